@@ -1,0 +1,19 @@
+package io.coxswain.job;
+
+/**
+ * Any child but a pod.
+ *
+ * @param digest of the spec that the operator last gave it
+ * @param phase a PodGroup's
+ * @param queue a PodGroup's
+ */
+public record Accessory(
+    ChildKind kind,
+    String name,
+    String uid,
+    String owner,
+    boolean isDeleting,
+    String digest,
+    String phase,
+    String queue)
+    implements Child {}

@@ -1,0 +1,47 @@
+package io.coxswain.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that the operator must remember about a job, stored as {@code status.coxswain}. Every release
+ * reads what earlier ones stored, so fields are only ever added.
+ */
+public record Ledger(
+    @Schema("Replacements, gang restarts and containers restarted in place, added up.")
+        @JsonInclude(JsonInclude.Include.ALWAYS)
+        int restarts,
+    @Schema("Failures charged to backoffLimit.") int retries,
+    @Schema("Replacements and gang restarts, charged or not.") int replacements,
+    @Schema("Restarts in place of containers whose pods are done with.") int containerRestarts,
+    @Schema("Evictions for node pressure.") int evictions,
+    @Schema("The job has run, or has had a pod for every replica.") boolean started,
+    @Schema("The job could not start, so its live pods go whatever cleanPodPolicy says.")
+        boolean released,
+    @Schema("The coxswain.io/service setting, fixed when the job starts.") String service,
+    @Schema("The present attempt. A gang restart or a suspension begins the next.") Attempt attempt,
+    @Schema("The last ten restarts, oldest first.") List<Restart> history,
+    @Schema("Since when the nodes that the job's pods name have not existed.")
+        Map<String, Instant> missingNodes,
+    @Schema("Faults in the manifest that do not stop the job.") List<String> warnings) {
+
+  public static final Ledger EMPTY =
+      new Ledger(0, 0, 0, 0, 0, false, false, "", Attempt.FIRST, List.of(), Map.of(), List.of());
+
+  public Ledger {
+    attempt = requireNonNullElse(attempt, Attempt.FIRST);
+  }
+
+  /** One replacement or gang restart. */
+  public record Restart(
+      Instant time,
+      String pod,
+      String node,
+      String cause,
+      @Schema("The attempt in which the pod ended.") int attempt,
+      @Schema("Whether it cost a retry.") boolean charged) {}
+}

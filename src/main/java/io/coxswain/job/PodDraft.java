@@ -1,0 +1,80 @@
+package io.coxswain.job;
+
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A copy of a template on its way to becoming a pod. Additions go after the user's own. */
+public final class PodDraft {
+  private final ObjectNode json;
+  private final String mainContainer;
+
+  PodDraft(ObjectNode json, String mainContainer) {
+    this.json = json;
+    this.mainContainer = mainContainer;
+  }
+
+  public ObjectNode metadata() {
+    return json.withObjectProperty("metadata");
+  }
+
+  public ObjectNode spec() {
+    return json.withObjectProperty("spec");
+  }
+
+  public List<ObjectNode> containers() {
+    List<ObjectNode> containers = new ArrayList<>();
+    for (JsonNode container : json.path("spec").path("containers")) {
+      if (container instanceof ObjectNode object) {
+        containers.add(object);
+      }
+    }
+    return containers;
+  }
+
+  public PodDraft label(String name, String value) {
+    metadata().withObjectProperty("labels").put(name, value);
+    return this;
+  }
+
+  public PodDraft annotate(String name, String value) {
+    metadata().withObjectProperty("annotations").put(name, value);
+    return this;
+  }
+
+  /** Adds a variable to every regular container. */
+  public PodDraft env(String name, Object value) {
+    containers().forEach(container -> variable(container, name).put("value", value.toString()));
+    return this;
+  }
+
+  /** Adds a variable to every regular container, with the value of one of the pod's fields. */
+  public PodDraft envFromField(String name, String fieldPath) {
+    for (ObjectNode container : containers()) {
+      variable(container, name)
+          .putObject("valueFrom")
+          .putObject("fieldRef")
+          .put("fieldPath", fieldPath);
+    }
+    return this;
+  }
+
+  public PodDraft envOfMain(String name, String value) {
+    for (ObjectNode container : containers()) {
+      if (Json.text(container, "name").equals(mainContainer)) {
+        variable(container, name).put("value", value);
+      }
+    }
+    return this;
+  }
+
+  public PodDraft initContainer(JsonNode container) {
+    spec().withArrayProperty("initContainers").add(container);
+    return this;
+  }
+
+  private static ObjectNode variable(ObjectNode container, String name) {
+    return container.withArrayProperty("env").addObject().put("name", name);
+  }
+}

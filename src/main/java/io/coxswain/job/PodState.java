@@ -1,0 +1,87 @@
+package io.coxswain.job;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pod's status.
+ *
+ * @param verdict the kubelet's own reason for ending the pod, such as {@code Evicted}
+ * @param disruption its DisruptionTarget condition
+ * @param unscheduled why the scheduler has not placed it
+ */
+public record PodState(
+    Phase phase,
+    boolean ready,
+    @Nullable Remark verdict,
+    @Nullable Remark disruption,
+    @Nullable Remark unscheduled,
+    List<Container> initContainers,
+    List<Container> containers) {
+
+  public static final PodState NEW =
+      new PodState(Phase.PENDING, false, null, null, null, List.of(), List.of());
+
+  public enum Phase {
+    PENDING,
+    RUNNING,
+    SUCCEEDED,
+    FAILED;
+
+    public boolean isFinal() {
+      return this == SUCCEEDED || this == FAILED;
+    }
+  }
+
+  /** Something that Kubernetes said about a pod. */
+  public record Remark(String reason, String message, @Nullable Instant time) {
+    @Override
+    public String toString() {
+      return message.isEmpty() ? reason : reason + ": " + message;
+    }
+  }
+
+  /** How a container's process ended. */
+  public record Termination(int code, String reason, String lastWords, @Nullable Instant time) {}
+
+  /**
+   * A container's status.
+   *
+   * @param previous how it ended before its last restart in place
+   */
+  public record Container(
+      String name,
+      int restarts,
+      @Nullable Remark waiting,
+      boolean running,
+      @Nullable Instant started,
+      @Nullable Termination ended,
+      @Nullable Termination previous) {}
+
+  public Optional<Container> container(String name) {
+    for (Container container : containers) {
+      if (container.name().equals(name)) {
+        return Optional.of(container);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Init containers, then regular ones. */
+  public List<Container> allContainers() {
+    return initContainers.isEmpty()
+        ? containers
+        : Stream.concat(initContainers.stream(), containers.stream()).toList();
+  }
+
+  public int restarts() {
+    int restarts = 0;
+    for (Container container : allContainers()) {
+      restarts += container.restarts();
+    }
+    return restarts;
+  }
+}

@@ -1,0 +1,39 @@
+package io.coxswain.job;
+
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** Amounts of a resource, such as {@code 500m} cores or {@code 2Gi} of memory. */
+public final class Quantities {
+
+  /** Also bounds the exponent, which would otherwise let a few bytes ask for endless arithmetic. */
+  private static final Pattern FORM =
+      Pattern.compile(
+          "\\+?(\\d{1,24}(\\.\\d{0,24})?|\\.\\d{1,24})([KMGTPE]i|[numkMGTPE]|[eE][+-]?\\d{1,2})?");
+
+  private static final List<String> BINARY = List.of("", "Ki", "Mi", "Gi", "Ti");
+
+  private Quantities() {}
+
+  /** Zero if the value is no quantity. The API server says so when it is put in a pod. */
+  public static BigDecimal parse(JsonNode value) {
+    String text = value.isValueNode() ? value.asString("").strip() : "";
+    return FORM.matcher(text).matches()
+        ? Quantity.parse(text).getNumericalAmount()
+        : BigDecimal.ZERO;
+  }
+
+  public static String format(BigDecimal amount) {
+    if (amount.stripTrailingZeros().scale() > 0) {
+      return amount.movePointRight(3).setScale(0, RoundingMode.CEILING) + "m";
+    }
+    BigInteger whole = amount.toBigInteger();
+    int unit = Math.min(Math.max(whole.getLowestSetBit(), 0) / 10, BINARY.size() - 1);
+    return whole.shiftRight(10 * unit) + BINARY.get(unit);
+  }
+}

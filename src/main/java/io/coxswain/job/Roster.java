@@ -1,0 +1,66 @@
+package io.coxswain.job;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A set of replicas, stored like {@code {"worker": "0-499"}} so that a wide job stays small. */
+public record Roster(@JsonValue Map<String, Ranges> byRole) {
+  public static final Roster EMPTY = new Roster(Map.of());
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  static Roster parse(Map<String, String> stored) {
+    Map<String, Ranges> byRole = new HashMap<>();
+    stored.forEach(
+        (role, text) -> byRole.put(role, Ranges.parse(text, 0, Workload.MAX_REPLICAS - 1)));
+    byRole.values().removeIf(Ranges::isEmpty);
+    return new Roster(Map.copyOf(byRole));
+  }
+
+  public Ranges of(String role) {
+    return byRole.getOrDefault(role, Ranges.NONE);
+  }
+
+  public boolean contains(Replica replica) {
+    return of(replica.role()).contains(replica.index());
+  }
+
+  public boolean isEmpty() {
+    return byRole.isEmpty();
+  }
+
+  /** How many of a role's present replicas are members. */
+  public int count(Role role) {
+    return (int) of(role.key()).stream().filter(index -> index < role.replicas()).count();
+  }
+
+  public boolean covers(Workload workload) {
+    return workload.roles().stream().allMatch(role -> count(role) == role.replicas());
+  }
+
+  public List<Replica> members() {
+    List<Replica> members = new ArrayList<>();
+    byRole.forEach(
+        (role, indexes) ->
+            indexes.stream().forEach(index -> members.add(new Replica(role, index))));
+    return members;
+  }
+
+  public Roster with(Replica replica) {
+    return contains(replica) ? this : changed(replica, true);
+  }
+
+  public Roster without(Replica replica) {
+    return contains(replica) ? changed(replica, false) : this;
+  }
+
+  private Roster changed(Replica replica, boolean member) {
+    Map<String, Ranges> changed = new HashMap<>(byRole);
+    changed.put(replica.role(), of(replica.role()).with(replica.index(), member));
+    changed.values().removeIf(Ranges::isEmpty);
+    return new Roster(Map.copyOf(changed));
+  }
+}

@@ -1,0 +1,79 @@
+package io.coxswain.job;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A role's pod template, and the few facts about it that every pass needs.
+ *
+ * @param json kept as text, which is immutable and a fraction of the size of a tree
+ * @param port where the role's replicas listen for their peers
+ * @param ports all ports of the main container
+ * @param toleration how long the template asks to stay on a node that is down
+ */
+public record Template(
+    String json,
+    String mainContainer,
+    List<String> containers,
+    int port,
+    List<Port> ports,
+    Duration toleration) {
+
+  /** A container port. The name may be empty. */
+  public record Port(String name, int number, String protocol) {}
+
+  public static Template of(JsonNode template, String mainContainer, int port) {
+    List<String> containers = new ArrayList<>();
+    List<Port> ports = new ArrayList<>();
+    for (JsonNode container : template.path("spec").path("containers")) {
+      String name = Json.text(container, "name");
+      containers.add(name);
+      if (name.equals(mainContainer)) {
+        container.path("ports").forEach(each -> ports.add(portOf(each)));
+      }
+    }
+    return new Template(
+        Json.write(template),
+        mainContainer,
+        List.copyOf(containers),
+        port,
+        List.copyOf(ports),
+        tolerationOf(template));
+  }
+
+  /** A fresh copy, to build a pod from. */
+  public PodDraft draft() {
+    return new PodDraft((ObjectNode) Json.parse(json), mainContainer);
+  }
+
+  private static Port portOf(JsonNode port) {
+    String protocol = Json.text(port, "protocol");
+    return new Port(
+        Json.text(port, "name"),
+        port.path("containerPort").asInt(0),
+        protocol.isEmpty() ? "TCP" : protocol);
+  }
+
+  private static Duration tolerationOf(JsonNode template) {
+    long seconds = 0;
+    for (JsonNode toleration : template.path("spec").path("tolerations")) {
+      if (toleratesLostNode(toleration)) {
+        seconds = Math.max(seconds, toleration.path("tolerationSeconds").asLong(Long.MAX_VALUE));
+      }
+    }
+    return Durations.ofSeconds(seconds);
+  }
+
+  private static boolean toleratesLostNode(JsonNode toleration) {
+    String effect = Json.text(toleration, "effect");
+    return (effect.isEmpty() || effect.equals("NoExecute"))
+        && switch (Json.text(toleration, "key")) {
+          case "node.kubernetes.io/unreachable", "node.kubernetes.io/not-ready" -> true;
+          case "" -> Json.text(toleration, "operator").equals("Exists");
+          default -> false;
+        };
+  }
+}
