@@ -1,0 +1,22 @@
+package io.coxswain.framework;
+
+import io.coxswain.job.Kind;
+import io.coxswain.job.Workload;
+import java.util.Optional;
+
+/** A kind of job. Recovery, explanations, clean-up and every setting come from the planner. */
+public interface Framework {
+
+  Kind kind();
+
+  /** The record that holds the kind's own fields of {@code spec}, beside {@link CommonSpec}. */
+  Class<? extends Record> specModel();
+
+  /** Reads a job, and reports to the submission whatever is wrong with it. */
+  Workload describe(Submission job);
+
+  /** The field of {@code spec} whose Worker the {@code scale} subresource resizes. */
+  default Optional<String> scaledField() {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,133 @@
+package io.coxswain.framework;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.framework.CommonSpec.Policy;
+import io.coxswain.framework.CommonSpec.SchedulingPolicy;
+import io.coxswain.job.CleanPodPolicy;
+import io.coxswain.job.Durations;
+import io.coxswain.job.Job;
+import io.coxswain.job.JobId;
+import io.coxswain.job.Json;
+import io.coxswain.job.Role;
+import io.coxswain.job.RunPolicy;
+import io.coxswain.job.Scheduling;
+import io.coxswain.job.Spec;
+import io.coxswain.job.Status;
+import io.coxswain.job.Words;
+import io.coxswain.job.Workload;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Turns a manifest of any kind into a {@link Job}, with all that is wrong with it. */
+public final class JobReader {
+  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+  private JobReader() {}
+
+  public static Job read(Framework framework, JsonNode manifest, Defaults defaults) {
+    JsonNode metadata = manifest.path("metadata");
+    JobId id =
+        new JobId(
+            framework.kind(),
+            Json.text(metadata, "namespace"),
+            Json.text(metadata, "name"),
+            Json.text(metadata, "uid"));
+    Status status = Json.read(manifest.path("status"), Status.class);
+    Submission job = new Submission(id, manifest, status, defaults);
+    CommonSpec common = job.spec(CommonSpec.class);
+    Workload workload = framework.describe(job);
+    RunPolicy runPolicy = runPolicy(job, common);
+    Scheduling scheduling =
+        scheduling(job, common.policy(), metadata.path("annotations"), workload);
+    Limits.check(job, workload);
+    return new Job(
+        id,
+        metadata.path("resourceVersion").asLong(0),
+        metadata.path("generation").asLong(0),
+        requireNonNullElse(Json.time(metadata, "creationTimestamp"), Instant.EPOCH),
+        metadata.hasNonNull("deletionTimestamp"),
+        new Spec(
+            workload,
+            runPolicy,
+            job.settings(),
+            scheduling,
+            framework.scaledField().isPresent(),
+            job.problems(),
+            job.warnings()),
+        status);
+  }
+
+  private static RunPolicy runPolicy(Submission job, CommonSpec top) {
+    Policy policy = top.policy();
+    Integer ttl =
+        limit(
+            job,
+            "ttlSecondsAfterFinished",
+            policy.ttlSecondsAfterFinished(),
+            top.ttlSecondsAfterFinished());
+    Long deadline =
+        limit(
+            job,
+            "activeDeadlineSeconds",
+            policy.activeDeadlineSeconds(),
+            top.activeDeadlineSeconds());
+    return new RunPolicy(
+        cleanPodPolicy(job, top),
+        ttl == null ? null : Durations.ofSeconds(ttl),
+        deadline == null ? null : Durations.ofSeconds(deadline),
+        limit(job, "backoffLimit", policy.backoffLimit(), top.backoffLimit()),
+        policy.suspend(),
+        !policy.managedBy().isEmpty() && !policy.managedBy().equals(CommonSpec.US));
+  }
+
+  private static <N extends Number> @Nullable N limit(
+      Submission job, String name, @Nullable N inPolicy, @Nullable N atTop) {
+    return inPolicy != null
+        ? job.atLeast(0, "spec.runPolicy." + name, inPolicy)
+        : job.atLeast(0, "spec." + name, atTop);
+  }
+
+  private static CleanPodPolicy cleanPodPolicy(Submission job, CommonSpec top) {
+    boolean inPolicy = !top.policy().cleanPodPolicy().isEmpty();
+    String text = inPolicy ? top.policy().cleanPodPolicy() : top.cleanPodPolicy();
+    if (text.isEmpty()) {
+      return job.defaults().retention().cleanPodPolicy();
+    }
+    String field = inPolicy ? "spec.runPolicy.cleanPodPolicy" : "spec.cleanPodPolicy";
+    return job.choose(field, text, List.of(CleanPodPolicy.values()), CleanPodPolicy.NONE);
+  }
+
+  private static @Nullable Scheduling scheduling(
+      Submission job, Policy policy, JsonNode annotations, Workload workload) {
+    String scheduler = job.defaults().gangScheduler();
+    if (scheduler.isEmpty()) {
+      return null;
+    }
+    for (Role role : workload.roles()) {
+      String own = Json.text(role.template().draft().spec(), "schedulerName");
+      if (!own.isEmpty() && !own.equalsIgnoreCase(scheduler)) {
+        job.warn(
+            "SetPodTemplateSchedulerName",
+            "%s keeps its scheduler %s, so %s will not place it with the rest"
+                .formatted(role.name(), Words.quote(own), scheduler));
+      }
+    }
+    Map<String, String> inherited = new TreeMap<>();
+    annotations.forEachEntry((name, value) -> inherited.put(name, value.asString("")));
+    inherited.remove(LAST_APPLIED);
+    SchedulingPolicy asked = requireNonNullElse(policy.schedulingPolicy(), SchedulingPolicy.UNSET);
+    return new Scheduling(
+        scheduler,
+        job.atLeast(0, "spec.runPolicy.schedulingPolicy.minAvailable", asked.minAvailable()),
+        asked.queue(),
+        asked.minResources(),
+        asked.priorityClass(),
+        asked.scheduleTimeoutSeconds(),
+        inherited);
+  }
+}

@@ -1,0 +1,240 @@
+package io.coxswain.framework;
+
+import static io.coxswain.framework.Roles.MASTER;
+import static io.coxswain.framework.Roles.WORKER;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.coxswain.job.JobId;
+import io.coxswain.job.Json;
+import io.coxswain.job.Kind;
+import io.coxswain.job.PodDraft;
+import io.coxswain.job.Replica;
+import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.Schema;
+import io.coxswain.job.Workload;
+import io.coxswain.job.Workload.Success;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.MetricSpec;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** PyTorchJob: replicas meet at a Master, or at a rendezvous if the job is elastic. */
+public final class PyTorch implements Framework {
+  private static final Conventions CONVENTIONS =
+      new Conventions(
+          "pytorchReplicaSpecs",
+          List.of("Master", "Worker"),
+          false,
+          "pytorch",
+          "pytorchjob-port",
+          23456,
+          RestartPolicy.ON_FAILURE);
+
+  record Model(
+      @Schema(value = "The roles: Master and Worker.", required = true)
+          Map<String, ReplicaSpec> pytorchReplicaSpecs,
+      @Schema("Processes in each pod: auto, cpu, gpu or a number.") String nprocPerNode,
+      @Schema("Lets Workers come and go, through torchrun's rendezvous.")
+          @Nullable ElasticPolicy elasticPolicy) {}
+
+  record ElasticPolicy(
+      @Nullable Integer minReplicas,
+      @Nullable Integer maxReplicas,
+      @Schema("c10d (the default), etcd or etcd-v2.") String rdzvBackend,
+      @Schema("Worker 0, by default.") String rdzvHost,
+      @Schema("The Worker port, by default.") @Nullable Integer rdzvPort,
+      String rdzvId,
+      List<Option> rdzvConf,
+      boolean standalone,
+      @Schema("The older form of spec.nprocPerNode.") @Nullable Integer nProcPerNode,
+      @Schema("How often torchrun restarts its processes.") @Nullable Integer maxRestarts,
+      @Schema(
+              value = "If set, a HorizontalPodAutoscaler resizes the Workers by these.",
+              of = MetricSpec.class)
+          List<JsonNode> metrics) {}
+
+  record Option(String key, String value) {}
+
+  /**
+   * What holds a Worker back until the Master's name resolves.
+   *
+   * @param template a list of containers to use instead of the built-in one, as JSON, or nothing
+   */
+  public record InitContainer(String image, int maxTries, String template) {
+    private static final String BUILT_IN =
+        """
+        [{"name": "init-pytorch", "image": "{{.InitContainerImage}}", "imagePullPolicy": "IfNotPresent",
+          "resources": {"requests": {"cpu": "50m", "memory": "10Mi"}, "limits": {"cpu": "100m", "memory": "20Mi"}},
+          "command": ["sh", "-c",
+            "n=0; until nslookup {{.MasterAddr}} || getent hosts {{.MasterAddr}}; do n=$((n + 1)); \
+        if [ $n -ge {{.MaxTries}} ]; then echo {{.MasterAddr}} does not resolve; exit 1; fi; sleep 2; done"]}]
+        """;
+
+    JsonNode containersFor(String master) {
+      return Json.parse(
+          (template.isEmpty() ? BUILT_IN : template)
+              .replace("{{.InitContainerImage}}", image)
+              .replace("{{.MaxTries}}", Integer.toString(maxTries))
+              .replace("{{.MasterAddr}}", master));
+    }
+  }
+
+  @Override
+  public Kind kind() {
+    return Kind.kubeflow("PyTorchJob");
+  }
+
+  @Override
+  public Class<? extends Record> specModel() {
+    return Model.class;
+  }
+
+  @Override
+  public Optional<String> scaledField() {
+    return Optional.of(CONVENTIONS.field());
+  }
+
+  @Override
+  public Workload describe(Submission job) {
+    Model spec = job.spec(Model.class);
+    Roles roles = CONVENTIONS.read(job, spec.pytorchReplicaSpecs());
+    validate(job, spec, roles);
+    ElasticPolicy elastic = spec.elasticPolicy();
+    Success success = elastic != null && !roles.has(MASTER) ? Success.ANY : Success.ALL;
+    return Workload.of(
+            roles.all(),
+            roles.decider("Master", "Worker"),
+            success,
+            (replica, pod) -> wire(spec, roles, replica, pod))
+        .withAutoscaler(
+            elastic == null || elastic.metrics().isEmpty()
+                ? null
+                : autoscaler(job.id(), elastic, roles));
+  }
+
+  private static void validate(Submission job, Model spec, Roles roles) {
+    roles.allowOneMaster();
+    ElasticPolicy elastic = spec.elasticPolicy();
+    if (elastic == null) {
+      if (!roles.has(MASTER) && roles.total() > 1) {
+        job.warn(
+            "NoRendezvous",
+            "With neither a Master nor spec.elasticPolicy, Workers get no address or rank");
+      }
+      if (roles.has(MASTER) && processes(spec) > 1) {
+        job.warn(
+            "RankCountsPods",
+            "WORLD_SIZE counts processes but RANK counts pods; start the program with torchrun,"
+                + " which sets both anew");
+      }
+      return;
+    }
+    if (!roles.has(WORKER)) {
+      job.refuse(
+          "spec.elasticPolicy", "an elastic job has no Worker", "give Worker at least one replica");
+    } else if (least(elastic, roles) < 1 || least(elastic, roles) > most(elastic, roles)) {
+      job.refuse(
+          "spec.elasticPolicy.minReplicas",
+          "%d to %d is not a range of replicas"
+              .formatted(least(elastic, roles), most(elastic, roles)),
+          "use at least 1, and no more than maxReplicas");
+    }
+    if (elastic.nProcPerNode() != null && !spec.nprocPerNode().isEmpty()) {
+      job.refuse(
+          "spec.elasticPolicy.nProcPerNode",
+          elastic.nProcPerNode() + " is given beside spec.nprocPerNode",
+          "keep only spec.nprocPerNode");
+    } else if (elastic.nProcPerNode() != null) {
+      job.warn(
+          "DeprecatedField",
+          "spec.elasticPolicy.nProcPerNode is deprecated; use spec.nprocPerNode");
+    }
+  }
+
+  private static void wire(Model spec, Roles roles, Replica replica, PodDraft pod) {
+    pod.env("PYTHONUNBUFFERED", 1);
+    if (roles.has(MASTER)) {
+      String master = roles.firstHost(MASTER);
+      pod.env("MASTER_PORT", roles.port(MASTER))
+          .env("PET_MASTER_PORT", roles.port(MASTER))
+          .env("MASTER_ADDR", master)
+          .env("PET_MASTER_ADDR", master)
+          .env("WORLD_SIZE", roles.total() * processes(spec))
+          .env("RANK", roles.rank(replica))
+          .env("PET_NODE_RANK", roles.rank(replica));
+      if (replica.role().equals(WORKER)) {
+        roles.job().defaults().pytorchInit().containersFor(master).forEach(pod::initContainer);
+      }
+    }
+    ElasticPolicy elastic = spec.elasticPolicy();
+    if (elastic == null || elastic.nProcPerNode() == null) {
+      pod.env("PET_NPROC_PER_NODE", or(spec.nprocPerNode(), "auto"));
+    }
+    if (elastic == null) {
+      pod.env("PET_NNODES", roles.total());
+    } else {
+      wireRendezvous(elastic, roles, pod);
+    }
+  }
+
+  private static void wireRendezvous(ElasticPolicy elastic, Roles roles, PodDraft pod) {
+    int port = requireNonNullElse(elastic.rdzvPort(), roles.port(WORKER));
+    pod.env("PET_RDZV_ENDPOINT", or(elastic.rdzvHost(), roles.firstHost(WORKER)) + ":" + port)
+        .env("PET_RDZV_BACKEND", or(elastic.rdzvBackend(), "c10d").toLowerCase(Locale.ROOT))
+        .env("PET_NNODES", least(elastic, roles) + ":" + most(elastic, roles));
+    if (elastic.maxRestarts() != null) {
+      pod.env("PET_MAX_RESTARTS", elastic.maxRestarts());
+    }
+    if (elastic.nProcPerNode() != null) {
+      pod.env("PET_NPROC_PER_NODE", elastic.nProcPerNode());
+    }
+    if (!elastic.rdzvId().isEmpty()) {
+      pod.env("PET_RDZV_ID", elastic.rdzvId());
+    }
+    if (!elastic.rdzvConf().isEmpty()) {
+      pod.env(
+          "PET_RDZV_CONF",
+          elastic.rdzvConf().stream()
+              .map(option -> option.key() + "=" + option.value())
+              .collect(joining(",")));
+    }
+    if (elastic.standalone()) {
+      pod.env("PET_STANDALONE", 1);
+    }
+  }
+
+  private static JsonNode autoscaler(JobId job, ElasticPolicy elastic, Roles roles) {
+    ObjectNode spec =
+        Json.object()
+            .put("minReplicas", least(elastic, roles))
+            .put("maxReplicas", most(elastic, roles));
+    spec.putObject("scaleTargetRef")
+        .put("apiVersion", job.kind().apiVersion())
+        .put("kind", job.kind().name())
+        .put("name", job.name());
+    spec.putArray("metrics").addAll(elastic.metrics());
+    return spec;
+  }
+
+  private static int least(ElasticPolicy elastic, Roles roles) {
+    return requireNonNullElse(
+        elastic.minReplicas(), requireNonNullElse(elastic.maxReplicas(), roles.count(WORKER)));
+  }
+
+  private static int most(ElasticPolicy elastic, Roles roles) {
+    return requireNonNullElse(elastic.maxReplicas(), least(elastic, roles));
+  }
+
+  private static long processes(Model spec) {
+    return spec.nprocPerNode().matches("\\d{1,9}") ? Long.parseLong(spec.nprocPerNode()) : 1;
+  }
+
+  private static String or(String text, String byDefault) {
+    return text.isEmpty() ? byDefault : text;
+  }
+}

@@ -1,0 +1,130 @@
+package io.coxswain.framework;
+
+import static java.util.stream.Collectors.joining;
+
+import io.coxswain.job.JobId;
+import io.coxswain.job.Json;
+import io.coxswain.job.Notice;
+import io.coxswain.job.Problem;
+import io.coxswain.job.Replica;
+import io.coxswain.job.Setting;
+import io.coxswain.job.Settings;
+import io.coxswain.job.Status;
+import io.coxswain.job.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** A job as it is being read: its manifest, its surroundings, and what is wrong with it so far. */
+public final class Submission {
+  private final JobId id;
+  private final JsonNode spec;
+  private final Status status;
+  private final Defaults defaults;
+  private final Settings settings;
+  private final List<Problem> problems = new ArrayList<>();
+  private final List<Notice> warnings = new ArrayList<>();
+
+  Submission(JobId id, JsonNode manifest, Status status, Defaults defaults) {
+    this.id = id;
+    this.spec = manifest.path("spec");
+    this.status = status;
+    this.defaults = defaults;
+    this.settings =
+        Annotations.read(
+            manifest.path("metadata").path("annotations"),
+            defaults.settingsOf(id.namespace()),
+            status,
+            problems,
+            warnings);
+  }
+
+  JobId id() {
+    return id;
+  }
+
+  Status status() {
+    return status;
+  }
+
+  Defaults defaults() {
+    return defaults;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  <T> T spec(Class<T> model) {
+    try {
+      return Json.read(spec, model);
+    } catch (JacksonException e) {
+      String field =
+          e.getPath().stream()
+              .map(
+                  step ->
+                      step.getIndex() < 0
+                          ? "." + step.getPropertyName()
+                          : "[" + step.getIndex() + "]")
+              .collect(joining("", "spec", ""));
+      refuse(
+          field,
+          "the value has the wrong type or is out of range",
+          "see kubectl explain " + id.kind().singular() + ".spec");
+      return Json.read(Json.object(), model);
+    }
+  }
+
+  /** The shortest name by which a replica's peers reach it. */
+  String host(Replica replica) {
+    return sharesService() ? qualifiedHost(replica) : id.nameOf(replica);
+  }
+
+  String qualifiedHost(Replica replica) {
+    String subdomain = sharesService() ? "." + id.name() : "";
+    String domain = defaults.clusterDomain().isEmpty() ? "" : "." + defaults.clusterDomain();
+    return id.nameOf(replica) + subdomain + "." + id.namespace() + ".svc" + domain;
+  }
+
+  /** The choice that a field names, or the fallback if it is not set or names none. */
+  <T> T choose(String field, String text, Collection<T> choices, T fallback) {
+    Optional<T> choice = Words.match(text, choices);
+    if (choice.isEmpty() && !text.isEmpty()) {
+      refuse(field, Words.quote(text) + " is not known", "use " + Words.anyOf(choices));
+    }
+    return choice.orElse(fallback);
+  }
+
+  /** A field's number, or null if it is not set or too small. */
+  <N extends Number> @Nullable N atLeast(int least, String field, @Nullable N value) {
+    if (value != null && value.longValue() < least) {
+      refuse(field, value + " is too small", "use " + least + " or more");
+      return null;
+    }
+    return value;
+  }
+
+  void refuse(String field, String fault, String remedy) {
+    problems.add(new Problem(field, fault, remedy));
+  }
+
+  void warn(String reason, String message) {
+    warnings.add(Notice.warning(reason, message));
+  }
+
+  List<Problem> problems() {
+    return List.copyOf(problems);
+  }
+
+  List<Notice> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  private boolean sharesService() {
+    return settings.get(Setting.SERVICE) == Setting.Service.SHARED;
+  }
+}
