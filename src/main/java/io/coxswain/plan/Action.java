@@ -1,0 +1,30 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.Child;
+import io.coxswain.job.ChildKind;
+import java.util.function.Supplier;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A write to one of a job's children. */
+public sealed interface Action {
+
+  ChildKind kind();
+
+  String name();
+
+  /**
+   * The manifest is rendered on demand, so that a wide job's pods are not all in memory at once.
+   */
+  record Create(ChildKind kind, String name, Supplier<ObjectNode> manifest) implements Action {}
+
+  /** Gives an accessory the spec and annotations of a manifest. */
+  record Update(ChildKind kind, String name, String uid, ObjectNode manifest) implements Action {}
+
+  /** A forced delete does not wait for the kubelet to confirm that the pod has stopped. */
+  record Delete(ChildKind kind, String name, String uid, boolean forced) implements Action {
+
+    static Delete of(Child child) {
+      return new Delete(child.kind(), child.name(), child.uid(), false);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState.Remark;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a pod that was taken from the job apart from one that ended by itself. */
+final class Disruptions {
+  private Disruptions() {}
+
+  /** What happened to a pod, if it was disrupted. The exit is null if it has not ended. */
+  static Optional<String> of(Pass pass, Pod pod, @Nullable Exit exit) {
+    return marked(pod, exit)
+        .or(
+            () ->
+                LostNodes.lostSince(pass, pod)
+                    .filter(since -> precedes(since, exit))
+                    .map(since -> "was lost with its node"))
+        .or(
+            () ->
+                deletedWhileLive(pod, exit)
+                    ? Optional.of("was deleted before it ended")
+                    : Optional.empty())
+        .or(() -> pod.gone() && exit == null ? Optional.of("vanished") : Optional.empty());
+  }
+
+  /** Evicting a pod that has already ended marks it too, so the time of the mark matters. */
+  static Optional<String> marked(Pod pod, @Nullable Exit exit) {
+    Remark mark = pod.state().disruption();
+    if (isNodePressure(pod) && (mark == null || precedes(mark.time(), exit))) {
+      return Optional.of("was disrupted (" + pod.state().verdict() + ")");
+    }
+    return mark != null && precedes(mark.time(), exit)
+        ? Optional.of("was disrupted (" + mark + ")")
+        : Optional.empty();
+  }
+
+  /** A gang need not wait out the timeout to know why a peer fell silent. */
+  static Optional<String> onSilentNode(Pass pass, Pod pod, @Nullable Exit exit) {
+    return Optional.ofNullable(pass.seen().nodes().down().get(pod.node()))
+        .filter(since -> precedes(since, exit))
+        .map(since -> "was cut off when its node stopped being Ready");
+  }
+
+  /** A pod evicted for exceeding its own limits is also Evicted, but has neither of these signs. */
+  static boolean isNodePressure(Pod pod) {
+    Remark verdict = pod.state().verdict();
+    Remark mark = pod.state().disruption();
+    return verdict != null
+        && verdict.reason().equals("Evicted")
+        && (verdict.message().contains("The node ")
+            || (mark != null && mark.reason().equals("TerminationByKubelet")));
+  }
+
+  private static boolean deletedWhileLive(Pod pod, @Nullable Exit exit) {
+    Pod.Deletion deletion = pod.deletion();
+    if (deletion == null || exit == null) {
+      return deletion != null;
+    }
+    if (deletion.interrupted() != null) {
+      return false; // the exit was read from that very state, so it came first
+    }
+    // Nobody was watching. Within one second, a grace period shows that the pod was still live.
+    return deletion.graceful()
+        ? precedes(deletion.requested(), exit)
+        : exit.time() != null && deletion.requested().isBefore(exit.time());
+  }
+
+  private static boolean precedes(@Nullable Instant time, @Nullable Exit exit) {
+    return time == null || exit == null || exit.time() == null || !time.isAfter(exit.time());
+  }
+}

@@ -1,0 +1,101 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.PodState;
+import io.coxswain.job.PodState.Container;
+import io.coxswain.job.PodState.Phase;
+import io.coxswain.job.PodState.Termination;
+import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.Template;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of a pod's work, read from its containers rather than its phase, which lags behind them
+ * and waits for sidecars.
+ *
+ * @param code the main container's, if it says anything about the failure
+ * @param detail what to tell the user about a failure
+ */
+record Exit(boolean success, @Nullable Integer code, @Nullable Instant time, String detail) {
+
+  /** Empty while the work goes on, or the kubelet is going to start it again. */
+  static Optional<Exit> of(PodState state, RestartPolicy podPolicy, Template template) {
+    Termination main = state.container(template.mainContainer()).map(Container::ended).orElse(null);
+    if (main == null && !state.phase().isFinal()) {
+      return Optional.empty();
+    }
+    List<Container> own =
+        state.containers().stream()
+            .filter(each -> template.containers().contains(each.name()))
+            .toList();
+    boolean allEnded = main != null && own.stream().allMatch(each -> each.ended() != null);
+    boolean allWell =
+        main != null && allEnded && main.code() == 0 && own.stream().noneMatch(Exit::hasFailed);
+    // A program that the kubelet stops may still exit with 0.
+    boolean stopped = state.phase() == Phase.FAILED && state.verdict() != null;
+    boolean staysDown = state.phase().isFinal() || podPolicy != RestartPolicy.ALWAYS;
+    if (state.phase() == Phase.SUCCEEDED || (allWell && !stopped && staysDown)) {
+      return Optional.of(new Exit(true, 0, lastEnd(own), "exit code 0"));
+    }
+    boolean beyondRepair =
+        podPolicy == RestartPolicy.NEVER && main != null && (main.code() != 0 || allEnded);
+    if (state.phase() == Phase.FAILED || beyondRepair) {
+      return Optional.of(
+          failure(
+              state, template, main == null || (stopped && main.code() == 0) ? null : main.code()));
+    }
+    return Optional.empty();
+  }
+
+  static String describe(Termination end) {
+    String reason = end.reason().isEmpty() ? "" : " (" + end.reason() + ")";
+    return "exit code "
+        + end.code()
+        + reason
+        + (end.lastWords().isEmpty() ? "" : ": " + end.lastWords());
+  }
+
+  private static Exit failure(PodState state, Template template, @Nullable Integer code) {
+    Container culprit =
+        state
+            .container(template.mainContainer())
+            .filter(Exit::hasFailed)
+            .or(() -> state.containers().stream().filter(Exit::hasFailed).findFirst())
+            .or(() -> state.initContainers().stream().filter(Exit::hasFailed).findFirst())
+            .orElse(null);
+    Termination end = culprit == null ? null : culprit.ended();
+    List<String> details = new ArrayList<>();
+    if (state.verdict() != null) {
+      details.add(state.verdict().toString());
+    }
+    if (culprit != null && end != null) {
+      boolean isMain = culprit.name().equals(template.mainContainer());
+      details.add((isMain ? "" : "container " + culprit.name() + " had ") + describe(end));
+    }
+    Instant time = end == null ? lastEnd(state.containers()) : end.time();
+    return new Exit(
+        false,
+        code,
+        time,
+        details.isEmpty() ? "Kubernetes gave no reason" : String.join("; ", details));
+  }
+
+  private static boolean hasFailed(Container container) {
+    return container.ended() != null && container.ended().code() != 0;
+  }
+
+  private static @Nullable Instant lastEnd(List<Container> containers) {
+    return containers.stream()
+        .map(Container::ended)
+        .filter(Objects::nonNull)
+        .map(Termination::time)
+        .filter(Objects::nonNull)
+        .max(Comparator.naturalOrder())
+        .orElse(null);
+  }
+}

@@ -1,0 +1,209 @@
+package io.coxswain.plan;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import io.coxswain.job.Attempt.Held;
+import io.coxswain.job.Durations;
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState;
+import io.coxswain.job.Replica;
+import io.coxswain.job.Setting;
+import io.coxswain.plan.Ending.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Restarts all replicas as one attempt. When one pod of synchronous training dies, its peers soon
+ * fail too, and often before Kubernetes reports what really happened. So only the first failure
+ * counts, any disruption outranks it, and one that would end the job is held for a while.
+ */
+final class GangRecovery implements Recovery {
+
+  /** A lost node is reported after about 50 s. */
+  private static final Duration HOLD = Duration.ofSeconds(60);
+
+  private final Pass pass;
+  private final Review review;
+  private @Nullable Ending restartFor;
+  private @Nullable Held holding;
+  private @Nullable Outcome fatal;
+
+  GangRecovery(Pass pass, Review review) {
+    this.pass = pass;
+    this.review = review;
+    if (pass.job().isValid()) {
+      refundIfDisrupted();
+      decide();
+    }
+  }
+
+  @Override
+  public Review review() {
+    return review;
+  }
+
+  @Override
+  public Optional<Outcome> fatal() {
+    return Optional.ofNullable(fatal);
+  }
+
+  @Override
+  public Optional<Instant> doubt() {
+    return Optional.ofNullable(holding).or(pass.journal()::held).map(Held::failedAt);
+  }
+
+  @Override
+  public void restart() {
+    Journal journal = pass.journal();
+    if (restartFor != null) {
+      pass.children()
+          .livePods()
+          .forEach(pod -> RetryBudget.bankContainerRestarts(pass, pod.replica()));
+      Restarts.record(pass, List.of(restartFor));
+      journal.nextAttempt(
+          Restarts.delayAfter(journal.attemptDelay(), pass.now()),
+          restartFor.is(Verdict.RETRYABLE));
+      return;
+    }
+    review.setbacks().forEach(ending -> Review.keep(pass, ending));
+    Held failure = holding;
+    journal.hold(failure);
+    if (failure != null) {
+      pass.blockedBy(
+          Obstacle.HELD_FAILURE,
+          () -> failure.cause() + ". The job fails unless a peer turns out to have been lost");
+    }
+  }
+
+  private void decide() {
+    Optional<Ending> disruption =
+        review.setbacks().stream().filter(ending -> ending.is(Verdict.DISRUPTED)).findFirst();
+    Optional<Held> first = firstFailure();
+    if (disruption.isPresent()) {
+      restartFor = disruption.get();
+    } else if (first.isEmpty()) {
+      retryStall(Stall.check(pass));
+    } else if (first.get().retryable() && RetryBudget.left(pass) > 0) {
+      restartFor = retryOf(first.get());
+    } else {
+      hold(first.get());
+    }
+  }
+
+  private void hold(Held failure) {
+    Set<Replica> ended = review.setbacks().stream().map(Ending::replica).collect(toSet());
+    List<Pod> peers =
+        pass.children().livePods().stream()
+            .filter(
+                pod ->
+                    pod.state().phase() == PodState.Phase.RUNNING && !ended.contains(pod.replica()))
+            .toList();
+    restartFor =
+        replacesDisrupted()
+            ? peers.stream().flatMap(pod -> cutOff(pod, null).stream()).findFirst().orElse(null)
+            : null;
+    if (restartFor != null) {
+      return;
+    }
+    Stall stall = peers.isEmpty() ? Stall.NONE : Stall.check(pass);
+    if (stall.ending() != null) {
+      retryStall(stall);
+    } else if (!peers.isEmpty()
+        && (stall.undecided() || !pass.reached(failure.since().plus(holdTime())))) {
+      holding = failure;
+    } else {
+      fatal =
+          failure.retryable()
+              ? RetryBudget.spent(pass, failure.failedAt(), failure.cause())
+              : Outcome.failed(failure.failedAt(), failure.cause());
+    }
+  }
+
+  private Duration holdTime() {
+    Duration stallTimeout = pass.job().setting(Setting.STALL_TIMEOUT);
+    return stallTimeout.equals(Durations.NEVER) ? HOLD : Durations.max(HOLD, stallTimeout);
+  }
+
+  private void retryStall(Stall stall) {
+    Ending ending = stall.ending();
+    if (ending != null && RetryBudget.left(pass) > 0) {
+      restartFor = ending;
+    } else if (ending != null) {
+      fatal = RetryBudget.spent(pass, doubt().orElse(ending.time()), ending.cause());
+    }
+  }
+
+  /**
+   * A held failure keeps its place though its pod is deleted, unless an earlier one is reported.
+   */
+  private Optional<Held> firstFailure() {
+    Optional<Held> held = pass.journal().held();
+    Instant since = held.map(Held::since).orElse(pass.now());
+    Stream<Held> reported =
+        review.setbacks().stream()
+            .filter(ending -> ending.is(Verdict.RETRYABLE) || ending.is(Verdict.PERMANENT))
+            .map(
+                ending ->
+                    new Held(
+                        since,
+                        ending.time(),
+                        ending.pod(),
+                        ending.node(),
+                        ending.cause(),
+                        ending.is(Verdict.RETRYABLE)));
+    return Stream.concat(held.stream(), reported)
+        .min(comparing(Held::failedAt).thenComparing(failure -> !failure.retryable()));
+  }
+
+  private Ending retryOf(Held failure) {
+    return new Ending(
+        Verdict.RETRYABLE,
+        new Replica(pass.job().workload().decider(), 0),
+        failure.pod(),
+        failure.node(),
+        failure.failedAt(),
+        failure.cause());
+  }
+
+  /** The pods of the attempt before may yet show that its failure was not the job's fault. */
+  private void refundIfDisrupted() {
+    if (!pass.journal().isRefundable() || !replacesDisrupted()) {
+      return;
+    }
+    for (Pod pod : pass.children().pods()) {
+      if (pod.incarnation().attempt() != pass.journal().attempt() - 1
+          || Disruptions.isNodePressure(pod)) {
+        continue;
+      }
+      Exit exit =
+          pass.job()
+              .workload()
+              .role(pod.replica().role())
+              .flatMap(role -> Exit.of(pod.state(), pod.restartPolicy(), role.template()))
+              .orElse(null);
+      Optional<Ending> disruption =
+          Disruptions.marked(pod, exit)
+              .map(what -> Verdicts.ending(pass, Verdict.DISRUPTED, pod, exit, what))
+              .or(() -> cutOff(pod, exit));
+      if (disruption.isPresent()) {
+        pass.journal().refund(disruption.get());
+        return;
+      }
+    }
+  }
+
+  private Optional<Ending> cutOff(Pod pod, @Nullable Exit exit) {
+    return Disruptions.onSilentNode(pass, pod, exit)
+        .map(what -> Verdicts.ending(pass, Verdict.DISRUPTED, pod, exit, what));
+  }
+
+  private boolean replacesDisrupted() {
+    return pass.job().setting(Setting.ON_DISRUPTION) == Setting.OnDisruption.REPLACE;
+  }
+}

@@ -1,0 +1,189 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.Attempt.Delay;
+import io.coxswain.job.Child;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Incarnation;
+import io.coxswain.job.Job;
+import io.coxswain.job.Pod;
+import io.coxswain.job.Replica;
+import io.coxswain.job.Role;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Creates the pods and Services that a job lacks, as far as nothing stands in the way. */
+final class Launch {
+
+  /** A wide job is launched over several passes, so that it reports and reacts meanwhile. */
+  private static final int PODS_AT_ONCE = 256;
+
+  private final Pass pass;
+  private final Job job;
+  private final List<Action.Create> services = new ArrayList<>();
+  private final List<Action.Create> pods = new ArrayList<>();
+
+  private Launch(Pass pass) {
+    this.pass = pass;
+    this.job = pass.job();
+  }
+
+  static void createMissing(Pass pass) {
+    if (PodGroups.admits(pass) && pass.journal().held().isEmpty()) {
+      new Launch(pass).run();
+    }
+  }
+
+  /** Plans creates in the order given, minding what the API server said to the last. */
+  static void create(Pass pass, List<Action.Create> creates) {
+    Refusal refusal = pass.seen().refusal();
+    if (refusal == null || creates.isEmpty()) {
+      creates.forEach(pass::act);
+      return;
+    }
+    pass.blockedBy(Obstacle.REFUSAL, refusal::toString);
+    if (!pass.reached(refusal.retryAt())) {
+      return;
+    }
+    // Until the refused child goes through, there is no point in asking for the others.
+    Optional<Action.Create> refused =
+        creates.stream()
+            .filter(
+                create -> create.kind() == refusal.kind() && create.name().equals(refusal.name()))
+            .findFirst();
+    if (refused.isPresent() && refusal.cause() != Refusal.Cause.NAME_TAKEN) {
+      pass.act(refused.get());
+    } else {
+      creates.forEach(pass::act);
+    }
+  }
+
+  private void run() {
+    boolean mayStartPods = attemptMayBegin();
+    boolean sharedServiceIsFree =
+        !job.sharesService() || ensureService(job.id().name(), () -> ServiceManifest.shared(job));
+    List<Role> open = StartOrder.openRoles(pass);
+    for (Role role : job.workload().roles()) {
+      for (Replica replica : role.members()) {
+        if (pods.size() == PODS_AT_ONCE) {
+          break;
+        }
+        boolean served =
+            job.sharesService()
+                ? sharedServiceIsFree
+                : ensureService(
+                    job.id().nameOf(replica), () -> ServiceManifest.of(job, role, replica));
+        if (!needsPod(replica)) {
+          continue;
+        }
+        if (!open.contains(role)) {
+          pass.blockedBy(
+              Obstacle.START_ORDER,
+              () -> role.name() + " starts once " + open.get(open.size() - 1).name() + " is Ready");
+        } else if (served
+            && mayStartPods
+            && isFree(replica)
+            && hasWaited(pass.journal().delayOf(replica))) {
+          Incarnation incarnation = pass.journal().incarnationOf(replica);
+          pods.add(
+              new Action.Create(
+                  ChildKind.POD,
+                  job.id().nameOf(replica),
+                  () -> PodManifest.of(job, role, replica, incarnation)));
+        }
+      }
+    }
+    create(pass, Stream.concat(services.stream(), pods.stream()).toList());
+  }
+
+  private boolean needsPod(Replica replica) {
+    return !pass.journal().hasEnded(replica) && !pass.journal().launched().contains(replica);
+  }
+
+  /** A gang's new pods would find the old ones at their peers' addresses, so all must be gone. */
+  private boolean attemptMayBegin() {
+    if (!job.isGang()) {
+      return true;
+    }
+    Optional<Pod> old =
+        pass.children().retiredPods().stream()
+            .filter(pod -> pod.incarnation().attempt() < pass.journal().attempt())
+            .findFirst();
+    old.ifPresent(
+        pod ->
+            pass.blockedBy(
+                Obstacle.OLD_POD,
+                () ->
+                    "Waiting for the pods of the attempt before to go, "
+                        + pod.name()
+                        + " among them"));
+    return old.isEmpty()
+        && job.workload().replicas().stream().filter(this::needsPod).allMatch(this::isFree)
+        && hasWaited(pass.journal().attemptDelay());
+  }
+
+  /** Whether a pod that needs this Service may be created. Another job's will soon be collected. */
+  private boolean ensureService(String name, Supplier<ObjectNode> manifest) {
+    if (!job.workload().hasServices()) {
+      return true;
+    }
+    Optional<Child> holder = pass.children().holderOf(ChildKind.SERVICE, name);
+    if (holder.isEmpty()) {
+      services.add(new Action.Create(ChildKind.SERVICE, name, manifest));
+      return true;
+    }
+    if (!pass.children().owns(holder.get())) {
+      noteTaken(pass, holder.get());
+      return true;
+    }
+    return !holder.get().isDeleting() || waitFor(holder.get());
+  }
+
+  private boolean isFree(Replica replica) {
+    return pass.children()
+        .holderOf(ChildKind.POD, job.id().nameOf(replica))
+        .map(this::waitFor)
+        .orElse(true);
+  }
+
+  private boolean waitFor(Child holder) {
+    if (pass.children().owns(holder)) {
+      pass.blockedBy(
+          Obstacle.OLD_POD,
+          () ->
+              "Waiting for the old "
+                  + holder.kind().kind().name()
+                  + " "
+                  + holder.name()
+                  + " to go");
+    } else {
+      noteTaken(pass, holder);
+    }
+    return false;
+  }
+
+  static void noteTaken(Pass pass, Child holder) {
+    pass.blockedBy(
+        Obstacle.NAME_TAKEN,
+        () ->
+            "Waiting for the name of %s %s, which is still held for an earlier job"
+                .formatted(holder.kind().kind().name(), holder.name()));
+  }
+
+  private boolean hasWaited(Optional<Delay> delay) {
+    if (delay.isEmpty() || pass.reached(delay.get().until())) {
+      return true;
+    }
+    pass.blockedBy(
+        Obstacle.RETRY_DELAY,
+        () ->
+            "Backing off after %d restarts in a row; the retry delay ends at %s"
+                .formatted(
+                    delay.get().streak(), delay.get().until().truncatedTo(ChronoUnit.SECONDS)));
+    return false;
+  }
+}

@@ -1,0 +1,15 @@
+package io.coxswain.plan;
+
+/** What can hold a job up, with what its owner most needs to know first. */
+enum Obstacle {
+  HELD_FAILURE,
+  REFUSAL,
+  LOST_NODE,
+  NAME_TAKEN,
+  QUEUE,
+  OLD_POD,
+  RETRY_DELAY,
+  POD_TROUBLE,
+  START_ORDER,
+  UNREADABLE_LOG
+}

@@ -1,0 +1,34 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.Notice;
+import io.coxswain.job.Status;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What should happen to a job.
+ *
+ * @param decisive the status holds a verdict or a new state, so it must be stored before any action
+ *     is taken. Otherwise it only reports, and can wait
+ * @param presumedGone pods that the plan takes to have vanished, on no evidence but their absence
+ * @param notices to be sent once the status is stored
+ * @param logsToRead for the next pass to see
+ * @param wakeAt when time alone changes the plan
+ */
+public record Plan(
+    Status status,
+    boolean decisive,
+    List<String> presumedGone,
+    List<Action> actions,
+    List<Notice> notices,
+    List<LogRequest> logsToRead,
+    @Nullable Instant wakeAt) {
+
+  /** A container whose log should be looked at. */
+  public record LogRequest(String pod, String uid, String container) {}
+
+  static Plan only(Status unchanged, List<Action> actions) {
+    return new Plan(unchanged, false, List.of(), actions, List.of(), List.of(), null);
+  }
+}

@@ -1,0 +1,146 @@
+package io.coxswain.plan;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Accessory;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.JobId;
+import io.coxswain.job.Json;
+import io.coxswain.job.Labels;
+import io.coxswain.job.PodDraft;
+import io.coxswain.job.Quantities;
+import io.coxswain.job.Role;
+import io.coxswain.job.Scheduling;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The PodGroup through which Volcano or scheduler-plugins places all of a job's pods, or none. */
+final class PodGroups {
+  private PodGroups() {}
+
+  /** Whether the job may have pods: it needs no group, or has one that is out of the queue. */
+  static boolean admits(Pass pass) {
+    Scheduling scheduling = pass.job().spec().scheduling();
+    if (scheduling == null) {
+      return true;
+    }
+    Accessory group = groupOf(pass, scheduling).orElse(null);
+    if (group == null || group.isDeleting()) {
+      pass.blockedBy(Obstacle.QUEUE, () -> "Waiting for the job's PodGroup to be created");
+      return false;
+    }
+    if (group.kind() == ChildKind.VOLCANO_GROUP
+        && (group.phase().isEmpty() || group.phase().equals("Pending"))) {
+      pass.blockedBy(
+          Obstacle.QUEUE,
+          () ->
+              "Waiting in queue "
+                  + group.queue()
+                  + " for Volcano to admit PodGroup "
+                  + group.name());
+      return false;
+    }
+    return true;
+  }
+
+  static void enlist(JobId job, Scheduling scheduling, Role role, PodDraft pod) {
+    boolean volcano = scheduling.groupKind() == ChildKind.VOLCANO_GROUP;
+    if (volcano) {
+      pod.annotate("scheduling.k8s.io/group-name", job.name())
+          .annotate("volcano.sh/task-spec", role.key());
+    } else {
+      pod.label("scheduling.x-k8s.io/pod-group", job.name());
+    }
+    if (Json.text(pod.spec(), "schedulerName").isEmpty()) {
+      pod.spec().put("schedulerName", volcano ? "volcano" : scheduling.scheduler());
+    }
+  }
+
+  static ObjectNode manifest(Pass pass, Scheduling asked) {
+    JobId job = pass.job().id();
+    int members = requireNonNullElse(asked.minAvailable(), pass.job().workload().size());
+    ObjectNode manifest = ChildManifest.of(job, asked.groupKind(), job.name(), Labels.of(job));
+    asked
+        .annotations()
+        .forEach(manifest.withObjectProperty("metadata").withObjectProperty("annotations")::put);
+    ObjectNode spec =
+        manifest.putObject("spec").put("minMember", Math.min(members, placeable(pass)));
+    spec.putObject("minResources")
+        .setAll(asked.minResources().isEmpty() ? requestsOf(pass, members) : asked.minResources());
+    if (asked.groupKind() == ChildKind.VOLCANO_GROUP) {
+      Optional<String> kept =
+          groupOf(pass, asked).map(Accessory::queue).filter(queue -> !queue.isEmpty());
+      spec.put("queue", kept.orElse(asked.queue().isEmpty() ? "default" : asked.queue()));
+      if (!asked.priorityClass().isEmpty()) {
+        spec.put("priorityClassName", asked.priorityClass());
+      }
+    } else if (asked.timeoutSeconds() != null) {
+      spec.put("scheduleTimeoutSeconds", asked.timeoutSeconds());
+    }
+    return manifest;
+  }
+
+  /**
+   * A group must not wait for pods that themselves wait for it. So under a start order it grows
+   * role by role, while its resources stand for the whole job from the first.
+   */
+  private static int placeable(Pass pass) {
+    List<Role> roles = pass.job().workload().roles();
+    List<Role> open = StartOrder.openRoles(pass);
+    if (open.size() == roles.size()) {
+      return Integer.MAX_VALUE;
+    }
+    return roles.stream()
+        .mapToInt(
+            role -> open.contains(role) ? role.replicas() : pass.journal().launched().count(role))
+        .sum();
+  }
+
+  private static Optional<Accessory> groupOf(Pass pass, Scheduling scheduling) {
+    return pass.children().accessories().stream()
+        .filter(accessory -> accessory.kind() == scheduling.groupKind())
+        .findFirst();
+  }
+
+  /** What the group's first pods request, taking roles by priority and then by name. */
+  private static Map<String, JsonNode> requestsOf(Pass pass, int members) {
+    record Sized(PodDraft pod, int replicas) {}
+    Map<String, Integer> priorities = pass.seen().priorities();
+    List<Sized> roles =
+        pass.job().workload().roles().stream()
+            .map(role -> new Sized(role.template().draft(), role.replicas()))
+            .sorted(
+                comparingInt(
+                        (Sized role) ->
+                            priorities.getOrDefault(
+                                Json.text(role.pod().spec(), "priorityClassName"), 0))
+                    .reversed())
+            .toList();
+    Map<String, BigDecimal> sums = new TreeMap<>();
+    int left = members;
+    for (Sized role : roles) {
+      BigDecimal pods = BigDecimal.valueOf(Math.min(left, role.replicas()));
+      left -= pods.intValue();
+      for (ObjectNode container :
+          pods.signum() == 0 ? List.<ObjectNode>of() : role.pod().containers()) {
+        JsonNode resources = container.path("resources");
+        JsonNode asked =
+            resources.path("requests").isEmpty()
+                ? resources.path("limits")
+                : resources.path("requests");
+        asked.forEachEntry(
+            (name, amount) ->
+                sums.merge(name, Quantities.parse(amount).multiply(pods), BigDecimal::add));
+      }
+    }
+    Map<String, JsonNode> requests = new TreeMap<>();
+    sums.forEach((name, sum) -> requests.put(name, Json.MAPPER.stringNode(Quantities.format(sum))));
+    return requests;
+  }
+}

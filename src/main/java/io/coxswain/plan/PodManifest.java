@@ -1,0 +1,59 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Incarnation;
+import io.coxswain.job.Job;
+import io.coxswain.job.Json;
+import io.coxswain.job.Labels;
+import io.coxswain.job.PodDraft;
+import io.coxswain.job.Replica;
+import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.Role;
+import io.coxswain.job.Scheduling;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A replica's pod: the user's template as it is, plus what the operator adds. */
+public final class PodManifest {
+  private PodManifest() {}
+
+  public static ObjectNode of(Job job, Role role, Replica replica, Incarnation incarnation) {
+    String name = job.id().nameOf(replica);
+    PodDraft draft = role.template().draft();
+    job.workload().wiring().apply(replica, draft);
+    draft
+        .spec()
+        .put(
+            "restartPolicy",
+            (job.isGang() ? RestartPolicy.NEVER : role.restartPolicy().forKubelet()).toString());
+    draft.containers().forEach(PodManifest::keepLastWords);
+    draft.spec().path("initContainers").forEach(PodManifest::keepLastWords);
+    draft.annotate(Labels.INCARNATION, incarnation.toString());
+    if (job.workload().isLead(replica)) {
+      draft.label(Labels.LEAD, "master");
+    }
+    if (job.isGang()) {
+      draft.env("COXSWAIN_ATTEMPT", incarnation.attempt());
+    }
+    if (job.sharesService() && job.workload().hasServices()) {
+      draft.spec().put("hostname", name).put("subdomain", job.id().name());
+    }
+    Scheduling scheduling = job.spec().scheduling();
+    if (scheduling != null) {
+      PodGroups.enlist(job.id(), scheduling, role, draft);
+    }
+    ObjectNode labels =
+        draft.metadata().withObjectProperty("labels").setAll(Labels.of(job.id(), replica));
+    ObjectNode pod = ChildManifest.of(job.id(), ChildKind.POD, name, labels);
+    pod.withObjectProperty("metadata").setAll(draft.metadata().retain("annotations", "finalizers"));
+    return pod.set("spec", draft.spec());
+  }
+
+  /** Makes the kubelet report the end of a failed container's log. */
+  private static void keepLastWords(JsonNode container) {
+    if (container instanceof ObjectNode object
+        && Json.text(container, "terminationMessagePolicy").isEmpty()) {
+      object.put("terminationMessagePolicy", "FallbackToLogsOnError");
+    }
+  }
+}

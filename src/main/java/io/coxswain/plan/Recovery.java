@@ -1,0 +1,25 @@
+package io.coxswain.plan;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** What a job's setbacks lead to: a restart, or the end. */
+sealed interface Recovery permits ReplicaRecovery, GangRecovery {
+
+  static Recovery of(Pass pass, Review review) {
+    return pass.job().isGang() ? new GangRecovery(pass, review) : new ReplicaRecovery(pass, review);
+  }
+
+  Review review();
+
+  /** The earliest failure that the job cannot recover from. */
+  Optional<Outcome> fatal();
+
+  /** The time of a failure that may yet prove fatal. A later success does not outrank it. */
+  default Optional<Instant> doubt() {
+    return Optional.empty();
+  }
+
+  /** Records the restarts, for a job that goes on. */
+  void restart();
+}

@@ -1,0 +1,28 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.Child;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Pod;
+
+/** Deletes the pods that the status says the job is done with. */
+final class Removal {
+  private Removal() {}
+
+  static void deleteRetired(Pass pass) {
+    for (Pod pod : pass.children().retiredPods()) {
+      // A graceful delete waits for the kubelet, which a lost node no longer has.
+      boolean mayWait = pod.deletion() == null || pod.deletion().graceful();
+      if (mayWait && LostNodes.lostSince(pass, pod).isPresent()) {
+        pass.act(new Action.Delete(ChildKind.POD, pod.name(), pod.uid(), true));
+      } else {
+        delete(pass, pod);
+      }
+    }
+  }
+
+  static void delete(Pass pass, Child child) {
+    if (!child.isDeleting()) {
+      pass.act(Action.Delete.of(child));
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState.Container;
+import io.coxswain.job.PodState.Remark;
+import java.util.Optional;
+import java.util.Set;
+
+/** What keeps a live pod from working, in Kubernetes' own words. */
+final class Troubles {
+  private static final Set<String> ROUTINE = Set.of("", "ContainerCreating", "PodInitializing");
+
+  private Troubles() {}
+
+  static Optional<String> of(Pod pod) {
+    return remarkOn(pod)
+        .map(remark -> Ending.subject(pod.name(), pod.node()) + " is waiting: " + remark);
+  }
+
+  static Optional<Remark> remarkOn(Pod pod) {
+    for (Container container : pod.state().allContainers()) {
+      Remark waiting = container.waiting();
+      if (waiting != null && !ROUTINE.contains(waiting.reason())) {
+        // The kubelet's own message for a crash loop changes with each delay, and says less.
+        boolean crashed = waiting.reason().equals("CrashLoopBackOff");
+        return Optional.of(
+            crashed
+                ? lastCrash(container)
+                    .map(crash -> new Remark(waiting.reason(), crash, null))
+                    .orElse(waiting)
+                : waiting);
+      }
+    }
+    return Optional.ofNullable(pod.state().unscheduled());
+  }
+
+  /** How one of the pod's containers ended before the kubelet last restarted it. */
+  static Optional<String> lastRestart(Pod pod) {
+    return pod.state().allContainers().stream()
+        .filter(container -> container.restarts() > 0)
+        .findFirst()
+        .map(
+            container ->
+                Ending.subject(pod.name(), pod.node())
+                    + " was restarted"
+                    + lastCrash(container).map(crash -> ": " + crash).orElse(""));
+  }
+
+  /** The step that a pod which is in no trouble has reached. */
+  static String stepOf(Pod pod) {
+    if (pod.node().isEmpty()) {
+      return "is not scheduled yet";
+    }
+    return pod.state().initContainers().stream()
+        .filter(container -> container.ended() == null)
+        .findFirst()
+        .map(
+            container ->
+                "is waiting for init container " + container.name() + " on node " + pod.node())
+        .orElse("is starting on node " + pod.node());
+  }
+
+  private static Optional<String> lastCrash(Container container) {
+    return Optional.ofNullable(container.previous())
+        .map(end -> "container " + container.name() + " had " + Exit.describe(end));
+  }
+}

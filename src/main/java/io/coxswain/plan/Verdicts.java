@@ -1,0 +1,128 @@
+package io.coxswain.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Job;
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState;
+import io.coxswain.job.Replica;
+import io.coxswain.job.Role;
+import io.coxswain.job.Setting;
+import io.coxswain.job.Settings;
+import io.coxswain.plan.Ending.Verdict;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Judges one pod: whether it has ended, and what that means under its role's policy. */
+final class Verdicts {
+
+  /** After these, the job itself is the likely cause of the pressure. */
+  private static final int FREE_EVICTIONS = 3;
+
+  private static final int FIRST_SIGNAL_CODE = 128;
+
+  private Verdicts() {}
+
+  static Optional<Ending> of(Pass pass, Role role, Pod pod) {
+    Exit exit = exitOf(role, pod).orElse(null);
+    Optional<String> disruption = Disruptions.of(pass, pod, exit);
+    if (disruption.isPresent()) {
+      return Optional.of(disrupted(pass, role, pod, exit, disruption.get()));
+    }
+    if (exit == null) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        exit.success()
+            ? ending(pass, Verdict.SUCCEEDED, pod, exit, "succeeded")
+            : ending(
+                pass,
+                ofFailure(pass.job(), role, exit.code()),
+                pod,
+                exit,
+                "failed: " + exit.detail()));
+  }
+
+  /** A pod of which nothing is left but the record that it was launched. */
+  static Ending vanished(Pass pass, Role role, Replica replica) {
+    String pod = pass.job().id().nameOf(replica);
+    return new Ending(
+        ofDisruption(pass.job(), role, null),
+        replica,
+        pod,
+        "",
+        pass.now(),
+        Ending.subject(pod, "") + " vanished");
+  }
+
+  /** What a pod does once it is told to stop says nothing about its work. */
+  static Optional<Exit> exitOf(Role role, Pod pod) {
+    PodState interrupted = pod.deletion() == null ? null : pod.deletion().interrupted();
+    return Exit.of(
+        requireNonNullElse(interrupted, pod.state()), pod.restartPolicy(), role.template());
+  }
+
+  static Ending ending(Pass pass, Verdict verdict, Pod pod, @Nullable Exit exit, String what) {
+    Instant time = requireNonNullElse(exit == null ? null : exit.time(), pass.now());
+    return new Ending(
+        verdict,
+        pod.replica(),
+        pod.name(),
+        pod.node(),
+        time,
+        Ending.subject(pod.name(), pod.node()) + " " + what);
+  }
+
+  private static Ending disrupted(Pass pass, Role role, Pod pod, @Nullable Exit exit, String what) {
+    Verdict verdict =
+        ofDisruption(pass.job(), role, exit == null || exit.success() ? null : exit.code());
+    if (verdict == Verdict.DISRUPTED
+        && role.stake() != Role.Stake.AUXILIARY
+        && Disruptions.isNodePressure(pod)) {
+      pass.journal().noteEviction();
+      if (pass.journal().evictions() > FREE_EVICTIONS) {
+        return ending(
+            pass,
+            Verdict.RETRYABLE,
+            pod,
+            exit,
+            what + ", after " + FREE_EVICTIONS + " such evictions that were free");
+      }
+    }
+    return ending(pass, verdict, pod, exit, what);
+  }
+
+  private static Verdict ofDisruption(Job job, Role role, @Nullable Integer code) {
+    return job.setting(Setting.ON_DISRUPTION) == Setting.OnDisruption.FAIL
+        ? ofFailure(job, role, code)
+        : Verdict.DISRUPTED;
+  }
+
+  private static Verdict ofFailure(Job job, Role role, @Nullable Integer code) {
+    if (role.stake() == Role.Stake.AUXILIARY) {
+      return Verdict.DISRUPTED;
+    }
+    return switch (role.restartPolicy()) {
+      case ALWAYS, ON_FAILURE, REPLACE -> Verdict.RETRYABLE;
+      case NEVER -> role.stake() == Role.Stake.EXPENDABLE ? Verdict.TOLERATED : Verdict.PERMANENT;
+      case EXIT_CODE ->
+          code == null || isRetryable(job.spec().settings(), code)
+              ? Verdict.RETRYABLE
+              : Verdict.PERMANENT;
+    };
+  }
+
+  private static boolean isRetryable(Settings settings, int code) {
+    boolean retry = settings.get(Setting.RETRY_EXIT_CODES).contains(code);
+    boolean fatal = settings.get(Setting.FATAL_EXIT_CODES).contains(code);
+    if (retry && fatal) {
+      // The list that was set nearer to the job wins.
+      return settings
+              .origin(Setting.RETRY_EXIT_CODES)
+              .compareTo(settings.origin(Setting.FATAL_EXIT_CODES))
+          > 0;
+    }
+    return retry || (!fatal && code >= FIRST_SIGNAL_CODE);
+  }
+}
