@@ -14,4 +14,9 @@ final class Scripts {
     Files.writeString(file, "#!/bin/sh\n" + body + "\n");
     return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
   }
+
+  /** A zombie, which nobody may reap inside a container, has no command and does not count. */
+  static boolean isRunning(long pid) {
+    return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
+  }
 }

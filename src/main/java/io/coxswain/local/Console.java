@@ -1,0 +1,49 @@
+package io.coxswain.local;
+
+import java.io.PrintWriter;
+import java.util.regex.Pattern;
+
+/** What the user sees: our own lines behind an arrow, and each replica's behind its name. */
+public final class Console implements NodeObserver {
+  private static final Pattern CONTROLS =
+      Pattern.compile(
+          "\\e\\[[0-?]*[ -/]*[@-~]" // colours and cursor movement
+              + "|\\e][^\\a\\e]*(?:\\a|\\e\\\\)" // titles and links
+              + "|[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n]]");
+
+  private final PrintWriter out;
+  private int nameWidth;
+
+  public Console(PrintWriter out) {
+    this.out = out;
+  }
+
+  /** The text without anything that a terminal would act on, but for tabs and line ends. */
+  public static String printable(String text) {
+    return CONTROLS.matcher(text).replaceAll("");
+  }
+
+  /** Later lines are indented, so that text from a job cannot pass for a line of ours. */
+  @Override
+  public synchronized void notice(String text) {
+    print("==> " + printable(text).strip().replace("\n", "\n    "));
+  }
+
+  @Override
+  public synchronized void output(Source source, String line) {
+    String name =
+        (source.namespace().equals("default") ? "" : source.namespace() + "/")
+            + source.pod()
+            + (source.main() ? "" : ":" + source.container());
+    nameWidth = Math.max(nameWidth, name.length());
+    // A progress bar redraws itself after each carriage return. Its last state is enough.
+    String text = line.stripTrailing();
+    String lastDrawn = text.substring(text.lastIndexOf('\r') + 1);
+    print(name + " ".repeat(nameWidth - name.length()) + " | " + printable(lastDrawn));
+  }
+
+  private void print(String line) {
+    out.println(line);
+    out.flush();
+  }
+}

@@ -1,0 +1,167 @@
+package io.coxswain.local;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The life of one pod, from its init containers to its final delete. The node's thread owns it. */
+final class LocalPod implements AutoCloseable {
+  private final Pod spec;
+  private final Machine machine;
+  private final Path directory;
+  private final List<LocalContainer> inits;
+  private final List<LocalContainer> mains;
+  private final Instant startTime = Instant.now();
+
+  private @Nullable PodReport reported;
+  private @Nullable Instant stoppingSince;
+  private boolean deleted;
+
+  LocalPod(Pod pod, Machine machine) {
+    this.spec = pod;
+    this.machine = machine;
+    this.directory = machine.directory().resolve("pods").resolve(pod.getMetadata().getUid());
+    this.inits = containers(pod.getSpec().getInitContainers(), pod, machine, directory);
+    this.mains = containers(pod.getSpec().getContainers(), pod, machine, directory);
+  }
+
+  /** Takes whatever steps are due, and reports the result. */
+  void sync(Pod current, Instant now) {
+    all().forEach(container -> container.observe(now));
+    boolean deleting = current.getMetadata().getDeletionTimestamp() != null;
+    if (deleting || workHasEnded()) {
+      stop(gracePeriod(current), now);
+    } else {
+      advance(now);
+    }
+    report(current, now);
+    if (deleting && !deleted && !isRunning()) {
+      finishDeletion();
+    }
+  }
+
+  boolean is(String namespace, String name) {
+    return spec.getMetadata().getNamespace().equals(namespace)
+        && spec.getMetadata().getName().equals(name);
+  }
+
+  /** May be called from any thread. */
+  boolean isRunning() {
+    return all().anyMatch(LocalContainer::isRunning);
+  }
+
+  /** May be called from any thread. */
+  Optional<LocalContainer> container(String name) {
+    return all().filter(container -> container.name().equals(name)).findAny();
+  }
+
+  /** Sends SIGKILL to every container, and tells whether any ran. May be called from any thread. */
+  boolean kill() {
+    return all().map(LocalContainer::kill).reduce(false, Boolean::logicalOr);
+  }
+
+  @Override
+  public void close() {
+    all().forEach(LocalContainer::close);
+    FileTrees.delete(directory);
+  }
+
+  private void advance(Instant now) {
+    for (LocalContainer init : inits) {
+      init.startIfDue(now);
+      if (!init.letsNextStart()) {
+        return;
+      }
+    }
+    mains.forEach(main -> main.startIfDue(now));
+  }
+
+  /** Sidecars outlive the containers they serve, within the same grace period. */
+  private void stop(long graceSeconds, Instant now) {
+    if (stoppingSince == null) {
+      stoppingSince = now;
+    }
+    boolean overdue = now.minusSeconds(graceSeconds).isAfter(stoppingSince);
+    boolean working = all().anyMatch(container -> container.isRunning() && !container.isSidecar());
+    for (LocalContainer container : all().toList()) {
+      container.retire();
+      if (overdue) {
+        container.kill();
+      } else if (!(working && container.isSidecar())) {
+        container.terminate();
+      }
+    }
+  }
+
+  private boolean workHasEnded() {
+    return mains.stream().allMatch(LocalContainer::isFinished)
+        || inits.stream().anyMatch(init -> init.isFinished() && !init.hasSucceeded());
+  }
+
+  private boolean isInitialized() {
+    return inits.stream().allMatch(LocalContainer::letsNextStart);
+  }
+
+  private String phase() {
+    if (!isRunning() && (stoppingSince != null || workHasEnded())) {
+      return mains.stream().allMatch(LocalContainer::hasSucceeded) ? "Succeeded" : "Failed";
+    }
+    return mains.stream().allMatch(LocalContainer::hasStarted) ? "Running" : "Pending";
+  }
+
+  private void report(Pod current, Instant now) {
+    PodReport report = new PodReport(phase(), isInitialized(), statuses(inits), statuses(mains));
+    if (!report.equals(reported)) {
+      // The write carries the resourceVersion, so it cannot land on a later pod of the same name.
+      Pod updated =
+          new PodBuilder(current)
+              .withStatus(report.over(current.getStatus(), startTime, now))
+              .build();
+      machine.client().resource(updated).updateStatus();
+      reported = report;
+    }
+  }
+
+  private List<ContainerStatus> statuses(List<LocalContainer> containers) {
+    String waitingFor = inits.isEmpty() ? "ContainerCreating" : "PodInitializing";
+    return containers.stream().map(container -> container.status(waitingFor)).toList();
+  }
+
+  private void finishDeletion() {
+    machine
+        .client()
+        .raw(
+            ApiPaths.of(spec),
+            "DELETE",
+            new DeleteOptionsBuilder()
+                .withGracePeriodSeconds(0L)
+                .withNewPreconditions(null, spec.getMetadata().getUid())
+                .build());
+    deleted = true;
+  }
+
+  private Stream<LocalContainer> all() {
+    return Stream.concat(inits.stream(), mains.stream());
+  }
+
+  private static long gracePeriod(Pod pod) {
+    Long requested = pod.getMetadata().getDeletionGracePeriodSeconds();
+    long seconds = requested != null ? requested : pod.getSpec().getTerminationGracePeriodSeconds();
+    return Math.min(seconds, Integer.MAX_VALUE);
+  }
+
+  private static List<LocalContainer> containers(
+      List<Container> containers, Pod pod, Machine machine, Path directory) {
+    return containers.stream()
+        .map(container -> new LocalContainer(new Launcher(pod, container, machine, directory)))
+        .toList();
+  }
+}
