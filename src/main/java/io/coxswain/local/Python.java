@@ -15,15 +15,28 @@ import java.util.function.Consumer;
  * @param probe a Python program that succeeds if the library is usable
  */
 public record Python(String library, String probe, Conda.Environment fallback) {
+  /** What {@code tfjob-train.yaml} needs. */
+  public static final Conda.Environment TENSORFLOW =
+      new Conda.Environment(
+          "tensorflow-2.19.1",
+          List.of("tensorflow-cpu=2.19.1"),
+          "install TensorFlow 2.16 or later for the python3 on PATH");
+
+  /** What {@code pytorchjob-train.yaml} needs. */
+  public static final Conda.Environment PYTORCH =
+      new Conda.Environment(
+          "pytorch-2.13.0",
+          List.of("pytorch-cpu=2.13.0"),
+          "install PyTorch 2 and put torchrun on PATH");
+
   public static final Python WITH_TENSORFLOW =
       new Python(
           "TensorFlow",
-          "import tensorflow as tf; assert [int(n) for n in tf.__version__.split('.')[:2]] >= [2,"
-              + " 16]",
-          new Conda.Environment(
-              "tensorflow-2.19.1",
-              List.of("tensorflow-cpu=2.19.1"),
-              "install TensorFlow 2.16 or later for the python3 on PATH"));
+          """
+          import tensorflow as tf
+          assert [int(n) for n in tf.__version__.split(".")[:2]] >= [2, 16]
+          """,
+          TENSORFLOW);
 
   private static final long PROBE_SECONDS = 120;
 
