@@ -1,0 +1,2438 @@
+# Generated from the Java model by: mvn -Dquick test -Dtest=CrdsTest -Dregenerate
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: pytorchjobs.kubeflow.org}
+spec:
+  group: kubeflow.org
+  scope: Namespaced
+  names: {kind: PyTorchJob, listKind: PyTorchJobList, plural: pytorchjobs, singular: pytorchjob}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+      scale: {specReplicasPath: .spec.pytorchReplicaSpecs.Worker.replicas, statusReplicasPath: .status.replicaStatuses.Worker.active, labelSelectorPath: .status.replicaStatuses.Worker.selector}
+    additionalPrinterColumns:
+    - {name: State, type: string, jsonPath: '.status.conditions[-1:].type'}
+    - {name: Restarts, type: integer, jsonPath: .status.coxswain.restarts}
+    - {name: Cause, type: string, jsonPath: '.status.conditions[-1:].message'}
+    - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: A distributed training job.
+        properties:
+          apiVersion: {type: string}
+          kind: {type: string}
+          metadata: {type: object}
+          spec:
+            type: object
+            properties:
+              pytorchReplicaSpecs:
+                description: 'The roles: Master and Worker.'
+                type: object
+                additionalProperties:
+                  type: object
+                  properties:
+                    replicas: {description: 'How many pods. 1, by default.', type: integer, format: int32}
+                    restartPolicy: {description: 'Always, OnFailure, Never or ExitCode.', type: string}
+                    template:
+                      description: The pod that each replica gets.
+                      properties:
+                        spec:
+                          properties:
+                            activeDeadlineSeconds: {format: int64, type: integer}
+                            affinity:
+                              properties:
+                                nodeAffinity:
+                                  properties:
+                                    preferredDuringSchedulingIgnoredDuringExecution:
+                                      items:
+                                        properties:
+                                          preference:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values:
+                                                      items: {type: string}
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchFields:
+                                                items:
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values:
+                                                      items: {type: string}
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                            type: object
+                                          weight: {format: int32, type: integer}
+                                        type: object
+                                      type: array
+                                    requiredDuringSchedulingIgnoredDuringExecution:
+                                      properties:
+                                        nodeSelectorTerms:
+                                          items:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values:
+                                                      items: {type: string}
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchFields:
+                                                items:
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values:
+                                                      items: {type: string}
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                            type: object
+                                          type: array
+                                      type: object
+                                  type: object
+                                podAffinity:
+                                  properties:
+                                    preferredDuringSchedulingIgnoredDuringExecution:
+                                      items:
+                                        properties:
+                                          podAffinityTerm:
+                                            properties:
+                                              labelSelector:
+                                                properties:
+                                                  matchExpressions:
+                                                    items:
+                                                      properties:
+                                                        key: {type: string}
+                                                        operator: {type: string}
+                                                        values:
+                                                          items: {type: string}
+                                                          type: array
+                                                      type: object
+                                                    type: array
+                                                  matchLabels:
+                                                    additionalProperties: {type: string}
+                                                    type: object
+                                                type: object
+                                              matchLabelKeys:
+                                                items: {type: string}
+                                                type: array
+                                              mismatchLabelKeys:
+                                                items: {type: string}
+                                                type: array
+                                              namespaceSelector:
+                                                properties:
+                                                  matchExpressions:
+                                                    items:
+                                                      properties:
+                                                        key: {type: string}
+                                                        operator: {type: string}
+                                                        values:
+                                                          items: {type: string}
+                                                          type: array
+                                                      type: object
+                                                    type: array
+                                                  matchLabels:
+                                                    additionalProperties: {type: string}
+                                                    type: object
+                                                type: object
+                                              namespaces:
+                                                items: {type: string}
+                                                type: array
+                                              topologyKey: {type: string}
+                                            type: object
+                                          weight: {format: int32, type: integer}
+                                        type: object
+                                      type: array
+                                    requiredDuringSchedulingIgnoredDuringExecution:
+                                      items:
+                                        properties:
+                                          labelSelector:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values:
+                                                      items: {type: string}
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchLabels:
+                                                additionalProperties: {type: string}
+                                                type: object
+                                            type: object
+                                          matchLabelKeys:
+                                            items: {type: string}
+                                            type: array
+                                          mismatchLabelKeys:
+                                            items: {type: string}
+                                            type: array
+                                          namespaceSelector:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values:
+                                                      items: {type: string}
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchLabels:
+                                                additionalProperties: {type: string}
+                                                type: object
+                                            type: object
+                                          namespaces:
+                                            items: {type: string}
+                                            type: array
+                                          topologyKey: {type: string}
+                                        type: object
+                                      type: array
+                                  type: object
+                                podAntiAffinity:
+                                  properties:
+                                    preferredDuringSchedulingIgnoredDuringExecution:
+                                      items:
+                                        properties:
+                                          podAffinityTerm:
+                                            properties:
+                                              labelSelector:
+                                                properties:
+                                                  matchExpressions:
+                                                    items:
+                                                      properties:
+                                                        key: {type: string}
+                                                        operator: {type: string}
+                                                        values:
+                                                          items: {type: string}
+                                                          type: array
+                                                      type: object
+                                                    type: array
+                                                  matchLabels:
+                                                    additionalProperties: {type: string}
+                                                    type: object
+                                                type: object
+                                              matchLabelKeys:
+                                                items: {type: string}
+                                                type: array
+                                              mismatchLabelKeys:
+                                                items: {type: string}
+                                                type: array
+                                              namespaceSelector:
+                                                properties:
+                                                  matchExpressions:
+                                                    items:
+                                                      properties:
+                                                        key: {type: string}
+                                                        operator: {type: string}
+                                                        values:
+                                                          items: {type: string}
+                                                          type: array
+                                                      type: object
+                                                    type: array
+                                                  matchLabels:
+                                                    additionalProperties: {type: string}
+                                                    type: object
+                                                type: object
+                                              namespaces:
+                                                items: {type: string}
+                                                type: array
+                                              topologyKey: {type: string}
+                                            type: object
+                                          weight: {format: int32, type: integer}
+                                        type: object
+                                      type: array
+                                    requiredDuringSchedulingIgnoredDuringExecution:
+                                      items:
+                                        properties:
+                                          labelSelector:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values:
+                                                      items: {type: string}
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchLabels:
+                                                additionalProperties: {type: string}
+                                                type: object
+                                            type: object
+                                          matchLabelKeys:
+                                            items: {type: string}
+                                            type: array
+                                          mismatchLabelKeys:
+                                            items: {type: string}
+                                            type: array
+                                          namespaceSelector:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values:
+                                                      items: {type: string}
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchLabels:
+                                                additionalProperties: {type: string}
+                                                type: object
+                                            type: object
+                                          namespaces:
+                                            items: {type: string}
+                                            type: array
+                                          topologyKey: {type: string}
+                                        type: object
+                                      type: array
+                                  type: object
+                              type: object
+                            automountServiceAccountToken: {type: boolean}
+                            containers:
+                              items:
+                                properties:
+                                  args:
+                                    items: {type: string}
+                                    type: array
+                                  command:
+                                    items: {type: string}
+                                    type: array
+                                  env:
+                                    items:
+                                      properties:
+                                        name: {type: string}
+                                        value: {type: string}
+                                        valueFrom:
+                                          properties:
+                                            configMapKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                              type: object
+                                            fieldRef:
+                                              properties:
+                                                apiVersion: {type: string}
+                                                fieldPath: {type: string}
+                                              type: object
+                                            fileKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                optional: {type: boolean}
+                                                path: {type: string}
+                                                volumeName: {type: string}
+                                              type: object
+                                            resourceFieldRef:
+                                              properties:
+                                                containerName: {type: string}
+                                                divisor: {x-kubernetes-int-or-string: true}
+                                                resource: {type: string}
+                                              type: object
+                                            secretKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                              type: object
+                                          type: object
+                                      type: object
+                                    type: array
+                                  envFrom:
+                                    items:
+                                      properties:
+                                        configMapRef:
+                                          properties:
+                                            name: {type: string}
+                                            optional: {type: boolean}
+                                          type: object
+                                        prefix: {type: string}
+                                        secretRef:
+                                          properties:
+                                            name: {type: string}
+                                            optional: {type: boolean}
+                                          type: object
+                                      type: object
+                                    type: array
+                                  image: {type: string}
+                                  imagePullPolicy: {type: string}
+                                  lifecycle:
+                                    properties:
+                                      postStart:
+                                        properties:
+                                          exec:
+                                            properties:
+                                              command:
+                                                items: {type: string}
+                                                type: array
+                                            type: object
+                                          httpGet:
+                                            properties:
+                                              host: {type: string}
+                                              httpHeaders:
+                                                items:
+                                                  properties:
+                                                    name: {type: string}
+                                                    value: {type: string}
+                                                  type: object
+                                                type: array
+                                              path: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                              protocol: {type: string}
+                                              scheme: {type: string}
+                                            type: object
+                                          sleep:
+                                            properties:
+                                              seconds: {format: int64, type: integer}
+                                            type: object
+                                          tcpSocket:
+                                            properties:
+                                              host: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                            type: object
+                                        type: object
+                                      preStop:
+                                        properties:
+                                          exec:
+                                            properties:
+                                              command:
+                                                items: {type: string}
+                                                type: array
+                                            type: object
+                                          httpGet:
+                                            properties:
+                                              host: {type: string}
+                                              httpHeaders:
+                                                items:
+                                                  properties:
+                                                    name: {type: string}
+                                                    value: {type: string}
+                                                  type: object
+                                                type: array
+                                              path: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                              protocol: {type: string}
+                                              scheme: {type: string}
+                                            type: object
+                                          sleep:
+                                            properties:
+                                              seconds: {format: int64, type: integer}
+                                            type: object
+                                          tcpSocket:
+                                            properties:
+                                              host: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                            type: object
+                                        type: object
+                                      stopSignal: {type: string}
+                                    type: object
+                                  livenessProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  name: {type: string}
+                                  ports:
+                                    items:
+                                      properties:
+                                        containerPort: {format: int32, type: integer}
+                                        hostIP: {type: string}
+                                        hostPort: {format: int32, type: integer}
+                                        name: {type: string}
+                                        protocol: {type: string}
+                                      type: object
+                                    type: array
+                                  readinessProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  resizePolicy:
+                                    items:
+                                      properties:
+                                        resourceName: {type: string}
+                                        restartPolicy: {type: string}
+                                      type: object
+                                    type: array
+                                  resources:
+                                    properties:
+                                      claims:
+                                        items:
+                                          properties:
+                                            name: {type: string}
+                                            request: {type: string}
+                                          type: object
+                                        type: array
+                                      limits:
+                                        additionalProperties: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      requests:
+                                        additionalProperties: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                    type: object
+                                  restartPolicy: {type: string}
+                                  restartPolicyRules:
+                                    items:
+                                      properties:
+                                        action: {type: string}
+                                        exitCodes:
+                                          properties:
+                                            operator: {type: string}
+                                            values:
+                                              items: {format: int32, type: integer}
+                                              type: array
+                                          type: object
+                                      type: object
+                                    type: array
+                                  securityContext:
+                                    properties:
+                                      allowPrivilegeEscalation: {type: boolean}
+                                      appArmorProfile:
+                                        properties:
+                                          localhostProfile: {type: string}
+                                          type: {type: string}
+                                        type: object
+                                      capabilities:
+                                        properties:
+                                          add:
+                                            items: {type: string}
+                                            type: array
+                                          drop:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      privileged: {type: boolean}
+                                      procMount: {type: string}
+                                      readOnlyRootFilesystem: {type: boolean}
+                                      runAsGroup: {format: int64, type: integer}
+                                      runAsNonRoot: {type: boolean}
+                                      runAsUser: {format: int64, type: integer}
+                                      seLinuxOptions:
+                                        properties:
+                                          level: {type: string}
+                                          role: {type: string}
+                                          type: {type: string}
+                                          user: {type: string}
+                                        type: object
+                                      seccompProfile:
+                                        properties:
+                                          localhostProfile: {type: string}
+                                          type: {type: string}
+                                        type: object
+                                      windowsOptions:
+                                        properties:
+                                          gmsaCredentialSpec: {type: string}
+                                          gmsaCredentialSpecName: {type: string}
+                                          hostProcess: {type: boolean}
+                                          runAsUserName: {type: string}
+                                        type: object
+                                    type: object
+                                  startupProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  stdin: {type: boolean}
+                                  stdinOnce: {type: boolean}
+                                  terminationMessagePath: {type: string}
+                                  terminationMessagePolicy: {type: string}
+                                  tty: {type: boolean}
+                                  volumeDevices:
+                                    items:
+                                      properties:
+                                        devicePath: {type: string}
+                                        name: {type: string}
+                                      type: object
+                                    type: array
+                                  volumeMounts:
+                                    items:
+                                      properties:
+                                        bindMountOptions:
+                                          items: {type: string}
+                                          type: array
+                                        mountPath: {type: string}
+                                        mountPropagation: {type: string}
+                                        name: {type: string}
+                                        readOnly: {type: boolean}
+                                        recursiveReadOnly: {type: string}
+                                        subPath: {type: string}
+                                        subPathExpr: {type: string}
+                                      type: object
+                                    type: array
+                                  workingDir: {type: string}
+                                type: object
+                              type: array
+                            dnsConfig:
+                              properties:
+                                nameservers:
+                                  items: {type: string}
+                                  type: array
+                                options:
+                                  items:
+                                    properties:
+                                      name: {type: string}
+                                      value: {type: string}
+                                    type: object
+                                  type: array
+                                searches:
+                                  items: {type: string}
+                                  type: array
+                              type: object
+                            dnsPolicy: {type: string}
+                            enableServiceLinks: {type: boolean}
+                            ephemeralContainers:
+                              items:
+                                properties:
+                                  args:
+                                    items: {type: string}
+                                    type: array
+                                  command:
+                                    items: {type: string}
+                                    type: array
+                                  env:
+                                    items:
+                                      properties:
+                                        name: {type: string}
+                                        value: {type: string}
+                                        valueFrom:
+                                          properties:
+                                            configMapKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                              type: object
+                                            fieldRef:
+                                              properties:
+                                                apiVersion: {type: string}
+                                                fieldPath: {type: string}
+                                              type: object
+                                            fileKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                optional: {type: boolean}
+                                                path: {type: string}
+                                                volumeName: {type: string}
+                                              type: object
+                                            resourceFieldRef:
+                                              properties:
+                                                containerName: {type: string}
+                                                divisor: {x-kubernetes-int-or-string: true}
+                                                resource: {type: string}
+                                              type: object
+                                            secretKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                              type: object
+                                          type: object
+                                      type: object
+                                    type: array
+                                  envFrom:
+                                    items:
+                                      properties:
+                                        configMapRef:
+                                          properties:
+                                            name: {type: string}
+                                            optional: {type: boolean}
+                                          type: object
+                                        prefix: {type: string}
+                                        secretRef:
+                                          properties:
+                                            name: {type: string}
+                                            optional: {type: boolean}
+                                          type: object
+                                      type: object
+                                    type: array
+                                  image: {type: string}
+                                  imagePullPolicy: {type: string}
+                                  lifecycle:
+                                    properties:
+                                      postStart:
+                                        properties:
+                                          exec:
+                                            properties:
+                                              command:
+                                                items: {type: string}
+                                                type: array
+                                            type: object
+                                          httpGet:
+                                            properties:
+                                              host: {type: string}
+                                              httpHeaders:
+                                                items:
+                                                  properties:
+                                                    name: {type: string}
+                                                    value: {type: string}
+                                                  type: object
+                                                type: array
+                                              path: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                              protocol: {type: string}
+                                              scheme: {type: string}
+                                            type: object
+                                          sleep:
+                                            properties:
+                                              seconds: {format: int64, type: integer}
+                                            type: object
+                                          tcpSocket:
+                                            properties:
+                                              host: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                            type: object
+                                        type: object
+                                      preStop:
+                                        properties:
+                                          exec:
+                                            properties:
+                                              command:
+                                                items: {type: string}
+                                                type: array
+                                            type: object
+                                          httpGet:
+                                            properties:
+                                              host: {type: string}
+                                              httpHeaders:
+                                                items:
+                                                  properties:
+                                                    name: {type: string}
+                                                    value: {type: string}
+                                                  type: object
+                                                type: array
+                                              path: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                              protocol: {type: string}
+                                              scheme: {type: string}
+                                            type: object
+                                          sleep:
+                                            properties:
+                                              seconds: {format: int64, type: integer}
+                                            type: object
+                                          tcpSocket:
+                                            properties:
+                                              host: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                            type: object
+                                        type: object
+                                      stopSignal: {type: string}
+                                    type: object
+                                  livenessProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  name: {type: string}
+                                  ports:
+                                    items:
+                                      properties:
+                                        containerPort: {format: int32, type: integer}
+                                        hostIP: {type: string}
+                                        hostPort: {format: int32, type: integer}
+                                        name: {type: string}
+                                        protocol: {type: string}
+                                      type: object
+                                    type: array
+                                  readinessProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  resizePolicy:
+                                    items:
+                                      properties:
+                                        resourceName: {type: string}
+                                        restartPolicy: {type: string}
+                                      type: object
+                                    type: array
+                                  resources:
+                                    properties:
+                                      claims:
+                                        items:
+                                          properties:
+                                            name: {type: string}
+                                            request: {type: string}
+                                          type: object
+                                        type: array
+                                      limits:
+                                        additionalProperties: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      requests:
+                                        additionalProperties: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                    type: object
+                                  restartPolicy: {type: string}
+                                  restartPolicyRules:
+                                    items:
+                                      properties:
+                                        action: {type: string}
+                                        exitCodes:
+                                          properties:
+                                            operator: {type: string}
+                                            values:
+                                              items: {format: int32, type: integer}
+                                              type: array
+                                          type: object
+                                      type: object
+                                    type: array
+                                  securityContext:
+                                    properties:
+                                      allowPrivilegeEscalation: {type: boolean}
+                                      appArmorProfile:
+                                        properties:
+                                          localhostProfile: {type: string}
+                                          type: {type: string}
+                                        type: object
+                                      capabilities:
+                                        properties:
+                                          add:
+                                            items: {type: string}
+                                            type: array
+                                          drop:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      privileged: {type: boolean}
+                                      procMount: {type: string}
+                                      readOnlyRootFilesystem: {type: boolean}
+                                      runAsGroup: {format: int64, type: integer}
+                                      runAsNonRoot: {type: boolean}
+                                      runAsUser: {format: int64, type: integer}
+                                      seLinuxOptions:
+                                        properties:
+                                          level: {type: string}
+                                          role: {type: string}
+                                          type: {type: string}
+                                          user: {type: string}
+                                        type: object
+                                      seccompProfile:
+                                        properties:
+                                          localhostProfile: {type: string}
+                                          type: {type: string}
+                                        type: object
+                                      windowsOptions:
+                                        properties:
+                                          gmsaCredentialSpec: {type: string}
+                                          gmsaCredentialSpecName: {type: string}
+                                          hostProcess: {type: boolean}
+                                          runAsUserName: {type: string}
+                                        type: object
+                                    type: object
+                                  startupProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  stdin: {type: boolean}
+                                  stdinOnce: {type: boolean}
+                                  targetContainerName: {type: string}
+                                  terminationMessagePath: {type: string}
+                                  terminationMessagePolicy: {type: string}
+                                  tty: {type: boolean}
+                                  volumeDevices:
+                                    items:
+                                      properties:
+                                        devicePath: {type: string}
+                                        name: {type: string}
+                                      type: object
+                                    type: array
+                                  volumeMounts:
+                                    items:
+                                      properties:
+                                        bindMountOptions:
+                                          items: {type: string}
+                                          type: array
+                                        mountPath: {type: string}
+                                        mountPropagation: {type: string}
+                                        name: {type: string}
+                                        readOnly: {type: boolean}
+                                        recursiveReadOnly: {type: string}
+                                        subPath: {type: string}
+                                        subPathExpr: {type: string}
+                                      type: object
+                                    type: array
+                                  workingDir: {type: string}
+                                type: object
+                              type: array
+                            evictionResponders:
+                              items:
+                                properties:
+                                  name: {type: string}
+                                  priority: {format: int32, type: integer}
+                                type: object
+                              type: array
+                            hostAliases:
+                              items:
+                                properties:
+                                  hostnames:
+                                    items: {type: string}
+                                    type: array
+                                  ip: {type: string}
+                                type: object
+                              type: array
+                            hostIPC: {type: boolean}
+                            hostNetwork: {type: boolean}
+                            hostPID: {type: boolean}
+                            hostUsers: {type: boolean}
+                            hostname: {type: string}
+                            hostnameOverride: {type: string}
+                            imagePullSecrets:
+                              items:
+                                properties:
+                                  name: {type: string}
+                                type: object
+                              type: array
+                            initContainers:
+                              items:
+                                properties:
+                                  args:
+                                    items: {type: string}
+                                    type: array
+                                  command:
+                                    items: {type: string}
+                                    type: array
+                                  env:
+                                    items:
+                                      properties:
+                                        name: {type: string}
+                                        value: {type: string}
+                                        valueFrom:
+                                          properties:
+                                            configMapKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                              type: object
+                                            fieldRef:
+                                              properties:
+                                                apiVersion: {type: string}
+                                                fieldPath: {type: string}
+                                              type: object
+                                            fileKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                optional: {type: boolean}
+                                                path: {type: string}
+                                                volumeName: {type: string}
+                                              type: object
+                                            resourceFieldRef:
+                                              properties:
+                                                containerName: {type: string}
+                                                divisor: {x-kubernetes-int-or-string: true}
+                                                resource: {type: string}
+                                              type: object
+                                            secretKeyRef:
+                                              properties:
+                                                key: {type: string}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                              type: object
+                                          type: object
+                                      type: object
+                                    type: array
+                                  envFrom:
+                                    items:
+                                      properties:
+                                        configMapRef:
+                                          properties:
+                                            name: {type: string}
+                                            optional: {type: boolean}
+                                          type: object
+                                        prefix: {type: string}
+                                        secretRef:
+                                          properties:
+                                            name: {type: string}
+                                            optional: {type: boolean}
+                                          type: object
+                                      type: object
+                                    type: array
+                                  image: {type: string}
+                                  imagePullPolicy: {type: string}
+                                  lifecycle:
+                                    properties:
+                                      postStart:
+                                        properties:
+                                          exec:
+                                            properties:
+                                              command:
+                                                items: {type: string}
+                                                type: array
+                                            type: object
+                                          httpGet:
+                                            properties:
+                                              host: {type: string}
+                                              httpHeaders:
+                                                items:
+                                                  properties:
+                                                    name: {type: string}
+                                                    value: {type: string}
+                                                  type: object
+                                                type: array
+                                              path: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                              protocol: {type: string}
+                                              scheme: {type: string}
+                                            type: object
+                                          sleep:
+                                            properties:
+                                              seconds: {format: int64, type: integer}
+                                            type: object
+                                          tcpSocket:
+                                            properties:
+                                              host: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                            type: object
+                                        type: object
+                                      preStop:
+                                        properties:
+                                          exec:
+                                            properties:
+                                              command:
+                                                items: {type: string}
+                                                type: array
+                                            type: object
+                                          httpGet:
+                                            properties:
+                                              host: {type: string}
+                                              httpHeaders:
+                                                items:
+                                                  properties:
+                                                    name: {type: string}
+                                                    value: {type: string}
+                                                  type: object
+                                                type: array
+                                              path: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                              protocol: {type: string}
+                                              scheme: {type: string}
+                                            type: object
+                                          sleep:
+                                            properties:
+                                              seconds: {format: int64, type: integer}
+                                            type: object
+                                          tcpSocket:
+                                            properties:
+                                              host: {type: string}
+                                              port: {x-kubernetes-int-or-string: true}
+                                            type: object
+                                        type: object
+                                      stopSignal: {type: string}
+                                    type: object
+                                  livenessProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  name: {type: string}
+                                  ports:
+                                    items:
+                                      properties:
+                                        containerPort: {format: int32, type: integer}
+                                        hostIP: {type: string}
+                                        hostPort: {format: int32, type: integer}
+                                        name: {type: string}
+                                        protocol: {type: string}
+                                      type: object
+                                    type: array
+                                  readinessProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  resizePolicy:
+                                    items:
+                                      properties:
+                                        resourceName: {type: string}
+                                        restartPolicy: {type: string}
+                                      type: object
+                                    type: array
+                                  resources:
+                                    properties:
+                                      claims:
+                                        items:
+                                          properties:
+                                            name: {type: string}
+                                            request: {type: string}
+                                          type: object
+                                        type: array
+                                      limits:
+                                        additionalProperties: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      requests:
+                                        additionalProperties: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                    type: object
+                                  restartPolicy: {type: string}
+                                  restartPolicyRules:
+                                    items:
+                                      properties:
+                                        action: {type: string}
+                                        exitCodes:
+                                          properties:
+                                            operator: {type: string}
+                                            values:
+                                              items: {format: int32, type: integer}
+                                              type: array
+                                          type: object
+                                      type: object
+                                    type: array
+                                  securityContext:
+                                    properties:
+                                      allowPrivilegeEscalation: {type: boolean}
+                                      appArmorProfile:
+                                        properties:
+                                          localhostProfile: {type: string}
+                                          type: {type: string}
+                                        type: object
+                                      capabilities:
+                                        properties:
+                                          add:
+                                            items: {type: string}
+                                            type: array
+                                          drop:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      privileged: {type: boolean}
+                                      procMount: {type: string}
+                                      readOnlyRootFilesystem: {type: boolean}
+                                      runAsGroup: {format: int64, type: integer}
+                                      runAsNonRoot: {type: boolean}
+                                      runAsUser: {format: int64, type: integer}
+                                      seLinuxOptions:
+                                        properties:
+                                          level: {type: string}
+                                          role: {type: string}
+                                          type: {type: string}
+                                          user: {type: string}
+                                        type: object
+                                      seccompProfile:
+                                        properties:
+                                          localhostProfile: {type: string}
+                                          type: {type: string}
+                                        type: object
+                                      windowsOptions:
+                                        properties:
+                                          gmsaCredentialSpec: {type: string}
+                                          gmsaCredentialSpecName: {type: string}
+                                          hostProcess: {type: boolean}
+                                          runAsUserName: {type: string}
+                                        type: object
+                                    type: object
+                                  startupProbe:
+                                    properties:
+                                      exec:
+                                        properties:
+                                          command:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      failureThreshold: {format: int32, type: integer}
+                                      grpc:
+                                        properties:
+                                          mode: {type: string}
+                                          port: {format: int32, type: integer}
+                                          service: {type: string}
+                                        type: object
+                                      httpGet:
+                                        properties:
+                                          host: {type: string}
+                                          httpHeaders:
+                                            items:
+                                              properties:
+                                                name: {type: string}
+                                                value: {type: string}
+                                              type: object
+                                            type: array
+                                          path: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                          protocol: {type: string}
+                                          scheme: {type: string}
+                                        type: object
+                                      initialDelaySeconds: {format: int32, type: integer}
+                                      periodSeconds: {format: int32, type: integer}
+                                      successThreshold: {format: int32, type: integer}
+                                      tcpSocket:
+                                        properties:
+                                          host: {type: string}
+                                          port: {x-kubernetes-int-or-string: true}
+                                        type: object
+                                      terminationGracePeriodSeconds: {format: int64, type: integer}
+                                      timeoutSeconds: {format: int32, type: integer}
+                                    type: object
+                                  stdin: {type: boolean}
+                                  stdinOnce: {type: boolean}
+                                  terminationMessagePath: {type: string}
+                                  terminationMessagePolicy: {type: string}
+                                  tty: {type: boolean}
+                                  volumeDevices:
+                                    items:
+                                      properties:
+                                        devicePath: {type: string}
+                                        name: {type: string}
+                                      type: object
+                                    type: array
+                                  volumeMounts:
+                                    items:
+                                      properties:
+                                        bindMountOptions:
+                                          items: {type: string}
+                                          type: array
+                                        mountPath: {type: string}
+                                        mountPropagation: {type: string}
+                                        name: {type: string}
+                                        readOnly: {type: boolean}
+                                        recursiveReadOnly: {type: string}
+                                        subPath: {type: string}
+                                        subPathExpr: {type: string}
+                                      type: object
+                                    type: array
+                                  workingDir: {type: string}
+                                type: object
+                              type: array
+                            nodeName: {type: string}
+                            nodeSelector:
+                              additionalProperties: {type: string}
+                              type: object
+                            os:
+                              properties:
+                                name: {type: string}
+                              type: object
+                            overhead:
+                              additionalProperties: {x-kubernetes-int-or-string: true}
+                              type: object
+                            preemptionPolicy: {type: string}
+                            priority: {format: int32, type: integer}
+                            priorityClassName: {type: string}
+                            readinessGates:
+                              items:
+                                properties:
+                                  conditionType: {type: string}
+                                type: object
+                              type: array
+                            resourceClaims:
+                              items:
+                                properties:
+                                  name: {type: string}
+                                  resourceClaimName: {type: string}
+                                  resourceClaimTemplateName: {type: string}
+                                type: object
+                              type: array
+                            resources:
+                              properties:
+                                claims:
+                                  items:
+                                    properties:
+                                      name: {type: string}
+                                      request: {type: string}
+                                    type: object
+                                  type: array
+                                limits:
+                                  additionalProperties: {x-kubernetes-int-or-string: true}
+                                  type: object
+                                requests:
+                                  additionalProperties: {x-kubernetes-int-or-string: true}
+                                  type: object
+                              type: object
+                            restartPolicy: {type: string}
+                            runtimeClassName: {type: string}
+                            schedulerName: {type: string}
+                            schedulingGates:
+                              items:
+                                properties:
+                                  name: {type: string}
+                                type: object
+                              type: array
+                            schedulingGroup:
+                              properties:
+                                podGroupName: {type: string}
+                              type: object
+                            securityContext:
+                              properties:
+                                appArmorProfile:
+                                  properties:
+                                    localhostProfile: {type: string}
+                                    type: {type: string}
+                                  type: object
+                                fsGroup: {format: int64, type: integer}
+                                fsGroupChangePolicy: {type: string}
+                                runAsGroup: {format: int64, type: integer}
+                                runAsNonRoot: {type: boolean}
+                                runAsUser: {format: int64, type: integer}
+                                seLinuxChangePolicy: {type: string}
+                                seLinuxOptions:
+                                  properties:
+                                    level: {type: string}
+                                    role: {type: string}
+                                    type: {type: string}
+                                    user: {type: string}
+                                  type: object
+                                seccompProfile:
+                                  properties:
+                                    localhostProfile: {type: string}
+                                    type: {type: string}
+                                  type: object
+                                supplementalGroups:
+                                  items: {format: int64, type: integer}
+                                  type: array
+                                supplementalGroupsPolicy: {type: string}
+                                sysctls:
+                                  items:
+                                    properties:
+                                      name: {type: string}
+                                      value: {type: string}
+                                    type: object
+                                  type: array
+                                windowsOptions:
+                                  properties:
+                                    gmsaCredentialSpec: {type: string}
+                                    gmsaCredentialSpecName: {type: string}
+                                    hostProcess: {type: boolean}
+                                    runAsUserName: {type: string}
+                                  type: object
+                              type: object
+                            serviceAccount: {type: string}
+                            serviceAccountName: {type: string}
+                            setHostnameAsFQDN: {type: boolean}
+                            shareProcessNamespace: {type: boolean}
+                            subdomain: {type: string}
+                            terminationGracePeriodSeconds: {format: int64, type: integer}
+                            tolerations:
+                              items:
+                                properties:
+                                  effect: {type: string}
+                                  key: {type: string}
+                                  operator: {type: string}
+                                  tolerationSeconds: {format: int64, type: integer}
+                                  value: {type: string}
+                                type: object
+                              type: array
+                            topologySpreadConstraints:
+                              items:
+                                properties:
+                                  labelSelector:
+                                    properties:
+                                      matchExpressions:
+                                        items:
+                                          properties:
+                                            key: {type: string}
+                                            operator: {type: string}
+                                            values:
+                                              items: {type: string}
+                                              type: array
+                                          type: object
+                                        type: array
+                                      matchLabels:
+                                        additionalProperties: {type: string}
+                                        type: object
+                                    type: object
+                                  matchLabelKeys:
+                                    items: {type: string}
+                                    type: array
+                                  maxSkew: {format: int32, type: integer}
+                                  minDomains: {format: int32, type: integer}
+                                  nodeAffinityPolicy: {type: string}
+                                  nodeTaintsPolicy: {type: string}
+                                  topologyKey: {type: string}
+                                  whenUnsatisfiable: {type: string}
+                                type: object
+                              type: array
+                            volumes:
+                              items:
+                                properties:
+                                  awsElasticBlockStore:
+                                    properties:
+                                      fsType: {type: string}
+                                      partition: {format: int32, type: integer}
+                                      readOnly: {type: boolean}
+                                      volumeID: {type: string}
+                                    type: object
+                                  azureDisk:
+                                    properties:
+                                      cachingMode: {type: string}
+                                      diskName: {type: string}
+                                      diskURI: {type: string}
+                                      fsType: {type: string}
+                                      kind: {type: string}
+                                      readOnly: {type: boolean}
+                                    type: object
+                                  azureFile:
+                                    properties:
+                                      readOnly: {type: boolean}
+                                      secretName: {type: string}
+                                      shareName: {type: string}
+                                    type: object
+                                  cephfs:
+                                    properties:
+                                      monitors:
+                                        items: {type: string}
+                                        type: array
+                                      path: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretFile: {type: string}
+                                      secretRef:
+                                        properties:
+                                          name: {type: string}
+                                        type: object
+                                      user: {type: string}
+                                    type: object
+                                  cinder:
+                                    properties:
+                                      fsType: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretRef:
+                                        properties:
+                                          name: {type: string}
+                                        type: object
+                                      volumeID: {type: string}
+                                    type: object
+                                  configMap:
+                                    properties:
+                                      defaultMode: {format: int32, type: integer}
+                                      defaultUser: {format: int64, type: integer}
+                                      items:
+                                        items:
+                                          properties:
+                                            key: {type: string}
+                                            mode: {format: int32, type: integer}
+                                            path: {type: string}
+                                            user: {format: int64, type: integer}
+                                          type: object
+                                        type: array
+                                      name: {type: string}
+                                      optional: {type: boolean}
+                                    type: object
+                                  csi:
+                                    properties:
+                                      driver: {type: string}
+                                      fsType: {type: string}
+                                      nodePublishSecretRef:
+                                        properties:
+                                          name: {type: string}
+                                        type: object
+                                      readOnly: {type: boolean}
+                                      volumeAttributes:
+                                        additionalProperties: {type: string}
+                                        type: object
+                                    type: object
+                                  downwardAPI:
+                                    properties:
+                                      defaultMode: {format: int32, type: integer}
+                                      defaultUser: {format: int64, type: integer}
+                                      items:
+                                        items:
+                                          properties:
+                                            fieldRef:
+                                              properties:
+                                                apiVersion: {type: string}
+                                                fieldPath: {type: string}
+                                              type: object
+                                            mode: {format: int32, type: integer}
+                                            path: {type: string}
+                                            resourceFieldRef:
+                                              properties:
+                                                containerName: {type: string}
+                                                divisor: {x-kubernetes-int-or-string: true}
+                                                resource: {type: string}
+                                              type: object
+                                            user: {format: int64, type: integer}
+                                          type: object
+                                        type: array
+                                    type: object
+                                  emptyDir:
+                                    properties:
+                                      medium: {type: string}
+                                      mode: {format: int32, type: integer}
+                                      sizeLimit: {x-kubernetes-int-or-string: true}
+                                    type: object
+                                  ephemeral:
+                                    properties:
+                                      volumeClaimTemplate:
+                                        properties:
+                                          metadata:
+                                            properties:
+                                              annotations:
+                                                additionalProperties: {type: string}
+                                                type: object
+                                              finalizers:
+                                                items: {type: string}
+                                                type: array
+                                              labels:
+                                                additionalProperties: {type: string}
+                                                type: object
+                                              name: {type: string}
+                                              namespace: {type: string}
+                                            type: object
+                                          spec:
+                                            properties:
+                                              accessModes:
+                                                items: {type: string}
+                                                type: array
+                                              dataSource:
+                                                properties:
+                                                  apiGroup: {type: string}
+                                                  kind: {type: string}
+                                                  name: {type: string}
+                                                type: object
+                                              dataSourceRef:
+                                                properties:
+                                                  apiGroup: {type: string}
+                                                  kind: {type: string}
+                                                  name: {type: string}
+                                                  namespace: {type: string}
+                                                type: object
+                                              resources:
+                                                properties:
+                                                  limits:
+                                                    additionalProperties: {x-kubernetes-int-or-string: true}
+                                                    type: object
+                                                  requests:
+                                                    additionalProperties: {x-kubernetes-int-or-string: true}
+                                                    type: object
+                                                type: object
+                                              selector:
+                                                properties:
+                                                  matchExpressions:
+                                                    items:
+                                                      properties:
+                                                        key: {type: string}
+                                                        operator: {type: string}
+                                                        values:
+                                                          items: {type: string}
+                                                          type: array
+                                                      type: object
+                                                    type: array
+                                                  matchLabels:
+                                                    additionalProperties: {type: string}
+                                                    type: object
+                                                type: object
+                                              storageClassName: {type: string}
+                                              volumeAttributesClassName: {type: string}
+                                              volumeMode: {type: string}
+                                              volumeName: {type: string}
+                                            type: object
+                                        type: object
+                                    type: object
+                                  fc:
+                                    properties:
+                                      fsType: {type: string}
+                                      lun: {format: int32, type: integer}
+                                      readOnly: {type: boolean}
+                                      targetWWNs:
+                                        items: {type: string}
+                                        type: array
+                                      wwids:
+                                        items: {type: string}
+                                        type: array
+                                    type: object
+                                  flexVolume:
+                                    properties:
+                                      driver: {type: string}
+                                      fsType: {type: string}
+                                      options:
+                                        additionalProperties: {type: string}
+                                        type: object
+                                      readOnly: {type: boolean}
+                                      secretRef:
+                                        properties:
+                                          name: {type: string}
+                                        type: object
+                                    type: object
+                                  flocker:
+                                    properties:
+                                      datasetName: {type: string}
+                                      datasetUUID: {type: string}
+                                    type: object
+                                  gcePersistentDisk:
+                                    properties:
+                                      fsType: {type: string}
+                                      partition: {format: int32, type: integer}
+                                      pdName: {type: string}
+                                      readOnly: {type: boolean}
+                                    type: object
+                                  gitRepo:
+                                    properties:
+                                      directory: {type: string}
+                                      repository: {type: string}
+                                      revision: {type: string}
+                                    type: object
+                                  glusterfs:
+                                    properties:
+                                      endpoints: {type: string}
+                                      path: {type: string}
+                                      readOnly: {type: boolean}
+                                    type: object
+                                  hostPath:
+                                    properties:
+                                      path: {type: string}
+                                      type: {type: string}
+                                    type: object
+                                  image:
+                                    properties:
+                                      pullPolicy: {type: string}
+                                      reference: {type: string}
+                                    type: object
+                                  iscsi:
+                                    properties:
+                                      chapAuthDiscovery: {type: boolean}
+                                      chapAuthSession: {type: boolean}
+                                      fsType: {type: string}
+                                      initiatorName: {type: string}
+                                      iqn: {type: string}
+                                      iscsiInterface: {type: string}
+                                      lun: {format: int32, type: integer}
+                                      portals:
+                                        items: {type: string}
+                                        type: array
+                                      readOnly: {type: boolean}
+                                      secretRef:
+                                        properties:
+                                          name: {type: string}
+                                        type: object
+                                      targetPortal: {type: string}
+                                    type: object
+                                  name: {type: string}
+                                  nfs:
+                                    properties:
+                                      path: {type: string}
+                                      readOnly: {type: boolean}
+                                      server: {type: string}
+                                    type: object
+                                  persistentVolumeClaim:
+                                    properties:
+                                      claimName: {type: string}
+                                      readOnly: {type: boolean}
+                                    type: object
+                                  photonPersistentDisk:
+                                    properties:
+                                      fsType: {type: string}
+                                      pdID: {type: string}
+                                    type: object
+                                  portworxVolume:
+                                    properties:
+                                      fsType: {type: string}
+                                      readOnly: {type: boolean}
+                                      volumeID: {type: string}
+                                    type: object
+                                  projected:
+                                    properties:
+                                      defaultMode: {format: int32, type: integer}
+                                      defaultUser: {format: int64, type: integer}
+                                      sources:
+                                        items:
+                                          properties:
+                                            clusterTrustBundle:
+                                              properties:
+                                                labelSelector:
+                                                  properties:
+                                                    matchExpressions:
+                                                      items:
+                                                        properties:
+                                                          key: {type: string}
+                                                          operator: {type: string}
+                                                          values:
+                                                            items: {type: string}
+                                                            type: array
+                                                        type: object
+                                                      type: array
+                                                    matchLabels:
+                                                      additionalProperties: {type: string}
+                                                      type: object
+                                                  type: object
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                                path: {type: string}
+                                                signerName: {type: string}
+                                                user: {format: int64, type: integer}
+                                              type: object
+                                            configMap:
+                                              properties:
+                                                items:
+                                                  items:
+                                                    properties:
+                                                      key: {type: string}
+                                                      mode: {format: int32, type: integer}
+                                                      path: {type: string}
+                                                      user: {format: int64, type: integer}
+                                                    type: object
+                                                  type: array
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                              type: object
+                                            downwardAPI:
+                                              properties:
+                                                items:
+                                                  items:
+                                                    properties:
+                                                      fieldRef:
+                                                        properties:
+                                                          apiVersion: {type: string}
+                                                          fieldPath: {type: string}
+                                                        type: object
+                                                      mode: {format: int32, type: integer}
+                                                      path: {type: string}
+                                                      resourceFieldRef:
+                                                        properties:
+                                                          containerName: {type: string}
+                                                          divisor: {x-kubernetes-int-or-string: true}
+                                                          resource: {type: string}
+                                                        type: object
+                                                      user: {format: int64, type: integer}
+                                                    type: object
+                                                  type: array
+                                              type: object
+                                            podCertificate:
+                                              properties:
+                                                certificateChainPath: {type: string}
+                                                credentialBundlePath: {type: string}
+                                                keyPath: {type: string}
+                                                keyType: {type: string}
+                                                maxExpirationSeconds: {format: int32, type: integer}
+                                                signerName: {type: string}
+                                                user: {format: int64, type: integer}
+                                                userAnnotations:
+                                                  additionalProperties: {type: string}
+                                                  type: object
+                                              type: object
+                                            secret:
+                                              properties:
+                                                items:
+                                                  items:
+                                                    properties:
+                                                      key: {type: string}
+                                                      mode: {format: int32, type: integer}
+                                                      path: {type: string}
+                                                      user: {format: int64, type: integer}
+                                                    type: object
+                                                  type: array
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                              type: object
+                                            serviceAccountToken:
+                                              properties:
+                                                audience: {type: string}
+                                                expirationSeconds: {format: int64, type: integer}
+                                                path: {type: string}
+                                                user: {format: int64, type: integer}
+                                              type: object
+                                          type: object
+                                        type: array
+                                    type: object
+                                  quobyte:
+                                    properties:
+                                      group: {type: string}
+                                      readOnly: {type: boolean}
+                                      registry: {type: string}
+                                      tenant: {type: string}
+                                      user: {type: string}
+                                      volume: {type: string}
+                                    type: object
+                                  rbd:
+                                    properties:
+                                      fsType: {type: string}
+                                      image: {type: string}
+                                      keyring: {type: string}
+                                      monitors:
+                                        items: {type: string}
+                                        type: array
+                                      pool: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretRef:
+                                        properties:
+                                          name: {type: string}
+                                        type: object
+                                      user: {type: string}
+                                    type: object
+                                  scaleIO:
+                                    properties:
+                                      fsType: {type: string}
+                                      gateway: {type: string}
+                                      protectionDomain: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretRef:
+                                        properties:
+                                          name: {type: string}
+                                        type: object
+                                      sslEnabled: {type: boolean}
+                                      storageMode: {type: string}
+                                      storagePool: {type: string}
+                                      system: {type: string}
+                                      volumeName: {type: string}
+                                    type: object
+                                  secret:
+                                    properties:
+                                      defaultMode: {format: int32, type: integer}
+                                      defaultUser: {format: int64, type: integer}
+                                      items:
+                                        items:
+                                          properties:
+                                            key: {type: string}
+                                            mode: {format: int32, type: integer}
+                                            path: {type: string}
+                                            user: {format: int64, type: integer}
+                                          type: object
+                                        type: array
+                                      optional: {type: boolean}
+                                      secretName: {type: string}
+                                    type: object
+                                  storageos:
+                                    properties:
+                                      fsType: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretRef:
+                                        properties:
+                                          name: {type: string}
+                                        type: object
+                                      volumeName: {type: string}
+                                      volumeNamespace: {type: string}
+                                    type: object
+                                  vsphereVolume:
+                                    properties:
+                                      fsType: {type: string}
+                                      storagePolicyID: {type: string}
+                                      storagePolicyName: {type: string}
+                                      volumePath: {type: string}
+                                    type: object
+                                type: object
+                              type: array
+                          type: object
+                        metadata:
+                          properties:
+                            annotations:
+                              additionalProperties: {type: string}
+                              type: object
+                            finalizers:
+                              items: {type: string}
+                              type: array
+                            labels:
+                              additionalProperties: {type: string}
+                              type: object
+                            name: {type: string}
+                            namespace: {type: string}
+                          type: object
+                      type: object
+              nprocPerNode: {description: 'Processes in each pod: auto, cpu, gpu or a number.', type: string}
+              elasticPolicy:
+                description: Lets Workers come and go, through torchrun's rendezvous.
+                type: object
+                properties:
+                  minReplicas: {type: integer, format: int32}
+                  maxReplicas: {type: integer, format: int32}
+                  rdzvBackend: {description: 'c10d (the default), etcd or etcd-v2.', type: string}
+                  rdzvHost: {description: 'Worker 0, by default.', type: string}
+                  rdzvPort: {description: 'The Worker port, by default.', type: integer, format: int32}
+                  rdzvId: {type: string}
+                  rdzvConf:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        key: {type: string}
+                        value: {type: string}
+                  standalone: {type: boolean}
+                  nProcPerNode: {description: The older form of spec.nprocPerNode., type: integer, format: int32}
+                  maxRestarts: {description: How often torchrun restarts its processes., type: integer, format: int32}
+                  metrics:
+                    description: If set, a HorizontalPodAutoscaler resizes the Workers by these.
+                    type: array
+                    items:
+                      properties:
+                        containerResource:
+                          properties:
+                            container: {type: string}
+                            name: {type: string}
+                            target:
+                              properties:
+                                averageUtilization: {format: int32, type: integer}
+                                averageValue: {x-kubernetes-int-or-string: true}
+                                type: {type: string}
+                                value: {x-kubernetes-int-or-string: true}
+                              type: object
+                          type: object
+                        external:
+                          properties:
+                            metric:
+                              properties:
+                                name: {type: string}
+                                selector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key: {type: string}
+                                          operator: {type: string}
+                                          values:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties: {type: string}
+                                      type: object
+                                  type: object
+                              type: object
+                            target:
+                              properties:
+                                averageUtilization: {format: int32, type: integer}
+                                averageValue: {x-kubernetes-int-or-string: true}
+                                type: {type: string}
+                                value: {x-kubernetes-int-or-string: true}
+                              type: object
+                          type: object
+                        object:
+                          properties:
+                            describedObject:
+                              properties:
+                                apiVersion: {type: string}
+                                kind: {type: string}
+                                name: {type: string}
+                              type: object
+                            metric:
+                              properties:
+                                name: {type: string}
+                                selector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key: {type: string}
+                                          operator: {type: string}
+                                          values:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties: {type: string}
+                                      type: object
+                                  type: object
+                              type: object
+                            target:
+                              properties:
+                                averageUtilization: {format: int32, type: integer}
+                                averageValue: {x-kubernetes-int-or-string: true}
+                                type: {type: string}
+                                value: {x-kubernetes-int-or-string: true}
+                              type: object
+                          type: object
+                        pods:
+                          properties:
+                            metric:
+                              properties:
+                                name: {type: string}
+                                selector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key: {type: string}
+                                          operator: {type: string}
+                                          values:
+                                            items: {type: string}
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties: {type: string}
+                                      type: object
+                                  type: object
+                              type: object
+                            target:
+                              properties:
+                                averageUtilization: {format: int32, type: integer}
+                                averageValue: {x-kubernetes-int-or-string: true}
+                                type: {type: string}
+                                value: {x-kubernetes-int-or-string: true}
+                              type: object
+                          type: object
+                        resource:
+                          properties:
+                            name: {type: string}
+                            target:
+                              properties:
+                                averageUtilization: {format: int32, type: integer}
+                                averageValue: {x-kubernetes-int-or-string: true}
+                                type: {type: string}
+                                value: {x-kubernetes-int-or-string: true}
+                              type: object
+                          type: object
+                        type: {type: string}
+                      type: object
+              runPolicy:
+                description: Limits on the job's life, and what follows it.
+                default: {}
+                x-kubernetes-validations:
+                - {rule: 'has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)', message: 'managedBy cannot be changed, added or removed; create a new job instead'}
+                type: object
+                properties:
+                  cleanPodPolicy: {description: 'Which pods go when the job ends: None, Running or All.', type: string}
+                  ttlSecondsAfterFinished: {description: Deletes the job this long after it ends., type: integer, format: int32}
+                  activeDeadlineSeconds: {description: Fails the job this long after it starts or resumes., type: integer, format: int64}
+                  backoffLimit: {description: How many failed pods are replaced before the job fails., type: integer, format: int32}
+                  suspend: {description: 'Deletes all pods, until it is false again.', default: false, type: boolean}
+                  managedBy:
+                    description: The controller that runs the job.
+                    x-kubernetes-validations:
+                    - {rule: self == 'kubeflow.org/training-operator' || self == 'kueue.x-k8s.io/multikueue', message: 'use kubeflow.org/training-operator or kueue.x-k8s.io/multikueue, or leave managedBy out'}
+                    type: string
+                  schedulingPolicy:
+                    description: For the gang scheduler, if the operator has one.
+                    type: object
+                    properties:
+                      minAvailable: {description: 'How many pods must fit before any is placed. All, by default.', type: integer, format: int32}
+                      queue:
+                        description: Volcano's queue.
+                        x-kubernetes-validations:
+                        - {rule: self == oldSelf, message: queue cannot be changed; create a new job instead}
+                        type: string
+                      minResources:
+                        description: What must be free. By default, what minAvailable pods request.
+                        type: object
+                        additionalProperties: {x-kubernetes-int-or-string: true}
+                      priorityClass: {description: 'The group''s PriorityClass, for Volcano.', type: string}
+                      scheduleTimeoutSeconds: {description: How long scheduler-plugins holds places for a partial group., type: integer, format: int32}
+              cleanPodPolicy: {description: 'As in runPolicy, which wins.', type: string}
+              ttlSecondsAfterFinished: {description: 'As in runPolicy, which wins.', type: integer, format: int32}
+              activeDeadlineSeconds: {description: 'As in runPolicy, which wins.', type: integer, format: int64}
+              backoffLimit: {description: 'As in runPolicy, which wins.', type: integer, format: int32}
+            required: [pytorchReplicaSpecs]
+          status:
+            type: object
+            properties:
+              conditions:
+                description: The last entry is the job's state, and its message the present cause.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type: {description: 'Created, Running, Restarting, Suspended, Succeeded or Failed.', type: string}
+                    status: {description: True or False., type: string}
+                    reason: {type: string}
+                    message: {type: string}
+                    lastUpdateTime: {type: string, format: date-time}
+                    lastTransitionTime: {type: string, format: date-time}
+                  required: [type, status]
+              replicaStatuses:
+                description: Counts of pods, by role.
+                type: object
+                additionalProperties:
+                  type: object
+                  properties:
+                    active: {type: integer, format: int32}
+                    succeeded: {type: integer, format: int32}
+                    failed: {type: integer, format: int32}
+                    selector: {description: 'Selects the role''s pods, for autoscalers.', type: string}
+                    labelSelector:
+                      description: Not used.
+                      properties:
+                        matchExpressions:
+                          items:
+                            properties:
+                              key: {type: string}
+                              operator: {type: string}
+                              values:
+                                items: {type: string}
+                                type: array
+                            type: object
+                          type: array
+                        matchLabels:
+                          additionalProperties: {type: string}
+                          type: object
+                      type: object
+              startTime: {description: 'When the job was started, or last resumed.', type: string, format: date-time}
+              completionTime: {description: When the job succeeded or failed., type: string, format: date-time}
+              lastReconcileTime: {description: Written by Kubeflow Training Operator only., type: string, format: date-time}
+              coxswain:
+                description: Coxswain's records, from which it carries on after a crash.
+                type: object
+                properties:
+                  restarts: {description: 'Replacements, gang restarts and containers restarted in place, added up.', type: integer, format: int32}
+                  retries: {description: Failures charged to backoffLimit., type: integer, format: int32}
+                  replacements: {description: 'Replacements and gang restarts, charged or not.', type: integer, format: int32}
+                  containerRestarts: {description: Restarts in place of containers whose pods are done with., type: integer, format: int32}
+                  evictions: {description: Evictions for node pressure., type: integer, format: int32}
+                  started: {description: 'The job has run, or has had a pod for every replica.', type: boolean}
+                  released: {description: 'The job could not start, so its live pods go whatever cleanPodPolicy says.', type: boolean}
+                  service: {description: 'The coxswain.io/service setting, fixed when the job starts.', type: string}
+                  attempt:
+                    description: The present attempt. A gang restart or a suspension begins the next.
+                    type: object
+                    properties:
+                      number: {description: Counted from 0., type: integer, format: int32}
+                      startTime: {description: When its first pod was created., type: string, format: date-time}
+                      launched:
+                        description: Replicas that have a pod, so that one which vanishes is missed.
+                        type: object
+                        additionalProperties: {type: string}
+                      ran:
+                        description: Replicas that have run.
+                        type: object
+                        additionalProperties: {type: string}
+                      underWay: {description: 'Every replica has run, which disarms start-timeout.', type: boolean}
+                      succeeded:
+                        description: Replicas that are done, and never run again.
+                        type: object
+                        additionalProperties: {type: string}
+                      failed:
+                        description: Replicas that failed and are not being replaced.
+                        type: object
+                        additionalProperties: {type: string}
+                      replaced:
+                        description: Replicas that have had more than one pod.
+                        type: object
+                        additionalProperties:
+                          type: object
+                          properties:
+                            generation: {description: Pods of a lower generation are done with., type: integer, format: int32}
+                            delay:
+                              description: Set if the last pod failed or was disrupted.
+                              type: object
+                              properties:
+                                streak: {description: Restarts in a row., type: integer, format: int32}
+                                until: {type: string, format: date-time}
+                      delay:
+                        description: Set if the attempt follows a gang restart.
+                        type: object
+                        properties:
+                          streak: {description: Restarts in a row., type: integer, format: int32}
+                          until: {type: string, format: date-time}
+                      refundable: {description: 'That restart cost a retry, which a disruption may yet give back.', type: boolean}
+                      held:
+                        description: A failure that will end the gang, unless a disruption explains it.
+                        type: object
+                        properties:
+                          since: {type: string, format: date-time}
+                          failedAt: {type: string, format: date-time}
+                          pod: {type: string}
+                          node: {type: string}
+                          cause: {type: string}
+                          retryable: {type: boolean}
+                  history:
+                    description: The last ten restarts, oldest first.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        time: {type: string, format: date-time}
+                        pod: {type: string}
+                        node: {type: string}
+                        cause: {type: string}
+                        attempt: {description: The attempt in which the pod ended., type: integer, format: int32}
+                        charged: {description: Whether it cost a retry., type: boolean}
+                  missingNodes:
+                    description: Since when the nodes that the job's pods name have not existed.
+                    type: object
+                    additionalProperties: {type: string, format: date-time}
+                  warnings:
+                    description: Faults in the manifest that do not stop the job.
+                    type: array
+                    items: {type: string}

@@ -1,0 +1,107 @@
+package io.coxswain.crd;
+
+import io.coxswain.framework.CommonSpec;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.Frameworks;
+import io.coxswain.job.Json;
+import io.coxswain.job.Kind;
+import io.coxswain.job.Status;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Generates {@code k8s/crds} from the model. */
+final class Crds {
+  static final Path DIRECTORY = Path.of("k8s", "crds");
+  static final String COMMAND = "mvn -Dquick test -Dtest=CrdsTest -Dregenerate";
+
+  private Crds() {}
+
+  /** The text of each file, by name. */
+  static Map<String, String> files() {
+    Map<String, String> files = new TreeMap<>();
+    Frameworks.ALL.forEach(each -> files.put(each.kind().resource() + ".yaml", yaml(of(each))));
+    ObjectNode kustomization =
+        Json.object()
+            .put("apiVersion", "kustomize.config.k8s.io/v1beta1")
+            .put("kind", "Kustomization");
+    files.keySet().forEach(kustomization.putArray("resources")::add);
+    files.put("kustomization.yaml", yaml(kustomization));
+    return files;
+  }
+
+  static ObjectNode of(Framework framework) {
+    Kind kind = framework.kind();
+    ObjectNode crd =
+        Json.object()
+            .put("apiVersion", "apiextensions.k8s.io/v1")
+            .put("kind", "CustomResourceDefinition");
+    crd.putObject("metadata").put("name", kind.resource());
+    ObjectNode spec = crd.putObject("spec").put("group", kind.group()).put("scope", "Namespaced");
+    spec.putObject("names")
+        .put("kind", kind.name())
+        .put("listKind", kind.name() + "List")
+        .put("plural", kind.plural())
+        .put("singular", kind.singular());
+    ObjectNode version =
+        spec.putArray("versions")
+            .addObject()
+            .put("name", kind.version())
+            .put("served", true)
+            .put("storage", true);
+    version.set("subresources", subresources(framework));
+    version.set("additionalPrinterColumns", columns());
+    version.putObject("schema").set("openAPIV3Schema", schema(framework));
+    return crd;
+  }
+
+  private static ObjectNode subresources(Framework framework) {
+    ObjectNode subresources = Json.object();
+    subresources.putObject("status");
+    framework
+        .scaledField()
+        .ifPresent(
+            field ->
+                subresources
+                    .putObject("scale")
+                    .put("specReplicasPath", ".spec." + field + ".Worker.replicas")
+                    .put("statusReplicasPath", ".status.replicaStatuses.Worker.active")
+                    .put("labelSelectorPath", ".status.replicaStatuses.Worker.selector"));
+    return subresources;
+  }
+
+  private static ArrayNode columns() {
+    return Json.MAPPER
+        .createArrayNode()
+        .add(column("State", "string", ".status.conditions[-1:].type"))
+        .add(column("Restarts", "integer", ".status.coxswain.restarts"))
+        .add(column("Cause", "string", ".status.conditions[-1:].message"))
+        .add(column("Age", "date", ".metadata.creationTimestamp"));
+  }
+
+  private static ObjectNode column(String name, String type, String path) {
+    return Json.object().put("name", name).put("type", type).put("jsonPath", path);
+  }
+
+  private static ObjectNode schema(Framework framework) {
+    ObjectNode job = Schemas.typed("object").put("description", "A distributed training job.");
+    job.putObject("properties")
+        .set("apiVersion", Schemas.typed("string"))
+        .set("kind", Schemas.typed("string"))
+        .set("metadata", Schemas.typed("object"))
+        .set("spec", Schemas.ofRecords(framework.specModel(), CommonSpec.class))
+        .set("status", Schemas.ofRecords(Status.class));
+    return job;
+  }
+
+  private static String yaml(ObjectNode document) {
+    DumperOptions style = new DumperOptions();
+    style.setSplitLines(false);
+    return "# Generated from the Java model by: %s\n%s"
+        .formatted(COMMAND, new Yaml(style).dump(Json.MAPPER.treeToValue(document, Map.class)));
+  }
+}

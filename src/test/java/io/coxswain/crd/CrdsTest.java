@@ -1,0 +1,41 @@
+package io.coxswain.crd;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.framework.Frameworks;
+import io.coxswain.job.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CrdsTest {
+  /** A client-side apply keeps the whole object in an annotation. */
+  private static final int ANNOTATIONS_LIMIT = 256 * 1024;
+
+  @Test
+  void theFilesAreWhatTheModelGenerates() throws IOException {
+    Map<String, String> files = Crds.files();
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      Path path = Crds.DIRECTORY.resolve(file.getKey());
+      if (System.getProperty("regenerate") != null) {
+        Files.writeString(path, file.getValue());
+      }
+      assertThat(Files.exists(path) && Files.readString(path).equals(file.getValue()))
+          .withFailMessage("%s is stale. Run: %s", path, Crds.COMMAND)
+          .isTrue();
+    }
+    assertThat(Crds.DIRECTORY.toFile().list()).hasSameElementsAs(files.keySet());
+  }
+
+  @Test
+  void eachIsSmallEnoughForAPlainApply() {
+    assertThat(Frameworks.ALL)
+        .allSatisfy(
+            framework ->
+                assertThat(Json.write(Crds.of(framework)).getBytes(UTF_8).length)
+                    .isLessThan(ANNOTATIONS_LIMIT));
+  }
+}

@@ -1,0 +1,131 @@
+package io.coxswain.crd;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.coxswain.job.Json;
+import io.coxswain.job.Schema;
+import io.fabric8.crdv2.generator.v1.JsonSchema;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The OpenAPI schema of the JSON that records are read from and written as. */
+final class Schemas {
+  private static final Map<Class<?>, ObjectNode> KUBERNETES_TYPES = new ConcurrentHashMap<>();
+
+  private Schemas() {}
+
+  /** One object with the fields of all these records. */
+  static ObjectNode ofRecords(Class<?>... records) {
+    ObjectNode object = typed("object");
+    for (Class<?> record : records) {
+      Arrays.stream(record.getRecordComponents()).forEach(field -> addField(object, field));
+    }
+    return object;
+  }
+
+  private static void addField(ObjectNode object, RecordComponent field) {
+    JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
+    String name = renamed == null ? field.getName() : renamed.value();
+    Schema notes = field.getAnnotation(Schema.class);
+    ObjectNode schema = notes == null ? Json.object() : describedBy(notes);
+    schema.setAll(of(field.getGenericType(), notes == null ? Void.class : notes.of()));
+    if (object.withObjectProperty("properties").replace(name, schema) != null) {
+      throw new IllegalArgumentException("two fields are named " + name);
+    }
+    if (notes != null && notes.required()) {
+      object.withArrayProperty("required").add(name);
+    }
+  }
+
+  private static ObjectNode describedBy(Schema notes) {
+    ObjectNode schema = Json.object().put("description", notes.value());
+    if (!notes.byDefault().isEmpty()) {
+      schema.set("default", Json.parse(notes.byDefault()));
+    }
+    if (!notes.rule().isEmpty()) {
+      schema
+          .putArray("x-kubernetes-validations")
+          .addObject()
+          .put("rule", notes.rule())
+          .put("message", notes.otherwise());
+    }
+    return schema;
+  }
+
+  /** Raw JSON, however deep in lists and maps, has the schema of the given Kubernetes type. */
+  private static ObjectNode of(Type type, Class<?> raw) {
+    if (type instanceof ParameterizedType generic && generic.getRawType() == List.class) {
+      return typed("array").set("items", of(generic.getActualTypeArguments()[0], raw));
+    }
+    if (type instanceof ParameterizedType generic && generic.getRawType() == Map.class) {
+      return typed("object")
+          .set("additionalProperties", of(generic.getActualTypeArguments()[1], raw));
+    }
+    if (type == JsonNode.class && raw != Void.class) {
+      return KUBERNETES_TYPES.computeIfAbsent(raw, Schemas::ofKubernetesType).deepCopy();
+    }
+    return ofClass((Class<?>) type);
+  }
+
+  private static ObjectNode ofClass(Class<?> type) {
+    for (Method method : type.getDeclaredMethods()) {
+      if (method.isAnnotationPresent(JsonValue.class)) {
+        return of(method.getGenericReturnType(), Void.class);
+      }
+    }
+    if (type.isRecord()) {
+      return ofRecords(type);
+    } else if (type == String.class) {
+      return typed("string");
+    } else if (type == Instant.class) {
+      return typed("string").put("format", "date-time");
+    } else if (type == boolean.class || type == Boolean.class) {
+      return typed("boolean");
+    } else if (type == int.class || type == Integer.class) {
+      return typed("integer").put("format", "int32");
+    } else if (type == long.class || type == Long.class) {
+      return typed("integer").put("format", "int64");
+    }
+    throw new IllegalArgumentException("no schema is known for " + type);
+  }
+
+  private static ObjectNode ofKubernetesType(Class<?> type) {
+    if (type == Quantity.class) {
+      return Json.object().put("x-kubernetes-int-or-string", true);
+    }
+    ObjectNode schema = Json.MAPPER.valueToTree(JsonSchema.from(type));
+    if (type == PodTemplateSpec.class) {
+      // fabric8 leaves out the metadata of a root type, which it takes for a whole resource.
+      schema.withObjectProperty("properties").set("metadata", ofKubernetesType(ObjectMeta.class));
+    }
+    trim(schema);
+    return schema;
+  }
+
+  /** Cuts embedded metadata down to what a template can set, and drops what is said twice. */
+  private static void trim(JsonNode node) {
+    if (node.path("properties").path("metadata").path("properties") instanceof ObjectNode fields) {
+      fields.retain("annotations", "finalizers", "labels", "name", "namespace");
+    }
+    if (node instanceof ObjectNode schema && schema.has("x-kubernetes-int-or-string")) {
+      schema.remove("anyOf");
+    }
+    node.forEach(Schemas::trim);
+  }
+
+  static ObjectNode typed(String type) {
+    return Json.object().put("type", type);
+  }
+}
