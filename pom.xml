@@ -321,5 +321,31 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- Runs the classes named *E2E, on real kubelets, in place of all other tests. Needs root. -->
+    <profile>
+      <id>e2e</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*E2E.java</include>
+              </includes>
+              <failIfNoTests>true</failIfNoTests>
+              <!-- The usual summary would carry over the result of an earlier run of the other tests. -->
+              <summaryFile>${project.build.directory}/e2e/failsafe-summary.xml</summaryFile>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

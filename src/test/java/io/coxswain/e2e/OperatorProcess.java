@@ -1,0 +1,53 @@
+package io.coxswain.e2e;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The built jar, run as an administrator would run it, on the cluster's network. */
+final class OperatorProcess {
+  /** Always free, since that network is the cluster's alone. */
+  private static final String PORT = "8080";
+
+  private final RealCluster cluster;
+  private final Path log;
+  private final List<String> flags;
+  private volatile Process process;
+
+  OperatorProcess(RealCluster cluster, Path log, List<String> flags) throws IOException {
+    this.cluster = cluster;
+    this.log = Files.writeString(log, "");
+    this.flags = flags;
+  }
+
+  /** Starts the operator unless it runs, and waits until it is ready. */
+  void ensureRunning() throws IOException {
+    if (isAlive()) {
+      return;
+    }
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    ProcessBuilder command =
+        cluster.command(
+            java, "-XX:+UseSerialGC", "-jar", "target/coxswain.jar", "run", "--http-port", PORT);
+    command.command().addAll(flags);
+    process =
+        command.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())).start();
+    String readiness = "http://127.0.0.1:" + PORT + "/readyz";
+    Patience.await("the operator to be ready")
+        .failFast("The operator ended; see " + log, () -> !isAlive())
+        .untilAsserted(() -> cluster.exec("busybox", "wget", "-qO-", readiness));
+  }
+
+  boolean isAlive() {
+    return process != null && process.isAlive();
+  }
+
+  /** With SIGKILL, so that it saves nothing on its way out. */
+  void kill() {
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+}
