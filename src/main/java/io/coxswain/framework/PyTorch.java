@@ -66,12 +66,13 @@ public final class PyTorch implements Framework {
    * @param template a list of containers to use instead of the built-in one, as JSON, or nothing
    */
   public record InitContainer(String image, int maxTries, String template) {
+    // Busybox's nslookup exits with 1 if any search domain lacks the name, so its output decides.
     private static final String BUILT_IN =
         """
         [{"name": "init-pytorch", "image": "{{.InitContainerImage}}", "imagePullPolicy": "IfNotPresent",
           "resources": {"requests": {"cpu": "50m", "memory": "10Mi"}, "limits": {"cpu": "100m", "memory": "20Mi"}},
           "command": ["sh", "-c",
-            "n=0; until nslookup {{.MasterAddr}} || getent hosts {{.MasterAddr}}; do n=$((n + 1)); \
+            "n=0; until nslookup {{.MasterAddr}} | grep ^Name: || getent hosts {{.MasterAddr}}; do n=$((n + 1)); \
         if [ $n -ge {{.MaxTries}} ]; then echo {{.MasterAddr}} does not resolve; exit 1; fi; sleep 2; done"]}]
         """;
 
