@@ -41,7 +41,7 @@ final class OnRealKubelets implements BeforeEachCallback, AfterEachCallback, Par
         // The nodes are not children of this JVM, and would outlive a Ctrl-C.
         Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         cluster.up();
-        cluster.kubectl("apply", "--server-side", "-f", "k8s/crds");
+        cluster.kubectl("apply", "--server-side", "-k", "k8s/crds");
         cluster.kubectl("wait", "--for=condition=Established", "--timeout=5m", "crd", "--all");
         return shared;
       } catch (IOException e) {
