@@ -28,7 +28,7 @@ spec:
             # found is sent to all. To outlive every node, use a ReadWriteMany claim instead.
             - name: checkpoints
               hostPath:
-                path: /var/tmp/coxswain-checkpoints
+                path: /var/lib/coxswain/checkpoints
                 type: DirectoryOrCreate
           containers:
             - name: pytorch
