@@ -17,7 +17,6 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -76,12 +75,14 @@ public final class ControlPlane implements AutoCloseable {
     return new KubernetesClientBuilder().withConfig(clientConfig()).build();
   }
 
-  /** Why the control plane no longer works, if one of its programs has ended. */
-  public synchronized Optional<String> failure() {
-    return processes.stream()
-        .filter(LoggedProcess::hasEnded)
-        .findFirst()
-        .map(process -> "etcd or kube-apiserver exited with code " + process.exitCode());
+  /** Throws if one of its programs has ended. */
+  public synchronized void check() {
+    for (LoggedProcess process : processes) {
+      if (process.hasEnded()) {
+        throw new LocalModeException(
+            "etcd or kube-apiserver exited with code " + process.exitCode());
+      }
+    }
   }
 
   Config clientConfig() {

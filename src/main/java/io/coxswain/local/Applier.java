@@ -1,0 +1,92 @@
+package io.coxswain.local;
+
+import io.coxswain.job.Kind;
+import io.fabric8.kubernetes.api.model.APIResource;
+import io.fabric8.kubernetes.api.model.APIResourceList;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** Creates objects in a new, empty cluster, with the checks that {@code kubectl apply} asks for. */
+public record Applier(KubernetesClient client) {
+  private static final Pattern API_VERSION = Pattern.compile("([a-z0-9][a-z0-9.-]*/)?[a-z0-9]+");
+  private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
+  private static final Duration CRD_TIMEOUT = Duration.ofSeconds(60);
+  private static final long POLL_MILLIS = 50;
+
+  /** Installs the bundled CRDs of these kinds, and waits until they are served. */
+  public void install(List<Kind> kinds) throws InterruptedException {
+    kinds.forEach(kind -> create(Manifests.bundled("k8s/crds/" + kind.resource() + ".yaml")));
+    Instant deadline = Instant.now().plus(CRD_TIMEOUT);
+    for (Kind kind : kinds) {
+      while (discover(kind.apiVersion(), kind.name()).isEmpty()) {
+        if (Instant.now().isAfter(deadline)) {
+          throw new LocalModeException("the API server did not come to serve " + kind.resource());
+        }
+        TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
+      }
+    }
+  }
+
+  /** Stops at the first refusal. A namespace that is named but not defined is created too. */
+  public void create(List<Manifest> manifests) {
+    manifests.stream()
+        .sorted(Comparator.comparing(manifest -> !manifest.kind().equals("Namespace")))
+        .forEachOrdered(this::create);
+  }
+
+  private void create(Manifest manifest) {
+    try {
+      APIResource resource =
+          discover(manifest.apiVersion(), manifest.kind())
+              .orElseThrow(
+                  () ->
+                      manifest.problem("local mode has no such kind in " + manifest.apiVersion()));
+      String root = manifest.apiVersion().contains("/") ? "/apis/" : "/api/";
+      String scope = resource.getNamespaced() ? "/namespaces/" + ensureNamespace(manifest) : "";
+      String path = root + manifest.apiVersion() + scope + "/" + resource.getName();
+      String json = client.getKubernetesSerialization().asJson(manifest.asNewObject());
+      if (client.raw(path + "?fieldValidation=Strict", "POST", json) == null) {
+        throw manifest.problem("the API server does not serve " + path);
+      }
+    } catch (KubernetesClientException e) {
+      boolean explained = e.getStatus() != null && e.getStatus().getMessage() != null;
+      throw manifest.problem(
+          "the API server refused it: "
+              + (explained ? e.getStatus().getMessage() : e.getMessage()));
+    }
+  }
+
+  private String ensureNamespace(Manifest manifest) {
+    String name = manifest.namespace().orElse("default");
+    if (!NAMESPACE.matcher(name).matches()) {
+      throw manifest.problem(
+          "metadata.namespace \"%s\" must be lower-case letters, digits and hyphens"
+              .formatted(name));
+    }
+    if (client.namespaces().withName(name).get() == null) {
+      client
+          .resource(new NamespaceBuilder().withNewMetadata().withName(name).and().build())
+          .create();
+    }
+    return name;
+  }
+
+  private Optional<APIResource> discover(String apiVersion, String kind) {
+    return Optional.of(apiVersion)
+        .filter(API_VERSION.asMatchPredicate())
+        .map(client::getApiResources)
+        .stream()
+        .map(APIResourceList::getResources)
+        .flatMap(List::stream)
+        .filter(resource -> resource.getKind().equals(kind) && !resource.getName().contains("/"))
+        .findFirst();
+  }
+}

@@ -1,0 +1,106 @@
+package io.coxswain.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.framework.Defaults;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.Frameworks;
+import io.coxswain.framework.JobReader;
+import io.coxswain.framework.PyTorch;
+import io.coxswain.job.Job;
+import io.coxswain.job.Json;
+import io.coxswain.job.Kind;
+import io.coxswain.job.Retention;
+import io.coxswain.job.Role;
+import io.coxswain.job.Settings;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Every file in {@code k8s/examples}, as a real API server stores it. */
+class ExamplesIT {
+  private static final Defaults DEFAULTS =
+      new Defaults(
+          Settings.BUILT_IN,
+          Map.of(),
+          Retention.KEEP_ALL,
+          "",
+          "",
+          new PyTorch.InitContainer("alpine", 1, ""));
+
+  private static ControlPlane plane;
+  private static KubernetesClient client;
+
+  @BeforeAll
+  static void start() throws IOException, InterruptedException {
+    plane = ControlPlane.start(KubePrograms.locate(System.err::println));
+    client = plane.connect();
+    Applier applier = new Applier(client);
+    applier.install(kinds());
+    for (Path example : examples()) {
+      applier.create(Manifests.read(example));
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    client.close();
+    plane.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource("kinds")
+  void everyKindHasAnExampleAndTheOperatorFindsNoFaultInAny(Kind kind) {
+    assertThat(stored(kind))
+        .isNotEmpty()
+        .allSatisfy(
+            job -> {
+              assertThat(job.spec().problems()).isEmpty();
+              assertThat(job.spec().warnings()).isEmpty();
+            });
+  }
+
+  @ParameterizedTest
+  @MethodSource("kinds")
+  void everyTemplateMakesAPodThatTheApiServerAccepts(Kind kind) {
+    for (Job job : stored(kind)) {
+      for (Role role : job.workload().roles()) {
+        ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod");
+        pod.putObject("metadata").put("name", job.id().name());
+        pod.set("spec", role.template().draft().spec());
+
+        String path = "/api/v1/namespaces/default/pods?dryRun=All&fieldValidation=Strict";
+        assertThat(client.raw(path, "POST", Json.write(pod))).contains("Pending");
+      }
+    }
+  }
+
+  private static List<Job> stored(Kind kind) {
+    Framework framework = Frameworks.named(kind.name()).orElseThrow();
+    JsonNode list = Json.parse(client.raw("/apis/" + kind.apiVersion() + "/" + kind.plural()));
+    return list.path("items")
+        .valueStream()
+        .map(job -> JobReader.read(framework, job, DEFAULTS))
+        .toList();
+  }
+
+  private static List<Kind> kinds() {
+    return Frameworks.ALL.stream().map(Framework::kind).toList();
+  }
+
+  private static List<Path> examples() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("k8s/examples"))) {
+      return files.filter(file -> file.toString().endsWith(".yaml")).toList();
+    }
+  }
+}
