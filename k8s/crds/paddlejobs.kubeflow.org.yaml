@@ -2422,3 +2422,19 @@ spec:
                     description: Faults in the manifest that do not stop the job.
                     type: array
                     items: {type: string}
+                  scale:
+                    description: Set once the autoscaler has resized the job.
+                    type: object
+                    properties:
+                      replicas: {description: 'The size that the autoscaler chose. Unset until it has, and after a suspension.', type: integer, format: int32}
+                      history:
+                        description: The last ten changes, oldest first.
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            time: {type: string, format: date-time}
+                            from: {type: integer, format: int32}
+                            to: {type: integer, format: int32}
+                            reason: {type: string}
+                x-kubernetes-map-type: atomic

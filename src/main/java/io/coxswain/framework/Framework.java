@@ -2,6 +2,7 @@ package io.coxswain.framework;
 
 import io.coxswain.job.Kind;
 import io.coxswain.job.Workload;
+import java.util.List;
 import java.util.Optional;
 
 /** A kind of job. Recovery, explanations, clean-up and every setting come from the planner. */
@@ -11,6 +12,16 @@ public interface Framework {
 
   /** The record that holds the kind's own fields of {@code spec}, beside {@link CommonSpec}. */
   Class<? extends Record> specModel();
+
+  /** The record that holds the kind's own fields of {@code status}, if it has any. */
+  default Optional<Class<? extends Record>> statusModel() {
+    return Optional.empty();
+  }
+
+  /** What kubectl also knows the kind as. */
+  default List<String> shortNames() {
+    return List.of();
+  }
 
   /** Reads a job, and reports to the submission whatever is wrong with it. */
   Workload describe(Submission job);

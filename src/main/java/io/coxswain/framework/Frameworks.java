@@ -6,7 +6,13 @@ import java.util.Optional;
 /** Every kind that Coxswain runs. */
 public final class Frameworks {
   public static final List<Framework> ALL =
-      List.of(new TensorFlow(), new PyTorch(), new Paddle(), new XGBoost(), new Jax());
+      List.of(
+          new TensorFlow(),
+          new PyTorch(),
+          new Paddle(),
+          new XGBoost(),
+          new Jax(),
+          new TrainingJob());
 
   private Frameworks() {}
 

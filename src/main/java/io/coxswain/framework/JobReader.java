@@ -14,9 +14,11 @@ import io.coxswain.job.RunPolicy;
 import io.coxswain.job.Scheduling;
 import io.coxswain.job.Spec;
 import io.coxswain.job.Status;
+import io.coxswain.job.Traits;
 import io.coxswain.job.Words;
 import io.coxswain.job.Workload;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -41,7 +43,7 @@ public final class JobReader {
     Submission job = new Submission(id, manifest, status, defaults);
     CommonSpec common = job.spec(CommonSpec.class);
     Workload workload = framework.describe(job);
-    RunPolicy runPolicy = runPolicy(job, common);
+    RunPolicy runPolicy = runPolicy(job, common, workload.traits());
     Scheduling scheduling =
         scheduling(job, common.policy(), metadata.path("annotations"), workload);
     Limits.check(job, workload);
@@ -62,7 +64,7 @@ public final class JobReader {
         status);
   }
 
-  private static RunPolicy runPolicy(Submission job, CommonSpec top) {
+  private static RunPolicy runPolicy(Submission job, CommonSpec top, Traits traits) {
     Policy policy = top.policy();
     Integer ttl =
         limit(
@@ -76,11 +78,12 @@ public final class JobReader {
             "activeDeadlineSeconds",
             policy.activeDeadlineSeconds(),
             top.activeDeadlineSeconds());
+    Integer backoffLimit = limit(job, "backoffLimit", policy.backoffLimit(), top.backoffLimit());
     return new RunPolicy(
-        cleanPodPolicy(job, top),
+        cleanPodPolicy(job, top, traits),
         ttl == null ? null : Durations.ofSeconds(ttl),
         deadline == null ? null : Durations.ofSeconds(deadline),
-        limit(job, "backoffLimit", policy.backoffLimit(), top.backoffLimit()),
+        backoffLimit == null ? traits.backoffLimit() : backoffLimit,
         policy.suspend(),
         !policy.managedBy().isEmpty() && !policy.managedBy().equals(CommonSpec.US));
   }
@@ -92,11 +95,13 @@ public final class JobReader {
         : job.atLeast(0, "spec." + name, atTop);
   }
 
-  private static CleanPodPolicy cleanPodPolicy(Submission job, CommonSpec top) {
+  private static CleanPodPolicy cleanPodPolicy(Submission job, CommonSpec top, Traits traits) {
     boolean inPolicy = !top.policy().cleanPodPolicy().isEmpty();
     String text = inPolicy ? top.policy().cleanPodPolicy() : top.cleanPodPolicy();
     if (text.isEmpty()) {
-      return job.defaults().retention().cleanPodPolicy();
+      // Of the two defaults, the one that removes more.
+      return Collections.max(
+          List.of(job.defaults().retention().cleanPodPolicy(), traits.cleanPodPolicy()));
     }
     String field = inPolicy ? "spec.runPolicy.cleanPodPolicy" : "spec.cleanPodPolicy";
     return job.choose(field, text, List.of(CleanPodPolicy.values()), CleanPodPolicy.NONE);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the operator must remember about a job, stored as {@code status.coxswain}. Every release
@@ -27,13 +28,19 @@ public record Ledger(
     @Schema("The last ten restarts, oldest first.") List<Restart> history,
     @Schema("Since when the nodes that the job's pods name have not existed.")
         Map<String, Instant> missingNodes,
-    @Schema("Faults in the manifest that do not stop the job.") List<String> warnings) {
+    @Schema("Faults in the manifest that do not stop the job.") List<String> warnings,
+    @Schema("Set once the autoscaler has resized the job.") @Nullable Scale scale) {
 
   public static final Ledger EMPTY =
-      new Ledger(0, 0, 0, 0, 0, false, false, "", Attempt.FIRST, List.of(), Map.of(), List.of());
+      new Ledger(
+          0, 0, 0, 0, 0, false, false, "", Attempt.FIRST, List.of(), Map.of(), List.of(), null);
 
   public Ledger {
     attempt = requireNonNullElse(attempt, Attempt.FIRST);
+  }
+
+  public Scale scaleOrUnset() {
+    return requireNonNullElse(scale, Scale.UNSET);
   }
 
   /** One replacement or gang restart. */

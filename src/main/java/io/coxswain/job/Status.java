@@ -2,6 +2,8 @@ package io.coxswain.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import java.time.Instant;
 import java.util.List;
@@ -10,7 +12,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A job's status: Kubeflow's fields, and our own records under one key. */
+/**
+ * A job's status: Kubeflow's fields, and our own records under one key.
+ *
+ * @param own the fields that only the job's kind has, stored beside the others
+ */
 public record Status(
     @Schema("The last entry is the job's state, and its message the present cause.")
         List<Condition> conditions,
@@ -19,7 +25,12 @@ public record Status(
     @Schema("When the job succeeded or failed.") @Nullable Instant completionTime,
     @Schema("Written by Kubeflow Training Operator only.") @Nullable Instant lastReconcileTime,
     @Schema("Coxswain's records, from which it carries on after a crash.")
-        @Nullable Ledger coxswain) {
+        @Nullable Ledger coxswain,
+    @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> own) {
+
+  public Status {
+    own = requireNonNullElse(own, Map.of());
+  }
 
   /** How one role's pods stand. */
   public record Counts(
@@ -31,6 +42,17 @@ public record Status(
 
   public Ledger ledger() {
     return requireNonNullElse(coxswain, Ledger.EMPTY);
+  }
+
+  public Status withOwn(Map<String, JsonNode> fields) {
+    return new Status(
+        conditions,
+        replicaStatuses,
+        startTime,
+        completionTime,
+        lastReconcileTime,
+        coxswain,
+        fields);
   }
 
   public State state() {

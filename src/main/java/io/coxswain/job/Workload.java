@@ -21,7 +21,8 @@ public record Workload(
     Wiring wiring,
     List<String> startOrder,
     boolean hasServices,
-    @Nullable JsonNode autoscaler) {
+    @Nullable JsonNode autoscaler,
+    Traits traits) {
 
   /** The most replicas that one job may have. */
   public static final int MAX_REPLICAS = 10_000;
@@ -42,11 +43,11 @@ public record Workload(
   }
 
   public static Workload of(List<Role> roles, String decider, Success success, Wiring wiring) {
-    return new Workload(roles, decider, success, wiring, List.of(), true, null);
+    return new Workload(roles, decider, success, wiring, List.of(), true, null, Traits.USUAL);
   }
 
   public Workload withAutoscaler(@Nullable JsonNode spec) {
-    return new Workload(roles, decider, success, wiring, startOrder, hasServices, spec);
+    return new Workload(roles, decider, success, wiring, startOrder, hasServices, spec, traits);
   }
 
   public Optional<Role> role(String key) {
@@ -74,6 +75,7 @@ public record Workload(
 
   /** Whether tools such as Katib should look to this replica for the job's logs. */
   public boolean isLead(Replica replica) {
-    return replica.role().equals(decider) && (replica.index() == 0 || !decider.equals("worker"));
+    return replica.role().equals(decider)
+        && (replica.index() == 0 || decider.equals("master") || decider.equals("chief"));
   }
 }

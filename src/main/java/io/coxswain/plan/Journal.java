@@ -10,6 +10,7 @@ import io.coxswain.job.Ledger.Restart;
 import io.coxswain.job.Pod;
 import io.coxswain.job.Replica;
 import io.coxswain.job.Roster;
+import io.coxswain.job.Scale;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -75,7 +76,8 @@ final class Journal {
     held = stored.held();
   }
 
-  Ledger toLedger(int restartsOfLivePods, String service, List<String> warnings) {
+  Ledger toLedger(
+      int restartsOfLivePods, String service, List<String> warnings, @Nullable Scale scale) {
     return new Ledger(
         replacements + containerRestarts + restartsOfLivePods,
         retries,
@@ -99,7 +101,8 @@ final class Journal {
             held),
         List.copyOf(history),
         missingNodes,
-        warnings);
+        warnings,
+        scale);
   }
 
   /** Whether this pass decided something that must be stored before it is acted on. */

@@ -68,6 +68,8 @@ final class Launch {
         !job.sharesService() || ensureService(job.id().name(), () -> ServiceManifest.shared(job));
     List<Role> open = StartOrder.openRoles(pass);
     for (Role role : job.workload().roles()) {
+      boolean clear =
+          role.members().stream().noneMatch(this::needsPod) || Leftovers.allow(pass, role);
       for (Replica replica : role.members()) {
         if (pods.size() == PODS_AT_ONCE) {
           break;
@@ -87,6 +89,7 @@ final class Launch {
         } else if (served
             && mayStartPods
             && isFree(replica)
+            && clear
             && hasWaited(pass.journal().delayOf(replica))) {
           Incarnation incarnation = pass.journal().incarnationOf(replica);
           pods.add(

@@ -5,6 +5,7 @@ import io.coxswain.job.Labels;
 import io.coxswain.job.Notice;
 import io.coxswain.job.Pod;
 import io.coxswain.job.Role;
+import io.coxswain.job.Scale;
 import io.coxswain.job.Setting;
 import io.coxswain.job.State;
 import io.coxswain.job.Status;
@@ -38,13 +39,23 @@ final class Report {
             : Setting.spell(job.setting(Setting.SERVICE));
     List<String> warnings =
         job.spec().warnings().stream().map(Notice::message).limit(WARNINGS_KEPT).toList();
-    return new Status(
-        Conditions.of(job, state, cause, now),
-        counts(pass, state),
-        startTime,
-        state.isFinal() ? now : null,
-        job.status().lastReconcileTime(),
-        journal.toLedger(RetryBudget.ofLivePods(pass), service, warnings));
+    Status status =
+        new Status(
+            Conditions.of(job, state, cause, now),
+            counts(pass, state),
+            startTime,
+            state.isFinal() ? now : null,
+            job.status().lastReconcileTime(),
+            journal.toLedger(RetryBudget.ofLivePods(pass), service, warnings, scale(job, state)),
+            Map.of());
+    return status.withOwn(
+        job.workload().traits().ownStatus().of(job, status, pass.children().livePods()));
+  }
+
+  /** What a job had grown into goes to others while it is suspended, so it resumes at its least. */
+  private static @Nullable Scale scale(Job job, State state) {
+    Scale scale = job.status().ledger().scale();
+    return scale != null && state == State.SUSPENDED ? scale.withdrawn() : scale;
   }
 
   /** Events follow from what is stored, so none is repeated by a later pass or another process. */

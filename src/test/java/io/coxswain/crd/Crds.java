@@ -42,11 +42,13 @@ final class Crds {
             .put("kind", "CustomResourceDefinition");
     crd.putObject("metadata").put("name", kind.resource());
     ObjectNode spec = crd.putObject("spec").put("group", kind.group()).put("scope", "Namespaced");
-    spec.putObject("names")
-        .put("kind", kind.name())
-        .put("listKind", kind.name() + "List")
-        .put("plural", kind.plural())
-        .put("singular", kind.singular());
+    ObjectNode names =
+        spec.putObject("names")
+            .put("kind", kind.name())
+            .put("listKind", kind.name() + "List")
+            .put("plural", kind.plural())
+            .put("singular", kind.singular());
+    framework.shortNames().forEach(name -> names.withArrayProperty("shortNames").add(name));
     ObjectNode version =
         spec.putArray("versions")
             .addObject()
@@ -94,7 +96,14 @@ final class Crds {
         .set("kind", Schemas.typed("string"))
         .set("metadata", Schemas.typed("object"))
         .set("spec", Schemas.ofRecords(framework.specModel(), CommonSpec.class))
-        .set("status", Schemas.ofRecords(Status.class));
+        .set(
+            "status",
+            framework
+                .statusModel()
+                .map(own -> Schemas.ofRecords(own, Status.class))
+                .orElseGet(() -> Schemas.ofRecords(Status.class)));
+    // Else managedFields would list every replica that was ever replaced.
+    job.withObject("/properties/status/properties/coxswain").put("x-kubernetes-map-type", "atomic");
     return job;
   }
 

@@ -1,5 +1,6 @@
 package io.coxswain.crd;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.coxswain.job.Json;
@@ -30,7 +31,9 @@ final class Schemas {
   static ObjectNode ofRecords(Class<?>... records) {
     ObjectNode object = typed("object");
     for (Class<?> record : records) {
-      Arrays.stream(record.getRecordComponents()).forEach(field -> addField(object, field));
+      Arrays.stream(record.getRecordComponents())
+          .filter(field -> !field.getAccessor().isAnnotationPresent(JsonAnyGetter.class))
+          .forEach(field -> addField(object, field));
     }
     return object;
   }
@@ -102,6 +105,9 @@ final class Schemas {
   }
 
   private static ObjectNode ofKubernetesType(Class<?> type) {
+    if (type == Object.class) {
+      return typed("object").put("x-kubernetes-preserve-unknown-fields", true);
+    }
     if (type == Quantity.class) {
       return Json.object().put("x-kubernetes-int-or-string", true);
     }

@@ -1,0 +1,322 @@
+package io.coxswain.framework;
+
+import static io.coxswain.framework.TrainingJobs.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.job.Incarnation;
+import io.coxswain.job.Job;
+import io.coxswain.job.Json;
+import io.coxswain.job.Labels;
+import io.coxswain.job.Nodes;
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState;
+import io.coxswain.job.PodState.Phase;
+import io.coxswain.job.Replica;
+import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.Scale;
+import io.coxswain.job.Words;
+import io.coxswain.plan.Action;
+import io.coxswain.plan.Observed;
+import io.coxswain.plan.Plan;
+import io.coxswain.plan.Planner;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A TrainingJob under the planner, with its status stored as JSON between passes. */
+class TrainingJobLifeTest {
+  private static final String ELASTIC = "trainer: {max-instance: 6}";
+
+  private final Map<String, Pod> pods = new TreeMap<>();
+  private final Set<String> slowToGo = new HashSet<>();
+  private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+  private ObjectNode manifest;
+
+  @Test
+  void rolesStartInOrderAndAllButEndedTrainersAreReleased() {
+    submit("");
+    assertThat(pods).containsOnlyKeys("j-master-0");
+    run("master-0");
+    assertThat(pods).containsOnlyKeys("j-master-0", "j-pserver-0");
+    run("pserver-0", "trainer-0");
+    assertThat(phase()).isEqualTo("creating");
+    assertThat(status().at("/replica_statuses/2"))
+        .isEqualTo(
+            yaml(
+                "{training_resource_type: trainer, state: starting,"
+                    + " resource_states: {running: 1, starting: 1}}"));
+    run("trainer-1");
+    exit(0, "trainer-1");
+    assertThat(phase()).isEqualTo("running");
+    exit(0, "trainer-0");
+
+    assertThat(phase()).isEqualTo("succeeded");
+    assertThat(pods).containsOnlyKeys("j-trainer-0", "j-trainer-1");
+  }
+
+  @Test
+  void withoutFaultToleranceOneFailedTrainerFailsTheJob() {
+    start("fault_tolerant: false");
+    exit(1, "trainer-1");
+
+    assertThat(phase()).isEqualTo("failed");
+    assertThat(Json.text(status(), "reason")).contains("j-trainer-1 on node n", "exit code 1");
+    assertThat(pods).containsOnlyKeys("j-trainer-1");
+  }
+
+  @Test
+  void failedTrainersAreReplacedThreeTimesEach() {
+    start("");
+    for (int failure = 0; failure < 6; failure++) {
+      exit(1, "trainer-0");
+      assertThat(phase()).isEqualTo("running");
+      run("trainer-0");
+    }
+    exit(1, "trainer-0");
+
+    assertThat(phase()).isEqualTo("failed");
+  }
+
+  @Test
+  void aTrainerThatFailsAfterAnotherSucceededDoesNotKeepTheJobAlive() {
+    start("");
+    exit(0, "trainer-0");
+    exit(1, "trainer-1");
+
+    assertThat(phase()).isEqualTo("succeeded");
+  }
+
+  @Test
+  void theMasterAndPserversNeverFailTheJob() {
+    start("runPolicy: {backoffLimit: 0}");
+    exit(1, "master-0", "pserver-0");
+    run("master-0", "pserver-0");
+
+    assertThat(phase()).isEqualTo("running");
+    assertThat(job().status().ledger().retries()).isZero();
+  }
+
+  @Test
+  void theJobIsScalingUntilItHasItsNewSize() {
+    start(ELASTIC);
+    resize(4);
+    run("trainer-2");
+    assertThat(phase()).isEqualTo("scaling");
+    assertThat(status().at("/scale_records/ScaleRecords/0/status").asString()).isEqualTo("Unknown");
+    run("trainer-3");
+
+    assertThat(phase()).isEqualTo("running");
+    assertThat(status().at("/scale_records/ScaleRecords"))
+        .isEqualTo(
+            yaml(
+                "[{scaleTimestamp: '2026-01-01T00:00:00Z', additional: 2, status: 'True',"
+                    + " reason: why}]"));
+  }
+
+  @Test
+  void aShrinkIsNeverAFailureNorASuccess() {
+    start(ELASTIC + ", runPolicy: {backoffLimit: 0}");
+    resize(4);
+    run("trainer-2", "trainer-3");
+    slowToGo.addAll(List.of("j-trainer-2", "j-trainer-3"));
+    resize(2);
+    assertThat(phase()).isEqualTo("scaling");
+    exit(143, "trainer-2");
+    exit(0, "trainer-3");
+    letGo();
+
+    assertThat(phase()).isEqualTo("running");
+    assertThat(pods).hasSize(4);
+    assertThat(job().status().ledger().restarts()).isZero();
+    resize(4);
+    assertThat(pods).hasSize(6);
+  }
+
+  @Test
+  void noTrainerStartsWhileItWouldSeeTooManyFailedOnes() {
+    start(ELASTIC);
+    resize(4);
+    run("trainer-2", "trainer-3");
+    slowToGo.addAll(List.of("j-trainer-1", "j-trainer-2", "j-trainer-3"));
+    exit(1, "trainer-0", "trainer-1", "trainer-2", "trainer-3");
+    assertThat(pods).doesNotContainKey("j-trainer-0");
+    assertThat(Json.text(status(), "reason")).contains("Waiting for 3 old trainer pods to go");
+
+    slowToGo.remove("j-trainer-3");
+    settle();
+
+    assertThat(pods).containsKeys("j-trainer-0", "j-trainer-3");
+  }
+
+  @Test
+  void scaleRecordsAreBounded() {
+    start(ELASTIC);
+    for (int change = 0; change < 12; change++) {
+      resize(3 + change % 2);
+    }
+
+    assertThat(status().at("/scale_records/ScaleRecords")).hasSize(10);
+  }
+
+  @Test
+  void aSuspendedJobResumesAtItsLeast() {
+    start(ELASTIC);
+    resize(5);
+    edit("runPolicy: {suspend: true}");
+    assertThat(pods).isEmpty();
+    assertThat(phase()).isEmpty();
+    edit("runPolicy: {suspend: false}");
+    assertThat(phase()).isEqualTo("creating");
+    run("master-0", "pserver-0");
+
+    assertThat(pods).hasSize(4);
+  }
+
+  @Test
+  void aBadEditLeavesAGrownJobAlone() {
+    start(ELASTIC);
+    resize(3);
+    run("trainer-2");
+    edit("trainer: {max-instance: 1}");
+
+    assertThat(phase()).isEqualTo("running");
+    assertThat(Json.text(status(), "reason")).contains("max-instance");
+    assertThat(pods).hasSize(5);
+  }
+
+  @Test
+  void anInvalidJobFailsWithNoPods() {
+    submit(ELASTIC + ", fault_tolerant: false");
+
+    assertThat(phase()).isEqualTo("failed");
+    assertThat(Json.text(status(), "reason")).contains("fault_tolerant");
+    assertThat(pods).isEmpty();
+  }
+
+  private void submit(String spec) {
+    manifest = TrainingJobs.manifest(spec);
+    settle();
+  }
+
+  private void start(String spec) {
+    submit(spec);
+    job().workload().replicas().forEach(replica -> run(replica.toString()));
+    assertThat(phase()).isEqualTo("running");
+  }
+
+  private void edit(String spec) {
+    TrainingJobs.merge(manifest.withObjectProperty("spec"), yaml(spec));
+    settle();
+  }
+
+  private void resize(int to) {
+    int from = job().workload().role("trainer").orElseThrow().replicas();
+    Scale scale =
+        job()
+            .status()
+            .ledger()
+            .scaleOrUnset()
+            .after(new Scale.Change(Instant.parse("2026-01-01T00:00:00Z"), from, to, "why"));
+    manifest.withObject("/status/coxswain").set("scale", Json.MAPPER.valueToTree(scale));
+    settle();
+  }
+
+  private void letGo() {
+    slowToGo.clear();
+    settle();
+  }
+
+  private void run(String... replicas) {
+    for (String replica : replicas) {
+      report(replica, Phase.RUNNING, null);
+      settle();
+    }
+  }
+
+  private void exit(int code, String... replicas) {
+    for (String replica : replicas) {
+      report(
+          replica,
+          code == 0 ? Phase.SUCCEEDED : Phase.FAILED,
+          new PodState.Termination(code, "", "", now));
+    }
+    settle();
+  }
+
+  private void report(String replica, Phase phase, PodState.Termination end) {
+    Pod pod = pods.get("j-" + replica);
+    PodState.Container main =
+        new PodState.Container(pod.replica().role(), 0, null, end == null, now, end, null);
+    PodState state = new PodState(phase, end == null, null, null, null, List.of(), List.of(main));
+    put(pod.replica(), pod.incarnation(), pod.restartPolicy(), state);
+  }
+
+  /** Plans, with ten minutes between passes, until a pass changes nothing. */
+  private void settle() {
+    for (int pass = 0; pass < 10; pass++) {
+      now = now.plusSeconds(600);
+      Job job = job();
+      Map<String, Pod> before = Map.copyOf(pods);
+      Observed seen =
+          new Observed(List.copyOf(pods.values()), Nodes.UNKNOWN, Map.of(), Map.of(), null);
+      Plan plan = Planner.plan(job, seen, now);
+      manifest.set("status", Json.parse(Json.write(plan.status())));
+      plan.actions().forEach(this::carryOut);
+      if (plan.status().equals(job.status()) && before.equals(pods)) {
+        return;
+      }
+    }
+    throw new AssertionError("the job never comes to rest: " + status());
+  }
+
+  private void carryOut(Action action) {
+    if (action instanceof Action.Create create) {
+      JsonNode pod = create.manifest().get();
+      JsonNode labels = pod.at("/metadata/labels");
+      assertThat(Json.text(pod, "kind")).isEqualTo("Pod");
+      put(
+          new Replica(Json.text(labels, Labels.ROLE), labels.path(Labels.INDEX).asInt()),
+          Incarnation.parse(Json.text(pod.at("/metadata/annotations"), Labels.INCARNATION)),
+          Words.choose(pod.at("/spec/restartPolicy").asString(), RestartPolicy.IN_MANIFESTS),
+          PodState.NEW);
+    } else if (!slowToGo.contains(action.name())) {
+      pods.remove(action.name());
+    }
+  }
+
+  private void put(Replica replica, Incarnation incarnation, RestartPolicy policy, PodState state) {
+    String name = "j-" + replica;
+    pods.put(
+        name,
+        new Pod(
+            name,
+            name + incarnation,
+            "u",
+            replica,
+            incarnation,
+            now,
+            "n",
+            policy,
+            state,
+            null,
+            false));
+  }
+
+  private Job job() {
+    return TrainingJobs.read(manifest);
+  }
+
+  private JsonNode status() {
+    return manifest.path("status");
+  }
+
+  private String phase() {
+    return Json.text(status(), "phase");
+  }
+}
