@@ -1,0 +1,258 @@
+package io.coxswain.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Durations;
+import io.coxswain.job.Json;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.vertx5.TlsWarmup;
+import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClient;
+import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpVersion;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.ext.web.client.WebClientOptions;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The connection to a cluster. fabric8 sets up TLS and proxies; requests then go straight through
+ * the Vert.x client beneath it, which neither blocks nor repeats a write by itself.
+ */
+public final class ApiServer implements Api {
+  private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final long PING_SECONDS = 2;
+
+  private final Context context;
+  private final URI server;
+  private final Identity identity;
+  private final HttpClient calls;
+  private final HttpClient streams;
+  private final List<BiConsumer<Request, Reply>> observers = new ArrayList<>();
+  private boolean reachable = true;
+
+  private ApiServer(Vertx vertx, Kubeconfig kubeconfig, Config config) {
+    this.context = vertx.getOrCreateContext();
+    this.server = URI.create(config.getMasterUrl().replaceAll("/+$", ""));
+    this.identity = new Identity(context, kubeconfig, config);
+    boolean multiplexes = "https".equals(server.getScheme()) && !config.isHttp2Disable();
+    this.calls = client(vertx, config, multiplexes ? HttpVersion.HTTP_2 : HttpVersion.HTTP_1_1);
+    // Each watch has a connection of its own, so that none holds up another, or a write.
+    this.streams = client(vertx, config, HttpVersion.HTTP_1_1);
+  }
+
+  /** Blocks while it reads the credentials, and sends nothing yet. */
+  public static ApiServer connect(Vertx vertx, Kubeconfig kubeconfig) {
+    Config config = kubeconfig.load();
+    try {
+      return new ApiServer(vertx, kubeconfig, config);
+    } catch (RuntimeException e) {
+      throw new StartupException(
+          "cannot use the kubeconfig's address or certificates: "
+              + requireNonNullElse(e.getCause(), e),
+          e);
+    }
+  }
+
+  public URI address() {
+    return server;
+  }
+
+  /** Reports each request that has ended. */
+  public void observe(BiConsumer<Request, Reply> observer) {
+    observers.add(observer);
+  }
+
+  @Override
+  public Future<Reply> send(Request request) {
+    return new Exchange(request, null).begin(calls);
+  }
+
+  /**
+   * Hands a successful reply's body over as it arrives. The request's timeout bounds each silence.
+   * Cancelling ends the stream early.
+   */
+  Exchange stream(Request request, Consumer<Buffer> chunks) {
+    Exchange exchange = new Exchange(request, chunks);
+    exchange.begin(streams);
+    return exchange;
+  }
+
+  private void note(Request request, Reply reply) {
+    observers.forEach(observer -> observer.accept(request, reply));
+    if (reply.code() == 401) {
+      identity.wasRejected();
+    }
+  }
+
+  /** Says so once, however many requests find it out. */
+  private void noteConnection(@Nullable Throwable failure) {
+    if (reachable && failure != null) {
+      LOG.warn(
+          "Cannot reach the API server at {}; trying again until it answers: {}",
+          server,
+          failure.getMessage());
+    } else if (!reachable && failure == null) {
+      LOG.info("The API server at {} answers again", server);
+    }
+    reachable = failure == null;
+  }
+
+  private static HttpClient client(Vertx vertx, Config config, HttpVersion version) {
+    Vertx5HttpClientFactory factory =
+        new Vertx5HttpClientFactory(vertx) {
+          @Override
+          protected void additionalConfig(
+              WebClientOptions http, WebSocketClientOptions sockets, PoolOptions pool) {
+            http.setProtocolVersion(version).setUseAlpn(version == HttpVersion.HTTP_2);
+            http.setVerifyHost(!config.isTrustCerts() && !config.isDisableHostnameVerification());
+            pool.setHttp2MaxSize(4);
+          }
+        };
+    factory.setTlsWarmup(TlsWarmup.OFF);
+    return ((Vertx5HttpClient<?>) factory.newBuilder(config).build()).getHttpClient();
+  }
+
+  /** One request, from its start to a reply or its deadline. */
+  final class Exchange {
+    private final Request request;
+    private final @Nullable Consumer<Buffer> chunks;
+    private final Promise<Reply> reply = Promise.promise();
+    private @Nullable HttpClientRequest sent;
+    private long timer = -1;
+    private long lastHeard;
+
+    private Exchange(Request request, @Nullable Consumer<Buffer> chunks) {
+      this.request = request;
+      this.chunks = chunks;
+    }
+
+    Future<Reply> reply() {
+      return reply.future();
+    }
+
+    void cancel() {
+      end(Reply.WITHDRAWN);
+      if (sent != null) {
+        sent.reset();
+      }
+    }
+
+    /** On our own context, since the caller's verticle may be undeployed before the reply. */
+    private Future<Reply> begin(HttpClient client) {
+      context.runOnContext(
+          unused -> {
+            lastHeard = System.nanoTime();
+            watchSilence();
+            Future.succeededFuture()
+                .compose(
+                    ready -> client.request(options()).onFailure(ApiServer.this::noteConnection))
+                .compose(this::transmit)
+                .compose(this::receive)
+                .otherwise(Reply::unanswered)
+                .onSuccess(this::end);
+          });
+      return reply();
+    }
+
+    private RequestOptions options() {
+      return new RequestOptions()
+          .setMethod(request.method())
+          .setAbsoluteURI(server + request.path())
+          .setConnectTimeout(CONNECT_TIMEOUT.toMillis());
+    }
+
+    private Future<HttpClientResponse> transmit(HttpClientRequest http) {
+      sent = http;
+      http.exceptionHandler(cause -> end(Reply.unanswered(cause)));
+      if (reply().isComplete()) {
+        http.reset();
+        return Future.failedFuture("the request was given up");
+      }
+      identity.addTo(http.headers().set("accept", request.accept()).set("user-agent", "coxswain"));
+      if (request.body() == null) {
+        return http.send();
+      }
+      Buffer body = Buffer.buffer(Json.MAPPER.writeValueAsBytes(request.body().get()));
+      return http.putHeader("content-type", request.contentType()).send(body);
+    }
+
+    private Future<Reply> receive(HttpClientResponse response) {
+      noteConnection(null);
+      Consumer<Buffer> consumer = chunks;
+      if (consumer == null || response.statusCode() != 200) {
+        return response
+            .body()
+            .map(body -> new Reply(response.statusCode(), body, retryAfter(response)));
+      }
+      response.handler(
+          chunk -> {
+            lastHeard = System.nanoTime();
+            if (!reply().isComplete()) {
+              consumer.accept(chunk);
+            }
+          });
+      return response.end().map(unused -> Reply.of(200, ""));
+    }
+
+    private void watchSilence() {
+      Duration left = request.timeout().minusNanos(System.nanoTime() - lastHeard);
+      if (!left.isNegative()) {
+        timer = context.owner().setTimer(Timers.millis(left), id -> watchSilence());
+        return;
+      }
+      end(
+          Reply.unanswered(
+              new TimeoutException("silent for " + Durations.format(request.timeout()))));
+      if (sent != null) {
+        // A dead socket looks like a slow request, and would swallow every later one too.
+        HttpConnection connection = sent.connection();
+        boolean shared = sent.version() == HttpVersion.HTTP_2;
+        sent.reset();
+        if (shared) {
+          connection
+              .ping(Buffer.buffer(new byte[8]))
+              .timeout(PING_SECONDS, TimeUnit.SECONDS)
+              .onFailure(cause -> connection.close());
+        }
+      }
+    }
+
+    private void end(Reply outcome) {
+      if (!reply().isComplete()) {
+        context.owner().cancelTimer(timer);
+        if (outcome.wasSent()) {
+          note(request, outcome);
+        }
+        reply.complete(outcome);
+      }
+    }
+
+    private static Duration retryAfter(HttpClientResponse response) {
+      String seconds = response.getHeader("retry-after");
+      return seconds != null && seconds.matches("\\d{1,6}")
+          ? Duration.ofSeconds(Long.parseLong(seconds))
+          : Duration.ZERO;
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package io.coxswain.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Accessory;
+import io.coxswain.job.Child;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Incarnation;
+import io.coxswain.job.JobKey;
+import io.coxswain.job.Json;
+import io.coxswain.job.Labels;
+import io.coxswain.job.Pod;
+import io.coxswain.job.Replica;
+import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.Words;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a job's children down to the little that the planner needs. */
+public final class ChildReader {
+  public static final Fields FIELDS =
+      Fields.of(
+          Stream.of(
+                  Stream.of(
+                          "labels",
+                          "annotations",
+                          "ownerReferences",
+                          "creationTimestamp",
+                          "deletionTimestamp",
+                          "deletionGracePeriodSeconds")
+                      .map(field -> "metadata." + field),
+                  Stream.of("spec.nodeName", "spec.restartPolicy", "spec.queue"),
+                  PodStates.FIELDS.stream().map(field -> "status." + field))
+              .flatMap(Function.identity())
+              .toArray(String[]::new));
+
+  private static final Pattern INDEX = Pattern.compile("\\d{1,4}");
+
+  /** A child, and the name of the job that it is or was for. */
+  public record Found(JobKey job, Child child, long version) {}
+
+  private ChildReader() {}
+
+  /** Empty if the object is no child of any job. */
+  public static Optional<Found> read(ChildKind kind, JsonNode object) {
+    JsonNode metadata = object.path("metadata");
+    JsonNode controller = controllerOf(metadata);
+    // A job's many children repeat a few texts, so they share one copy of each.
+    String owner = Json.text(controller, "uid").intern();
+    Optional<Child> child =
+        kind == ChildKind.POD ? pod(object, owner) : Optional.of(accessory(kind, object, owner));
+    return child.flatMap(
+        each ->
+            jobOf(metadata, controller)
+                .map(job -> new Found(job, each, Resources.versionOf(object))));
+  }
+
+  private static JsonNode controllerOf(JsonNode metadata) {
+    for (JsonNode owner : metadata.path("ownerReferences")) {
+      if (owner.path("controller").asBoolean(false)) {
+        return owner;
+      }
+    }
+    return Json.MAPPER.missingNode();
+  }
+
+  /** Kubeflow Training Operator puts no labels on the groups and autoscalers that it makes. */
+  private static Optional<JobKey> jobOf(JsonNode metadata, JsonNode controller) {
+    String namespace = Json.text(metadata, "namespace");
+    String kind = Labels.kindOf(Json.text(metadata.path("labels"), Labels.OPERATOR));
+    if (!kind.isEmpty()) {
+      return Optional.of(
+          new JobKey(kind, namespace, Json.text(metadata.path("labels"), Labels.JOB)));
+    }
+    return Json.text(controller, "apiVersion").equals("kubeflow.org/v1")
+        ? Optional.of(
+            new JobKey(
+                Json.text(controller, "kind").toLowerCase(Locale.ROOT),
+                namespace,
+                Json.text(controller, "name")))
+        : Optional.empty();
+  }
+
+  private static Optional<Child> pod(JsonNode pod, String owner) {
+    JsonNode metadata = pod.path("metadata");
+    String role = Json.text(metadata.path("labels"), Labels.ROLE);
+    String index = Json.text(metadata.path("labels"), Labels.INDEX);
+    if (role.isEmpty()
+        || !INDEX.matcher(index).matches()
+        || !metadata.path("labels").has(Labels.OPERATOR)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Pod(
+            Resources.nameOf(pod),
+            Resources.uidOf(pod),
+            owner,
+            new Replica(role.intern(), Integer.parseInt(index)),
+            Incarnation.parse(Json.text(metadata.path("annotations"), Labels.INCARNATION)),
+            requireNonNullElse(Json.time(metadata, "creationTimestamp"), Instant.EPOCH),
+            Json.text(pod.path("spec"), "nodeName").intern(),
+            Words.match(Json.text(pod.path("spec"), "restartPolicy"), RestartPolicy.IN_MANIFESTS)
+                .orElse(RestartPolicy.NEVER),
+            PodStates.read(pod.path("status")),
+            deletion(metadata),
+            false));
+  }
+
+  /** The timestamp is when the grace period ends, not when the request came. */
+  private static Pod.@Nullable Deletion deletion(JsonNode metadata) {
+    Instant deadline = Json.time(metadata, "deletionTimestamp");
+    long grace = metadata.path("deletionGracePeriodSeconds").asLong(0);
+    return deadline == null
+        ? null
+        : new Pod.Deletion(deadline.minusSeconds(grace), grace > 0, null);
+  }
+
+  private static Accessory accessory(ChildKind kind, JsonNode object, String owner) {
+    return new Accessory(
+        kind,
+        Resources.nameOf(object),
+        Resources.uidOf(object),
+        owner,
+        object.path("metadata").hasNonNull("deletionTimestamp"),
+        Json.text(object.path("metadata").path("annotations"), Labels.DIGEST),
+        Json.text(object.path("status"), "phase"),
+        Json.text(object.path("spec"), "queue"));
+  }
+}

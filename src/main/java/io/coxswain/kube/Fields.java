@@ -1,0 +1,88 @@
+package io.coxswain.kube;
+
+import io.coxswain.job.Json;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The fields of an object that are in use. The parser skips all others, which in a pod are nine
+ * tenths of it.
+ */
+public final class Fields {
+  private final Map<String, Fields> children = new HashMap<>();
+
+  private Fields() {}
+
+  /** Paths like {@code spec.nodeName}. They pass through arrays, and keep all below their end. */
+  public static Fields of(String... paths) {
+    Fields root = new Fields();
+    Stream<String> always =
+        Stream.of(
+            "metadata.name", "metadata.namespace", "metadata.uid", "metadata.resourceVersion");
+    Stream.concat(always, Arrays.stream(paths)).forEach(root::add);
+    return root;
+  }
+
+  /** These fields for each object in a page of a list. */
+  Fields inList() {
+    Fields list = of("metadata.continue");
+    list.children.put("items", this);
+    return list;
+  }
+
+  /** These fields for the object of a watch event, which in an error is a Status. */
+  Fields inEvent() {
+    Fields object = of("code", "message");
+    object.children.putAll(children);
+    Fields event = of("type");
+    event.children.put("object", object);
+    return event;
+  }
+
+  JsonNode parse(byte[] json, int offset, int length) {
+    try (JsonParser parser = Json.MAPPER.createParser(json, offset, length)) {
+      return parser.nextToken() == null ? Json.MAPPER.missingNode() : read(parser);
+    }
+  }
+
+  private void add(String path) {
+    Fields fields = this;
+    for (String name : path.split("\\.", -1)) {
+      fields = fields.children.computeIfAbsent(name, unused -> new Fields());
+    }
+  }
+
+  private JsonNode read(JsonParser parser) {
+    if (parser.currentToken() == JsonToken.VALUE_STRING) {
+      return Json.MAPPER.stringNode(parser.getString());
+    }
+    if (children.isEmpty() || !parser.currentToken().isStructStart()) {
+      return parser.readValueAsTree();
+    }
+    if (parser.isExpectedStartArrayToken()) {
+      ArrayNode array = Json.MAPPER.createArrayNode();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        array.add(read(parser));
+      }
+      return array;
+    }
+    ObjectNode object = Json.object();
+    for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+      Fields wanted = children.get(name);
+      parser.nextToken();
+      if (wanted == null) {
+        parser.skipChildren();
+      } else {
+        object.set(name, wanted.read(parser));
+      }
+    }
+    return object;
+  }
+}

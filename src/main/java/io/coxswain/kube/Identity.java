@@ -1,0 +1,69 @@
+package io.coxswain.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.client.Config;
+import io.vertx.core.Context;
+import io.vertx.core.MultiMap;
+import java.time.Duration;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The headers that say who we are. Tokens rotate, so they are read again, off the event loop. */
+final class Identity {
+  private static final Logger LOG = LoggerFactory.getLogger(Identity.class);
+  private static final Duration FRESH = Duration.ofMinutes(1);
+  private static final Duration LEAST_AGE = Duration.ofSeconds(1);
+
+  private final Context context;
+  private final Kubeconfig kubeconfig;
+  private Config config;
+  private Instant loaded = Instant.now();
+  private boolean loading;
+
+  Identity(Context context, Kubeconfig kubeconfig, Config config) {
+    this.context = context;
+    this.kubeconfig = kubeconfig;
+    this.config = config;
+  }
+
+  void addTo(MultiMap headers) {
+    reloadIfOlderThan(FRESH);
+    String token =
+        config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
+    if (token != null) {
+      headers.set("authorization", "Bearer " + token.strip());
+    }
+    if (config.getImpersonateUsername() != null) {
+      headers.set("impersonate-user", config.getImpersonateUsername());
+      for (String group : requireNonNullElse(config.getImpersonateGroups(), new String[0])) {
+        headers.add("impersonate-group", group);
+      }
+    }
+  }
+
+  void wasRejected() {
+    reloadIfOlderThan(LEAST_AGE);
+  }
+
+  private void reloadIfOlderThan(Duration age) {
+    if (loading || Instant.now().isBefore(loaded.plus(age))) {
+      return;
+    }
+    loading = true;
+    context
+        .executeBlocking(kubeconfig::load)
+        .onSuccess(fresh -> config = fresh)
+        .onFailure(
+            cause ->
+                LOG.warn(
+                    "Keeping the credentials in use, as new ones cannot be read: {}",
+                    cause.getMessage()))
+        .onComplete(
+            unused -> {
+              loaded = Instant.now();
+              loading = false;
+            });
+  }
+}

@@ -1,0 +1,254 @@
+package io.coxswain.kube;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Durations;
+import io.coxswain.job.Json;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Keeps a {@link Sink} up to date with a collection, through any failure, until it is closed. */
+public final class ListWatch {
+  private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
+  private static final int PAGE = 250;
+
+  /** The server ends each watch after this long, so one that stays silent for longer is dead. */
+  private static final Duration WATCH_LENGTH = Duration.ofSeconds(25);
+
+  private static final Duration SILENCE = WATCH_LENGTH.plusSeconds(10);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(8);
+  private static final Duration STUCK = SILENCE.multipliedBy(3);
+
+  private final ApiServer server;
+  private final Timers timers;
+  private final Query query;
+  private final Sink sink;
+  private final Promise<Void> synced = Promise.promise();
+  private final Set<String> unreadable = new HashSet<>();
+
+  /** Where the next watch resumes, or 0 if a list must come first. */
+  private long version;
+
+  private ApiServer.@Nullable Exchange watch;
+  private @Nullable Reply broken;
+  private int failures;
+  private int failureTold;
+  private Instant lastActive = Instant.now();
+  private boolean closed;
+
+  private ListWatch(ApiServer server, Timers timers, Query query, Sink sink) {
+    this.server = server;
+    this.timers = timers;
+    this.query = query;
+    this.sink = sink;
+  }
+
+  public static ListWatch start(ApiServer server, Timers timers, Query query, Sink sink) {
+    ListWatch listWatch = new ListWatch(server, timers, query, sink);
+    listWatch.resume();
+    return listWatch;
+  }
+
+  /** Completes when the sink has had the first whole list. */
+  public Future<Void> synced() {
+    return synced.future();
+  }
+
+  /** Whether it has stopped even trying. A server that is down is no fault of this process. */
+  public boolean isStuck() {
+    return !closed && Instant.now().isAfter(lastActive.plus(STUCK));
+  }
+
+  public void close() {
+    closed = true;
+    if (watch != null) {
+      watch.cancel();
+    }
+  }
+
+  private void resume() {
+    if (closed) {
+      return;
+    }
+    if (version == 0) {
+      list("", new HashSet<>());
+    } else {
+      watch();
+    }
+  }
+
+  private void list(String token, Set<String> uids) {
+    lastActive = Instant.now();
+    server
+        .send(query.page(PAGE, token))
+        .onSuccess(
+            reply -> {
+              if (closed) {
+                return;
+              }
+              JsonNode page = reply.ok() ? pageOf(reply) : Json.object();
+              if (Resources.versionOf(page) == 0) {
+                failed(reply);
+              } else {
+                takePage(page, uids);
+              }
+            });
+  }
+
+  private JsonNode pageOf(Reply reply) {
+    try {
+      return query.fields().inList().parse(reply.body().getBytes(), 0, reply.body().length());
+    } catch (JacksonException e) {
+      return Json.object();
+    }
+  }
+
+  private void takePage(JsonNode page, Set<String> uids) {
+    for (JsonNode object : page.path("items")) {
+      uids.add(Resources.uidOf(object));
+      put(object, false);
+    }
+    String token = Json.text(page.path("metadata"), "continue");
+    if (!token.isEmpty()) {
+      list(token, uids);
+      return;
+    }
+    version = Resources.versionOf(page);
+    sink.retain(uids, version);
+    unreadable.retainAll(uids);
+    synced.tryComplete();
+    resume();
+  }
+
+  private void watch() {
+    Instant began = Instant.now();
+    lastActive = began;
+    long from = version;
+    broken = null;
+    EventStream events = new EventStream(query.fields(), this::take);
+    watch =
+        server.stream(
+            query.watch(version, WATCH_LENGTH).within(SILENCE), chunk -> feed(events, chunk));
+    watch
+        .reply()
+        .onSuccess(
+            reply ->
+                watchEnded(
+                    requireNonNullElse(broken, reply),
+                    version != from || Instant.now().isAfter(began.plusSeconds(1))));
+  }
+
+  private void feed(EventStream events, Buffer chunk) {
+    lastActive = Instant.now();
+    try {
+      events.accept(chunk);
+    } catch (RuntimeException e) {
+      breakOff(Reply.of(502, "the stream cannot be read: " + e.getMessage()));
+      version = 0;
+    }
+  }
+
+  private void take(JsonNode event) {
+    if (broken != null || closed) {
+      return;
+    }
+    JsonNode object = event.path("object");
+    switch (Json.text(event, "type")) {
+      case "ADDED", "MODIFIED" -> put(object, true);
+      case "DELETED" -> {
+        put(object, true);
+        sink.remove(Resources.uidOf(object));
+        unreadable.remove(Resources.uidOf(object));
+      }
+      case "BOOKMARK" -> {}
+      default -> {
+        breakOff(Reply.of(object.path("code").asInt(502), Json.text(object, "message")));
+        return;
+      }
+    }
+    version = Math.max(version, Resources.versionOf(object));
+    recovered();
+  }
+
+  private void put(JsonNode object, boolean witnessed) {
+    String uid = Resources.uidOf(object);
+    try {
+      sink.put(object, witnessed);
+      unreadable.remove(uid);
+    } catch (RuntimeException e) {
+      sink.remove(uid);
+      if (unreadable.add(uid)) {
+        String namespace = Json.text(object.path("metadata"), "namespace");
+        LOG.error(
+            "Ignoring {} {}/{} ({}), which cannot be read",
+            query.kind().name(),
+            namespace,
+            Resources.nameOf(object),
+            uid,
+            e);
+      }
+    }
+  }
+
+  private void breakOff(Reply why) {
+    broken = why;
+    requireNonNull(watch).cancel();
+  }
+
+  /** A watch that ends at once with nothing to show counts as a failure, or it could spin. */
+  private void watchEnded(Reply reply, boolean didWork) {
+    if (closed) {
+      return;
+    }
+    if (reply.ok() && didWork) {
+      recovered();
+      resume();
+    } else {
+      failed(reply);
+    }
+  }
+
+  private void failed(Reply reply) {
+    boolean expired = reply.code() == 410;
+    if (expired || reply.notFound() || reply.code() == 504) {
+      version = 0;
+    }
+    if (reply.notFound()) {
+      // Its CRD was removed, and with it every object.
+      sink.retain(Set.of(), Long.MAX_VALUE);
+      synced.tryComplete();
+    }
+    // A server that is starting or busy answers 429 or 503 for a moment, which is no news.
+    boolean routine =
+        expired
+            || reply.code() == Reply.NO_ANSWER
+            || ((reply.ok() || reply.code() >= 429) && failures < 2);
+    if (!routine && failureTold != reply.code()) {
+      failureTold = reply.code();
+      LOG.warn("Cannot watch {}; trying again: {}", query.kind().resource(), reply.words());
+    }
+    Duration pause =
+        failures == 0 ? Duration.ofMillis(100) : Durations.backOff(failures, LONGEST_PAUSE);
+    failures++;
+    timers.after(Durations.max(pause, Durations.min(reply.retryAfter(), SILENCE)), this::resume);
+  }
+
+  private void recovered() {
+    if (failureTold != 0) {
+      LOG.info("Watching {} again", query.kind().resource());
+    }
+    failures = 0;
+    failureTold = 0;
+  }
+}

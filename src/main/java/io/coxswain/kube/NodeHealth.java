@@ -1,0 +1,106 @@
+package io.coxswain.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Json;
+import io.coxswain.job.Nodes;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Which nodes exist, and since when some have been down. */
+public final class NodeHealth implements Sink {
+  public static final Fields FIELDS =
+      Fields.of(
+          "status.conditions.type",
+          "status.conditions.status",
+          "status.conditions.lastTransitionTime");
+
+  /** Kubernetes removes a deleted node's pods within minutes. */
+  private static final Duration DELETED_KEPT = Duration.ofHours(1);
+
+  private final Clock clock;
+  private final Consumer<String> changed;
+  private final Map<String, String> namesByUid = new HashMap<>();
+  private final Map<String, Instant> down = new HashMap<>();
+  private boolean watched;
+  private @Nullable Nodes view;
+
+  /** The consumer hears the name of each node that comes, goes, fails or recovers. */
+  public NodeHealth(Clock clock, Consumer<String> changed) {
+    this.clock = clock;
+    this.changed = changed;
+  }
+
+  public Nodes view() {
+    if (view == null) {
+      view =
+          watched
+              ? new Nodes(true, Set.copyOf(namesByUid.values()), Map.copyOf(down))
+              : Nodes.UNKNOWN;
+    }
+    return view;
+  }
+
+  @Override
+  public void put(JsonNode node, boolean witnessed) {
+    String name = Resources.nameOf(node);
+    Instant before = down.get(name);
+    Instant since = downSince(node, before);
+    boolean isNew = namesByUid.put(Resources.uidOf(node), name) == null;
+    if (isNew || !Objects.equals(before, since)) {
+      down.compute(name, (unused, old) -> since);
+      noteChange(name);
+    }
+  }
+
+  @Override
+  public void remove(String uid) {
+    String name = namesByUid.remove(uid);
+    if (name == null || namesByUid.containsValue(name)) {
+      return;
+    }
+    Instant now = clock.instant();
+    Set<String> existing = Set.copyOf(namesByUid.values());
+    down.entrySet()
+        .removeIf(
+            node ->
+                !existing.contains(node.getKey())
+                    && !node.getKey().equals(name)
+                    && node.getValue().plus(DELETED_KEPT).isBefore(now));
+    down.putIfAbsent(name, now);
+    noteChange(name);
+  }
+
+  @Override
+  public void retain(Set<String> uids, long version) {
+    watched = true;
+    view = null;
+    namesByUid.keySet().stream().filter(uid -> !uids.contains(uid)).toList().forEach(this::remove);
+  }
+
+  /** Going from not Ready to Unknown is a transition too, which must not restart the count. */
+  private @Nullable Instant downSince(JsonNode node, @Nullable Instant known) {
+    for (JsonNode condition : node.path("status").path("conditions")) {
+      if (Json.text(condition, "type").equals("Ready")
+          && !Json.text(condition, "status").equals("True")) {
+        return known != null
+            ? known
+            : requireNonNullElse(Json.time(condition, "lastTransitionTime"), clock.instant());
+      }
+    }
+    return null;
+  }
+
+  private void noteChange(String name) {
+    view = null;
+    changed.accept(name);
+  }
+}

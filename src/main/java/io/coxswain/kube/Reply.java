@@ -1,0 +1,70 @@
+package io.coxswain.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Json;
+import io.coxswain.job.Words;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What came of a request. A failure is a reply too, so that callers have one path for all.
+ *
+ * @param code the HTTP status, or one of the two constants
+ * @param retryAfter zero unless the server asked for a pause
+ */
+public record Reply(int code, Buffer body, Duration retryAfter) {
+  /** The request may or may not have taken effect. */
+  public static final int NO_ANSWER = 0;
+
+  /** The request was withdrawn before it left. */
+  public static final int NOT_SENT = -1;
+
+  static final Reply WITHDRAWN = of(NOT_SENT, "the request was not sent");
+
+  private static final int LONGEST_WORDS = 1024;
+
+  public static Reply of(int code, String body) {
+    return new Reply(code, Buffer.buffer(body), Duration.ZERO);
+  }
+
+  static Reply unanswered(Throwable cause) {
+    return of(
+        NO_ANSWER,
+        "no answer from the API server (" + requireNonNullElse(cause.getMessage(), cause) + ")");
+  }
+
+  public boolean ok() {
+    return code >= 200 && code < 300;
+  }
+
+  public boolean wasSent() {
+    return code != NOT_SENT;
+  }
+
+  public boolean notFound() {
+    return code == 404;
+  }
+
+  public boolean conflict() {
+    return code == 409;
+  }
+
+  /** The body, or a missing node if it is not JSON, as a proxy's error page is not. */
+  public JsonNode json() {
+    try {
+      return Json.MAPPER.readTree(body.getBytes());
+    } catch (JacksonException e) {
+      return Json.MAPPER.missingNode();
+    }
+  }
+
+  /** Why the request failed, in the server's words, as one line. */
+  public String words() {
+    String message = Json.text(json(), "message");
+    String words = Words.head(message.isEmpty() ? body.toString() : message, LONGEST_WORDS);
+    return words.isEmpty() ? "HTTP status " + code : words;
+  }
+}

@@ -1,0 +1,78 @@
+package io.coxswain.kube;
+
+import io.coxswain.job.Json;
+import io.vertx.core.http.HttpMethod;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A request to the API server.
+ *
+ * @param path with its query
+ * @param body rendered as the request is sent, so that a long queue holds little memory
+ */
+public record Request(
+    HttpMethod method,
+    String path,
+    String accept,
+    @Nullable Supplier<? extends JsonNode> body,
+    Duration timeout) {
+  static final String JSON = "application/json";
+
+  private static final String METADATA = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
+  private static final String METADATA_LIST =
+      JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+
+  /** An admission webhook may take 30 s. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(35);
+
+  public static Request get(String path) {
+    return new Request(HttpMethod.GET, path, JSON, null, TIMEOUT);
+  }
+
+  public static Request post(String path, Supplier<? extends JsonNode> body) {
+    return new Request(HttpMethod.POST, path, JSON, body, TIMEOUT);
+  }
+
+  public static Request put(String path, Supplier<? extends JsonNode> body) {
+    return new Request(HttpMethod.PUT, path, JSON, body, TIMEOUT);
+  }
+
+  /** The body is a JSON Patch. */
+  public static Request patch(String path, JsonNode operations) {
+    return new Request(HttpMethod.PATCH, path, JSON, () -> operations, TIMEOUT);
+  }
+
+  /** Deletes an object only if it has this UID, with whatever other options are added. */
+  public static Request delete(String path, String uid, Consumer<ObjectNode> options) {
+    ObjectNode body = Json.object().put("propagationPolicy", "Background");
+    body.putObject("preconditions").put("uid", uid);
+    options.accept(body);
+    return new Request(HttpMethod.DELETE, path, JSON, () -> body, TIMEOUT);
+  }
+
+  /** Asks for only the metadata in reply, which spares both sides the rest. */
+  public Request metadataOnly() {
+    return accepting(METADATA + "," + JSON);
+  }
+
+  Request metadataListOnly() {
+    return accepting(METADATA_LIST + "," + JSON);
+  }
+
+  public Request accepting(String types) {
+    return new Request(method, path, types, body, timeout);
+  }
+
+  public Request within(Duration limit) {
+    return new Request(method, path, accept, body, limit);
+  }
+
+  String contentType() {
+    return method.equals(HttpMethod.PATCH) ? "application/json-patch+json" : JSON;
+  }
+}
