@@ -1,0 +1,159 @@
+package io.coxswain.operator;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.coxswain.job.Child;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Job;
+import io.coxswain.job.JobId;
+import io.coxswain.job.Notice;
+import io.coxswain.kube.Backoff;
+import io.coxswain.kube.ChildReader;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.Resources;
+import io.coxswain.kube.WriteWindow.Stage;
+import io.coxswain.plan.Action;
+import io.coxswain.plan.Observed;
+import io.coxswain.plan.Plan;
+import io.coxswain.plan.Planner;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Plans one job and carries the plan out, verdict first. What it remembers between passes only
+ * saves requests: a new executor would reach the same end.
+ */
+final class Executor {
+  private final Engine engine;
+  private final JobId id;
+  private final StatusWriter status;
+  private final Creator creator;
+  private final Amender amender;
+  private final Logs logs;
+  private final Backoff doubt = new Backoff();
+
+  /** The task is run when something has been learnt between passes. */
+  Executor(Engine engine, LogReader logReader, JobId id, Runnable wake) {
+    this.engine = engine;
+    this.id = id;
+    this.status = new StatusWriter(engine);
+    this.creator = new Creator(engine, id);
+    this.amender = new Amender(engine, id);
+    this.logs = new Logs(logReader, id.namespace(), wake);
+  }
+
+  /** Makes one pass, and returns when the next is due even if nothing changes meanwhile. */
+  Future<Optional<Instant>> pass(Job job) {
+    List<Child> children = engine.cache().children(id.key());
+    Observed seen =
+        new Observed(
+            children,
+            engine.nodes().get(),
+            engine.priorities().get(),
+            logs.of(children),
+            creator.refusal(job, children));
+    Plan plan = Planner.plan(job, seen, engine.now());
+    logs.read(plan.logsToRead());
+    return areGone(plan.presumedGone(), children)
+        .compose(
+            gone ->
+                gone
+                    ? carryOut(job, children, plan)
+                    : Future.succeededFuture(Optional.of(doubt.retryAt())));
+  }
+
+  private Future<Optional<Instant>> carryOut(Job job, List<Child> children, Plan plan) {
+    Instant now = engine.now();
+    List<Action.Create> creates =
+        plan.actions().stream()
+            .filter(Action.Create.class::isInstance)
+            .map(Action.Create.class::cast)
+            .toList();
+    List<Action> outstanding = amender.outstanding(plan.actions());
+    List<Action> amendments = now.isBefore(amender.retryAt()) ? List.of() : outstanding;
+    boolean hasActions = !creates.isEmpty() || !amendments.isEmpty();
+    Optional<Instant> statusDue = status.dueAt(job, plan, hasActions, now);
+    boolean saves = statusDue.filter(due -> !due.isAfter(now)).isPresent();
+    Optional<Instant> later =
+        Stream.of(
+                Optional.ofNullable(plan.wakeAt()),
+                statusDue,
+                outstanding.stream().findAny().map(unused -> amender.retryAt()))
+            .flatMap(Optional::stream)
+            .min(Comparator.naturalOrder());
+
+    return (saves ? save(job, plan) : Future.succeededFuture(statusDue.isEmpty()))
+        .compose(
+            stored -> {
+              if (stored) {
+                engine.cache().forget(children);
+              } else if (plan.decisive() || saves) {
+                return Future.succeededFuture(statusDue);
+              }
+              return amender
+                  .amend(amendments, job.isFinished())
+                  .compose(
+                      unused ->
+                          creator.create(
+                              creates,
+                              children.isEmpty() && !job.status().ledger().started()
+                                  ? Stage.STARTING
+                                  : Stage.UNDER_WAY))
+                  .map(hasActions ? Optional.of(now) : later);
+            });
+  }
+
+  private Future<Boolean> save(Job job, Plan plan) {
+    return status
+        .save(job, plan.status())
+        .onSuccess(
+            stored ->
+                (stored ? plan.notices() : List.<Notice>of())
+                    .forEach(notice -> engine.tell(id, notice)));
+  }
+
+  /** Another process may have made a pod that our cache has yet to show, so the server is asked. */
+  private Future<Boolean> areGone(List<String> pods, List<Child> known) {
+    if (pods.isEmpty()) {
+      doubt.reset();
+      return Future.succeededFuture(true);
+    }
+    if (engine.now().isBefore(doubt.retryAt())) {
+      return Future.succeededFuture(false);
+    }
+    Set<String> uids = known.stream().map(Child::uid).collect(toSet());
+    List<Future<Boolean>> answers = pods.stream().map(pod -> isGone(pod, uids)).toList();
+    return Future.all(answers)
+        .map(unused -> answers.stream().allMatch(Future::result))
+        .onSuccess(
+            gone -> {
+              if (!gone) {
+                doubt.failed(engine.now());
+              }
+            });
+  }
+
+  private Future<Boolean> isGone(String pod, Set<String> knownUids) {
+    return engine
+        .window()
+        .send(
+            id.key(),
+            Stage.UNDER_WAY,
+            Request.get(Resources.object(ChildKind.POD.kind(), id.namespace(), pod)).metadataOnly())
+        .map(
+            reply ->
+                reply.notFound()
+                    || (reply.ok()
+                        && ChildReader.read(ChildKind.POD, reply.json())
+                            .filter(
+                                found ->
+                                    found.job().equals(id.key())
+                                        && !knownUids.contains(found.child().uid()))
+                            .isEmpty()));
+  }
+}

@@ -1,0 +1,54 @@
+package io.coxswain.operator;
+
+import io.coxswain.framework.Defaults;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.JobReader;
+import io.coxswain.kube.Cache;
+import io.coxswain.kube.Fields;
+import io.coxswain.kube.Resources;
+import io.coxswain.kube.Sink;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** Feeds the cache with one kind of job. */
+final class JobSink implements Sink {
+  static final Fields FIELDS =
+      Fields.of(
+          "metadata.generation",
+          "metadata.creationTimestamp",
+          "metadata.deletionTimestamp",
+          "metadata.annotations",
+          "spec",
+          "status");
+
+  private final Cache cache;
+  private final Framework framework;
+  private final Defaults defaults;
+
+  JobSink(Cache cache, Framework framework, Defaults defaults) {
+    this.cache = cache;
+    this.framework = framework;
+    this.defaults = defaults;
+  }
+
+  @Override
+  public void put(JsonNode manifest, boolean witnessed) {
+    // Most events are the echo of our own status write, which the cache has already.
+    if (cache
+        .job(Resources.uidOf(manifest))
+        .filter(job -> job.version() >= Resources.versionOf(manifest))
+        .isEmpty()) {
+      cache.put(JobReader.read(framework, manifest, defaults));
+    }
+  }
+
+  @Override
+  public void remove(String uid) {
+    cache.remove(uid);
+  }
+
+  @Override
+  public void retain(Set<String> uids, long version) {
+    cache.retain(framework.kind(), uids, version);
+  }
+}

@@ -1,0 +1,69 @@
+package io.coxswain.operator;
+
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Words;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.Resources;
+import io.coxswain.plan.Plan;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at the ends of pods' logs, at a rate that is bounded over all jobs. */
+final class LogReader {
+  private static final Duration SPACING = Duration.ofMillis(50);
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  private final Engine engine;
+  private Instant nextSlot = Instant.EPOCH;
+
+  /**
+   * One look.
+   *
+   * @param stamp the time on the last line, by the node's clock
+   */
+  record Look(Instant taken, @Nullable Instant stamp, String error) {}
+
+  LogReader(Engine engine) {
+    this.engine = engine;
+  }
+
+  Future<Look> look(String namespace, Plan.LogRequest log) {
+    Instant now = engine.now();
+    Instant slot = Collections.max(List.of(now, nextSlot));
+    nextSlot = slot.plus(SPACING);
+    Promise<Look> look = Promise.promise();
+    engine.timers().after(Duration.between(now, slot), () -> read(namespace, log).onComplete(look));
+    return look.future();
+  }
+
+  private Future<Look> read(String namespace, Plan.LogRequest log) {
+    Instant taken = engine.now();
+    String path =
+        Resources.object(ChildKind.POD.kind(), namespace, log.pod())
+            + "/log?tailLines=1&timestamps=true&limitBytes=64&container="
+            + Resources.encode(log.container());
+    return engine
+        .api()
+        .send(Request.get(path).accepting("*/*").within(TIMEOUT))
+        .map(
+            reply ->
+                reply.code() == 200
+                    ? parse(taken, reply.body().toString())
+                    : new Look(taken, null, reply.words()));
+  }
+
+  /** A kubelet that cannot find a log says so with status 200, in a line that has no time. */
+  private static Look parse(Instant taken, String line) {
+    try {
+      return new Look(taken, line.isEmpty() ? null : Instant.parse(line.split(" ", 2)[0]), "");
+    } catch (DateTimeParseException e) {
+      return new Look(taken, null, Words.oneLine(line));
+    }
+  }
+}

@@ -1,0 +1,221 @@
+package io.coxswain.operator;
+
+import static java.util.stream.Collectors.joining;
+
+import io.coxswain.cluster.Ownership;
+import io.coxswain.framework.Framework;
+import io.coxswain.job.Job;
+import io.coxswain.job.JobKey;
+import io.coxswain.kube.ApiServer;
+import io.coxswain.kube.Cache;
+import io.coxswain.kube.NodeHealth;
+import io.coxswain.kube.Priorities;
+import io.coxswain.kube.Query;
+import io.coxswain.kube.Resources;
+import io.coxswain.kube.StartupException;
+import io.coxswain.kube.Timers;
+import io.coxswain.kube.WriteWindow;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts the verticles in the order that they depend on each other, and stops them. */
+public final class Operator extends VerticleBase {
+  private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
+  private static final Duration RETRY = Duration.ofSeconds(2);
+  private static final Duration NEW_KINDS_EVERY = Duration.ofSeconds(5);
+
+  private final ApiServer server;
+  private final Options options;
+  private final Ownership ownership = Ownership.SOLE;
+  private final Priorities priorities = new Priorities();
+  private final NodeHealth nodes;
+  private final Engine engine;
+  private final Preflight preflight;
+  private final Reconcilers reconcilers;
+  private final WatchVerticle watcher;
+  private final Promise<Void> ready = Promise.promise();
+  private final List<Consumer<Job>> onCollected = new ArrayList<>();
+  private final Set<String> told = new HashSet<>();
+  private boolean serving;
+
+  /** The Vert.x must have been made with {@link #vertxOptions}. */
+  public Operator(Vertx vertx, ApiServer server, Options options) {
+    Clock clock = Clock.systemUTC();
+    Timers timers = Timers.on(vertx.getOrCreateContext());
+    this.server = server;
+    this.options = options;
+    this.nodes = new NodeHealth(clock, this::nodeChanged);
+    WriteWindow window = new WriteWindow(server, timers, options.writesInFlight(), this::owns);
+    this.engine =
+        new Engine(new Cache(), nodes::view, priorities::view, server, window, timers, clock);
+    this.preflight = new Preflight(server, options);
+    this.reconcilers = new Reconcilers(vertx, engine, this::owns);
+    this.watcher = new WatchVerticle(server, engine, options, reconcilers);
+  }
+
+  /**
+   * One event loop runs every verticle, so the cache needs no lock and no event changes threads.
+   * The API server, which does several times our work for each write, is the limit long before it.
+   */
+  public static VertxOptions vertxOptions() {
+    VertxOptions options =
+        new VertxOptions()
+            .setEventLoopPoolSize(1)
+            .setWorkerPoolSize(1)
+            .setInternalBlockingPoolSize(1);
+    options.getFileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false);
+    return options;
+  }
+
+  /** Completes when the caches are full, or fails with a {@link StartupException}. */
+  public Future<Void> ready() {
+    return ready.future();
+  }
+
+  public boolean isServing() {
+    return serving;
+  }
+
+  public boolean isStuck() {
+    return watcher.isStuck();
+  }
+
+  public Cache cache() {
+    return engine.cache();
+  }
+
+  /** How many jobs have a verticle in this process. */
+  public int reconciling() {
+    return reconcilers.count();
+  }
+
+  /** Hears of each finished job that this process deletes. */
+  public void onCollected(Consumer<Job> listener) {
+    onCollected.add(listener);
+  }
+
+  /** Whether this process may write to a job now. */
+  public boolean owns(JobKey job) {
+    return serving && ownership.owns(job);
+  }
+
+  @Override
+  public Future<?> start() {
+    GcVerticle collector =
+        new GcVerticle(
+            engine,
+            options.defaults().retention(),
+            this::owns,
+            job -> onCollected.forEach(listener -> listener.accept(job)));
+    return vertx
+        .deployVerticle(collector)
+        .compose(unused -> vertx.deployVerticle(watcher))
+        .onSuccess(unused -> connect());
+  }
+
+  /** Stops writing, and completes when the writes in flight have been answered. */
+  public Future<Void> drain() {
+    serving = false;
+    ready.tryFail(new StartupException("stopped before it was ready"));
+    return engine.window().settled(job -> true);
+  }
+
+  private void connect() {
+    preflight
+        .check(List.of())
+        .compose(this::fillCaches)
+        .onSuccess(this::serve)
+        .onFailure(
+            cause -> {
+              if (cause instanceof StartupException) {
+                ready.tryFail(cause);
+              } else {
+                LOG.debug("Not ready to start yet: {}", cause.getMessage());
+                vertx.setTimer(RETRY.toMillis(), unused -> connect());
+              }
+            });
+  }
+
+  private Future<List<Framework>> fillCaches(List<Framework> frameworks) {
+    Future<Boolean> seesNodes = preflight.mayWatch(Resources.NODE);
+    Future<Boolean> seesPriorities =
+        options.groupKind().isPresent()
+            ? preflight.mayWatch(Resources.PRIORITY_CLASS)
+            : Future.succeededFuture(false);
+    return Future.all(seesNodes, seesPriorities)
+        .compose(
+            unused -> {
+              List<Future<Void>> lists = new ArrayList<>();
+              frameworks.forEach(framework -> lists.add(watcher.watch(framework)));
+              options.childKinds().forEach(kind -> lists.add(watcher.watch(kind)));
+              if (seesNodes.result()) {
+                lists.add(watcher.watch(Query.of(Resources.NODE, "", NodeHealth.FIELDS), nodes));
+              } else {
+                LOG.warn("This account may not watch nodes, so lost-node-timeout has no effect");
+              }
+              if (seesPriorities.result()) {
+                lists.add(
+                    watcher.watch(
+                        Query.of(Resources.PRIORITY_CLASS, "", Priorities.FIELDS), priorities));
+              }
+              return Future.all(lists).map(frameworks);
+            });
+  }
+
+  private void serve(List<Framework> frameworks) {
+    if (ready.future().isComplete()) {
+      return;
+    }
+    serving = true;
+    watcher.wakeAll();
+    LOG.info(
+        "Serving {} in {} at {}",
+        frameworks.stream().map(framework -> framework.kind().name()).collect(joining(", ")),
+        options.namespace().isEmpty() ? "all namespaces" : "the namespace " + options.namespace(),
+        server.address());
+    ready.complete();
+    options.frameworks().stream()
+        .filter(framework -> !frameworks.contains(framework))
+        .forEach(this::awaitCrd);
+  }
+
+  private void awaitCrd(Framework framework) {
+    vertx.setTimer(
+        NEW_KINDS_EVERY.toMillis(),
+        timer ->
+            preflight
+                .installed(List.of(framework))
+                .compose(
+                    found ->
+                        found.isEmpty()
+                            ? Future.failedFuture("not installed")
+                            : preflight.check(framework))
+                .compose(unused -> watcher.watch(framework))
+                .onSuccess(unused -> LOG.info("Serving {} too", framework.kind().name()))
+                .onFailure(
+                    cause -> {
+                      if (cause instanceof StartupException
+                          && told.add(String.valueOf(cause.getMessage()))) {
+                        LOG.error(
+                            "Not serving {}: {}", framework.kind().name(), cause.getMessage());
+                      }
+                      awaitCrd(framework);
+                    }));
+  }
+
+  private void nodeChanged(String name) {
+    watcher.nodeChanged(name);
+  }
+}

@@ -1,0 +1,70 @@
+package io.coxswain.operator;
+
+import io.coxswain.job.Job;
+import io.coxswain.job.JobId;
+import io.coxswain.job.JobKey;
+import io.coxswain.plan.Planner;
+import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.DeliveryOptions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives each of our jobs that has work a verticle of its own, and wakes it over the event bus. */
+final class Reconcilers {
+  private static final Logger LOG = LoggerFactory.getLogger(Reconcilers.class);
+  private static final DeliveryOptions LOCAL = new DeliveryOptions().setLocalOnly(true);
+
+  private final Vertx vertx;
+  private final Engine engine;
+  private final LogReader logs;
+  private final Predicate<JobKey> owned;
+  private final Set<String> deployed = new HashSet<>();
+
+  Reconcilers(Vertx vertx, Engine engine, Predicate<JobKey> owned) {
+    this.vertx = vertx;
+    this.engine = engine;
+    this.logs = new LogReader(engine);
+    this.owned = owned;
+  }
+
+  int count() {
+    return deployed.size();
+  }
+
+  boolean serves(JobId job) {
+    return deployed.contains(job.uid());
+  }
+
+  /** A verticle whose job is gone, tidy or another replica's finds that out, and retires. */
+  void wake(JobId id) {
+    if (serves(id)) {
+      // Published, since one that is retiring may still share the address.
+      vertx.eventBus().publish(ReconcilerVerticle.addressOf(id.uid()), null, LOCAL);
+    } else if (engine.cache().job(id.uid()).filter(this::needsUs).isPresent()) {
+      deploy(id);
+    }
+  }
+
+  private boolean needsUs(Job job) {
+    JobKey key = job.id().key();
+    return owned.test(key)
+        && Planner.hasWork(job, job.isFinished() ? engine.cache().children(key) : List.of());
+  }
+
+  private void deploy(JobId id) {
+    deployed.add(id.uid());
+    vertx
+        .deployVerticle(
+            new ReconcilerVerticle(
+                engine, logs, id, this::needsUs, () -> deployed.remove(id.uid())))
+        .onFailure(
+            cause -> {
+              deployed.remove(id.uid());
+              LOG.error("Cannot start reconciling {}", id, cause);
+            });
+  }
+}

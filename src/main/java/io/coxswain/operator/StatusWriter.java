@@ -1,0 +1,133 @@
+package io.coxswain.operator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Job;
+import io.coxswain.job.JobId;
+import io.coxswain.job.Json;
+import io.coxswain.job.Setting;
+import io.coxswain.job.Status;
+import io.coxswain.kube.Backoff;
+import io.coxswain.kube.Reply;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.Resources;
+import io.coxswain.kube.WriteWindow;
+import io.coxswain.plan.Plan;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Stores one job's status. A verdict goes at once. A mere report waits for the pods that are being
+ * created and for the report before it, so that a job which starts costs one write.
+ */
+final class StatusWriter {
+  private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
+  private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(1);
+  private static final Duration LONGEST_DEFERRAL = Duration.ofSeconds(2);
+
+  private final Engine engine;
+  private final Backoff backoff = new Backoff();
+  private long refusedVersion = -1;
+  private boolean refusalTold;
+  private Instant savedAt = Instant.EPOCH;
+  private @Nullable Instant unsavedSince;
+
+  StatusWriter(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** When a plan's status should be written, unless it is stored already. */
+  Optional<Instant> dueAt(Job job, Plan plan, boolean hasActions, Instant now) {
+    if (plan.status().equals(job.status())) {
+      unsavedSince = null;
+      return Optional.empty();
+    }
+    // A job with pods and no status at all looks unserved, so its first waits for one batch only.
+    boolean yields = hasActions && (unsavedSince == null || !job.status().conditions().isEmpty());
+    unsavedSince = requireNonNullElse(unsavedSince, now);
+    // After a conflict, the newer version that caused it ends the wait.
+    Instant retryAt = job.version() == refusedVersion ? backoff.retryAt() : now;
+    if (plan.decisive()) {
+      return Optional.of(retryAt);
+    }
+    return Optional.of(
+        Collections.max(
+            List.of(
+                retryAt,
+                savedAt.plus(BETWEEN_REPORTS),
+                yields ? unsavedSince.plus(LONGEST_DEFERRAL) : now)));
+  }
+
+  /** Returns whether the status was stored. It is not if anybody has changed the job meanwhile. */
+  Future<Boolean> save(Job job, Status status) {
+    return engine
+        .window()
+        .send(
+            job.id().key(),
+            WriteWindow.Stage.UNDER_WAY,
+            request(job.id(), job.version(), () -> Json.MAPPER.valueToTree(status), ""))
+        .map(
+            reply -> {
+              if (reply.ok()) {
+                saved(job, status, Resources.versionOf(reply.json()));
+              } else {
+                refused(job, reply);
+              }
+              return reply.ok();
+            });
+  }
+
+  /** Strict, since a CRD that silently dropped our records would have failures counted twice. */
+  static Request request(JobId job, long version, Supplier<JsonNode> status, String parameters) {
+    return Request.put(
+            Resources.object(job) + "/status?fieldValidation=Strict" + parameters,
+            () -> {
+              ObjectNode body =
+                  Json.object()
+                      .put("apiVersion", job.kind().apiVersion())
+                      .put("kind", job.kind().name());
+              body.putObject("metadata")
+                  .put("name", job.name())
+                  .put("resourceVersion", Long.toString(version));
+              return body.set("status", status.get());
+            })
+        .metadataOnly();
+  }
+
+  private void saved(Job job, Status status, long version) {
+    backoff.reset();
+    refusalTold = false;
+    savedAt = engine.now();
+    unsavedSince = null;
+    if (status.state() != job.status().state() || job.status().conditions().isEmpty()) {
+      LOG.info("{} is {}: {}", job.id(), Setting.spell(status.state()), status.cause());
+    }
+    if (engine.cache().job(job.id().uid()).isPresent()) {
+      engine.cache().put(job.withStatus(status, version));
+    }
+  }
+
+  private void refused(Job job, Reply reply) {
+    refusedVersion = job.version();
+    backoff.failed(engine.now());
+    boolean routine =
+        reply.conflict()
+            || reply.notFound()
+            || reply.code() == 429
+            || reply.code() <= Reply.NO_ANSWER;
+    if (!routine && !refusalTold) {
+      refusalTold = true;
+      LOG.warn("Cannot store the status of {}; trying again: {}", job.id(), reply.words());
+    }
+  }
+}

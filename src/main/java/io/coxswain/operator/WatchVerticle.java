@@ -1,0 +1,157 @@
+package io.coxswain.operator;
+
+import static java.util.stream.Collectors.joining;
+
+import io.coxswain.framework.Framework;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Job;
+import io.coxswain.job.JobId;
+import io.coxswain.job.JobKey;
+import io.coxswain.job.Labels;
+import io.coxswain.kube.ApiServer;
+import io.coxswain.kube.Cache;
+import io.coxswain.kube.ChildReader;
+import io.coxswain.kube.ListWatch;
+import io.coxswain.kube.Query;
+import io.coxswain.kube.Sink;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.eventbus.DeliveryOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the cache from the API server, and tells each job's reconciler when its part changes. */
+final class WatchVerticle extends VerticleBase implements Cache.Listener {
+  private static final DeliveryOptions LOCAL =
+      new DeliveryOptions().setLocalOnly(true).setCodecName(JobChange.CODEC.name());
+  private static final Duration RESYNC = Duration.ofMinutes(5);
+
+  private final ApiServer server;
+  private final Engine engine;
+  private final Options options;
+  private final Reconcilers reconcilers;
+  private final List<ListWatch> watches = new ArrayList<>();
+  private final Set<JobKey> changedJobs = new LinkedHashSet<>();
+  private final Set<String> changedNodes = new HashSet<>();
+  private boolean flushing;
+
+  WatchVerticle(ApiServer server, Engine engine, Options options, Reconcilers reconcilers) {
+    this.server = server;
+    this.engine = engine;
+    this.options = options;
+    this.reconcilers = reconcilers;
+  }
+
+  @Override
+  public Future<?> start() {
+    vertx.eventBus().registerCodec(JobChange.CODEC);
+    engine.cache().listen(this);
+    vertx.setPeriodic(RESYNC.toMillis(), unused -> resync());
+    return Future.succeededFuture();
+  }
+
+  @Override
+  public Future<?> stop() {
+    watches.forEach(ListWatch::close);
+    return Future.succeededFuture();
+  }
+
+  /** Each of these completes when the cache holds the first list. */
+  Future<Void> watch(Query query, Sink sink) {
+    ListWatch watch = ListWatch.start(server, engine.timers(), query, sink);
+    watches.add(watch);
+    return watch.synced();
+  }
+
+  Future<Void> watch(Framework framework) {
+    return watch(
+        Query.of(framework.kind(), options.namespace(), JobSink.FIELDS),
+        new JobSink(engine.cache(), framework, options.defaults()));
+  }
+
+  /** The label keeps other people's pods out of our memory, however many there are. */
+  Future<Void> watch(ChildKind kind) {
+    String ours =
+        options.frameworks().stream()
+            .map(framework -> Labels.operatorOf(framework.kind()))
+            .collect(joining(",", Labels.OPERATOR + " in (", ")"));
+    Query all = Query.of(kind.kind(), options.namespace(), ChildReader.FIELDS);
+    Query query =
+        switch (kind) {
+          case POD -> all.withLabels(ours);
+          case SERVICE -> all.withLabels(ours).ofMetadata();
+          case AUTOSCALER -> all.ofMetadata();
+          case VOLCANO_GROUP, PLUGIN_GROUP -> all;
+        };
+    return watch(query, engine.cache().sinkOf(kind));
+  }
+
+  boolean isStuck() {
+    return watches.stream().anyMatch(ListWatch::isStuck);
+  }
+
+  /** Gives verticles to the jobs that have just become ours, and retires those of the others. */
+  void wakeAll() {
+    engine.cache().jobs().forEach(job -> childrenChanged(job.id().key()));
+  }
+
+  /** Covers a lost message, and lets go of the departed pods that another replica has judged. */
+  private void resync() {
+    List<Job> others = engine.cache().jobs().filter(job -> !reconcilers.serves(job.id())).toList();
+    others.forEach(job -> engine.cache().forget(engine.cache().children(job.id().key())));
+    wakeAll();
+  }
+
+  @Override
+  public void jobChanged(@Nullable Job before, @Nullable Job after) {
+    JobChange change = new JobChange(before, after);
+    vertx.eventBus().publish(JobChange.ADDRESS, change, LOCAL);
+    JobId id = change.job().id();
+    if (before != null && (after == null || after.generation() != before.generation())) {
+      // What is queued was planned for a spec that no longer holds.
+      context.runOnContext(unused -> engine.window().withdraw(id.key()));
+    }
+    if (after == null) {
+      reconcilers.wake(id);
+    } else {
+      childrenChanged(id.key());
+    }
+  }
+
+  @Override
+  public void childrenChanged(JobKey job) {
+    changedJobs.add(job);
+    flushSoon();
+  }
+
+  void nodeChanged(String name) {
+    changedNodes.add(name);
+    flushSoon();
+  }
+
+  /** Events that arrive together wake a job once. */
+  private void flushSoon() {
+    if (!flushing) {
+      flushing = true;
+      context.runOnContext(unused -> flush());
+    }
+  }
+
+  private void flush() {
+    flushing = false;
+    if (!changedNodes.isEmpty()) {
+      // One node's change can end a partition, which concerns the pods of all that are down.
+      changedNodes.addAll(engine.nodes().get().down().keySet());
+      changedJobs.addAll(engine.cache().jobsWithPodsOn(changedNodes));
+      changedNodes.clear();
+    }
+    List<JobKey> jobs = List.copyOf(changedJobs);
+    changedJobs.clear();
+    jobs.forEach(key -> engine.cache().job(key).ifPresent(job -> reconcilers.wake(job.id())));
+  }
+}
