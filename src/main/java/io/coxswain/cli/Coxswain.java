@@ -1,14 +1,74 @@
 package io.coxswain.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Words;
+import io.coxswain.kube.StartupException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The entry point. */
-@Command(name = "coxswain", mixinStandardHelpOptions = true)
+/** The entry point. A user's mistake gets one line and no stack trace. */
+@Command(
+    name = "coxswain",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Coxswain.Version.class,
+    description = "A Kubernetes operator for distributed machine-learning training.",
+    subcommands = {
+      RunCommand.class,
+    })
 public final class Coxswain {
   private Coxswain() {}
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Coxswain()).execute(args));
+    Logging.warningsOnly();
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Coxswain())
+        .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setParameterExceptionHandler(Coxswain::misused)
+        .setExecutionExceptionHandler(Coxswain::failed);
+  }
+
+  private static int misused(ParameterException mistake, String[] args) {
+    CommandLine command = mistake.getCommandLine();
+    command.getErr().println("coxswain: " + Words.oneLine(String.valueOf(mistake.getMessage())));
+    if (command.getParent() == null) {
+      command.usage(command.getErr());
+    } else if (mistake.getCause() == null
+        && !UnmatchedArgumentException.printSuggestions(mistake, command.getErr())) {
+      command.getErr().println("Try " + command.getCommandSpec().qualifiedName() + " --help");
+    }
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (!(failure instanceof StartupException)) {
+      throw failure;
+    }
+    command.getErr().println("coxswain: " + Words.oneLine(String.valueOf(failure.getMessage())));
+    return ExitCode.SOFTWARE;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "coxswain "
+            + requireNonNullElse(
+                Coxswain.class.getPackage().getImplementationVersion(), "(not packaged)")
+      };
+    }
   }
 }

@@ -1,0 +1,75 @@
+# Every key, with its default. Copy what you want to change into a file and pass it with --config.
+# A variable overrides the file, and a flag overrides both: for http.port they are
+# COXSWAIN_HTTP_PORT and --http-port. Durations read like 90s, 10m, 1h30m, 7d or never.
+
+# The one namespace to serve. Empty means all.
+namespace: ""
+# The kinds to serve once their CRDs are installed, such as TFJob,PyTorchJob; or all.
+kinds: all
+# Follows .svc in replicas' addresses, such as cluster.local. CUSTOM_CLUSTER_DOMAIN sets it too.
+cluster-domain: ""
+# Gives each job a PodGroup: volcano, or the name of a scheduler-plugins scheduler. Empty means none.
+gang-scheduler-name: ""
+# The most requests that jobs have in flight at once. It halves when the API server pushes back.
+writes-in-flight: 32
+# How long a stopping operator waits for the answers to its last writes.
+shutdown-timeout: 10s
+
+http:
+  # The address to listen on.
+  host: 127.0.0.1
+  # The port for HTTP: a number, 0 for any that is free, or off.
+  port: "off"
+
+log:
+  # text, or json for one object a line.
+  format: text
+  # error, warn, info or debug.
+  level: info
+
+# What jobs get where they have no coxswain.io/ annotation of the same name.
+defaults:
+  # replica replaces one pod at a time; gang restarts all replicas together.
+  recovery: replica
+  # replace, or fail to treat an eviction or a lost node as a failure of the pod.
+  on-disruption: replace
+  # Exit codes below 128 that are retried under ExitCode, such as 1,42-44.
+  retry-exit-codes: none
+  # Exit codes of 128 or more that fail the job under ExitCode.
+  fatal-exit-codes: none
+  # How long a node may be down before its pods are deleted by force and replaced.
+  lost-node-timeout: 5m
+  # Fails a job unless each replica has run within this time.
+  start-timeout: never
+  # Restarts a job when none of its pods has logged a line for this long.
+  stall-timeout: never
+  # Roles that are created one after another, such as PS,Worker.
+  start-order: none
+  # per-replica, or shared for one Service a job.
+  service: per-replica
+
+# Defaults for single namespaces, which only this file can set. For example:
+#   namespaces:
+#     research:
+#       recovery: gang
+namespaces: {}
+
+gc:
+  # Which pods go when a job that sets no cleanPodPolicy ends: None, Running or All.
+  clean-pod-policy: None
+  # How long a job that succeeded is kept, if it sets no ttlSecondsAfterFinished.
+  ttl-after-success: never
+  # How long a job that failed is kept, if it sets no ttlSecondsAfterFinished.
+  ttl-after-failure: never
+  # The longest that any finished job is kept, whatever it sets.
+  max-ttl: never
+  # How many finished jobs with no TTL of their own a namespace keeps, or unlimited. The oldest go first.
+  max-finished-per-namespace: unlimited
+
+pytorch:
+  # The image of the init container that holds a Worker back until the Master's name resolves.
+  init-container-image: alpine:3.10
+  # How often that container looks the name up, 2 s apart.
+  init-container-max-tries: 100
+  # A YAML list of containers to use instead of that one. Empty means none.
+  init-container-template-file: ""

@@ -1,0 +1,178 @@
+package io.coxswain.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coxswain.cli.ConfigFile.Entry;
+import io.coxswain.framework.Defaults;
+import io.coxswain.framework.PyTorch;
+import io.coxswain.job.Retention;
+import io.coxswain.job.Setting;
+import io.coxswain.job.Settings;
+import io.coxswain.job.Words;
+import io.coxswain.operator.Options;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A checked value for every key: the default, under the file, the variables and the flags. */
+final class Configuration {
+  static final String FILE_VARIABLE = Key.VARIABLE_PREFIX + "CONFIG";
+
+  private static final Map<String, Entry> BUNDLED = ConfigFile.bundled();
+  private static final Pattern OF_NAMESPACE =
+      Pattern.compile("namespaces\\.(" + Keys.DNS_LABEL + ")\\.(?<setting>.+)");
+
+  /** A pod gets these for each Service whose name starts like ours, and in a gang. */
+  private static final Pattern NOT_OURS =
+      Pattern.compile(
+          ".*_SERVICE_(HOST|PORT.*)=.*|.*_PORT_\\d+_(TCP|UDP|SCTP).*|.*_PORT=(tcp|udp|sctp)://.*|COXSWAIN_ATTEMPT=.*");
+
+  private final Map<String, Entry> entries;
+  private final Map<String, Object> values = new HashMap<>();
+  private final Defaults defaults;
+
+  private Configuration(Map<String, Entry> entries) {
+    this.entries = entries;
+    Keys.ALL.forEach(key -> values.put(key.name(), parse(key.name(), key.parser())));
+    Settings settings = clusterSettings();
+    Retention retention =
+        new Retention(
+            get(Keys.CLEAN_POD_POLICY),
+            get(Keys.TTL_AFTER_SUCCESS),
+            get(Keys.TTL_AFTER_FAILURE),
+            get(Keys.MAX_TTL),
+            get(Keys.MAX_FINISHED).orElse(Integer.MAX_VALUE));
+    this.defaults =
+        new Defaults(
+            settings,
+            namespaceSettings(settings),
+            retention,
+            get(Keys.CLUSTER_DOMAIN),
+            get(Keys.GANG_SCHEDULER),
+            new PyTorch.InitContainer(
+                get(Keys.INIT_IMAGE), get(Keys.INIT_MAX_TRIES), get(Keys.INIT_TEMPLATE)));
+  }
+
+  /** Throws {@link IllegalArgumentException} with a message that names what is wrong, and where. */
+  static Configuration of(
+      @Nullable Path file, Map<String, String> variables, Map<Key<?>, String> flags) {
+    Map<String, Entry> entries = new LinkedHashMap<>(BUNDLED);
+    if (file != null) {
+      entries.putAll(ConfigFile.read(file));
+    }
+    entries.putAll(fromVariables(variables));
+    flags.forEach((key, text) -> entries.put(key.name(), new Entry(text, key.flag(), "")));
+    return new Configuration(entries);
+  }
+
+  /** A key's default, with its description. */
+  static Entry defaultOf(Key<?> key) {
+    return requireNonNull(BUNDLED.get(key.name()), key.name());
+  }
+
+  @SuppressWarnings("unchecked") // each value came from its own key's parser
+  <T> T get(Key<T> key) {
+    return (T) requireNonNull(values.get(key.name()));
+  }
+
+  /** This configuration, with another default for a key that the user has not set. */
+  Configuration orElse(Key<?> key, String text) {
+    Map<String, Entry> changed = new LinkedHashMap<>(entries);
+    changed.replace(key.name(), defaultOf(key), new Entry(text, key.flag(), ""));
+    return new Configuration(changed);
+  }
+
+  Defaults defaults() {
+    return defaults;
+  }
+
+  Options operator() {
+    return new Options(get(Keys.NAMESPACE), get(Keys.KINDS), defaults, get(Keys.WRITES_IN_FLIGHT));
+  }
+
+  private static Map<String, Entry> fromVariables(Map<String, String> variables) {
+    Map<String, Key<?>> keys = new HashMap<>();
+    Keys.ALL.forEach(key -> keys.put(key.variable(), key));
+    Map<String, Entry> entries = new HashMap<>();
+    String domain = variables.getOrDefault("CUSTOM_CLUSTER_DOMAIN", "");
+    if (!domain.isEmpty()) {
+      entries.put(Keys.CLUSTER_DOMAIN.name(), new Entry(domain, "CUSTOM_CLUSTER_DOMAIN", ""));
+    }
+    variables.forEach(
+        (name, text) -> {
+          if (name.startsWith(Key.VARIABLE_PREFIX)
+              && !name.equals(FILE_VARIABLE)
+              && !NOT_OURS.matcher(name + "=" + text).matches()) {
+            Key<?> key = keys.get(name);
+            if (key == null) {
+              throw unknown("the environment", name, keys.keySet());
+            }
+            entries.put(key.name(), new Entry(text, name, ""));
+          }
+        });
+    return entries;
+  }
+
+  private Settings clusterSettings() {
+    Settings settings = Settings.BUILT_IN;
+    for (Map.Entry<Setting<?>, Key<?>> each : Keys.DEFAULTS.entrySet()) {
+      Entry entry = requireNonNull(entries.get(each.getValue().name()));
+      if (!entry.text().equals(each.getKey().builtIn())) {
+        settings = settings.with(each.getKey(), entry.text(), Settings.Origin.CLUSTER);
+      }
+    }
+    return settings;
+  }
+
+  /** Whatever is not one of the fixed keys must be a namespace's setting. */
+  private Map<String, Settings> namespaceSettings(Settings cluster) {
+    Map<String, Settings> namespaces = new HashMap<>();
+    entries.forEach(
+        (name, entry) -> {
+          if (BUNDLED.containsKey(name)) {
+            return;
+          }
+          Matcher parts = OF_NAMESPACE.matcher(name);
+          if (!parts.matches()) {
+            throw unknown(entry.source(), name, BUNDLED.keySet());
+          }
+          Setting<?> setting =
+              Setting.named(parts.group("setting"))
+                  .orElseThrow(
+                      () -> unknown(entry.source(), parts.group("setting"), Setting.names()));
+          Settings before = namespaces.getOrDefault(parts.group(1), cluster);
+          namespaces.put(
+              parts.group(1),
+              parse(name, text -> before.with(setting, text, Settings.Origin.NAMESPACE)));
+        });
+    return Map.copyOf(namespaces);
+  }
+
+  private <T> T parse(String name, Function<String, T> parser) {
+    Entry entry = requireNonNull(entries.get(name), name);
+    try {
+      return parser.apply(entry.text().strip());
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "%s: %s is not valid for %s; %s"
+              .formatted(entry.source(), Words.quote(entry.text()), name, e.getMessage()),
+          e);
+    }
+  }
+
+  private static IllegalArgumentException unknown(
+      String source, String name, Collection<String> known) {
+    String hint =
+        Words.closest(name, known)
+            .map(key -> "did you mean " + key + "?")
+            .orElse("coxswain run --help lists them");
+    return new IllegalArgumentException(
+        "%s: %s is not a configuration key; %s".formatted(source, Words.quote(name), hint));
+  }
+}

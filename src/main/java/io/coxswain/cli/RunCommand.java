@@ -1,0 +1,56 @@
+package io.coxswain.cli;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "run",
+    mixinStandardHelpOptions = true,
+    header = "Runs the operator.",
+    description =
+        "Serves the cluster that KUBECONFIG names, or the one that it runs in, until SIGTERM. Each"
+            + " flag is also a key of the configuration file and a COXSWAIN_ variable.")
+final class RunCommand implements Callable<Integer> {
+  private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
+
+  @Option(names = "--kubeconfig", paramLabel = "FILE", description = "Overrides KUBECONFIG.")
+  @Nullable Path kubeconfig;
+
+  @Mixin ConfigOptions options;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Configuration config = options.load();
+    Logging.configure(config);
+    AtomicBoolean stopping = new AtomicBoolean();
+    try (Service service = Service.open(config, kubeconfig)) {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(service, stopping), "drain"));
+      try {
+        service.awaitReady();
+      } catch (RuntimeException e) {
+        if (!stopping.getAndSet(true)) {
+          throw e;
+        }
+      }
+      Thread.currentThread().join();
+      return ExitCode.OK;
+    }
+  }
+
+  /** Left to itself, the JVM would report a stop that was asked for as a death by signal. */
+  private static void stop(Service service, AtomicBoolean stopping) {
+    if (!stopping.getAndSet(true)) {
+      service.close();
+      LOG.info("Stopped");
+      Runtime.getRuntime().halt(ExitCode.OK);
+    }
+  }
+}

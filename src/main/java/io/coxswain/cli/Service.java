@@ -1,0 +1,113 @@
+package io.coxswain.cli;
+
+import io.coxswain.api.HttpVerticle;
+import io.coxswain.kube.ApiServer;
+import io.coxswain.kube.Kubeconfig;
+import io.coxswain.kube.StartupException;
+import io.coxswain.operator.Operator;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The operator and its HTTP server on a Vert.x of their own. Its methods block their caller. */
+final class Service implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+
+  private final Vertx vertx;
+  private final Operator operator;
+  private final Duration shutdownTimeout;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private Service(Vertx vertx, Operator operator, Duration shutdownTimeout) {
+    this.vertx = vertx;
+    this.operator = operator;
+    this.shutdownTimeout = shutdownTimeout;
+  }
+
+  /** Returns when the operator is ready. */
+  static Service start(Configuration config, @Nullable Path kubeconfig) {
+    Service service = open(config, kubeconfig);
+    try {
+      service.awaitReady();
+      return service;
+    } catch (RuntimeException e) {
+      service.close();
+      throw e;
+    }
+  }
+
+  /** Returns at once. The probes answer meanwhile, however long the API server stays away. */
+  static Service open(Configuration config, @Nullable Path kubeconfig) {
+    Vertx vertx = Vertx.vertx(Operator.vertxOptions());
+    try {
+      Operator operator =
+          new Operator(
+              vertx, ApiServer.connect(vertx, new Kubeconfig(kubeconfig)), config.operator());
+      config
+          .get(Keys.HTTP_PORT)
+          .ifPresent(
+              port ->
+                  await(
+                      vertx.deployVerticle(
+                          new HttpVerticle(operator, config.get(Keys.HTTP_HOST), port))));
+      await(vertx.deployVerticle(operator));
+      return new Service(vertx, operator, config.get(Keys.SHUTDOWN_TIMEOUT));
+    } catch (RuntimeException e) {
+      vertx.close();
+      throw e;
+    }
+  }
+
+  void awaitReady() {
+    await(operator.ready());
+  }
+
+  @Override
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    Promise<Void> drained = Promise.promise();
+    vertx.runOnContext(
+        unused ->
+            operator
+                .drain()
+                .timeout(Math.max(1, shutdownTimeout.toMillis()), TimeUnit.MILLISECONDS)
+                .onComplete(drained));
+    // Joining ignores an interrupt, which may be the very reason why we are closing.
+    drained
+        .future()
+        .onFailure(
+            cause ->
+                LOG.warn(
+                    "Stopping with writes unanswered; the next operator will find out what became"
+                        + " of them"))
+        .transform(unused -> vertx.close())
+        .otherwiseEmpty()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .join();
+  }
+
+  private static <T> T await(Future<T> future) {
+    try {
+      return future.toCompletionStage().toCompletableFuture().get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof StartupException known
+          ? known
+          : new CompletionException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StartupException("interrupted while starting", e);
+    }
+  }
+}
