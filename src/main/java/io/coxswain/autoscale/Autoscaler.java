@@ -1,0 +1,132 @@
+package io.coxswain.autoscale;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.toMap;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Grows elastic jobs into what is idle, and shrinks them for work that waits. The same input always
+ * gives the same sizes.
+ *
+ * <p>Growing and shrinking obey one ceiling, so neither gives the other anything to undo. Each step
+ * moves jobs in one direction only, between their bounds, so each ends.
+ */
+public final class Autoscaler {
+  private static final Comparator<ElasticJob> NEEDIEST_FIRST =
+      comparingDouble(ElasticJob::fulfilment)
+          .thenComparingLong(job -> job.claim().resources().gpus())
+          .thenComparingLong(job -> job.claim().resources().millicores())
+          .thenComparingLong(job -> job.claim().resources().memory())
+          .thenComparing(ElasticJob::uid);
+
+  private final Floor floor;
+  private final List<Crew> neediestFirst;
+  private final List<Crew> fullestFirst;
+
+  /** Pods with no node that are not spare trainers, oldest first. */
+  private final List<Seat> waiting = new ArrayList<>();
+
+  private Autoscaler(Floor floor, Collection<ElasticJob> jobs) {
+    this.floor = floor;
+    neediestFirst = jobs.stream().sorted(NEEDIEST_FIRST).map(job -> new Crew(job, floor)).toList();
+    fullestFirst = new ArrayList<>(neediestFirst);
+    Collections.reverse(fullestFirst);
+  }
+
+  /**
+   * The jobs whose size should change.
+   *
+   * @param maxLoad the share of CPU and of memory that jobs may grow into
+   */
+  public static List<Resize> plan(
+      Collection<Host> hosts,
+      Collection<Tenant> pods,
+      Collection<ElasticJob> jobs,
+      double maxLoad) {
+    return new Autoscaler(new Floor(hosts, maxLoad), jobs).decide(pods);
+  }
+
+  private List<Resize> decide(Collection<Tenant> pods) {
+    countLoad(pods);
+    boolean vacating = neediestFirst.stream().anyMatch(Crew::isVacating);
+    inRounds(fullestFirst, Crew::relieve);
+    // Until an earlier shrink has taken effect, the scheduler's refusals are old news.
+    placeWaitingPods(!vacating);
+    neediestFirst.forEach(crew -> placeSpareTrainers(crew, !vacating));
+    inRounds(neediestFirst, Crew::restore);
+
+    // The scheduler might give a new trainer the very room that is being made for another pod.
+    boolean handingOver =
+        (vacating || neediestFirst.stream().anyMatch(Crew::hasShrunk))
+            && waiting.stream().anyMatch(Seat::wasTurnedAway);
+    if (!handingOver) {
+      inRounds(neediestFirst.stream().filter(Crew::isSettled).toList(), Crew::grow);
+    }
+    return neediestFirst.stream().flatMap(crew -> crew.resize().stream()).toList();
+  }
+
+  private void countLoad(Collection<Tenant> pods) {
+    Map<String, Crew> byUid =
+        neediestFirst.stream().collect(toMap(crew -> crew.job().uid(), crew -> crew));
+    for (Tenant pod : pods) {
+      Crew crew = byUid.get(pod.owner());
+      if (crew == null || !crew.enlist(pod)) {
+        Seat seat = new Seat(pod);
+        floor.count(seat);
+        waiting.add(seat);
+      }
+    }
+    for (Crew crew : neediestFirst) {
+      crew.sitDown();
+      waiting.addAll(crew.needed());
+    }
+    waiting.removeIf(seat -> !seat.counted || !seat.isWaiting());
+    waiting.sort(comparing(seat -> seat.created));
+  }
+
+  private void placeWaitingPods(boolean mayClear) {
+    Set<Claim> hopeless = new HashSet<>();
+    for (Seat pod : waiting) {
+      if (hopeless.contains(pod.claim) || floor.place(pod) || !mayClear || !pod.wasTurnedAway()) {
+        continue;
+      }
+      Clearing.cheapestFor(pod, fullestFirst).ifPresent(Clearing::carryOut);
+      // A later pod may ask more jobs to give way than this one could.
+      if (!floor.place(pod) && !Clearing.isLimitedFor(pod, fullestFirst)) {
+        hopeless.add(pod.claim);
+      }
+    }
+  }
+
+  /** No other job gives way to a spare trainer. One that has nowhere to go is taken back. */
+  private void placeSpareTrainers(Crew crew, boolean mayWithdraw) {
+    for (int index = 0; index < crew.spare().size(); index++) {
+      Seat seat = crew.spare().get(index);
+      while (index < crew.spare().size()
+          && seat.isWaiting()
+          && !floor.place(seat)
+          && mayWithdraw
+          && seat.wasTurnedAway()) {
+        crew.drop("No node has room for one of the trainers");
+      }
+    }
+  }
+
+  /** Each job takes one step in turn, until it can take no more. */
+  private static void inRounds(List<Crew> crews, Predicate<Crew> step) {
+    List<Crew> moving = new ArrayList<>(crews);
+    while (!moving.isEmpty()) {
+      moving.removeIf(step.negate());
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package io.coxswain.autoscale;
+
+import io.coxswain.job.Attempt;
+import io.coxswain.job.Job;
+import io.coxswain.job.Role;
+import io.coxswain.job.Scale;
+import io.coxswain.job.Traits;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+
+/**
+ * A job whose trainers the autoscaler may add to or take from.
+ *
+ * @param role the key of the trainers' role
+ * @param claim of one trainer, by its template
+ */
+public record ElasticJob(
+    String uid, String role, int least, int most, int size, Claim claim, Instant lastGrown) {
+
+  /** Whether a job is elastic and has yet to end, so that the cluster is worth watching. */
+  public static boolean isElastic(Job job) {
+    return job.workload().traits().elasticity() != null && !job.isFinished() && !job.isOffLimits();
+  }
+
+  /** Empty for a job that must keep its size for now. Its pods then count like anybody's. */
+  public static Optional<ElasticJob> of(Job job) {
+    Traits.Elasticity bounds = job.workload().traits().elasticity();
+    if (bounds == null || !isElastic(job) || !job.isValid() || job.runPolicy().suspend()) {
+      return Optional.empty();
+    }
+    Role role = job.workload().role(job.workload().decider()).orElseThrow();
+    Attempt attempt = job.status().ledger().attempt();
+    boolean starting = !attempt.underWay() && role.replicas() == bounds.least();
+    // Once a trainer has succeeded the work has run out, and a shrink could lose that success.
+    if (starting || attempt.succeeded().count(role) > 0) {
+      return Optional.empty();
+    }
+    Instant lastGrown =
+        job.status().ledger().scaleOrUnset().history().stream()
+            .filter(change -> change.to() > change.from())
+            .map(Scale.Change::time)
+            .max(Comparator.naturalOrder())
+            .orElse(Instant.EPOCH);
+    return Optional.of(
+        new ElasticJob(
+            job.id().uid(),
+            role.key(),
+            bounds.least(),
+            bounds.most(),
+            role.replicas(),
+            Claim.of(role.template().draft().spec()),
+            lastGrown));
+  }
+
+  double fulfilment() {
+    return (double) (size - least) / (most - least);
+  }
+}

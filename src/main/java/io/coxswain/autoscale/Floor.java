@@ -1,0 +1,142 @@
+package io.coxswain.autoscale;
+
+import io.coxswain.job.Resources;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What is free on each node, and under the cluster's ceiling, while a plan is worked out. */
+final class Floor {
+  private final Map<String, Room> rooms = new TreeMap<>();
+  private final Set<Resources> nodeSizes = new HashSet<>();
+  private Resources headroom;
+
+  /** One node. */
+  static final class Room {
+    final String name;
+    private Resources free;
+    private final List<Integer> ports;
+
+    private Room(String name, Resources free, List<Integer> ports) {
+      this.name = name;
+      this.free = free;
+      this.ports = new ArrayList<>(ports);
+    }
+
+    Room copy() {
+      return new Room(name, free, ports);
+    }
+
+    boolean fits(Claim claim) {
+      return claim.resources().fitsIn(free) && Collections.disjoint(claim.hostPorts(), ports);
+    }
+
+    /** Whether one claim holds some of what another lacks here. */
+    boolean isInTheWay(Claim holder, Claim wanted) {
+      return !holder.resources().sharedWith(wanted.resources().lackIn(free)).equals(Resources.NONE)
+          || !Collections.disjoint(holder.hostPorts(), wanted.hostPorts());
+    }
+
+    void take(Claim claim) {
+      free = free.minus(claim.resources());
+      ports.addAll(claim.hostPorts());
+    }
+
+    void release(Claim claim) {
+      free = free.plus(claim.resources());
+      claim.hostPorts().forEach(ports::remove);
+    }
+  }
+
+  Floor(Collection<Host> hosts, double maxLoad) {
+    Resources total = Resources.NONE;
+    for (Host host : hosts) {
+      rooms.put(host.name(), new Room(host.name(), host.allocatable(), List.of()));
+      nodeSizes.add(host.allocatable());
+      total = total.plus(host.allocatable());
+    }
+    // GPUs and pod slots come whole, so a margin would leave one idle for nothing.
+    headroom =
+        new Resources(
+            share(total.millicores(), maxLoad),
+            share(total.memory(), maxLoad),
+            total.gpus(),
+            total.pods());
+  }
+
+  boolean has(String node) {
+    return rooms.containsKey(node);
+  }
+
+  /** Adds a pod to the load, if it is on one of the nodes or waits for one that could hold it. */
+  void count(Seat seat) {
+    Room room = rooms.get(seat.boundTo);
+    seat.counted =
+        room != null
+            || (seat.isWaiting() && nodeSizes.stream().anyMatch(seat.claim.resources()::fitsIn));
+    if (seat.counted) {
+      headroom = headroom.minus(seat.claim.resources());
+    }
+    if (room != null) {
+      put(seat, room);
+    }
+  }
+
+  /** Finds a node for a waiting pod that has been counted. */
+  boolean place(Seat seat) {
+    for (Room room : rooms.values()) {
+      if (room.fits(seat.claim)) {
+        put(seat, room);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void remove(Seat seat) {
+    if (seat.counted) {
+      headroom = headroom.plus(seat.claim.resources());
+    }
+    if (seat.room != null) {
+      seat.room.release(seat.claim);
+    }
+    seat.counted = false;
+    seat.room = null;
+  }
+
+  /**
+   * Counts and places a pod, if it fits under the ceiling and on a node: its own, if it has one.
+   */
+  boolean admit(Seat seat) {
+    Room own = rooms.get(seat.boundTo);
+    if (own == null && !seat.isWaiting()) {
+      return true;
+    }
+    if (!seat.claim.resources().fitsIn(headroom)
+        || !(own == null ? place(seat) : own.fits(seat.claim))) {
+      return false;
+    }
+    count(seat);
+    return true;
+  }
+
+  /** By how much the load is over the ceiling. */
+  Resources excess() {
+    return Resources.NONE.minus(headroom).max(Resources.NONE);
+  }
+
+  private static void put(Seat seat, Room room) {
+    room.take(seat.claim);
+    seat.room = room;
+  }
+
+  private static long share(long total, double fraction) {
+    return BigDecimal.valueOf(total).multiply(BigDecimal.valueOf(fraction)).longValue();
+  }
+}

@@ -1,0 +1,4 @@
+package io.coxswain.autoscale;
+
+/** A new size for the job with this UID. */
+public record Resize(String uid, int from, int to, String reason) {}

@@ -1,0 +1,201 @@
+package io.coxswain.autoscale;
+
+import static io.coxswain.autoscale.ToyCluster.MAX_LOAD;
+import static io.coxswain.autoscale.ToyCluster.claim;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.job.Resources;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
+
+/** Each property is tried on seeded random clusters. {@code -Dseeds=N} tries more. */
+class AutoscalerPropertiesTest {
+  private static final int SEEDS = Integer.getInteger("seeds", 300);
+  private static final int TICKS_TO_SETTLE = 60;
+
+  @Test
+  void everyPlanEndsAndKeepsJobsWithinTheirBounds() {
+    forAll(
+        (cluster, random) -> {
+          disturb(cluster, random);
+          for (Resize resize : cluster.run(TICKS_TO_SETTLE)) {
+            ToyCluster.Training job = cluster.named(resize.uid());
+            assertThat(resize.to()).isBetween(job.least, job.most).isNotEqualTo(resize.from());
+          }
+        });
+  }
+
+  @Test
+  void sizesComeToRestAfterAnyChange() {
+    forAll(
+        (cluster, random) -> {
+          for (int change = 0; change < 3; change++) {
+            disturb(cluster, random);
+            cluster.pods.forEach(pod -> pod.picky |= pod.owner.isEmpty() && random.nextInt(5) == 0);
+            cluster.run(TICKS_TO_SETTLE);
+            assertThat(cluster.run(10)).isEmpty();
+          }
+        });
+  }
+
+  @Test
+  void onOneNodeNoJobEverTakesAStepBack() {
+    forAll(
+        (cluster, random) -> {
+          cluster.hosts.subList(1, cluster.hosts.size()).clear();
+          cluster.run(TICKS_TO_SETTLE);
+          disturb(cluster, random);
+          List<Resize> resizes = cluster.run(TICKS_TO_SETTLE);
+          for (ToyCluster.Training job : cluster.jobs) {
+            assertThat(resizes.stream().filter(resize -> resize.uid().equals(job.name)))
+                .as("resizes of %s among %s", job.name, resizes)
+                .hasSizeLessThanOrEqualTo(1);
+          }
+        });
+  }
+
+  @Test
+  void aDecisionIsNotRepeatedWhileThePodsLagBehindIt() {
+    forAll(
+        (cluster, random) -> {
+          cluster.run(TICKS_TO_SETTLE);
+          disturb(cluster, random);
+          cluster.advance();
+          cluster.autoscale();
+          assertThat(cluster.plan()).isEmpty();
+        });
+  }
+
+  @Test
+  void atRestNoJobCouldHaveAnotherTrainer() {
+    forAll(
+        (cluster, random) -> {
+          cluster.run(TICKS_TO_SETTLE);
+          cluster.pods.removeIf(pod -> pod.host == null && pod.owner.isEmpty());
+          List.copyOf(cluster.jobs).stream().filter(job -> !job.underWay).forEach(job -> job.end());
+          cluster.run(TICKS_TO_SETTLE);
+          for (ToyCluster.Training job : cluster.jobs) {
+            assertThat(
+                    job.size < job.most
+                        && job.claim.resources().fitsIn(headroom(cluster))
+                        && cluster.hasNodeFor(job.claim))
+                .as("%s could grow", job.name)
+                .isFalse();
+          }
+        });
+  }
+
+  @Test
+  void atRestNoSpareTrainerHoldsWhatTheClusterIsShortOf() {
+    forAll(
+        (cluster, random) -> {
+          cluster.run(TICKS_TO_SETTLE);
+          disturb(cluster, random);
+          cluster.run(TICKS_TO_SETTLE);
+          Resources excess = Resources.NONE.minus(headroom(cluster));
+          for (ToyCluster.Training job : cluster.jobs) {
+            if (job.size > job.least) {
+              assertThat(job.claim.resources().sharedWith(excess)).isEqualTo(Resources.NONE);
+            }
+          }
+        });
+  }
+
+  @Test
+  void everyGpuIsUsedWhenOneGpuTrainersWantThem() {
+    forAll(
+        (cluster, random) -> {
+          cluster.hosts.clear();
+          cluster.jobs.clear();
+          cluster.pods.clear();
+          cluster.withNodes(1 + random.nextInt(4), 64, 512, 8);
+          for (int job = random.nextInt(4); job >= 0; job--) {
+            cluster.job("job-" + job, 1, 40, 1, claim(random.nextInt(7), random.nextInt(50), 1));
+          }
+          cluster.run(TICKS_TO_SETTLE);
+          assertThat(cluster.requested(ToyCluster.Pod::isRunning).gpus())
+              .isEqualTo(cluster.capacity().gpus());
+        });
+  }
+
+  @Test
+  void aPodThatWantsOnlyGpusShrinksNoJobThatHasNone() {
+    forAll(
+        (cluster, random) -> {
+          cluster.run(TICKS_TO_SETTLE);
+          cluster.pods.removeIf(pod -> pod.host == null && pod.owner.isEmpty());
+          List.copyOf(cluster.jobs).stream().filter(job -> !job.underWay).forEach(job -> job.end());
+          cluster.run(TICKS_TO_SETTLE);
+          cluster.pod(new Claim(new Resources(0, 0, 1 + random.nextInt(8), 0), Set.of()));
+          cluster.advance();
+          assertThat(cluster.plan())
+              .filteredOn(resize -> resize.to() < resize.from())
+              .allMatch(resize -> cluster.named(resize.uid()).claim.resources().gpus() > 0);
+        });
+  }
+
+  private static void forAll(BiConsumer<ToyCluster, Random> property) {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      Random random = new Random(new Random(seed).nextLong());
+      try {
+        property.accept(randomCluster(random), random);
+      } catch (AssertionError e) {
+        throw new AssertionError("with seed " + seed + ": " + e.getMessage(), e);
+      }
+    }
+  }
+
+  private static ToyCluster randomCluster(Random random) {
+    ToyCluster cluster = new ToyCluster();
+    cluster.startUp = Duration.ofSeconds(random.nextInt(30));
+    cluster.grace = Duration.ofSeconds(random.nextInt(40));
+    for (int node = random.nextInt(5); node >= 0; node--) {
+      cluster.withNodes(1, 16 << random.nextInt(3), 64 << random.nextInt(3), 4 * random.nextInt(3));
+    }
+    for (int job = random.nextInt(5); job >= 0; job--) {
+      int least = 1 + random.nextInt(2);
+      cluster.job("job-" + job, least, least + random.nextInt(16), least, randomClaim(random, 1));
+    }
+    return cluster;
+  }
+
+  /** Other people's pods come and go. */
+  private static void disturb(ToyCluster cluster, Random random) {
+    new ArrayList<>(cluster.pods)
+        .stream()
+            .filter(pod -> pod.owner.isEmpty() && random.nextBoolean())
+            .forEach(cluster.pods::remove);
+    for (int pod = random.nextInt(5); pod > 0; pod--) {
+      cluster.pod(randomClaim(random, 3));
+    }
+  }
+
+  private static Claim randomClaim(Random random, int scale) {
+    return claim(
+        random.nextInt(12 * scale) / 2.0,
+        random.nextInt(24 * scale),
+        random.nextBoolean() ? 0 : 1 + random.nextInt(2 * scale));
+  }
+
+  /** Worked out from the pods, apart from the autoscaler's own accounts. */
+  private static Resources headroom(ToyCluster cluster) {
+    Resources all = cluster.capacity();
+    Resources load =
+        cluster.requested(
+            pod ->
+                cluster.hosts.stream()
+                    .map(Host::allocatable)
+                    .anyMatch(pod.claim.resources()::fitsIn));
+    return new Resources(
+            Math.round(all.millicores() * MAX_LOAD),
+            (long) (all.memory() * MAX_LOAD),
+            all.gpus(),
+            all.pods())
+        .minus(load);
+  }
+}

@@ -1,0 +1,158 @@
+package io.coxswain.autoscale;
+
+import static io.coxswain.autoscale.ToyCluster.claim;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AutoscalerTest {
+  private final ToyCluster cluster = new ToyCluster();
+
+  /** Jobs read: name, min, max, size, cores for each trainer. */
+  @ParameterizedTest(name = "{0} cores used by {1} and others: {2}")
+  @CsvSource({
+    "6, A 2 20 2 2, A+4",
+    "12, A 1 5 3 1; B 1 9 2 1, B+2 A+1",
+    "20, A 2 8 7 2, A-3",
+    "24, A 2 8 3 2, A-1"
+  })
+  void onSixteenCoresJobsChangeAsInEdl(int used, String jobs, String changes) {
+    cluster.withNodes(1, 16, 1000, 0);
+    for (String job : jobs.split("; ", -1)) {
+      String[] words = job.split(" ", -1);
+      int[] numbers = List.of(words).stream().skip(1).mapToInt(Integer::parseInt).toArray();
+      cluster.job(words[0], numbers[0], numbers[1], numbers[2], claim(numbers[3], 1, 0));
+    }
+    cluster.advance();
+    while (cluster.requested(pod -> true).millicores() < used * 1000L) {
+      cluster.pod(claim(1, 1, 0));
+    }
+    cluster.advance();
+
+    assertThat(brief(cluster.plan())).isEqualTo(changes);
+  }
+
+  @Test
+  void allEightOfEightGpusAreUsed() {
+    cluster.withNodes(1, 64, 256, 8).job("A", 1, 20, 1, claim(0, 0, 1));
+
+    assertThat(brief(cluster.run(20))).isEqualTo("A+7");
+  }
+
+  @Test
+  void trainersThatRequestNothingAreBoundedByPodSlots() {
+    cluster.withNodes(2, 1, 1, 0).job("A", 1, 9000, 1, claim(0, 0, 0));
+
+    assertThat(brief(cluster.run(3))).isEqualTo("A+219");
+  }
+
+  @Test
+  void onlyJobsThatHoldWhatIsShortShrink() {
+    cluster.withNodes(1, 64, 256, 8).job("cpu", 1, 4, 4, claim(1, 1, 0));
+    cluster.job("gpu", 1, 9, 8, claim(1, 1, 1));
+    cluster.advance();
+    cluster.pod(claim(1, 1, 2));
+
+    assertThat(cluster.run(20))
+        .containsExactly(new Resize("gpu", 8, 6, "The cluster is short of GPUs"));
+  }
+
+  @Test
+  void aSmallTrainerStaysIfALargeOneMustGoAnyway() {
+    cluster.withNodes(1, 100, 256, 0).job("small", 1, 2, 2, claim(1, 1, 0));
+    cluster.job("large", 1, 9, 4, claim(20, 1, 0));
+    cluster.advance();
+    cluster.pod(claim(25, 1, 0));
+
+    assertThat(brief(cluster.run(20))).isEqualTo("large-1");
+  }
+
+  @Test
+  void aPodThatFitsNoEmptyNodeIsNoLoad() {
+    cluster.withNodes(2, 16, 64, 0).job("A", 1, 4, 1, claim(4, 1, 0));
+    cluster.pod(claim(30, 1, 0));
+    cluster.pod(claim(16, 1, 1));
+
+    assertThat(brief(cluster.run(20))).isEqualTo("A+3");
+  }
+
+  @Test
+  void aTrainerMustFitOnOneNode() {
+    cluster.withNodes(3, 64, 256, 3).job("A", 1, 9, 1, claim(1, 1, 2));
+
+    assertThat(brief(cluster.run(20))).isEqualTo("A+2");
+  }
+
+  @Test
+  void trainersOnTheHostNetworkGetANodeEach() {
+    cluster.withNodes(3, 64, 256, 0);
+    cluster.job("A", 1, 9, 1, new Claim(claim(1, 1, 0).resources(), Set.of(7164)));
+
+    assertThat(brief(cluster.run(20))).isEqualTo("A+2");
+  }
+
+  @Test
+  void trainersOnANodeThatIsNoLongerCapacityAreLeftAlone() {
+    cluster.withNodes(1, 16, 64, 0).job("A", 1, 4, 4, claim(2, 1, 0));
+    cluster.advance();
+    cluster.withNodes(1, 4, 64, 0).hosts.remove(0);
+    cluster.pod(claim(3, 1, 0));
+    cluster.pod(claim(3, 1, 0));
+
+    assertThat(cluster.run(20)).isEmpty();
+  }
+
+  @Test
+  void aNodeIsClearedForAPodThatTheFreeScrapsCannotHold() {
+    cluster.withNodes(2, 64, 256, 4).job("A", 1, 4, 4, claim(1, 1, 1));
+    cluster.grace = Duration.ofSeconds(30);
+    cluster.advance();
+    ToyCluster.Pod wide = cluster.pod(claim(1, 1, 4));
+
+    List<Resize> resizes = cluster.run(20);
+
+    assertThat(wide.isRunning()).isTrue();
+    assertThat(brief(resizes)).isEqualTo("A-3 A+3");
+    assertThat(resizes.get(0).reason()).isEqualTo("A waiting pod needs room on node node-1");
+  }
+
+  @Test
+  void aPodThatNeverTakesItsRoomDoesNotKeepAJobSwinging() {
+    cluster.withNodes(2, 64, 256, 4).job("A", 1, 4, 4, claim(1, 1, 1));
+    cluster.advance();
+    cluster.pod(claim(1, 1, 4)).picky = true;
+    cluster.run(12);
+
+    assertThat(cluster.run(100)).isEmpty();
+    assertThat(cluster.named("A").size).isEqualTo(4);
+  }
+
+  @Test
+  void aSpareTrainerWithNowhereToGoIsTakenBack() {
+    cluster.withNodes(2, 10, 64, 0).job("A", 1, 9, 3, claim(6, 1, 0));
+
+    assertThat(cluster.run(20))
+        .containsExactly(new Resize("A", 3, 2, "No node has room for one of the trainers"));
+  }
+
+  @Test
+  void aJobGetsNoMoreUntilAllItsTrainersRun() {
+    cluster.withNodes(1, 64, 64, 0).job("A", 1, 9, 2, claim(1, 1, 0));
+    cluster.startUp = Duration.ofMinutes(1);
+
+    assertThat(cluster.run(6)).isEmpty();
+    assertThat(brief(cluster.run(1))).isEqualTo("A+7");
+  }
+
+  private static String brief(List<Resize> resizes) {
+    return resizes.stream()
+        .map(resize -> "%s%+d".formatted(resize.uid(), resize.to() - resize.from()))
+        .collect(joining(" "));
+  }
+}
