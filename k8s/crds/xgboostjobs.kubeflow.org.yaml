@@ -2211,7 +2211,7 @@ spec:
                   retries: {description: Failures charged to backoffLimit., type: integer, format: int32}
                   replacements: {description: 'Replacements and gang restarts, charged or not.', type: integer, format: int32}
                   containerRestarts: {description: Restarts in place of containers whose pods are done with., type: integer, format: int32}
-                  evictions: {description: Evictions for node pressure., type: integer, format: int32}
+                  evictions: {description: Evictions for node pressure that cost no retry., type: integer, format: int32}
                   started: {description: 'The job has run, or has had a pod for every replica.', type: boolean}
                   released: {description: 'The job could not start, so its live pods go whatever cleanPodPolicy says.', type: boolean}
                   service: {description: 'The coxswain.io/service setting, fixed when the job starts.', type: string}

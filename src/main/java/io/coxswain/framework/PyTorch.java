@@ -12,6 +12,7 @@ import io.coxswain.job.PodDraft;
 import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.Schema;
+import io.coxswain.job.Setting;
 import io.coxswain.job.Workload;
 import io.coxswain.job.Workload.Success;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.MetricSpec;
@@ -168,7 +169,7 @@ public final class PyTorch implements Framework {
           .env("WORLD_SIZE", roles.total() * processes(spec))
           .env("RANK", roles.rank(replica))
           .env("PET_NODE_RANK", roles.rank(replica));
-      if (replica.role().equals(WORKER)) {
+      if (replica.role().equals(WORKER) && !startsWorkersFirst(roles.job())) {
         roles.job().defaults().pytorchInit().containersFor(master).forEach(pod::initContainer);
       }
     }
@@ -181,6 +182,14 @@ public final class PyTorch implements Framework {
     } else {
       wireRendezvous(elastic, roles, pod);
     }
+  }
+
+  /** A Worker that waited for a Master which waits for it to be Ready would never start. */
+  private static boolean startsWorkersFirst(Submission job) {
+    return job.settings().get(Setting.START_ORDER).stream()
+        .filter(role -> role.equals(MASTER) || role.equals(WORKER))
+        .limit(1)
+        .anyMatch(WORKER::equals);
   }
 
   private static void wireRendezvous(ElasticPolicy elastic, Roles roles, PodDraft pod) {

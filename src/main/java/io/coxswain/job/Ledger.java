@@ -19,7 +19,7 @@ public record Ledger(
     @Schema("Failures charged to backoffLimit.") int retries,
     @Schema("Replacements and gang restarts, charged or not.") int replacements,
     @Schema("Restarts in place of containers whose pods are done with.") int containerRestarts,
-    @Schema("Evictions for node pressure.") int evictions,
+    @Schema("Evictions for node pressure that cost no retry.") int evictions,
     @Schema("The job has run, or has had a pod for every replica.") boolean started,
     @Schema("The job could not start, so its live pods go whatever cleanPodPolicy says.")
         boolean released,

@@ -2,12 +2,16 @@ package io.coxswain.plan;
 
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState.Remark;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a pod that was taken from the job apart from one that ended by itself. */
 final class Disruptions {
+  /** A kubelet stamps its own mark only once it has stopped all of the pod's containers. */
+  private static final Duration KUBELET_DELAY = Duration.ofMinutes(1);
+
   private Disruptions() {}
 
   /** What happened to a pod, if it was disrupted. The exit is null if it has not ended. */
@@ -29,12 +33,11 @@ final class Disruptions {
   /** Evicting a pod that has already ended marks it too, so the time of the mark matters. */
   static Optional<String> marked(Pod pod, @Nullable Exit exit) {
     Remark mark = pod.state().disruption();
-    if (isNodePressure(pod) && (mark == null || precedes(mark.time(), exit))) {
+    boolean inTime = mark != null && precedes(earliestTimeOf(mark), exit);
+    if (Evictions.isForNodePressure(pod) && (mark == null || inTime)) {
       return Optional.of("was disrupted (" + pod.state().verdict() + ")");
     }
-    return mark != null && precedes(mark.time(), exit)
-        ? Optional.of("was disrupted (" + mark + ")")
-        : Optional.empty();
+    return inTime ? Optional.of("was disrupted (" + mark + ")") : Optional.empty();
   }
 
   /** A gang need not wait out the timeout to know why a peer fell silent. */
@@ -44,14 +47,14 @@ final class Disruptions {
         .map(since -> "was cut off when its node stopped being Ready");
   }
 
-  /** A pod evicted for exceeding its own limits is also Evicted, but has neither of these signs. */
-  static boolean isNodePressure(Pod pod) {
-    Remark verdict = pod.state().verdict();
-    Remark mark = pod.state().disruption();
-    return verdict != null
-        && verdict.reason().equals("Evicted")
-        && (verdict.message().contains("The node ")
-            || (mark != null && mark.reason().equals("TerminationByKubelet")));
+  static boolean isByKubelet(Remark mark) {
+    return mark.reason().equals("TerminationByKubelet");
+  }
+
+  private static @Nullable Instant earliestTimeOf(Remark mark) {
+    return mark.time() != null && isByKubelet(mark)
+        ? mark.time().minus(KUBELET_DELAY)
+        : mark.time();
   }
 
   private static boolean deletedWhileLive(Pod pod, @Nullable Exit exit) {

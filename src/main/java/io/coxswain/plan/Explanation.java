@@ -54,9 +54,10 @@ final class Explanation {
     for (Pod pod : pass.children().livePods()) {
       String reason = Troubles.remarkOn(pod).map(PodState.Remark::reason).orElse(null);
       if (reason != null && !pass.isBlockedByWorseThan(Obstacle.POD_TROUBLE)) {
-        String trouble = Troubles.of(pod).orElseThrow();
+        String said = pass.job().status().cause();
+        String trouble = Troubles.stillAsSaid(pod, said).or(() -> Troubles.of(pod)).orElseThrow();
         pass.blockedBy(Obstacle.POD_TROUBLE, () -> trouble);
-        if (!pass.job().status().cause().contains(reason)) {
+        if (!said.contains(reason) && !said.contains(trouble)) {
           pass.tell(Notice.warning(reason, trouble));
         }
         return;

@@ -10,8 +10,10 @@ import io.coxswain.job.PodState;
 import io.coxswain.job.Replica;
 import io.coxswain.job.Setting;
 import io.coxswain.plan.Ending.Verdict;
+import io.coxswain.plan.Restarts.Reason;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +32,7 @@ final class GangRecovery implements Recovery {
 
   private final Pass pass;
   private final Review review;
-  private @Nullable Ending restartFor;
+  private @Nullable Reason restartFor;
   private @Nullable Held holding;
   private @Nullable Outcome fatal;
 
@@ -67,8 +69,7 @@ final class GangRecovery implements Recovery {
           .forEach(pod -> RetryBudget.bankContainerRestarts(pass, pod.replica()));
       Restarts.record(pass, List.of(restartFor));
       journal.nextAttempt(
-          Restarts.delayAfter(journal.attemptDelay(), pass.now()),
-          restartFor.is(Verdict.RETRYABLE));
+          Restarts.delayAfter(journal.attemptDelay(), pass.now()), restartFor.charged());
       return;
     }
     review.setbacks().forEach(ending -> Review.keep(pass, ending));
@@ -78,6 +79,8 @@ final class GangRecovery implements Recovery {
       pass.blockedBy(
           Obstacle.HELD_FAILURE,
           () -> failure.cause() + ". The job fails unless a peer turns out to have been lost");
+    } else {
+      Restarts.ofDeletedFailures(pass);
     }
   }
 
@@ -86,7 +89,7 @@ final class GangRecovery implements Recovery {
         review.setbacks().stream().filter(ending -> ending.is(Verdict.DISRUPTED)).findFirst();
     Optional<Held> first = firstFailure();
     if (disruption.isPresent()) {
-      restartFor = disruption.get();
+      restartFor = disruption.get().asReason();
     } else if (first.isEmpty()) {
       retryStall(Stall.check(pass));
     } else if (first.get().retryable() && RetryBudget.left(pass) > 0) {
@@ -106,7 +109,11 @@ final class GangRecovery implements Recovery {
             .toList();
     restartFor =
         replacesDisrupted()
-            ? peers.stream().flatMap(pod -> cutOff(pod, null).stream()).findFirst().orElse(null)
+            ? peers.stream()
+                .flatMap(pod -> cutOff(pod, null).stream())
+                .map(Ending::asReason)
+                .findFirst()
+                .orElse(null)
             : null;
     if (restartFor != null) {
       return;
@@ -114,26 +121,26 @@ final class GangRecovery implements Recovery {
     Stall stall = peers.isEmpty() ? Stall.NONE : Stall.check(pass);
     if (stall.ending() != null) {
       retryStall(stall);
-    } else if (!peers.isEmpty()
-        && (stall.undecided() || !pass.reached(failure.since().plus(holdTime())))) {
+    } else if (!peers.isEmpty() && (stall.undecided() || !pass.reached(endOfHold(failure)))) {
       holding = failure;
     } else {
-      fatal =
-          failure.retryable()
-              ? RetryBudget.spent(pass, failure.failedAt(), failure.cause())
-              : Outcome.failed(failure.failedAt(), failure.cause());
+      fatal = Outcome.failed(pass, failure);
     }
   }
 
-  private Duration holdTime() {
-    Duration stallTimeout = pass.job().setting(Setting.STALL_TIMEOUT);
-    return stallTimeout.equals(Durations.NEVER) ? HOLD : Durations.max(HOLD, stallTimeout);
+  /** Peers fail one after another, and the silence of the last is timed from the latest of them. */
+  private Instant endOfHold(Held failure) {
+    Instant least = failure.since().plus(HOLD);
+    Instant quietSince = Collections.max(List.of(failure.since(), Stall.lastChange(pass)));
+    return Durations.after(quietSince, pass.job().setting(Setting.STALL_TIMEOUT))
+        .filter(least::isBefore)
+        .orElse(least);
   }
 
   private void retryStall(Stall stall) {
     Ending ending = stall.ending();
     if (ending != null && RetryBudget.left(pass) > 0) {
-      restartFor = ending;
+      restartFor = ending.asReason();
     } else if (ending != null) {
       fatal = RetryBudget.spent(pass, doubt().orElse(ending.time()), ending.cause());
     }
@@ -161,14 +168,8 @@ final class GangRecovery implements Recovery {
         .min(comparing(Held::failedAt).thenComparing(failure -> !failure.retryable()));
   }
 
-  private Ending retryOf(Held failure) {
-    return new Ending(
-        Verdict.RETRYABLE,
-        new Replica(pass.job().workload().decider(), 0),
-        failure.pod(),
-        failure.node(),
-        failure.failedAt(),
-        failure.cause());
+  private static Reason retryOf(Held failure) {
+    return new Reason(failure.pod(), failure.node(), failure.cause(), true, false);
   }
 
   /** The pods of the attempt before may yet show that its failure was not the job's fault. */
@@ -178,7 +179,7 @@ final class GangRecovery implements Recovery {
     }
     for (Pod pod : pass.children().pods()) {
       if (pod.incarnation().attempt() != pass.journal().attempt() - 1
-          || Disruptions.isNodePressure(pod)) {
+          || Evictions.isForNodePressure(pod)) {
         continue;
       }
       Exit exit =

@@ -2,6 +2,7 @@ package io.coxswain.plan;
 
 import static java.util.Comparator.comparing;
 
+import io.coxswain.job.Attempt.Held;
 import io.coxswain.job.State;
 import java.time.Instant;
 import java.util.Comparator;
@@ -17,6 +18,12 @@ record Outcome(State state, Instant time, String message, boolean releasesPods) 
 
   static Outcome failed(Instant time, String message) {
     return new Outcome(State.FAILED, time, message, false);
+  }
+
+  static Outcome failed(Pass pass, Held failure) {
+    return failure.retryable()
+        ? RetryBudget.spent(pass, failure.failedAt(), failure.cause())
+        : failed(failure.failedAt(), failure.cause());
   }
 
   static Outcome refused(Pass pass, String message) {

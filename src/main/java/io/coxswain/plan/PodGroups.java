@@ -10,6 +10,7 @@ import io.coxswain.job.Json;
 import io.coxswain.job.Labels;
 import io.coxswain.job.PodDraft;
 import io.coxswain.job.Quantities;
+import io.coxswain.job.Replica;
 import io.coxswain.job.Role;
 import io.coxswain.job.Scheduling;
 import java.math.BigDecimal;
@@ -88,18 +89,25 @@ final class PodGroups {
 
   /**
    * A group must not wait for pods that themselves wait for it. So under a start order it grows
-   * role by role, while its resources stand for the whole job from the first.
+   * role by role, while its resources stand for the whole job from the first. Nor must a
+   * replacement wait for replicas that have ended.
    */
   private static int placeable(Pass pass) {
     List<Role> roles = pass.job().workload().roles();
     List<Role> open = StartOrder.openRoles(pass);
-    if (open.size() == roles.size()) {
+    if (open.size() == roles.size()
+        && pass.journal().succeeded().isEmpty()
+        && pass.journal().failed().isEmpty()) {
       return Integer.MAX_VALUE;
     }
-    return roles.stream()
-        .mapToInt(
-            role -> open.contains(role) ? role.replicas() : pass.journal().launched().count(role))
-        .sum();
+    int pods = 0;
+    for (Role role : roles) {
+      for (Replica replica : role.members()) {
+        boolean due = open.contains(role) || pass.journal().launched().contains(replica);
+        pods += due && !pass.journal().hasEnded(replica) ? 1 : 0;
+      }
+    }
+    return Math.max(pods, 1);
   }
 
   private static Optional<Accessory> groupOf(Pass pass, Scheduling scheduling) {

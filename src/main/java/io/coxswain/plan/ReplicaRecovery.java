@@ -27,6 +27,10 @@ final class ReplicaRecovery implements Recovery {
 
   @Override
   public Optional<Outcome> fatal() {
+    if (pass.journal().held().isPresent() && pass.job().isValid()) {
+      // The job was a gang until now, and has no more reason to wait.
+      return pass.journal().held().map(failure -> Outcome.failed(pass, failure));
+    }
     int left = RetryBudget.left(pass);
     for (Ending ending : stall == null ? review.setbacks() : List.of(stall)) {
       if (ending.is(Verdict.PERMANENT)) {
@@ -41,7 +45,6 @@ final class ReplicaRecovery implements Recovery {
 
   @Override
   public void restart() {
-    pass.journal().hold(null); // in case the job was a gang until now
     List<Ending> replaced = new ArrayList<>();
     for (Ending ending : review.setbacks()) {
       if (ending.is(Verdict.TOLERATED)) {
@@ -55,13 +58,8 @@ final class ReplicaRecovery implements Recovery {
       pass.children().livePods().forEach(pod -> replace(pod.replica()));
       replaced.add(stall);
     }
-    Restarts.record(pass, replaced);
-    // Deleting the pod of a tolerated failure is how a user asks for another.
-    for (Replica replica : pass.journal().failed().members()) {
-      if (pass.children().podOf(replica).filter(pod -> !pod.gone()).isEmpty()) {
-        pass.journal().retire(replica, null);
-      }
-    }
+    Restarts.record(pass, replaced.stream().map(Ending::asReason).toList());
+    Restarts.ofDeletedFailures(pass);
   }
 
   private void replace(Replica replica) {

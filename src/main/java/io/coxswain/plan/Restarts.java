@@ -4,6 +4,7 @@ import io.coxswain.job.Attempt.Delay;
 import io.coxswain.job.Durations;
 import io.coxswain.job.Ledger;
 import io.coxswain.job.Notice;
+import io.coxswain.job.Replica;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,6 +15,9 @@ import java.util.Optional;
 final class Restarts {
   private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
   private static final Duration HEALTHY = Duration.ofMinutes(10);
+
+  /** Why a restart is made, and whether it costs a retry or one of the free evictions. */
+  record Reason(String pod, String node, String cause, boolean charged, boolean evicted) {}
 
   private Restarts() {}
 
@@ -28,21 +32,33 @@ final class Restarts {
         streak + 1, streak == 0 ? now : now.plus(Durations.backOff(streak, LONGEST_DELAY)));
   }
 
-  static void record(Pass pass, List<Ending> endings) {
+  /** Deleting the pod of a tolerated failure is how a user asks for another. */
+  static void ofDeletedFailures(Pass pass) {
+    for (Replica replica : pass.journal().failed().members()) {
+      if (pass.children().podOf(replica).filter(pod -> !pod.gone()).isEmpty()) {
+        pass.journal().retire(replica, null);
+      }
+    }
+  }
+
+  static void record(Pass pass, List<Reason> reasons) {
     Journal journal = pass.journal();
-    for (Ending ending : endings) {
+    for (Reason reason : reasons) {
       journal.noteRestart(
           new Ledger.Restart(
               pass.now().truncatedTo(ChronoUnit.SECONDS),
-              ending.pod(),
-              ending.node(),
-              ending.cause(),
+              reason.pod(),
+              reason.node(),
+              reason.cause(),
               journal.attempt(),
-              ending.is(Ending.Verdict.RETRYABLE)));
+              reason.charged()));
+      if (reason.evicted()) {
+        journal.noteEviction();
+      }
     }
-    if (!endings.isEmpty()) {
+    if (!reasons.isEmpty()) {
       pass.tell(
-          Notice.warning(pass.job().id().kind().name() + "Restarting", endings.get(0).cause()));
+          Notice.warning(pass.job().id().kind().name() + "Restarting", reasons.get(0).cause()));
     }
   }
 }

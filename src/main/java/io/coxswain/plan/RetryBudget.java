@@ -28,7 +28,7 @@ final class RetryBudget {
   static Optional<Outcome> spentInPlace(Pass pass) {
     Integer limit = pass.job().runPolicy().backoffLimit();
     int restarts = pass.journal().containerRestarts() + ofLivePods(pass);
-    if (limit == null || restarts < Math.max(limit, 1)) {
+    if (limit == null || !pass.job().isValid() || restarts < Math.max(limit, 1)) {
       return Optional.empty();
     }
     String last =

@@ -19,11 +19,12 @@ record Review(List<Ending> successes, List<Ending> setbacks) {
 
   /** Judges every replica, and records the verdicts that need no restart. */
   static Review of(Pass pass) {
-    List<Ending> endings = new ArrayList<>();
+    List<Ending> judged = new ArrayList<>();
     for (Role role : pass.job().workload().roles()) {
-      role.members().forEach(replica -> judge(pass, role, replica).ifPresent(endings::add));
+      role.members().forEach(replica -> judge(pass, role, replica).ifPresent(judged::add));
     }
-    endings.sort(Ending.IN_ORDER);
+    judged.sort(Ending.IN_ORDER);
+    List<Ending> endings = Evictions.ration(pass, PhaseLag.settled(pass, judged));
     List<Ending> successes =
         endings.stream().filter(ending -> ending.is(Verdict.SUCCEEDED)).toList();
     // An invalid spec may misjudge a failure, so the verdict waits for the fix.
@@ -50,14 +51,27 @@ record Review(List<Ending> successes, List<Ending> setbacks) {
       return Optional.empty();
     }
     Optional<Pod> pod = pass.children().podOf(replica);
+    if (journal.failed().contains(replica)) {
+      return journal
+          .held()
+          .flatMap(held -> pod)
+          .flatMap(failed -> lateDisruption(pass, role, failed));
+    }
     if (pod.isPresent()) {
       return Verdicts.of(pass, role, pod.get());
     }
-    if (!journal.launched().contains(replica) || journal.failed().contains(replica)) {
+    if (!journal.launched().contains(replica)) {
       return Optional.empty();
     }
     pass.presumeGone(pass.job().id().nameOf(replica));
     return Optional.of(Verdicts.vanished(pass, role, replica));
+  }
+
+  /** A gang's failures are held for just this: news that shows one of them came from outside. */
+  private static Optional<Ending> lateDisruption(Pass pass, Role role, Pod pod) {
+    boolean endIsDated = Verdicts.exitOf(role, pod).map(Exit::time).isPresent();
+    return Verdicts.of(pass, role, pod)
+        .filter(ending -> endIsDated && ending.is(Verdict.DISRUPTED));
   }
 
   /** One event for each sort of exit, however many pods there are. */

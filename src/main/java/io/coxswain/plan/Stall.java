@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.job.Durations;
+import io.coxswain.job.Ledger;
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState.Container;
 import io.coxswain.job.Setting;
@@ -31,6 +32,7 @@ record Stall(@Nullable Ending ending, boolean undecided) {
   static final Stall NONE = new Stall(null, false);
 
   private static final int READS_AT_ONCE = 4;
+  private static final Duration LEAST_ROUND = Duration.ofMinutes(1);
   private static final Duration LEAST_PAUSE = Duration.ofSeconds(5);
 
   private record Speaker(Pod pod, String container, @Nullable LogReading reading) {
@@ -55,7 +57,13 @@ record Stall(@Nullable Ending ending, boolean undecided) {
     if (due == null || !pass.reached(due)) {
       return NONE;
     }
-    Instant round = Collections.max(List.of(due, nextTry(pass, speakers, timeout)));
+    // While one pod spoke for the job the others were not read, so an old reading proves nothing.
+    Instant round =
+        Collections.max(
+            List.of(
+                due,
+                nextTry(pass, speakers, due, timeout),
+                pass.now().minus(Durations.max(timeout, LEAST_ROUND))));
     if (!pass.reached(round)) {
       return NONE;
     }
@@ -101,18 +109,26 @@ record Stall(@Nullable Ending ending, boolean undecided) {
     return speakers;
   }
 
-  /** A container that starts or ends shows life too. Those times are cut to whole seconds. */
   private static Instant lastSignOfLife(Pass pass, List<Speaker> speakers) {
-    Stream<Instant> changes =
-        pass.children().currentPods().stream()
-            .flatMap(
-                pod ->
-                    pod.state().containers().stream()
-                        .map(
-                            container -> requireNonNullElse(lastChange(container), pod.created())));
-    return Stream.concat(changes, speakers.stream().map(Speaker::lastLine))
-        .max(Comparator.naturalOrder())
-        .orElseThrow();
+    return latest(
+        Stream.concat(Stream.of(lastChange(pass)), speakers.stream().map(Speaker::lastLine)));
+  }
+
+  /** When a pod or container last came or went, which shows life as a line does. */
+  static Instant lastChange(Pass pass) {
+    List<Pod> pods = pass.children().currentPods();
+    return latest(
+        Stream.of(
+                pass.journal().history().stream().map(Ledger.Restart::time),
+                pods.stream().map(Pod::created),
+                pods.stream()
+                    .flatMap(pod -> pod.state().containers().stream())
+                    .flatMap(container -> Stream.ofNullable(lastChange(container))))
+            .flatMap(times -> times));
+  }
+
+  private static Instant latest(Stream<Instant> times) {
+    return times.max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
   }
 
   private static @Nullable Instant lastChange(Container container) {
@@ -120,11 +136,11 @@ record Stall(@Nullable Ending ending, boolean undecided) {
   }
 
   /** A log that cannot be read proves nothing. After a pause, all are read again, and it last. */
-  private static Instant nextTry(Pass pass, List<Speaker> speakers, Duration timeout) {
+  private static Instant nextTry(Pass pass, List<Speaker> speakers, Instant due, Duration timeout) {
     Instant next = Instant.EPOCH;
     for (Speaker speaker : speakers) {
       LogReading reading = speaker.reading();
-      if (reading != null && reading.failed()) {
+      if (reading != null && reading.failed() && speaker.wasReadSince(due)) {
         pass.blockedBy(
             Obstacle.UNREADABLE_LOG,
             () ->

@@ -13,8 +13,19 @@ final class Troubles {
   private Troubles() {}
 
   static Optional<String> of(Pod pod) {
+    return remarkOn(pod).map(remark -> lead(pod) + remark);
+  }
+
+  /** A failing pull takes turns with its back-off for ever, so the words stay with the latter. */
+  static Optional<String> stillAsSaid(Pod pod, String said) {
+    int start = said.indexOf(lead(pod) + "ImagePullBackOff");
     return remarkOn(pod)
-        .map(remark -> Ending.subject(pod.name(), pod.node()) + " is waiting: " + remark);
+        .filter(remark -> start >= 0 && remark.reason().equals("ErrImagePull"))
+        .map(remark -> said.substring(start));
+  }
+
+  private static String lead(Pod pod) {
+    return Ending.subject(pod.name(), pod.node()) + " is waiting: ";
   }
 
   static Optional<Remark> remarkOn(Pod pod) {

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Judges one pod: whether it has ended, and what that means under its role's policy. */
 final class Verdicts {
 
-  /** After these, the job itself is the likely cause of the pressure. */
-  private static final int FREE_EVICTIONS = 3;
-
   private static final int FIRST_SIGNAL_CODE = 128;
 
   private Verdicts() {}
@@ -77,20 +74,12 @@ final class Verdicts {
   private static Ending disrupted(Pass pass, Role role, Pod pod, @Nullable Exit exit, String what) {
     Verdict verdict =
         ofDisruption(pass.job(), role, exit == null || exit.success() ? null : exit.code());
-    if (verdict == Verdict.DISRUPTED
-        && role.stake() != Role.Stake.AUXILIARY
-        && Disruptions.isNodePressure(pod)) {
-      pass.journal().noteEviction();
-      if (pass.journal().evictions() > FREE_EVICTIONS) {
-        return ending(
-            pass,
-            Verdict.RETRYABLE,
-            pod,
-            exit,
-            what + ", after " + FREE_EVICTIONS + " such evictions that were free");
-      }
-    }
-    return ending(pass, verdict, pod, exit, what);
+    Ending ending = ending(pass, verdict, pod, exit, what);
+    boolean rationed =
+        verdict == Verdict.DISRUPTED
+            && role.stake() != Role.Stake.AUXILIARY
+            && Evictions.isForNodePressure(pod);
+    return rationed ? ending.asEviction() : ending;
   }
 
   private static Verdict ofDisruption(Job job, Role role, @Nullable Integer code) {

@@ -1,0 +1,81 @@
+package io.coxswain.framework;
+
+import static io.coxswain.fixture.Sample.workers;
+import static io.coxswain.job.State.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Scene;
+import io.coxswain.job.Job;
+import io.coxswain.job.Retention;
+import io.coxswain.job.Setting;
+import io.coxswain.job.Settings;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AnnotationsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          recovery          | all           | use replica or gang
+          on-disruption     | ignore        | use replace or fail
+          retry-exit-codes  | 0             | from 1 to 255
+          fatal-exit-codes  | 9-3           | from 1 to 255
+          lost-node-timeout | 300           | such as 90s
+          start-timeout     | soon          | such as 90s
+          stall-timeout     | 0s            | at least 1s
+          start-order       | Worker,worker | each role once
+          start-order       | PS,Worker     | use Worker
+          service           | none          | use per-replica or shared
+          """)
+  void aBadValueIsRefusedWithItsNameAndTheRemedy(String name, String value, String remedy) {
+    assertThat(JobReaderTest.problems(workers(1, "Never").setting(name, value)))
+        .contains("coxswain.io/" + name, '"' + value + '"', remedy);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          recovry      | did you mean coxswain.io/recovery?
+          Recovery     | did you mean coxswain.io/recovery?
+          stallTimeout | did you mean coxswain.io/stall-timeout?
+          colour       | the settings are recovery,
+          """)
+  void anUnknownNameOnlyWarnsWithAHint(String name, String hint) {
+    Scene scene = workers(1, "Never").setting(name, "gang").start();
+
+    assertThat(scene.state()).isEqualTo(RUNNING);
+    assertThat(scene.events()).containsExactly("UnknownAnnotation");
+    assertThat(scene.ledger().warnings()).singleElement().asString().contains(hint);
+  }
+
+  @Test
+  void aJobsOwnSettingOutranksItsNamespacesWhichOutranksTheClusters() {
+    Settings cluster =
+        Settings.BUILT_IN
+            .with(Setting.RECOVERY, "gang", Settings.Origin.CLUSTER)
+            .with(Setting.STALL_TIMEOUT, "1h", Settings.Origin.CLUSTER);
+    Settings namespace = cluster.with(Setting.STALL_TIMEOUT, "2h", Settings.Origin.NAMESPACE);
+    Defaults defaults =
+        new Defaults(
+            cluster,
+            Map.of("ml", namespace),
+            Retention.KEEP_ALL,
+            "",
+            "",
+            new PyTorch.InitContainer("", 1, ""));
+
+    Job here = workers(1, "Never").setting("recovery", " Replica ").read(defaults);
+    Job elsewhere = workers(1, "Never").set("/metadata/namespace", "'other'").read(defaults);
+
+    assertThat(here.isGang()).isFalse();
+    assertThat(here.setting(Setting.STALL_TIMEOUT)).hasHours(2);
+    assertThat(elsewhere.isGang()).isTrue();
+    assertThat(elsewhere.setting(Setting.STALL_TIMEOUT)).hasHours(1);
+  }
+}

@@ -1,0 +1,104 @@
+package io.coxswain.plan;
+
+import static io.coxswain.fixture.Sample.tfJob;
+import static io.coxswain.fixture.Sample.workers;
+import static io.coxswain.job.ChildKind.POD;
+import static io.coxswain.job.ChildKind.SERVICE;
+import static io.coxswain.job.State.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Sample;
+import io.coxswain.fixture.Scene;
+import io.coxswain.job.CleanPodPolicy;
+import io.coxswain.job.Durations;
+import io.coxswain.job.Pod;
+import io.coxswain.job.Retention;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class CleanUpTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          ''        | j-ps-0 j-worker-0 j-worker-1
+          'none'    | j-ps-0 j-worker-0 j-worker-1
+          'Running' | j-worker-0
+          'ALL'     | ``
+          """)
+  void thePolicySaysWhichPodsStayEachWithItsService(String policy, String kept) {
+    for (int code : List.of(0, 1)) {
+      Scene scene = tfJob().roles("PS=1 Worker=2").runPolicy("cleanPodPolicy", policy).submit();
+
+      scene.run("ps-0").exit("worker-0", code);
+
+      assertThat(String.join(" ", scene.names(POD))).isEqualTo(kept);
+      assertThat(scene.names(SERVICE)).isEqualTo(scene.names(POD));
+    }
+  }
+
+  @Test
+  void theAdministratorsPolicyServesJobsThatSetNone() {
+    Retention all =
+        new Retention(CleanPodPolicy.ALL, Durations.NEVER, Durations.NEVER, Durations.NEVER, 9);
+    Sample own = workers(1, "Never").retention(all).runPolicy("cleanPodPolicy", "'None'");
+
+    assertThat(workers(1, "Never").retention(all).start().exit("worker-0", 0).pods()).isEmpty();
+    assertThat(own.start().exit("worker-0", 0).pods()).hasSize(1);
+  }
+
+  @Test
+  void aPolicyThatIsNotKnownDeletesNothing() {
+    Scene scene = workers(2, "Never").start().exit("worker-0", 0);
+
+    assertThat(scene.edit(job -> job.runPolicy("cleanPodPolicy", "'Some'")).pods()).hasSize(2);
+  }
+
+  @Test
+  void cleanUpGoesByOwnership() {
+    Scene scene = workers(3, "Never").runPolicy("cleanPodPolicy", "'All'").start();
+    JsonNode foreign = scene.manifest(SERVICE, "j-worker-2");
+
+    scene.unseen(
+        it -> it.appear(SERVICE, foreign, "another").vanish(POD, "j-worker-1").exit("worker-0", 0));
+
+    assertThat(scene.names(SERVICE)).containsExactly("j-worker-2");
+  }
+
+  @Test
+  void aPodWhosePhaseLagsIsNotTakenForRunning() {
+    Scene scene = workers(2, "Never").runPolicy("cleanPodPolicy", "'Running'").start();
+
+    scene.unseen(
+        it -> it.exit("worker-0", 0).after("1s").kubelet("worker-1", pod -> pod.mainEnds(0)));
+
+    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+    assertThat(scene.pods()).hasSize(2);
+  }
+
+  @Test
+  void aCreateThatLandsAfterTheEndIsRemovedUnderEveryPolicy() {
+    JsonNode late = workers(2, "Never").submit().manifest("worker-1");
+
+    Scene scene = workers(1, "Never").start().exit("worker-0", 0).appear(POD, late, "job-uid");
+
+    assertThat(scene.pods()).containsExactly("worker-0");
+  }
+
+  @Test
+  void aFinishedJobHasWorkOnlyWhileSomethingIsLeftToDelete() {
+    Scene scene = workers(1, "Never").start().exit("worker-0", 0);
+    Pod pod = scene.pod("worker-0");
+
+    assertThat(Planner.hasWork(scene.job(), List.of(pod))).isFalse();
+    assertThat(
+            Planner.hasWork(
+                scene.edit(job -> job.runPolicy("cleanPodPolicy", "'All'")).job(), List.of(pod)))
+        .isTrue();
+  }
+}

@@ -1,0 +1,56 @@
+package io.coxswain.plan;
+
+import static io.coxswain.fixture.Sample.workers;
+import static io.coxswain.job.State.FAILED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Scene;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EvictionsTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"replica", "gang"})
+  void nodePressureIsFreeThreeTimesAndThenCostsARetry(String recovery) {
+    Scene scene =
+        workers(2, "Never").setting("recovery", recovery).runPolicy("backoffLimit", 1).start();
+    List<Integer> retries = new ArrayList<>();
+
+    for (int i = 0; i < 4; i++) {
+      retries.add(evict(scene, "worker-1").after("1m").runAll().ledger().retries());
+    }
+
+    assertThat(retries).containsExactly(0, 0, 0, 1);
+    assertThat(evict(scene, "worker-1").after("1m").state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("low on resource", "after 3 such evictions");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"replica, 3, 2", "gang, 1, 0"})
+  void evictionsSeenTogetherCountOnceForEachRestart(String recovery, int free, int retries) {
+    Scene scene = workers(5, "Never").setting("recovery", recovery).start();
+
+    scene.unseen(it -> it.pods().forEach(pod -> evict(it, pod)));
+
+    assertThat(scene.ledger().evictions()).isEqualTo(free);
+    assertThat(scene.ledger().retries()).isEqualTo(retries);
+  }
+
+  @Test
+  void anEvictionThatWaitsForAValidSpecIsCountedOnce() {
+    Scene scene = workers(2, "Never").start().edit(job -> job.setting("start-timeout", "soon"));
+
+    evict(scene, "worker-1").edit(job -> job.setting("start-timeout", "never"));
+
+    assertThat(scene.ledger().evictions()).isEqualTo(1);
+    assertThat(scene.created("worker-1")).isEqualTo(2);
+  }
+
+  private static Scene evict(Scene scene, String name) {
+    return scene.kubelet(name, pod -> pod.exit(137).evictedForPressure());
+  }
+}

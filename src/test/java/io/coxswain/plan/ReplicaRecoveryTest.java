@@ -1,0 +1,83 @@
+package io.coxswain.plan;
+
+import static io.coxswain.fixture.Sample.workers;
+import static io.coxswain.job.State.FAILED;
+import static io.coxswain.job.State.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Sample;
+import io.coxswain.fixture.Scene;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReplicaRecoveryTest {
+
+  @Test
+  void onlyTheFailedPodIsReplaced() {
+    Scene scene = workers(2, "ExitCode").start().exit("worker-1", 137);
+
+    assertThat(scene.created("worker-0")).isEqualTo(1);
+    assertThat(scene.created("worker-1")).isEqualTo(2);
+    assertThat(scene.conditions()).isEqualTo("Created Restarting");
+    assertThat(scene.runAll().conditions()).isEqualTo("Created Running");
+    assertThat(scene.events()).containsExactly("ExitedWithCode", "TFJobRestarting");
+  }
+
+  @Test
+  void aPermanentFailureEndsAJobThatIsRestarting() {
+    Scene scene =
+        workers(2, "ExitCode").roles("PS=1").start().exit("worker-1", 137).exit("ps-0", 1);
+
+    assertThat(scene.conditions()).isEqualTo("Created Failed");
+    assertThat(scene.status().completionTime()).isNotNull();
+  }
+
+  @Test
+  void aPermanentFailureOutranksAnEarlierRestart() {
+    Scene scene =
+        workers(2, "ExitCode")
+            .start()
+            .unseen(it -> it.exit("worker-1", 137).after("5s").exit("worker-0", 1));
+
+    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("j-worker-0");
+    assertThat(scene.created("worker-1")).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"replica", "gang"})
+  void aDynamicJobOutlivesAFailedWorkerUntilItsPodIsDeleted(String recovery) {
+    Scene scene =
+        workers(2, "Never").spec("enableDynamicWorker", true).setting("recovery", recovery).start();
+
+    scene.exit("worker-1", 1).after("1h");
+    assertThat(scene.state()).isEqualTo(RUNNING);
+    assertThat(scene.counts("Worker")).isEqualTo("1/0/1");
+    assertThat(scene.cause()).contains("j-worker-1 failed, and is replaced only if you delete it");
+
+    scene.delete("worker-1").gone("worker-1").runAll();
+    assertThat(scene.counts("Worker")).isEqualTo("2/0/0");
+    assertThat(scene.created("worker-0")).isEqualTo(1);
+  }
+
+  @Test
+  void theDynamicExemptionIsForWorkersUnderNeverOnly() {
+    Sample exitCode = workers(2, "ExitCode").spec("enableDynamicWorker", true);
+    Sample withServer = workers(2, "Never").roles("PS=1").spec("enableDynamicWorker", true);
+
+    assertThat(exitCode.start().exit("worker-1", 1).state()).isEqualTo(FAILED);
+    assertThat(withServer.start().exit("ps-0", 1).state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aToleratedFailureIsFinal() {
+    Scene scene = workers(2, "Never").spec("enableDynamicWorker", true).start().exit("worker-1", 1);
+
+    scene.edit(job -> job.spec("enableDynamicWorker", false));
+    scene.kubelet("worker-1", pod -> pod.marked("EvictionByEvictionAPI", null));
+
+    assertThat(scene.state()).isEqualTo(RUNNING);
+    assertThat(scene.counts("Worker")).isEqualTo("1/0/1");
+  }
+}
