@@ -1,0 +1,130 @@
+package io.coxswain.testing;
+
+import static io.coxswain.testing.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The command line, in a process of its own, with its two output streams in one log. */
+public final class CoxswainProcess implements AutoCloseable {
+  private static final Pattern PORT = Pattern.compile("Listening for HTTP on \\S+ port (\\d+)");
+
+  private final Path log;
+  private final Process process;
+
+  private CoxswainProcess(Map<String, String> variables, List<String> arguments)
+      throws IOException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            java,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-cp",
+            System.getProperty("java.class.path"),
+            "io.coxswain.cli.Coxswain");
+    builder.command().addAll(arguments);
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.startsWith("COXSWAIN_") || name.startsWith("KUBE"));
+    builder.environment().putAll(variables);
+    log =
+        Files.createTempFile(
+            Files.createDirectories(Path.of("target", "operator-logs")), "coxswain", ".log");
+    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+  }
+
+  /** Starts any command, and does not wait. */
+  public static CoxswainProcess launch(Path kubeconfig, String... arguments) {
+    try {
+      return new CoxswainProcess(Map.of("KUBECONFIG", kubeconfig.toString()), List.of(arguments));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Starts an operator, and waits until it serves. */
+  public static CoxswainProcess run(Path kubeconfig, String... flags) {
+    CoxswainProcess operator =
+        launch(
+            kubeconfig,
+            Stream.concat(Stream.of("run", "--http-port=0"), Arrays.stream(flags))
+                .toArray(String[]::new));
+    try {
+      operator.awaitLog("Serving ");
+      return operator;
+    } catch (RuntimeException e) {
+      operator.close();
+      throw e;
+    }
+  }
+
+  /** Starts an operator for one namespace, and waits until it serves. */
+  public static CoxswainProcess serve(TestNamespace namespace, String... flags) {
+    return run(
+        namespace.cluster().kubeconfig(),
+        Stream.concat(Stream.of("--namespace=" + namespace.name()), Arrays.stream(flags))
+            .toArray(String[]::new));
+  }
+
+  public String log() {
+    try {
+      return new String(Files.readAllBytes(log), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void awaitLog(String text) {
+    eventually(
+        () -> {
+          boolean ended = !process.isAlive();
+          if (ended && !log().contains(text)) {
+            throw new IllegalStateException("The process ended:\n" + log());
+          }
+          assertThat(log()).contains(text);
+        });
+  }
+
+  public int httpPort() {
+    awaitLog("Listening for HTTP");
+    return Integer.parseInt(PORT.matcher(log()).results().findFirst().orElseThrow().group(1));
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  /** Sends a signal such as TERM, STOP or CONT. */
+  public void signal(String name) throws IOException, InterruptedException {
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -s \"$0\" \"$1\"", name, Long.toString(pid()))
+                .start()
+                .waitFor())
+        .isZero();
+  }
+
+  public int awaitExit() throws InterruptedException {
+    assertThat(process.waitFor(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS))
+        .as(this::log)
+        .isTrue();
+    return process.exitValue();
+  }
+
+  /** With SIGKILL. */
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

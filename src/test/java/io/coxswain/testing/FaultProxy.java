@@ -1,0 +1,230 @@
+package io.coxswain.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.job.Json;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Stands between an operator and a real API server, and does to requests what a test says. */
+public final class FaultProxy implements AutoCloseable {
+  /** What becomes of a request. */
+  @FunctionalInterface
+  public interface Fault {
+    Fault PASS = (request, server) -> server.relay();
+
+    /** The request never arrives, and nothing says so. */
+    Fault SWALLOW = (request, server) -> {};
+
+    /** The request takes effect, and the connection breaks before the reply. */
+    Fault LOSE_REPLY =
+        (request, server) ->
+            server
+                .forward()
+                .compose(HttpClientResponse::body)
+                .onComplete(unused -> request.connection().close());
+
+    void apply(HttpServerRequest request, Upstream server);
+
+    static Fault answer(int code, String message) {
+      return (request, server) -> {
+        if (code == 429) {
+          request.response().putHeader("Retry-After", "1");
+        }
+        request
+            .response()
+            .setStatusCode(code)
+            .end(
+                Json.write(
+                    Json.object().put("kind", "Status").put("code", code).put("message", message)));
+      };
+    }
+
+    /** Status 200, and this body. */
+    static Fault say(Supplier<String> body) {
+      return (request, server) -> request.response().end(body.get());
+    }
+  }
+
+  /** A fault for the requests that match, until it is lifted or has been used often enough. */
+  public final class Rule {
+    private final Pattern requests;
+    private final Fault fault;
+    private final int times;
+    private final List<Instant> hits = new CopyOnWriteArrayList<>();
+
+    private Rule(Pattern requests, Fault fault, int times) {
+      this.requests = requests;
+      this.fault = fault;
+      this.times = times;
+    }
+
+    /** When each request came. */
+    public List<Instant> hits() {
+      return List.copyOf(hits);
+    }
+
+    public void awaitHits(int count) {
+      Patience.eventually(
+          () -> assertThat(hits()).as(requests.pattern()).hasSizeGreaterThanOrEqualTo(count));
+    }
+
+    public void lift() {
+      rules.remove(this);
+    }
+  }
+
+  private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+  private final List<Rule> rules = new CopyOnWriteArrayList<>();
+  private final List<String> seen = Collections.synchronizedList(new ArrayList<>());
+  private final Set<HttpServerRequest> watches = ConcurrentHashMap.newKeySet();
+  private final Set<HttpServerRequest> silenced = ConcurrentHashMap.newKeySet();
+  private final TestCluster cluster;
+  private final HttpClient client;
+  private final int port;
+
+  public FaultProxy(TestCluster cluster) {
+    this.cluster = cluster;
+    HttpClientOptions options =
+        new HttpClientOptions().setSsl(true).setTrustAll(true).setVerifyHost(false);
+    client = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(500));
+    port =
+        vertx
+            .createHttpServer()
+            .requestHandler(this::handle)
+            .listen(0, "127.0.0.1")
+            .await()
+            .actualPort();
+  }
+
+  public String address() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  /** An administrator's, by way of this proxy. */
+  public Path kubeconfig() {
+    return cluster.kubeconfig(address(), cluster.token());
+  }
+
+  /** The pattern is sought in lines like {@code POST /api/v1/namespaces/a/pods?x=y}. */
+  public Rule on(String pattern, Fault fault) {
+    return on(pattern, Integer.MAX_VALUE, fault);
+  }
+
+  public Rule on(String pattern, int times, Fault fault) {
+    Rule rule = new Rule(Pattern.compile(pattern), fault, times);
+    rules.add(rule);
+    return rule;
+  }
+
+  /** The requests so far in which the pattern is found. */
+  public List<String> seen(String pattern) {
+    return List.copyOf(seen).stream().filter(Pattern.compile(pattern).asPredicate()).toList();
+  }
+
+  /** Breaks the connections of the open watches. */
+  public void cutWatches() {
+    watches.forEach(watch -> watch.connection().close());
+  }
+
+  /** Leaves the matching open watches open for ever, with nothing more to say. */
+  public void silenceWatches(String pattern) {
+    watches.stream()
+        .filter(watch -> Pattern.compile(pattern).matcher(watch.uri()).find())
+        .forEach(silenced::add);
+  }
+
+  @Override
+  public void close() {
+    vertx.close().await();
+  }
+
+  private void handle(HttpServerRequest request) {
+    String line = request.method() + " " + request.uri();
+    seen.add(line);
+    Optional<Rule> rule =
+        rules.stream()
+            .filter(each -> each.hits.size() < each.times && each.requests.matcher(line).find())
+            .findFirst();
+    rule.ifPresent(each -> each.hits.add(Instant.now()));
+    request.exceptionHandler(cause -> {});
+    request
+        .body()
+        .onSuccess(
+            body ->
+                rule.map(each -> each.fault)
+                    .orElse(Fault.PASS)
+                    .apply(request, new Upstream(request, body)));
+  }
+
+  /** The way on to the API server, for one request. */
+  public final class Upstream {
+    private final HttpServerRequest request;
+    private final Buffer body;
+
+    private Upstream(HttpServerRequest request, Buffer body) {
+      this.request = request;
+      this.body = body;
+    }
+
+    /** Passes the request on, and keeps the reply. */
+    public Future<HttpClientResponse> forward() {
+      return client
+          .request(
+              new RequestOptions()
+                  .setMethod(request.method())
+                  .setAbsoluteURI(cluster.address() + request.uri())
+                  .setHeaders(request.headers()))
+          .compose(sent -> sent.exceptionHandler(cause -> {}).send(body))
+          .onFailure(cause -> request.connection().close());
+    }
+
+    /** Passes the request on, and the reply back. */
+    public void relay() {
+      forward().onSuccess(this::stream);
+    }
+
+    private void stream(HttpClientResponse reply) {
+      if (request.uri().contains("watch=true")) {
+        watches.add(request);
+      }
+      HttpServerResponse response = request.response();
+      response.headers().addAll(reply.headers()).remove("content-length");
+      response.setStatusCode(reply.statusCode()).setChunked(true).writeHead();
+      reply
+          .exceptionHandler(cause -> {})
+          .handler(chunk -> unlessSilenced(() -> response.write(chunk)));
+      reply
+          .end()
+          .onSuccess(unused -> unlessSilenced(response::end))
+          .onFailure(cause -> unlessSilenced(request.connection()::close))
+          .onComplete(unused -> watches.remove(request));
+    }
+
+    private void unlessSilenced(Runnable write) {
+      if (!silenced.contains(request) && !request.response().closed()) {
+        write.run();
+      }
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.coxswain.testing;
+
+import io.coxswain.job.Json;
+import io.coxswain.job.Setting;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Jobs and other objects, written briefly. */
+public final class Manifests {
+  private Manifests() {}
+
+  /** JSON with single quotes. */
+  @SuppressWarnings("AnnotateFormatMethod")
+  public static ObjectNode json(String format, Object... arguments) {
+    return (ObjectNode) Json.parse(format.replace('\'', '"').formatted(arguments));
+  }
+
+  /** A TFJob that has only Workers. Change it with {@link ObjectNode#withObject}. */
+  public static ObjectNode tfJob(String name, int workers, String restartPolicy) {
+    return json(
+        "{'apiVersion': 'kubeflow.org/v1', 'kind': 'TFJob', 'metadata': {'name': '%s'}, 'spec':"
+            + " {'tfReplicaSpecs': {'Worker': %s}}}",
+        name, role("tensorflow", workers, restartPolicy));
+  }
+
+  public static ObjectNode role(String container, int replicas, String restartPolicy) {
+    return json(
+        "{'replicas': %d, 'restartPolicy': '%s', 'template': {'spec': {'containers': [{'name':"
+            + " '%s', 'image': 'trainer:1'}]}}}",
+        replicas, restartPolicy, container);
+  }
+
+  /** Gives a job one of our settings. */
+  public static ObjectNode with(ObjectNode job, String setting, String value) {
+    job.withObject("/metadata/annotations").put(Setting.PREFIX + setting, value);
+    return job;
+  }
+
+  public static ObjectNode withRunPolicy(ObjectNode job, String policy) {
+    job.withObject("/spec").set("runPolicy", json(policy));
+    return job;
+  }
+}

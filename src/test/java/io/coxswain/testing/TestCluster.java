@@ -1,0 +1,170 @@
+package io.coxswain.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.Frameworks;
+import io.coxswain.job.Json;
+import io.coxswain.local.Applier;
+import io.coxswain.local.ControlPlane;
+import io.coxswain.local.KubePrograms;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+
+/** A real kube-apiserver with no nodes and no controllers: a test plays the kubelet. */
+public final class TestCluster implements AutoCloseable {
+  private static TestCluster shared;
+
+  private final ControlPlane plane = ControlPlane.start(KubePrograms.locate(System.err::println));
+  private final Config config = Config.fromKubeconfig(plane.kubeconfig().toFile());
+  private final HttpClient http;
+
+  /** An answer from the API server. */
+  public record Answer(int code, String text) {
+    public JsonNode json() {
+      assertThat(code).as(text).isBetween(200, 299);
+      return Json.parse(text);
+    }
+  }
+
+  private TestCluster() throws Exception {
+    http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .sslContext(SSLUtils.sslContext(config))
+            .build();
+  }
+
+  /** One for all tests, with every CRD. Give its operators a namespace of their own to serve. */
+  public static synchronized TestCluster shared() {
+    if (shared == null) {
+      shared = start(Frameworks.ALL);
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+    }
+    return shared;
+  }
+
+  /** One that the caller has to itself, and closes. */
+  public static TestCluster start(List<Framework> kinds) {
+    try {
+      TestCluster cluster = new TestCluster();
+      cluster.install(kinds);
+      return cluster;
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public void install(List<Framework> kinds) throws InterruptedException {
+    try (KubernetesClient client = plane.connect()) {
+      new Applier(client).install(kinds.stream().map(Framework::kind).toList());
+    }
+  }
+
+  public ControlPlane plane() {
+    return plane;
+  }
+
+  /** An administrator's. */
+  public Path kubeconfig() {
+    return plane.kubeconfig();
+  }
+
+  public String token() {
+    return config.getAutoOAuthToken();
+  }
+
+  public String address() {
+    return "https://127.0.0.1:" + plane.port();
+  }
+
+  /** Writes a kubeconfig for this cluster as someone else, or by way of a proxy. */
+  public Path kubeconfig(String server, JsonNode user) {
+    String text =
+        """
+        {"apiVersion": "v1", "kind": "Config", "current-context": "test",
+         "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
+         "clusters": [{"name": "test", "cluster": {"server": "%s", "certificate-authority-data": "%s"}}],
+         "users": [{"name": "test", "user": %s}]}
+        """;
+    try {
+      return Files.writeString(
+          Files.createTempFile(kubeconfig().getParent(), "kubeconfig", ""),
+          text.formatted(server, config.getCaCertData(), user));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Path kubeconfig(String server, String token) {
+    return kubeconfig(server, Json.object().put("token", token));
+  }
+
+  public TestNamespace namespace() {
+    String name = "ns-" + UUID.randomUUID().toString().substring(0, 8);
+    post("/api/v1/namespaces", Manifests.json("{'metadata': {'name': '%s'}}", name));
+    return new TestNamespace(this, name, Frameworks.named("TFJob").orElseThrow().kind());
+  }
+
+  public JsonNode get(String path) {
+    return call("GET", path, null).json();
+  }
+
+  /** A missing node if there is no such object. */
+  public JsonNode find(String path) {
+    Answer answer = call("GET", path, null);
+    return answer.code() == 404 ? Json.MAPPER.missingNode() : answer.json();
+  }
+
+  public JsonNode post(String path, JsonNode body) {
+    return call("POST", path, body).json();
+  }
+
+  /** A merge patch. */
+  public JsonNode patch(String path, JsonNode body) {
+    return call("PATCH", path, body).json();
+  }
+
+  public void delete(String path) {
+    call("DELETE", path, null).json();
+  }
+
+  public Answer call(String method, String path, JsonNode body) {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(address() + path))
+            .header("Authorization", "Bearer " + token())
+            .header(
+                "Content-Type",
+                method.equals("PATCH") ? "application/merge-patch+json" : "application/json")
+            .timeout(Patience.LIMIT)
+            .method(
+                method,
+                body == null
+                    ? HttpRequest.BodyPublishers.noBody()
+                    : HttpRequest.BodyPublishers.ofString(Json.write(body)))
+            .build();
+    try {
+      HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
+      return new Answer(response.statusCode(), response.body());
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(method + " " + path, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    plane.close();
+  }
+}

@@ -1,0 +1,170 @@
+package io.coxswain.testing;
+
+import static io.coxswain.testing.Manifests.json;
+import static io.coxswain.testing.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.framework.Frameworks;
+import io.coxswain.job.Json;
+import io.coxswain.job.Kind;
+import io.coxswain.job.Labels;
+import io.coxswain.job.State;
+import io.coxswain.job.Status;
+import io.coxswain.kube.Resources;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A fresh namespace, with what a user does to its jobs and a kubelet to its pods. */
+public record TestNamespace(TestCluster cluster, String name, Kind kind) {
+  /** The same namespace, for jobs of another kind. */
+  public TestNamespace of(String otherKind) {
+    return new TestNamespace(cluster, name, Frameworks.named(otherKind).orElseThrow().kind());
+  }
+
+  /** The path of something in the core API, such as {@code pods/j-worker-0}. */
+  public String core(String path) {
+    return "/api/v1/namespaces/" + name + "/" + path;
+  }
+
+  public String pathOf(String job) {
+    return Resources.object(kind, name, job);
+  }
+
+  public JsonNode submit(JsonNode job) {
+    return cluster.post(Resources.collection(kind, name), job);
+  }
+
+  /** Submits a job of so many pods, runs them, and returns once the job is Running. */
+  public void start(JsonNode job, int pods) {
+    String jobName = Resources.nameOf(submit(job));
+    awaitPods(jobName, pods).keySet().forEach(this::run);
+    await(jobName, State.RUNNING);
+  }
+
+  public JsonNode job(String job) {
+    return cluster.find(pathOf(job));
+  }
+
+  public Status status(String job) {
+    return Json.read(job(job).path("status"), Status.class);
+  }
+
+  public Status await(String job, State state) {
+    AtomicReference<Status> seen = new AtomicReference<>();
+    eventually(
+        () -> {
+          seen.set(status(job));
+          assertThat(seen.get().conditions()).isNotEmpty();
+          assertThat(seen.get().state()).as(seen.get().cause()).isEqualTo(state);
+        });
+    return seen.get();
+  }
+
+  public void awaitCause(String job, String... words) {
+    eventually(() -> assertThat(status(job).cause()).contains(words));
+  }
+
+  /** The objects of a collection, by name. */
+  public Map<String, JsonNode> list(String path) {
+    Map<String, JsonNode> objects = new TreeMap<>();
+    cluster.get(path).path("items").forEach(item -> objects.put(Resources.nameOf(item), item));
+    return objects;
+  }
+
+  public Map<String, JsonNode> pods(String job) {
+    return list(core("pods?labelSelector=" + Resources.encode(Labels.JOB + "=" + job)));
+  }
+
+  public Map<String, JsonNode> awaitPods(String job, int count) {
+    AtomicReference<Map<String, JsonNode>> seen = new AtomicReference<>();
+    eventually(() -> assertThat(seen.updateAndGet(unused -> pods(job)).keySet()).hasSize(count));
+    return seen.get();
+  }
+
+  public JsonNode pod(String pod) {
+    return cluster.find(core("pods/" + pod));
+  }
+
+  /** Empty if there is no such pod. */
+  public String uidOf(String pod) {
+    return Resources.uidOf(pod(pod));
+  }
+
+  public void awaitReplacement(String pod, String oldUid) {
+    eventually(() -> assertThat(uidOf(pod)).isNotIn("", oldUid));
+  }
+
+  /** The reasons of the events about a job. */
+  public List<String> events(String job) {
+    return list(core("events?fieldSelector=" + Resources.encode("involvedObject.name=" + job)))
+        .values()
+        .stream()
+        .map(event -> Json.text(event, "reason"))
+        .toList();
+  }
+
+  public void run(String pod) {
+    report(pod, "Running", json("{'running': {'startedAt': '%s'}}", now()));
+  }
+
+  /** Ends a pod's containers, and returns its UID. */
+  public String exit(String pod, int code) {
+    ObjectNode state =
+        json(
+            "{'terminated': {'exitCode': %d, 'reason': '%s', 'finishedAt': '%s'}}",
+            code, code == 0 ? "Completed" : "Error", now());
+    return report(pod, code == 0 ? "Succeeded" : "Failed", state);
+  }
+
+  /** Makes an account with no rights, and returns a token for it. */
+  public String account(String account) {
+    cluster.call("POST", core("serviceaccounts"), json("{'metadata': {'name': '%s'}}", account));
+    return Json.text(
+        cluster
+            .post(core("serviceaccounts/" + account + "/token"), json("{'spec': {}}"))
+            .path("status"),
+        "token");
+  }
+
+  /** Gives an account a Role of the same name, with these rules. */
+  public void grant(String account, String rules) {
+    String rbac = "/apis/rbac.authorization.k8s.io/v1/namespaces/" + name;
+    cluster.post(
+        rbac + "/roles", json("{'metadata': {'name': '%s'}, 'rules': " + rules + "}", account));
+    cluster.post(
+        rbac + "/rolebindings",
+        json(
+            "{'metadata': {'name': '%1$s'}, 'roleRef': {'kind': 'Role', 'name': '%1$s'},"
+                + " 'subjects': [{'kind': 'ServiceAccount', 'name': '%1$s'}]}",
+            account));
+  }
+
+  private String report(String pod, String phase, JsonNode state) {
+    boolean ready = phase.equals("Running");
+    ObjectNode status =
+        json(
+            "{'phase': '%s', 'conditions': [{'type': 'Ready', 'status': '%s'}]}",
+            phase, ready ? "True" : "False");
+    for (JsonNode container : pod(pod).at("/spec/containers")) {
+      status
+          .withArray("containerStatuses")
+          .add(
+              json(
+                  "{'name': '%s', 'image': 'trainer:1', 'imageID': '', 'ready': %s, 'restartCount':"
+                      + " 0, 'state': %s}",
+                  Json.text(container, "name"), ready, state));
+    }
+    return Resources.uidOf(
+        cluster.patch(core("pods/" + pod + "/status"), Json.object().set("status", status)));
+  }
+
+  private static Instant now() {
+    return Instant.now().truncatedTo(ChronoUnit.SECONDS);
+  }
+}
