@@ -73,3 +73,13 @@ pytorch:
   init-container-max-tries: 100
   # A YAML list of containers to use instead of that one. Empty means none.
   init-container-template-file: ""
+
+trainingjob:
+  # The image of a TrainingJob that names none.
+  image: paddlepaddle/paddlecloud-job
+  # The image of the etcd beside a TrainingJob's master.
+  etcd-image: m3ngyang/etcd:v3.2.1
+  # Always, IfNotPresent or Never; or default, which is Always for the master and the trainers.
+  image-pull-policy: default
+  # The share of the cluster's CPU and memory that elastic TrainingJobs may grow into.
+  max-load: 0.97

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coxswain.cli.ConfigFile.Entry;
 import io.coxswain.framework.Defaults;
 import io.coxswain.framework.PyTorch;
+import io.coxswain.framework.TrainingJob;
 import io.coxswain.job.Retention;
 import io.coxswain.job.Setting;
 import io.coxswain.job.Settings;
@@ -56,7 +57,11 @@ final class Configuration {
             get(Keys.CLUSTER_DOMAIN),
             get(Keys.GANG_SCHEDULER),
             new PyTorch.InitContainer(
-                get(Keys.INIT_IMAGE), get(Keys.INIT_MAX_TRIES), get(Keys.INIT_TEMPLATE)));
+                get(Keys.INIT_IMAGE), get(Keys.INIT_MAX_TRIES), get(Keys.INIT_TEMPLATE)),
+            new TrainingJob.Images(
+                get(Keys.PADDLE_IMAGE),
+                get(Keys.ETCD_IMAGE),
+                get(Keys.PADDLE_PULL_POLICY).orElse("")));
   }
 
   /** Throws {@link IllegalArgumentException} with a message that names what is wrong, and where. */
@@ -93,7 +98,12 @@ final class Configuration {
   }
 
   Options operator() {
-    return new Options(get(Keys.NAMESPACE), get(Keys.KINDS), defaults, get(Keys.WRITES_IN_FLIGHT));
+    return new Options(
+        get(Keys.NAMESPACE),
+        get(Keys.KINDS),
+        defaults,
+        get(Keys.WRITES_IN_FLIGHT),
+        get(Keys.MAX_LOAD));
   }
 
   private static Map<String, Entry> fromVariables(Map<String, String> variables) {

@@ -66,6 +66,14 @@ final class Keys {
   static final Key<String> INIT_TEMPLATE =
       key("pytorch.init-container-template-file", InitContainerFile::read);
 
+  static final Key<String> PADDLE_IMAGE = key("trainingjob.image", Keys::image);
+  static final Key<String> ETCD_IMAGE = key("trainingjob.etcd-image", Keys::image);
+  static final Key<Optional<String>> PADDLE_PULL_POLICY =
+      key(
+          "trainingjob.image-pull-policy",
+          unless("default", oneOf(List.of("Always", "IfNotPresent", "Never"))));
+  static final Key<Double> MAX_LOAD = key("trainingjob.max-load", Keys::share);
+
   static final List<Key<?>> ALL = List.copyOf(DECLARED);
 
   private Keys() {}
@@ -95,6 +103,14 @@ final class Keys {
     return Frameworks.ALL.stream()
         .filter(framework -> chosen.contains(framework.kind().name()))
         .toList();
+  }
+
+  private static double share(String text) {
+    double share = text.matches("\\d?\\.?\\d{1,9}") ? Double.parseDouble(text) : 0;
+    if (share <= 0 || share > 1) {
+      throw new IllegalArgumentException("write a share above 0 and up to 1, such as 0.97");
+    }
+    return share;
   }
 
   private static String image(String text) {

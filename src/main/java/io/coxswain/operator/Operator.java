@@ -119,8 +119,12 @@ public final class Operator extends VerticleBase {
             options.defaults().retention(),
             this::owns,
             job -> onCollected.forEach(listener -> listener.accept(job)));
+    AutoscalerVerticle autoscaler =
+        new AutoscalerVerticle(
+            server, engine, preflight, options.maxLoad(), () -> serving && ownership.leads());
     return vertx
         .deployVerticle(collector)
+        .compose(unused -> vertx.deployVerticle(autoscaler))
         .compose(unused -> vertx.deployVerticle(watcher))
         .onSuccess(unused -> connect());
   }

@@ -12,9 +12,14 @@ import java.util.stream.Stream;
  *
  * @param namespace empty for all
  * @param frameworks the kinds to serve, once their CRDs are installed
+ * @param maxLoad the share of CPU and of memory that elastic jobs may grow into
  */
 public record Options(
-    String namespace, List<Framework> frameworks, Defaults defaults, int writesInFlight) {
+    String namespace,
+    List<Framework> frameworks,
+    Defaults defaults,
+    int writesInFlight,
+    double maxLoad) {
   /** The kind of PodGroup that jobs get, if any. */
   Optional<ChildKind> groupKind() {
     return Optional.of(defaults.gangScheduler())
