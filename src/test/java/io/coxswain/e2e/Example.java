@@ -8,7 +8,6 @@ import io.coxswain.local.Python;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -97,12 +96,9 @@ final class Example {
     return job.findValues("template").stream().map(each -> each.withObject("/spec")).toList();
   }
 
+  /** The checkpoints' hostPath stays: it is under /var/lib, which each node has to itself. */
   private static void fit(ObjectNode pod, Path environment) {
     pod.set("affinity", Json.parse(ONE_POD_A_NODE));
-    // Of the host's directories, /var/lib is one that each node has to itself.
-    for (JsonNode volume : pod.withArray("volumes")) {
-      volume.withObject("/hostPath").put("path", "/var/lib/checkpoints");
-    }
     String prefix = environment.toString();
     pod.withArray("volumes")
         .addObject()

@@ -1,0 +1,26 @@
+package io.coxswain.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Real PyTorch under torchrun, with gloo between two nodes. */
+@ExtendWith(OnRealKubelets.class)
+class PyTorchE2E {
+
+  @Test
+  void trainingFinishesAlthoughARankIsKilled(Namespace namespace) {
+    Example example = Example.pyTorch(namespace).endlessUntilResumed();
+    Training training = Training.of(example, "ddp-master-0", "ddp-worker-0");
+    int checkpoint = training.awaitCheckpoint();
+
+    training.second().killChild();
+
+    training.awaitSuccessResumedFrom(checkpoint);
+    // Both torchruns exit with 1 at about the same time, so either pod may be named.
+    assertThat(training.job().onlyRestart(1).path("cause").asString()).contains("exit code 1 ");
+    assertThat(training.first().log()).contains("rank 0 of 2 joined, attempt 1");
+    assertThat(training.second().log()).contains("rank 1 of 2 joined, attempt 1");
+  }
+}

@@ -1,0 +1,134 @@
+package io.coxswain.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import tools.jackson.databind.JsonNode;
+
+/** Real two-worker TensorFlow training, in a gang under {@code ExitCode}, and what befalls it. */
+@ExtendWith(OnRealKubelets.class)
+class TensorFlowE2E {
+  private Example example;
+
+  @BeforeEach
+  void readExample(Namespace namespace) {
+    example = Example.tensorFlow(namespace);
+  }
+
+  @Test
+  void theExampleTrainsToEqualWeightsOnTwoNodes() {
+    Training training = train(example);
+
+    training.awaitSuccess();
+
+    assertThat(training.first().log()).contains("worker 0 of 2", "starting at step 0");
+    assertThat(training.second().log()).contains("worker 1 of 2", "starting at step 0");
+    assertThat(training.job().status().at("/coxswain/restarts").asInt()).isZero();
+  }
+
+  @Test
+  void aKilledWorkerCostsOneRetry() {
+    Training training = train(example.endlessUntilResumed());
+    int checkpoint = training.awaitCheckpoint();
+    String node = training.second().node();
+
+    training.second().signal("SIGKILL");
+
+    training.awaitSuccessResumedFrom(checkpoint);
+    assertBlames(training.job().onlyRestart(1), "train-worker-1", node, "exit code 137");
+    assertThat(training.first().log()).contains("attempt 1");
+  }
+
+  @Test
+  void anEvictedWorkerCostsNoRetry() {
+    Training training = train(example.endlessUntilResumed().withBackoffLimit(0));
+    int checkpoint = training.awaitCheckpoint();
+    String node = training.first().node();
+
+    training.first().evict();
+
+    training.awaitSuccessResumedFrom(checkpoint);
+    assertBlames(training.job().onlyRestart(0), "train-worker-0", node, "EvictionByEvictionAPI");
+  }
+
+  /** The survivor fails with a permanent code long before Kubernetes misses the node. */
+  @Test
+  void aNodeThatDiesCostsNoRetry(RealCluster cluster) {
+    Training training =
+        train(example.endlessUntilResumed().withBackoffLimit(0).with("lost-node-timeout", "5s"));
+    int checkpoint = training.awaitCheckpoint();
+    String node = training.second().node();
+
+    cluster.crash(node);
+
+    training.awaitSuccessResumedFrom(checkpoint);
+    JsonNode restart = training.job().onlyRestart(0);
+    assertBlames(restart, "train-worker-1", node, "its node");
+    assertThat(node).isNotIn(training.first().node(), training.second().node());
+  }
+
+  @Test
+  void aFrozenWorkerIsAStallThatCostsOneRetry() {
+    Training training =
+        train(example.endlessUntilResumed().talkativeWhileLoading().with("stall-timeout", "30s"));
+    int checkpoint = training.awaitCheckpoint();
+
+    training.second().signal("SIGSTOP");
+
+    training.awaitSuccessResumedFrom(checkpoint);
+    assertThat(training.job().onlyRestart(1).path("cause").asString()).contains("stalled", "30s");
+  }
+
+  @Test
+  void aGangRestartOutlivesTheOperatorAndIsChargedOnce(
+      Namespace namespace, OperatorProcess operator) throws IOException {
+    Training training = train(example.endlessUntilResumed());
+    int checkpoint = training.awaitCheckpoint();
+    String node = training.second().node();
+
+    // The held pod stops the restart half-way: decided and stored, one pod gone, none made.
+    training.first().hold();
+    training.second().signal("SIGKILL");
+    training
+        .job()
+        .awaitWhileLive(
+            "the killed pod to go", () -> !namespace.namesOf("pods").contains("train-worker-1"));
+    operator.kill();
+    assertThat(training.job().status().at("/coxswain/attempt/number").asInt()).isOne();
+    assertThat(namespace.namesOf("pods")).containsExactly("train-worker-0");
+
+    operator.ensureRunning();
+    training.first().release();
+
+    training.awaitSuccessResumedFrom(checkpoint);
+    assertBlames(training.job().onlyRestart(1), "train-worker-1", node, "exit code 137");
+  }
+
+  @Test
+  void workersFindEachOtherAgainThroughTheSharedService(Namespace namespace) {
+    Training training = train(example.endlessUntilResumed().with("service", "shared"));
+    int checkpoint = training.awaitCheckpoint();
+    String node = training.second().node();
+    assertThat(namespace.namesOf("services")).containsExactly("train");
+    assertThat(training.first().read().at("/spec/containers/0/env").toString())
+        .contains("train-worker-1.train." + namespace.name() + ".svc");
+
+    training.second().signal("SIGKILL");
+
+    training.awaitSuccessResumedFrom(checkpoint);
+    assertBlames(training.job().onlyRestart(1), "train-worker-1", node, "exit code 137");
+  }
+
+  private static Training train(Example example) {
+    return Training.of(example, "train-worker-0", "train-worker-1");
+  }
+
+  private static void assertBlames(JsonNode restart, String pod, String node, String cause) {
+    assertThat(restart.path("cause").asString()).contains(cause);
+    assertThat(restart.path("pod").asString()).isEqualTo(pod);
+    assertThat(restart.path("node").asString()).isEqualTo(node);
+  }
+}
