@@ -22,6 +22,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "A Kubernetes operator for distributed machine-learning training.",
     subcommands = {
       RunCommand.class,
+      LocalCommand.class,
+      DemoCommand.class,
     })
 public final class Coxswain {
   private Coxswain() {}

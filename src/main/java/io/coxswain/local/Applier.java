@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -19,19 +20,20 @@ public record Applier(KubernetesClient client) {
   private static final Pattern API_VERSION = Pattern.compile("([a-z0-9][a-z0-9.-]*/)?[a-z0-9]+");
   private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
   private static final Duration CRD_TIMEOUT = Duration.ofSeconds(60);
-  private static final long POLL_MILLIS = 50;
+  private static final long POLL_MILLIS = 100;
 
   /** Installs the bundled CRDs of these kinds, and waits until they are served. */
   public void install(List<Kind> kinds) throws InterruptedException {
     kinds.forEach(kind -> create(Manifests.bundled("k8s/crds/" + kind.resource() + ".yaml")));
     Instant deadline = Instant.now().plus(CRD_TIMEOUT);
-    for (Kind kind : kinds) {
-      while (discover(kind.apiVersion(), kind.name()).isEmpty()) {
-        if (Instant.now().isAfter(deadline)) {
-          throw new LocalModeException("the API server did not come to serve " + kind.resource());
-        }
-        TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
+    List<Kind> awaited = new ArrayList<>(kinds);
+    while (!awaited.isEmpty()) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new LocalModeException(
+            "the API server did not come to serve " + awaited.get(0).resource());
       }
+      TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
+      awaited.removeIf(this::isServed);
     }
   }
 
@@ -64,8 +66,19 @@ public record Applier(KubernetesClient client) {
     }
   }
 
+  /** The first request for a kind starts its watch cache, which refuses lists until it is full. */
+  private boolean isServed(Kind kind) {
+    try {
+      return discover(kind.apiVersion(), kind.name()).isPresent()
+          && client.raw("/apis/%s/%s?resourceVersion=0".formatted(kind.apiVersion(), kind.plural()))
+              != null;
+    } catch (KubernetesClientException e) {
+      return false;
+    }
+  }
+
   private String ensureNamespace(Manifest manifest) {
-    String name = manifest.namespace().orElse("default");
+    String name = manifest.namespace();
     if (!NAMESPACE.matcher(name).matches()) {
       throw manifest.problem(
           "metadata.namespace \"%s\" must be lower-case letters, digits and hyphens"

@@ -51,14 +51,16 @@ final class ContainerRun implements AutoCloseable {
         tree.exitCode()
             .thenAccept(
                 code -> {
-                  Instant finishedAt = Instant.now();
                   // A process that escaped the tree could hold the pipe open for ever.
                   drained
                       .exceptionally(error -> null)
                       .completeOnTimeout(null, DRAIN_SECONDS, TimeUnit.SECONDS)
                       .join();
                   run.end(
-                      code, code == 0 ? "Completed" : "Error", lastWords.apply(code), finishedAt);
+                      code,
+                      code == 0 ? "Completed" : "Error",
+                      lastWords.apply(code),
+                      tree.endedAt());
                   onEnd.run();
                 });
     return run;

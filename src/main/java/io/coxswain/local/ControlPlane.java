@@ -25,6 +25,14 @@ public final class ControlPlane implements AutoCloseable {
   private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
+  /** A server that calls itself ready may still lack its namespace, or be filling its caches. */
+  private static final List<String> SIGNS_OF_READINESS =
+      List.of(
+          "/readyz",
+          "/api/v1/namespaces/default",
+          "/api/v1/pods?resourceVersion=0",
+          "/api/v1/services?resourceVersion=0");
+
   // etcd asks for no password, so it listens on sockets in the private directory and on no port.
   // It wants their names to look like host:port.
   private static final String ETCD_SOCKET = "etcd:0";
@@ -154,8 +162,9 @@ public final class ControlPlane implements AutoCloseable {
     await("kube-apiserver", server, () -> Files.exists(credentials.certificateKey()) && listens());
     credentials.writeKubeconfig(port);
     try (KubernetesClient client = connect()) {
-      await("kube-apiserver", server, () -> serves(client, "/readyz"));
-      await("kube-apiserver", server, () -> serves(client, "/api/v1/namespaces/default"));
+      for (String path : SIGNS_OF_READINESS) {
+        await("kube-apiserver", server, () -> serves(client, path));
+      }
     }
   }
 

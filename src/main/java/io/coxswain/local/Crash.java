@@ -25,7 +25,10 @@ public final class Crash implements NodeObserver {
     var unused =
         due.thenAccept(
             victim -> {
-              next.notice("Killing " + pod + " with SIGKILL, as a crash would");
+              next.notice(
+                  "Killing "
+                      + pod
+                      + " with SIGKILL, as a crash would. Its peers will report errors");
               node.kill(victim.namespace(), pod);
             });
   }

@@ -11,8 +11,8 @@ import java.util.Optional;
  * @param body plain JSON values
  */
 public record Manifest(String source, String apiVersion, String kind, Map<?, ?> body) {
-  Optional<String> namespace() {
-    return metadata("namespace");
+  public String namespace() {
+    return metadata("namespace").orElse("default");
   }
 
   /** The body, less the version that an object exported from a cluster carries. */
@@ -26,7 +26,7 @@ public record Manifest(String source, String apiVersion, String kind, Map<?, ?> 
     return copy;
   }
 
-  LocalModeException problem(String what) {
+  public LocalModeException problem(String what) {
     String name = metadata("name").map(" "::concat).orElse("");
     return new LocalModeException("%s: %s%s: %s".formatted(source, kind, name, what));
   }

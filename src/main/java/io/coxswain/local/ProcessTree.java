@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,25 +24,27 @@ import java.util.concurrent.locks.LockSupport;
  * a random mark in the environment they inherited.
  */
 final class ProcessTree implements AutoCloseable {
-  private static final String MARK = "COXSWAIN_PROCESS_TREE";
+  // With the underscore, a Coxswain inside the tree does not take it for a configuration key.
+  private static final String MARK = "_COXSWAIN_PROCESS_TREE";
   private static final String WATCHDOG = "read -r line; kill -s KILL -- \"-$1\"";
   private static final Optional<Path> SETSID = SearchPath.system().find("setsid");
   private static final int MAX_SWEEPS = 200;
 
   private final Process root;
+  private final CompletableFuture<Instant> endedAt;
   private final CompletableFuture<Integer> exitCode;
 
   private ProcessTree(Process root, Process watchdog, String mark) {
     this.root = root;
+    this.endedAt = root.onExit().thenApply(ended -> Instant.now());
     this.exitCode =
-        root.onExit()
-            .thenApplyAsync(
-                ended -> {
-                  killGroup(watchdog);
-                  killMarked(mark);
-                  return ended.exitValue();
-                },
-                task -> new Thread(task, "reaper-" + root.pid()).start());
+        endedAt.thenApplyAsync(
+            time -> {
+              killGroup(watchdog);
+              killMarked(mark);
+              return root.exitValue();
+            },
+            task -> new Thread(task, "reaper-" + root.pid()).start());
   }
 
   /** Starts the builder's command with no input, and with its errors merged into its output. */
@@ -71,6 +74,11 @@ final class ProcessTree implements AutoCloseable {
   /** The root's exit code, or 128 plus its signal. Completes once the whole tree is gone. */
   CompletableFuture<Integer> exitCode() {
     return exitCode;
+  }
+
+  /** When the root ended, which decides who in a gang failed first. Waits for it. */
+  Instant endedAt() {
+    return endedAt.join();
   }
 
   /** Sends SIGTERM to the root alone. */

@@ -1,0 +1,50 @@
+package io.coxswain.cli;
+
+import io.coxswain.local.Console;
+import io.coxswain.local.Crash;
+import io.coxswain.local.Manifest;
+import io.coxswain.local.Manifests;
+import io.coxswain.local.Python;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "demo",
+    mixinStandardHelpOptions = true,
+    header = "Trains with two TensorFlow workers on this machine, kills one, and recovers.",
+    description =
+        "Runs the bundled tfjob-train.yaml in local mode. Installs TensorFlow from conda-forge"
+            + " unless python3 has it.")
+final class DemoCommand implements Callable<Integer> {
+  private static final String EXAMPLE = "k8s/examples/tfjob-train.yaml";
+  private static final String VICTIM = "train-worker-1";
+  private static final String CHECKPOINT = "checkpoint saved";
+  private static final int CHECKPOINTS_BEFORE_KILL = 3;
+
+  @Spec CommandSpec spec;
+  @Mixin ConfigOptions options;
+
+  @Option(names = "--no-kill", description = "Leave the workers alone.")
+  boolean noKill;
+
+  @Override
+  public Integer call() {
+    Configuration config = options.load();
+    Console console = new Console(spec.commandLine().getOut());
+    return Foreground.run(
+        spec.commandLine().getErr(),
+        () -> {
+          List<Manifest> job = Manifests.bundled(EXAMPLE);
+          LocalCluster cluster =
+              new LocalCluster(config, console, Python.WITH_TENSORFLOW.locate(console::notice));
+          return noKill
+              ? cluster.run(job)
+              : cluster.run(job, new Crash(console, VICTIM, CHECKPOINT, CHECKPOINTS_BEFORE_KILL));
+        });
+  }
+}

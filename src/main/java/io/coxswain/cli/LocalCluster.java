@@ -1,0 +1,135 @@
+package io.coxswain.cli;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import io.coxswain.framework.Framework;
+import io.coxswain.job.Kind;
+import io.coxswain.local.Applier;
+import io.coxswain.local.Console;
+import io.coxswain.local.ControlPlane;
+import io.coxswain.local.Crash;
+import io.coxswain.local.JobWatch;
+import io.coxswain.local.KubePrograms;
+import io.coxswain.local.LocalModeException;
+import io.coxswain.local.LocalNode;
+import io.coxswain.local.Manifest;
+import io.coxswain.local.NodeObserver;
+import io.coxswain.local.SearchPath;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A control plane, a node and the operator, for as long as one call lasts.
+ *
+ * @param path where the commands of containers are looked for
+ */
+record LocalCluster(Configuration config, Console console, SearchPath path) {
+  private static final long POLL_MILLIS = 100;
+
+  /** One replica can decide a job while its peers are still writing their last lines. */
+  private static final Duration LAST_WORDS = Duration.ofSeconds(5);
+
+  /** Creates the objects, waits for the jobs among them, and tells whether all succeeded. */
+  boolean run(List<Manifest> manifests) throws InterruptedException {
+    checkJobs(manifests);
+    return run(manifests, console, node -> {});
+  }
+
+  /** The same, with an accident on the way. */
+  boolean run(List<Manifest> manifests, Crash crash) throws InterruptedException {
+    checkJobs(manifests);
+    return run(manifests, crash, crash::arm);
+  }
+
+  /** Serves kubectl until the thread is interrupted. */
+  boolean stayUp() throws InterruptedException {
+    return run(List.of(), console, node -> {});
+  }
+
+  @SuppressWarnings("try") // The operator is only started and stopped.
+  private boolean run(List<Manifest> manifests, NodeObserver observer, Consumer<LocalNode> withNode)
+      throws InterruptedException {
+    quietenLog();
+    KubePrograms programs = KubePrograms.locate(console::notice);
+    console.notice("Starting etcd, kube-apiserver, a node and the operator");
+    try (ControlPlane plane = ControlPlane.start(programs);
+        KubernetesClient client = plane.connect()) {
+      // Before the node and the operator start, so that nothing runs if anything is refused.
+      Applier applier = new Applier(client);
+      applier.install(kinds());
+      applier.create(manifests);
+      try (JobWatch jobs = JobWatch.start(client, kinds(), console::notice);
+          LocalNode node = LocalNode.start(plane, path, observer);
+          Service operator = Service.start(config, plane.kubeconfig())) {
+        withNode.accept(node);
+        if (manifests.isEmpty()) {
+          console.notice(
+              "Ready; Ctrl-C stops it. In another terminal:\n" + kubectlSetUp(plane, programs));
+        }
+        while (manifests.isEmpty() || !jobs.allHaveEnded()) {
+          TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
+          plane.check();
+        }
+        node.awaitIdle(LAST_WORDS);
+        console.notice(jobs.summary());
+        return jobs.allSucceeded();
+      }
+    } catch (KubernetesClientException e) {
+      throw new LocalModeException("the local API server failed: " + e.getMessage(), e);
+    }
+  }
+
+  private void quietenLog() {
+    Logging.configure(config.orElse(Keys.LOG_LEVEL, "warn"));
+    // The Kubernetes client does not wait for its WebSockets to close. Netty reports one that
+    // outlives its event loop here, with a stack trace, and nothing else.
+    ((Logger) LoggerFactory.getLogger("io.netty.util.concurrent.DefaultPromise.rejectedExecution"))
+        .setLevel(Level.OFF);
+  }
+
+  /** Refuses what would leave nothing to wait for, or be waited for in vain. */
+  private void checkJobs(List<Manifest> manifests) {
+    List<String> served = kinds().stream().map(Kind::name).toList();
+    List<Manifest> jobs = manifests.stream().filter(each -> served.contains(each.kind())).toList();
+    if (jobs.isEmpty()) {
+      throw new LocalModeException(
+          "the files hold no job of these kinds: " + String.join(", ", served));
+    }
+    String only = config.get(Keys.NAMESPACE);
+    for (Manifest job : jobs) {
+      if (!only.isEmpty() && !only.equals(job.namespace())) {
+        throw job.problem(
+            "it is in the namespace %s, but the operator is set to serve only %s"
+                .formatted(job.namespace(), only));
+      }
+    }
+  }
+
+  private List<Kind> kinds() {
+    return config.get(Keys.KINDS).stream().map(Framework::kind).toList();
+  }
+
+  private static String kubectlSetUp(ControlPlane plane, KubePrograms programs) {
+    Optional<Path> offPath =
+        programs.kubectl().filter(own -> SearchPath.system().find("kubectl").isEmpty());
+    return "export KUBECONFIG="
+        + forShell(plane.kubeconfig())
+        + offPath
+            .map(Path::getParent)
+            .map(bin -> "\nexport PATH=\"$PATH\":" + forShell(bin))
+            .orElse("")
+        + "\nkubectl get tfjobs,pods";
+  }
+
+  private static String forShell(Path file) {
+    String text = file.toString();
+    return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,51 @@
+package io.coxswain.cli;
+
+import io.coxswain.local.Console;
+import io.coxswain.local.Manifest;
+import io.coxswain.local.Manifests;
+import io.coxswain.local.SearchPath;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "local",
+    mixinStandardHelpOptions = true,
+    header = "Runs jobs on this machine, with no cluster.",
+    description = {
+      "Starts etcd, kube-apiserver, the operator, and a node that runs each pod's command as one of"
+          + " your own processes.",
+      "With files, runs their jobs and exits with 0 only if all succeed. Without, stays up for"
+          + " kubectl."
+    })
+final class LocalCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin ConfigOptions options;
+
+  @Parameters(
+      paramLabel = "FILE",
+      description = "Jobs, and other objects that they need, as YAML or JSON.")
+  List<Path> files = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    Configuration config = options.load();
+    Console console = new Console(spec.commandLine().getOut());
+    return Foreground.run(
+        spec.commandLine().getErr(),
+        () -> {
+          LocalCluster cluster = new LocalCluster(config, console, SearchPath.system());
+          return files.isEmpty() ? cluster.stayUp() : cluster.run(read(files));
+        });
+  }
+
+  private static List<Manifest> read(List<Path> files) {
+    return files.stream().flatMap(file -> Manifests.read(file).stream()).toList();
+  }
+}

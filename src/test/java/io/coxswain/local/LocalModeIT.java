@@ -1,0 +1,181 @@
+package io.coxswain.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The {@code local} and {@code demo} commands of the built jar. */
+class LocalModeIT {
+  private static final String HELLO =
+      Path.of("k8s/examples/tfjob-hello.yaml").toAbsolutePath().toString();
+
+  @TempDir Path directory;
+
+  @Test
+  void jobsThatSucceedShowTheirOutputBehindTheirNamesAndExitWithZero() throws Exception {
+    write(
+        "two.yaml",
+        job("{name: reader, namespace: team}", "echo $WORD; echo kept > result")
+            + """
+                          envFrom: [{configMapRef: {name: words}}]
+            ---
+            {apiVersion: v1, kind: ConfigMap, metadata: {name: words, namespace: team}, data: {WORD: ahoy}}
+            """);
+
+    try (Invocation run = new Invocation(directory, "local", HELLO, "two.yaml")) {
+      run.assertExitsWith(0);
+
+      assertThat(run.output())
+          .containsPattern("(?m)^hello-worker-0 +\\| Hello from hello-worker-0.*\"127.0.0.1:\\d+\"")
+          .containsPattern("(?m)^hello-worker-1 +\\| Hello from hello-worker-1")
+          .containsPattern("(?m)^team/reader-worker-0 +\\| ahoy$")
+          .contains(
+              "==> Images are ignored",
+              "==> TFJob hello Succeeded",
+              "==> TFJob team/reader Succeeded")
+          .endsWith("==> 2 of 2 jobs succeeded\n");
+      assertThat(directory.resolve("result")).hasContent("kept");
+    }
+  }
+
+  @Test
+  void oneFailedJobFailsTheRunAndSaysWhy() throws Exception {
+    write("bad.yaml", job("{name: bad}", "echo out of data; exit 3"));
+
+    try (Invocation run = new Invocation(directory, "local", "bad.yaml", HELLO)) {
+      run.assertExitsWith(1);
+
+      assertThat(run.output())
+          .containsPattern("==> TFJob bad Failed: .*bad-worker-0.* 3(?s:.*)out of data")
+          .endsWith("==> 1 of 2 jobs succeeded\n");
+    }
+  }
+
+  @Test
+  void nothingRunsIfTheApiServerRefusesOneObject() throws Exception {
+    write("good.yaml", job("{name: good}", "touch ran"));
+    write("typo.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: words}, dtaa: {}}");
+
+    try (Invocation run = new Invocation(directory, "local", "good.yaml", "typo.yaml")) {
+      run.assertExitsWith(1);
+
+      assertThat(run.output()).contains("coxswain: typo.yaml: ConfigMap words: ", "dtaa");
+      assertThat(directory.resolve("ran")).doesNotExist();
+    }
+  }
+
+  @Test
+  void inputThatCannotWorkIsRefusedBeforeAnythingStarts() throws Exception {
+    write("idle.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: words}}");
+
+    assertRefused(1, "absent.yaml: no such file", "local", "absent.yaml");
+    assertRefused(1, "the files hold no job", "local", "idle.yaml");
+    assertRefused(1, "serve only team", "local", "--namespace=team", HELLO);
+    assertRefused(2, "log.level", "demo", "--log-level=loud");
+  }
+
+  @Test
+  void withoutFilesItServesClientsUntilCtrlCWhichLeavesNoProcess() throws Exception {
+    String stubborn = "trap \"\" TERM INT; setsid sleep 600 & echo child $!; wait";
+    Path first = write("first.yaml", job("{name: first}", stubborn));
+    Path second = write("second.yaml", job("{name: second}", "echo process $$$$; exec sleep 600"));
+
+    try (Invocation run = new Invocation(directory, "local")) {
+      File kubeconfig = new File(run.awaitOutput("export KUBECONFIG=(.+)\n"));
+      try (KubernetesClient client =
+          new KubernetesClientBuilder().withConfig(Config.fromKubeconfig(kubeconfig)).build()) {
+        new Applier(client).create(Manifests.read(first));
+        new Applier(client).create(Manifests.read(second));
+        long ofSecond = Long.parseLong(run.awaitOutput("\\| process (\\d+)\n"));
+        assertThat(Scripts.isRunning(ofSecond)).isTrue();
+        client.genericKubernetesResources("kubeflow.org/v1", "TFJob").withName("second").delete();
+        run.awaitOutput("==> TFJob second (Deleted)");
+        await().atMost(Duration.ofMinutes(1)).until(() -> !Scripts.isRunning(ofSecond));
+      }
+      long child = Long.parseLong(run.awaitOutput("\\| child (\\d+)\n"));
+      List<Long> processes = run.descendants();
+      assertThat(processes).contains(child);
+
+      run.pressCtrlC();
+
+      run.assertExitsWith(130);
+      assertThat(processes).noneMatch(Scripts::isRunning);
+    }
+  }
+
+  /**
+   * A script stands in for Python, and speaks as the example does. TensorFlow is too large to fetch
+   * here.
+   */
+  @Test
+  void theDemoKillsAWorkerAfterItsThirdCheckpointAndBothRestart() throws Exception {
+    Path bin = directory.resolve("bin");
+    Scripts.write(
+        bin.resolve("python3"),
+        """
+        [ -n "$TF_CONFIG" ] || exit 0
+        if [ "$COXSWAIN_ATTEMPT" != 0 ]; then echo "resumed from $(cat "$CHECKPOINT_DIR/$HOSTNAME")"; exit 0; fi
+        mkdir -p "$CHECKPOINT_DIR"
+        echo 3 > "$CHECKPOINT_DIR/$HOSTNAME"
+        until [ -s "$CHECKPOINT_DIR/train-worker-0" ]; do sleep 0.1; done
+        for n in 1 2 3; do echo "step $n, checkpoint saved"; done
+        exec sleep 600
+        """);
+
+    try (Invocation run =
+        new Invocation(directory, Map.of("PATH", bin + ":" + System.getenv("PATH")), "demo")) {
+      run.assertExitsWith(0);
+
+      assertThat(run.output())
+          .containsSubsequence(
+              "train-worker-1 | step 3, checkpoint saved",
+              "==> Killing train-worker-1",
+              "==> TFJob train Restarting",
+              "137",
+              "==> TFJob train Succeeded")
+          .contains("train-worker-0 | resumed from 3", "train-worker-1 | resumed from 3")
+          .containsOnlyOnce("==> Killing");
+    }
+  }
+
+  private void assertRefused(int code, String message, String... arguments) throws Exception {
+    try (Invocation run = new Invocation(directory, arguments)) {
+      run.assertExitsWith(code);
+      assertThat(run.output()).contains(message).doesNotContain("==> Starting");
+    }
+  }
+
+  private Path write(String name, String content) throws IOException {
+    return Files.writeString(directory.resolve(name), content);
+  }
+
+  private static String job(String metadata, String script) {
+    return """
+    apiVersion: kubeflow.org/v1
+    kind: TFJob
+    metadata: %s
+    spec:
+      tfReplicaSpecs:
+        Worker:
+          template:
+            spec:
+              containers:
+                - name: tensorflow
+                  image: busybox
+                  command: [sh, -c, '%s']
+    """
+        .formatted(metadata, script);
+  }
+}
