@@ -1,0 +1,122 @@
+package io.coxswain.operator;
+
+import io.coxswain.job.Job;
+import io.coxswain.job.JobId;
+import io.coxswain.job.JobKey;
+import io.coxswain.job.Notice;
+import io.coxswain.job.Retention;
+import io.coxswain.kube.Backoff;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.Resources;
+import io.coxswain.kube.WriteWindow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes those of our finished jobs that are due. It sets no timer: its caller does. */
+final class Sweeper {
+  private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+
+  /** How often to look at jobs that are overdue: another replica's, or ones that were refused. */
+  private static final Duration RECHECK = Duration.ofSeconds(1);
+
+  private final Engine engine;
+  private final Expiries expiries;
+  private final Predicate<JobKey> owned;
+  private final Consumer<Job> onDeleted;
+  private final Map<String, Backoff> attempts = new HashMap<>();
+  private final Set<String> deleting = new HashSet<>();
+
+  Sweeper(Engine engine, Retention retention, Predicate<JobKey> owned, Consumer<Job> onDeleted) {
+    this.engine = engine;
+    this.expiries = new Expiries(retention);
+    this.owned = owned;
+    this.onDeleted = onDeleted;
+  }
+
+  /** Returns whether the change calls for a sweep. */
+  boolean note(JobChange change) {
+    if (change.before() != null) {
+      expiries.remove(change.before());
+    }
+    return change.after() != null && expiries.add(change.after());
+  }
+
+  /** Returns when to sweep again. */
+  Optional<Instant> sweep() {
+    Instant now = engine.now();
+    Set<String> due = expiries.due(now);
+    attempts.keySet().retainAll(due);
+    deleting.retainAll(due);
+    for (String uid : due) {
+      Backoff backoff = attempts.computeIfAbsent(uid, unused -> new Backoff());
+      // The cache can be ahead of the schedule, so the version that is deleted is checked itself.
+      Job job =
+          engine
+              .cache()
+              .job(uid)
+              .filter(current -> expiries.holds(current) && owned.test(current.id().key()))
+              .orElse(null);
+      if (job != null && !now.isBefore(backoff.retryAt()) && deleting.add(uid)) {
+        delete(job, backoff);
+      }
+    }
+    return Stream.concat(
+            expiries.nextAfter(now).stream(),
+            due.isEmpty() ? Stream.empty() : Stream.of(now.plus(RECHECK)))
+        .min(Comparator.naturalOrder());
+  }
+
+  /** The version makes sure that nobody has lengthened the job's TTL meanwhile. */
+  private void delete(Job job, Backoff backoff) {
+    JobId id = job.id();
+    Request request =
+        Request.delete(
+            Resources.object(id),
+            id.uid(),
+            options ->
+                options
+                    .withObjectProperty("preconditions")
+                    .put("resourceVersion", Long.toString(job.version())));
+    engine
+        .window()
+        .send(id.key(), WriteWindow.Stage.UNDER_WAY, request)
+        .onSuccess(
+            reply -> {
+              if (reply.ok()) {
+                LOG.info(
+                    "Deleted {}, which finished at {}",
+                    id,
+                    job.status().finishedAt().orElseThrow());
+                engine.tell(
+                    id,
+                    Notice.normal(
+                        "SuccessfulDeleteJob",
+                        "Deleted the job, which had been kept for as long as it should be"));
+                onDeleted.accept(job);
+                return;
+              }
+              deleting.remove(id.uid());
+              if (reply.wasSent()
+                  && backoff.failed(engine.now())
+                  && !reply.conflict()
+                  && !reply.notFound()) {
+                LOG.warn("Cannot delete {}; trying again: {}", id, reply.words());
+                engine.tell(
+                    id,
+                    Notice.warning(
+                        "FailedDeleteJob", "Cannot delete the finished job yet: " + reply.words()));
+              }
+            });
+  }
+}
