@@ -1,0 +1,72 @@
+package io.coxswain.api;
+
+import io.coxswain.job.Job;
+import io.coxswain.job.JobKey;
+import io.coxswain.job.Json;
+import io.coxswain.kube.Cache;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The cache's jobs in order of namespace, name and kind. It belongs to the cache's event loop. */
+public final class JobIndex implements Cache.Listener {
+  private static final Comparator<JobKey> ORDER =
+      Comparator.comparing(JobKey::namespace)
+          .thenComparing(JobKey::name)
+          .thenComparing(JobKey::kind);
+
+  private final NavigableMap<JobKey, Job> jobs = new TreeMap<>(ORDER);
+  private final Map<Scope, Integer> jobsByScope = new HashMap<>();
+
+  private JobIndex() {}
+
+  /** An index that follows the cache from now on. */
+  public static JobIndex over(Cache cache) {
+    JobIndex index = new JobIndex();
+    cache.jobs().forEach(job -> index.jobChanged(null, job));
+    cache.listen(index);
+    return index;
+  }
+
+  /** A page as {@code {"items": [...], "next": ...}}, where next is null on the last. */
+  public ObjectNode page(JobQuery query, Predicate<Job> visible) {
+    ObjectNode page = Json.object();
+    ArrayNode items = page.putArray("items");
+    JobKey last = query.after();
+    for (Job job : (last == null ? jobs : jobs.tailMap(last, false)).values()) {
+      if (query.filter().matches(job) && visible.test(job)) {
+        if (last != null && items.size() == query.limit()) {
+          return page.put("next", JobQuery.cursorAfter(last));
+        }
+        items.add(JobView.summary(job));
+        last = job.id().key();
+      }
+    }
+    return page.putNull("next");
+  }
+
+  /** The scopes in which a filter could find a job. */
+  List<Scope> scopes(JobFilter filter) {
+    return jobsByScope.keySet().stream().filter(filter::reaches).toList();
+  }
+
+  @Override
+  public void jobChanged(@Nullable Job before, @Nullable Job after) {
+    if (after != null && jobs.put(after.id().key(), after) == null) {
+      jobsByScope.merge(Scope.of(after), 1, Integer::sum);
+    } else if (after == null && before != null && jobs.remove(before.id().key()) != null) {
+      jobsByScope.computeIfPresent(
+          Scope.of(before), (scope, count) -> count > 1 ? count - 1 : null);
+    }
+  }
+
+  @Override
+  public void childrenChanged(JobKey job) {}
+}

@@ -1,0 +1,145 @@
+package io.coxswain.api;
+
+import io.coxswain.job.Child;
+import io.coxswain.job.Condition;
+import io.coxswain.job.Job;
+import io.coxswain.job.Json;
+import io.coxswain.job.Ledger;
+import io.coxswain.job.Retention;
+import io.coxswain.job.RunPolicy;
+import io.coxswain.job.Scale;
+import io.coxswain.job.Setting;
+import io.coxswain.job.Settings;
+import io.coxswain.job.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A job as the HTTP API, the event bus and the command line show it. Every field is named here, so
+ * nothing of a pod template, such as a variable or a Secret, can get out. Fields are only ever
+ * added, and one that has no value is null.
+ */
+public final class JobView {
+  private JobView() {}
+
+  /** An item of a list. Its size does not depend on the job's. */
+  public static ObjectNode summary(Job job) {
+    Status status = job.status();
+    ObjectNode view =
+        Json.object()
+            .put("namespace", job.id().namespace())
+            .put("kind", job.id().kind().name())
+            .put("name", job.id().name())
+            .put("uid", job.id().uid())
+            .put("state", spell(status.state()))
+            .put("cause", status.cause())
+            .put("creationTime", time(job.created()))
+            .put("startTime", time(status.startTime()))
+            .put("completionTime", time(status.finishedAt().orElse(null)))
+            .put("deleting", job.deleting())
+            .put("restartCount", status.ledger().restarts());
+    Collection<Status.Counts> roles = status.replicaStatuses().values();
+    view.putObject("replicaCounts")
+        .put("desired", job.workload().size())
+        .put("active", roles.stream().mapToInt(Status.Counts::active).sum())
+        .put("succeeded", roles.stream().mapToInt(Status.Counts::succeeded).sum())
+        .put("failed", roles.stream().mapToInt(Status.Counts::failed).sum());
+    return view;
+  }
+
+  /**
+   * The summary, and the job's whole story.
+   *
+   * @param children those that are not the job's own pods are ignored
+   */
+  public static ObjectNode detail(Job job, List<? extends Child> children, Retention retention) {
+    Ledger ledger = job.status().ledger();
+    ObjectNode view =
+        summary(job)
+            .put("attempt", ledger.attempt().number())
+            .put("attemptStartTime", time(ledger.attempt().startTime()))
+            .put("retries", ledger.retries())
+            .put("deleteTime", time(retention.expiryOf(job).orElse(null)))
+            .put("countsTowardsLimit", retention.counts(job));
+    view.set("replicas", ReplicaView.all(job, children));
+    view.set("conditions", array(job.status().conditions(), JobView::condition));
+    view.set("restarts", array(ledger.history(), JobView::restart));
+    view.set("resizes", array(ledger.scaleOrUnset().history(), JobView::resize));
+    view.set("settings", array(Setting.ALL, setting -> setting(job.spec().settings(), setting)));
+    view.set("runPolicy", runPolicy(job.runPolicy()));
+    ledger.warnings().forEach(view.putArray("warnings")::add);
+    return view;
+  }
+
+  /** How a state is written: {@code PENDING} is {@code Pending}. */
+  public static String spell(Enum<?> state) {
+    return state.name().charAt(0) + state.name().substring(1).toLowerCase(Locale.ROOT);
+  }
+
+  private static ObjectNode condition(Condition condition) {
+    return Json.object()
+        .put("type", condition.type())
+        .put("status", condition.status())
+        .put("reason", condition.reason())
+        .put("message", condition.message())
+        .put("lastTransitionTime", time(condition.lastTransitionTime()));
+  }
+
+  private static ObjectNode restart(Ledger.Restart restart) {
+    return Json.object()
+        .put("time", time(restart.time()))
+        .put("attempt", restart.attempt())
+        .put("pod", orNull(restart.pod()))
+        .put("node", orNull(restart.node()))
+        .put("cause", restart.cause())
+        .put("charged", restart.charged());
+  }
+
+  private static ObjectNode resize(Scale.Change change) {
+    return Json.object()
+        .put("time", time(change.time()))
+        .put("from", change.from())
+        .put("to", change.to())
+        .put("cause", change.reason());
+  }
+
+  private static ObjectNode setting(Settings settings, Setting<?> setting) {
+    return Json.object()
+        .put("name", setting.name())
+        .put("value", settings.text(setting))
+        .put("origin", Setting.spell(settings.origin(setting)));
+  }
+
+  private static ObjectNode runPolicy(RunPolicy policy) {
+    return Json.object()
+        .put("cleanPodPolicy", spell(policy.cleanPodPolicy()))
+        .put("ttlSecondsAfterFinished", seconds(policy.ttl()))
+        .put("activeDeadlineSeconds", seconds(policy.deadline()))
+        .put("backoffLimit", policy.backoffLimit())
+        .put("suspend", policy.suspend())
+        .put("managedElsewhere", policy.managedElsewhere());
+  }
+
+  private static <T> ArrayNode array(List<T> items, Function<T, ObjectNode> view) {
+    return Json.MAPPER.createArrayNode().addAll(items.stream().map(view).toList());
+  }
+
+  private static @Nullable String time(@Nullable Instant time) {
+    return time == null ? null : time.toString();
+  }
+
+  private static @Nullable Long seconds(@Nullable Duration duration) {
+    return duration == null ? null : duration.toSeconds();
+  }
+
+  static @Nullable String orNull(String text) {
+    return text.isEmpty() ? null : text;
+  }
+}

@@ -1,0 +1,116 @@
+package io.coxswain.api;
+
+import io.coxswain.job.Attempt;
+import io.coxswain.job.Child;
+import io.coxswain.job.Job;
+import io.coxswain.job.Json;
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState;
+import io.coxswain.job.PodState.Container;
+import io.coxswain.job.PodState.Phase;
+import io.coxswain.job.PodState.Remark;
+import io.coxswain.job.PodState.Termination;
+import io.coxswain.job.Replica;
+import io.coxswain.job.Role;
+import io.coxswain.job.Words;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A job's replicas, each with the last pod that filled its place. */
+final class ReplicaView {
+  /** Keeps the story of a job with thousands of failed replicas small. */
+  private static final int MESSAGE_BYTES = 300;
+
+  private static final Comparator<Pod> NEWEST =
+      Comparator.comparing(Pod::incarnation).thenComparing(pod -> !pod.gone());
+
+  /** Where a replica stands. */
+  enum Standing {
+    /** It has no pod. */
+    ABSENT,
+    PENDING,
+    RUNNING,
+    TERMINATING,
+    SUCCEEDED,
+    FAILED
+  }
+
+  private ReplicaView() {}
+
+  static ArrayNode all(Job job, List<? extends Child> children) {
+    Map<Replica, Pod> pods = new HashMap<>();
+    for (Child child : children) {
+      if (child instanceof Pod pod && pod.owner().equals(job.id().uid())) {
+        pods.merge(pod.replica(), pod, BinaryOperator.maxBy(NEWEST));
+      }
+    }
+    Attempt attempt = job.status().ledger().attempt();
+    ArrayNode views = Json.MAPPER.createArrayNode();
+    for (Role role : job.workload().roles()) {
+      for (Replica replica : role.members()) {
+        views.add(of(role, replica, pods.get(replica), attempt));
+      }
+    }
+    return views;
+  }
+
+  private static ObjectNode of(Role role, Replica replica, @Nullable Pod pod, Attempt attempt) {
+    PodState state = pod == null ? PodState.NEW : pod.state();
+    Container main = state.container(role.template().mainContainer()).orElse(null);
+    Termination end = main == null ? null : main.ended() != null ? main.ended() : main.previous();
+    Remark remark = remarkOn(state, end);
+    return Json.object()
+        .put("role", role.name())
+        .put("index", replica.index())
+        .put("state", JobView.spell(standing(replica, pod, main, attempt)))
+        .put("pod", pod == null ? null : pod.name())
+        .put("node", pod == null ? null : JobView.orNull(pod.node()))
+        .put("exitCode", end == null ? null : Integer.valueOf(end.code()))
+        .put("reason", JobView.orNull(remark.reason()))
+        .put("message", JobView.orNull(remark.message()))
+        .put("containerRestarts", state.restarts());
+  }
+
+  /** The operator's verdict comes first, because it outlives the pod. */
+  private static Standing standing(
+      Replica replica, @Nullable Pod pod, @Nullable Container main, Attempt attempt) {
+    if (attempt.succeeded().contains(replica)) {
+      return Standing.SUCCEEDED;
+    } else if (attempt.failed().contains(replica)) {
+      return Standing.FAILED;
+    } else if (pod == null || pod.gone()) {
+      return Standing.ABSENT;
+    }
+    Phase phase = pod.state().phase();
+    if (phase.isFinal()) {
+      return phase == Phase.SUCCEEDED ? Standing.SUCCEEDED : Standing.FAILED;
+    } else if (pod.isDeleting()) {
+      return Standing.TERMINATING;
+    }
+    // A pod stays in the phase Running while its container waits to be restarted.
+    boolean waits = main != null && main.waiting() != null;
+    return phase == Phase.RUNNING && !waits ? Standing.RUNNING : Standing.PENDING;
+  }
+
+  /** The most telling thing that Kubernetes has said about a pod. */
+  private static Remark remarkOn(PodState state, @Nullable Termination end) {
+    Stream<Remark> waiting = state.allContainers().stream().map(Container::waiting);
+    return Stream.concat(Stream.of(state.verdict(), state.unscheduled()), waiting)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(said -> new Remark(said.reason(), Words.head(said.message(), MESSAGE_BYTES), null))
+        .orElseGet(
+            () ->
+                end == null
+                    ? new Remark("", "", null)
+                    : new Remark(end.reason(), Words.tail(end.lastWords(), MESSAGE_BYTES), null));
+  }
+}
