@@ -54,23 +54,21 @@ final class Example {
   }
 
   /**
-   * A run from step 0 never ends, and a resumed one does {@code STEPS} more. So a fault lands in
-   * mid-training at any speed, and only a job that has resumed can succeed.
+   * A run from step 0 never ends, and a resumed one goes on for two more checkpoints. So a fault
+   * lands in mid-training at any speed, and only a job that has resumed can succeed.
    */
   Example endlessUntilResumed() {
-    return editProgram(
-        program ->
-            program.replace(
-                TRAINING_LOOP, "\nSTEPS = start + STEPS if start else 10**9" + TRAINING_LOOP));
+    String length = "\nSTEPS = start + 2 * CHECKPOINT_EVERY if start else 10**9";
+    return editProgram(program -> program.replace(TRAINING_LOOP, length + TRAINING_LOOP));
   }
 
-  /** Loading the framework is silent, and on a busy host slow enough to pass for a stall. */
+  /** The way to the first checkpoint is silent, and on a busy host can pass for a stall. */
   Example talkativeWhileLoading() {
     String ticker =
         """
         import threading, time
         def tick():
-            while "step" not in globals():
+            while "step" not in globals() or step < start + CHECKPOINT_EVERY:
                 print("loading\\n", end="")
                 time.sleep(2)
         threading.Thread(target=tick, daemon=True).start()
