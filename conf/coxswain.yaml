@@ -4,6 +4,8 @@
 
 # The one namespace to serve. Empty means all.
 namespace: ""
+# Where replicas keep their Leases. Empty means the one namespace that is served, or else default.
+lease-namespace: ""
 # The kinds to serve once their CRDs are installed, such as TFJob,PyTorchJob; or all.
 kinds: all
 # Follows .svc in replicas' addresses, such as cluster.local. CUSTOM_CLUSTER_DOMAIN sets it too.

@@ -3,6 +3,7 @@ package io.coxswain.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.coxswain.cli.ConfigFile.Entry;
+import io.coxswain.cluster.Leases;
 import io.coxswain.framework.Defaults;
 import io.coxswain.framework.PyTorch;
 import io.coxswain.framework.TrainingJob;
@@ -100,6 +101,7 @@ final class Configuration {
   Options operator() {
     return new Options(
         get(Keys.NAMESPACE),
+        Leases.of(get(Keys.LEASE_NAMESPACE), get(Keys.NAMESPACE)),
         get(Keys.KINDS),
         defaults,
         get(Keys.WRITES_IN_FLIGHT),

@@ -31,6 +31,8 @@ final class Keys {
 
   static final Key<String> NAMESPACE =
       key("namespace", matching("|" + DNS_LABEL, "name one namespace, or leave it empty"));
+  static final Key<String> LEASE_NAMESPACE =
+      key("lease-namespace", matching("|" + DNS_LABEL, "name one namespace, or leave it empty"));
   static final Key<List<Framework>> KINDS = key("kinds", Keys::kinds);
   static final Key<String> CLUSTER_DOMAIN =
       key("cluster-domain", matching("|" + DNS_NAME, "write a domain such as cluster.local"));

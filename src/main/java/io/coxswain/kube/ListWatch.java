@@ -70,6 +70,13 @@ public final class ListWatch {
     return !closed && Instant.now().isAfter(lastActive.plus(STUCK));
   }
 
+  /** Resumes on a new connection, since a dead one would take long to notice. */
+  public void reconnect() {
+    if (watch != null && !watch.reply().isComplete()) {
+      breakOff(Reply.of(Reply.NO_ANSWER, "the connection may be dead"));
+    }
+  }
+
   public void close() {
     closed = true;
     if (watch != null) {

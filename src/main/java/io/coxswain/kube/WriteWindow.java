@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The one bounded window through which every job's writes go.
@@ -107,6 +108,11 @@ public final class WriteWindow {
       lane.waiting.clear();
       withdrawn.forEach(write -> write.reply().complete(Reply.WITHDRAWN));
     }
+  }
+
+  /** The jobs that have a request in flight. */
+  public Stream<JobKey> busy() {
+    return lanes.values().stream().filter(lane -> lane.inFlight > 0).map(lane -> lane.job);
   }
 
   /** Completes once none of these jobs has a request in flight. */

@@ -26,7 +26,8 @@ public record Engine(
     Api api,
     WriteWindow window,
     Timers timers,
-    Clock clock) {
+    Clock clock,
+    Takeover takeover) {
   Instant now() {
     return clock.instant();
   }

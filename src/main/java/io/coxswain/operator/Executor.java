@@ -59,6 +59,19 @@ final class Executor {
             creator.refusal(job, children));
     Plan plan = Planner.plan(job, seen, engine.now());
     logs.read(plan.logsToRead());
+    // A verdict is stored before it is acted on, which a stale version of the job cannot be.
+    Future<Boolean> caughtUp =
+        plan.actions().isEmpty() || plan.decisive()
+            ? Future.succeededFuture(true)
+            : engine.takeover().isCaughtUp(job, engine.window());
+    return caughtUp.compose(
+        yes ->
+            yes
+                ? verifyAndCarryOut(job, children, plan)
+                : Future.succeededFuture(Optional.of(engine.now().plus(Takeover.ASK_AGAIN))));
+  }
+
+  private Future<Optional<Instant>> verifyAndCarryOut(Job job, List<Child> children, Plan plan) {
     return areGone(plan.presumedGone(), children)
         .compose(
             gone ->

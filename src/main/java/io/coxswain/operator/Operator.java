@@ -2,7 +2,8 @@ package io.coxswain.operator;
 
 import static java.util.stream.Collectors.joining;
 
-import io.coxswain.cluster.Ownership;
+import io.coxswain.cluster.Membership;
+import io.coxswain.cluster.Shard;
 import io.coxswain.framework.Framework;
 import io.coxswain.job.Job;
 import io.coxswain.job.JobKey;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,7 +40,7 @@ public final class Operator extends VerticleBase {
 
   private final ApiServer server;
   private final Options options;
-  private final Ownership ownership = Ownership.SOLE;
+  private final Membership membership;
   private final Priorities priorities = new Priorities();
   private final NodeHealth nodes;
   private final Engine engine;
@@ -59,10 +61,26 @@ public final class Operator extends VerticleBase {
     this.nodes = new NodeHealth(clock, this::nodeChanged);
     WriteWindow window = new WriteWindow(server, timers, options.writesInFlight(), this::owns);
     this.engine =
-        new Engine(new Cache(), nodes::view, priorities::view, server, window, timers, clock);
+        new Engine(
+            new Cache(),
+            nodes::view,
+            priorities::view,
+            server,
+            window,
+            timers,
+            clock,
+            new Takeover());
     this.preflight = new Preflight(server, options);
     this.reconcilers = new Reconcilers(vertx, engine, this::owns);
     this.watcher = new WatchVerticle(server, engine, options, reconcilers);
+    this.membership =
+        new Membership(
+            server,
+            timers,
+            System::nanoTime,
+            options.leases(),
+            "coxswain-" + UUID.randomUUID().toString().substring(24),
+            new ShardWork(engine, watcher));
   }
 
   /**
@@ -108,7 +126,21 @@ public final class Operator extends VerticleBase {
 
   /** Whether this process may write to a job now. */
   public boolean owns(JobKey job) {
-    return serving && ownership.owns(job);
+    return serving && membership.holds(Shard.of(job));
+  }
+
+  /** Whether this is the one process that runs the autoscaler now. */
+  public boolean leads() {
+    return serving && membership.holds(Shard.AUTOSCALER);
+  }
+
+  /** How many of the {@link #shards} this process serves now. */
+  public int shardsHeld() {
+    return membership.shardsHeld();
+  }
+
+  public int shards() {
+    return Shard.COUNT;
   }
 
   @Override
@@ -120,8 +152,7 @@ public final class Operator extends VerticleBase {
             this::owns,
             job -> onCollected.forEach(listener -> listener.accept(job)));
     AutoscalerVerticle autoscaler =
-        new AutoscalerVerticle(
-            server, engine, preflight, options.maxLoad(), () -> serving && ownership.leads());
+        new AutoscalerVerticle(server, engine, preflight, options.maxLoad(), this::leads);
     return vertx
         .deployVerticle(collector)
         .compose(unused -> vertx.deployVerticle(autoscaler))
@@ -129,17 +160,19 @@ public final class Operator extends VerticleBase {
         .onSuccess(unused -> connect());
   }
 
-  /** Stops writing, and completes when the writes in flight have been answered. */
+  /** Stops writing, and completes when its writes are answered and its shards released. */
   public Future<Void> drain() {
     serving = false;
     ready.tryFail(new StartupException("stopped before it was ready"));
-    return engine.window().settled(job -> true);
+    return membership.leave().compose(unused -> engine.window().settled(job -> true));
   }
 
   private void connect() {
     preflight
         .check(List.of())
+        .compose(frameworks -> preflight.checkLeases().map(frameworks))
         .compose(this::fillCaches)
+        .compose(frameworks -> join().map(frameworks))
         .onSuccess(this::serve)
         .onFailure(
             cause -> {
@@ -159,6 +192,8 @@ public final class Operator extends VerticleBase {
             ? preflight.mayWatch(Resources.PRIORITY_CLASS)
             : Future.succeededFuture(false);
     return Future.all(seesNodes, seesPriorities)
+        // First, so that any peer which writes after the lists below has been seen.
+        .compose(unused -> watcher.watch(options.leases().query(), membership.sink()))
         .compose(
             unused -> {
               List<Future<Void>> lists = new ArrayList<>();
@@ -176,6 +211,11 @@ public final class Operator extends VerticleBase {
               }
               return Future.all(lists).map(frameworks);
             });
+  }
+
+  /** Only with full caches, since peers hand shards over as soon as they see the Lease. */
+  private Future<Void> join() {
+    return ready.future().isComplete() ? ready.future() : membership.join(options.duties());
   }
 
   private void serve(List<Framework> frameworks) {

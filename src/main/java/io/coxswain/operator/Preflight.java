@@ -67,6 +67,13 @@ final class Preflight {
             });
   }
 
+  /** The Leases may be in a namespace of their own, so the remedy differs. */
+  Future<Void> checkLeases() {
+    return require(
+        options.leases().permissions(),
+        "a Role in the namespace " + options.leases().namespace() + ", or set lease-namespace");
+  }
+
   /** Checks a kind that was installed after the start. */
   Future<Void> check(Framework framework) {
     return require(permissionsFor(framework)).compose(unused -> checkCrd(framework));
@@ -172,14 +179,18 @@ final class Preflight {
   }
 
   private Future<Void> require(List<Permission> needed) {
+    return require(
+        needed,
+        options.namespace().isEmpty()
+            ? "a ClusterRole, or serve one namespace with --namespace"
+            : "a Role in the namespace " + options.namespace());
+  }
+
+  private Future<Void> require(List<Permission> needed, String scope) {
     return Permission.missing(api, needed)
         .map(
             missing -> {
               if (!missing.isEmpty()) {
-                String scope =
-                    options.namespace().isEmpty()
-                        ? "a ClusterRole, or serve one namespace with --namespace"
-                        : "a Role in the namespace " + options.namespace();
                 throw new StartupException(
                     "this account may not %s. Grant that in %s"
                         .formatted(

@@ -91,6 +91,10 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
     return watch(query, engine.cache().sinkOf(kind));
   }
 
+  void reconnect() {
+    watches.forEach(ListWatch::reconnect);
+  }
+
   boolean isStuck() {
     return watches.stream().anyMatch(ListWatch::isStuck);
   }

@@ -1,0 +1,251 @@
+package io.coxswain.cluster;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.coxswain.job.Durations;
+import io.coxswain.kube.Api;
+import io.coxswain.kube.Sink;
+import io.coxswain.kube.StartupException;
+import io.coxswain.kube.Timers;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This process's place among the replicas: one Lease, which names the shards that it claims.
+ *
+ * <p>A shard never has two holders, for three reasons. A replica takes a shard only on seeing a
+ * version of the {@link Roll} in which its own claim is stored and nobody else's. It withdraws a
+ * claim only once it has stopped writing and has its answers. And a claim counts for as long as its
+ * Lease exists, which a peer ends only after a silence longer than the holder goes on writing for.
+ *
+ * <p>It works in rounds, one at a time, and past the write window. The event loop owns it.
+ */
+public final class Membership {
+  private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+  private static final Duration RETRY = Duration.ofMillis(500);
+
+  private final Api api;
+  private final Timers timers;
+
+  private final Leases leases;
+  private final String name;
+  private final Work work;
+  private final Roll roll;
+  private final OwnLease own;
+  private final Set<Shard> held = new HashSet<>();
+  private final Promise<Void> joined = Promise.promise();
+  private final Promise<Void> left = Promise.promise();
+
+  private Set<String> duties = Set.of();
+  private boolean active;
+  private boolean running;
+  private boolean dirty;
+  private boolean troubleTold;
+  private long alarm;
+
+  public Membership(
+      Api api, Timers timers, LongSupplier nanoTime, Leases leases, String name, Work work) {
+    this.api = api;
+    this.timers = timers;
+
+    this.leases = leases;
+    this.name = name;
+    this.work = work;
+    this.roll = new Roll(name, nanoTime, this::wake);
+    this.own = new OwnLease(api, nanoTime, leases, name, this::revived);
+  }
+
+  /**
+   * Takes a watch of {@link Leases#query}. A dead peer's term runs from when this first sees it.
+   */
+  public Sink sink() {
+    return roll;
+  }
+
+  /** Completes once this replica has a Lease, and those of its shards that were free. */
+  public Future<Void> join(Set<String> offered) {
+    duties = Set.copyOf(offered);
+    active = true;
+    wake();
+    return joined.future();
+  }
+
+  /** Gives up every shard as it drains, and then the Lease. */
+  public Future<Void> leave() {
+    duties = Set.of();
+    held.clear();
+    if (!active) {
+      return Future.succeededFuture();
+    }
+    work.settled(job -> true).onSuccess(unused -> wake());
+    wake();
+    return left.future();
+  }
+
+  /** The answer holds only for the moment of asking. */
+  public boolean holds(Shard shard) {
+    return held.contains(shard) && own.isGood();
+  }
+
+  /** Of how many of the {@link Shard#COUNT} shards this replica serves jobs now. */
+  public int shardsHeld() {
+    Stream<Shard> ofJobs = held.stream().filter(shard -> !shard.equals(Shard.AUTOSCALER));
+    return own.isGood() ? (int) ofJobs.map(Shard::number).distinct().count() : 0;
+  }
+
+  private void wake() {
+    dirty = running;
+    if (running || !active) {
+      return;
+    }
+    running = true;
+    Future.succeededFuture()
+        .compose(unused -> round())
+        .map(pause -> dirty ? Duration.ZERO : pause)
+        .recover(this::recover)
+        .onSuccess(this::rest);
+  }
+
+  private void rest(Duration pause) {
+    running = false;
+    long mine = ++alarm;
+    timers.after(
+        pause,
+        () -> {
+          if (mine == alarm) {
+            wake();
+          }
+        });
+  }
+
+  /** Returns how long the next round can wait. */
+  private Future<Duration> round() {
+    if (!own.survivesIn(roll)) {
+      LOG.warn("The Lease {} was deleted, so its jobs are other replicas' for now", name);
+      held.clear();
+      announce();
+    }
+    Set<Shard> busy = work.busy().map(Shard::of).collect(toSet());
+    if (duties.isEmpty() && (busy.isEmpty() || !own.exists())) {
+      active = false;
+      return own.delete().onComplete(unused -> left.tryComplete()).map(RETRY);
+    }
+    if (!own.exists() && !busy.isEmpty()) {
+      // Requests from before the Lease was lost still hang, so the jobs are better off elsewhere.
+      return Future.succeededFuture(RETRY);
+    }
+    Set<Shard> share =
+        Assignment.shareOf(
+            name,
+            duties,
+            roll.peers().stream().collect(Collectors.toMap(Lease::name, Lease::duties)));
+    if (held.retainAll(share)) {
+      announce();
+      work.settled(job -> !share.contains(Shard.of(job))).onSuccess(unused -> wake());
+    }
+    Set<Shard> claims = new HashSet<>(share);
+    claims.addAll(busy);
+    return own.store(duties, claims)
+        .compose(lease -> take(share, lease))
+        .onSuccess(unused -> joined.tryComplete())
+        .compose(unused -> deleteExpired())
+        .map(
+            unused -> Durations.min(own.untilRenewal(), roll.untilNextExpiry().orElse(Lease.TERM)));
+  }
+
+  private void revived() {
+    LOG.info("The Lease {} is renewed again", name);
+    troubleTold = false;
+    work.backInTouch();
+    work.ownershipChanged();
+  }
+
+  /** Takes what no peer claims, by a roll that is no older than our own claim. */
+  private Future<Void> take(Set<Shard> share, Lease lease) {
+    if (unclaimed(share).isEmpty()) {
+      return Future.succeededFuture();
+    }
+    return (roll.version() < lease.version() ? list() : Future.<Void>succeededFuture())
+        .onSuccess(
+            unused -> {
+              Set<Shard> gained = unclaimed(share);
+              if (roll.own().equals(Optional.of(lease))
+                  && !duties.isEmpty()
+                  && held.addAll(gained)) {
+                if (roll.hasHadPeers()) {
+                  work.takingOver();
+                }
+                announce();
+              }
+            });
+  }
+
+  private Set<Shard> unclaimed(Set<Shard> share) {
+    Set<Shard> free = new HashSet<>(share);
+    free.removeAll(held);
+    roll.peers().forEach(peer -> free.removeAll(peer.claims()));
+    return free;
+  }
+
+  private Future<Void> deleteExpired() {
+    List<Future<Void>> deletes = roll.expired().stream().map(this::expire).toList();
+    return deletes.isEmpty()
+        ? Future.succeededFuture()
+        : Future.all(deletes).compose(unused -> list());
+  }
+
+  private Future<Void> expire(Lease peer) {
+    return api.send(leases.deleteUnlessRenewed(peer))
+        .compose(
+            reply -> {
+              if (reply.ok()) {
+                LOG.warn(
+                    "Taking over from {} ({}), which has fallen silent",
+                    peer.name(),
+                    peer.holder());
+              }
+              return reply.ok() || reply.conflict() || reply.notFound()
+                  ? Future.succeededFuture()
+                  : Future.failedFuture(reply.words());
+            });
+  }
+
+  private Future<Void> list() {
+    return api.send(leases.list())
+        .compose(
+            reply -> {
+              if (!reply.ok()) {
+                return Future.failedFuture(reply.words());
+              }
+              roll.takeList(reply.json());
+              return Future.succeededFuture();
+            });
+  }
+
+  private Future<Duration> recover(Throwable cause) {
+    if (cause instanceof StartupException) {
+      joined.tryFail(cause);
+    }
+    if (joined.future().succeeded() && !own.isGood() && !troubleTold) {
+      troubleTold = true;
+      LOG.warn("Writing to no job until the Lease {} is renewed: {}", name, cause.getMessage());
+    }
+    LOG.debug("A round over the Leases failed", cause);
+    return (duties.isEmpty() ? Future.succeededFuture() : list()).map(RETRY).otherwise(RETRY);
+  }
+
+  private void announce() {
+    LOG.info("Holding {} of {} shards", shardsHeld(), Shard.COUNT);
+    work.ownershipChanged();
+  }
+}
