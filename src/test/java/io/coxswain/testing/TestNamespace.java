@@ -122,6 +122,16 @@ public record TestNamespace(TestCluster cluster, String name, Kind kind) {
     return report(pod, code == 0 ? "Succeeded" : "Failed", state);
   }
 
+  /** The path of the Leases of the operators that serve this namespace. */
+  public String leases() {
+    return "/apis/coordination.k8s.io/v1/namespaces/" + name + "/leases";
+  }
+
+  /** Spares the next operator the wait for the Leases of those that were killed. */
+  public void deleteLeases() {
+    cluster.delete(leases());
+  }
+
   /** Makes an account with no rights, and returns a token for it. */
   public String account(String account) {
     cluster.call("POST", core("serviceaccounts"), json("{'metadata': {'name': '%s'}}", account));
