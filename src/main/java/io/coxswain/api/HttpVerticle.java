@@ -3,6 +3,7 @@ package io.coxswain.api;
 import io.coxswain.kube.StartupException;
 import io.coxswain.operator.Operator;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpServer;
 import io.vertx.ext.web.Router;
@@ -17,12 +18,14 @@ public final class HttpVerticle extends VerticleBase {
   private final Operator operator;
   private final String host;
   private final int port;
+  private final Handler<RoutingContext> metrics;
 
   /** Port 0 means any that is free. */
-  public HttpVerticle(Operator operator, String host, int port) {
+  public HttpVerticle(Operator operator, String host, int port, Handler<RoutingContext> metrics) {
     this.operator = operator;
     this.host = host;
     this.port = port;
+    this.metrics = metrics;
   }
 
   @Override
@@ -32,6 +35,7 @@ public final class HttpVerticle extends VerticleBase {
         .get("/healthz")
         .handler(request -> answer(request, !operator.isStuck(), "a watch is stuck"));
     router.get("/readyz").handler(request -> answer(request, operator.isServing(), "not serving"));
+    router.get("/metrics").handler(metrics);
     return vertx
         .createHttpServer()
         .requestHandler(router)

@@ -1,6 +1,7 @@
 package io.coxswain.cli;
 
 import io.coxswain.api.HttpVerticle;
+import io.coxswain.api.Metrics;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.kube.Kubeconfig;
 import io.coxswain.kube.StartupException;
@@ -8,8 +9,11 @@ import io.coxswain.operator.Operator;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.core.VertxBuilder;
+import io.vertx.core.VertxOptions;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -47,18 +51,26 @@ final class Service implements AutoCloseable {
 
   /** Returns at once. The probes answer meanwhile, however long the API server stays away. */
   static Service open(Configuration config, @Nullable Path kubeconfig) {
-    Vertx vertx = Vertx.vertx(Operator.vertxOptions());
+    VertxOptions options = Operator.vertxOptions();
+    VertxBuilder builder = Vertx.builder().with(options);
+    // With no port nobody could read the metrics, so none are kept.
+    Optional<Metrics> metrics = config.get(Keys.HTTP_PORT).map(unused -> new Metrics());
+    metrics.ifPresent(kept -> kept.instrument(builder, options));
+    Vertx vertx = builder.build();
     try {
-      Operator operator =
-          new Operator(
-              vertx, ApiServer.connect(vertx, new Kubeconfig(kubeconfig)), config.operator());
+      ApiServer server = ApiServer.connect(vertx, new Kubeconfig(kubeconfig));
+      Operator operator = new Operator(vertx, server, config.operator());
       config
           .get(Keys.HTTP_PORT)
           .ifPresent(
               port ->
                   await(
                       vertx.deployVerticle(
-                          new HttpVerticle(operator, config.get(Keys.HTTP_HOST), port))));
+                          new HttpVerticle(
+                              operator,
+                              config.get(Keys.HTTP_HOST),
+                              port,
+                              metrics.orElseThrow().watch(vertx, operator, server)))));
       await(vertx.deployVerticle(operator));
       return new Service(vertx, operator, config.get(Keys.SHUTDOWN_TIMEOUT));
     } catch (RuntimeException e) {

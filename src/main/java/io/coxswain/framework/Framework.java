@@ -10,6 +10,11 @@ public interface Framework {
 
   Kind kind();
 
+  /** The kind's {@code framework} label in metrics. */
+  default String label() {
+    return kind().singular().replaceFirst("job$", "");
+  }
+
   /** The record that holds the kind's own fields of {@code spec}, beside {@link CommonSpec}. */
   Class<? extends Record> specModel();
 

@@ -46,6 +46,11 @@ final class TensorFlow implements Framework {
   }
 
   @Override
+  public String label() {
+    return "tensorflow";
+  }
+
+  @Override
   public Class<Model> specModel() {
     return Model.class;
   }

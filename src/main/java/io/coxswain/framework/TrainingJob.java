@@ -49,6 +49,11 @@ public final class TrainingJob implements Framework {
   }
 
   @Override
+  public String label() {
+    return KIND.singular();
+  }
+
+  @Override
   public List<String> shortNames() {
     return List.of("tj");
   }

@@ -124,6 +124,11 @@ public final class Operator extends VerticleBase {
     onCollected.add(listener);
   }
 
+  /** Tells one listener of each pass. Call it before the operator is deployed. */
+  public void onPass(PassListener listener) {
+    reconcilers.onPass(listener);
+  }
+
   /** Whether this process may write to a job now. */
   public boolean owns(JobKey job) {
     return serving && membership.holds(Shard.of(job));

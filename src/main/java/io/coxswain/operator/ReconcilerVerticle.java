@@ -28,19 +28,27 @@ final class ReconcilerVerticle extends VerticleBase {
   private final Executor executor;
   private final Predicate<Job> isOurs;
   private final Runnable onRetired;
+  private final PassListener listener;
   private final Backoff faults = new Backoff();
   private boolean running;
   private boolean dirty;
+  private long dirtySince;
   private boolean retired;
   private long timer = -1;
 
   ReconcilerVerticle(
-      Engine engine, LogReader logs, JobId id, Predicate<Job> isOurs, Runnable onRetired) {
+      Engine engine,
+      LogReader logs,
+      JobId id,
+      Predicate<Job> isOurs,
+      Runnable onRetired,
+      PassListener listener) {
     this.engine = engine;
     this.id = id;
     this.executor = new Executor(engine, logs, id, () -> context.runOnContext(unused -> wake()));
     this.isOurs = isOurs;
     this.onRetired = onRetired;
+    this.listener = listener;
   }
 
   static String addressOf(String uid) {
@@ -49,13 +57,20 @@ final class ReconcilerVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    vertx.eventBus().localConsumer(addressOf(id.uid()), message -> wake());
+    vertx.eventBus().<Long>localConsumer(addressOf(id.uid()), message -> wake(message.body()));
     // Messages sent before now are lost.
-    context.runOnContext(unused -> wake());
+    long deployedAt = System.nanoTime();
+    context.runOnContext(unused -> wake(deployedAt));
     return Future.succeededFuture();
   }
 
   private void wake() {
+    wake(System.nanoTime());
+  }
+
+  /** A message holds the {@link System#nanoTime} at which it was sent. */
+  private void wake(long calledAt) {
+    dirtySince = dirty ? dirtySince : calledAt;
     dirty = running;
     if (running || retired) {
       return;
@@ -67,8 +82,11 @@ final class ReconcilerVerticle extends VerticleBase {
       return;
     }
     running = true;
+    long began = System.nanoTime();
+    long waited = began - dirtySince;
     Future.succeededFuture(job)
         .compose(executor::pass)
+        .andThen(pass -> listener.passed(waited, System.nanoTime() - began, pass.failed()))
         .onSuccess(unused -> faults.reset())
         .otherwise(this::recover)
         .onSuccess(next -> context.runOnContext(unused -> rest(job, next)));

@@ -23,12 +23,17 @@ final class Reconcilers {
   private final LogReader logs;
   private final Predicate<JobKey> owned;
   private final Set<String> deployed = new HashSet<>();
+  private PassListener listener = (waited, took, failed) -> {};
 
   Reconcilers(Vertx vertx, Engine engine, Predicate<JobKey> owned) {
     this.vertx = vertx;
     this.engine = engine;
     this.logs = new LogReader(engine);
     this.owned = owned;
+  }
+
+  void onPass(PassListener only) {
+    listener = only;
   }
 
   int count() {
@@ -43,7 +48,7 @@ final class Reconcilers {
   void wake(JobId id) {
     if (serves(id)) {
       // Published, since one that is retiring may still share the address.
-      vertx.eventBus().publish(ReconcilerVerticle.addressOf(id.uid()), null, LOCAL);
+      vertx.eventBus().publish(ReconcilerVerticle.addressOf(id.uid()), System.nanoTime(), LOCAL);
     } else if (engine.cache().job(id.uid()).filter(this::needsUs).isPresent()) {
       deploy(id);
     }
@@ -60,7 +65,7 @@ final class Reconcilers {
     vertx
         .deployVerticle(
             new ReconcilerVerticle(
-                engine, logs, id, this::needsUs, () -> deployed.remove(id.uid())))
+                engine, logs, id, this::needsUs, () -> deployed.remove(id.uid()), listener))
         .onFailure(
             cause -> {
               deployed.remove(id.uid());

@@ -1,0 +1,180 @@
+package io.coxswain.api;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coxswain.api.Transition.Cause;
+import io.coxswain.framework.Frameworks;
+import io.coxswain.job.Job;
+import io.coxswain.job.JobKey;
+import io.coxswain.job.Kind;
+import io.coxswain.job.State;
+import io.coxswain.operator.JobChange;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Counts what happens to jobs. Every replica hears of every change, and only the job's owner counts
+ * it. A job that is merely found, as after a restart, is no change. The event loop owns all state.
+ */
+final class JobMetrics {
+  /** Long enough for a namespace's last counts to be scraped. */
+  static final Duration LINGER = Duration.ofHours(1);
+
+  private static final List<Duration> BUCKETS =
+      IntStream.of(2, 5, 10, 20, 30, 60, 120, 300, 600, 1_800, 3_600, 14_400)
+          .mapToObj(Duration::ofSeconds)
+          .toList();
+
+  private final MeterRegistry registry;
+  private final Predicate<JobKey> owned;
+  private final InstantSource clock;
+  private final Map<Kind, KindMeters> kinds = new HashMap<>();
+  private final Map<State, Counter> collected = new EnumMap<>(State.class);
+
+  JobMetrics(MeterRegistry registry, Predicate<JobKey> owned, InstantSource clock) {
+    this.registry = registry;
+    this.owned = owned;
+    this.clock = clock;
+    for (State outcome : List.of(State.SUCCEEDED, State.FAILED)) {
+      collected.put(outcome, Metric.COLLECTED.counter(registry, spell(outcome)));
+    }
+  }
+
+  void changed(JobChange change) {
+    KindMeters kind = kindOf(change.job());
+    // Registered before anything is counted, as a rate misses a counter that is born above zero.
+    NamespaceMeters namespace = kind.namespaceOf(change.job());
+    Instant now = clock.instant();
+    namespace.lastUsed = now;
+    Job before = change.before();
+    Job after = change.after();
+    if (before != null && after != null && !after.isOffLimits() && owned.test(after.id().key())) {
+      Transition transition = new Transition(before, after);
+      namespace.count(transition);
+      kind.count(transition, now);
+    }
+  }
+
+  void collected(Job job) {
+    kindOf(job).namespaceOf(job).deleted.increment();
+    requireNonNull(collected.get(job.status().state())).increment();
+  }
+
+  /** Sets the gauges, and drops the series of namespaces that have long had no job. */
+  void survey(Stream<Job> jobs) {
+    Instant now = clock.instant();
+    Map<NamespaceMeters, Map<State, Integer>> counts = new HashMap<>();
+    jobs.forEach(
+        job ->
+            counts
+                .computeIfAbsent(kindOf(job).namespaceOf(job), unused -> new EnumMap<>(State.class))
+                .merge(job.status().state(), 1, Integer::sum));
+    for (KindMeters kind : kinds.values()) {
+      for (var each = kind.namespaces.values().iterator(); each.hasNext(); ) {
+        NamespaceMeters namespace = each.next();
+        namespace.byState = counts.getOrDefault(namespace, Map.of());
+        if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(LINGER))) {
+          namespace.meters.forEach(registry::remove);
+          each.remove();
+        }
+      }
+    }
+  }
+
+  private KindMeters kindOf(Job job) {
+    return kinds.computeIfAbsent(job.id().kind(), KindMeters::new);
+  }
+
+  private static String spell(State state) {
+    return state.name().charAt(0) + state.name().substring(1).toLowerCase(Locale.ROOT);
+  }
+
+  private final class KindMeters {
+    final String framework;
+    final Map<String, NamespaceMeters> namespaces = new HashMap<>();
+    final Map<Cause, Counter> restarts = new EnumMap<>(Cause.class);
+    final Timer start;
+    final Timer recovery;
+
+    KindMeters(Kind kind) {
+      framework = Frameworks.named(kind.name()).orElseThrow().label();
+      start = Metric.TIME_TO_START.histogram(registry, BUCKETS, framework);
+      recovery = Metric.TIME_TO_RECOVER.histogram(registry, BUCKETS, framework);
+      for (Cause cause : Cause.values()) {
+        restarts.put(
+            cause,
+            Metric.RESTARTS.counter(registry, framework, cause.name().toLowerCase(Locale.ROOT)));
+      }
+    }
+
+    NamespaceMeters namespaceOf(Job job) {
+      return namespaces.computeIfAbsent(
+          job.id().namespace(), name -> new NamespaceMeters(name, framework));
+    }
+
+    void count(Transition transition, Instant now) {
+      restarts.forEach((cause, counter) -> counter.increment(transition.restarts(cause)));
+      transition.startingSince().ifPresent(since -> record(start, since, now));
+      transition.recoveringSince().ifPresent(since -> record(recovery, since, now));
+    }
+
+    /** The API server's clock may be ahead of ours, and a timer would drop a negative time. */
+    private static void record(Timer timer, Instant since, Instant now) {
+      timer.record(since.isAfter(now) ? Duration.ZERO : Duration.between(since, now));
+    }
+  }
+
+  /** The meters of one kind in one namespace. */
+  private final class NamespaceMeters {
+    final List<Meter> meters = new ArrayList<>();
+    final Counter created;
+    final Counter succeeded;
+    final Counter failed;
+    final Counter restarted;
+    final Counter deleted;
+    Instant lastUsed = clock.instant();
+
+    /** Replaced whole, since the thread that writes a scrape reads it. */
+    volatile Map<State, Integer> byState = Map.of();
+
+    NamespaceMeters(String namespace, String framework) {
+      created = Metric.CREATED.counter(registry, namespace, framework);
+      succeeded = Metric.SUCCEEDED.counter(registry, namespace, framework);
+      failed = Metric.FAILED.counter(registry, namespace, framework);
+      restarted = Metric.RESTARTED.counter(registry, namespace, framework);
+      deleted = Metric.DELETED.counter(registry, namespace, framework);
+      Collections.addAll(meters, created, succeeded, failed, restarted, deleted);
+      for (State state : State.values()) {
+        meters.add(
+            Metric.JOBS.gauge(
+                registry,
+                () -> byState.getOrDefault(state, 0),
+                namespace,
+                framework,
+                spell(state)));
+      }
+    }
+
+    void count(Transition transition) {
+      created.increment(transition.created() ? 1 : 0);
+      succeeded.increment(transition.entered(State.SUCCEEDED) ? 1 : 0);
+      failed.increment(transition.entered(State.FAILED) ? 1 : 0);
+      restarted.increment(transition.replacements());
+    }
+  }
+}
