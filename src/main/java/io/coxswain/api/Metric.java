@@ -77,6 +77,8 @@ public enum Metric {
       "coxswain_api_requests_total",
       "Requests to the Kubernetes API server that have ended",
       "verb code"),
+  SHARDS_HELD(Type.GAUGE, "coxswain_shards_held", "Shards whose jobs this replica serves", ""),
+  SHARDS(Type.GAUGE, "coxswain_shards", "Shards that the jobs are spread over", ""),
   READY(Type.GAUGE, "coxswain_ready", "1 while this replica's caches are full and it serves", "");
 
   /** As Prometheus knows it. */

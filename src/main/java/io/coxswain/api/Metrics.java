@@ -96,6 +96,8 @@ public final class Metrics {
     List<Runnable> surveys =
         List.of(
             () -> jobs.survey(operator.cache().jobs()),
+            sampled(Metric.SHARDS_HELD, operator::shardsHeld),
+            sampled(Metric.SHARDS, operator::shards),
             sampled(Metric.READY, () -> operator.isServing() ? 1 : 0));
     vertx.setPeriodic(SURVEY_EVERY.toMillis(), unused -> surveys.forEach(Runnable::run));
     return request -> {
