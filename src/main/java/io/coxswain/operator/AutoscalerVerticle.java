@@ -84,7 +84,9 @@ final class AutoscalerVerticle extends VerticleBase {
   private void note(JobChange change) {
     Job job = change.job();
     if (change.after() != null && ElasticJob.isElastic(job)) {
-      elastic.add(job.id().uid());
+      if (elastic.add(job.id().uid()) && census == null) {
+        tick();
+      }
     } else {
       elastic.remove(job.id().uid());
     }
@@ -113,6 +115,7 @@ final class AutoscalerVerticle extends VerticleBase {
             unused -> {
               if (nodes.result() && pods.result()) {
                 census = new Census(server, engine.timers());
+                census.synced().onSuccess(whole -> tick());
                 LOG.info("Watching all nodes and pods, to size elastic jobs");
               } else {
                 lackRights();

@@ -1,0 +1,155 @@
+package io.coxswain.operator;
+
+import static io.coxswain.testing.Manifests.json;
+import static io.coxswain.testing.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.framework.TrainingJobs;
+import io.coxswain.job.Json;
+import io.coxswain.job.Scale;
+import io.coxswain.job.State;
+import io.coxswain.testing.CoxswainProcess;
+import io.coxswain.testing.FaultProxy;
+import io.coxswain.testing.TestCluster;
+import io.coxswain.testing.TestNamespace;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * An elastic job on a node with eight GPUs. No other test's pod or node has any, so the cluster can
+ * be shared.
+ */
+class AutoscalerIT {
+  private static final String CENSUS = "^GET /api/v1/pods\\?";
+
+  private final TestCluster cluster = TestCluster.shared();
+  private final TestNamespace ns = cluster.namespace().of("TrainingJob");
+  private final TestNamespace neighbours = cluster.namespace();
+  private final String node = "gpus-" + ns.name();
+
+  @BeforeEach
+  void addNode() {
+    cluster.post("/api/v1/nodes", json("{'metadata': {'name': '%s'}}", node));
+    cluster.patch(
+        "/api/v1/nodes/" + node + "/status",
+        json(
+            "{'status': {'allocatable': {'cpu': '1000', 'memory': '1Ti', 'pods': '100k',"
+                + " 'nvidia.com/gpu': '8'}, 'conditions': [{'type': 'Ready', 'status':"
+                + " 'True'}]}}"));
+    // Admission taints a new node as not ready.
+    cluster.patch("/api/v1/nodes/" + node, json("{'spec': {'taints': null}}"));
+  }
+
+  @AfterEach
+  void removeNode() {
+    cluster.delete("/api/v1/nodes/" + node);
+  }
+
+  @Test
+  void aJobTakesEveryGpuKeepsThemOverACrashAndGivesWayToAWaitingPod() {
+    try (FaultProxy proxy = new FaultProxy(cluster)) {
+      try (CoxswainProcess operator = serve(proxy)) {
+        aFixedJobNeedsNoCensus(proxy);
+        grow();
+        assertThat(proxy.seen(CENSUS)).isNotEmpty();
+        assertThat(operator.log()).doesNotContain("WARN", "ERROR");
+      }
+      ns.deleteLeases();
+      try (CoxswainProcess operator = serve(proxy)) {
+        theLastTrainerIsStillReplaced();
+        giveWay();
+        theCensusEndsWithTheJob(proxy, operator);
+        assertThat(operator.log()).doesNotContain("ERROR");
+      }
+    }
+  }
+
+  private void aFixedJobNeedsNoCensus(FaultProxy proxy) {
+    submit("fixed", "trainer: {min-instance: 1}");
+    ns.await("fixed", State.RUNNING);
+    assertThat(proxy.seen(CENSUS)).isEmpty();
+  }
+
+  private void grow() {
+    submit("j", "trainer: {max-instance: 12, resources: {limits: {nvidia.com/gpu: 1}}}");
+
+    eventually(() -> assertThat(trainers()).hasSize(8));
+    awaitPhase("scaling");
+    trainers().forEach(ns::run);
+    awaitPhase("running");
+    assertThat(sizes()).containsExactly(8);
+    eventually(() -> assertThat(ns.events("j")).contains("Resized"));
+  }
+
+  private void theLastTrainerIsStillReplaced() {
+    String uid = ns.uidOf("j-trainer-7");
+    cluster.delete(ns.core("pods/j-trainer-7"));
+
+    ns.awaitReplacement("j-trainer-7", uid);
+    ns.run("j-trainer-7");
+    ns.await("j", State.RUNNING);
+    assertThat(sizes()).containsExactly(8);
+  }
+
+  private void giveWay() {
+    int restarts = ns.status("j").ledger().restarts();
+    cluster.post(
+        neighbours.core("pods"),
+        json(
+            "{'metadata': {'name': 'web'}, 'spec': {'containers': [{'name': 'web', 'image':"
+                + " 'web:1', 'resources': {'limits': {'nvidia.com/gpu': '3'}}}]}}"));
+
+    eventually(() -> assertThat(trainers()).hasSize(5).last().isEqualTo("j-trainer-4"));
+    awaitPhase("running");
+    assertThat(sizes()).containsExactly(8, 5);
+    assertThat(ns.status("j").ledger().restarts()).isEqualTo(restarts);
+    eventually(
+        () ->
+            assertThat(ns.job("j").at("/status/scale_records").findValuesAsString("additional"))
+                .containsExactly("6", "-3"));
+    cluster.delete(neighbours.core("pods/web"));
+  }
+
+  /** A watch that is still wanted comes back when its connection breaks. */
+  private void theCensusEndsWithTheJob(FaultProxy proxy, CoxswainProcess operator) {
+    trainers().forEach(trainer -> ns.exit(trainer, 0));
+    awaitPhase("succeeded");
+    operator.awaitLog("No longer watching");
+
+    List<String> census = proxy.seen(CENSUS);
+    proxy.cutWatches();
+    submit("later", "trainer: {min-instance: 1}");
+    ns.await("later", State.RUNNING);
+    assertThat(proxy.seen(CENSUS)).isEqualTo(census);
+  }
+
+  /** Submits a job, and runs its master, its pserver and its first trainers as they appear. */
+  private void submit(String name, String changes) {
+    ObjectNode job = TrainingJobs.manifest(changes);
+    job.putObject("metadata").put("name", name);
+    ns.submit(job);
+    int trainers = job.at("/spec/trainer/min-instance").asInt();
+    for (int pods : List.of(1, 2, 2 + trainers)) {
+      ns.awaitPods(name, pods).keySet().forEach(ns::run);
+    }
+  }
+
+  private CoxswainProcess serve(FaultProxy proxy) {
+    return CoxswainProcess.run(proxy.kubeconfig(), "--namespace=" + ns.name());
+  }
+
+  private List<String> trainers() {
+    return List.copyOf(ns.list(ns.core("pods?labelSelector=paddle-job%3Dj")).keySet());
+  }
+
+  private List<Integer> sizes() {
+    return ns.status("j").ledger().scaleOrUnset().history().stream().map(Scale.Change::to).toList();
+  }
+
+  private void awaitPhase(String phase) {
+    eventually(() -> assertThat(Json.text(ns.job("j").path("status"), "phase")).isEqualTo(phase));
+  }
+}
