@@ -22,6 +22,8 @@ http:
   host: 127.0.0.1
   # The port for HTTP: a number, 0 for any that is free, or off.
   port: "off"
+  # auto asks callers for a Kubernetes token unless the host is loopback; token always asks.
+  auth: auto
 
 log:
   # text, or json for one object a line.

@@ -1,61 +1,150 @@
 package io.coxswain.api;
 
+import io.coxswain.job.Words;
 import io.coxswain.kube.StartupException;
-import io.coxswain.operator.Operator;
+import io.coxswain.kube.Timers;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.HostAndPort;
+import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves the probes. */
+/** Serves the API, the page, the probes and the metrics, on the cache's event loop. */
 public final class HttpVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(HttpVerticle.class);
+  private static final Duration BEAT = Duration.ofSeconds(10);
+  private static final Duration SLOW_CLIENT = Duration.ofSeconds(10);
+  private static final int IDLE_SECONDS = 120;
 
-  private final Operator operator;
-  private final String host;
-  private final int port;
+  private static final Map<String, String> HEADERS =
+      Map.of(
+          "content-security-policy",
+          "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+              + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+              + " require-trusted-types-for 'script'",
+          "x-content-type-options",
+          "nosniff",
+          "referrer-policy",
+          "no-referrer",
+          "cache-control",
+          "no-store");
+
+  private final Endpoint endpoint;
+  private final Backend backend;
   private final Handler<RoutingContext> metrics;
+  private final Assets assets = new Assets();
+  private volatile int port;
 
-  /** Port 0 means any that is free. */
-  public HttpVerticle(Operator operator, String host, int port, Handler<RoutingContext> metrics) {
-    this.operator = operator;
-    this.host = host;
-    this.port = port;
+  public HttpVerticle(Endpoint endpoint, Backend backend, Handler<RoutingContext> metrics) {
+    this.endpoint = endpoint;
+    this.backend = backend;
     this.metrics = metrics;
   }
 
-  @Override
-  public Future<HttpServer> start() {
-    Router router = Router.router(vertx);
-    router
-        .get("/healthz")
-        .handler(request -> answer(request, !operator.isStuck(), "a watch is stuck"));
-    router.get("/readyz").handler(request -> answer(request, operator.isServing(), "not serving"));
-    router.get("/metrics").handler(metrics);
-    return vertx
-        .createHttpServer()
-        .requestHandler(router)
-        .listen(port, host)
-        .onSuccess(
-            server -> LOG.info("Listening for HTTP on {} port {}", host, server.actualPort()))
-        .recover(
-            cause ->
-                Future.failedFuture(
-                    new StartupException(
-                        "cannot listen on %s port %d (%s). Choose another http.host or http.port"
-                            .formatted(host, port, cause.getMessage()),
-                        cause)));
+  /** The page's address, once the verticle is deployed. */
+  public URI page() {
+    return endpoint.page(port);
   }
 
-  private static void answer(RoutingContext request, boolean well, String otherwise) {
-    request
-        .response()
-        .setStatusCode(well ? 200 : 503)
-        .putHeader("content-type", "text/plain")
-        .end(well ? "ok" : otherwise);
+  @Override
+  public Future<?> start() {
+    JobFeed feed = new JobFeed(Timers.on(context), SLOW_CLIENT);
+    backend.cache().listen(feed);
+    vertx.setPeriodic(BEAT.toMillis(), unused -> feed.beat());
+    // Without HTTP/2 a stream has its connection to itself, and can be ended by closing that.
+    HttpServerOptions options =
+        new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(IDLE_SECONDS);
+    InetSocketAddress address = new InetSocketAddress(endpoint.address(), endpoint.port());
+    return vertx
+        .createHttpServer(options)
+        .requestHandler(routes(vertx, feed))
+        .listen(SocketAddress.inetSocketAddress(address))
+        .onSuccess(this::announce)
+        .recover(this::explain);
+  }
+
+  Router routes(Vertx owner, JobFeed feed) {
+    Router router = Router.router(owner);
+    router.route().handler(this::screen);
+    // A stuck event loop fails the probe by not answering, since this runs on the only one.
+    router
+        .get("/healthz")
+        .handler(probe(() -> !backend.stuck().getAsBoolean(), "A watch is stuck."));
+    router.get("/readyz").handler(probe(backend.ready(), Backend.NOT_READY));
+    router.get("/metrics").handler(metrics);
+    Access access = endpoint.needsToken() ? new TokenAccess(backend.api()) : Access.OPEN;
+    new JobRoutes(backend, access, feed).addTo(router);
+    assets.addTo(router);
+    return router
+        .errorHandler(400, refuse(400, "The path, the query or the Host header is malformed."))
+        .errorHandler(404, refuse(404, "There is no such route. See /api/v1/openapi.yaml."))
+        .errorHandler(405, refuse(405, "The API is read-only. Use GET."))
+        .errorHandler(500, HttpVerticle::report);
+  }
+
+  private void screen(RoutingContext request) {
+    request.response().headers().addAll(HEADERS);
+    HostAndPort host = request.request().authority();
+    if (host == null || endpoint.answersTo(host.host())) {
+      request.next();
+    } else {
+      String detail = "The Host %s is foreign. Use localhost, or set http.auth to token.";
+      request.fail(new HttpProblem(403, detail.formatted(Words.quote(host.host()))));
+    }
+  }
+
+  private static Handler<RoutingContext> probe(BooleanSupplier well, String otherwise) {
+    return request -> {
+      if (well.getAsBoolean()) {
+        request.response().putHeader("content-type", "text/plain").end("ok");
+      } else {
+        request.fail(new HttpProblem(503, otherwise));
+      }
+    };
+  }
+
+  private static Handler<RoutingContext> refuse(int status, String detail) {
+    return request -> new HttpProblem(status, detail).sendTo(request.response());
+  }
+
+  /** Whatever a handler throws, or fails with, ends here. */
+  private static void report(RoutingContext request) {
+    if (request.failure() instanceof HttpProblem problem) {
+      problem.sendTo(request.response());
+    } else if (request.failure() instanceof BadParameterException mistake) {
+      refuse(400, mistake.getMessage() + ".").handle(request);
+    } else {
+      LOG.error("Cannot serve {}", Words.quote(request.request().path()), request.failure());
+      refuse(500, "The operator failed. Its log has the cause.").handle(request);
+    }
+  }
+
+  private void announce(HttpServer server) {
+    port = server.actualPort();
+    LOG.info(
+        "Listening for HTTP on {} port {}; the API needs {}",
+        endpoint.host(),
+        port,
+        endpoint.needsToken() ? "a Kubernetes token" : "no token");
+  }
+
+  private Future<HttpServer> explain(Throwable cause) {
+    return Future.failedFuture(
+        new StartupException(
+            "cannot listen on %s port %d (%s). Choose another http.host or http.port"
+                .formatted(endpoint.host(), endpoint.port(), cause.getMessage()),
+            cause));
   }
 }

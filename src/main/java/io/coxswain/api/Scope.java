@@ -8,4 +8,9 @@ record Scope(Kind kind, String namespace) {
   static Scope of(Job job) {
     return new Scope(job.id().kind(), job.id().namespace());
   }
+
+  /** The same kind in all namespaces. */
+  Scope everywhere() {
+    return new Scope(kind, "");
+  }
 }

@@ -47,6 +47,7 @@ final class Keys {
       key("http.host", matching("[-\\w.:%]+", "write an address such as 127.0.0.1 or 0.0.0.0"));
   static final Key<Optional<Integer>> HTTP_PORT =
       key("http.port", unless("off", number(0, 65_535)));
+  static final Key<String> HTTP_AUTH = key("http.auth", oneOf(List.of("auto", "token")));
 
   static final Key<String> LOG_FORMAT = key("log.format", oneOf(List.of("text", "json")));
   static final Key<String> LOG_LEVEL =

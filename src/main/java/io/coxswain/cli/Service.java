@@ -1,16 +1,22 @@
 package io.coxswain.cli;
 
+import io.coxswain.api.Backend;
+import io.coxswain.api.Endpoint;
 import io.coxswain.api.HttpVerticle;
 import io.coxswain.api.Metrics;
+import io.coxswain.job.Retention;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.kube.Kubeconfig;
 import io.coxswain.kube.StartupException;
 import io.coxswain.operator.Operator;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxBuilder;
 import io.vertx.core.VertxOptions;
+import io.vertx.ext.web.RoutingContext;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -29,12 +35,14 @@ final class Service implements AutoCloseable {
   private final Vertx vertx;
   private final Operator operator;
   private final Duration shutdownTimeout;
+  private final Optional<URI> page;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private Service(Vertx vertx, Operator operator, Duration shutdownTimeout) {
+  private Service(Vertx vertx, Operator operator, Duration shutdownTimeout, Optional<URI> page) {
     this.vertx = vertx;
     this.operator = operator;
     this.shutdownTimeout = shutdownTimeout;
+    this.page = page;
   }
 
   /** Returns when the operator is ready. */
@@ -60,23 +68,21 @@ final class Service implements AutoCloseable {
     try {
       ApiServer server = ApiServer.connect(vertx, new Kubeconfig(kubeconfig));
       Operator operator = new Operator(vertx, server, config.operator());
-      config
-          .get(Keys.HTTP_PORT)
-          .ifPresent(
-              port ->
-                  await(
-                      vertx.deployVerticle(
-                          new HttpVerticle(
-                              operator,
-                              config.get(Keys.HTTP_HOST),
-                              port,
-                              metrics.orElseThrow().watch(vertx, operator, server)))));
+      Optional<HttpVerticle> http =
+          metrics.map(kept -> http(config, operator, server, kept.watch(vertx, operator, server)));
+      http.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
       await(vertx.deployVerticle(operator));
-      return new Service(vertx, operator, config.get(Keys.SHUTDOWN_TIMEOUT));
+      return new Service(
+          vertx, operator, config.get(Keys.SHUTDOWN_TIMEOUT), http.map(HttpVerticle::page));
     } catch (RuntimeException e) {
       vertx.close();
       throw e;
     }
+  }
+
+  /** The address of the web page, unless HTTP is off. */
+  Optional<URI> page() {
+    return page;
   }
 
   void awaitReady() {
@@ -108,6 +114,18 @@ final class Service implements AutoCloseable {
         .toCompletionStage()
         .toCompletableFuture()
         .join();
+  }
+
+  private static HttpVerticle http(
+      Configuration config, Operator operator, ApiServer server, Handler<RoutingContext> metrics) {
+    Retention retention = config.operator().defaults().retention();
+    return new HttpVerticle(
+        Endpoint.resolve(
+            config.get(Keys.HTTP_HOST),
+            config.get(Keys.HTTP_PORT).orElseThrow(),
+            config.get(Keys.HTTP_AUTH).equals("token")),
+        new Backend(operator.cache(), retention, server, operator::isServing, operator::isStuck),
+        metrics);
   }
 
   private static <T> T await(Future<T> future) {

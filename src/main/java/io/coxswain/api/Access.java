@@ -1,0 +1,13 @@
+package io.coxswain.api;
+
+import io.vertx.core.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out who is calling. */
+@FunctionalInterface
+interface Access {
+  Access OPEN = authorization -> Future.succeededFuture(Caller.LOCAL);
+
+  /** Takes the Authorization header, and fails with an {@link HttpProblem} if it proves nothing. */
+  Future<Caller> identify(@Nullable String authorization);
+}

@@ -1,0 +1,17 @@
+package io.coxswain.api;
+
+import io.coxswain.job.Retention;
+import io.coxswain.kube.Api;
+import io.coxswain.kube.Cache;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What the HTTP server shows, and whom it asks about callers.
+ *
+ * @param ready whether the cache is full
+ * @param stuck whether a watch has stopped
+ */
+public record Backend(
+    Cache cache, Retention retention, Api api, BooleanSupplier ready, BooleanSupplier stuck) {
+  static final String NOT_READY = "The operator is starting or stopping.";
+}

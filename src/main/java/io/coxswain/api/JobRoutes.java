@@ -1,0 +1,117 @@
+package io.coxswain.api;
+
+import io.coxswain.job.JobKey;
+import io.coxswain.job.Json;
+import io.coxswain.job.Kind;
+import io.coxswain.job.Words;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import tools.jackson.databind.JsonNode;
+
+/** The routes under {@code /api/v1} that serve jobs. They read the cache, on its event loop. */
+final class JobRoutes {
+  private final Backend backend;
+  private final Access access;
+  private final JobIndex index;
+  private final JobFeed feed;
+
+  JobRoutes(Backend backend, Access access, JobFeed feed) {
+    this.backend = backend;
+    this.access = access;
+    this.index = JobIndex.over(backend.cache());
+    this.feed = feed;
+  }
+
+  void addTo(Router router) {
+    router.get("/api/v1/jobs").handler(guarded(this::list));
+    router.get("/api/v1/jobs/:namespace/:kind/:name").handler(guarded(this::detail));
+    router.get("/api/v1/events").handler(guarded(this::events));
+  }
+
+  private Handler<RoutingContext> guarded(BiFunction<RoutingContext, Caller, Future<?>> route) {
+    return request ->
+        identify(request)
+            .compose(
+                caller -> {
+                  // Half a cache would report that jobs do not exist.
+                  if (!backend.ready().getAsBoolean()) {
+                    throw new HttpProblem(503, Backend.NOT_READY);
+                  }
+                  return route.apply(request, caller);
+                })
+            .onFailure(request::fail);
+  }
+
+  private Future<Caller> identify(RoutingContext request) {
+    return access.identify(request.request().getHeader("authorization"));
+  }
+
+  private Future<?> list(RoutingContext request, Caller caller) {
+    JobQuery query = JobQuery.parse(parameters(request, JobQuery.PARAMETERS));
+    return caller
+        .mayList(index.scopes(query.filter()))
+        .map(visible -> index.page(query, visible))
+        .onSuccess(page -> send(request, page));
+  }
+
+  private Future<?> detail(RoutingContext request, Caller caller) {
+    parameters(request, List.of());
+    Kind kind = JobFilter.kindNamed(request.pathParam("kind"));
+    Scope scope = new Scope(kind, request.pathParam("namespace"));
+    JobKey key = new JobKey(kind.singular(), scope.namespace(), request.pathParam("name"));
+    String job =
+        "%s %s in the namespace %s"
+            .formatted(kind.name(), Words.quote(key.name()), Words.quote(key.namespace()));
+    return caller
+        .mayGet(scope, key.name())
+        .map(
+            allowed -> {
+              // The refusal comes first, so that it does not tell whether the job exists.
+              if (!allowed) {
+                throw new HttpProblem(403, caller.name() + " may not get the " + job + ".");
+              }
+              return backend
+                  .cache()
+                  .job(key)
+                  .orElseThrow(() -> new HttpProblem(404, "There is no " + job + "."));
+            })
+        .map(found -> JobView.detail(found, backend.cache().children(key), backend.retention()))
+        .onSuccess(story -> send(request, story));
+  }
+
+  private Future<?> events(RoutingContext request, Caller caller) {
+    JobFilter filter = JobFilter.parse(parameters(request, JobFilter.PARAMETERS));
+    feed.subscribe(request.request(), caller.name(), filter, () -> identify(request));
+    return Future.succeededFuture();
+  }
+
+  /** A misspelt parameter is refused, since ignoring it would return the wrong jobs. */
+  private static Map<String, String> parameters(RoutingContext request, List<String> known) {
+    Map<String, String> parameters = new HashMap<>();
+    for (Map.Entry<String, String> given : request.queryParams()) {
+      String name = given.getKey();
+      if (!known.contains(name)) {
+        String remedy = known.isEmpty() ? "this route takes none" : "use " + Words.anyOf(known);
+        throw new BadParameterException("a parameter", name, remedy);
+      }
+      if (parameters.put(name, given.getValue()) != null) {
+        throw new BadParameterException(name, given.getValue(), "it has a value already");
+      }
+    }
+    return parameters;
+  }
+
+  private static void send(RoutingContext request, JsonNode body) {
+    request
+        .response()
+        .putHeader("content-type", "application/json")
+        .end(Buffer.buffer(Json.MAPPER.writeValueAsBytes(body)));
+  }
+}

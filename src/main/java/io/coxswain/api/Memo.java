@@ -1,0 +1,70 @@
+package io.coxswain.api;
+
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Remembers the API server's answers briefly. Callers with the same question share one request, and
+ * a failure is not remembered. It belongs to one event loop.
+ */
+final class Memo<K, V> {
+  /** Also the longest that a caller keeps a right which has been taken away. */
+  static final Duration LIFETIME = Duration.ofSeconds(10);
+
+  private record Answer<V>(V value, long time) {}
+
+  private final int mostAnswers;
+  private final int mostQuestions;
+  private final LongSupplier nanoTime;
+  private final Map<K, Answer<V>> oldestFirst = new LinkedHashMap<>();
+  private final Map<K, Future<V>> questions = new HashMap<>();
+
+  Memo(int mostAnswers, int mostQuestions, LongSupplier nanoTime) {
+    this.mostAnswers = mostAnswers;
+    this.mostQuestions = mostQuestions;
+    this.nanoTime = nanoTime;
+  }
+
+  Future<V> get(K key, Supplier<Future<V>> ask) {
+    forgetOld();
+    Answer<V> known = oldestFirst.get(key);
+    if (known != null) {
+      return Future.succeededFuture(known.value());
+    }
+    Future<V> open = questions.get(key);
+    if (open != null) {
+      return open;
+    }
+    if (questions.size() >= mostQuestions) {
+      return Future.failedFuture(
+          new HttpProblem(429, "Too many callers are being checked at once. Try again."));
+    }
+    Future<V> question = ask.get();
+    questions.put(key, question);
+    return question.andThen(
+        result -> {
+          questions.remove(key);
+          if (result.succeeded()) {
+            oldestFirst.put(key, new Answer<>(result.result(), nanoTime.getAsLong()));
+          }
+        });
+  }
+
+  private void forgetOld() {
+    long now = nanoTime.getAsLong();
+    Iterator<Answer<V>> answers = oldestFirst.values().iterator();
+    while (answers.hasNext()) {
+      boolean fresh = now - answers.next().time() < LIFETIME.toNanos();
+      if (fresh && oldestFirst.size() <= mostAnswers) {
+        return;
+      }
+      answers.remove();
+    }
+  }
+}

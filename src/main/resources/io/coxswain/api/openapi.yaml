@@ -1,0 +1,293 @@
+openapi: 3.1.0
+info:
+  title: Coxswain
+  version: v1
+  description: >-
+    What training jobs are doing, and why. Read-only, and served from any replica's cache.
+    Fields are only ever added, so a client must ignore those that it does not know.
+    A field that has no value is null.
+security:
+  - kubernetesToken: []
+  - {}
+
+paths:
+  /api/v1/jobs:
+    get:
+      operationId: listJobs
+      summary: A page of the jobs that the caller may list, by namespace, name and kind.
+      parameters:
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/state"
+        - $ref: "#/components/parameters/search"
+        - name: limit
+          in: query
+          description: The most jobs in the page. More than 1000 means 1000.
+          schema: { type: integer, minimum: 1, default: 500 }
+        - name: cursor
+          in: query
+          description: The value of `next` from the page before.
+          schema: { type: string }
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Page" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/jobs/{namespace}/{kind}/{name}:
+    get:
+      operationId: getJob
+      summary: One job's story.
+      parameters:
+        - { name: namespace, in: path, required: true, schema: { type: string } }
+        - { name: kind, in: path, required: true, description: In any letter case., schema: { type: string } }
+        - { name: name, in: path, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The job.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Story" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/events:
+    get:
+      operationId: watchJobs
+      summary: Changes from now on, as server-sent events.
+      description: >-
+        An event's type is `changed` or `deleted`, and its data a Job. Nothing is replayed:
+        open the stream, then list, and do both again when the stream ends.
+      parameters:
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/state"
+        - $ref: "#/components/parameters/search"
+      responses:
+        "200":
+          description: The stream.
+          content:
+            text/event-stream: {}
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/openapi.yaml:
+    get:
+      operationId: getSpecification
+      security: []
+      responses:
+        "200": { description: This file., content: { application/yaml: {} } }
+
+  /healthz:
+    get:
+      operationId: getHealth
+      description: A stuck event loop gives no answer at all.
+      security: []
+      responses:
+        "200": { description: The process works., content: { text/plain: {} } }
+        "503": { description: A watch is stuck., content: { application/problem+json: {} } }
+
+  /readyz:
+    get:
+      operationId: getReadiness
+      security: []
+      responses:
+        "200": { description: The caches are full., content: { text/plain: {} } }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      security: []
+      responses:
+        "200": { description: Metrics in the Prometheus format., content: { text/plain: {} } }
+
+  /:
+    get:
+      operationId: getPage
+      security: []
+      responses:
+        "200": { description: The web page., content: { text/html: {} } }
+
+  /assets/{file}:
+    get:
+      operationId: getPageFile
+      description: The names of these files may change in any release.
+      security: []
+      parameters:
+        - { name: file, in: path, required: true, schema: { type: string } }
+      responses:
+        "200": { description: A part of the page., content: { text/javascript: {}, text/css: {}, image/svg+xml: {} } }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+components:
+  securitySchemes:
+    kubernetesToken:
+      type: http
+      scheme: bearer
+      description: Needed unless the server listens on loopback and `http.auth` is `auto`.
+
+  parameters:
+    namespace: { name: namespace, in: query, schema: { type: string } }
+    kind: { name: kind, in: query, description: "Such as TFJob, in any letter case.", schema: { type: string } }
+    state: { name: state, in: query, description: "A job's state, in any letter case.", schema: { type: string } }
+    search: { name: search, in: query, description: "A part of the name, in any letter case.", schema: { type: string } }
+
+  responses:
+    BadParameter:
+      description: A parameter is unknown, repeated or has a bad value.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    NoToken:
+      description: There is no token, or Kubernetes does not accept it.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Forbidden:
+      description: The caller may not get the job, or the Host header is foreign.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    NotFound:
+      description: There is no such thing.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    TooMany:
+      description: Too many streams are open, or too many callers are being checked.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Unavailable:
+      description: The operator is starting or stopping, or cannot check the caller's access.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+
+  schemas:
+    Problem:
+      type: object
+      required: [title, status, detail]
+      properties:
+        title: { type: string }
+        status: { type: integer }
+        detail: { type: string }
+
+    Page:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Job" } }
+        next: { type: [string, "null"], description: The cursor of the next page. Null on the last. }
+
+    Job:
+      type: object
+      required:
+        [namespace, kind, name, uid, state, cause, creationTime, startTime, completionTime, deleting,
+         restartCount, replicaCounts]
+      properties:
+        namespace: { type: string }
+        kind: { type: string }
+        name: { type: string }
+        uid: { type: string }
+        state: { enum: [Pending, Running, Restarting, Suspended, Succeeded, Failed] }
+        cause: { type: string, description: Why the job is in its state. Empty until it has a status. }
+        creationTime: { type: string, format: date-time }
+        startTime: { type: [string, "null"], format: date-time }
+        completionTime: { type: [string, "null"], format: date-time }
+        deleting: { type: boolean }
+        restartCount: { type: integer, description: "Replacements, gang restarts and restarts in place." }
+        replicaCounts:
+          type: object
+          required: [desired, active, succeeded, failed]
+          properties:
+            desired: { type: integer }
+            active: { type: integer }
+            succeeded: { type: integer }
+            failed: { type: integer }
+
+    Story:
+      allOf: [{ $ref: "#/components/schemas/Job" }]
+      required:
+        [attempt, attemptStartTime, retries, deleteTime, countsTowardsLimit, replicas, conditions,
+         restarts, resizes, settings, runPolicy, warnings]
+      properties:
+        attempt: { type: integer, description: From 0. A gang restart or a suspension begins the next. }
+        attemptStartTime: { type: [string, "null"], format: date-time }
+        retries: { type: integer, description: Failures charged to backoffLimit. }
+        deleteTime: { type: [string, "null"], format: date-time, description: When the finished job expires. }
+        countsTowardsLimit:
+          type: boolean
+          description: The job may be deleted at any time to meet gc.max-finished-per-namespace.
+        replicas: { type: array, items: { $ref: "#/components/schemas/Replica" } }
+        conditions: { type: array, items: { $ref: "#/components/schemas/Condition" } }
+        restarts: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Restart" } }
+        resizes: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Resize" } }
+        settings: { type: array, items: { $ref: "#/components/schemas/Setting" } }
+        runPolicy: { $ref: "#/components/schemas/RunPolicy" }
+        warnings: { type: array, items: { type: string } }
+
+    Replica:
+      type: object
+      required: [role, index, state, pod, node, exitCode, reason, message, containerRestarts]
+      properties:
+        role: { type: string }
+        index: { type: integer }
+        state: { enum: [Absent, Pending, Running, Terminating, Succeeded, Failed] }
+        pod: { type: [string, "null"] }
+        node: { type: [string, "null"] }
+        exitCode: { type: [integer, "null"], description: How the main container last ended. }
+        reason: { type: [string, "null"] }
+        message: { type: [string, "null"], description: At most 300 bytes. }
+        containerRestarts: { type: integer }
+
+    Condition:
+      type: object
+      required: [type, status, reason, message, lastTransitionTime]
+      properties:
+        type: { type: string }
+        status: { type: string }
+        reason: { type: string }
+        message: { type: string }
+        lastTransitionTime: { type: [string, "null"], format: date-time }
+
+    Restart:
+      type: object
+      required: [time, attempt, pod, node, cause, charged]
+      properties:
+        time: { type: string, format: date-time }
+        attempt: { type: integer }
+        pod: { type: [string, "null"] }
+        node: { type: [string, "null"] }
+        cause: { type: string }
+        charged: { type: boolean, description: It cost a retry. }
+
+    Resize:
+      type: object
+      required: [time, from, to, cause]
+      properties:
+        time: { type: string, format: date-time }
+        from: { type: integer }
+        to: { type: integer }
+        cause: { type: string }
+
+    Setting:
+      type: object
+      required: [name, value, origin]
+      properties:
+        name: { type: string }
+        value: { type: string }
+        origin: { enum: [default, cluster, namespace, annotation, status] }
+
+    RunPolicy:
+      type: object
+      required: [cleanPodPolicy, ttlSecondsAfterFinished, activeDeadlineSeconds, backoffLimit, suspend, managedElsewhere]
+      properties:
+        cleanPodPolicy: { enum: [None, Running, All] }
+        ttlSecondsAfterFinished: { type: [integer, "null"] }
+        activeDeadlineSeconds: { type: [integer, "null"] }
+        backoffLimit: { type: [integer, "null"] }
+        suspend: { type: boolean }
+        managedElsewhere: { type: boolean, description: spec.runPolicy.managedBy names another controller. }

@@ -1,0 +1,141 @@
+// One job's page. It polls, because a replica can change while the job's summary does not.
+
+import { get, rest } from "./api.js";
+import { badge, h, moment, notice, showConnection, since, span } from "./dom.js";
+import { replicaGrid } from "./replicas.js";
+
+const POLL_MS = 2000;
+const REFUSALS = { 400: "No such job", 403: "Not allowed", 404: "No such job" };
+
+export async function showJob(main, path, tableAddress, signal) {
+  const message = h("div", {}, notice("Loading"));
+  const story = h("article");
+  const grid = replicaGrid();
+  const back = h("a", { class: "back", href: tableAddress }, "← Jobs");
+  main.append(back, message, story);
+  addEventListener("keydown", (event) => event.key === "Escape" && back.click(), { signal });
+  document.title = `${path.split("/").pop()} · Coxswain`;
+
+  let shown = null;
+  while (!signal.aborted) {
+    try {
+      const job = await get(`jobs/${path}`, signal);
+      if (JSON.stringify(job) !== shown) {
+        shown = JSON.stringify(job);
+        const focused = story.contains(document.activeElement) && document.activeElement.id;
+        story.replaceChildren(...render(job, grid));
+        if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+      }
+      message.replaceChildren();
+      showConnection("Live");
+    } catch (error) {
+      if (signal.aborted) return;
+      const refusal = REFUSALS[error.status];
+      if (refusal) {
+        shown = null;
+        story.replaceChildren();
+      }
+      message.replaceChildren(
+        shown
+          ? h("p", { class: "stale" }, error.message, " What you see may be out of date.")
+          : notice(refusal ?? "Cannot load the job", error.message),
+      );
+      showConnection(refusal ? "" : "Reconnecting");
+    }
+    await rest(POLL_MS);
+  }
+}
+
+const card = (title, ...content) =>
+  h("section", { class: "card" }, h("h2", {}, title), ...content);
+
+function render(job, grid) {
+  const where = h("span", {}, `${job.kind} in ${job.namespace}`);
+  const cause = job.cause || "No operator has reported on this job yet.";
+  return [
+    h("div", { class: "title" }, h("h1", {}, job.name), badge(job.state), where),
+    h("p", { class: "cause", "data-state": job.state }, cause),
+    ...job.warnings.map((warning) => h("p", { class: "stale" }, warning)),
+    facts(job),
+    h(
+      "div",
+      { class: "columns" },
+      h("div", {}, card("Replicas", ...grid(job.replicas)), card("Timeline", timeline(job))),
+      h("div", {}, card("Settings", settings(job)), card("Conditions", conditions(job))),
+    ),
+  ];
+}
+
+function facts(job) {
+  const fact = (name, ...value) => h("div", {}, h("dt", {}, name), h("dd", {}, ...value));
+  const limit = job.runPolicy.backoffLimit;
+  const took = job.completionTime && span(job.startTime ?? job.creationTime, job.completionTime);
+  return h(
+    "dl",
+    { class: "facts" },
+    fact("Age", since(job.creationTime)),
+    took && fact("Took", took),
+    fact("Active", `${job.replicaCounts.active} of ${job.replicaCounts.desired}`),
+    fact("Restarts", job.restartCount),
+    fact("Retries used", job.retries, limit !== null && ` of ${limit}`),
+    fact("Deletion", deletion(job)),
+  );
+}
+
+function deletion(job) {
+  if (job.deleting) return "Under way";
+  const byLimit = "when its namespace has too many finished jobs";
+  if (job.deleteTime) return moment(job.deleteTime) + (job.countsTowardsLimit ? `, or ${byLimit}` : "");
+  return job.countsTowardsLimit ? `Only ${byLimit}` : "Not scheduled";
+}
+
+function timeline(job) {
+  const step = (time, state, title, words) => time && { time, state, title, words };
+  const restart = ({ time, attempt, pod, charged, cause }) => {
+    const what = attempt < job.attempt || !pod ? `Restart in attempt ${attempt}` : `${pod} replaced`;
+    return step(time, "Restarting", `${what}, ${charged ? "for a retry" : "at no cost"}`, cause);
+  };
+  const steps = [
+    step(job.creationTime, "Pending", "Created"),
+    ...job.restarts.filter((each) => each.attempt < job.attempt).map(restart),
+    step(job.attemptStartTime, "Running", `Attempt ${job.attempt} began`),
+    ...job.restarts.filter((each) => each.attempt >= job.attempt).map(restart),
+    ...job.resizes.map((by) => step(by.time, "Running", `From ${by.from} to ${by.to} replicas`, by.cause)),
+    step(job.completionTime, job.state, job.state, job.cause),
+  ];
+  const entry = ({ time, state, title, words }) =>
+    h(
+      "li",
+      { "data-state": state },
+      h("div", {}, h("strong", {}, title), h("time", { datetime: time }, moment(time))),
+      words && h("p", {}, words),
+    );
+  const inOrder = steps.filter(Boolean).sort((a, b) => new Date(a.time) - new Date(b.time));
+  return h("ol", { class: "timeline" }, inOrder.map(entry));
+}
+
+function table(heads, rows) {
+  const row = (tag, cells) => h("tr", {}, cells.map((cell) => h(tag, {}, cell)));
+  const body = h("tbody", {}, rows.map((cells) => row("td", cells)));
+  return h("table", {}, h("thead", {}, row("th", heads)), body);
+}
+
+function settings(job) {
+  const policy = Object.entries(job.runPolicy).filter(([, value]) => value !== null && value !== false);
+  return table(
+    ["Name", "Value", "From"],
+    [
+      ...job.settings.map(({ name, value, origin }) => [name, value, origin]),
+      ...policy.map(([name, value]) => [name, String(value), "run policy"]),
+    ],
+  );
+}
+
+function conditions(job) {
+  const row = ({ type, status, message, lastTransitionTime }) => [
+    h("span", { title: message }, type),
+    status,
+    lastTransitionTime && [since(lastTransitionTime), " ago"],
+  ];
+  return table(["Type", "Status", "Changed"], job.conditions.map(row));
+}

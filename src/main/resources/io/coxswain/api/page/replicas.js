@@ -1,0 +1,83 @@
+// A job's replicas as a grid, with the facts of the one that is chosen.
+
+import { badge, count, h } from "./dom.js";
+
+const MOST_NUMBERED = 256;
+const WORST_FIRST = ["Failed", "Pending", "Terminating", "Absent", "Running", "Succeeded"];
+
+const idOf = (replica) => `replica-${replica.role}-${replica.index}`;
+
+/** Returns a function that draws replicas, and remembers the user's choice between calls. */
+export function replicaGrid() {
+  let choice = null;
+  return (replicas) => {
+    if (replicas.length === 0) return [h("p", {}, "The job has no replicas.")];
+    const numbered = replicas.length <= MOST_NUMBERED;
+    const byState = Map.groupBy(replicas, (replica) => replica.state);
+    const states = WORST_FIRST.filter((state) => byState.has(state));
+    const cells = new Map(replicas.map((replica) => [replica, cellOf(replica, numbered)]));
+    const panel = h("div", { class: "replica", "aria-live": "polite" });
+    let chosen = replicas.find((each) => idOf(each) === choice) ?? byState.get(states[0])[0];
+
+    function mark(replica) {
+      for (const each of [chosen, replica]) {
+        cells.get(each).tabIndex = each === replica ? 0 : -1;
+        cells.get(each).setAttribute("aria-current", each === replica);
+      }
+      chosen = replica;
+      panel.replaceChildren(...describe(replica));
+    }
+
+    function onfocusin(event) {
+      choice = event.target.id;
+      mark(replicas.find((replica) => idOf(replica) === choice));
+    }
+
+    function onkeydown(event) {
+      const row = getComputedStyle(event.target.parentNode).gridTemplateColumns.split(" ").length;
+      const all = replicas.length;
+      const steps = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: row, ArrowUp: -row, End: all, Home: -all };
+      if (event.key in steps) {
+        event.preventDefault();
+        const next = replicas.indexOf(chosen) + steps[event.key];
+        cells.get(replicas[Math.max(0, Math.min(next, all - 1))]).focus();
+      }
+    }
+
+    mark(chosen);
+    const roles = [...Map.groupBy(replicas, (replica) => replica.role)].map(([role, members]) => [
+      h("h3", {}, role, h("span", {}, count(members.length, "replica"))),
+      h("div", { class: numbered ? "grid" : "grid dense" }, members.map((each) => cells.get(each))),
+    ]);
+    // Safari does not focus a button that is clicked.
+    const onclick = (event) => event.target.closest("button")?.focus();
+    const legend = states.map((state) =>
+      h("li", { "data-state": state }, `${byState.get(state).length} ${state.toLowerCase()}`),
+    );
+    return [
+      h("ul", { class: "legend" }, legend),
+      h("div", { onfocusin, onkeydown, onclick }, roles.flat()),
+      panel,
+    ];
+  };
+}
+
+function cellOf(replica, numbered) {
+  const title = `${replica.role} ${replica.index}: ${replica.state}`;
+  const attributes = { id: idOf(replica), title, "aria-label": title, tabindex: -1 };
+  return h("button", { ...attributes, "data-state": replica.state }, numbered && replica.index);
+}
+
+function describe(replica) {
+  const facts = [
+    replica.node && `on ${replica.node}`,
+    replica.exitCode !== null && `exit code ${replica.exitCode}`,
+    replica.reason,
+    replica.containerRestarts > 0 && `${count(replica.containerRestarts, "restart")} in place`,
+  ];
+  const name = h("strong", {}, replica.pod ?? `${replica.role} ${replica.index} has no pod`);
+  return [
+    h("div", {}, name, badge(replica.state), h("span", {}, facts.filter(Boolean).join(" · "))),
+    replica.message ? h("pre", {}, replica.message) : "",
+  ];
+}

@@ -1,0 +1,98 @@
+package io.coxswain.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Sample;
+import io.coxswain.fixture.Scene;
+import io.coxswain.job.Job;
+import io.coxswain.job.Json;
+import io.coxswain.job.Pod;
+import io.coxswain.job.Retention;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class JobViewTest {
+  @Test
+  void aFailedJobNamesTheReplicaItsNodeAndItsExitCode() {
+    JsonNode story = story(Sample.workers(2, "Never").start().exit("worker-1", 3));
+
+    assertThat(Json.text(story, "state")).isEqualTo("Failed");
+    assertThat(Json.text(story, "cause")).contains("j-worker-1", "exit code 3");
+    assertThat(states(story)).containsExactly("Running", "Failed");
+    assertThat(story.at("/replicas/0/exitCode").isNull()).isTrue();
+    assertThat(story.at("/replicas/1/exitCode").asInt()).isEqualTo(3);
+    assertThat(story.at("/replicas/1/node").asString()).isEqualTo("node-worker-1");
+    assertThat(story.at("/replicaCounts/failed").asInt()).isEqualTo(1);
+  }
+
+  @Test
+  void aVerdictOutlivesItsPod() {
+    Job job = Sample.workers(2, "Never").start().exit("worker-1", 0).job();
+
+    assertThat(states(JobView.detail(job, List.of(), Retention.KEEP_ALL)))
+        .containsExactly("Absent", "Succeeded");
+  }
+
+  @Test
+  void thePodsOfAnEarlierJobOfTheSameNameAreNotShown() {
+    Pod earlier = Sample.workers(1, "Never").start().pod("worker-0");
+    Job job = Sample.workers(1, "Never").set("/metadata/uid", "'later'").read();
+
+    assertThat(states(JobView.detail(job, List.of(earlier), Retention.KEEP_ALL)))
+        .containsExactly("Absent");
+  }
+
+  @Test
+  void aPodThatIsBeingDeletedIsTerminating() {
+    assertThat(states(story(Sample.workers(2, "Never").start().delete("worker-0"))))
+        .containsExactly("Terminating", "Running");
+  }
+
+  @Test
+  void restartsComeWithTheirCauses() {
+    JsonNode story = story(Sample.workers(2, "ExitCode").start().exit("worker-1", 137).after("1m"));
+
+    assertThat(story.path("restartCount").asInt()).isEqualTo(1);
+    assertThat(story.at("/restarts/0/pod").asString()).isEqualTo("j-worker-1");
+    assertThat(story.at("/restarts/0/cause").asString()).contains("137");
+    assertThat(states(story)).containsExactly("Running", "Pending");
+  }
+
+  @Test
+  void eachSettingSaysWhereItCameFrom() {
+    JsonNode story =
+        story(Sample.workers(1, "Never").gang().byDefault("start-timeout", "1h").submit());
+
+    assertThat(story.path("settings").valueStream().map(Json::write))
+        .contains(
+            "{\"name\":\"recovery\",\"value\":\"gang\",\"origin\":\"annotation\"}",
+            "{\"name\":\"start-timeout\",\"value\":\"1h\",\"origin\":\"cluster\"}",
+            "{\"name\":\"stall-timeout\",\"value\":\"never\",\"origin\":\"default\"}");
+  }
+
+  @Test
+  void onlyAFinishedJobHasATimeOfDeletion() {
+    Scene scene = Sample.workers(1, "Never").runPolicy("ttlSecondsAfterFinished", 90).start();
+
+    assertThat(story(scene).path("deleteTime").isNull()).isTrue();
+    assertThat(story(scene.exit("worker-0", 0)).path("deleteTime").asString())
+        .isEqualTo(Scene.START.plusSeconds(90).toString());
+  }
+
+  @Test
+  void anInvalidJobHasAStoryToo() {
+    assertThat(Json.text(story(Sample.tfJob().submit()), "cause")).contains("tfReplicaSpecs");
+  }
+
+  private static JsonNode story(Scene scene) {
+    List<Pod> pods = scene.pods().stream().map(scene::pod).toList();
+    JsonNode story = JobView.detail(scene.job(), pods, Retention.KEEP_ALL);
+    OpenApi.check("Story", story);
+    return story;
+  }
+
+  private static List<String> states(JsonNode story) {
+    return story.path("replicas").valueStream().map(each -> Json.text(each, "state")).toList();
+  }
+}

@@ -1,0 +1,73 @@
+package io.coxswain.bench;
+
+import io.coxswain.api.FilledServer;
+import io.coxswain.api.Jobs;
+import java.lang.management.ManagementFactory;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * How long the event loop works to serve one page out of 10,000 jobs: from accepting the request to
+ * writing the last byte, in the CPU time of its thread. That leaves out garbage collection, and the
+ * time that a busy machine gives to others.
+ */
+public final class ListingBenchmark {
+  private static final int JOBS = 10_000;
+  private static final int REQUESTS = 200;
+
+  /** As long as a cause gets, with a container's last words in it. */
+  private static final String CAUSE = "last words ".repeat(100);
+
+  private final HttpClient http = HttpClient.newHttpClient();
+  private final FilledServer server;
+  private long loopThread;
+
+  private ListingBenchmark(FilledServer server) {
+    this.server = server;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    try (FilledServer server = new FilledServer()) {
+      server.put(Jobs.many(JOBS, CAUSE));
+      new ListingBenchmark(server).run();
+    }
+  }
+
+  private void run() throws Exception {
+    server.onLoop(() -> loopThread = Thread.currentThread().getId());
+    // A probe comes first in a cluster too, and loads the classes of the HTTP server.
+    millisFor("readyz");
+    System.out.printf("%-36s %8s %8s %8s%n", "ms of the event loop", "first", "median", "worst");
+    for (String query :
+        List.of("limit=1000", "limit=100", "state=Failed&search=99", "search=none")) {
+      List<Double> times = new ArrayList<>();
+      while (times.size() < REQUESTS) {
+        times.add(millisFor("api/v1/jobs?" + query));
+      }
+      double first = times.get(0);
+      Collections.sort(times);
+      System.out.printf(
+          "%-36s %8.1f %8.1f %8.1f%n",
+          query, first, times.get(REQUESTS / 2), times.get(REQUESTS - 1));
+    }
+  }
+
+  private double millisFor(String path) throws Exception {
+    long before = loopNanos();
+    HttpRequest request = HttpRequest.newBuilder(server.page().resolve(path)).build();
+    int status = http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
+    if (status != 200) {
+      throw new IllegalStateException(path + " gave " + status);
+    }
+    server.onLoop(() -> {});
+    return (loopNanos() - before) / 1e6;
+  }
+
+  private long loopNanos() {
+    return ManagementFactory.getThreadMXBean().getThreadCpuTime(loopThread);
+  }
+}
