@@ -16,7 +16,9 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,8 +29,7 @@ final class Configuration {
   static final String FILE_VARIABLE = Key.VARIABLE_PREFIX + "CONFIG";
 
   private static final Map<String, Entry> BUNDLED = ConfigFile.bundled();
-  private static final Pattern OF_NAMESPACE =
-      Pattern.compile("namespaces\\.(" + Keys.DNS_LABEL + ")\\.(?<setting>.+)");
+  private static final Pattern OF_NAMESPACE = Pattern.compile("namespaces\\.([^.]+)\\.(.+)");
 
   /** A pod gets these for each Service whose name starts like ours, and in a gang. */
   private static final Pattern NOT_OURS =
@@ -154,10 +155,14 @@ final class Configuration {
           if (!parts.matches()) {
             throw unknown(entry.source(), name, BUNDLED.keySet());
           }
+          if (!parts.group(1).matches(Keys.DNS_LABEL)) {
+            throw new IllegalArgumentException(
+                "%s: %s is not the name of a namespace; write lower-case letters, digits and hyphens"
+                    .formatted(entry.source(), Words.quote(parts.group(1))));
+          }
           Setting<?> setting =
-              Setting.named(parts.group("setting"))
-                  .orElseThrow(
-                      () -> unknown(entry.source(), parts.group("setting"), Setting.names()));
+              Setting.named(parts.group(2))
+                  .orElseThrow(() -> noSetting(entry.source(), parts.group(2)));
           Settings before = namespaces.getOrDefault(parts.group(1), cluster);
           namespaces.put(
               parts.group(1),
@@ -180,11 +185,23 @@ final class Configuration {
 
   private static IllegalArgumentException unknown(
       String source, String name, Collection<String> known) {
+    List<String> inside = known.stream().filter(key -> key.startsWith(name + ".")).toList();
     String hint =
-        Words.closest(name, known)
-            .map(key -> "did you mean " + key + "?")
-            .orElse("coxswain run --help lists them");
+        inside.isEmpty()
+            ? guess(name, known).orElse("coxswain run --help lists them")
+            : "it holds " + String.join(", ", inside);
     return new IllegalArgumentException(
         "%s: %s is not a configuration key; %s".formatted(source, Words.quote(name), hint));
+  }
+
+  private static IllegalArgumentException noSetting(String source, String name) {
+    String hint = guess(name, Setting.names()).orElse("use " + Words.anyOf(Setting.names()));
+    return new IllegalArgumentException(
+        "%s: %s is not a setting that a namespace can have; %s"
+            .formatted(source, Words.quote(name), hint));
+  }
+
+  private static Optional<String> guess(String typed, Collection<String> known) {
+    return Words.closest(typed, known).map(name -> "did you mean " + name + "?");
   }
 }

@@ -1,37 +1,56 @@
 package io.coxswain.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.encoder.JsonEncoder;
-import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.ConsoleAppender;
-import ch.qos.logback.core.encoder.Encoder;
+import ch.qos.logback.core.LayoutBase;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
+import io.coxswain.job.Json;
+import io.coxswain.job.Words;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Sends the log to standard error. Libraries are heard only when they warn. */
 final class Logging {
-  /** A message can quote a user's text, which must not be able to start a line of its own. */
-  private static final String TEXT =
-      "%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %replace(%msg){'\\p{Cc}+', ' '}%n";
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
 
   private Logging() {}
 
   static void configure(Configuration config) {
     use(
-        config.get(Keys.LOG_FORMAT).equals("json") ? json() : text(),
+        config.get(Keys.LOG_FORMAT).equals("json") ? Logging::json : Logging::text,
         Level.toLevel(config.get(Keys.LOG_LEVEL)));
   }
 
   /** For commands whose own output is what the user came for. */
   static void warningsOnly() {
-    use(text(), Level.WARN);
+    use(Logging::text, Level.WARN);
   }
 
-  private static void use(Encoder<ILoggingEvent> encoder, Level level) {
+  private static void use(Function<ILoggingEvent, String> format, Level level) {
     LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
     logback.reset();
+    LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
+    encoder.setCharset(UTF_8);
+    encoder.setLayout(
+        new LayoutBase<>() {
+          @Override
+          public String doLayout(ILoggingEvent event) {
+            return format.apply(event) + "\n";
+          }
+        });
     encoder.setContext(logback);
     encoder.start();
     ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
@@ -46,21 +65,37 @@ final class Logging {
     logback.getLogger("io.coxswain").setLevel(level);
   }
 
-  private static Encoder<ILoggingEvent> text() {
-    PatternLayoutEncoder encoder = new PatternLayoutEncoder();
-    encoder.setPattern(TEXT);
-    return encoder;
+  /** Messages and exceptions quote users' text, which must not pass for an entry of its own. */
+  static String text(ILoggingEvent event) {
+    String entry =
+        "%s %-5s %s"
+            .formatted(
+                TIME.format(event.getInstant()), event.getLevel(), Words.oneLine(messageOf(event)));
+    return entry
+        + traceOf(event).lines().map(line -> "\n    " + Words.oneLine(line)).collect(joining());
   }
 
-  private static Encoder<ILoggingEvent> json() {
-    JsonEncoder encoder = new JsonEncoder();
-    encoder.setWithFormattedMessage(true);
-    encoder.setWithMessage(false);
-    encoder.setWithArguments(false);
-    encoder.setWithContext(false);
-    encoder.setWithSequenceNumber(false);
-    encoder.setWithNanoseconds(false);
-    encoder.setWithMDC(false);
-    return encoder;
+  static String json(ILoggingEvent event) {
+    ObjectNode entry =
+        Json.object()
+            .put("time", TIME.format(event.getInstant()))
+            .put("level", event.getLevel().toString())
+            .put("logger", event.getLoggerName())
+            .put("message", messageOf(event));
+    if (event.getThrowableProxy() != null) {
+      entry.put("exception", traceOf(event));
+    }
+    // Some readers take U+2028 and U+0085 for line breaks.
+    return Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(entry);
+  }
+
+  private static String messageOf(ILoggingEvent event) {
+    return requireNonNullElse(event.getFormattedMessage(), "");
+  }
+
+  private static String traceOf(ILoggingEvent event) {
+    return event.getThrowableProxy() == null
+        ? ""
+        : ThrowableProxyUtil.asString(event.getThrowableProxy());
   }
 }

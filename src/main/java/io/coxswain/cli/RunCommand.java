@@ -1,5 +1,6 @@
 package io.coxswain.cli;
 
+import io.coxswain.kube.StartupException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -30,6 +31,18 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Configuration config = options.load();
     Logging.configure(config);
+    try {
+      return serve(config);
+    } catch (StartupException refusal) {
+      if (!config.get(Keys.LOG_FORMAT).equals("json")) {
+        throw refusal;
+      }
+      LOG.error("{}", refusal.getMessage());
+      return ExitCode.SOFTWARE;
+    }
+  }
+
+  private int serve(Configuration config) throws InterruptedException {
     AtomicBoolean stopping = new AtomicBoolean();
     try (Service service = Service.open(config, kubeconfig)) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(service, stopping), "drain"));
