@@ -7,6 +7,7 @@ import io.vertx.core.Context;
 import io.vertx.core.MultiMap;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,20 +19,22 @@ final class Identity {
 
   private final Context context;
   private final Kubeconfig kubeconfig;
+  private final Config first;
   private Config config;
   private Instant loaded = Instant.now();
   private boolean loading;
+  private boolean failureTold;
 
   Identity(Context context, Kubeconfig kubeconfig, Config config) {
     this.context = context;
     this.kubeconfig = kubeconfig;
+    this.first = config;
     this.config = config;
   }
 
   void addTo(MultiMap headers) {
     reloadIfOlderThan(FRESH);
-    String token =
-        config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
+    String token = tokenOf(config);
     if (token != null) {
       headers.set("authorization", "Bearer " + token.strip());
     }
@@ -53,17 +56,35 @@ final class Identity {
     }
     loading = true;
     context
-        .executeBlocking(kubeconfig::load)
-        .onSuccess(fresh -> config = fresh)
-        .onFailure(
-            cause ->
-                LOG.warn(
-                    "Keeping the credentials in use, as new ones cannot be read: {}",
-                    cause.getMessage()))
+        .executeBlocking(() -> kubeconfig.reload(first))
+        .onSuccess(this::adopt)
+        .onFailure(this::keep)
         .onComplete(
             unused -> {
               loaded = Instant.now();
               loading = false;
             });
+  }
+
+  /** A credential plugin that fails leaves no token, and the old one may be good for a while. */
+  private void adopt(Config fresh) {
+    if (tokenOf(fresh) == null && tokenOf(config) != null) {
+      keep(new StartupException("they hold no token"));
+    } else {
+      config = fresh;
+      failureTold = false;
+    }
+  }
+
+  private void keep(Throwable cause) {
+    if (!failureTold) {
+      LOG.warn(
+          "Keeping the credentials in use, as new ones cannot be read: {}", cause.getMessage());
+    }
+    failureTold = true;
+  }
+
+  private static @Nullable String tokenOf(Config config) {
+    return config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
   }
 }
