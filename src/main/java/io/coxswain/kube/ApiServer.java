@@ -31,15 +31,12 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The connection to a cluster. fabric8 sets up TLS and proxies; requests then go straight through
  * the Vert.x client beneath it, which neither blocks nor repeats a write by itself.
  */
 public final class ApiServer implements Api {
-  private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final long PING_SECONDS = 2;
 
@@ -49,11 +46,12 @@ public final class ApiServer implements Api {
   private final HttpClient calls;
   private final HttpClient streams;
   private final List<BiConsumer<Request, Reply>> observers = new ArrayList<>();
-  private boolean reachable = true;
+  private final Reachability reachability;
 
   private ApiServer(Vertx vertx, Kubeconfig kubeconfig, Config config) {
     this.context = vertx.getOrCreateContext();
     this.server = URI.create(config.getMasterUrl().replaceAll("/+$", ""));
+    this.reachability = new Reachability(server);
     this.identity = new Identity(context, kubeconfig, config);
     boolean multiplexes = "https".equals(server.getScheme()) && !config.isHttp2Disable();
     this.calls = client(vertx, config, multiplexes ? HttpVersion.HTTP_2 : HttpVersion.HTTP_1_1);
@@ -78,6 +76,11 @@ public final class ApiServer implements Api {
     return server;
   }
 
+  /** While this is false the log has said so, and a request's lack of an answer is no news. */
+  public boolean isReachable() {
+    return reachability.holds();
+  }
+
   /** Reports each request that has ended. */
   public void observe(BiConsumer<Request, Reply> observer) {
     observers.add(observer);
@@ -100,22 +103,10 @@ public final class ApiServer implements Api {
 
   private void note(Request request, Reply reply) {
     observers.forEach(observer -> observer.accept(request, reply));
+    reachability.ended(request, reply);
     if (reply.code() == 401) {
       identity.wasRejected();
     }
-  }
-
-  /** Says so once, however many requests find it out. */
-  private void noteConnection(@Nullable Throwable failure) {
-    if (reachable && failure != null) {
-      LOG.warn(
-          "Cannot reach the API server at {}; trying again until it answers: {}",
-          server,
-          failure.getMessage());
-    } else if (!reachable && failure == null) {
-      LOG.info("The API server at {} answers again", server);
-    }
-    reachable = failure == null;
   }
 
   private static HttpClient client(Vertx vertx, Config config, HttpVersion version) {
@@ -138,6 +129,7 @@ public final class ApiServer implements Api {
     private final Request request;
     private final @Nullable Consumer<Buffer> chunks;
     private final Promise<Reply> reply = Promise.promise();
+    private final Promise<Void> opened = Promise.promise();
     private @Nullable HttpClientRequest sent;
     private long timer = -1;
     private long lastHeard;
@@ -149,6 +141,11 @@ public final class ApiServer implements Api {
 
     Future<Reply> reply() {
       return reply.future();
+    }
+
+    /** Completes if the server agrees to stream. */
+    Future<Void> opened() {
+      return opened.future();
     }
 
     void cancel() {
@@ -165,8 +162,7 @@ public final class ApiServer implements Api {
             lastHeard = System.nanoTime();
             watchSilence();
             Future.succeededFuture()
-                .compose(
-                    ready -> client.request(options()).onFailure(ApiServer.this::noteConnection))
+                .compose(ready -> client.request(options()).onFailure(reachability::cannotConnect))
                 .compose(this::transmit)
                 .compose(this::receive)
                 .otherwise(Reply::unanswered)
@@ -198,13 +194,16 @@ public final class ApiServer implements Api {
     }
 
     private Future<Reply> receive(HttpClientResponse response) {
-      noteConnection(null);
+      reachability.answered();
       Consumer<Buffer> consumer = chunks;
       if (consumer == null || response.statusCode() != 200) {
         return response
             .body()
-            .map(body -> new Reply(response.statusCode(), body, retryAfter(response)));
+            .map(body -> new Reply(response.statusCode(), body, retryAfter(response)))
+            .map(answer -> answer.vettedFor(request));
       }
+      opened.complete();
+      response.exceptionHandler(cause -> end(Reply.unanswered(cause)));
       response.handler(
           chunk -> {
             lastHeard = System.nanoTime();

@@ -1,7 +1,6 @@
 package io.coxswain.kube;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.job.Durations;
 import io.coxswain.job.Json;
@@ -30,12 +29,19 @@ public final class ListWatch {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(8);
   private static final Duration STUCK = SILENCE.multipliedBy(3);
 
+  /** How long a watch that has been down gets to replay what was missed. */
+  private static final Duration REPLAY = Duration.ofMillis(500);
+
+  /** A server that is starting or busy refuses a request or two, which is no news. */
+  private static final int STRIKES_TOLD = 3;
+
   private final ApiServer server;
   private final Timers timers;
   private final Query query;
   private final Sink sink;
   private final Promise<Void> synced = Promise.promise();
   private final Set<String> unreadable = new HashSet<>();
+  private final Set<Integer> codesTold = new HashSet<>();
 
   /** Where the next watch resumes, or 0 if a list must come first. */
   private long version;
@@ -43,7 +49,8 @@ public final class ListWatch {
   private ApiServer.@Nullable Exchange watch;
   private @Nullable Reply broken;
   private int failures;
-  private int failureTold;
+  private int strikes;
+  private Runnable onCurrent = () -> {};
   private Instant lastActive = Instant.now();
   private boolean closed;
 
@@ -63,6 +70,16 @@ public final class ListWatch {
   /** Completes when the sink has had the first whole list. */
   public Future<Void> synced() {
     return synced.future();
+  }
+
+  /** False from a failure until the sink has had what it missed. */
+  public boolean isCurrent() {
+    return failures == 0;
+  }
+
+  /** Runs a task each time that it becomes {@link #isCurrent current} again. */
+  public void onCurrent(Runnable task) {
+    onCurrent = task;
   }
 
   /** Whether it has stopped even trying. A server that is down is no fault of this process. */
@@ -139,21 +156,24 @@ public final class ListWatch {
   }
 
   private void watch() {
-    Instant began = Instant.now();
-    lastActive = began;
-    long from = version;
+    lastActive = Instant.now();
     broken = null;
     EventStream events = new EventStream(query.fields(), this::take);
-    watch =
+    ApiServer.Exchange exchange =
         server.stream(
             query.watch(version, WATCH_LENGTH).within(SILENCE), chunk -> feed(events, chunk));
-    watch
-        .reply()
+    watch = exchange;
+    Promise<Void> lasted = Promise.promise();
+    exchange.opened().onSuccess(unused -> timers.after(REPLAY, lasted::complete));
+    lasted
+        .future()
         .onSuccess(
-            reply ->
-                watchEnded(
-                    requireNonNullElse(broken, reply),
-                    version != from || Instant.now().isAfter(began.plusSeconds(1))));
+            unused -> {
+              if (!exchange.reply().isComplete()) {
+                recovered();
+              }
+            });
+    exchange.reply().onSuccess(reply -> watchEnded(reply, lasted.future().isComplete()));
   }
 
   private void feed(EventStream events, Buffer chunk) {
@@ -185,7 +205,6 @@ public final class ListWatch {
       }
     }
     version = Math.max(version, Resources.versionOf(object));
-    recovered();
   }
 
   private void put(JsonNode object, boolean witnessed) {
@@ -213,22 +232,22 @@ public final class ListWatch {
     requireNonNull(watch).cancel();
   }
 
-  /** A watch that ends at once with nothing to show counts as a failure, or it could spin. */
-  private void watchEnded(Reply reply, boolean didWork) {
+  /** A watch that ends at once counts as a failure, or it could spin. */
+  private void watchEnded(Reply reply, boolean lasted) {
     if (closed) {
       return;
     }
-    if (reply.ok() && didWork) {
-      recovered();
+    if (broken != null) {
+      failed(broken);
+    } else if (reply.ok() && lasted) {
       resume();
     } else {
-      failed(reply);
+      failed(reply.ok() ? Reply.of(502, "the watch ends as soon as it begins") : reply);
     }
   }
 
   private void failed(Reply reply) {
-    boolean expired = reply.code() == 410;
-    if (expired || reply.notFound() || reply.code() == 504) {
+    if (reply.code() == 410 || reply.notFound() || reply.code() == 504) {
       version = 0;
     }
     if (reply.notFound()) {
@@ -236,14 +255,11 @@ public final class ListWatch {
       sink.retain(Set.of(), Long.MAX_VALUE);
       synced.tryComplete();
     }
-    // A server that is starting or busy answers 429 or 503 for a moment, which is no news.
-    boolean routine =
-        expired
-            || reply.code() == Reply.NO_ANSWER
-            || ((reply.ok() || reply.code() >= 429) && failures < 2);
-    if (!routine && failureTold != reply.code()) {
-      failureTold = reply.code();
-      LOG.warn("Cannot watch {}; trying again: {}", query.kind().resource(), reply.words());
+    if (isNews(reply)) {
+      LOG.warn(
+          "Cannot watch {}; trying again: {}",
+          query.kind().resource(),
+          reply.notFound() ? "its CRD is not installed" : reply.words());
     }
     Duration pause =
         failures == 0 ? Duration.ofMillis(100) : Durations.backOff(failures, LONGEST_PAUSE);
@@ -251,11 +267,24 @@ public final class ListWatch {
     timers.after(Durations.max(pause, Durations.min(reply.retryAfter(), SILENCE)), this::resume);
   }
 
+  private boolean isNews(Reply reply) {
+    if (!server.isReachable()) {
+      return false;
+    }
+    boolean wasSilent = Instant.now().isAfter(lastActive.plus(SILENCE).minusSeconds(1));
+    return (++strikes >= STRIKES_TOLD || wasSilent) && codesTold.add(reply.code());
+  }
+
   private void recovered() {
-    if (failureTold != 0) {
+    if (isCurrent()) {
+      return;
+    }
+    if (!codesTold.isEmpty()) {
       LOG.info("Watching {} again", query.kind().resource());
     }
     failures = 0;
-    failureTold = 0;
+    strikes = 0;
+    codesTold.clear();
+    onCurrent.run();
   }
 }

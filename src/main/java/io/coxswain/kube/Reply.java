@@ -6,6 +6,7 @@ import io.coxswain.job.Json;
 import io.coxswain.job.Words;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -25,6 +26,10 @@ public record Reply(int code, Buffer body, Duration retryAfter) {
   static final Reply WITHDRAWN = of(NOT_SENT, "the request was not sent");
 
   private static final int LONGEST_WORDS = 1024;
+
+  /** Kubernetes' own groups have no dot, or end in k8s.io. */
+  private static final Pattern CUSTOM_RESOURCE =
+      Pattern.compile("/apis/[^/]+\\.[^/]+(?<!\\.k8s\\.io)/.*");
 
   public static Reply of(int code, String body) {
     return new Reply(code, Buffer.buffer(body), Duration.ZERO);
@@ -50,6 +55,33 @@ public record Reply(int code, Buffer body, Duration retryAfter) {
 
   public boolean conflict() {
     return code == 409;
+  }
+
+  /**
+   * A gateway that has lost the API server may answer 404, or 200 with a login page. Taken at its
+   * word, that would mean that a pod is gone, or that a write has landed.
+   */
+  Reply vettedFor(Request request) {
+    boolean foreign =
+        ok()
+            ? request.accept().startsWith(Request.JSON) && !holdsAnObject()
+            : notFound() && !Json.text(json(), "kind").equals("Status") && !lacksCrd(request);
+    return foreign
+        ? of(
+            502,
+            "status %d came from something that is not the API server: %s"
+                .formatted(code, Words.head(body.toString(), 100)))
+        : this;
+  }
+
+  private boolean holdsAnObject() {
+    return body.length() > 0 && body.getByte(0) == '{';
+  }
+
+  /** This is the one 404 that the API server gives without a Status. */
+  private boolean lacksCrd(Request request) {
+    return CUSTOM_RESOURCE.matcher(request.path()).matches()
+        && words().equals("404 page not found");
   }
 
   /** The body, or a missing node if it is not JSON, as a proxy's error page is not. */

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.joining;
 import io.coxswain.cluster.Membership;
 import io.coxswain.cluster.Shard;
 import io.coxswain.framework.Framework;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Durations;
 import io.coxswain.job.Job;
 import io.coxswain.job.JobKey;
+import io.coxswain.job.Nodes;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.kube.Cache;
 import io.coxswain.kube.NodeHealth;
@@ -35,7 +38,7 @@ import org.slf4j.LoggerFactory;
 /** Starts the verticles in the order that they depend on each other, and stops them. */
 public final class Operator extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
-  private static final Duration RETRY = Duration.ofSeconds(2);
+  private static final Duration LONGEST_RETRY = Duration.ofSeconds(8);
   private static final Duration NEW_KINDS_EVERY = Duration.ofSeconds(5);
 
   private final ApiServer server;
@@ -50,6 +53,7 @@ public final class Operator extends VerticleBase {
   private final Promise<Void> ready = Promise.promise();
   private final List<Consumer<Job>> onCollected = new ArrayList<>();
   private final Set<String> told = new HashSet<>();
+  private int failedStarts;
   private boolean serving;
 
   /** The Vert.x must have been made with {@link #vertxOptions}. */
@@ -63,7 +67,7 @@ public final class Operator extends VerticleBase {
     this.engine =
         new Engine(
             new Cache(),
-            nodes::view,
+            this::nodesInSight,
             priorities::view,
             server,
             window,
@@ -71,7 +75,7 @@ public final class Operator extends VerticleBase {
             clock,
             new Takeover());
     this.preflight = new Preflight(server, options);
-    this.reconcilers = new Reconcilers(vertx, engine, this::owns);
+    this.reconcilers = new Reconcilers(vertx, engine, this::owns, this::seesPods);
     this.watcher = new WatchVerticle(server, engine, options, reconcilers);
     this.membership =
         new Membership(
@@ -183,11 +187,18 @@ public final class Operator extends VerticleBase {
             cause -> {
               if (cause instanceof StartupException) {
                 ready.tryFail(cause);
-              } else {
-                LOG.debug("Not ready to start yet: {}", cause.getMessage());
-                vertx.setTimer(RETRY.toMillis(), unused -> connect());
+              } else if (!ready.future().isComplete()) {
+                connectLater(cause);
               }
             });
+  }
+
+  private void connectLater(Throwable cause) {
+    if (server.isReachable() && told.add("cannot start")) {
+      LOG.warn("Cannot start yet; trying again: {}", cause.getMessage());
+    }
+    vertx.setTimer(
+        Durations.backOff(++failedStarts, LONGEST_RETRY).toMillis(), unused -> connect());
   }
 
   private Future<List<Framework>> fillCaches(List<Framework> frameworks) {
@@ -262,6 +273,15 @@ public final class Operator extends VerticleBase {
                       }
                       awaitCrd(framework);
                     }));
+  }
+
+  /** A node that was last seen down may have come back unseen. */
+  private Nodes nodesInSight() {
+    return watcher.sees(Resources.NODE) ? nodes.view() : Nodes.UNKNOWN;
+  }
+
+  private boolean seesPods() {
+    return watcher.sees(ChildKind.POD.kind());
   }
 
   private void nodeChanged(String name) {

@@ -221,16 +221,28 @@ final class Preflight {
                 "&dryRun=All"))
         .compose(
             reply -> {
-              boolean hasNoStatus = reply.notFound() && !reply.words().contains(nobody.name());
-              if (reply.code() == 400 || hasNoStatus) {
-                return Future.failedFuture(
-                    new StartupException(
-                        "the CRD %s is not this release's, and would drop what Coxswain records in status.coxswain. Update it: %s"
-                            .formatted(framework.kind().resource(), APPLY_CRDS)));
+              if (reply.code() == 400) {
+                throw outdated(framework.kind());
               }
               return reply.notFound() || reply.conflict()
-                  ? Future.succeededFuture()
+                  ? checkHasStatus(framework.kind())
                   : Future.failedFuture(reply.words());
             });
+  }
+
+  /** A CRD without the subresource gives the same 404 as a job that does not exist. */
+  private Future<Void> checkHasStatus(Kind kind) {
+    return resourcesAt(Resources.group(kind))
+        .compose(
+            resources ->
+                resources.contains(Resources.collection(kind, "") + "/status")
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(outdated(kind)));
+  }
+
+  private static StartupException outdated(Kind kind) {
+    return new StartupException(
+        "the CRD %s is not this release's, and would drop what Coxswain records in status.coxswain. Update it: %s"
+            .formatted(kind.resource(), APPLY_CRDS));
   }
 }

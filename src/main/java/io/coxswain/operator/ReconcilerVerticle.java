@@ -9,6 +9,7 @@ import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +28,7 @@ final class ReconcilerVerticle extends VerticleBase {
   private final JobId id;
   private final Executor executor;
   private final Predicate<Job> isOurs;
+  private final BooleanSupplier seesPods;
   private final Runnable onRetired;
   private final PassListener listener;
   private final Backoff faults = new Backoff();
@@ -41,12 +43,14 @@ final class ReconcilerVerticle extends VerticleBase {
       LogReader logs,
       JobId id,
       Predicate<Job> isOurs,
+      BooleanSupplier seesPods,
       Runnable onRetired,
       PassListener listener) {
     this.engine = engine;
     this.id = id;
     this.executor = new Executor(engine, logs, id, () -> context.runOnContext(unused -> wake()));
     this.isOurs = isOurs;
+    this.seesPods = seesPods;
     this.onRetired = onRetired;
     this.listener = listener;
   }
@@ -80,6 +84,9 @@ final class ReconcilerVerticle extends VerticleBase {
     if (job == null) {
       retire();
       return;
+    }
+    if (!seesPods.getAsBoolean()) {
+      return; // a timeout would judge pods as they were; the watch wakes us when it is back
     }
     running = true;
     long began = System.nanoTime();

@@ -9,6 +9,7 @@ import io.vertx.core.eventbus.DeliveryOptions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,14 +23,16 @@ final class Reconcilers {
   private final Engine engine;
   private final LogReader logs;
   private final Predicate<JobKey> owned;
+  private final BooleanSupplier seesPods;
   private final Set<String> deployed = new HashSet<>();
   private PassListener listener = (waited, took, failed) -> {};
 
-  Reconcilers(Vertx vertx, Engine engine, Predicate<JobKey> owned) {
+  Reconcilers(Vertx vertx, Engine engine, Predicate<JobKey> owned, BooleanSupplier seesPods) {
     this.vertx = vertx;
     this.engine = engine;
     this.logs = new LogReader(engine);
     this.owned = owned;
+    this.seesPods = seesPods;
   }
 
   void onPass(PassListener only) {
@@ -65,7 +68,13 @@ final class Reconcilers {
     vertx
         .deployVerticle(
             new ReconcilerVerticle(
-                engine, logs, id, this::needsUs, () -> deployed.remove(id.uid()), listener))
+                engine,
+                logs,
+                id,
+                this::needsUs,
+                seesPods,
+                () -> deployed.remove(id.uid()),
+                listener))
         .onFailure(
             cause -> {
               deployed.remove(id.uid());

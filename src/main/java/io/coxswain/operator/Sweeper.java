@@ -36,6 +36,7 @@ final class Sweeper {
   private final Consumer<Job> onDeleted;
   private final Map<String, Backoff> attempts = new HashMap<>();
   private final Set<String> deleting = new HashSet<>();
+  private final Set<String> refusalsTold = new HashSet<>();
 
   Sweeper(Engine engine, Retention retention, Predicate<JobKey> owned, Consumer<Job> onDeleted) {
     this.engine = engine;
@@ -58,6 +59,7 @@ final class Sweeper {
     Set<String> due = expiries.due(now);
     attempts.keySet().retainAll(due);
     deleting.retainAll(due);
+    refusalsTold.retainAll(due);
     for (String uid : due) {
       Backoff backoff = attempts.computeIfAbsent(uid, unused -> new Backoff());
       // The cache can be ahead of the schedule, so the version that is deleted is checked itself.
@@ -107,10 +109,11 @@ final class Sweeper {
                 return;
               }
               deleting.remove(id.uid());
-              if (reply.wasSent()
-                  && backoff.failed(engine.now())
-                  && !reply.conflict()
-                  && !reply.notFound()) {
+              if (!reply.wasSent()) {
+                return;
+              }
+              backoff.failed(engine.now());
+              if (!reply.conflict() && !reply.notFound() && refusalsTold.add(id.uid())) {
                 LOG.warn("Cannot delete {}; trying again: {}", id, reply.words());
                 engine.tell(
                     id,

@@ -7,6 +7,7 @@ import io.coxswain.job.ChildKind;
 import io.coxswain.job.Job;
 import io.coxswain.job.JobId;
 import io.coxswain.job.JobKey;
+import io.coxswain.job.Kind;
 import io.coxswain.job.Labels;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.kube.Cache;
@@ -18,10 +19,11 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.DeliveryOptions;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +37,7 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
   private final Engine engine;
   private final Options options;
   private final Reconcilers reconcilers;
-  private final List<ListWatch> watches = new ArrayList<>();
+  private final Map<Kind, ListWatch> watches = new HashMap<>();
   private final Set<JobKey> changedJobs = new LinkedHashSet<>();
   private final Set<String> changedNodes = new HashSet<>();
   private boolean flushing;
@@ -57,14 +59,15 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
 
   @Override
   public Future<?> stop() {
-    watches.forEach(ListWatch::close);
+    watches.values().forEach(ListWatch::close);
     return Future.succeededFuture();
   }
 
   /** Each of these completes when the cache holds the first list. */
   Future<Void> watch(Query query, Sink sink) {
     ListWatch watch = ListWatch.start(server, engine.timers(), query, sink);
-    watches.add(watch);
+    watch.onCurrent(this::wakeAll);
+    watches.put(query.kind(), watch);
     return watch.synced();
   }
 
@@ -92,11 +95,17 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
   }
 
   void reconnect() {
-    watches.forEach(ListWatch::reconnect);
+    watches.values().forEach(ListWatch::reconnect);
+  }
+
+  /** False while what is known of a kind may be out of date, because its watch is down. */
+  boolean sees(Kind kind) {
+    ListWatch watch = watches.get(kind);
+    return watch != null && watch.isCurrent();
   }
 
   boolean isStuck() {
-    return watches.stream().anyMatch(ListWatch::isStuck);
+    return watches.values().stream().anyMatch(ListWatch::isStuck);
   }
 
   /** Gives verticles to the jobs that have just become ours, and retires those of the others. */

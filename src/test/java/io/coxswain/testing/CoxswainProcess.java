@@ -47,8 +47,12 @@ public final class CoxswainProcess implements AutoCloseable {
 
   /** Starts any command, and does not wait. */
   public static CoxswainProcess launch(Path kubeconfig, String... arguments) {
+    return launch(Map.of("KUBECONFIG", kubeconfig.toString()), arguments);
+  }
+
+  public static CoxswainProcess launch(Map<String, String> variables, String... arguments) {
     try {
-      return new CoxswainProcess(Map.of("KUBECONFIG", kubeconfig.toString()), List.of(arguments));
+      return new CoxswainProcess(variables, List.of(arguments));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

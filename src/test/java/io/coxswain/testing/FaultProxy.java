@@ -15,6 +15,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,12 +38,7 @@ public final class FaultProxy implements AutoCloseable {
     Fault SWALLOW = (request, server) -> {};
 
     /** The request takes effect, and the connection breaks before the reply. */
-    Fault LOSE_REPLY =
-        (request, server) ->
-            server
-                .forward()
-                .compose(HttpClientResponse::body)
-                .onComplete(unused -> request.connection().close());
+    Fault LOSE_REPLY = afterLanding((request, server) -> request.connection().close());
 
     void apply(HttpServerRequest request, Upstream server);
 
@@ -58,6 +54,20 @@ public final class FaultProxy implements AutoCloseable {
                 Json.write(
                     Json.object().put("kind", "Status").put("code", code).put("message", message)));
       };
+    }
+
+    /** What a gateway says when it has lost the API server. */
+    static Fault page(int code, String text) {
+      return (request, server) -> request.response().setStatusCode(code).end(text);
+    }
+
+    /** The request takes effect, and then this becomes of the reply. */
+    static Fault afterLanding(Fault fault) {
+      return (request, server) ->
+          server
+              .forward()
+              .compose(HttpClientResponse::body)
+              .onComplete(unused -> fault.apply(request, server));
     }
 
     /** Status 200, and this body. */
@@ -89,6 +99,16 @@ public final class FaultProxy implements AutoCloseable {
           () -> assertThat(hits()).as(requests.pattern()).hasSizeGreaterThanOrEqualTo(count));
     }
 
+    /** Waits for one more request than there are pauses, and checks that each was kept. */
+    public void awaitPausesOfAtLeast(int... seconds) {
+      awaitHits(seconds.length + 1);
+      for (int index = 0; index < seconds.length; index++) {
+        assertThat(Duration.between(hits.get(index), hits.get(index + 1)))
+            .as("pause %d of %s", index + 1, hits)
+            .isGreaterThanOrEqualTo(Duration.ofSeconds(seconds[index]));
+      }
+    }
+
     public void lift() {
       rules.remove(this);
     }
@@ -104,6 +124,10 @@ public final class FaultProxy implements AutoCloseable {
   private final int port;
 
   public FaultProxy(TestCluster cluster) {
+    this(cluster, 0);
+  }
+
+  public FaultProxy(TestCluster cluster, int wantedPort) {
     this.cluster = cluster;
     HttpClientOptions options =
         new HttpClientOptions().setSsl(true).setTrustAll(true).setVerifyHost(false);
@@ -112,7 +136,7 @@ public final class FaultProxy implements AutoCloseable {
         vertx
             .createHttpServer()
             .requestHandler(this::handle)
-            .listen(0, "127.0.0.1")
+            .listen(wantedPort, "127.0.0.1")
             .await()
             .actualPort();
   }

@@ -155,6 +155,20 @@ public record TestNamespace(TestCluster cluster, String name, Kind kind) {
             account));
   }
 
+  /** Waits until the API server has caught up with a change to an account's rights over pods. */
+  public void awaitRight(String account, String verb, boolean allowed) {
+    JsonNode review =
+        json(
+            "{'spec': {'user': 'system:serviceaccount:%1$s:%2$s', 'resourceAttributes':"
+                + " {'namespace': '%1$s', 'resource': 'pods', 'verb': '%3$s'}}}",
+            name, account, verb);
+    String path = "/apis/authorization.k8s.io/v1/subjectaccessreviews";
+    eventually(
+        () ->
+            assertThat(cluster.post(path, review).at("/status/allowed").asBoolean(false))
+                .isEqualTo(allowed));
+  }
+
   private String report(String pod, String phase, JsonNode state) {
     boolean ready = phase.equals("Running");
     ObjectNode status =

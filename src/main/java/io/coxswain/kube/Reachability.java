@@ -1,0 +1,68 @@
+package io.coxswain.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.vertx.core.http.HttpMethod;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells the log of an outage or of throttling once, however many requests find it out. */
+final class Reachability {
+  private static final Logger LOG = LoggerFactory.getLogger(Reachability.class);
+
+  /** One lost reply is no outage. */
+  private static final int UNANSWERED_IN_AN_OUTAGE = 3;
+
+  /** Throttling that resumes sooner than this is the same bout. */
+  private static final Duration CALM = Duration.ofMinutes(5);
+
+  private final URI server;
+  private boolean reachable = true;
+  private int unanswered;
+  private Instant throttledAt = Instant.EPOCH;
+
+  Reachability(URI server) {
+    this.server = server;
+  }
+
+  boolean holds() {
+    return reachable;
+  }
+
+  void cannotConnect(Throwable cause) {
+    lost(requireNonNullElse(cause.getMessage(), cause.toString()));
+  }
+
+  void answered() {
+    if (!reachable) {
+      LOG.info("The API server at {} answers again", server);
+    }
+    reachable = true;
+    unanswered = 0;
+  }
+
+  /** Only writes count, since a watch speaks for itself, and all of them can be cut at once. */
+  void ended(Request request, Reply reply) {
+    if (request.method().equals(HttpMethod.GET)) {
+      return;
+    }
+    if (reply.code() == Reply.NO_ANSWER && ++unanswered >= UNANSWERED_IN_AN_OUTAGE) {
+      lost(reply.words());
+    } else if (reply.code() == 429) {
+      if (Instant.now().isAfter(throttledAt.plus(CALM))) {
+        LOG.warn("The API server is throttling writes; slowing down: {}", reply.words());
+      }
+      throttledAt = Instant.now();
+    }
+  }
+
+  private void lost(String why) {
+    if (reachable) {
+      LOG.warn("Cannot reach the API server at {}; trying again until it answers: {}", server, why);
+    }
+    reachable = false;
+  }
+}

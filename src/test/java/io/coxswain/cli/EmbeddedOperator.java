@@ -1,0 +1,122 @@
+package io.coxswain.cli;
+
+import static io.coxswain.testing.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.turbo.TurboFilter;
+import ch.qos.logback.core.spi.FilterReply;
+import io.coxswain.kube.StartupException;
+import io.coxswain.testing.Patience;
+import io.coxswain.testing.TestNamespace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Marker;
+import org.slf4j.helpers.MessageFormatter;
+
+/**
+ * An operator inside the test's JVM, with a log of its own. It costs a fraction of a process, so
+ * each scenario can have one.
+ */
+public final class EmbeddedOperator implements AutoCloseable {
+  /** An operator's threads inherit its log from the thread that starts it. */
+  private static final InheritableThreadLocal<List<String>> LOG = new InheritableThreadLocal<>();
+
+  static {
+    ((LoggerContext) LoggerFactory.getILoggerFactory()).addTurboFilter(new Recorder());
+  }
+
+  private final List<String> log = new CopyOnWriteArrayList<>();
+  private final Service service;
+
+  private EmbeddedOperator(Path kubeconfig, String configuration) {
+    LOG.set(log);
+    try {
+      Path file = Files.createTempFile(kubeconfig.getParent(), "coxswain", ".yaml");
+      service =
+          Service.open(
+              Configuration.of(Files.writeString(file, configuration), Map.of(), Map.of()),
+              kubeconfig);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      LOG.remove();
+    }
+  }
+
+  /** Starts one for a namespace's kind of job, with more lines of configuration. Does not wait. */
+  public static EmbeddedOperator launch(TestNamespace jobs, Path kubeconfig, String... lines) {
+    return launch(
+        kubeconfig,
+        "namespace: %s\nkinds: %s\n%s"
+            .formatted(jobs.name(), jobs.kind().name(), String.join("\n", lines)));
+  }
+
+  public static EmbeddedOperator launch(Path kubeconfig, String configuration) {
+    return new EmbeddedOperator(kubeconfig, configuration);
+  }
+
+  /** Waits until it serves. If it will not, closes it and throws what the user would be told. */
+  public EmbeddedOperator ready() {
+    try {
+      CompletableFuture.runAsync(service::awaitReady, task -> new Thread(task).start())
+          .get(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS);
+      return this;
+    } catch (ExecutionException | InterruptedException | TimeoutException e) {
+      close();
+      throw e.getCause() instanceof StartupException refusal
+          ? refusal
+          : new IllegalStateException("not ready: " + log, e);
+    }
+  }
+
+  /** Each line is a level and a message. */
+  public List<String> log() {
+    return List.copyOf(log);
+  }
+
+  public void awaitLog(String text) {
+    eventually(() -> assertThat(log()).anyMatch(line -> line.contains(text)));
+  }
+
+  public void assertSaidOnce(String text) {
+    awaitLog(text);
+    assertThat(log()).as("%s", log).filteredOn(line -> line.contains(text)).hasSize(1);
+  }
+
+  @Override
+  public void close() {
+    service.close();
+  }
+
+  private static final class Recorder extends TurboFilter {
+    @Override
+    public FilterReply decide(
+        Marker marker,
+        Logger logger,
+        Level level,
+        String format,
+        Object[] values,
+        Throwable cause) {
+      List<String> log = LOG.get();
+      Level least = logger.getName().startsWith("io.coxswain") ? Level.INFO : Level.WARN;
+      if (log == null || format == null || !level.isGreaterOrEqual(least)) {
+        return FilterReply.NEUTRAL;
+      }
+      log.add(level + " " + MessageFormatter.basicArrayFormat(format, values));
+      return FilterReply.DENY;
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package io.coxswain.operator;
+
+import static io.coxswain.testing.Manifests.json;
+import static io.coxswain.testing.Manifests.tfJob;
+import static io.coxswain.testing.Manifests.with;
+import static io.coxswain.testing.Manifests.withRunPolicy;
+import static io.coxswain.testing.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.job.State;
+import io.coxswain.kube.Resources;
+import io.coxswain.testing.FaultProxy.Rule;
+import io.coxswain.testing.Patience;
+import io.coxswain.testing.Scenario;
+import io.coxswain.testing.TestCluster;
+import io.coxswain.testing.TestNamespace;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What an administrator decides for the jobs that do not say. */
+class DefaultsIT {
+  private static final String DELETE = "^DELETE .*/tfjobs/";
+
+  @Scenario
+  void eachOutcomeHasItsTtlAndTheLongestCapsAJobsOwn() {
+    try (Rig rig = Rig.start("gc: {ttl-after-success: 2s, ttl-after-failure: 4s, max-ttl: 6s}")) {
+      Map<String, Integer> ttls = Map.of("good", 2, "bad", 4, "greedy", 6);
+      Map<String, Instant> deleted = new ConcurrentHashMap<>();
+      rig.proxy.on(
+          DELETE,
+          (request, server) -> {
+            deleted.putIfAbsent(request.path().replaceAll(".*/", ""), Instant.now());
+            server.relay();
+          });
+      // A finalizer keeps the record of when each job finished.
+      for (ObjectNode job : List.of(job("good"), job("bad"), withTtl("greedy", 86_400))) {
+        job.withArray("/metadata/finalizers").add("example.com/keep");
+        rig.jobs.start(job, 1);
+      }
+      ttls.keySet().forEach(name -> rig.jobs.exit(name + "-worker-0", name.equals("bad") ? 1 : 0));
+
+      eventually(() -> assertThat(deleted).hasSize(3));
+      ttls.forEach(
+          (name, ttl) ->
+              assertThat(deleted.get(name))
+                  .as(name)
+                  .isAfterOrEqualTo(rig.jobs.status(name).completionTime().plusSeconds(ttl)));
+      assertThat(rig.proxy.seen(DELETE)).hasSize(3);
+    }
+  }
+
+  @Scenario
+  void aNamespaceKeepsItsNewestFinishedJobsAndThoseThatDoNotCount() {
+    TestNamespace jobs = TestCluster.shared().namespace();
+    finishedLongAgo(jobs, job("old"), 3);
+    finishedLongAgo(jobs, job("older"), 2);
+    finishedLongAgo(jobs, job("oldest"), 1);
+    finishedLongAgo(jobs, withTtl("own-ttl", Integer.MAX_VALUE), 0);
+    finishedLongAgo(
+        jobs, withRunPolicy(job("elsewhere"), "{'managedBy': 'kueue.x-k8s.io/multikueue'}"), 0);
+    try (Rig rig = Rig.start(jobs, "gc: {max-finished-per-namespace: 2}")) {
+      jobs.start(job("new"), 1);
+      awaitJobs(jobs, "elsewhere", "new", "old", "older", "own-ttl");
+
+      rig.finish("new", 1);
+      awaitJobs(jobs, "elsewhere", "new", "old", "own-ttl");
+    }
+  }
+
+  @Scenario
+  void aTtlThatIsLengthenedAsTheJobIsDeletedSavesIt() {
+    try (Rig rig = Rig.start()) {
+      CompletableFuture<Runnable> held = new CompletableFuture<>();
+      CompletableFuture<Integer> answer = new CompletableFuture<>();
+      Rule deletes =
+          rig.proxy.on(
+              DELETE,
+              (request, server) ->
+                  held.complete(
+                      () ->
+                          server
+                              .forward()
+                              .onSuccess(reply -> answer.complete(reply.statusCode()))));
+      rig.jobs.start(withTtl("j", 0), 1);
+      rig.finish("j", 1);
+      deletes.awaitHits(1);
+
+      rig.jobs
+          .cluster()
+          .patch(
+              rig.jobs.pathOf("j"),
+              json("{'spec': {'runPolicy': {'ttlSecondsAfterFinished': 3600}}}"));
+      held.join().run();
+      assertThat(answer).succeedsWithin(Patience.LIMIT).isEqualTo(409);
+      awaitJobs(rig.jobs, "j");
+    }
+  }
+
+  @Scenario
+  void theDefaultCleanUpIsForJobsThatSetNone() {
+    try (Rig rig = Rig.start("gc: {clean-pod-policy: All}")) {
+      rig.jobs.start(withRunPolicy(job("own"), "{'cleanPodPolicy': 'None'}"), 1);
+      rig.finish("own", 1);
+      rig.jobs.start(job("plain"), 1);
+      rig.finish("plain", 1);
+
+      rig.jobs.awaitPods("plain", 0);
+      assertThat(rig.jobs.pods("own")).hasSize(1);
+    }
+  }
+
+  @Scenario
+  void anAnnotationOverridesItsNamespaceWhichOverridesTheCluster() {
+    TestNamespace jobs = TestCluster.shared().namespace();
+    try (Rig rig =
+        Rig.start(
+            jobs,
+            "defaults: {service: shared, retry-exit-codes: 1}",
+            "namespaces: {%s: {retry-exit-codes: 2}, other: {service: per-replica}}"
+                .formatted(jobs.name()))) {
+      jobs.start(tfJob("plain", 2, "ExitCode"), 2);
+      jobs.start(with(tfJob("own", 2, "ExitCode"), "retry-exit-codes", "3"), 2);
+      assertThat(jobs.list(jobs.core("services"))).containsOnlyKeys("plain", "own");
+
+      jobs.awaitReplacement("plain-worker-1", jobs.exit("plain-worker-1", 2));
+      jobs.awaitReplacement("own-worker-1", jobs.exit("own-worker-1", 3));
+      jobs.exit("plain-worker-1", 1);
+      jobs.exit("own-worker-1", 2);
+      assertThat(jobs.await("plain", State.FAILED).cause()).contains("exit code 1");
+      assertThat(jobs.await("own", State.FAILED).cause()).contains("exit code 2");
+      assertThat(rig.warnings()).isEmpty();
+    }
+  }
+
+  private static ObjectNode job(String name) {
+    return tfJob(name, 1, "Never");
+  }
+
+  private static ObjectNode withTtl(String name, int seconds) {
+    return withRunPolicy(job(name), "{'ttlSecondsAfterFinished': " + seconds + "}");
+  }
+
+  private static void finishedLongAgo(TestNamespace jobs, ObjectNode job, int minute) {
+    jobs.cluster()
+        .patch(
+            jobs.pathOf(Resources.nameOf(jobs.submit(job))) + "/status",
+            json(
+                "{'status': {'completionTime': '2025-01-01T00:0%d:00Z', 'conditions': [{'type':"
+                    + " 'Succeeded', 'status': 'True'}]}}",
+                minute));
+  }
+
+  private static void awaitJobs(TestNamespace jobs, String... names) {
+    eventually(
+        () ->
+            assertThat(jobs.list(Resources.collection(jobs.kind(), jobs.name())).keySet())
+                .containsExactly(names));
+  }
+}
