@@ -1,0 +1,98 @@
+package io.coxswain.local;
+
+import static io.coxswain.local.TestNode.CLIENT;
+import static io.coxswain.local.TestNode.TRANSCRIPT;
+import static io.coxswain.local.TestNode.await;
+import static io.coxswain.local.TestNode.awaitPhase;
+import static io.coxswain.local.TestNode.configMap;
+import static io.coxswain.local.TestNode.ending;
+import static io.coxswain.local.TestNode.firstLine;
+import static io.coxswain.local.TestNode.pod;
+import static io.coxswain.local.TestNode.run;
+import static io.coxswain.local.TestNode.runOwnedBy;
+import static io.coxswain.local.TestNode.shell;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+/** How the local node stops a pod that is deleted, or whose owner is. */
+class PodDeletionIT {
+  @Test
+  void deletionSendsSigtermAndThenRemovesThePod() {
+    run("polite", "Always", "trap 'echo goodbye; exit 0' TERM; echo ready; sleep 600 & wait");
+    firstLine("polite");
+
+    pod("polite").delete();
+
+    await().until(() -> pod("polite").get() == null);
+    assertThat(TRANSCRIPT.of("polite")).containsExactly("ready", "goodbye");
+  }
+
+  @Test
+  void aContainerThatIgnoresSigtermIsKilledAfterTheGracePeriod() {
+    Pod kept = shell("stubborn", "Never", "trap '' TERM; echo ready; sleep 600");
+    kept.addFinalizer("coxswain.io/test");
+    CLIENT.resource(kept).create();
+    firstLine("stubborn");
+    Instant asked = Instant.now();
+
+    pod("stubborn").withGracePeriod(1).delete();
+
+    assertThat(ending(awaitPhase("stubborn", "Failed")).getExitCode()).isEqualTo(137);
+    assertThat(Instant.now()).isAfter(asked.plusSeconds(1));
+  }
+
+  @Test
+  void aForcedDeletionStopsTheProcess() {
+    run("forced", "Never", "sleep 600 & echo $!; wait");
+    long child = Long.parseLong(firstLine("forced"));
+
+    pod("forced").withGracePeriod(0).delete();
+
+    await().until(() -> !Scripts.isRunning(child));
+  }
+
+  @Test
+  void childrenGoWithTheirOwner() {
+    ConfigMap owner = CLIENT.resource(configMap("owner")).create();
+    Service service =
+        new ServiceBuilder()
+            .withNewMetadata()
+            .withName("owned")
+            .withNamespace("default")
+            .and()
+            .withNewSpec()
+            .withClusterIP("None")
+            .and()
+            .build();
+    service.addOwnerReference(owner);
+    CLIENT.resource(service).create();
+    runOwnedBy(owner, "owned");
+
+    CLIENT.resource(owner).delete();
+
+    await().until(() -> pod("owned").get() == null && CLIENT.resource(service).get() == null);
+  }
+
+  @Test
+  void foregroundAndOrphaningDeletionsComplete() {
+    ConfigMap foreground = CLIENT.resource(configMap("foreground")).create();
+    ConfigMap orphaning = CLIENT.resource(configMap("orphaning")).create();
+    runOwnedBy(foreground, "taken");
+    runOwnedBy(orphaning, "spared");
+
+    CLIENT.resource(foreground).withPropagationPolicy(DeletionPropagation.FOREGROUND).delete();
+    CLIENT.resource(orphaning).withPropagationPolicy(DeletionPropagation.ORPHAN).delete();
+
+    await().until(() -> CLIENT.resource(foreground).get() == null);
+    await().until(() -> CLIENT.resource(orphaning).get() == null);
+    assertThat(pod("taken").get()).isNull();
+    assertThat(pod("spared").get().getMetadata().getOwnerReferences()).isEmpty();
+  }
+}
