@@ -23,36 +23,35 @@ class ArchitectureTest {
           .importPackages("io.coxswain");
 
   private static final Map<String, List<String>> MAY_IMPORT =
-      Map.of(
-          "job",
-          List.of(),
-          "framework",
-          List.of("job"),
-          "plan",
-          List.of("job", "framework"),
-          "autoscale",
-          List.of("job"),
-          "kube",
-          List.of("job"),
-          "cluster",
-          List.of("job", "kube"),
-          "operator",
-          List.of("job", "framework", "plan", "autoscale", "kube", "cluster"),
-          "api",
-          List.of("job", "framework", "kube", "cluster", "operator"),
-          "local",
-          List.of("job", "kube"),
-          "cli",
-          List.of(
-              "job",
-              "framework",
-              "plan",
-              "autoscale",
-              "kube",
-              "cluster",
-              "operator",
-              "api",
-              "local"));
+      Map.ofEntries(
+          Map.entry("job", List.of()),
+          Map.entry("framework", List.of("job")),
+          Map.entry("plan", List.of("job", "framework")),
+          Map.entry("autoscale", List.of("job")),
+          Map.entry("kube", List.of("job")),
+          Map.entry("cluster", List.of("job", "kube")),
+          Map.entry(
+              "operator", List.of("job", "framework", "plan", "autoscale", "kube", "cluster")),
+          Map.entry("api", List.of("job", "framework", "kube", "cluster", "operator")),
+          Map.entry("manifest", List.of("job")),
+          Map.entry("check", List.of("job", "framework", "plan", "manifest")),
+          Map.entry("status", List.of("job", "framework", "kube", "api")),
+          Map.entry("local", List.of("job", "kube", "manifest")),
+          Map.entry(
+              "cli",
+              List.of(
+                  "job",
+                  "framework",
+                  "plan",
+                  "autoscale",
+                  "kube",
+                  "cluster",
+                  "operator",
+                  "api",
+                  "manifest",
+                  "check",
+                  "status",
+                  "local")));
 
   private static final String[] CORE = {
     "io.coxswain.job..", "io.coxswain.framework..", "io.coxswain.plan..", "io.coxswain.autoscale.."

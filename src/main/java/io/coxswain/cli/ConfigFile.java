@@ -1,118 +1,79 @@
 package io.coxswain.cli;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.coxswain.job.Words;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import io.coxswain.manifest.Document;
+import io.coxswain.manifest.Documents;
+import io.coxswain.manifest.Lines;
+import io.coxswain.manifest.TextFile;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.comments.CommentLine;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.nodes.NodeTuple;
-import org.yaml.snakeyaml.nodes.ScalarNode;
-import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.reader.UnicodeReader;
+import java.util.function.IntFunction;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A YAML file as dotted keys and the text of their values. Each key's own parser reads that text,
  * so {@code off} and {@code "8080"} mean in a file what they mean in a flag.
  */
 final class ConfigFile {
-  private static final String BUNDLED = "/conf/coxswain.yaml";
-  private static final int LARGEST = 1 << 20;
   private static final int DEEPEST = 3;
+  private static final int LONGEST_KEY = 200;
 
   /**
    * One key's value.
    *
    * @param source where the user wrote it
-   * @param comment what stands above it in a file
+   * @param comment what stands above it in the bundled file
    */
   record Entry(String text, String source, String comment) {}
 
-  private final String name;
+  private final TextFile file;
+  private final IntFunction<String> commentAbove;
   private final Map<String, Entry> entries = new LinkedHashMap<>();
 
-  private ConfigFile(String name) {
-    this.name = name;
+  private ConfigFile(TextFile file, IntFunction<String> commentAbove) {
+    this.file = file;
+    this.commentAbove = commentAbove;
   }
 
   static Map<String, Entry> bundled() {
-    try (InputStream content = requireNonNull(ConfigFile.class.getResourceAsStream(BUNDLED))) {
-      return new ConfigFile(BUNDLED)
-          .parse(content.readAllBytes(), new LoaderOptions().setProcessComments(true));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    TextFile file = TextFile.bundled("conf/coxswain.yaml");
+    List<String> lines = file.text().lines().map(String::strip).toList();
+    return new ConfigFile(file, line -> lines.get(line - 2).replaceFirst("^# ", "")).parse();
   }
 
   /** Throws {@link IllegalArgumentException} with a message for the user. */
   static Map<String, Entry> read(Path file) {
-    try (InputStream content = Files.newInputStream(file)) {
-      byte[] bytes = content.readNBytes(LARGEST + 1);
-      if (bytes.length > LARGEST) {
-        throw new IllegalArgumentException(file + " is larger than 1 MiB");
-      }
-      LoaderOptions options = new LoaderOptions();
-      options.setMergeOnCompose(true);
-      options.setMaxAliasesForCollections(1_000);
-      return new ConfigFile(file.toString()).parse(bytes, options);
-    } catch (IOException e) {
-      throw new IllegalArgumentException(
-          "cannot read "
-              + file
-              + (e instanceof NoSuchFileException ? ": there is no such file" : ": " + e),
-          e);
-    }
+    return new ConfigFile(TextFile.read(file), line -> "").parse();
   }
 
-  private Map<String, Entry> parse(byte[] content, LoaderOptions options) {
-    try {
-      for (Node document :
-          new Yaml(options).composeAll(new UnicodeReader(new ByteArrayInputStream(content)))) {
-        if (document instanceof MappingNode keys) {
-          flatten("", keys, 1);
-        } else if (!document.getTag().equals(Tag.NULL)) {
-          throw new IllegalArgumentException(
-              placeOf(document) + ": write keys and their values, as in conf/coxswain.yaml");
-        }
+  private Map<String, Entry> parse() {
+    for (Document document : Documents.verbatim(file)) {
+      if (!document.root().isObject()) {
+        throw new IllegalArgumentException(
+            placeOf(document.line()) + ": write keys and their values, as in conf/coxswain.yaml");
       }
-      return entries;
-    } catch (MarkedYAMLException e) {
-      throw new IllegalArgumentException(
-          "%s:%d: this is not valid YAML: %s"
-              .formatted(name, e.getProblemMark().getLine() + 1, e.getProblem()),
-          e);
-    } catch (YAMLException e) {
-      throw new IllegalArgumentException(
-          name + " is not valid YAML in UTF-8: " + e.getMessage(), e);
+      flatten("", document.root(), document.lines(), 1);
     }
+    return entries;
   }
 
-  private void flatten(String prefix, MappingNode mapping, int depth) {
-    for (NodeTuple pair : mapping.getValue()) {
-      String key = prefix + scalar(pair.getKeyNode());
-      Node value = pair.getValueNode();
-      if (value instanceof MappingNode nested && depth < DEEPEST) {
-        flatten(key + ".", nested, depth + 1);
-      } else if (!value.getTag().equals(Tag.NULL)) {
-        Entry entry =
-            new Entry(textOf(value), placeOf(pair.getKeyNode()), commentOf(pair.getKeyNode()));
+  private void flatten(String prefix, JsonNode mapping, Lines lines, int depth) {
+    for (String name : mapping.propertyNames()) {
+      String key = prefix + name;
+      JsonNode value = mapping.get(name);
+      int line = lines.of(mapping, name);
+      if (key.length() > LONGEST_KEY) {
+        throw new IllegalArgumentException(
+            placeOf(line) + ": " + Words.quote(key) + " is not a configuration key");
+      }
+      if (value.isObject() && depth < DEEPEST) {
+        flatten(key + ".", value, lines, depth + 1);
+      } else if (!value.isNull()) {
+        Entry entry = new Entry(textOf(value, line), placeOf(line), commentAbove.apply(line));
         if (entries.put(key, entry) != null) {
           throw new IllegalArgumentException(
               entry.source() + ": " + Words.quote(key) + " is given twice; keep one");
@@ -121,26 +82,21 @@ final class ConfigFile {
     }
   }
 
-  private String textOf(Node value) {
-    return value instanceof SequenceNode list
-        ? list.getValue().stream().map(this::scalar).collect(joining(","))
-        : scalar(value);
+  private String textOf(JsonNode value, int line) {
+    return value.isArray()
+        ? value.valueStream().map(item -> scalar(item, line)).collect(joining(","))
+        : scalar(value, line);
   }
 
-  private String scalar(Node node) {
-    if (node instanceof ScalarNode scalar) {
-      return scalar.getValue();
+  private String scalar(JsonNode value, int line) {
+    if (value.isContainer()) {
+      throw new IllegalArgumentException(
+          placeOf(line) + ": this is nested too deeply; write a single value");
     }
-    throw new IllegalArgumentException(
-        placeOf(node) + ": this is nested too deeply; write a single value");
+    return value.asString("");
   }
 
-  private String placeOf(Node node) {
-    return name + ":" + (node.getStartMark().getLine() + 1);
-  }
-
-  private static String commentOf(Node key) {
-    List<CommentLine> lines = requireNonNullElse(key.getBlockComments(), List.of());
-    return lines.isEmpty() ? "" : lines.get(lines.size() - 1).getValue().strip();
+  private String placeOf(int line) {
+    return file.name() + ":" + line;
   }
 }

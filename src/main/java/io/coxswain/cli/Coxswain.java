@@ -24,6 +24,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       LocalCommand.class,
       DemoCommand.class,
+      CheckCommand.class,
+      StatusCommand.class,
     })
 public final class Coxswain {
   private Coxswain() {}

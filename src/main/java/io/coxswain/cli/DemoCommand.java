@@ -2,9 +2,9 @@ package io.coxswain.cli;
 
 import io.coxswain.local.Console;
 import io.coxswain.local.Crash;
-import io.coxswain.local.Manifest;
-import io.coxswain.local.Manifests;
 import io.coxswain.local.Python;
+import io.coxswain.manifest.Manifest;
+import io.coxswain.manifest.Manifests;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -19,7 +19,13 @@ import picocli.CommandLine.Spec;
     header = "Trains with two TensorFlow workers on this machine, kills one, and recovers.",
     description =
         "Runs the bundled tfjob-train.yaml in local mode. Installs TensorFlow from conda-forge"
-            + " unless python3 has it.")
+            + " unless python3 has it.",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:The job succeeded",
+      "1:The job or its set-up failed",
+      "2:The command line or the configuration is wrong"
+    })
 final class DemoCommand implements Callable<Integer> {
   private static final String EXAMPLE = "k8s/examples/tfjob-train.yaml";
   private static final String VICTIM = "train-worker-1";

@@ -2,6 +2,7 @@ package io.coxswain.cli;
 
 import io.coxswain.local.Console;
 import io.coxswain.local.LocalModeException;
+import io.coxswain.manifest.BadFileException;
 import java.io.PrintWriter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -46,7 +47,7 @@ final class Foreground {
       if (signalled.get()) {
         return ExitCode.SOFTWARE;
       }
-      if (!(e instanceof LocalModeException)) {
+      if (!(e instanceof LocalModeException || e instanceof BadFileException)) {
         throw e;
       }
       errors.println("coxswain: " + Console.printable(String.valueOf(e.getMessage())));

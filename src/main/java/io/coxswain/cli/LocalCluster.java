@@ -2,7 +2,11 @@ package io.coxswain.cli;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import io.coxswain.check.Checked;
+import io.coxswain.check.Checker;
+import io.coxswain.check.Finding;
 import io.coxswain.framework.Framework;
+import io.coxswain.job.Job;
 import io.coxswain.job.Kind;
 import io.coxswain.local.Applier;
 import io.coxswain.local.Console;
@@ -12,9 +16,9 @@ import io.coxswain.local.JobWatch;
 import io.coxswain.local.KubePrograms;
 import io.coxswain.local.LocalModeException;
 import io.coxswain.local.LocalNode;
-import io.coxswain.local.Manifest;
 import io.coxswain.local.NodeObserver;
 import io.coxswain.local.SearchPath;
+import io.coxswain.manifest.Manifest;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
@@ -23,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -94,21 +99,37 @@ record LocalCluster(Configuration config, Console console, SearchPath path) {
         .setLevel(Level.OFF);
   }
 
-  /** Refuses what would leave nothing to wait for, or be waited for in vain. */
+  /** Refuses what check does, and what would leave nothing to wait for or never end. */
   private void checkJobs(List<Manifest> manifests) {
+    List<Checked> checked = new Checker(config.defaults(), "default").check(manifests).toList();
+    List<Finding> findings = checked.stream().flatMap(each -> each.findings().stream()).toList();
+    if (checked.stream().anyMatch(Checked::hasErrors)) {
+      throw new LocalModeException(
+          findings.stream()
+              .filter(Finding::isError)
+              .map(Finding::toString)
+              .collect(Collectors.joining("\n", "nothing was started, because of this:\n", "")));
+    }
+    checked.forEach(each -> each.job().ifPresent(job -> refuseIfIdle(each.manifest(), job)));
     List<String> served = kinds().stream().map(Kind::name).toList();
-    List<Manifest> jobs = manifests.stream().filter(each -> served.contains(each.kind())).toList();
-    if (jobs.isEmpty()) {
+    if (manifests.stream().map(Manifest::kind).noneMatch(served::contains)) {
       throw new LocalModeException(
           "the files hold no job of these kinds: " + String.join(", ", served));
     }
+    findings.forEach(warning -> console.notice(warning.toString()));
+  }
+
+  private void refuseIfIdle(Manifest manifest, Job job) {
+    if (job.runPolicy().suspend() || job.runPolicy().managedElsewhere()) {
+      throw manifest.refusal(
+          "it would wait for ever; remove spec.runPolicy."
+              + (job.runPolicy().suspend() ? "suspend" : "managedBy"));
+    }
     String only = config.get(Keys.NAMESPACE);
-    for (Manifest job : jobs) {
-      if (!only.isEmpty() && !only.equals(job.namespace())) {
-        throw job.problem(
-            "it is in the namespace %s, but the operator is set to serve only %s"
-                .formatted(job.namespace(), only));
-      }
+    if (!only.isEmpty() && !only.equals(job.id().namespace())) {
+      throw manifest.refusal(
+          "it is in the namespace %s, but the operator is set to serve only %s"
+              .formatted(job.id().namespace(), only));
     }
   }
 

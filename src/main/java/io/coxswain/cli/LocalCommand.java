@@ -1,9 +1,9 @@
 package io.coxswain.cli;
 
 import io.coxswain.local.Console;
-import io.coxswain.local.Manifest;
-import io.coxswain.local.Manifests;
 import io.coxswain.local.SearchPath;
+import io.coxswain.manifest.Manifest;
+import io.coxswain.manifest.Manifests;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +23,12 @@ import picocli.CommandLine.Spec;
           + " your own processes.",
       "With files, runs their jobs and exits with 0 only if all succeed. Without, stays up for"
           + " kubectl."
+    },
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Every job succeeded",
+      "1:A job did not, a file was refused, or set-up failed",
+      "2:The command line or the configuration is wrong"
     })
 final class LocalCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
@@ -30,7 +36,7 @@ final class LocalCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "FILE",
-      description = "Jobs, and other objects that they need, as YAML or JSON.")
+      description = "Jobs, and other objects that they need, as YAML or JSON; - is standard input.")
   List<Path> files = new ArrayList<>();
 
   @Override
@@ -46,6 +52,8 @@ final class LocalCommand implements Callable<Integer> {
   }
 
   private static List<Manifest> read(List<Path> files) {
-    return files.stream().flatMap(file -> Manifests.read(file).stream()).toList();
+    return files.stream()
+        .flatMap(file -> Manifests.read(CheckCommand.textOf(file)).stream())
+        .toList();
   }
 }

@@ -18,7 +18,13 @@ import picocli.CommandLine.Option;
     header = "Runs the operator.",
     description =
         "Serves the cluster that KUBECONFIG names, or the one that it runs in, until SIGTERM. Each"
-            + " flag is also a key of the configuration file and a COXSWAIN_ variable.")
+            + " flag is also a key of the configuration file and a COXSWAIN_ variable.",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Stopped by SIGTERM or Ctrl-C",
+      "1:It cannot start, for the reason that it gives",
+      "2:The command line or the configuration is wrong"
+    })
 final class RunCommand implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
 

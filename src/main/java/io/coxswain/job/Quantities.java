@@ -1,10 +1,10 @@
 package io.coxswain.job;
 
-import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
@@ -22,10 +22,31 @@ public final class Quantities {
 
   /** Zero if the value is no quantity. The API server says so when it is put in a pod. */
   public static BigDecimal parse(JsonNode value) {
-    String text = value.isValueNode() ? value.asString("").strip() : "";
-    return FORM.matcher(text).matches()
-        ? Quantity.parse(text).getNumericalAmount()
-        : BigDecimal.ZERO;
+    Matcher parts = FORM.matcher(textOf(value));
+    if (!parts.matches()) {
+      return BigDecimal.ZERO;
+    }
+    BigDecimal number = new BigDecimal(parts.group(1));
+    return parts.group(3) == null ? number : number.multiply(factorOf(parts.group(3)));
+  }
+
+  public static boolean isValid(JsonNode value) {
+    return FORM.matcher(textOf(value)).matches();
+  }
+
+  /** Exact, where the Kubernetes client's own arithmetic keeps only sixteen digits. */
+  private static BigDecimal factorOf(String suffix) {
+    if (suffix.endsWith("i")) {
+      return BigDecimal.valueOf(1L << (10 * (1 + "KMGTPE".indexOf(suffix.charAt(0)))));
+    }
+    return BigDecimal.ONE.scaleByPowerOfTen(
+        suffix.length() == 1
+            ? 3 * ("num kMGTPE".indexOf(suffix) - 3)
+            : Integer.parseInt(suffix.substring(1)));
+  }
+
+  private static String textOf(JsonNode value) {
+    return value.isValueNode() ? value.asString("").strip() : "";
   }
 
   public static String format(BigDecimal amount) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -48,7 +49,11 @@ public final class Fields {
 
   JsonNode parse(byte[] json, int offset, int length) {
     try (JsonParser parser = Json.MAPPER.createParser(json, offset, length)) {
-      return parser.nextToken() == null ? Json.MAPPER.missingNode() : read(parser);
+      JsonNode value = parser.nextToken() == null ? Json.MAPPER.missingNode() : read(parser);
+      if (parser.nextToken() != null) {
+        throw new StreamReadException(parser, "more follows the end of a value");
+      }
+      return value;
     }
   }
 

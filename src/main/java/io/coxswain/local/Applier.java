@@ -1,6 +1,9 @@
 package io.coxswain.local;
 
+import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
+import io.coxswain.manifest.Manifest;
+import io.coxswain.manifest.Manifests;
 import io.fabric8.kubernetes.api.model.APIResource;
 import io.fabric8.kubernetes.api.model.APIResourceList;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
@@ -50,17 +53,17 @@ public record Applier(KubernetesClient client) {
           discover(manifest.apiVersion(), manifest.kind())
               .orElseThrow(
                   () ->
-                      manifest.problem("local mode has no such kind in " + manifest.apiVersion()));
+                      manifest.refusal("local mode has no such kind in " + manifest.apiVersion()));
       String root = manifest.apiVersion().contains("/") ? "/apis/" : "/api/";
       String scope = resource.getNamespaced() ? "/namespaces/" + ensureNamespace(manifest) : "";
       String path = root + manifest.apiVersion() + scope + "/" + resource.getName();
-      String json = client.getKubernetesSerialization().asJson(manifest.asNewObject());
+      String json = Json.write(manifest.asNewObject());
       if (client.raw(path + "?fieldValidation=Strict", "POST", json) == null) {
-        throw manifest.problem("the API server does not serve " + path);
+        throw manifest.refusal("the API server does not serve " + path);
       }
     } catch (KubernetesClientException e) {
       boolean explained = e.getStatus() != null && e.getStatus().getMessage() != null;
-      throw manifest.problem(
+      throw manifest.refusal(
           "the API server refused it: "
               + (explained ? e.getStatus().getMessage() : e.getMessage()));
     }
@@ -78,9 +81,9 @@ public record Applier(KubernetesClient client) {
   }
 
   private String ensureNamespace(Manifest manifest) {
-    String name = manifest.namespace();
+    String name = manifest.namespaceOr("default");
     if (!NAMESPACE.matcher(name).matches()) {
-      throw manifest.problem(
+      throw manifest.refusal(
           "metadata.namespace \"%s\" must be lower-case letters, digits and hyphens"
               .formatted(name));
     }

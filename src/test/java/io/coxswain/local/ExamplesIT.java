@@ -13,6 +13,7 @@ import io.coxswain.job.Kind;
 import io.coxswain.job.Retention;
 import io.coxswain.job.Role;
 import io.coxswain.job.Settings;
+import io.coxswain.manifest.Manifests;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Files;

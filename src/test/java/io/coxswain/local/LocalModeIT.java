@@ -3,6 +3,7 @@ package io.coxswain.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.coxswain.manifest.Manifests;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -80,7 +81,7 @@ class LocalModeIT {
   void inputThatCannotWorkIsRefusedBeforeAnythingStarts() throws Exception {
     write("idle.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: words}}");
 
-    assertRefused(1, "absent.yaml: no such file", "local", "absent.yaml");
+    assertRefused(1, "absent.yaml: there is no such file", "local", "absent.yaml");
     assertRefused(1, "the files hold no job", "local", "idle.yaml");
     assertRefused(1, "serve only team", "local", "--namespace=team", HELLO);
     assertRefused(2, "log.level", "demo", "--log-level=loud");

@@ -1,0 +1,71 @@
+package io.coxswain.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigFileTest {
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "http:\n  port: off\nkinds: TFJob,JAXJob\nnamespaces: {no: {recovery: gang}}",
+        "\uFEFFhttp:\r\n"
+            + "  port: 'off'\r\n"
+            + "kinds: [TFJob, JAXJob]\r\n"
+            + "namespaces.no.recovery: gang\r\n",
+        "%YAML 1.2\n"
+            + "---\n"
+            + "http.port: off\n"
+            + "log:\n"
+            + "---\n"
+            + "kinds: TFJob,JAXJob\n"
+            + "namespaces: {no: {<<: {recovery: gang}}}",
+        "{\n"
+            + "\t\"http\": {\"port\": \"off\"}, \"kinds\": [\"TFJob\", \"JAXJob\"],\n"
+            + "\t\"namespaces.no.recovery\": \"gang\"}"
+      })
+  void anOrdinaryFileReadsLikeACleanOne(String content) throws IOException {
+    assertThat(ConfigFile.read(write(content)).entrySet())
+        .map(entry -> entry.getKey() + "=" + entry.getValue().text())
+        .containsExactly("http.port=off", "kinds=TFJob,JAXJob", "namespaces.no.recovery=gang");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          log: {level: info}~log: {format: json} | 2: "log" is given twice
+          log.level: info~log: {level: warn}     | 2: "log.level" is given twice
+          log:~  Level: info                     | 2: "log.Level" is not a configuration key; did you mean log.level?
+          writes-in-flight: 1,000                | 1: "1,000" is not valid for writes-in-flight
+          kinds: [[TFJob]]                       | 1: this is nested too deeply
+          log: &a {<<: *a}                       | 1: the alias "*a"
+          - namespace                            | 1: write keys and their values
+          """)
+  void aMistakeIsNamedWithItsLine(String content, String message) throws IOException {
+    Path file = write(content.replace('~', '\n'));
+
+    assertThat(new Run("check", "--config=" + file, "unread.yaml").exitsWith(2).err())
+        .startsWith("coxswain: " + file + ":" + message);
+  }
+
+  @Test
+  void eachBundledKeyHasTheCommentAboveIt() {
+    assertThat(ConfigFile.bundled().get("http.host").comment()).contains("address");
+    assertThat(ConfigFile.bundled().values()).allMatch(entry -> entry.comment().endsWith("."));
+  }
+
+  private Path write(String content) throws IOException {
+    return Files.writeString(directory.resolve("coxswain.yaml"), content);
+  }
+}
