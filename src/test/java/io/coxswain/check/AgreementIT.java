@@ -83,7 +83,7 @@ class AgreementIT {
     assertThat(verdicts.values()).hasSize(2).allMatch(count -> count > 100);
   }
 
-  @ParameterizedTest(name = "{1}")
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =

@@ -18,20 +18,22 @@ class ConfigFileTest {
   @ValueSource(
       strings = {
         "http:\n  port: off\nkinds: TFJob,JAXJob\nnamespaces: {no: {recovery: gang}}",
-        "\uFEFFhttp:\r\n"
-            + "  port: 'off'\r\n"
-            + "kinds: [TFJob, JAXJob]\r\n"
-            + "namespaces.no.recovery: gang\r\n",
-        "%YAML 1.2\n"
-            + "---\n"
-            + "http.port: off\n"
-            + "log:\n"
-            + "---\n"
-            + "kinds: TFJob,JAXJob\n"
-            + "namespaces: {no: {<<: {recovery: gang}}}",
-        "{\n"
-            + "\t\"http\": {\"port\": \"off\"}, \"kinds\": [\"TFJob\", \"JAXJob\"],\n"
-            + "\t\"namespaces.no.recovery\": \"gang\"}"
+        "\uFEFFhttp.port: 'off'\r\nkinds: [TFJob, JAXJob]\r\nnamespaces.no.recovery: gang\r\n",
+"""
+%YAML 1.2
+---
+http.port: off
+log:
+---
+kinds: TFJob,JAXJob
+namespaces: {no: {<<: {recovery: gang}}}
+""",
+"""
+{
+\t"http": {"port": "off"}, "kinds": ["TFJob", "JAXJob"],
+\t"namespaces.no.recovery": "gang"
+}
+"""
       })
   void anOrdinaryFileReadsLikeACleanOne(String content) throws IOException {
     assertThat(ConfigFile.read(write(content)).entrySet())
