@@ -6,6 +6,7 @@ import io.vertx.core.http.HttpMethod;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import javax.net.ssl.SSLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +34,10 @@ final class Reachability {
   }
 
   void cannotConnect(Throwable cause) {
-    lost(requireNonNullElse(cause.getMessage(), cause.toString()));
+    // A refused certificate is only named beneath the failure of the handshake.
+    Throwable reason =
+        cause instanceof SSLException ? requireNonNullElse(cause.getCause(), cause) : cause;
+    lost(requireNonNullElse(reason.getMessage(), reason.toString()));
   }
 
   void answered() {

@@ -166,6 +166,15 @@ class StartupIT {
   }
 
   @Scenario
+  void aCertificateFromAnotherAuthorityIsRefusedByName() {
+    Path trustsAnother = TestCluster.shared().kubeconfig(cluster.address(), cluster.token());
+    try (EmbeddedOperator operator = EmbeddedOperator.launch(trustsAnother, "")) {
+      operator.awaitLog("Cannot reach the API server");
+      assertThat(operator.log()).singleElement().asString().contains("PKIX path");
+    }
+  }
+
+  @Scenario
   void aServerThatOnlyFailsIsToldOfOnceAndAskedLessAndLessOften() {
     try (FaultProxy proxy = new FaultProxy(cluster)) {
       FaultProxy.Rule broken = proxy.on("", 3, Fault.answer(503, "no healthy upstream"));

@@ -10,6 +10,7 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.Frameworks;
 import io.coxswain.job.Json;
 import io.coxswain.job.State;
+import io.coxswain.testing.DyingRoute;
 import io.coxswain.testing.FaultProxy.Fault;
 import io.coxswain.testing.FaultProxy.Rule;
 import io.coxswain.testing.Manifests;
@@ -50,6 +51,20 @@ class WatchFaultsIT {
       rig.finish("j", 1);
       assertThat(rig.warnings()).singleElement().asString().contains("Cannot watch pods", "silent");
       rig.operator.assertSaidOnce("Watching pods again");
+    }
+  }
+
+  @Scenario
+  void connectionsThatDieWithoutAWordAreAllReplaced() {
+    TestNamespace jobs = TestCluster.shared().namespace();
+    try (DyingRoute route = new DyingRoute(jobs.cluster());
+        EmbeddedOperator operator = EmbeddedOperator.launch(jobs, route.kubeconfig())) {
+      jobs.start(tfJob("j", 1, "ExitCode"), 1);
+      route.die();
+
+      jobs.awaitReplacement("j-worker-0", jobs.exit("j-worker-0", 137));
+      assertThat(jobs.status("j").ledger().restarts()).isOne();
+      assertThat(operator.log()).noneMatch(line -> line.startsWith("ERROR"));
     }
   }
 
