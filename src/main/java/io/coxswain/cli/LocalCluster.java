@@ -72,8 +72,10 @@ record LocalCluster(Configuration config, Console console, SearchPath path) {
       applier.create(manifests);
       try (JobWatch jobs = JobWatch.start(client, kinds(), console::notice);
           LocalNode node = LocalNode.start(plane, path, observer);
-          Service operator = Service.start(config, plane.kubeconfig())) {
+          Service operator =
+              Service.start(config.orElse(Keys.HTTP_PORT, "0"), plane.kubeconfig())) {
         withNode.accept(node);
+        operator.page().ifPresent(page -> console.notice("The jobs are shown at " + page));
         if (manifests.isEmpty()) {
           console.notice(
               "Ready; Ctrl-C stops it. In another terminal:\n" + kubectlSetUp(plane, programs));

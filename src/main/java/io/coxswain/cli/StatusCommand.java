@@ -1,5 +1,7 @@
 package io.coxswain.cli;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import io.coxswain.api.BadParameterException;
 import io.coxswain.api.JobFilter;
 import io.coxswain.framework.Defaults;
@@ -29,6 +31,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
@@ -110,6 +113,7 @@ final class StatusCommand implements Callable<Integer> {
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
     }
+    reportOutages(false);
     Vertx vertx = Vertx.vertx(Operator.vertxOptions());
     try {
       ApiServer server = ApiServer.connect(vertx, new Kubeconfig(kubeconfig));
@@ -122,9 +126,11 @@ final class StatusCommand implements Callable<Integer> {
       try (LiveJobs live =
           new LiveJobs(server, vertx.getOrCreateContext(), wish.defaults(), scope)) {
         live.followJobs(kinds, wish.name(), this::note);
+        reportOutages(watch);
         return show(wish, live, everywhere ? "any namespace" : "the namespace " + scope);
       }
     } finally {
+      reportOutages(false);
       vertx.close();
     }
   }
@@ -207,6 +213,12 @@ final class StatusCommand implements Callable<Integer> {
             : Config.fromKubeconfig(kubeconfig.toFile());
     String own = Objects.requireNonNullElse(context.getNamespace(), "");
     return own.isEmpty() ? "default" : Resources.encode(own);
+  }
+
+  /** Only a watch tries again, and connections that we close ourselves are no outage. */
+  static void reportOutages(boolean wanted) {
+    ((Logger) LoggerFactory.getLogger("io.coxswain.kube.Reachability"))
+        .setLevel(wanted ? null : Level.OFF);
   }
 
   private void note(String text) {

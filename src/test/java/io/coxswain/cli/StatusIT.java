@@ -11,9 +11,11 @@ import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +45,7 @@ class StatusIT {
   @AfterAll
   static void stop() {
     operator.close();
+    StatusCommand.reportOutages(true);
   }
 
   @Test
@@ -69,10 +72,20 @@ class StatusIT {
   }
 
   @Test
-  void jsonHasTheFieldsOfTheHttpApi() {
+  void jsonIsThatOfTheHttpApi() throws Exception {
     JsonNode story = Json.parse(status("broken", "-o", "json").exitsWith(0).out());
     JsonNode list = Json.parse(status("-ojson").exitsWith(0).out());
 
+    URI served =
+        URI.create(
+            "http://127.0.0.1:%d/api/v1/jobs/%s/tfjob/broken"
+                .formatted(operator.httpPort(), NS.name()));
+    eventually(
+        () -> {
+          try (InputStream answer = served.toURL().openStream()) {
+            assertThat(Json.MAPPER.readTree(answer)).isEqualTo(story);
+          }
+        });
     assertThat(story.at("/replicas/0/exitCode").asInt()).isEqualTo(3);
     assertThat(list.path("items").valueStream().map(job -> job.path("uid")))
         .contains(story.path("uid"));
@@ -160,7 +173,10 @@ class StatusIT {
     try (Socket bound = new Socket()) {
       bound.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       Path nowhere = CLUSTER.kubeconfig("https://127.0.0.1:" + bound.getLocalPort(), "any");
-      assertThat(as(nowhere).exitsWith(1).err()).contains("no answer").hasLineCount(1);
+      try (CoxswainProcess alone = CoxswainProcess.launch(nowhere, "status")) {
+        assertThat(alone.awaitExit()).isEqualTo(1);
+        assertThat(alone.log()).contains("no answer").hasLineCount(1);
+      }
     }
   }
 

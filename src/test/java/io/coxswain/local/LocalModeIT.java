@@ -1,5 +1,6 @@
 package io.coxswain.local;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,6 +10,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,21 +70,28 @@ class LocalModeIT {
   @Test
   void nothingRunsIfTheApiServerRefusesOneObject() throws Exception {
     write("good.yaml", job("{name: good}", "touch ran"));
-    write("typo.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: words}, dtaa: {}}");
+    write(
+        "typo.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: words}, data: {no key: a}}");
 
     try (Invocation run = new Invocation(directory, "local", "good.yaml", "typo.yaml")) {
       run.assertExitsWith(1);
 
-      assertThat(run.output()).contains("coxswain: typo.yaml: ConfigMap words: ", "dtaa");
+      assertThat(run.output())
+          .contains("coxswain: typo.yaml:1: ConfigMap words: the API server refused", "no key");
       assertThat(directory.resolve("ran")).doesNotExist();
     }
   }
 
   @Test
   void inputThatCannotWorkIsRefusedBeforeAnythingStarts() throws Exception {
+    write("wrong.yaml", job("{name: Wrong}", "true"));
+    write("held.yaml", job("{name: held}", "true") + "  runPolicy: {suspend: true}");
     write("idle.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: words}}");
 
     assertRefused(1, "absent.yaml: there is no such file", "local", "absent.yaml");
+    assertRefused(1, "wrong.yaml:3: error: TFJob Wrong: metadata.name", "local", "wrong.yaml");
+    assertRefused(1, "remove spec.runPolicy.suspend", "local", "held.yaml");
     assertRefused(1, "the files hold no job", "local", "idle.yaml");
     assertRefused(1, "serve only team", "local", "--namespace=team", HELLO);
     assertRefused(2, "log.level", "demo", "--log-level=loud");
@@ -106,6 +116,10 @@ class LocalModeIT {
         await().atMost(Duration.ofMinutes(1)).until(() -> !Scripts.isRunning(ofSecond));
       }
       long child = Long.parseLong(run.awaitOutput("\\| child (\\d+)\n"));
+      URI page =
+          URI.create(run.awaitOutput("==> The jobs are shown at (http://127.0.0.1:\\d+/?)\n"));
+      assertThat(fetch(page)).contains("<html");
+      assertThat(fetch(page.resolve("/api/v1/jobs"))).contains("\"first\"");
       List<Long> processes = run.descendants();
       assertThat(processes).contains(child);
 
@@ -155,6 +169,12 @@ class LocalModeIT {
     try (Invocation run = new Invocation(directory, arguments)) {
       run.assertExitsWith(code);
       assertThat(run.output()).contains(message).doesNotContain("==> Starting");
+    }
+  }
+
+  private static String fetch(URI address) throws IOException {
+    try (InputStream answer = address.toURL().openStream()) {
+      return new String(answer.readAllBytes(), UTF_8);
     }
   }
 
