@@ -2,7 +2,7 @@
 # A variable overrides the file, and a flag overrides both: for http.port they are
 # COXSWAIN_HTTP_PORT and --http-port. Durations read like 90s, 10m, 1h30m, 7d or never.
 
-# The one namespace to serve. Empty means all.
+# The one namespace to serve. Empty means all. KUBEFLOW_NAMESPACE sets it too.
 namespace: ""
 # Where replicas keep their Leases. Empty means the one namespace that is served, or else default.
 lease-namespace: ""

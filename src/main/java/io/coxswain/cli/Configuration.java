@@ -113,10 +113,13 @@ final class Configuration {
     Map<String, Key<?>> keys = new HashMap<>();
     Keys.ALL.forEach(key -> keys.put(key.variable(), key));
     Map<String, Entry> entries = new HashMap<>();
-    String domain = variables.getOrDefault("CUSTOM_CLUSTER_DOMAIN", "");
-    if (!domain.isEmpty()) {
-      entries.put(Keys.CLUSTER_DOMAIN.name(), new Entry(domain, "CUSTOM_CLUSTER_DOMAIN", ""));
-    }
+    KubeflowFlags.VARIABLES.forEach(
+        (name, key) -> {
+          String text = variables.getOrDefault(name, "");
+          if (!text.isEmpty()) {
+            entries.put(key.name(), new Entry(text, name, ""));
+          }
+        });
     variables.forEach(
         (name, text) -> {
           if (name.startsWith(Key.VARIABLE_PREFIX)

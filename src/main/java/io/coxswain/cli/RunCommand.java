@@ -2,6 +2,10 @@ package io.coxswain.cli;
 
 import io.coxswain.kube.StartupException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -9,11 +13,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 @Command(
     name = "run",
+    preprocessor = RunCommand.Translator.class,
     mixinStandardHelpOptions = true,
     header = "Runs the operator.",
     description =
@@ -33,10 +42,37 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin ConfigOptions options;
 
+  private List<String> warnings = List.of();
+
+  /** Lets {@link KubeflowFlags} rewrite the arguments before picocli reads them. */
+  static final class Translator implements IParameterPreprocessor {
+    @Override
+    @SuppressWarnings(
+        "JdkObsolete") // picocli's interface has a Stack, with the first argument on top
+    public boolean preprocess(
+        Stack<String> arguments,
+        CommandSpec command,
+        @Nullable ArgSpec unused,
+        Map<String, Object> info) {
+      try {
+        Collections.reverse(arguments);
+        KubeflowFlags flags = new KubeflowFlags(arguments);
+        arguments.clear();
+        arguments.addAll(flags.arguments());
+        Collections.reverse(arguments);
+        ((RunCommand) command.userObject()).warnings = flags.warnings();
+        return false;
+      } catch (IllegalArgumentException e) {
+        throw new ParameterException(command.commandLine(), String.valueOf(e.getMessage()), e);
+      }
+    }
+  }
+
   @Override
   public Integer call() throws InterruptedException {
     Configuration config = options.load();
     Logging.configure(config);
+    warnings.forEach(LOG::warn);
     try {
       return serve(config);
     } catch (StartupException refusal) {
