@@ -1,0 +1,89 @@
+package io.coxswain.cluster;
+
+import io.coxswain.job.Json;
+import io.coxswain.kube.Reply;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.Resources;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The little of an API server that Leases need, for tests in simulated time. */
+final class ToyLeases {
+  /** A Lease was stored, or deleted. */
+  record Change(JsonNode lease, boolean deleted) {}
+
+  private final Map<String, ObjectNode> byName = new TreeMap<>();
+  private final List<Consumer<Change>> watchers = new ArrayList<>();
+  private long version = 1;
+  private int writes;
+
+  int writes() {
+    return writes;
+  }
+
+  Set<String> names() {
+    return byName.keySet();
+  }
+
+  /** Begins with the Leases that exist. */
+  void watch(Consumer<Change> watcher) {
+    byName.values().stream()
+        .sorted(Comparator.comparingLong(Resources::versionOf))
+        .forEach(lease -> watcher.accept(new Change(lease, false)));
+    watchers.add(watcher);
+  }
+
+  Reply answer(Request request) {
+    if (request.body() == null) {
+      ObjectNode list = Json.object();
+      list.putObject("metadata").put("resourceVersion", Long.toString(version));
+      list.putArray("items").addAll(byName.values());
+      return Reply.of(200, Json.write(list));
+    }
+    ObjectNode body = (ObjectNode) request.body().get().deepCopy();
+    ObjectNode stored = byName.get(Resources.nameOf(body));
+    return switch (request.method().name()) {
+      case "POST" -> {
+        body.withObject("/metadata").put("uid", "uid-" + version);
+        yield stored == null ? commit(body, false) : Reply.of(409, "exists");
+      }
+      case "PUT" ->
+          stored != null && meets(stored, body.path("metadata"))
+              ? commit(body, false)
+              : Reply.of(409, "changed");
+      default -> delete(request.path().replaceAll(".*/", ""), body.path("preconditions"));
+    };
+  }
+
+  private Reply delete(String name, JsonNode preconditions) {
+    ObjectNode stored = byName.get(name);
+    if (stored == null) {
+      return Reply.of(404, "gone");
+    }
+    return meets(stored, preconditions)
+        ? commit(stored.deepCopy(), true)
+        : Reply.of(409, "changed");
+  }
+
+  private static boolean meets(JsonNode lease, JsonNode conditions) {
+    return Stream.of("uid", "resourceVersion")
+        .filter(conditions::has)
+        .allMatch(field -> conditions.get(field).equals(lease.path("metadata").get(field)));
+  }
+
+  private Reply commit(ObjectNode lease, boolean deleted) {
+    writes++;
+    lease.withObject("/metadata").put("resourceVersion", Long.toString(++version));
+    byName.compute(Resources.nameOf(lease), (name, old) -> deleted ? null : lease);
+    watchers.forEach(watcher -> watcher.accept(new Change(lease, deleted)));
+    return Reply.of(200, Json.write(lease));
+  }
+}
