@@ -164,7 +164,7 @@ public final class Membership {
   }
 
   private void revived() {
-    LOG.info("The Lease {} is renewed again", name);
+    LOG.info("The Lease {} is renewed again, after a lapse in writing to jobs", name);
     troubleTold = false;
     work.backInTouch();
     work.ownershipChanged();
