@@ -8,6 +8,8 @@ import java.util.List;
 
 /** The built jar, run as an administrator would run it, on the cluster's network. */
 final class OperatorProcess {
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   /** Always free, since that network is the cluster's alone. */
   private static final String PORT = "8080";
 
@@ -27,10 +29,9 @@ final class OperatorProcess {
     if (isAlive()) {
       return;
     }
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     ProcessBuilder command =
         cluster.command(
-            java, "-XX:+UseSerialGC", "-jar", "target/coxswain.jar", "run", "--http-port", PORT);
+            JAVA, "-XX:+UseSerialGC", "-jar", "target/coxswain.jar", "run", "--http-port", PORT);
     command.command().addAll(flags);
     process =
         command.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())).start();

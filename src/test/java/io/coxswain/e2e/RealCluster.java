@@ -140,10 +140,11 @@ final class RealCluster implements AutoCloseable {
         boolean ended = process.waitFor(COMMAND_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         if (!ended || process.exitValue() != 0) {
           throw new CommandFailed(
-              "%s %s:%n%s"
+              "%s %s:%n%s%s"
                   .formatted(
                       String.join(" ", command.command()),
                       ended ? "failed" : "timed out",
+                      new String(Files.readAllBytes(output), UTF_8),
                       new String(Files.readAllBytes(errors), UTF_8)));
         }
         return new String(Files.readAllBytes(output), UTF_8);
