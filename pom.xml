@@ -79,6 +79,10 @@
       <version>1.17.2</version>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-hazelcast</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
     </dependency>
@@ -124,6 +128,12 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-junit5</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- The reference that our bridge's frames are compared with. -->
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-tcp-eventbus-bridge</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -233,6 +243,13 @@
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
+                  </excludes>
+                </filter>
+                <!-- This file would make every Vert.x load Hazelcast, clustered or not. -->
+                <filter>
+                  <artifact>io.vertx:vertx-hazelcast</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/io.vertx.core.spi.VertxServiceProvider</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -25,6 +25,33 @@ http:
   # auto asks callers for a Kubernetes token unless the host is loopback; token always asks.
   auth: auto
 
+# Joins the clustered event bus: true or false. Replicas share jobs with or without it.
+cluster: false
+
+bus:
+  # Members join only those with the same name.
+  name: coxswain
+  # The address at which other members reach this one. Off loopback it needs TLS.
+  host: 127.0.0.1
+  # The port for the bus's messages, or 0 for any that is free.
+  port: 0
+  # The port at which Hazelcast keeps the list of members.
+  membership-port: 5701
+  # Where to look for members: hosts with or without a port. A name stands for all its addresses.
+  members: 127.0.0.1:5701
+  # A directory with ca.crt, tls.crt and tls.key, for mutual TLS on the bus.
+  tls-dir: ""
+  # NAMESPACE/NAME of a Secret with those three instead. If it is empty, the operator fills it.
+  tls-secret: ""
+
+bridge:
+  # The address at which the TCP event-bus bridge listens. Off loopback it needs TLS.
+  host: 127.0.0.1
+  # The bridge's port: a number, 0 for any that is free, or off.
+  port: "off"
+  # A directory with tls.crt and tls.key, and the ca.crt that signs clients' certificates.
+  tls-dir: ""
+
 log:
   # text, or json for one object a line.
   format: text

@@ -33,6 +33,8 @@ final class ConfigOptions {
           OptionSpec.builder(key.flag())
               .paramLabel("VALUE")
               .type(String.class)
+              .arity(key.equals(Keys.CLUSTER) ? "0..1" : "1")
+              .fallbackValue("true")
               .description(description)
               .build());
     }

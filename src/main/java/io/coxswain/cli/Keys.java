@@ -6,12 +6,14 @@ import static io.coxswain.cli.Key.oneOf;
 import static io.coxswain.cli.Key.unless;
 import static java.util.stream.Collectors.toSet;
 
+import io.coxswain.cluster.IdentitySecret;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.Frameworks;
 import io.coxswain.job.CleanPodPolicy;
 import io.coxswain.job.Durations;
 import io.coxswain.job.Setting;
 import io.coxswain.job.Words;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,6 +50,23 @@ final class Keys {
   static final Key<Optional<Integer>> HTTP_PORT =
       key("http.port", unless("off", number(0, 65_535)));
   static final Key<String> HTTP_AUTH = key("http.auth", oneOf(List.of("auto", "token")));
+
+  static final Key<Boolean> CLUSTER =
+      key("cluster", text -> Words.choose(text, List.of(true, false)));
+  static final Key<String> BUS_NAME =
+      key("bus.name", matching("[-\\w.]{1,63}", "use letters, digits, dots and hyphens"));
+  static final Key<String> BUS_HOST = key("bus.host", BusSetup::host);
+  static final Key<Integer> BUS_PORT = key("bus.port", number(0, 65_535));
+  static final Key<Integer> BUS_MEMBERSHIP_PORT = key("bus.membership-port", number(1, 65_535));
+  static final Key<List<String>> BUS_MEMBERS = key("bus.members", BusSetup::members);
+  static final Key<Optional<Path>> BUS_TLS_DIR = key("bus.tls-dir", BusSetup::directory);
+  static final Key<Optional<IdentitySecret>> BUS_TLS_SECRET =
+      key("bus.tls-secret", BusSetup::secret);
+
+  static final Key<String> BRIDGE_HOST = key("bridge.host", BusSetup::host);
+  static final Key<Optional<Integer>> BRIDGE_PORT =
+      key("bridge.port", unless("off", number(0, 65_535)));
+  static final Key<Optional<Path>> BRIDGE_TLS_DIR = key("bridge.tls-dir", BusSetup::directory);
 
   static final Key<String> LOG_FORMAT = key("log.format", oneOf(List.of("text", "json")));
   static final Key<String> LOG_LEVEL =

@@ -63,6 +63,9 @@ final class Logging {
         .getLogger(Logger.ROOT_LOGGER_NAME)
         .setLevel(level.isGreaterOrEqual(Level.WARN) ? level : Level.WARN);
     logback.getLogger("io.coxswain").setLevel(level);
+    // These warn at every start, and with stack traces whenever a member of the bus leaves.
+    logback.getLogger("com.hazelcast.instance.impl.HazelcastInstanceFactory").setLevel(Level.ERROR);
+    logback.getLogger("com.hazelcast.internal.server.tcp").setLevel(Level.ERROR);
   }
 
   /** Messages and exceptions quote users' text, which must not pass for an entry of its own. */

@@ -4,6 +4,7 @@ import io.coxswain.api.Backend;
 import io.coxswain.api.Endpoint;
 import io.coxswain.api.HttpVerticle;
 import io.coxswain.api.Metrics;
+import io.coxswain.api.PublicBus;
 import io.coxswain.job.Retention;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.kube.Kubeconfig;
@@ -34,13 +35,20 @@ final class Service implements AutoCloseable {
 
   private final Vertx vertx;
   private final Operator operator;
+  private final Optional<PublicBus> bus;
   private final Duration shutdownTimeout;
   private final Optional<URI> page;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private Service(Vertx vertx, Operator operator, Duration shutdownTimeout, Optional<URI> page) {
+  private Service(
+      Vertx vertx,
+      Operator operator,
+      Optional<PublicBus> bus,
+      Duration shutdownTimeout,
+      Optional<URI> page) {
     this.vertx = vertx;
     this.operator = operator;
+    this.bus = bus;
     this.shutdownTimeout = shutdownTimeout;
     this.page = page;
   }
@@ -71,9 +79,11 @@ final class Service implements AutoCloseable {
       Optional<HttpVerticle> http =
           metrics.map(kept -> http(config, operator, server, kept.watch(vertx, operator, server)));
       http.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
+      Optional<PublicBus> bus = BusSetup.of(config, operator, server);
+      bus.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
       await(vertx.deployVerticle(operator));
       return new Service(
-          vertx, operator, config.get(Keys.SHUTDOWN_TIMEOUT), http.map(HttpVerticle::page));
+          vertx, operator, bus, config.get(Keys.SHUTDOWN_TIMEOUT), http.map(HttpVerticle::page));
     } catch (RuntimeException e) {
       vertx.close();
       throw e;
@@ -87,6 +97,7 @@ final class Service implements AutoCloseable {
 
   void awaitReady() {
     await(operator.ready());
+    bus.ifPresent(verticle -> await(verticle.checked()));
   }
 
   @Override

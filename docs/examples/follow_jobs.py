@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Follows Coxswain's jobs over the TCP event-bus bridge, and prints a line for each step.
+
+    follow_jobs.py HOST PORT [TLS_DIRECTORY]
+
+The directory holds ca.crt, tls.crt and tls.key. Needs only Python's standard library.
+"""
+import json
+import socket
+import ssl
+import struct
+import sys
+import time
+
+EVENTS = "coxswain.v1.events"
+LIST = "coxswain.v1.jobs.list"
+
+
+def connect(host, port, tls):
+    connection = socket.create_connection((host, port))
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if not tls:
+        return connection
+    context = ssl.create_default_context(cafile=f"{tls}/ca.crt")
+    context.load_cert_chain(f"{tls}/tls.crt", f"{tls}/tls.key")
+    return context.wrap_socket(connection, server_hostname=host)
+
+
+def send(connection, **frame):
+    content = json.dumps(frame).encode()
+    connection.sendall(struct.pack(">I", len(content)) + content)
+
+
+def read(stream, length):
+    content = stream.read(length)
+    if len(content) < length:
+        raise ConnectionError("the bridge closed the connection")
+    return content
+
+
+def show(step, job, cause):
+    print(step, job["kind"], f"{job['namespace']}/{job['name']}", json.dumps(cause), flush=True)
+
+
+def follow(connection, stream):
+    # Subscribing before listing leaves no gap between the two.
+    send(connection, type="register", address=EVENTS)
+    send(connection, type="send", address=LIST, replyAddress="page", body={})
+    while True:
+        (length,) = struct.unpack(">I", read(stream, 4))
+        frame = json.loads(read(stream, length))
+        if frame["type"] == "err":
+            raise ConnectionError(frame["message"])
+        body = frame["body"]
+        if frame["address"] == EVENTS:
+            show(body["type"], body, body["cause"])
+            continue
+        for job in body["items"]:
+            show("found", job, job["state"])
+        if body["next"]:
+            send(connection, type="send", address=LIST, replyAddress="page", body={"cursor": body["next"]})
+        else:
+            print("caught up", flush=True)
+
+
+def main(host, port, tls=None):
+    while True:
+        try:
+            with connect(host, int(port), tls) as connection, connection.makefile("rb") as stream:
+                follow(connection, stream)
+        except OSError as error:
+            print(f"{error}; connecting again", file=sys.stderr, flush=True)
+            time.sleep(2)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (3, 4):
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

@@ -1,0 +1,81 @@
+package io.coxswain.api;
+
+import io.coxswain.cluster.ListenAddress;
+import io.coxswain.cluster.TlsIdentity;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.ClientAuth;
+import io.vertx.core.json.JsonObject;
+import io.vertx.core.net.NetServerOptions;
+import io.vertx.core.net.NetSocket;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves the protocol of the Vert.x TCP event-bus bridge. The library's own server buffers frames
+ * of any size in both directions and does not answer a malformed one, so one client could exhaust
+ * the operator's memory. It belongs to the bus's event loop.
+ */
+final class Bridge {
+  private static final Logger LOG = LoggerFactory.getLogger(Bridge.class);
+  private static final int MOST_CLIENTS = 64;
+
+  /** Answers a request, or fails with a {@link io.vertx.core.eventbus.ReplyException}. */
+  @FunctionalInterface
+  interface Answers {
+    Future<JsonObject> to(BusAddress address, @Nullable Object body);
+  }
+
+  private final Answers answers;
+  private final Set<BridgeClient> clients = new HashSet<>();
+
+  Bridge(Answers answers) {
+    this.answers = answers;
+  }
+
+  /** Returns the port. */
+  Future<Integer> listen(Vertx vertx, ListenAddress endpoint, Optional<TlsIdentity> identity) {
+    NetServerOptions options = new NetServerOptions().setTcpKeepAlive(true);
+    identity.ifPresent(
+        tls ->
+            options
+                .setSsl(true)
+                .setClientAuth(ClientAuth.REQUIRED)
+                .setKeyCertOptions(tls.own())
+                .setTrustOptions(tls.trusted()));
+    return vertx
+        .createNetServer(options)
+        .connectHandler(this::accept)
+        .exceptionHandler(cause -> LOG.debug("Refused a bridge client: {}", cause.toString()))
+        .listen(endpoint.port(), endpoint.address())
+        .map(server -> server.actualPort())
+        .onSuccess(
+            port ->
+                LOG.info("Listening for bridge clients on {} port {}", endpoint.address(), port));
+  }
+
+  void publish(JsonObject event) {
+    Buffer frame = BridgeFrames.message(BusAddress.EVENTS.address(), event, false);
+    clients.stream()
+        .filter(BridgeClient::isSubscribed)
+        .toList()
+        .forEach(client -> client.write(frame));
+  }
+
+  private void accept(NetSocket socket) {
+    socket.exceptionHandler(cause -> socket.close());
+    if (clients.size() == MOST_CLIENTS) {
+      socket.end(BridgeFrames.error("too_many_clients"));
+      return;
+    }
+    BridgeClient client = new BridgeClient(socket, answers);
+    clients.add(client);
+    socket.closeHandler(unused -> clients.remove(client));
+    socket.handler(new BridgeFrames(client::receive, client::refuse));
+  }
+}

@@ -1,0 +1,104 @@
+package io.coxswain.api;
+
+import io.coxswain.api.BusAddress.Failure;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.eventbus.ReplyException;
+import io.vertx.core.json.JsonObject;
+import io.vertx.core.net.NetSocket;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection to the bridge. It may follow the events and send requests, and nothing else. */
+final class BridgeClient {
+  private static final Logger LOG = LoggerFactory.getLogger(BridgeClient.class);
+  private static final int LARGEST_BACKLOG_BYTES = 2 << 20;
+  private static final int MOST_OPEN_REQUESTS = 1000;
+  private static final int LONGEST_REPLY_ADDRESS = 256;
+
+  private final NetSocket socket;
+  private final Bridge.Answers answers;
+  private boolean subscribed;
+  private boolean dropped;
+  private long backlog;
+  private int openRequests;
+
+  BridgeClient(NetSocket socket, Bridge.Answers answers) {
+    this.socket = socket;
+    this.answers = answers;
+  }
+
+  boolean isSubscribed() {
+    return subscribed;
+  }
+
+  void receive(JsonObject frame) {
+    String type = text(frame, "type");
+    String address = text(frame, "address");
+    if (type.equals("ping")) {
+      write(BridgeFrames.frame(JsonObject.of("type", "pong")));
+    } else if (!List.of("send", "publish", "register", "unregister").contains(type)) {
+      refuse("unknown_type");
+    } else if (address.isEmpty()) {
+      refuse("missing_address");
+    } else if (type.equals("send")) {
+      BusAddress.REQUESTS.stream()
+          .filter(known -> known.address().equals(address))
+          .findFirst()
+          .ifPresentOrElse(known -> request(known, frame), () -> refuse("access_denied"));
+    } else if (type.equals("publish") || !address.equals(BusAddress.EVENTS.address())) {
+      refuse("access_denied");
+    } else if (type.equals("unregister") && !subscribed) {
+      refuse("unknown_address");
+    } else {
+      subscribed = type.equals("register");
+    }
+  }
+
+  void refuse(String error) {
+    write(BridgeFrames.error(error));
+  }
+
+  /** A client that falls behind loses its connection, which tells it that it has missed events. */
+  void write(Buffer frame) {
+    if (dropped) {
+      return;
+    }
+    if (backlog > LARGEST_BACKLOG_BYTES) {
+      LOG.warn("Dropping the bridge client {}, which does not keep up", socket.remoteAddress());
+      dropped = true;
+      socket.close();
+      return;
+    }
+    int bytes = frame.length();
+    backlog += bytes;
+    socket.write(frame).onComplete(unused -> backlog -= bytes);
+  }
+
+  private void request(BusAddress address, JsonObject frame) {
+    String replyAddress = text(frame, "replyAddress");
+    if (replyAddress.isEmpty() || replyAddress.length() > LONGEST_REPLY_ADDRESS) {
+      refuse("invalid_reply_address");
+      return;
+    }
+    Future<JsonObject> answer =
+        ++openRequests > MOST_OPEN_REQUESTS || dropped
+            ? Future.failedFuture(
+                Failure.UNAVAILABLE.because(MOST_OPEN_REQUESTS + " requests are open already"))
+            : answers.to(address, frame.getValue("body"));
+    answer
+        .map(reply -> BridgeFrames.message(replyAddress, reply, true))
+        .otherwise(
+            cause -> BridgeFrames.failure(address.address(), replyAddress, (ReplyException) cause))
+        .onSuccess(
+            reply -> {
+              openRequests--;
+              write(reply);
+            });
+  }
+
+  private static String text(JsonObject frame, String field) {
+    return frame.getValue(field) instanceof String text ? text : "";
+  }
+}

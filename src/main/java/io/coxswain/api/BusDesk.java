@@ -1,0 +1,103 @@
+package io.coxswain.api;
+
+import io.coxswain.api.BusAddress.Failure;
+import io.coxswain.job.Child;
+import io.coxswain.job.Job;
+import io.coxswain.job.Json;
+import io.coxswain.job.Retention;
+import io.coxswain.operator.Operator;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.eventbus.ReplyException;
+import io.vertx.core.json.JsonObject;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Answers the bus's requests from the cache. This is the only way in from the bus to the operator's
+ * event loop, and it can only read.
+ */
+final class BusDesk {
+  private static final Logger LOG = LoggerFactory.getLogger(BusDesk.class);
+  private static final int MOST_QUEUED = 1024;
+
+  /** The answer is a way to render the reply, which is left to the bus's own loop. */
+  private record Question(BusRequest request, Promise<Supplier<JsonNode>> answer) {}
+
+  private final Context loop;
+  private final Operator operator;
+  private final Retention retention;
+  private final JobIndex index;
+  private final Waiters waiters;
+  private final Handover<Question> questions = new Handover<>(MOST_QUEUED);
+
+  /** Must be called on the operator's loop. */
+  BusDesk(Context loop, Operator operator, Retention retention) {
+    this.loop = loop;
+    this.operator = operator;
+    this.retention = retention;
+    this.index = JobIndex.over(operator.cache());
+    this.waiters = new Waiters(loop.owner(), operator.cache());
+    operator.cache().listen(waiters);
+    questions.deliverTo(loop, this::take);
+  }
+
+  /** Completes on the caller's context, and fails only with a {@link ReplyException}. */
+  Future<JsonObject> ask(Context caller, BusAddress address, @Nullable Object body) {
+    Promise<Supplier<JsonNode>> answer = Promise.promise();
+    Promise<Supplier<JsonNode>> returned = Promise.promise();
+    answer.future().onComplete(outcome -> caller.runOnContext(unused -> returned.handle(outcome)));
+    return Future.succeededFuture()
+        .map(unused -> new Question(BusRequest.parse(address, body), answer))
+        .compose(
+            question ->
+                questions.offer(question)
+                    ? returned.future()
+                    : Future.failedFuture(
+                        Failure.UNAVAILABLE.because("too many requests are queued; ask again")))
+        .map(view -> new JsonObject(Json.write(view.get())))
+        .recover(cause -> Future.failedFuture(explained(cause)));
+  }
+
+  /** Must be called on the operator's loop. */
+  void dismissWaiters() {
+    waiters.dismiss();
+  }
+
+  /** Rests for as long as it worked, so that no flood gets more than half of the loop's time. */
+  private Future<?> take(Question question) {
+    long start = System.nanoTime();
+    Future.succeededFuture(question.request()).compose(this::answer).onComplete(question.answer());
+    return loop.owner().timer(Math.max(1, System.nanoTime() - start), TimeUnit.NANOSECONDS);
+  }
+
+  private Future<Supplier<JsonNode>> answer(BusRequest request) {
+    if (!operator.isServing()) {
+      throw Failure.UNAVAILABLE.because("this replica is starting or stopping; ask again");
+    }
+    if (request instanceof BusRequest.Wait wait) {
+      return waiters.untilEnded(wait).map(job -> () -> JobView.summary(job));
+    }
+    if (request instanceof BusRequest.Get get) {
+      Job job = operator.cache().job(get.job()).orElseThrow(() -> Waiters.noSuchJob(get.job()));
+      List<Child> children = operator.cache().children(get.job());
+      return Future.succeededFuture(() -> JobView.detail(job, children, retention));
+    }
+    JsonNode page = index.page(((BusRequest.Page) request).query(), job -> true);
+    return Future.succeededFuture(() -> page);
+  }
+
+  private static ReplyException explained(Throwable cause) {
+    if (cause instanceof ReplyException reply) {
+      return reply;
+    }
+    LOG.error("Cannot answer a request from the event bus", cause);
+    return Failure.INTERNAL.because("the operator failed to answer; its log says why");
+  }
+}

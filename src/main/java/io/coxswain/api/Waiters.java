@@ -1,0 +1,126 @@
+package io.coxswain.api;
+
+import io.coxswain.api.BusAddress.Failure;
+import io.coxswain.job.Job;
+import io.coxswain.job.JobKey;
+import io.coxswain.job.Words;
+import io.coxswain.kube.Cache;
+import io.coxswain.operator.JobChange;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.ReplyException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Requests that wait for a job to end. It belongs to the cache's event loop. */
+final class Waiters implements Cache.Listener {
+  private static final int MOST = 10_000;
+
+  /** A caller that has just created a job can be ahead of our watch. */
+  private static final Duration TO_APPEAR = Duration.ofSeconds(2);
+
+  private final Vertx vertx;
+  private final Cache cache;
+  private final Map<JobKey, Set<Waiter>> waiting = new HashMap<>();
+  private int count;
+
+  private static final class Waiter {
+    final Promise<Job> ended = Promise.promise();
+    String uid;
+    boolean seen;
+
+    Waiter(String uid) {
+      this.uid = uid;
+    }
+
+    void see(Job job, boolean gone) {
+      if (!uid.isEmpty() && !uid.equals(job.id().uid())) {
+        return;
+      }
+      uid = job.id().uid();
+      seen = true;
+      if (job.isFinished()) {
+        ended.tryComplete(job);
+      } else if (gone) {
+        ended.tryFail(Failure.DELETED.because(job.id() + " was deleted before it ended"));
+      }
+    }
+  }
+
+  Waiters(Vertx vertx, Cache cache) {
+    this.vertx = vertx;
+    this.cache = cache;
+  }
+
+  static ReplyException noSuchJob(JobKey key) {
+    return Failure.NO_SUCH_JOB.because("there is no job " + Words.quote(key));
+  }
+
+  Future<Job> untilEnded(BusRequest.Wait request) {
+    JobKey key = request.job();
+    Waiter waiter = new Waiter(request.uid());
+    cache.job(key).ifPresent(job -> waiter.see(job, false));
+    if (waiter.ended.future().isComplete()) {
+      return waiter.ended.future();
+    }
+    if (count == MOST) {
+      return Future.failedFuture(Failure.UNAVAILABLE.because(MOST + " requests wait already"));
+    }
+    count++;
+    waiting.computeIfAbsent(key, unused -> new HashSet<>()).add(waiter);
+    long appearance =
+        vertx.setTimer(
+            Math.min(TO_APPEAR.toMillis(), request.timeout().toMillis() / 2),
+            unused -> {
+              if (!waiter.seen) {
+                waiter.ended.tryFail(noSuchJob(key));
+              }
+            });
+    long deadline =
+        vertx.setTimer(
+            request.timeout().toMillis(),
+            unused ->
+                waiter.ended.tryFail(
+                    Failure.TIMED_OUT.because("the job has not ended; ask again")));
+    return waiter
+        .ended
+        .future()
+        .andThen(
+            outcome -> {
+              vertx.cancelTimer(appearance);
+              vertx.cancelTimer(deadline);
+              forget(key, waiter);
+            });
+  }
+
+  /** Sends every caller to another replica. */
+  void dismiss() {
+    ReplyException stopping = Failure.UNAVAILABLE.because("this replica is stopping; ask again");
+    waiting.values().stream()
+        .flatMap(Set::stream)
+        .toList()
+        .forEach(waiter -> waiter.ended.tryFail(stopping));
+  }
+
+  @Override
+  public void jobChanged(@Nullable Job before, @Nullable Job after) {
+    Job job = new JobChange(before, after).job();
+    List.copyOf(waiting.getOrDefault(job.id().key(), Set.of()))
+        .forEach(waiter -> waiter.see(job, after == null));
+  }
+
+  @Override
+  public void childrenChanged(JobKey job) {}
+
+  private void forget(JobKey key, Waiter waiter) {
+    count--;
+    waiting.computeIfPresent(
+        key, (unused, others) -> others.remove(waiter) && others.isEmpty() ? null : others);
+  }
+}

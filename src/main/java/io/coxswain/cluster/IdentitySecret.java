@@ -1,0 +1,83 @@
+package io.coxswain.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.coxswain.job.Json;
+import io.coxswain.job.Kind;
+import io.coxswain.kube.Reply;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.Resources;
+import io.coxswain.kube.StartupException;
+import java.util.Base64;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The Secret that holds the identity of the bus's members. It is installed empty, and the first
+ * replica to see that fills it, so the operator needs no right to create Secrets.
+ */
+public record IdentitySecret(String namespace, String name) {
+  private static final Logger LOG = LoggerFactory.getLogger(IdentitySecret.class);
+  private static final Kind SECRET = new Kind("", "v1", "Secret", "secrets");
+
+  /**
+   * Blocks on {@code api}. A {@link StartupException} is for an administrator to mend, and any
+   * other failure may pass.
+   */
+  public TlsIdentity obtain(Function<Request, Reply> api) {
+    String path = Resources.object(SECRET, namespace, name);
+    JsonNode secret = accepted(api.apply(Request.get(path)));
+    if (secret.path("data").valueStream().allMatch(value -> value.asString().isEmpty())) {
+      // The copy carries the resourceVersion, so of two replicas that try, only one succeeds.
+      JsonNode filled = filled(secret, SelfSigned.identity());
+      Reply reply = api.apply(Request.put(path, () -> filled));
+      if (reply.conflict()) {
+        return obtain(api);
+      }
+      secret = accepted(reply);
+      LOG.info("Made a key for the event bus, and saved it in {}", this);
+    }
+    return new TlsIdentity(
+        field(secret, TlsIdentity.AUTHORITY),
+        field(secret, TlsIdentity.CERTIFICATE),
+        field(secret, TlsIdentity.KEY));
+  }
+
+  @Override
+  public String toString() {
+    return "the Secret " + namespace + "/" + name;
+  }
+
+  private JsonNode accepted(Reply reply) {
+    if (reply.notFound()) {
+      throw new StartupException(
+          "%s does not exist. Create it empty: kubectl create secret generic -n %s %s"
+              .formatted(this, namespace, name));
+    }
+    if (reply.code() == 403 || reply.code() == 422) {
+      throw new StartupException(
+          "cannot get and update %s, which bus.tls-secret names: %s"
+              .formatted(this, reply.words()));
+    }
+    if (!reply.ok()) {
+      throw new IllegalStateException(reply.words());
+    }
+    return reply.json();
+  }
+
+  private static JsonNode filled(JsonNode secret, TlsIdentity identity) {
+    ObjectNode copy = (ObjectNode) secret.deepCopy();
+    copy.putObject("stringData")
+        .put(TlsIdentity.AUTHORITY, identity.authority())
+        .put(TlsIdentity.CERTIFICATE, identity.certificate())
+        .put(TlsIdentity.KEY, identity.key());
+    return copy;
+  }
+
+  private static String field(JsonNode secret, String name) {
+    return new String(Base64.getDecoder().decode(Json.text(secret.path("data"), name)), UTF_8);
+  }
+}
