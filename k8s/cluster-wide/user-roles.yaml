@@ -1,0 +1,31 @@
+# Whoever has Kubernetes' view, edit or admin role in a namespace gets the matching one of these there.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: coxswain-view
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [get, list, watch]
+  - apiGroups: [paddlepaddle.org]
+    resources: [trainingjobs]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: coxswain-edit
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [paddlepaddle.org]
+    resources: [trainingjobs]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs/scale, paddlejobs/scale, pytorchjobs/scale]
+    verbs: [get, update, patch]

@@ -1,0 +1,60 @@
+# What running jobs takes. The overlay for one namespace turns this into a Role.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: coxswain-jobs
+rules:
+  # Jobs are deleted when their TTL is up. Their specs are never written.
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [list, watch, delete]
+  - apiGroups: [paddlepaddle.org]
+    resources: [trainingjobs]
+    verbs: [list, watch, delete]
+  # Where owner references are policed, setting blockOwnerDeletion takes the right to finalizers.
+  - apiGroups: [kubeflow.org]
+    resources:
+      - jaxjobs/status
+      - jaxjobs/finalizers
+      - paddlejobs/status
+      - paddlejobs/finalizers
+      - pytorchjobs/status
+      - pytorchjobs/finalizers
+      - tfjobs/status
+      - tfjobs/finalizers
+      - xgboostjobs/status
+      - xgboostjobs/finalizers
+    verbs: [update]
+  - apiGroups: [paddlepaddle.org]
+    resources: [trainingjobs/status, trainingjobs/finalizers]
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [pods, services]
+    verbs: [get, list, watch, create, delete]
+  # For stall-timeout.
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  # For elastic PyTorchJobs.
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [get, list, watch, create, patch, delete]
+  # Used only when gang-scheduler-name is set.
+  - apiGroups: [scheduling.volcano.sh, scheduling.x-k8s.io]
+    resources: [podgroups]
+    verbs: [get, list, watch, create, patch, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: coxswain-jobs
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: coxswain-jobs
+subjects:
+  - kind: ServiceAccount
+    name: coxswain

@@ -1,0 +1,137 @@
+package io.coxswain.cli;
+
+import static io.coxswain.testing.Manifests.tfJob;
+import static io.coxswain.testing.Manifests.withRunPolicy;
+import static io.coxswain.testing.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.cluster.TestBus;
+import io.coxswain.job.Json;
+import io.coxswain.local.KubePrograms;
+import io.coxswain.testing.CoxswainProcess;
+import io.coxswain.testing.Manifests;
+import io.coxswain.testing.TestCluster;
+import io.coxswain.testing.TestNamespace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiPredicate;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+/** The overlay for one namespace, with a process in place of its pods. */
+class InstallIT {
+  private static final TestCluster CLUSTER = TestCluster.shared();
+  private static final TestNamespace NS = CLUSTER.namespace();
+  private static final String OVERLAY = "k8s/overlays/one-namespace";
+
+  private static Path kubeconfig;
+
+  @BeforeAll
+  static void apply() throws Exception {
+    kubectl("apply", "-k", OVERLAY);
+    kubeconfig = CLUSTER.kubeconfig(CLUSTER.address(), NS.account("coxswain"));
+  }
+
+  @Test
+  void itsAccountAndConfigurationAreEnoughToRunAJobAndJoinTheBus(@TempDir Path directory)
+      throws Exception {
+    JsonNode configMap = NS.list(NS.core("configmaps")).values().iterator().next();
+    Path file =
+        Files.writeString(
+            directory.resolve("coxswain.yaml"), Json.text(configMap.path("data"), "coxswain.yaml"));
+    int port = TestBus.freePort();
+    try (CoxswainProcess operator =
+        CoxswainProcess.run(
+            kubeconfig,
+            "--config=" + file,
+            "--namespace=" + NS.name(),
+            "--bus-tls-secret=" + NS.name() + "/coxswain-bus-tls",
+            "--http-host=127.0.0.1",
+            "--bus-port=0",
+            "--bus-membership-port=" + port,
+            "--bus-members=127.0.0.1:" + port)) {
+      NS.start(withRunPolicy(tfJob("job", 1, "Never"), "{'ttlSecondsAfterFinished': 0}"), 1);
+      NS.exit("job-worker-0", 0);
+
+      eventually(() -> assertThat(NS.job("job").isMissingNode()).isTrue());
+      operator.awaitLog("Answering on the event bus");
+      assertThat(operator.log()).doesNotContain("ERROR", "forbidden");
+      assertThat(operator.log().lines()).allMatch(line -> line.startsWith("{"));
+    }
+
+    JsonNode key = CLUSTER.get(NS.core("secrets/coxswain-bus-tls")).path("data");
+    assertThat(key.propertyNames()).containsExactlyInAnyOrder("ca.crt", "tls.crt", "tls.key");
+    kubectl("apply", "-k", OVERLAY);
+    assertThat(CLUSTER.get(NS.core("secrets/coxswain-bus-tls")).path("data")).isEqualTo(key);
+  }
+
+  @Test
+  void itsAccountMayDoNoMore() {
+    String user = "system:serviceaccount:" + NS.name() + ":coxswain";
+    BiPredicate<String, String> may =
+        (namespace, what) -> {
+          String[] words = what.split(" ", -1);
+          JsonNode review =
+              Manifests.json(
+                  "{'spec': {'user': '%s', 'resourceAttributes': {'namespace': '%s', 'verb': '%s',"
+                      + " 'resource': '%s', 'group': '%s'}}}",
+                  user, namespace, words[0], words[1], words.length > 2 ? words[2] : "");
+          return CLUSTER
+              .post("/apis/authorization.k8s.io/v1/subjectaccessreviews", review)
+              .at("/status/allowed")
+              .asBoolean();
+        };
+
+    assertThat(may.test(NS.name(), "create pods")).isTrue();
+    assertThat(List.of("get secrets", "create secrets", "update tfjobs kubeflow.org", "patch pods"))
+        .noneMatch(what -> may.test(NS.name(), what));
+    assertThat(List.of("list pods", "list nodes", "list tfjobs kubeflow.org"))
+        .noneMatch(what -> may.test("", what));
+  }
+
+  /** On the packaged jar, since it is the packaging that keeps Vert.x from finding Hazelcast. */
+  @Test
+  void withoutTheBusNoClassOfHazelcastsIsLoaded(@TempDir Path directory) throws Exception {
+    Path log = directory.resolve("log");
+    Process operator =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-verbose:class",
+                "-jar",
+                "target/coxswain.jar",
+                "run",
+                "--kubeconfig=" + CLUSTER.kubeconfig(),
+                "--namespace=" + CLUSTER.namespace().name())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      eventually(
+          () -> assertThat(Files.readString(log).contains("Serving ")).as("serves").isTrue());
+      assertThat(Files.readAllLines(log))
+          .anyMatch(line -> line.contains("io.vertx.core.Vertx "))
+          .noneMatch(line -> line.contains("hazelcast") || line.contains("api.BusDesk"));
+    } finally {
+      operator.destroyForcibly().onExit().join();
+    }
+  }
+
+  private static void kubectl(String... arguments) throws IOException, InterruptedException {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            KubePrograms.locate(System.err::println).kubectl().orElseThrow().toString(),
+            "--kubeconfig=" + CLUSTER.kubeconfig(),
+            "--cache-dir=" + CLUSTER.kubeconfig().resolveSibling("kubectl-cache"),
+            "--namespace=" + NS.name());
+    command.command().addAll(List.of(arguments));
+    Process process = command.redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+  }
+}

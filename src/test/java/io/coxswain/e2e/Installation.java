@@ -1,0 +1,97 @@
+package io.coxswain.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.tools.ToolProvider;
+
+/** The shipped Deployment, in the namespace where it has been applied. */
+record Installation(Namespace namespace) {
+  private static final String REPLICAS = "app.kubernetes.io/name=coxswain";
+
+  /** Gives each live node the image that the Deployment names. */
+  static void loadImage(RealCluster cluster, Path scratch) {
+    String archive = scratch.resolve("coxswain.tar").toString();
+    cluster.exec("src/test/cluster/operator-image.sh", System.getProperty("java.home"), archive);
+    String readiness = "{.status.conditions[?(@.type==\"Ready\")].status}";
+    cluster
+        .kubectl(
+            "get",
+            "nodes",
+            "-o",
+            "jsonpath={range .items[*]}{.metadata.name} " + readiness + "{\"\\n\"}{end}")
+        .lines()
+        .filter(line -> line.endsWith(" True"))
+        .map(line -> line.substring(0, line.indexOf(' ')))
+        .forEach(node -> cluster.onNode(node, "ctr", "images", "import", archive));
+  }
+
+  List<RealPod> replicas() {
+    return namespace
+        .kubectl("get", "pods", "-l", REPLICAS, "-o", "name")
+        .lines()
+        .map(name -> namespace.pod(name.substring("pod/".length())))
+        .toList();
+  }
+
+  /** Waits until there are two replicas, which serve and see a bus of this size. */
+  void awaitMembers(int members) {
+    Pattern size = Pattern.compile("The event bus has (\\d+) member");
+    Patience.await("two replicas on a bus of " + members)
+        .untilAsserted(
+            () ->
+                assertThat(replicas())
+                    .hasSize(2)
+                    .allSatisfy(
+                        replica -> {
+                          assertThat(replica.log()).contains("Answering on the event bus");
+                          assertThat(replica.logged(size)).endsWith(Integer.toString(members));
+                        }));
+    namespace.kubectl("rollout", "status", "deployment/coxswain", "--timeout=5m");
+  }
+
+  /** Runs the example service in a pod beside the replicas, with the key that they made. */
+  RealPod startConsumer(Path scratch) throws IOException {
+    Path classes = Files.createDirectory(scratch.resolve("classes"));
+    String[] javac = {
+      "-proc:none",
+      "-cp",
+      "target/coxswain.jar",
+      "-d",
+      classes.toString(),
+      "docs/examples/FollowJobs.java"
+    };
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, javac)).isZero();
+    namespace.kubectl("create", "configmap", "follow-jobs", "--from-file=" + classes);
+    namespace.kubectl("apply", "-f", "docs/examples/follow-jobs-pod.yaml");
+    RealPod consumer = namespace.pod("follow-jobs");
+    Patience.await("the consumer to catch up").until(() -> consumer.log().contains("caught up"));
+    return consumer;
+  }
+
+  /** Asks the Service, with a token of the default account in the caller's namespace. */
+  String httpGet(Namespace caller, String path) {
+    String token = caller.kubectl("create", "token", "default").strip();
+    String address = namespace.get("service/coxswain").at("/spec/clusterIP").asString();
+    return namespace
+        .cluster()
+        .exec(
+            "busybox",
+            "wget",
+            "-qO-",
+            "--header",
+            "Authorization: Bearer " + token,
+            "http://" + address + ":8080" + path);
+  }
+
+  void assertHealthy() {
+    for (RealPod replica : replicas()) {
+      assertThat(replica.read().at("/status/containerStatuses/0/restartCount").asInt()).isZero();
+      assertThat(replica.log()).doesNotContain("\"level\":\"ERROR\"", "forbidden");
+    }
+  }
+}
