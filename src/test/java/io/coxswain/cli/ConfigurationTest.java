@@ -51,11 +51,12 @@ class ConfigurationTest {
   void aFlagOverridesAVariableWhichOverridesTheFile() throws IOException {
     Configuration config =
         Configuration.of(
-            file("{namespace: file, writes-in-flight: 1, http: {port: 1}}"),
+            file("{namespace: file, log.level: warn, writes-in-flight: 1, http: {port: 1}}"),
             Map.of("COXSWAIN_WRITES_IN_FLIGHT", "2", "COXSWAIN_HTTP_PORT", "2"),
             Map.of(Keys.HTTP_PORT, "3"));
 
     assertThat(config.get(Keys.NAMESPACE)).isEqualTo("file");
+    assertThat(config.get(Keys.LOG_LEVEL)).isEqualTo("warn");
     assertThat(config.get(Keys.WRITES_IN_FLIGHT)).isEqualTo(2);
     assertThat(config.get(Keys.HTTP_PORT)).contains(3);
     assertThat(config.get(Keys.HTTP_HOST)).isEqualTo("127.0.0.1");

@@ -55,6 +55,33 @@ class KubeconfigTest {
   }
 
   @Test
+  void aCredentialPluginIsAskedAgain() throws IOException {
+    Path answer = folder.resolve("answer");
+    String version = "client.authentication.k8s.io/v1";
+    String credential =
+        "{\"apiVersion\": \"%s\", \"kind\": \"ExecCredential\", \"status\": {\"token\": \"%s\"}}";
+    Kubeconfig kubeconfig =
+        write(
+            "staging",
+            1,
+            "{exec: {apiVersion: %s, command: cat, args: ['%s']}}".formatted(version, answer));
+    Files.writeString(answer, credential.formatted(version, "old"));
+    Config inUse = kubeconfig.load();
+    assertThat(inUse.getAutoOAuthToken()).isEqualTo("old");
+
+    Files.writeString(answer, credential.formatted(version, "new"));
+    assertThat(kubeconfig.reload(inUse).getAutoOAuthToken()).isEqualTo("new");
+  }
+
+  @Test
+  void impersonationIsNotDropped() throws IOException {
+    Config config = write("staging", 1, "{token: t, as: robot, as-groups: [ml]}").load();
+
+    assertThat(config.getImpersonateUsername()).isEqualTo("robot");
+    assertThat(config.getImpersonateGroups()).containsExactly("ml");
+  }
+
+  @Test
   void aFileThatIsNoKubeconfigIsNotQuoted() throws IOException {
     assertThatThrownBy(write("staging", 1, "{token: hunter2")::load)
         .hasMessage("the kubeconfig is not valid; check it with kubectl config view");
