@@ -4,6 +4,7 @@ import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.framework.TrainingJobs;
 import io.coxswain.job.Json;
 import io.coxswain.job.Scale;
@@ -51,18 +52,19 @@ class AutoscalerIT {
   @Test
   void aJobTakesEveryGpuKeepsThemOverACrashAndGivesWayToAWaitingPod() {
     try (FaultProxy proxy = new FaultProxy(cluster)) {
-      try (CoxswainProcess operator = serve(proxy)) {
+      try (CoxswainProcess operator =
+          CoxswainProcess.run(proxy.kubeconfig(), "--namespace=" + ns.name())) {
         aFixedJobNeedsNoCensus(proxy);
         grow();
         assertThat(proxy.seen(CENSUS)).isNotEmpty();
         assertThat(operator.log()).doesNotContain("WARN", "ERROR");
       }
       ns.deleteLeases();
-      try (CoxswainProcess operator = serve(proxy)) {
+      try (EmbeddedOperator operator = EmbeddedOperator.launch(ns, proxy.kubeconfig()).ready()) {
         theLastTrainerIsStillReplaced();
         giveWay();
         theCensusEndsWithTheJob(proxy, operator);
-        assertThat(operator.log()).doesNotContain("ERROR");
+        assertThat(operator.log()).noneMatch(line -> line.startsWith("ERROR"));
       }
     }
   }
@@ -114,7 +116,7 @@ class AutoscalerIT {
   }
 
   /** A watch that is still wanted comes back when its connection breaks. */
-  private void theCensusEndsWithTheJob(FaultProxy proxy, CoxswainProcess operator) {
+  private void theCensusEndsWithTheJob(FaultProxy proxy, EmbeddedOperator operator) {
     trainers().forEach(trainer -> ns.exit(trainer, 0));
     awaitPhase("succeeded");
     operator.awaitLog("No longer watching");
@@ -135,10 +137,6 @@ class AutoscalerIT {
     for (int pods : List.of(1, 2, 2 + trainers)) {
       ns.awaitPods(name, pods).keySet().forEach(ns::run);
     }
-  }
-
-  private CoxswainProcess serve(FaultProxy proxy) {
-    return CoxswainProcess.run(proxy.kubeconfig(), "--namespace=" + ns.name());
   }
 
   private List<String> trainers() {

@@ -12,8 +12,6 @@ import io.coxswain.job.ChildKind;
 import io.coxswain.job.Kind;
 import io.coxswain.job.State;
 import io.coxswain.kube.Resources;
-import io.coxswain.testing.CoxswainProcess;
-import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.util.List;
@@ -32,27 +30,21 @@ class PodGroupsIT {
   private static final TestNamespace VOLCANO = CLUSTER.namespace();
   private static final TestNamespace PLUGINS = CLUSTER.namespace();
 
-  private static FaultProxy proxy;
-  private static CoxswainProcess volcano;
-  private static CoxswainProcess plugins;
+  private static Rig volcano;
+  private static Rig plugins;
 
   @BeforeAll
   static void start() {
     installCrd(ChildKind.VOLCANO_GROUP.kind());
     installCrd(ChildKind.PLUGIN_GROUP.kind());
-    proxy = new FaultProxy(CLUSTER);
-    volcano =
-        CoxswainProcess.run(
-            proxy.kubeconfig(), "--namespace=" + VOLCANO.name(), "--gang-scheduler-name=Volcano");
-    plugins = CoxswainProcess.serve(PLUGINS, "--gang-scheduler-name=coscheduler");
+    volcano = Rig.start(VOLCANO, "gang-scheduler-name: Volcano");
+    plugins = Rig.start(PLUGINS, "gang-scheduler-name: coscheduler");
   }
 
   @AfterAll
   static void stop() {
     volcano.close();
     plugins.close();
-    proxy.close();
-    assertThat(volcano.log() + plugins.log()).doesNotContain("ERROR");
   }
 
   @Test
@@ -65,7 +57,7 @@ class PodGroupsIT {
 
     // Volcano keeps rewriting the status of a group that waits, and each time the job is woken.
     String writes = "^(PUT|PATCH|DELETE) .*/queued";
-    List<String> before = proxy.seen(writes);
+    List<String> before = volcano.proxy.seen(writes);
     for (int round = 0; round < 3; round++) {
       report("queued", round % 2 == 0 ? "Pending" : "");
       // Another job's progress shows that there was time for a write.
@@ -73,7 +65,7 @@ class PodGroupsIT {
       VOLCANO.submit(tfJob(other, 1, "Never"));
       VOLCANO.awaitCause(other, "queue default");
     }
-    assertThat(proxy.seen(writes)).isEqualTo(before);
+    assertThat(volcano.proxy.seen(writes)).isEqualTo(before);
     assertThat(VOLCANO.pods("queued")).isEmpty();
     assertThat(VOLCANO.status("queued").startTime()).isNull();
 

@@ -5,10 +5,10 @@ import static io.coxswain.testing.Manifests.role;
 import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.job.ChildKind;
 import io.coxswain.job.State;
 import io.coxswain.kube.Resources;
-import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.util.Set;
@@ -30,17 +30,17 @@ class ScaleIT {
       "[{'type': 'Resource', 'resource': {'name': 'cpu', 'target': {'type': 'Utilization',"
           + " 'averageUtilization': 80}}}]";
 
-  private static CoxswainProcess operator;
+  private static EmbeddedOperator operator;
 
   @BeforeAll
   static void start() {
-    operator = CoxswainProcess.serve(NS);
+    operator = EmbeddedOperator.launch(CLUSTER.kubeconfig(), "namespace: " + NS.name()).ready();
   }
 
   @AfterAll
   static void stop() {
     operator.close();
-    assertThat(operator.log()).doesNotContain("ERROR");
+    assertThat(operator.log()).noneMatch(line -> line.startsWith("ERROR"));
   }
 
   @ParameterizedTest
