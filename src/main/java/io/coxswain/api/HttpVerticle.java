@@ -85,7 +85,8 @@ public final class HttpVerticle extends VerticleBase {
     router.get("/readyz").handler(probe(backend.ready(), Backend.NOT_READY));
     router.get("/metrics").handler(metrics);
     Access access = endpoint.needsToken() ? new TokenAccess(backend.api()) : Access.OPEN;
-    new JobRoutes(backend, access, feed).addTo(router);
+    new JobRoutes(backend, access, feed, owner.createSharedWorkerExecutor("coxswain-http", 1))
+        .addTo(router);
     assets.addTo(router);
     return router
         .errorHandler(400, refuse(400, "The path, the query or the Host header is malformed."))

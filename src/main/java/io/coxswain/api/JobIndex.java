@@ -4,6 +4,7 @@ import io.coxswain.job.Job;
 import io.coxswain.job.JobKey;
 import io.coxswain.job.Json;
 import io.coxswain.kube.Cache;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The cache's jobs in order of namespace, name and kind. It belongs to the cache's event loop. */
@@ -35,21 +35,33 @@ public final class JobIndex implements Cache.Listener {
     return index;
   }
 
+  /** Some jobs, and the cursor of those that follow. Immutable, so any thread may render it. */
+  record Page(List<Job> jobs, @Nullable String next) {
+    ObjectNode toJson() {
+      ObjectNode page = Json.object();
+      page.putArray("items").addAll(jobs.stream().map(JobView::summary).toList());
+      return page.put("next", next);
+    }
+  }
+
   /** A page as {@code {"items": [...], "next": ...}}, where next is null on the last. */
   public ObjectNode page(JobQuery query, Predicate<Job> visible) {
-    ObjectNode page = Json.object();
-    ArrayNode items = page.putArray("items");
-    JobKey last = query.after();
-    for (Job job : (last == null ? jobs : jobs.tailMap(last, false)).values()) {
+    return select(query, visible).toJson();
+  }
+
+  Page select(JobQuery query, Predicate<Job> visible) {
+    List<Job> found = new ArrayList<>();
+    JobKey after = query.after();
+    for (Job job : (after == null ? jobs : jobs.tailMap(after, false)).values()) {
       if (query.filter().matches(job) && visible.test(job)) {
-        if (last != null && items.size() == query.limit()) {
-          return page.put("next", JobQuery.cursorAfter(last));
+        if (found.size() == query.limit()) {
+          JobKey last = found.get(found.size() - 1).id().key();
+          return new Page(List.copyOf(found), JobQuery.cursorAfter(last));
         }
-        items.add(JobView.summary(job));
-        last = job.id().key();
+        found.add(job);
       }
     }
-    return page.putNull("next");
+    return new Page(List.copyOf(found), null);
   }
 
   /** The scopes in which a filter could find a job. */

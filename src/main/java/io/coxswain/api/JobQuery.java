@@ -20,7 +20,6 @@ public record JobQuery(JobFilter filter, int limit, @Nullable JobKey after) {
 
   static final int DEFAULT_LIMIT = 500;
 
-  /** Bounds the time for which one page holds the event loop. */
   static final int MAX_LIMIT = 1000;
 
   /** Reads the {@link #PARAMETERS}, or throws {@link BadParameterException}. */

@@ -1,11 +1,13 @@
 package io.coxswain.api;
 
+import io.coxswain.job.Child;
 import io.coxswain.job.JobKey;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
 import io.coxswain.job.Words;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -13,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** The routes under {@code /api/v1} that serve jobs. They read the cache, on its event loop. */
@@ -21,12 +24,14 @@ final class JobRoutes {
   private final Access access;
   private final JobIndex index;
   private final JobFeed feed;
+  private final WorkerExecutor renderer;
 
-  JobRoutes(Backend backend, Access access, JobFeed feed) {
+  JobRoutes(Backend backend, Access access, JobFeed feed, WorkerExecutor renderer) {
     this.backend = backend;
     this.access = access;
     this.index = JobIndex.over(backend.cache());
     this.feed = feed;
+    this.renderer = renderer;
   }
 
   void addTo(Router router) {
@@ -57,8 +62,8 @@ final class JobRoutes {
     JobQuery query = JobQuery.parse(parameters(request, JobQuery.PARAMETERS));
     return caller
         .mayList(index.scopes(query.filter()))
-        .map(visible -> index.page(query, visible))
-        .onSuccess(page -> send(request, page));
+        .map(visible -> index.select(query, visible))
+        .compose(page -> send(request, page::toJson));
   }
 
   private Future<?> detail(RoutingContext request, Caller caller) {
@@ -82,8 +87,11 @@ final class JobRoutes {
                   .job(key)
                   .orElseThrow(() -> new HttpProblem(404, "There is no " + job + "."));
             })
-        .map(found -> JobView.detail(found, backend.cache().children(key), backend.retention()))
-        .onSuccess(story -> send(request, story));
+        .compose(
+            found -> {
+              List<Child> children = backend.cache().children(key);
+              return send(request, () -> JobView.detail(found, children, backend.retention()));
+            });
   }
 
   private Future<?> events(RoutingContext request, Caller caller) {
@@ -108,10 +116,11 @@ final class JobRoutes {
     return parameters;
   }
 
-  private static void send(RoutingContext request, JsonNode body) {
-    request
-        .response()
-        .putHeader("content-type", "application/json")
-        .end(Buffer.buffer(Json.MAPPER.writeValueAsBytes(body)));
+  /** A thousand jobs or ten thousand replicas are too much to render on the event loop. */
+  private Future<?> send(RoutingContext request, Supplier<JsonNode> body) {
+    return renderer
+        .executeBlocking(() -> Buffer.buffer(Json.MAPPER.writeValueAsBytes(body.get())), false)
+        .onSuccess(
+            json -> request.response().putHeader("content-type", "application/json").end(json));
   }
 }

@@ -50,11 +50,15 @@ final class OpenApi {
 
   private static void check(JsonNode schema, JsonNode value) {
     ObjectNode root = closed(schema);
-    root.set("components", FILE.get("components").deepCopy());
-    root.at("/components/schemas").findParents("items").stream()
+    root.set("$defs", FILE.at("/components/schemas").deepCopy());
+    root.path("$defs").findParents("items").stream()
         .filter(array -> array.path("items").has("$ref"))
         .forEach(array -> ((ObjectNode) array).set("items", closed(array.get("items"))));
-    assertThat(SCHEMAS.getSchema(root).validate(value)).isEmpty();
+    assertThat(
+            SCHEMAS
+                .getSchema(Json.write(root).replace("#/components/schemas/", "#/$defs/"))
+                .validate(value))
+        .isEmpty();
   }
 
   /** The file leaves objects open for later releases, but must name each field of this one. */

@@ -42,7 +42,7 @@ export async function listen(onEvent, signal) {
 }
 
 async function readEvents(reader, onEvent) {
-  for (let rest = ""; ; ) {
+  for (let rest = ""; ;) {
     const watchdog = setTimeout(() => reader.cancel(), SILENCE_MS);
     const { done, value } = await reader.read().catch(() => ({ done: true }));
     clearTimeout(watchdog);

@@ -9,10 +9,11 @@ const REFUSALS = { 400: "No such job", 403: "Not allowed", 404: "No such job" };
 
 export async function showJob(main, path, tableAddress, signal) {
   const message = h("div", {}, notice("Loading"));
-  const story = h("article");
+  const story = h("article", { tabindex: -1 });
   const grid = replicaGrid();
   const back = h("a", { class: "back", href: tableAddress }, "← Jobs");
   main.append(back, message, story);
+  story.focus({ preventScroll: true });
   addEventListener("keydown", (event) => event.key === "Escape" && back.click(), { signal });
   document.title = `${path.split("/").pop()} · Coxswain`;
 
@@ -46,8 +47,7 @@ export async function showJob(main, path, tableAddress, signal) {
   }
 }
 
-const card = (title, ...content) =>
-  h("section", { class: "card" }, h("h2", {}, title), ...content);
+const card = (title, ...content) => h("section", { class: "card" }, h("h2", {}, title), ...content);
 
 function render(job, grid) {
   const where = h("span", {}, `${job.kind} in ${job.namespace}`);
@@ -85,22 +85,26 @@ function facts(job) {
 function deletion(job) {
   if (job.deleting) return "Under way";
   const byLimit = "when its namespace has too many finished jobs";
-  if (job.deleteTime) return moment(job.deleteTime) + (job.countsTowardsLimit ? `, or ${byLimit}` : "");
+  if (job.deleteTime)
+    return moment(job.deleteTime) + (job.countsTowardsLimit ? `, or ${byLimit}` : "");
   return job.countsTowardsLimit ? `Only ${byLimit}` : "Not scheduled";
 }
 
 function timeline(job) {
   const step = (time, state, title, words) => time && { time, state, title, words };
   const restart = ({ time, attempt, pod, charged, cause }) => {
-    const what = attempt < job.attempt || !pod ? `Restart in attempt ${attempt}` : `${pod} replaced`;
-    return step(time, "Restarting", `${what}, ${charged ? "for a retry" : "at no cost"}`, cause);
+    const what =
+      attempt < job.attempt || !pod ? `Restart in attempt ${attempt}` : `${pod} replaced`;
+    return step(time, "Restarting", `${what}, ${charged ? "using a retry" : "at no cost"}`, cause);
   };
   const steps = [
     step(job.creationTime, "Pending", "Created"),
     ...job.restarts.filter((each) => each.attempt < job.attempt).map(restart),
     step(job.attemptStartTime, "Running", `Attempt ${job.attempt} began`),
     ...job.restarts.filter((each) => each.attempt >= job.attempt).map(restart),
-    ...job.resizes.map((by) => step(by.time, "Running", `From ${by.from} to ${by.to} replicas`, by.cause)),
+    ...job.resizes.map((by) =>
+      step(by.time, "Running", `From ${by.from} to ${by.to} replicas`, by.cause),
+    ),
     step(job.completionTime, job.state, job.state, job.cause),
   ];
   const entry = ({ time, state, title, words }) =>
@@ -115,13 +119,24 @@ function timeline(job) {
 }
 
 function table(heads, rows) {
-  const row = (tag, cells) => h("tr", {}, cells.map((cell) => h(tag, {}, cell)));
-  const body = h("tbody", {}, rows.map((cells) => row("td", cells)));
+  const row = (tag, cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h(tag, {}, cell)),
+    );
+  const body = h(
+    "tbody",
+    {},
+    rows.map((cells) => row("td", cells)),
+  );
   return h("table", {}, h("thead", {}, row("th", heads)), body);
 }
 
 function settings(job) {
-  const policy = Object.entries(job.runPolicy).filter(([, value]) => value !== null && value !== false);
+  const policy = Object.entries(job.runPolicy).filter(
+    ([, value]) => value !== null && value !== false,
+  );
   return table(
     ["Name", "Value", "From"],
     [

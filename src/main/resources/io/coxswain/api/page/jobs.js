@@ -9,8 +9,12 @@ const REDRAW_MS = 200;
 
 const newestFirst = (a, b) =>
   a.creationTime !== b.creationTime
-    ? (a.creationTime < b.creationTime ? 1 : -1)
-    : (a.name + a.uid < b.name + b.uid ? -1 : 1);
+    ? a.creationTime < b.creationTime
+      ? 1
+      : -1
+    : a.name + a.uid < b.name + b.uid
+      ? -1
+      : 1;
 
 export function showJobs(main, onAddress, signal) {
   const filter = new URLSearchParams(location.hash.split("?")[1]);

@@ -44,7 +44,7 @@ async function follow(onJobs, signal) {
 }
 
 async function list(jobs, signal) {
-  for (let cursor = ""; cursor !== null; ) {
+  for (let cursor = ""; cursor !== null;) {
     const page = await get(`jobs?limit=1000&cursor=${cursor}`, signal);
     page.items.forEach((job) => jobs.set(job.uid, job));
     cursor = page.next;

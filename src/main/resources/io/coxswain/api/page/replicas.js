@@ -36,7 +36,14 @@ export function replicaGrid() {
     function onkeydown(event) {
       const row = getComputedStyle(event.target.parentNode).gridTemplateColumns.split(" ").length;
       const all = replicas.length;
-      const steps = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: row, ArrowUp: -row, End: all, Home: -all };
+      const steps = {
+        ArrowRight: 1,
+        ArrowLeft: -1,
+        ArrowDown: row,
+        ArrowUp: -row,
+        End: all,
+        Home: -all,
+      };
       if (event.key in steps) {
         event.preventDefault();
         const next = replicas.indexOf(chosen) + steps[event.key];
@@ -47,7 +54,11 @@ export function replicaGrid() {
     mark(chosen);
     const roles = [...Map.groupBy(replicas, (replica) => replica.role)].map(([role, members]) => [
       h("h3", {}, role, h("span", {}, count(members.length, "replica"))),
-      h("div", { class: numbered ? "grid" : "grid dense" }, members.map((each) => cells.get(each))),
+      h(
+        "div",
+        { class: numbered ? "grid" : "grid dense" },
+        members.map((each) => cells.get(each)),
+      ),
     ]);
     // Safari does not focus a button that is clicked.
     const onclick = (event) => event.target.closest("button")?.focus();

@@ -3,7 +3,7 @@
 import { badge, h, since } from "./dom.js";
 
 const COLUMNS = ["Name", "State", "Cause", "Namespace", "Kind", "Active", "Restarts", "Age"];
-const ROW_PIXELS = 40; // as in jobs.css
+const ROW_PIXELS = 48; // as in jobs.css
 const SPARE_ROWS = 10;
 
 export function jobTable(signal) {
@@ -21,7 +21,11 @@ export function jobTable(signal) {
   addEventListener("resize", draw, { signal });
 
   function rowOf(job) {
-    if (!rows.has(job)) rows.set(job, render(job, () => (cursor = job.uid)));
+    if (!rows.has(job))
+      rows.set(
+        job,
+        render(job, () => (cursor = job.uid)),
+      );
     return rows.get(job);
   }
 
@@ -68,7 +72,14 @@ export function jobTable(signal) {
   function onkeydown(event) {
     const page = Math.floor(element.clientHeight / ROW_PIXELS) - 1;
     const all = jobs.length;
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: all, Home: -all };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: all,
+      Home: -all,
+    };
     const at = jobs.findIndex((job) => job.uid === cursor);
     if (event.key in steps) moveTo(at + steps[event.key], event);
   }
@@ -94,7 +105,7 @@ function render(job, onfocus) {
     { class: "row" },
     h("th", { scope: "row", title: job.name }, h("a", { href, onfocus }, job.name)),
     h("td", {}, badge(job.state)),
-    cell(job.cause),
+    h("td", { title: job.cause }, h("p", {}, job.cause)),
     cell(job.namespace),
     cell(job.kind),
     h("td", {}, `${job.replicaCounts.active} / ${job.replicaCounts.desired}`),
