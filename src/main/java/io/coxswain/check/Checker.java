@@ -30,7 +30,9 @@ public final class Checker {
   /** The API server adds five characters to a {@code generateName}, after cutting it to this. */
   private static final int LONGEST_PREFIX = 58;
 
-  private static final Pattern BUILT_IN_GROUP = Pattern.compile("([^./]*/)?[^/]*");
+  /** An apiVersion and a kind that some CRD could define. Its group must have a dot. */
+  private static final Pattern CUSTOM_TYPE =
+      Pattern.compile("[-a-z0-9]++\\.[-a-z0-9.]++/[-a-z0-9]++ [A-Za-z][-A-Za-z0-9]*+");
 
   private final Defaults defaults;
   private final String namespace;
@@ -120,15 +122,19 @@ public final class Checker {
       return new Checked(manifest, errors(manifest, problems), Optional.empty());
     }
     List<Kind> served = Frameworks.ALL.stream().map(Framework::kind).toList();
-    if (served.stream().anyMatch(kind -> manifest.apiVersion().startsWith(kind.group() + "/"))
-        && manifest.kind().toLowerCase(Locale.ROOT).contains("job")) {
+    List<String> names = served.stream().map(Kind::name).toList();
+    boolean meantAsJob =
+        manifest.kind().toLowerCase(Locale.ROOT).contains("job")
+            || Words.closest(Words.head(manifest.kind(), 100), names).isPresent();
+    if (meantAsJob
+        && served.stream().anyMatch(kind -> manifest.apiVersion().startsWith(kind.group() + "/"))) {
       return refused(
           manifest,
           "kind",
           "Coxswain does not run " + Manifests.spell(manifest.kind()),
-          "use " + Words.anyOf(served.stream().map(Kind::name).toList()));
+          "use " + Words.anyOf(names));
     }
-    if (BUILT_IN_GROUP.matcher(manifest.apiVersion()).matches()) {
+    if (!CUSTOM_TYPE.matcher(manifest.apiVersion() + " " + manifest.kind()).matches()) {
       return refused(
           manifest,
           "kind",

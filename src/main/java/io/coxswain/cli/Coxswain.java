@@ -1,9 +1,14 @@
 package io.coxswain.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.job.Words;
 import io.coxswain.kube.StartupException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -11,6 +16,7 @@ import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. A user's mistake gets one line and no stack trace. */
@@ -37,11 +43,28 @@ public final class Coxswain {
 
   static CommandLine commandLine() {
     return new CommandLine(new Coxswain())
+        .setOut(inUtf8(System.out))
+        .setErr(inUtf8(System.err))
+        .registerConverter(Path.class, Coxswain::path)
         .setExpandAtFiles(false)
         .setInterpolateVariables(false)
         .setOverwrittenOptionsAllowed(true)
         .setParameterExceptionHandler(Coxswain::misused)
         .setExecutionExceptionHandler(Coxswain::failed);
+  }
+
+  /** Under the C locale, Java would print a question mark for each character beyond ASCII. */
+  private static PrintWriter inUtf8(PrintStream stream) {
+    return new PrintWriter(stream, true, UTF_8);
+  }
+
+  private static Path path(String name) {
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new TypeConversionException(
+          "this locale cannot spell the file's name; set LC_ALL=C.UTF-8");
+    }
   }
 
   private static int misused(ParameterException mistake, String[] args) {

@@ -9,7 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -29,6 +32,8 @@ import tools.jackson.databind.JsonNode;
 /** Reads YAML from the parser's events, since a tree of its own nodes has no bound in memory. */
 final class YamlReader {
   private static final int LONGEST_LINE = 2 << 20;
+  private static final Pattern DEBRIS =
+      Pattern.compile("(?m)^```|^ *+(?:- )?(?:[\\w./-]++:|-)?[\\p{Zs}&&[^ ]]");
 
   private final TextFile file;
   private final Function<String, JsonNode> scalars;
@@ -56,7 +61,9 @@ final class YamlReader {
       }
       return tree.documents();
     } catch (MarkedYAMLException e) {
-      throw fault(lineOf(e.getProblemMark()), "this is not valid YAML: " + explain(e));
+      throw pasted(e.getProblemMark())
+          .orElseGet(
+              () -> fault(lineOf(e.getProblemMark()), "this is not valid YAML: " + explain(e)));
     } catch (ReaderException e) {
       throw fault(
           TextFile.lineAt(file.text(), file.text().indexOf(e.getCodePoint())),
@@ -158,6 +165,20 @@ final class YamlReader {
     if (fromAliases > 400 && fromAliases > 0.98 * (tree.size() - sizeBeforeDocument)) {
       throw fault(line, "aliases stand for more than 98% of this document; write some of it out");
     }
+  }
+
+  /** Text from a web page or a chat brings things that the parser trips over only lines later. */
+  private Optional<BadFileException> pasted(Mark trouble) {
+    Matcher debris = DEBRIS.matcher(file.text());
+    if (!debris.find()) {
+      return Optional.empty();
+    }
+    int line = TextFile.lineAt(file.text(), debris.start());
+    String what =
+        debris.group().endsWith("`")
+            ? "this is a Markdown code fence; remove it"
+            : "this line has a no-break or wide space; replace it with an ordinary one";
+    return line <= lineOf(trouble) ? Optional.of(fault(line, what)) : Optional.empty();
   }
 
   private static String explain(MarkedYAMLException e) {

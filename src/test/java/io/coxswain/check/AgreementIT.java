@@ -9,6 +9,7 @@ import io.coxswain.framework.Frameworks;
 import io.coxswain.job.Job;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
+import io.coxswain.job.Words;
 import io.coxswain.kube.Resources;
 import io.coxswain.local.KubePrograms;
 import io.coxswain.manifest.BadFileException;
@@ -43,7 +44,8 @@ class AgreementIT {
       Json.parse(
           """
           [null, true, 0, -1, 7, 0.5, 3000000000, 1e30, "", "7", "true", "Two Words", "é", "a/b/c",
-           "a.b", "-a", "2024-01-31", [], ["a"], [null], [1], [{}], {}, {"a": "b"}, {"a b": "c"}, {"a": 1}]
+           "a.b", "-a", "2024-01-31", [], ["a"], [null], [1], [{}], {}, {"a": "b"}, {"a b": "c"}, {"a": 1},
+           "one-character-too-long-for-a-label-which-may-have-sixty-three-xx"]
           """);
 
   private final TestCluster cluster = TestCluster.shared();
@@ -58,7 +60,9 @@ class AgreementIT {
             .filter(manifest -> Frameworks.named(manifest.kind()).isPresent())
             .map(Manifest::body)
             .toList();
-    JsonNode rich = Examples.read(Examples.RICH).get(0).body();
+    ObjectNode rich = Examples.read(Examples.RICH).get(0).asNewObject();
+    rich.withObject("/metadata").put("generateName", "rich-").put("generation", 2).put("uid", "u2");
+    List<String> disagreements = new ArrayList<>();
     Map<Boolean, Integer> verdicts = new TreeMap<>();
     Fuzz.times(
         600,
@@ -74,12 +78,18 @@ class AgreementIT {
           TestCluster.Answer answer =
               cluster.call("POST", Resources.collection(kind, "default") + DRY_RUN, job);
           boolean refused = answer.code() != 201;
-          assertThat(!problems.isEmpty())
-              .as("%s: %s: %s", change, problems.list(), answer)
-              .isEqualTo(refused);
+          // The API server stores a number past its format, which the operator or a pod then
+          // refuses.
+          boolean found =
+              problems.list().stream().anyMatch(problem -> !problem.remedy().contains("32 bits"));
+          if (found != refused) {
+            disagreements.add(
+                change + ": " + problems.list() + ": " + Words.head(answer.toString(), 300));
+          }
           assertThat(check(manifest).hasErrors() || !refused).as(change).isTrue();
           verdicts.merge(refused, 1, Integer::sum);
         });
+    assertThat(disagreements).isEmpty();
     assertThat(verdicts.values()).hasSize(2).allMatch(count -> count > 100);
   }
 

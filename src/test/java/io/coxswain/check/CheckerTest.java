@@ -39,6 +39,8 @@ class CheckerTest {
           org/v1         | org/v1beta1    |  1 | apiVersion       | write kubeflow.org/v1
           TFJob          | tfjob          |  2 | kind             | write TFJob
           TFJob          | MPIJob         |  2 | kind             | use TFJob, PyTorchJob
+          TFJob          | TFJb           |  2 | kind             | use TFJob, PyTorchJob
+          TFJob          | ＴＦＪｏｂ     |  2 | kind             | <U+FF34>
           name: rich     | name: Rich     |  4 | metadata.name    | lower-case
           name: rich     | name: 1st      |  4 | metadata.name    | start with a letter
           vision         | 2024           |  5 | labels.team      | put it in quotes

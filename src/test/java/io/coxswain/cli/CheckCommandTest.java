@@ -8,6 +8,7 @@ import io.coxswain.testing.Patience;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,14 @@ class CheckCommandTest {
     assertThat(run.err()).startsWith("Checked 1 object");
   }
 
+  @Test
+  void textBeyondAsciiIsRenderedInAnyLocale() throws Exception {
+    ProcessBuilder command = inSmallHeap(List.of("--render", changed("Hello", "Grüße 闭")));
+    command.environment().put("LC_ALL", "C");
+
+    assertThat(outputOf(command, 0)).anyMatch(line -> line.contains("Grüße 闭 from"));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"run", "local", "demo", "check", "status"})
   void everyCommandExplainsItselfAndItsExitCodes(String command) {
@@ -67,7 +76,7 @@ class CheckCommandTest {
     assertThat(new Run(command, "--nonsense").exitsWith(2).err()).startsWith("coxswain: ");
   }
 
-  /** Each file would take gigabytes or hours if it were read first and judged after. */
+  /** Most of these would fill the heap if they were read first and judged after. */
   @Test
   void inputPastEachLimitIsRefusedInASmallHeap() throws Exception {
     String hello = Files.readString(Path.of(HELLO));
@@ -88,6 +97,16 @@ class CheckCommandTest {
     refusals.put(write("- &a " + words + "\n" + "- *a\n".repeat(10_000)), "8 MiB of text");
     refusals.put(write(hello.replace("busybox:1.37", words)), "a cluster stores 1.5 MiB");
     refusals.put(write(hello.replace("replicas: 2", "replicas: 2000000000")), "10,000 replicas");
+
+    List<String> lines = outputOf(inSmallHeap(refusals.keySet()), 1);
+
+    refusals.forEach(
+        (file, why) ->
+            assertThat(lines).anyMatch(line -> line.startsWith(file) && line.contains(why), why));
+    assertThat(lines).hasSize(refusals.size() + 1);
+  }
+
+  private static ProcessBuilder inSmallHeap(Collection<String> arguments) {
     ProcessBuilder command =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -98,19 +117,17 @@ class CheckCommandTest {
             System.getProperty("java.class.path"),
             Coxswain.class.getName(),
             "check");
-    command.command().addAll(refusals.keySet());
+    command.command().addAll(arguments);
+    return command;
+  }
+
+  private List<String> outputOf(ProcessBuilder command, int exitCode) throws IOException {
     Path log = directory.resolve("log");
-
     Process check = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-
     try {
       assertThat(check.onExit()).succeedsWithin(Patience.LIMIT);
-      List<String> lines = Files.readAllLines(log);
-      refusals.forEach(
-          (file, why) ->
-              assertThat(lines).anyMatch(line -> line.startsWith(file) && line.contains(why), why));
-      assertThat(lines).hasSize(refusals.size() + 1);
-      assertThat(check.exitValue()).isEqualTo(1);
+      assertThat(check.exitValue()).as(Files.readString(log)).isEqualTo(exitCode);
+      return Files.readAllLines(log);
     } finally {
       check.destroyForcibly();
     }

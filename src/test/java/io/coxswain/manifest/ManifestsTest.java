@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManifestsTest {
   private static final String HEAD = "apiVersion: v1\nkind: ConfigMap\n";
@@ -114,6 +115,7 @@ class ManifestsTest {
         arguments(HEAD + "data: [", "3: this is not valid YAML"),
         arguments(HEAD + "data:\n\ta: b", "4: .*use spaces"),
         arguments(HEAD + "data: {{ .Values.data }}", "3: .*fill in a template"),
+        arguments("```yaml\n" + HEAD + "```", "1: this is a Markdown code fence"),
         arguments(HEAD + "data: café", "3: this is not UTF-8"),
         arguments(HEAD.replace("", "\0"), "1: this is not UTF-8"),
         arguments(HEAD + "data: \33[0m", "3: .*U\\+001B"),
@@ -134,6 +136,13 @@ class ManifestsTest {
     assertThatThrownBy(() -> read(content.getBytes(ISO_8859_1)))
         .isInstanceOf(BadFileException.class)
         .hasMessageMatching("job.yaml:" + message + ".*");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"data:\u00a0a\nmore: b", "\u3000\u3000data\nmore: b"})
+  void aSpaceThatOnlyLooksLikeOneIsNamed(String rest) {
+    assertThatThrownBy(() -> read((HEAD + rest).getBytes(UTF_8)))
+        .hasMessageStartingWith("job.yaml:3: this line has a no-break or wide space");
   }
 
   @Test
