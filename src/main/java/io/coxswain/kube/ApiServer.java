@@ -101,9 +101,9 @@ public final class ApiServer implements Api {
     return exchange;
   }
 
-  private void note(Request request, Reply reply) {
+  private void note(Request request, Reply reply, long began) {
     observers.forEach(observer -> observer.accept(request, reply));
-    reachability.ended(request, reply);
+    reachability.ended(request, reply, began);
     if (reply.code() == 401) {
       identity.wasRejected();
     }
@@ -131,6 +131,7 @@ public final class ApiServer implements Api {
     private final Promise<Reply> reply = Promise.promise();
     private final Promise<Void> opened = Promise.promise();
     private @Nullable HttpClientRequest sent;
+    private final long began = System.nanoTime();
     private long timer = -1;
     private long lastHeard;
 
@@ -162,7 +163,11 @@ public final class ApiServer implements Api {
             lastHeard = System.nanoTime();
             watchSilence();
             Future.succeededFuture()
-                .compose(ready -> client.request(options()).onFailure(reachability::cannotConnect))
+                .compose(
+                    ready ->
+                        client
+                            .request(options())
+                            .onFailure(cause -> reachability.cannotConnect(cause, began)))
                 .compose(this::transmit)
                 .compose(this::receive)
                 .otherwise(Reply::unanswered)
@@ -241,7 +246,7 @@ public final class ApiServer implements Api {
       if (!reply().isComplete()) {
         context.owner().cancelTimer(timer);
         if (outcome.wasSent()) {
-          note(request, outcome);
+          note(request, outcome, began);
         }
         reply.complete(outcome);
       }

@@ -23,6 +23,7 @@ final class Reachability {
   private final URI server;
   private boolean reachable = true;
   private int unanswered;
+  private long answeredAt = System.nanoTime();
   private Instant throttledAt = Instant.EPOCH;
 
   Reachability(URI server) {
@@ -33,11 +34,12 @@ final class Reachability {
     return reachable;
   }
 
-  void cannotConnect(Throwable cause) {
+  /** The time is the request's start, by {@link System#nanoTime}. */
+  void cannotConnect(Throwable cause, long began) {
     // A refused certificate is only named beneath the failure of the handshake.
     Throwable reason =
         cause instanceof SSLException ? requireNonNullElse(cause.getCause(), cause) : cause;
-    lost(requireNonNullElse(reason.getMessage(), reason.toString()));
+    lost(requireNonNullElse(reason.getMessage(), reason.toString()), began);
   }
 
   void answered() {
@@ -46,15 +48,16 @@ final class Reachability {
     }
     reachable = true;
     unanswered = 0;
+    answeredAt = System.nanoTime();
   }
 
   /** Only writes count, since a watch speaks for itself, and all of them can be cut at once. */
-  void ended(Request request, Reply reply) {
+  void ended(Request request, Reply reply, long began) {
     if (request.method().equals(HttpMethod.GET)) {
       return;
     }
     if (reply.code() == Reply.NO_ANSWER && ++unanswered >= UNANSWERED_IN_AN_OUTAGE) {
-      lost(reply.words());
+      lost(reply.words(), began);
     } else if (reply.code() == 429) {
       if (Instant.now().isAfter(throttledAt.plus(CALM))) {
         LOG.warn("The API server is throttling writes; slowing down: {}", reply.words());
@@ -63,7 +66,10 @@ final class Reachability {
     }
   }
 
-  private void lost(String why) {
+  private void lost(String why, long began) {
+    if (began - answeredAt < 0) {
+      return; // a straggler from an outage that has ended
+    }
     if (reachable) {
       LOG.warn("Cannot reach the API server at {}; trying again until it answers: {}", server, why);
     }

@@ -112,7 +112,9 @@ public final class EmbeddedOperator implements AutoCloseable {
         Throwable cause) {
       List<String> log = LOG.get();
       Level least = logger.getName().startsWith("io.coxswain") ? Level.INFO : Level.WARN;
-      if (log == null || format == null || !level.isGreaterOrEqual(least)) {
+      // A busy machine holds any thread up, which says nothing about the operator.
+      boolean aboutTheMachine = logger.getName().endsWith("BlockedThreadChecker");
+      if (log == null || aboutTheMachine || format == null || !level.isGreaterOrEqual(least)) {
         return FilterReply.NEUTRAL;
       }
       log.add(level + " " + MessageFormatter.basicArrayFormat(format, values));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.job.State;
 import io.coxswain.testing.FaultProxy;
+import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.util.List;
@@ -34,6 +35,14 @@ final class Rig implements AutoCloseable {
         EmbeddedOperator.launch(
                 jobs, jobs.cluster().kubeconfig(proxy.address(), token), configuration)
             .ready();
+  }
+
+  /** Operators that all load their classes at once can stall for long enough to lose a Lease. */
+  static void warmUp() {
+    try (Rig rig = start()) {
+      rig.jobs.submit(Manifests.tfJob("j", 1, "Never"));
+      rig.finish("j", 1);
+    }
   }
 
   /** With an administrator's rights. */

@@ -19,6 +19,7 @@ import io.coxswain.testing.ServerRestarts;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.JsonNode;
 
 /** Whatever becomes of a watch, nothing is missed, and nothing is judged by a stale view. */
@@ -26,6 +27,11 @@ class WatchFaultsIT {
   private static final String WATCH_PODS = "/pods\\?watch";
   private static final String LIST_PODS = "/pods\\?limit";
   private static final Fault UNAVAILABLE = Fault.answer(503, "the server is shutting down");
+
+  @BeforeAll
+  static void warmUp() {
+    Rig.warmUp();
+  }
 
   @Scenario
   void aWatchThatIsCutResumesWhereItWas() {

@@ -12,6 +12,7 @@ import io.coxswain.testing.FaultProxy.Rule;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -22,6 +23,11 @@ class WriteFaultsIT {
   private static final String DELETE = "^DELETE .*/pods/";
   private static final String STATUS = "^PUT .*/tfjobs/j/status";
   private static final Fault BROKEN = Fault.answer(500, "etcd has no leader");
+
+  @BeforeAll
+  static void warmUp() {
+    Rig.warmUp();
+  }
 
   @Scenario
   void retryAfterHoldsBackEveryJobsWrites() {
