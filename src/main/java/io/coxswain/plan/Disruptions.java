@@ -42,7 +42,7 @@ final class Disruptions {
 
   /** A gang need not wait out the timeout to know why a peer fell silent. */
   static Optional<String> onSilentNode(Pass pass, Pod pod, @Nullable Exit exit) {
-    return Optional.ofNullable(pass.seen().nodes().down().get(pod.node()))
+    return LostNodes.downSince(pass, pod)
         .filter(since -> precedes(since, exit))
         .map(since -> "was cut off when its node stopped being Ready");
   }

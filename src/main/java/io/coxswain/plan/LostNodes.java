@@ -30,13 +30,18 @@ final class LostNodes {
     pass.journal().noteMissingNodes(missing);
   }
 
-  /** Since when a pod's node has been down, if that is long enough to act on. */
-  static Optional<Instant> lostSince(Pass pass, Pod pod) {
-    Instant since =
+  /** Since when a pod's node has been not Ready, or gone. */
+  static Optional<Instant> downSince(Pass pass, Pod pod) {
+    return Optional.ofNullable(
         pass.seen()
             .nodes()
             .down()
-            .getOrDefault(pod.node(), pass.journal().missingNodes().get(pod.node()));
+            .getOrDefault(pod.node(), pass.journal().missingNodes().get(pod.node())));
+  }
+
+  /** Since when a pod's node has been down, if that is long enough to act on. */
+  static Optional<Instant> lostSince(Pass pass, Pod pod) {
+    Instant since = downSince(pass, pod).orElse(null);
     if (since == null || pod.gone()) {
       return Optional.empty();
     }

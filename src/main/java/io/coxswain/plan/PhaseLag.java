@@ -39,6 +39,7 @@ final class PhaseLag {
   private static boolean awaitsPhase(Pass pass, Ending ending) {
     Pod pod = pass.children().podOf(ending.replica()).orElseThrow();
     return !pod.state().phase().isFinal()
+        && !pod.state().containers().isEmpty()
         && pod.state().allContainers().stream().allMatch(PhaseLag::hasEnded)
         && !pass.reached(ending.time().plus(LONGEST_WAIT));
   }

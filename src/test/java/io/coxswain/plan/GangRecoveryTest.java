@@ -148,6 +148,14 @@ class GangRecoveryTest {
   }
 
   @Test
+  void soIsAPeerWhoseNodeWasDeletedWhileNobodyWatched() {
+    Scene scene = held().after("46s").nodeMissing("worker-1");
+
+    assertThat(scene.state()).isEqualTo(RESTARTING);
+    assertThat(scene.ledger().retries()).isZero();
+  }
+
+  @Test
   void underOnDisruptionFailASilentNodeExcusesNothing() {
     Scene scene = workers(2, "Never").gang().setting("on-disruption", "fail").start();
 

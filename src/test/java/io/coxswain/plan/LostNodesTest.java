@@ -5,6 +5,7 @@ import static io.coxswain.job.State.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.Scene;
+import io.coxswain.job.State;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -98,5 +99,16 @@ class LostNodesTest {
             .unseen(it -> it.exit("worker-0", 0).after("1s").nodeDown("worker-0").after("1h"));
 
     assertThat(scene.state()).isEqualTo(SUCCEEDED);
+  }
+
+  @Test
+  void underOnDisruptionFailAPodThatNeverStartedIsStillLostWithItsNode() {
+    Scene scene =
+        workers(1, "Never")
+            .setting("on-disruption", "fail")
+            .submit()
+            .kubelet("worker-0", pod -> pod);
+
+    assertThat(scene.nodeDown("worker-0").after("5m").state()).isEqualTo(State.FAILED);
   }
 }

@@ -1,0 +1,159 @@
+package io.coxswain.operator;
+
+import io.coxswain.framework.Defaults;
+import io.coxswain.framework.Framework;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Job;
+import io.coxswain.job.JobId;
+import io.coxswain.job.JobKey;
+import io.coxswain.kube.Api;
+import io.coxswain.kube.Cache;
+import io.coxswain.kube.NodeHealth;
+import io.coxswain.kube.Sink;
+import io.coxswain.kube.Timers;
+import io.coxswain.kube.WriteWindow;
+import io.vertx.core.Future;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * One process's real cache, write window, executors and sweeper, with plain timers in place of the
+ * verticles. It has no resync, so a wake-up that is missing shows as a job that hangs.
+ */
+public final class SimulatedOperator implements Cache.Listener {
+  private final Engine engine;
+  private final Defaults defaults;
+  private final NodeHealth nodes;
+  private final LogReader logs;
+  private final Sweeper sweeper;
+  private final Consumer<Throwable> faults;
+  private final Map<String, Reconciler> reconcilers = new HashMap<>();
+  private boolean serving;
+  private int sweeps;
+
+  public SimulatedOperator(
+      Api api, Timers timers, Clock clock, Defaults defaults, Consumer<Throwable> faults) {
+    this.defaults = defaults;
+    this.faults = faults;
+    nodes = new NodeHealth(clock, node -> wakeAll());
+    WriteWindow window = new WriteWindow(api, timers, 4, job -> serving);
+    engine =
+        new Engine(new Cache(), nodes::view, Map::of, api, window, timers, clock, new Takeover());
+    logs = new LogReader(engine);
+    sweeper = new Sweeper(engine, defaults.retention(), job -> serving, job -> {});
+    engine.cache().listen(this);
+  }
+
+  public Sink sinkOf(Framework framework) {
+    return new JobSink(engine.cache(), framework, defaults);
+  }
+
+  public Sink sinkOf(ChildKind kind) {
+    return engine.cache().sinkOf(kind);
+  }
+
+  public Sink nodes() {
+    return nodes;
+  }
+
+  /** Until then it only fills its cache, as a replica does for the jobs of others. */
+  public void serve() {
+    serving = true;
+    engine.takeover().begin();
+    wakeAll();
+    sweepAt(engine.now());
+  }
+
+  @Override
+  public void jobChanged(Job before, Job after) {
+    JobChange change = new JobChange(before, after);
+    if (before != null && (after == null || after.generation() != before.generation())) {
+      soon(() -> engine.window().withdraw(before.id().key()));
+    }
+    if (sweeper.note(change)) {
+      sweepAt(engine.now());
+    }
+    soon(() -> wake(change.job().id()));
+  }
+
+  @Override
+  public void childrenChanged(JobKey key) {
+    soon(() -> engine.cache().job(key).ifPresent(job -> wake(job.id())));
+  }
+
+  private void wakeAll() {
+    engine.cache().jobs().forEach(job -> childrenChanged(job.id().key()));
+  }
+
+  private void wake(JobId id) {
+    if (serving) {
+      reconcilers.computeIfAbsent(id.uid(), uid -> new Reconciler(id)).wake();
+    }
+  }
+
+  private void sweepAt(Instant time) {
+    int sweep = ++sweeps;
+    at(
+        time,
+        () -> {
+          if (serving && sweep == sweeps) {
+            sweeper.sweep().ifPresent(this::sweepAt);
+          }
+        });
+  }
+
+  private void soon(Runnable task) {
+    at(engine.now(), task);
+  }
+
+  private void at(Instant time, Runnable task) {
+    engine.timers().after(Duration.between(engine.now(), time), task);
+  }
+
+  private final class Reconciler {
+    private final JobId id;
+    private final Executor executor;
+    private boolean running;
+    private boolean dirty;
+    private int passes;
+
+    Reconciler(JobId id) {
+      this.id = id;
+      this.executor = new Executor(engine, logs, id, () -> soon(this::wake));
+    }
+
+    void wake() {
+      dirty = running;
+      Job job = engine.cache().job(id.uid()).orElse(null);
+      if (running || job == null) {
+        return;
+      }
+      running = true;
+      passes++;
+      Future.succeededFuture(job)
+          .compose(executor::pass)
+          .onFailure(faults::accept)
+          .onSuccess(this::rest);
+    }
+
+    private void rest(Optional<Instant> next) {
+      running = false;
+      int pass = passes;
+      (dirty ? Optional.of(engine.now()) : next)
+          .ifPresent(
+              time ->
+                  at(
+                      time,
+                      () -> {
+                        if (pass == passes) {
+                          wake();
+                        }
+                      }));
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package io.coxswain.simulation;
+
+import io.coxswain.job.Attempt;
+import io.coxswain.job.Replica;
+import io.coxswain.job.State;
+import io.coxswain.job.Status;
+import io.coxswain.simulation.PodTruth.Fate;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+
+/** Audits each change of a job's status: its outcome, its successes and its retries. */
+final class Accounts {
+  private final Timeline time;
+  private final Truth truth;
+
+  Accounts(Timeline time, Truth truth) {
+    this.time = time;
+    this.truth = truth;
+  }
+
+  void audit(JobTruth job, Status next) {
+    Rule.ONE_OUTCOME.require(
+        !job.status.state().isFinal(), "a finished job's status was rewritten", job);
+    long outcomes =
+        next.conditions().stream()
+            .filter(
+                condition ->
+                    condition.holds()
+                        && (condition.is(State.SUCCEEDED) || condition.is(State.FAILED)))
+            .count();
+    Rule.ONE_OUTCOME.require(outcomes <= 1, "a job has two outcomes", job);
+    auditSuccesses(job, next);
+    if (next.state() == State.FAILED) {
+      Rule.ONE_OUTCOME.require(
+          deservesToFail(job, next), "a job failed for no reason", job, next.cause());
+    }
+    int charged = next.ledger().retries() - job.status.ledger().retries();
+    Rule.EXACT_RETRIES.require(
+        next.ledger().retries() <= job.wish.backoffLimit, "backoffLimit was passed", job);
+    if (job.wish.gang) {
+      auditGang(job, next, charged);
+    } else {
+      auditReplicas(job, next, charged);
+    }
+  }
+
+  /** By the time that the next attempt starts, one which a disruption ended has cost nothing. */
+  void auditRefund(JobTruth job, int attempt) {
+    Rule.EXACT_RETRIES.require(
+        !job.chargedAttempts.contains(attempt) || !beganWithDisruption(job, attempt),
+        "a disrupted attempt cost a retry",
+        job.podsOfAttempt(attempt));
+  }
+
+  private void auditSuccesses(JobTruth job, Status next) {
+    Attempt attempt = next.ledger().attempt();
+    for (Replica replica : attempt.succeeded().members()) {
+      Rule.ONE_OUTCOME.require(
+          job.podsOfAttempt(attempt.number()).stream()
+              .anyMatch(pod -> pod.replica.equals(replica) && pod.fate == Fate.SUCCEEDED),
+          "a replica that did not succeed is recorded as done",
+          job,
+          replica);
+    }
+    Rule.ONE_OUTCOME.require(
+        next.state() != State.SUCCEEDED || !attempt.succeeded().isEmpty(),
+        "a job succeeded though no pod did",
+        job);
+    if (attempt.number() == job.status.ledger().attempt().number()) {
+      Rule.NO_RERUN.require(
+          job.recordedAt.keySet().stream().allMatch(attempt.succeeded()::contains),
+          "a success was struck off",
+          job);
+    }
+  }
+
+  private boolean deservesToFail(JobTruth job, Status next) {
+    Wish wish = job.wish;
+    int attempt = next.ledger().attempt().number();
+    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    boolean timedOut =
+        (wish.deadlineSeconds != null && hasPassed(job.status.startTime(), wish.deadlineSeconds))
+            || (wish.hasStartTimeout
+                && !next.ledger().attempt().underWay()
+                && pods.stream()
+                    .anyMatch(pod -> time.millis() >= pod.createdAt + Wish.START_SECONDS * 1000L));
+    int restartsInPlace = job.pods.stream().mapToInt(pod -> pod.restarts).sum();
+    if (timedOut
+        || restartsInPlace >= Math.max(1, wish.backoffLimit)
+        || (wish.invalid && !job.status.ledger().started())) {
+      return true;
+    }
+    List<PodTruth> failures =
+        pods.stream().filter(pod -> pod.mayCost() && !job.isRetired(pod)).toList();
+    int asked = failures.size() + (hasHung(pods) ? 1 : 0);
+    boolean permanent =
+        failures.stream()
+            .anyMatch(
+                pod ->
+                    !wish.retries(
+                        pod.fate == Fate.FAILED ? pod.exitCode : wish.failsOnDisruption ? 1 : 137));
+    return (permanent || next.ledger().retries() + asked > wish.backoffLimit)
+        && !(wish.gang && beganWithDisruption(job, attempt));
+  }
+
+  private void auditReplicas(JobTruth job, Status next, int charged) {
+    List<PodTruth> retired =
+        job.pods.stream()
+            .filter(
+                pod ->
+                    !job.isRetired(pod)
+                        && pod.incarnation.compareTo(JobTruth.incarnationIn(next, pod.replica)) < 0)
+            .toList();
+    long most = retired.stream().filter(PodTruth::mayCost).count() + (hasHung(retired) ? 1 : 0);
+    // A stall replaces pods that the operator has not yet seen fail, all for one retry.
+    long least =
+        job.wish.suspended || hasHung(retired)
+            ? 0
+            : retired.stream()
+                .filter(pod -> failedPlainly(pod) && job.wish.replicas().contains(pod.replica))
+                .count();
+    Rule.EXACT_RETRIES.require(
+        least <= charged && charged <= most,
+        "the wrong number of retries was charged",
+        charged,
+        retired);
+  }
+
+  private void auditGang(JobTruth job, Status next, int charged) {
+    int attempt = job.status.ledger().attempt().number();
+    boolean restarts = next.ledger().attempt().number() > attempt && !job.wish.suspended;
+    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    boolean refunds =
+        job.chargedAttempts.contains(attempt - 1)
+            && next.ledger().history().stream()
+                .anyMatch(restart -> restart.attempt() == attempt - 1 && !restart.charged());
+    if (refunds) {
+      Rule.EXACT_RETRIES.require(
+          wasDisturbed(job.podsOfAttempt(attempt - 1)),
+          "a retry was given back for no reason",
+          job);
+      job.chargedAttempts.remove(attempt - 1);
+    }
+    int cost = charged + (refunds ? 1 : 0);
+    int most = restarts && (hasHung(pods) || pods.stream().anyMatch(PodTruth::mayCost)) ? 1 : 0;
+    int least = restarts && !wasDisturbed(pods) ? 1 : 0;
+    Rule.EXACT_RETRIES.require(
+        least <= cost && cost <= most, "a gang's restart had the wrong cost", cost, pods);
+    if (cost == 1) {
+      job.chargedAttempts.add(attempt);
+    }
+  }
+
+  private boolean beganWithDisruption(JobTruth job, int attempt) {
+    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    return !job.wish.failsOnDisruption
+        && !hasHung(pods)
+        && pods.stream()
+            .filter(pod -> pod.fate != Fate.NONE && pod.fate != Fate.SUCCEEDED)
+            .min(Comparator.comparingLong(pod -> pod.fateAt))
+            .filter(first -> first.fate == Fate.DISRUPTED && truth.isPlain(first))
+            .filter(first -> !first.scaledAway)
+            .isPresent();
+  }
+
+  private boolean wasDisturbed(List<PodTruth> pods) {
+    return pods.stream()
+        .anyMatch(
+            pod ->
+                pod.wasDisrupted()
+                    || pod.fate == Fate.EVICTED_FOR_PRESSURE
+                    || !truth.isPlain(pod)
+                    || pod.disturbedOnItsWayOut);
+  }
+
+  private boolean failedPlainly(PodTruth pod) {
+    return pod.fate == Fate.FAILED && !pod.wasDisrupted() && truth.isPlain(pod);
+  }
+
+  private static boolean hasHung(List<PodTruth> pods) {
+    return pods.stream().anyMatch(pod -> pod.silentSince != null);
+  }
+
+  private boolean hasPassed(Instant start, int seconds) {
+    return start != null && !time.instant().isBefore(start.plusSeconds(seconds));
+  }
+}

@@ -1,0 +1,81 @@
+package io.coxswain.simulation;
+
+import io.coxswain.job.Json;
+import io.coxswain.job.Labels;
+import io.coxswain.job.Replica;
+import io.coxswain.job.State;
+import io.coxswain.kube.Resources;
+import java.util.List;
+import java.util.Set;
+
+/** How each job must stand once nothing has gone wrong for a long time. */
+final class Convergence {
+  private Convergence() {}
+
+  static void check(JobTruth job, Store store) {
+    State state = job.status.state();
+    if (state.isFinal()) {
+      checkFinished(job);
+    } else if (job.wish.suspended) {
+      Rule.CONVERGES.require(
+          state == State.SUSPENDED && job.existingPods().isEmpty(),
+          "a job is not quite suspended",
+          job,
+          job.existingPods());
+    } else {
+      checkTraining(job, store);
+    }
+  }
+
+  private static void checkFinished(JobTruth job) {
+    Rule.CONVERGES.require(job.wish.ttlSeconds == null, "an expired job is still there", job);
+    for (PodTruth pod : job.existingPods()) {
+      boolean mayStay =
+          switch (job.wish.cleanPodPolicy) {
+            case "None" -> !job.isRetired(pod) && !isRerun(pod);
+            case "Running" -> !pod.running;
+            default -> false;
+          };
+      Rule.CONVERGES.require(
+          mayStay || pod.releasedByOperator || pod.fate == PodTruth.Fate.DISRUPTED,
+          "a finished job keeps a pod",
+          pod);
+    }
+  }
+
+  private static void checkTraining(JobTruth job, Store store) {
+    List<Replica> replicas = job.wish.replicas();
+    Rule.CONVERGES.require(
+        job.status.state() == State.RUNNING, "a job is not running", job, job.status.cause());
+    for (Replica replica : replicas) {
+      Rule.CONVERGES.require(
+          job.recordedAt.containsKey(replica)
+              || job.pods.stream().anyMatch(pod -> pod.running && pod.replica.equals(replica)),
+          "a replica has no running pod",
+          job,
+          replica,
+          job.status.cause());
+    }
+    for (PodTruth pod : job.existingPods()) {
+      Rule.CONVERGES.require(
+          !job.isRetired(pod) && replicas.contains(pod.replica), "a pod has no place", pod);
+      Rule.NO_RERUN.require(!isRerun(pod), "a replica that was done is running again", pod);
+    }
+    List<String> services =
+        store.list(Store.SERVICES).stream()
+            .filter(
+                service ->
+                    Json.text(service.at("/metadata/labels"), Labels.JOB).equals(job.wish.name))
+            .map(Resources::nameOf)
+            .toList();
+    Rule.CONVERGES.require(
+        Set.copyOf(services).equals(Set.copyOf(job.wish.services())),
+        "a job has the wrong Services",
+        job,
+        services);
+  }
+
+  private static boolean isRerun(PodTruth pod) {
+    return pod.running && pod.job.recordedAt.containsKey(pod.replica);
+  }
+}

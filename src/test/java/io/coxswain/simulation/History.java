@@ -1,0 +1,168 @@
+package io.coxswain.simulation;
+
+import io.coxswain.framework.Defaults;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.Frameworks;
+import io.coxswain.framework.PyTorch;
+import io.coxswain.job.Retention;
+import io.coxswain.job.Settings;
+import io.coxswain.kube.Resources;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+
+/** One seeded run: a storm of faults, a long calm, and then the end of all training. */
+final class History {
+  private static final Duration SETTLING = Duration.ofMinutes(20);
+  private static final Duration QUIET = Duration.ofMinutes(10);
+  private static final int LONGEST_OUTAGE = 30_000;
+
+  final Timeline time;
+  final Store store;
+  final Truth truth = new Truth();
+  final Judge judge;
+  final ModelApi api;
+  final Sabotage sabotage;
+  private final Kubelets kubelets;
+  private final Users users;
+  private final Framework framework;
+  private final Defaults defaults;
+  private OperatorProcess operator;
+  private OperatorProcess standby;
+  private boolean stormy = true;
+
+  History(long seed, Sabotage sabotage) {
+    this.sabotage = sabotage;
+    time = new Timeline(seed);
+    store = new Store(time);
+    kubelets = new Kubelets(time, store, truth);
+    users = new Users(time, store, truth);
+    judge = new Judge(time, truth, kubelets);
+    api = new ModelApi(store, kubelets, judge);
+    framework = time.oneOf(Frameworks.ALL);
+    defaults =
+        new Defaults(
+            Settings.BUILT_IN,
+            Map.of(),
+            Retention.KEEP_ALL,
+            "",
+            time.chance(15) ? "volcano" : "",
+            new PyTorch.InitContainer("alpine", 100, ""));
+  }
+
+  /** Throws a {@link Rule.Violation} as soon as a rule is broken. */
+  void run() {
+    startOperator();
+    users.submit("a", framework);
+    if (time.chance(15)) {
+      users.submit("b", framework);
+    }
+    for (int left = time.between(3, 25); left > 0; left--) {
+      pass(Duration.ofMillis(time.delay(90_000)));
+      misfortune();
+    }
+    pass(Duration.ofSeconds(10));
+
+    stormy = false;
+    users.jobs().forEach(job -> users.edit(job, wish -> wish.invalid = false));
+    settle();
+
+    users.jobs().forEach(job -> users.edit(job, wish -> wish.suspended = false));
+    kubelets.finishAll();
+    settle();
+    users
+        .jobs()
+        .forEach(
+            job ->
+                Rule.CONVERGES.require(
+                    job.status.state().isFinal(), "a job never ends", job, job.status.cause()));
+  }
+
+  boolean isStormy() {
+    return stormy;
+  }
+
+  /** A replica with a cache of its own takes over, or else a new process starts and lists. */
+  void replaceOperator() {
+    operator = null;
+    time.after(time.delay(LONGEST_OUTAGE), this::startOperator);
+  }
+
+  private void startOperator() {
+    operator = standby == null ? new OperatorProcess(this, framework, defaults) : standby;
+    standby = time.chance(30) ? new OperatorProcess(this, framework, defaults) : null;
+    operator.serve();
+  }
+
+  private void misfortune() {
+    if (users.jobs().isEmpty()) {
+      users.submit("a", framework);
+    }
+    JobTruth job = time.oneOf(users.jobs());
+    int roll = time.between(0, 99);
+    if (roll < 22 || (job.status.state().isFinal() && time.chance(40))) {
+      byUser(job, job.status.state().isFinal() ? 0 : time.between(0, 11));
+    } else if (roll < 80 && !job.existingPods().isEmpty()) {
+      toPod(time.oneOf(job.existingPods()));
+    }
+    if (operator != null && time.chance(20)) {
+      operator.crashWithin(time.between(0, 5));
+    } else if (operator != null && time.chance(10)) {
+      operator.expireWatch();
+    }
+  }
+
+  private void byUser(JobTruth job, int roll) {
+    switch (roll) {
+      case 0 -> users.resubmit(job);
+      case 1, 2, 3 -> users.edit(job, wish -> wish.workers = time.between(1, 4));
+      case 4, 5 -> {
+        users.edit(job, wish -> wish.suspended = true);
+        time.after(
+            time.delay(9000),
+            () -> users.edit(job, wish -> wish.suspended = stormy && time.chance(20)));
+      }
+      case 6, 7 -> users.edit(job, wish -> wish.suspended = wish.invalid = false);
+      case 8 -> users.edit(job, wish -> wish.invalid = true);
+      case 9 -> users.squat(job);
+      default ->
+          store.list(Store.SERVICES).stream()
+              .findFirst()
+              .ifPresent(service -> store.delete(Store.SERVICES, Resources.nameOf(service), true));
+    }
+  }
+
+  private void toPod(PodTruth pod) {
+    switch (time.between(0, 15)) {
+      case 0, 1 -> kubelets.exit(pod, 0);
+      case 2 -> kubelets.exit(pod, 1);
+      case 3, 4, 5 -> kubelets.exit(pod, 137);
+      case 6, 7, 8 -> kubelets.remove(pod, true, false);
+      case 9, 10, 11 -> kubelets.remove(pod, false, time.chance(40));
+      case 12 -> kubelets.killNode(pod.node);
+      case 13 -> {
+        if (pod.running) {
+          kubelets.evictForPressure(pod);
+        }
+      }
+      default -> {
+        if (pod.job.wish.watchesForStalls) {
+          kubelets.hang(pod.job);
+        }
+      }
+    }
+  }
+
+  private void settle() {
+    pass(SETTLING);
+    ModelApi.Call last = judge.lastWrite();
+    pass(QUIET);
+    Rule.CONVERGES.require(
+        Objects.equals(last, judge.lastWrite()), "writes go on", judge.lastWrite());
+    users.jobs().forEach(job -> Convergence.check(job, store));
+  }
+
+  private void pass(Duration length) {
+    time.runFor(length, judge::afterStep);
+  }
+}

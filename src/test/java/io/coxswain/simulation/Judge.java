@@ -1,0 +1,148 @@
+package io.coxswain.simulation;
+
+import io.coxswain.job.Attempt;
+import io.coxswain.job.Json;
+import io.coxswain.job.Status;
+import io.coxswain.kube.Resources;
+import io.coxswain.simulation.ModelApi.Call;
+import io.coxswain.simulation.PodTruth.Fate;
+import tools.jackson.databind.JsonNode;
+
+/** Holds each of the operator's writes against the truth, just before it lands. */
+final class Judge {
+  /** How far out of date a write can be when it lands: the lag of a watch, and its own journey. */
+  private static final int STALE = 3 * OperatorProcess.LONGEST_LAG;
+
+  private static final int ENDLESS = 20_000;
+
+  private final Timeline time;
+  private final Truth truth;
+  private final Kubelets kubelets;
+  private final Accounts accounts;
+  private Throwable fault;
+  private Call lastWrite;
+  private int calls;
+
+  Judge(Timeline time, Truth truth, Kubelets kubelets) {
+    this.time = time;
+    this.truth = truth;
+    this.kubelets = kubelets;
+    this.accounts = new Accounts(time, truth);
+  }
+
+  Call lastWrite() {
+    return lastWrite;
+  }
+
+  /** Kept until the step ends, since a future would swallow it. */
+  void threw(Throwable thrown) {
+    fault = thrown;
+  }
+
+  void afterStep() {
+    if (fault != null) {
+      throw new AssertionError("A pass threw", fault);
+    }
+  }
+
+  void heard(Call call) {
+    Rule.CONVERGES.require(++calls < ENDLESS, "requests never end", call);
+    lastWrite = call.isWrite() ? call : lastWrite;
+  }
+
+  void stores(JsonNode object, JsonNode stored) {
+    JobTruth job = truth.jobs.get(Resources.uidOf(object));
+    Status next = Json.read(stored, Status.class);
+    accounts.audit(job, next);
+    Attempt attempt = next.ledger().attempt();
+    if (attempt.number() != job.status.ledger().attempt().number()) {
+      job.recordedAt.clear();
+    }
+    attempt
+        .succeeded()
+        .members()
+        .forEach(replica -> job.recordedAt.putIfAbsent(replica, time.millis()));
+    job.status = next;
+    job.podsOfAttempt(attempt.number())
+        .forEach(pod -> pod.scaledAway |= !job.wish.replicas().contains(pod.replica));
+  }
+
+  void creates(Call call) {
+    JobTruth job = truth.jobs.get(Store.ownerOf(call.body()));
+    if (!call.resource().equals(Store.PODS) || job.deleted) {
+      return;
+    }
+    PodTruth pod = new PodTruth(call.body(), job, time.millis());
+    Long recordedAt = job.recordedAt.get(pod.replica);
+    Rule.NO_RERUN.require(
+        recordedAt == null || time.millis() < recordedAt + STALE,
+        "a replica that was done got a new pod",
+        pod);
+    if (!job.wish.gang || pod.late) {
+      return;
+    }
+    for (PodTruth other : job.existingPods()) {
+      Rule.NO_OVERLAP.require(
+          other.late || other.incarnation.attempt() >= pod.incarnation.attempt(),
+          "a pod was created beside one of an earlier attempt",
+          pod,
+          other);
+    }
+    accounts.auditRefund(job, pod.incarnation.attempt() - 1);
+  }
+
+  void deletes(Call call, JsonNode object, boolean forced) {
+    JobTruth job = truth.jobs.get(Resources.uidOf(object));
+    if (job != null) {
+      Integer ttl = job.wish.ttlSeconds;
+      Rule.NO_EARLY_DELETE.require(
+          ttl != null
+              && job.status
+                  .finishedAt()
+                  .filter(end -> !time.instant().isBefore(end.plusSeconds(ttl)))
+                  .isPresent(),
+          "a job was deleted before it expired",
+          job);
+      return;
+    }
+    JobTruth owner = truth.jobs.get(Store.ownerOf(object));
+    Rule.NO_EARLY_DELETE.require(owner != null, "a stranger's object was deleted", call);
+    if (call.resource().equals(Store.PODS)) {
+      deletes(truth.pods.get(Resources.uidOf(object)), forced);
+      return;
+    }
+    boolean needed =
+        call.resource().equals(Store.GROUPS) || owner.wish.services().contains(call.name());
+    Rule.NO_EARLY_DELETE.require(
+        !needed
+            || owner.wish.suspended
+            || owner.status.state().isFinal()
+            || time.millis() < owner.editedAt + 2 * STALE,
+        "a job lost something that it needs",
+        call);
+  }
+
+  private void deletes(PodTruth pod, boolean forced) {
+    JobTruth job = pod.job;
+    String policy = job.wish.cleanPodPolicy;
+    boolean unrecorded = !job.status.ledger().attempt().launched().contains(pod.replica);
+    // The operator's last look at a pod may be from just before it ended.
+    boolean wasLive = !pod.ended || pod.fate == Fate.NONE || time.millis() < pod.fateAt + STALE;
+    boolean cleanedUp =
+        job.status.state().isFinal()
+            && (policy.equals("All")
+                || (wasLive
+                    && (policy.equals("Running") || unrecorded || job.status.ledger().released())));
+    Rule.NO_EARLY_DELETE.require(
+        job.isRetired(pod) || pod.late || cleanedUp,
+        "a pod was deleted before its verdict was stored",
+        pod);
+    Rule.NO_EARLY_DELETE.require(
+        !forced
+            || kubelets.hasBeenDeadFor(
+                pod.node, Kubelets.SILENCE_SECONDS + Wish.LOST_NODE_SECONDS - 1),
+        "a pod was forced off a node that was not lost",
+        pod);
+    pod.releasedByOperator = true;
+  }
+}

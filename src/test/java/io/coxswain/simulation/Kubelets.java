@@ -1,0 +1,303 @@
+package io.coxswain.simulation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Json;
+import io.coxswain.kube.Reply;
+import io.coxswain.kube.Resources;
+import io.coxswain.simulation.PodTruth.Fate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The nodes, and what their kubelets report of each pod: in the shapes and order of real ones. */
+final class Kubelets {
+  static final int SILENCE_SECONDS = 40;
+  private static final int NODES = 5;
+
+  private final Timeline time;
+  private final Store store;
+  private final Truth truth;
+  private final List<String> healthy = new ArrayList<>();
+  private final Map<String, Long> diedAt = new HashMap<>();
+  private boolean finishing;
+
+  Kubelets(Timeline time, Store store, Truth truth) {
+    this.time = time;
+    this.store = store;
+    this.truth = truth;
+    for (int index = 0; index < NODES; index++) {
+      healthy.add("node-" + index);
+      ObjectNode node = Json.object();
+      node.putObject("metadata").put("name", "node-" + index);
+      store.create(Store.NODES, node);
+    }
+    store.watch(this::notice);
+  }
+
+  List<PodTruth> runningPods() {
+    return truth.pods.values().stream().filter(pod -> pod.running).toList();
+  }
+
+  /** The program exits by itself. */
+  void exit(PodTruth pod, int code) {
+    if (!pod.running || Store.isDeleting(objectOf(pod))) {
+      return;
+    }
+    if (pod.restartPolicy.equals("Always")
+        || (pod.restartPolicy.equals("OnFailure") && code != 0)) {
+      pod.restarts++;
+      start(pod);
+      return;
+    }
+    if (code != 0) {
+      takePeersAlong(pod);
+    }
+    pod.exitCode = code;
+    pod.meet(code == 0 ? Fate.SUCCEEDED : Fate.FAILED, time.millis());
+    stop(pod, code);
+  }
+
+  /** Somebody else deletes a pod, through the eviction API or not. */
+  void remove(PodTruth pod, boolean evicts, boolean forced) {
+    takePeersAlong(pod);
+    pod.meet(Fate.DISRUPTED, time.millis());
+    // It may be gone before anybody knows that its node has died.
+    pod.murky |= diedAt.containsKey(pod.node);
+    if (evicts) {
+      report(pod, status -> mark(status, "EvictionByEvictionAPI"));
+    }
+    store.delete(Store.PODS, pod.name, forced);
+  }
+
+  void evictForPressure(PodTruth pod) {
+    if (Store.isDeleting(objectOf(pod))) {
+      return;
+    }
+    takePeersAlong(pod);
+    pod.meet(Fate.EVICTED_FOR_PRESSURE, time.millis());
+    pod.running = false;
+    pod.ended = true;
+    report(
+        pod,
+        status -> {
+          status
+              .put("phase", "Failed")
+              .put("reason", "Evicted")
+              .put("message", "The node was low on memory");
+          mark(status, "TerminationByKubelet");
+          containers(pod, status, terminated(137));
+        });
+  }
+
+  /** Fewer than half of the nodes die, so that it never looks like a partition. */
+  void killNode(String node) {
+    if (healthy.size() - 1 <= NODES / 2 || !healthy.remove(node)) {
+      return;
+    }
+    diedAt.put(node, time.millis());
+    for (PodTruth pod : List.copyOf(truth.pods.values())) {
+      if (pod.node.equals(node) && !pod.gone && !pod.ended) {
+        takePeersAlong(pod);
+        // Nothing tells a peer that waits for a pod which never ran why it waits in vain.
+        pod.murky |= !pod.running;
+        pod.meet(Fate.DISRUPTED, time.millis());
+        pod.running = false;
+      }
+    }
+    time.after(SILENCE_SECONDS * 1000, () -> giveUpOn(node));
+  }
+
+  boolean hasBeenDeadFor(String node, int seconds) {
+    return diedAt.containsKey(node) && time.millis() >= diedAt.get(node) + seconds * 1000L;
+  }
+
+  void hang(JobTruth job) {
+    job.pods.stream()
+        .filter(pod -> pod.running && pod.silentSince == null)
+        .forEach(pod -> pod.silentSince = time.stamp(0));
+  }
+
+  /** From now on, every program ends well. */
+  void finishAll() {
+    finishing = true;
+    runningPods().forEach(this::finishSoon);
+  }
+
+  Reply lastLine(JsonNode object) {
+    PodTruth pod = truth.pods.get(Resources.uidOf(object));
+    if (pod == null || !healthy.contains(pod.node)) {
+      return Reply.of(500, "no route to the kubelet");
+    }
+    return Reply.of(200, requireNonNullElse(pod.silentSince, time.stamp(0)) + " step");
+  }
+
+  private void notice(Store.Change change) {
+    JobTruth job = truth.jobs.get(Store.ownerOf(change.object()));
+    if (!change.resource().equals(Store.PODS) || job == null) {
+      return;
+    }
+    String uid = Resources.uidOf(change.object());
+    if (change.type() == Store.Type.ADDED) {
+      PodTruth pod = new PodTruth(change.object(), job, time.millis());
+      truth.pods.put(uid, pod);
+      job.pods.add(pod);
+      time.after(time.delay(2000), () -> bind(pod));
+      return;
+    }
+    PodTruth pod = truth.pods.get(uid);
+    if (change.type() == Store.Type.DELETED) {
+      pod.gone = true;
+      pod.running = false;
+    } else if (Store.isDeleting(change.object())) {
+      later(pod, 10_000, () -> terminate(pod));
+    }
+  }
+
+  private void bind(PodTruth pod) {
+    if (!pod.gone) {
+      pod.node = time.oneOf(healthy);
+      store.update(
+          Store.PODS,
+          pod.name,
+          next ->
+              next.set(
+                  "spec",
+                  Json.object().put("nodeName", pod.node).put("restartPolicy", pod.restartPolicy)));
+      later(pod, 8000, () -> start(pod));
+    }
+  }
+
+  private void start(PodTruth pod) {
+    if (Store.isDeleting(objectOf(pod))) {
+      return;
+    }
+    pod.running = true;
+    pod.silentSince = null;
+    pod.startedAt = time.stamp(0);
+    ObjectNode state = Json.object();
+    state.putObject("running").put("startedAt", pod.startedAt);
+    report(
+        pod,
+        status -> {
+          status
+              .put("phase", "Running")
+              .putArray("conditions")
+              .addObject()
+              .put("type", "Ready")
+              .put("status", "True");
+          containers(pod, status, state);
+        });
+    if (finishing) {
+      finishSoon(pod);
+    }
+  }
+
+  private void finishSoon(PodTruth pod) {
+    if (!pod.restartPolicy.equals("Always")) {
+      time.after(time.delay(5000), () -> exit(pod, 0));
+    }
+  }
+
+  /** A program that is told to stop may well exit with 0. */
+  private void terminate(PodTruth pod) {
+    if (pod.running) {
+      stop(pod, time.oneOf(List.of(0, 137, 143)));
+    } else {
+      store.delete(Store.PODS, pod.name, true);
+    }
+  }
+
+  /** The phase follows the containers in a write of its own. */
+  private void stop(PodTruth pod, int code) {
+    pod.running = false;
+    pod.ended = true;
+    report(pod, status -> containers(pod, status, terminated(code)));
+    later(
+        pod,
+        2000,
+        () -> report(pod, status -> status.put("phase", code == 0 ? "Succeeded" : "Failed")));
+  }
+
+  /** In synchronous training the survivors fail too, often before the cause is reported. */
+  private void takePeersAlong(PodTruth victim) {
+    if (victim.running && victim.job.wish.gang && time.chance(70)) {
+      victim.job.podsOfAttempt(victim.incarnation.attempt()).stream()
+          .filter(peer -> peer != victim)
+          .forEach(peer -> time.after(time.delay(20_000), () -> exit(peer, 1)));
+    }
+  }
+
+  private void giveUpOn(String node) {
+    if (time.chance(25)) {
+      store.delete(Store.NODES, node, true);
+      return;
+    }
+    store.update(
+        Store.NODES,
+        node,
+        next ->
+            next.putObject("status")
+                .putArray("conditions")
+                .addObject()
+                .put("type", "Ready")
+                .put("status", "Unknown")
+                .put("lastTransitionTime", time.stamp(0)));
+  }
+
+  private void later(PodTruth pod, int mostMillis, Runnable step) {
+    time.after(
+        time.delay(mostMillis),
+        () -> {
+          if (!pod.gone && healthy.contains(pod.node)) {
+            step.run();
+          }
+        });
+  }
+
+  private void report(PodTruth pod, Consumer<ObjectNode> change) {
+    store.update(
+        Store.PODS,
+        pod.name,
+        next -> {
+          ObjectNode status = next.withObjectProperty("status").deepCopy();
+          change.accept(status);
+          next.set("status", status);
+        });
+  }
+
+  private void mark(ObjectNode status, String reason) {
+    status
+        .withArrayProperty("conditions")
+        .addObject()
+        .put("type", "DisruptionTarget")
+        .put("status", "True")
+        .put("reason", reason)
+        .put("lastTransitionTime", time.stamp(0));
+  }
+
+  private ObjectNode terminated(int code) {
+    ObjectNode state = Json.object();
+    state.putObject("terminated").put("exitCode", code).put("finishedAt", time.stamp(0));
+    return state;
+  }
+
+  private static void containers(PodTruth pod, ObjectNode status, ObjectNode state) {
+    ArrayNode list = status.putArray("containerStatuses");
+    pod.containers.forEach(
+        name ->
+            list.addObject()
+                .put("name", name)
+                .put("restartCount", pod.restarts)
+                .set("state", state));
+  }
+
+  private ObjectNode objectOf(PodTruth pod) {
+    return store.get(Store.PODS, pod.name);
+  }
+}

@@ -1,0 +1,132 @@
+package io.coxswain.simulation;
+
+import io.coxswain.job.Json;
+import io.coxswain.kube.Reply;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.Resources;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Answers the operator as an API server does, and shows the judge each write before it lands. */
+final class ModelApi {
+  /** A request as it left the operator. The name is empty for a create or a list. */
+  record Call(
+      String method,
+      String resource,
+      String name,
+      String query,
+      boolean forLog,
+      JsonNode body,
+      long sentAt) {
+    static Call of(Request request, long now) {
+      String path = request.path().split("\\?", 2)[0];
+      String[] parts = path.substring(path.indexOf("/ml/") + 4).split("/", -1);
+      return new Call(
+          request.method().name(),
+          parts[0],
+          parts.length > 1 ? parts[1] : "",
+          request.path().substring(path.length()),
+          path.endsWith("/log"),
+          request.body() == null ? Json.object() : request.body().get(),
+          now);
+    }
+
+    boolean isWrite() {
+      return !method.equals("GET");
+    }
+  }
+
+  private static final Reply CONFLICT = Reply.of(409, "conflict");
+
+  private final Store store;
+  private final Kubelets kubelets;
+  private final Judge judge;
+
+  ModelApi(Store store, Kubelets kubelets, Judge judge) {
+    this.store = store;
+    this.kubelets = kubelets;
+    this.judge = judge;
+  }
+
+  Reply answer(Call call) {
+    judge.heard(call);
+    if (call.method().equals("POST")) {
+      return call.resource().equals("events") ? Reply.of(201, "{}") : create(call);
+    }
+    if (call.name().isEmpty()) {
+      return listByName(call);
+    }
+    ObjectNode object = store.get(call.resource(), call.name());
+    if (object == null) {
+      return Reply.of(404, "not found");
+    }
+    return switch (call.method()) {
+      case "GET" -> call.forLog() ? kubelets.lastLine(object) : Reply.of(200, Json.write(object));
+      case "PUT" -> putStatus(call, object);
+      case "PATCH" -> patch(call, object);
+      case "DELETE" -> delete(call, object);
+      default -> throw new IllegalArgumentException(call.method());
+    };
+  }
+
+  private Reply listByName(Call call) {
+    ObjectNode list = Json.object();
+    list.putObject("metadata").put("resourceVersion", Long.toString(store.version()));
+    String name = call.query().replace("?fieldSelector=metadata.name%3D", "");
+    Stream.ofNullable(store.get(call.resource(), name)).forEach(list.putArray("items")::add);
+    return Reply.of(200, Json.write(list));
+  }
+
+  private Reply create(Call call) {
+    if (store.get(call.resource(), Resources.nameOf(call.body())) != null) {
+      return CONFLICT;
+    }
+    judge.creates(call);
+    return metadataOf(store.create(call.resource(), (ObjectNode) call.body()));
+  }
+
+  private Reply putStatus(Call call, ObjectNode job) {
+    if (!meets(job, call.body().path("metadata"))) {
+      return CONFLICT;
+    }
+    JsonNode status = call.body().get("status");
+    judge.stores(job, status);
+    return metadataOf(
+        store.update(call.resource(), call.name(), next -> next.set("status", status)));
+  }
+
+  private Reply patch(Call call, ObjectNode object) {
+    if (!Json.text(call.body().get(0), "value").equals(Resources.uidOf(object))) {
+      return Reply.of(422, "the test failed");
+    }
+    return metadataOf(
+        store.update(
+            call.resource(),
+            call.name(),
+            next -> {
+              next.set("spec", call.body().at("/1/value"));
+              next.withObjectProperty("metadata").set("annotations", call.body().at("/2/value"));
+            }));
+  }
+
+  private Reply delete(Call call, ObjectNode object) {
+    if (!meets(object, call.body().path("preconditions"))) {
+      return CONFLICT;
+    }
+    boolean forced = call.body().has("gracePeriodSeconds");
+    judge.deletes(call, object, forced);
+    store.delete(call.resource(), call.name(), forced);
+    return metadataOf(object);
+  }
+
+  private static boolean meets(JsonNode object, JsonNode conditions) {
+    return Stream.of("uid", "resourceVersion")
+        .filter(conditions::has)
+        .allMatch(field -> conditions.get(field).equals(object.path("metadata").get(field)));
+  }
+
+  private static Reply metadataOf(ObjectNode object) {
+    return Reply.of(200, Json.write(Json.object().set("metadata", object.get("metadata"))));
+  }
+}

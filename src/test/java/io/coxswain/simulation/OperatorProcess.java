@@ -1,0 +1,170 @@
+package io.coxswain.simulation;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.coxswain.framework.Defaults;
+import io.coxswain.framework.Framework;
+import io.coxswain.job.ChildKind;
+import io.coxswain.kube.Reply;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.Resources;
+import io.coxswain.kube.Sink;
+import io.coxswain.kube.Timers;
+import io.coxswain.operator.SimulatedOperator;
+import io.coxswain.simulation.ModelApi.Call;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One operator, and the unreliable network between it and the model. */
+final class OperatorProcess {
+  /** No watch lags, and no request is on its way, for longer than this. */
+  static final int LONGEST_LAG = 8000;
+
+  private final History world;
+  private final Timeline time;
+  private final SimulatedOperator operator;
+  private final Map<String, Feed> feeds = new TreeMap<>();
+  private boolean alive = true;
+  private int writesToCrash = -1;
+
+  /** One watch: in order, but behind the server and out of step with the other watches. */
+  private final class Feed {
+    final String resource;
+    final Sink sink;
+    long busyUntil;
+    boolean cut;
+
+    Feed(String resource, Sink sink) {
+      this.resource = resource;
+      this.sink = sink;
+    }
+
+    void list() {
+      List<ObjectNode> objects = world.store.list(resource);
+      objects.forEach(object -> sink.put(world.sabotage.shown(resource, object), false));
+      sink.retain(objects.stream().map(Resources::uidOf).collect(toSet()), world.store.version());
+      world.truth.blindAt = time.millis();
+      cut = false;
+    }
+
+    void deliver(Store.Change change) {
+      if (cut || world.sabotage.drops(change)) {
+        return;
+      }
+      afterTheRest(
+          time.delay(world.isStormy() && time.chance(15) ? LONGEST_LAG : 30),
+          () -> {
+            sink.put(world.sabotage.shown(resource, change.object()), true);
+            if (change.type() == Store.Type.DELETED || world.sabotage.takesForGone(change)) {
+              sink.remove(Resources.uidOf(change.object()));
+            }
+          });
+    }
+
+    void afterTheRest(long delay, Runnable step) {
+      busyUntil = Math.max(busyUntil, time.millis() + delay);
+      whileAlive(busyUntil - time.millis(), step);
+    }
+  }
+
+  OperatorProcess(History world, Framework framework, Defaults defaults) {
+    this.world = world;
+    this.time = world.time;
+    operator =
+        new SimulatedOperator(
+            this::send,
+            (delay, task) -> whileAlive(Timers.millis(delay), task),
+            world.sabotage.clock(time),
+            defaults,
+            world.judge::threw);
+    follow(framework.kind().plural(), operator.sinkOf(framework));
+    follow(Store.PODS, operator.sinkOf(ChildKind.POD));
+    follow(Store.SERVICES, operator.sinkOf(ChildKind.SERVICE));
+    follow(Store.GROUPS, operator.sinkOf(ChildKind.VOLCANO_GROUP));
+    follow(Store.NODES, operator.nodes());
+    world.store.watch(
+        change -> {
+          if (alive) {
+            feeds.get(change.resource()).deliver(change);
+          }
+        });
+  }
+
+  void serve() {
+    operator.serve();
+  }
+
+  /** Dies as one of its next writes leaves. That write, and others on their way, still land. */
+  void crashWithin(int writes) {
+    writesToCrash = writes;
+    whileAlive(5000, this::crash);
+  }
+
+  /** A watch misses events, and catches up with a list. */
+  void expireWatch() {
+    Feed feed = time.oneOf(List.copyOf(feeds.values()));
+    if (!feed.cut) {
+      feed.cut = true;
+      feed.afterTheRest(time.delay(LONGEST_LAG), feed::list);
+    }
+  }
+
+  private void follow(String resource, Sink sink) {
+    Feed feed = new Feed(resource, sink);
+    feeds.put(resource, feed);
+    feed.list();
+  }
+
+  private void crash() {
+    alive = false;
+    world.replaceOperator();
+  }
+
+  private Future<Reply> send(Request request) {
+    Promise<Reply> reply = Promise.promise();
+    if (!alive) {
+      return reply.future();
+    }
+    Call call = Call.of(request, time.millis());
+    world.sabotage.alter(call);
+    Consumer<Reply> answer = outcome -> whileAlive(time.delay(50), () -> reply.complete(outcome));
+    Reply lost = Reply.of(Reply.NO_ANSWER, "no answer");
+    switch (world.isStormy() ? time.between(0, 59) : -1) {
+      case 0 -> answer.accept(Reply.of(500, "etcd is busy"));
+      case 1 -> answer.accept(new Reply(429, Buffer.buffer("slow down"), Duration.ofSeconds(2)));
+      case 2 -> answer.accept(Reply.of(403, "exceeded quota"));
+      case 3, 4 -> arrive(call, 50, unheard -> answer.accept(lost));
+      case 5, 6 -> {
+        answer.accept(lost);
+        arrive(call, LONGEST_LAG, unheard -> {});
+      }
+      case 7, 8 -> arrive(call, LONGEST_LAG, answer);
+      default -> arrive(call, 50, answer);
+    }
+    if (call.isWrite() && writesToCrash-- == 0) {
+      crash();
+    }
+    return reply.future();
+  }
+
+  private void arrive(Call call, int mostMillis, Consumer<Reply> outcome) {
+    time.after(time.delay(mostMillis), () -> outcome.accept(world.api.answer(call)));
+  }
+
+  private void whileAlive(long delay, Runnable step) {
+    time.after(
+        delay,
+        () -> {
+          if (alive) {
+            step.run();
+          }
+        });
+  }
+}

@@ -1,0 +1,67 @@
+package io.coxswain.simulation;
+
+import io.coxswain.simulation.ModelApi.Call;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Ways to take one safeguard from the operator, to show that the judge would notice. */
+enum Sabotage {
+  NONE,
+  /** A status write that was planned on an old version overwrites the new. */
+  STATUS_WITHOUT_VERSION,
+  /** A delete hits whatever has the name by then. */
+  DELETE_WITHOUT_UID,
+  /** The operator cannot see that a pod was taken from it. */
+  DISRUPTIONS_HIDDEN,
+  /** The stored status loses its count of retries. */
+  RETRIES_FORGOTTEN,
+  /** The operator cannot see which replicas the status says are done. */
+  SUCCESSES_FORGOTTEN,
+  /** A pod that is still stopping is taken to be gone. */
+  STOPPING_TAKEN_FOR_GONE,
+  /** The operator's clock is half a minute ahead. */
+  FAST_CLOCK,
+  /** The operator never hears that a Service was deleted. */
+  DELETIONS_MISSED;
+
+  void alter(Call call) {
+    if (this == STATUS_WITHOUT_VERSION && call.method().equals("PUT")) {
+      call.body().withObjectProperty("metadata").remove("resourceVersion");
+    } else if (this == RETRIES_FORGOTTEN && call.method().equals("PUT")) {
+      call.body().withObject("/status/coxswain").remove("retries");
+    } else if (this == DELETE_WITHOUT_UID && call.method().equals("DELETE")) {
+      call.body().withObjectProperty("preconditions").removeAll();
+    }
+  }
+
+  ObjectNode shown(String resource, ObjectNode object) {
+    if (this == DISRUPTIONS_HIDDEN && resource.equals(Store.PODS)) {
+      ObjectNode copy = object.deepCopy();
+      copy.withObjectProperty("metadata").remove("deletionTimestamp");
+      copy.withObjectProperty("status").remove("conditions");
+      return copy;
+    }
+    if (this == SUCCESSES_FORGOTTEN && object.at("/status/coxswain/attempt").has("succeeded")) {
+      ObjectNode copy = object.deepCopy();
+      copy.withObject("/status/coxswain/attempt").remove(List.of("succeeded", "launched"));
+      return copy;
+    }
+    return object;
+  }
+
+  boolean takesForGone(Store.Change change) {
+    return this == STOPPING_TAKEN_FOR_GONE && Store.isDeleting(change.object());
+  }
+
+  boolean drops(Store.Change change) {
+    return this == DELETIONS_MISSED
+        && change.resource().equals(Store.SERVICES)
+        && change.type() == Store.Type.DELETED;
+  }
+
+  Clock clock(Clock real) {
+    return this == FAST_CLOCK ? Clock.offset(real, Duration.ofSeconds(30)) : real;
+  }
+}

@@ -1,0 +1,173 @@
+package io.coxswain.simulation;
+
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.TrainingJob;
+import io.coxswain.job.Json;
+import io.coxswain.job.Replica;
+import io.coxswain.job.Setting;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a user asks of one job. The last three fields change as the job is edited. */
+final class Wish {
+  static final int LOST_NODE_SECONDS = 90;
+  static final int STALL_SECONDS = 180;
+  static final int START_SECONDS = 60;
+
+  final String name;
+  final Framework framework;
+  final String restartPolicy;
+  final String cleanPodPolicy;
+  final boolean gang;
+  final boolean failsOnDisruption;
+  final boolean watchesForStalls;
+  final boolean hasStartTimeout;
+  final int backoffLimit;
+  final Integer ttlSeconds;
+  final Integer deadlineSeconds;
+  private final boolean sharesService;
+  private final boolean ordered;
+  int workers;
+  boolean suspended;
+  boolean invalid;
+
+  Wish(String name, Framework framework, Timeline dice) {
+    this.name = name;
+    this.framework = framework;
+    restartPolicy =
+        dice.oneOf(
+            isPaddle()
+                ? List.of("Never", "Replace")
+                : List.of("Never", "OnFailure", "ExitCode", "ExitCode"));
+    cleanPodPolicy = dice.oneOf(List.of("None", "Running", "All"));
+    gang = dice.chance(45);
+    failsOnDisruption = dice.chance(10);
+    watchesForStalls = dice.chance(20);
+    hasStartTimeout = dice.chance(10);
+    backoffLimit = dice.oneOf(List.of(0, 1, 3, 100, 100));
+    ttlSeconds = dice.chance(40) ? dice.oneOf(List.of(0, 20, 120)) : null;
+    deadlineSeconds = dice.chance(10) ? dice.between(30, 400) : null;
+    sharesService = dice.chance(25);
+    ordered = dice.chance(20);
+    workers = dice.between(1, 3);
+    suspended = dice.chance(5);
+  }
+
+  boolean isPaddle() {
+    return framework.kind().equals(TrainingJob.KIND);
+  }
+
+  String resource() {
+    return framework.kind().plural();
+  }
+
+  /** A Paddle job's master and pservers are replaced whatever they do, and at no cost. */
+  boolean isAuxiliary(Replica replica) {
+    return isPaddle() && !replica.role().equals("trainer");
+  }
+
+  boolean retries(int exitCode) {
+    return restartPolicy.equals("ExitCode") ? exitCode >= 128 : !restartPolicy.equals("Never");
+  }
+
+  List<Replica> replicas() {
+    List<Replica> replicas = new ArrayList<>();
+    roles()
+        .forEach(
+            (role, count) ->
+                IntStream.range(0, count)
+                    .forEach(
+                        index -> replicas.add(new Replica(role.toLowerCase(Locale.ROOT), index))));
+    return replicas;
+  }
+
+  List<String> services() {
+    if (isPaddle()) {
+      return List.of();
+    }
+    return sharesService
+        ? List.of(name)
+        : replicas().stream().map(replica -> name + "-" + replica).toList();
+  }
+
+  ObjectNode annotations() {
+    Map<String, String> settings = new TreeMap<>();
+    settings.put("recovery", gang ? "gang" : "replica");
+    settings.put("on-disruption", failsOnDisruption ? "fail" : "replace");
+    settings.put("service", sharesService ? "shared" : "per-replica");
+    settings.put("lost-node-timeout", LOST_NODE_SECONDS + "s");
+    settings.put("stall-timeout", watchesForStalls ? STALL_SECONDS + "s" : "never");
+    settings.put("start-timeout", hasStartTimeout ? START_SECONDS + "s" : "never");
+    if (ordered) {
+      settings.put("start-order", String.join(",", roles().keySet()));
+    }
+    if (invalid) {
+      settings.put("retry-exit-codes", "all of them");
+    }
+    ObjectNode annotations = Json.object();
+    settings.forEach((setting, value) -> annotations.put(Setting.PREFIX + setting, value));
+    return annotations;
+  }
+
+  ObjectNode spec() {
+    ObjectNode spec = isPaddle() ? paddleSpec() : kubeflowSpec();
+    spec.putObject("runPolicy")
+        .put("cleanPodPolicy", cleanPodPolicy)
+        .put("backoffLimit", backoffLimit)
+        .put("ttlSecondsAfterFinished", ttlSeconds)
+        .put("activeDeadlineSeconds", deadlineSeconds)
+        .put("suspend", suspended);
+    return spec;
+  }
+
+  private Map<String, Integer> roles() {
+    Map<String, Integer> roles = new LinkedHashMap<>();
+    switch (framework.kind().name()) {
+      case "TFJob" -> roles.put("PS", 1);
+      case "JAXJob" -> {}
+      case "TrainingJob" -> {
+        if (restartPolicy.equals("Replace")) {
+          roles.put("master", 1);
+        }
+        roles.put("pserver", 1);
+      }
+      default -> roles.put("Master", 1);
+    }
+    roles.put(isPaddle() ? "trainer" : "Worker", workers);
+    return roles;
+  }
+
+  private ObjectNode paddleSpec() {
+    ObjectNode spec = Json.object().put("fault_tolerant", restartPolicy.equals("Replace"));
+    spec.putObject("pserver").put("min-instance", 1);
+    spec.putObject("trainer")
+        .put("entrypoint", "train")
+        .put("min-instance", workers)
+        .put("max-instance", workers);
+    return spec;
+  }
+
+  private ObjectNode kubeflowSpec() {
+    String stem = framework.kind().singular().replace("job", "");
+    ObjectNode spec = Json.object();
+    ObjectNode specs = spec.putObject((stem.equals("xgboost") ? "xgb" : stem) + "ReplicaSpecs");
+    roles()
+        .forEach(
+            (role, count) ->
+                specs
+                    .putObject(role)
+                    .put("replicas", count)
+                    .put("restartPolicy", restartPolicy)
+                    .withArray("/template/spec/containers")
+                    .addObject()
+                    .put("name", stem.equals("tf") ? "tensorflow" : stem)
+                    .put("image", "trainer"));
+    return spec;
+  }
+}
