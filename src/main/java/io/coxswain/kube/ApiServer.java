@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.job.Durations;
 import io.coxswain.job.Json;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.vertx5.TlsWarmup;
-import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClient;
-import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -18,10 +15,7 @@ import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpVersion;
-import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
-import io.vertx.core.http.WebSocketClientOptions;
-import io.vertx.ext.web.client.WebClientOptions;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,6 +36,7 @@ public final class ApiServer implements Api {
 
   private final Context context;
   private final URI server;
+  private final RequestOptions origin;
   private final Identity identity;
   private final HttpClient calls;
   private final HttpClient streams;
@@ -51,12 +46,14 @@ public final class ApiServer implements Api {
   private ApiServer(Vertx vertx, Kubeconfig kubeconfig, Config config) {
     this.context = vertx.getOrCreateContext();
     this.server = URI.create(config.getMasterUrl().replaceAll("/+$", ""));
+    this.origin = new RequestOptions().setAbsoluteURI(server.toString());
     this.reachability = new Reachability(server);
     this.identity = new Identity(context, kubeconfig, config);
     boolean multiplexes = "https".equals(server.getScheme()) && !config.isHttp2Disable();
-    this.calls = client(vertx, config, multiplexes ? HttpVersion.HTTP_2 : HttpVersion.HTTP_1_1);
+    this.calls =
+        Transport.client(vertx, config, multiplexes ? HttpVersion.HTTP_2 : HttpVersion.HTTP_1_1);
     // Each watch has a connection of its own, so that none holds up another, or a write.
-    this.streams = client(vertx, config, HttpVersion.HTTP_1_1);
+    this.streams = Transport.client(vertx, config, HttpVersion.HTTP_1_1);
   }
 
   /** Blocks while it reads the credentials, and sends nothing yet. */
@@ -107,21 +104,6 @@ public final class ApiServer implements Api {
     if (reply.code() == 401) {
       identity.wasRejected();
     }
-  }
-
-  private static HttpClient client(Vertx vertx, Config config, HttpVersion version) {
-    Vertx5HttpClientFactory factory =
-        new Vertx5HttpClientFactory(vertx) {
-          @Override
-          protected void additionalConfig(
-              WebClientOptions http, WebSocketClientOptions sockets, PoolOptions pool) {
-            http.setProtocolVersion(version).setUseAlpn(version == HttpVersion.HTTP_2);
-            http.setVerifyHost(!config.isTrustCerts() && !config.isDisableHostnameVerification());
-            pool.setHttp2MaxSize(4);
-          }
-        };
-    factory.setTlsWarmup(TlsWarmup.OFF);
-    return ((Vertx5HttpClient<?>) factory.newBuilder(config).build()).getHttpClient();
   }
 
   /** One request, from its start to a reply or its deadline. */
@@ -179,12 +161,16 @@ public final class ApiServer implements Api {
     private RequestOptions options() {
       return new RequestOptions()
           .setMethod(request.method())
-          .setAbsoluteURI(server + request.path())
+          .setSsl(origin.isSsl())
+          .setHost(origin.getHost())
+          .setPort(origin.getPort())
+          .setURI(server.getRawPath() + request.path())
           .setConnectTimeout(CONNECT_TIMEOUT.toMillis());
     }
 
     private Future<HttpClientResponse> transmit(HttpClientRequest http) {
       sent = http;
+      Transport.gatherWrites(http.connection());
       http.exceptionHandler(cause -> end(Reply.unanswered(cause)));
       if (reply().isComplete()) {
         http.reset();

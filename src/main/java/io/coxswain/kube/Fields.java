@@ -17,6 +17,9 @@ import tools.jackson.databind.node.ObjectNode;
  * tenths of it.
  */
 public final class Fields {
+  /** Name, namespace, UID and version, which all others include. */
+  public static final Fields IDENTITY = of();
+
   private final Map<String, Fields> children = new HashMap<>();
 
   private Fields() {}

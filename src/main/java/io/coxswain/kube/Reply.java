@@ -93,6 +93,15 @@ public record Reply(int code, Buffer body, Duration retryAfter) {
     }
   }
 
+  /** As {@link #json()}, with only these fields. */
+  public JsonNode json(Fields fields) {
+    try {
+      return fields.parse(body.getBytes(), 0, body.length());
+    } catch (JacksonException e) {
+      return Json.MAPPER.missingNode();
+    }
+  }
+
   /** Why the request failed, in the server's words, as one line. */
   public String words() {
     String message = Json.text(json(), "message");

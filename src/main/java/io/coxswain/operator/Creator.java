@@ -100,7 +100,8 @@ final class Creator {
             reply -> {
               if (reply.ok()) {
                 batch.made.add(create);
-                ChildReader.read(create.kind(), reply.json()).ifPresent(engine.cache()::remember);
+                ChildReader.read(create.kind(), reply.json(ChildReader.FIELDS))
+                    .ifPresent(engine.cache()::remember);
               } else if (!reply.wasSent()) {
                 batch.withdrawn = true;
               } else if (reply.conflict()

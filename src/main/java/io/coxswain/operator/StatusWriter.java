@@ -8,6 +8,7 @@ import io.coxswain.job.Json;
 import io.coxswain.job.Setting;
 import io.coxswain.job.Status;
 import io.coxswain.kube.Backoff;
+import io.coxswain.kube.Fields;
 import io.coxswain.kube.Reply;
 import io.coxswain.kube.Request;
 import io.coxswain.kube.Resources;
@@ -79,7 +80,7 @@ final class StatusWriter {
         .map(
             reply -> {
               if (reply.ok()) {
-                saved(job, status, Resources.versionOf(reply.json()));
+                saved(job, status, Resources.versionOf(reply.json(Fields.IDENTITY)));
               } else {
                 refused(job, reply);
               }

@@ -1,19 +1,19 @@
 package io.coxswain.bench;
 
-import java.time.Duration;
-import java.time.Instant;
-import io.coxswain.job.Json;
-import tools.jackson.databind.JsonNode;
-import io.coxswain.local.KubePrograms;
-import java.nio.file.Path;
-import io.coxswain.testing.TestNamespace;
-import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNullElse;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
-import static io.coxswain.testing.Manifests.with;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.job.Json;
+import io.coxswain.local.KubePrograms;
+import io.coxswain.testing.TestNamespace;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
 
 /** Whether a burst holds up a small job, or the renewal of a Lease. */
 public final class FairnessBenchmark {
@@ -46,7 +46,9 @@ public final class FairnessBenchmark {
     double small = rig.timeToPod(namespace, "small") / 1000;
     rig.await(() -> rig.count(namespace.core("pods")) > WIDE, 250);
     double wide = Rig.secondsSince(began);
-    System.out.printf("a job of %d pods: %.1f s; one of 1 just after it: %.3f s, or 1/%.0f of that%n", WIDE, wide, small, wide / small);
+    System.out.printf(
+        "a job of %d pods: %.1f s; one of 1 just after it: %.3f s, or 1/%.0f of that%n",
+        WIDE, wide, small, wide / small);
     rig.settle();
   }
 
@@ -66,7 +68,10 @@ public final class FairnessBenchmark {
     Instant end = Instant.now();
     long longestGap =
         renewals.stream()
-            .mapToLong(time -> Duration.between(time, requireNonNullElse(renewals.higher(time), end)).toMillis())
+            .mapToLong(
+                time ->
+                    Duration.between(time, requireNonNullElse(renewals.higher(time), end))
+                        .toMillis())
             .max()
             .orElseThrow();
     System.out.printf(
@@ -79,22 +84,39 @@ public final class FairnessBenchmark {
   private Path shippedAccount() throws Exception {
     String kubectl = KubePrograms.locate(System.err::println).kubectl().orElseThrow().toString();
     Process apply =
-        new ProcessBuilder(kubectl, "--kubeconfig=" + rig.cluster.kubeconfig(), "apply", "-k", "k8s")
+        new ProcessBuilder(
+                kubectl, "--kubeconfig=" + rig.cluster.kubeconfig(), "apply", "-k", "k8s")
             .redirectErrorStream(true)
             .start();
     String output = new String(apply.getInputStream().readAllBytes(), UTF_8);
     assertThat(apply.waitFor()).as(output).isZero();
-    JsonNode token = rig.cluster.post("/api/v1/namespaces/coxswain/serviceaccounts/coxswain/token", json("{'spec': {}}"));
+    JsonNode token =
+        rig.cluster.post(
+            "/api/v1/namespaces/coxswain/serviceaccounts/coxswain/token", json("{'spec': {}}"));
     return rig.cluster.kubeconfig(rig.cluster.address(), token.at("/status/token").asString());
   }
 
   private void narrowPriorityLevel() {
     rig.cluster.post(
         FLOW_CONTROL + "prioritylevelconfigurations",
-        json("{'metadata': {'name': 'narrow'}, 'spec': {'type': 'Limited', 'limited': {'nominalConcurrencyShares': 3, 'borrowingLimitPercent': 0, 'limitResponse': {'type': 'Reject'}}}}"));
+        json(
+            "{'metadata': {'name': 'narrow'}, 'spec': {'type': 'Limited', 'limited':"
+                + " {'nominalConcurrencyShares': 3, 'borrowingLimitPercent': 0, 'limitResponse':"
+                + " {'type': 'Reject'}}}}"));
     rig.cluster.post(
         FLOW_CONTROL + "flowschemas",
-        json("{'metadata': {'name': 'narrow'}, 'spec': {'matchingPrecedence': 1000, 'priorityLevelConfiguration': {'name': 'narrow'}, 'rules': [{'subjects': [{'kind': 'Group', 'group': {'name': 'system:serviceaccounts'}}], 'resourceRules': [{'verbs': ['*'], 'apiGroups': ['*'], 'resources': ['*'], 'namespaces': ['*'], 'clusterScope': true}]}]}}"));
-    rig.await(() -> !rig.cluster.get(FLOW_CONTROL + "flowschemas/narrow").at("/status/conditions").isEmpty(), 100);
+        json(
+            "{'metadata': {'name': 'narrow'}, 'spec': {'matchingPrecedence': 1000,"
+                + " 'priorityLevelConfiguration': {'name': 'narrow'}, 'rules': [{'subjects':"
+                + " [{'kind': 'Group', 'group': {'name': 'system:serviceaccounts'}}],"
+                + " 'resourceRules': [{'verbs': ['*'], 'apiGroups': ['*'], 'resources': ['*'],"
+                + " 'namespaces': ['*'], 'clusterScope': true}]}]}}"));
+    rig.await(
+        () ->
+            !rig.cluster
+                .get(FLOW_CONTROL + "flowschemas/narrow")
+                .at("/status/conditions")
+                .isEmpty(),
+        100);
   }
 }

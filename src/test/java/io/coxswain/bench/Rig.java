@@ -1,39 +1,41 @@
 package io.coxswain.bench;
 
-import java.util.function.BooleanSupplier;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.coxswain.framework.Frameworks;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
+import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static io.coxswain.testing.Manifests.json;
-
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.function.IntConsumer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
-import io.coxswain.testing.Manifests;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** A fresh control plane, an operator started by the launcher, and the probes to measure both. */
 final class Rig implements AutoCloseable {
   private static final int CLIENTS = 16;
   private static final Pattern WRITES =
-      Pattern.compile("apiserver_request_total\\{.*resource=\"(tfjobs|pods|services|events)\".*verb=\"(POST|PUT|PATCH|DELETE)\".*\\} (\\S+)");
-  private static final Pattern THROTTLED = Pattern.compile("coxswain_api_requests_total\\{.*code=\"429\".*\\} (\\S+)");
+      Pattern.compile(
+          "apiserver_request_total\\{.*resource=\"(tfjobs|pods|services|events)\".*verb=\"(POST|PUT|PATCH|DELETE)\".*\\}"
+              + " (\\S+)");
+  private static final Pattern THROTTLED =
+      Pattern.compile("coxswain_api_requests_total\\{.*code=\"429\".*\\} (\\S+)");
 
   final TestCluster cluster = TestCluster.start(Frameworks.ALL);
   private final ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
@@ -48,7 +50,8 @@ final class Rig implements AutoCloseable {
     operator =
         new ProcessBuilder("./coxswain", "run", "--kubeconfig=" + kubeconfig, "--http-port=" + port)
             .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(Path.of("target", "benchmark.log").toFile()))
+            .redirectOutput(
+                ProcessBuilder.Redirect.appendTo(Path.of("target", "benchmark.log").toFile()))
             .start();
     await(() -> !fetch("/readyz").isEmpty(), 20);
     return secondsSince(began);
@@ -56,7 +59,10 @@ final class Rig implements AutoCloseable {
 
   /** Runs a task for each number below a count, from several clients at once. */
   void forEach(int count, IntConsumer task) throws Exception {
-    for (Future<?> each : IntStream.range(0, count).mapToObj(index -> clients.submit(() -> task.accept(index))).toList()) {
+    for (Future<?> each :
+        IntStream.range(0, count)
+            .mapToObj(index -> clients.submit(() -> task.accept(index)))
+            .toList()) {
       each.get();
     }
   }
@@ -99,7 +105,8 @@ final class Rig implements AutoCloseable {
   /** What is left after a full collection, in MiB. */
   double liveHeap() throws IOException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Process histogram = new ProcessBuilder(jcmd, Long.toString(operator.pid()), "GC.class_histogram").start();
+    Process histogram =
+        new ProcessBuilder(jcmd, Long.toString(operator.pid()), "GC.class_histogram").start();
     String text = new String(histogram.getInputStream().readAllBytes(), UTF_8).strip();
     return Long.parseLong(text.substring(text.lastIndexOf(' ') + 1)) / (double) (1 << 20);
   }
@@ -135,7 +142,9 @@ final class Rig implements AutoCloseable {
   private String fetch(String path) {
     try {
       HttpResponse<String> response =
-          http.send(HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build(), HttpResponse.BodyHandlers.ofString());
+          http.send(
+              HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build(),
+              HttpResponse.BodyHandlers.ofString());
       return response.statusCode() == 200 ? response.body() : "";
     } catch (IOException | InterruptedException e) {
       return "";
@@ -143,7 +152,12 @@ final class Rig implements AutoCloseable {
   }
 
   private static long sum(Pattern samples, int group, String metrics) {
-    return (long) samples.matcher(metrics).results().mapToDouble(sample -> Double.parseDouble(sample.group(group))).sum();
+    return (long)
+        samples
+            .matcher(metrics)
+            .results()
+            .mapToDouble(sample -> Double.parseDouble(sample.group(group)))
+            .sum();
   }
 
   private static int freePort() {

@@ -1,12 +1,13 @@
 package io.coxswain.bench;
 
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import io.coxswain.kube.Resources;
-import io.coxswain.testing.TestNamespace;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
+
+import io.coxswain.kube.Resources;
+import io.coxswain.testing.TestNamespace;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** What 10,000 jobs, 50,000 pods of others, and 20,000 jobs that come and go cost the operator. */
 public final class ScaleBenchmark {
@@ -48,12 +49,14 @@ public final class ScaleBenchmark {
     rig.forEach(5 * JOBS, index -> rig.cluster.post(others.core("pods"), unrelatedPod(index)));
     rig.settle();
     say("live heap with %d unrelated pods too: %.1f MiB", 5 * JOBS, rig.liveHeap());
-    say("the operator's writes meanwhile: %d", rig.writes() - before - 5 * JOBS);
+    say("the operator's writes meanwhile: %d", rig.writes() - before - 5L * JOBS);
     say("ratio of the two times to a pod: %.2f", probe("among them") / empty);
 
     // Before the restart below, so that one process sees all of these come and go.
     comeAndGo(2 * JOBS - JOBS / 10);
-    say("live heap after %d jobs have come and gone, beside the finished ones: %.1f MiB", 2 * JOBS, rig.liveHeap());
+    say(
+        "live heap after %d jobs have come and gone, beside the finished ones: %.1f MiB",
+        2 * JOBS, rig.liveHeap());
 
     before = rig.writes();
     say("ready with %d jobs: %.2f s", JOBS, rig.start(rig.cluster.kubeconfig()));
@@ -62,7 +65,12 @@ public final class ScaleBenchmark {
   }
 
   private void submit(int from, int to) throws Exception {
-    rig.forEach(to - from, index -> jobs.submit(withRunPolicy(tfJob("job" + (from + index), 1, "Never"), "{'cleanPodPolicy': 'All'}")));
+    rig.forEach(
+        to - from,
+        index ->
+            jobs.submit(
+                withRunPolicy(
+                    tfJob("job" + (from + index), 1, "Never"), "{'cleanPodPolicy': 'All'}")));
     rig.await(() -> rig.count(jobs.core("pods")) == to, 500);
     rig.settle();
   }
@@ -84,9 +92,15 @@ public final class ScaleBenchmark {
   private double probe(String where) {
     TestNamespace probes = rig.cluster.namespace();
     long before = rig.writes();
-    double median = IntStream.range(0, PROBES).mapToDouble(index -> rig.timeToPod(probes, "probe" + index)).sorted().toArray()[PROBES / 2];
+    double median =
+        IntStream.range(0, PROBES)
+            .mapToDouble(index -> rig.timeToPod(probes, "probe" + index))
+            .sorted()
+            .toArray()[PROBES / 2];
     rig.settle();
-    say("a new job %s: %.1f ms to its pod, %.2f writes", where, median, (rig.writes() - before) / (double) PROBES - 1);
+    say(
+        "a new job %s: %.1f ms to its pod, %.2f writes",
+        where, median, (rig.writes() - before) / (double) PROBES - 1);
     return median;
   }
 
@@ -97,7 +111,10 @@ public final class ScaleBenchmark {
   }
 
   private static JsonNode unrelatedPod(int index) {
-    return json("{'metadata': {'name': 'web-%d'}, 'spec': {'containers': [{'name': 'web', 'image': 'web:1'}]}}", index);
+    return json(
+        "{'metadata': {'name': 'web-%d'}, 'spec': {'containers': [{'name': 'web', 'image':"
+            + " 'web:1'}]}}",
+        index);
   }
 
   @SuppressWarnings("AnnotateFormatMethod")
