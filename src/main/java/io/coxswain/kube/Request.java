@@ -60,7 +60,7 @@ public record Request(
     return accepting(METADATA + "," + JSON);
   }
 
-  Request metadataListOnly() {
+  public Request metadataListOnly() {
     return accepting(METADATA_LIST + "," + JSON);
   }
 

@@ -1,16 +1,9 @@
 package io.coxswain.operator;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.coxswain.job.Child;
-import io.coxswain.job.ChildKind;
 import io.coxswain.job.Job;
 import io.coxswain.job.JobId;
 import io.coxswain.job.Notice;
-import io.coxswain.kube.Backoff;
-import io.coxswain.kube.ChildReader;
-import io.coxswain.kube.Request;
-import io.coxswain.kube.Resources;
 import io.coxswain.kube.WriteWindow.Stage;
 import io.coxswain.plan.Action;
 import io.coxswain.plan.Observed;
@@ -21,7 +14,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +27,7 @@ final class Executor {
   private final Creator creator;
   private final Amender amender;
   private final Logs logs;
-  private final Backoff doubt = new Backoff();
+  private final Presumptions presumptions;
 
   /** The task is run when something has been learnt between passes. */
   Executor(Engine engine, LogReader logReader, JobId id, Runnable wake) {
@@ -44,6 +36,7 @@ final class Executor {
     this.status = new StatusWriter(engine);
     this.creator = new Creator(engine, id);
     this.amender = new Amender(engine, id);
+    this.presumptions = new Presumptions(engine, id);
     this.logs = new Logs(logReader, id.namespace(), wake);
   }
 
@@ -72,12 +65,13 @@ final class Executor {
   }
 
   private Future<Optional<Instant>> verifyAndCarryOut(Job job, List<Child> children, Plan plan) {
-    return areGone(plan.presumedGone(), children)
+    return presumptions
+        .hold(plan, children)
         .compose(
-            gone ->
-                gone
+            hold ->
+                hold
                     ? carryOut(job, children, plan)
-                    : Future.succeededFuture(Optional.of(doubt.retryAt())));
+                    : Future.succeededFuture(Optional.of(presumptions.retryAt())));
   }
 
   private Future<Optional<Instant>> carryOut(Job job, List<Child> children, Plan plan) {
@@ -128,45 +122,5 @@ final class Executor {
             stored ->
                 (stored ? plan.notices() : List.<Notice>of())
                     .forEach(notice -> engine.tell(id, notice)));
-  }
-
-  /** Another process may have made a pod that our cache has yet to show, so the server is asked. */
-  private Future<Boolean> areGone(List<String> pods, List<Child> known) {
-    if (pods.isEmpty()) {
-      doubt.reset();
-      return Future.succeededFuture(true);
-    }
-    if (engine.now().isBefore(doubt.retryAt())) {
-      return Future.succeededFuture(false);
-    }
-    Set<String> uids = known.stream().map(Child::uid).collect(toSet());
-    List<Future<Boolean>> answers = pods.stream().map(pod -> isGone(pod, uids)).toList();
-    return Future.all(answers)
-        .map(unused -> answers.stream().allMatch(Future::result))
-        .onSuccess(
-            gone -> {
-              if (!gone) {
-                doubt.failed(engine.now());
-              }
-            });
-  }
-
-  private Future<Boolean> isGone(String pod, Set<String> knownUids) {
-    return engine
-        .window()
-        .send(
-            id.key(),
-            Stage.UNDER_WAY,
-            Request.get(Resources.object(ChildKind.POD.kind(), id.namespace(), pod)).metadataOnly())
-        .map(
-            reply ->
-                reply.notFound()
-                    || (reply.ok()
-                        && ChildReader.read(ChildKind.POD, reply.json())
-                            .filter(
-                                found ->
-                                    found.job().equals(id.key())
-                                        && !knownUids.contains(found.child().uid()))
-                            .isEmpty()));
   }
 }

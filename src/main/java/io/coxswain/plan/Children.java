@@ -17,8 +17,11 @@ import java.util.Optional;
 
 /** A job's children, sorted once for a pass. What counts as current follows the journal. */
 final class Children {
+  /**
+   * A create that lands late can make a twin of a pod that has just gone, and awaits its verdict.
+   */
   private static final Comparator<Pod> NEWEST =
-      comparing(Pod::incarnation).thenComparing(pod -> !pod.gone());
+      comparing(Pod::incarnation).thenComparing(Pod::gone);
 
   private record Name(ChildKind kind, String name) {}
 

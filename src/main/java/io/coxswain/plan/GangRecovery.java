@@ -103,9 +103,7 @@ final class GangRecovery implements Recovery {
     Set<Replica> ended = review.setbacks().stream().map(Ending::replica).collect(toSet());
     List<Pod> peers =
         pass.children().livePods().stream()
-            .filter(
-                pod ->
-                    pod.state().phase() == PodState.Phase.RUNNING && !ended.contains(pod.replica()))
+            .filter(pod -> mayBeRunning(pod) && !ended.contains(pod.replica()))
             .toList();
     restartFor =
         replacesDisrupted()
@@ -126,6 +124,13 @@ final class GangRecovery implements Recovery {
     } else {
       fatal = Outcome.failed(pass, failure);
     }
+  }
+
+  /** Just after a takeover, the status can know more than the cache. */
+  private boolean mayBeRunning(Pod pod) {
+    PodState.Phase phase = pod.state().phase();
+    return phase == PodState.Phase.RUNNING
+        || (phase == PodState.Phase.PENDING && pass.journal().ran().contains(pod.replica()));
   }
 
   /** Peers fail one after another, and the silence of the last is timed from the latest of them. */

@@ -100,6 +100,12 @@ final class Launch {
         }
       }
     }
+    if (job.isGang()
+        && !pods.isEmpty()
+        && pass.journal().attempt() > 0
+        && pass.journal().launched().isEmpty()) {
+      pass.presumeNoOtherPods();
+    }
     create(pass, Stream.concat(services.stream(), pods.stream()).toList());
   }
 

@@ -22,7 +22,7 @@ final class LostNodes {
     Map<String, Instant> missing = new HashMap<>();
     for (Pod pod : pass.children().pods()) {
       if (!pod.gone()
-          && !pod.state().phase().isFinal()
+          && (!pod.state().phase().isFinal() || pod.isDeleting())
           && pass.seen().nodes().isMissing(pod.node())) {
         missing.put(pod.node(), pass.journal().missingNodes().getOrDefault(pod.node(), pass.now()));
       }

@@ -26,6 +26,7 @@ final class Pass {
   private final List<Notice> notices = new ArrayList<>();
   private final List<Plan.LogRequest> logsToRead = new ArrayList<>();
   private final Map<Obstacle, String> obstacles = new EnumMap<>(Obstacle.class);
+  private boolean presumesNoOtherPods;
   private @Nullable Instant wakeAt;
 
   private Pass(Job job, Observed seen, Instant now) {
@@ -104,6 +105,10 @@ final class Pass {
     presumedGone.add(pod);
   }
 
+  void presumeNoOtherPods() {
+    presumesNoOtherPods = true;
+  }
+
   /** Notes what holds the job up. Of several obstacles of one sort, the first is reported. */
   void blockedBy(Obstacle obstacle, Supplier<String> message) {
     obstacles.computeIfAbsent(obstacle, unused -> message.get());
@@ -125,6 +130,7 @@ final class Pass {
         status,
         decisive,
         List.copyOf(presumedGone),
+        presumesNoOtherPods,
         List.copyOf(actions),
         List.copyOf(notices),
         List.copyOf(logsToRead),

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param decisive the status holds a verdict or a new state, so it must be stored before any action
  *     is taken. Otherwise it only reports, and can wait
  * @param presumedGone pods that the plan takes to have vanished, on no evidence but their absence
+ * @param presumesNoOtherPods it begins a gang's next attempt, since no pod of the last was seen
  * @param notices to be sent once the status is stored
  * @param logsToRead for the next pass to see
  * @param wakeAt when time alone changes the plan
@@ -20,6 +21,7 @@ public record Plan(
     Status status,
     boolean decisive,
     List<String> presumedGone,
+    boolean presumesNoOtherPods,
     List<Action> actions,
     List<Notice> notices,
     List<LogRequest> logsToRead,
@@ -29,6 +31,6 @@ public record Plan(
   public record LogRequest(String pod, String uid, String container) {}
 
   static Plan only(Status unchanged, List<Action> actions) {
-    return new Plan(unchanged, false, List.of(), actions, List.of(), List.of(), null);
+    return new Plan(unchanged, false, List.of(), false, actions, List.of(), List.of(), null);
   }
 }

@@ -50,6 +50,7 @@ public final class Planner {
       Accessories.keep(pass);
       Launch.createMissing(pass);
     }
+    Removal.retireDepartedSuccesses(pass);
     Removal.deleteRetired(pass);
     State state = Progress.stateOf(pass);
     return pass.conclude(state, Explanation.of(pass, state));

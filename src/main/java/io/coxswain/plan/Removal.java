@@ -8,6 +8,16 @@ import io.coxswain.job.Pod;
 final class Removal {
   private Removal() {}
 
+  /** Once a pod that succeeded has gone, its name is free for a create that lands late. */
+  static void retireDepartedSuccesses(Pass pass) {
+    Journal journal = pass.journal();
+    for (Pod pod : pass.children().pods()) {
+      if (pod.gone() && journal.succeeded().contains(pod.replica()) && !journal.isRetired(pod)) {
+        journal.retire(pod.replica(), null);
+      }
+    }
+  }
+
   static void deleteRetired(Pass pass) {
     for (Pod pod : pass.children().retiredPods()) {
       // A graceful delete waits for the kubelet, which a lost node no longer has.

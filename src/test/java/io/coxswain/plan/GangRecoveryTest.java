@@ -7,6 +7,7 @@ import static io.coxswain.job.State.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.Scene;
+import io.coxswain.job.PodState;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.State;
 import java.util.List;
@@ -228,5 +229,12 @@ class GangRecoveryTest {
 
   private static Scene held() {
     return workers(2, "ExitCode").gang().start().exit("worker-0", 1);
+  }
+
+  @Test
+  void aPeerThatIsRecordedToHaveRunIsWaitedForThoughTheCacheIsBehind() {
+    Scene scene = held().kubelet("worker-1", pod -> pod.phase(PodState.Phase.PENDING));
+
+    assertThat(scene.after("59s").state()).isEqualTo(RUNNING);
   }
 }

@@ -111,4 +111,13 @@ class LostNodesTest {
 
     assertThat(scene.nodeDown("worker-0").after("5m").state()).isEqualTo(State.FAILED);
   }
+
+  @Test
+  void aPodThatHasStoppedButNotGoneIsForcedOffANodeThatDoesNotExist() {
+    Scene scene =
+        workers(2, "Never").start().evict("worker-1").exit("worker-1", 143).nodeMissing("worker-1");
+
+    assertThat(scene.after("299s").created("worker-1")).isEqualTo(1);
+    assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
+  }
 }

@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.Sample;
 import io.coxswain.fixture.Scene;
+import io.coxswain.job.ChildKind;
+import io.coxswain.job.Incarnation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class ReplicaRecoveryTest {
 
@@ -79,5 +82,27 @@ class ReplicaRecoveryTest {
 
     assertThat(scene.state()).isEqualTo(RUNNING);
     assertThat(scene.counts("Worker")).isEqualTo("1/0/1");
+  }
+
+  @Test
+  void aTwinThatLandsLateDoesNotHideTheEndOfThePodBefore() {
+    Scene scene = workers(2, "ExitCode").start();
+    JsonNode twin = scene.manifest("worker-1");
+
+    scene.unseen(
+        it -> it.exit("worker-1", 137).gone("worker-1").appear(ChildKind.POD, twin, "job-uid"));
+
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+    assertThat(scene.pod("worker-1").incarnation()).isEqualTo(new Incarnation(0, 1));
+  }
+
+  @Test
+  void aTwinOfAPodThatSucceededAndWentIsRemoved() {
+    Scene scene = workers(2, "ExitCode").start();
+    JsonNode twin = scene.manifest("worker-1");
+
+    scene.exit("worker-1", 0).gone("worker-1").appear(ChildKind.POD, twin, "job-uid");
+
+    assertThat(scene.pods()).containsExactly("worker-0");
   }
 }

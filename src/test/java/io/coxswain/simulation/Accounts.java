@@ -92,7 +92,7 @@ final class Accounts {
       return true;
     }
     List<PodTruth> failures =
-        pods.stream().filter(pod -> pod.mayCost() && !job.isRetired(pod)).toList();
+        pods.stream().filter(pod -> pod.mayCost() && (wish.gang || !job.isRetired(pod))).toList();
     int asked = failures.size() + (hasHung(pods) ? 1 : 0);
     boolean permanent =
         failures.stream()

@@ -1,6 +1,7 @@
 package io.coxswain.simulation;
 
 import io.coxswain.job.Json;
+import io.coxswain.job.Labels;
 import io.coxswain.kube.Reply;
 import io.coxswain.kube.Request;
 import io.coxswain.kube.Resources;
@@ -55,7 +56,7 @@ final class ModelApi {
       return call.resource().equals("events") ? Reply.of(201, "{}") : create(call);
     }
     if (call.name().isEmpty()) {
-      return listByName(call);
+      return listForJob(call);
     }
     ObjectNode object = store.get(call.resource(), call.name());
     if (object == null) {
@@ -70,11 +71,17 @@ final class ModelApi {
     };
   }
 
-  private Reply listByName(Call call) {
+  private Reply listForJob(Call call) {
     ObjectNode list = Json.object();
     list.putObject("metadata").put("resourceVersion", Long.toString(store.version()));
-    String name = call.query().replace("?fieldSelector=metadata.name%3D", "");
-    Stream.ofNullable(store.get(call.resource(), name)).forEach(list.putArray("items")::add);
+    String name = call.query().substring(call.query().indexOf("%3D") + 3);
+    String field =
+        call.query().startsWith("?label")
+            ? "/metadata/labels/" + Labels.JOB.replace("/", "~1")
+            : "/metadata/name";
+    store.list(call.resource()).stream()
+        .filter(object -> object.at(field).asString("").equals(name))
+        .forEach(list.putArray("items")::add);
     return Reply.of(200, Json.write(list));
   }
 
