@@ -186,6 +186,7 @@ class EventBusIT {
     member.assertFails(BusAddress.LIST, JsonObject.of("cursor", "?"), 400, "cursor");
     member.assertFails(
         BusAddress.WAIT, named("earlier").put("timeoutSeconds", -1), 400, "1 to 3600");
+    assertThat(first.log() + second.log()).doesNotContain(" ERROR ");
   }
 
   @Test
@@ -255,7 +256,6 @@ class EventBusIT {
     eventually(() -> assertThat(member.heard("earlier")).containsExactly("succeeded"));
     assertThat(member.ask(BusAddress.WAIT, named("earlier")).getString("state"))
         .isEqualTo("Succeeded");
-    assertThat(first.log() + second.log()).doesNotContain(" ERROR ");
   }
 
   private static CoxswainProcess replica(Path tls, int port, String bridge) {

@@ -1,0 +1,72 @@
+package io.coxswain.api;
+
+import static io.coxswain.testing.Manifests.tfJob;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.coxswain.cli.EmbeddedOperator;
+import io.coxswain.cluster.TestBus;
+import io.coxswain.cluster.TlsIdentity;
+import io.coxswain.kube.StartupException;
+import io.coxswain.testing.TestCluster;
+import io.coxswain.testing.TestNamespace;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The bridge with no cluster, and what stops an operator from opening it. */
+class BridgeIT {
+  private static final TestCluster CLUSTER = TestCluster.shared();
+
+  private final TestNamespace jobs = CLUSTER.namespace();
+
+  @Test
+  void aClientOfOneReplicaHearsOfTheOthersJobsToo() throws IOException {
+    int port = TestBus.freePort();
+    try (EmbeddedOperator bridged = launch("bridge.port: " + port).ready();
+        EmbeddedOperator other = launch("").ready()) {
+      bridged.awaitLog("Listening for bridge clients");
+      try (BridgeSocket client = new BridgeSocket(port)) {
+        client.subscribe();
+        String job;
+        int count = 0;
+        do {
+          job = "job" + count++;
+          jobs.start(tfJob(job, 1, "Never"), 1);
+          for (String type : List.of("created", "running")) {
+            JsonObject event = client.read().getJsonObject("body");
+            assertThat(event.getMap()).containsEntry("name", job).containsEntry("type", type);
+          }
+          assertThat(count).as("jobs before the other replica served one").isLessThan(200);
+        } while (!String.join("\n", other.log()).contains("/" + job + " "));
+      }
+    }
+  }
+
+  @Test
+  void aPortInUseStopsTheStartAndNamesTheKey() throws IOException {
+    try (ServerSocket taken = new ServerSocket(0, 1, TestBus.LOOPBACK)) {
+      assertThatThrownBy(() -> launch("bridge.port: " + taken.getLocalPort()).ready())
+          .isInstanceOf(StartupException.class)
+          .hasMessageContainingAll("port " + taken.getLocalPort(), "bridge.port");
+    }
+  }
+
+  @Test
+  void anUnreadableKeyStopsTheStartAndNamesTheDirectory(@TempDir Path tls) throws IOException {
+    TlsIdentity good = TestBus.newIdentity();
+    TestBus.save(new TlsIdentity(good.authority(), good.certificate(), "no key"), tls);
+
+    assertThatThrownBy(() -> launch("bridge: {port: 0, tls-dir: " + tls + "}").ready())
+        .isInstanceOf(StartupException.class)
+        .hasMessageStartingWith(tls + " must hold");
+  }
+
+  private EmbeddedOperator launch(String configuration) {
+    return EmbeddedOperator.launch(jobs, CLUSTER.kubeconfig(), configuration);
+  }
+}
