@@ -97,12 +97,6 @@ public final class BusMember {
             .setPort(options.membership().port())
             .setPortAutoIncrement(false)
             .setReuseAddress(true);
-    // Only when interfaces are listed does Hazelcast try every address that a name resolves to.
-    endpoint
-        .getInterfaces()
-        .setEnabled(true)
-        .addInterface("*.*.*.*")
-        .addInterface("*:*:*:*:*:*:*:*");
     config.getAdvancedNetworkConfig().setEnabled(true).setMemberEndpointConfig(endpoint);
     config
         .getAdvancedNetworkConfig()
@@ -113,10 +107,8 @@ public final class BusMember {
     JoinConfig join = config.getAdvancedNetworkConfig().getJoin();
     join.getAutoDetectionConfig().setEnabled(false);
     join.getMulticastConfig().setEnabled(false);
-    join.getTcpIpConfig()
-        .setEnabled(true)
-        .setConnectionTimeoutSeconds(2)
-        .setMembers(options.members());
+    join.setTcpIpConfig(
+        new MemberList(options.members()).setEnabled(true).setConnectionTimeoutSeconds(2));
     return config;
   }
 

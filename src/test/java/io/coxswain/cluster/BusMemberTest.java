@@ -12,6 +12,7 @@ import com.hazelcast.nio.serialization.genericrecord.GenericRecord;
 import com.hazelcast.nio.serialization.genericrecord.GenericRecordBuilder;
 import com.hazelcast.spi.exception.RetryableHazelcastException;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +31,13 @@ class BusMemberTest {
     assertThat(config.getProperty("hazelcast.phone.home.enabled")).isEqualTo("false");
     assertThat(join.getMulticastConfig().isEnabled()).isFalse();
     assertThat(join.isAutoDetectionEnabled()).isFalse();
+  }
+
+  @Test
+  void hazelcastIsGivenAddressesAndNeverAName() {
+    assertThat(new MemberList(List.of("localhost:7", "[::1]:8")).getMembers())
+        .contains("127.0.0.1:7", "[0:0:0:0:0:0:0:1]:8")
+        .noneMatch(member -> member.contains("localhost"));
   }
 
   @Test
