@@ -13,6 +13,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
@@ -22,7 +23,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The entry point. A user's mistake gets one line and no stack trace. */
 @Command(
     name = "coxswain",
-    mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Coxswain.Version.class,
     description = "A Kubernetes operator for distributed machine-learning training.",
@@ -34,6 +34,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
       StatusCommand.class,
     })
 public final class Coxswain {
+  // picocli's standard options name themselves by variables, which are switched off here.
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show the version.")
+  boolean version;
+
   private Coxswain() {}
 
   public static void main(String[] args) {

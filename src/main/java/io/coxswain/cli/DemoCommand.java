@@ -15,7 +15,6 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "demo",
-    mixinStandardHelpOptions = true,
     header = "Trains with two TensorFlow workers on this machine, kills one, and recovers.",
     description =
         "Runs the bundled tfjob-train.yaml in local mode. Installs TensorFlow from conda-forge"

@@ -16,7 +16,6 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "local",
-    mixinStandardHelpOptions = true,
     header = "Runs jobs on this machine, with no cluster.",
     description = {
       "Starts etcd, kube-apiserver, the operator, and a node that runs each pod's command as one of"

@@ -23,7 +23,6 @@ import picocli.CommandLine.ParameterException;
 @Command(
     name = "run",
     preprocessor = RunCommand.Translator.class,
-    mixinStandardHelpOptions = true,
     header = "Runs the operator.",
     description =
         "Serves the cluster that KUBECONFIG names, or the one that it runs in, until SIGTERM. Each"

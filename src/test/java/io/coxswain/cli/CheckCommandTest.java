@@ -72,7 +72,9 @@ class CheckCommandTest {
   @ValueSource(strings = {"run", "local", "demo", "check", "status"})
   void everyCommandExplainsItselfAndItsExitCodes(String command) {
     assertThat(new Run(command, "--help").exitsWith(0).out())
-        .contains("Usage: coxswain " + command, "Exit codes:");
+        .contains("Usage: coxswain " + command, "-h, --help", "Exit codes:")
+        .doesNotContain("${");
+    assertThat(new Run(command, "--version").exitsWith(0).out()).startsWith("coxswain ");
     assertThat(new Run(command, "--nonsense").exitsWith(2).err()).startsWith("coxswain: ");
   }
 
