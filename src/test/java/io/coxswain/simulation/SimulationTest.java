@@ -55,6 +55,7 @@ class SimulationTest {
                     failureOf(each, Sabotage.NONE)
                         .map(failure -> "-Dseed=" + each + ": " + failure))
             .flatMap(Optional::stream)
+            .peek(System.err::println) // a long run shows its failures as it goes
             .toList();
     assertThat(failures.size())
         .as(() -> String.join("\n", failures.subList(0, Math.min(20, failures.size()))))
