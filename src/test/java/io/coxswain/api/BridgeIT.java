@@ -48,6 +48,29 @@ class BridgeIT {
   }
 
   @Test
+  void aClientWithTooManyOpenRequestsIsRefusedOneAndGetsTheRest() throws IOException {
+    int port = TestBus.freePort();
+    try (EmbeddedOperator operator = launch("bridge.port: " + port).ready()) {
+      jobs.start(tfJob("job", 1, "Never"), 1);
+      operator.awaitLog("Listening for bridge clients");
+      String wait =
+          "{'kind': 'TFJob', 'namespace': '%s', 'name': 'job', 'timeoutSeconds': 90}"
+              .formatted(jobs.name());
+      try (BridgeSocket client = new BridgeSocket(port)) {
+        for (int sent = 0; sent <= 1000; sent++) {
+          client.ask(BusAddress.WAIT, wait);
+        }
+        assertThat(client.read().getInteger("failureCode")).isEqualTo(503);
+
+        jobs.exit("job-worker-0", 0);
+        for (int answered = 0; answered < 1000; answered++) {
+          assertThat(client.read().getJsonObject("body").getString("state")).isEqualTo("Succeeded");
+        }
+      }
+    }
+  }
+
+  @Test
   void aPortInUseStopsTheStartAndNamesTheKey() throws IOException {
     try (ServerSocket taken = new ServerSocket(0, 1, TestBus.LOOPBACK)) {
       assertThatThrownBy(() -> launch("bridge.port: " + taken.getLocalPort()).ready())
