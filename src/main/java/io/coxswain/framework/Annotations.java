@@ -1,13 +1,16 @@
 package io.coxswain.framework;
 
+import io.coxswain.job.Json;
 import io.coxswain.job.Notice;
 import io.coxswain.job.Problem;
+import io.coxswain.job.Role;
 import io.coxswain.job.Setting;
 import io.coxswain.job.Settings;
 import io.coxswain.job.Status;
 import io.coxswain.job.Words;
+import io.coxswain.job.Workload;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a job's {@code coxswain.io/} annotations over the administrator's defaults. */
@@ -26,14 +29,9 @@ final class Annotations {
       List<Notice> warnings) {
     Settings settings = defaults;
     for (String annotation : annotations.propertyNames()) {
-      if (!annotation.toLowerCase(Locale.ROOT).startsWith(Setting.PREFIX)) {
-        continue;
-      }
-      String name = annotation.substring(Setting.PREFIX.length());
-      Setting<?> setting =
-          Setting.named(name).filter(known -> known.annotation().equals(annotation)).orElse(null);
+      Setting<?> setting = settingOf(annotation).orElse(null);
       if (setting == null) {
-        warnings.add(unknown(annotation, name));
+        hintFor(annotation).map(hint -> unknown(annotation, hint)).ifPresent(warnings::add);
         continue;
       }
       String text = annotations.path(annotation).asString("");
@@ -50,11 +48,47 @@ final class Annotations {
     return keepService(settings, status, warnings);
   }
 
-  private static Notice unknown(String annotation, String name) {
-    String hint =
-        Words.closest(name, Setting.names())
-            .map(known -> "did you mean " + Setting.PREFIX + known + "?")
-            .orElse("the settings are " + String.join(", ", Setting.names()));
+  /** A setting among the job's labels, or on its pods alone, would be ignored without a word. */
+  static void checkPlaces(Submission job, JsonNode metadata, Workload workload) {
+    checkPlace(job, metadata.path("labels"), "the job's labels");
+    for (Role role : workload.roles()) {
+      if (role.template().json().contains(Setting.PREFIX)) {
+        JsonNode annotations = role.template().draft().metadata().path("annotations");
+        checkPlace(job, annotations, "the pod template of " + role.name());
+      }
+    }
+  }
+
+  private static void checkPlace(Submission job, JsonNode entries, String place) {
+    for (String key : entries.propertyNames()) {
+      Setting<?> setting = settingOf(key).orElse(null);
+      if (setting != null && !job.settings().text(setting).equals(Json.text(entries, key))) {
+        job.warn(
+            "SettingIgnored",
+            key + " is ignored in " + place + "; put it in the job's own metadata.annotations");
+      }
+    }
+  }
+
+  private static Optional<Setting<?>> settingOf(String annotation) {
+    return Setting.ALL.stream().filter(known -> known.annotation().equals(annotation)).findFirst();
+  }
+
+  /** Empty for an annotation that is somebody else's. */
+  private static Optional<String> hintFor(String annotation) {
+    String prefix = annotation.substring(0, annotation.indexOf('/') + 1);
+    if (Words.closest(prefix, List.of(Setting.PREFIX)).isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<String> guess =
+        Words.closest(annotation.substring(prefix.length()), Setting.names())
+            .map(known -> "did you mean " + Setting.PREFIX + known + "?");
+    return guess.isEmpty() && prefix.equalsIgnoreCase(Setting.PREFIX)
+        ? Optional.of("the settings are " + String.join(", ", Setting.names()))
+        : guess;
+  }
+
+  private static Notice unknown(String annotation, String hint) {
     return Notice.warning(
         "UnknownAnnotation", "The annotation " + Words.quote(annotation) + " is ignored; " + hint);
   }

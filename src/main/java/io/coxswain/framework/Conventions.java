@@ -104,9 +104,7 @@ record Conventions(
     } else {
       return asked;
     }
-    // After a bad edit, the job is still judged at the size that it runs at.
-    return Math.max(
-        1, job.status().ledger().attempt().launched().of(role.toLowerCase(Locale.ROOT)).end());
+    return job.presentSize(role.toLowerCase(Locale.ROOT));
   }
 
   private Template template(Submission job, String path, ObjectNode given) {

@@ -47,6 +47,7 @@ public final class JobReader {
     Scheduling scheduling =
         scheduling(job, common.policy(), metadata.path("annotations"), workload);
     Limits.check(job, workload);
+    Annotations.checkPlaces(job, metadata, workload);
     return new Job(
         id,
         metadata.path("resourceVersion").asLong(0),

@@ -43,15 +43,17 @@ final class Limits {
         .filter(role -> role.replicas() > 0)
         .map(role -> job.id().nameOf(last(role)))
         .max(comparingInt(String::length))
-        .filter(longest -> longest.length() > LONGEST_NAME)
-        .ifPresent(
-            longest ->
-                job.refuse(
-                    "metadata.name",
-                    "the pod name %s would be longer than %d characters"
-                        .formatted(Words.quote(longest), LONGEST_NAME),
-                    "shorten the job's name by "
-                        + Words.count(longest.length() - LONGEST_NAME, "character")));
+        .ifPresent(longest -> checkPodName(job, longest, ""));
+  }
+
+  static void checkPodName(Submission job, String pod, String when) {
+    if (pod.length() > LONGEST_NAME) {
+      job.refuse(
+          "metadata.name",
+          "%sthe pod name %s would be longer than %d characters"
+              .formatted(when, Words.quote(pod), LONGEST_NAME),
+          "shorten the job's name by " + Words.count(pod.length() - LONGEST_NAME, "character"));
+    }
   }
 
   /** An administrator's default serves jobs of every shape, so it may name roles that one lacks. */

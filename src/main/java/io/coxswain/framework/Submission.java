@@ -47,6 +47,11 @@ public final class Submission {
     return id;
   }
 
+  /** After a bad edit, a role is still judged at the size that it runs at. */
+  int presentSize(String role) {
+    return Math.max(1, status.ledger().attempt().launched().of(role).end());
+  }
+
   Status status() {
     return status;
   }

@@ -26,7 +26,6 @@ public final class TrainingJob implements Framework {
   static final int MOST_PORTS = 1000;
 
   private static final int LAST_PORT = 65_535;
-  private static final int LONGEST_NAME = 63;
   private static final int RETRIES_PER_TRAINER = 3;
   private static final Pattern ENDPOINTS =
       Pattern.compile(
@@ -81,11 +80,11 @@ public final class TrainingJob implements Framework {
       roles.add(server(MASTER, 1, pods.master()));
     }
     roles.add(
-        server(PSERVER, sized ? spec.pserver().least() : present(job, PSERVER), pods.pserver()));
+        server(PSERVER, sized ? spec.pserver().least() : job.presentSize(PSERVER), pods.pserver()));
     roles.add(
         new Role(
             TRAINER,
-            sized ? trainers(job, spec.trainer()) : present(job, TRAINER),
+            sized ? trainers(job, spec.trainer()) : job.presentSize(TRAINER),
             tolerant ? RestartPolicy.REPLACE : RestartPolicy.NEVER,
             pods.trainer()));
     return new Workload(
@@ -120,11 +119,6 @@ public final class TrainingJob implements Framework {
     return Math.max(trainer.least(), Math.min(chosen, trainer.most()));
   }
 
-  /** After a bad edit, the job is still judged at the size that it runs at. */
-  private static int present(Submission job, String role) {
-    return Math.max(1, job.status().ledger().attempt().launched().of(role).end());
-  }
-
   private static boolean checkSizes(Submission job, TrainingJobSpec spec) {
     int known = job.problems().size();
     Trainer trainer = spec.trainer();
@@ -156,14 +150,8 @@ public final class TrainingJob implements Framework {
 
   /** Growing must never make a job invalid. */
   private static void checkRoomToGrow(Submission job, Trainer trainer) {
-    String last = job.id().nameOf(new Replica(TRAINER, trainer.most() - 1));
-    if (last.length() > LONGEST_NAME) {
-      job.refuse(
-          "metadata.name",
-          "at max-instance, the pod name %s would be longer than %d characters"
-              .formatted(Words.quote(last), LONGEST_NAME),
-          "shorten the job's name by " + Words.count(last.length() - LONGEST_NAME, "character"));
-    }
+    Limits.checkPodName(
+        job, job.id().nameOf(new Replica(TRAINER, trainer.most() - 1)), "at max-instance, ");
   }
 
   private static void checkRest(Submission job, TrainingJobSpec spec) {

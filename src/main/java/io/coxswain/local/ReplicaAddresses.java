@@ -2,6 +2,7 @@ package io.coxswain.local;
 
 import static io.coxswain.local.FreePorts.LOOPBACK;
 
+import io.coxswain.job.Labels;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashMap;
@@ -21,7 +22,6 @@ import java.util.stream.Stream;
  * variables such as {@code MASTER_ADDR} and {@code MASTER_PORT}. No framework is special.
  */
 final class ReplicaAddresses {
-  private static final String JOB_LABEL = "training.kubeflow.org/job-name";
   private static final String PORT = "(\\d{1,5})(?!\\w)";
   private static final Pattern HOST_VARIABLE = Pattern.compile("(.+)_(?:ADDRS?|ADDRESS|HOSTS?)$");
   private static final Pattern REFERENCE_AND_PORT = Pattern.compile("\\$\\(([^)]+)\\):" + PORT);
@@ -102,7 +102,7 @@ final class ReplicaAddresses {
   }
 
   private static String jobOf(Pod pod) {
-    return Optional.ofNullable(pod.getMetadata().getLabels().get(JOB_LABEL))
+    return Optional.ofNullable(pod.getMetadata().getLabels().get(Labels.JOB))
         .or(
             () ->
                 pod.getMetadata().getOwnerReferences().stream()

@@ -4,11 +4,14 @@ import static io.coxswain.fixture.Sample.workers;
 import static io.coxswain.job.State.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.fixture.Sample;
 import io.coxswain.fixture.Scene;
 import io.coxswain.job.Job;
+import io.coxswain.job.Notice;
 import io.coxswain.job.Retention;
 import io.coxswain.job.Setting;
 import io.coxswain.job.Settings;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +57,39 @@ class AnnotationsTest {
     assertThat(scene.ledger().warnings()).singleElement().asString().contains(hint);
   }
 
+  @ParameterizedTest
+  @CsvSource({"coxwain.io/recovery", "coxswain/recovery", "coxswain.com/recovery"})
+  void aMisspeltDomainGetsTheSameHint(String key) {
+    assertThat(
+            warnings(workers(1, "Never").set("/metadata/annotations", "{'" + key + "': 'gang'}")))
+        .singleElement()
+        .asString()
+        .contains(key, "did you mean coxswain.io/recovery?");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"cilium.io/service", "example.com/recovery", "coxswain.com/team", "recovery"})
+  void otherPeoplesAnnotationsGetNoWarning(String key) {
+    assertThat(warnings(workers(1, "Never").set("/metadata/annotations", "{'" + key + "': 'x'}")))
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/spec/tfReplicaSpecs/Worker/template/metadata/annotations, the pod template of Worker",
+    "/metadata/labels, the job's labels"
+  })
+  void aSettingInTheWrongPlaceWarnsUnlessTheJobHasItToo(String pointer, String place) {
+    Sample job = workers(1, "Never").set(pointer, "{'coxswain.io/recovery': 'gang'}");
+
+    assertThat(job.read().isGang()).isFalse();
+    assertThat(warnings(job))
+        .singleElement()
+        .asString()
+        .contains("coxswain.io/recovery is ignored in " + place, "metadata.annotations");
+    assertThat(warnings(job.gang())).isEmpty();
+  }
+
   @Test
   void aJobsOwnSettingOutranksItsNamespacesWhichOutranksTheClusters() {
     Settings cluster =
@@ -77,5 +113,9 @@ class AnnotationsTest {
     assertThat(here.setting(Setting.STALL_TIMEOUT)).hasHours(2);
     assertThat(elsewhere.isGang()).isTrue();
     assertThat(elsewhere.setting(Setting.STALL_TIMEOUT)).hasHours(1);
+  }
+
+  private static List<String> warnings(Sample job) {
+    return job.read().spec().warnings().stream().map(Notice::message).toList();
   }
 }
