@@ -2,8 +2,7 @@ package io.coxswain.cli;
 
 import io.coxswain.job.Json;
 import io.coxswain.job.Words;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.coxswain.manifest.TextFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ final class InitContainerFile {
     try {
       // Braces open a map in YAML, so placeholders pass through the parser as plain words.
       String yaml =
-          PLACEHOLDER.matcher(Files.readString(Path.of(file))).replaceAll("PLACEHOLDER_$1_END");
+          PLACEHOLDER.matcher(TextFile.read(Path.of(file)).text()).replaceAll("PLACEHOLDER_$1_END");
       if (yaml.contains("{{")) {
         throw new IllegalArgumentException(
             "use only the placeholders {{.MasterAddr}}, {{.InitContainerImage}} and {{.MaxTries}}");
@@ -39,8 +38,6 @@ final class InitContainerFile {
         throw new IllegalArgumentException("the file must hold a list of containers");
       }
       return Json.write(containers).replaceAll("PLACEHOLDER_([A-Za-z]+)_END", "{{.$1}}");
-    } catch (IOException e) {
-      throw new IllegalArgumentException("name a file that can be read", e);
     } catch (YAMLException | JacksonException e) {
       throw new IllegalArgumentException(
           "the file is not YAML: " + Words.oneLine(String.valueOf(e.getMessage())), e);
