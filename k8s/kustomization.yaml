@@ -5,3 +5,4 @@ resources:
   - crds
   - cluster-wide
   - lease-rbac.yaml
+  - flow-schema.yaml

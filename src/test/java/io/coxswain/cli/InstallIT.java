@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** The overlay for one namespace, with a process in place of its pods. */
+/** The manifests on a real API server, with a process in place of their pods. */
 class InstallIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final TestNamespace NS = CLUSTER.namespace();
@@ -94,6 +94,18 @@ class InstallIT {
         .noneMatch(what -> may.test("", what));
   }
 
+  @Test
+  void theClusterWideInstallGivesOnlyLeasesPriority() throws Exception {
+    kubectl("apply", "-f", "k8s/flow-schema.yaml", "-f", "k8s/lease-rbac.yaml", "-n", "default");
+    String schema = kubectl("get", "flowschema/coxswain-leases", "-o=jsonpath={.metadata.uid}");
+    String account = "--as=system:serviceaccount:coxswain-system:coxswain";
+    String leases = "/apis/coordination.k8s.io/v1/namespaces/default/leases";
+
+    // At this verbosity kubectl prints the header that names the FlowSchema which matched.
+    eventually(() -> assertThat(kubectl("get", "--raw", leases, account, "-v=8")).contains(schema));
+    assertThat(kubectl("get", "--raw", "/api", account, "-v=8")).doesNotContain(schema);
+  }
+
   /** On the packaged jar, since it is the packaging that keeps Vert.x from finding Hazelcast. */
   @Test
   void withoutTheBusNoClassOfHazelcastsIsLoaded(@TempDir Path directory) throws Exception {
@@ -122,7 +134,7 @@ class InstallIT {
     }
   }
 
-  private static void kubectl(String... arguments) throws IOException, InterruptedException {
+  private static String kubectl(String... arguments) throws IOException, InterruptedException {
     ProcessBuilder command =
         new ProcessBuilder(
             KubePrograms.locate(System.err::println).kubectl().orElseThrow().toString(),
@@ -133,5 +145,6 @@ class InstallIT {
     Process process = command.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();
+    return output;
   }
 }
