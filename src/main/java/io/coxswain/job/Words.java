@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /** Matching what people typed, and quoting what programs said. */
 public final class Words {
   private static final Pattern BLANKS =
-      Pattern.compile("\\e\\[[0-9;]*[A-Za-z]|[\\p{Cc}\\p{Cf}\\p{Z}]+");
+      Pattern.compile("(?:\\e\\[[0-9;]*+[A-Za-z]|[\\p{Cc}\\p{Cf}\\p{Z}])++");
   private static final String CUT = "...";
 
   private Words() {}

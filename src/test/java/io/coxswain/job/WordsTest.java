@@ -40,4 +40,11 @@ class WordsTest {
     assertThat(Words.head(text, 8)).isEqualTo(head);
     assertThat(Words.tail(text, 8)).isEqualTo(tail);
   }
+
+  @Test
+  void aColourCodeGoesWholeEvenAfterABlank() {
+    assertThat(Words.oneLine("step 3\n\33[1;31mloss \33[0m\33[1mis NaN"))
+        .isEqualTo("step 3 loss is NaN");
+    assertThat(Words.oneLine("a" + " \33[0m".repeat(100_000) + "b")).isEqualTo("a b");
+  }
 }
