@@ -30,17 +30,24 @@ final class Logging {
 
   static void configure(Configuration config) {
     use(
+        (LoggerContext) LoggerFactory.getILoggerFactory(),
         config.get(Keys.LOG_FORMAT).equals("json") ? Logging::json : Logging::text,
         Level.toLevel(config.get(Keys.LOG_LEVEL)));
   }
 
   /** For commands whose own output is what the user came for. */
   static void warningsOnly() {
-    use(Logging::text, Level.WARN);
+    warningsOnly((LoggerContext) LoggerFactory.getILoggerFactory());
   }
 
-  private static void use(Function<ILoggingEvent, String> format, Level level) {
-    LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
+  static void warningsOnly(LoggerContext logback) {
+    use(logback, Logging::text, Level.WARN);
+    // On a busy machine, loading classes is enough to bring pages of its stack traces.
+    logback.getLogger("io.vertx.core.impl.BlockedThreadChecker").setLevel(Level.OFF);
+  }
+
+  private static void use(
+      LoggerContext logback, Function<ILoggingEvent, String> format, Level level) {
     logback.reset();
     LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
     encoder.setCharset(UTF_8);

@@ -28,6 +28,17 @@ class LoggingTest {
                     + " 'io.coxswain.Some', 'message': 'Job é'}"));
   }
 
+  @Test
+  void aCommandForPeopleSaysNothingOfASlowEventLoop() {
+    LoggerContext logback = new LoggerContext();
+
+    Logging.warningsOnly(logback);
+
+    assertThat(logback.getLogger("io.vertx.core.impl.BlockedThreadChecker").isWarnEnabled())
+        .isFalse();
+    assertThat(logback.getLogger("io.vertx.core.impl.ContextImpl").isWarnEnabled()).isTrue();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
