@@ -156,6 +156,14 @@ class ConfigurationTest {
             "coxswain: --log-format: \"x ml\" is not valid for log.format; use text or json");
   }
 
+  @Test
+  void anInitContainerFileIsHeldToTheLimitOfOtherFiles() throws IOException {
+    Path huge = file("- name: a\n" + "#\n".repeat(5 << 20));
+
+    assertThatThrownBy(() -> InitContainerFile.read(huge.toString()))
+        .hasMessageContaining("larger than 8 MiB");
+  }
+
   private Path file(String text) throws IOException {
     return Files.writeString(folder.resolve("coxswain.yaml"), text);
   }
