@@ -51,7 +51,7 @@ final class JobMetrics {
     this.owned = owned;
     this.clock = clock;
     for (State outcome : List.of(State.SUCCEEDED, State.FAILED)) {
-      collected.put(outcome, Metric.COLLECTED.counter(registry, spell(outcome)));
+      collected.put(outcome, Metric.COLLECTED.counter(registry, JobView.spell(outcome)));
     }
   }
 
@@ -98,10 +98,6 @@ final class JobMetrics {
 
   private KindMeters kindOf(Job job) {
     return kinds.computeIfAbsent(job.id().kind(), KindMeters::new);
-  }
-
-  private static String spell(State state) {
-    return state.name().charAt(0) + state.name().substring(1).toLowerCase(Locale.ROOT);
   }
 
   private final class KindMeters {
@@ -166,7 +162,7 @@ final class JobMetrics {
                 () -> byState.getOrDefault(state, 0),
                 namespace,
                 framework,
-                spell(state)));
+                JobView.spell(state)));
       }
     }
 

@@ -55,7 +55,10 @@ import picocli.CommandLine.Spec;
     })
 final class StatusCommand implements Callable<Integer> {
   private static final int DID_NOT_SUCCEED = 3;
-  private static final Pattern JOB = Pattern.compile("(?:(\\w+)/)?([a-z0-9][-a-z0-9.]{0,252})");
+
+  /** kubectl prints a kind with its group: {@code tfjob.kubeflow.org/train}. */
+  private static final Pattern JOB =
+      Pattern.compile("(?:(\\w+)(?:\\.[a-z0-9.]+)?/)?([a-z0-9][-a-z0-9.]{0,252})");
 
   @Spec CommandSpec spec;
 

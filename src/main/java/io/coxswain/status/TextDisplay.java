@@ -62,9 +62,16 @@ public final class TextDisplay implements Display {
         Json.text(job, "kind"),
         Json.text(job, "name"),
         Json.text(job, "state"),
-        job.at("/replicaCounts/active") + "/" + job.at("/replicaCounts/desired"),
+        active(job),
         job.path("restartCount").toString(),
         Story.age(Instant.parse(Json.text(job, "creationTime")), clock.instant()),
         Words.head(Json.text(job, "cause"), CAUSE_BYTES));
+  }
+
+  /** A finished job's counts are those of its last moment, and say nothing of now. */
+  private static String active(JsonNode job) {
+    return job.hasNonNull("completionTime")
+        ? "-"
+        : job.at("/replicaCounts/active") + "/" + job.at("/replicaCounts/desired");
   }
 }

@@ -201,6 +201,7 @@ components:
         restartCount: { type: integer, description: "Replacements, gang restarts and restarts in place." }
         replicaCounts:
           type: object
+          description: Those of a finished job stay as they were when it ended.
           required: [desired, active, succeeded, failed]
           properties:
             desired: { type: integer }

@@ -92,6 +92,7 @@ class PageIT {
     browser.press(Keys.ENTER);
 
     browser.await(".cause", scene.cause());
+    assertThat(browser.texts(".facts dt")).noneMatch("Active"::equalsIgnoreCase);
     browser.await(".timeline", "Created", "j-worker-0 replaced", "exit code 137", "Failed");
     browser.await(".replica", "j-worker-1", "on node-worker-1", "exit code 3");
     assertThat(browser.style("#replica-Worker-1", "backgroundColor"))

@@ -52,7 +52,7 @@ class StatusIT {
   void theTableHasARowForEachJobAndCanBeNarrowed() {
     assertThat(status().exitsWith(0).out())
         .containsPattern("^KIND +NAME +STATE +ACTIVE +RESTARTS +AGE +CAUSE\n")
-        .containsPattern("TFJob +broken +Failed +0/1 +0 +\\d+[sm] +.*exit code 3")
+        .containsPattern("TFJob +broken +Failed +- +0 +\\d+[sm] +.*exit code 3")
         .containsPattern("TFJob +steady +Running +2/2 +1 ");
     assertThat(status("--state=failed").exitsWith(0).out())
         .contains("broken")
@@ -69,6 +69,11 @@ class StatusIT {
         .containsPattern("Worker 1 +Running")
         .containsPattern("1 retry +.*steady-worker-1.*137")
         .containsPattern("start-timeout +1h +annotation");
+  }
+
+  @Test
+  void aJobCanBeNamedAsKubectlPrintsIt() {
+    assertThat(status("tfjob.kubeflow.org/steady").exitsWith(0).out()).contains("steady: Running");
   }
 
   @Test

@@ -57,4 +57,11 @@ class TextDisplayTest {
         .anyMatch(line -> line.matches("Worker 900 +Failed.*"))
         .endsWith("and 960 more; -o json lists them all");
   }
+
+  @Test
+  void aFinishedJobIsNotSaidToHaveActiveReplicas() {
+    job.put("state", "Failed").put("completionTime", "2030-01-02T00:00:00Z");
+
+    assertThat(display.list(List.of(job))).last().asString().containsPattern("Failed +- +0 ");
+  }
 }

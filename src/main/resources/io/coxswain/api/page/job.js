@@ -74,8 +74,9 @@ function facts(job) {
     "dl",
     { class: "facts" },
     fact("Age", since(job.creationTime)),
-    took && fact("Took", took),
-    fact("Active", `${job.replicaCounts.active} of ${job.replicaCounts.desired}`),
+    took
+      ? fact("Took", took)
+      : fact("Active", `${job.replicaCounts.active} of ${job.replicaCounts.desired}`),
     fact("Restarts", job.restartCount),
     fact("Retries used", job.retries, limit !== null && ` of ${limit}`),
     fact("Deletion", deletion(job)),

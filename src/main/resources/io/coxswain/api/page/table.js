@@ -99,6 +99,7 @@ export function jobTable(signal) {
 
 function render(job, onfocus) {
   const href = `#/jobs/${job.namespace}/${job.kind}/${job.name}`;
+  const { active, desired } = job.replicaCounts;
   const cell = (text) => h("td", { title: text }, text);
   return h(
     "tr",
@@ -108,7 +109,7 @@ function render(job, onfocus) {
     h("td", { title: job.cause }, h("p", {}, job.cause)),
     cell(job.namespace),
     cell(job.kind),
-    h("td", {}, `${job.replicaCounts.active} / ${job.replicaCounts.desired}`),
+    h("td", {}, job.completionTime ? "–" : `${active} / ${desired}`),
     h("td", {}, job.restartCount),
     h("td", {}, since(job.creationTime)),
   );
