@@ -4,6 +4,7 @@ import io.coxswain.api.BusAddress.Failure;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.ReplyException;
+import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.net.NetSocket;
 import java.util.List;
@@ -68,12 +69,14 @@ final class BridgeClient {
     if (backlog > LARGEST_BACKLOG_BYTES) {
       LOG.warn("Dropping the bridge client {}, which does not keep up", socket.remoteAddress());
       dropped = true;
-      socket.close();
+      // Vert.x's own close waits until the client has read all that was written, which may be
+      // never.
+      var unused = ((NetSocketInternal) socket).channelHandlerContext().close();
       return;
     }
     int bytes = frame.length();
     backlog += bytes;
-    socket.write(frame).onComplete(unused -> backlog -= bytes);
+    socket.write(frame).onComplete(outcome -> backlog -= bytes);
   }
 
   private void request(BusAddress address, JsonObject frame) {

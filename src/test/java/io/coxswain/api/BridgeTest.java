@@ -1,5 +1,6 @@
 package io.coxswain.api;
 
+import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -131,6 +132,22 @@ class BridgeTest {
                 }
               })
           .isInstanceOf(EOFException.class);
+    }
+  }
+
+  @Test
+  void aDroppedClientLosesItsConnectionEvenIfItNeverReadsAgain() throws IOException {
+    try (BridgeSocket frozen = new BridgeSocket(listen(Optional.empty()))) {
+      frozen.subscribe();
+      JsonObject event = JsonObject.of("cause", "x".repeat(100_000));
+      for (int number = 0; number < 200; number++) {
+        publish(event);
+      }
+
+      eventually(
+          () ->
+              assertThatThrownBy(() -> frozen.send("{'type': 'ping'}"))
+                  .isInstanceOf(IOException.class));
     }
   }
 
