@@ -89,8 +89,8 @@ final class BusDesk {
       List<Child> children = operator.cache().children(get.job());
       return Future.succeededFuture(() -> JobView.detail(job, children, retention));
     }
-    JsonNode page = index.page(((BusRequest.Page) request).query(), job -> true);
-    return Future.succeededFuture(() -> page);
+    JobIndex.Page page = index.select(((BusRequest.Page) request).query(), job -> true);
+    return Future.succeededFuture(page::toJson);
   }
 
   private static ReplyException explained(Throwable cause) {

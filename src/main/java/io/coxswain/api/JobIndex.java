@@ -37,16 +37,12 @@ public final class JobIndex implements Cache.Listener {
 
   /** Some jobs, and the cursor of those that follow. Immutable, so any thread may render it. */
   record Page(List<Job> jobs, @Nullable String next) {
+    /** {@code {"items": [...], "next": ...}}, where next is null on the last page. */
     ObjectNode toJson() {
       ObjectNode page = Json.object();
       page.putArray("items").addAll(jobs.stream().map(JobView::summary).toList());
       return page.put("next", next);
     }
-  }
-
-  /** A page as {@code {"items": [...], "next": ...}}, where next is null on the last. */
-  public ObjectNode page(JobQuery query, Predicate<Job> visible) {
-    return select(query, visible).toJson();
   }
 
   Page select(JobQuery query, Predicate<Job> visible) {

@@ -50,7 +50,9 @@ class JobIndexTest {
     Jobs.many(2, "").forEach(cache::put);
 
     JsonNode page =
-        index.page(JobQuery.parse(Map.of("limit", "1")), job -> job.id().name().endsWith("00000"));
+        index
+            .select(JobQuery.parse(Map.of("limit", "1")), job -> job.id().name().endsWith("00000"))
+            .toJson();
 
     assertThat(Jobs.names(page)).containsExactly("job-00000");
     assertThat(page.path("next").isNull()).isTrue();
@@ -71,6 +73,6 @@ class JobIndexTest {
   }
 
   private static JsonNode page(JobIndex index, Map<String, String> parameters) {
-    return index.page(JobQuery.parse(parameters), job -> true);
+    return index.select(JobQuery.parse(parameters), job -> true).toJson();
   }
 }
