@@ -1,5 +1,7 @@
 import com.hazelcast.config.Config;
 import com.hazelcast.config.JoinConfig;
+import io.netty.util.internal.logging.InternalLoggerFactory;
+import io.netty.util.internal.logging.JdkLoggerFactory;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
@@ -8,6 +10,7 @@ import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.json.Json;
 import io.vertx.core.json.JsonObject;
+import io.vertx.core.logging.JULLogDelegateFactory;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
@@ -24,6 +27,11 @@ public final class FollowJobs extends VerticleBase {
       System.err.println("usage: FollowJobs OWN_IP MEMBER_HOST:PORT [TLS_DIRECTORY]");
       System.exit(2);
     }
+    // The jar's Logback has no configuration, and would mix its debugging with our output.
+    System.setProperty(
+        "vertx.logger-delegate-factory-class-name", JULLogDelegateFactory.class.getName());
+    InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
+
     EventBusOptions bus = new EventBusOptions().setHost(args[0]);
     if (args.length > 2) {
       bus.setSsl(true)

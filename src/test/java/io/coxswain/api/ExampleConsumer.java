@@ -15,6 +15,8 @@ record ExampleConsumer(Process process, Path log) implements AutoCloseable {
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
+        // As with the jar, which has no configuration for Logback.
+        "-Dlogback.configurationFile=none.xml",
         "-cp",
         System.getProperty("java.class.path"),
         "docs/examples/FollowJobs.java",
@@ -37,7 +39,7 @@ record ExampleConsumer(Process process, Path log) implements AutoCloseable {
   }
 
   void awaitOutput(String text) {
-    eventually(() -> assertThat(Files.readString(log)).contains(text));
+    eventually(() -> assertThat(Files.readString(log)).contains(text).doesNotContain(" DEBUG "));
   }
 
   /** The first word of each line about a job. */
