@@ -18,6 +18,7 @@ import io.coxswain.local.LocalModeException;
 import io.coxswain.local.LocalNode;
 import io.coxswain.local.NodeObserver;
 import io.coxswain.local.SearchPath;
+import io.coxswain.local.Unrunnable;
 import io.coxswain.manifest.Manifest;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -126,6 +127,10 @@ record LocalCluster(Configuration config, Console console, SearchPath path) {
       throw manifest.refusal(
           "it would wait for ever; remove spec.runPolicy."
               + (job.runPolicy().suspend() ? "suspend" : "managedBy"));
+    }
+    Optional<String> obstacle = Unrunnable.why(job);
+    if (obstacle.isPresent()) {
+      throw manifest.refusal(obstacle.get());
     }
     String only = config.get(Keys.NAMESPACE);
     if (!only.isEmpty() && !only.equals(job.id().namespace())) {

@@ -87,11 +87,13 @@ class LocalModeIT {
   void inputThatCannotWorkIsRefusedBeforeAnythingStarts() throws Exception {
     write("wrong.yaml", job("{name: Wrong}", "true"));
     write("held.yaml", job("{name: held}", "true") + "  runPolicy: {suspend: true}");
+    write("bare.yaml", job("{name: bare}", "true").replace("command:", "args:"));
     write("idle.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: words}}");
 
     assertRefused(1, "absent.yaml: there is no such file", "local", "absent.yaml");
     assertRefused(1, "wrong.yaml:3: error: TFJob Wrong: metadata.name", "local", "wrong.yaml");
     assertRefused(1, "remove spec.runPolicy.suspend", "local", "held.yaml");
+    assertRefused(1, "has no command; set one", "local", "bare.yaml");
     assertRefused(1, "the files hold no job", "local", "idle.yaml");
     assertRefused(1, "serve only team", "local", "--namespace=team", HELLO);
     assertRefused(2, "log.level", "demo", "--log-level=loud");
