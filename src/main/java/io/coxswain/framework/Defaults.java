@@ -20,23 +20,6 @@ public record Defaults(
     PyTorch.InitContainer pytorchInit,
     TrainingJob.Images paddleImages) {
 
-  public Defaults(
-      Settings settings,
-      Map<String, Settings> namespaces,
-      Retention retention,
-      String clusterDomain,
-      String gangScheduler,
-      PyTorch.InitContainer pytorchInit) {
-    this(
-        settings,
-        namespaces,
-        retention,
-        clusterDomain,
-        gangScheduler,
-        pytorchInit,
-        TrainingJob.Images.BUILT_IN);
-  }
-
   public Settings settingsOf(String namespace) {
     return namespaces.getOrDefault(namespace, settings);
   }

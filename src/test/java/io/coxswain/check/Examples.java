@@ -2,6 +2,7 @@ package io.coxswain.check;
 
 import io.coxswain.framework.Defaults;
 import io.coxswain.framework.PyTorch;
+import io.coxswain.framework.TrainingJob;
 import io.coxswain.job.Retention;
 import io.coxswain.job.Settings;
 import io.coxswain.manifest.Manifest;
@@ -24,7 +25,8 @@ final class Examples {
           Retention.KEEP_ALL,
           "",
           "",
-          new PyTorch.InitContainer("alpine", 1, ""));
+          new PyTorch.InitContainer("alpine", 1, ""),
+          TrainingJob.Images.BUILT_IN);
 
   /** A job that sets a little of everything, one field a line. */
   static final String RICH =

@@ -104,7 +104,8 @@ class AnnotationsTest {
             Retention.KEEP_ALL,
             "",
             "",
-            new PyTorch.InitContainer("", 1, ""));
+            new PyTorch.InitContainer("", 1, ""),
+            TrainingJob.Images.BUILT_IN);
 
     Job here = workers(1, "Never").setting("recovery", " Replica ").read(defaults);
     Job elsewhere = workers(1, "Never").set("/metadata/namespace", "'other'").read(defaults);

@@ -7,6 +7,7 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.Frameworks;
 import io.coxswain.framework.JobReader;
 import io.coxswain.framework.PyTorch;
+import io.coxswain.framework.TrainingJob;
 import io.coxswain.job.Job;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
@@ -37,7 +38,8 @@ class ExamplesIT {
           Retention.KEEP_ALL,
           "",
           "",
-          new PyTorch.InitContainer("alpine", 1, ""));
+          new PyTorch.InitContainer("alpine", 1, ""),
+          TrainingJob.Images.BUILT_IN);
 
   private static ControlPlane plane;
   private static KubernetesClient client;

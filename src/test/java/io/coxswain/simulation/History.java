@@ -4,6 +4,7 @@ import io.coxswain.framework.Defaults;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.Frameworks;
 import io.coxswain.framework.PyTorch;
+import io.coxswain.framework.TrainingJob;
 import io.coxswain.job.Retention;
 import io.coxswain.job.Settings;
 import io.coxswain.kube.Resources;
@@ -47,7 +48,8 @@ final class History {
             Retention.KEEP_ALL,
             "",
             time.chance(15) ? "volcano" : "",
-            new PyTorch.InitContainer("alpine", 100, ""));
+            new PyTorch.InitContainer("alpine", 100, ""),
+            TrainingJob.Images.BUILT_IN);
   }
 
   /** Throws a {@link Rule.Violation} as soon as a rule is broken. */
