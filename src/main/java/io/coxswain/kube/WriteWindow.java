@@ -27,6 +27,9 @@ public final class WriteWindow {
   /** Enough for a small job to start in one turn. */
   private static final int TURN = 16;
 
+  /** So many jobs waiting for room make a burst. One wide job does not. */
+  private static final int CONGESTION = 8;
+
   private static final int SPARE_KEPT = 1_000;
   private static final int SPARE_IN_FLIGHT = 4;
   private static final Duration LEAST_PAUSE = Duration.ofSeconds(1);
@@ -61,6 +64,7 @@ public final class WriteWindow {
   private final Deque<Lane> underWay = new ArrayDeque<>();
   private final Deque<Request> spare = new ArrayDeque<>();
   private final List<Runnable> onProgress = new ArrayList<>();
+  private final Lulls lulls;
   private double width;
   private int inFlight;
   private boolean startingIsNext;
@@ -74,6 +78,7 @@ public final class WriteWindow {
     this.widest = width;
     this.width = width;
     this.mayWrite = mayWrite;
+    this.lulls = new Lulls(timers, this::isCongested);
   }
 
   /**
@@ -98,6 +103,15 @@ public final class WriteWindow {
     }
     spare.add(request);
     sendWhatFits();
+  }
+
+  public boolean isCongested() {
+    return starting.size() + underWay.size() >= CONGESTION;
+  }
+
+  /** Runs a task once the window is no longer congested. */
+  public void inLull(Runnable task) {
+    lulls.await(task);
   }
 
   /** Withdraws a job's requests that have not left yet. */

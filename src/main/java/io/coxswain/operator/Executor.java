@@ -33,7 +33,7 @@ final class Executor {
   Executor(Engine engine, LogReader logReader, JobId id, Runnable wake) {
     this.engine = engine;
     this.id = id;
-    this.status = new StatusWriter(engine);
+    this.status = new StatusWriter(engine, wake);
     this.creator = new Creator(engine, id);
     this.amender = new Amender(engine, id);
     this.presumptions = new Presumptions(engine, id);

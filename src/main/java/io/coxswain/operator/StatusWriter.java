@@ -36,15 +36,20 @@ final class StatusWriter {
   private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(1);
   private static final Duration LONGEST_DEFERRAL = Duration.ofSeconds(2);
 
+  /** In a burst, other jobs' pods matter more, and a report is soon out of date anyway. */
+  private static final Duration LONGEST_IN_BURST = Duration.ofSeconds(30);
+
   private final Engine engine;
+  private final Runnable wake;
   private final Backoff backoff = new Backoff();
   private long refusedVersion = -1;
   private boolean refusalTold;
   private Instant savedAt = Instant.EPOCH;
   private @Nullable Instant unsavedSince;
 
-  StatusWriter(Engine engine) {
+  StatusWriter(Engine engine, Runnable wake) {
     this.engine = engine;
+    this.wake = wake;
   }
 
   /** When a plan's status should be written, unless it is stored already. */
@@ -60,6 +65,11 @@ final class StatusWriter {
     Instant retryAt = job.version() == refusedVersion ? backoff.retryAt() : now;
     if (plan.decisive()) {
       return Optional.of(retryAt);
+    }
+    Instant overdue = unsavedSince.plus(LONGEST_IN_BURST);
+    if (engine.window().isCongested() && now.isBefore(overdue)) {
+      engine.window().inLull(wake);
+      return Optional.of(overdue);
     }
     return Optional.of(
         Collections.max(
