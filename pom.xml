@@ -242,6 +242,7 @@
             </manifest>
             <manifestEntries>
               <Multi-Release>true</Multi-Release>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>
         </configuration>

@@ -10,6 +10,7 @@ import io.coxswain.kube.Resources;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.WriteWindow;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -28,6 +29,9 @@ public record Engine(
     Timers timers,
     Clock clock,
     Takeover takeover) {
+  /** An Event is news of something that has just begun, such as a restart, and must not slow it. */
+  private static final Duration EVENT_DELAY = Duration.ofMillis(100);
+
   Instant now() {
     return clock.instant();
   }
@@ -35,10 +39,11 @@ public record Engine(
   /** Tells a job's owner something, as a Kubernetes Event. Events go last, and may be dropped. */
   void tell(JobId job, Notice notice) {
     Instant time = now();
-    window.offer(
+    Request event =
         Request.post(
                 Resources.collection(Resources.EVENT, job.namespace()),
                 () -> EventManifest.of(job, notice, time))
-            .metadataOnly());
+            .metadataOnly();
+    timers.after(EVENT_DELAY, () -> window.offer(event));
   }
 }
