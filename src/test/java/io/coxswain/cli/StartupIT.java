@@ -18,6 +18,10 @@ import io.coxswain.testing.Manifests;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetClient;
+import io.vertx.core.net.NetServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -171,6 +175,29 @@ class StartupIT {
     try (EmbeddedOperator operator = EmbeddedOperator.launch(trustsAnother, "")) {
       operator.awaitLog("Cannot reach the API server");
       assertThat(operator.log()).singleElement().asString().contains("PKIX path");
+    }
+  }
+
+  @Scenario
+  void aCertificateForAnotherAddressIsRefused() {
+    Vertx vertx = Vertx.vertx();
+    NetClient client = vertx.createNetClient();
+    NetServer relay =
+        vertx
+            .createNetServer()
+            .connectHandler(
+                near ->
+                    Future.succeededFuture(near.pause())
+                        .compose(unused -> client.connect(cluster.plane().port(), "127.0.0.1"))
+                        .compose(far -> Future.join(near.pipeTo(far), far.pipeTo(near))))
+            .listen(0, "127.0.0.2")
+            .await();
+    Path elsewhere = cluster.kubeconfig("https://127.0.0.2:" + relay.actualPort(), cluster.token());
+    try (EmbeddedOperator operator = EmbeddedOperator.launch(elsewhere, "")) {
+      operator.awaitLog("Cannot reach the API server");
+      assertThat(operator.log()).singleElement().asString().contains("No subject alternative");
+    } finally {
+      vertx.close().await();
     }
   }
 

@@ -160,7 +160,7 @@ final class Accounts {
             .filter(pod -> pod.fate != Fate.NONE && pod.fate != Fate.SUCCEEDED)
             .min(Comparator.comparingLong(pod -> pod.fateAt))
             .filter(first -> first.fate == Fate.DISRUPTED && truth.isPlain(first))
-            .filter(first -> !first.scaledAway)
+            .filter(first -> !first.scaledAway && job.wish.replicas().contains(first.replica))
             .isPresent();
   }
 

@@ -15,7 +15,7 @@ final class Convergence {
   static void check(JobTruth job, Store store) {
     State state = job.status.state();
     if (state.isFinal()) {
-      checkFinished(job);
+      checkFinished(job, store);
     } else if (job.wish.suspended) {
       Rule.CONVERGES.require(
           state == State.SUSPENDED && job.existingPods().isEmpty(),
@@ -27,17 +27,17 @@ final class Convergence {
     }
   }
 
-  private static void checkFinished(JobTruth job) {
+  private static void checkFinished(JobTruth job, Store store) {
     Rule.CONVERGES.require(job.wish.ttlSeconds == null, "an expired job is still there", job);
     for (PodTruth pod : job.existingPods()) {
       boolean mayStay =
           switch (job.wish.cleanPodPolicy) {
             case "None" -> !job.isRetired(pod) && !isRerun(pod);
-            case "Running" -> !pod.running;
+            case "Running" -> pod.ended;
             default -> false;
           };
       Rule.CONVERGES.require(
-          mayStay || pod.releasedByOperator || pod.fate == PodTruth.Fate.DISRUPTED,
+          mayStay || Store.isDeleting(store.get(Store.PODS, pod.name)),
           "a finished job keeps a pod",
           pod);
     }

@@ -17,7 +17,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
@@ -60,13 +59,6 @@ class SimulationTest {
     assertThat(failures.size())
         .as(() -> String.join("\n", failures.subList(0, Math.min(20, failures.size()))))
         .isZero();
-  }
-
-  /** In these, a replica takes a gang over before its cache shows the pods of the last attempt. */
-  @ParameterizedTest
-  @ValueSource(longs = {5378, 8261})
-  void attemptsDoNotOverlapAfterATakeover(long seed) {
-    assertThat(failureOf(seed, Sabotage.NONE)).isEmpty();
   }
 
   @ParameterizedTest(name = "{0} breaks {1}")

@@ -1,0 +1,128 @@
+package io.coxswain.kube;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.job.JobKey;
+import io.coxswain.kube.WriteWindow.Stage;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class WriteWindowTest {
+  private final List<String> sent = new ArrayList<>();
+  private final Deque<Promise<Reply>> inFlight = new ArrayDeque<>();
+  private final Deque<Runnable> timers = new ArrayDeque<>();
+  private final List<Duration> delays = new ArrayList<>();
+  private final Set<String> lost = new HashSet<>();
+  private final WriteWindow window =
+      new WriteWindow(
+          request -> {
+            sent.add(request.path());
+            inFlight.add(Promise.promise());
+            return inFlight.getLast().future();
+          },
+          (delay, task) -> {
+            delays.add(delay);
+            timers.add(task);
+          },
+          4,
+          job -> !lost.contains(job.name()));
+
+  @Test
+  void aWideJobLeavesRoomForAnother() {
+    queue("wide", Stage.STARTING, 100);
+    queue("small", Stage.STARTING, 1);
+
+    assertThat(sent).containsExactly("wide", "wide", "wide", "small");
+  }
+
+  @Test
+  void aRecoveryDoesNotWaitBehindNewJobs() {
+    burst();
+    queue("recovering", Stage.UNDER_WAY, 1);
+    answer(2, 201);
+
+    assertThat(sent).contains("recovering");
+  }
+
+  @Test
+  void aRefusalWithdrawsTheRestOfItsJobAndNoOther() {
+    List<Future<Reply>> refused = queue("refused", Stage.STARTING, 10);
+    queue("other", Stage.STARTING, 2);
+    answer(1, 403);
+
+    assertThat(refused.subList(3, 10)).allMatch(reply -> !reply.result().wasSent());
+    assertThat(sent).filteredOn("other"::equals).hasSize(2);
+  }
+
+  @Test
+  void pushBackPausesItForAsLongAsAskedAndHalvesIt() {
+    burst();
+    inFlight.remove().complete(new Reply(429, Buffer.buffer(), Duration.ofSeconds(7)));
+    answer(3, 409);
+    assertThat(inFlight).isEmpty();
+    assertThat(delays).containsExactly(Duration.ofSeconds(7));
+
+    timers.remove().run();
+    assertThat(inFlight).hasSize(2);
+  }
+
+  @Test
+  void ownershipIsAskedAsARequestLeaves() {
+    List<Future<Reply>> replies = queue("moving", Stage.STARTING, 4);
+    lost.add("moving");
+    answer(3, 201);
+
+    assertThat(sent).hasSize(3);
+    assertThat(replies.get(3).result().wasSent()).isFalse();
+  }
+
+  @Test
+  void anEventGoesAfterEveryJobsWrites() {
+    burst();
+    window.offer(Request.get("event"));
+    answer(20, 201);
+
+    assertThat(sent).hasSize(21).endsWith("event");
+  }
+
+  @Test
+  void whatCanWaitRunsOnceWhenTheBurstIsOver() {
+    AtomicInteger runs = new AtomicInteger();
+    Runnable report = runs::incrementAndGet;
+    burst();
+    window.inLull(report);
+    window.inLull(report);
+    timers.remove().run();
+    assertThat(runs).hasValue(0);
+
+    answer(20, 201);
+    timers.remove().run();
+    assertThat(runs).hasValue(1);
+    assertThat(timers).isEmpty();
+  }
+
+  private void burst() {
+    IntStream.range(0, 20).forEach(index -> queue("job" + index, Stage.STARTING, 1));
+  }
+
+  private List<Future<Reply>> queue(String job, Stage stage, int count) {
+    return IntStream.range(0, count)
+        .mapToObj(unused -> window.send(new JobKey("tfjob", "ml", job), stage, Request.get(job)))
+        .toList();
+  }
+
+  private void answer(int count, int code) {
+    IntStream.range(0, count).forEach(unused -> inFlight.remove().complete(Reply.of(code, "{}")));
+  }
+}
