@@ -92,7 +92,8 @@ public final class FairnessBenchmark {
     assertThat(apply.waitFor()).as(output).isZero();
     JsonNode token =
         rig.cluster.post(
-            "/api/v1/namespaces/coxswain-system/serviceaccounts/coxswain/token", json("{'spec': {}}"));
+            "/api/v1/namespaces/coxswain-system/serviceaccounts/coxswain/token",
+            json("{'spec': {}}"));
     return rig.cluster.kubeconfig(rig.cluster.address(), token.at("/status/token").asString());
   }
 
