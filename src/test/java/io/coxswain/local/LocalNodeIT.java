@@ -6,12 +6,12 @@ import static io.coxswain.local.TestNode.TRANSCRIPT;
 import static io.coxswain.local.TestNode.awaitMain;
 import static io.coxswain.local.TestNode.awaitPhase;
 import static io.coxswain.local.TestNode.configMap;
-import static io.coxswain.local.TestNode.create;
 import static io.coxswain.local.TestNode.ending;
 import static io.coxswain.local.TestNode.firstLine;
 import static io.coxswain.local.TestNode.main;
 import static io.coxswain.local.TestNode.pod;
 import static io.coxswain.local.TestNode.run;
+import static io.coxswain.local.TestNode.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
@@ -32,7 +32,7 @@ class LocalNodeIT {
 
   @Test
   void initContainersRunFirstAndShareVolumesWithTheMainOne() {
-    create(
+    submit(
         "ordered",
         """
         restartPolicy: Never
@@ -56,7 +56,7 @@ class LocalNodeIT {
 
   @Test
   void aFailedInitContainerFailsThePodBeforeItsWorkStarts() {
-    create(
+    submit(
         "unprepared",
         """
         restartPolicy: Never
@@ -71,7 +71,7 @@ class LocalNodeIT {
 
   @Test
   void aNativeSidecarIsStoppedWhenTheWorkEnds() {
-    create(
+    submit(
         "served",
         """
         restartPolicy: Never
@@ -88,7 +88,7 @@ class LocalNodeIT {
   @Test
   void aContainerWaitsForItsSecretAndThenSeesAllItsVariables() {
     CLIENT.resource(configMap("settings")).create();
-    create(
+    submit(
         "configured",
         """
         restartPolicy: Never
@@ -134,7 +134,7 @@ class LocalNodeIT {
 
   @Test
   void aMessageWrittenToTheTerminationLogOutranksTheOutput() {
-    create(
+    submit(
         "explaining",
         """
         restartPolicy: Never
@@ -148,8 +148,8 @@ class LocalNodeIT {
 
   @Test
   void aCommandThatIsAbsentOrUnknownIsAStartError() {
-    create("absent", "{restartPolicy: Never, containers: [{name: main, image: i}]}");
-    create(
+    submit("absent", "{restartPolicy: Never, containers: [{name: main, image: i}]}");
+    submit(
         "unknown",
         "{restartPolicy: Never, containers: [{name: main, image: i, command: [no-such-program]}]}");
 

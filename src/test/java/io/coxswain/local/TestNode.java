@@ -56,7 +56,7 @@ final class TestNode {
     return pod;
   }
 
-  static void create(String name, String spec) {
+  static void submit(String name, String spec) {
     CLIENT.resource(parse(name, spec)).create();
   }
 

@@ -118,7 +118,11 @@ final class Accounts {
         job.wish.suspended || hasHung(retired)
             ? 0
             : retired.stream()
-                .filter(pod -> failedPlainly(pod) && job.wish.replicas().contains(pod.replica))
+                .filter(
+                    pod ->
+                        failedPlainly(pod)
+                            && !hasTwin(pod)
+                            && job.wish.replicas().contains(pod.replica))
                 .count();
     Rule.EXACT_RETRIES.require(
         least <= charged && charged <= most,
@@ -176,6 +180,16 @@ final class Accounts {
 
   private boolean failedPlainly(PodTruth pod) {
     return pod.fate == Fate.FAILED && !pod.wasDisrupted() && truth.isPlain(pod);
+  }
+
+  /** A create that lands twice makes two pods for one place, and only one of them is judged. */
+  private static boolean hasTwin(PodTruth pod) {
+    return pod.job.pods.stream()
+        .anyMatch(
+            other ->
+                other != pod
+                    && other.name.equals(pod.name)
+                    && other.incarnation.equals(pod.incarnation));
   }
 
   private static boolean hasHung(List<PodTruth> pods) {
