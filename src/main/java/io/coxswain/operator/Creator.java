@@ -119,14 +119,18 @@ final class Creator {
             });
   }
 
-  /** The name may be held by this very create, whose reply was lost, or by a stranger. */
+  /**
+   * The name may be held by this very create, whose reply was lost, or by a stranger. A pod's
+   * status is left to the watch: seen ahead of its peers', its failure would pass for the first.
+   */
   private Future<Void> lookAtHolder(Batch batch, Create create, Reply doubtful) {
     return engine
         .window()
         .send(
             job.key(),
             Stage.UNDER_WAY,
-            Request.get(Resources.object(create.kind().kind(), job.namespace(), create.name())))
+            Request.get(Resources.object(create.kind().kind(), job.namespace(), create.name()))
+                .metadataOnly())
         .onSuccess(
             reply -> {
               Optional<Found> holder =

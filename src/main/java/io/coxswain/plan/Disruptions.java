@@ -1,7 +1,9 @@
 package io.coxswain.plan;
 
+import io.coxswain.job.Job;
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState.Remark;
+import io.coxswain.job.Setting;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -41,10 +43,21 @@ final class Disruptions {
   }
 
   /** A gang need not wait out the timeout to know why a peer fell silent. */
-  static Optional<String> onSilentNode(Pass pass, Pod pod, @Nullable Exit exit) {
+  static Optional<Ending> cutOff(Pass pass, Pod pod, @Nullable Exit exit) {
     return LostNodes.downSince(pass, pod)
         .filter(since -> precedes(since, exit))
-        .map(since -> "was cut off when its node stopped being Ready");
+        .map(
+            since ->
+                Verdicts.ending(
+                    pass,
+                    Ending.Verdict.DISRUPTED,
+                    pod,
+                    exit,
+                    "was cut off when its node stopped being Ready"));
+  }
+
+  static boolean areFree(Job job) {
+    return job.setting(Setting.ON_DISRUPTION) == Setting.OnDisruption.REPLACE;
   }
 
   static boolean isByKubelet(Remark mark) {

@@ -40,7 +40,7 @@ final class GangRecovery implements Recovery {
     this.pass = pass;
     this.review = review;
     if (pass.job().isValid()) {
-      refundIfDisrupted();
+      Refunds.grant(pass);
       decide();
     }
   }
@@ -106,9 +106,9 @@ final class GangRecovery implements Recovery {
             .filter(pod -> mayBeRunning(pod) && !ended.contains(pod.replica()))
             .toList();
     restartFor =
-        replacesDisrupted()
+        Disruptions.areFree(pass.job())
             ? peers.stream()
-                .flatMap(pod -> cutOff(pod, null).stream())
+                .flatMap(pod -> Disruptions.cutOff(pass, pod, null).stream())
                 .map(Ending::asReason)
                 .findFirst()
                 .orElse(null)
@@ -175,41 +175,5 @@ final class GangRecovery implements Recovery {
 
   private static Reason retryOf(Held failure) {
     return new Reason(failure.pod(), failure.node(), failure.cause(), true, false);
-  }
-
-  /** The pods of the attempt before may yet show that its failure was not the job's fault. */
-  private void refundIfDisrupted() {
-    if (!pass.journal().isRefundable() || !replacesDisrupted()) {
-      return;
-    }
-    for (Pod pod : pass.children().pods()) {
-      if (pod.incarnation().attempt() != pass.journal().attempt() - 1
-          || Evictions.isForNodePressure(pod)) {
-        continue;
-      }
-      Exit exit =
-          pass.job()
-              .workload()
-              .role(pod.replica().role())
-              .flatMap(role -> Exit.of(pod.state(), pod.restartPolicy(), role.template()))
-              .orElse(null);
-      Optional<Ending> disruption =
-          Disruptions.marked(pod, exit)
-              .map(what -> Verdicts.ending(pass, Verdict.DISRUPTED, pod, exit, what))
-              .or(() -> cutOff(pod, exit));
-      if (disruption.isPresent()) {
-        pass.journal().refund(disruption.get());
-        return;
-      }
-    }
-  }
-
-  private Optional<Ending> cutOff(Pod pod, @Nullable Exit exit) {
-    return Disruptions.onSilentNode(pass, pod, exit)
-        .map(what -> Verdicts.ending(pass, Verdict.DISRUPTED, pod, exit, what));
-  }
-
-  private boolean replacesDisrupted() {
-    return pass.job().setting(Setting.ON_DISRUPTION) == Setting.OnDisruption.REPLACE;
   }
 }

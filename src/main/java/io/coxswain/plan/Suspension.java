@@ -8,6 +8,7 @@ final class Suspension {
 
   static Plan suspend(Pass pass) {
     Journal journal = pass.journal();
+    Refunds.grant(pass);
     boolean justSuspended = pass.job().status().state() != State.SUSPENDED;
     if (!journal.launched().isEmpty() || (justSuspended && journal.attemptStart().isPresent())) {
       pass.children()

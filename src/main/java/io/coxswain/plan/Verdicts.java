@@ -83,9 +83,7 @@ final class Verdicts {
   }
 
   private static Verdict ofDisruption(Job job, Role role, @Nullable Integer code) {
-    return job.setting(Setting.ON_DISRUPTION) == Setting.OnDisruption.FAIL
-        ? ofFailure(job, role, code)
-        : Verdict.DISRUPTED;
+    return Disruptions.areFree(job) ? Verdict.DISRUPTED : ofFailure(job, role, code);
   }
 
   private static Verdict ofFailure(Job job, Role role, @Nullable Integer code) {

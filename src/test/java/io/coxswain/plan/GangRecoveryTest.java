@@ -237,4 +237,14 @@ class GangRecoveryTest {
 
     assertThat(scene.after("59s").state()).isEqualTo(RUNNING);
   }
+
+  @Test
+  void aRetryIsGivenBackToAJobThatHasBeenSuspendedMeanwhile() {
+    Scene scene =
+        workers(2, "ExitCode").gang().start().slowToStop("worker-1").exit("worker-0", 137);
+    scene.edit(job -> job.runPolicy("suspend", true));
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+
+    assertThat(scene.after("40s").nodeDown("worker-1").ledger().retries()).isZero();
+  }
 }

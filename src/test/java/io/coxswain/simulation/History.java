@@ -93,6 +93,7 @@ final class History {
   private void startOperator() {
     operator = standby == null ? new OperatorProcess(this, framework, defaults) : standby;
     standby = time.chance(30) ? new OperatorProcess(this, framework, defaults) : null;
+    truth.blindAt = time.millis();
     operator.serve();
   }
 

@@ -18,6 +18,7 @@ final class ModelApi {
       String name,
       String query,
       boolean forLog,
+      boolean metadataOnly,
       JsonNode body,
       long sentAt) {
     static Call of(Request request, long now) {
@@ -29,6 +30,7 @@ final class ModelApi {
           parts.length > 1 ? parts[1] : "",
           request.path().substring(path.length()),
           path.endsWith("/log"),
+          request.accept().contains("PartialObjectMetadata"),
           request.body() == null ? Json.object() : request.body().get(),
           now);
     }
@@ -63,7 +65,10 @@ final class ModelApi {
       return Reply.of(404, "not found");
     }
     return switch (call.method()) {
-      case "GET" -> call.forLog() ? kubelets.lastLine(object) : Reply.of(200, Json.write(object));
+      case "GET" ->
+          call.forLog()
+              ? kubelets.lastLine(object)
+              : (call.metadataOnly() ? metadataOf(object) : Reply.of(200, Json.write(object)));
       case "PUT" -> putStatus(call, object);
       case "PATCH" -> patch(call, object);
       case "DELETE" -> delete(call, object);
