@@ -78,6 +78,11 @@ public final class ApiServer implements Api {
     return reachability.holds();
   }
 
+  /** This process is about to close its connections, which is no outage. */
+  public void leave() {
+    reachability.leave();
+  }
+
   /** Reports each request that has ended. */
   public void observe(BiConsumer<Request, Reply> observer) {
     observers.add(observer);

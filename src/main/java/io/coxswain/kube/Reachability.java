@@ -22,6 +22,7 @@ final class Reachability {
 
   private final URI server;
   private boolean reachable = true;
+  private boolean leaving;
   private int unanswered;
   private long answeredAt = System.nanoTime();
   private Instant throttledAt = Instant.EPOCH;
@@ -37,9 +38,15 @@ final class Reachability {
   /** The time is the request's start, by {@link System#nanoTime}. */
   void cannotConnect(Throwable cause, long began) {
     // A refused certificate is only named beneath the failure of the handshake.
-    Throwable reason =
-        cause instanceof SSLException ? requireNonNullElse(cause.getCause(), cause) : cause;
+    Throwable reason = cause;
+    while (reason instanceof SSLException && reason.getCause() != null) {
+      reason = reason.getCause();
+    }
     lost(requireNonNullElse(reason.getMessage(), reason.toString()), began);
+  }
+
+  void leave() {
+    leaving = true;
   }
 
   void answered() {
@@ -70,7 +77,7 @@ final class Reachability {
     if (began - answeredAt < 0) {
       return; // a straggler from an outage that has ended
     }
-    if (reachable) {
+    if (reachable && !leaving) {
       LOG.warn("Cannot reach the API server at {}; trying again until it answers: {}", server, why);
     }
     reachable = false;

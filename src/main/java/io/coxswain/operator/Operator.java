@@ -173,7 +173,10 @@ public final class Operator extends VerticleBase {
   public Future<Void> drain() {
     serving = false;
     ready.tryFail(new StartupException("stopped before it was ready"));
-    return membership.leave().compose(unused -> engine.window().settled(job -> true));
+    return membership
+        .leave()
+        .compose(unused -> engine.window().settled(job -> true))
+        .onComplete(unused -> server.leave());
   }
 
   private void connect() {
