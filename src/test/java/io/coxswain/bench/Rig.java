@@ -96,7 +96,9 @@ final class Rig implements AutoCloseable {
     return sum(THROTTLED, 1, fetch("/metrics"));
   }
 
+  /** A scrape comes first, since the one worker thread starts only when it is first needed. */
   long threads() throws IOException {
+    fetch("/metrics");
     try (Stream<Path> tasks = Files.list(Path.of("/proc/" + operator.pid() + "/task"))) {
       return tasks.count();
     }

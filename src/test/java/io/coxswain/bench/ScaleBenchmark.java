@@ -30,12 +30,12 @@ public final class ScaleBenchmark {
 
   private void run() throws Exception {
     say("ready with no jobs: %.2f s", rig.start(rig.cluster.kubeconfig()));
-    submit(0, 10);
-    say("threads with 10 jobs: %d", rig.threads());
     comeAndGo(JOBS / 10);
     double empty = probe("on an empty cluster");
     say("live heap after %d jobs have come and gone: %.1f MiB", JOBS / 10, rig.liveHeap());
 
+    submit(0, 10);
+    say("threads with 10 jobs: %d", rig.threads());
     submit(10, JOBS);
     say("threads with %d jobs: %d", JOBS, rig.threads());
     say("live heap with %d unfinished jobs: %.1f MiB", JOBS, rig.liveHeap());
