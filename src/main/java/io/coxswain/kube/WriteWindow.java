@@ -38,6 +38,8 @@ public final class WriteWindow {
   /** Which queue a job waits in. */
   public enum Stage {
     STARTING,
+    /** Still starting, but it has had its turn: it goes ahead of the jobs that have not. */
+    HALF_STARTED,
     UNDER_WAY
   }
 
@@ -90,7 +92,11 @@ public final class WriteWindow {
     lane.waiting.add(new Write(request, reply));
     if (!lane.queued) {
       lane.queued = true;
-      (stage == Stage.STARTING ? starting : underWay).add(lane);
+      switch (stage) {
+        case STARTING -> starting.addLast(lane);
+        case HALF_STARTED -> starting.addFirst(lane);
+        case UNDER_WAY -> underWay.addLast(lane);
+      }
     }
     sendWhatFits();
     return reply.future();

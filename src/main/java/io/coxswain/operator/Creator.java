@@ -75,7 +75,7 @@ final class Creator {
                 send(
                     batch,
                     creates,
-                    batch.made.isEmpty() ? stage : Stage.UNDER_WAY,
+                    stage == Stage.STARTING && !batch.made.isEmpty() ? Stage.HALF_STARTED : stage,
                     ChildKind.POD::equals))
         .compose(unused -> send(batch, creates, Stage.UNDER_WAY, ChildKind.AUTOSCALER::equals))
         .onSuccess(unused -> conclude(batch));

@@ -8,7 +8,7 @@ import io.coxswain.job.Retention;
 import io.coxswain.kube.Backoff;
 import io.coxswain.kube.Request;
 import io.coxswain.kube.Resources;
-import io.coxswain.kube.WriteWindow;
+import io.coxswain.kube.WriteWindow.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -29,6 +29,9 @@ final class Sweeper {
 
   /** How often to look at jobs that are overdue: another replica's, or ones that were refused. */
   private static final Duration RECHECK = Duration.ofSeconds(1);
+
+  /** More deletes than this queue with new jobs, where they delay no recovery. */
+  private static final int FEW = 64;
 
   private final Engine engine;
   private final Expiries expiries;
@@ -70,7 +73,7 @@ final class Sweeper {
               .filter(current -> expiries.holds(current) && owned.test(current.id().key()))
               .orElse(null);
       if (job != null && !now.isBefore(backoff.retryAt()) && deleting.add(uid)) {
-        delete(job, backoff);
+        delete(job, backoff, due.size() > FEW ? Stage.STARTING : Stage.UNDER_WAY);
       }
     }
     return Stream.concat(
@@ -80,7 +83,7 @@ final class Sweeper {
   }
 
   /** The version makes sure that nobody has lengthened the job's TTL meanwhile. */
-  private void delete(Job job, Backoff backoff) {
+  private void delete(Job job, Backoff backoff, Stage stage) {
     JobId id = job.id();
     Request request =
         Request.delete(
@@ -92,7 +95,7 @@ final class Sweeper {
                     .put("resourceVersion", Long.toString(job.version())));
     engine
         .window()
-        .send(id.key(), WriteWindow.Stage.UNDER_WAY, request)
+        .send(id.key(), stage, request)
         .onSuccess(
             reply -> {
               if (reply.ok()) {

@@ -22,6 +22,19 @@ import tools.jackson.databind.JsonNode;
 
 /** Every public name, one a line, in such a way that a change that breaks users removes a line. */
 final class Surface {
+  private static final List<String> LIMITS =
+      List.of(
+          "required",
+          "enum",
+          "pattern",
+          "minimum",
+          "maximum",
+          "minLength",
+          "maxLength",
+          "minItems",
+          "maxItems",
+          "x-kubernetes-validations");
+
   private final TreeSet<String> lines = new TreeSet<>();
 
   private Surface() {}
@@ -100,7 +113,7 @@ final class Surface {
                   field.has("type") ? field.get("type").toString().replace("\"", "") : "any";
               String promise =
                   required.contains(name) != received ? "" : received ? " always" : " optional";
-              add(path + "." + name, type + promise);
+              add(path + "." + name, type + promise + (received ? "" : limitsOf(field)));
               // A pod template is Kubernetes' to keep compatible.
               if (!name.equals("template")) {
                 addSchema(path + "." + name, field, received);
@@ -108,6 +121,7 @@ final class Surface {
             });
     for (String nested : List.of("items", "additionalProperties")) {
       if (schema.path(nested).isObject()) {
+        add(path + "[]" + (received ? "" : limitsOf(schema.get(nested))));
         addSchema(path + "[]", schema.get(nested), received);
       }
     }
@@ -115,6 +129,14 @@ final class Surface {
       schema.path(parts).forEach(part -> addSchema(path, part, received));
     }
     schema.path("enum").forEach(value -> add(path, "may be", value));
+  }
+
+  /** Part of the field's own line, so that a limit which is added changes a released line. */
+  private static String limitsOf(JsonNode field) {
+    return LIMITS.stream()
+        .filter(field::has)
+        .map(limit -> " " + limit + "=" + field.get(limit))
+        .collect(joining());
   }
 
   private void add(Object... words) {

@@ -91,6 +91,11 @@ final class Judge {
     accounts.auditRefund(job, pod.incarnation.attempt() - 1);
   }
 
+  void patches(Call call, JsonNode object) {
+    Rule.NO_EARLY_DELETE.require(
+        truth.jobs.containsKey(Store.ownerOf(object)), "a stranger's object was changed", call);
+  }
+
   void deletes(Call call, JsonNode object, boolean forced) {
     JobTruth job = truth.jobs.get(Resources.uidOf(object));
     if (job != null) {

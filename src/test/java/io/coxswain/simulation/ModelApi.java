@@ -112,6 +112,7 @@ final class ModelApi {
     if (!Json.text(call.body().get(0), "value").equals(Resources.uidOf(object))) {
       return Reply.of(422, "the test failed");
     }
+    judge.patches(call, object);
     return metadataOf(
         store.update(
             call.resource(),

@@ -1,0 +1,100 @@
+package io.coxswain.operator;
+
+import static io.coxswain.fixture.Sample.workers;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Scene;
+import io.coxswain.job.Job;
+import io.coxswain.job.JobKey;
+import io.coxswain.job.Nodes;
+import io.coxswain.job.Status;
+import io.coxswain.kube.Cache;
+import io.coxswain.kube.Reply;
+import io.coxswain.kube.Request;
+import io.coxswain.kube.WriteWindow;
+import io.coxswain.plan.Plan;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The order in which real executors' writes leave the window when many jobs arrive at once. */
+class BurstTest {
+  private static final int JOBS = 300;
+  private static final int WIDTH = 32;
+
+  private final List<String> sent = new ArrayList<>();
+  private final Deque<Promise<Reply>> inFlight = new ArrayDeque<>();
+  private final WriteWindow window =
+      new WriteWindow(this::send, (delay, task) -> {}, WIDTH, job -> true);
+  private final Engine engine =
+      new Engine(
+          new Cache(),
+          () -> Nodes.UNKNOWN,
+          Map::of,
+          this::send,
+          window,
+          (delay, task) -> {},
+          Clock.systemUTC(),
+          new Takeover());
+
+  @BeforeEach
+  void submitABurst() {
+    for (int index = 0; index < JOBS; index++) {
+      Job job =
+          workers(5, "Never")
+              .setting("service", "shared")
+              .set("/metadata/name", "'j" + index + "'")
+              .read();
+      new Executor(engine, new LogReader(engine), job.id(), () -> {}).pass(job);
+    }
+  }
+
+  @Test
+  void aVerdictWaitsForNoBacklogOfNewPods() {
+    answer(2 * JOBS);
+    int before = sent.size();
+    window.send(
+        new JobKey("tfjob", "ml", "running"), WriteWindow.Stage.UNDER_WAY, Request.get("verdict"));
+    answer(2);
+
+    assertThat(sent.subList(before, sent.size())).contains("verdict");
+  }
+
+  @Test
+  void aReportWaitsForTheBurstButNotForEverAndAVerdictNotAtAll() {
+    Instant now = Scene.START;
+    Job job = workers(1, "Never").read();
+    Status status = workers(1, "Never").submit().status();
+    StatusWriter writer = new StatusWriter(engine, () -> {});
+    Instant overdue = now.plusSeconds(30);
+
+    assertThat(writer.dueAt(job, planOf(status, false), false, now)).contains(overdue);
+    assertThat(writer.dueAt(job, planOf(status, true), false, now)).contains(now);
+    assertThat(writer.dueAt(job, planOf(status, false), false, overdue)).contains(overdue);
+    answer(6 * JOBS);
+    assertThat(writer.dueAt(job, planOf(status, false), false, now)).contains(now);
+  }
+
+  private static Plan planOf(Status status, boolean decisive) {
+    return new Plan(status, decisive, List.of(), false, List.of(), List.of(), List.of(), null);
+  }
+
+  private Future<Reply> send(Request request) {
+    sent.add(request.path());
+    inFlight.add(Promise.promise());
+    return inFlight.getLast().future();
+  }
+
+  private void answer(int count) {
+    IntStream.range(0, count).forEach(unused -> inFlight.remove().complete(Reply.of(201, "{}")));
+  }
+}
