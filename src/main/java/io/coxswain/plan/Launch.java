@@ -130,7 +130,10 @@ final class Launch {
                     "Waiting for the pods of the attempt before to go, "
                         + pod.name()
                         + " among them"));
+    // Until the new attempt is stored, a create for the last may still land unretired.
+    boolean stored = pass.journal().attempt() == job.status().ledger().attempt().number();
     return old.isEmpty()
+        && stored
         && job.workload().replicas().stream().filter(this::needsPod).allMatch(this::isFree)
         && hasWaited(pass.journal().attemptDelay());
   }

@@ -44,6 +44,14 @@ class PresumptionsTest {
     assertThat(mayBegin(Reply.of(200, "{\"items\": []}"))).isTrue();
   }
 
+  @Test
+  void itDoesNotBeginInThePassThatEndsTheLast() {
+    Plan plan = Planner.plan(scene.job(), NOTHING, Scene.START);
+
+    assertThat(plan.status().ledger().attempt().number()).isEqualTo(1);
+    assertThat(plan.actions()).noneMatch(action -> action.kind() == ChildKind.POD);
+  }
+
   /** Plans a gang in mid-restart as a replica would whose cache shows none of its pods yet. */
   private boolean mayBegin(Reply list) {
     Job job = scene.slowToStop("worker-0").exit("worker-1", 137).job();
