@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The bundled examples, and jobs to check. */
-final class Examples {
-  static final Defaults DEFAULTS =
+public final class Examples {
+  public static final Defaults DEFAULTS =
       new Defaults(
           Settings.BUILT_IN,
           Map.of(),

@@ -2,25 +2,20 @@ package io.coxswain.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.Defaults;
+import io.coxswain.check.Examples;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.Frameworks;
 import io.coxswain.framework.JobReader;
-import io.coxswain.framework.PyTorch;
-import io.coxswain.framework.TrainingJob;
 import io.coxswain.job.Job;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
-import io.coxswain.job.Retention;
 import io.coxswain.job.Role;
-import io.coxswain.job.Settings;
 import io.coxswain.manifest.Manifests;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,16 +26,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Every file in {@code k8s/examples}, as a real API server stores it. */
 class ExamplesIT {
-  private static final Defaults DEFAULTS =
-      new Defaults(
-          Settings.BUILT_IN,
-          Map.of(),
-          Retention.KEEP_ALL,
-          "",
-          "",
-          new PyTorch.InitContainer("alpine", 1, ""),
-          TrainingJob.Images.BUILT_IN);
-
   private static ControlPlane plane;
   private static KubernetesClient client;
 
@@ -93,7 +78,7 @@ class ExamplesIT {
     JsonNode list = Json.parse(client.raw("/apis/" + kind.apiVersion() + "/" + kind.plural()));
     return list.path("items")
         .valueStream()
-        .map(job -> JobReader.read(framework, job, DEFAULTS))
+        .map(job -> JobReader.read(framework, job, Examples.DEFAULTS))
         .toList();
   }
 
