@@ -7,5 +7,5 @@ RUN mvn -B -q -Dquick -Dmaven.test.skip package
 FROM eclipse-temurin:17-jre
 COPY --from=build /src/target/coxswain.jar /opt/coxswain/coxswain.jar
 USER 65532:65532
-ENTRYPOINT ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms32m", "-XX:MaxRAMPercentage=60", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/coxswain/coxswain.jar"]
+ENTRYPOINT ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.1", "-Xms64m", "-Xmn32m", "-XX:MaxRAMPercentage=60", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/coxswain/coxswain.jar"]
 CMD ["run"]

@@ -12,6 +12,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.POJONode;
 
 /** The one JSON mapping: unknown fields are ignored, and absent or null means empty. */
 public final class Json {
@@ -54,8 +55,11 @@ public final class Json {
     return value.isString() ? value.stringValue() : "";
   }
 
-  /** A field's RFC 3339 time, or null if it has none. */
+  /** A field's time, in RFC 3339 or read already, or null if it has none. */
   public static @Nullable Instant time(JsonNode parent, String field) {
+    if (parent.path(field) instanceof POJONode node && node.getPojo() instanceof Instant time) {
+      return time;
+    }
     String text = text(parent, field);
     return text.isEmpty() ? null : Instant.parse(text);
   }

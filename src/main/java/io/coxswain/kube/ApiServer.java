@@ -3,7 +3,6 @@ package io.coxswain.kube;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.job.Durations;
-import io.coxswain.job.Json;
 import io.fabric8.kubernetes.client.Config;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -14,6 +13,7 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.RequestOptions;
 import java.net.URI;
@@ -24,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public final class ApiServer implements Api {
   private final URI server;
   private final RequestOptions origin;
   private final Identity identity;
+  private final Encodings encodings = new Encodings();
   private final HttpClient calls;
   private final HttpClient streams;
   private final List<BiConsumer<Request, Reply>> observers = new ArrayList<>();
@@ -94,11 +96,11 @@ public final class ApiServer implements Api {
   }
 
   /**
-   * Hands a successful reply's body over as it arrives. The request's timeout bounds each silence.
-   * Cancelling ends the stream early.
+   * Hands a successful reply's body, as it arrives, to the reader of its media type. The request's
+   * timeout bounds each silence. Cancelling ends the stream early.
    */
-  Exchange stream(Request request, Consumer<Buffer> chunks) {
-    Exchange exchange = new Exchange(request, chunks);
+  Exchange stream(Request request, Function<String, Consumer<Buffer>> readers) {
+    Exchange exchange = new Exchange(request, readers);
     exchange.begin(streams);
     return exchange;
   }
@@ -114,7 +116,7 @@ public final class ApiServer implements Api {
   /** One request, from its start to a reply or its deadline. */
   final class Exchange {
     private final Request request;
-    private final @Nullable Consumer<Buffer> chunks;
+    private final @Nullable Function<String, Consumer<Buffer>> readers;
     private final Promise<Reply> reply = Promise.promise();
     private final Promise<Void> opened = Promise.promise();
     private @Nullable HttpClientRequest sent;
@@ -122,9 +124,9 @@ public final class ApiServer implements Api {
     private long timer = -1;
     private long lastHeard;
 
-    private Exchange(Request request, @Nullable Consumer<Buffer> chunks) {
+    private Exchange(Request request, @Nullable Function<String, Consumer<Buffer>> readers) {
       this.request = request;
-      this.chunks = chunks;
+      this.readers = readers;
     }
 
     Future<Reply> reply() {
@@ -181,23 +183,20 @@ public final class ApiServer implements Api {
         http.reset();
         return Future.failedFuture("the request was given up");
       }
-      identity.addTo(http.headers().set("accept", request.accept()).set("user-agent", "coxswain"));
-      if (request.body() == null) {
-        return http.send();
-      }
-      Buffer body = Buffer.buffer(Json.MAPPER.writeValueAsBytes(request.body().get()));
-      return http.putHeader("content-type", request.contentType()).send(body);
+      identity.addTo(http.headers());
+      return encodings.send(request, http);
     }
 
     private Future<Reply> receive(HttpClientResponse response) {
       reachability.answered();
-      Consumer<Buffer> consumer = chunks;
-      if (consumer == null || response.statusCode() != 200) {
+      if (readers == null || response.statusCode() != 200) {
         return response
             .body()
             .map(body -> new Reply(response.statusCode(), body, retryAfter(response)))
             .map(answer -> answer.vettedFor(request));
       }
+      Consumer<Buffer> consumer =
+          readers.apply(requireNonNullElse(response.getHeader(HttpHeaders.CONTENT_TYPE), ""));
       opened.complete();
       response.exceptionHandler(cause -> end(Reply.unanswered(cause)));
       response.handler(
@@ -244,7 +243,7 @@ public final class ApiServer implements Api {
     }
 
     private static Duration retryAfter(HttpClientResponse response) {
-      String seconds = response.getHeader("retry-after");
+      String seconds = response.getHeader(HttpHeaders.RETRY_AFTER);
       return seconds != null && seconds.matches("\\d{1,6}")
           ? Duration.ofSeconds(Long.parseLong(seconds))
           : Duration.ZERO;

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.exc.StreamReadException;
@@ -19,6 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Fields {
   /** Name, namespace, UID and version, which all others include. */
   public static final Fields IDENTITY = of();
+
+  static final Fields ALL = new Fields();
 
   private final Map<String, Fields> children = new HashMap<>();
 
@@ -48,6 +51,11 @@ public final class Fields {
     Fields event = of("type");
     event.children.put("object", object);
     return event;
+  }
+
+  /** What is in use of one of these fields, or null if nothing is. */
+  @Nullable Fields within(String name) {
+    return children.isEmpty() ? this : children.get(name);
   }
 
   JsonNode parse(byte[] json, int offset, int length) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.client.Config;
 import io.vertx.core.Context;
 import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.slf4j.LoggerFactory;
 /** The headers that say who we are. Tokens rotate, so they are read again, off the event loop. */
 final class Identity {
   private static final Logger LOG = LoggerFactory.getLogger(Identity.class);
+  private static final CharSequence AGENT = HttpHeaders.createOptimized("coxswain");
   private static final Duration FRESH = Duration.ofMinutes(1);
   private static final Duration LEAST_AGE = Duration.ofSeconds(1);
 
@@ -21,6 +23,7 @@ final class Identity {
   private final Kubeconfig kubeconfig;
   private final Config first;
   private Config config;
+  private @Nullable CharSequence authorization;
   private Instant loaded = Instant.now();
   private boolean loading;
   private boolean failureTold;
@@ -30,13 +33,14 @@ final class Identity {
     this.kubeconfig = kubeconfig;
     this.first = config;
     this.config = config;
+    this.authorization = authorizationOf(config);
   }
 
   void addTo(MultiMap headers) {
     reloadIfOlderThan(FRESH);
-    String token = tokenOf(config);
-    if (token != null) {
-      headers.set("authorization", "Bearer " + token.strip());
+    headers.set(HttpHeaders.USER_AGENT, AGENT);
+    if (authorization != null) {
+      headers.set(HttpHeaders.AUTHORIZATION, authorization);
     }
     if (config.getImpersonateUsername() != null) {
       headers.set("impersonate-user", config.getImpersonateUsername());
@@ -72,6 +76,7 @@ final class Identity {
       keep(new StartupException("they hold no token"));
     } else {
       config = fresh;
+      authorization = authorizationOf(fresh);
       failureTold = false;
     }
   }
@@ -82,6 +87,12 @@ final class Identity {
           "Keeping the credentials in use, as new ones cannot be read: {}", cause.getMessage());
     }
     failureTold = true;
+  }
+
+  /** Made once, since a token is long and goes with every request. */
+  private static @Nullable CharSequence authorizationOf(Config config) {
+    String token = tokenOf(config);
+    return token == null ? null : HttpHeaders.createOptimized("Bearer " + token.strip());
   }
 
   private static @Nullable String tokenOf(Config config) {

@@ -11,10 +11,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Keeps a {@link Sink} up to date with a collection, through any failure, until it is closed. */
@@ -121,21 +121,13 @@ public final class ListWatch {
               if (closed) {
                 return;
               }
-              JsonNode page = reply.ok() ? pageOf(reply) : Json.object();
+              JsonNode page = reply.ok() ? reply.json(query.fields().inList()) : Json.object();
               if (Resources.versionOf(page) == 0) {
                 failed(reply);
               } else {
                 takePage(page, uids);
               }
             });
-  }
-
-  private JsonNode pageOf(Reply reply) {
-    try {
-      return query.fields().inList().parse(reply.body().getBytes(), 0, reply.body().length());
-    } catch (JacksonException e) {
-      return Json.object();
-    }
   }
 
   private void takePage(JsonNode page, Set<String> uids) {
@@ -158,10 +150,8 @@ public final class ListWatch {
   private void watch() {
     lastActive = Instant.now();
     broken = null;
-    EventStream events = new EventStream(query.fields(), this::take);
     ApiServer.Exchange exchange =
-        server.stream(
-            query.watch(version, WATCH_LENGTH).within(SILENCE), chunk -> feed(events, chunk));
+        server.stream(query.watch(version, WATCH_LENGTH).within(SILENCE), this::readerOf);
     watch = exchange;
     Promise<Void> lasted = Promise.promise();
     exchange.opened().onSuccess(unused -> timers.after(REPLAY, lasted::complete));
@@ -174,6 +164,11 @@ public final class ListWatch {
               }
             });
     exchange.reply().onSuccess(reply -> watchEnded(reply, lasted.future().isComplete()));
+  }
+
+  private Consumer<Buffer> readerOf(String mediaType) {
+    EventStream events = new EventStream(mediaType, query.fields(), this::take);
+    return chunk -> feed(events, chunk);
   }
 
   private void feed(EventStream events, Buffer chunk) {

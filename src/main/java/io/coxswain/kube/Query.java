@@ -1,5 +1,6 @@
 package io.coxswain.kube;
 
+import io.coxswain.job.ChildKind;
 import io.coxswain.job.Kind;
 import java.time.Duration;
 
@@ -55,6 +56,8 @@ public record Query(
   }
 
   private Request request(String parameters) {
-    return Request.get(Resources.collection(kind, namespace) + "?" + parameters + selector);
+    Request request =
+        Request.get(Resources.collection(kind, namespace) + "?" + parameters + selector);
+    return kind.equals(ChildKind.POD.kind()) ? request.preferringProtobuf() : request;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.job.Json;
 import io.coxswain.job.Words;
 import io.vertx.core.buffer.Buffer;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
@@ -64,7 +65,7 @@ public record Reply(int code, Buffer body, Duration retryAfter) {
   Reply vettedFor(Request request) {
     boolean foreign =
         ok()
-            ? request.accept().startsWith(Request.JSON) && !holdsAnObject()
+            ? request.expectsAnObject() && !holdsAnObject()
             : notFound() && !Json.text(json(), "kind").equals("Status") && !lacksCrd(request);
     return foreign
         ? of(
@@ -75,7 +76,7 @@ public record Reply(int code, Buffer body, Duration retryAfter) {
   }
 
   private boolean holdsAnObject() {
-    return body.length() > 0 && body.getByte(0) == '{';
+    return Protobuf.isIn(body) || (body.length() > 0 && body.getByte(0) == '{');
   }
 
   /** This is the one 404 that the API server gives without a Status. */
@@ -84,20 +85,18 @@ public record Reply(int code, Buffer body, Duration retryAfter) {
         && words().equals("404 page not found");
   }
 
-  /** The body, or a missing node if it is not JSON, as a proxy's error page is not. */
+  /** The body, or a missing node if it is neither JSON nor protobuf, like a proxy's error page. */
   public JsonNode json() {
-    try {
-      return Json.MAPPER.readTree(body.getBytes());
-    } catch (JacksonException e) {
-      return Json.MAPPER.missingNode();
-    }
+    return json(Fields.ALL);
   }
 
   /** As {@link #json()}, with only these fields. */
   public JsonNode json(Fields fields) {
     try {
-      return fields.parse(body.getBytes(), 0, body.length());
-    } catch (JacksonException e) {
+      return Protobuf.isIn(body)
+          ? ProtobufReader.object(body.getBytes(), fields)
+          : fields.parse(body.getBytes(), 0, body.length());
+    } catch (JacksonException | UncheckedIOException e) {
       return Json.MAPPER.missingNode();
     }
   }
@@ -105,7 +104,8 @@ public record Reply(int code, Buffer body, Duration retryAfter) {
   /** Why the request failed, in the server's words, as one line. */
   public String words() {
     String message = Json.text(json(), "message");
-    String words = Words.head(message.isEmpty() ? body.toString() : message, LONGEST_WORDS);
+    boolean isPlainText = message.isEmpty() && !Protobuf.isIn(body);
+    String words = Words.head(isPlainText ? body.toString() : message, LONGEST_WORDS);
     return words.isEmpty() ? "HTTP status " + code : words;
   }
 }

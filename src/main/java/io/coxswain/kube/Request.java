@@ -23,9 +23,9 @@ public record Request(
     Duration timeout) {
   static final String JSON = "application/json";
 
-  private static final String METADATA = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
-  private static final String METADATA_LIST =
-      JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+  private static final String PROTOBUF = Protobuf.MEDIA_TYPE + "," + JSON;
+  private static final String METADATA = convertedTo("PartialObjectMetadata");
+  private static final String METADATA_LIST = convertedTo("PartialObjectMetadataList");
 
   /** An admission webhook may take 30 s. */
   private static final Duration TIMEOUT = Duration.ofSeconds(35);
@@ -57,11 +57,16 @@ public record Request(
 
   /** Asks for only the metadata in reply, which spares both sides the rest. */
   public Request metadataOnly() {
-    return accepting(METADATA + "," + JSON);
+    return accepting(METADATA);
   }
 
   public Request metadataListOnly() {
-    return accepting(METADATA_LIST + "," + JSON);
+    return accepting(METADATA_LIST);
+  }
+
+  /** Only for the kinds in {@link ProtobufSchema}. */
+  Request preferringProtobuf() {
+    return accepting(PROTOBUF);
   }
 
   public Request accepting(String types) {
@@ -74,5 +79,14 @@ public record Request(
 
   String contentType() {
     return method.equals(HttpMethod.PATCH) ? "application/json-patch+json" : JSON;
+  }
+
+  boolean expectsAnObject() {
+    return accept.endsWith(JSON);
+  }
+
+  private static String convertedTo(String kind) {
+    String as = ";as=" + kind + ";g=meta.k8s.io;v=v1";
+    return String.join(",", Protobuf.MEDIA_TYPE + as, JSON + as, JSON);
   }
 }

@@ -12,7 +12,8 @@ import io.coxswain.testing.TestNamespace;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.TreeSet;
+import java.util.NavigableSet;
+import java.util.concurrent.ConcurrentSkipListSet;
 import tools.jackson.databind.JsonNode;
 
 /** Whether a burst holds up a small job, or the renewal of a Lease. */
@@ -56,11 +57,20 @@ public final class FairnessBenchmark {
     TestNamespace namespace = rig.cluster.namespace();
     long throttled = rig.throttledRequests();
     long began = System.nanoTime();
-    TreeSet<Instant> renewals = new TreeSet<>();
-    rig.forEach(BURST, index -> namespace.submit(tfJob("job" + index, 5, "Never")));
+    NavigableSet<Instant> renewals = new ConcurrentSkipListSet<>();
+    Runnable sample =
+        () -> renewals.add(Json.time(rig.cluster.get(LEASES).at("/items/0/spec"), "renewTime"));
+    rig.forEach(
+        BURST,
+        index -> {
+          if (index % 10 == 0) {
+            sample.run();
+          }
+          namespace.submit(tfJob("job" + index, 5, "Never"));
+        });
     rig.await(
         () -> {
-          renewals.add(Json.time(rig.cluster.get(LEASES).at("/items/0/spec"), "renewTime"));
+          sample.run();
           return rig.count(namespace.core("pods")) == 5 * BURST;
         },
         250);

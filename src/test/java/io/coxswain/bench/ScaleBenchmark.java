@@ -39,6 +39,7 @@ public final class ScaleBenchmark {
     submit(10, JOBS);
     say("threads with %d jobs: %d", JOBS, rig.threads());
     say("live heap with %d unfinished jobs: %.1f MiB", JOBS, rig.liveHeap());
+    restart("unfinished");
     rig.forEach(JOBS, index -> succeed(jobs, "job" + index));
     rig.await(() -> rig.count(jobs.core("pods")) == 0, 1000);
     rig.settle();
@@ -53,13 +54,16 @@ public final class ScaleBenchmark {
     say("ratio of the two times to a pod: %.2f", probe("among them") / empty);
 
     // Before the restart below, so that one process sees all of these come and go.
-    comeAndGo(2 * JOBS - JOBS / 10);
+    comeAndGo(2 * JOBS);
     say(
         "live heap after %d jobs have come and gone, beside the finished ones: %.1f MiB",
         2 * JOBS, rig.liveHeap());
+    restart("finished");
+  }
 
-    before = rig.writes();
-    say("ready with %d jobs: %.2f s", JOBS, rig.start(rig.cluster.kubeconfig()));
+  private void restart(String state) throws Exception {
+    long before = rig.writes();
+    say("ready with %d %s jobs: %.2f s", JOBS, state, rig.start(rig.cluster.kubeconfig()));
     rig.settle();
     say("writes after that start: %d", rig.writes() - before);
   }

@@ -79,7 +79,7 @@ class EventStreamFuzzTest {
 
   @Test
   void anEventThatNeverEndsIsRefused() {
-    EventStream events = new EventStream(FIELDS, event -> {});
+    EventStream events = new EventStream(Request.JSON, FIELDS, event -> {});
     Buffer megabyte = Buffer.buffer("x".repeat(1 << 20));
     IntStream.range(0, EventStream.LONGEST_EVENT >> 20).forEach(unused -> events.accept(megabyte));
 
@@ -95,8 +95,11 @@ class EventStreamFuzzTest {
   }
 
   private static void feed(Random random, String stream, Consumer<JsonNode> sink) {
-    EventStream events = new EventStream(FIELDS, sink);
-    Buffer bytes = Buffer.buffer(stream);
+    feed(random, Buffer.buffer(stream), new EventStream(Request.JSON, FIELDS, sink));
+  }
+
+  /** In chunks of random sizes. */
+  static void feed(Random random, Buffer bytes, EventStream events) {
     int largest = Fuzz.oneOf(random, List.of(2, 50, 20_000));
     for (int from = 0; from < bytes.length(); ) {
       int to = Math.min(bytes.length(), from + random.nextInt(largest));

@@ -18,6 +18,7 @@ import io.coxswain.testing.Scenario;
 import io.coxswain.testing.ServerRestarts;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.JsonNode;
@@ -83,6 +84,21 @@ class WatchFaultsIT {
   @Scenario
   void aWatchThatIsGarbledIsMadeGoodByAList() {
     catchUpAfter(Fault.say(() -> "{\"type\": \"MODIFIED\", \"obj\n"));
+  }
+
+  @Scenario
+  void aWatchThatIsGarbledInProtobufIsMadeGoodByAList() {
+    catchUpAfter(
+        (request, server) ->
+            request
+                .response()
+                .putHeader("content-type", "application/vnd.kubernetes.protobuf;stream=watch")
+                .end(Buffer.buffer().appendInt(3).appendString("\n\tA")));
+  }
+
+  @Scenario
+  void aWatchThatTheServerFindsTooOldIsMadeGoodByAList() {
+    catchUpAfter((request, server) -> server.relayFromVersion(1));
   }
 
   @Scenario

@@ -12,6 +12,7 @@ import io.coxswain.testing.FaultProxy.Rule;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.vertx.core.MultiMap;
 import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.JsonNode;
 
@@ -68,6 +69,28 @@ class WriteFaultsIT {
           .singleElement()
           .asString()
           .contains("Cannot create Pod j-worker-0");
+    }
+  }
+
+  @Scenario
+  void aGatewayThatKnowsOnlyJsonIsSentJson() {
+    try (Rig rig = Rig.start()) {
+      rig.proxy.on(
+          "",
+          (request, server) -> {
+            MultiMap headers = request.headers();
+            if (String.valueOf(headers.get("content-type")).contains("protobuf")) {
+              Fault.answer(415, "only JSON is spoken here").apply(request, server);
+            } else {
+              headers.set("accept", headers.get("accept").replaceFirst("[^,]*protobuf[^,]*,", ""));
+              server.relay();
+            }
+          });
+      rig.proxy.cutWatches();
+      rig.jobs.submit(tfJob("j", 2, "Never"));
+
+      rig.finish("j", 2);
+      rig.operator.assertSaidOnce("does not take protobuf");
     }
   }
 
