@@ -67,6 +67,7 @@ public final class WriteWindow {
   private final Deque<Request> spare = new ArrayDeque<>();
   private final List<Runnable> onProgress = new ArrayList<>();
   private final Lulls lulls;
+  private final Refills refills;
   private double width;
   private int inFlight;
   private boolean startingIsNext;
@@ -81,6 +82,7 @@ public final class WriteWindow {
     this.width = width;
     this.mayWrite = mayWrite;
     this.lulls = new Lulls(timers, this::isCongested);
+    this.refills = new Refills(timers, this::sendWhatFits);
   }
 
   /**
@@ -163,12 +165,18 @@ public final class WriteWindow {
       while (!paused && inFlight < (int) width && sendNext()) {
         startingIsNext = !startingIsNext;
       }
+      if (inFlight >= (int) width && isCongested()) {
+        refills.windowFilled();
+      }
     } finally {
       sending = false;
     }
   }
 
   private boolean sendNext() {
+    if (!refills.isDue(inFlight, width) && underWay.isEmpty()) {
+      return false;
+    }
     if (sendFrom(startingIsNext ? starting : underWay)
         || sendFrom(startingIsNext ? underWay : starting)) {
       return true;

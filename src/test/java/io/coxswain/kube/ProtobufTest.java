@@ -8,6 +8,9 @@ import com.google.protobuf.ByteString;
 import io.coxswain.job.Json;
 import io.coxswain.testing.Fuzz;
 import io.kubernetes.client.proto.Meta;
+import io.kubernetes.client.proto.Runtime.RawExtension;
+import io.kubernetes.client.proto.Runtime.TypeMeta;
+import io.kubernetes.client.proto.Runtime.Unknown;
 import io.kubernetes.client.proto.V1;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
@@ -121,6 +124,26 @@ class ProtobufTest {
   }
 
   @Test
+  void theCodeOfAWatchsErrorIsRead() {
+    byte[] status =
+        Unknown.newBuilder()
+            .setTypeMeta(TypeMeta.newBuilder().setApiVersion("v1").setKind("Status"))
+            .setRaw(Meta.Status.newBuilder().setCode(410).setMessage("old").build().toByteString())
+            .build()
+            .toByteArray();
+    List<JsonNode> seen = new ArrayList<>();
+
+    new EventStream(Protobuf.MEDIA_TYPE, Fields.IDENTITY, seen::add)
+        .accept(frameOf("ERROR", Buffer.buffer("k8s\0").appendBytes(status).getBytes()));
+
+    assertThat(seen)
+        .containsExactly(
+            json(
+                "{'type': 'ERROR', 'object': {'apiVersion': 'v1', 'kind': 'Status', 'code': 410,"
+                    + " 'message': 'old'}}"));
+  }
+
+  @Test
   void aDamagedObjectIsRefusedOrReadAsTheLibraryReadsIt() {
     AtomicInteger refused = new AtomicInteger();
     AtomicInteger compared = new AtomicInteger();
@@ -180,12 +203,14 @@ class ProtobufTest {
   }
 
   private static Buffer frameOf(JsonNode pod) {
+    return frameOf("ADDED", ProtobufWriter.write(pod).orElseThrow());
+  }
+
+  private static Buffer frameOf(String type, byte[] object) {
     byte[] event =
         Meta.WatchEvent.newBuilder()
-            .setType("ADDED")
-            .setObject(
-                io.kubernetes.client.proto.Runtime.RawExtension.newBuilder()
-                    .setRaw(ByteString.copyFrom(ProtobufWriter.write(pod).orElseThrow())))
+            .setType(type)
+            .setObject(RawExtension.newBuilder().setRaw(ByteString.copyFrom(object)))
             .build()
             .toByteArray();
     return Buffer.buffer().appendInt(event.length).appendBytes(event);
@@ -193,7 +218,6 @@ class ProtobufTest {
 
   private static V1.Pod parsedByTheLibrary(byte[] bytes) throws IOException {
     byte[] envelope = Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length);
-    return V1.Pod.parseFrom(
-        io.kubernetes.client.proto.Runtime.Unknown.parseFrom(envelope).getRaw());
+    return V1.Pod.parseFrom(Unknown.parseFrom(envelope).getRaw());
   }
 }

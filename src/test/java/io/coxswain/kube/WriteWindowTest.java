@@ -56,6 +56,41 @@ class WriteWindowTest {
   }
 
   @Test
+  void inABurstItRefillsOnceHalfIsAnswered() {
+    burst();
+    int refilled = drainAndRefill();
+
+    answer(1, 201);
+    assertThat(sent).hasSize(refilled);
+    answer(1, 201);
+    assertThat(sent).hasSize(refilled + 2);
+  }
+
+  @Test
+  void requestsThatHangDoNotKeepTheRestOfItIdle() {
+    burst();
+    int refilled = drainAndRefill();
+
+    for (int answered = 1; answered <= 5; answered++) {
+      inFlight.removeLast().complete(Reply.of(201, "{}"));
+      runTimers();
+      assertThat(sent).hasSize(refilled + answered);
+    }
+  }
+
+  @Test
+  void aRecoveryDoesNotWaitForTheRefill() {
+    burst();
+    drainAndRefill();
+    answer(1, 201);
+    queue("recovering", Stage.UNDER_WAY, 1);
+
+    assertThat(inFlight).hasSize(4);
+    answer(1, 201);
+    assertThat(sent).contains("recovering");
+  }
+
+  @Test
   void aRefusalWithdrawsTheRestOfItsJobAndNoOther() {
     List<Future<Reply>> refused = queue("refused", Stage.STARTING, 10);
     queue("other", Stage.STARTING, 2);
@@ -107,9 +142,21 @@ class WriteWindowTest {
     assertThat(runs).hasValue(0);
 
     answer(20, 201);
-    timers.remove().run();
+    runTimers();
     assertThat(runs).hasValue(1);
     assertThat(timers).isEmpty();
+  }
+
+  /** Returns how many requests have been sent. */
+  private int drainAndRefill() {
+    answer(2, 201);
+    assertThat(inFlight).hasSize(4);
+    return sent.size();
+  }
+
+  /** Runs those that are set, and none that they set in turn. */
+  private void runTimers() {
+    IntStream.range(0, timers.size()).forEach(unused -> timers.remove().run());
   }
 
   private void burst() {

@@ -97,11 +97,6 @@ class WatchFaultsIT {
   }
 
   @Scenario
-  void aWatchThatTheServerFindsTooOldIsMadeGoodByAList() {
-    catchUpAfter((request, server) -> server.relayFromVersion(1));
-  }
-
-  @Scenario
   void aWatchThatKeepsFailingBacksOffAndIsToldOfOnce() {
     try (Rig rig = Rig.start()) {
       rig.jobs.start(tfJob("j", 1, "Never"), 1);

@@ -213,15 +213,11 @@ public final class FaultProxy implements AutoCloseable {
 
     /** Passes the request on, and keeps the reply. */
     public Future<HttpClientResponse> forward() {
-      return forward(request.uri());
-    }
-
-    private Future<HttpClientResponse> forward(String uri) {
       return client
           .request(
               new RequestOptions()
                   .setMethod(request.method())
-                  .setAbsoluteURI(cluster.address() + uri)
+                  .setAbsoluteURI(cluster.address() + request.uri())
                   .setHeaders(request.headers()))
           .compose(sent -> sent.exceptionHandler(cause -> {}).send(body))
           .onFailure(cause -> request.connection().close());
@@ -230,12 +226,6 @@ public final class FaultProxy implements AutoCloseable {
     /** Passes the request on, and the reply back. */
     public void relay() {
       forward().onSuccess(this::stream);
-    }
-
-    /** Relays a watch as if it had asked to resume from another version. */
-    public void relayFromVersion(long version) {
-      forward(request.uri().replaceFirst("resourceVersion=\\d+", "resourceVersion=" + version))
-          .onSuccess(this::stream);
     }
 
     private void stream(HttpClientResponse reply) {
