@@ -46,6 +46,7 @@ final class StatusWriter {
   private boolean refusalTold;
   private Instant savedAt = Instant.EPOCH;
   private @Nullable Instant unsavedSince;
+  private @Nullable Instant heldSince;
 
   StatusWriter(Engine engine, Runnable wake) {
     this.engine = engine;
@@ -56,17 +57,22 @@ final class StatusWriter {
   Optional<Instant> dueAt(Job job, Plan plan, boolean hasActions, Instant now) {
     if (plan.status().equals(job.status())) {
       unsavedSince = null;
+      heldSince = null;
       return Optional.empty();
     }
     // A job with pods and no status at all looks unserved, so its first waits for one batch only.
-    boolean yields = hasActions && (unsavedSince == null || !job.status().conditions().isEmpty());
+    boolean isFirstBatch =
+        hasActions && unsavedSince == null && job.status().conditions().isEmpty();
+    boolean yields = isFirstBatch || (hasActions && !job.status().conditions().isEmpty());
     unsavedSince = requireNonNullElse(unsavedSince, now);
+    // If the wait for that batch counted, all the reports of a burst would fall due together.
+    heldSince = isFirstBatch ? null : requireNonNullElse(heldSince, now);
     // After a conflict, the newer version that caused it ends the wait.
     Instant retryAt = job.version() == refusedVersion ? backoff.retryAt() : now;
     if (plan.decisive()) {
       return Optional.of(retryAt);
     }
-    Instant overdue = unsavedSince.plus(LONGEST_IN_BURST);
+    Instant overdue = requireNonNullElse(heldSince, now).plus(LONGEST_IN_BURST);
     if (engine.window().isCongested() && now.isBefore(overdue)) {
       engine.window().inLull(wake);
       return Optional.of(overdue);
@@ -120,6 +126,7 @@ final class StatusWriter {
     refusalTold = false;
     savedAt = engine.now();
     unsavedSince = null;
+    heldSince = null;
     if (status.state() != job.status().state() || job.status().conditions().isEmpty()) {
       LOG.info("{} is {}: {}", job.id(), Setting.spell(status.state()), status.cause());
     }

@@ -84,6 +84,20 @@ class BurstTest {
     assertThat(writer.dueAt(job, planOf(status, false), false, now)).contains(now);
   }
 
+  @Test
+  void aNewJobsWaitForItsPodsIsNotCountedAgainstItsReport() {
+    Job job = workers(1, "Never").read();
+    Plan report = planOf(workers(1, "Never").submit().status(), false);
+    StatusWriter writer = new StatusWriter(engine, () -> {});
+    Instant created = Scene.START.plusSeconds(100);
+    Instant overdue = created.plusSeconds(30);
+
+    writer.dueAt(job, report, true, Scene.START);
+
+    assertThat(writer.dueAt(job, report, false, created)).contains(overdue);
+    assertThat(writer.dueAt(job, report, true, overdue)).contains(overdue);
+  }
+
   private static Plan planOf(Status status, boolean decisive) {
     return new Plan(status, decisive, List.of(), false, List.of(), List.of(), List.of(), null);
   }
