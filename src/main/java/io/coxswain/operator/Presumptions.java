@@ -8,6 +8,7 @@ import io.coxswain.job.JobId;
 import io.coxswain.job.Labels;
 import io.coxswain.kube.Backoff;
 import io.coxswain.kube.ChildReader;
+import io.coxswain.kube.Fields;
 import io.coxswain.kube.Reply;
 import io.coxswain.kube.Request;
 import io.coxswain.kube.Resources;
@@ -66,7 +67,7 @@ final class Presumptions {
   private Future<Boolean> isGone(String pod, Set<String> knownUids) {
     return ask(Request.get(Resources.object(ChildKind.POD.kind(), job.namespace(), pod))
             .metadataOnly())
-        .map(reply -> reply.notFound() || (reply.ok() && !isNews(reply.json(), knownUids)));
+        .map(reply -> reply.notFound() || (isReadable(reply) && !isNews(reply.json(), knownUids)));
   }
 
   private Future<Boolean> areAllKnown(Set<String> knownUids) {
@@ -77,12 +78,16 @@ final class Presumptions {
     return ask(Request.get(path).metadataListOnly())
         .map(
             reply ->
-                reply.ok()
+                isReadable(reply)
                     && reply
                         .json()
                         .path("items")
                         .valueStream()
                         .noneMatch(pod -> isNews(pod, knownUids)));
+  }
+
+  private static boolean isReadable(Reply reply) {
+    return reply.ok() && reply.json(Fields.IDENTITY).isObject();
   }
 
   private boolean isNews(JsonNode pod, Set<String> knownUids) {

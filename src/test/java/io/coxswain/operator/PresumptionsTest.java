@@ -37,6 +37,7 @@ class PresumptionsTest {
   @Test
   void itWaitsWhileTheServerCannotSay() {
     assertThat(mayBegin(Reply.of(500, "etcd is busy"))).isFalse();
+    assertThat(mayBegin(Reply.of(200, "{\"items\": [{"))).isFalse();
   }
 
   @Test
