@@ -5,6 +5,7 @@ import static io.coxswain.testing.Patience.eventually;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.autoscale.Tenant;
 import io.coxswain.job.ChildKind;
 import io.coxswain.job.Json;
 import io.coxswain.testing.TestCluster;
@@ -16,7 +17,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -71,6 +72,7 @@ class ProtobufIT {
 
   private final TestNamespace namespace = CLUSTER.namespace();
   private int samples;
+  private boolean zeros;
 
   @AfterAll
   static void close() {
@@ -78,11 +80,12 @@ class ProtobufIT {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POD", "SERVICE"})
-  void everyFieldOfTheTableArrivesAsItDoesInJson(ChildKind kind) throws IOException {
+  @CsvSource({"POD, false", "POD, true", "SERVICE, false", "SERVICE, true"})
+  void everyFieldOfTheTableArrivesAsItDoesInJson(ChildKind kind, boolean zeros) throws IOException {
+    this.zeros = zeros;
     ObjectNode object = sampleOf(kind.kind().name());
     object.put("apiVersion", "v1").put("kind", kind.kind().name());
-    object.withObject("/metadata").put("namespace", namespace.name());
+    object.withObject("/metadata").put("namespace", namespace.name()).put("name", "sample");
     object.withObject("/spec").remove(REFUSED_BEFORE_WEBHOOKS);
     String path = Resources.collection(kind.kind(), namespace.name()) + "?fieldValidation=Ignore";
     assertThat(ProtobufWriter.write(object)).isPresent();
@@ -96,7 +99,8 @@ class ProtobufIT {
 
       assertThat(reply.words()).contains(AdmissionSpy.REFUSAL);
       assertThat(withoutManagers(spy.take())).isEqualTo(fromJson);
-      assertThat(fromJson.path("spec").size()).isGreaterThan(object.path("spec").size() * 3 / 4);
+      assertThat(fromJson.path("spec").size())
+          .isGreaterThan(object.path("spec").size() * (zeros ? 2 : 3) / 4);
     }
   }
 
@@ -116,6 +120,7 @@ class ProtobufIT {
     assertThat(ChildReader.read(ChildKind.POD, page.json(pods.fields().inList()).at("/items/0")))
         .isPresent()
         .isEqualTo(ChildReader.read(ChildKind.POD, fromJson));
+    assertThat(Tenant.of(page.json().at("/items/0"))).isPresent().isEqualTo(Tenant.of(fromJson));
   }
 
   @Test
@@ -130,7 +135,7 @@ class ProtobufIT {
         .isEqualTo(Json.text(Json.parse(CLUSTER.call("GET", path, null).text()), "message"));
   }
 
-  /** Sets each field that we can write, no two to the same value. */
+  /** Sets each field that we can write, no two to the same value, or else all to zero. */
   private ObjectNode sampleOf(String message) {
     ObjectNode object = Json.object();
     for (String[] words : TABLE.getOrDefault(message, List.of())) {
@@ -149,10 +154,10 @@ class ProtobufIT {
   }
 
   private JsonNode valueOf(String type) {
-    int number = ++samples;
+    int number = zeros ? 0 : ++samples;
     return switch (type) {
-      case "string" -> Json.parse("\"tëxt" + number + "\"");
-      case "bool" -> Json.parse("true");
+      case "string" -> Json.parse(zeros ? "\"\"" : "\"tëxt" + number + "\"");
+      case "bool" -> Json.parse(Boolean.toString(!zeros));
       case "int32", "int64" -> Json.parse(Integer.toString(number));
       case "quantity", "int_or_string" ->
           Json.parse(number % 2 == 0 ? "\"" + number + "Mi\"" : Integer.toString(number));
