@@ -37,6 +37,10 @@ class PresumptionsTest {
   @Test
   void itWaitsWhileTheServerCannotSay() {
     assertThat(mayBegin(Reply.of(500, "etcd is busy"))).isFalse();
+  }
+
+  @Test
+  void itWaitsWhileTheAnswerCannotBeRead() {
     assertThat(mayBegin(Reply.of(200, "{\"items\": [{"))).isFalse();
   }
 
