@@ -105,6 +105,13 @@ public final class ApiServer implements Api {
     return exchange;
   }
 
+  /** A reply has come whose content makes no sense. */
+  void couldNotRead(Reply reply) {
+    if (Protobuf.isIn(reply.body())) {
+      encodings.giveUpProtobuf("a list cannot be read");
+    }
+  }
+
   private void note(Request request, Reply reply, long began) {
     observers.forEach(observer -> observer.accept(request, reply));
     reachability.ended(request, reply, began);
@@ -193,7 +200,7 @@ public final class ApiServer implements Api {
         return response
             .body()
             .map(body -> new Reply(response.statusCode(), body, retryAfter(response)))
-            .map(answer -> answer.vettedFor(request));
+            .map(answer -> encodings.vet(response.request(), answer).vettedFor(request));
       }
       Consumer<Buffer> consumer =
           readers.apply(requireNonNullElse(response.getHeader(HttpHeaders.CONTENT_TYPE), ""));

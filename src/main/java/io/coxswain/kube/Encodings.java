@@ -13,7 +13,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
-/** Sends each body in the cheapest encoding that will do. The event loop owns it. */
+/**
+ * Uses protobuf where it will do, until a gateway turns out to know only JSON. Whoever sent the
+ * request that showed it tries again, as after any refusal. The event loop owns it.
+ */
 final class Encodings {
   private static final Logger LOG = LoggerFactory.getLogger(Encodings.class);
 
@@ -23,14 +26,15 @@ final class Encodings {
   private boolean protobufRefused;
 
   Future<HttpClientResponse> send(Request request, HttpClientRequest http) {
-    http.putHeader(HttpHeaders.ACCEPT, header(request.accept()));
+    http.putHeader(
+        HttpHeaders.ACCEPT, header(protobufRefused ? request.acceptInJson() : request.accept()));
     if (request.body() == null) {
       return http.send();
     }
     JsonNode body = request.body().get();
     Optional<byte[]> protobuf = protobufRefused ? Optional.empty() : ProtobufWriter.write(body);
     return protobuf.isPresent()
-        ? send(http, Protobuf.MEDIA_TYPE, protobuf.get()).onSuccess(this::noteRefusal)
+        ? send(http, Protobuf.MEDIA_TYPE, protobuf.get())
         : send(http, request.contentType(), Json.MAPPER.writeValueAsBytes(body));
   }
 
@@ -38,12 +42,22 @@ final class Encodings {
     return http.putHeader(HttpHeaders.CONTENT_TYPE, header(mediaType)).send(Buffer.buffer(body));
   }
 
-  /** Some gateways know only JSON. Whoever sent the request tries again, as after any refusal. */
-  private void noteRefusal(HttpClientResponse response) {
-    if (response.statusCode() == 415 && !protobufRefused) {
-      protobufRefused = true;
-      LOG.info("The API server does not take protobuf; sending JSON from now on");
+  /** A gateway's complaint about the encoding must not pass for the server's about the object. */
+  Reply vet(HttpClientRequest http, Reply reply) {
+    boolean complains =
+        reply.code() == 415 || ((reply.code() == 400 || reply.code() == 422) && !reply.isStatus());
+    if (!complains || !Protobuf.MEDIA_TYPE.equals(http.headers().get(HttpHeaders.CONTENT_TYPE))) {
+      return reply;
     }
+    giveUpProtobuf(reply.words());
+    return Reply.of(415, reply.words());
+  }
+
+  void giveUpProtobuf(String why) {
+    if (!protobufRefused) {
+      LOG.info("Protobuf does not get through, so JSON is used from now on: {}", why);
+    }
+    protobufRefused = true;
   }
 
   private CharSequence header(String mediaType) {

@@ -122,6 +122,9 @@ public final class ListWatch {
                 return;
               }
               JsonNode page = reply.ok() ? reply.json(query.fields().inList()) : Json.object();
+              if (page.isMissingNode()) {
+                server.couldNotRead(reply);
+              }
               if (Resources.versionOf(page) == 0) {
                 failed(reply);
               } else {

@@ -13,7 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Writes a pod or a Service as protobuf, if that says all that its JSON does. One with a field that
  * is newer than the schema, or with a wrong value, is left to JSON: nothing of a template is lost,
- * and the server words its own refusals.
+ * and the server words its own refusals. Only an empty list or map does not arrive: to protobuf, as
+ * to us, it is not set.
  */
 final class ProtobufWriter {
   private static final Set<String> KINDS = Set.of("Pod", "Service");

@@ -27,7 +27,7 @@ final class Refills {
   }
 
   /** Whether to use the room that there is. If not, the refill is run when it is overdue. */
-  boolean isDue(int inFlight, double width) {
+  boolean admitsNewJobs(int inFlight, double width) {
     if (draining && inFlight <= width / 2) {
       endRound();
     } else if (draining && !timerSet) {

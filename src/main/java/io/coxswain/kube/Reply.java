@@ -66,13 +66,17 @@ public record Reply(int code, Buffer body, Duration retryAfter) {
     boolean foreign =
         ok()
             ? request.expectsAnObject() && !holdsAnObject()
-            : notFound() && !Json.text(json(), "kind").equals("Status") && !lacksCrd(request);
+            : notFound() && !isStatus() && !lacksCrd(request);
     return foreign
         ? of(
             502,
             "status %d came from something that is not the API server: %s"
                 .formatted(code, Words.head(body.toString(), 100)))
         : this;
+  }
+
+  boolean isStatus() {
+    return Json.text(json(), "kind").equals("Status");
   }
 
   private boolean holdsAnObject() {

@@ -82,7 +82,11 @@ public record Request(
   }
 
   boolean expectsAnObject() {
-    return accept.endsWith(JSON);
+    return accept.contains(JSON);
+  }
+
+  String acceptInJson() {
+    return accept.startsWith(Protobuf.MEDIA_TYPE) ? accept.substring(accept.indexOf(JSON)) : accept;
   }
 
   private static String convertedTo(String kind) {

@@ -174,7 +174,8 @@ public final class WriteWindow {
   }
 
   private boolean sendNext() {
-    if (!refills.isDue(inFlight, width) && underWay.isEmpty()) {
+    boolean admitsNewJobs = refills.admitsNewJobs(inFlight, width);
+    if (!admitsNewJobs && underWay.isEmpty()) {
       return false;
     }
     if (sendFrom(startingIsNext ? starting : underWay)

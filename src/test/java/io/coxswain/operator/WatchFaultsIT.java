@@ -97,6 +97,29 @@ class WatchFaultsIT {
   }
 
   @Scenario
+  void aListThatCannotBeReadInProtobufIsAskedForInJson() {
+    try (Rig rig = Rig.start()) {
+      Rule whole =
+          rig.proxy.on(
+              "/services\\?limit",
+              (request, server) -> {
+                String accept = request.getHeader("accept");
+                request.headers().set("accept", accept.replaceAll(";[^,]*", ""));
+                server.relay();
+              });
+      rig.proxy.on("/services\\?watch", 1, Fault.answer(410, "too old"));
+      Rule resumed = rig.proxy.on("/services\\?watch", Fault.PASS);
+      rig.proxy.cutWatches();
+
+      rig.operator.awaitLog("JSON is used from now on");
+      whole.awaitHits(2);
+      resumed.awaitHits(1);
+      rig.jobs.submit(tfJob("j", 1, "Never"));
+      rig.finish("j", 1);
+    }
+  }
+
+  @Scenario
   void aWatchThatKeepsFailingBacksOffAndIsToldOfOnce() {
     try (Rig rig = Rig.start()) {
       rig.jobs.start(tfJob("j", 1, "Never"), 1);

@@ -74,13 +74,22 @@ class WriteFaultsIT {
 
   @Scenario
   void aGatewayThatKnowsOnlyJsonIsSentJson() {
+    runBehindGateway(Fault.answer(415, "only JSON is spoken here"));
+  }
+
+  @Scenario
+  void aGatewayThatCallsProtobufInvalidFailsNoJob() {
+    runBehindGateway(Fault.page(422, "the body is not JSON"));
+  }
+
+  private static void runBehindGateway(Fault onProtobuf) {
     try (Rig rig = Rig.start()) {
       rig.proxy.on(
           "",
           (request, server) -> {
             MultiMap headers = request.headers();
             if (String.valueOf(headers.get("content-type")).contains("protobuf")) {
-              Fault.answer(415, "only JSON is spoken here").apply(request, server);
+              onProtobuf.apply(request, server);
             } else {
               headers.set("accept", headers.get("accept").replaceFirst("[^,]*protobuf[^,]*,", ""));
               server.relay();
@@ -90,7 +99,7 @@ class WriteFaultsIT {
       rig.jobs.submit(tfJob("j", 2, "Never"));
 
       rig.finish("j", 2);
-      rig.operator.assertSaidOnce("does not take protobuf");
+      rig.operator.assertSaidOnce("JSON is used from now on");
     }
   }
 
