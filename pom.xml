@@ -187,7 +187,7 @@
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
+      <artifactId>selenium-firefox-driver</artifactId>
       <version>4.55.0</version>
       <scope>test</scope>
     </dependency>
@@ -295,12 +295,16 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Classes named *IT run against a real kube-apiserver, after the jar is built. -->
+      <!-- After the jar is built, *IT run against a real kube-apiserver, and *E2E on real kubelets. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <includes>
+            <include>**/*IT.java</include>
+            <include>**/*E2E.java</include>
+          </includes>
         </configuration>
         <executions>
           <execution>
@@ -394,7 +398,7 @@
       </build>
     </profile>
 
-    <!-- Runs the classes named *E2E, on real kubelets, in place of all other tests. Needs root. -->
+    <!-- Runs only the classes named *E2E, and fails on a host that cannot start kubelets. -->
     <profile>
       <id>e2e</id>
       <build>
@@ -412,6 +416,9 @@
                 <include>**/*E2E.java</include>
               </includes>
               <failIfNoTests>true</failIfNoTests>
+              <systemPropertyVariables>
+                <e2e.required>true</e2e.required>
+              </systemPropertyVariables>
               <!-- The usual summary would carry over the result of an earlier run of the other tests. -->
               <summaryFile>${project.build.directory}/e2e/failsafe-summary.xml</summaryFile>
             </configuration>

@@ -3,71 +3,51 @@ package io.coxswain.api;
 import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.testing.Patience;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxCommandContext;
+import org.openqa.selenium.firefox.FirefoxDriver;
 import org.openqa.selenium.interactions.Actions;
-import org.openqa.selenium.logging.LogEntry;
-import org.openqa.selenium.logging.LogType;
 
-/** Headless Chromium, from the PATH. */
+/** What a test does and sees in the browser. */
 final class Browser implements AutoCloseable {
-  private final ChromeDriver driver;
+  private static final String TAKE_CONSOLE_ERRORS =
+      """
+      const errors = Services.console.getMessageArray()
+        .filter(m => m instanceof Ci.nsIScriptError && m.flags === Ci.nsIScriptError.errorFlag)
+        .filter(m => m.sourceName.startsWith("http"))
+        .map(m => `${m.sourceName}:${m.lineNumber}: ${m.errorMessage}`);
+      Services.console.reset();
+      return errors;
+      """;
 
-  Browser() {
-    ChromeOptions options =
-        new ChromeOptions()
-            .setBinary(program("chromium"))
-            .addArguments(
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--disable-dev-shm-usage",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox");
-    }
-    driver =
-        new ChromeDriver(
-            new ChromeDriverService.Builder()
-                .usingDriverExecutable(program("chromedriver"))
-                .withTimeout(Patience.LIMIT)
-                .build(),
-            options);
-    resize(1360, 800);
-  }
+  private static final String MISSING_FILES =
+      """
+      return performance.getEntriesByType("resource")
+        .filter(file => file.responseStatus >= 400 && !file.name.includes("/api/v1/"))
+        .map(file => `${file.name}: ${file.responseStatus}`);
+      """;
+
+  private final FirefoxDriver driver = Firefox.start();
 
   void open(URI server, String fragment) {
     driver.get("about:blank");
     driver.get(server + fragment);
   }
 
-  void resize(int width, int height) {
-    driver.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
-  }
-
   void prefer(String scheme) {
-    driver.executeCdpCommand(
-        "Emulation.setEmulatedMedia",
-        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    privileged(
+        "gBrowser.selectedBrowser.browsingContext.prefersColorSchemeOverride = arguments[0]",
+        scheme);
+    String query = "matchMedia('(prefers-color-scheme: %s)').matches".formatted(scheme);
+    eventually(() -> assertThat(evaluate(query)).isEqualTo("true"));
   }
 
   void press(CharSequence... keys) {
@@ -75,7 +55,7 @@ final class Browser implements AutoCloseable {
   }
 
   void paste(String text) {
-    driver.executeCdpCommand("Input.insertText", Map.of("text", text));
+    driver.executeScript("document.execCommand('insertText', false, arguments[0])", text);
   }
 
   void click(String selector) {
@@ -85,8 +65,7 @@ final class Browser implements AutoCloseable {
   /** Read in one step, since the page may redraw between two. */
   List<String> texts(String selector) {
     String script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)";
-    return ((List<?>) driver.executeScript(script, selector))
-        .stream().map(String::valueOf).toList();
+    return strings(driver.executeScript(script, selector));
   }
 
   void await(String selector, String... words) {
@@ -104,9 +83,8 @@ final class Browser implements AutoCloseable {
 
   /** Errors since the last call, such as a broken script or policy. A test may refuse requests. */
   List<String> errors() {
-    return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
-        .map(LogEntry::getMessage)
-        .filter(line -> !line.matches(".*/api/v1/\\S+ - Failed to load resource.*"))
+    return Stream.of(privileged(TAKE_CONSOLE_ERRORS), driver.executeScript(MISSING_FILES))
+        .flatMap(errors -> strings(errors).stream())
         .toList();
   }
 
@@ -125,14 +103,17 @@ final class Browser implements AutoCloseable {
     driver.quit();
   }
 
-  private static File program(String name) {
-    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-        .map(folder -> new File(folder, name))
-        .filter(File::canExecute)
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    name + " is not on PATH. On Debian: apt-get install chromium chromium-driver"));
+  /** Runs a script in the browser's own window, outside the page. */
+  private Object privileged(String script, Object... arguments) {
+    driver.setContext(FirefoxCommandContext.CHROME);
+    try {
+      return driver.executeScript(script, arguments);
+    } finally {
+      driver.setContext(FirefoxCommandContext.CONTENT);
+    }
+  }
+
+  private static List<String> strings(Object list) {
+    return ((List<?>) list).stream().map(String::valueOf).toList();
   }
 }

@@ -3,6 +3,7 @@ package io.coxswain.api;
 import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.local.Conda;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,9 @@ import java.util.List;
 
 /** One of the programs in {@code docs/examples}, run as the docs say. */
 record ExampleConsumer(Process process, Path log) implements AutoCloseable {
+  private static final Conda.Environment PYTHON =
+      new Conda.Environment("python-3.12", List.of("python=3.12"), "leave out EventBusIT");
+
   static ExampleConsumer service(String member, Path tls) throws IOException {
     return start(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -26,7 +30,9 @@ record ExampleConsumer(Process process, Path log) implements AutoCloseable {
   }
 
   static ExampleConsumer script(int port) throws IOException {
-    return start("docs/examples/follow_jobs.py", "127.0.0.1", Integer.toString(port));
+    Path python = new Conda(System.err::println).install(PYTHON).resolve("python3");
+    return start(
+        python.toString(), "docs/examples/follow_jobs.py", "127.0.0.1", Integer.toString(port));
   }
 
   private static ExampleConsumer start(String... command) throws IOException {

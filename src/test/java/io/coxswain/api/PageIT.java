@@ -145,6 +145,17 @@ class PageIT {
     assertThat(browser.texts(".stale")).isEmpty();
   }
 
+  /** Every other test relies on the browser to report such errors. */
+  @Test
+  void theBrowserReportsWhatThePagesPolicyBlocks() {
+    browser.open(server.page(), "");
+    browser.await(".notice", "No jobs yet");
+
+    browser.evaluate("document.body.setAttribute('style', 'color: red')");
+
+    eventually(() -> assertThat(browser.errors()).anyMatch(error -> error.contains("style-src")));
+  }
+
   @Test
   void thePageFollowsLightAndDark() {
     browser.open(server.page(), "");

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -17,7 +19,8 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * Starts one cluster and one operator for the whole run, and gives each case a {@link Namespace}. A
  * case takes that, the {@link RealCluster} or the {@link OperatorProcess} as parameters.
  */
-final class OnRealKubelets implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
+final class OnRealKubelets
+    implements ExecutionCondition, BeforeEachCallback, AfterEachCallback, ParameterResolver {
   /** The image that the operator names for TrainingJobs. The case that needs it makes it. */
   static final String PADDLE_IMAGE = "paddle";
 
@@ -60,6 +63,24 @@ final class OnRealKubelets implements BeforeEachCallback, AfterEachCallback, Par
     }
   }
 
+  /** The profile e2e asks for these tests alone, so there a host that cannot run them fails. */
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    if (context.getTestMethod().isPresent() || Boolean.getBoolean("e2e.required")) {
+      return ConditionEvaluationResult.enabled(null);
+    }
+    String obstacle = RealCluster.obstacle().orElse(null);
+    if (obstacle == null) {
+      return ConditionEvaluationResult.enabled(null);
+    }
+    String reason =
+        "%s was NOT RUN, because this host cannot start kubelets. %s"
+            .formatted(context.getDisplayName(), obstacle);
+    // Maven prints only the number of tests that were skipped.
+    System.err.println(reason);
+    return ConditionEvaluationResult.disabled(reason);
+  }
+
   @Override
   public void beforeEach(ExtensionContext context) throws IOException {
     Shared shared = shared(context);
@@ -74,8 +95,9 @@ final class OnRealKubelets implements BeforeEachCallback, AfterEachCallback, Par
       return;
     }
     try {
-      Path report = REPORTS.resolve(context.getRequiredTestMethod().getName() + ".txt");
-      Files.writeString(report, namespace.describe());
+      String report =
+          "%s-%s.txt".formatted(context.getRequiredTestMethod().getName(), namespace.name());
+      Files.writeString(REPORTS.resolve(report), namespace.describe());
     } finally {
       namespace.delete();
     }

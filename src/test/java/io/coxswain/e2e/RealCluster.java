@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -43,6 +44,16 @@ final class RealCluster implements AutoCloseable {
   RealCluster(Path logs) throws IOException {
     this.directory = Files.createTempDirectory("coxswain-e2e-").resolve("cluster");
     this.logs = logs;
+  }
+
+  /** What this host lacks to run a cluster, if anything. */
+  static Optional<String> obstacle() {
+    try {
+      run(new ProcessBuilder(SCRIPT.toString(), "check"), "");
+      return Optional.empty();
+    } catch (CommandFailed e) {
+      return Optional.of(e.getMessage().strip());
+    }
   }
 
   void up() {
