@@ -46,7 +46,11 @@ final class DemoCommand implements Callable<Integer> {
         () -> {
           List<Manifest> job = Manifests.bundled(EXAMPLE);
           LocalCluster cluster =
-              new LocalCluster(config, console, Python.WITH_TENSORFLOW.locate(console::notice));
+              new LocalCluster(
+                  config,
+                  console,
+                  Python.WITH_TENSORFLOW.locate(console::notice),
+                  /* keepVolumes= */ false);
           return noKill
               ? cluster.run(job)
               : cluster.run(job, new Crash(console, VICTIM, CHECKPOINT, CHECKPOINTS_BEFORE_KILL));

@@ -19,6 +19,7 @@ import io.coxswain.local.LocalNode;
 import io.coxswain.local.NodeObserver;
 import io.coxswain.local.SearchPath;
 import io.coxswain.local.Unrunnable;
+import io.coxswain.local.VolumeStore;
 import io.coxswain.manifest.Manifest;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -35,8 +36,9 @@ import org.slf4j.LoggerFactory;
  * A control plane, a node and the operator, for as long as one call lasts.
  *
  * @param path where the commands of containers are looked for
+ * @param keepVolumes whether what jobs write to claims outlives the call
  */
-record LocalCluster(Configuration config, Console console, SearchPath path) {
+record LocalCluster(Configuration config, Console console, SearchPath path, boolean keepVolumes) {
   private static final long POLL_MILLIS = 100;
 
   /** One replica can decide a job while its peers are still writing their last lines. */
@@ -71,8 +73,9 @@ record LocalCluster(Configuration config, Console console, SearchPath path) {
       Applier applier = new Applier(client);
       applier.install(kinds());
       applier.create(manifests);
+      VolumeStore volumes = keepVolumes ? VolumeStore.ofUser() : VolumeStore.temporary(plane);
       try (JobWatch jobs = JobWatch.start(client, kinds(), console::notice);
-          LocalNode node = LocalNode.start(plane, path, observer);
+          LocalNode node = LocalNode.start(plane, volumes, path, observer);
           Service operator =
               Service.start(config.orElse(Keys.HTTP_PORT, "0"), plane.kubeconfig())) {
         withNode.accept(node);

@@ -45,7 +45,8 @@ final class LocalCommand implements Callable<Integer> {
     return Foreground.run(
         spec.commandLine().getErr(),
         () -> {
-          LocalCluster cluster = new LocalCluster(config, console, SearchPath.system());
+          LocalCluster cluster =
+              new LocalCluster(config, console, SearchPath.system(), /* keepVolumes= */ true);
           return files.isEmpty() ? cluster.stayUp() : cluster.run(read(files));
         });
   }

@@ -116,7 +116,7 @@ public final class Conda {
     // Their shell set-up defines a function, and names the program only in these variables.
     Stream<Path> named =
         Stream.of("MAMBA_EXE", "CONDA_EXE")
-            .flatMap(name -> pathIn(name).stream())
+            .flatMap(name -> new UserDirectories(variables).pathIn(name).stream())
             .filter(SearchPath::isProgram);
     return Stream.concat(onPath, named)
         .findFirst()
@@ -129,11 +129,6 @@ public final class Conda {
   }
 
   private Path cache() {
-    Path home = pathIn("HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
-    return pathIn("XDG_CACHE_HOME").orElse(home.resolve(".cache")).resolve("coxswain");
-  }
-
-  private Optional<Path> pathIn(String variable) {
-    return Optional.ofNullable(variables.get(variable)).map(Path::of).filter(Path::isAbsolute);
+    return new UserDirectories(variables).cache();
   }
 }

@@ -3,12 +3,12 @@ package io.coxswain.local;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Hands out loopback ports for other processes to bind, each port once. */
+/** Hands out loopback ports for other processes to bind, each to one user at a time. */
 final class FreePorts {
   static final String LOOPBACK = "127.0.0.1";
 
@@ -23,15 +23,31 @@ final class FreePorts {
   synchronized int take() {
     for (int i = 0; i < TRIES; i++) {
       int port = ThreadLocalRandom.current().nextInt(FIRST, END);
-      if (given.add(port) && isFree(port)) {
+      if (!given.contains(port) && canBind(port, false)) {
+        given.add(port);
         return port;
       }
     }
     throw new LocalModeException("no loopback port is free between " + FIRST + " and " + END);
   }
 
-  private static boolean isFree(int port) {
-    try (ServerSocket probe = new ServerSocket()) {
+  synchronized void giveBack(int port) {
+    given.remove(port);
+  }
+
+  /**
+   * Whether the program that last listened on the port could do so again. Linux lets a socket share
+   * a port with connections in TIME-WAIT only if both it and their listener set SO_REUSEADDR, so a
+   * probe that sets it fares as that program would.
+   */
+  static boolean canBeBoundAgain(int port) {
+    return canBind(port, true);
+  }
+
+  /** The probe does not listen, since a peer that keeps trying the port would connect to it. */
+  private static boolean canBind(int port, boolean reuseAddress) {
+    try (Socket probe = new Socket()) {
+      probe.setReuseAddress(reuseAddress);
       probe.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
       return true;
     } catch (IOException e) {

@@ -49,7 +49,8 @@ public final class LocalNode implements AutoCloseable {
   private volatile CompletableFuture<Void> loop = CompletableFuture.completedFuture(null);
   private volatile boolean closing;
 
-  private LocalNode(ControlPlane plane, SearchPath path, NodeObserver observer) {
+  private LocalNode(
+      ControlPlane plane, VolumeStore volumes, SearchPath path, NodeObserver observer) {
     // Without a file cache, Vert.x needs no temporary directory.
     FileSystemOptions files = new FileSystemOptions().setClassPathResolvingEnabled(false);
     vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(files));
@@ -59,7 +60,8 @@ public final class LocalNode implements AutoCloseable {
             .withHttpClientFactory(new Vertx5HttpClientFactory(vertx))
             .build();
     machine =
-        new Machine(client, plane.directory().resolve("node"), path, observer, changes::release);
+        new Machine(
+            client, plane.directory().resolve("node"), volumes, path, observer, changes::release);
     informer = client.pods().inAnyNamespace().runnableInformer(0);
     collector = new OrphanCollector(client);
   }
@@ -69,8 +71,9 @@ public final class LocalNode implements AutoCloseable {
    *
    * @param path where the commands of containers are looked for
    */
-  public static LocalNode start(ControlPlane plane, SearchPath path, NodeObserver observer) {
-    LocalNode node = new LocalNode(plane, path, observer);
+  public static LocalNode start(
+      ControlPlane plane, VolumeStore volumes, SearchPath path, NodeObserver observer) {
+    LocalNode node = new LocalNode(plane, volumes, path, observer);
     try {
       node.join(plane.credentials());
       return node;

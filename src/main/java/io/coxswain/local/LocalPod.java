@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of one pod, from its init containers to its final delete. The node's thread owns it. */
 final class LocalPod implements AutoCloseable {
+  /**
+   * Linux holds a closed connection for up to a minute in FIN-WAIT-2, and one more in TIME-WAIT.
+   */
+  private static final Duration LONGEST_WAIT_FOR_PORT = Duration.ofSeconds(130);
+
   private final Pod spec;
   private final Machine machine;
   private final Path directory;
@@ -23,6 +29,8 @@ final class LocalPod implements AutoCloseable {
 
   private @Nullable PodReport reported;
   private @Nullable Instant stoppingSince;
+  private @Nullable Instant waitingForPortSince;
+  private boolean deadlineExceeded;
   private boolean deleted;
 
   LocalPod(Pod pod, Machine machine) {
@@ -37,10 +45,16 @@ final class LocalPod implements AutoCloseable {
   void sync(Pod current, Instant now) {
     all().forEach(container -> container.observe(now));
     boolean deleting = current.getMetadata().getDeletionTimestamp() != null;
-    if (deleting || workHasEnded()) {
+    if (stoppingSince == null && !workHasEnded() && isPastDeadline(current, now)) {
+      deadlineExceeded = true;
+    }
+    if (deleting || deadlineExceeded || workHasEnded()) {
       stop(gracePeriod(current), now);
-    } else {
+    } else if (!waitsForPort(now)) {
       advance(now);
+    }
+    if (hasEnded()) {
+      releasePorts();
     }
     report(current, now);
     if (deleting && !deleted && !isRunning()) {
@@ -71,7 +85,39 @@ final class LocalPod implements AutoCloseable {
   @Override
   public void close() {
     all().forEach(LocalContainer::close);
+    releasePorts();
     FileTrees.delete(directory);
+  }
+
+  private boolean isPastDeadline(Pod current, Instant now) {
+    Long seconds = current.getSpec().getActiveDeadlineSeconds();
+    return seconds != null && Duration.between(startTime, now).toSeconds() >= seconds;
+  }
+
+  /** A replica that restarts alone must listen where its running peers expect it. */
+  private boolean waitsForPort(Instant now) {
+    String name = spec.getMetadata().getName();
+    Optional<Integer> port =
+        isRunning()
+            ? Optional.empty()
+            : machine.ports().lingering(spec.getMetadata().getNamespace(), name);
+    if (port.isEmpty()) {
+      waitingForPortSince = null;
+      return false;
+    }
+    if (waitingForPortSince == null) {
+      waitingForPortSince = now;
+      machine
+          .observer()
+          .notice(
+              "%s waits for port %d, which its last run left in TIME-WAIT. That takes about a minute"
+                  .formatted(name, port.get()));
+    }
+    return now.isBefore(waitingForPortSince.plus(LONGEST_WAIT_FOR_PORT));
+  }
+
+  private void releasePorts() {
+    machine.ports().release(spec.getMetadata().getNamespace(), spec.getMetadata().getName());
   }
 
   private void advance(Instant now) {
@@ -110,15 +156,27 @@ final class LocalPod implements AutoCloseable {
     return inits.stream().allMatch(LocalContainer::letsNextStart);
   }
 
+  private boolean hasEnded() {
+    return !isRunning() && (stoppingSince != null || workHasEnded());
+  }
+
   private String phase() {
-    if (!isRunning() && (stoppingSince != null || workHasEnded())) {
-      return mains.stream().allMatch(LocalContainer::hasSucceeded) ? "Succeeded" : "Failed";
+    if (hasEnded()) {
+      boolean succeeded =
+          !deadlineExceeded && mains.stream().allMatch(LocalContainer::hasSucceeded);
+      return succeeded ? "Succeeded" : "Failed";
     }
     return mains.stream().allMatch(LocalContainer::hasStarted) ? "Running" : "Pending";
   }
 
   private void report(Pod current, Instant now) {
-    PodReport report = new PodReport(phase(), isInitialized(), statuses(inits), statuses(mains));
+    PodReport report =
+        new PodReport(
+            phase(),
+            deadlineExceeded && hasEnded(),
+            isInitialized(),
+            statuses(inits),
+            statuses(mains));
     if (!report.equals(reported)) {
       // The write carries the resourceVersion, so it cannot land on a later pod of the same name.
       Pod updated =

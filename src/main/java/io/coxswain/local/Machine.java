@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 record Machine(
     KubernetesClient client,
     Path directory,
+    VolumeStore volumes,
     SearchPath path,
     ReplicaPorts ports,
     NodeObserver observer,
@@ -18,11 +19,19 @@ record Machine(
   Machine(
       KubernetesClient client,
       Path directory,
+      VolumeStore volumes,
       SearchPath path,
       NodeObserver observer,
       Runnable wake) {
     this(
-        client, directory, path, new ReplicaPorts(), observer, ConcurrentHashMap.newKeySet(), wake);
+        client,
+        directory,
+        volumes,
+        path,
+        new ReplicaPorts(),
+        observer,
+        ConcurrentHashMap.newKeySet(),
+        wake);
   }
 
   /** Tells the user, unless they have been told. */

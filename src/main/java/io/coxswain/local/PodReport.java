@@ -17,7 +17,11 @@ import java.util.Map;
 
 /** The part of a pod's status that its node decides. */
 record PodReport(
-    String phase, boolean initialized, List<ContainerStatus> inits, List<ContainerStatus> mains) {
+    String phase,
+    boolean deadlineExceeded,
+    boolean initialized,
+    List<ContainerStatus> inits,
+    List<ContainerStatus> mains) {
 
   /** The stored status with this report written in. Conditions that others set are kept. */
   PodStatus over(PodStatus stored, Instant startTime, Instant now) {
@@ -34,7 +38,13 @@ record PodReport(
     set(conditions, "Initialized", initialized, "ContainersNotInitialized", now);
     set(conditions, "Ready", ready, whyNotReady, now);
     set(conditions, "ContainersReady", ready, whyNotReady, now);
-    return new PodStatusBuilder(stored)
+    PodStatusBuilder status = new PodStatusBuilder(stored);
+    if (deadlineExceeded) {
+      status
+          .withReason("DeadlineExceeded")
+          .withMessage("The pod ran past its activeDeadlineSeconds");
+    }
+    return status
         .withPhase(phase)
         .withStartTime(timestamp(startTime))
         .withHostIP(LOOPBACK)

@@ -27,6 +27,7 @@ final class ReplicaAddresses {
   private static final Pattern REFERENCE_AND_PORT = Pattern.compile("\\$\\(([^)]+)\\):" + PORT);
 
   private final String namespace;
+  private final String podName;
   private final ReplicaPorts ports;
   private final Pattern host;
   private final Pattern hostAndPort;
@@ -35,6 +36,7 @@ final class ReplicaAddresses {
 
   ReplicaAddresses(Pod pod, List<Variable> variables, ReplicaPorts ports) {
     this.namespace = pod.getMetadata().getNamespace();
+    this.podName = pod.getMetadata().getName();
     this.ports = ports;
     String job = Pattern.quote(jobOf(pod));
     this.host =
@@ -44,7 +46,7 @@ final class ReplicaAddresses {
     this.hostAndPort = Pattern.compile("(?<![\\w.-])" + host.pattern() + ":" + PORT);
     for (Variable variable : variables) {
       if (variable.origin() == Variable.Origin.OWN_HOST) {
-        replicaByHostVariable.put(variable.name(), pod.getMetadata().getName());
+        replicaByHostVariable.put(variable.name(), podName);
       }
       firstReplicaIn(variable)
           .ifPresent(
@@ -98,7 +100,7 @@ final class ReplicaAddresses {
   }
 
   private int localPort(String replica, String port) {
-    return ports.of(namespace, replica, Integer.parseInt(port));
+    return ports.tell(namespace, podName, replica, Integer.parseInt(port));
   }
 
   private static String jobOf(Pod pod) {

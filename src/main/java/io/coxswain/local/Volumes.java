@@ -1,7 +1,9 @@
 package io.coxswain.local;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.coxswain.job.Json;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HostPathVolumeSource;
 import io.fabric8.kubernetes.api.model.KeyToPath;
@@ -16,11 +18,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Gives each volume of a pod a directory on this machine. */
 record Volumes(Pod pod, ConfigSources sources, Machine machine, Path podDirectory) {
   private static final int OWNER_MAY_EXECUTE = 0b001_000_000;
+  private static final Set<String> ENDS_WITH_POD =
+      Set.of(
+          "emptyDir",
+          "configMap",
+          "secret",
+          "downwardAPI",
+          "projected",
+          "ephemeral",
+          "image",
+          "gitRepo");
 
   /** What stands in for each of the container's mount paths. */
   Map<String, Path> mount(Container container) throws IOException {
@@ -55,9 +70,15 @@ record Volumes(Pod pod, ConfigSources sources, Machine machine, Path podDirector
       return hostPath(volume.getHostPath());
     }
     if (volume.getPersistentVolumeClaim() != null) {
-      Path claims = machine.directory().resolve("claims").resolve(pod.getMetadata().getNamespace());
-      return Files.createDirectories(
-          inside(claims, volume.getPersistentVolumeClaim().getClaimName()));
+      String claim = volume.getPersistentVolumeClaim().getClaimName();
+      Path claims = Path.of("claims", pod.getMetadata().getNamespace());
+      return stored("Claim " + claim, inside(claims, claim));
+    }
+    ObjectNode fields =
+        (ObjectNode) Json.parse(machine.client().getKubernetesSerialization().asJson(volume));
+    String type = fields.without("name").propertyNames().stream().findFirst().orElse("emptyDir");
+    if (!ENDS_WITH_POD.contains(type)) {
+      return standIn(volume.getName(), type, fields.withObject("/" + type));
     }
     Path directory = Files.createDirectories(podDirectory.resolve(volume.getName()));
     if (volume.getConfigMap() != null) {
@@ -90,12 +111,28 @@ record Volumes(Pod pod, ConfigSources sources, Machine machine, Path podDirector
     return directory;
   }
 
-  /** A directory that a kubelet would create is kept with the node's files, and goes with them. */
-  private Path hostPath(HostPathVolumeSource source) throws IOException {
-    Path path = Path.of(source.getPath()).toAbsolutePath();
+  /** A directory that a kubelet would create goes into the store, which needs no root. */
+  private Path hostPath(HostPathVolumeSource source) {
+    Path path = Path.of(source.getPath()).toAbsolutePath().normalize();
     return "DirectoryOrCreate".equals(source.getType()) && !Files.exists(path)
-        ? Files.createDirectories(inside(machine.directory().resolve("host"), "." + path))
+        ? stored("Host path " + path, inside(Path.of("host"), "." + path))
         : path;
+  }
+
+  /** Volumes that name the same storage, such as one NFS export, get the same directory. */
+  private Path standIn(String name, String type, ObjectNode source) {
+    machine.notice(
+        "Local mode cannot reach %s storage, and uses a directory in its place.".formatted(type));
+    UUID id = UUID.nameUUIDFromBytes(Json.write(source.without("readOnly")).getBytes(UTF_8));
+    return stored("Volume " + name, Path.of(type, id.toString()));
+  }
+
+  private Path stored(String what, Path relative) {
+    Path directory = machine.volumes().open(relative);
+    if (machine.volumes().lasting()) {
+      machine.notice(what + " is kept in " + directory);
+    }
+    return directory;
   }
 
   private static void fill(

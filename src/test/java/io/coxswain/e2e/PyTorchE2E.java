@@ -7,6 +7,7 @@ import io.coxswain.local.Python;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real PyTorch under torchrun, with gloo between two ranks. */
 @ExtendWith(OnRealKubelets.class)
@@ -29,11 +30,13 @@ class PyTorchE2E {
 
   /** Borrows only the cluster's network, since torchrun listens on every interface. */
   @Test
-  void theExampleTrainsInLocalModeToo(RealCluster cluster) {
+  void theExampleTrainsInLocalModeToo(RealCluster cluster, @TempDir Path data) {
     Path torch = new Conda(System.out::println).install(Python.PYTORCH);
 
     String output =
         cluster.exec(
+            "env",
+            "XDG_DATA_HOME=" + data,
             "sh",
             "-c",
             "PATH=$0:$PATH exec \"$1\" -jar target/coxswain.jar local \"$2\"",

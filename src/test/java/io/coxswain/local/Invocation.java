@@ -39,8 +39,14 @@ final class Invocation implements AutoCloseable {
     command.addAll(List.of("-jar", JAR.toString()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+    builder.environment().put("XDG_DATA_HOME", dataHome(directory).toString());
     builder.environment().putAll(variables);
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+  }
+
+  /** Stands for the user's own data directory, which no test may write to. */
+  static Path dataHome(Path directory) {
+    return directory.resolve("data-home");
   }
 
   String output() throws IOException {

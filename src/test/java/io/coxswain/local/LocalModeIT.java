@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,40 @@ class LocalModeIT {
           .endsWith("==> 2 of 2 jobs succeeded\n");
       assertThat(directory.resolve("result")).hasContent("kept");
     }
+  }
+
+  @Test
+  void whatAJobWritesToALastingVolumeIsThereForTheNextRun() throws Exception {
+    Path absent = directory.resolve("absent");
+    write(
+        "counting.yaml",
+        job("{name: counting}", "for d in /a /b /c; do echo run >> $d/runs; done")
+            + """
+                          volumeMounts:
+                            - {name: a, mountPath: /a}
+                            - {name: b, mountPath: /b}
+                            - {name: c, mountPath: /c}
+                      volumes:
+                        - {name: a, persistentVolumeClaim: {claimName: results}}
+                        - {name: b, hostPath: {path: '%s', type: DirectoryOrCreate}}
+                        - {name: c, nfs: {server: files.invalid, path: /export}}
+            """
+                .formatted(absent));
+
+    for (int runs = 1; runs <= 2; runs++) {
+      try (Invocation run = new Invocation(directory, "local", "counting.yaml")) {
+        run.assertExitsWith(0);
+
+        for (String volume : List.of("Claim results", "Host path " + absent, "Volume c")) {
+          Path kept = Path.of(run.awaitOutput("==> \\Q" + volume + "\\E is kept in (.+)\n"));
+          assertThat(kept).startsWith(Invocation.dataHome(directory));
+          assertThat(kept.resolve("runs")).hasContent("run\n".repeat(runs));
+        }
+      }
+    }
+    assertThat(absent).doesNotExist();
+    assertThat(Files.getPosixFilePermissions(Invocation.dataHome(directory).resolve("coxswain")))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
   }
 
   @Test
@@ -164,6 +199,7 @@ class LocalModeIT {
               "==> TFJob train Succeeded")
           .contains("train-worker-0 | resumed from 3", "train-worker-1 | resumed from 3")
           .containsOnlyOnce("==> Killing");
+      assertThat(Invocation.dataHome(directory)).doesNotExist();
     }
   }
 

@@ -18,10 +18,12 @@ import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
-/** How the local node stops a pod that is deleted, or whose owner is. */
+/** How the local node stops a pod that is deleted, whose owner is, or that is past its deadline. */
 class PodDeletionIT {
   @Test
   void deletionSendsSigtermAndThenRemovesThePod() {
@@ -46,6 +48,46 @@ class PodDeletionIT {
 
     assertThat(ending(awaitPhase("stubborn", "Failed")).getExitCode()).isEqualTo(137);
     assertThat(Instant.now()).isAfter(asked.plusSeconds(1));
+  }
+
+  @Test
+  void aDeadlineThatIsPatchedInFailsThePodWhateverItsExitCodeAndKeepsItsLog() {
+    run("overdue", "Always", "trap 'echo goodbye; exit 0' TERM; echo ready; sleep 600 & wait");
+    firstLine("overdue");
+
+    setDeadline("overdue", 1);
+
+    Pod pod = awaitPhase("overdue", "Failed");
+    assertThat(pod.getStatus().getReason()).isEqualTo("DeadlineExceeded");
+    assertThat(ending(pod).getExitCode()).isZero();
+    assertThat(pod("overdue").getLog()).isEqualTo("ready\ngoodbye\n");
+  }
+
+  @Test
+  void aDeadlineLeavesAloneAPodThatHasTimeLeftOrHasEnded() {
+    run("in-time", "Never", "exec sleep 600");
+    run("done", "Never", "true");
+    run("late", "Never", "exec sleep 600");
+    awaitPhase("done", "Succeeded");
+    awaitPhase("in-time", "Running");
+    awaitPhase("late", "Running");
+
+    setDeadline("in-time", 600);
+    setDeadline("done", 1);
+    setDeadline("late", 2);
+
+    // The node sees the three changes in order, so it has dealt with the others by now.
+    awaitPhase("late", "Failed");
+    assertThat(pod("in-time").get().getStatus().getPhase()).isEqualTo("Running");
+    assertThat(pod("done").get().getStatus())
+        .extracting("phase", "reason")
+        .containsExactly("Succeeded", null);
+    pod("in-time").delete();
+  }
+
+  private static void setDeadline(String name, int seconds) {
+    String patch = "{\"spec\": {\"activeDeadlineSeconds\": %d}}".formatted(seconds);
+    pod(name).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
   }
 
   @Test

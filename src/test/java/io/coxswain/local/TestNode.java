@@ -19,7 +19,8 @@ import org.awaitility.core.ConditionFactory;
 final class TestNode {
   static final Transcript TRANSCRIPT = new Transcript();
   static final ControlPlane PLANE = ControlPlane.start(KubePrograms.locate(System.err::println));
-  static final LocalNode NODE = LocalNode.start(PLANE, SearchPath.system(), TRANSCRIPT);
+  static final LocalNode NODE =
+      LocalNode.start(PLANE, VolumeStore.temporary(PLANE), SearchPath.system(), TRANSCRIPT);
   static final KubernetesClient CLIENT = PLANE.connect();
 
   static {
