@@ -1,5 +1,6 @@
 package io.coxswain.operator;
 
+import java.util.List;
 import static java.util.Comparator.comparing;
 
 import io.coxswain.job.Job;
@@ -18,10 +19,15 @@ import java.util.stream.Stream;
 
 /** The finished jobs that the administrator's rules or their own will have deleted, and when. */
 final class Expiries {
-  private record Entry(Instant time, String uid) {}
+  /** Times are stored in whole seconds, so the job's resourceVersion orders those of one second. */
+  private record Entry(Instant time, long version, String uid) {
+    Entry(Instant time, Job job) {
+      this(time, job.version(), job.id().uid());
+    }
+  }
 
   private static final Comparator<Entry> EARLIEST =
-      comparing(Entry::time).thenComparing(Entry::uid);
+      comparing(Entry::time).thenComparingLong(Entry::version).thenComparing(Entry::uid);
 
   private final Retention retention;
   private final NavigableSet<Entry> byExpiry = new TreeSet<>(EARLIEST);
@@ -67,28 +73,37 @@ final class Expiries {
 
   /** The UIDs of the jobs that have expired, or are the oldest of too many in their namespace. */
   Set<String> due(Instant now) {
-    Stream<Entry> expired = byExpiry.stream().takeWhile(entry -> !entry.time().isAfter(now));
-    Stream<Entry> surplus =
-        byNamespace.values().stream()
-            .flatMap(
-                ages ->
-                    ages.stream().limit(Math.max(0, ages.size() - retention.maxPerNamespace())));
-    return Stream.concat(expired, surplus)
-        .map(Entry::uid)
-        .collect(Collectors.toCollection(LinkedHashSet::new));
+    Set<String> due =
+        byExpiry.stream()
+            .takeWhile(entry -> !entry.time().isAfter(now))
+            .map(Entry::uid)
+            .collect(Collectors.toCollection(LinkedHashSet::new));
+    byNamespace.values().forEach(ages -> due.addAll(surplusOf(ages, due)));
+    return due;
+  }
+
+  /** Expired jobs are deleted anyway, so they take up none of the namespace's limit. */
+  private List<String> surplusOf(NavigableSet<Entry> ages, Set<String> expired) {
+    int limit = retention.maxPerNamespace();
+    if (ages.size() <= limit) {
+      return List.of();
+    }
+    List<String> staying =
+        ages.stream().map(Entry::uid).filter(uid -> !expired.contains(uid)).toList();
+    return staying.subList(0, Math.max(0, staying.size() - limit));
   }
 
   Optional<Instant> nextAfter(Instant now) {
-    return Optional.ofNullable(byExpiry.ceiling(new Entry(now.plusNanos(1), ""))).map(Entry::time);
+    return Optional.ofNullable(byExpiry.ceiling(new Entry(now.plusNanos(1), 0, ""))).map(Entry::time);
   }
 
   private Optional<Entry> expiryOf(Job job) {
-    return retention.expiryOf(job).map(time -> new Entry(time, job.id().uid()));
+    return retention.expiryOf(job).map(time -> new Entry(time, job));
   }
 
   private Optional<Entry> ageOf(Job job) {
     return retention.counts(job)
-        ? job.status().finishedAt().map(time -> new Entry(time, job.id().uid()))
+        ? job.status().finishedAt().map(time -> new Entry(time, job))
         : Optional.empty();
   }
 }

@@ -1,5 +1,6 @@
 package io.coxswain.operator;
 
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.Sample;
@@ -89,6 +90,27 @@ class ExpiriesTest {
     expiries.remove(plain);
     assertThat(expiries.holds(plain)).isFalse();
     assertThat(expiries.due(at(1))).isEmpty();
+  }
+
+  @Test
+  void jobsThatHaveExpiredDoNotCountTowardsTheLimit() {
+    Expiries expiries =
+        new Expiries(
+            new Retention(CleanPodPolicy.NONE, Durations.NEVER, Duration.ZERO, Durations.NEVER, 1));
+    expiries.add(finished("ml", "success", 0).read());
+    expiries.add(
+        finished("ml", "failure", 1)
+            .set("/status/conditions", "[{'type': 'Failed', 'status': 'True'}]")
+            .read());
+    assertThat(expiries.due(at(1))).containsExactly("failure");
+  }
+
+  @Test
+  void withinOneSecondTheJobWhoseEndWasStoredFirstGoesFirst() {
+    Expiries expiries = keeping(1);
+    expiries.add(finished("ml", "z-earlier", 0).set("/metadata/resourceVersion", "'9'").read());
+    expiries.add(finished("ml", "a-later", 0).set("/metadata/resourceVersion", "'10'").read());
+    assertThat(expiries.due(at(1))).containsExactly("z-earlier");
   }
 
   private static Expiries keeping(int most) {
