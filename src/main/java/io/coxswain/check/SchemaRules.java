@@ -40,7 +40,6 @@ final class SchemaRules {
     this.problems = problems;
   }
 
-  /** Also drops the fields that are null, as the API server does. */
   void check(JsonNode value, JsonNode schema, String path) {
     if (problems.isFull() || !hasType(value, schema, path)) {
       return;
@@ -86,8 +85,6 @@ final class SchemaRules {
               "there is no field " + Manifests.spell(name) + " here",
               remedyForUnknown(name, schema));
         }
-      } else if (object.get(name).isNull()) {
-        object.remove(name);
       } else {
         check(object.get(name), rules, FieldPath.field(path, name));
       }

@@ -11,7 +11,6 @@ import io.coxswain.job.Job;
 import io.coxswain.job.Words;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.kube.Kubeconfig;
-import io.coxswain.kube.Resources;
 import io.coxswain.kube.StartupException;
 import io.coxswain.operator.Operator;
 import io.coxswain.status.Display;
@@ -19,7 +18,6 @@ import io.coxswain.status.JsonDisplay;
 import io.coxswain.status.LiveJobs;
 import io.coxswain.status.TextDisplay;
 import io.coxswain.status.Viewer;
-import io.fabric8.kubernetes.client.Config;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -120,7 +118,7 @@ final class StatusCommand implements Callable<Integer> {
     Vertx vertx = Vertx.vertx(Operator.vertxOptions());
     try {
       ApiServer server = ApiServer.connect(vertx, new Kubeconfig(kubeconfig));
-      String scope = everywhere || !namespace.isEmpty() ? namespace : namespaceOfContext();
+      String scope = everywhere || !namespace.isEmpty() ? namespace : server.contextNamespace();
       List<Framework> kinds =
           Frameworks.ALL.stream()
               .filter(
@@ -207,15 +205,6 @@ final class StatusCommand implements Callable<Integer> {
       case "json" -> new JsonDisplay();
       default -> throw new BadParameterException("--output", output, "use text or json");
     };
-  }
-
-  private String namespaceOfContext() {
-    Config context =
-        kubeconfig == null
-            ? Config.autoConfigure(null)
-            : Config.fromKubeconfig(kubeconfig.toFile());
-    String own = Objects.requireNonNullElse(context.getNamespace(), "");
-    return own.isEmpty() ? "default" : Resources.encode(own);
   }
 
   /** Only a watch tries again, and connections that we close ourselves are no outage. */

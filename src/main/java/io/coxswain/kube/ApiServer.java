@@ -16,10 +16,13 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.HostAndPort;
+import io.vertx.core.net.SocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
@@ -37,7 +40,9 @@ public final class ApiServer implements Api {
 
   private final Context context;
   private final URI server;
+  private final String namespace;
   private final RequestOptions origin;
+  private final Optional<String> tlsServerName;
   private final Identity identity;
   private final Encodings encodings = new Encodings();
   private final HttpClient calls;
@@ -48,7 +53,9 @@ public final class ApiServer implements Api {
   private ApiServer(Vertx vertx, Kubeconfig kubeconfig, Config config) {
     this.context = vertx.getOrCreateContext();
     this.server = URI.create(config.getMasterUrl().replaceAll("/+$", ""));
+    this.namespace = requireNonNullElse(config.getNamespace(), "");
     this.origin = new RequestOptions().setAbsoluteURI(server.toString());
+    this.tlsServerName = Transport.serverNameOf(config);
     this.reachability = new Reachability(server);
     this.identity = new Identity(context, kubeconfig, config);
     boolean multiplexes = "https".equals(server.getScheme()) && !config.isHttp2Disable();
@@ -73,6 +80,11 @@ public final class ApiServer implements Api {
 
   public URI address() {
     return server;
+  }
+
+  /** The namespace of the kubeconfig's context, or of the pod that this runs in. */
+  public String contextNamespace() {
+    return namespace.isEmpty() ? "default" : Resources.encode(namespace);
   }
 
   /** While this is false the log has said so, and a request's lack of an answer is no news. */
@@ -176,7 +188,8 @@ public final class ApiServer implements Api {
       return new RequestOptions()
           .setMethod(request.method())
           .setSsl(origin.isSsl())
-          .setHost(origin.getHost())
+          .setServer(SocketAddress.inetSocketAddress(origin.getPort(), origin.getHost()))
+          .setHost(tlsServerName.orElse(origin.getHost()))
           .setPort(origin.getPort())
           .setURI(server.getRawPath() + request.path())
           .setConnectTimeout(CONNECT_TIMEOUT.toMillis());
@@ -184,6 +197,9 @@ public final class ApiServer implements Api {
 
     private Future<HttpClientResponse> transmit(HttpClientRequest http) {
       sent = http;
+      if (tlsServerName.isPresent()) {
+        http.authority(HostAndPort.create(origin.getHost(), origin.getPort()));
+      }
       Transport.gatherWrites(http.connection());
       http.exceptionHandler(cause -> end(Reply.unanswered(cause)));
       if (reply().isComplete()) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.client.Config;
 import io.vertx.core.Context;
 import io.vertx.core.MultiMap;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +21,7 @@ final class Identity {
   private static final Duration FRESH = Duration.ofMinutes(1);
   private static final Duration LEAST_AGE = Duration.ofSeconds(1);
 
-  private final Context context;
+  private final WorkerExecutor worker;
   private final Kubeconfig kubeconfig;
   private final Config first;
   private Config config;
@@ -29,7 +31,15 @@ final class Identity {
   private boolean failureTold;
 
   Identity(Context context, Kubeconfig kubeconfig, Config config) {
-    this.context = context;
+    // A credential plugin can hang until its timeout, so it gets a thread of its own.
+    this.worker =
+        context
+            .owner()
+            .createSharedWorkerExecutor(
+                "coxswain-credentials",
+                1,
+                CredentialPlugin.TIMEOUT.multipliedBy(2).toSeconds(),
+                TimeUnit.SECONDS);
     this.kubeconfig = kubeconfig;
     this.first = config;
     this.config = config;
@@ -37,7 +47,7 @@ final class Identity {
   }
 
   void addTo(MultiMap headers) {
-    reloadIfOlderThan(FRESH);
+    reloadIfOlderThan(FRESH, false);
     headers.set(HttpHeaders.USER_AGENT, AGENT);
     if (authorization != null) {
       headers.set(HttpHeaders.AUTHORIZATION, authorization);
@@ -51,16 +61,16 @@ final class Identity {
   }
 
   void wasRejected() {
-    reloadIfOlderThan(LEAST_AGE);
+    reloadIfOlderThan(LEAST_AGE, true);
   }
 
-  private void reloadIfOlderThan(Duration age) {
+  private void reloadIfOlderThan(Duration age, boolean rejected) {
     if (loading || Instant.now().isBefore(loaded.plus(age))) {
       return;
     }
     loading = true;
-    context
-        .executeBlocking(() -> kubeconfig.reload(first))
+    worker
+        .executeBlocking(() -> kubeconfig.reload(first, rejected))
         .onSuccess(this::adopt)
         .onFailure(this::keep)
         .onComplete(
@@ -70,7 +80,7 @@ final class Identity {
             });
   }
 
-  /** A credential plugin that fails leaves no token, and the old one may be good for a while. */
+  /** A file that is being rewritten may hold no token, and the old one may be good for a while. */
   private void adopt(Config fresh) {
     if (tokenOf(fresh) == null && tokenOf(config) != null) {
       keep(new StartupException("they hold no token"));

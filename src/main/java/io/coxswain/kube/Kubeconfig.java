@@ -3,53 +3,66 @@ package io.coxswain.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.coxswain.kube.CredentialPlugin.Credential;
 import io.fabric8.kubernetes.api.model.AuthInfo;
-import io.fabric8.kubernetes.api.model.NamedAuthInfo;
+import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Arrays;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where the cluster is, and who we are to it.
- *
- * @param file if null, KUBECONFIG, then the user's own file, then the pod's service account
- */
-public record Kubeconfig(@Nullable Path file) {
+/** Where the cluster is, and who we are to it. Its methods block, and run one at a time. */
+public final class Kubeconfig {
   private static final Pattern PKCS8 =
       Pattern.compile("-----BEGIN PRIVATE KEY-----([^-]+)-----END");
 
-  /** Blocks: it reads files, and may run a credential plugin. */
-  Config load() {
-    Config config = read(null);
-    // As in kubectl, a proxy from the environment is not used to reach this machine.
-    Stream<String> direct = Arrays.stream(requireNonNullElse(config.getNoProxy(), new String[0]));
-    config.setNoProxy(
-        Stream.concat(direct, Stream.of("127.0.0.1", "localhost")).toArray(String[]::new));
+  /** Credentials are looked at once a minute, so this is the last sure chance to renew one. */
+  private static final Duration RENEW_AHEAD = Duration.ofSeconds(90);
+
+  private record Issued(CredentialPlugin plugin, Credential credential) {}
+
+  private final @Nullable Path file;
+  private @Nullable Issued issued;
+
+  /** With no file it uses KUBECONFIG, then the user's own file, then the pod's service account. */
+  public Kubeconfig(@Nullable Path file) {
+    this.file = file;
+  }
+
+  /** Reads files, and may run a credential plugin. */
+  synchronized Config load() {
+    KubeconfigFiles files = read(null);
+    Config config = withCredentials(files);
+    Proxies.configure(config, files.cluster().map(Cluster::getProxyUrl).orElse(null));
     if (isEllipticPkcs8(clientKey(config))) {
       config.setClientKeyAlgo("EC");
     }
     return config;
   }
 
-  /** Stays with the context in use, or another cluster's token would be sent to this one. */
-  Config reload(Config inUse) {
+  /**
+   * Stays with the context in use, or another cluster's token would be sent to this one.
+   *
+   * @param rejected the server has refused the credential, so a plugin must issue a new one
+   */
+  synchronized Config reload(Config inUse, boolean rejected) {
     NamedContext context = inUse.getCurrentContext();
-    Config config = read(context == null ? null : context.getName());
+    if (rejected) {
+      issued = null;
+    }
+    Config config = withCredentials(read(context == null ? null : context.getName()));
     if (!config.getMasterUrl().equals(inUse.getMasterUrl())) {
       throw new StartupException(
           "the kubeconfig now names another server; restart to serve that one");
@@ -57,40 +70,64 @@ public record Kubeconfig(@Nullable Path file) {
     return config;
   }
 
-  private Config read(@Nullable String context) {
+  private KubeconfigFiles read(@Nullable String context) {
     if (file != null && !Files.isReadable(file)) {
       throw new StartupException("cannot read the kubeconfig " + file);
     }
-    Config config;
+    List<File> paths =
+        file != null
+            ? List.of(file.toFile())
+            : Config.getKubeconfigFilenames().stream()
+                .map(File::new)
+                .filter(path -> path.isFile() && path.length() > 0)
+                .toList();
     try {
-      config =
-          file == null
-              ? Config.autoConfigure(context)
-              : Config.fromKubeconfig(context, file.toFile());
+      return new KubeconfigFiles(paths, context);
     } catch (RuntimeException e) {
       // The parser's message quotes the file, which holds secrets.
       throw new StartupException(
           "the kubeconfig is not valid; check it with kubectl config view", e);
     }
-    boolean inPod = file == null && System.getenv("KUBERNETES_SERVICE_HOST") != null;
-    if (config.getCurrentContext() == null && !inPod) {
+  }
+
+  private Config withCredentials(KubeconfigFiles files) {
+    Config config = files.config();
+    if (config.getCurrentContext() == null) {
+      if (file == null && System.getenv("KUBERNETES_SERVICE_HOST") != null) {
+        return Config.autoConfigure(null);
+      }
       throw new StartupException(
           "no cluster is configured. Point KUBECONFIG at a kubeconfig that has a current context,"
               + " or try coxswain local, which needs no cluster");
     }
-    userOf(config).ifPresent(user -> addWhatFabric8Omits(config, user));
+    if (file == null) {
+      Config.configFromSysPropsOrEnvVars(config);
+    }
+    files.user().ifPresent(user -> addWhatFabric8Omits(config, user));
+    if (requireNonNullElse(config.getAutoOAuthToken(), "").isEmpty()) {
+      files.plugin().map(this::credentialOf).ifPresent(credential -> use(credential, config));
+    }
     return config;
   }
 
-  private static Optional<AuthInfo> userOf(Config config) {
-    if (config.getCurrentContext() == null || config.getFileWithAuthInfo() == null) {
-      return Optional.empty();
+  private Credential credentialOf(CredentialPlugin plugin) {
+    if (issued == null
+        || !issued.plugin().equals(plugin)
+        || !issued.credential().lastsUntil(Instant.now().plus(RENEW_AHEAD))) {
+      issued = new Issued(plugin, plugin.run(CredentialPlugin.TIMEOUT));
     }
-    String name = config.getCurrentContext().getContext().getUser();
-    return KubeConfigUtils.parseConfig(config.getFileWithAuthInfo()).getUsers().stream()
-        .filter(user -> Objects.equals(user.getName(), name))
-        .findFirst()
-        .map(NamedAuthInfo::getUser);
+    return issued.credential();
+  }
+
+  private static void use(Credential credential, Config config) {
+    if (!credential.token().isEmpty()) {
+      config.setAutoOAuthToken(credential.token());
+    }
+    if (!credential.key().isEmpty()) {
+      config.setClientCertData(credential.certificate());
+      config.setClientKeyData(credential.key());
+      config.setClientKeyAlgo(Config.getKeyAlgorithm(null, credential.key()));
+    }
   }
 
   private static void addWhatFabric8Omits(Config config, AuthInfo user) {

@@ -12,9 +12,13 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.OpenSSLEngineOptions;
+import io.vertx.core.net.ProxyType;
 import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.client.WebClientOptions;
+import java.net.URI;
+import java.util.Optional;
 
 /** Sets up HTTP clients for the API server. TLS and system calls are most of a request's cost. */
 final class Transport {
@@ -35,10 +39,33 @@ final class Transport {
               http.setSslEngineOptions(new OpenSSLEngineOptions());
             }
             pool.setHttp2MaxSize(4);
+            http.setForceSni(serverNameOf(config).isPresent());
+            useTlsToProxy(config, http);
           }
         };
     factory.setTlsWarmup(TlsWarmup.OFF);
-    return ((Vertx5HttpClient<?>) factory.newBuilder(config).build()).getHttpClient();
+    // fabric8 would only warn of a TLS server name. Each request carries it instead.
+    return ((Vertx5HttpClient<?>) factory.newBuilder(config).tlsServerName(null).build())
+        .getHttpClient();
+  }
+
+  /** The name to send in the TLS handshake and to find in the certificate, if not the host's. */
+  static Optional<String> serverNameOf(Config config) {
+    return Optional.ofNullable(config.getTlsServerName())
+        .filter(name -> !name.isEmpty() && config.getMasterUrl().startsWith("https:"));
+  }
+
+  /** fabric8 speaks plain HTTP to an https:// proxy. As in kubectl, the cluster's CA signs it. */
+  private static void useTlsToProxy(Config config, WebClientOptions http) {
+    String proxy =
+        config.getMasterUrl().startsWith("https:") ? config.getHttpsProxy() : config.getHttpProxy();
+    if (http.getProxyOptions() != null && proxy != null && proxy.startsWith("https://")) {
+      ClientSSLOptions tls = new ClientSSLOptions().setTrustOptions(http.getTrustOptions());
+      http.getProxyOptions()
+          .setHost(URI.create(proxy).getHost())
+          .setType(ProxyType.HTTPS)
+          .setSslOptions(tls.setHostnameVerificationAlgorithm(http.isVerifyHost() ? "HTTPS" : ""));
+    }
   }
 
   /**

@@ -22,6 +22,13 @@ public final class Documents {
   /** Joining files leaves the byte-order mark of each at the top of its document. */
   private static final Pattern INNER_MARK = Pattern.compile("(?<=\\n---\\r?\\n)\uFEFF");
 
+  /** Steps over comments, quoted text and words, to find an odd space that is inside none. */
+  private static final Pattern ODD_SPACE =
+      Pattern.compile(
+          "(?<!\\S)#[^\\n]*+|'[^'\\n]*+'|\"[^\"\\n]*+\""
+              + "|(?<=[\\p{L}\\p{N}])[\\p{Z}\\p{Cf}](?=[\\p{L}\\p{N}])"
+              + "|(?<odd>[\\p{Z}\\p{Cf}&&[^ ]])");
+
   private Documents() {}
 
   /** Values have the types that kubectl gives them. */
@@ -38,7 +45,24 @@ public final class Documents {
 
   /** Values are left as they were written: {@code off} and {@code 007} are words. */
   public static List<Document> verbatim(TextFile file) {
+    refuseOddSpaces(file);
     return read(file, Scalars::verbatim);
+  }
+
+  /**
+   * To YAML such a space is a letter, so it would silently change a key, a value or the nesting.
+   */
+  private static void refuseOddSpaces(TextFile file) {
+    Matcher found = ODD_SPACE.matcher(INNER_MARK.matcher(file.text()).replaceAll(" "));
+    while (found.find()) {
+      if (found.group("odd") != null) {
+        throw new BadFileException(
+            file.name(),
+            TextFile.lineAt(file.text(), found.start()),
+            "this line has a no-break, wide or invisible space (U+%04X); use an ordinary one"
+                .formatted(found.group().codePointAt(0)));
+      }
+    }
   }
 
   private static List<Document> read(TextFile file, Function<String, JsonNode> scalars) {

@@ -33,13 +33,24 @@ public record Manifest(String file, int line, JsonNode body, Lines lines) {
     return namespace().isEmpty() ? fallback : namespace();
   }
 
-  /** A copy of the body as kubectl sends it, without the version that an exported object has. */
+  /**
+   * A copy of the body as {@code kubectl apply} sends it: without the version that an exported
+   * object has, and without fields that are null.
+   */
   public ObjectNode asNewObject() {
     ObjectNode copy = (ObjectNode) body.deepCopy();
     if (copy.get("metadata") instanceof ObjectNode metadata) {
       metadata.remove("resourceVersion");
     }
+    dropNullFields(copy);
     return copy;
+  }
+
+  private static void dropNullFields(JsonNode value) {
+    if (value instanceof ObjectNode object) {
+      object.removeNulls();
+    }
+    value.forEach(Manifest::dropNullFields);
   }
 
   /** The line of a {@link FieldPath}, or of the nearest field around it that was written. */

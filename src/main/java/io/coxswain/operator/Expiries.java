@@ -1,6 +1,5 @@
 package io.coxswain.operator;
 
-import java.util.List;
 import static java.util.Comparator.comparing;
 
 import io.coxswain.job.Job;
@@ -9,13 +8,13 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The finished jobs that the administrator's rules or their own will have deleted, and when. */
 final class Expiries {
@@ -94,7 +93,8 @@ final class Expiries {
   }
 
   Optional<Instant> nextAfter(Instant now) {
-    return Optional.ofNullable(byExpiry.ceiling(new Entry(now.plusNanos(1), 0, ""))).map(Entry::time);
+    return Optional.ofNullable(byExpiry.ceiling(new Entry(now.plusNanos(1), 0, "")))
+        .map(Entry::time);
   }
 
   private Optional<Entry> expiryOf(Job job) {

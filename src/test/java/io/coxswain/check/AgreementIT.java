@@ -76,7 +76,8 @@ class AgreementIT {
           Admission.admit(manifest, schemas.ofJob(kind), true, problems);
 
           TestCluster.Answer answer =
-              cluster.call("POST", Resources.collection(kind, "default") + DRY_RUN, job);
+              cluster.call(
+                  "POST", Resources.collection(kind, "default") + DRY_RUN, manifest.asNewObject());
           boolean refused = answer.code() != 201;
           // The API server stores a number past its format, which the operator or a pod then
           // refuses.
@@ -204,6 +205,19 @@ class AgreementIT {
     assertThatThrownBy(() -> Examples.read(yaml)).isInstanceOf(BadFileException.class);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"creationTimestamp: null", "unknown: null"})
+  void aFieldThatIsNullIsDroppedAsKubectlApplyDropsIt(String field, @TempDir Path directory)
+      throws Exception {
+    String yaml = Examples.RICH.replace("metadata: {lab", "metadata: {" + field + ", lab");
+
+    assertThat(yaml).contains(field);
+    assertThat(
+            kubectl(directory, yaml, "apply", "--dry-run=server", "-n", cluster.namespace().name()))
+        .isPresent();
+    assertThat(check(Examples.read(yaml).get(0)).findings()).isEmpty();
+  }
+
   private Checked check(Manifest manifest) {
     return checker.check(List.of(manifest)).toList().get(0);
   }
@@ -247,18 +261,19 @@ class AgreementIT {
 
   /** The JSON that kubectl makes of a file, unless it refuses it. */
   private Optional<String> kubectl(Path directory, String yaml) throws Exception {
-    Process kubectl =
+    return kubectl(directory, yaml, "patch", "--local", "--type=json", "--patch=[]");
+  }
+
+  private Optional<String> kubectl(Path directory, String yaml, String... command)
+      throws Exception {
+    ProcessBuilder builder =
         new ProcessBuilder(
-                KubePrograms.locate(System.err::println).kubectl().orElseThrow().toString(),
-                "--kubeconfig=" + cluster.kubeconfig(),
-                "patch",
-                "--local",
-                "--type=json",
-                "--patch=[]",
-                "--output=json",
-                "--filename=" + Files.writeString(directory.resolve("file.yaml"), yaml))
-            .redirectErrorStream(true)
-            .start();
+            KubePrograms.locate(System.err::println).kubectl().orElseThrow().toString(),
+            "--kubeconfig=" + cluster.kubeconfig());
+    builder.command().addAll(List.of(command));
+    builder.command().add("--output=json");
+    builder.command().add("--filename=" + Files.writeString(directory.resolve("file.yaml"), yaml));
+    Process kubectl = builder.redirectErrorStream(true).start();
     String output = new String(kubectl.getInputStream().readAllBytes(), UTF_8);
     return kubectl.waitFor() == 0 ? Optional.of(output) : Optional.empty();
   }

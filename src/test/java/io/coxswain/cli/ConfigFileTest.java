@@ -61,6 +61,38 @@ namespaces: {no: {<<: {recovery: gang}}}
         .startsWith("coxswain: " + file + ":" + message);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          http:~__port: 80                | 2 | 00A0
+          http:~ _port: 80                | 2 | 3000
+          http:~  port:_80                | 2 | 00A0
+          http:~  port: 80_               | 2 | 202F
+          http:~  port: 80_# a comment    | 2 | 00A0
+          http:~  port_: 80               | 2 | 200B
+          http:~  port: 80~_~kinds: TFJob | 3 | 00A0
+          kinds: [TFJob,_JAXJob]          | 1 | 00A0
+          """)
+  void aSpaceThatOnlyLooksOrdinaryIsNamedWithItsLine(String content, int line, String code)
+      throws IOException {
+    Path file = write(content.replace('~', '\n').replace('_', (char) Integer.parseInt(code, 16)));
+
+    assertThat(new Run("check", "--config=" + file, "unread.yaml").exitsWith(2).err())
+        .startsWith("coxswain: " + file + ":" + line + ": ")
+        .contains("U+" + code, "ordinary");
+  }
+
+  @Test
+  void suchASpaceMayStandInACommentOrInsideAValue() throws IOException {
+    Path file = write("# note\u00a0: a\na: x\u3000y # \u00a0\nb: 'x\u00a0 y'\n");
+
+    assertThat(ConfigFile.read(file).values())
+        .map(ConfigFile.Entry::text)
+        .containsExactly("x\u3000y", "x\u00a0 y");
+  }
+
   @Test
   void eachBundledKeyHasTheCommentAboveIt() {
     assertThat(ConfigFile.bundled().get("http.host").comment()).contains("address");

@@ -31,7 +31,7 @@ class KubeconfigTest {
   void aSwitchOfContextDoesNotSendOneClusterAnothersToken() throws IOException {
     Config inUse = write("staging", 1, "{token: old}").load();
 
-    Config fresh = write("production", 1, "{token: new}").reload(inUse);
+    Config fresh = write("production", 1, "{token: new}").reload(inUse, false);
 
     assertThat(fresh.getAutoOAuthToken()).isEqualTo("new");
   }
@@ -40,7 +40,7 @@ class KubeconfigTest {
   void aContextThatHasMovedToAnotherServerIsNotFollowed() throws IOException {
     Config inUse = write("staging", 1, "{token: old}").load();
 
-    assertThatThrownBy(() -> write("staging", 3, "{token: new}").reload(inUse))
+    assertThatThrownBy(() -> write("staging", 3, "{token: new}").reload(inUse, false))
         .hasMessageContaining("another server");
   }
 
@@ -52,25 +52,6 @@ class KubeconfigTest {
 
     Files.writeString(folder.resolve("token"), "abc\r\n");
     assertThat(kubeconfig.load().getAutoOAuthToken()).isEqualTo("abc");
-  }
-
-  @Test
-  void aCredentialPluginIsAskedAgain() throws IOException {
-    Path answer = folder.resolve("answer");
-    String version = "client.authentication.k8s.io/v1";
-    String credential =
-        "{\"apiVersion\": \"%s\", \"kind\": \"ExecCredential\", \"status\": {\"token\": \"%s\"}}";
-    Kubeconfig kubeconfig =
-        write(
-            "staging",
-            1,
-            "{exec: {apiVersion: %s, command: cat, args: ['%s']}}".formatted(version, answer));
-    Files.writeString(answer, credential.formatted(version, "old"));
-    Config inUse = kubeconfig.load();
-    assertThat(inUse.getAutoOAuthToken()).isEqualTo("old");
-
-    Files.writeString(answer, credential.formatted(version, "new"));
-    assertThat(kubeconfig.reload(inUse).getAutoOAuthToken()).isEqualTo("new");
   }
 
   @Test

@@ -1,6 +1,5 @@
 package io.coxswain.operator;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.Sample;
@@ -8,6 +7,7 @@ import io.coxswain.job.CleanPodPolicy;
 import io.coxswain.job.Durations;
 import io.coxswain.job.Job;
 import io.coxswain.job.Retention;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
