@@ -20,10 +20,20 @@ shutdown-timeout: 10s
 http:
   # The address to listen on.
   host: 127.0.0.1
-  # The port for HTTP: a number, 0 for any that is free, or off.
+  # The port for plain HTTP: a number, 0 for any that is free, or off. Other hosts get only probes and metrics.
   port: "off"
   # auto asks callers for a Kubernetes token unless the host is loopback; token always asks.
   auth: auto
+  # true serves the API and the page to other hosts over plain HTTP, which a proxy or a mesh must protect.
+  behind-proxy: false
+  # The port for HTTPS: a number, 0 for any that is free, or off.
+  tls-port: "off"
+  # A directory with tls.crt and tls.key, read again when they change. Empty means a generated certificate.
+  tls-dir: ""
+  # NAMESPACE/NAME of a Secret with those two instead. If it is empty, the operator fills it.
+  tls-secret: ""
+  # Host names and addresses that a generated certificate is valid for, besides http.host and loopback.
+  tls-names: ""
 
 # Joins the clustered event bus: true or false. Replicas share jobs with or without it.
 cluster: false
@@ -99,7 +109,7 @@ gc:
 
 pytorch:
   # The image of the init container that holds a Worker back until the Master's name resolves.
-  init-container-image: alpine:3.10
+  init-container-image: alpine:3.23
   # How often that container looks the name up, 2 s apart.
   init-container-max-tries: 100
   # A YAML list of containers to use instead of that one. Empty means none.

@@ -1,8 +1,11 @@
-# Coxswain for a whole cluster: kubectl apply -k k8s
+# Coxswain for a whole cluster:
+#
+#   kubectl apply -k k8s/crds
+#   kubectl apply -k k8s
+#
+# The CRDs are applied apart, because deleting them deletes every job.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  - crds
   - cluster-wide
-  - lease-rbac.yaml
-  - flow-schema.yaml
+  - leases

@@ -1,4 +1,4 @@
-# Runs FollowJobs beside the replicas, in their image, with its class from a ConfigMap:
+# Runs FollowJobs beside the replicas of k8s/overlays/clustered, in their image, with its class from a ConfigMap:
 #
 #   javac -cp target/coxswain.jar -d classes docs/examples/FollowJobs.java
 #   kubectl -n coxswain-system create configmap follow-jobs --from-file=classes

@@ -1,7 +1,9 @@
 # Generated from the Java model by: mvn -Dquick test -Dtest=CrdsTest -Dregenerate
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: pytorchjobs.kubeflow.org}
+metadata:
+  name: pytorchjobs.kubeflow.org
+  annotations: {helm.sh/resource-policy: keep, argocd.argoproj.io/sync-options: 'Prune=false,Delete=false', kustomize.toolkit.fluxcd.io/prune: disabled}
 spec:
   group: kubeflow.org
   scope: Namespaced

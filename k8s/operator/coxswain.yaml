@@ -1,10 +1,6 @@
-# Any key of conf/coxswain.yaml may go here. bus.host and bus.tls-secret come from the Deployment.
+# Any key of conf/coxswain.yaml may go here. The Deployment sets http.tls-port, tls-secret and tls-names.
 http:
   host: 0.0.0.0
   port: 8080
 log:
   format: json
-cluster: true
-bus:
-  port: 5801
-  members: coxswain-members

@@ -43,19 +43,17 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.namespace
-            - name: COXSWAIN_BUS_HOST
-              valueFrom:
-                fieldRef:
-                  fieldPath: status.podIP
-            - name: COXSWAIN_BUS_TLS_SECRET
-              value: $(POD_NAMESPACE)/coxswain-bus-tls
+            - name: COXSWAIN_HTTP_TLS_PORT
+              value: "8443"
+            - name: COXSWAIN_HTTP_TLS_SECRET
+              value: $(POD_NAMESPACE)/coxswain-https
+            - name: COXSWAIN_HTTP_TLS_NAMES
+              value: coxswain,coxswain.$(POD_NAMESPACE),coxswain.$(POD_NAMESPACE).svc,coxswain.$(POD_NAMESPACE).svc.cluster.local
           ports:
             - name: http
               containerPort: 8080
-            - name: membership
-              containerPort: 5701
-            - name: bus
-              containerPort: 5801
+            - name: https
+              containerPort: 8443
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

@@ -1,4 +1,4 @@
-# The HTTP API, the page and the metrics.
+# Port 8443 serves the API and the page. Port 8080 serves the probes, the metrics and kubectl port-forward.
 apiVersion: v1
 kind: Service
 metadata:
@@ -10,23 +10,10 @@ spec:
     - name: http
       port: 8080
       targetPort: http
+    - name: https
+      port: 8443
+      targetPort: https
 ---
-# Resolves to every replica, so that members of the event bus find each other.
-apiVersion: v1
-kind: Service
-metadata:
-  name: coxswain-members
-spec:
-  clusterIP: None
-  publishNotReadyAddresses: true
-  selector:
-    app.kubernetes.io/name: coxswain
-  ports:
-    - name: membership
-      port: 5701
-      targetPort: membership
----
-# Hazelcast authenticates nobody, so this is all that guards the membership port.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -39,20 +26,4 @@ spec:
   ingress:
     - ports:
         - port: 8080
-    - ports:
-        - port: 5701
-        - port: 5801
-      from:
-        - podSelector:
-            matchLabels:
-              app.kubernetes.io/name: coxswain
-        - podSelector:
-            matchLabels:
-              coxswain.io/bus-member: "true"
-        # From elsewhere the namespace needs the label too, since any user can label a pod.
-        - namespaceSelector:
-            matchLabels:
-              coxswain.io/bus-member: "true"
-          podSelector:
-            matchLabels:
-              coxswain.io/bus-member: "true"
+        - port: 8443

@@ -46,6 +46,8 @@ public final class HttpVerticle extends VerticleBase {
   private final Handler<RoutingContext> metrics;
   private final Assets assets = new Assets();
   private volatile int port;
+  private volatile int httpsPort;
+  private volatile Future<Void> httpsStarted = Future.succeededFuture();
 
   public HttpVerticle(Endpoint endpoint, Backend backend, Handler<RoutingContext> metrics) {
     this.endpoint = endpoint;
@@ -53,9 +55,14 @@ public final class HttpVerticle extends VerticleBase {
     this.metrics = metrics;
   }
 
-  /** The page's address, once the verticle is deployed. */
+  /** The page's address, once the verticle is {@link #listening}. */
   public URI page() {
-    return endpoint.page(port);
+    return endpoint.page(endpoint.port().isPresent() ? port : httpsPort);
+  }
+
+  /** Completes once HTTPS is served too, if it is on. Ask after the verticle is deployed. */
+  public Future<Void> listening() {
+    return httpsStarted;
   }
 
   @Override
@@ -66,13 +73,30 @@ public final class HttpVerticle extends VerticleBase {
     // Without HTTP/2 a stream has its connection to itself, and can be ended by closing that.
     HttpServerOptions options =
         new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(IDLE_SECONDS);
-    InetSocketAddress address = new InetSocketAddress(endpoint.address(), endpoint.port());
+    Router router = routes(vertx, feed);
+    // The certificate may come from the API server, and the probes must answer while that is away.
+    endpoint.https().ifPresent(https -> serveHttps(https, options, router));
+    return endpoint
+        .port()
+        .map(plain -> listen(options, router, plain).onSuccess(this::announce))
+        .orElseGet(Future::succeededFuture);
+  }
+
+  private void serveHttps(HttpsOptions https, HttpServerOptions options, Router router) {
+    httpsStarted =
+        new HttpsServer(context, backend.api(), https)
+            .start(options, secured -> listen(secured, router, https.port()))
+            .onSuccess(server -> httpsPort = server.actualPort())
+            .mapEmpty();
+  }
+
+  private Future<HttpServer> listen(HttpServerOptions options, Router router, int wanted) {
+    InetSocketAddress address = new InetSocketAddress(endpoint.address(), wanted);
     return vertx
         .createHttpServer(options)
-        .requestHandler(routes(vertx, feed))
+        .requestHandler(router)
         .listen(SocketAddress.inetSocketAddress(address))
-        .onSuccess(this::announce)
-        .recover(this::explain);
+        .recover(cause -> explain(cause, wanted, options.isSsl() ? "http.tls-port" : "http.port"));
   }
 
   Router routes(Vertx owner, JobFeed feed) {
@@ -82,8 +106,12 @@ public final class HttpVerticle extends VerticleBase {
     router
         .get("/healthz")
         .handler(probe(() -> !backend.stuck().getAsBoolean(), "A watch is stuck."));
-    router.get("/readyz").handler(probe(backend.ready(), Backend.NOT_READY));
+    router
+        .get("/readyz")
+        .handler(this::requireHttpsStarted)
+        .handler(probe(backend.ready(), Backend.NOT_READY));
     router.get("/metrics").handler(metrics);
+    router.route().handler(this::requireProtectedConnection);
     Access access = endpoint.needsToken() ? new TokenAccess(backend.api()) : Access.OPEN;
     new JobRoutes(backend, access, feed, owner.createSharedWorkerExecutor("coxswain-http", 1))
         .addTo(router);
@@ -104,6 +132,31 @@ public final class HttpVerticle extends VerticleBase {
       String detail = "The Host %s is foreign. Use localhost, or set http.auth to token.";
       request.fail(new HttpProblem(403, detail.formatted(Words.quote(host.host()))));
     }
+  }
+
+  private void requireHttpsStarted(RoutingContext request) {
+    if (httpsStarted.succeeded()) {
+      request.next();
+    } else {
+      request.fail(new HttpProblem(503, Backend.NOT_READY));
+    }
+  }
+
+  /** It does not redirect, since a client that follows would go on sending its token here first. */
+  private void requireProtectedConnection(RoutingContext request) {
+    if (request.request().isSSL()
+        || endpoint.allowsPlainApiFrom(request.request().remoteAddress().hostAddress())) {
+      request.next();
+      return;
+    }
+    String remedy =
+        endpoint.https().isPresent()
+            ? "Use HTTPS on port " + httpsPort
+            : "Set http.tls-port for HTTPS";
+    String detail =
+        "Plain HTTP serves only the probes and the metrics to other hosts. %s, or set"
+            + " http.behind-proxy if a proxy or a mesh protects this port.";
+    request.fail(new HttpProblem(403, detail.formatted(remedy)));
   }
 
   private static Handler<RoutingContext> probe(BooleanSupplier well, String otherwise) {
@@ -139,13 +192,20 @@ public final class HttpVerticle extends VerticleBase {
         endpoint.host(),
         port,
         endpoint.needsToken() ? "a Kubernetes token" : "no token");
+    if (!endpoint.address().isLoopbackAddress()
+        && !endpoint.behindProxy()
+        && endpoint.https().isEmpty()) {
+      LOG.warn(
+          "Other hosts get only the probes and the metrics. Set http.tls-port to serve them the API"
+              + " and the page");
+    }
   }
 
-  private Future<HttpServer> explain(Throwable cause) {
+  private Future<HttpServer> explain(Throwable cause, int wanted, String key) {
     return Future.failedFuture(
         new StartupException(
-            "cannot listen on %s port %d (%s). Choose another http.host or http.port"
-                .formatted(endpoint.host(), endpoint.port(), cause.getMessage()),
+            "cannot listen on %s port %d (%s). Choose another http.host or %s"
+                .formatted(endpoint.host(), wanted, cause.getMessage(), key),
             cause));
   }
 }

@@ -28,7 +28,7 @@ import java.util.function.Function;
 final class Keys {
   static final String DNS_LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
 
-  private static final String DNS_NAME = DNS_LABEL + "(\\." + DNS_LABEL + "){0,20}";
+  static final String DNS_NAME = DNS_LABEL + "(\\." + DNS_LABEL + "){0,20}";
   private static final List<Key<?>> DECLARED = new ArrayList<>();
 
   static final Key<String> NAMESPACE =
@@ -50,6 +50,14 @@ final class Keys {
   static final Key<Optional<Integer>> HTTP_PORT =
       key("http.port", unless("off", number(0, 65_535)));
   static final Key<String> HTTP_AUTH = key("http.auth", oneOf(List.of("auto", "token")));
+  static final Key<Boolean> HTTP_BEHIND_PROXY =
+      key("http.behind-proxy", text -> Words.choose(text, List.of(true, false)));
+  static final Key<Optional<Integer>> HTTP_TLS_PORT =
+      key("http.tls-port", unless("off", number(0, 65_535)));
+  static final Key<Optional<Path>> HTTP_TLS_DIR = key("http.tls-dir", BusSetup::directory);
+  static final Key<Optional<IdentitySecret>> HTTP_TLS_SECRET =
+      key("http.tls-secret", BusSetup::secret);
+  static final Key<List<String>> HTTP_TLS_NAMES = key("http.tls-names", HttpSetup::names);
 
   static final Key<Boolean> CLUSTER =
       key("cluster", text -> Words.choose(text, List.of(true, false)));
@@ -136,6 +144,6 @@ final class Keys {
   }
 
   private static String image(String text) {
-    return matching("[-\\w.:/@]+", "name an image, such as alpine:3.10").apply(text);
+    return matching("[-\\w.:/@]+", "name an image, such as alpine:3.23").apply(text);
   }
 }

@@ -1,7 +1,6 @@
 package io.coxswain.cli;
 
 import io.coxswain.api.Backend;
-import io.coxswain.api.Endpoint;
 import io.coxswain.api.HttpVerticle;
 import io.coxswain.api.Metrics;
 import io.coxswain.api.PublicBus;
@@ -37,7 +36,7 @@ final class Service implements AutoCloseable {
   private final Operator operator;
   private final Optional<PublicBus> bus;
   private final Duration shutdownTimeout;
-  private final Optional<URI> page;
+  private final Optional<HttpVerticle> http;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Service(
@@ -45,12 +44,12 @@ final class Service implements AutoCloseable {
       Operator operator,
       Optional<PublicBus> bus,
       Duration shutdownTimeout,
-      Optional<URI> page) {
+      Optional<HttpVerticle> http) {
     this.vertx = vertx;
     this.operator = operator;
     this.bus = bus;
     this.shutdownTimeout = shutdownTimeout;
-    this.page = page;
+    this.http = http;
   }
 
   /** Returns when the operator is ready. */
@@ -70,7 +69,11 @@ final class Service implements AutoCloseable {
     VertxOptions options = Operator.vertxOptions();
     VertxBuilder builder = Vertx.builder().with(options);
     // With no port nobody could read the metrics, so none are kept.
-    Optional<Metrics> metrics = config.get(Keys.HTTP_PORT).map(unused -> new Metrics());
+    Optional<Metrics> metrics =
+        config
+            .get(Keys.HTTP_PORT)
+            .or(() -> config.get(Keys.HTTP_TLS_PORT))
+            .map(unused -> new Metrics());
     metrics.ifPresent(kept -> kept.instrument(builder, options));
     Vertx vertx = builder.build();
     try {
@@ -82,8 +85,7 @@ final class Service implements AutoCloseable {
       Optional<PublicBus> bus = BusSetup.of(config, operator, server);
       bus.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
       await(vertx.deployVerticle(operator));
-      return new Service(
-          vertx, operator, bus, config.get(Keys.SHUTDOWN_TIMEOUT), http.map(HttpVerticle::page));
+      return new Service(vertx, operator, bus, config.get(Keys.SHUTDOWN_TIMEOUT), http);
     } catch (RuntimeException e) {
       vertx.close();
       throw e;
@@ -92,11 +94,12 @@ final class Service implements AutoCloseable {
 
   /** The address of the web page, unless HTTP is off. */
   Optional<URI> page() {
-    return page;
+    return http.map(HttpVerticle::page);
   }
 
   void awaitReady() {
     await(operator.ready());
+    http.ifPresent(verticle -> await(verticle.listening()));
     bus.ifPresent(verticle -> await(verticle.checked()));
   }
 
@@ -131,10 +134,7 @@ final class Service implements AutoCloseable {
       Configuration config, Operator operator, ApiServer server, Handler<RoutingContext> metrics) {
     Retention retention = config.operator().defaults().retention();
     return new HttpVerticle(
-        Endpoint.resolve(
-            config.get(Keys.HTTP_HOST),
-            config.get(Keys.HTTP_PORT).orElseThrow(),
-            config.get(Keys.HTTP_AUTH).equals("token")),
+        HttpSetup.endpoint(config),
         new Backend(operator.cache(), retention, server, operator::isServing, operator::isStuck),
         metrics);
   }

@@ -10,35 +10,41 @@ import io.coxswain.kube.Resources;
 import io.coxswain.kube.StartupException;
 import java.util.Base64;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The Secret that holds the identity of the bus's members. It is installed empty, and the first
+ * A Secret that holds a TLS identity which the replicas share. It is installed empty, and the first
  * replica to see that fills it, so the operator needs no right to create Secrets.
  */
 public record IdentitySecret(String namespace, String name) {
   private static final Logger LOG = LoggerFactory.getLogger(IdentitySecret.class);
   private static final Kind SECRET = new Kind("", "v1", "Secret", "secrets");
 
+  /** The identity of the event bus's members. */
+  public TlsIdentity obtain(Function<Request, Reply> api) {
+    return obtain(api, SelfSigned::identity);
+  }
+
   /**
    * Blocks on {@code api}. A {@link StartupException} is for an administrator to mend, and any
    * other failure may pass.
    */
-  public TlsIdentity obtain(Function<Request, Reply> api) {
+  public TlsIdentity obtain(Function<Request, Reply> api, Supplier<TlsIdentity> generator) {
     String path = Resources.object(SECRET, namespace, name);
     JsonNode secret = accepted(api.apply(Request.get(path)));
     if (secret.path("data").valueStream().allMatch(value -> value.asString().isEmpty())) {
       // The copy carries the resourceVersion, so of two replicas that try, only one succeeds.
-      JsonNode filled = filled(secret, SelfSigned.identity());
+      JsonNode filled = filled(secret, generator.get());
       Reply reply = api.apply(Request.put(path, () -> filled));
       if (reply.conflict()) {
-        return obtain(api);
+        return obtain(api, generator);
       }
       secret = accepted(reply);
-      LOG.info("Made a key for the event bus, and saved it in {}", this);
+      LOG.info("Made a key and a certificate, and saved them in {}", this);
     }
     return new TlsIdentity(
         field(secret, TlsIdentity.AUTHORITY),
@@ -58,9 +64,7 @@ public record IdentitySecret(String namespace, String name) {
               .formatted(this, namespace, name));
     }
     if (reply.code() == 403 || reply.code() == 422) {
-      throw new StartupException(
-          "cannot get and update %s, which bus.tls-secret names: %s"
-              .formatted(this, reply.words()));
+      throw new StartupException("cannot get and update %s: %s".formatted(this, reply.words()));
     }
     if (!reply.ok()) {
       throw new IllegalStateException(reply.words());

@@ -1,88 +1,101 @@
 package io.coxswain.cluster;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.coxswain.kube.StartupException;
-import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
-import java.security.Signature;
 import java.security.spec.ECGenParameterSpec;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.HexFormat;
-import javax.security.auth.x500.X500Principal;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.bouncycastle.util.IPAddress;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemWriter;
 
-/**
- * Makes an identity that trusts only itself, so that whoever holds a copy is a member. The JDK can
- * sign but not lay out a certificate, and its few fields (RFC 5280, 4.1) are not worth a library.
- */
-final class SelfSigned {
-  private static final int INTEGER = 0x02;
-  private static final int BIT_STRING = 0x03;
-  private static final int UTC_TIME = 0x17;
-  private static final int GENERALIZED_TIME = 0x18;
-  private static final int SEQUENCE = 0x30;
-  private static final byte[] ECDSA_WITH_SHA256 =
-      HexFormat.of().parseHex("300a06082a8648ce3d040302");
-
-  /** No clock is too far behind for it, and it never expires: nobody would be there to renew it. */
-  private static final byte[] ALWAYS_VALID =
-      der(
-          SEQUENCE,
-          der(UTC_TIME, "200101000000Z".getBytes(US_ASCII)),
-          der(GENERALIZED_TIME, "99991231235959Z".getBytes(US_ASCII)));
+/** Makes a key with a self-signed certificate, which is also the only one that it trusts. */
+public final class SelfSigned {
+  // No clock is too far behind for these dates. Nobody would be there to renew the certificate, so
+  // it has the date that RFC 5280 reserves for one that never expires.
+  private static final Instant VALID_FROM = Instant.parse("2020-01-01T00:00:00Z");
+  private static final Instant VALID_UNTIL = Instant.parse("9999-12-31T23:59:59Z");
 
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private SelfSigned() {}
 
+  /** For mutual TLS on the event bus, where whoever holds a copy is a member. */
   static TlsIdentity identity() {
+    return create("coxswain-bus", List.of());
+  }
+
+  /** For a server that clients reach by these host names and IP addresses. */
+  public static TlsIdentity forServer(List<String> hosts) {
+    return create("coxswain", hosts);
+  }
+
+  private static TlsIdentity create(String commonName, List<String> hosts) {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(new ECGenParameterSpec("secp256r1"));
       KeyPair keys = generator.generateKeyPair();
-      String certificate = pem("CERTIFICATE", certify(keys));
+      String certificate = pem("CERTIFICATE", certify(keys, commonName, hosts));
       return new TlsIdentity(
           certificate, certificate, pem("PRIVATE KEY", keys.getPrivate().getEncoded()));
-    } catch (GeneralSecurityException e) {
-      throw new StartupException("this Java runtime cannot make a P-256 key: " + e, e);
+    } catch (GeneralSecurityException | OperatorCreationException | IOException e) {
+      throw new StartupException("this Java runtime cannot make a P-256 certificate: " + e, e);
     }
   }
 
-  private static byte[] certify(KeyPair keys) throws GeneralSecurityException {
-    byte[] name = new X500Principal("CN=coxswain-bus").getEncoded();
-    byte[] serial = der(INTEGER, new BigInteger(120, RANDOM).setBit(0).toByteArray());
-    byte[] publicKey = keys.getPublic().getEncoded();
-    byte[] claims = der(SEQUENCE, serial, ECDSA_WITH_SHA256, name, ALWAYS_VALID, name, publicKey);
-    Signature signer = Signature.getInstance("SHA256withECDSA");
-    signer.initSign(keys.getPrivate());
-    signer.update(claims);
-    byte[] noUnusedBits = {0};
-    return der(SEQUENCE, claims, ECDSA_WITH_SHA256, der(BIT_STRING, noUnusedBits, signer.sign()));
-  }
-
-  /** A tag, the length in as few bytes as hold it, and the parts. */
-  private static byte[] der(int tag, byte[]... parts) {
-    int length = Arrays.stream(parts).mapToInt(part -> part.length).sum();
-    ByteArrayOutputStream value = new ByteArrayOutputStream();
-    value.write(tag);
-    if (length > 0xff) {
-      value.write(0x82);
-      value.write(length >> 8);
-    } else if (length > 0x7f) {
-      value.write(0x81);
+  private static byte[] certify(KeyPair keys, String commonName, List<String> hosts)
+      throws IOException, OperatorCreationException {
+    X500Name name = new X500Name("CN=" + commonName);
+    X509v3CertificateBuilder builder =
+        new JcaX509v3CertificateBuilder(
+            name,
+            new BigInteger(120, RANDOM).setBit(0),
+            Date.from(VALID_FROM),
+            Date.from(VALID_UNTIL),
+            name,
+            keys.getPublic());
+    // It is no authority, so a client that trusts it trusts it for these hosts only.
+    builder.addExtension(Extension.basicConstraints, true, new BasicConstraints(false));
+    KeyPurposeId[] purposes = {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth};
+    builder.addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes));
+    if (!hosts.isEmpty()) {
+      GeneralName[] names =
+          hosts.stream().distinct().map(SelfSigned::alternativeName).toArray(GeneralName[]::new);
+      builder.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
     }
-    value.write(length);
-    Arrays.stream(parts).forEach(value::writeBytes);
-    return value.toByteArray();
+    return builder
+        .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()))
+        .getEncoded();
   }
 
-  private static String pem(String label, byte[] content) {
-    String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content);
-    return "-----BEGIN " + label + "-----\n" + body + "\n-----END " + label + "-----\n";
+  private static GeneralName alternativeName(String host) {
+    return new GeneralName(
+        IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host);
+  }
+
+  private static String pem(String label, byte[] content) throws IOException {
+    StringWriter text = new StringWriter();
+    try (PemWriter writer = new PemWriter(text)) {
+      writer.writeObject(new PemObject(label, content));
+    }
+    return text.toString();
   }
 }

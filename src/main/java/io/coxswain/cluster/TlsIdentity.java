@@ -21,6 +21,11 @@ public record TlsIdentity(String authority, String certificate, String key) {
         text(directory, AUTHORITY), text(directory, CERTIFICATE), text(directory, KEY));
   }
 
+  /** For a server that asks for no client certificate, and so needs no authority. */
+  public static TlsIdentity readWithoutAuthority(Path directory) {
+    return new TlsIdentity("", text(directory, CERTIFICATE), text(directory, KEY));
+  }
+
   public PemKeyCertOptions own() {
     return new PemKeyCertOptions()
         .setCertValue(Buffer.buffer(certificate))
@@ -56,13 +61,8 @@ public record TlsIdentity(String authority, String certificate, String key) {
       return Files.readString(directory.resolve(name));
     } catch (IOException e) {
       throw new StartupException(
-          "cannot read %s (%s). The directory must hold %s, %s and %s, in PEM"
-              .formatted(
-                  directory.resolve(name),
-                  e.getClass().getSimpleName(),
-                  AUTHORITY,
-                  CERTIFICATE,
-                  KEY),
+          "cannot read %s (%s). The directory must hold that file, in PEM"
+              .formatted(directory.resolve(name), e.getClass().getSimpleName()),
           e);
     }
   }

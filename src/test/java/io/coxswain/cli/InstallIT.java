@@ -6,7 +6,6 @@ import static io.coxswain.testing.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.cluster.TestBus;
 import io.coxswain.job.Json;
 import io.coxswain.local.KubePrograms;
 import io.coxswain.testing.CoxswainProcess;
@@ -16,11 +15,14 @@ import io.coxswain.testing.TestNamespace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The manifests on a real API server, with a process in place of their pods. */
@@ -38,36 +40,33 @@ class InstallIT {
   }
 
   @Test
-  void itsAccountAndConfigurationAreEnoughToRunAJobAndJoinTheBus(@TempDir Path directory)
+  void itsAccountAndConfigurationAreEnoughToRunAJobAndServeHttps(@TempDir Path directory)
       throws Exception {
     JsonNode configMap = NS.list(NS.core("configmaps")).values().iterator().next();
     Path file =
         Files.writeString(
             directory.resolve("coxswain.yaml"), Json.text(configMap.path("data"), "coxswain.yaml"));
-    int port = TestBus.freePort();
     try (CoxswainProcess operator =
         CoxswainProcess.run(
             kubeconfig,
             "--config=" + file,
             "--namespace=" + NS.name(),
-            "--bus-tls-secret=" + NS.name() + "/coxswain-bus-tls",
             "--http-host=127.0.0.1",
-            "--bus-port=0",
-            "--bus-membership-port=" + port,
-            "--bus-members=127.0.0.1:" + port)) {
+            "--http-tls-port=0",
+            "--http-tls-secret=" + NS.name() + "/coxswain-https")) {
       NS.start(withRunPolicy(tfJob("job", 1, "Never"), "{'ttlSecondsAfterFinished': 0}"), 1);
       NS.exit("job-worker-0", 0);
 
       eventually(() -> assertThat(NS.job("job").isMissingNode()).isTrue());
-      operator.awaitLog("Answering on the event bus");
+      operator.awaitLog("Listening for HTTPS");
       assertThat(operator.log()).doesNotContain("ERROR", "forbidden");
       assertThat(operator.log().lines()).allMatch(line -> line.startsWith("{"));
     }
 
-    JsonNode key = CLUSTER.get(NS.core("secrets/coxswain-bus-tls")).path("data");
+    JsonNode key = CLUSTER.get(NS.core("secrets/coxswain-https")).path("data");
     assertThat(key.propertyNames()).containsExactlyInAnyOrder("ca.crt", "tls.crt", "tls.key");
     kubectl("apply", "-k", OVERLAY);
-    assertThat(CLUSTER.get(NS.core("secrets/coxswain-bus-tls")).path("data")).isEqualTo(key);
+    assertThat(CLUSTER.get(NS.core("secrets/coxswain-https")).path("data")).isEqualTo(key);
   }
 
   @Test
@@ -96,7 +95,7 @@ class InstallIT {
 
   @Test
   void theClusterWideInstallGivesOnlyLeasesPriority() throws Exception {
-    kubectl("apply", "-f", "k8s/flow-schema.yaml", "-f", "k8s/lease-rbac.yaml", "-n", "default");
+    kubectl("apply", "-k", "k8s/leases", "-n", "default");
     String schema = kubectl("get", "flowschema/coxswain-leases", "-o=jsonpath={.metadata.uid}");
     String account = "--as=system:serviceaccount:coxswain-system:coxswain";
     String leases = "/apis/coordination.k8s.io/v1/namespaces/default/leases";
@@ -104,6 +103,51 @@ class InstallIT {
     // At this verbosity kubectl prints the header that names the FlowSchema which matched.
     eventually(() -> assertThat(kubectl("get", "--raw", leases, account, "-v=8")).contains(schema));
     assertThat(kubectl("get", "--raw", "/api", account, "-v=8")).doesNotContain(schema);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"k8s, false", OVERLAY + ", false", "k8s/overlays/clustered, true"})
+  void noInstallHoldsTheCrdsAndOnlyTheClusteredOneOpensTheBus(String directory, boolean clustered)
+      throws Exception {
+    String manifests = kubectl("kustomize", directory);
+
+    assertThat(manifests).contains("kind: Deployment").doesNotContain("CustomResourceDefinition");
+    assertThat(List.of("COXSWAIN_CLUSTER", "5701", "5801"))
+        .allMatch(word -> manifests.contains(word) == clustered);
+    assertThat(manifests).doesNotContain("cluster: true");
+  }
+
+  @Test
+  void whoeverMayWriteLeasesInDefaultCannotWriteTheOperators() throws Exception {
+    kubectl("apply", "-k", "k8s/leases", "-n", "default");
+    String role = "--clusterrole=" + NS.name();
+    kubectl("create", "clusterrole", NS.name(), "--verb=*", "--resource=pods,leases");
+    kubectl("create", "rolebinding", NS.name(), role, "--user=editor", "-n", "default");
+    kubectl("create", "clusterrolebinding", NS.name(), role, "--user=operator");
+    String name = "coxswain-0123456789ab";
+    String labelled = "'labels': {'coxswain.io/scope': 'test.only'}";
+    String refusal = "only by those who may create pods in all namespaces";
+    String[] dryRun = {"create", "--dry-run=server", "-f", lease("'name': 'forged', " + labelled)};
+    eventually(() -> assertThat(inDefaultAs("editor", dryRun)).contains(refusal));
+
+    assertThat(inDefaultAs("editor", "create", "-f", lease("'name': '" + name + "'")))
+        .contains(refusal);
+    String ours = lease("'name': '" + name + "', " + labelled);
+    eventually(() -> assertThat(inDefaultAs("operator", "create", "-f", ours)).contains("created"));
+    assertThat(inDefaultAs("editor", "create", "-f", lease("'name': 'theirs'")))
+        .contains("created");
+    String leases = "/apis/coordination.k8s.io/v1/namespaces/default/leases";
+    assertThat(
+            List.of(
+                inDefaultAs("editor", "annotate", "lease", name, "coxswain.io/shards=tfjob=ff"),
+                inDefaultAs("editor", "label", "lease", name, "coxswain.io/scope-"),
+                inDefaultAs("editor", "label", "lease", "theirs", "coxswain.io/scope=test.only"),
+                inDefaultAs("editor", "delete", "lease", name),
+                inDefaultAs(
+                    "editor", "delete", "--raw", leases + "?labelSelector=coxswain.io/scope")))
+        .allSatisfy(answer -> assertThat(answer).contains(refusal));
+    assertThat(inDefaultAs("editor", "delete", "lease", "theirs")).contains("deleted");
+    assertThat(inDefaultAs("operator", "delete", "lease", name)).contains("deleted");
   }
 
   /** On the packaged jar, since it is the packaging that keeps Vert.x from finding Hazelcast. */
@@ -134,17 +178,39 @@ class InstallIT {
     }
   }
 
+  /** The path of a file that holds a Lease with this metadata. */
+  private static String lease(String metadata) throws IOException {
+    JsonNode lease =
+        Manifests.json(
+            "{'apiVersion': 'coordination.k8s.io/v1', 'kind': 'Lease', 'metadata': {"
+                + metadata
+                + "}}");
+    Path file = Files.createTempFile(CLUSTER.kubeconfig().getParent(), "lease", ".json");
+    return Files.writeString(file, Json.write(lease)).toString();
+  }
+
+  /** What kubectl prints, whether or not it succeeds. */
+  private static String inDefaultAs(String user, String... arguments) throws IOException {
+    List<String> words = new ArrayList<>(List.of("--as=" + user, "--namespace=default"));
+    words.addAll(List.of(arguments));
+    return new String(startKubectl(words).getInputStream().readAllBytes(), UTF_8);
+  }
+
   private static String kubectl(String... arguments) throws IOException, InterruptedException {
+    Process process = startKubectl(List.of(arguments));
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+    return output;
+  }
+
+  private static Process startKubectl(List<String> arguments) throws IOException {
     ProcessBuilder command =
         new ProcessBuilder(
             KubePrograms.locate(System.err::println).kubectl().orElseThrow().toString(),
             "--kubeconfig=" + CLUSTER.kubeconfig(),
             "--cache-dir=" + CLUSTER.kubeconfig().resolveSibling("kubectl-cache"),
             "--namespace=" + NS.name());
-    command.command().addAll(List.of(arguments));
-    Process process = command.redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
-    return output;
+    command.command().addAll(arguments);
+    return command.redirectErrorStream(true).start();
   }
 }

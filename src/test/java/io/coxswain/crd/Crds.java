@@ -40,7 +40,7 @@ final class Crds {
         Json.object()
             .put("apiVersion", "apiextensions.k8s.io/v1")
             .put("kind", "CustomResourceDefinition");
-    crd.putObject("metadata").put("name", kind.resource());
+    crd.set("metadata", metadata(kind.resource()));
     ObjectNode spec = crd.putObject("spec").put("group", kind.group()).put("scope", "Namespaced");
     ObjectNode names =
         spec.putObject("names")
@@ -59,6 +59,17 @@ final class Crds {
     version.set("additionalPrinterColumns", columns());
     version.putObject("schema").set("openAPIV3Schema", schema(framework));
     return crd;
+  }
+
+  /** Deleting a CRD deletes its objects, so Helm, Argo CD and Flux are each told never to. */
+  static ObjectNode metadata(String name) {
+    ObjectNode metadata = Json.object().put("name", name);
+    metadata
+        .putObject("annotations")
+        .put("helm.sh/resource-policy", "keep")
+        .put("argocd.argoproj.io/sync-options", "Prune=false,Delete=false")
+        .put("kustomize.toolkit.fluxcd.io/prune", "disabled");
+    return metadata;
   }
 
   private static ObjectNode subresources(Framework framework) {

@@ -65,6 +65,21 @@ class CrdsIT {
   }
 
   @Test
+  void noDeploymentToolPrunesThem() throws Exception {
+    assertThat(kubectl("", "get crd -o json").json().path("items"))
+        .hasSizeGreaterThanOrEqualTo(Frameworks.ALL.size())
+        .allSatisfy(
+            crd -> {
+              JsonNode marks = crd.at("/metadata/annotations");
+              assertThat(Json.text(marks, "helm.sh/resource-policy")).isEqualTo("keep");
+              assertThat(Json.text(marks, "argocd.argoproj.io/sync-options").split(","))
+                  .contains("Prune=false", "Delete=false");
+              assertThat(Json.text(marks, "kustomize.toolkit.fluxcd.io/prune"))
+                  .isEqualTo("disabled");
+            });
+  }
+
+  @Test
   void aJobIsAlwaysStoredWithARunPolicy() throws Exception {
     assertThat(create("TFJob", "bare", NO_ROLES).json().at("/spec/runPolicy"))
         .isEqualTo(json("{'suspend': false}"));

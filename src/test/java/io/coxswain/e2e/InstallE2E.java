@@ -14,11 +14,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** The shipped manifests, applied as the docs say, in place of the suite's own operator. */
 @ExtendWith(OnRealKubelets.class)
 class InstallE2E {
   private static final String OVERLAY = "k8s/overlays/one-namespace";
+  private static final String CLUSTERED = "k8s/overlays/clustered";
   private static final Pattern STEP = Pattern.compile("(?m)^(\\w+) TFJob \\S+/train ");
 
   @TempDir static Path scratch;
@@ -39,10 +41,45 @@ class InstallE2E {
   }
 
   @Test
+  void theInstallServesHttpsWithstandsAnEditorAndLeavesJobsBehind(
+      RealCluster cluster, Namespace namespace) throws IOException {
+    Installation installed = new Installation(new Namespace(cluster, "coxswain-system"));
+    cluster.kubectl("apply", "-k", "k8s");
+    try {
+      installed.awaitRollout();
+      SubmittedJob job = namespace.submit(tfJob("train", "sleep 3600"));
+      assertViewersSeeTheJob(installed, namespace);
+      assertThat(installed.plainGet(namespace, "/metrics")).contains("coxswain_").endsWith(" 200");
+      assertThat(installed.plainGet(namespace, "/api/v1/jobs")).contains("HTTPS").endsWith(" 403");
+      assertThat(installed.forwardedGet(namespace, "/api/v1/jobs"))
+          .contains("train")
+          .endsWith(" 200");
+      assertThat(installed.replicas()).noneMatch(replica -> replica.log().contains("event bus"));
+
+      assertAnEditorCannotWriteTheLeases(new Namespace(cluster, "default"));
+      namespace.submit(tfJob("brief", "true")).awaitSuccess();
+      installed.assertHealthy();
+
+      JsonNode status = job.status();
+      List<JsonNode> pods = podsOfTrain(namespace);
+      assertThat(pods).allMatch(pod -> pod.at("/status/phase").asString().equals("Running"));
+      cluster.kubectl("delete", "-k", "k8s", "--timeout=5m");
+
+      assertThat(cluster.kubectl("get", "namespaces")).doesNotContain("coxswain-system");
+      assertThat(job.status()).isEqualTo(status);
+      assertThat(podsOfTrain(namespace)).isEqualTo(pods);
+      assertThat(namespace.namesOf("services")).contains("train-worker-0", "train-worker-1");
+    } finally {
+      Files.writeString(Path.of("target", "e2e", "install.txt"), installed.namespace().describe());
+      cluster.kubectl("delete", "-k", "k8s", "--ignore-not-found", "--timeout=5m");
+    }
+  }
+
+  @Test
   void replacingBothReplicasInMidTrainingDisturbsNothing(RealCluster cluster, Namespace namespace)
       throws IOException {
     Installation installed = new Installation(new Namespace(cluster, "coxswain-system"));
-    cluster.kubectl("apply", "-k", "k8s");
+    cluster.kubectl("apply", "-k", CLUSTERED);
     try {
       installed.awaitMembers(2);
       RealPod consumer = installed.startConsumer(scratch);
@@ -53,7 +90,6 @@ class InstallE2E {
               "train-worker-1");
       training.awaitCheckpoint();
       List<String> pods = uidsOf(training);
-      assertViewersSeeTheJob(installed, namespace);
 
       for (RealPod replica : installed.replicas()) {
         installed.assertHealthy();
@@ -77,36 +113,72 @@ class InstallE2E {
     } finally {
       Files.writeString(
           Path.of("target", "e2e", "coxswain-system.txt"), installed.namespace().describe());
-      cluster.kubectl("delete", "-k", "k8s/cluster-wide", "--timeout=5m");
+      cluster.kubectl("delete", "-k", CLUSTERED, "--timeout=5m");
     }
   }
 
   @Test
-  void theOverlayServesItsOwnNamespace(Namespace namespace) {
+  void theOverlayServesItsOwnNamespace(Namespace namespace) throws IOException {
     Installation installed = new Installation(namespace);
     namespace.kubectl("apply", "-k", OVERLAY);
-    installed.awaitMembers(2);
+    installed.awaitRollout();
 
+    namespace.submit(tfJob("brief", "true")).awaitSuccess();
+
+    assertThat(installed.plainGet(namespace, "/metrics")).contains("coxswain_");
+    assertThat(installed.httpsGet(namespace, "/api/v1/jobs", scratch)).endsWith(" 503");
+  }
+
+  private static String tfJob(String name, String script) {
     String job =
         """
-        {"apiVersion": "kubeflow.org/v1", "kind": "TFJob", "metadata": {"name": "brief"},
-         "spec": {"tfReplicaSpecs": {"Worker": {"replicas": 2, "template": {"spec": {"containers": [
-           {"name": "tensorflow", "image": "%s", "command": ["true"]}]}}}}}}
+        {"apiVersion": "kubeflow.org/v1", "kind": "TFJob", "metadata": {"name": "%s"},
+         "spec": {"tfReplicaSpecs": {"Worker": {"replicas": 2, "template": {"spec": {
+           "terminationGracePeriodSeconds": 1,
+           "containers": [{"name": "tensorflow", "image": "%s", "command": ["sh", "-c", "%s"]}]}}}}}}
         """;
-    namespace.submit(job.formatted(RealCluster.BASE_IMAGE)).awaitSuccess();
+    return job.formatted(name, RealCluster.BASE_IMAGE, script);
+  }
 
-    assertThat(installed.httpGet(namespace, "/metrics")).contains("coxswain_");
-    assertThatThrownBy(() -> installed.httpGet(namespace, "/api/v1/jobs"))
-        .hasMessageContaining("HTTP/1.1 503");
+  private static List<JsonNode> podsOfTrain(Namespace namespace) {
+    return List.of(namespace.pod("train-worker-0").read(), namespace.pod("train-worker-1").read());
+  }
+
+  private static void assertAnEditorCannotWriteTheLeases(Namespace home) throws IOException {
+    String editor = "--as=editor";
+    home.kubectl("create", "rolebinding", "editor", "--clusterrole=edit", "--user=editor");
+    Patience.await("the editor's rights")
+        .untilAsserted(() -> home.kubectl(editor, "auth", "can-i", "create", "leases"));
+    String forged =
+        """
+        {"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": {"name": "forged",
+          "labels": {"coxswain.io/scope": "all.namespaces"},
+          "annotations": {"coxswain.io/shards": "tfjob=ffffffffffffffff"}}}
+        """;
+    Path file = Files.writeString(scratch.resolve("forged.json"), forged);
+    List<String> leases = home.namesOf("leases");
+    assertThat(leases).hasSize(2);
+
+    for (String command :
+        List.of(
+            "create -f " + file,
+            "annotate lease --all --overwrite coxswain.io/shards=tfjob=ffffffffffffffff",
+            "delete lease --all")) {
+      assertThatThrownBy(() -> home.kubectl((command + " " + editor).split(" ")))
+          .hasMessageContaining("only by those who may create pods in all namespaces");
+    }
+    assertThat(home.namesOf("leases")).isEqualTo(leases);
   }
 
   /** Takes the aggregated view role, and the operator's rights to review tokens and access. */
-  private static void assertViewersSeeTheJob(Installation installed, Namespace namespace) {
+  private static void assertViewersSeeTheJob(Installation installed, Namespace namespace)
+      throws IOException {
     String viewer = "--serviceaccount=" + namespace.name() + ":default";
     namespace.kubectl("create", "rolebinding", "viewer", "--clusterrole=view", viewer);
     String path = "/api/v1/jobs/" + namespace.name() + "/TFJob/train";
     Patience.await("the viewer to see the job")
-        .until(() -> installed.httpGet(namespace, path).contains("\"Running\""));
+        .until(() -> installed.httpsGet(namespace, path, scratch).contains("\"active\":2"));
+    assertThat(installed.httpsGet(namespace, "/", scratch)).contains("<title>").endsWith(" 200");
   }
 
   private static List<String> uidsOf(Training training) {

@@ -3,8 +3,11 @@ package io.coxswain.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
@@ -51,7 +54,7 @@ record Installation(Namespace namespace) {
                           assertThat(replica.log()).contains("Answering on the event bus");
                           assertThat(replica.logged(size)).endsWith(Integer.toString(members));
                         }));
-    namespace.kubectl("rollout", "status", "deployment/coxswain", "--timeout=5m");
+    awaitRollout();
   }
 
   /** Runs the example service in a pod beside the replicas, with the key that they made. */
@@ -73,19 +76,58 @@ record Installation(Namespace namespace) {
     return consumer;
   }
 
-  /** Asks the Service, with a token of the default account in the caller's namespace. */
-  String httpGet(Namespace caller, String path) {
+  void awaitRollout() {
+    namespace.kubectl("rollout", "status", "deployment/coxswain", "--timeout=5m");
+  }
+
+  /** Asks the Service by its name, and trusts only the certificate that the replicas generated. */
+  String httpsGet(Namespace caller, String path, Path scratch) throws IOException {
+    String stored = namespace.get("secret/coxswain-https").at("/data/ca.crt").asString();
+    Path authority = Files.write(scratch.resolve("ca.crt"), Base64.getDecoder().decode(stored));
+    String host = "coxswain." + namespace.name() + ".svc:8443";
+    return curl(
+        caller,
+        "https://" + host + path,
+        "--cacert",
+        authority.toString(),
+        "--resolve",
+        host + ":" + address());
+  }
+
+  String plainGet(Namespace caller, String path) {
+    return curl(caller, "http://" + address() + ":8080" + path);
+  }
+
+  /** Asks the plain port by way of {@code kubectl port-forward}. */
+  String forwardedGet(Namespace caller, String path) throws IOException {
+    Process forward =
+        namespace
+            .cluster()
+            .command(
+                "kubectl", "-n", namespace.name(), "port-forward", "service/coxswain", "8081:8080")
+            .redirectErrorStream(true)
+            .redirectOutput(Redirect.DISCARD)
+            .start();
+    try {
+      return Patience.await("the forwarded port")
+          .until(() -> curl(caller, "http://127.0.0.1:8081" + path), answer -> !answer.isEmpty());
+    } finally {
+      forward.destroyForcibly().onExit().join();
+    }
+  }
+
+  /** The body and then the status, for a token of the default account in the caller's namespace. */
+  private String curl(Namespace caller, String url, String... options) {
     String token = caller.kubectl("create", "token", "default").strip();
-    String address = namespace.get("service/coxswain").at("/spec/clusterIP").asString();
-    return namespace
-        .cluster()
-        .exec(
-            "busybox",
-            "wget",
-            "-qO-",
-            "--header",
-            "Authorization: Bearer " + token,
-            "http://" + address + ":8080" + path);
+    List<String> words =
+        new ArrayList<>(List.of("curl", "-sS", "--noproxy", "*", "--max-time", "60"));
+    words.addAll(List.of("-w", " %{http_code}", "-H", "Authorization: Bearer " + token, url));
+    words.addAll(List.of(options));
+    return namespace.cluster().exec(words.toArray(String[]::new));
+  }
+
+  private String address() {
+    return namespace.get("service/coxswain").at("/spec/clusterIP").asString();
   }
 
   void assertHealthy() {

@@ -1,5 +1,3 @@
-# Every operator that serves all namespaces keeps its Leases in "default", so that one started from a
-# laptop shares the jobs with these replicas. Change this together with the key lease-namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:

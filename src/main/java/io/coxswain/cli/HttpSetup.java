@@ -1,0 +1,64 @@
+package io.coxswain.cli;
+
+import io.coxswain.api.Endpoint;
+import io.coxswain.api.HttpsOptions;
+import io.coxswain.cluster.IdentitySecret;
+import io.coxswain.kube.StartupException;
+import io.netty.util.NetUtil;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the keys of the HTTP server. */
+final class HttpSetup {
+  private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "::1");
+  private static final List<String> ANY_ADDRESS = List.of("0.0.0.0", "::");
+
+  private HttpSetup() {}
+
+  /** Throws a {@link StartupException} for keys that do not fit together. */
+  static Endpoint endpoint(Configuration config) {
+    return Endpoint.resolve(
+        config.get(Keys.HTTP_HOST),
+        config.get(Keys.HTTP_PORT),
+        config.get(Keys.HTTP_AUTH).equals("token"),
+        config.get(Keys.HTTP_BEHIND_PROXY),
+        config.get(Keys.HTTP_TLS_PORT).map(port -> https(config, port)));
+  }
+
+  static List<String> names(String text) {
+    List<String> names =
+        text.isEmpty() ? List.of() : Arrays.stream(text.split(",", -1)).map(String::strip).toList();
+    if (!names.stream().allMatch(HttpSetup::fitsInCertificate)) {
+      throw new IllegalArgumentException(
+          "write host names or addresses, such as coxswain.example.com,10.0.0.7");
+    }
+    return names;
+  }
+
+  private static HttpsOptions https(Configuration config, int port) {
+    Optional<Path> directory = config.get(Keys.HTTP_TLS_DIR);
+    Optional<IdentitySecret> secret = config.get(Keys.HTTP_TLS_SECRET);
+    if (directory.isPresent() && secret.isPresent()) {
+      throw new StartupException("set only one of http.tls-dir and http.tls-secret");
+    }
+    // Vert.x would let the two servers share the port, and answer by turns.
+    if (port != 0 && config.get(Keys.HTTP_PORT).equals(Optional.of(port))) {
+      throw new StartupException("http.port and http.tls-port must differ");
+    }
+    List<String> names = new ArrayList<>(config.get(Keys.HTTP_TLS_NAMES));
+    names.addAll(LOOPBACK);
+    String host = config.get(Keys.HTTP_HOST);
+    if (fitsInCertificate(host) && !ANY_ADDRESS.contains(host)) {
+      names.add(host);
+    }
+    return new HttpsOptions(port, directory, secret, List.copyOf(names));
+  }
+
+  private static boolean fitsInCertificate(String name) {
+    return name.matches("(?i)(\\*\\.)?" + Keys.DNS_NAME)
+        || (name.matches("[\\p{XDigit}:.]+") && NetUtil.isValidIpV6Address(name));
+  }
+}
