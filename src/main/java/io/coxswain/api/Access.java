@@ -6,8 +6,12 @@ import org.jspecify.annotations.Nullable;
 /** Finds out who is calling. */
 @FunctionalInterface
 interface Access {
-  Access OPEN = authorization -> Future.succeededFuture(Caller.LOCAL);
+  Access OPEN = (authorization, address) -> Future.succeededFuture(Caller.LOCAL);
 
-  /** Takes the Authorization header, and fails with an {@link HttpProblem} if it proves nothing. */
-  Future<Caller> identify(@Nullable String authorization);
+  /**
+   * Takes the Authorization header, and fails with an {@link HttpProblem} if it proves nothing.
+   *
+   * @param address the caller's IP address
+   */
+  Future<Caller> identify(@Nullable String authorization, String address);
 }

@@ -28,7 +28,8 @@ final class Bridge {
   /** Answers a request, or fails with a {@link io.vertx.core.eventbus.ReplyException}. */
   @FunctionalInterface
   interface Answers {
-    Future<JsonObject> to(BusAddress address, @Nullable Object body);
+    /** The future completes if the client disconnects before the answer. */
+    Future<JsonObject> to(BusAddress address, @Nullable Object body, Future<Void> abandoned);
   }
 
   private final Answers answers;
@@ -75,7 +76,11 @@ final class Bridge {
     }
     BridgeClient client = new BridgeClient(socket, answers);
     clients.add(client);
-    socket.closeHandler(unused -> clients.remove(client));
+    socket.closeHandler(
+        unused -> {
+          clients.remove(client);
+          client.closed();
+        });
     socket.handler(new BridgeFrames(client::receive, client::refuse));
   }
 }

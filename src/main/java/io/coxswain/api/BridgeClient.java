@@ -2,12 +2,15 @@ package io.coxswain.api;
 
 import io.coxswain.api.BusAddress.Failure;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.net.NetSocket;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,7 +26,9 @@ final class BridgeClient {
   private boolean subscribed;
   private boolean dropped;
   private long backlog;
-  private int openRequests;
+
+  /** One for each request that has no answer yet. Completing it abandons the request. */
+  private final Set<Promise<Void>> openRequests = new HashSet<>();
 
   BridgeClient(NetSocket socket, Bridge.Answers answers) {
     this.socket = socket;
@@ -57,6 +62,12 @@ final class BridgeClient {
     }
   }
 
+  /** Ends the client's waits, which would otherwise take other clients' room for up to an hour. */
+  void closed() {
+    dropped = true;
+    List.copyOf(openRequests).forEach(Promise::tryComplete);
+  }
+
   void refuse(String error) {
     write(BridgeFrames.error(error));
   }
@@ -85,18 +96,20 @@ final class BridgeClient {
       refuse("invalid_reply_address");
       return;
     }
+    Promise<Void> abandoned = Promise.promise();
+    openRequests.add(abandoned);
     Future<JsonObject> answer =
-        ++openRequests > MOST_OPEN_REQUESTS || dropped
+        openRequests.size() > MOST_OPEN_REQUESTS || dropped
             ? Future.failedFuture(
                 Failure.UNAVAILABLE.because(MOST_OPEN_REQUESTS + " requests are open already"))
-            : answers.to(address, frame.getValue("body"));
+            : answers.to(address, frame.getValue("body"), abandoned.future());
     answer
         .map(reply -> BridgeFrames.message(replyAddress, reply, true))
         .otherwise(
             cause -> BridgeFrames.failure(address.address(), replyAddress, (ReplyException) cause))
         .onSuccess(
             reply -> {
-              openRequests--;
+              openRequests.remove(abandoned);
               write(reply);
             });
   }

@@ -28,7 +28,8 @@ final class BusDesk {
   private static final int MOST_QUEUED = 1024;
 
   /** The answer is a way to render the reply, which is left to the bus's own loop. */
-  private record Question(BusRequest request, Promise<Supplier<JsonNode>> answer) {}
+  private record Question(
+      BusRequest request, Future<Void> abandoned, Promise<Supplier<JsonNode>> answer) {}
 
   private final Context loop;
   private final Operator operator;
@@ -48,13 +49,18 @@ final class BusDesk {
     questions.deliverTo(loop, this::take);
   }
 
-  /** Completes on the caller's context, and fails only with a {@link ReplyException}. */
-  Future<JsonObject> ask(Context caller, BusAddress address, @Nullable Object body) {
+  /**
+   * Completes on the caller's context, and fails only with a {@link ReplyException}.
+   *
+   * @param abandoned completes if the caller leaves, which ends a wait
+   */
+  Future<JsonObject> ask(
+      Context caller, BusAddress address, @Nullable Object body, Future<Void> abandoned) {
     Promise<Supplier<JsonNode>> answer = Promise.promise();
     Promise<Supplier<JsonNode>> returned = Promise.promise();
     answer.future().onComplete(outcome -> caller.runOnContext(unused -> returned.handle(outcome)));
     return Future.succeededFuture()
-        .map(unused -> new Question(BusRequest.parse(address, body), answer))
+        .map(unused -> new Question(BusRequest.parse(address, body), abandoned, answer))
         .compose(
             question ->
                 questions.offer(question)
@@ -73,16 +79,17 @@ final class BusDesk {
   /** Rests for as long as it worked, so that no flood gets more than half of the loop's time. */
   private Future<?> take(Question question) {
     long start = System.nanoTime();
-    Future.succeededFuture(question.request()).compose(this::answer).onComplete(question.answer());
+    Future.succeededFuture(question).compose(this::answer).onComplete(question.answer());
     return loop.owner().timer(Math.max(1, System.nanoTime() - start), TimeUnit.NANOSECONDS);
   }
 
-  private Future<Supplier<JsonNode>> answer(BusRequest request) {
+  private Future<Supplier<JsonNode>> answer(Question question) {
+    BusRequest request = question.request();
     if (!operator.isServing()) {
       throw Failure.UNAVAILABLE.because("this replica is starting or stopping; ask again");
     }
     if (request instanceof BusRequest.Wait wait) {
-      return waiters.untilEnded(wait).map(job -> () -> JobView.summary(job));
+      return waiters.untilEnded(wait, question.abandoned()).map(summary -> () -> summary);
     }
     if (request instanceof BusRequest.Get get) {
       Job job = operator.cache().job(get.job()).orElseThrow(() -> Waiters.noSuchJob(get.job()));

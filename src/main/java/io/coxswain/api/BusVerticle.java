@@ -2,6 +2,7 @@ package io.coxswain.api;
 
 import io.coxswain.api.BusAddress.Failure;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.MessageProducer;
@@ -50,7 +51,8 @@ final class BusVerticle extends VerticleBase {
         .recover(
             cause ->
                 Future.failedFuture(Failure.MALFORMED.because("the body must be a JSON object")))
-        .compose(body -> desk.ask(context, address, body))
+        // The bus does not tell when a sender leaves, so its wait lasts until its timeout.
+        .compose(body -> desk.ask(context, address, body, Promise.<Void>promise().future()))
         .onSuccess(message::reply)
         .onFailure(
             cause -> message.fail(((ReplyException) cause).failureCode(), cause.getMessage()));

@@ -55,7 +55,9 @@ final class JobRoutes {
   }
 
   private Future<Caller> identify(RoutingContext request) {
-    return access.identify(request.request().getHeader("authorization"));
+    return access.identify(
+        request.request().getHeader("authorization"),
+        request.request().remoteAddress().hostAddress());
   }
 
   private Future<?> list(RoutingContext request, Caller caller) {

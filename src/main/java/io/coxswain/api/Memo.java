@@ -14,20 +14,17 @@ import java.util.function.Supplier;
  * a failure is not remembered. It belongs to one event loop.
  */
 final class Memo<K, V> {
-  /** Also the longest that a caller keeps a right which has been taken away. */
-  static final Duration LIFETIME = Duration.ofSeconds(10);
-
   private record Answer<V>(V value, long time) {}
 
   private final int mostAnswers;
-  private final int mostQuestions;
+  private final Duration lifetime;
   private final LongSupplier nanoTime;
   private final Map<K, Answer<V>> oldestFirst = new LinkedHashMap<>();
   private final Map<K, Future<V>> questions = new HashMap<>();
 
-  Memo(int mostAnswers, int mostQuestions, LongSupplier nanoTime) {
+  Memo(int mostAnswers, Duration lifetime, LongSupplier nanoTime) {
     this.mostAnswers = mostAnswers;
-    this.mostQuestions = mostQuestions;
+    this.lifetime = lifetime;
     this.nanoTime = nanoTime;
   }
 
@@ -40,10 +37,6 @@ final class Memo<K, V> {
     Future<V> open = questions.get(key);
     if (open != null) {
       return open;
-    }
-    if (questions.size() >= mostQuestions) {
-      return Future.failedFuture(
-          new HttpProblem(429, "Too many callers are being checked at once. Try again."));
     }
     Future<V> question = ask.get();
     questions.put(key, question);
@@ -60,7 +53,7 @@ final class Memo<K, V> {
     long now = nanoTime.getAsLong();
     Iterator<Answer<V>> answers = oldestFirst.values().iterator();
     while (answers.hasNext()) {
-      boolean fresh = now - answers.next().time() < LIFETIME.toNanos();
+      boolean fresh = now - answers.next().time() < lifetime.toNanos();
       if (fresh && oldestFirst.size() <= mostAnswers) {
         return;
       }

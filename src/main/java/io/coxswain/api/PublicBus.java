@@ -161,7 +161,8 @@ public final class PublicBus extends VerticleBase {
 
   private Future<?> listen(
       Context loop, BusDesk desk, BridgeOptions options, Optional<TlsIdentity> identity) {
-    Bridge server = new Bridge((address, body) -> desk.ask(loop, address, body));
+    Bridge server =
+        new Bridge((address, body, abandoned) -> desk.ask(loop, address, body, abandoned));
     toBridge.deliverTo(
         loop,
         event -> {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
 import io.coxswain.kube.Api;
+import io.coxswain.kube.FairQueue;
 import io.coxswain.kube.Reply;
 import io.coxswain.kube.Request;
 import io.vertx.core.Future;
@@ -12,8 +13,13 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -23,6 +29,11 @@ import tools.jackson.databind.node.ObjectNode;
 final class Reviews {
   private static final Logger LOG = LoggerFactory.getLogger(Reviews.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  /** How long an answer is kept, and so how long a caller keeps a right that was taken away. */
+  static final Duration LIFETIME = Duration.ofSeconds(10);
+
+  private static final int MAX_TOKENS = 2_000;
 
   /**
    * A user as Kubernetes knows them.
@@ -35,20 +46,37 @@ final class Reviews {
   private record Question(User user, String verb, Scope scope, String job) {}
 
   private final Api api;
-  private final Memo<String, Optional<User>> users = new Memo<>(2_000, 64, System::nanoTime);
-  private final Memo<Question, Boolean> rights = new Memo<>(50_000, 512, System::nanoTime);
+  private final LongSupplier nanoTime;
+  private final Memo<String, Optional<User>> users;
+  private final Memo<Question, Boolean> rights;
+
+  /** Keyed by the caller's address, which is all that is known before the review. */
+  private final FairQueue newTokens = new FairQueue(256, 64, 4_096);
+
+  /** Keyed by user. */
+  private final FairQueue rightReviews = new FairQueue(512, 64, 4_096);
+
+  /** The digests of tokens that passed their last review, oldest first. These never queue. */
+  private final Set<String> accepted = new LinkedHashSet<>();
+
   private boolean failing;
 
-  Reviews(Api api) {
+  Reviews(Api api, LongSupplier nanoTime) {
     this.api = api;
+    this.nanoTime = nanoTime;
+    this.users = new Memo<>(MAX_TOKENS, LIFETIME, nanoTime);
+    this.rights = new Memo<>(50_000, LIFETIME, nanoTime);
   }
 
-  Future<Optional<User>> ownerOf(String token) {
-    return users.get(
-        digest(token),
+  Future<Optional<User>> ownerOf(String token, String address) {
+    String digest = digest(token);
+    Supplier<Future<Optional<User>>> review =
         () ->
             review("authentication.k8s.io", "TokenReview", Json.object().put("token", token))
-                .map(Reviews::userIn));
+                .map(status -> remember(digest, userIn(status)));
+    return users.get(
+        digest,
+        () -> accepted.contains(digest) ? review.get() : inTurn(newTokens, address, review));
   }
 
   Future<Boolean> allows(User user, String verb, Scope scope, String job) {
@@ -56,8 +84,42 @@ final class Reviews {
     return rights.get(
         question,
         () ->
-            review("authorization.k8s.io", "SubjectAccessReview", specOf(question))
+            inTurn(
+                    rightReviews,
+                    user.name(),
+                    () -> review("authorization.k8s.io", "SubjectAccessReview", specOf(question)))
                 .map(status -> status.path("allowed").asBoolean(false)));
+  }
+
+  private Optional<User> remember(String digest, Optional<User> owner) {
+    accepted.remove(digest);
+    if (owner.isPresent()) {
+      accepted.add(digest);
+    }
+    if (accepted.size() > MAX_TOKENS) {
+      accepted.remove(accepted.iterator().next());
+    }
+    return owner;
+  }
+
+  /** A review that has waited long is dropped, since its caller has probably given up. */
+  private <T> Future<T> inTurn(FairQueue queue, String key, Supplier<Future<T>> review) {
+    long queued = nanoTime.getAsLong();
+    return queue
+        .submit(
+            key,
+            () ->
+                nanoTime.getAsLong() - queued < TIMEOUT.toNanos()
+                    ? review.get()
+                    : Future.<T>failedFuture(tooMany()))
+        .recover(
+            cause ->
+                Future.failedFuture(
+                    cause instanceof RejectedExecutionException ? tooMany() : cause));
+  }
+
+  private static HttpProblem tooMany() {
+    return new HttpProblem(429, "Too many callers are being checked at once. Try again.");
   }
 
   /** Completes with the review's status. */

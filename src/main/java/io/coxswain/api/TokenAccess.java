@@ -29,17 +29,17 @@ final class TokenAccess implements Access {
   private final Reviews reviews;
 
   TokenAccess(Api api) {
-    this.reviews = new Reviews(api);
+    this.reviews = new Reviews(api, System::nanoTime);
   }
 
   @Override
-  public Future<Caller> identify(@Nullable String authorization) {
+  public Future<Caller> identify(@Nullable String authorization, String address) {
     Matcher bearer = BEARER.matcher(requireNonNullElse(authorization, ""));
     if (!bearer.matches()) {
       return refuse("Send a Kubernetes token in the header Authorization: Bearer TOKEN.");
     }
     return reviews
-        .ownerOf(bearer.group(1))
+        .ownerOf(bearer.group(1), address)
         .compose(
             owner ->
                 owner.isPresent()

@@ -6,6 +6,7 @@ import io.coxswain.job.JobKey;
 import io.coxswain.job.Words;
 import io.coxswain.kube.Cache;
 import io.coxswain.operator.JobChange;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Requests that wait for a job to end. It belongs to the cache's event loop. */
 final class Waiters implements Cache.Listener {
@@ -28,10 +30,11 @@ final class Waiters implements Cache.Listener {
   private final Vertx vertx;
   private final Cache cache;
   private final Map<JobKey, Set<Waiter>> waiting = new HashMap<>();
+  private final RecentOutcomes outcomes = new RecentOutcomes(System::nanoTime);
   private int count;
 
   private static final class Waiter {
-    final Promise<Job> ended = Promise.promise();
+    final Promise<JsonNode> ended = Promise.promise();
     String uid;
     boolean seen;
 
@@ -46,7 +49,7 @@ final class Waiters implements Cache.Listener {
       uid = job.id().uid();
       seen = true;
       if (job.isFinished()) {
-        ended.tryComplete(job);
+        ended.tryComplete(JobView.summary(job));
       } else if (gone) {
         ended.tryFail(Failure.DELETED.because(job.id() + " was deleted before it ended"));
       }
@@ -62,10 +65,19 @@ final class Waiters implements Cache.Listener {
     return Failure.NO_SUCH_JOB.because("there is no job " + Words.quote(key));
   }
 
-  Future<Job> untilEnded(BusRequest.Wait request) {
+  /**
+   * Completes with the summary of the finished job.
+   *
+   * @param abandoned completes, on any thread, if the caller has left
+   */
+  Future<JsonNode> untilEnded(BusRequest.Wait request, Future<Void> abandoned) {
     JobKey key = request.job();
     Waiter waiter = new Waiter(request.uid());
     cache.job(key).ifPresent(job -> waiter.see(job, false));
+    // A name alone may mean a new job that has yet to appear, so it is looked up only later.
+    if (!request.uid().isEmpty()) {
+      outcomes.find(key, request.uid()).ifPresent(waiter.ended::tryComplete);
+    }
     if (waiter.ended.future().isComplete()) {
       return waiter.ended.future();
     }
@@ -79,7 +91,10 @@ final class Waiters implements Cache.Listener {
             Math.min(TO_APPEAR.toMillis(), request.timeout().toMillis() / 2),
             unused -> {
               if (!waiter.seen) {
-                waiter.ended.tryFail(noSuchJob(key));
+                outcomes
+                    .find(key, request.uid())
+                    .ifPresentOrElse(
+                        waiter.ended::tryComplete, () -> waiter.ended.tryFail(noSuchJob(key)));
               }
             });
     long deadline =
@@ -88,6 +103,12 @@ final class Waiters implements Cache.Listener {
             unused ->
                 waiter.ended.tryFail(
                     Failure.TIMED_OUT.because("the job has not ended; ask again")));
+    Context loop = vertx.getOrCreateContext();
+    abandoned.onSuccess(
+        left ->
+            loop.runOnContext(
+                unused ->
+                    waiter.ended.tryFail(Failure.UNAVAILABLE.because("the caller has left"))));
     return waiter
         .ended
         .future()
@@ -111,6 +132,9 @@ final class Waiters implements Cache.Listener {
   @Override
   public void jobChanged(@Nullable Job before, @Nullable Job after) {
     Job job = new JobChange(before, after).job();
+    if (after == null) {
+      outcomes.jobDeleted(job);
+    }
     List.copyOf(waiting.getOrDefault(job.id().key(), Set.of()))
         .forEach(waiter -> waiter.see(job, after == null));
   }

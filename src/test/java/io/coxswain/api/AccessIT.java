@@ -3,16 +3,22 @@ package io.coxswain.api;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.framework.Frameworks;
 import io.coxswain.job.Json;
 import io.coxswain.job.State;
 import io.coxswain.testing.CoxswainProcess;
+import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.Manifests;
+import io.coxswain.testing.Patience;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -168,6 +174,40 @@ class AccessIT {
       eventually(() -> assertThat(events.hasEnded()).isTrue());
       assertThat(events.seen()).isEmpty();
     }
+  }
+
+  @Test
+  void wrongTokensWhoseReviewsHangDoNotLockOutAGoodOne() throws IOException {
+    List<Socket> flood = new ArrayList<>();
+    try (FaultProxy proxy = new FaultProxy(cluster);
+        FilledServer server = new FilledServer(proxy.kubeconfig())) {
+      FaultProxy.Rule hanging = proxy.on("tokenreviews", 64, FaultProxy.Fault.SWALLOW);
+      for (int count = 0; count < 200; count++) {
+        flood.add(list(server, "127.0.0.2", "wrong-" + count));
+      }
+      hanging.awaitHits(64);
+
+      try (Socket good = list(server, "127.0.0.1", member.token())) {
+        assertThat(new String(good.getInputStream().readAllBytes(), UTF_8))
+            .startsWith("HTTP/1.1 200");
+      }
+    } finally {
+      for (Socket socket : flood) {
+        socket.close();
+      }
+    }
+  }
+
+  private static Socket list(FilledServer server, String from, String token) throws IOException {
+    Socket socket =
+        new Socket(
+            server.page().getHost(), server.page().getPort(), InetAddress.getByName(from), 0);
+    socket.setSoTimeout((int) Patience.LIMIT.toMillis());
+    String request =
+        "GET /api/v1/jobs HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
+            + ("Authorization: Bearer " + token + "\r\n\r\n");
+    socket.getOutputStream().write(request.getBytes(UTF_8));
+    return socket;
   }
 
   @Test

@@ -1,12 +1,15 @@
 package io.coxswain.api;
 
 import static io.coxswain.testing.Manifests.tfJob;
+import static io.coxswain.testing.Manifests.withRunPolicy;
+import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.cluster.TestBus;
 import io.coxswain.cluster.TlsIdentity;
+import io.coxswain.kube.Resources;
 import io.coxswain.kube.StartupException;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
@@ -71,6 +74,45 @@ class BridgeIT {
   }
 
   @Test
+  void theWaitsOfClientsThatHaveLeftTakeNoRoom() throws IOException {
+    int port = TestBus.freePort();
+    try (EmbeddedOperator operator = launch("bridge.port: " + port).ready()) {
+      jobs.start(tfJob("job", 1, "Never"), 1);
+      operator.awaitLog("Listening for bridge clients");
+      // Together these clients send more waits than a replica holds.
+      for (int clients = 0; clients < 11; clients++) {
+        try (BridgeSocket client = new BridgeSocket(port)) {
+          for (int sent = 0; sent < 999; sent++) {
+            client.ask(BusAddress.WAIT, request("job", ", 'timeoutSeconds': 3600"));
+          }
+          client.ask(BusAddress.GET, request("job", ""));
+          assertThat(client.read().getMap()).containsEntry("type", "message");
+        }
+      }
+    }
+  }
+
+  @Test
+  void aWaitGetsTheOutcomeOfAJobThatItsTtlHasDeleted() throws IOException {
+    int port = TestBus.freePort();
+    try (EmbeddedOperator operator = launch("bridge.port: " + port).ready()) {
+      String failed = runAndExpire(1);
+      String succeeded = runAndExpire(0);
+      operator.awaitLog("Listening for bridge clients");
+      try (BridgeSocket client = new BridgeSocket(port)) {
+        assertThat(outcome(client, ", 'uid': '" + failed + "'")).isEqualTo("Failed");
+        assertThat(outcome(client, ", 'uid': '" + succeeded + "'")).isEqualTo("Succeeded");
+        assertThat(outcome(client, "")).isEqualTo("Succeeded");
+        assertThat(outcome(client, ", 'uid': 'unknown'")).isEqualTo("404");
+
+        jobs.start(tfJob("job", 1, "Never"), 1);
+        assertThat(outcome(client, ", 'timeoutSeconds': 1")).isEqualTo("408");
+        assertThat(outcome(client, ", 'uid': '" + failed + "'")).isEqualTo("Failed");
+      }
+    }
+  }
+
+  @Test
   void aPortInUseStopsTheStartAndNamesTheKey() throws IOException {
     try (ServerSocket taken = new ServerSocket(0, 1, TestBus.LOOPBACK)) {
       assertThatThrownBy(() -> launch("bridge.port: " + taken.getLocalPort()).ready())
@@ -87,6 +129,33 @@ class BridgeIT {
     assertThatThrownBy(() -> launch("bridge: {port: 0, tls-dir: " + tls + "}").ready())
         .isInstanceOf(StartupException.class)
         .hasMessageStartingWith(tls + " must hold");
+  }
+
+  /** Returns the job's UID. */
+  private String runAndExpire(int exitCode) {
+    jobs.start(withRunPolicy(tfJob("job", 1, "Never"), "{'ttlSecondsAfterFinished': 0}"), 1);
+    String uid = Resources.uidOf(jobs.job("job"));
+    jobs.exit("job-worker-0", exitCode);
+    eventually(() -> assertThat(jobs.job("job").isMissingNode()).isTrue());
+    // This cluster has no garbage collector.
+    for (String child : List.of("pods", "services")) {
+      CLUSTER.call("DELETE", jobs.core(child + "/job-worker-0"), null);
+    }
+    return uid;
+  }
+
+  /** The job's state, or the code of the failure. */
+  private String outcome(BridgeSocket client, String fields) throws IOException {
+    client.ask(BusAddress.WAIT, request("job", fields));
+    JsonObject reply = client.read();
+    return reply.containsKey("failureCode")
+        ? reply.getInteger("failureCode").toString()
+        : reply.getJsonObject("body").getString("state");
+  }
+
+  private String request(String job, String fields) {
+    return "{'kind': 'TFJob', 'namespace': '%s', 'name': '%s'%s}"
+        .formatted(jobs.name(), job, fields);
   }
 
   private EmbeddedOperator launch(String configuration) {

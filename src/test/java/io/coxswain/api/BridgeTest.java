@@ -35,7 +35,7 @@ class BridgeTest {
   private final Context loop = vertx.getOrCreateContext();
   private final Bridge bridge =
       new Bridge(
-          (address, body) ->
+          (address, body, abandoned) ->
               address == BusAddress.LIST
                   ? Future.succeededFuture(BODY)
                   : Future.failedFuture(Failure.NO_SUCH_JOB.because("none")));

@@ -11,12 +11,12 @@ import org.junit.jupiter.api.Test;
 class MemoTest {
   private final List<String> asked = new ArrayList<>();
   private long now;
-  private final Memo<String, Boolean> memo = new Memo<>(2, 2, () -> now);
+  private final Memo<String, Boolean> memo = new Memo<>(2, Reviews.LIFETIME, () -> now);
 
   @Test
   void anAnswerIsKeptBrieflyHoweverOftenItIsUsed() {
     get("a", Future.succeededFuture(true));
-    now = Memo.LIFETIME.toNanos() - 1;
+    now = Reviews.LIFETIME.toNanos() - 1;
     assertThat(get("a", Future.succeededFuture(false)).result()).isTrue();
     now++;
     assertThat(get("a", Future.succeededFuture(false)).result()).isFalse();
@@ -36,13 +36,12 @@ class MemoTest {
   }
 
   @Test
-  void openQuestionsAreSharedAndFew() {
+  void openQuestionsAreShared() {
     Promise<Boolean> answer = Promise.promise();
     get("a", answer.future());
     get("b", answer.future());
     Future<Boolean> shared = get("a", answer.future());
 
-    assertThat(get("c", answer.future()).cause()).isInstanceOf(HttpProblem.class);
     answer.complete(true);
     assertThat(shared.result()).isTrue();
     assertThat(get("c", answer.future()).result()).isTrue();
