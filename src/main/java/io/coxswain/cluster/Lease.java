@@ -1,9 +1,11 @@
 package io.coxswain.cluster;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.job.Json;
+import io.coxswain.job.Words;
 import io.coxswain.kube.Fields;
 import io.coxswain.kube.Resources;
 import java.time.Duration;
@@ -11,64 +13,83 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One replica's Lease, as stored.
+ * One replica's Lease, as stored. Anybody may have written it, so only a bounded part of its text
+ * is read, and its {@code leaseDurationSeconds} is not read at all.
  *
- * @param term how long it may stay unchanged before a peer deletes it
  * @param duties what the replica offers to do
- * @param claims the shards that it holds, is waiting for, or is still draining
+ * @param claims for each duty, a mask of the shards that it holds, is waiting for, or is draining
  */
 record Lease(
     String name,
     String uid,
     long version,
     String holder,
-    Duration term,
     Set<String> duties,
-    Set<Shard> claims) {
+    Map<String, Long> claims,
+    boolean hasFinalizers) {
+  /** How long any Lease may stay unchanged before a peer deletes it. */
   static final Duration TERM = Duration.ofSeconds(8);
+
   static final String DUTIES = "coxswain.io/duties";
   static final String SHARDS = "coxswain.io/shards";
-  static final Fields FIELDS = Fields.of("metadata.annotations", "spec");
+  static final Fields FIELDS =
+      Fields.of("metadata.annotations", "metadata.finalizers", "spec.holderIdentity");
 
-  private static final Pattern MASK = Pattern.compile("([^=,]+)=([0-9a-f]{1,16})");
+  /** A replica that serves every kind writes a fifth of this. */
+  private static final int LONGEST_ANNOTATION = 1024;
+
+  private static final int LONGEST_HOLDER = 100;
+  private static final Pattern MASK = Pattern.compile("([^=]+)=([0-9a-f]{1,16})");
 
   static Lease read(JsonNode object) {
     JsonNode annotations = object.path("metadata").path("annotations");
-    JsonNode spec = object.path("spec");
     return new Lease(
         Resources.nameOf(object),
         Resources.uidOf(object),
         Resources.versionOf(object),
-        Json.text(spec, "holderIdentity"),
-        Duration.ofSeconds(spec.path("leaseDurationSeconds").asLong(TERM.toSeconds())),
-        Arrays.stream(Json.text(annotations, DUTIES).split(",", -1))
-            .filter(duty -> !duty.isEmpty())
-            .collect(toSet()),
-        parse(Json.text(annotations, SHARDS)));
+        Words.head(Json.text(object.path("spec"), "holderIdentity"), LONGEST_HOLDER),
+        entriesOf(Json.text(annotations, DUTIES)).collect(toSet()),
+        parse(Json.text(annotations, SHARDS)),
+        !object.at("/metadata/finalizers").isEmpty());
+  }
+
+  boolean claims(Shard shard) {
+    return (claims.getOrDefault(shard.duty(), 0L) >>> shard.number() & 1) != 0;
+  }
+
+  static Map<String, Long> masksOf(Set<Shard> shards) {
+    return shards.stream().collect(toMap(Shard::duty, shard -> 1L << shard.number(), Long::sum));
   }
 
   /** For each duty a mask in hexadecimal, whose lowest bit is shard 0: {@code tfjob=c1}. */
-  static String format(Set<Shard> shards) {
-    Map<String, Long> masks = new TreeMap<>();
-    shards.forEach(shard -> masks.merge(shard.duty(), 1L << shard.number(), Long::sum));
-    return masks.entrySet().stream()
-        .map(mask -> mask.getKey() + "=" + Long.toHexString(mask.getValue()))
-        .collect(joining(","));
+  static String format(Map<String, Long> masks) {
+    return new TreeMap<>(masks)
+        .entrySet().stream()
+            .map(mask -> mask.getKey() + "=" + Long.toHexString(mask.getValue()))
+            .collect(joining(","));
   }
 
-  static Set<Shard> parse(String text) {
-    return MASK.matcher(text)
-        .results()
-        .flatMap(
-            entry -> {
-              long mask = Long.parseUnsignedLong(entry.group(2), 16);
-              return Shard.allOf(entry.group(1))
-                  .filter(shard -> (mask >>> shard.number() & 1) != 0);
-            })
-        .collect(toSet());
+  static Map<String, Long> parse(String text) {
+    return entriesOf(text)
+        .map(MASK::matcher)
+        .filter(Matcher::matches)
+        .collect(
+            toMap(
+                entry -> entry.group(1),
+                entry -> Long.parseUnsignedLong(entry.group(2), 16),
+                (one, other) -> one | other));
+  }
+
+  /** A text that is too long is no replica's, so it offers and claims nothing. */
+  private static Stream<String> entriesOf(String text) {
+    return text.length() > LONGEST_ANNOTATION
+        ? Stream.empty()
+        : Arrays.stream(text.split(",", -1)).filter(entry -> !entry.isEmpty());
   }
 }

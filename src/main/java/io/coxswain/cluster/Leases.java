@@ -1,11 +1,14 @@
 package io.coxswain.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
 import io.coxswain.kube.Permission;
 import io.coxswain.kube.Query;
 import io.coxswain.kube.Request;
 import io.coxswain.kube.Resources;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -27,6 +30,9 @@ public record Leases(String namespace, String served) {
   /** Leaves time for a second try before a replica must stop writing. */
   private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
+  /** Bounds the size of a reply, since one Lease can take a megabyte. */
+  private static final int PAGE_SIZE = 20;
+
   private static final DateTimeFormatter MICRO_TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 
@@ -44,11 +50,16 @@ public record Leases(String namespace, String served) {
     return Query.of(KIND, namespace, Lease.FIELDS).withLabels(SCOPE + "=" + scope());
   }
 
-  Request list() {
-    return Request.get(collection() + "?" + query().selector().substring(1)).within(TIMEOUT);
+  /** One page. The token is empty for the first. */
+  Request list(String continueToken) {
+    String page = "?limit=" + PAGE_SIZE + "&continue=" + URLEncoder.encode(continueToken, UTF_8);
+    return Request.get(collection() + page + query().selector()).within(TIMEOUT);
   }
 
-  /** Creates the Lease if its version is 0, and otherwise replaces just that version. */
+  /**
+   * Creates the Lease if its version is 0, and otherwise replaces just that version, finalizers and
+   * all.
+   */
   Request write(Lease lease) {
     ObjectNode body = Json.object().put("apiVersion", KIND.apiVersion()).put("kind", KIND.name());
     ObjectNode metadata = body.putObject("metadata").put("name", lease.name());
@@ -60,7 +71,7 @@ public record Leases(String namespace, String served) {
     // No replica reads the time. It makes each renewal a change, and so a new version.
     body.putObject("spec")
         .put("holderIdentity", lease.holder())
-        .put("leaseDurationSeconds", lease.term().toSeconds())
+        .put("leaseDurationSeconds", Lease.TERM.toSeconds())
         .put("renewTime", MICRO_TIME.format(Instant.now()));
     if (lease.version() == 0) {
       return Request.post(collection(), () -> body).within(TIMEOUT);
@@ -74,14 +85,14 @@ public record Leases(String namespace, String served) {
     return Request.delete(pathOf(lease), lease.uid(), options -> {}).within(TIMEOUT);
   }
 
-  Request deleteUnlessRenewed(Lease lease) {
+  Request deleteUnlessRenewed(Lease lease, long version) {
     return Request.delete(
             pathOf(lease),
             lease.uid(),
             options ->
                 options
                     .withObjectProperty("preconditions")
-                    .put("resourceVersion", Long.toString(lease.version())))
+                    .put("resourceVersion", Long.toString(version)))
         .within(TIMEOUT);
   }
 

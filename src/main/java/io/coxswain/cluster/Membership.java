@@ -3,13 +3,18 @@ package io.coxswain.cluster;
 import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.job.Durations;
+import io.coxswain.job.Json;
+import io.coxswain.job.Words;
 import io.coxswain.kube.Api;
+import io.coxswain.kube.Reply;
+import io.coxswain.kube.Resources;
 import io.coxswain.kube.Sink;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.Timers;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
 /**
  * This process's place among the replicas: one Lease, which names the shards that it claims.
@@ -34,6 +40,9 @@ public final class Membership {
   private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
   private static final Duration RETRY = Duration.ofMillis(500);
 
+  /** A round ends with a renewal in sight, however many Leases have expired. */
+  private static final int MOST_DELETES_A_ROUND = 50;
+
   private final Api api;
   private final Timers timers;
 
@@ -42,6 +51,7 @@ public final class Membership {
   private final Work work;
   private final Roll roll;
   private final OwnLease own;
+  private final ShardCoverage coverage;
   private final Set<Shard> held = new HashSet<>();
   private final Promise<Void> joined = Promise.promise();
   private final Promise<Void> left = Promise.promise();
@@ -62,6 +72,7 @@ public final class Membership {
     this.name = name;
     this.work = work;
     this.roll = new Roll(name, nanoTime, this::wake);
+    this.coverage = new ShardCoverage(nanoTime);
     this.own = new OwnLease(api, nanoTime, leases, name, this::revived);
   }
 
@@ -103,6 +114,11 @@ public final class Membership {
     return own.isGood() ? (int) ofJobs.map(Shard::number).distinct().count() : 0;
   }
 
+  /** Says which shards have had no owner for longer than a takeover lasts, if any have. */
+  public Optional<String> unservedShards() {
+    return coverage.unserved();
+  }
+
   private void wake() {
     dirty = running;
     if (running || !active) {
@@ -118,6 +134,11 @@ public final class Membership {
 
   private void rest(Duration pause) {
     running = false;
+    if (own.isGood() || duties.isEmpty()) {
+      coverage.noteClaims(duties, share(), held, roll.peers());
+    } else {
+      coverage.noteLapsedLease(name);
+    }
     long mine = ++alarm;
     timers.after(
         pause,
@@ -144,11 +165,7 @@ public final class Membership {
       // Requests from before the Lease was lost still hang, so the jobs are better off elsewhere.
       return Future.succeededFuture(RETRY);
     }
-    Set<Shard> share =
-        Assignment.shareOf(
-            name,
-            duties,
-            roll.peers().stream().collect(Collectors.toMap(Lease::name, Lease::duties)));
+    Set<Shard> share = share();
     if (held.retainAll(share)) {
       announce();
       work.settled(job -> !share.contains(Shard.of(job))).onSuccess(unused -> wake());
@@ -161,6 +178,14 @@ public final class Membership {
         .compose(unused -> deleteExpired())
         .map(
             unused -> Durations.min(own.untilRenewal(), roll.untilNextExpiry().orElse(Lease.TERM)));
+  }
+
+  private Set<Shard> share() {
+    return Assignment.shareOf(
+        name,
+        duties,
+        roll.peers().stream()
+            .collect(Collectors.toMap(Lease::name, Lease::duties, (one, other) -> other)));
   }
 
   private void revived() {
@@ -193,26 +218,27 @@ public final class Membership {
   private Set<Shard> unclaimed(Set<Shard> share) {
     Set<Shard> free = new HashSet<>(share);
     free.removeAll(held);
-    roll.peers().forEach(peer -> free.removeAll(peer.claims()));
+    roll.peers().forEach(peer -> free.removeIf(peer::claims));
     return free;
   }
 
   private Future<Void> deleteExpired() {
-    List<Future<Void>> deletes = roll.expired().stream().map(this::expire).toList();
+    List<Future<Void>> deletes =
+        roll.expired().stream().limit(MOST_DELETES_A_ROUND).map(this::expire).toList();
     return deletes.isEmpty()
         ? Future.succeededFuture()
         : Future.all(deletes).compose(unused -> list());
   }
 
   private Future<Void> expire(Lease peer) {
-    return api.send(leases.deleteUnlessRenewed(peer))
+    return delete(peer)
         .compose(
             reply -> {
               if (reply.ok()) {
                 LOG.warn(
                     "Taking over from {} ({}), which has fallen silent",
                     peer.name(),
-                    peer.holder());
+                    Words.quote(peer.holder()));
               }
               return reply.ok() || reply.conflict() || reply.notFound()
                   ? Future.succeededFuture()
@@ -220,14 +246,37 @@ public final class Membership {
             });
   }
 
+  /** A finalizer would keep the Lease, and so its claims, for good. */
+  private Future<Reply> delete(Lease peer) {
+    if (!peer.hasFinalizers()) {
+      return api.send(leases.deleteUnlessRenewed(peer, peer.version()));
+    }
+    return api.send(leases.write(peer))
+        .compose(
+            reply ->
+                reply.ok()
+                    ? api.send(leases.deleteUnlessRenewed(peer, Resources.versionOf(reply.json())))
+                    : Future.succeededFuture(reply));
+  }
+
   private Future<Void> list() {
-    return api.send(leases.list())
+    return listFrom("", new ArrayList<>());
+  }
+
+  private Future<Void> listFrom(String continueToken, List<Lease> listed) {
+    return api.send(leases.list(continueToken))
         .compose(
             reply -> {
               if (!reply.ok()) {
                 return Future.failedFuture(reply.words());
               }
-              roll.takeList(reply.json());
+              JsonNode page = reply.json();
+              page.path("items").forEach(item -> listed.add(Lease.read(item)));
+              String next = Json.text(page.path("metadata"), "continue");
+              if (!next.isEmpty()) {
+                return listFrom(next, listed);
+              }
+              roll.takeList(listed, Resources.versionOf(page));
               return Future.succeededFuture();
             });
   }

@@ -7,6 +7,7 @@ import io.coxswain.kube.Reply;
 import io.coxswain.kube.StartupException;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,8 @@ final class OwnLease {
   }
 
   /** Writes only if something has changed or a renewal is due. */
-  Future<Lease> store(Set<String> duties, Set<Shard> claims) {
+  Future<Lease> store(Set<String> duties, Set<Shard> shards) {
+    Map<String, Long> claims = Lease.masksOf(shards);
     Lease last = stored;
     if (last != null
         && certain
@@ -84,7 +86,7 @@ final class OwnLease {
     long version = last == null ? 0 : last.version();
     long sentAt = nanoTime.getAsLong();
     certain = false;
-    return api.send(leases.write(new Lease(name, uid, version, HOLDER, Lease.TERM, duties, claims)))
+    return api.send(leases.write(new Lease(name, uid, version, HOLDER, duties, claims, false)))
         .compose(
             reply ->
                 reply.ok()

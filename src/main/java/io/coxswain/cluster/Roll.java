@@ -1,6 +1,5 @@
 package io.coxswain.cluster;
 
-import io.coxswain.kube.Resources;
 import io.coxswain.kube.Sink;
 import java.time.Duration;
 import java.util.HashMap;
@@ -65,8 +64,8 @@ final class Roll implements Sink {
     return others().map(seen -> Duration.ofNanos(seen.expiresAt() - now)).min(Duration::compareTo);
   }
 
-  void takeList(JsonNode list) {
-    replaceAll(list.path("items").valueStream().map(Lease::read), Resources.versionOf(list));
+  void takeList(List<Lease> leases, long listVersion) {
+    replaceAll(leases.stream(), listVersion);
   }
 
   @Override
@@ -110,7 +109,7 @@ final class Roll implements Sink {
     Sighting earlier = byUid.get(lease.uid());
     return earlier != null && earlier.lease().version() == lease.version()
         ? earlier
-        : new Sighting(lease, nanoTime.getAsLong() + lease.term().toNanos());
+        : new Sighting(lease, nanoTime.getAsLong() + Lease.TERM.toNanos());
   }
 
   private Stream<Sighting> others() {

@@ -76,7 +76,7 @@ class AssignmentTest {
   void aMembersShareIsFixed() {
     Set<String> duty = Set.of("tfjob");
 
-    assertThat(Lease.format(Assignment.shareOf("a", duty, Map.of("b", duty))))
+    assertThat(Lease.format(Lease.masksOf(Assignment.shareOf("a", duty, Map.of("b", duty)))))
         .isEqualTo("tfjob=1f06b00a4274c82");
   }
 
@@ -84,9 +84,11 @@ class AssignmentTest {
   void claimsAreStoredAsMasks() {
     Set<Shard> claims = Set.of(new Shard("tfjob", 0), new Shard("tfjob", 63), Shard.AUTOSCALER);
 
-    assertThat(Lease.format(claims)).isEqualTo("autoscaler=1,tfjob=8000000000000001");
-    assertThat(Lease.parse(Lease.format(claims))).isEqualTo(claims);
+    Map<String, Long> masks = Lease.masksOf(claims);
+    assertThat(Lease.format(masks)).isEqualTo("autoscaler=1,tfjob=8000000000000001");
+    assertThat(Lease.parse(Lease.format(masks))).isEqualTo(masks);
     assertThat(Lease.parse("=,tfjob=zz,,")).isEmpty();
+    assertThat(Lease.parse("a".repeat(100_000) + ",tfjob=1")).isEmpty();
   }
 
   /** Fails if two members think that a shard is theirs. */

@@ -10,7 +10,6 @@ import io.coxswain.testing.TestNamespace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -42,7 +41,13 @@ public final class Fleet implements AutoCloseable {
           List<Lease> leases = leases();
           assertThat(leases).hasSize(members.length).allMatch(lease -> !lease.claims().isEmpty());
           assertThat(members).allMatch(member -> leases.stream().anyMatch(of(member)));
-          assertThat(leases.stream().flatMap(lease -> lease.claims().stream()))
+          assertThat(
+                  leases.stream()
+                      .flatMap(
+                          lease ->
+                              lease.claims().keySet().stream()
+                                  .flatMap(Shard::allOf)
+                                  .filter(lease::claims)))
               .doesNotHaveDuplicates()
               .contains(Shard.AUTOSCALER)
               .hasSize(Frameworks.ALL.size() * Shard.COUNT + 1);
@@ -55,10 +60,10 @@ public final class Fleet implements AutoCloseable {
 
   /** A name for a TFJob that this process would own. */
   public String jobOf(CoxswainProcess member, String prefix) {
-    Set<Shard> claims = leases().stream().filter(of(member)).findAny().orElseThrow().claims();
+    Lease lease = leases().stream().filter(of(member)).findAny().orElseThrow();
     return IntStream.range(0, 10_000)
         .mapToObj(number -> prefix + "-" + number)
-        .filter(name -> claims.contains(Shard.of(new JobKey("tfjob", namespace.name(), name))))
+        .filter(name -> lease.claims(Shard.of(new JobKey("tfjob", namespace.name(), name))))
         .findFirst()
         .orElseThrow();
   }

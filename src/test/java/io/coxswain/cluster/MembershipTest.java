@@ -9,6 +9,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The protocol in simulated time, so these durations hold on any machine. */
 class MembershipTest {
@@ -73,6 +76,55 @@ class MembershipTest {
     group.run(5_000);
     assertThat(cut.membership.shardsHeld()).isEqualTo(share).isPositive();
     assertThat(cut.reconnects).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, Integer.MAX_VALUE})
+  void aSilentLeaseLastsEightSecondsWhateverTermItStates(int seconds) {
+    group.leases.forge("odd", "tfjob", "tfjob=ffffffffffffffff", seconds);
+    Replica only = group.start();
+
+    group.run(7_900);
+    assertThat(only.membership.shardsHeld()).isZero();
+    group.run(200);
+    group.assertAllServed();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', tfjob=ffffffffffffffff", "tfjob, ''"})
+  void shardsThatAPeerKeepsOrNeverTakesAreReportedUntilItGoes(String duties, String claims) {
+    group.leases.forge("odd", duties, claims, 8);
+    Membership only = group.start().membership;
+    for (int second = 0; second < 20; second++) {
+      if (second < 16) {
+        assertThat(only.unservedShards()).isEmpty();
+      }
+      group.leases.forge("odd", duties, claims, 8);
+      group.run(1_000);
+    }
+    int unserved = Shard.COUNT - only.shardsHeld();
+    assertThat(only.unservedShards().orElseThrow())
+        .startsWith(unserved + " shards of tfjob have no owner")
+        .endsWith("see the Leases odd.");
+
+    group.run(8_000);
+    assertThat(only.unservedShards()).isEmpty();
+  }
+
+  @Test
+  void aReplicaThatCannotRenewSaysSoAndItsSuccessorReportsNothing() {
+    List<Replica> replicas = start(2);
+    Replica cut = replicas.get(0);
+    cut.cutOff = true;
+    for (int second = 0; second < 30; second++) {
+      group.run(1_000);
+      assertThat(replicas.get(1).membership.unservedShards()).isEmpty();
+    }
+    assertThat(cut.membership.unservedShards().orElseThrow()).contains("cannot renew its Lease");
+
+    cut.cutOff = false;
+    group.run(10_000);
+    assertThat(cut.membership.unservedShards()).isEmpty();
   }
 
   @Test

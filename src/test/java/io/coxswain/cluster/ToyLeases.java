@@ -41,6 +41,15 @@ final class ToyLeases {
     watchers.add(watcher);
   }
 
+  /** Stores or renews a Lease as something other than a replica would. */
+  void forge(String name, String duties, String shards, int seconds) {
+    ObjectNode lease = Json.object();
+    ObjectNode metadata = lease.putObject("metadata").put("name", name).put("uid", name);
+    metadata.putObject("annotations").put(Lease.DUTIES, duties).put(Lease.SHARDS, shards);
+    lease.putObject("spec").put("leaseDurationSeconds", seconds);
+    commit(lease, false);
+  }
+
   Reply answer(Request request) {
     if (request.body() == null) {
       ObjectNode list = Json.object();
