@@ -46,14 +46,16 @@ public final class Autoscaler {
   /**
    * The jobs whose size should change.
    *
+   * @param recovering the names of the hosts that have just been down, which no job grows into
    * @param maxLoad the share of CPU and of memory that jobs may grow into
    */
   public static List<Resize> plan(
       Collection<Host> hosts,
+      Set<String> recovering,
       Collection<Tenant> pods,
       Collection<ElasticJob> jobs,
       double maxLoad) {
-    return new Autoscaler(new Floor(hosts, maxLoad), jobs).decide(pods);
+    return new Autoscaler(new Floor(hosts, recovering, maxLoad), jobs).decide(pods);
   }
 
   private List<Resize> decide(Collection<Tenant> pods) {

@@ -104,7 +104,7 @@ final class Crew {
 
   boolean grow() {
     Seat seat = new Seat(newClaim());
-    return seats.size() < job.most() && floor.admit(seat) && seats.add(seat);
+    return seats.size() < job.most() && floor.admitGrowth(seat) && seats.add(seat);
   }
 
   Optional<Resize> resize() {

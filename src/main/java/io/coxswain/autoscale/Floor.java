@@ -15,6 +15,11 @@ import java.util.TreeMap;
 final class Floor {
   private final Map<String, Room> rooms = new TreeMap<>();
   private final Set<Resources> nodeSizes = new HashSet<>();
+  private final Set<String> recovering;
+
+  /** The part of the ceiling that the recovering nodes give. */
+  private final Resources unreliable;
+
   private Resources headroom;
 
   /** One node. */
@@ -54,20 +59,20 @@ final class Floor {
     }
   }
 
-  Floor(Collection<Host> hosts, double maxLoad) {
+  Floor(Collection<Host> hosts, Set<String> recovering, double maxLoad) {
+    this.recovering = recovering;
     Resources total = Resources.NONE;
+    Resources reliable = Resources.NONE;
     for (Host host : hosts) {
       rooms.put(host.name(), new Room(host.name(), host.allocatable(), List.of()));
       nodeSizes.add(host.allocatable());
       total = total.plus(host.allocatable());
+      if (!recovering.contains(host.name())) {
+        reliable = reliable.plus(host.allocatable());
+      }
     }
-    // GPUs and pod slots come whole, so a margin would leave one idle for nothing.
-    headroom =
-        new Resources(
-            share(total.millicores(), maxLoad),
-            share(total.memory(), maxLoad),
-            total.gpus(),
-            total.pods());
+    headroom = ceiling(total, maxLoad);
+    unreliable = headroom.minus(ceiling(reliable, maxLoad));
   }
 
   boolean has(String node) {
@@ -126,6 +131,24 @@ final class Floor {
     return true;
   }
 
+  /**
+   * Counts and places a new trainer, if the load would still fit without the recovering nodes. It
+   * is not enough to plan it on another node, since the scheduler may put it on one of those.
+   */
+  boolean admitGrowth(Seat seat) {
+    if (!seat.claim.resources().fitsIn(headroom.minus(unreliable))) {
+      return false;
+    }
+    for (Room room : rooms.values()) {
+      if (!recovering.contains(room.name) && room.fits(seat.claim)) {
+        put(seat, room);
+        count(seat);
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** By how much the load is over the ceiling. */
   Resources excess() {
     return Resources.NONE.minus(headroom).max(Resources.NONE);
@@ -134,6 +157,15 @@ final class Floor {
   private static void put(Seat seat, Room room) {
     room.take(seat.claim);
     seat.room = room;
+  }
+
+  /** GPUs and pod slots come whole, so a margin would leave one idle for nothing. */
+  private static Resources ceiling(Resources capacity, double maxLoad) {
+    return new Resources(
+        share(capacity.millicores(), maxLoad),
+        share(capacity.memory(), maxLoad),
+        capacity.gpus(),
+        capacity.pods());
   }
 
   private static long share(long total, double fraction) {

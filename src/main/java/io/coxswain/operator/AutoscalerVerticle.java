@@ -114,7 +114,7 @@ final class AutoscalerVerticle extends VerticleBase {
         .onSuccess(
             unused -> {
               if (nodes.result() && pods.result()) {
-                census = new Census(server, engine.timers());
+                census = new Census(server, engine.timers(), engine::now);
                 census.synced().onSuccess(whole -> tick());
                 LOG.info("Watching all nodes and pods, to size elastic jobs");
               } else {
@@ -158,12 +158,14 @@ final class AutoscalerVerticle extends VerticleBase {
       return Future.succeededFuture();
     }
     List<Host> hosts = cluster.hosts();
+    Set<String> recovering = cluster.recovering();
     List<Tenant> pods = cluster.tenants();
     return vertx
         .executeBlocking(
             () ->
                 Autoscaler.plan(
                     hosts,
+                    recovering,
                     pods,
                     jobs.values().stream().flatMap(job -> ElasticJob.of(job).stream()).toList(),
                     maxLoad))

@@ -1,6 +1,7 @@
 package io.coxswain.operator;
 
 import io.coxswain.autoscale.Host;
+import io.coxswain.autoscale.NodeRecovery;
 import io.coxswain.autoscale.Tenant;
 import io.coxswain.job.ChildKind;
 import io.coxswain.kube.ApiServer;
@@ -11,6 +12,7 @@ import io.coxswain.kube.Resources;
 import io.coxswain.kube.Sink;
 import io.coxswain.kube.Timers;
 import io.vertx.core.Future;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +28,13 @@ final class Census {
           Resources.NODE,
           "",
           Fields.of(
+              "metadata.creationTimestamp",
               "spec.unschedulable",
               "spec.taints.effect",
               "status.allocatable",
               "status.conditions.type",
-              "status.conditions.status"));
+              "status.conditions.status",
+              "status.conditions.lastTransitionTime"));
   private static final Query PODS =
       Query.of(
               ChildKind.POD.kind(),
@@ -54,12 +58,15 @@ final class Census {
 
   private final Records<Host> hosts = new Records<>(Host::of);
   private final Records<Tenant> tenants = new Records<>(Tenant::of);
+  private final NodeRecovery recovery = new NodeRecovery();
+  private final InstantSource clock;
   private final List<ListWatch> watches;
 
-  Census(ApiServer server, Timers timers) {
+  Census(ApiServer server, Timers timers, InstantSource clock) {
+    this.clock = clock;
     watches =
         List.of(
-            ListWatch.start(server, timers, NODES, hosts),
+            ListWatch.start(server, timers, NODES, new NodeSink()),
             ListWatch.start(server, timers, PODS, tenants));
   }
 
@@ -72,12 +79,37 @@ final class Census {
     return List.copyOf(hosts.byUid.values());
   }
 
+  /** The names of the hosts that have just been down. */
+  Set<String> recovering() {
+    return recovery.recovering(clock.instant());
+  }
+
   List<Tenant> tenants() {
     return List.copyOf(tenants.byUid.values());
   }
 
   void close() {
     watches.forEach(ListWatch::close);
+  }
+
+  private final class NodeSink implements Sink {
+    @Override
+    public void put(JsonNode node, boolean witnessed) {
+      hosts.put(node, witnessed);
+      recovery.observe(node, clock.instant());
+    }
+
+    @Override
+    public void remove(String uid) {
+      hosts.remove(uid);
+      recovery.remove(uid, clock.instant());
+    }
+
+    @Override
+    public void retain(Set<String> uids, long version) {
+      hosts.retain(uids, version);
+      recovery.retain(uids, clock.instant());
+    }
   }
 
   private static final class Records<T> implements Sink {

@@ -30,6 +30,7 @@ final class ToyCluster {
   final List<Host> hosts = new ArrayList<>();
   final List<Pod> pods = new ArrayList<>();
   final List<Training> jobs = new ArrayList<>();
+  final NodeRecovery recovery = new NodeRecovery();
   Instant now = Instant.parse("2026-01-01T00:00:00Z");
   Duration startUp = Duration.ZERO;
   Duration grace = Duration.ZERO;
@@ -154,7 +155,12 @@ final class ToyCluster {
             .toList();
     return elastic.isEmpty()
         ? List.of()
-        : Autoscaler.plan(hosts, pods.stream().map(Pod::asTenant).toList(), elastic, MAX_LOAD);
+        : Autoscaler.plan(
+            hosts,
+            recovery.recovering(now),
+            pods.stream().map(Pod::asTenant).toList(),
+            elastic,
+            MAX_LOAD);
   }
 
   /** Stores what the autoscaler decides, which the pods do not show yet. */

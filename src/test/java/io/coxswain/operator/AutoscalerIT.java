@@ -32,16 +32,21 @@ class AutoscalerIT {
   private final String node = "gpus-" + ns.name();
 
   @BeforeEach
-  void addNode() {
-    cluster.post("/api/v1/nodes", json("{'metadata': {'name': '%s'}}", node));
+  void addFirstNode() {
+    addNode(node, 8);
+  }
+
+  private void addNode(String name, int gpus) {
+    cluster.post("/api/v1/nodes", json("{'metadata': {'name': '%s'}}", name));
     cluster.patch(
-        "/api/v1/nodes/" + node + "/status",
+        "/api/v1/nodes/" + name + "/status",
         json(
             "{'status': {'allocatable': {'cpu': '1000', 'memory': '1Ti', 'pods': '100k',"
-                + " 'nvidia.com/gpu': '8'}, 'conditions': [{'type': 'Ready', 'status':"
-                + " 'True'}]}}"));
+                + " 'nvidia.com/gpu': '%s'}, 'conditions': [{'type': 'Ready', 'status':"
+                + " 'True'}]}}",
+            gpus));
     // Admission taints a new node as not ready.
-    cluster.patch("/api/v1/nodes/" + node, json("{'spec': {'taints': null}}"));
+    cluster.patch("/api/v1/nodes/" + name, json("{'spec': {'taints': null}}"));
   }
 
   @AfterEach
@@ -67,6 +72,36 @@ class AutoscalerIT {
         assertThat(operator.log()).noneMatch(line -> line.startsWith("ERROR"));
       }
     }
+  }
+
+  @Test
+  void aJobShrinksAtOnceForALostNodeAndGrowsOnlyIntoOneThatHasNotBeenDown() {
+    String fresh = node + "-new";
+    try (EmbeddedOperator operator = EmbeddedOperator.launch(ns, cluster.kubeconfig()).ready()) {
+      addNode(node + "-flaky", 2);
+      submit("j", "trainer: {max-instance: 20, resources: {limits: {nvidia.com/gpu: 1}}}");
+      eventually(() -> assertThat(trainers()).hasSize(10));
+      trainers().forEach(ns::run);
+
+      setReady(node + "-flaky", "Unknown");
+      eventually(() -> assertThat(trainers()).hasSize(8));
+      setReady(node + "-flaky", "True");
+      addNode(fresh, 1);
+
+      eventually(() -> assertThat(sizes()).hasSize(3));
+      assertThat(sizes()).containsExactly(10, 8, 9);
+      assertThat(operator.log()).noneMatch(line -> line.startsWith("ERROR"));
+    } finally {
+      List.of(fresh, node + "-flaky")
+          .forEach(name -> cluster.call("DELETE", "/api/v1/nodes/" + name, null));
+      cluster.delete(ns.core("pods"));
+    }
+  }
+
+  private void setReady(String name, String status) {
+    cluster.patch(
+        "/api/v1/nodes/" + name + "/status",
+        json("{'status': {'conditions': [{'type': 'Ready', 'status': '%s'}]}}", status));
   }
 
   private void aFixedJobNeedsNoCensus(FaultProxy proxy) {
