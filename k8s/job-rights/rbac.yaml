@@ -31,10 +31,13 @@ rules:
   - apiGroups: [""]
     resources: [pods, services]
     verbs: [get, list, watch, create, delete]
-  # For stall-timeout.
+  # For stall-timeout, and to keep the end of a failed container's log.
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
+  - apiGroups: [coxswain.io]
+    resources: [failurelogs]
+    verbs: [get, create, update]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]

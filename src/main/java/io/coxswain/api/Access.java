@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 /** Finds out who is calling. */
 @FunctionalInterface
 interface Access {
-  Access OPEN = (authorization, address) -> Future.succeededFuture(Caller.LOCAL);
-
   /**
    * Takes the Authorization header, and fails with an {@link HttpProblem} if it proves nothing.
    *

@@ -21,6 +21,7 @@ final class Assets {
           "job.js",
           "jobs.js",
           "live.js",
+          "logs.js",
           "main.js",
           "replicas.js",
           "table.js",

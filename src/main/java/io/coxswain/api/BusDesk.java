@@ -27,6 +27,10 @@ final class BusDesk {
   private static final Logger LOG = LoggerFactory.getLogger(BusDesk.class);
   private static final int MOST_QUEUED = 1024;
 
+  /** The bus does not know who is asking. */
+  private static final FailureLogView NO_LOGS =
+      FailureLogView.withheld("The event bus carries no logs. Use the HTTP API.");
+
   /** The answer is a way to render the reply, which is left to the bus's own loop. */
   private record Question(
       BusRequest request, Future<Void> abandoned, Promise<Supplier<JsonNode>> answer) {}
@@ -94,7 +98,7 @@ final class BusDesk {
     if (request instanceof BusRequest.Get get) {
       Job job = operator.cache().job(get.job()).orElseThrow(() -> Waiters.noSuchJob(get.job()));
       List<Child> children = operator.cache().children(get.job());
-      return Future.succeededFuture(() -> JobView.detail(job, children, retention));
+      return Future.succeededFuture(() -> JobView.detail(job, children, retention, NO_LOGS));
     }
     JobIndex.Page page = index.select(((BusRequest.Page) request).query(), job -> true);
     return Future.succeededFuture(page::toJson);

@@ -112,7 +112,8 @@ public final class HttpVerticle extends VerticleBase {
         .handler(probe(backend.ready(), Backend.NOT_READY));
     router.get("/metrics").handler(metrics);
     router.route().handler(this::requireProtectedConnection);
-    Access access = endpoint.needsToken() ? new TokenAccess(backend.api()) : Access.OPEN;
+    Access tokens = new TokenAccess(backend.api());
+    Access access = endpoint.needsToken() ? tokens : new LoopbackAccess(tokens);
     new JobRoutes(backend, access, feed, owner.createSharedWorkerExecutor("coxswain-http", 1))
         .addTo(router);
     assets.addTo(router);

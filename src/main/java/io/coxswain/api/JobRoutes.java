@@ -1,16 +1,19 @@
 package io.coxswain.api;
 
 import io.coxswain.job.Child;
+import io.coxswain.job.Job;
 import io.coxswain.job.JobKey;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
 import io.coxswain.job.Words;
+import io.coxswain.kube.FailureLogStore;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,10 @@ final class JobRoutes {
   private final JobIndex index;
   private final JobFeed feed;
   private final WorkerExecutor renderer;
+
+  /** Keyed by the job's UID and version, so that pages which poll one job share their reads. */
+  private final Memo<String, FailureLogStore.Result> failureLogs =
+      new Memo<>(64, Duration.ofSeconds(1), System::nanoTime);
 
   JobRoutes(Backend backend, Access access, JobFeed feed, WorkerExecutor renderer) {
     this.backend = backend;
@@ -92,8 +99,27 @@ final class JobRoutes {
         .compose(
             found -> {
               List<Child> children = backend.cache().children(key);
-              return send(request, () -> JobView.detail(found, children, backend.retention()));
+              return logsOf(found, caller)
+                  .compose(
+                      logs ->
+                          send(
+                              request,
+                              () -> JobView.detail(found, children, backend.retention(), logs)));
             });
+  }
+
+  private Future<FailureLogView> logsOf(Job job, Caller caller) {
+    return caller
+        .whyNoLogs(job.id().namespace())
+        .compose(
+            refusal ->
+                refusal.isPresent()
+                    ? Future.succeededFuture(FailureLogView.withheld(refusal.get()))
+                    : failureLogs
+                        .get(
+                            job.id().uid() + "@" + job.version(),
+                            () -> new FailureLogStore(backend.api()).read(job.id()))
+                        .map(FailureLogView::of));
   }
 
   private Future<?> events(RoutingContext request, Caller caller) {

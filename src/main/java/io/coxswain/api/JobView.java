@@ -59,7 +59,8 @@ public final class JobView {
    *
    * @param children those that are not the job's own pods are ignored
    */
-  public static ObjectNode detail(Job job, List<? extends Child> children, Retention retention) {
+  public static ObjectNode detail(
+      Job job, List<? extends Child> children, Retention retention, FailureLogView logs) {
     Ledger ledger = job.status().ledger();
     ObjectNode view =
         summary(job)
@@ -68,7 +69,8 @@ public final class JobView {
             .put("retries", ledger.retries())
             .put("deleteTime", time(retention.expiryOf(job).orElse(null)))
             .put("countsTowardsLimit", retention.counts(job));
-    view.set("replicas", ReplicaView.all(job, children));
+    view.set("replicas", ReplicaView.all(job, children, logs.permitted()));
+    view.set("failureLogs", logs.toJson());
     view.set("conditions", array(job.status().conditions(), JobView::condition));
     view.set("restarts", array(ledger.history(), JobView::restart));
     view.set("resizes", array(ledger.scaleOrUnset().history(), JobView::resize));

@@ -45,7 +45,10 @@ final class ReplicaView {
 
   private ReplicaView() {}
 
-  static ArrayNode all(Job job, List<? extends Child> children) {
+  /**
+   * A termination message can be the end of a log, so it is shown only to those who may see logs.
+   */
+  static ArrayNode all(Job job, List<? extends Child> children, boolean withLogText) {
     Map<Replica, Pod> pods = new HashMap<>();
     for (Child child : children) {
       if (child instanceof Pod pod && pod.owner().equals(job.id().uid())) {
@@ -56,17 +59,18 @@ final class ReplicaView {
     ArrayNode views = Json.MAPPER.createArrayNode();
     for (Role role : job.workload().roles()) {
       for (Replica replica : role.members()) {
-        views.add(of(role, replica, pods.get(replica), attempt));
+        views.add(of(role, replica, pods.get(replica), attempt, withLogText));
       }
     }
     return views;
   }
 
-  private static ObjectNode of(Role role, Replica replica, @Nullable Pod pod, Attempt attempt) {
+  private static ObjectNode of(
+      Role role, Replica replica, @Nullable Pod pod, Attempt attempt, boolean withLogText) {
     PodState state = pod == null ? PodState.NEW : pod.state();
     Container main = state.container(role.template().mainContainer()).orElse(null);
     Termination end = main == null ? null : main.ended() != null ? main.ended() : main.previous();
-    Remark remark = remarkOn(state, end);
+    Remark remark = remarkOn(state, end, withLogText);
     return Json.object()
         .put("role", role.name())
         .put("index", replica.index())
@@ -101,7 +105,7 @@ final class ReplicaView {
   }
 
   /** The most telling thing that Kubernetes has said about a pod. */
-  private static Remark remarkOn(PodState state, @Nullable Termination end) {
+  private static Remark remarkOn(PodState state, @Nullable Termination end, boolean withLogText) {
     Stream<Remark> waiting = state.allContainers().stream().map(Container::waiting);
     return Stream.concat(Stream.of(state.verdict(), state.unscheduled()), waiting)
         .filter(Objects::nonNull)
@@ -111,6 +115,9 @@ final class ReplicaView {
             () ->
                 end == null
                     ? new Remark("", "", null)
-                    : new Remark(end.reason(), Words.tail(end.lastWords(), MESSAGE_BYTES), null));
+                    : new Remark(
+                        end.reason(),
+                        withLogText ? Words.tail(end.lastWords(), MESSAGE_BYTES) : "",
+                        null));
   }
 }

@@ -2,6 +2,7 @@ package io.coxswain.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.coxswain.job.ChildKind;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
 import io.coxswain.kube.Api;
@@ -43,7 +44,7 @@ final class Reviews {
   record User(String name, String subject) {}
 
   /** An empty namespace or job means all. */
-  private record Question(User user, String verb, Scope scope, String job) {}
+  private record Question(User user, String verb, Scope scope, String subresource, String job) {}
 
   private final Api api;
   private final LongSupplier nanoTime;
@@ -80,13 +81,21 @@ final class Reviews {
   }
 
   Future<Boolean> allows(User user, String verb, Scope scope, String job) {
-    Question question = new Question(user, verb, scope, job);
+    return allows(new Question(user, verb, scope, "", job));
+  }
+
+  /** Whether the user may read the log of every pod in the namespace. */
+  Future<Boolean> allowsLogs(User user, String namespace) {
+    return allows(new Question(user, "get", new Scope(ChildKind.POD.kind(), namespace), "log", ""));
+  }
+
+  private Future<Boolean> allows(Question question) {
     return rights.get(
         question,
         () ->
             inTurn(
                     rightReviews,
-                    user.name(),
+                    question.user().name(),
                     () -> review("authorization.k8s.io", "SubjectAccessReview", specOf(question)))
                 .map(status -> status.path("allowed").asBoolean(false)));
   }
@@ -163,6 +172,7 @@ final class Reviews {
         .put("group", kind.group())
         .put("version", kind.version())
         .put("resource", kind.plural())
+        .put("subresource", question.subresource())
         .put("namespace", question.scope().namespace())
         .put("name", question.job());
     return spec;

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -66,6 +67,14 @@ final class TokenAccess implements Access {
     @Override
     public Future<Boolean> mayGet(Scope scope, String job) {
       return reviews.allows(user, "get", scope, job);
+    }
+
+    @Override
+    public Future<Optional<String>> whyNoLogs(String namespace) {
+      String refusal = "%s may not get pods/log in the namespace %s.".formatted(name(), namespace);
+      return reviews
+          .allowsLogs(user, namespace)
+          .map(allowed -> allowed ? Optional.empty() : Optional.of(refusal));
     }
 
     /** A right to a kind in the whole cluster spares the question for each namespace. */

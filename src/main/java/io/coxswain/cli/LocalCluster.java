@@ -6,6 +6,7 @@ import io.coxswain.check.Checked;
 import io.coxswain.check.Checker;
 import io.coxswain.check.Finding;
 import io.coxswain.framework.Framework;
+import io.coxswain.job.FailureLog;
 import io.coxswain.job.Job;
 import io.coxswain.job.Kind;
 import io.coxswain.local.Applier;
@@ -17,6 +18,7 @@ import io.coxswain.local.KubePrograms;
 import io.coxswain.local.LocalModeException;
 import io.coxswain.local.LocalNode;
 import io.coxswain.local.NodeObserver;
+import io.coxswain.local.PageUser;
 import io.coxswain.local.SearchPath;
 import io.coxswain.local.Unrunnable;
 import io.coxswain.local.VolumeStore;
@@ -30,6 +32,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -71,7 +74,8 @@ record LocalCluster(Configuration config, Console console, SearchPath path, bool
         KubernetesClient client = plane.connect()) {
       // Before the node and the operator start, so that nothing runs if anything is refused.
       Applier applier = new Applier(client);
-      applier.install(kinds());
+      applier.install(Stream.concat(kinds().stream(), Stream.of(FailureLog.KIND)).toList());
+      String token = PageUser.authorize(plane, client, kinds());
       applier.create(manifests);
       VolumeStore volumes = keepVolumes ? VolumeStore.ofUser() : VolumeStore.temporary(plane);
       try (JobWatch jobs = JobWatch.start(client, kinds(), console::notice);
@@ -79,7 +83,9 @@ record LocalCluster(Configuration config, Console console, SearchPath path, bool
           Service operator =
               Service.start(config.orElse(Keys.HTTP_PORT, "0"), plane.kubeconfig())) {
         withNode.accept(node);
-        operator.page().ifPresent(page -> console.notice("The jobs are shown at " + page));
+        operator
+            .page()
+            .ifPresent(page -> console.notice("The jobs are shown at " + page + "?token=" + token));
         if (manifests.isEmpty()) {
           console.notice(
               "Ready; Ctrl-C stops it. In another terminal:\n" + kubectlSetUp(plane, programs));

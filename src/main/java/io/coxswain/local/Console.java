@@ -1,16 +1,10 @@
 package io.coxswain.local;
 
+import io.coxswain.job.LogText;
 import java.io.PrintWriter;
-import java.util.regex.Pattern;
 
 /** What the user sees: our own lines behind an arrow, and each replica's behind its name. */
 public final class Console implements NodeObserver {
-  private static final Pattern CONTROLS =
-      Pattern.compile(
-          "\\e\\[[0-?]*[ -/]*[@-~]" // colours and cursor movement
-              + "|\\e][^\\a\\e]*(?:\\a|\\e\\\\)" // titles and links
-              + "|[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n]]");
-
   private final PrintWriter out;
   private int nameWidth;
 
@@ -20,7 +14,7 @@ public final class Console implements NodeObserver {
 
   /** The text without anything that a terminal would act on, but for tabs and line ends. */
   public static String printable(String text) {
-    return CONTROLS.matcher(text).replaceAll("");
+    return LogText.printable(text);
   }
 
   /** Later lines are indented, so that text from a job cannot pass for a line of ours. */

@@ -34,20 +34,25 @@ final class Credentials {
       """;
 
   private final Path directory;
-  private final String token;
+  private final String token = newToken();
+  private final String pageToken = newToken();
 
-  private Credentials(Path directory, String token) {
+  private Credentials(Path directory) {
     this.directory = directory;
-    this.token = token;
   }
 
   static Credentials create(Path directory) throws IOException {
-    byte[] secret = new byte[32];
-    RANDOM.nextBytes(secret);
-    Credentials credentials = new Credentials(directory, HexFormat.of().formatHex(secret));
-    write(credentials.tokens(), credentials.token + ",admin,admin,system:masters\n");
+    Credentials credentials = new Credentials(directory);
+    write(
+        credentials.tokens(),
+        (credentials.token + ",admin,admin,system:masters\n")
+            + String.join(",", credentials.pageToken, PageUser.NAME, PageUser.NAME + "\n"));
     write(credentials.signingKey(), newPrivateKey());
     return credentials;
+  }
+
+  String pageToken() {
+    return pageToken;
   }
 
   Path tokens() {
@@ -75,6 +80,12 @@ final class Credentials {
   void writeKubeconfig(int port) throws IOException {
     String authority = Base64.getEncoder().encodeToString(Files.readAllBytes(certificate()));
     write(kubeconfig(), KUBECONFIG.formatted(port, authority, token));
+  }
+
+  private static String newToken() {
+    byte[] secret = new byte[32];
+    RANDOM.nextBytes(secret);
+    return HexFormat.of().formatHex(secret);
   }
 
   private static String newPrivateKey() {

@@ -4,6 +4,7 @@ import io.coxswain.job.Child;
 import io.coxswain.job.Job;
 import io.coxswain.job.JobId;
 import io.coxswain.job.Notice;
+import io.coxswain.job.State;
 import io.coxswain.kube.WriteWindow.Stage;
 import io.coxswain.plan.Action;
 import io.coxswain.plan.Observed;
@@ -28,9 +29,11 @@ final class Executor {
   private final Amender amender;
   private final Logs logs;
   private final Presumptions presumptions;
+  private final FailureLogRecorder failureLogs;
 
   /** The task is run when something has been learnt between passes. */
-  Executor(Engine engine, LogReader logReader, JobId id, Runnable wake) {
+  Executor(
+      Engine engine, LogReader logReader, FailureLogClient logClient, JobId id, Runnable wake) {
     this.engine = engine;
     this.id = id;
     this.status = new StatusWriter(engine, wake);
@@ -38,6 +41,7 @@ final class Executor {
     this.amender = new Amender(engine, id);
     this.presumptions = new Presumptions(engine, id);
     this.logs = new Logs(logReader, id.namespace(), wake);
+    this.failureLogs = new FailureLogRecorder(engine, logClient, id, wake);
   }
 
   /** Makes one pass, and returns when the next is due even if nothing changes meanwhile. */
@@ -51,7 +55,15 @@ final class Executor {
             logs.of(children),
             creator.refusal(job, children));
     Plan plan = Planner.plan(job, seen, engine.now());
+    failureLogs.observe(job, plan.status(), children);
     logs.read(plan.logsToRead());
+    // Whoever learns that the job has failed can then read why.
+    if (plan.status().state() == State.FAILED && !job.isFinished()) {
+      Optional<Instant> logsDue = failureLogs.waitFor(pod -> true);
+      if (logsDue.isPresent()) {
+        return Future.succeededFuture(logsDue);
+      }
+    }
     // A verdict is stored before it is acted on, which a stale version of the job cannot be.
     Future<Boolean> caughtUp =
         plan.actions().isEmpty() || plan.decisive()
@@ -102,6 +114,10 @@ final class Executor {
               } else if (plan.decisive() || saves) {
                 return Future.succeededFuture(statusDue);
               }
+              Optional<Instant> logsDue = failureLogs.waitFor(pod -> deletes(amendments, pod));
+              if (logsDue.isPresent()) {
+                return Future.succeededFuture(logsDue);
+              }
               return amender
                   .amend(amendments, job.isFinished())
                   .compose(
@@ -113,6 +129,11 @@ final class Executor {
                                   : Stage.UNDER_WAY))
                   .map(hasActions ? Optional.of(now) : later);
             });
+  }
+
+  private static boolean deletes(List<Action> actions, String pod) {
+    return actions.stream()
+        .anyMatch(action -> action instanceof Action.Delete && action.name().equals(pod));
   }
 
   private Future<Boolean> save(Job job, Plan plan) {

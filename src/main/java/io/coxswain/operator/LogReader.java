@@ -1,7 +1,6 @@
 package io.coxswain.operator;
 
 import io.coxswain.job.ChildKind;
-import io.coxswain.job.Words;
 import io.coxswain.kube.Request;
 import io.coxswain.kube.Resources;
 import io.coxswain.plan.Plan;
@@ -58,12 +57,15 @@ final class LogReader {
                     : new Look(taken, null, reply.words()));
   }
 
-  /** A kubelet that cannot find a log says so with status 200, in a line that has no time. */
+  /**
+   * A kubelet that cannot find a log says so with status 200, in a line that has no time. That line
+   * can quote the log, so it must not reach the job's status.
+   */
   private static Look parse(Instant taken, String line) {
     try {
       return new Look(taken, line.isEmpty() ? null : Instant.parse(line.split(" ", 2)[0]), "");
     } catch (DateTimeParseException e) {
-      return new Look(taken, null, Words.oneLine(line));
+      return new Look(taken, null, "its kubelet cannot find or parse it");
     }
   }
 }

@@ -12,6 +12,7 @@ import io.coxswain.job.JobKey;
 import io.coxswain.job.Nodes;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.kube.Cache;
+import io.coxswain.kube.LogTail;
 import io.coxswain.kube.NodeHealth;
 import io.coxswain.kube.Priorities;
 import io.coxswain.kube.Query;
@@ -48,6 +49,7 @@ public final class Operator extends VerticleBase {
   private final NodeHealth nodes;
   private final Engine engine;
   private final Preflight preflight;
+  private final FailureLogClient failureLogs;
   private final Reconcilers reconcilers;
   private final WatchVerticle watcher;
   private final Promise<Void> ready = Promise.promise();
@@ -75,7 +77,8 @@ public final class Operator extends VerticleBase {
             clock,
             new Takeover());
     this.preflight = new Preflight(server, options);
-    this.reconcilers = new Reconcilers(vertx, engine, this::owns, this::seesPods);
+    this.failureLogs = new FailureLogClient(server, LogTail.of(server, timers));
+    this.reconcilers = new Reconcilers(vertx, engine, failureLogs, this::owns, this::seesPods);
     this.watcher = new WatchVerticle(server, engine, options, reconcilers);
     this.membership =
         new Membership(
@@ -183,6 +186,7 @@ public final class Operator extends VerticleBase {
     preflight
         .check(List.of())
         .compose(frameworks -> preflight.checkLeases().map(frameworks))
+        .compose(frameworks -> failureLogs.warnIfUnusable(options.namespace()).map(frameworks))
         .compose(this::fillCaches)
         .compose(frameworks -> join().map(frameworks))
         .onSuccess(this::serve)

@@ -41,6 +41,7 @@ final class ReconcilerVerticle extends VerticleBase {
   ReconcilerVerticle(
       Engine engine,
       LogReader logs,
+      FailureLogClient failureLogs,
       JobId id,
       Predicate<Job> isOurs,
       BooleanSupplier seesPods,
@@ -48,7 +49,8 @@ final class ReconcilerVerticle extends VerticleBase {
       PassListener listener) {
     this.engine = engine;
     this.id = id;
-    this.executor = new Executor(engine, logs, id, () -> context.runOnContext(unused -> wake()));
+    this.executor =
+        new Executor(engine, logs, failureLogs, id, () -> context.runOnContext(unused -> wake()));
     this.isOurs = isOurs;
     this.seesPods = seesPods;
     this.onRetired = onRetired;

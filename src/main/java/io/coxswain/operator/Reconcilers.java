@@ -22,15 +22,22 @@ final class Reconcilers {
   private final Vertx vertx;
   private final Engine engine;
   private final LogReader logs;
+  private final FailureLogClient failureLogs;
   private final Predicate<JobKey> owned;
   private final BooleanSupplier seesPods;
   private final Set<String> deployed = new HashSet<>();
   private PassListener listener = (waited, took, failed) -> {};
 
-  Reconcilers(Vertx vertx, Engine engine, Predicate<JobKey> owned, BooleanSupplier seesPods) {
+  Reconcilers(
+      Vertx vertx,
+      Engine engine,
+      FailureLogClient failureLogs,
+      Predicate<JobKey> owned,
+      BooleanSupplier seesPods) {
     this.vertx = vertx;
     this.engine = engine;
     this.logs = new LogReader(engine);
+    this.failureLogs = failureLogs;
     this.owned = owned;
     this.seesPods = seesPods;
   }
@@ -70,6 +77,7 @@ final class Reconcilers {
             new ReconcilerVerticle(
                 engine,
                 logs,
+                failureLogs,
                 id,
                 this::needsUs,
                 seesPods,

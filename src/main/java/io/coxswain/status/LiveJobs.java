@@ -1,16 +1,19 @@
 package io.coxswain.status;
 
+import io.coxswain.api.FailureLogView;
 import io.coxswain.framework.Defaults;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobReader;
 import io.coxswain.job.Child;
 import io.coxswain.job.ChildKind;
+import io.coxswain.job.FailureLog;
 import io.coxswain.job.Job;
 import io.coxswain.job.JobId;
 import io.coxswain.job.Labels;
 import io.coxswain.job.Words;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.kube.ChildReader;
+import io.coxswain.kube.FailureLogStore;
 import io.coxswain.kube.Fields;
 import io.coxswain.kube.ListWatch;
 import io.coxswain.kube.Query;
@@ -134,6 +137,16 @@ public final class LiveJobs implements AutoCloseable {
 
   public List<Child> pods() {
     return pods.stream().toList();
+  }
+
+  /** Asks the API server, with the user's own rights. */
+  public FailureLogView failureLogs(JobId job) throws InterruptedException {
+    FailureLogStore.Result result = await(() -> new FailureLogStore(server).read(job));
+    return result.outcome() == FailureLogStore.Outcome.FORBIDDEN
+        ? FailureLogView.withheld(
+            "You may not get %s in the namespace %s. The role coxswain-logs grants that and pods/log."
+                .formatted(FailureLog.KIND.resource(), job.namespace()))
+        : FailureLogView.of(result);
   }
 
   /** Waits until something has changed since the last call. */

@@ -20,6 +20,7 @@ public final class TextDisplay implements Display {
   private final boolean withNamespace;
   private final Columns columns = new Columns();
   private boolean hasHeader;
+  private List<String> logsShown = List.of();
 
   public TextDisplay(InstantSource clock, boolean withNamespace) {
     this.clock = clock;
@@ -33,7 +34,14 @@ public final class TextDisplay implements Display {
 
   @Override
   public List<String> story(JsonNode detail) {
-    return Story.of(detail, clock.instant());
+    List<String> lines = new ArrayList<>(Story.of(detail, clock.instant()));
+    List<String> logs = FailureLogLines.of(detail);
+    // A watch prints the job at each change, and logs are too long to repeat.
+    if (!logs.equals(logsShown)) {
+      lines.addAll(logs);
+    }
+    logsShown = logs;
+    return lines;
   }
 
   @Override

@@ -47,7 +47,7 @@ public record Viewer(LiveJobs live, Display display, Retention retention, PrintW
     }
   }
 
-  public void tell(Job job) {
+  public void tell(Job job) throws InterruptedException {
     print(display.story(detail(job)));
   }
 
@@ -75,8 +75,8 @@ public record Viewer(LiveJobs live, Display display, Retention retention, PrintW
     return job.status().state() == State.SUCCEEDED;
   }
 
-  private JsonNode detail(Job job) {
-    return JobView.detail(job, live.pods(), retention);
+  private JsonNode detail(Job job) throws InterruptedException {
+    return JobView.detail(job, live.pods(), retention, live.failureLogs(job.id()));
   }
 
   private void print(List<String> lines) {

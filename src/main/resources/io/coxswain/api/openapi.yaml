@@ -138,7 +138,7 @@ components:
     kubernetesToken:
       type: http
       scheme: bearer
-      description: Needed unless the server listens on loopback and `http.auth` is `auto`.
+      description: If the server listens on loopback and `http.auth` is `auto`, only logs need it.
 
   parameters:
     namespace: { name: namespace, in: query, schema: { type: string } }
@@ -213,7 +213,7 @@ components:
       allOf: [{ $ref: "#/components/schemas/Job" }]
       required:
         [attempt, attemptStartTime, retries, deleteTime, countsTowardsLimit, replicas, conditions,
-         restarts, resizes, settings, runPolicy, warnings]
+         restarts, resizes, settings, runPolicy, warnings, failureLogs]
       properties:
         attempt: { type: integer, description: From 0. A gang restart or a suspension begins the next. }
         attemptStartTime: { type: [string, "null"], format: date-time }
@@ -229,6 +229,28 @@ components:
         settings: { type: array, items: { $ref: "#/components/schemas/Setting" } }
         runPolicy: { $ref: "#/components/schemas/RunPolicy" }
         warnings: { type: array, items: { type: string } }
+        failureLogs: { $ref: "#/components/schemas/FailureLogs" }
+
+    FailureLogs:
+      type: object
+      description: The end of the logs of the first and the latest failures, for callers who may get pods/log.
+      required: [first, latest, unavailable]
+      properties:
+        first: { type: array, description: "At most three, likeliest cause first.", items: { $ref: "#/components/schemas/Excerpt" } }
+        latest: { type: array, description: Empty until there has been a second failure., items: { $ref: "#/components/schemas/Excerpt" } }
+        unavailable: { type: [string, "null"], description: "Why no logs are shown, such as the right that the caller lacks." }
+
+    Excerpt:
+      type: object
+      required: [pod, node, container, attempt, time, exitCode, text]
+      properties:
+        pod: { type: string }
+        node: { type: [string, "null"] }
+        container: { type: string }
+        attempt: { type: integer }
+        time: { type: string, format: date-time, description: When the container ended. }
+        exitCode: { type: integer }
+        text: { type: string, description: At most the last 200 lines and 16 KiB. }
 
     Replica:
       type: object
@@ -241,7 +263,7 @@ components:
         node: { type: [string, "null"] }
         exitCode: { type: [integer, "null"], description: How the main container last ended. }
         reason: { type: [string, "null"] }
-        message: { type: [string, "null"], description: At most 300 bytes. }
+        message: { type: [string, "null"], description: At most 300 bytes. A termination message is shown only to callers who may get pods/log. }
         containerRestarts: { type: integer }
 
     Condition:

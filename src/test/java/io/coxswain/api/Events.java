@@ -42,6 +42,11 @@ final class Events implements Flow.Subscriber<String>, AutoCloseable {
         .toList();
   }
 
+  /** The data of every event. */
+  String text() {
+    return events.toString();
+  }
+
   void await(String event) {
     eventually(() -> assertThat(seen()).contains(event));
     OpenApi.check("Job", events.element().job());

@@ -31,17 +31,24 @@ public final class FilledServer implements AutoCloseable {
   private final Context loop = vertx.getOrCreateContext();
   private final Cache cache = new Cache();
   private final Api api;
+  private final boolean needsToken;
   private HttpVerticle verticle;
   private String deployment;
 
   /** One that needs no token. */
   public FilledServer() {
     api = null;
+    needsToken = false;
     listen(0);
   }
 
   /** One that has tokens reviewed with these credentials. */
   FilledServer(Path kubeconfig) {
+    this(kubeconfig, true);
+  }
+
+  FilledServer(Path kubeconfig, boolean needsToken) {
+    this.needsToken = needsToken;
     api = ApiServer.connect(vertx, new Kubeconfig(kubeconfig));
     listen(0);
   }
@@ -104,7 +111,7 @@ public final class FilledServer implements AutoCloseable {
   private void listen(int port) {
     verticle =
         new HttpVerticle(
-            Endpoint.resolve("127.0.0.1", port, api != null),
+            Endpoint.resolve("127.0.0.1", port, needsToken),
             new Backend(cache, Retention.KEEP_ALL, api, ready::get, stuck::get),
             request -> request.response().putHeader("content-type", "text/plain").end("# none"));
     deployment = vertx.deployVerticle(verticle).await();

@@ -64,7 +64,7 @@ class JobFeedTest {
 
   @Test
   void aClientThatStopsReadingLosesItsConnection() throws IOException {
-    Client client = serveImpatiently(() -> Future.succeededFuture(Caller.LOCAL));
+    Client client = serveImpatiently(() -> new LoopbackAccess(null).identify(null, "127.0.0.1"));
     try (Socket deaf = client.send("GET /api/v1/events", "localhost")) {
       assertThat(deaf.getInputStream().read()).isEqualTo('H');
       assertThat(connections).hasValue(1);

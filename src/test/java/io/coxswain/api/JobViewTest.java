@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class JobViewTest {
+  private static final FailureLogView NO_LOGS = FailureLogView.withheld("No right.");
+
   @Test
   void aFailedJobNamesTheReplicaItsNodeAndItsExitCode() {
     JsonNode story = story(Sample.workers(2, "Never").start().exit("worker-1", 3));
@@ -30,7 +32,7 @@ class JobViewTest {
   void aVerdictOutlivesItsPod() {
     Job job = Sample.workers(2, "Never").start().exit("worker-1", 0).job();
 
-    assertThat(states(JobView.detail(job, List.of(), Retention.KEEP_ALL)))
+    assertThat(states(JobView.detail(job, List.of(), Retention.KEEP_ALL, NO_LOGS)))
         .containsExactly("Absent", "Succeeded");
   }
 
@@ -39,7 +41,7 @@ class JobViewTest {
     Pod earlier = Sample.workers(1, "Never").start().pod("worker-0");
     Job job = Sample.workers(1, "Never").set("/metadata/uid", "'later'").read();
 
-    assertThat(states(JobView.detail(job, List.of(earlier), Retention.KEEP_ALL)))
+    assertThat(states(JobView.detail(job, List.of(earlier), Retention.KEEP_ALL, NO_LOGS)))
         .containsExactly("Absent");
   }
 
@@ -87,7 +89,7 @@ class JobViewTest {
 
   private static JsonNode story(Scene scene) {
     List<Pod> pods = scene.pods().stream().map(scene::pod).toList();
-    JsonNode story = JobView.detail(scene.job(), pods, Retention.KEEP_ALL);
+    JsonNode story = JobView.detail(scene.job(), pods, Retention.KEEP_ALL, NO_LOGS);
     OpenApi.check("Story", story);
     return story;
   }

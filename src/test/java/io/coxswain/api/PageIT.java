@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.Sample;
 import io.coxswain.fixture.Scene;
+import io.coxswain.job.FailureLog;
+import io.coxswain.job.FailureLog.Excerpt;
 import io.coxswain.job.Job;
+import io.coxswain.job.JobId;
+import io.coxswain.job.Json;
 import io.coxswain.job.State;
+import io.coxswain.kube.Resources;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import org.junit.jupiter.api.AfterAll;
@@ -14,6 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The page in a real browser. */
 class PageIT {
@@ -164,6 +170,39 @@ class PageIT {
     assertThat(browser.style("body", "backgroundColor")).isEqualTo("rgb(14, 18, 24)");
     browser.prefer("light");
     assertThat(browser.style("body", "backgroundColor")).isEqualTo("rgb(245, 246, 248)");
+  }
+
+  @Test
+  void logsAreShownWithATokenFromTheAddressAndTheMissingRightWithout() {
+    TestNamespace ours = TestCluster.shared().namespace();
+    server.close();
+    server = new FilledServer(ours.cluster().kubeconfig(), false);
+    JobId id = new JobId(ours.kind(), ours.name(), "broken", "1234");
+    Job failed = Jobs.of("broken", State.FAILED, "Pod broken-worker-1 failed: exit code 1");
+    server.put(new Job(id, 1, 1, Scene.START, false, failed.spec(), failed.status()));
+    String log = "step\n".repeat(100) + "Traceback\n  <b>KeyError</b>";
+    ObjectNode stored = Json.object().put("apiVersion", "coxswain.io/v1").put("kind", "FailureLog");
+    stored.putObject("metadata").put("name", FailureLog.nameOf(id));
+    stored
+        .putArray("first")
+        .addPOJO(new Excerpt("broken-worker-1", "", "main", 0, 0, 0, Scene.START, 1, true, log));
+    ours.cluster().post(Resources.collection(FailureLog.KIND, ours.name()), stored);
+    String job = "#/jobs/" + ours.name() + "/TFJob/broken";
+
+    browser.open(server.page(), job);
+    browser.await(".logs", "pods/log");
+    browser.click(".logs button");
+    browser.await("h1", "Sign in");
+
+    browser.open(server.page(), "?token=" + ours.cluster().token() + job);
+    browser.await(".logs pre", log);
+    assertThat(browser.texts(".logs b")).isEmpty();
+    assertThat(browser.evaluate("location.search + location.hash")).isEqualTo(job);
+    assertThat(browser.evaluate("document.querySelector('.logs pre').scrollTop > 0"))
+        .isEqualTo("true");
+    browser.photograph("logs");
+    browser.click("#sign-out");
+    browser.await(".logs", "pods/log");
   }
 
   @Test

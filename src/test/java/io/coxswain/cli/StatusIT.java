@@ -16,6 +16,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -87,7 +88,9 @@ class StatusIT {
                 .formatted(operator.httpPort(), NS.name()));
     eventually(
         () -> {
-          try (InputStream answer = served.toURL().openStream()) {
+          URLConnection request = served.toURL().openConnection();
+          request.setRequestProperty("Authorization", "Bearer " + CLUSTER.token());
+          try (InputStream answer = request.getInputStream()) {
             assertThat(Json.MAPPER.readTree(answer)).isEqualTo(story);
           }
         });

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.coxswain.api.BusAddress;
 import io.coxswain.api.Metric;
 import io.coxswain.framework.Frameworks;
+import io.coxswain.job.FailureLog;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
 import io.coxswain.job.Setting;
@@ -42,6 +43,7 @@ final class Surface {
   static Set<String> current() throws IOException {
     Surface surface = new Surface();
     Frameworks.ALL.forEach(framework -> surface.addCrd(framework.kind()));
+    surface.addCrd(FailureLog.KIND);
     Coxswain.commandLine().getSubcommands().forEach(surface::addCommand);
     Keys.ALL.forEach(key -> surface.add("key", key.name(), key.variable()));
     Setting.ALL.forEach(setting -> surface.add("annotation", Setting.PREFIX + setting.name()));

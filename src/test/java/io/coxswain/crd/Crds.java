@@ -3,6 +3,7 @@ package io.coxswain.crd;
 import io.coxswain.framework.CommonSpec;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.Frameworks;
+import io.coxswain.job.FailureLog;
 import io.coxswain.job.Json;
 import io.coxswain.job.Kind;
 import io.coxswain.job.Status;
@@ -25,6 +26,7 @@ final class Crds {
   static Map<String, String> files() {
     Map<String, String> files = new TreeMap<>();
     Frameworks.ALL.forEach(each -> files.put(each.kind().resource() + ".yaml", yaml(of(each))));
+    files.put(FailureLog.KIND.resource() + ".yaml", yaml(ofFailureLog()));
     ObjectNode kustomization =
         Json.object()
             .put("apiVersion", "kustomize.config.k8s.io/v1beta1")
@@ -35,29 +37,46 @@ final class Crds {
   }
 
   static ObjectNode of(Framework framework) {
-    Kind kind = framework.kind();
+    ObjectNode crd = withoutSchema(framework.kind());
+    framework.shortNames().forEach(name -> crd.withArray("/spec/names/shortNames").add(name));
+    ObjectNode version = crd.withObject("/spec/versions/0");
+    version.set("subresources", subresources(framework));
+    version.set("additionalPrinterColumns", columns());
+    version.putObject("schema").set("openAPIV3Schema", schema(framework));
+    return crd;
+  }
+
+  private static ObjectNode ofFailureLog() {
+    ObjectNode schema =
+        Schemas.ofRecords(FailureLog.class)
+            .put("description", "The end of the logs of a job's first and latest failures.");
+    schema
+        .withObjectProperty("properties")
+        .set("apiVersion", Schemas.typed("string"))
+        .set("kind", Schemas.typed("string"))
+        .set("metadata", Schemas.typed("object"));
+    ObjectNode crd = withoutSchema(FailureLog.KIND);
+    crd.withObject("/spec/versions/0/schema").set("openAPIV3Schema", schema);
+    return crd;
+  }
+
+  private static ObjectNode withoutSchema(Kind kind) {
     ObjectNode crd =
         Json.object()
             .put("apiVersion", "apiextensions.k8s.io/v1")
             .put("kind", "CustomResourceDefinition");
     crd.set("metadata", metadata(kind.resource()));
     ObjectNode spec = crd.putObject("spec").put("group", kind.group()).put("scope", "Namespaced");
-    ObjectNode names =
-        spec.putObject("names")
-            .put("kind", kind.name())
-            .put("listKind", kind.name() + "List")
-            .put("plural", kind.plural())
-            .put("singular", kind.singular());
-    framework.shortNames().forEach(name -> names.withArrayProperty("shortNames").add(name));
-    ObjectNode version =
-        spec.putArray("versions")
-            .addObject()
-            .put("name", kind.version())
-            .put("served", true)
-            .put("storage", true);
-    version.set("subresources", subresources(framework));
-    version.set("additionalPrinterColumns", columns());
-    version.putObject("schema").set("openAPIV3Schema", schema(framework));
+    spec.putObject("names")
+        .put("kind", kind.name())
+        .put("listKind", kind.name() + "List")
+        .put("plural", kind.plural())
+        .put("singular", kind.singular());
+    spec.putArray("versions")
+        .addObject()
+        .put("name", kind.version())
+        .put("served", true)
+        .put("storage", true);
     return crd;
   }
 

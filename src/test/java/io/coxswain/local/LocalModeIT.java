@@ -1,7 +1,9 @@
 package io.coxswain.local;
 
+import static io.coxswain.testing.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.coxswain.manifest.Manifests;
@@ -12,6 +14,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -154,7 +157,9 @@ class LocalModeIT {
       }
       long child = Long.parseLong(run.awaitOutput("\\| child (\\d+)\n"));
       URI page =
-          URI.create(run.awaitOutput("==> The jobs are shown at (http://127.0.0.1:\\d+/?)\n"));
+          URI.create(
+              run.awaitOutput(
+                  "==> The jobs are shown at (http://127.0.0.1:\\d+/\\?token=\\w{64})\n"));
       assertThat(fetch(page)).contains("<html");
       assertThat(fetch(page.resolve("/api/v1/jobs"))).contains("\"first\"");
       List<Long> processes = run.descendants();
@@ -164,6 +169,36 @@ class LocalModeIT {
 
       run.assertExitsWith(130);
       assertThat(processes).noneMatch(Scripts::isRunning);
+    }
+  }
+
+  @Test
+  void onlyThePrintedTokenShowsAFailedJobsLogAndItCanChangeNothing() throws Exception {
+    Path failing = write("failing.yaml", job("{name: failing}", "echo the key is hunter2; exit 1"));
+
+    try (Invocation run = new Invocation(directory, "local")) {
+      File kubeconfig = new File(run.awaitOutput("export KUBECONFIG=(.+)\n"));
+      URI job =
+          URI.create(run.awaitOutput("shown at (\\S+)\\?") + "api/v1/jobs/default/tfjob/failing");
+      String token = run.awaitOutput("\\?token=(\\w+)\n");
+      Config asPage = Config.fromKubeconfig(kubeconfig);
+      asPage.setOauthToken(token);
+      try (KubernetesClient admin =
+              new KubernetesClientBuilder().withConfig(Config.fromKubeconfig(kubeconfig)).build();
+          KubernetesClient page = new KubernetesClientBuilder().withConfig(asPage).build()) {
+        assertThatThrownBy(
+                () ->
+                    page.genericKubernetesResources("kubeflow.org/v1", "TFJob")
+                        .load(failing.toFile())
+                        .create())
+            .hasMessageContaining("coxswain-page\" cannot create");
+        new Applier(admin).create(Manifests.read(failing));
+      }
+      run.awaitOutput("==> TFJob failing (Failed)");
+
+      eventually(() -> assertThat(fetch(job, token)).contains("the key is hunter2"));
+      assertThat(fetch(job)).contains("exit code 1", "pods/log").doesNotContain("hunter2");
+      assertThat(fetch(job, "0".repeat(64))).contains("does not accept").doesNotContain("hunter2");
     }
   }
 
@@ -212,6 +247,14 @@ class LocalModeIT {
 
   private static String fetch(URI address) throws IOException {
     try (InputStream answer = address.toURL().openStream()) {
+      return new String(answer.readAllBytes(), UTF_8);
+    }
+  }
+
+  private static String fetch(URI address, String token) throws IOException {
+    URLConnection request = address.toURL().openConnection();
+    request.setRequestProperty("Authorization", "Bearer " + token);
+    try (InputStream answer = request.getInputStream()) {
       return new String(answer.readAllBytes(), UTF_8);
     }
   }

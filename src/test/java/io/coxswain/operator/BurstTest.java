@@ -54,7 +54,9 @@ class BurstTest {
               .setting("service", "shared")
               .set("/metadata/name", "'j" + index + "'")
               .read();
-      new Executor(engine, new LogReader(engine), job.id(), () -> {}).pass(job);
+      new Executor(
+              engine, new LogReader(engine), new FailureLogClient(null, null), job.id(), () -> {})
+          .pass(job);
     }
   }
 

@@ -20,9 +20,10 @@ import java.util.stream.Stream;
 final class Rig implements AutoCloseable {
   private static final String ACCOUNT = "operator";
   private static final String RULES =
-      "[{'apiGroups': ['kubeflow.org', 'autoscaling', 'coordination.k8s.io'], 'resources': ['*'],"
-          + " 'verbs': ['*']}, {'apiGroups': [''], 'resources': ['services', 'events', 'pods/log'],"
-          + " 'verbs': ['*']}, {'apiGroups': [''], 'resources': ['pods'], 'verbs': [%s]}]";
+      "[{'apiGroups': ['kubeflow.org', 'autoscaling', 'coordination.k8s.io', 'coxswain.io'],"
+          + " 'resources': ['*'], 'verbs': ['*']}, {'apiGroups': [''], 'resources': ['services',"
+          + " 'events', 'pods/log'], 'verbs': ['*']}, {'apiGroups': [''], 'resources': ['pods'],"
+          + " 'verbs': [%s]}]";
 
   final TestNamespace jobs;
   final FaultProxy proxy;

@@ -9,6 +9,7 @@ import io.coxswain.job.JobKey;
 import io.coxswain.kube.Api;
 import io.coxswain.kube.Cache;
 import io.coxswain.kube.NodeHealth;
+import io.coxswain.kube.Reply;
 import io.coxswain.kube.Sink;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.WriteWindow;
@@ -17,6 +18,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -30,6 +32,7 @@ public final class SimulatedOperator implements Cache.Listener {
   private final Defaults defaults;
   private final NodeHealth nodes;
   private final LogReader logs;
+  private final FailureLogClient failureLogs;
   private final Sweeper sweeper;
   private final Consumer<Throwable> faults;
   private final Map<String, Reconciler> reconcilers = new HashMap<>();
@@ -45,6 +48,7 @@ public final class SimulatedOperator implements Cache.Listener {
     engine =
         new Engine(new Cache(), nodes::view, Map::of, api, window, timers, clock, new Takeover());
     logs = new LogReader(engine);
+    failureLogs = new FailureLogClient(api, (namespace, pod, container, previous) -> emptyLog(pod));
     sweeper = new Sweeper(engine, defaults.retention(), job -> serving, job -> {});
     engine.cache().listen(this);
   }
@@ -86,6 +90,14 @@ public final class SimulatedOperator implements Cache.Listener {
     soon(() -> engine.cache().job(key).ifPresent(job -> wake(job.id())));
   }
 
+  /** Some kubelets answer at once, some slowly, and some long after a job has stopped waiting. */
+  private Future<Reply> emptyLog(String pod) {
+    Duration delay =
+        Duration.ofMillis(List.of(5, 700, 10_000).get(Math.floorMod(pod.hashCode(), 3)));
+    return Future.future(
+        log -> engine.timers().after(delay, () -> log.complete(Reply.of(200, ""))));
+  }
+
   private void wakeAll() {
     engine.cache().jobs().forEach(job -> childrenChanged(job.id().key()));
   }
@@ -124,7 +136,7 @@ public final class SimulatedOperator implements Cache.Listener {
 
     Reconciler(JobId id) {
       this.id = id;
-      this.executor = new Executor(engine, logs, id, () -> soon(this::wake));
+      this.executor = new Executor(engine, logs, failureLogs, id, () -> soon(this::wake));
     }
 
     void wake() {

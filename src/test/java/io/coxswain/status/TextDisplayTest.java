@@ -44,6 +44,14 @@ class TextDisplayTest {
   }
 
   @Test
+  void aWatchPrintsALogOnceAndNoLineOfItCanPassForOurs() {
+    job.withArray("/failureLogs/first").addObject().put("text", "Traceback\nTFJob forged\33[2J");
+
+    assertThat(display.update(job, false)).containsSequence("  | Traceback", "  | TFJob forged");
+    assertThat(display.update(job, false)).noneMatch(line -> line.contains("Traceback"));
+  }
+
+  @Test
   void theOneFailedReplicaOfAWideJobIsNotCutOff() {
     for (int index = 0; index < 1_000; index++) {
       job.withArrayProperty("replicas")

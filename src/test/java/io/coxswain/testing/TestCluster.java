@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.Frameworks;
+import io.coxswain.job.FailureLog;
 import io.coxswain.job.Json;
 import io.coxswain.local.Applier;
 import io.coxswain.local.ControlPlane;
@@ -60,6 +61,9 @@ public final class TestCluster implements AutoCloseable {
   public static TestCluster start(List<Framework> kinds) {
     try {
       TestCluster cluster = new TestCluster();
+      try (KubernetesClient client = cluster.plane.connect()) {
+        new Applier(client).install(List.of(FailureLog.KIND));
+      }
       cluster.install(kinds);
       return cluster;
     } catch (Exception e) {

@@ -2,6 +2,7 @@
 
 import { get, rest } from "./api.js";
 import { badge, h, moment, notice, showConnection, since, span } from "./dom.js";
+import { failureLogs } from "./logs.js";
 import { replicaGrid } from "./replicas.js";
 
 const POLL_MS = 2000;
@@ -11,6 +12,7 @@ export async function showJob(main, path, tableAddress, signal) {
   const message = h("div", {}, notice("Loading"));
   const story = h("article", { tabindex: -1 });
   const grid = replicaGrid();
+  const logs = failureLogs();
   const back = h("a", { class: "back", href: tableAddress }, "← Jobs");
   main.append(back, message, story);
   story.focus({ preventScroll: true });
@@ -24,7 +26,8 @@ export async function showJob(main, path, tableAddress, signal) {
       if (JSON.stringify(job) !== shown) {
         shown = JSON.stringify(job);
         const focused = story.contains(document.activeElement) && document.activeElement.id;
-        story.replaceChildren(...render(job, grid));
+        story.replaceChildren(...render(job, grid, logs.of(job)));
+        logs.restoreScroll();
         if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
       }
       message.replaceChildren();
@@ -49,7 +52,7 @@ export async function showJob(main, path, tableAddress, signal) {
 
 const card = (title, ...content) => h("section", { class: "card" }, h("h2", {}, title), ...content);
 
-function render(job, grid) {
+function render(job, grid, logs) {
   const where = h("span", {}, `${job.kind} in ${job.namespace}`);
   const cause = job.cause || "No operator has reported on this job yet.";
   return [
@@ -57,6 +60,7 @@ function render(job, grid) {
     h("p", { class: "cause", "data-state": job.state }, cause),
     ...job.warnings.map((warning) => h("p", { class: "stale" }, warning)),
     facts(job),
+    ...logs,
     h(
       "div",
       { class: "columns" },

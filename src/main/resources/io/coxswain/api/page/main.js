@@ -10,6 +10,14 @@ const signOut = document.getElementById("sign-out");
 let view = new AbortController();
 let tableAddress = "#/";
 
+/** Local mode prints an address with a token, which should not stay in the address bar. */
+function takeTokenFromAddress() {
+  const given = new URLSearchParams(location.search).get("token");
+  if (given === null) return;
+  if (/^[!-~]+$/.test(given)) token.set(given);
+  history.replaceState(null, "", location.pathname + location.hash);
+}
+
 /** Stops whatever the last view was doing. */
 function begin(name) {
   view.abort();
@@ -29,7 +37,7 @@ function route() {
 }
 
 function showSignIn(refusal) {
-  const refused = token.get() !== null;
+  const refused = refusal && token.get() !== null;
   token.forget();
   begin("sign-in");
   const input = h("input", {
@@ -67,4 +75,5 @@ signOut.addEventListener("click", () => {
 });
 addEventListener("signinneeded", (event) => showSignIn(event.detail));
 addEventListener("hashchange", route);
+takeTokenFromAddress();
 route();

@@ -1,0 +1,54 @@
+// The end of the logs of a job's first and latest failures.
+
+import { token } from "./api.js";
+import { h, moment } from "./dom.js";
+
+/** Keeps its elements while the logs stay the same, so that a refresh leaves them open. */
+export function failureLogs() {
+  const scrolled = new WeakMap();
+  let shown = null;
+  let cards = [];
+
+  const excerpt = ({ pod, container, attempt, time, exitCode, text }, index) => {
+    const onscroll = ({ target }) => scrolled.set(target, target.scrollTop);
+    const title = `${pod}, container ${container}: exit code ${exitCode} in attempt ${attempt}`;
+    const output = h("pre", { tabindex: 0, onscroll }, text);
+    const ontoggle = () => scrollBack(output);
+    return h(
+      "details",
+      index === 0 ? { open: "", ontoggle } : { ontoggle },
+      h("summary", {}, `${title}, ${moment(time)}`),
+      output,
+    );
+  };
+
+  // The error is at the end, so that is where a log opens.
+  const scrollBack = (output) => (output.scrollTop = scrolled.get(output) ?? output.scrollHeight);
+
+  function render({ first, latest, unavailable }, hasFailed) {
+    if (first.length > 0) {
+      return [
+        latest.length > 0 && card("Log of the latest failure", latest.map(excerpt)),
+        card("Log of the first failure", first.map(excerpt)),
+      ].filter(Boolean);
+    }
+    if (!unavailable || !hasFailed) return [];
+    const onclick = () => dispatchEvent(new CustomEvent("signinneeded"));
+    const signIn = !token.get() && h("button", { onclick }, "Sign in");
+    return [card("Logs", [h("p", {}, unavailable), signIn])];
+  }
+
+  return {
+    of(job) {
+      const hasFailed = job.state === "Failed" || job.restartCount + job.replicaCounts.failed > 0;
+      const next = JSON.stringify([job.failureLogs, hasFailed]);
+      if (next !== shown) cards = render(job.failureLogs, hasFailed);
+      shown = next;
+      return cards;
+    },
+    /** An element loses its scroll position when it is put back into the page. */
+    restoreScroll: () => cards.forEach((each) => each.querySelectorAll("pre").forEach(scrollBack)),
+  };
+}
+
+const card = (title, content) => h("section", { class: "card logs" }, h("h2", {}, title), content);

@@ -1,0 +1,99 @@
+package io.coxswain.operator;
+
+import static io.coxswain.testing.Manifests.tfJob;
+import static io.coxswain.testing.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.job.FailureLog;
+import io.coxswain.job.Json;
+import io.coxswain.job.State;
+import io.coxswain.kube.Resources;
+import io.coxswain.testing.FaultProxy.Fault;
+import io.coxswain.testing.Scenario;
+import org.junit.jupiter.api.BeforeAll;
+import tools.jackson.databind.JsonNode;
+
+/** A proxy plays the kubelet's log endpoint, and breaks the way to the stored logs. */
+class FailureLogFaultsIT {
+  private static final String LOG = "GET .*/log\\?tailLines=200";
+
+  @BeforeAll
+  static void warmUp() {
+    Rig.warmUp();
+  }
+
+  @Scenario
+  void theEndOfAHugeLogIsKeptInAnObjectThatTheJobOwns() {
+    try (Rig rig = Rig.start()) {
+      rig.proxy.on(LOG, Fault.say(() -> "é".repeat(3_000_000) + "\nKeyError: 'loss'\n"));
+
+      failAndRecover(rig);
+
+      JsonNode stored = awaitStored(rig);
+      String text = Json.text(stored.at("/first/0"), "text");
+      assertThat(text).matches("é{8000,8192}\nKeyError: 'loss'");
+      assertThat(stored.at("/metadata/ownerReferences/0/uid").asString())
+          .isEqualTo(Resources.uidOf(rig.jobs.job("j")));
+    }
+  }
+
+  @Scenario
+  void aKubeletThatNeverAnswersDoesNotStopARecovery() {
+    try (Rig rig = Rig.start()) {
+      rig.proxy.on(LOG, Fault.SWALLOW);
+
+      failAndRecover(rig);
+
+      assertThat(rig.proxy.seen(LOG + "|DELETE .*/pods/")).first().asString().startsWith("GET");
+      rig.operator.awaitLog("Cannot read the log of the failed pod j-worker-0");
+    }
+  }
+
+  @Scenario
+  void aWriteThatFailsIsRepeatedAndItsRefusalIsNotLogged() {
+    try (Rig rig = Rig.start()) {
+      rig.proxy.on(LOG, Fault.say(() -> "password=hunter2"));
+      rig.proxy.on("POST .*/failurelogs", 2, Fault.answer(500, "cannot store password=hunter2"));
+
+      failAndRecover(rig);
+
+      assertThat(awaitStored(rig).toString()).contains("hunter2");
+      assertThat(rig.operator.log()).noneMatch(line -> line.contains("hunter2"));
+    }
+  }
+
+  @Scenario
+  void withoutTheCrdJobsAreServedAndTheLogSaysSoOnce() {
+    assertServedDespite(Fault.page(404, "404 page not found"), "lacks the CRD failurelogs");
+  }
+
+  @Scenario
+  void withoutTheRightJobsAreServedAndTheLogSaysSoOnce() {
+    assertServedDespite(Fault.answer(403, "forbidden"), "may not write failurelogs");
+  }
+
+  private static void assertServedDespite(Fault fault, String warning) {
+    try (Rig rig = Rig.start()) {
+      rig.proxy.on(LOG, Fault.say(() -> "an error"));
+      var refusals = rig.proxy.on("/failurelogs", fault);
+
+      failAndRecover(rig);
+      rig.jobs.exit("j-worker-0", 1);
+
+      rig.jobs.await("j", State.FAILED);
+      refusals.awaitHits(2);
+      rig.assertWarnedOnce(warning);
+    }
+  }
+
+  private static void failAndRecover(Rig rig) {
+    rig.jobs.start(tfJob("j", 1, "ExitCode"), 1);
+    rig.jobs.awaitReplacement("j-worker-0", rig.jobs.exit("j-worker-0", 137));
+  }
+
+  private static JsonNode awaitStored(Rig rig) {
+    String path = Resources.collection(FailureLog.KIND, rig.jobs.name());
+    eventually(() -> assertThat(rig.jobs.list(path)).hasSize(1));
+    return rig.jobs.list(path).values().iterator().next();
+  }
+}
