@@ -57,27 +57,33 @@ spec:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchFields:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
-                                          weight: {format: int32, type: integer}
+                                            x-kubernetes-map-type: atomic
+                                          weight: {format: int32, type: integer, default: 0}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       properties:
                                         nodeSelectorTerms:
@@ -86,26 +92,33 @@ spec:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchFields:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           type: array
+                                          x-kubernetes-list-type: atomic
                                       type: object
+                                      x-kubernetes-map-type: atomic
                                   type: object
                                 podAffinity:
                                   properties:
@@ -119,47 +132,57 @@ spec:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               matchLabelKeys:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               mismatchLabelKeys:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               namespaceSelector:
                                                 properties:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               namespaces:
                                                 items: {type: string}
                                                 type: array
-                                              topologyKey: {type: string}
+                                                x-kubernetes-list-type: atomic
+                                              topologyKey: {type: string, default: ''}
                                             type: object
-                                          weight: {format: int32, type: integer}
+                                          weight: {format: int32, type: integer, default: 0}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       items:
                                         properties:
@@ -168,45 +191,55 @@ spec:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchLabels:
                                                 additionalProperties: {type: string}
                                                 type: object
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           matchLabelKeys:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           mismatchLabelKeys:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           namespaceSelector:
                                             properties:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchLabels:
                                                 additionalProperties: {type: string}
                                                 type: object
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           namespaces:
                                             items: {type: string}
                                             type: array
-                                          topologyKey: {type: string}
+                                            x-kubernetes-list-type: atomic
+                                          topologyKey: {type: string, default: ''}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                   type: object
                                 podAntiAffinity:
                                   properties:
@@ -220,47 +253,57 @@ spec:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               matchLabelKeys:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               mismatchLabelKeys:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               namespaceSelector:
                                                 properties:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               namespaces:
                                                 items: {type: string}
                                                 type: array
-                                              topologyKey: {type: string}
+                                                x-kubernetes-list-type: atomic
+                                              topologyKey: {type: string, default: ''}
                                             type: object
-                                          weight: {format: int32, type: integer}
+                                          weight: {format: int32, type: integer, default: 0}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       items:
                                         properties:
@@ -269,45 +312,55 @@ spec:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchLabels:
                                                 additionalProperties: {type: string}
                                                 type: object
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           matchLabelKeys:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           mismatchLabelKeys:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           namespaceSelector:
                                             properties:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchLabels:
                                                 additionalProperties: {type: string}
                                                 type: object
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           namespaces:
                                             items: {type: string}
                                             type: array
-                                          topologyKey: {type: string}
+                                            x-kubernetes-list-type: atomic
+                                          topologyKey: {type: string, default: ''}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                   type: object
                               type: object
                             automountServiceAccountToken: {type: boolean}
@@ -317,65 +370,75 @@ spec:
                                   args:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   command:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   env:
                                     items:
                                       properties:
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         value: {type: string}
                                         valueFrom:
                                           properties:
                                             configMapKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fieldRef:
                                               properties:
                                                 apiVersion: {type: string}
-                                                fieldPath: {type: string}
+                                                fieldPath: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fileKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                optional: {type: boolean}
-                                                path: {type: string}
-                                                volumeName: {type: string}
+                                                key: {type: string, default: ''}
+                                                optional: {type: boolean, default: false}
+                                                path: {type: string, default: ''}
+                                                volumeName: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             resourceFieldRef:
                                               properties:
                                                 containerName: {type: string}
                                                 divisor: {x-kubernetes-int-or-string: true}
-                                                resource: {type: string}
+                                                resource: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             secretKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [name]
+                                    x-kubernetes-list-type: map
                                   envFrom:
                                     items:
                                       properties:
                                         configMapRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                         prefix: {type: string}
                                         secretRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   image: {type: string}
                                   imagePullPolicy: {type: string}
                                   lifecycle:
@@ -387,6 +450,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -394,10 +458,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -405,7 +470,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -420,6 +485,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -427,10 +493,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -438,7 +505,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -455,13 +522,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -469,10 +537,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -489,17 +558,19 @@ spec:
                                       terminationGracePeriodSeconds: {format: int64, type: integer}
                                       timeoutSeconds: {format: int32, type: integer}
                                     type: object
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   ports:
                                     items:
                                       properties:
-                                        containerPort: {format: int32, type: integer}
+                                        containerPort: {format: int32, type: integer, default: 0}
                                         hostIP: {type: string}
                                         hostPort: {format: int32, type: integer}
                                         name: {type: string}
-                                        protocol: {type: string}
+                                        protocol: {type: string, default: TCP}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [containerPort, protocol]
+                                    x-kubernetes-list-type: map
                                   readinessProbe:
                                     properties:
                                       exec:
@@ -507,13 +578,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -521,10 +593,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -544,19 +617,22 @@ spec:
                                   resizePolicy:
                                     items:
                                       properties:
-                                        resourceName: {type: string}
-                                        restartPolicy: {type: string}
+                                        resourceName: {type: string, default: ''}
+                                        restartPolicy: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   resources:
                                     properties:
                                       claims:
                                         items:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             request: {type: string}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-map-keys: [name]
+                                        x-kubernetes-list-type: map
                                       limits:
                                         additionalProperties: {x-kubernetes-int-or-string: true}
                                         type: object
@@ -575,25 +651,29 @@ spec:
                                             values:
                                               items: {format: int32, type: integer}
                                               type: array
+                                              x-kubernetes-list-type: set
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   securityContext:
                                     properties:
                                       allowPrivilegeEscalation: {type: boolean}
                                       appArmorProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       capabilities:
                                         properties:
                                           add:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           drop:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       privileged: {type: boolean}
                                       procMount: {type: string}
@@ -611,7 +691,7 @@ spec:
                                       seccompProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       windowsOptions:
                                         properties:
@@ -628,13 +708,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -642,10 +723,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -670,33 +752,40 @@ spec:
                                   volumeDevices:
                                     items:
                                       properties:
-                                        devicePath: {type: string}
-                                        name: {type: string}
+                                        devicePath: {type: string, default: ''}
+                                        name: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [devicePath]
+                                    x-kubernetes-list-type: map
                                   volumeMounts:
                                     items:
                                       properties:
                                         bindMountOptions:
                                           items: {type: string}
                                           type: array
-                                        mountPath: {type: string}
+                                        mountPath: {type: string, default: ''}
                                         mountPropagation: {type: string}
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         readOnly: {type: boolean}
                                         recursiveReadOnly: {type: string}
                                         subPath: {type: string}
                                         subPathExpr: {type: string}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [mountPath]
+                                    x-kubernetes-list-type: map
                                   workingDir: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             dnsConfig:
                               properties:
                                 nameservers:
                                   items: {type: string}
                                   type: array
+                                  x-kubernetes-list-type: atomic
                                 options:
                                   items:
                                     properties:
@@ -704,9 +793,11 @@ spec:
                                       value: {type: string}
                                     type: object
                                   type: array
+                                  x-kubernetes-list-type: atomic
                                 searches:
                                   items: {type: string}
                                   type: array
+                                  x-kubernetes-list-type: atomic
                               type: object
                             dnsPolicy: {type: string}
                             enableServiceLinks: {type: boolean}
@@ -716,65 +807,75 @@ spec:
                                   args:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   command:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   env:
                                     items:
                                       properties:
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         value: {type: string}
                                         valueFrom:
                                           properties:
                                             configMapKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fieldRef:
                                               properties:
                                                 apiVersion: {type: string}
-                                                fieldPath: {type: string}
+                                                fieldPath: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fileKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                optional: {type: boolean}
-                                                path: {type: string}
-                                                volumeName: {type: string}
+                                                key: {type: string, default: ''}
+                                                optional: {type: boolean, default: false}
+                                                path: {type: string, default: ''}
+                                                volumeName: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             resourceFieldRef:
                                               properties:
                                                 containerName: {type: string}
                                                 divisor: {x-kubernetes-int-or-string: true}
-                                                resource: {type: string}
+                                                resource: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             secretKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [name]
+                                    x-kubernetes-list-type: map
                                   envFrom:
                                     items:
                                       properties:
                                         configMapRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                         prefix: {type: string}
                                         secretRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   image: {type: string}
                                   imagePullPolicy: {type: string}
                                   lifecycle:
@@ -786,6 +887,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -793,10 +895,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -804,7 +907,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -819,6 +922,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -826,10 +930,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -837,7 +942,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -854,13 +959,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -868,10 +974,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -888,17 +995,19 @@ spec:
                                       terminationGracePeriodSeconds: {format: int64, type: integer}
                                       timeoutSeconds: {format: int32, type: integer}
                                     type: object
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   ports:
                                     items:
                                       properties:
-                                        containerPort: {format: int32, type: integer}
+                                        containerPort: {format: int32, type: integer, default: 0}
                                         hostIP: {type: string}
                                         hostPort: {format: int32, type: integer}
                                         name: {type: string}
-                                        protocol: {type: string}
+                                        protocol: {type: string, default: TCP}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [containerPort, protocol]
+                                    x-kubernetes-list-type: map
                                   readinessProbe:
                                     properties:
                                       exec:
@@ -906,13 +1015,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -920,10 +1030,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -943,19 +1054,22 @@ spec:
                                   resizePolicy:
                                     items:
                                       properties:
-                                        resourceName: {type: string}
-                                        restartPolicy: {type: string}
+                                        resourceName: {type: string, default: ''}
+                                        restartPolicy: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   resources:
                                     properties:
                                       claims:
                                         items:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             request: {type: string}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-map-keys: [name]
+                                        x-kubernetes-list-type: map
                                       limits:
                                         additionalProperties: {x-kubernetes-int-or-string: true}
                                         type: object
@@ -974,25 +1088,29 @@ spec:
                                             values:
                                               items: {format: int32, type: integer}
                                               type: array
+                                              x-kubernetes-list-type: set
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   securityContext:
                                     properties:
                                       allowPrivilegeEscalation: {type: boolean}
                                       appArmorProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       capabilities:
                                         properties:
                                           add:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           drop:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       privileged: {type: boolean}
                                       procMount: {type: string}
@@ -1010,7 +1128,7 @@ spec:
                                       seccompProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       windowsOptions:
                                         properties:
@@ -1027,13 +1145,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -1041,10 +1160,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -1070,28 +1190,34 @@ spec:
                                   volumeDevices:
                                     items:
                                       properties:
-                                        devicePath: {type: string}
-                                        name: {type: string}
+                                        devicePath: {type: string, default: ''}
+                                        name: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [devicePath]
+                                    x-kubernetes-list-type: map
                                   volumeMounts:
                                     items:
                                       properties:
                                         bindMountOptions:
                                           items: {type: string}
                                           type: array
-                                        mountPath: {type: string}
+                                        mountPath: {type: string, default: ''}
                                         mountPropagation: {type: string}
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         readOnly: {type: boolean}
                                         recursiveReadOnly: {type: string}
                                         subPath: {type: string}
                                         subPathExpr: {type: string}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [mountPath]
+                                    x-kubernetes-list-type: map
                                   workingDir: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             evictionResponders:
                               items:
                                 properties:
@@ -1105,9 +1231,12 @@ spec:
                                   hostnames:
                                     items: {type: string}
                                     type: array
-                                  ip: {type: string}
+                                    x-kubernetes-list-type: atomic
+                                  ip: {type: string, default: ''}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [ip]
+                              x-kubernetes-list-type: map
                             hostIPC: {type: boolean}
                             hostNetwork: {type: boolean}
                             hostPID: {type: boolean}
@@ -1117,74 +1246,87 @@ spec:
                             imagePullSecrets:
                               items:
                                 properties:
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                 type: object
+                                x-kubernetes-map-type: atomic
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             initContainers:
                               items:
                                 properties:
                                   args:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   command:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   env:
                                     items:
                                       properties:
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         value: {type: string}
                                         valueFrom:
                                           properties:
                                             configMapKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fieldRef:
                                               properties:
                                                 apiVersion: {type: string}
-                                                fieldPath: {type: string}
+                                                fieldPath: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fileKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                optional: {type: boolean}
-                                                path: {type: string}
-                                                volumeName: {type: string}
+                                                key: {type: string, default: ''}
+                                                optional: {type: boolean, default: false}
+                                                path: {type: string, default: ''}
+                                                volumeName: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             resourceFieldRef:
                                               properties:
                                                 containerName: {type: string}
                                                 divisor: {x-kubernetes-int-or-string: true}
-                                                resource: {type: string}
+                                                resource: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             secretKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [name]
+                                    x-kubernetes-list-type: map
                                   envFrom:
                                     items:
                                       properties:
                                         configMapRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                         prefix: {type: string}
                                         secretRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   image: {type: string}
                                   imagePullPolicy: {type: string}
                                   lifecycle:
@@ -1196,6 +1338,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -1203,10 +1346,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -1214,7 +1358,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -1229,6 +1373,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -1236,10 +1381,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -1247,7 +1393,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -1264,13 +1410,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -1278,10 +1425,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -1298,17 +1446,19 @@ spec:
                                       terminationGracePeriodSeconds: {format: int64, type: integer}
                                       timeoutSeconds: {format: int32, type: integer}
                                     type: object
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   ports:
                                     items:
                                       properties:
-                                        containerPort: {format: int32, type: integer}
+                                        containerPort: {format: int32, type: integer, default: 0}
                                         hostIP: {type: string}
                                         hostPort: {format: int32, type: integer}
                                         name: {type: string}
-                                        protocol: {type: string}
+                                        protocol: {type: string, default: TCP}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [containerPort, protocol]
+                                    x-kubernetes-list-type: map
                                   readinessProbe:
                                     properties:
                                       exec:
@@ -1316,13 +1466,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -1330,10 +1481,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -1353,19 +1505,22 @@ spec:
                                   resizePolicy:
                                     items:
                                       properties:
-                                        resourceName: {type: string}
-                                        restartPolicy: {type: string}
+                                        resourceName: {type: string, default: ''}
+                                        restartPolicy: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   resources:
                                     properties:
                                       claims:
                                         items:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             request: {type: string}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-map-keys: [name]
+                                        x-kubernetes-list-type: map
                                       limits:
                                         additionalProperties: {x-kubernetes-int-or-string: true}
                                         type: object
@@ -1384,25 +1539,29 @@ spec:
                                             values:
                                               items: {format: int32, type: integer}
                                               type: array
+                                              x-kubernetes-list-type: set
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   securityContext:
                                     properties:
                                       allowPrivilegeEscalation: {type: boolean}
                                       appArmorProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       capabilities:
                                         properties:
                                           add:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           drop:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       privileged: {type: boolean}
                                       procMount: {type: string}
@@ -1420,7 +1579,7 @@ spec:
                                       seccompProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       windowsOptions:
                                         properties:
@@ -1437,13 +1596,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -1451,10 +1611,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -1479,35 +1640,42 @@ spec:
                                   volumeDevices:
                                     items:
                                       properties:
-                                        devicePath: {type: string}
-                                        name: {type: string}
+                                        devicePath: {type: string, default: ''}
+                                        name: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [devicePath]
+                                    x-kubernetes-list-type: map
                                   volumeMounts:
                                     items:
                                       properties:
                                         bindMountOptions:
                                           items: {type: string}
                                           type: array
-                                        mountPath: {type: string}
+                                        mountPath: {type: string, default: ''}
                                         mountPropagation: {type: string}
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         readOnly: {type: boolean}
                                         recursiveReadOnly: {type: string}
                                         subPath: {type: string}
                                         subPathExpr: {type: string}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [mountPath]
+                                    x-kubernetes-list-type: map
                                   workingDir: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             nodeName: {type: string}
                             nodeSelector:
                               additionalProperties: {type: string}
                               type: object
+                              x-kubernetes-map-type: atomic
                             os:
                               properties:
-                                name: {type: string}
+                                name: {type: string, default: ''}
                               type: object
                             overhead:
                               additionalProperties: {x-kubernetes-int-or-string: true}
@@ -1518,26 +1686,31 @@ spec:
                             readinessGates:
                               items:
                                 properties:
-                                  conditionType: {type: string}
+                                  conditionType: {type: string, default: ''}
                                 type: object
                               type: array
+                              x-kubernetes-list-type: atomic
                             resourceClaims:
                               items:
                                 properties:
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   resourceClaimName: {type: string}
                                   resourceClaimTemplateName: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             resources:
                               properties:
                                 claims:
                                   items:
                                     properties:
-                                      name: {type: string}
+                                      name: {type: string, default: ''}
                                       request: {type: string}
                                     type: object
                                   type: array
+                                  x-kubernetes-list-map-keys: [name]
+                                  x-kubernetes-list-type: map
                                 limits:
                                   additionalProperties: {x-kubernetes-int-or-string: true}
                                   type: object
@@ -1551,9 +1724,11 @@ spec:
                             schedulingGates:
                               items:
                                 properties:
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             schedulingGroup:
                               properties:
                                 podGroupName: {type: string}
@@ -1563,7 +1738,7 @@ spec:
                                 appArmorProfile:
                                   properties:
                                     localhostProfile: {type: string}
-                                    type: {type: string}
+                                    type: {type: string, default: ''}
                                   type: object
                                 fsGroup: {format: int64, type: integer}
                                 fsGroupChangePolicy: {type: string}
@@ -1581,19 +1756,21 @@ spec:
                                 seccompProfile:
                                   properties:
                                     localhostProfile: {type: string}
-                                    type: {type: string}
+                                    type: {type: string, default: ''}
                                   type: object
                                 supplementalGroups:
                                   items: {format: int64, type: integer}
                                   type: array
+                                  x-kubernetes-list-type: atomic
                                 supplementalGroupsPolicy: {type: string}
                                 sysctls:
                                   items:
                                     properties:
-                                      name: {type: string}
-                                      value: {type: string}
+                                      name: {type: string, default: ''}
+                                      value: {type: string, default: ''}
                                     type: object
                                   type: array
+                                  x-kubernetes-list-type: atomic
                                 windowsOptions:
                                   properties:
                                     gmsaCredentialSpec: {type: string}
@@ -1618,6 +1795,7 @@ spec:
                                   value: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-type: atomic
                             topologySpreadConstraints:
                               items:
                                 properties:
@@ -1626,28 +1804,34 @@ spec:
                                       matchExpressions:
                                         items:
                                           properties:
-                                            key: {type: string}
-                                            operator: {type: string}
+                                            key: {type: string, default: ''}
+                                            operator: {type: string, default: ''}
                                             values:
                                               items: {type: string}
                                               type: array
+                                              x-kubernetes-list-type: atomic
                                           type: object
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       matchLabels:
                                         additionalProperties: {type: string}
                                         type: object
                                     type: object
+                                    x-kubernetes-map-type: atomic
                                   matchLabelKeys:
                                     items: {type: string}
                                     type: array
-                                  maxSkew: {format: int32, type: integer}
+                                    x-kubernetes-list-type: atomic
+                                  maxSkew: {format: int32, type: integer, default: 0}
                                   minDomains: {format: int32, type: integer}
                                   nodeAffinityPolicy: {type: string}
                                   nodeTaintsPolicy: {type: string}
-                                  topologyKey: {type: string}
-                                  whenUnsatisfiable: {type: string}
+                                  topologyKey: {type: string, default: ''}
+                                  whenUnsatisfiable: {type: string, default: ''}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [topologyKey, whenUnsatisfiable]
+                              x-kubernetes-list-type: map
                             volumes:
                               items:
                                 properties:
@@ -1656,35 +1840,37 @@ spec:
                                       fsType: {type: string}
                                       partition: {format: int32, type: integer}
                                       readOnly: {type: boolean}
-                                      volumeID: {type: string}
+                                      volumeID: {type: string, default: ''}
                                     type: object
                                   azureDisk:
                                     properties:
-                                      cachingMode: {type: string}
-                                      diskName: {type: string}
-                                      diskURI: {type: string}
-                                      fsType: {type: string}
-                                      kind: {type: string}
-                                      readOnly: {type: boolean}
+                                      cachingMode: {type: string, default: ReadWrite}
+                                      diskName: {type: string, default: ''}
+                                      diskURI: {type: string, default: ''}
+                                      fsType: {type: string, default: ext4}
+                                      kind: {type: string, default: Shared}
+                                      readOnly: {type: boolean, default: false}
                                     type: object
                                   azureFile:
                                     properties:
                                       readOnly: {type: boolean}
-                                      secretName: {type: string}
-                                      shareName: {type: string}
+                                      secretName: {type: string, default: ''}
+                                      shareName: {type: string, default: ''}
                                     type: object
                                   cephfs:
                                     properties:
                                       monitors:
                                         items: {type: string}
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       path: {type: string}
                                       readOnly: {type: boolean}
                                       secretFile: {type: string}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                       user: {type: string}
                                     type: object
                                   cinder:
@@ -1693,9 +1879,10 @@ spec:
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
-                                      volumeID: {type: string}
+                                        x-kubernetes-map-type: atomic
+                                      volumeID: {type: string, default: ''}
                                     type: object
                                   configMap:
                                     properties:
@@ -1704,23 +1891,25 @@ spec:
                                       items:
                                         items:
                                           properties:
-                                            key: {type: string}
+                                            key: {type: string, default: ''}
                                             mode: {format: int32, type: integer}
-                                            path: {type: string}
+                                            path: {type: string, default: ''}
                                             user: {format: int64, type: integer}
                                           type: object
                                         type: array
-                                      name: {type: string}
+                                        x-kubernetes-list-type: atomic
+                                      name: {type: string, default: ''}
                                       optional: {type: boolean}
                                     type: object
                                   csi:
                                     properties:
-                                      driver: {type: string}
+                                      driver: {type: string, default: ''}
                                       fsType: {type: string}
                                       nodePublishSecretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                       readOnly: {type: boolean}
                                       volumeAttributes:
                                         additionalProperties: {type: string}
@@ -1736,19 +1925,22 @@ spec:
                                             fieldRef:
                                               properties:
                                                 apiVersion: {type: string}
-                                                fieldPath: {type: string}
+                                                fieldPath: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             mode: {format: int32, type: integer}
-                                            path: {type: string}
+                                            path: {type: string, default: ''}
                                             resourceFieldRef:
                                               properties:
                                                 containerName: {type: string}
                                                 divisor: {x-kubernetes-int-or-string: true}
-                                                resource: {type: string}
+                                                resource: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             user: {format: int64, type: integer}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                     type: object
                                   emptyDir:
                                     properties:
@@ -1768,6 +1960,7 @@ spec:
                                               finalizers:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: set
                                               labels:
                                                 additionalProperties: {type: string}
                                                 type: object
@@ -1779,17 +1972,19 @@ spec:
                                               accessModes:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               dataSource:
                                                 properties:
                                                   apiGroup: {type: string}
-                                                  kind: {type: string}
-                                                  name: {type: string}
+                                                  kind: {type: string, default: ''}
+                                                  name: {type: string, default: ''}
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               dataSourceRef:
                                                 properties:
                                                   apiGroup: {type: string}
-                                                  kind: {type: string}
-                                                  name: {type: string}
+                                                  kind: {type: string, default: ''}
+                                                  name: {type: string, default: ''}
                                                   namespace: {type: string}
                                                 type: object
                                               resources:
@@ -1806,17 +2001,20 @@ spec:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               storageClassName: {type: string}
                                               volumeAttributesClassName: {type: string}
                                               volumeMode: {type: string}
@@ -1832,13 +2030,15 @@ spec:
                                       targetWWNs:
                                         items: {type: string}
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       wwids:
                                         items: {type: string}
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                     type: object
                                   flexVolume:
                                     properties:
-                                      driver: {type: string}
+                                      driver: {type: string, default: ''}
                                       fsType: {type: string}
                                       options:
                                         additionalProperties: {type: string}
@@ -1846,8 +2046,9 @@ spec:
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                     type: object
                                   flocker:
                                     properties:
@@ -1858,24 +2059,24 @@ spec:
                                     properties:
                                       fsType: {type: string}
                                       partition: {format: int32, type: integer}
-                                      pdName: {type: string}
+                                      pdName: {type: string, default: ''}
                                       readOnly: {type: boolean}
                                     type: object
                                   gitRepo:
                                     properties:
                                       directory: {type: string}
-                                      repository: {type: string}
+                                      repository: {type: string, default: ''}
                                       revision: {type: string}
                                     type: object
                                   glusterfs:
                                     properties:
-                                      endpoints: {type: string}
-                                      path: {type: string}
+                                      endpoints: {type: string, default: ''}
+                                      path: {type: string, default: ''}
                                       readOnly: {type: boolean}
                                     type: object
                                   hostPath:
                                     properties:
-                                      path: {type: string}
+                                      path: {type: string, default: ''}
                                       type: {type: string}
                                     type: object
                                   image:
@@ -1889,41 +2090,43 @@ spec:
                                       chapAuthSession: {type: boolean}
                                       fsType: {type: string}
                                       initiatorName: {type: string}
-                                      iqn: {type: string}
-                                      iscsiInterface: {type: string}
-                                      lun: {format: int32, type: integer}
+                                      iqn: {type: string, default: ''}
+                                      iscsiInterface: {type: string, default: default}
+                                      lun: {format: int32, type: integer, default: 0}
                                       portals:
                                         items: {type: string}
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
-                                      targetPortal: {type: string}
+                                        x-kubernetes-map-type: atomic
+                                      targetPortal: {type: string, default: ''}
                                     type: object
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   nfs:
                                     properties:
-                                      path: {type: string}
+                                      path: {type: string, default: ''}
                                       readOnly: {type: boolean}
-                                      server: {type: string}
+                                      server: {type: string, default: ''}
                                     type: object
                                   persistentVolumeClaim:
                                     properties:
-                                      claimName: {type: string}
+                                      claimName: {type: string, default: ''}
                                       readOnly: {type: boolean}
                                     type: object
                                   photonPersistentDisk:
                                     properties:
                                       fsType: {type: string}
-                                      pdID: {type: string}
+                                      pdID: {type: string, default: ''}
                                     type: object
                                   portworxVolume:
                                     properties:
                                       fsType: {type: string}
                                       readOnly: {type: boolean}
-                                      volumeID: {type: string}
+                                      volumeID: {type: string, default: ''}
                                     type: object
                                   projected:
                                     properties:
@@ -1939,20 +2142,23 @@ spec:
                                                     matchExpressions:
                                                       items:
                                                         properties:
-                                                          key: {type: string}
-                                                          operator: {type: string}
+                                                          key: {type: string, default: ''}
+                                                          operator: {type: string, default: ''}
                                                           values:
                                                             items: {type: string}
                                                             type: array
+                                                            x-kubernetes-list-type: atomic
                                                         type: object
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                     matchLabels:
                                                       additionalProperties: {type: string}
                                                       type: object
                                                   type: object
+                                                  x-kubernetes-map-type: atomic
                                                 name: {type: string}
                                                 optional: {type: boolean}
-                                                path: {type: string}
+                                                path: {type: string, default: ''}
                                                 signerName: {type: string}
                                                 user: {format: int64, type: integer}
                                               type: object
@@ -1961,13 +2167,14 @@ spec:
                                                 items:
                                                   items:
                                                     properties:
-                                                      key: {type: string}
+                                                      key: {type: string, default: ''}
                                                       mode: {format: int32, type: integer}
-                                                      path: {type: string}
+                                                      path: {type: string, default: ''}
                                                       user: {format: int64, type: integer}
                                                     type: object
                                                   type: array
-                                                name: {type: string}
+                                                  x-kubernetes-list-type: atomic
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
                                             downwardAPI:
@@ -1978,19 +2185,22 @@ spec:
                                                       fieldRef:
                                                         properties:
                                                           apiVersion: {type: string}
-                                                          fieldPath: {type: string}
+                                                          fieldPath: {type: string, default: ''}
                                                         type: object
+                                                        x-kubernetes-map-type: atomic
                                                       mode: {format: int32, type: integer}
-                                                      path: {type: string}
+                                                      path: {type: string, default: ''}
                                                       resourceFieldRef:
                                                         properties:
                                                           containerName: {type: string}
                                                           divisor: {x-kubernetes-int-or-string: true}
-                                                          resource: {type: string}
+                                                          resource: {type: string, default: ''}
                                                         type: object
+                                                        x-kubernetes-map-type: atomic
                                                       user: {format: int64, type: integer}
                                                     type: object
                                                   type: array
+                                                  x-kubernetes-list-type: atomic
                                               type: object
                                             podCertificate:
                                               properties:
@@ -2010,64 +2220,69 @@ spec:
                                                 items:
                                                   items:
                                                     properties:
-                                                      key: {type: string}
+                                                      key: {type: string, default: ''}
                                                       mode: {format: int32, type: integer}
-                                                      path: {type: string}
+                                                      path: {type: string, default: ''}
                                                       user: {format: int64, type: integer}
                                                     type: object
                                                   type: array
-                                                name: {type: string}
+                                                  x-kubernetes-list-type: atomic
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
                                             serviceAccountToken:
                                               properties:
                                                 audience: {type: string}
                                                 expirationSeconds: {format: int64, type: integer}
-                                                path: {type: string}
+                                                path: {type: string, default: ''}
                                                 user: {format: int64, type: integer}
                                               type: object
                                           type: object
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                     type: object
                                   quobyte:
                                     properties:
                                       group: {type: string}
                                       readOnly: {type: boolean}
-                                      registry: {type: string}
+                                      registry: {type: string, default: ''}
                                       tenant: {type: string}
                                       user: {type: string}
-                                      volume: {type: string}
+                                      volume: {type: string, default: ''}
                                     type: object
                                   rbd:
                                     properties:
                                       fsType: {type: string}
-                                      image: {type: string}
-                                      keyring: {type: string}
+                                      image: {type: string, default: ''}
+                                      keyring: {type: string, default: /etc/ceph/keyring}
                                       monitors:
                                         items: {type: string}
                                         type: array
-                                      pool: {type: string}
+                                        x-kubernetes-list-type: atomic
+                                      pool: {type: string, default: rbd}
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
-                                      user: {type: string}
+                                        x-kubernetes-map-type: atomic
+                                      user: {type: string, default: admin}
                                     type: object
                                   scaleIO:
                                     properties:
-                                      fsType: {type: string}
-                                      gateway: {type: string}
+                                      fsType: {type: string, default: xfs}
+                                      gateway: {type: string, default: ''}
                                       protectionDomain: {type: string}
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                       sslEnabled: {type: boolean}
-                                      storageMode: {type: string}
+                                      storageMode: {type: string, default: ThinProvisioned}
                                       storagePool: {type: string}
-                                      system: {type: string}
+                                      system: {type: string, default: ''}
                                       volumeName: {type: string}
                                     type: object
                                   secret:
@@ -2077,12 +2292,13 @@ spec:
                                       items:
                                         items:
                                           properties:
-                                            key: {type: string}
+                                            key: {type: string, default: ''}
                                             mode: {format: int32, type: integer}
-                                            path: {type: string}
+                                            path: {type: string, default: ''}
                                             user: {format: int64, type: integer}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       optional: {type: boolean}
                                       secretName: {type: string}
                                     type: object
@@ -2092,8 +2308,9 @@ spec:
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                       volumeName: {type: string}
                                       volumeNamespace: {type: string}
                                     type: object
@@ -2102,10 +2319,12 @@ spec:
                                       fsType: {type: string}
                                       storagePolicyID: {type: string}
                                       storagePolicyName: {type: string}
-                                      volumePath: {type: string}
+                                      volumePath: {type: string, default: ''}
                                     type: object
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                           type: object
                         metadata:
                           properties:
@@ -2115,6 +2334,7 @@ spec:
                             finalizers:
                               items: {type: string}
                               type: array
+                              x-kubernetes-list-type: set
                             labels:
                               additionalProperties: {type: string}
                               type: object

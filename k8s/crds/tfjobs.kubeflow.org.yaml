@@ -56,27 +56,33 @@ spec:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchFields:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
-                                          weight: {format: int32, type: integer}
+                                            x-kubernetes-map-type: atomic
+                                          weight: {format: int32, type: integer, default: 0}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       properties:
                                         nodeSelectorTerms:
@@ -85,26 +91,33 @@ spec:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchFields:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           type: array
+                                          x-kubernetes-list-type: atomic
                                       type: object
+                                      x-kubernetes-map-type: atomic
                                   type: object
                                 podAffinity:
                                   properties:
@@ -118,47 +131,57 @@ spec:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               matchLabelKeys:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               mismatchLabelKeys:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               namespaceSelector:
                                                 properties:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               namespaces:
                                                 items: {type: string}
                                                 type: array
-                                              topologyKey: {type: string}
+                                                x-kubernetes-list-type: atomic
+                                              topologyKey: {type: string, default: ''}
                                             type: object
-                                          weight: {format: int32, type: integer}
+                                          weight: {format: int32, type: integer, default: 0}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       items:
                                         properties:
@@ -167,45 +190,55 @@ spec:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchLabels:
                                                 additionalProperties: {type: string}
                                                 type: object
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           matchLabelKeys:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           mismatchLabelKeys:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           namespaceSelector:
                                             properties:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchLabels:
                                                 additionalProperties: {type: string}
                                                 type: object
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           namespaces:
                                             items: {type: string}
                                             type: array
-                                          topologyKey: {type: string}
+                                            x-kubernetes-list-type: atomic
+                                          topologyKey: {type: string, default: ''}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                   type: object
                                 podAntiAffinity:
                                   properties:
@@ -219,47 +252,57 @@ spec:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               matchLabelKeys:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               mismatchLabelKeys:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               namespaceSelector:
                                                 properties:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               namespaces:
                                                 items: {type: string}
                                                 type: array
-                                              topologyKey: {type: string}
+                                                x-kubernetes-list-type: atomic
+                                              topologyKey: {type: string, default: ''}
                                             type: object
-                                          weight: {format: int32, type: integer}
+                                          weight: {format: int32, type: integer, default: 0}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       items:
                                         properties:
@@ -268,45 +311,55 @@ spec:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchLabels:
                                                 additionalProperties: {type: string}
                                                 type: object
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           matchLabelKeys:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           mismatchLabelKeys:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           namespaceSelector:
                                             properties:
                                               matchExpressions:
                                                 items:
                                                   properties:
-                                                    key: {type: string}
-                                                    operator: {type: string}
+                                                    key: {type: string, default: ''}
+                                                    operator: {type: string, default: ''}
                                                     values:
                                                       items: {type: string}
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               matchLabels:
                                                 additionalProperties: {type: string}
                                                 type: object
                                             type: object
+                                            x-kubernetes-map-type: atomic
                                           namespaces:
                                             items: {type: string}
                                             type: array
-                                          topologyKey: {type: string}
+                                            x-kubernetes-list-type: atomic
+                                          topologyKey: {type: string, default: ''}
                                         type: object
                                       type: array
+                                      x-kubernetes-list-type: atomic
                                   type: object
                               type: object
                             automountServiceAccountToken: {type: boolean}
@@ -316,65 +369,75 @@ spec:
                                   args:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   command:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   env:
                                     items:
                                       properties:
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         value: {type: string}
                                         valueFrom:
                                           properties:
                                             configMapKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fieldRef:
                                               properties:
                                                 apiVersion: {type: string}
-                                                fieldPath: {type: string}
+                                                fieldPath: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fileKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                optional: {type: boolean}
-                                                path: {type: string}
-                                                volumeName: {type: string}
+                                                key: {type: string, default: ''}
+                                                optional: {type: boolean, default: false}
+                                                path: {type: string, default: ''}
+                                                volumeName: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             resourceFieldRef:
                                               properties:
                                                 containerName: {type: string}
                                                 divisor: {x-kubernetes-int-or-string: true}
-                                                resource: {type: string}
+                                                resource: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             secretKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [name]
+                                    x-kubernetes-list-type: map
                                   envFrom:
                                     items:
                                       properties:
                                         configMapRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                         prefix: {type: string}
                                         secretRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   image: {type: string}
                                   imagePullPolicy: {type: string}
                                   lifecycle:
@@ -386,6 +449,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -393,10 +457,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -404,7 +469,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -419,6 +484,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -426,10 +492,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -437,7 +504,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -454,13 +521,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -468,10 +536,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -488,17 +557,19 @@ spec:
                                       terminationGracePeriodSeconds: {format: int64, type: integer}
                                       timeoutSeconds: {format: int32, type: integer}
                                     type: object
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   ports:
                                     items:
                                       properties:
-                                        containerPort: {format: int32, type: integer}
+                                        containerPort: {format: int32, type: integer, default: 0}
                                         hostIP: {type: string}
                                         hostPort: {format: int32, type: integer}
                                         name: {type: string}
-                                        protocol: {type: string}
+                                        protocol: {type: string, default: TCP}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [containerPort, protocol]
+                                    x-kubernetes-list-type: map
                                   readinessProbe:
                                     properties:
                                       exec:
@@ -506,13 +577,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -520,10 +592,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -543,19 +616,22 @@ spec:
                                   resizePolicy:
                                     items:
                                       properties:
-                                        resourceName: {type: string}
-                                        restartPolicy: {type: string}
+                                        resourceName: {type: string, default: ''}
+                                        restartPolicy: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   resources:
                                     properties:
                                       claims:
                                         items:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             request: {type: string}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-map-keys: [name]
+                                        x-kubernetes-list-type: map
                                       limits:
                                         additionalProperties: {x-kubernetes-int-or-string: true}
                                         type: object
@@ -574,25 +650,29 @@ spec:
                                             values:
                                               items: {format: int32, type: integer}
                                               type: array
+                                              x-kubernetes-list-type: set
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   securityContext:
                                     properties:
                                       allowPrivilegeEscalation: {type: boolean}
                                       appArmorProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       capabilities:
                                         properties:
                                           add:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           drop:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       privileged: {type: boolean}
                                       procMount: {type: string}
@@ -610,7 +690,7 @@ spec:
                                       seccompProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       windowsOptions:
                                         properties:
@@ -627,13 +707,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -641,10 +722,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -669,33 +751,40 @@ spec:
                                   volumeDevices:
                                     items:
                                       properties:
-                                        devicePath: {type: string}
-                                        name: {type: string}
+                                        devicePath: {type: string, default: ''}
+                                        name: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [devicePath]
+                                    x-kubernetes-list-type: map
                                   volumeMounts:
                                     items:
                                       properties:
                                         bindMountOptions:
                                           items: {type: string}
                                           type: array
-                                        mountPath: {type: string}
+                                        mountPath: {type: string, default: ''}
                                         mountPropagation: {type: string}
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         readOnly: {type: boolean}
                                         recursiveReadOnly: {type: string}
                                         subPath: {type: string}
                                         subPathExpr: {type: string}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [mountPath]
+                                    x-kubernetes-list-type: map
                                   workingDir: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             dnsConfig:
                               properties:
                                 nameservers:
                                   items: {type: string}
                                   type: array
+                                  x-kubernetes-list-type: atomic
                                 options:
                                   items:
                                     properties:
@@ -703,9 +792,11 @@ spec:
                                       value: {type: string}
                                     type: object
                                   type: array
+                                  x-kubernetes-list-type: atomic
                                 searches:
                                   items: {type: string}
                                   type: array
+                                  x-kubernetes-list-type: atomic
                               type: object
                             dnsPolicy: {type: string}
                             enableServiceLinks: {type: boolean}
@@ -715,65 +806,75 @@ spec:
                                   args:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   command:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   env:
                                     items:
                                       properties:
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         value: {type: string}
                                         valueFrom:
                                           properties:
                                             configMapKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fieldRef:
                                               properties:
                                                 apiVersion: {type: string}
-                                                fieldPath: {type: string}
+                                                fieldPath: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fileKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                optional: {type: boolean}
-                                                path: {type: string}
-                                                volumeName: {type: string}
+                                                key: {type: string, default: ''}
+                                                optional: {type: boolean, default: false}
+                                                path: {type: string, default: ''}
+                                                volumeName: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             resourceFieldRef:
                                               properties:
                                                 containerName: {type: string}
                                                 divisor: {x-kubernetes-int-or-string: true}
-                                                resource: {type: string}
+                                                resource: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             secretKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [name]
+                                    x-kubernetes-list-type: map
                                   envFrom:
                                     items:
                                       properties:
                                         configMapRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                         prefix: {type: string}
                                         secretRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   image: {type: string}
                                   imagePullPolicy: {type: string}
                                   lifecycle:
@@ -785,6 +886,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -792,10 +894,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -803,7 +906,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -818,6 +921,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -825,10 +929,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -836,7 +941,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -853,13 +958,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -867,10 +973,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -887,17 +994,19 @@ spec:
                                       terminationGracePeriodSeconds: {format: int64, type: integer}
                                       timeoutSeconds: {format: int32, type: integer}
                                     type: object
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   ports:
                                     items:
                                       properties:
-                                        containerPort: {format: int32, type: integer}
+                                        containerPort: {format: int32, type: integer, default: 0}
                                         hostIP: {type: string}
                                         hostPort: {format: int32, type: integer}
                                         name: {type: string}
-                                        protocol: {type: string}
+                                        protocol: {type: string, default: TCP}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [containerPort, protocol]
+                                    x-kubernetes-list-type: map
                                   readinessProbe:
                                     properties:
                                       exec:
@@ -905,13 +1014,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -919,10 +1029,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -942,19 +1053,22 @@ spec:
                                   resizePolicy:
                                     items:
                                       properties:
-                                        resourceName: {type: string}
-                                        restartPolicy: {type: string}
+                                        resourceName: {type: string, default: ''}
+                                        restartPolicy: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   resources:
                                     properties:
                                       claims:
                                         items:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             request: {type: string}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-map-keys: [name]
+                                        x-kubernetes-list-type: map
                                       limits:
                                         additionalProperties: {x-kubernetes-int-or-string: true}
                                         type: object
@@ -973,25 +1087,29 @@ spec:
                                             values:
                                               items: {format: int32, type: integer}
                                               type: array
+                                              x-kubernetes-list-type: set
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   securityContext:
                                     properties:
                                       allowPrivilegeEscalation: {type: boolean}
                                       appArmorProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       capabilities:
                                         properties:
                                           add:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           drop:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       privileged: {type: boolean}
                                       procMount: {type: string}
@@ -1009,7 +1127,7 @@ spec:
                                       seccompProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       windowsOptions:
                                         properties:
@@ -1026,13 +1144,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -1040,10 +1159,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -1069,28 +1189,34 @@ spec:
                                   volumeDevices:
                                     items:
                                       properties:
-                                        devicePath: {type: string}
-                                        name: {type: string}
+                                        devicePath: {type: string, default: ''}
+                                        name: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [devicePath]
+                                    x-kubernetes-list-type: map
                                   volumeMounts:
                                     items:
                                       properties:
                                         bindMountOptions:
                                           items: {type: string}
                                           type: array
-                                        mountPath: {type: string}
+                                        mountPath: {type: string, default: ''}
                                         mountPropagation: {type: string}
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         readOnly: {type: boolean}
                                         recursiveReadOnly: {type: string}
                                         subPath: {type: string}
                                         subPathExpr: {type: string}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [mountPath]
+                                    x-kubernetes-list-type: map
                                   workingDir: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             evictionResponders:
                               items:
                                 properties:
@@ -1104,9 +1230,12 @@ spec:
                                   hostnames:
                                     items: {type: string}
                                     type: array
-                                  ip: {type: string}
+                                    x-kubernetes-list-type: atomic
+                                  ip: {type: string, default: ''}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [ip]
+                              x-kubernetes-list-type: map
                             hostIPC: {type: boolean}
                             hostNetwork: {type: boolean}
                             hostPID: {type: boolean}
@@ -1116,74 +1245,87 @@ spec:
                             imagePullSecrets:
                               items:
                                 properties:
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                 type: object
+                                x-kubernetes-map-type: atomic
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             initContainers:
                               items:
                                 properties:
                                   args:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   command:
                                     items: {type: string}
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   env:
                                     items:
                                       properties:
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         value: {type: string}
                                         valueFrom:
                                           properties:
                                             configMapKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fieldRef:
                                               properties:
                                                 apiVersion: {type: string}
-                                                fieldPath: {type: string}
+                                                fieldPath: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             fileKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                optional: {type: boolean}
-                                                path: {type: string}
-                                                volumeName: {type: string}
+                                                key: {type: string, default: ''}
+                                                optional: {type: boolean, default: false}
+                                                path: {type: string, default: ''}
+                                                volumeName: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             resourceFieldRef:
                                               properties:
                                                 containerName: {type: string}
                                                 divisor: {x-kubernetes-int-or-string: true}
-                                                resource: {type: string}
+                                                resource: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             secretKeyRef:
                                               properties:
-                                                key: {type: string}
-                                                name: {type: string}
+                                                key: {type: string, default: ''}
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [name]
+                                    x-kubernetes-list-type: map
                                   envFrom:
                                     items:
                                       properties:
                                         configMapRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                         prefix: {type: string}
                                         secretRef:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             optional: {type: boolean}
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   image: {type: string}
                                   imagePullPolicy: {type: string}
                                   lifecycle:
@@ -1195,6 +1337,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -1202,10 +1345,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -1213,7 +1357,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -1228,6 +1372,7 @@ spec:
                                               command:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                             type: object
                                           httpGet:
                                             properties:
@@ -1235,10 +1380,11 @@ spec:
                                               httpHeaders:
                                                 items:
                                                   properties:
-                                                    name: {type: string}
-                                                    value: {type: string}
+                                                    name: {type: string, default: ''}
+                                                    value: {type: string, default: ''}
                                                   type: object
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               path: {type: string}
                                               port: {x-kubernetes-int-or-string: true}
                                               protocol: {type: string}
@@ -1246,7 +1392,7 @@ spec:
                                             type: object
                                           sleep:
                                             properties:
-                                              seconds: {format: int64, type: integer}
+                                              seconds: {format: int64, type: integer, default: 0}
                                             type: object
                                           tcpSocket:
                                             properties:
@@ -1263,13 +1409,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -1277,10 +1424,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -1297,17 +1445,19 @@ spec:
                                       terminationGracePeriodSeconds: {format: int64, type: integer}
                                       timeoutSeconds: {format: int32, type: integer}
                                     type: object
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   ports:
                                     items:
                                       properties:
-                                        containerPort: {format: int32, type: integer}
+                                        containerPort: {format: int32, type: integer, default: 0}
                                         hostIP: {type: string}
                                         hostPort: {format: int32, type: integer}
                                         name: {type: string}
-                                        protocol: {type: string}
+                                        protocol: {type: string, default: TCP}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [containerPort, protocol]
+                                    x-kubernetes-list-type: map
                                   readinessProbe:
                                     properties:
                                       exec:
@@ -1315,13 +1465,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -1329,10 +1480,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -1352,19 +1504,22 @@ spec:
                                   resizePolicy:
                                     items:
                                       properties:
-                                        resourceName: {type: string}
-                                        restartPolicy: {type: string}
+                                        resourceName: {type: string, default: ''}
+                                        restartPolicy: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   resources:
                                     properties:
                                       claims:
                                         items:
                                           properties:
-                                            name: {type: string}
+                                            name: {type: string, default: ''}
                                             request: {type: string}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-map-keys: [name]
+                                        x-kubernetes-list-type: map
                                       limits:
                                         additionalProperties: {x-kubernetes-int-or-string: true}
                                         type: object
@@ -1383,25 +1538,29 @@ spec:
                                             values:
                                               items: {format: int32, type: integer}
                                               type: array
+                                              x-kubernetes-list-type: set
                                           type: object
                                       type: object
                                     type: array
+                                    x-kubernetes-list-type: atomic
                                   securityContext:
                                     properties:
                                       allowPrivilegeEscalation: {type: boolean}
                                       appArmorProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       capabilities:
                                         properties:
                                           add:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           drop:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       privileged: {type: boolean}
                                       procMount: {type: string}
@@ -1419,7 +1578,7 @@ spec:
                                       seccompProfile:
                                         properties:
                                           localhostProfile: {type: string}
-                                          type: {type: string}
+                                          type: {type: string, default: ''}
                                         type: object
                                       windowsOptions:
                                         properties:
@@ -1436,13 +1595,14 @@ spec:
                                           command:
                                             items: {type: string}
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                         type: object
                                       failureThreshold: {format: int32, type: integer}
                                       grpc:
                                         properties:
                                           mode: {type: string}
-                                          port: {format: int32, type: integer}
-                                          service: {type: string}
+                                          port: {format: int32, type: integer, default: 0}
+                                          service: {type: string, default: ''}
                                         type: object
                                       httpGet:
                                         properties:
@@ -1450,10 +1610,11 @@ spec:
                                           httpHeaders:
                                             items:
                                               properties:
-                                                name: {type: string}
-                                                value: {type: string}
+                                                name: {type: string, default: ''}
+                                                value: {type: string, default: ''}
                                               type: object
                                             type: array
+                                            x-kubernetes-list-type: atomic
                                           path: {type: string}
                                           port: {x-kubernetes-int-or-string: true}
                                           protocol: {type: string}
@@ -1478,35 +1639,42 @@ spec:
                                   volumeDevices:
                                     items:
                                       properties:
-                                        devicePath: {type: string}
-                                        name: {type: string}
+                                        devicePath: {type: string, default: ''}
+                                        name: {type: string, default: ''}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [devicePath]
+                                    x-kubernetes-list-type: map
                                   volumeMounts:
                                     items:
                                       properties:
                                         bindMountOptions:
                                           items: {type: string}
                                           type: array
-                                        mountPath: {type: string}
+                                        mountPath: {type: string, default: ''}
                                         mountPropagation: {type: string}
-                                        name: {type: string}
+                                        name: {type: string, default: ''}
                                         readOnly: {type: boolean}
                                         recursiveReadOnly: {type: string}
                                         subPath: {type: string}
                                         subPathExpr: {type: string}
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys: [mountPath]
+                                    x-kubernetes-list-type: map
                                   workingDir: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             nodeName: {type: string}
                             nodeSelector:
                               additionalProperties: {type: string}
                               type: object
+                              x-kubernetes-map-type: atomic
                             os:
                               properties:
-                                name: {type: string}
+                                name: {type: string, default: ''}
                               type: object
                             overhead:
                               additionalProperties: {x-kubernetes-int-or-string: true}
@@ -1517,26 +1685,31 @@ spec:
                             readinessGates:
                               items:
                                 properties:
-                                  conditionType: {type: string}
+                                  conditionType: {type: string, default: ''}
                                 type: object
                               type: array
+                              x-kubernetes-list-type: atomic
                             resourceClaims:
                               items:
                                 properties:
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   resourceClaimName: {type: string}
                                   resourceClaimTemplateName: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             resources:
                               properties:
                                 claims:
                                   items:
                                     properties:
-                                      name: {type: string}
+                                      name: {type: string, default: ''}
                                       request: {type: string}
                                     type: object
                                   type: array
+                                  x-kubernetes-list-map-keys: [name]
+                                  x-kubernetes-list-type: map
                                 limits:
                                   additionalProperties: {x-kubernetes-int-or-string: true}
                                   type: object
@@ -1550,9 +1723,11 @@ spec:
                             schedulingGates:
                               items:
                                 properties:
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                             schedulingGroup:
                               properties:
                                 podGroupName: {type: string}
@@ -1562,7 +1737,7 @@ spec:
                                 appArmorProfile:
                                   properties:
                                     localhostProfile: {type: string}
-                                    type: {type: string}
+                                    type: {type: string, default: ''}
                                   type: object
                                 fsGroup: {format: int64, type: integer}
                                 fsGroupChangePolicy: {type: string}
@@ -1580,19 +1755,21 @@ spec:
                                 seccompProfile:
                                   properties:
                                     localhostProfile: {type: string}
-                                    type: {type: string}
+                                    type: {type: string, default: ''}
                                   type: object
                                 supplementalGroups:
                                   items: {format: int64, type: integer}
                                   type: array
+                                  x-kubernetes-list-type: atomic
                                 supplementalGroupsPolicy: {type: string}
                                 sysctls:
                                   items:
                                     properties:
-                                      name: {type: string}
-                                      value: {type: string}
+                                      name: {type: string, default: ''}
+                                      value: {type: string, default: ''}
                                     type: object
                                   type: array
+                                  x-kubernetes-list-type: atomic
                                 windowsOptions:
                                   properties:
                                     gmsaCredentialSpec: {type: string}
@@ -1617,6 +1794,7 @@ spec:
                                   value: {type: string}
                                 type: object
                               type: array
+                              x-kubernetes-list-type: atomic
                             topologySpreadConstraints:
                               items:
                                 properties:
@@ -1625,28 +1803,34 @@ spec:
                                       matchExpressions:
                                         items:
                                           properties:
-                                            key: {type: string}
-                                            operator: {type: string}
+                                            key: {type: string, default: ''}
+                                            operator: {type: string, default: ''}
                                             values:
                                               items: {type: string}
                                               type: array
+                                              x-kubernetes-list-type: atomic
                                           type: object
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       matchLabels:
                                         additionalProperties: {type: string}
                                         type: object
                                     type: object
+                                    x-kubernetes-map-type: atomic
                                   matchLabelKeys:
                                     items: {type: string}
                                     type: array
-                                  maxSkew: {format: int32, type: integer}
+                                    x-kubernetes-list-type: atomic
+                                  maxSkew: {format: int32, type: integer, default: 0}
                                   minDomains: {format: int32, type: integer}
                                   nodeAffinityPolicy: {type: string}
                                   nodeTaintsPolicy: {type: string}
-                                  topologyKey: {type: string}
-                                  whenUnsatisfiable: {type: string}
+                                  topologyKey: {type: string, default: ''}
+                                  whenUnsatisfiable: {type: string, default: ''}
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [topologyKey, whenUnsatisfiable]
+                              x-kubernetes-list-type: map
                             volumes:
                               items:
                                 properties:
@@ -1655,35 +1839,37 @@ spec:
                                       fsType: {type: string}
                                       partition: {format: int32, type: integer}
                                       readOnly: {type: boolean}
-                                      volumeID: {type: string}
+                                      volumeID: {type: string, default: ''}
                                     type: object
                                   azureDisk:
                                     properties:
-                                      cachingMode: {type: string}
-                                      diskName: {type: string}
-                                      diskURI: {type: string}
-                                      fsType: {type: string}
-                                      kind: {type: string}
-                                      readOnly: {type: boolean}
+                                      cachingMode: {type: string, default: ReadWrite}
+                                      diskName: {type: string, default: ''}
+                                      diskURI: {type: string, default: ''}
+                                      fsType: {type: string, default: ext4}
+                                      kind: {type: string, default: Shared}
+                                      readOnly: {type: boolean, default: false}
                                     type: object
                                   azureFile:
                                     properties:
                                       readOnly: {type: boolean}
-                                      secretName: {type: string}
-                                      shareName: {type: string}
+                                      secretName: {type: string, default: ''}
+                                      shareName: {type: string, default: ''}
                                     type: object
                                   cephfs:
                                     properties:
                                       monitors:
                                         items: {type: string}
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       path: {type: string}
                                       readOnly: {type: boolean}
                                       secretFile: {type: string}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                       user: {type: string}
                                     type: object
                                   cinder:
@@ -1692,9 +1878,10 @@ spec:
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
-                                      volumeID: {type: string}
+                                        x-kubernetes-map-type: atomic
+                                      volumeID: {type: string, default: ''}
                                     type: object
                                   configMap:
                                     properties:
@@ -1703,23 +1890,25 @@ spec:
                                       items:
                                         items:
                                           properties:
-                                            key: {type: string}
+                                            key: {type: string, default: ''}
                                             mode: {format: int32, type: integer}
-                                            path: {type: string}
+                                            path: {type: string, default: ''}
                                             user: {format: int64, type: integer}
                                           type: object
                                         type: array
-                                      name: {type: string}
+                                        x-kubernetes-list-type: atomic
+                                      name: {type: string, default: ''}
                                       optional: {type: boolean}
                                     type: object
                                   csi:
                                     properties:
-                                      driver: {type: string}
+                                      driver: {type: string, default: ''}
                                       fsType: {type: string}
                                       nodePublishSecretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                       readOnly: {type: boolean}
                                       volumeAttributes:
                                         additionalProperties: {type: string}
@@ -1735,19 +1924,22 @@ spec:
                                             fieldRef:
                                               properties:
                                                 apiVersion: {type: string}
-                                                fieldPath: {type: string}
+                                                fieldPath: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             mode: {format: int32, type: integer}
-                                            path: {type: string}
+                                            path: {type: string, default: ''}
                                             resourceFieldRef:
                                               properties:
                                                 containerName: {type: string}
                                                 divisor: {x-kubernetes-int-or-string: true}
-                                                resource: {type: string}
+                                                resource: {type: string, default: ''}
                                               type: object
+                                              x-kubernetes-map-type: atomic
                                             user: {format: int64, type: integer}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                     type: object
                                   emptyDir:
                                     properties:
@@ -1767,6 +1959,7 @@ spec:
                                               finalizers:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: set
                                               labels:
                                                 additionalProperties: {type: string}
                                                 type: object
@@ -1778,17 +1971,19 @@ spec:
                                               accessModes:
                                                 items: {type: string}
                                                 type: array
+                                                x-kubernetes-list-type: atomic
                                               dataSource:
                                                 properties:
                                                   apiGroup: {type: string}
-                                                  kind: {type: string}
-                                                  name: {type: string}
+                                                  kind: {type: string, default: ''}
+                                                  name: {type: string, default: ''}
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               dataSourceRef:
                                                 properties:
                                                   apiGroup: {type: string}
-                                                  kind: {type: string}
-                                                  name: {type: string}
+                                                  kind: {type: string, default: ''}
+                                                  name: {type: string, default: ''}
                                                   namespace: {type: string}
                                                 type: object
                                               resources:
@@ -1805,17 +2000,20 @@ spec:
                                                   matchExpressions:
                                                     items:
                                                       properties:
-                                                        key: {type: string}
-                                                        operator: {type: string}
+                                                        key: {type: string, default: ''}
+                                                        operator: {type: string, default: ''}
                                                         values:
                                                           items: {type: string}
                                                           type: array
+                                                          x-kubernetes-list-type: atomic
                                                       type: object
                                                     type: array
+                                                    x-kubernetes-list-type: atomic
                                                   matchLabels:
                                                     additionalProperties: {type: string}
                                                     type: object
                                                 type: object
+                                                x-kubernetes-map-type: atomic
                                               storageClassName: {type: string}
                                               volumeAttributesClassName: {type: string}
                                               volumeMode: {type: string}
@@ -1831,13 +2029,15 @@ spec:
                                       targetWWNs:
                                         items: {type: string}
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       wwids:
                                         items: {type: string}
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                     type: object
                                   flexVolume:
                                     properties:
-                                      driver: {type: string}
+                                      driver: {type: string, default: ''}
                                       fsType: {type: string}
                                       options:
                                         additionalProperties: {type: string}
@@ -1845,8 +2045,9 @@ spec:
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                     type: object
                                   flocker:
                                     properties:
@@ -1857,24 +2058,24 @@ spec:
                                     properties:
                                       fsType: {type: string}
                                       partition: {format: int32, type: integer}
-                                      pdName: {type: string}
+                                      pdName: {type: string, default: ''}
                                       readOnly: {type: boolean}
                                     type: object
                                   gitRepo:
                                     properties:
                                       directory: {type: string}
-                                      repository: {type: string}
+                                      repository: {type: string, default: ''}
                                       revision: {type: string}
                                     type: object
                                   glusterfs:
                                     properties:
-                                      endpoints: {type: string}
-                                      path: {type: string}
+                                      endpoints: {type: string, default: ''}
+                                      path: {type: string, default: ''}
                                       readOnly: {type: boolean}
                                     type: object
                                   hostPath:
                                     properties:
-                                      path: {type: string}
+                                      path: {type: string, default: ''}
                                       type: {type: string}
                                     type: object
                                   image:
@@ -1888,41 +2089,43 @@ spec:
                                       chapAuthSession: {type: boolean}
                                       fsType: {type: string}
                                       initiatorName: {type: string}
-                                      iqn: {type: string}
-                                      iscsiInterface: {type: string}
-                                      lun: {format: int32, type: integer}
+                                      iqn: {type: string, default: ''}
+                                      iscsiInterface: {type: string, default: default}
+                                      lun: {format: int32, type: integer, default: 0}
                                       portals:
                                         items: {type: string}
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
-                                      targetPortal: {type: string}
+                                        x-kubernetes-map-type: atomic
+                                      targetPortal: {type: string, default: ''}
                                     type: object
-                                  name: {type: string}
+                                  name: {type: string, default: ''}
                                   nfs:
                                     properties:
-                                      path: {type: string}
+                                      path: {type: string, default: ''}
                                       readOnly: {type: boolean}
-                                      server: {type: string}
+                                      server: {type: string, default: ''}
                                     type: object
                                   persistentVolumeClaim:
                                     properties:
-                                      claimName: {type: string}
+                                      claimName: {type: string, default: ''}
                                       readOnly: {type: boolean}
                                     type: object
                                   photonPersistentDisk:
                                     properties:
                                       fsType: {type: string}
-                                      pdID: {type: string}
+                                      pdID: {type: string, default: ''}
                                     type: object
                                   portworxVolume:
                                     properties:
                                       fsType: {type: string}
                                       readOnly: {type: boolean}
-                                      volumeID: {type: string}
+                                      volumeID: {type: string, default: ''}
                                     type: object
                                   projected:
                                     properties:
@@ -1938,20 +2141,23 @@ spec:
                                                     matchExpressions:
                                                       items:
                                                         properties:
-                                                          key: {type: string}
-                                                          operator: {type: string}
+                                                          key: {type: string, default: ''}
+                                                          operator: {type: string, default: ''}
                                                           values:
                                                             items: {type: string}
                                                             type: array
+                                                            x-kubernetes-list-type: atomic
                                                         type: object
                                                       type: array
+                                                      x-kubernetes-list-type: atomic
                                                     matchLabels:
                                                       additionalProperties: {type: string}
                                                       type: object
                                                   type: object
+                                                  x-kubernetes-map-type: atomic
                                                 name: {type: string}
                                                 optional: {type: boolean}
-                                                path: {type: string}
+                                                path: {type: string, default: ''}
                                                 signerName: {type: string}
                                                 user: {format: int64, type: integer}
                                               type: object
@@ -1960,13 +2166,14 @@ spec:
                                                 items:
                                                   items:
                                                     properties:
-                                                      key: {type: string}
+                                                      key: {type: string, default: ''}
                                                       mode: {format: int32, type: integer}
-                                                      path: {type: string}
+                                                      path: {type: string, default: ''}
                                                       user: {format: int64, type: integer}
                                                     type: object
                                                   type: array
-                                                name: {type: string}
+                                                  x-kubernetes-list-type: atomic
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
                                             downwardAPI:
@@ -1977,19 +2184,22 @@ spec:
                                                       fieldRef:
                                                         properties:
                                                           apiVersion: {type: string}
-                                                          fieldPath: {type: string}
+                                                          fieldPath: {type: string, default: ''}
                                                         type: object
+                                                        x-kubernetes-map-type: atomic
                                                       mode: {format: int32, type: integer}
-                                                      path: {type: string}
+                                                      path: {type: string, default: ''}
                                                       resourceFieldRef:
                                                         properties:
                                                           containerName: {type: string}
                                                           divisor: {x-kubernetes-int-or-string: true}
-                                                          resource: {type: string}
+                                                          resource: {type: string, default: ''}
                                                         type: object
+                                                        x-kubernetes-map-type: atomic
                                                       user: {format: int64, type: integer}
                                                     type: object
                                                   type: array
+                                                  x-kubernetes-list-type: atomic
                                               type: object
                                             podCertificate:
                                               properties:
@@ -2009,64 +2219,69 @@ spec:
                                                 items:
                                                   items:
                                                     properties:
-                                                      key: {type: string}
+                                                      key: {type: string, default: ''}
                                                       mode: {format: int32, type: integer}
-                                                      path: {type: string}
+                                                      path: {type: string, default: ''}
                                                       user: {format: int64, type: integer}
                                                     type: object
                                                   type: array
-                                                name: {type: string}
+                                                  x-kubernetes-list-type: atomic
+                                                name: {type: string, default: ''}
                                                 optional: {type: boolean}
                                               type: object
                                             serviceAccountToken:
                                               properties:
                                                 audience: {type: string}
                                                 expirationSeconds: {format: int64, type: integer}
-                                                path: {type: string}
+                                                path: {type: string, default: ''}
                                                 user: {format: int64, type: integer}
                                               type: object
                                           type: object
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                     type: object
                                   quobyte:
                                     properties:
                                       group: {type: string}
                                       readOnly: {type: boolean}
-                                      registry: {type: string}
+                                      registry: {type: string, default: ''}
                                       tenant: {type: string}
                                       user: {type: string}
-                                      volume: {type: string}
+                                      volume: {type: string, default: ''}
                                     type: object
                                   rbd:
                                     properties:
                                       fsType: {type: string}
-                                      image: {type: string}
-                                      keyring: {type: string}
+                                      image: {type: string, default: ''}
+                                      keyring: {type: string, default: /etc/ceph/keyring}
                                       monitors:
                                         items: {type: string}
                                         type: array
-                                      pool: {type: string}
+                                        x-kubernetes-list-type: atomic
+                                      pool: {type: string, default: rbd}
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
-                                      user: {type: string}
+                                        x-kubernetes-map-type: atomic
+                                      user: {type: string, default: admin}
                                     type: object
                                   scaleIO:
                                     properties:
-                                      fsType: {type: string}
-                                      gateway: {type: string}
+                                      fsType: {type: string, default: xfs}
+                                      gateway: {type: string, default: ''}
                                       protectionDomain: {type: string}
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                       sslEnabled: {type: boolean}
-                                      storageMode: {type: string}
+                                      storageMode: {type: string, default: ThinProvisioned}
                                       storagePool: {type: string}
-                                      system: {type: string}
+                                      system: {type: string, default: ''}
                                       volumeName: {type: string}
                                     type: object
                                   secret:
@@ -2076,12 +2291,13 @@ spec:
                                       items:
                                         items:
                                           properties:
-                                            key: {type: string}
+                                            key: {type: string, default: ''}
                                             mode: {format: int32, type: integer}
-                                            path: {type: string}
+                                            path: {type: string, default: ''}
                                             user: {format: int64, type: integer}
                                           type: object
                                         type: array
+                                        x-kubernetes-list-type: atomic
                                       optional: {type: boolean}
                                       secretName: {type: string}
                                     type: object
@@ -2091,8 +2307,9 @@ spec:
                                       readOnly: {type: boolean}
                                       secretRef:
                                         properties:
-                                          name: {type: string}
+                                          name: {type: string, default: ''}
                                         type: object
+                                        x-kubernetes-map-type: atomic
                                       volumeName: {type: string}
                                       volumeNamespace: {type: string}
                                     type: object
@@ -2101,10 +2318,12 @@ spec:
                                       fsType: {type: string}
                                       storagePolicyID: {type: string}
                                       storagePolicyName: {type: string}
-                                      volumePath: {type: string}
+                                      volumePath: {type: string, default: ''}
                                     type: object
                                 type: object
                               type: array
+                              x-kubernetes-list-map-keys: [name]
+                              x-kubernetes-list-type: map
                           type: object
                         metadata:
                           properties:
@@ -2114,6 +2333,7 @@ spec:
                             finalizers:
                               items: {type: string}
                               type: array
+                              x-kubernetes-list-type: set
                             labels:
                               additionalProperties: {type: string}
                               type: object

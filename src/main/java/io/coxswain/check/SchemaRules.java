@@ -6,6 +6,7 @@ import io.coxswain.manifest.FieldPath;
 import io.coxswain.manifest.Manifests;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +29,8 @@ final class SchemaRules {
           "default",
           "description",
           "x-kubernetes-int-or-string",
+          "x-kubernetes-list-map-keys",
+          "x-kubernetes-list-type",
           "x-kubernetes-map-type",
           "x-kubernetes-preserve-unknown-fields",
           "x-kubernetes-validations");
@@ -50,6 +53,7 @@ final class SchemaRules {
       for (int index = 0; index < value.size(); index++) {
         check(value.get(index), schema.get("items"), FieldPath.item(path, index));
       }
+      checkUnique(value, schema, path);
     }
     for (JsonNode validation : schema.path("x-kubernetes-validations")) {
       if (!holds(Json.text(validation, "rule"), value)) {
@@ -72,6 +76,36 @@ final class SchemaRules {
       chosen |= choice.group(1).equals(value.asString(""));
     }
     return chosen;
+  }
+
+  /**
+   * The items of a set must differ, and those of a list that is a map must differ in their keys.
+   */
+  private void checkUnique(JsonNode list, JsonNode schema, String path) {
+    String listType = Json.text(schema, "x-kubernetes-list-type");
+    if (!listType.equals("set") && !listType.equals("map")) {
+      return;
+    }
+    List<String> keys =
+        schema.path("x-kubernetes-list-map-keys").valueStream().map(JsonNode::asString).toList();
+    JsonNode fields = schema.at("/items/properties");
+    Set<List<JsonNode>> seen = new HashSet<>();
+    for (int index = 0; index < list.size() && !problems.isFull(); index++) {
+      JsonNode item = list.get(index);
+      List<JsonNode> identity =
+          keys.isEmpty()
+              ? List.of(item)
+              : keys.stream()
+                  .map(key -> item.has(key) ? item.get(key) : fields.path(key).path("default"))
+                  .toList();
+      if (!seen.add(identity)) {
+        String at = FieldPath.item(path, index);
+        problems.add(
+            keys.isEmpty() ? at : FieldPath.field(at, keys.get(0)),
+            Words.quote(identity.get(0).asString("")) + " is used twice",
+            "remove one, or change it");
+      }
+    }
   }
 
   private void checkFields(ObjectNode object, JsonNode schema, String path) {

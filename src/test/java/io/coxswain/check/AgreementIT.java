@@ -126,6 +126,27 @@ class AgreementIT {
         .isIn(400, 422);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          env: [          | {name: RATE}                           | true
+          env: [          | {name: OTHER}                          | false
+          ports: [        | {containerPort: 6006}                  | true
+          ports: [        | {containerPort: 6006, protocol: UDP}   | false
+          volumeMounts: [ | {name: data, mountPath: /data}         | true
+          volumes: [      | {name: data}                           | true
+          """)
+  void aRepeatedKeyInAListIsRefusedByBoth(String list, String item, boolean refused) {
+    Manifest manifest = Examples.read(Examples.RICH.replace(list, list + item + ", ")).get(0);
+    String jobs = "/apis/kubeflow.org/v1/namespaces/default/tfjobs";
+
+    assertThat(check(manifest).findings().toString().contains("is used twice")).isEqualTo(refused);
+    assertThat(cluster.call("POST", jobs + DRY_RUN, manifest.asNewObject()).code())
+        .isEqualTo(refused ? 422 : 201);
+  }
+
   @Test
   void whatIsRenderedIsWhatTheOperatorMakes() {
     TestNamespace namespace = cluster.namespace();

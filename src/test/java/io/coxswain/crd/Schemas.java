@@ -117,6 +117,9 @@ final class Schemas {
       schema.withObjectProperty("properties").set("metadata", ofKubernetesType(ObjectMeta.class));
     }
     trim(schema);
+    if (type == PodTemplateSpec.class) {
+      PodTemplateMarkers.addTo(schema);
+    }
     return schema;
   }
 
