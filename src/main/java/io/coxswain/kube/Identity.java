@@ -69,8 +69,9 @@ final class Identity {
       return;
     }
     loading = true;
+    // An ordered task would hold up the context's other blocking tasks, whatever their thread.
     worker
-        .executeBlocking(() -> kubeconfig.reload(first, rejected))
+        .executeBlocking(() -> kubeconfig.reload(first, rejected), false)
         .onSuccess(this::adopt)
         .onFailure(this::keep)
         .onComplete(

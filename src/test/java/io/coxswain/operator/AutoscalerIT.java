@@ -2,6 +2,7 @@ package io.coxswain.operator;
 
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.EmbeddedOperator;
@@ -11,12 +12,19 @@ import io.coxswain.job.Scale;
 import io.coxswain.job.State;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
+import io.coxswain.testing.Patience;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -94,6 +102,44 @@ class AutoscalerIT {
     } finally {
       List.of(fresh, node + "-flaky")
           .forEach(name -> cluster.call("DELETE", "/api/v1/nodes/" + name, null));
+      cluster.delete(ns.core("pods"));
+    }
+  }
+
+  @Test
+  void aHungCredentialPluginStopsNeitherTheAutoscalerNorTheMetrics(@TempDir Path directory)
+      throws IOException {
+    String version = "client.authentication.k8s.io/v1";
+    ObjectNode user = json("{'exec': {'apiVersion': '%s', 'command': 'sh'}}", version);
+    // It answers once. After that it hangs for as long as the directory exists.
+    user.withArray("/exec/args")
+        .add("-c")
+        .add(
+            "mkdir \"$0/ran\" && exec echo \"$1\"; touch \"$0/hung\"; while [ -d \"$0\" ]; do sleep"
+                + " 1; done")
+        .add(directory.toString())
+        .add(
+            Json.write(
+                json("{'apiVersion': '%s', 'status': {'token': '%s'}}", version, cluster.token())));
+    try (FaultProxy proxy = new FaultProxy(cluster);
+        CoxswainProcess operator =
+            CoxswainProcess.run(
+                cluster.kubeconfig(proxy.address(), user), "--namespace=" + ns.name())) {
+      proxy.on("^PUT .*/leases/", 1, FaultProxy.Fault.answer(401, "Unauthorized"));
+      eventually(() -> assertThat(directory.resolve("hung")).exists());
+
+      submit("j", "trainer: {max-instance: 12, resources: {limits: {nvidia.com/gpu: 1}}}");
+      eventually(() -> assertThat(trainers()).hasSize(8));
+      URLConnection metrics =
+          URI.create("http://127.0.0.1:" + operator.httpPort() + "/metrics")
+              .toURL()
+              .openConnection();
+      metrics.setReadTimeout((int) Patience.LIMIT.toMillis());
+      try (InputStream text = metrics.getInputStream()) {
+        assertThat(text).asString(UTF_8).contains("coxswain_");
+      }
+      assertThat(operator.log()).as("the plugin still hangs").doesNotContain("did not end");
+    } finally {
       cluster.delete(ns.core("pods"));
     }
   }
