@@ -70,16 +70,18 @@ log:
 
 # What jobs get where they have no coxswain.io/ annotation of the same name.
 defaults:
-  # replica replaces one pod at a time; gang restarts all replicas together.
-  recovery: replica
+  # gang restarts all replicas together, replica replaces one pod at a time, and auto does what the job needs.
+  recovery: auto
+  # How long the other replicas get to end once those that decide success have succeeded.
+  finish-timeout: 10m
   # replace, or fail to treat an eviction or a lost node as a failure of the pod.
   on-disruption: replace
   # Exit codes below 128 that are retried under ExitCode, such as 1,42-44.
   retry-exit-codes: none
   # Exit codes of 128 or more that fail the job under ExitCode.
   fatal-exit-codes: none
-  # How long a node may be down before its pods are deleted by force and replaced.
-  lost-node-timeout: 5m
+  # How long a node may be down before its pods are deleted by force; or auto, to do that only when it is safe.
+  lost-node-timeout: auto
   # Fails a job unless each replica has run within this time.
   start-timeout: never
   # Restarts a job when none of its pods has logged a line for this long.
@@ -96,8 +98,8 @@ defaults:
 namespaces: {}
 
 gc:
-  # Which pods go when a job that sets no cleanPodPolicy ends: None, Running or All.
-  clean-pod-policy: None
+  # For a job that ends and sets no cleanPodPolicy: None, Running, All, or Stop to stop its running pods and keep them.
+  clean-pod-policy: Stop
   # How long a job that succeeded is kept, if it sets no ttlSecondsAfterFinished.
   ttl-after-success: never
   # How long a job that failed is kept, if it sets no ttlSecondsAfterFinished.

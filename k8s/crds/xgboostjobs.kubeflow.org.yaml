@@ -2434,9 +2434,20 @@ spec:
                   replacements: {description: 'Replacements and gang restarts, charged or not.', type: integer, format: int32}
                   containerRestarts: {description: Restarts in place of containers whose pods are done with., type: integer, format: int32}
                   evictions: {description: Evictions for node pressure that cost no retry., type: integer, format: int32}
+                  rejections: {description: 'Pods that a kubelet turned away or lost in a reboot, and that cost no retry.', type: integer, format: int32}
                   started: {description: 'The job has run, or has had a pod for every replica.', type: boolean}
                   released: {description: 'The job could not start, so its live pods go whatever cleanPodPolicy says.', type: boolean}
+                  stopped: {description: 'A deadline or a stall ended the job, so its live pods are stopped even under None.', type: boolean}
                   service: {description: 'The coxswain.io/service setting, fixed when the job starts.', type: string}
+                  recovery:
+                    description: Which roles restart together, fixed when the job starts.
+                    type: object
+                    properties:
+                      gang:
+                        description: The roles whose loss restarts the whole job. The others restart alone.
+                        type: array
+                        items: {type: string}
+                      source: {description: 'What chose them: auto, setting, or adopted for a job that was found running.', type: string}
                   attempt:
                     description: The present attempt. A gang restart or a suspension begins the next.
                     type: object
@@ -2461,7 +2472,7 @@ spec:
                         type: object
                         additionalProperties: {type: string}
                       replaced:
-                        description: Replicas that have had more than one pod.
+                        description: Replicas that have had more than one pod, or were restarted in place.
                         type: object
                         additionalProperties:
                           type: object
@@ -2473,6 +2484,8 @@ spec:
                               properties:
                                 streak: {description: Restarts in a row., type: integer, format: int32}
                                 until: {type: string, format: date-time}
+                            quickFailures: {description: 'Failures in a row, each within ten minutes of its start.', type: integer, format: int32}
+                            exitsSeen: {description: How many container exits of the present pod that count has considered., type: integer, format: int32}
                       delay:
                         description: Set if the attempt follows a gang restart.
                         type: object
@@ -2490,6 +2503,8 @@ spec:
                           node: {type: string}
                           cause: {type: string}
                           retryable: {type: boolean}
+                      quickFailures: {description: 'Failures of the gang in a row, each within ten minutes of its start.', type: integer, format: int32}
+                      decidedAt: {description: When the replicas that decide success succeeded., type: string, format: date-time}
                   history:
                     description: The last ten restarts, oldest first.
                     type: array
@@ -2506,6 +2521,11 @@ spec:
                     description: Since when the nodes that the job's pods name have not existed.
                     type: object
                     additionalProperties: {type: string, format: date-time}
+                  peersStoppedAt: {description: Since when the gang has run nowhere but on lost nodes., type: string, format: date-time}
+                  awaitedNodes:
+                    description: Lost nodes that the job waits for until somebody confirms that they are off. At most ten.
+                    type: array
+                    items: {type: string}
                   warnings:
                     description: Faults in the manifest that do not stop the job.
                     type: array

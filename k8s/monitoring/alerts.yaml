@@ -53,12 +53,19 @@ spec:
           annotations:
             summary: In {{ $labels.job_namespace }}, some {{ $labels.framework }} job has been Restarting for 30 minutes
             description: Its other pods may hold GPUs meanwhile. The job's status says what it waits for.
+        - alert: TrainingJobAwaitsLostNode
+          expr: max by (job_namespace, framework) (coxswain_jobs_awaiting_lost_node) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: In {{ $labels.job_namespace }}, some {{ $labels.framework }} job waits for a lost node
+            description: Its process may still be training there, so it is not replaced. Turn the machine off, then run the command in the job's status.
         - alert: TrainingJobsRestartingOften
           expr: sum by (job_namespace, framework) (increase(training_operator_jobs_restarted_total[1h])) > 20
           labels: {severity: warning}
           annotations:
             summary: In {{ $labels.job_namespace }}, {{ $labels.framework }} jobs had over 20 restarts in an hour
-            description: Look for a bad node or a job with no backoffLimit. Each job's status lists its last ten restarts.
+            description: Look for a bad node or a job with a high backoffLimit. Each job's status lists its last ten restarts.
         - alert: TrainingJobStalled
           expr: sum by (framework) (increase(coxswain_job_restarts_total{cause="stall"}[30m])) > 0
           labels: {severity: info}

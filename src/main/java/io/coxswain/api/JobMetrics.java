@@ -79,16 +79,21 @@ final class JobMetrics {
   void survey(Stream<Job> jobs) {
     Instant now = clock.instant();
     Map<NamespaceMeters, Map<State, Integer>> counts = new HashMap<>();
+    Map<NamespaceMeters, Integer> awaitingNode = new HashMap<>();
     jobs.forEach(
-        job ->
-            counts
-                .computeIfAbsent(kindOf(job).namespaceOf(job), unused -> new EnumMap<>(State.class))
-                .merge(job.status().state(), 1, Integer::sum));
+        job -> {
+          NamespaceMeters namespace = kindOf(job).namespaceOf(job);
+          counts.computeIfAbsent(namespace, unused -> new EnumMap<>(State.class)).merge(job.status().state(), 1, Integer::sum);
+          if (!job.status().ledger().awaitedNodes().isEmpty()) {
+            awaitingNode.merge(namespace, 1, Integer::sum);
+          }
+        });
     for (KindMeters kind : kinds.values()) {
       for (var each = kind.namespaces.values().iterator(); each.hasNext(); ) {
         NamespaceMeters namespace = each.next();
         namespace.byState = counts.getOrDefault(namespace, Map.of());
-        if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(LINGER))) {
+namespace.awaitingNode = awaitingNode.getOrDefault(namespace, 0);
+if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(LINGER))) {
           namespace.meters.forEach(registry::remove);
           each.remove();
         }
@@ -148,6 +153,8 @@ final class JobMetrics {
     /** Replaced whole, since the thread that writes a scrape reads it. */
     volatile Map<State, Integer> byState = Map.of();
 
+volatile int awaitingNode;
+
     NamespaceMeters(String namespace, String framework) {
       created = Metric.CREATED.counter(registry, namespace, framework);
       succeeded = Metric.SUCCEEDED.counter(registry, namespace, framework);
@@ -155,6 +162,7 @@ final class JobMetrics {
       restarted = Metric.RESTARTED.counter(registry, namespace, framework);
       deleted = Metric.DELETED.counter(registry, namespace, framework);
       Collections.addAll(meters, created, succeeded, failed, restarted, deleted);
+meters.add(Metric.AWAITING_NODE.gauge(registry, () -> awaitingNode, namespace, framework));
       for (State state : State.values()) {
         meters.add(
             Metric.JOBS.gauge(

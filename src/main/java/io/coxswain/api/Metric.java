@@ -44,6 +44,11 @@ public enum Metric {
       "coxswain_jobs",
       "Jobs that exist, whichever replica serves them",
       "job_namespace framework state"),
+  AWAITING_NODE(
+      Type.GAUGE,
+      "coxswain_jobs_awaiting_lost_node",
+      "Jobs that wait until somebody confirms that a lost node is off",
+      "job_namespace framework"),
   RESTARTS(Type.COUNTER, "coxswain_job_restarts_total", "Restarts, by cause", "framework cause"),
   TIME_TO_START(
       Type.HISTOGRAM,

@@ -6,7 +6,7 @@ import io.coxswain.manifest.Manifest;
 import java.util.Locale;
 
 /**
- * Something wrong with an object.
+ * Something wrong with an object, or worth knowing about it.
  *
  * @param field empty if it is about the whole object
  * @param text the fault and its remedy
@@ -16,8 +16,7 @@ public record Finding(Manifest manifest, Severity severity, String field, String
   /** An error would get the object refused, or its job failed or stuck. */
   public enum Severity {
     ERROR,
-    WARNING
-  }
+    WARNING, NOTE }
 
   static Finding error(Manifest manifest, Problem problem) {
     return new Finding(
@@ -26,6 +25,10 @@ public record Finding(Manifest manifest, Severity severity, String field, String
 
   static Finding warning(Manifest manifest, String field, String text) {
     return new Finding(manifest, Severity.WARNING, field, text);
+  }
+
+  public static Finding note(Manifest manifest, String text) {
+    return new Finding(manifest, Severity.NOTE, "", text);
   }
 
   public boolean isError() {

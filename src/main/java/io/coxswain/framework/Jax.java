@@ -4,6 +4,7 @@ import static io.coxswain.framework.Roles.WORKER;
 
 import io.coxswain.job.Kind;
 import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.RoleRules;
 import io.coxswain.job.Schema;
 import io.coxswain.job.Workload;
 import java.util.List;
@@ -47,7 +48,7 @@ final class Jax implements Framework {
     return Workload.of(
         roles.all(),
         roles.decider("Worker"),
-        Workload.Success.ALL,
+        Workload.Success.ALL, RoleRules.synchronous(roles.all()),
         (replica, pod) ->
             pod.env("PYTHONUNBUFFERED", 1)
                 .env("COORDINATOR_PORT", roles.port(WORKER))

@@ -9,6 +9,7 @@ import io.coxswain.job.Durations;
 import io.coxswain.job.Job;
 import io.coxswain.job.JobId;
 import io.coxswain.job.Json;
+import io.coxswain.job.RecoveryChoice;
 import io.coxswain.job.Role;
 import io.coxswain.job.RunPolicy;
 import io.coxswain.job.Scheduling;
@@ -57,8 +58,7 @@ public final class JobReader {
         new Spec(
             workload,
             runPolicy,
-            job.settings(),
-            scheduling,
+            job.settings(), RecoveryChoice.of(job.settings(), workload, status, List.of()), scheduling,
             framework.scaledField().isPresent(),
             job.problems(),
             job.warnings()),
@@ -105,7 +105,7 @@ public final class JobReader {
           List.of(job.defaults().retention().cleanPodPolicy(), traits.cleanPodPolicy()));
     }
     String field = inPolicy ? "spec.runPolicy.cleanPodPolicy" : "spec.cleanPodPolicy";
-    return job.choose(field, text, List.of(CleanPodPolicy.values()), CleanPodPolicy.NONE);
+    return job.choose(field, text, CleanPodPolicy.IN_MANIFESTS, CleanPodPolicy.NONE);
   }
 
   private static @Nullable Scheduling scheduling(

@@ -7,6 +7,7 @@ import io.coxswain.job.Kind;
 import io.coxswain.job.PodDraft;
 import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.RoleRules;
 import io.coxswain.job.Schema;
 import io.coxswain.job.Workload;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.MetricSpec;
@@ -58,8 +59,8 @@ final class Paddle implements Framework {
   public Workload describe(Submission job) {
     Roles roles = CONVENTIONS.read(job, job.spec(Model.class).paddleReplicaSpecs());
     String host = roles.decider("Master", "Worker");
-    return Workload.of(
-        roles.all(), host, Workload.Success.ALL, (replica, pod) -> wire(roles, host, replica, pod));
+    RoleRules rules = roles.has(MASTER) ? RoleRules.parameterServers(roles.all(), MASTER) : RoleRules.synchronous(roles.all());
+    return Workload.of(roles.all(), host, Workload.Success.ALL, rules, (replica, pod) -> wire(roles, host, replica, pod));
   }
 
   private static void wire(Roles roles, String host, Replica replica, PodDraft pod) {

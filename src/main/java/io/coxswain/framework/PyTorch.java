@@ -11,6 +11,7 @@ import io.coxswain.job.Kind;
 import io.coxswain.job.PodDraft;
 import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.RoleRules;
 import io.coxswain.job.Schema;
 import io.coxswain.job.Setting;
 import io.coxswain.job.Workload;
@@ -108,10 +109,8 @@ public final class PyTorch implements Framework {
     validate(job, spec, roles);
     ElasticPolicy elastic = spec.elasticPolicy();
     Success success = elastic != null && !roles.has(MASTER) ? Success.ANY : Success.ALL;
-    return Workload.of(
-            roles.all(),
-            roles.decider("Master", "Worker"),
-            success,
+    boolean sizeCanVary = elastic != null && least(elastic, roles) < most(elastic, roles);
+    return Workload.of(roles.all(), roles.decider("Master", "Worker"), success, sizeCanVary ? RoleRules.elastic(roles.all()) : RoleRules.synchronous(roles.all()),
             (replica, pod) -> wire(spec, roles, replica, pod))
         .withAutoscaler(
             elastic == null || elastic.metrics().isEmpty()

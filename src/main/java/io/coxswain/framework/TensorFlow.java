@@ -8,12 +8,14 @@ import io.coxswain.job.Kind;
 import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.Role;
+import io.coxswain.job.RoleRules;
 import io.coxswain.job.Schema;
 import io.coxswain.job.Words;
 import io.coxswain.job.Workload;
 import io.coxswain.job.Workload.Success;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -21,7 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** TFJob: replicas learn about each other from {@code TF_CONFIG}. */
 final class TensorFlow implements Framework {
   private static final String PS = "ps";
-  private static final String ALL_WORKERS = "AllWorkers";
+  private static final Set<String> TRAINING = Set.of("chief", MASTER, PS, WORKER);
+ private static final String ALL_WORKERS = "AllWorkers";
   private static final Conventions CONVENTIONS =
       new Conventions(
           "tfReplicaSpecs",
@@ -66,29 +69,32 @@ final class TensorFlow implements Framework {
     String decider = roles.decider("Chief", "Master", "Worker");
     Success success =
         waitsForAllWorkers(job, spec) || !decider.equals(WORKER) ? Success.ALL : Success.FIRST;
-    if (!spec.enableDynamicWorker()) {
-      return Workload.of(roles.all(), decider, success, wiring(roles, denseConfig(job, roles)));
+    RoleRules rules = rules(spec, roles).withEvaluator("evaluator");
+ if (!spec.enableDynamicWorker()) { return Workload.of(roles.all(), decider, success, rules, wiring(roles, denseConfig(job, roles)));
     }
     List<Role> dynamic =
         roles.all().stream()
             .map(role -> role.key().equals(WORKER) ? role.withStake(Role.Stake.EXPENDABLE) : role)
             .toList();
     return Workload.of(
-        dynamic, decider, success, wiring(roles, replica -> sparseConfig(job, roles, replica)));
+        dynamic, decider, success, rules, wiring(roles, replica -> sparseConfig(job, roles, replica)));
   }
 
-  private static boolean waitsForAllWorkers(Submission job, Model spec) {
-    boolean all = spec.successPolicy().equalsIgnoreCase(ALL_WORKERS);
-    if (!all && !spec.successPolicy().isEmpty()) {
-      job.warn(
-          "UnknownSuccessPolicy",
-          "spec.successPolicy "
-              + Words.quote(spec.successPolicy())
-              + " is ignored; use "
-              + ALL_WORKERS
-              + " or leave it out");
+  private static RoleRules rules(Model spec, Roles roles) {
+    List<Role> training = roles.all().stream().filter(role -> TRAINING.contains(role.key())).toList();
+    if (roles.has(PS)) {
+      return RoleRules.parameterServers(training, PS);
     }
-    return all;
+    return spec.enableDynamicWorker() ? RoleRules.elastic(training) : RoleRules.synchronous(training);
+  }
+
+  /** A running job with an unknown policy also waits for all, which cannot end it too early. */
+  private static boolean waitsForAllWorkers(Submission job, Model spec) {
+    String policy = spec.successPolicy();
+    if (!policy.isEmpty() && !policy.equalsIgnoreCase(ALL_WORKERS)) {
+      job.refuse("spec.successPolicy", Words.quote(policy) + " is not known", "use " + ALL_WORKERS + ", or leave it out");
+    }
+    return !policy.isEmpty();
   }
 
   /** A lone replica gets no {@code TF_CONFIG}, so that TensorFlow starts no server. */

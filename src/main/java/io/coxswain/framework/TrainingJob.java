@@ -6,6 +6,7 @@ import io.coxswain.job.Kind;
 import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.Role;
+import io.coxswain.job.RoleRules;
 import io.coxswain.job.Template;
 import io.coxswain.job.Traits;
 import io.coxswain.job.Words;
@@ -90,7 +91,7 @@ public final class TrainingJob implements Framework {
     return new Workload(
         List.copyOf(roles),
         TRAINER,
-        tolerant ? Success.ANY_THEN_IDLE : Success.ALL,
+        tolerant ? Success.ANY_THEN_IDLE : Success.ALL, RoleRules.selfRestoring(roles),
         (replica, pod) -> {},
         List.of(MASTER, PSERVER, TRAINER),
         false,

@@ -8,6 +8,7 @@ import io.coxswain.job.Kind;
 import io.coxswain.job.PodDraft;
 import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.RoleRules;
 import io.coxswain.job.Schema;
 import io.coxswain.job.Workload;
 import java.util.List;
@@ -51,7 +52,7 @@ final class XGBoost implements Framework {
     return Workload.of(
         roles.all(),
         roles.decider("Master"),
-        Workload.Success.ALL,
+        Workload.Success.ALL, RoleRules.synchronous(roles.all()),
         (replica, pod) -> wire(roles, workers, replica, pod));
   }
 

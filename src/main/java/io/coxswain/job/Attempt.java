@@ -15,11 +15,13 @@ public record Attempt(
     @Schema("Every replica has run, which disarms start-timeout.") boolean underWay,
     @Schema("Replicas that are done, and never run again.") Roster succeeded,
     @Schema("Replicas that failed and are not being replaced.") Roster failed,
-    @Schema("Replicas that have had more than one pod.") Map<String, Lineage> replaced,
+    @Schema("Replicas that have had more than one pod, or were restarted in place.") Map<String, Lineage> replaced,
     @Schema("Set if the attempt follows a gang restart.") @Nullable Delay delay,
     @Schema("That restart cost a retry, which a disruption may yet give back.") boolean refundable,
     @Schema("A failure that will end the gang, unless a disruption explains it.")
-        @Nullable Held held) {
+        @Nullable Held held,
+    @Schema("Failures of the gang in a row, each within ten minutes of its start.") int quickFailures,
+    @Schema("When the replicas that decide success succeeded.") @Nullable Instant decidedAt) {
 
   public static final Attempt FIRST =
       new Attempt(
@@ -32,8 +34,7 @@ public record Attempt(
           Roster.EMPTY,
           Map.of(),
           null,
-          false,
-          null);
+          false, null, 0, null);
 
   public Attempt {
     launched = requireNonNullElse(launched, Roster.EMPTY);
@@ -45,7 +46,12 @@ public record Attempt(
   /** The succession of one replica's pods. */
   public record Lineage(
       @Schema("Pods of a lower generation are done with.") int generation,
-      @Schema("Set if the last pod failed or was disrupted.") @Nullable Delay delay) {}
+      @Schema("Set if the last pod failed or was disrupted.") @Nullable Delay delay,
+      @Schema("Failures in a row, each within ten minutes of its start.") int quickFailures,
+      @Schema("How many container exits of the present pod that count has considered.") int exitsSeen) {
+
+    public static final Lineage FIRST = new Lineage(0, null, 0, 0);
+  }
 
   /** The wait before a replacement. */
   public record Delay(@Schema("Restarts in a row.") int streak, Instant until) {}

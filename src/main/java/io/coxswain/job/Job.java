@@ -1,6 +1,7 @@
 package io.coxswain.job;
 
 import java.time.Instant;
+import java.util.List;
 
 /**
  * A job of any kind, as the API server last showed it.
@@ -29,8 +30,14 @@ public record Job(
     return spec.settings().get(setting);
   }
 
+  /** Whether the loss of some replica restarts the whole job. */
   public boolean isGang() {
-    return setting(Setting.RECOVERY) == Setting.Recovery.GANG;
+    return !spec.recovery().gang().isEmpty();
+  }
+
+  /** Whether the loss of this replica restarts the whole job. */
+  public boolean isInGang(Replica replica) {
+    return spec.recovery().includes(replica);
   }
 
   public boolean sharesService() {
@@ -52,5 +59,11 @@ public record Job(
 
   public Job withStatus(Status saved, long savedVersion) {
     return new Job(id, savedVersion, generation, created, deleting, spec, saved);
+  }
+
+  /** Pods are created before the status is written, so they may be all that shows how a job began. */
+  public Job withRecoveryOf(List<Pod> pods) {
+    RecoveryChoice choice = RecoveryChoice.of(spec.settings(), workload(), status, pods);
+    return new Job(id, version, generation, created, deleting, spec.withRecovery(choice), status);
   }
 }

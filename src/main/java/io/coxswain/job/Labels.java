@@ -13,6 +13,9 @@ public final class Labels {
   /** Holds a pod's {@link Incarnation}. */
   public static final String INCARNATION = "coxswain.io/incarnation";
 
+  /** Marks a pod that was created as a member of a gang. */
+  public static final String GANG_MEMBER = "coxswain.io/gang-member";
+
   /** Holds a digest of the spec that an accessory was last given. */
   public static final String DIGEST = "coxswain.io/digest";
 

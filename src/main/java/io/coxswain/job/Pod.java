@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  * What the operator needs to know of a pod.
  *
  * @param node empty until it is scheduled
+ * @param gangMember it was created as a member of a gang
+ * @param stopRequested its kubelet has been told to stop it and keep it
  * @param gone it no longer exists, and this is the last that was seen of it
  */
 public record Pod(
@@ -17,19 +19,27 @@ public record Pod(
     Incarnation incarnation,
     Instant created,
     String node,
-    RestartPolicy restartPolicy,
-    PodState state,
+    RestartPolicy restartPolicy, boolean gangMember, boolean stopRequested, PodState state,
     @Nullable Deletion deletion,
     boolean gone)
     implements Child {
 
+  /** The shortest {@code activeDeadlineSeconds} that a pod can have. Setting it stops the pod. */
+  public static final int STOP_DEADLINE_SECONDS = 1;
+
   /**
    * A request to delete a pod, as first seen: the kubelet's last delete rewrites the timestamp.
    *
-   * @param graceful the pod was given time to stop, so the API server took it to be live
+   * @param deadline when its grace period ends
    * @param interrupted how the pod stood at that moment, if the operator was watching
    */
-  public record Deletion(Instant requested, boolean graceful, @Nullable PodState interrupted) {}
+  public record Deletion(Instant requested, Instant deadline, @Nullable PodState interrupted) {
+
+    /** Whether the pod was given time to stop, which shows that the API server took it to be live. */
+    public boolean graceful() {
+      return deadline.isAfter(requested);
+    }
+  }
 
   @Override
   public ChildKind kind() {
@@ -50,7 +60,7 @@ public record Pod(
   public Pod witnessed() {
     return deletion == null
         ? this
-        : changed(new Deletion(deletion.requested(), deletion.graceful(), state), gone);
+        : changed(new Deletion(deletion.requested(), deletion.deadline(), state), gone);
   }
 
   public Pod departed() {
@@ -66,9 +76,7 @@ public record Pod(
         incarnation,
         created,
         node,
-        restartPolicy,
-        state,
-        newDeletion,
+        restartPolicy, gangMember, stopRequested, state, newDeletion,
         isGone);
   }
 }

@@ -44,8 +44,22 @@ public record PodState(
     }
   }
 
-  /** How a container's process ended. */
-  public record Termination(int code, String reason, String lastWords, @Nullable Instant time) {}
+  /**
+   * How a container's process ended.
+   *
+   * @param lastWords its termination message, which can be the end of its log
+   */
+  public record Termination(int code, String reason, String lastWords, @Nullable Instant started, @Nullable Instant time) {
+
+    /** When a child of a shell runs out of memory, the shell may still exit with 0. */
+    public int effectiveCode() {
+      return code == 0 && reason.equals("OOMKilled") ? 137 : code;
+    }
+
+    public boolean failed() {
+      return effectiveCode() != 0;
+    }
+  }
 
   /**
    * A container's status.

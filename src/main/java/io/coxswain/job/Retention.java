@@ -20,7 +20,7 @@ public record Retention(
 
   public static final Retention KEEP_ALL =
       new Retention(
-          CleanPodPolicy.NONE,
+          CleanPodPolicy.STOP,
           Durations.NEVER,
           Durations.NEVER,
           Durations.NEVER,

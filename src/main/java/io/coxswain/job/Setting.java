@@ -18,15 +18,18 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
   public static final String PREFIX = "coxswain.io/";
 
   public static final Setting<Recovery> RECOVERY =
-      new Setting<>("recovery", "replica", oneOf(Recovery.values()));
+      new Setting<>("recovery", "auto", oneOf(Recovery.values()));
+  public static final Setting<Duration> FINISH_TIMEOUT =
+      new Setting<>("finish-timeout", "10m", Durations::parse);
   public static final Setting<OnDisruption> ON_DISRUPTION =
       new Setting<>("on-disruption", "replace", oneOf(OnDisruption.values()));
   public static final Setting<Ranges> RETRY_EXIT_CODES =
       new Setting<>("retry-exit-codes", "none", Setting::exitCodes);
   public static final Setting<Ranges> FATAL_EXIT_CODES =
       new Setting<>("fatal-exit-codes", "none", Setting::exitCodes);
-  public static final Setting<Duration> LOST_NODE_TIMEOUT =
-      new Setting<>("lost-node-timeout", "5m", Durations::parse);
+  /** Empty for {@code auto}. */
+  public static final Setting<Optional<Duration>> LOST_NODE_TIMEOUT =
+      new Setting<>("lost-node-timeout", "auto", Setting::durationOrAuto);
   public static final Setting<Duration> START_TIMEOUT =
       new Setting<>("start-timeout", "never", Setting::timeout);
   public static final Setting<Duration> STALL_TIMEOUT =
@@ -38,8 +41,7 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
 
   public static final List<Setting<?>> ALL =
       List.of(
-          RECOVERY,
-          ON_DISRUPTION,
+          RECOVERY, FINISH_TIMEOUT, ON_DISRUPTION,
           RETRY_EXIT_CODES,
           FATAL_EXIT_CODES,
           LOST_NODE_TIMEOUT,
@@ -50,8 +52,7 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
 
   private static final Pattern ROLE = Pattern.compile("[a-z0-9-]+");
 
-  public enum Recovery {
-    REPLICA,
+  public enum Recovery { AUTO, REPLICA,
     GANG
   }
 
@@ -97,6 +98,14 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
       throw new IllegalArgumentException("write at least 1s, or never to turn it off");
     }
     return timeout;
+  }
+
+  private static Optional<Duration> durationOrAuto(String text) {
+    try {
+      return text.equalsIgnoreCase("auto") ? Optional.empty() : Optional.of(Durations.parse(text));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(e.getMessage() + ", or auto", e);
+    }
   }
 
   private static List<String> roles(String text) {

@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
 public record Spec(
     Workload workload,
     RunPolicy runPolicy,
-    Settings settings,
+    Settings settings, RecoveryChoice recovery,
     @Nullable Scheduling scheduling,
     boolean scalable,
     List<Problem> problems,
-    List<Notice> warnings) {}
+    List<Notice> warnings) {
+
+  Spec withRecovery(RecoveryChoice other) {
+    return new Spec(workload, runPolicy, settings, other, scheduling, scalable, problems, warnings);
+  }
+}

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 public final class Words {
   private static final Pattern BLANKS =
       Pattern.compile("(?:\\e\\[[0-9;]*+[A-Za-z]|[\\p{Cc}\\p{Cf}\\p{Z}])++");
+  private static final int NAMES_SHOWN = 5;
   private static final String CUT = "...";
 
   private Words() {}
@@ -47,6 +48,12 @@ public final class Words {
   /** Counts like {@code 1 pod} and {@code 2 pods}. */
   public static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** The first few of some names, such as {@code a, b, c, d, e and 7 more}. */
+  public static String some(List<String> names) {
+    String shown = String.join(", ", names.subList(0, Math.min(names.size(), NAMES_SHOWN)));
+    return names.size() > NAMES_SHOWN ? shown + " and " + (names.size() - NAMES_SHOWN) + " more" : shown;
   }
 
   /** A user's value, fit to stand in a message. */
@@ -102,4 +109,6 @@ public final class Words {
     }
     return row[other.length()];
   }
+
+
 }

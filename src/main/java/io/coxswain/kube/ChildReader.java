@@ -35,7 +35,7 @@ public final class ChildReader {
                           "deletionTimestamp",
                           "deletionGracePeriodSeconds")
                       .map(field -> "metadata." + field),
-                  Stream.of("spec.nodeName", "spec.restartPolicy", "spec.queue"),
+                  Stream.of("spec.nodeName", "spec.restartPolicy", "spec.activeDeadlineSeconds", "spec.queue"),
                   PodStates.FIELDS.stream().map(field -> "status." + field))
               .flatMap(Function.identity())
               .toArray(String[]::new));
@@ -107,6 +107,8 @@ public final class ChildReader {
             Json.text(pod.path("spec"), "nodeName").intern(),
             Words.match(Json.text(pod.path("spec"), "restartPolicy"), RestartPolicy.IN_MANIFESTS)
                 .orElse(RestartPolicy.NEVER),
+            metadata.path("annotations").has(Labels.GANG_MEMBER),
+            pod.path("spec").path("activeDeadlineSeconds").asLong(0) == Pod.STOP_DEADLINE_SECONDS,
             PodStates.read(pod.path("status")),
             deletion(metadata),
             false));
@@ -118,7 +120,7 @@ public final class ChildReader {
     long grace = metadata.path("deletionGracePeriodSeconds").asLong(0);
     return deadline == null
         ? null
-        : new Pod.Deletion(deadline.minusSeconds(grace), grace > 0, null);
+        : new Pod.Deletion(deadline.minusSeconds(grace), deadline, null);
   }
 
   private static Accessory accessory(ChildKind kind, JsonNode object, String owner) {

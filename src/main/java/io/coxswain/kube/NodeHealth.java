@@ -8,6 +8,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -19,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 public final class NodeHealth implements Sink {
   public static final Fields FIELDS =
       Fields.of(
-          "status.conditions.type",
+          "spec.taints.key", "status.conditions.type",
           "status.conditions.status",
           "status.conditions.lastTransitionTime");
 
@@ -30,7 +31,8 @@ public final class NodeHealth implements Sink {
   private final Consumer<String> changed;
   private final Map<String, String> namesByUid = new HashMap<>();
   private final Map<String, Instant> down = new HashMap<>();
-  private boolean watched;
+  private final Set<String> outOfService = new HashSet<>();
+ private boolean watched;
   private @Nullable Nodes view;
 
   /** The consumer hears the name of each node that comes, goes, fails or recovers. */
@@ -43,7 +45,7 @@ public final class NodeHealth implements Sink {
     if (view == null) {
       view =
           watched
-              ? new Nodes(true, Set.copyOf(namesByUid.values()), Map.copyOf(down))
+              ? new Nodes(true, Set.copyOf(namesByUid.values()), Map.copyOf(down), Set.copyOf(outOfService))
               : Nodes.UNKNOWN;
     }
     return view;
@@ -55,7 +57,8 @@ public final class NodeHealth implements Sink {
     Instant before = down.get(name);
     Instant since = downSince(node, before);
     boolean isNew = namesByUid.put(Resources.uidOf(node), name) == null;
-    if (isNew || !Objects.equals(before, since)) {
+    boolean taintChanged = isOutOfService(node) ? outOfService.add(name) : outOfService.remove(name);
+    if (isNew || taintChanged || !Objects.equals(before, since)) {
       down.compute(name, (unused, old) -> since);
       noteChange(name);
     }
@@ -76,6 +79,7 @@ public final class NodeHealth implements Sink {
                     && !node.getKey().equals(name)
                     && node.getValue().plus(DELETED_KEPT).isBefore(now));
     down.putIfAbsent(name, now);
+ outOfService.remove(name);
     noteChange(name);
   }
 
@@ -97,6 +101,10 @@ public final class NodeHealth implements Sink {
       }
     }
     return null;
+  }
+
+  private static boolean isOutOfService(JsonNode node) {
+    return node.at("/spec/taints").valueStream().anyMatch(taint -> Json.text(taint, "key").equals(Nodes.OUT_OF_SERVICE));
   }
 
   private void noteChange(String name) {

@@ -96,7 +96,7 @@ final class PodStates {
         ended.path("exitCode").asInt(0),
         reason(ended),
         Words.tail(Json.text(ended, "message"), LONGEST_TEXT),
-        time(ended, "finishedAt"));
+        time(ended, "startedAt"), time(ended, "finishedAt"));
   }
 
   private static String reason(JsonNode source) {

@@ -3,6 +3,7 @@ package io.coxswain.operator;
 import io.coxswain.job.JobId;
 import io.coxswain.job.Json;
 import io.coxswain.job.Notice;
+import io.coxswain.job.Pod;
 import io.coxswain.kube.Backoff;
 import io.coxswain.kube.Reply;
 import io.coxswain.kube.Request;
@@ -20,6 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Deletes and updates one job's children, and asks for nothing twice while the cache lags. */
 final class Amender {
@@ -113,6 +115,11 @@ final class Amender {
     if (action instanceof Action.Update update) {
       return Request.patch(path, patch(update)).metadataOnly();
     }
+    if (action instanceof Action.Stop stop) {
+      ArrayNode patch = patchFor(stop.uid());
+      add(patch, "/spec/activeDeadlineSeconds").put("value", Pod.STOP_DEADLINE_SECONDS);
+      return Request.patch(path, patch).metadataOnly();
+    }
     Action.Delete delete = (Action.Delete) action;
     return Request.delete(
             path,
@@ -126,19 +133,21 @@ final class Amender {
   }
 
   private static JsonNode patch(Action.Update update) {
-    ArrayNode operations = Json.MAPPER.createArrayNode();
-    operations
-        .addObject()
-        .put("op", "test")
-        .put("path", "/metadata/uid")
-        .put("value", update.uid());
+    ArrayNode patch = patchFor(update.uid());
     for (String path : List.of("/spec", "/metadata/annotations")) {
-      operations
-          .addObject()
-          .put("op", "add")
-          .put("path", path)
-          .set("value", update.manifest().at(path));
+      add(patch, path).set("value", update.manifest().at(path));
     }
-    return operations;
+    return patch;
+  }
+
+  /** Begins a JSON patch that fails if the name has passed to another object. */
+  private static ArrayNode patchFor(String uid) {
+    ArrayNode patch = Json.MAPPER.createArrayNode();
+    patch.addObject().put("op", "test").put("path", "/metadata/uid").put("value", uid);
+    return patch;
+  }
+
+  private static ObjectNode add(ArrayNode patch, String path) {
+    return patch.addObject().put("op", "add").put("path", path);
   }
 }

@@ -153,7 +153,7 @@ final class Preflight {
     for (ChildKind child : options.childKinds()) {
       needed.addAll(
           Permission.to(child.kind(), namespace, "get", "list", "watch", "create", "delete"));
-      if (child != ChildKind.POD && child != ChildKind.SERVICE) {
+      if (child != ChildKind.SERVICE) {
         needed.addAll(Permission.to(child.kind(), namespace, "patch"));
       }
     }

@@ -20,6 +20,14 @@ public sealed interface Action {
   /** Gives an accessory the spec and annotations of a manifest. */
   record Update(ChildKind kind, String name, String uid, ObjectNode manifest) implements Action {}
 
+  /** Has the kubelet stop a pod's containers. The pod stays, and so do its logs. */
+  record Stop(String name, String uid) implements Action {
+    @Override
+    public ChildKind kind() {
+      return ChildKind.POD;
+    }
+  }
+
   /** A forced delete does not wait for the kubelet to confirm that the pod has stopped. */
   record Delete(ChildKind kind, String name, String uid, boolean forced) implements Action {
 

@@ -1,71 +1,141 @@
 package io.coxswain.plan;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.coxswain.job.Child;
 import io.coxswain.job.CleanPodPolicy;
+import io.coxswain.job.Durations;
 import io.coxswain.job.Job;
 import io.coxswain.job.Ledger;
 import io.coxswain.job.Pod;
-import io.coxswain.job.PodState;
-import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.Setting;
+import io.coxswain.job.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a finished job no longer needs, by {@code cleanPodPolicy}. */
 final class CleanUp {
-  private CleanUp() {}
+  /** A collector such as Katib's reads its results only after the main container has exited. */
+  private static final Duration SIDECAR_GRACE = Duration.ofMinutes(1);
 
-  static List<Action> of(Job job, List<Child> children) {
+  private final Job job;
+  private final Journal journal;
+  private final CleanPodPolicy policy;
+  private final Instant now;
+  private @Nullable Instant wakeAt;
+
+  private CleanUp(Job job, Instant now) {
     Ledger ledger = job.status().ledger();
-    CleanPodPolicy asked = job.runPolicy().cleanPodPolicy();
-    CleanPodPolicy policy =
-        ledger.released() && asked == CleanPodPolicy.NONE ? CleanPodPolicy.RUNNING : asked;
-    Journal journal = new Journal(ledger);
+    this.job = job;
+    this.journal = new Journal(ledger);
+    this.policy = Collections.max(List.of(job.runPolicy().cleanPodPolicy(), leastFor(ledger)));
+    this.now = now;
+  }
+
+  static Plan of(Job job, List<Child> children, Instant now) {
+    CleanUp cleanUp = new CleanUp(job, now);
+    List<Action> actions = cleanUp.actions(children);
+    return Plan.only(job.status(), actions, cleanUp.wakeAt);
+  }
+
+  private static CleanPodPolicy leastFor(Ledger ledger) {
+    if (ledger.released()) {
+      return CleanPodPolicy.RUNNING;
+    }
+    return ledger.stopped() ? CleanPodPolicy.STOP : CleanPodPolicy.NONE;
+  }
+
+  private List<Action> actions(List<Child> children) {
     List<Child> own =
         children.stream()
             .filter(child -> child.owner().equals(job.id().uid()) && !child.isDeleting())
             .toList();
-    Set<String> keptPods =
-        own.stream()
-            .filter(child -> child instanceof Pod pod && keeps(job, journal, policy, pod))
-            .map(Child::name)
-            .collect(toSet());
-    return own.stream()
-        .filter(
-            child ->
-                switch (child.kind()) {
-                  case POD -> !keptPods.contains(child.name());
-                  case SERVICE -> policy != CleanPodPolicy.NONE && !keptPods.contains(child.name());
-                  case VOLCANO_GROUP, PLUGIN_GROUP, AUTOSCALER -> true;
-                })
-        .<Action>map(Action.Delete::of)
-        .toList();
+    List<Action> actions = new ArrayList<>();
+    Set<String> keptPods = new HashSet<>();
+    for (Child child : own) {
+      if (child instanceof Pod pod) {
+        Optional<Action> action = actionFor(pod);
+        action.ifPresent(actions::add);
+        if (action.filter(Action.Delete.class::isInstance).isEmpty()) {
+          keptPods.add(pod.name());
+        }
+      }
+    }
+    boolean keepsServices = policy == CleanPodPolicy.NONE || policy == CleanPodPolicy.STOP;
+    for (Child child : own) {
+      boolean goes =
+          switch (child.kind()) {
+            case POD -> false;
+            case SERVICE -> !keepsServices && !keptPods.contains(child.name());
+            case VOLCANO_GROUP, PLUGIN_GROUP, AUTOSCALER -> true;
+          };
+      if (goes) {
+        actions.add(Action.Delete.of(child));
+      }
+    }
+    return actions;
   }
 
-  private static boolean keeps(Job job, Journal journal, CleanPodPolicy policy, Pod pod) {
+  private Optional<Action> actionFor(Pod pod) {
     // The outcome was stored with every pod then known. Any other is a create that landed late.
     boolean late = job.status().coxswain() != null && !journal.launched().contains(pod.replica());
-    if (journal.isRetired(pod) || (late && !hasStopped(pod))) {
-      return false;
+    Optional<Action> delete = Optional.of(Action.Delete.of(pod));
+    if (journal.isRetired(pod) || (late && !Progress.hasStopped(pod))) {
+      return delete;
     }
-    return policy == CleanPodPolicy.NONE || (policy == CleanPodPolicy.RUNNING && hasStopped(pod));
+    if (policy == CleanPodPolicy.NONE
+        || (policy != CleanPodPolicy.ALL && Progress.hasStopped(pod))
+        || (runsOnlySidecars(pod) && !reached(finishedAt().plus(SIDECAR_GRACE)))) {
+      return Optional.empty();
+    }
+    if (policy != CleanPodPolicy.STOP) {
+      return delete;
+    }
+    if (pod.stopRequested() || !isDueToStop(pod)) {
+      return Optional.empty();
+    }
+    return hasStarted(pod) ? Optional.of(new Action.Stop(pod.name(), pod.uid())) : delete;
   }
 
-  /**
-   * The phase follows the containers by a second or two, in which the job may already have ended.
-   */
-  private static boolean hasStopped(Pod pod) {
-    List<PodState.Container> containers = pod.state().containers();
-    return pod.state().phase().isFinal()
-        || (!containers.isEmpty()
-            && containers.stream()
-                .allMatch(container -> staysDown(container, pod.restartPolicy())));
+  /** After a success the others may still be writing, and an Evaluator has the last model to score. */
+  private boolean isDueToStop(Pod pod) {
+    if (job.status().state() != State.SUCCEEDED || runsOnlySidecars(pod)) {
+      return true;
+    }
+    return !job.workload().rules().evaluators().contains(pod.replica().role())
+        && Durations.after(journal.decidedAt().orElse(finishedAt()), job.setting(Setting.FINISH_TIMEOUT))
+            .filter(this::reached)
+            .isPresent();
   }
 
-  private static boolean staysDown(PodState.Container container, RestartPolicy policy) {
-    return container.ended() != null
-        && (policy == RestartPolicy.NEVER
-            || (policy == RestartPolicy.ON_FAILURE && container.ended().code() == 0));
+  /** Whether the containers of the template have ended, and ones that were injected have not. */
+  private boolean runsOnlySidecars(Pod pod) {
+    return !Progress.hasStopped(pod)
+        && job.workload().role(pod.replica().role()).stream()
+            .anyMatch(role -> role.template().containers().stream()
+                .allMatch(name -> pod.state().container(name).filter(each -> Progress.staysDown(each, pod)).isPresent()));
+  }
+
+  /** A pod in which nothing has run has no logs to keep, and may have no kubelet to stop it. */
+  private static boolean hasStarted(Pod pod) {
+    return Progress.hasRun(pod)
+        || pod.state().initContainers().stream()
+            .anyMatch(each -> each.running() || each.ended() != null || each.previous() != null);
+  }
+
+  private Instant finishedAt() {
+    return job.status().finishedAt().orElse(Instant.EPOCH);
+  }
+
+  private boolean reached(Instant time) {
+    if (now.isBefore(time) && (wakeAt == null || time.isBefore(wakeAt))) {
+      wakeAt = time;
+    }
+    return !now.isBefore(time);
   }
 }

@@ -24,6 +24,7 @@ final class Disruptions {
                 LostNodes.lostSince(pass, pod)
                     .filter(since -> precedes(since, exit))
                     .map(since -> "was lost with its node"))
+        .or(() -> endedOnLostNode(pass, pod, exit))
         .or(
             () ->
                 deletedWhileLive(pod, exit)
@@ -36,8 +37,11 @@ final class Disruptions {
   static Optional<String> marked(Pod pod, @Nullable Exit exit) {
     Remark mark = pod.state().disruption();
     boolean inTime = mark != null && precedes(earliestTimeOf(mark), exit);
-    if (Evictions.isForNodePressure(pod) && (mark == null || inTime)) {
+    if ((Allowance.wasEvictedForPressure(pod) && (mark == null || inTime)) || Allowance.wasRefused(pod)) {
       return Optional.of("was disrupted (" + pod.state().verdict() + ")");
+    }
+    if (Allowance.wasLostInReboot(pod)) {
+      return Optional.of("was lost when its node or its container runtime restarted");
     }
     return inTime ? Optional.of("was disrupted (" + mark + ")") : Optional.empty();
   }
@@ -62,6 +66,15 @@ final class Disruptions {
 
   static boolean isByKubelet(Remark mark) {
     return mark.reason().equals("TerminationByKubelet");
+  }
+
+  /**
+   * A node that shuts down stops being Ready and then stops its pods. A program may answer that with
+   * exit code 0, and the kubelet's mark can come late or never.
+   */
+  private static Optional<String> endedOnLostNode(Pass pass, Pod pod, @Nullable Exit exit) {
+    return Optional.ofNullable(pass.seen().nodes().down().get(pod.node())).filter(since -> exit != null && precedes(since, exit))
+        .map(since -> "ended after its node stopped being Ready");
   }
 
   private static @Nullable Instant earliestTimeOf(Remark mark) {

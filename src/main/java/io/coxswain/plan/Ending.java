@@ -5,12 +5,14 @@ import static java.util.Comparator.comparing;
 import io.coxswain.job.Replica;
 import java.time.Instant;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a replica's pod ended.
  *
  * @param cause a sentence that names the pod
- * @param evicted it draws on the allowance of free {@link Evictions}
+ * @param interrupted the pod did not end by itself, whatever the verdict makes of that
+ * @param allowance set for a disruption that is free only so many times
  */
 record Ending(
     Verdict verdict,
@@ -19,7 +21,7 @@ record Ending(
     String node,
     Instant time,
     String cause,
-    boolean evicted) {
+    boolean interrupted, @Nullable Allowance allowance) {
 
   /** Earliest first. Times are whole seconds, and on a tie the milder verdict goes first. */
   static final Comparator<Ending> IN_ORDER = comparing(Ending::time).thenComparing(Ending::verdict);
@@ -37,15 +39,28 @@ record Ending(
   }
 
   Ending(Verdict verdict, Replica replica, String pod, String node, Instant time, String cause) {
-    this(verdict, replica, pod, node, time, cause, false);
+    this(verdict, replica, pod, node, time, cause, false, null);
   }
 
-  Ending asEviction() {
-    return new Ending(verdict, replica, pod, node, time, cause, true);
+  Ending asInterruption(@Nullable Allowance limited) {
+    return new Ending(verdict, replica, pod, node, time, cause, true, limited);
+  }
+
+  Ending at(Instant other) {
+    return new Ending(verdict, replica, pod, node, other, cause, interrupted, allowance);
+  }
+
+  /** The same end, with the verdict that a rule of the whole job gives it. */
+  Ending judged(Verdict other, String why) {
+    return new Ending(other, replica, pod, node, time, why, interrupted, null);
+  }
+
+  boolean isFailure() {
+    return is(Verdict.RETRYABLE) || is(Verdict.PERMANENT);
   }
 
   Restarts.Reason asReason() {
-    return new Restarts.Reason(pod, node, cause, is(Verdict.RETRYABLE), evicted);
+    return new Restarts.Reason(pod, node, cause, is(Verdict.RETRYABLE), allowance);
   }
 
   boolean is(Verdict other) {

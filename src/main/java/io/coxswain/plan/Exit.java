@@ -35,29 +35,22 @@ record Exit(boolean success, @Nullable Integer code, @Nullable Instant time, Str
             .toList();
     boolean allEnded = main != null && own.stream().allMatch(each -> each.ended() != null);
     boolean allWell =
-        main != null && allEnded && main.code() == 0 && own.stream().noneMatch(Exit::hasFailed);
+        main != null && allEnded && own.stream().noneMatch(Exit::hasFailed);
     // A program that the kubelet stops may still exit with 0.
     boolean stopped = state.phase() == Phase.FAILED && state.verdict() != null;
     boolean staysDown = state.phase().isFinal() || podPolicy != RestartPolicy.ALWAYS;
-    if (state.phase() == Phase.SUCCEEDED || (allWell && !stopped && staysDown)) {
+    // A kubelet goes by exit codes alone, so it calls a pod Succeeded that ran out of memory.
+    boolean succeeded = state.phase() == Phase.SUCCEEDED && own.stream().noneMatch(Exit::hasFailed);
+    if (succeeded || (allWell && !stopped && staysDown)) {
       return Optional.of(new Exit(true, 0, lastEnd(own), "exit code 0"));
     }
     boolean beyondRepair =
-        podPolicy == RestartPolicy.NEVER && main != null && (main.code() != 0 || allEnded);
-    if (state.phase() == Phase.FAILED || beyondRepair) {
+        podPolicy == RestartPolicy.NEVER && main != null && (main.failed() || allEnded); if (state.phase().isFinal() || beyondRepair) {
       return Optional.of(
           failure(
-              state, template, main == null || (stopped && main.code() == 0) ? null : main.code()));
+              state, template, main == null || (stopped && !main.failed()) ? null : main.effectiveCode()));
     }
     return Optional.empty();
-  }
-
-  static String describe(Termination end) {
-    String reason = end.reason().isEmpty() ? "" : " (" + end.reason() + ")";
-    return "exit code "
-        + end.code()
-        + reason
-        + (end.lastWords().isEmpty() ? "" : ": " + end.lastWords());
   }
 
   private static Exit failure(PodState state, Template template, @Nullable Integer code) {
@@ -75,7 +68,7 @@ record Exit(boolean success, @Nullable Integer code, @Nullable Instant time, Str
     }
     if (culprit != null && end != null) {
       boolean isMain = culprit.name().equals(template.mainContainer());
-      details.add((isMain ? "" : "container " + culprit.name() + " had ") + describe(end));
+      details.add((isMain ? "" : "container " + culprit.name() + " had ") + Terminations.describe(end));
     }
     Instant time = end == null ? lastEnd(state.containers()) : end.time();
     return new Exit(
@@ -86,7 +79,7 @@ record Exit(boolean success, @Nullable Integer code, @Nullable Instant time, Str
   }
 
   private static boolean hasFailed(Container container) {
-    return container.ended() != null && container.ended().code() != 0;
+    return container.ended() != null && container.ended().failed();
   }
 
   private static @Nullable Instant lastEnd(List<Container> containers) {

@@ -66,11 +66,13 @@ final class Explanation {
   }
 
   private static String causeOfRestart(Pass pass) {
-    String pod = Progress.restarting(pass).map(pass.job().id()::nameOf).orElse("");
+    Replica replica = Progress.restarting(pass).orElseThrow();
+    String pod = pass.job().id().nameOf(replica);
+    boolean alone = pass.journal().delayOf(replica).isPresent();
     List<Ledger.Restart> newestFirst = new ArrayList<>(pass.journal().history());
     Collections.reverse(newestFirst);
     return newestFirst.stream()
-        .filter(restart -> !pass.job().isGang() && restart.pod().equals(pod))
+        .filter(restart -> alone ? restart.pod().equals(pod) : restart.attempt() < pass.journal().attempt())
         .findFirst()
         .or(() -> newestFirst.stream().findFirst())
         .map(Ledger.Restart::cause)

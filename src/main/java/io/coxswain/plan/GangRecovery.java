@@ -1,29 +1,30 @@
 package io.coxswain.plan;
 
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
 import io.coxswain.job.Attempt.Held;
 import io.coxswain.job.Durations;
 import io.coxswain.job.Pod;
-import io.coxswain.job.PodState;
-import io.coxswain.job.Replica;
-import io.coxswain.job.Setting;
+import io.coxswain.job.Words;
 import io.coxswain.plan.Ending.Verdict;
 import io.coxswain.plan.Restarts.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Restarts all replicas as one attempt. When one pod of synchronous training dies, its peers soon
- * fail too, and often before Kubernetes reports what really happened. So only the first failure
- * counts, any disruption outranks it, and one that would end the job is held for a while.
+ * Restarts all replicas as one attempt when a member of the gang is lost, and the others alone.
+ *
+ * <p>When one pod of synchronous training dies, its peers soon fail too, and often before Kubernetes
+ * reports what really happened. So only the first failure counts, any disruption of a member
+ * outranks it, and one that would end the job is held for a while.
  */
 final class GangRecovery implements Recovery {
 
@@ -32,7 +33,10 @@ final class GangRecovery implements Recovery {
 
   private final Pass pass;
   private final Review review;
+  private final List<Ending> shared;
+  private final Replacements alone;
   private @Nullable Reason restartFor;
+  private int quickFailures;
   private @Nullable Held holding;
   private @Nullable Outcome fatal;
 
@@ -41,6 +45,12 @@ final class GangRecovery implements Recovery {
     this.review = review;
     if (pass.job().isValid()) {
       Refunds.grant(pass);
+    }
+    Map<Boolean, List<Ending>> setbacks =
+        review.setbacks().stream().collect(partitioningBy(ending -> Gang.isAffectedBy(pass, ending)));
+    this.shared = requireNonNull(setbacks.get(true));
+    this.alone = Replacements.of(pass, requireNonNull(setbacks.get(false)));
+    if (pass.job().isValid()) {
       decide();
     }
   }
@@ -61,6 +71,11 @@ final class GangRecovery implements Recovery {
   }
 
   @Override
+  public boolean restartsAll() {
+    return restartFor != null;
+  }
+
+  @Override
   public void restart() {
     Journal journal = pass.journal();
     if (restartFor != null) {
@@ -69,10 +84,11 @@ final class GangRecovery implements Recovery {
           .forEach(pod -> RetryBudget.bankContainerRestarts(pass, pod.replica()));
       Restarts.record(pass, List.of(restartFor));
       journal.nextAttempt(
-          Restarts.delayAfter(journal.attemptDelay(), pass.now()), restartFor.charged());
+          Restarts.delayAfter(journal.attemptDelay(), pass.now()), restartFor.charged(), quickFailures);
       return;
     }
-    review.setbacks().forEach(ending -> Review.keep(pass, ending));
+    alone.record(pass);
+    shared.forEach(ending -> Review.keep(pass, ending));
     Held failure = holding;
     journal.hold(failure);
     if (failure != null) {
@@ -86,34 +102,50 @@ final class GangRecovery implements Recovery {
 
   private void decide() {
     Optional<Ending> disruption =
-        review.setbacks().stream().filter(ending -> ending.is(Verdict.DISRUPTED)).findFirst();
-    Optional<Held> first = firstFailure();
+        shared.stream()
+            .filter(ending -> ending.is(Verdict.DISRUPTED))
+            .findFirst()
+            .or(() -> Gang.lossBeforeSuccess(pass, review));
     if (disruption.isPresent()) {
-      restartFor = disruption.get().asReason();
-    } else if (first.isEmpty()) {
-      retryStall(Stall.check(pass));
-    } else if (first.get().retryable() && RetryBudget.left(pass) > 0) {
-      restartFor = retryOf(first.get());
+      restartAll(disruption.get());
+      return;
+    }
+    List<Ending> failures =
+        Stream.concat(shared.stream(), alone.unrecoverable().stream())
+            .sorted(Ending.IN_ORDER)
+            .toList();
+    Held first = firstFailure(failures).orElse(null);
+    if (first == null) {
+      retryStall(alone.isQuiet() ? Stall.check(pass) : Stall.NONE);
+      return;
+    }
+    Optional<Ending> ending = failures.stream().filter(each -> each.pod().equals(first.pod())).findFirst();
+    boolean isAlone = ending.filter(alone.unrecoverable()::contains).isPresent();
+    if (first.retryable() && !isAlone && RetryBudget.left(pass) > 0) {
+      restartFor = new Reason(first.pod(), first.node(), first.cause(), true, null);
+      quickFailures = ending.map(this::quickFailuresAfter).orElse(0);
+    } else if (isAlone && !pass.job().workload().rules().trains(ending.orElseThrow().replica())) {
+      // No lost peer can explain the failure of a replica that takes no part in training.
+      fatal = Outcome.failed(pass, first);
     } else {
-      hold(first.get());
+      hold(first);
     }
   }
 
+  private void restartAll(Ending ending) {
+    restartFor = ending.asReason();
+    quickFailures = quickFailuresAfter(ending);
+  }
+
+  private int quickFailuresAfter(Ending ending) {
+    return QuickFailures.after(pass, ending, pass.journal().quickFailures());
+  }
+
   private void hold(Held failure) {
-    Set<Replica> ended = review.setbacks().stream().map(Ending::replica).collect(toSet());
-    List<Pod> peers =
-        pass.children().livePods().stream()
-            .filter(pod -> mayBeRunning(pod) && !ended.contains(pod.replica()))
-            .toList();
-    restartFor =
-        Disruptions.areFree(pass.job())
-            ? peers.stream()
-                .flatMap(pod -> Disruptions.cutOff(pass, pod, null).stream())
-                .map(Ending::asReason)
-                .findFirst()
-                .orElse(null)
-            : null;
-    if (restartFor != null) {
+    List<Pod> peers = Gang.runningMembers(pass, review);
+    Optional<Ending> cutOff = Gang.firstCutOff(pass, peers);
+    if (cutOff.isPresent()) {
+      restartAll(cutOff.get());
       return;
     }
     Stall stall = peers.isEmpty() ? Stall.NONE : Stall.check(pass);
@@ -126,40 +158,33 @@ final class GangRecovery implements Recovery {
     }
   }
 
-  /** Just after a takeover, the status can know more than the cache. */
-  private boolean mayBeRunning(Pod pod) {
-    PodState.Phase phase = pod.state().phase();
-    return phase == PodState.Phase.RUNNING
-        || (phase == PodState.Phase.PENDING && pass.journal().ran().contains(pod.replica()));
-  }
-
   /** Peers fail one after another, and the silence of the last is timed from the latest of them. */
   private Instant endOfHold(Held failure) {
     Instant least = failure.since().plus(HOLD);
     Instant quietSince = Collections.max(List.of(failure.since(), Stall.lastChange(pass)));
-    return Durations.after(quietSince, pass.job().setting(Setting.STALL_TIMEOUT))
+    return Durations.after(quietSince, Stall.timeout(pass))
         .filter(least::isBefore)
         .orElse(least);
   }
 
   private void retryStall(Stall stall) {
     Ending ending = stall.ending();
-    if (ending != null && RetryBudget.left(pass) > 0) {
-      restartFor = ending.asReason();
+    if (ending != null && RetryBudget.allows(pass, ending)) {
+      restartAll(ending);
     } else if (ending != null) {
-      fatal = RetryBudget.spent(pass, doubt().orElse(ending.time()), ending.cause());
+      fatal = Outcome.failed(pass, ending).at(doubt().orElse(ending.time())).with(Outcome.Pods.STOPPED);
     }
   }
 
   /**
    * A held failure keeps its place though its pod is deleted, unless an earlier one is reported.
    */
-  private Optional<Held> firstFailure() {
+  private Optional<Held> firstFailure(List<Ending> failures) {
     Optional<Held> held = pass.journal().held();
     Instant since = held.map(Held::since).orElse(pass.now());
     Stream<Held> reported =
-        review.setbacks().stream()
-            .filter(ending -> ending.is(Verdict.RETRYABLE) || ending.is(Verdict.PERMANENT))
+        failures.stream()
+            .limit(1)
             .map(
                 ending ->
                     new Held(
@@ -167,13 +192,16 @@ final class GangRecovery implements Recovery {
                         ending.time(),
                         ending.pod(),
                         ending.node(),
-                        ending.cause(),
+                        ending.cause() + ties(ending, failures),
                         ending.is(Verdict.RETRYABLE)));
     return Stream.concat(held.stream(), reported)
         .min(comparing(Held::failedAt).thenComparing(failure -> !failure.retryable()));
   }
 
-  private static Reason retryOf(Held failure) {
-    return new Reason(failure.pod(), failure.node(), failure.cause(), true, false);
+  /** Times are whole seconds, so any of the pods that failed in the first may be the culprit. */
+  private static String ties(Ending first, List<Ending> failures) {
+    List<String> others =
+        failures.stream().skip(1).filter(each -> each.time().equals(first.time())).map(Ending::pod).toList();
+    return others.isEmpty() ? "" : ". " + Words.some(others) + " failed in the same second";
   }
 }

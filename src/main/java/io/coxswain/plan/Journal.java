@@ -8,6 +8,7 @@ import io.coxswain.job.Incarnation;
 import io.coxswain.job.Ledger;
 import io.coxswain.job.Ledger.Restart;
 import io.coxswain.job.Pod;
+import io.coxswain.job.RecoveryChoice;
 import io.coxswain.job.Replica;
 import io.coxswain.job.Roster;
 import io.coxswain.job.Scale;
@@ -34,10 +35,13 @@ final class Journal {
   private int replacements;
   private int containerRestarts;
   private int evictions;
-  private boolean started;
-  private boolean released;
+  private int rejections;
+private boolean started;
+private boolean released;
+private boolean stopped;
   private final List<Restart> history;
   private Map<String, Instant> missingNodes;
+private @Nullable Instant peersStoppedAt;
 
   private int attempt;
   private @Nullable Instant attemptStart;
@@ -50,6 +54,8 @@ final class Journal {
   private @Nullable Delay attemptDelay;
   private boolean refundable;
   private @Nullable Held held;
+private int quickFailures;
+private @Nullable Instant decidedAt;
 
   private boolean verdict;
 
@@ -58,10 +64,13 @@ final class Journal {
     replacements = ledger.replacements();
     containerRestarts = ledger.containerRestarts();
     evictions = ledger.evictions();
-    started = ledger.started();
+    rejections = ledger.rejections();
+started = ledger.started();
+stopped = ledger.stopped();
     released = ledger.released();
     history = new ArrayList<>(ledger.history());
     missingNodes = ledger.missingNodes();
+peersStoppedAt = ledger.peersStoppedAt();
     Attempt stored = ledger.attempt();
     attempt = stored.number();
     attemptStart = stored.startTime();
@@ -74,19 +83,18 @@ final class Journal {
     attemptDelay = stored.delay();
     refundable = stored.refundable();
     held = stored.held();
+quickFailures = stored.quickFailures();
+decidedAt = stored.decidedAt();
   }
 
   Ledger toLedger(
-      int restartsOfLivePods, String service, List<String> warnings, @Nullable Scale scale) {
+      int restartsOfLivePods, String service, @Nullable RecoveryChoice recovery, List<String> awaitedNodes, List<String> warnings, @Nullable Scale scale) {
     return new Ledger(
         replacements + containerRestarts + restartsOfLivePods,
         retries,
         replacements,
         containerRestarts,
-        evictions,
-        started,
-        released,
-        service,
+        evictions, rejections, started, released, stopped, service, recovery,
         new Attempt(
             attempt,
             attemptStart,
@@ -97,10 +105,7 @@ final class Journal {
             failed,
             Map.copyOf(replaced),
             attemptDelay,
-            refundable,
-            held),
-        List.copyOf(history),
-        missingNodes,
+            refundable, held, quickFailures, decidedAt), List.copyOf(history), missingNodes, peersStoppedAt, awaitedNodes,
         warnings,
         scale);
   }
@@ -167,14 +172,20 @@ final class Journal {
   /** Is done with a replica's pod. The next one, if any, waits for the delay. */
   void retire(Replica replica, @Nullable Delay delay) {
     verdict = true;
-    replaced.put(replica.toString(), new Lineage(lineageOf(replica).generation() + 1, delay));
+    Lineage last = lineageOf(replica);
+    replaced.put(replica.toString(), new Lineage(last.generation() + 1, delay, delay == null ? 0 : last.quickFailures(), 0));
     launched = launched.without(replica);
     failed = failed.without(replica);
   }
 
-  private Lineage lineageOf(Replica replica) {
+  void noteQuickFailures(Replica replica, int count, int exitsSeen) {
+    Lineage last = lineageOf(replica);
+    replaced.put(replica.toString(), new Lineage(last.generation(), last.delay(), count, exitsSeen));
+  }
+
+  Lineage lineageOf(Replica replica) {
     Lineage lineage = replaced.isEmpty() ? null : replaced.get(replica.toString());
-    return lineage == null ? new Lineage(0, null) : lineage;
+    return lineage == null ? Lineage.FIRST : lineage;
   }
 
   // Attempts
@@ -201,7 +212,7 @@ final class Journal {
   }
 
   /** Is done with every pod. All replicas start afresh. */
-  void nextAttempt(@Nullable Delay delay, boolean charged) {
+  void nextAttempt(@Nullable Delay delay, boolean charged, int failuresInARow) {
     verdict = true;
     attempt++;
     attemptStart = null;
@@ -211,6 +222,22 @@ final class Journal {
     attemptDelay = delay;
     refundable = charged;
     held = null;
+    quickFailures = failuresInARow;
+    decidedAt = null;
+  }
+
+  int quickFailures() {
+    return quickFailures;
+  }
+
+  /** Set once the replicas that decide success have succeeded. */
+  Optional<Instant> decidedAt() {
+    return Optional.ofNullable(decidedAt);
+  }
+
+  void noteDecidedAt(@Nullable Instant time) {
+    verdict |= !Objects.equals(decidedAt, time);
+    decidedAt = time;
   }
 
   Optional<Held> held() {
@@ -250,6 +277,7 @@ final class Journal {
     verdict = true;
     refundable = false;
     retries--;
+quickFailures = Math.max(0, quickFailures - 1);
     Restart charged = history.remove(history.size() - 1);
     history.add(
         new Restart(
@@ -269,12 +297,18 @@ final class Journal {
     containerRestarts += count;
   }
 
-  int evictions() {
-    return evictions;
+  int used(Allowance allowance) {
+    return switch (allowance) {
+      case EVICTION -> evictions;
+      case REJECTION -> rejections;
+    };
   }
 
-  void noteEviction() {
-    evictions++;
+  void use(Allowance allowance) {
+    switch (allowance) {
+      case EVICTION -> evictions++;
+      case REJECTION -> rejections++;
+    }
   }
 
   // The job as a whole
@@ -287,8 +321,9 @@ final class Journal {
     started = true;
   }
 
-  void release() {
-    released = true;
+  void noteDisposal(Outcome.Pods pods) {
+    released = pods == Outcome.Pods.DELETED;
+    stopped = pods == Outcome.Pods.STOPPED;
   }
 
   Map<String, Instant> missingNodes() {
@@ -297,5 +332,13 @@ final class Journal {
 
   void noteMissingNodes(Map<String, Instant> nodes) {
     missingNodes = Map.copyOf(nodes);
+  }
+
+  Optional<Instant> peersStoppedAt() {
+    return Optional.ofNullable(peersStoppedAt);
+  }
+
+  void notePeersStoppedAt(@Nullable Instant time) {
+    peersStoppedAt = time;
   }
 }

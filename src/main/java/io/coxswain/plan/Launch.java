@@ -33,7 +33,7 @@ final class Launch {
   }
 
   static void createMissing(Pass pass) {
-    if (PodGroups.admits(pass) && pass.journal().held().isEmpty()) {
+    if (PodGroups.admits(pass) && pass.journal().held().isEmpty() && !Completion.hasBegun(pass)) {
       new Launch(pass).run();
     }
   }
@@ -132,9 +132,10 @@ final class Launch {
                         + " among them"));
     // Until the new attempt is stored, a create for the last may still land unretired.
     boolean stored = pass.journal().attempt() == job.status().ledger().attempt().number();
+    boolean begins = pass.journal().launched().isEmpty();
     return old.isEmpty()
         && stored
-        && job.workload().replicas().stream().filter(this::needsPod).allMatch(this::isFree)
+        && job.workload().replicas().stream().filter(replica -> needsPod(replica) && (begins || job.isInGang(replica))).allMatch(this::isFree)
         && hasWaited(pass.journal().attemptDelay());
   }
 

@@ -2,18 +2,35 @@ package io.coxswain.plan;
 
 import io.coxswain.job.Durations;
 import io.coxswain.job.Job;
+import io.coxswain.job.Nodes;
 import io.coxswain.job.Pod;
+import io.coxswain.job.Role;
 import io.coxswain.job.Setting;
+import io.coxswain.job.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** {@code lost-node-timeout}: when to give up on the pods of a node that is down or gone. */
+/**
+ * {@code lost-node-timeout}: when to give up on the pods of a node that is down or gone.
+ *
+ * <p>A forced delete removes only a pod's record. If the node is merely cut off, the old process
+ * trains on and writes to the same checkpoints as its replacement. So {@code auto} forces a pod only
+ * when its process is known to be off, or cannot take another step.
+ */
 final class LostNodes {
-  private LostNodes() {}
+  /** How long a node may take to come back, and a process without peers to finish a checkpoint. */
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  /** A node that was never seen may be so new that the watch has yet to show it. */
+  private static final Duration NEW_NODE = Duration.ofMinutes(1);
+
+private LostNodes() {}
 
   /**
    * A node that does not exist leaves no time behind, so the job stores when it was first missed.
@@ -39,41 +56,136 @@ final class LostNodes {
             .getOrDefault(pod.node(), pass.journal().missingNodes().get(pod.node())));
   }
 
-  /** Since when a pod's node has been down, if that is long enough to act on. */
+  /** Since when a pod's node has been down, if that is long enough to call the pod lost. */
   static Optional<Instant> lostSince(Pass pass, Pod pod) {
     Instant since = downSince(pass, pod).orElse(null);
     if (since == null || pod.gone()) {
       return Optional.empty();
     }
-    Optional<Instant> due = Durations.after(since, patienceWith(pass.job(), pod));
-    boolean partition = pass.seen().nodes().suggestPartition();
-    if (!partition && due.filter(pass::reached).isPresent()) {
-      return Optional.of(since);
+    Optional<Duration> timeout = pass.job().setting(Setting.LOST_NODE_TIMEOUT);
+    boolean lost;
+    if (timeout.isPresent()) {
+      lost = isDue(pass, pod, afterToleration(pass, pod, since, timeout.get()), "be removed by force");
+    } else if (isOff(pass, pod, since)) {
+      lost = true;
+    } else if (pass.job().isInGang(pod.replica())) {
+      // The gang restarts, which stops the peers. Only that makes it safe to force the pod later.
+      lost = isDue(pass, pod, afterToleration(pass, pod, since, PATIENCE), "count as lost");
+    } else {
+      lost = isDue(pass, pod, Optional.empty(), "");
     }
-    if (!pod.state().phase().isFinal()) {
-      String outlook =
-          partition
-              ? "most nodes are down, which suggests a network partition, so nothing is forced"
-              : due.map(
-                      time ->
-                          "the pod will be removed by force at "
-                              + time.truncatedTo(ChronoUnit.SECONDS))
-                  .orElse("the job waits for it without limit");
-      pass.blockedBy(
-          Obstacle.LOST_NODE,
-          () ->
-              "Node %s of pod %s is lost (not Ready, or gone); %s"
-                  .formatted(pod.node(), pod.name(), outlook));
-    }
-    return Optional.empty();
+    return lost ? Optional.of(since) : Optional.empty();
   }
 
-  private static Duration patienceWith(Job job, Pod pod) {
+  /** Whether a retired pod is deleted without waiting for its kubelet. */
+  static boolean mayForce(Pass pass, Pod pod) {
+    Instant since = downSince(pass, pod).orElse(null);
+    if (since == null) {
+      return false;
+    }
+    if (pass.job().setting(Setting.LOST_NODE_TIMEOUT).isPresent()) {
+      return lostSince(pass, pod).isPresent();
+    }
+    if (isOff(pass, pod, since) || Progress.hasStopped(pod)) {
+      return true;
+    }
+    if (!needsPeers(pass, pod)) {
+      return isDue(pass, pod, Optional.empty(), "");
+    }
+    Optional<Instant> stopped = pass.journal().peersStoppedAt();
+    if (stopped.isEmpty()) {
+      explain(pass, pod, "the pod will be removed by force " + Durations.format(PATIENCE) + " after its peers have stopped");
+      return false;
+    }
+    Optional<Instant> due =
+        afterToleration(pass, pod, since, Duration.ZERO)
+            .map(tolerated -> Collections.max(List.of(tolerated, stopped.get().plus(PATIENCE))));
+    return isDue(pass, pod, due, "be removed by force");
+  }
+
+  /** Stores since when the gang's old pods have run nowhere but on lost nodes. */
+  static void notePeers(Pass pass) {
+    List<Pod> running =
+        pass.children().retiredPods().stream().filter(pod -> !Progress.hasStopped(pod)).toList();
+    boolean onlyOnLostNodes =
+        !running.isEmpty()
+            && running.stream().allMatch(pod -> downSince(pass, pod).isPresent())
+            && needsPeers(pass, running.stream().filter(pod -> pass.job().isInGang(pod.replica())).findFirst().orElse(running.get(0)));
+    Journal journal = pass.journal();
+    journal.notePeersStoppedAt(onlyOnLostNodes ? journal.peersStoppedAt().orElse(pass.now()) : null);
+  }
+
+  /**
+   * Whether a pod belongs to an attempt that has ended, and has a peer that is not lost with it. If
+   * all were cut off together, they could still be training.
+   */
+  private static boolean needsPeers(Pass pass, Pod pod) {
+    Workload workload = pass.job().workload();
+    if (!pass.job().isInGang(pod.replica()) || pod.incarnation().attempt() == pass.journal().attempt()) {
+      return false;
+    }
+    long cutOff =
+        pass.children().retiredPods().stream()
+            .filter(each -> workload.rules().trains(each.replica()) && downSince(pass, each).isPresent() && !Progress.hasStopped(each))
+            .count();
+    return cutOff < workload.roles().stream().filter(role -> workload.rules().training().contains(role.key())).mapToLong(Role::replicas).sum();
+  }
+
+  private static boolean isOff(Pass pass, Pod pod, Instant since) {
+    Nodes nodes = pass.seen().nodes();
+    if (!nodes.isMissing(pod.node())) {
+      return nodes.isFenced(pod.node());
+    }
+    if (pass.reached(since.plus(NEW_NODE))) {
+      return true;
+    }
+    explain(pass, pod, "the pod will be removed by force unless the node appears within " + Durations.format(NEW_NODE));
+    return false;
+  }
+
+  /** Whether the time to give up on a pod has come. If not, the job says what it waits for. */
+  private static boolean isDue(Pass pass, Pod pod, Optional<Instant> due, String fate) {
+    boolean partition = pass.seen().nodes().suggestPartition();
+    if (!partition && due.filter(pass::reached).isPresent()) {
+      return true;
+    }
+    if (!partition && due.isPresent()) {
+      explain(pass, pod, "the pod will " + fate + " at " + due.get().truncatedTo(ChronoUnit.SECONDS));
+    } else if (!pod.state().phase().isFinal() && !pass.seen().nodes().isMissing(pod.node())) {
+      pass.awaitNode(pod.node());
+      String why =
+          partition
+              ? "most nodes are down, which suggests a network partition, so nothing is forced"
+              : "its process may still be training, so the job waits for it without limit";
+      explain(pass, pod, why + ". Once the machine is off, release the job with: " + release(pass.job(), pod));
+    } else {
+      explain(pass, pod, "the job waits for it without limit");
+    }
+    return false;
+  }
+
+  /** Only {@code auto} acts on the taint itself, so the other values are given the direct way. */
+  private static String release(Job job, Pod pod) {
+    return job.setting(Setting.LOST_NODE_TIMEOUT).isEmpty()
+        ? "kubectl taint node %s %s=nodeshutdown:NoExecute".formatted(pod.node(), Nodes.OUT_OF_SERVICE)
+        : "kubectl delete pod %s -n %s --force".formatted(pod.name(), job.id().namespace());
+  }
+
+  private static void explain(Pass pass, Pod pod, String outlook) {
+    if (!pod.state().phase().isFinal()) {
+      pass.blockedBy(
+          Obstacle.LOST_NODE,
+          () -> "Node %s of pod %s is lost (not Ready, or gone); %s".formatted(pod.node(), pod.name(), outlook));
+    }
+  }
+
+  /** A longer toleration in the user's template wins over a timeout. */
+  private static Optional<Instant> afterToleration(Pass pass, Pod pod, Instant since, Duration timeout) {
     Duration toleration =
-        job.workload()
+        pass.job().workload()
             .role(pod.replica().role())
             .map(role -> role.template().toleration())
             .orElse(Duration.ZERO);
-    return Durations.max(job.setting(Setting.LOST_NODE_TIMEOUT), toleration);
+    return Durations.after(since, Durations.max(timeout, toleration));
   }
 }

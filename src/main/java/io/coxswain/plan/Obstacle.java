@@ -4,7 +4,7 @@ package io.coxswain.plan;
 enum Obstacle {
   HELD_FAILURE,
   REFUSAL,
-  LOST_NODE,
+  LOST_NODE, FINISHING,
   NAME_TAKEN,
   QUEUE,
   OLD_POD,

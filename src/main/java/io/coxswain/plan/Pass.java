@@ -11,12 +11,16 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of the planner over one job: what its policies read, and the plan that they add to. */
 final class Pass {
-  private final Job job;
+private static final int NODES_LISTED = 10;
+
+private final Job job;
   private final Observed seen;
   private final Instant now;
   private final Journal journal;
@@ -26,15 +30,17 @@ final class Pass {
   private final List<Notice> notices = new ArrayList<>();
   private final List<Plan.LogRequest> logsToRead = new ArrayList<>();
   private final Map<Obstacle, String> obstacles = new EnumMap<>(Obstacle.class);
-  private boolean presumesNoOtherPods;
+  private final Set<String> awaitedNodes = new TreeSet<>();
+private @Nullable LateReplicas late;
+private boolean presumesNoOtherPods;
   private @Nullable Instant wakeAt;
 
   private Pass(Job job, Observed seen, Instant now) {
-    this.job = job;
     this.seen = seen;
     this.now = now;
     this.journal = new Journal(job.status().ledger());
     this.children = new Children(job.id(), seen.children(), journal);
+this.job = job.withRecoveryOf(children.pods());
   }
 
   static Pass begin(Job job, Observed seen, Instant now) {
@@ -65,6 +71,13 @@ final class Pass {
 
   Children children() {
     return children;
+  }
+
+  LateReplicas late() {
+    if (late == null) {
+      late = LateReplicas.of(this);
+    }
+    return late;
   }
 
   boolean hasHadPods() {
@@ -112,6 +125,15 @@ final class Pass {
   /** Notes what holds the job up. Of several obstacles of one sort, the first is reported. */
   void blockedBy(Obstacle obstacle, Supplier<String> message) {
     obstacles.computeIfAbsent(obstacle, unused -> message.get());
+  }
+
+  /** Notes a lost node that only a person can release the job from. */
+  void awaitNode(String node) {
+    awaitedNodes.add(node);
+  }
+
+  List<String> awaitedNodes() {
+    return awaitedNodes.stream().limit(NODES_LISTED).toList();
   }
 
   boolean isBlockedByWorseThan(Obstacle obstacle) {

@@ -12,10 +12,10 @@ public final class Planner {
 
   public static Plan plan(Job job, Observed seen, Instant now) {
     if (job.isOffLimits()) {
-      return Plan.only(job.status(), List.of());
+      return Plan.only(job.status(), List.of(), null);
     }
     if (job.isFinished()) {
-      return Plan.only(job.status(), CleanUp.of(job, seen.children()));
+      return CleanUp.of(job, seen.children(), now);
     }
     Pass pass = Pass.begin(job, seen, now);
     if (!job.isValid() && !pass.hasHadPods()) {
@@ -32,14 +32,12 @@ public final class Planner {
 
   /** Whether planning a job can lead to anything. A finished job that is tidy costs nothing. */
   public static boolean hasWork(Job job, List<Child> children) {
-    return !job.isOffLimits() && (!job.isFinished() || !CleanUp.of(job, children).isEmpty());
+    return !job.isOffLimits() && (!job.isFinished() || !CleanUp.of(job, children, Instant.MAX).actions().isEmpty());
   }
 
   /** Only the outcome is written. Clean-up follows in the next pass, from the stored status. */
   private static Plan finish(Pass pass, Outcome outcome) {
-    if (outcome.releasesPods()) {
-      pass.journal().release();
-    }
+    pass.journal().noteDisposal(outcome.pods());
     return pass.conclude(outcome.state(), outcome.message());
   }
 

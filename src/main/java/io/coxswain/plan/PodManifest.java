@@ -25,15 +25,13 @@ public final class PodManifest {
         .spec()
         .put(
             "restartPolicy",
-            (job.isGang() ? RestartPolicy.NEVER : role.restartPolicy().forKubelet()).toString());
-    draft.containers().forEach(PodManifest::keepLastWords);
-    draft.spec().path("initContainers").forEach(PodManifest::keepLastWords);
+            (job.isInGang(replica) ? RestartPolicy.NEVER : role.restartPolicy().forKubelet()).toString());
+    
     draft.annotate(Labels.INCARNATION, incarnation.toString());
     if (job.workload().isLead(replica)) {
       draft.label(Labels.LEAD, "master");
     }
-    if (job.isGang()) {
-      draft.env("COXSWAIN_ATTEMPT", incarnation.attempt());
+    if (job.isInGang(replica)) { draft.annotate(Labels.GANG_MEMBER, "true").env("COXSWAIN_ATTEMPT", incarnation.attempt());
     }
     if (job.sharesService() && job.workload().hasServices()) {
       draft.spec().put("hostname", name).put("subdomain", job.id().name());
@@ -47,13 +45,5 @@ public final class PodManifest {
     ObjectNode pod = ChildManifest.of(job.id(), ChildKind.POD, name, labels);
     pod.withObjectProperty("metadata").setAll(draft.metadata().retain("annotations", "finalizers"));
     return pod.set("spec", draft.spec());
-  }
-
-  /** Makes the kubelet report the end of a failed container's log. */
-  private static void keepLastWords(JsonNode container) {
-    if (container instanceof ObjectNode object
-        && Json.text(container, "terminationMessagePolicy").isEmpty()) {
-      object.put("terminationMessagePolicy", "FallbackToLogsOnError");
-    }
   }
 }

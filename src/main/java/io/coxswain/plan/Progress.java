@@ -1,10 +1,13 @@
 package io.coxswain.plan;
 
+import io.coxswain.job.Job;
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState;
 import io.coxswain.job.PodState.Phase;
 import io.coxswain.job.Replica;
+import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.State;
+import java.util.List;
 import java.util.Optional;
 
 /** The state of a job that goes on, worked out from all its pods at once. */
@@ -12,6 +15,9 @@ final class Progress {
   private Progress() {}
 
   static State stateOf(Pass pass) {
+    if (Completion.hasBegun(pass)) {
+      return State.RUNNING;
+    }
     if (restarting(pass).isPresent()) {
       return State.RESTARTING;
     }
@@ -27,14 +33,31 @@ final class Progress {
   /** A replica that lost its pod, and whose next one has not run yet. */
   static Optional<Replica> restarting(Pass pass) {
     Journal journal = pass.journal();
-    boolean wholeGang = journal.attemptDelay().isPresent() && !journal.isUnderWay();
     return pass.job().workload().replicas().stream()
-        .filter(replica -> wholeGang || journal.delayOf(replica).isPresent())
+        .filter(replica -> awaitsGangRestart(pass, replica) || journal.delayOf(replica).isPresent())
         .filter(
             replica ->
                 !journal.hasEnded(replica)
                     && pass.children().podOf(replica).filter(Progress::hasRun).isEmpty())
         .findFirst();
+  }
+
+  /** Whether the job trains on while a replica that restarts alone is being replaced. */
+  static boolean trainsOn(Pass pass) {
+    Job job = pass.job();
+    return job.workload().replicas().stream().noneMatch(replica -> awaitsGangRestart(pass, replica))
+        && pass.children().livePods().stream()
+            .anyMatch(pod -> isRunning(pod) && job.workload().rules().trains(pod.replica()));
+  }
+
+  /** Whether a gang restart is not over until this replica runs. */
+  static boolean awaitsGangRestart(Pass pass, Replica replica) {
+    Journal journal = pass.journal();
+    return journal.attemptDelay().isPresent()
+        && !journal.isUnderWay()
+        && (pass.job().isInGang(replica) || replica.role().equals(pass.job().workload().decider()))
+        && !journal.hasEnded(replica)
+        && pass.children().podOf(replica).filter(Progress::hasRun).isEmpty();
   }
 
   static boolean isRunning(Pod pod) {
@@ -46,5 +69,18 @@ final class Progress {
     return state.phase() == Phase.RUNNING
         || state.phase() == Phase.SUCCEEDED
         || state.containers().stream().anyMatch(container -> container.ended() != null);
+  }
+
+  /** The phase follows the containers by a second or two, so the containers are looked at too. */
+  static boolean hasStopped(Pod pod) {
+    List<PodState.Container> containers = pod.state().containers();
+    return pod.state().phase().isFinal()
+        || (!containers.isEmpty() && containers.stream().allMatch(each -> staysDown(each, pod)));
+  }
+
+  static boolean staysDown(PodState.Container container, Pod pod) {
+    return container.ended() != null
+        && (pod.restartPolicy() == RestartPolicy.NEVER
+            || (pod.restartPolicy() == RestartPolicy.ON_FAILURE && container.ended().code() == 0));
   }
 }

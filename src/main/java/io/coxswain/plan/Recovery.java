@@ -20,6 +20,11 @@ sealed interface Recovery permits ReplicaRecovery, GangRecovery {
     return Optional.empty();
   }
 
+  /** Whether all replicas start afresh, which voids the successes of this attempt. */
+  default boolean restartsAll() {
+    return false;
+  }
+
   /** Records the restarts, for a job that goes on. */
   void restart();
 }

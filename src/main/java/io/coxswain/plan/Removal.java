@@ -19,10 +19,11 @@ final class Removal {
   }
 
   static void deleteRetired(Pass pass) {
+LostNodes.notePeers(pass);
     for (Pod pod : pass.children().retiredPods()) {
       // A graceful delete waits for the kubelet, which a lost node no longer has.
       boolean mayWait = pod.deletion() == null || pod.deletion().graceful();
-      if (mayWait && LostNodes.lostSince(pass, pod).isPresent()) {
+      if (mayWait && LostNodes.mayForce(pass, pod)) {
         pass.act(new Action.Delete(ChildKind.POD, pod.name(), pod.uid(), true));
       } else {
         delete(pass, pod);

@@ -1,8 +1,5 @@
 package io.coxswain.plan;
 
-import io.coxswain.job.Replica;
-import io.coxswain.plan.Ending.Verdict;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +8,14 @@ import org.jspecify.annotations.Nullable;
 final class ReplicaRecovery implements Recovery {
   private final Pass pass;
   private final Review review;
+  private final Replacements replacements;
   private final @Nullable Ending stall;
 
   ReplicaRecovery(Pass pass, Review review) {
     this.pass = pass;
     this.review = review;
-    boolean quiet = review.setbacks().stream().allMatch(ending -> ending.is(Verdict.TOLERATED));
-    this.stall = quiet ? Stall.check(pass).ending() : null;
+    this.replacements = Replacements.of(pass, review.setbacks());
+    this.stall = replacements.isQuiet() ? Stall.check(pass).ending() : null;
   }
 
   @Override
@@ -31,40 +29,20 @@ final class ReplicaRecovery implements Recovery {
       // The job was a gang until now, and has no more reason to wait.
       return pass.journal().held().map(failure -> Outcome.failed(pass, failure));
     }
-    int left = RetryBudget.left(pass);
-    for (Ending ending : stall == null ? review.setbacks() : List.of(stall)) {
-      if (ending.is(Verdict.PERMANENT)) {
-        return Optional.of(Outcome.failed(ending.time(), ending.cause()));
-      }
-      if (ending.is(Verdict.RETRYABLE) && left-- <= 0) {
-        return Optional.of(RetryBudget.spent(pass, ending.time(), ending.cause()));
-      }
+    if (stall != null && !RetryBudget.allows(pass, stall)) {
+      return Optional.of(Outcome.failed(pass, stall).with(Outcome.Pods.STOPPED));
     }
-    return Optional.empty();
+    return replacements.unrecoverable().stream().findFirst().map(ending -> Outcome.failed(pass, ending));
   }
 
   @Override
   public void restart() {
-    List<Ending> replaced = new ArrayList<>();
-    for (Ending ending : review.setbacks()) {
-      if (ending.is(Verdict.TOLERATED)) {
-        Review.keep(pass, ending);
-      } else {
-        replace(ending.replica());
-        replaced.add(ending);
-      }
+    replacements.record(pass);
+    Ending cause = stall;
+    if (cause != null) {
+      pass.children().livePods().forEach(pod -> Replacements.replace(pass, pod.replica(), cause));
+      Restarts.record(pass, List.of(cause.asReason()));
     }
-    if (stall != null) {
-      pass.children().livePods().forEach(pod -> replace(pod.replica()));
-      replaced.add(stall);
-    }
-    Restarts.record(pass, replaced.stream().map(Ending::asReason).toList());
     Restarts.ofDeletedFailures(pass);
-  }
-
-  private void replace(Replica replica) {
-    RetryBudget.bankContainerRestarts(pass, replica);
-    pass.journal()
-        .retire(replica, Restarts.delayAfter(pass.journal().delayOf(replica), pass.now()));
   }
 }

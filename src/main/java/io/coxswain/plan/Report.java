@@ -41,12 +41,12 @@ final class Report {
         job.spec().warnings().stream().map(Notice::message).limit(WARNINGS_KEPT).toList();
     Status status =
         new Status(
-            Conditions.of(job, state, cause, now),
+            Conditions.of(job, state, state == State.RESTARTING && Progress.trainsOn(pass), cause, now),
             counts(pass, state),
             startTime,
             state.isFinal() ? now : null,
             job.status().lastReconcileTime(),
-            journal.toLedger(RetryBudget.ofLivePods(pass), service, warnings, scale(job, state)),
+            journal.toLedger(RetryBudget.ofLivePods(pass), service, startTime == null ? job.status().ledger().recovery() : job.spec().recovery(), state.isFinal() ? List.of() : pass.awaitedNodes(), warnings, scale(job, state)),
             Map.of());
     return status.withOwn(
         job.workload().traits().ownStatus().of(job, status, pass.children().livePods()));
@@ -95,7 +95,7 @@ final class Report {
     Map<String, Integer> active = new HashMap<>();
     for (Pod pod : pass.children().pods()) {
       // A retired pod holds its resources until it is gone, and Kueue waits for that.
-      if (Progress.isRunning(pod) && (journal.isRetired(pod) || !journal.hasEnded(pod.replica()))) {
+      if (Progress.isRunning(pod) && (journal.isRetired(pod) || !journal.hasEnded(pod.replica())) && !isPastGracePeriod(pass, pod)) {
         active.merge(pod.replica().role(), 1, Integer::sum);
       }
     }
@@ -107,10 +107,13 @@ final class Report {
       String selector = pass.job().spec().scalable() ? Labels.selector(pass.job().id(), role) : "";
       counts.put(
           role.name(),
-          state == State.SUCCEEDED
-              ? new Counts(0, succeeded + running, failed, selector, null)
-              : new Counts(running, succeeded, failed, selector, null));
+          new Counts(state == State.SUCCEEDED ? 0 : running, succeeded, failed, selector, null));
     }
     return counts;
+  }
+
+  /** The kubelet of a dead node never confirms that a pod has stopped. */
+  private static boolean isPastGracePeriod(Pass pass, Pod pod) {
+    return pod.deletion() != null && pass.reached(pod.deletion().deadline());
   }
 }

@@ -10,14 +10,15 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Paces restarts, and leaves a record of each. */
 final class Restarts {
   private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
   private static final Duration HEALTHY = Duration.ofMinutes(10);
 
-  /** Why a restart is made, and whether it costs a retry or one of the free evictions. */
-  record Reason(String pod, String node, String cause, boolean charged, boolean evicted) {}
+  /** Why a restart is made, and whether it costs a retry or draws on an allowance. */
+  record Reason(String pod, String node, String cause, boolean charged, @Nullable Allowance allowance) {}
 
   private Restarts() {}
 
@@ -52,9 +53,7 @@ final class Restarts {
               reason.cause(),
               journal.attempt(),
               reason.charged()));
-      if (reason.evicted()) {
-        journal.noteEviction();
-      }
+      if (reason.allowance() != null) { journal.use(reason.allowance()); }
     }
     if (!reasons.isEmpty()) {
       pass.tell(

@@ -18,6 +18,10 @@ final class RetryBudget {
     return limit == null ? Integer.MAX_VALUE : limit - pass.journal().retries();
   }
 
+  static boolean allows(Pass pass, Ending failure) {
+    return failure.is(Ending.Verdict.RETRYABLE) && left(pass) > 0;
+  }
+
   static Outcome spent(Pass pass, Instant time, String cause) {
     return Outcome.failed(
         time,

@@ -1,5 +1,7 @@
 package io.coxswain.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.coxswain.job.Notice;
 import io.coxswain.job.Pod;
 import io.coxswain.job.Replica;
@@ -9,22 +11,24 @@ import io.coxswain.plan.Ending.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The pods that have ended since the status was stored, earliest first.
  *
  * @param setbacks those that did not succeed
+ * @param postponed there are setbacks whose verdicts wait until the spec is valid again
  */
-record Review(List<Ending> successes, List<Ending> setbacks) {
+record Review(List<Ending> successes, List<Ending> setbacks, boolean postponed) {
 
-  /** Judges every replica, and records the verdicts that need no restart. */
+ /** Judges every replica, and records the verdicts that need no restart. */
   static Review of(Pass pass) {
     List<Ending> judged = new ArrayList<>();
     for (Role role : pass.job().workload().roles()) {
       role.members().forEach(replica -> judge(pass, role, replica).ifPresent(judged::add));
     }
     judged.sort(Ending.IN_ORDER);
-    List<Ending> endings = Evictions.ration(pass, PhaseLag.settled(pass, judged));
+    List<Ending> endings = Allowance.ration(pass, PhaseLag.settled(pass, judged));
     List<Ending> successes =
         endings.stream().filter(ending -> ending.is(Verdict.SUCCEEDED)).toList();
     // An invalid spec may misjudge a failure, so the verdict waits for the fix.
@@ -34,7 +38,20 @@ record Review(List<Ending> successes, List<Ending> setbacks) {
             : List.of();
     announce(pass, successes, setbacks);
     successes.forEach(ending -> keep(pass, ending));
-    return new Review(successes, setbacks);
+    Completion.noteDecision(pass);
+    return new Review(
+        successes,
+        setbacks.stream()
+            .map(ending -> Completion.judge(pass, ending))
+            .map(ending -> QuickFailures.judge(pass, ending, Gang.isAffectedBy(pass, ending)))
+            .toList(),
+        successes.size() + setbacks.size() < endings.size());
+  }
+
+  /** The current pods that have no verdict, not even from this review. */
+  List<Pod> unjudgedPods(Pass pass) {
+    Set<Replica> ended = setbacks.stream().map(Ending::replica).collect(toSet());
+    return pass.children().livePods().stream().filter(pod -> !ended.contains(pod.replica())).toList();
   }
 
   /** Records the end of a replica that is not being replaced. */

@@ -49,8 +49,13 @@ record Stall(@Nullable Ending ending, boolean undecided) {
     }
   }
 
+  /** Once training has ended, silence is expected, and {@code finish-timeout} bounds the wait. */
+  static Duration timeout(Pass pass) {
+    return Completion.hasBegun(pass) ? Durations.NEVER : pass.job().setting(Setting.STALL_TIMEOUT);
+  }
+
   static Stall check(Pass pass) {
-    Duration timeout = pass.job().setting(Setting.STALL_TIMEOUT);
+    Duration timeout = timeout(pass);
     List<Speaker> speakers =
         timeout.equals(Durations.NEVER) || !pass.job().isValid() ? List.of() : speakers(pass);
     Instant due = speakers.isEmpty() ? null : lastSignOfLife(pass, speakers).plus(timeout);
@@ -83,10 +88,8 @@ record Stall(@Nullable Ending ending, boolean undecided) {
     String cause =
         "The job stalled: no running pod, %s among them, has logged a line for %s"
             .formatted(pod.name(), Durations.format(timeout));
-    return new Stall(
-        new Ending(
-            Ending.Verdict.RETRYABLE, pod.replica(), pod.name(), pod.node(), pass.now(), cause),
-        false);
+    Ending stall = new Ending(Ending.Verdict.RETRYABLE, pod.replica(), pod.name(), pod.node(), pass.now(), cause);
+    return new Stall(QuickFailures.judge(pass, stall, pass.job().isGang()), false);
   }
 
   /** The running pods, likeliest to have spoken first. */

@@ -31,7 +31,7 @@ final class StartOrder {
   }
 
   /** An administrator's default does not override the order that a kind needs. */
-  private static List<String> orderOf(Job job) {
+  static List<String> orderOf(Job job) {
     boolean chosen =
         job.spec().settings().origin(Setting.START_ORDER) == Settings.Origin.ANNOTATION;
     return chosen || job.workload().startOrder().isEmpty()

@@ -8,9 +8,13 @@ import io.coxswain.job.Role;
 import io.coxswain.job.State;
 import io.coxswain.job.Workload;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Whether the deciding role has done its work. */
 final class SuccessPolicy {
@@ -42,7 +46,28 @@ final class SuccessPolicy {
         done.size() == 1
             ? "Pod " + pass.job().id().nameOf(done.get(0))
             : done.size() + " " + role.name() + " pods";
-    return Optional.of(new Outcome(State.SUCCEEDED, pass.now(), who + " succeeded", false));
+    return Optional.of(Outcome.succeeded(pass.now(), who + " succeeded"));
+  }
+
+  /** When the deciding pods succeeded. Empty too for a policy that also depends on the others. */
+  static Optional<Instant> metAt(Pass pass) {
+    Workload workload = pass.job().workload();
+    Role role = workload.role(workload.decider()).orElse(null);
+    int succeeded = role == null ? 0 : pass.journal().succeeded().count(role);
+    if (role == null || succeeded == 0) {
+      return Optional.empty();
+    }
+    Stream<Replica> done = role.members().stream().filter(pass.journal().succeeded()::contains);
+    Function<Replica, Instant> end = replica -> endOf(pass, role, replica);
+    Optional<Instant> time =
+        switch (workload.success()) {
+          case ALL -> succeeded == role.replicas() ? done.map(end).max(Comparator.naturalOrder()) : Optional.empty();
+          case FIRST -> done.filter(replica -> replica.index() == 0).findFirst().map(end);
+          case ANY -> done.map(end).min(Comparator.naturalOrder());
+          case ANY_THEN_IDLE -> Optional.empty();
+        };
+    // A node's clock may be ahead of ours, which must not lengthen the wait.
+    return time.map(each -> Collections.min(List.of(each, pass.now())));
   }
 
   /** A success stored by an earlier pass came before any failure that this pass is first to see. */
@@ -54,19 +79,18 @@ final class SuccessPolicy {
     if (stored && pass.journal().held().isEmpty()) {
       return true;
     }
-    Instant time =
-        pass.children()
-            .podOf(replica)
-            .flatMap(pod -> Verdicts.exitOf(role, pod))
-            .map(Exit::time)
-            .orElse(pass.now());
-    return !time.isAfter(cutOff);
+    return !endOf(pass, role, replica).isAfter(cutOff);
+  }
+
+  private static Instant endOf(Pass pass, Role role, Replica replica) {
+    return pass.children()
+        .podOf(replica)
+        .flatMap(pod -> Verdicts.exitOf(role, pod))
+        .map(Exit::time)
+        .orElse(pass.now());
   }
 
   private static boolean isIdle(Pass pass, Review review, Role role) {
-    Set<Replica> ended = review.setbacks().stream().map(Ending::replica).collect(toSet());
-    return pass.children().livePods().stream()
-        .map(Pod::replica)
-        .noneMatch(replica -> replica.role().equals(role.key()) && !ended.contains(replica));
+    return review.unjudgedPods(pass).stream().noneMatch(pod -> pod.replica().role().equals(role.key()));
   }
 }

@@ -73,6 +73,6 @@ final class Troubles {
 
   private static Optional<String> lastCrash(Container container) {
     return Optional.ofNullable(container.previous())
-        .map(end -> "container " + container.name() + " had " + Exit.describe(end));
+        .map(end -> "container " + container.name() + " had " + Terminations.describe(end));
   }
 }

@@ -50,7 +50,7 @@ final class Verdicts {
         pod,
         "",
         pass.now(),
-        Ending.subject(pod, "") + " vanished");
+        Ending.subject(pod, "") + " vanished").asInterruption(null);
   }
 
   /** What a pod does once it is told to stop says nothing about its work. */
@@ -77,9 +77,8 @@ final class Verdicts {
     Ending ending = ending(pass, verdict, pod, exit, what);
     boolean rationed =
         verdict == Verdict.DISRUPTED
-            && role.stake() != Role.Stake.AUXILIARY
-            && Evictions.isForNodePressure(pod);
-    return rationed ? ending.asEviction() : ending;
+            && role.stake() != Role.Stake.AUXILIARY;
+    return ending.asInterruption(rationed ? Allowance.of(pod).orElse(null) : null);
   }
 
   private static Verdict ofDisruption(Job job, Role role, @Nullable Integer code) {

@@ -33,8 +33,8 @@ class JobMetricsTest {
 
   @Test
   void aJobsLifeIsCountedOnce() {
-    submit(workers(2, "ExitCode"));
-    step("30s", Scene::runAll);
+    submit(workers(2, "ExitCode").alone());
+step("30s", Scene::runAll);
     step("1m", job -> job.exit("worker-1", 137));
     step("20s", job -> job.run("worker-1"));
     step("1h", job -> job.exit("worker-0", 0));
@@ -69,7 +69,7 @@ class JobMetricsTest {
 
   @Test
   void moreRestartsAtOnceThanTheHistoryHoldsAreAllCounted() {
-    submit(workers(30, "ExitCode"));
+    submit(workers(30, "ExitCode").alone());
     step("1s", Scene::runAll);
     step(
         "1s",
@@ -81,7 +81,20 @@ class JobMetricsTest {
   }
 
   @Test
-  void restartsInPlaceAreNotReplacements() {
+  void aJobThatWaitsForALostNodeIsShownUntilTheNodeIsOutOfService() {
+    submit(workers(1, "Never"));
+    step("1s", Scene::runAll);
+
+    step("1s", job -> job.nodeDown("worker-0"));
+    metrics.survey(Stream.of(seen));
+    assertThat(scrape().sum(Metric.AWAITING_NODE, "job_namespace=ml")).isOne();
+
+    step("1h", job -> job.nodeOutOfService("worker-0"));
+    metrics.survey(Stream.of(seen));
+    assertThat(scrape().sum(Metric.AWAITING_NODE, "job_namespace=ml")).isZero();
+  }
+
+  @Test void restartsInPlaceAreNotReplacements() {
     submit(workers(2, "OnFailure"));
     step("1s", Scene::runAll);
     step("1s", job -> job.kubelet("worker-1", pod -> pod.restartedInPlace(2)));

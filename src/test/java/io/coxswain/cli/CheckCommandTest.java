@@ -36,7 +36,8 @@ class CheckCommandTest {
             bad
                 + ":13: error: TFJob hello: spec.tfReplicaSpecs.Worker.replicas: the text \"2\""
                 + " cannot stand here; write a whole number, without quotes",
-            "Checked 2 objects: 2 errors, 0 warnings");
+            HELLO + ":5: note: TFJob hello: All replicas restart together, since the replicas train in step" + " and cannot accept a new peer (recovery: auto)",
+"Checked 2 objects: 2 errors, 0 warnings");
   }
 
   @Test
@@ -57,7 +58,7 @@ class CheckCommandTest {
         .map(child -> child + " in " + child.namespace())
         .containsExactly(
             "Service hello in ml", "Pod hello-worker-0 in ml", "Pod hello-worker-1 in ml");
-    assertThat(run.err()).startsWith("Checked 1 object");
+    assertThat(run.err()).contains("note: TFJob hello", "Checked 1 object");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.coxswain.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.framework.Defaults;
@@ -21,34 +22,88 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
-/** What a release made public, and what users stored with it, must work in every later one. */
+/** What a release's docs show, and what users stored with it, must work in every later one. */
 class CompatibilityTest {
   private static final Path STORED = Path.of("src", "test", "resources", "compatibility");
+  private static final Set<String> FOR_CONTRIBUTORS = Set.of("architecture.md", "contributing.md", "testing.md");
 
   @Test
-  void thePublicNamesOnlyEverGrow() throws IOException {
+  void aNameThatTheDocsShowGoesOnlyWithAnUpgradeStep() throws IOException {
     Path file = STORED.resolve("surface.txt");
     Set<String> current = Surface.current();
+    String docs = userDocs();
+    String steps = upgradeSteps();
+    List<String> promised = current.stream().filter(line -> isStored(line) || shows(docs, line)).toList();
 
     assertThat(without(Files.readAllLines(file), current))
-        .as("released names that are gone or changed")
-        .isEmpty();
+        .as("fields of stored jobs that are gone or changed, and other names with no upgrade step")
+        .allMatch(line -> !isStored(line) && shows(steps, line));
     if (System.getProperty("regenerate") != null) {
-      Files.write(file, current);
+      Set<String> recorded = Set.copyOf(Files.readAllLines(file));
+      Set<String> added = Set.copyOf(promised);
+      Files.write(file, current.stream().filter(line -> recorded.contains(line) || added.contains(line)).toList());
     }
-    assertThat(without(current, Files.readAllLines(file)))
+    assertThat(without(promised, Files.readAllLines(file)))
         .as("new names. Record them: mvn -Dquick test -Dtest=CompatibilityTest -Dregenerate")
         .isEmpty();
+  }
+
+  private static boolean isStored(String line) {
+    return line.startsWith("crd ");
+  }
+
+  /** Whether a text has the name that a line of the surface is about. */
+  private static boolean shows(String text, String line) {
+    String[] words = line.split(" ", -1);
+    String name =
+        switch (words[0]) {
+          case "flag" -> words[2];
+          case "key", "json" -> words[1].substring(words[1].lastIndexOf('.') + 1).replace("[]", "");
+          case "annotation" -> words[1].substring(Setting.PREFIX.length());
+          case "bus" -> words[words.length - 1];
+          default -> words[1];
+        };
+    // The docs give one rule that makes a flag of every key.
+    return text.contains(name) || (words[0].equals("flag") && flagsOfKeysIn(text).contains(name));
+  }
+
+  private static List<String> flagsOfKeysIn(String text) {
+    return Keys.ALL.stream()
+        .map(Key::name)
+        .filter(key -> text.contains(key.substring(key.lastIndexOf('.') + 1) + ":"))
+        .map(key -> "--" + key.replace('.', '-'))
+        .toList();
+  }
+
+  private static String userDocs() throws IOException {
+    List<Path> files = new ArrayList<>(List.of(Path.of("README.md"), Path.of("conf/coxswain.yaml"), Path.of("src/main/resources/io/coxswain/api/openapi.yaml")));
+    try (Stream<Path> pages = Files.list(Path.of("docs"))) {
+      pages.filter(page -> page.toString().endsWith(".md") && !FOR_CONTRIBUTORS.contains(page.getFileName().toString())).forEach(files::add);
+    }
+    StringBuilder text = new StringBuilder();
+    for (Path file : files) {
+      text.append(Files.readString(file));
+    }
+    return text.toString();
+  }
+
+  /** Those of the next release, which come first. Only what they set as code counts as a name. */
+  private static String upgradeSteps() throws IOException {
+    String steps = Files.readString(Path.of("CHANGELOG.md")).split("(?m)^### ", -1)[1];
+    return Pattern.compile("`[^`\\n]+`").matcher(steps).results().map(MatchResult::group).collect(joining());
   }
 
   static Stream<String> kinds() {

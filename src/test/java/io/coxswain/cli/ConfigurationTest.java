@@ -105,7 +105,7 @@ class ConfigurationTest {
     assertThat(research.get(Setting.STALL_TIMEOUT)).hasHours(1);
     assertThat(research.get(Setting.START_TIMEOUT)).hasMinutes(10);
     assertThat(defaults.settingsOf("other").get(Setting.RECOVERY))
-        .isEqualTo(Setting.Recovery.REPLICA);
+        .isEqualTo(Setting.Recovery.AUTO);
   }
 
   @ParameterizedTest
@@ -119,10 +119,10 @@ class ConfigurationTest {
           http: {port: 65536}                 | "65536" is not valid for http.port; write a whole number from 0 to 65535, or off
           kinds: [TFJob, MPIJob]              | "TFJob,MPIJob" is not valid for kinds; use TFJob
           gc: {max-ttl: 3600}                 | "3600" is not valid for gc.max-ttl; write a duration
-          defaults: {recovery: all}           | "all" is not valid for defaults.recovery; use replica or gang
-          namespaces: {ml: {recovery: all}}   | "all" is not valid for namespaces.ml.recovery; use replica or gang
+          defaults: {recovery: all}           | "all" is not valid for defaults.recovery; use auto, replica or gang
+          namespaces: {ml: {recovery: all}}   | "all" is not valid for namespaces.ml.recovery; use auto, replica or gang
           namespaces: {ml: {recovry: gang}}   | "recovry" is not a setting that a namespace can have; did you mean recovery?
-          namespaces: {ml: {max-ttl: 1h}}     | "max-ttl" is not a setting that a namespace can have; use recovery, on-disruption
+          namespaces: {ml: {max-ttl: 1h}}     | "max-ttl" is not a setting that a namespace can have; use recovery, finish-timeout
           namespaces: {ML: {recovery: gang}}  | "ML" is not the name of a namespace
           """)
   void aMistakeInTheFileIsNamedWithItsLine(String mistake, String message) throws IOException {

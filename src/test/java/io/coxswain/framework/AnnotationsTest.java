@@ -23,7 +23,7 @@ class AnnotationsTest {
       delimiter = '|',
       textBlock =
           """
-          recovery          | all           | use replica or gang
+          recovery          | all           | use auto, replica or gang
           on-disruption     | ignore        | use replace or fail
           retry-exit-codes  | 0             | from 1 to 255
           fatal-exit-codes  | 9-3           | from 1 to 255

@@ -9,7 +9,7 @@ class JaxTest {
 
   @Test
   void everyWorkerLearnsTheCoordinatorAndItsIndex() {
-    assertThat(job("JAXJob").roles("Worker=3").submit().variables("worker-2"))
+    assertThat(job("JAXJob").roles("Worker=3").alone().submit().variables("worker-2"))
         .containsExactly(
             "PYTHONUNBUFFERED=1",
             "COORDINATOR_PORT=6666",

@@ -23,7 +23,7 @@ class PaddleTest {
           Master=2 Worker=1 | worker-0 | PADDLE_MASTER=j-master-0:36543 PADDLE_TRAINER_NUM=1
           """)
   void replicasMeetAtMaster0OrElseWorker0(String roles, String pod, String own) {
-    assertThat(String.join(" ", job("PaddleJob").roles(roles).submit().variables(pod)))
+    assertThat(String.join(" ", job("PaddleJob").roles(roles).alone().submit().variables(pod)))
         .isEqualTo("PYTHONUNBUFFERED=1 PADDLE_JOB_ID=j PADDLE_NNODES=3 " + own);
   }
 

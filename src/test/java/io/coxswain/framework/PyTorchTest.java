@@ -17,7 +17,7 @@ class PyTorchTest {
   @CsvSource({"master-0, 0, '', auto, 3", "worker-1, 2, gpu, gpu, 3", "worker-0, 1, 4, 4, 12"})
   void everyReplicaLearnsTheMasterAndItsRank(
       String pod, int rank, String asked, String processes, int world) {
-    Scene scene = torch("Master=1 Worker=2").spec("nprocPerNode", "'" + asked + "'").submit();
+    Scene scene = torch("Master=1 Worker=2").spec("nprocPerNode", "'" + asked + "'").alone().submit();
 
     assertThat(scene.variables(pod))
         .containsExactly(
@@ -36,7 +36,7 @@ class PyTorchTest {
 
   @Test
   void withNeitherMasterNorRendezvousWorkersGetNoRankAndAWarning() {
-    Scene scene = torch("Worker=2").submit();
+    Scene scene = torch("Worker=2").alone().submit();
 
     assertThat(scene.variables("worker-1"))
         .containsExactly("PYTHONUNBUFFERED=1", "PET_NPROC_PER_NODE=auto", "PET_NNODES=2");
@@ -55,7 +55,7 @@ class PyTorchTest {
           {'minReplicas': 1, 'maxReplicas': 5, 'rdzvConf': [], 'metrics': []} | 1:5
           """)
   void anElasticJobMeetsAtWorker0ByDefault(String policy, String nodes) {
-    Scene scene = torch("Worker=2").spec("elasticPolicy", policy).submit();
+    Scene scene = torch("Worker=2").spec("elasticPolicy", policy).alone().submit();
 
     assertThat(scene.variables("worker-1"))
         .containsExactly(

@@ -81,8 +81,8 @@ class TensorFlowTest {
                 "[{'name': 'side', 'image': 'i'}, {'name': 'tensorflow', 'image': 'i'}]")
             .submit();
 
-    assertThat(scene.variables("worker-0")).isEmpty();
-    assertThat(scene.manifest("worker-0").at("/spec/containers/1/env/0/name").asString())
+    assertThat(scene.variables("worker-0")).containsExactly("COXSWAIN_ATTEMPT=0");
+assertThat(scene.manifest("worker-0").at("/spec/containers/1/env/0/name").asString())
         .isEqualTo("TF_CONFIG");
   }
 

@@ -244,7 +244,7 @@ class TrainingJobLifeTest {
       report(
           replica,
           code == 0 ? Phase.SUCCEEDED : Phase.FAILED,
-          new PodState.Termination(code, "", "", now));
+          new PodState.Termination(code, "", "", now, now));
     }
     settle();
   }
@@ -302,9 +302,7 @@ class TrainingJobLifeTest {
             incarnation,
             now,
             "n",
-            policy,
-            state,
-            null,
+            policy, false, false, state, null,
             false));
   }
 

@@ -11,7 +11,7 @@ class XGBoostTest {
   @ParameterizedTest
   @CsvSource({"master-0, 0", "worker-1, 2"})
   void everyReplicaLearnsTheTrackerAndTheWorkers(String pod, int rank) {
-    assertThat(job("XGBoostJob").roles("Master=1 Worker=2").submit().variables(pod))
+    assertThat(job("XGBoostJob").roles("Master=1 Worker=2").alone().submit().variables(pod))
         .containsExactly(
             "MASTER_PORT=9999",
             "MASTER_ADDR=j-master-0",

@@ -17,7 +17,7 @@ class WordsTest {
 
   @Test
   void aChoiceMatchesInAnyCaseOrListsTheOthers() {
-    List<CleanPodPolicy> choices = List.of(CleanPodPolicy.values());
+    List<CleanPodPolicy> choices = CleanPodPolicy.IN_MANIFESTS;
 
     assertThat(Words.choose("rUNNING", choices)).isEqualTo(CleanPodPolicy.RUNNING);
     assertThatThrownBy(() -> Words.choose("x", choices)).hasMessage("use None, Running or All");

@@ -33,7 +33,7 @@ class ConditionsTest {
     assertThat(scene.status().startTime()).isEqualTo(Scene.START);
     assertThat(scene.status().completionTime()).isEqualTo(Scene.START.plusSeconds(30));
     assertThat(List.of(scene.counts("PS"), scene.counts("Worker")))
-        .containsExactly("0/1/0", "0/2/0");
+        .containsExactly("0/0/0", "0/1/0");
     assertThat(scene.events()).containsExactly("ExitedWithCode", "TFJobSucceeded");
   }
 
@@ -41,7 +41,7 @@ class ConditionsTest {
   void afterAFailureTheCountsFreeze() {
     Scene scene =
         job("JAXJob")
-            .role("Worker", 2, "ExitCode")
+            .role("Worker", 2, "ExitCode").alone()
             .runPolicy("cleanPodPolicy", "'All'")
             .start()
             .exit("worker-1", 1);

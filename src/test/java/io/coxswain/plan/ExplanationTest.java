@@ -61,7 +61,7 @@ class ExplanationTest {
         workers(1, "OnFailure").submit().kubelet("worker-0", pod -> pod.initCrashLoops("fetch", 3));
 
     assertThat(scene.cause())
-        .endsWith("CrashLoopBackOff: container fetch had exit code 1 (Error): no data");
+        .endsWith("CrashLoopBackOff: container fetch had exit code 1 (Error)");
   }
 
   @Test

@@ -120,9 +120,9 @@ class GangRecoveryTest {
             .gang()
             .submit()
             .run("worker-1")
-            .kubelet("worker-0", pod -> pod.failedFor("OutOfcpu", ""));
+            .kubelet("worker-0", pod -> pod.failedFor("DeadlineExceeded", ""));
 
-    assertThat(scene.after("5s").evict("worker-0").after("1m").state()).isEqualTo(FAILED);
+ assertThat(scene.after("5s").evict("worker-0").after("1m").state()).isEqualTo(FAILED);
   }
 
   @Test

@@ -23,7 +23,7 @@ class PhaseLagTest {
 
   @Test
   void aLaterFailureDoesNotOvertakeASuccessThatAwaitsItsPhase() {
-    Scene scene = tfJob().roles("Chief=1 Worker=1").start();
+    Scene scene = tfJob().roles("Chief=1 PS=1 Worker=1").start();
 
     scene.kubelet("chief-0", pod -> pod.mainEnds(0)).after("1s").exit("worker-0", 1);
     scene.kubelet("chief-0", pod -> pod.phase(Phase.SUCCEEDED));

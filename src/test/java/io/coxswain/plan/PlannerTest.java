@@ -47,7 +47,7 @@ class PlannerTest {
 
   @Test
   void aBadEditLeavesThePodsAloneAndDefersVerdictsUntilItIsFixed() {
-    Scene scene = workers(3, "ExitCode").start().edit(job -> job.role("Worker", "replicas", -1));
+    Scene scene = workers(3, "ExitCode").alone().start().edit(job -> job.role("Worker", "replicas", -1));
     int actions = scene.actions().size();
 
     scene.exit("worker-1", 137).vanish(POD, "j-worker-2").after("1h");
@@ -73,7 +73,14 @@ class PlannerTest {
         .exit("worker-1", 1);
 
     assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(scene.exit("worker-0", 0).after("1h").state()).isEqualTo(RUNNING);
+  }
+
+  @Test
+  void aJobCanSucceedAfterABadEdit() {
+    Scene scene = workers(2, "Never").start().edit(job -> job.setting("recovery", "all"));
+
+    assertThat(scene.exit("worker-0", 0).exit("worker-1", 0).state()).isEqualTo(SUCCEEDED);
   }
 
   @Test

@@ -137,7 +137,7 @@ class PodGroupsTest {
   @Test
   void aReplacementDoesNotWaitForAReplicaThatHasFinished() {
     Scene scene =
-        workers(3, "ExitCode")
+        workers(3, "ExitCode").alone()
             .gangScheduler("co")
             .start()
             .exit("worker-2", 0)

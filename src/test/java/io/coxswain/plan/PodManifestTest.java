@@ -38,7 +38,7 @@ class PodManifestTest {
                 """
                 {'apiVersion': 'v1', 'kind': 'Pod',
                  'metadata': {'name': 'j-worker-0', 'namespace': 'ml', 'finalizers': ['a.io/b'],
-                   'annotations': {'c': 'd', 'coxswain.io/incarnation': '0.0'},
+                   'annotations': {'c': 'd', 'coxswain.io/incarnation': '0.0', 'coxswain.io/gang-member': 'true'},
                    'labels': {'e': 'f', 'training.kubeflow.org/job-name': 'j',
                      'training.kubeflow.org/operator-name': 'tfjob-controller',
                      'training.kubeflow.org/replica-type': 'worker',
@@ -46,7 +46,7 @@ class PodManifestTest {
                    'ownerReferences': [{'apiVersion': 'kubeflow.org/v1', 'kind': 'TFJob', 'name': 'j',
                      'uid': 'job-uid', 'controller': true, 'blockOwnerDeletion': true}]},
                  'spec': {'fromTheFuture': [2, 1], 'restartPolicy': 'Never',
-                   'initContainers': [{'name': 'fetch', 'terminationMessagePolicy': 'FallbackToLogsOnError'}],
+                   'initContainers': [{'name': 'fetch'}],
                    'containers': [{'name': 'tensorflow', 'image': 'i', 'terminationMessagePolicy': 'File',
                      'env': [{'name': 'Z', 'value': '$(A)'}, {'name': 'COXSWAIN_ATTEMPT', 'value': '0'}],
                      'ports': [{'name': 'tfjob-port', 'containerPort': 2222}]}]}}
@@ -70,7 +70,7 @@ class PodManifestTest {
           """)
   void eachKindHasItsLeadPodsRestartPolicyAndPort(
       String kind, String roles, String leads, String policy, String port) {
-    Scene scene = job(kind).roles(roles).submit();
+    Scene scene = job(kind).roles(roles).alone().submit();
     JsonNode spec = scene.manifest("worker-0").path("spec");
 
     assertThat(scene.pods())
@@ -83,7 +83,7 @@ class PodManifestTest {
 
   @Test
   void aTemplateEditReachesOnlyLaterPods() {
-    Scene scene = workers(2, "ExitCode").start().edit(job -> job.pod("Worker", "priority", 7));
+    Scene scene = workers(2, "ExitCode").alone().start().edit(job -> job.pod("Worker", "priority", 7));
 
     scene.exit("worker-1", 137);
 

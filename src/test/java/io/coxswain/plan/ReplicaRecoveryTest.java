@@ -18,11 +18,11 @@ class ReplicaRecoveryTest {
 
   @Test
   void onlyTheFailedPodIsReplaced() {
-    Scene scene = workers(2, "ExitCode").start().exit("worker-1", 137);
+    Scene scene = workers(2, "ExitCode").alone().start().exit("worker-1", 137);
 
     assertThat(scene.created("worker-0")).isEqualTo(1);
     assertThat(scene.created("worker-1")).isEqualTo(2);
-    assertThat(scene.conditions()).isEqualTo("Created Restarting");
+    assertThat(scene.conditions()).isEqualTo("Created Running Restarting");
     assertThat(scene.runAll().conditions()).isEqualTo("Created Running");
     assertThat(scene.events()).containsExactly("ExitedWithCode", "TFJobRestarting");
   }
@@ -30,16 +30,16 @@ class ReplicaRecoveryTest {
   @Test
   void aPermanentFailureEndsAJobThatIsRestarting() {
     Scene scene =
-        workers(2, "ExitCode").roles("PS=1").start().exit("worker-1", 137).exit("ps-0", 1);
+        workers(2, "ExitCode").alone().roles("PS=1").start().exit("worker-1", 137).exit("ps-0", 1);
 
-    assertThat(scene.conditions()).isEqualTo("Created Failed");
+    assertThat(scene.conditions()).isEqualTo("Created Running=False Failed");
     assertThat(scene.status().completionTime()).isNotNull();
   }
 
   @Test
   void aPermanentFailureOutranksAnEarlierRestart() {
     Scene scene =
-        workers(2, "ExitCode")
+        workers(2, "ExitCode").alone()
             .start()
             .unseen(it -> it.exit("worker-1", 137).after("5s").exit("worker-0", 1));
 
@@ -66,8 +66,8 @@ class ReplicaRecoveryTest {
 
   @Test
   void theDynamicExemptionIsForWorkersUnderNeverOnly() {
-    Sample exitCode = workers(2, "ExitCode").spec("enableDynamicWorker", true);
-    Sample withServer = workers(2, "Never").roles("PS=1").spec("enableDynamicWorker", true);
+    Sample exitCode = workers(2, "ExitCode").alone().spec("enableDynamicWorker", true);
+    Sample withServer = workers(2, "Never").alone().roles("PS=1").spec("enableDynamicWorker", true);
 
     assertThat(exitCode.start().exit("worker-1", 1).state()).isEqualTo(FAILED);
     assertThat(withServer.start().exit("ps-0", 1).state()).isEqualTo(FAILED);
@@ -86,7 +86,7 @@ class ReplicaRecoveryTest {
 
   @Test
   void aTwinThatLandsLateDoesNotHideTheEndOfThePodBefore() {
-    Scene scene = workers(2, "ExitCode").start();
+    Scene scene = workers(2, "ExitCode").alone().start();
     JsonNode twin = scene.manifest("worker-1");
 
     scene.unseen(

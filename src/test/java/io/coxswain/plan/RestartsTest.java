@@ -16,7 +16,7 @@ class RestartsTest {
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
   void theDelayDoublesUpToFiveMinutesAndTenHealthyMinutesResetIt(String recovery) {
-    Scene scene = workers(1, "ExitCode").setting("recovery", recovery).start();
+    Scene scene = workers(1, "ExitCode").setting("recovery", recovery).runPolicy("backoffLimit", 100).start();
     List<Integer> delays = new ArrayList<>();
 
     for (int i = 0; i < 12; i++) {
@@ -40,8 +40,8 @@ class RestartsTest {
   void theStatusKeepsTheLastTenRestarts() {
     Scene scene = workers(1, "ExitCode").start();
 
-    for (int code = 130; code < 142; code++) {
-      scene.after("1h").exit("worker-0", code);
+ for (int code = 130; code < 142; code++) {
+      scene.runAll().after("1h").exit("worker-0", code);
     }
 
     assertThat(scene.ledger().restarts()).isEqualTo(12);
@@ -53,7 +53,7 @@ class RestartsTest {
                 Scene.START.plus(Duration.ofHours(3)),
                 "j-worker-0",
                 "node-worker-0",
-                "Pod j-worker-0 on node node-worker-0 failed: exit code 132 (Error)",
+                "Pod j-worker-0 on node node-worker-0 failed: exit code 132 (SIGILL)",
                 0,
                 true));
   }

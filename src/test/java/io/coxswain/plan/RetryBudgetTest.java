@@ -30,7 +30,7 @@ class RetryBudgetTest {
   @ParameterizedTest
   @CsvSource({"3, RESTARTING", "2, FAILED"})
   void failuresSeenTogetherEachCost(int limit, State state) {
-    Scene scene = workers(3, "ExitCode").runPolicy("backoffLimit", limit).start();
+    Scene scene = workers(3, "ExitCode").alone().runPolicy("backoffLimit", limit).start();
 
     scene.unseen(it -> it.pods().forEach(pod -> it.exit(pod, 137)));
 
@@ -70,7 +70,7 @@ class RetryBudgetTest {
     scene.kubelet("worker-0", pod -> pod.initCrashLoops("fetch", 2));
 
     assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("container fetch had exit code 1", "no data");
+    assertThat(scene.cause()).contains("container fetch had exit code 1").doesNotContain("no data");
   }
 
   @Test

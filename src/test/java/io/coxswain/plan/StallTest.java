@@ -87,10 +87,10 @@ class StallTest {
 
   @Test
   void aReplacementIsGivenTheWholeTimeout() {
-    Scene scene = watched(2).start();
-    chatter(scene, "worker-1", 60);
+    Scene scene = watched(2).alone().start();
+chatter(scene, "worker-1", 60);
 
-    scene.vanish(POD, "j-worker-1");
+scene.vanish(POD, "j-worker-1");
 
     assertThat(scene.after("599s").created("worker-0")).isEqualTo(1);
     assertThat(scene.after("1s").created("worker-0")).isEqualTo(2);

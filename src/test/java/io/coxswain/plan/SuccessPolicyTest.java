@@ -27,7 +27,6 @@ class SuccessPolicyTest {
           TFJob      | Master=2 Worker=1         | successPolicy='AllWorkers' | master-0 master-1
           TFJob      | Evaluator=1 PS=1 Worker=3 |                            | evaluator-0 worker-2 worker-0
           TFJob      | PS=1 Worker=2             | successPolicy='allworkers' | worker-0 worker-1
-          TFJob      | Worker=2                  | successPolicy='Most'       | worker-0
           TFJob      | Chief=0 Worker=2          |                            | worker-0
           PyTorchJob | Master=1 Worker=2         |                            | worker-0 master-0
           PyTorchJob | Worker=2                  |                            | worker-0 worker-1
@@ -40,7 +39,7 @@ class SuccessPolicyTest {
           """)
   void aJobSucceedsWithTheLastOfThesePodsAndNoSooner(
       String kind, String roles, String field, String pods) {
-    Sample job = job(kind).roles(roles);
+    Sample job = job(kind).roles(roles).setting("finish-timeout", "0s");
     if (field != null) {
       job.spec(field.split("=", 2)[0], field.split("=", 2)[1]);
     }
@@ -65,9 +64,9 @@ class SuccessPolicyTest {
           XGBoostJob | worker-0 | 0s | master-0 | SUCCEEDED
           XGBoostJob | worker-0 | 1s | master-0 | FAILED
           """)
-  void ofSuccessAndFailureSeenTogetherTheEarlierWinsAndOnATieSuccess(
+  void withNoFinishTimeoutOfSuccessAndFailureSeenTogetherTheEarlierWinsAndOnATieSuccess(
       String kind, String first, String gap, String second, State outcome) {
-    Scene scene = job(kind).roles("Master=1 Worker=1").start();
+    Scene scene = job(kind).roles("Master=1 Worker=1").setting("finish-timeout", "0s").alone().start();
     Map<String, Integer> codes = Map.of("master-0", 0, "worker-0", 1);
 
     scene.unseen(it -> it.exit(first, codes.get(first)).after(gap).exit(second, codes.get(second)));
@@ -88,7 +87,7 @@ class SuccessPolicyTest {
 
   @Test
   void anOutcomeNeverChanges() {
-    Scene scene = tfJob().roles("Chief=1 Worker=1").start().exit("chief-0", 0);
+    Scene scene = tfJob().roles("Chief=1 PS=1 Worker=1").start().exit("chief-0", 0);
     Status outcome = scene.status();
 
     scene.exit("worker-0", 1).edit(job -> job.runPolicy("suspend", true).roles("Worker=-1"));

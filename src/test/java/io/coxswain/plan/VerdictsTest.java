@@ -52,9 +52,7 @@ class VerdictsTest {
         shape("a child's OOM, then 1", pod -> pod.exit(1, "OOMKilled", ""), Fate.FAILS, Fate.FAILS),
         shape(
             "a child's OOM, then 0",
-            pod -> pod.exit(0, "OOMKilled", ""),
-            Fate.SUCCEEDS,
-            Fate.SUCCEEDS),
+            pod -> pod.exit(0, "OOMKilled", ""), Fate.FAILS, Fate.RETRIED),
         shape(
             "over its storage limit",
             pod -> pod.exit(143).failedFor("Evicted", "Pod ephemeral local storage usage exceeds"),
@@ -72,9 +70,11 @@ class VerdictsTest {
             Fate.RETRIED),
         shape(
             "refused by the kubelet",
-            pod -> pod.failedFor("OutOfcpu", ""),
-            Fate.FAILS,
-            Fate.RETRIED),
+            pod -> pod.failedFor("OutOfcpu", ""), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
+        shape("no healthy device", pod -> pod.failedFor("UnexpectedAdmissionError", ""), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
+        shape("refused for a reason yet to be invented", pod -> pod.failedFor("Novel", "Pod was rejected: no"), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
+        shape("found dead after a reboot", pod -> pod.exit(255, "Unknown", ""), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
+        shape("not found after a reboot", pod -> pod.exit(137, "ContainerStatusUnknown", ""), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
         shape(
             "init container failed",
             pod -> pod.initEnds("fetch", 1).waiting("PodInitializing", "").phase(Phase.FAILED),
@@ -256,17 +256,23 @@ class VerdictsTest {
     assertThat(fateOf(vanished.vanish(POD, "j-worker-0"))).isEqualTo(fate);
   }
 
-  @Test
-  void aFailureNamesThePodItsNodeTheCodeTheReasonAndTheLastWords() {
-    Scene scene =
-        workers(3, "Never")
-            .start()
-            .kubelet("worker-2", pod -> pod.exit(137, "OOMKilled", "step 7"));
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          137 | OOMKilled  | password                             | exit code 137 (OOMKilled)
+          0   | OOMKilled  | password                             | exit code 137 (OOMKilled)
+          139 | Error      | password                             | exit code 139 (SIGSEGV)
+          1   | Error      | password                             | exit code 1 (Error)
+          128 | StartError | exec: py: executable file not found  | exit code 128 (StartError): its command, or a path that it needs, was not found
+          128 | StartError | invalid variable KEY=password        | exit code 128 (StartError): the container runtime could not start it, and the pod's status says why
+          """)
+  void aFailureNamesThePodItsNodeTheCodeAndTheReasonButQuotesNothing(int code, String reason, String message, String words) {
+    Scene scene = workers(1, "Never").start().kubelet("worker-0", pod -> pod.exit(code, reason, message));
 
-    assertThat(scene.cause())
-        .isEqualTo(
-            "Pod j-worker-2 on node node-worker-2 failed: exit code 137 (OOMKilled): step 7");
-    assertThat(scene.pods()).contains("worker-2");
+    assertThat(scene.cause()).isEqualTo("Pod j-worker-0 on node node-worker-0 failed: " + words);
+    assertThat(scene.pods()).contains("worker-0");
   }
 
   private static Scene withSidecar() {

@@ -30,7 +30,8 @@ final class Accounts {
                         && (condition.is(State.SUCCEEDED) || condition.is(State.FAILED)))
             .count();
     Rule.ONE_OUTCOME.require(outcomes <= 1, "a job has two outcomes", job);
-    auditSuccesses(job, next);
+    if (next.state() == State.SUCCEEDED) { auditWork(job, next); }
+ auditSuccesses(job, next);
     if (next.state() == State.FAILED) {
       Rule.ONE_OUTCOME.require(
           deservesToFail(job, next), "a job failed for no reason", job, next.cause());
@@ -38,7 +39,7 @@ final class Accounts {
     int charged = next.ledger().retries() - job.status.ledger().retries();
     Rule.EXACT_RETRIES.require(
         next.ledger().retries() <= job.wish.backoffLimit, "backoffLimit was passed", job);
-    if (job.wish.gang) {
+    if (job.wish.isGang()) {
       auditGang(job, next, charged);
     } else {
       auditReplicas(job, next, charged);
@@ -51,6 +52,31 @@ final class Accounts {
         !job.chargedAttempts.contains(attempt) || !beganWithDisruption(job, attempt),
         "a disrupted attempt cost a retry",
         job.podsOfAttempt(attempt));
+  }
+
+  private void auditWork(JobTruth job, Status next) {
+    Attempt attempt = next.ledger().attempt();
+    for (PodTruth pod : job.podsOfAttempt(attempt.number())) {
+      PodTruth lost = pod.cutShortBy;
+      // A replica that its user took out of the job is no longer missed.
+      boolean missed = lost != null && !lost.scaledAway && job.wish.replicas().contains(lost.replica) && !lost.late;
+      Rule.FINISHED_WORK.require(
+          !missed || !job.wish.decides(pod.replica) || !attempt.succeeded().contains(pod.replica),
+          "a job succeeded though its program only saved and exited",
+          pod, lost);
+      boolean stillWrites =
+          pod.running
+              && pod.fate == Fate.NONE
+              && pod.firstRanAt < time.millis() - Judge.STALE
+              && !pod.late
+              && !job.isRetired(pod)
+              && !pod.scaledAway
+              && job.wish.replicas().contains(pod.replica);
+      Rule.FINISHED_WORK.require(
+          !stillWrites || job.wish.hasServers || job.hasWaitedToFinish(next, time.millis()),
+          "a job succeeded while a replica was still running",
+          pod);
+    }
   }
 
   private void auditSuccesses(JobTruth job, Status next) {
@@ -92,7 +118,7 @@ final class Accounts {
       return true;
     }
     List<PodTruth> failures =
-        pods.stream().filter(pod -> pod.mayCost() && (wish.gang || !job.isRetired(pod))).toList();
+        pods.stream().filter(pod -> pod.mayCost() && (wish.isInGang(pod.replica) || !job.isRetired(pod) || (wish.isGang() && pod.scaledAway))).toList();
     int asked = failures.size() + (hasHung(pods) ? 1 : 0);
     boolean permanent =
         failures.stream()
@@ -100,8 +126,14 @@ final class Accounts {
                 pod ->
                     !wish.retries(
                         pod.fate == Fate.FAILED ? pod.exitCode : wish.failsOnDisruption ? 1 : 137));
-    return (permanent || next.ledger().retries() + asked > wish.backoffLimit)
-        && !(wish.gang && beganWithDisruption(job, attempt));
+    boolean whileFinishing =
+        !wish.hasServers
+            && pods.stream().anyMatch(pod -> wish.decides(pod.replica) && pod.fate == Fate.SUCCEEDED)
+            && (!failures.isEmpty() || pods.stream().anyMatch(pod -> pod.restarts > 0));
+    boolean futile =
+        wish.backoffLimit == Wish.NO_LIMIT && next.ledger().retries() + asked + restartsInPlace >= 7;
+    return (permanent || whileFinishing || futile || next.ledger().retries() + asked > wish.backoffLimit)
+        && !(wish.isGang() && beganWithDisruption(job, attempt));
   }
 
   private void auditReplicas(JobTruth job, Status next, int charged) {
@@ -138,7 +170,10 @@ final class Accounts {
     boolean refunds =
         job.chargedAttempts.contains(attempt - 1)
             && next.ledger().history().stream()
-                .anyMatch(restart -> restart.attempt() == attempt - 1 && !restart.charged());
+                .filter(restart -> restart.attempt() == attempt - 1)
+                .reduce((earlier, last) -> last)
+                .filter(restart -> !restart.charged())
+                .isPresent();
     if (refunds) {
       Rule.EXACT_RETRIES.require(
           wasDisturbed(job.podsOfAttempt(attempt - 1)),
@@ -147,13 +182,24 @@ final class Accounts {
       job.chargedAttempts.remove(attempt - 1);
     }
     int cost = charged + (refunds ? 1 : 0);
+    if (job.wish.isPartialGang() && next.ledger().attempt().number() == attempt) {
+      auditReplicas(job, next, cost);
+      return;
+    }
     int most = restarts && (hasHung(pods) || pods.stream().anyMatch(PodTruth::mayCost)) ? 1 : 0;
-    int least = restarts && !wasDisturbed(pods) ? 1 : 0;
+    int least = restarts && !wasDisturbed(pods) && !endedShortOfAMember(job, pods) ? 1 : 0;
     Rule.EXACT_RETRIES.require(
         least <= cost && cost <= most, "a gang's restart had the wrong cost", cost, pods);
     if (cost == 1) {
       job.chargedAttempts.add(attempt);
     }
+  }
+
+  /** An operator that was away cannot tell a member that never had a pod from one that lost it. */
+  private static boolean endedShortOfAMember(JobTruth job, List<PodTruth> pods) {
+    return job.status.ledger().attempt().ran().isEmpty()
+        && pods.stream().anyMatch(pod -> pod.fate == Fate.SUCCEEDED)
+        && !pods.stream().map(pod -> pod.replica).toList().containsAll(job.wish.replicas());
   }
 
   private boolean beganWithDisruption(JobTruth job, int attempt) {
@@ -162,8 +208,9 @@ final class Accounts {
         && !hasHung(pods)
         && pods.stream()
             .filter(pod -> pod.fate != Fate.NONE && pod.fate != Fate.SUCCEEDED)
+.filter(pod -> job.wish.isInGang(pod.replica) || pod.mayCost())
             .min(Comparator.comparingLong(pod -> pod.fateAt))
-            .filter(first -> first.fate == Fate.DISRUPTED && truth.isPlain(first))
+            .filter(first -> job.wish.isInGang(first.replica) && first.fate == Fate.DISRUPTED && truth.isPlain(first))
             .filter(first -> !first.scaledAway && job.wish.replicas().contains(first.replica))
             .isPresent();
   }

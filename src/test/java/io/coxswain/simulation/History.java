@@ -14,7 +14,7 @@ import java.util.Objects;
 
 /** One seeded run: a storm of faults, a long calm, and then the end of all training. */
 final class History {
-  private static final Duration SETTLING = Duration.ofMinutes(20);
+  private static final Duration SETTLING = Duration.ofMinutes(30);
   private static final Duration QUIET = Duration.ofMinutes(10);
   private static final int LONGEST_OUTAGE = 30_000;
 
@@ -118,7 +118,7 @@ final class History {
   private void byUser(JobTruth job, int roll) {
     switch (roll) {
       case 0 -> users.resubmit(job);
-      case 1, 2, 3 -> users.edit(job, wish -> wish.workers = time.between(1, 4));
+      case 1, 2, 3 -> users.edit(job, wish -> wish.workers = time.between(wish.leastWorkers(), 4));
       case 4, 5 -> {
         users.edit(job, wish -> wish.suspended = true);
         time.after(

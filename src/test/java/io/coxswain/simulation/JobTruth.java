@@ -39,6 +39,13 @@ final class JobTruth {
     return pods.stream().filter(pod -> !pod.gone).toList();
   }
 
+  /** Whether the other replicas have had their time since one that decides success succeeded. */
+  boolean hasWaitedToFinish(Status stored, long now) {
+    return podsOfAttempt(stored.ledger().attempt().number()).stream()
+        .filter(pod -> wish.decides(pod.replica) && pod.fate == PodTruth.Fate.SUCCEEDED)
+        .anyMatch(pod -> now >= pod.fateAt + (Wish.FINISH_SECONDS - 1) * 1000L);
+  }
+
   boolean isRetired(PodTruth pod) {
     return pod.incarnation.compareTo(incarnationIn(status, pod.replica)) < 0;
   }

@@ -2,6 +2,7 @@ package io.coxswain.simulation;
 
 import io.coxswain.job.Attempt;
 import io.coxswain.job.Json;
+import io.coxswain.job.State;
 import io.coxswain.job.Status;
 import io.coxswain.kube.Resources;
 import io.coxswain.simulation.ModelApi.Call;
@@ -11,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 /** Holds each of the operator's writes against the truth, just before it lands. */
 final class Judge {
   /** How far out of date a write can be when it lands: the lag of a watch, and its own journey. */
-  private static final int STALE = 3 * OperatorProcess.LONGEST_LAG;
+  static final int STALE = 3 * OperatorProcess.LONGEST_LAG;
 
   private static final int ENDLESS = 20_000;
 
@@ -78,7 +79,7 @@ final class Judge {
         recordedAt == null || time.millis() < recordedAt + STALE,
         "a replica that was done got a new pod",
         pod);
-    if (!job.wish.gang || pod.late) {
+    if (!job.wish.isGang() || pod.late) {
       return;
     }
     for (PodTruth other : job.existingPods()) {
@@ -94,6 +95,11 @@ final class Judge {
   void patches(Call call, JsonNode object) {
     Rule.NO_EARLY_DELETE.require(
         truth.jobs.containsKey(Store.ownerOf(object)), "a stranger's object was changed", call);
+    if (call.resource().equals(Store.PODS)) {
+      PodTruth pod = truth.pods.get(Resources.uidOf(object));
+      Rule.NO_EARLY_DELETE.require(mayBeStopped(pod), "a pod was stopped early", pod);
+      pod.releasedByOperator = true;
+    }
   }
 
   void deletes(Call call, JsonNode object, boolean forced) {
@@ -137,17 +143,42 @@ final class Judge {
         job.status.state().isFinal()
             && (policy.equals("All")
                 || (wasLive
-                    && (policy.equals("Running") || unrecorded || job.status.ledger().released())));
+                    && (policy.equals("Running") || unrecorded || job.status.ledger().released()
+       || (policy.isEmpty() && job.wish.isPaddle())
+       || (mayBeStopped(pod) && time.millis() - STALE < pod.firstRanAt))));
     Rule.NO_EARLY_DELETE.require(
         job.isRetired(pod) || pod.late || cleanedUp,
         "a pod was deleted before its verdict was stored",
         pod);
     Rule.NO_EARLY_DELETE.require(
-        !forced
-            || kubelets.hasBeenDeadFor(
-                pod.node, Kubelets.SILENCE_SECONDS + Wish.LOST_NODE_SECONDS - 1),
-        "a pod was forced off a node that was not lost",
-        pod);
+        !forced || mayBeForced(pod), "a pod was forced off a node that was not lost", pod);
     pod.releasedByOperator = true;
+  }
+
+  private boolean mayBeStopped(PodTruth pod) {
+    JobTruth job = pod.job;
+    if (job.status.state() == State.FAILED) {
+      return job.wish.cleanPodPolicy.isEmpty() || job.wish.deadlineSeconds != null || job.wish.watchesForStalls;
+    }
+    return job.status.state() == State.SUCCEEDED
+        && job.wish.cleanPodPolicy.isEmpty()
+        && job.hasWaitedToFinish(job.status, time.millis());
+  }
+
+  /** With no annotation, the pod's process must be known to be off, or be without peers. */
+  private boolean mayBeForced(PodTruth pod) {
+    JobTruth job = pod.job;
+    if (!job.wish.plain) {
+      return kubelets.hasBeenDeadFor(pod.node, Kubelets.SILENCE_SECONDS + Wish.LOST_NODE_SECONDS - 1);
+    }
+    long fiveMinutesAgo = time.millis() - 299_000;
+    boolean peersHaveStopped =
+        job.podsOfAttempt(pod.incarnation.attempt()).stream()
+            .filter(peer -> kubelets.isAlive(peer.node) && peer.firstRanAt < fiveMinutesAgo && !peer.late)
+            .allMatch(peer -> peer.stoppedAt < fiveMinutesAgo || (peer.gone && peer.stoppedAt == Long.MAX_VALUE));
+    return kubelets.hasBeenDeadFor(pod.node, Kubelets.SILENCE_SECONDS - 1)
+        && (kubelets.isFenced(pod.node)
+            || pod.ended
+            || (job.wish.isInGang(pod.replica) && peersHaveStopped && kubelets.hasBeenDeadFor(pod.node, 299)));
   }
 }

@@ -3,6 +3,7 @@ package io.coxswain.simulation;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.job.Json;
+import io.coxswain.job.Nodes;
 import io.coxswain.kube.Reply;
 import io.coxswain.kube.Resources;
 import io.coxswain.simulation.PodTruth.Fate;
@@ -55,17 +56,14 @@ final class Kubelets {
       start(pod);
       return;
     }
-    if (code != 0) {
-      takePeersAlong(pod);
-    }
+    if (code != 0) { takePeersAlong(pod, false); }
     pod.exitCode = code;
     pod.meet(code == 0 ? Fate.SUCCEEDED : Fate.FAILED, time.millis());
     stop(pod, code);
   }
 
   /** Somebody else deletes a pod, through the eviction API or not. */
-  void remove(PodTruth pod, boolean evicts, boolean forced) {
-    takePeersAlong(pod);
+  void remove(PodTruth pod, boolean evicts, boolean forced) { takePeersAlong(pod, true);
     pod.meet(Fate.DISRUPTED, time.millis());
     // It may be gone before anybody knows that its node has died.
     pod.murky |= diedAt.containsKey(pod.node);
@@ -79,8 +77,9 @@ final class Kubelets {
     if (Store.isDeleting(objectOf(pod))) {
       return;
     }
-    takePeersAlong(pod);
-    pod.meet(Fate.EVICTED_FOR_PRESSURE, time.millis());
+    takePeersAlong(pod, true);
+ pod.meet(Fate.EVICTED_FOR_PRESSURE, time.millis());
+ pod.stoppedAt = time.millis();
     pod.running = false;
     pod.ended = true;
     report(
@@ -103,18 +102,29 @@ final class Kubelets {
     diedAt.put(node, time.millis());
     for (PodTruth pod : List.copyOf(truth.pods.values())) {
       if (pod.node.equals(node) && !pod.gone && !pod.ended) {
-        takePeersAlong(pod);
-        // Nothing tells a peer that waits for a pod which never ran why it waits in vain.
+        takePeersAlong(pod, false);
+ // Nothing tells a peer that waits for a pod which never ran why it waits in vain.
         pod.murky |= !pod.running;
         pod.meet(Fate.DISRUPTED, time.millis());
         pod.running = false;
       }
     }
     time.after(SILENCE_SECONDS * 1000, () -> giveUpOn(node));
+    time.after(SILENCE_SECONDS * 1000 + time.between(1000, 900_000), () -> markOutOfService(node));
   }
 
   boolean hasBeenDeadFor(String node, int seconds) {
     return diedAt.containsKey(node) && time.millis() >= diedAt.get(node) + seconds * 1000L;
+  }
+
+  /** Whether Kubernetes knows that the node is off. */
+  boolean isFenced(String node) {
+    ObjectNode stored = store.get(Store.NODES, node);
+    return stored == null || stored.has("spec");
+  }
+
+  boolean isAlive(String node) {
+    return healthy.contains(node);
   }
 
   void hang(JobTruth job) {
@@ -156,6 +166,12 @@ final class Kubelets {
       pod.running = false;
     } else if (Store.isDeleting(change.object())) {
       later(pod, 10_000, () -> terminate(pod));
+    } else if (change.object().path("spec").has("activeDeadlineSeconds")) {
+      later(pod, 10_000, () -> {
+        if (pod.running) {
+          stop(pod, 143);
+        }
+      });
     }
   }
 
@@ -178,8 +194,8 @@ final class Kubelets {
       return;
     }
     pod.running = true;
-    pod.silentSince = null;
-    pod.startedAt = time.stamp(0);
+    pod.firstRanAt = Math.min(pod.firstRanAt, time.millis());
+ pod.silentSince = null; pod.startedAt = time.stamp(0);
     ObjectNode state = Json.object();
     state.putObject("running").put("startedAt", pod.startedAt);
     report(
@@ -215,6 +231,7 @@ final class Kubelets {
 
   /** The phase follows the containers in a write of its own. */
   private void stop(PodTruth pod, int code) {
+ pod.stoppedAt = time.millis();
     pod.running = false;
     pod.ended = true;
     report(pod, status -> containers(pod, status, terminated(code)));
@@ -224,12 +241,33 @@ final class Kubelets {
         () -> report(pod, status -> status.put("phase", code == 0 ? "Succeeded" : "Failed")));
   }
 
-  /** In synchronous training the survivors fail too, often before the cause is reported. */
-  private void takePeersAlong(PodTruth victim) {
-    if (victim.running && victim.job.wish.gang && time.chance(70)) {
-      victim.job.podsOfAttempt(victim.incarnation.attempt()).stream()
-          .filter(peer -> peer != victim)
-          .forEach(peer -> time.after(time.delay(20_000), () -> exit(peer, 1)));
+  /**
+   * In synchronous training the survivors end too, often before the cause is reported. Beside
+   * parameter servers nothing is waited for, so an exit with 0 can be told from a success only if the
+   * loss was announced.
+   */
+  private void takePeersAlong(PodTruth victim, boolean announced) {
+    Wish wish = victim.job.wish;
+    if (!victim.running || !wish.isInGang(victim.replica) || !time.chance(70)) {
+      return;
+    }
+    boolean saves = wish.savesAndExits && (announced || !wish.hasServers);
+    for (PodTruth peer : victim.job.podsOfAttempt(victim.incarnation.attempt())) {
+      if (peer != victim) {
+        time.after(time.delay(20_000), () -> {
+          if (saves && peer.running && peer.fate == Fate.NONE) {
+            peer.cutShortBy = victim;
+          }
+          exit(peer, saves ? 0 : 1);
+        });
+      }
+    }
+  }
+
+  /** An administrator confirms that a dead node is off. */
+  private void markOutOfService(String node) {
+    if (store.get(Store.NODES, node) != null) {
+      store.update(Store.NODES, node, next -> next.putObject("spec").putArray("taints").addObject().put("key", Nodes.OUT_OF_SERVICE));
     }
   }
 

@@ -118,8 +118,13 @@ final class ModelApi {
             call.resource(),
             call.name(),
             next -> {
-              next.set("spec", call.body().at("/1/value"));
-              next.withObjectProperty("metadata").set("annotations", call.body().at("/2/value"));
+              if (call.resource().equals(Store.PODS)) {
+                ObjectNode spec = next.withObjectProperty("spec").deepCopy();
+                next.set("spec", spec.set("activeDeadlineSeconds", call.body().at("/1/value")));
+              } else {
+                next.set("spec", call.body().at("/1/value"));
+                next.withObjectProperty("metadata").set("annotations", call.body().at("/2/value"));
+              }
             }));
   }
 

@@ -43,6 +43,11 @@ final class PodTruth {
   boolean disturbedOnItsWayOut;
   boolean scaledAway;
   boolean gone;
+  long firstRanAt = Long.MAX_VALUE;
+  long stoppedAt = Long.MAX_VALUE;
+
+  /** The peer whose loss made this pod exit with 0 before its work was finished. */
+  PodTruth cutShortBy;
 
   /** Something hid its fate, such as a disruption in the very second that it ended. */
   boolean murky;

@@ -6,6 +6,8 @@ import java.util.Arrays;
 enum Rule {
   /** A job has at most one outcome, for a true reason, and it never changes. */
   ONE_OUTCOME,
+  /** A job is Succeeded only if its work was finished. */
+  FINISHED_WORK,
   /** Each failure costs exactly one retry, and a disruption none. */
   EXACT_RETRIES,
   /** A replica that the status records as done never gets another pod. */

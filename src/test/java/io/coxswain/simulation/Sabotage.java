@@ -15,6 +15,10 @@ enum Sabotage {
   DELETE_WITHOUT_UID,
   /** The operator cannot see that a pod was taken from it. */
   DISRUPTIONS_HIDDEN,
+  /** The operator replaces each replica alone, whatever the job needs. */
+  NO_GANG,
+  /** The operator does not wait for the other replicas once the deciding ones have succeeded. */
+  NO_FINISH_TIMEOUT,
   /** The stored status loses its count of retries. */
   RETRIES_FORGOTTEN,
   /** The operator cannot see which replicas the status says are done. */
@@ -41,6 +45,12 @@ enum Sabotage {
       ObjectNode copy = object.deepCopy();
       copy.withObjectProperty("metadata").remove("deletionTimestamp");
       copy.withObjectProperty("status").remove("conditions");
+      return copy;
+    }
+    if ((this == NO_GANG || this == NO_FINISH_TIMEOUT) && resource.endsWith("jobs")) {
+      ObjectNode copy = object.deepCopy();
+      copy.withObject("/metadata/annotations")
+          .put(this == NO_GANG ? "coxswain.io/recovery" : "coxswain.io/finish-timeout", this == NO_GANG ? "replica" : "0s");
       return copy;
     }
     if (this == SUCCESSES_FORGOTTEN && object.at("/status/coxswain/attempt").has("succeeded")) {

@@ -19,12 +19,22 @@ final class Wish {
   static final int LOST_NODE_SECONDS = 90;
   static final int STALL_SECONDS = 180;
   static final int START_SECONDS = 60;
+ static final int FINISH_SECONDS = 600;
+ static final int NO_LIMIT = Integer.MAX_VALUE;
 
   final String name;
   final Framework framework;
   final String restartPolicy;
   final String cleanPodPolicy;
-  final boolean gang;
+  final String recovery;
+
+  /** The job has no annotation, unless an edit makes it invalid. */
+  final boolean plain;
+
+  /** Its program saves a checkpoint and exits with 0 on all ranks when it loses one. */
+  final boolean savesAndExits;
+
+  final boolean hasServers;
   final boolean failsOnDisruption;
   final boolean watchesForStalls;
   final boolean hasStartTimeout;
@@ -45,17 +55,20 @@ final class Wish {
             isPaddle()
                 ? List.of("Never", "Replace")
                 : List.of("Never", "OnFailure", "ExitCode", "ExitCode"));
-    cleanPodPolicy = dice.oneOf(List.of("None", "Running", "All"));
-    gang = dice.chance(45);
-    failsOnDisruption = dice.chance(10);
-    watchesForStalls = dice.chance(20);
-    hasStartTimeout = dice.chance(10);
-    backoffLimit = dice.oneOf(List.of(0, 1, 3, 100, 100));
+    cleanPodPolicy = dice.oneOf(List.of("", "", "None", "Running", "All"));
+    plain = dice.chance(40);
+    recovery = plain ? "auto" : dice.oneOf(List.of("auto", "gang", "replica", "replica"));
+    savesAndExits = dice.chance(40);
+    hasServers = isPaddle() || (List.of("TFJob", "PaddleJob").contains(framework.kind().name()) && dice.chance(50));
+    failsOnDisruption = !plain && dice.chance(15);
+    watchesForStalls = !plain && dice.chance(30);
+    hasStartTimeout = !plain && dice.chance(15);
+    backoffLimit = dice.oneOf(isPaddle() ? List.of(0, 1, 3, 100, 100) : List.of(0, 1, 3, 100, NO_LIMIT, NO_LIMIT));
     ttlSeconds = dice.chance(40) ? dice.oneOf(List.of(0, 20, 120)) : null;
     deadlineSeconds = dice.chance(10) ? dice.between(30, 400) : null;
-    sharesService = dice.chance(25);
-    ordered = dice.chance(20);
-    workers = dice.between(1, 3);
+    sharesService = !plain && dice.chance(40);
+ ordered = !plain && dice.chance(30);
+ workers = dice.between(leastWorkers(), 3);
     suspended = dice.chance(5);
   }
 
@@ -70,6 +83,31 @@ final class Wish {
   /** A Paddle job's master and pservers are replaced whatever they do, and at no cost. */
   boolean isAuxiliary(Replica replica) {
     return isPaddle() && !replica.role().equals("trainer");
+  }
+
+  /** A job of one pod has no gang under auto, so its rules would depend on when it was resized. */
+  int leastWorkers() {
+    return recovery.equals("auto") && roles().size() == 1 ? 2 : 1;
+  }
+
+  boolean isGang() {
+    return recovery.equals("gang") || (recovery.equals("auto") && !isPaddle());
+  }
+
+  /** Whether the replica's loss restarts the whole job. */
+  boolean isInGang(Replica replica) {
+    return isGang() && !(isPartialGang() && replica.role().equals("worker"));
+  }
+
+  boolean isPartialGang() {
+    return isGang() && recovery.equals("auto") && hasServers;
+  }
+
+  /** Whether the replica's success may decide that of the job. */
+  boolean decides(Replica replica) {
+    return roles().containsKey("Master")
+        ? replica.role().equals("master")
+        : List.of("worker", "trainer").contains(replica.role());
   }
 
   boolean retries(int exitCode) {
@@ -98,7 +136,7 @@ final class Wish {
 
   ObjectNode annotations() {
     Map<String, String> settings = new TreeMap<>();
-    settings.put("recovery", gang ? "gang" : "replica");
+    settings.put("recovery", recovery);
     settings.put("on-disruption", failsOnDisruption ? "fail" : "replace");
     settings.put("service", sharesService ? "shared" : "per-replica");
     settings.put("lost-node-timeout", LOST_NODE_SECONDS + "s");
@@ -107,7 +145,8 @@ final class Wish {
     if (ordered) {
       settings.put("start-order", String.join(",", roles().keySet()));
     }
-    if (invalid) {
+    if (plain) { settings.clear(); }
+ if (invalid) {
       settings.put("retry-exit-codes", "all of them");
     }
     ObjectNode annotations = Json.object();
@@ -119,7 +158,7 @@ final class Wish {
     ObjectNode spec = isPaddle() ? paddleSpec() : kubeflowSpec();
     spec.putObject("runPolicy")
         .put("cleanPodPolicy", cleanPodPolicy)
-        .put("backoffLimit", backoffLimit)
+        .put("backoffLimit", backoffLimit == NO_LIMIT ? null : Integer.valueOf(backoffLimit))
         .put("ttlSecondsAfterFinished", ttlSeconds)
         .put("activeDeadlineSeconds", deadlineSeconds)
         .put("suspend", suspended);
@@ -129,7 +168,11 @@ final class Wish {
   private Map<String, Integer> roles() {
     Map<String, Integer> roles = new LinkedHashMap<>();
     switch (framework.kind().name()) {
-      case "TFJob" -> roles.put("PS", 1);
+      case "TFJob", "PaddleJob" -> {
+        if (hasServers) {
+          roles.put(framework.kind().name().equals("TFJob") ? "PS" : "Master", 1);
+        }
+      }
       case "JAXJob" -> {}
       case "TrainingJob" -> {
         if (restartPolicy.equals("Replace")) {

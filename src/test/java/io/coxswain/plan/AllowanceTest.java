@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class EvictionsTest {
+class AllowanceTest {
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
   void nodePressureIsFreeThreeTimesAndThenCostsARetry(String recovery) {
@@ -29,8 +29,22 @@ class EvictionsTest {
     assertThat(scene.cause()).contains("low on resource", "after 3 such evictions");
   }
 
-  @ParameterizedTest
-  @CsvSource({"replica, 3, 2", "gang, 1, 0"})
+  @Test
+  void aPodThatKubeletsTurnAwayIsFreeTenTimesAndThenCostsARetry() {
+    Scene scene = workers(1, "Never").runPolicy("backoffLimit", 0).submit();
+    Runnable refusal = () -> scene.kubelet("worker-0", pod -> pod.failedFor("OutOfcpu", "")).after("5m");
+
+    for (int i = 0; i < 10; i++) {
+      refusal.run();
+    }
+    assertThat(scene.created("worker-0")).isEqualTo(11);
+
+    refusal.run();
+    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("OutOfcpu", "after 10 such losses");
+  }
+
+  @ParameterizedTest @CsvSource({"replica, 3, 2", "gang, 1, 0"})
   void evictionsSeenTogetherCountOnceForEachRestart(String recovery, int free, int retries) {
     Scene scene = workers(5, "Never").setting("recovery", recovery).start();
 

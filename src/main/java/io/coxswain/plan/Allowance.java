@@ -1,0 +1,102 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState;
+import io.coxswain.job.PodState.Container;
+import io.coxswain.job.PodState.Remark;
+import io.coxswain.job.RestartPolicy;
+import io.coxswain.plan.Ending.Verdict;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A sort of disruption that is free only so many times a job, because the job itself may be its
+ * cause. After that it counts as a retryable failure.
+ */
+enum Allowance {
+  /** A kubelet evicted the pod because its node ran short of memory or disk. */
+  EVICTION(3, "evictions"),
+  /** A kubelet refused to start the pod, or lost it in a reboot. */
+  REJECTION(10, "losses");
+
+  /** What a kubelet writes when it refuses a pod, beside {@code OutOf} and a resource's name. */
+  private static final Set<String> REFUSALS =
+      Set.of("UnexpectedAdmissionError", "NodeAffinity", "NodePorts", "NodeShutdown", "Shutdown", "TaintToleration", "TopologyAffinityError");
+
+  /** What a kubelet says of a container that it no longer finds running when it starts again. */
+  private static final Set<String> LOST = Set.of("Unknown", "ContainerStatusUnknown");
+
+  private final int free;
+  private final String plural;
+
+  Allowance(int free, String plural) {
+    this.free = free;
+    this.plural = plural;
+  }
+
+  /** The allowance that a pod's end draws on, if any. */
+  static Optional<Allowance> of(Pod pod) {
+    if (wasEvictedForPressure(pod)) {
+      return Optional.of(EVICTION);
+    }
+    return wasRefused(pod) || wasLostInReboot(pod) ? Optional.of(REJECTION) : Optional.empty();
+  }
+
+  /** A pod evicted for exceeding its own limits is also Evicted, but has neither of these signs. */
+  static boolean wasEvictedForPressure(Pod pod) {
+    Remark verdict = pod.state().verdict();
+    Remark mark = pod.state().disruption();
+    return verdict != null
+        && verdict.reason().equals("Evicted")
+        && (verdict.message().contains("The node ")
+            || (mark != null && Disruptions.isByKubelet(mark)));
+  }
+
+  static boolean wasRefused(Pod pod) {
+    Remark verdict = pod.state().verdict();
+    return verdict != null
+        && pod.state().phase() == PodState.Phase.FAILED
+        && (REFUSALS.contains(verdict.reason())
+            || verdict.reason().startsWith("OutOf")
+            || verdict.message().startsWith("Pod was rejected"));
+  }
+
+  /** A pod that is deleted or marked can show the same reasons, and is a plain disruption. */
+  static boolean wasLostInReboot(Pod pod) {
+    PodState state = pod.state();
+    return pod.restartPolicy() == RestartPolicy.NEVER
+        && !pod.isDeleting()
+        && state.verdict() == null
+        && state.disruption() == null
+        && state.containers().stream().anyMatch(Allowance::wasLost)
+        && state.allContainers().stream().noneMatch(Allowance::failedByItself);
+  }
+
+  /** Makes failures of the endings past their allowance, which only a recorded restart draws on. */
+  static List<Ending> ration(Pass pass, List<Ending> endings) {
+    Map<Allowance, Integer> asked = new EnumMap<>(Allowance.class);
+    List<Ending> rationed = new ArrayList<>();
+    for (Ending ending : endings) {
+      Allowance allowance = ending.allowance();
+      if (allowance != null
+          && pass.journal().used(allowance) + asked.merge(allowance, 1, Integer::sum) > allowance.free) {
+        rationed.add(ending.judged(Verdict.RETRYABLE, "%s, after %d such %s that were free".formatted(ending.cause(), allowance.free, allowance.plural)));
+      } else {
+        rationed.add(ending);
+      }
+    }
+    return rationed;
+  }
+
+  private static boolean wasLost(Container container) {
+    return container.ended() != null && LOST.contains(container.ended().reason());
+  }
+
+  private static boolean failedByItself(Container container) {
+    return container.ended() != null && container.ended().failed() && !wasLost(container);
+  }
+}

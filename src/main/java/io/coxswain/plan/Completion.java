@@ -1,0 +1,140 @@
+package io.coxswain.plan;
+
+import io.coxswain.job.Durations;
+import io.coxswain.job.Job;
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState.Container;
+import io.coxswain.job.PodState.Termination;
+import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.Role;
+import io.coxswain.job.Setting;
+import io.coxswain.job.Words;
+import io.coxswain.plan.Ending.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * {@code finish-timeout}: the time between the success of the deciding replicas and that of the job.
+ * The other ranks may still be writing their parts of a checkpoint then.
+ */
+final class Completion {
+  private Completion() {}
+
+  /** Records when the deciding replicas succeeded, once they have. */
+  static void noteDecision(Pass pass) {
+    Journal journal = pass.journal();
+    journal.noteDecidedAt(
+        SuccessPolicy.metAt(pass).map(time -> journal.decidedAt().orElse(time)).orElse(null));
+  }
+
+  static boolean hasBegun(Pass pass) {
+    return pass.journal().decidedAt().isPresent();
+  }
+
+  /** Whether the job waits at all. Beside parameter servers, workers may never exit. */
+  static boolean waits(Job job) {
+    return !job.workload().rules().hasParameterServers() && !job.setting(Setting.FINISH_TIMEOUT).isZero();
+  }
+
+  /**
+   * Training has ended, so a later failure is not retried. It fails the job if the job was waiting
+   * for that replica, and otherwise does not matter.
+   */
+  static Ending judge(Pass pass, Ending ending) {
+    Instant decidedAt = pass.journal().decidedAt().orElse(null);
+    if (decidedAt == null || !ending.isFailure()) {
+      return ending;
+    }
+    if (ending.interrupted() && pass.job().isInGang(ending.replica())) {
+      // A disruption voids the successes even where it counts as a failure, so it must come first.
+      return ending.at(Collections.min(List.of(ending.time(), decidedAt.minusSeconds(1))));
+    }
+    if (!followsDecision(pass, ending, decidedAt)) {
+      return ending;
+    }
+    Role role = pass.job().workload().role(ending.replica().role()).orElseThrow();
+    return isVital(pass.job(), role) && isInTime(pass, ending.time())
+        ? ending.judged(Verdict.PERMANENT, tooLateToRetry(ending.cause()))
+        : ending.judged(Verdict.TOLERATED, ending.cause());
+  }
+
+  /** A kubelet restarts a failed container without asking, and its pod then looks healthy. */
+  static Optional<Outcome> failureInPlace(Pass pass) {
+    Instant decidedAt = pass.journal().decidedAt().orElse(null);
+    if (decidedAt == null || !pass.job().isValid()) {
+      return Optional.empty();
+    }
+    for (Pod pod : pass.children().livePods()) {
+      Role role = pass.job().workload().role(pod.replica().role()).orElse(null);
+      if (role == null || !isVital(pass.job(), role) || pod.restartPolicy() != RestartPolicy.ON_FAILURE || pod.isDeleting()) {
+        continue;
+      }
+      Termination crash = pod.state().container(role.template().mainContainer()).map(Container::previous).orElse(null);
+      if (crash != null && crash.failed() && crash.time() != null && !crash.time().isBefore(decidedAt) && isInTime(pass, crash.time())) {
+        String cause = Ending.subject(pod.name(), pod.node()) + " failed: " + Terminations.describe(crash);
+        return Optional.of(Outcome.failed(crash.time(), tooLateToRetry(cause)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The job's success, unless it still waits for a replica. */
+  static Optional<Outcome> await(Pass pass, Review review, Outcome success) {
+    Instant decidedAt = pass.journal().decidedAt().orElse(null);
+    if (decidedAt == null || !waits(pass.job())) {
+      return Optional.of(success);
+    }
+    List<String> running =
+        review.unjudgedPods(pass).stream().filter(pod -> isAwaited(pass, pod)).map(Pod::name).toList();
+    Duration timeout = pass.job().setting(Setting.FINISH_TIMEOUT);
+    if (running.isEmpty()) {
+      return Optional.of(success);
+    }
+    if (Durations.after(decidedAt, timeout).filter(pass::reached).isPresent()) {
+      return Optional.of(success.saying("%s. %s did not end within the finish-timeout of %s".formatted(success.message(), Words.some(running), Durations.format(timeout))));
+    }
+    pass.blockedBy(
+        Obstacle.FINISHING,
+        () -> "%s. Waiting for %s to end (finish-timeout: %s)".formatted(success.message(), Words.some(running), Durations.format(timeout)));
+    return Optional.empty();
+  }
+
+  private static boolean isAwaited(Pass pass, Pod pod) {
+    Job job = pass.job();
+    // Just after a takeover, the status can know that a member runs before the cache does.
+    boolean hasRun = Progress.hasRun(pod) || (job.isInGang(pod.replica()) && pass.journal().ran().contains(pod.replica()));
+    return hasRun
+        && job.workload().includes(pod.replica())
+        && job.workload().rules().trains(pod.replica())
+        && pod.restartPolicy() != RestartPolicy.ALWAYS;
+  }
+
+  /**
+   * In a gang, a failure in the same second may be the reason why the others stopped. Outside one,
+   * what is reported later counts as later, whatever the clocks of two nodes say.
+   */
+  private static boolean followsDecision(Pass pass, Ending ending, Instant decidedAt) {
+    boolean wasStored = pass.job().status().ledger().attempt().decidedAt() != null;
+    if (!pass.job().isInGang(ending.replica())) {
+      return wasStored || !ending.time().isBefore(decidedAt);
+    }
+    boolean tieFollows = wasStored || (!waits(pass.job()) && ending.is(Verdict.PERMANENT));
+    return ending.time().isAfter(decidedAt) || (tieFollows && ending.time().equals(decidedAt));
+  }
+
+  private static boolean isVital(Job job, Role role) {
+    return role.stake() == Role.Stake.VITAL && job.workload().rules().training().contains(role.key());
+  }
+
+  private static boolean isInTime(Pass pass, Instant time) {
+    return waits(pass.job())
+        && time.isBefore(pass.journal().decidedAt().orElseThrow().plus(pass.job().setting(Setting.FINISH_TIMEOUT)));
+  }
+
+  private static String tooLateToRetry(String cause) {
+    return cause + ". Training had already ended, so it is not retried, and its output may be incomplete";
+  }
+}

@@ -1,0 +1,139 @@
+package io.coxswain.plan;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.job.Attempt.Lineage;
+import io.coxswain.job.Durations;
+import io.coxswain.job.Pod;
+import io.coxswain.job.PodState;
+import io.coxswain.job.PodState.Container;
+import io.coxswain.job.PodState.Termination;
+import io.coxswain.job.Replica;
+import io.coxswain.job.RestartPolicy;
+import io.coxswain.job.Role;
+import io.coxswain.job.Workload;
+import io.coxswain.plan.Ending.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Bounds the retries of a job that has no {@code backoffLimit}. A program that fails soon after each
+ * start has a bug, while one that fails once a day has bad luck and should go on.
+ *
+ * <p>Failures are counted for the gang as a whole, and for each replica that restarts alone. So many
+ * replicas of a wide job can each fail once.
+ */
+final class QuickFailures {
+  private static final int LIMIT = 7;
+  private static final Duration QUICK = Duration.ofMinutes(10);
+
+  private QuickFailures() {}
+
+  /** How many failures in a row there have been, once a setback is added to those before. */
+  static int after(Pass pass, Ending ending, int before) {
+    if (!applies(pass)) {
+      return 0;
+    }
+    Pod pod = pass.children().podOf(ending.replica()).orElse(null);
+    if (pod != null && !isQuick(startOf(pass, pod), ending.time())) {
+      return 0;
+    }
+    return ending.is(Verdict.RETRYABLE) && !pass.late().hasUntriedBeside( ending.replica()) ? before + 1 : before;
+  }
+
+  /** Makes a retryable failure permanent if it is one too many. */
+  static Ending judge(Pass pass, Ending ending, boolean restartsAll) {
+    Journal journal = pass.journal();
+    int before = restartsAll ? journal.quickFailures() : journal.lineageOf(ending.replica()).quickFailures();
+    return ending.is(Verdict.RETRYABLE) && before + 1 >= LIMIT && after(pass, ending, before) >= LIMIT
+        ? ending.judged(Verdict.PERMANENT, explain(ending.cause()))
+        : ending;
+  }
+
+  /** Counts the failures that kubelets retry in place, and ends the job at one too many. */
+  static Optional<Outcome> inPlace(Pass pass) {
+    if (!applies(pass) || !pass.job().isValid() || Completion.hasBegun(pass)) {
+      return Optional.empty();
+    }
+    for (Pod pod : pass.children().livePods()) {
+      if (pod.restartPolicy() != RestartPolicy.NEVER && !pod.isDeleting() && countInPlace(pass, pod) >= LIMIT) {
+        String cause = Troubles.lastRestart(pod).orElse(Ending.subject(pod.name(), pod.node()) + " failed");
+        return Optional.of(Outcome.failed(pass.now(), explain(cause)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static int countInPlace(Pass pass, Pod pod) {
+    Lineage lineage = pass.journal().lineageOf(pod.replica());
+    List<Container> crashed = crashedContainers(pass, pod);
+    // A container that waits out its back-off has exited once more than it has been restarted.
+    int exits = crashed.stream().mapToInt(each -> each.restarts() + (each.waiting() == null ? 0 : 1)).sum();
+    int unseen = exits - lineage.exitsSeen();
+    if (unseen <= 0) {
+      return lineage.quickFailures();
+    }
+    Termination last =
+        crashed.stream()
+            .map(Container::previous)
+            .filter(Objects::nonNull)
+            .max(comparing(end -> requireNonNullElse(end.time(), Instant.EPOCH)))
+            .orElse(null);
+    int count;
+    if (last != null && !last.failed()) {
+      count = 0;
+    } else if (pass.late().hasUntriedBeside( pod.replica())) {
+      count = lineage.quickFailures();
+    } else if (isQuick(pod.created(), pass.now())) {
+      count = lineage.quickFailures() + unseen;
+    } else if (last != null && last.started() != null && last.time() != null && isQuick(last.started(), last.time())) {
+      // Only the last run is on record, and any that was not seen may have been a long one.
+      count = unseen == 1 ? lineage.quickFailures() + 1 : 1;
+    } else {
+      count = 0;
+    }
+    pass.journal().noteQuickFailures(pod.replica(), count, exits);
+    return count;
+  }
+
+  /** Injected sidecars are not the job's fault, and init containers matter only until it runs. */
+  private static List<Container> crashedContainers(Pass pass, Pod pod) {
+    Role role = pass.job().workload().role(pod.replica().role()).orElse(null);
+    if (role == null || role.stake() == Role.Stake.AUXILIARY) {
+      return List.of();
+    }
+    Stream<Container> own =
+        pod.state().phase() == PodState.Phase.PENDING
+            ? pod.state().initContainers().stream()
+            : pod.state().containers().stream().filter(each -> role.template().containers().contains(each.name()));
+    return own.filter(each -> each.restarts() > 0 || each.previous() != null).toList();
+  }
+
+  private static Instant startOf(Pass pass, Pod pod) {
+    return pass.job()
+        .workload()
+        .role(pod.replica().role())
+        .flatMap(role -> pod.state().container(role.template().mainContainer()))
+        .map(Container::started)
+        .or(() -> pod.state().initContainers().stream().findFirst().map(Container::started))
+        .orElse(pod.created());
+  }
+
+  private static boolean isQuick(Instant start, Instant end) {
+    return end.isBefore(start.plus(QUICK));
+  }
+
+  private static boolean applies(Pass pass) {
+    return pass.job().runPolicy().backoffLimit() == null;
+  }
+
+  private static String explain(String cause) {
+    return "%s. That is %d failures in a row, each within %s of its start; set backoffLimit to allow more"
+        .formatted(cause, LIMIT, Durations.format(QUICK));
+  }
+}

@@ -1,0 +1,193 @@
+package io.coxswain.plan;
+
+import static io.coxswain.fixture.Sample.job;
+import static io.coxswain.fixture.Sample.tfJob;
+import static io.coxswain.fixture.Sample.workers;
+import static io.coxswain.job.State.FAILED;
+import static io.coxswain.job.State.RESTARTING;
+import static io.coxswain.job.State.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Sample;
+import io.coxswain.fixture.Scene;
+import io.coxswain.job.Job;
+import io.coxswain.job.PodState.Phase;
+import io.coxswain.job.RestartPolicy;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code recovery: auto}: who restarts when a job has no annotation. */
+class AutomaticRecoveryTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          TFJob      | Chief=1 Evaluator=1 Worker=1      |                                                 | chief-0 worker-0
+          TFJob      | Chief=1 Evaluator=1 PS=1 Worker=1 |                                                 | ps-0
+          TFJob      | PS=1 Worker=1                     | enableDynamicWorker=true                        | ps-0
+          TFJob      | Worker=2                          | enableDynamicWorker=true                        | ``
+          TFJob      | Evaluator=1 Worker=1              |                                                 | ``
+          PyTorchJob | Master=1 Worker=1                 |                                                 | master-0 worker-0
+          PyTorchJob | Worker=2                          | elasticPolicy={}                                | worker-0 worker-1
+          PyTorchJob | Worker=2                          | elasticPolicy={'minReplicas':1,'maxReplicas':2} | ``
+          JAXJob     | Worker=2                          |                                                 | worker-0 worker-1
+          XGBoostJob | Master=1 Worker=1                 |                                                 | master-0 worker-0
+          PaddleJob  | Worker=2                          |                                                 | worker-0 worker-1
+          PaddleJob  | Master=1 Worker=2                 |                                                 | master-0
+          """)
+  void theLossOfTheseRestartsEverythingAndTheOthersRestartAlone(String kind, String roles, String field, String gang) {
+    Supplier<Scene> start = () -> {
+      Sample job = job(kind).roles(roles);
+      return (field == null ? job : job.spec(field.split("=", 2)[0], field.split("=", 2)[1])).start();
+    };
+    List<String> pods = start.get().pods();
+
+    for (String lost : pods) {
+      Scene scene = start.get().evict(lost).gone(lost);
+
+      boolean isMember = gang.contains(lost);
+      assertThat(pods).filteredOn(pod -> scene.created(pod) == 2).isEqualTo(isMember ? pods : List.of(lost));
+      assertThat(scene.variables(lost).contains("COXSWAIN_ATTEMPT=1")).isEqualTo(isMember);
+      assertThat(scene.ledger().retries()).isZero();
+    }
+  }
+
+  @Test
+  void onlyMembersLoseTheirKubeletsRestarts() {
+    Scene scene = workers(1, "OnFailure").role("PS", 1, "OnFailure").submit();
+
+    assertThat(scene.pod("ps-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
+    assertThat(scene.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.ON_FAILURE);
+  }
+
+  @Test
+  void aKilledParameterServerIsBlamedThoughTheChiefFailsOfIt() {
+    Scene scene = withServer().unseen(it -> it.exit("ps-0", 137).after("3s").exit("chief-0", 1));
+
+    assertThat(scene.state()).isEqualTo(RESTARTING);
+    assertThat(scene.cause()).startsWith("Pod j-ps-0");
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+  }
+
+  @Test
+  void aChiefsFailureIsHeldUntilALostServerWouldHaveBeenReported() {
+    Scene lost = withServer().exit("chief-0", 1).after("50s").nodeDown("ps-0");
+    Scene buggy = withServer().exit("chief-0", 1);
+
+    assertThat(lost.ledger().attempt().number()).isEqualTo(1);
+    assertThat(lost.ledger().retries()).isZero();
+    assertThat(buggy.after("59s").state()).isEqualTo(RUNNING);
+    assertThat(buggy.after("1s").state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void workersThatRestartAloneEachSpendARetry() {
+    Scene scene = workers(3, "ExitCode").roles("PS=1").runPolicy("backoffLimit", 1).start();
+
+    scene.unseen(it -> it.exit("worker-1", 137).exit("worker-2", 137)).after("1m");
+
+    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("No retry is left", "j-worker-2");
+    assertThat(scene.created("ps-0")).isEqualTo(1);
+  }
+
+  @Test
+  void anEvaluatorsFailureIsNotHeldAndARunningEvaluatorHoldsNothing() {
+    Supplier<Scene> scene = () -> tfJob().roles("Evaluator=1 Worker=2").start();
+
+    assertThat(scene.get().exit("evaluator-0", 1).state()).isEqualTo(FAILED);
+    assertThat(scene.get().exit("worker-0", 1).exit("worker-1", 1).state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void runningStaysTrueOnlyWhileOthersTrain() {
+    assertThat(withServer().exit("worker-0", 137).conditions()).isEqualTo("Created Running Restarting");
+    assertThat(withServer().exit("ps-0", 137).run("ps-0").conditions()).isEqualTo("Created Restarting");
+  }
+
+  @Test
+  void aGangRestartDoesNotWaitForAnEvaluatorThatFindsNoNode() {
+    Scene scene = workers(2, "ExitCode").roles("Evaluator=1").start().exit("worker-0", 137);
+
+    assertThat(scene.run("worker-0").run("worker-1").state()).isEqualTo(RUNNING);
+  }
+
+  @Test
+  void theMessageNamesEachPodThatFailedInTheFirstSecond() {
+    Scene scene = workers(3, "ExitCode").start().unseen(it -> it.exit("worker-0", 1).exit("worker-2", 137).after("1s").exit("worker-1", 1));
+
+    assertThat(scene.cause()).startsWith("Pod j-worker-2").contains("j-worker-0 failed in the same second").doesNotContain("j-worker-1");
+  }
+
+  @Test
+  void aWorkerThatGivesUpWaitingForItsMasterIsRetriedAloneHoweverOften() {
+    Scene scene = job("PyTorchJob").roles("Master=1 Worker=1").submit();
+
+    for (int failure = 0; failure < 10; failure++) {
+      scene.kubelet("worker-0", pod -> pod.initEnds("init-pytorch", 1).phase(Phase.FAILED)).after("5m");
+    }
+
+    assertThat(scene.created("master-0")).isEqualTo(1);
+    assertThat(scene.created("worker-0")).isEqualTo(11);
+  }
+
+  @Test
+  void anInitContainerThatFailsAfterThePeersHaveStartedRestartsThem() {
+    Scene scene = job("PyTorchJob").roles("Master=1 Worker=1").submit().run("master-0");
+
+    scene.kubelet("worker-0", pod -> pod.initEnds("fetch", 1).phase(Phase.FAILED));
+
+    assertThat(scene.created("master-0")).isEqualTo(2);
+  }
+
+  @Test
+  void theChoiceIsKeptUntilTheJobIsSuspended() {
+    Scene scene = workers(1, "OnFailure").start().edit(job -> job.role("Worker", "replicas", 2));
+    assertThat(scene.job().isGang()).isFalse();
+
+    scene.edit(job -> job.runPolicy("suspend", true)).edit(job -> job.runPolicy("suspend", false));
+    assertThat(scene.job().isGang()).isTrue();
+    assertThat(scene.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
+  }
+
+  @Test
+  void aJobKeepsWhatASettingChoseWhenTheSettingGoes() {
+    Scene scene = workers(2, "Never").byDefault("recovery", "replica").start();
+
+    assertThat(scene.edit(job -> job.byDefault("recovery", "auto")).job().isGang()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"replica, false", "auto, true"})
+  void aJobWithPodsButNoStatusGoesOnAsItsPodsBegan(String began, boolean gang) {
+    Scene scene = workers(2, "OnFailure").byDefault("recovery", began).start();
+
+    scene.edit(job -> job.byDefault("recovery", "auto").set("/status", "{}"));
+
+    assertThat(scene.job().isGang()).isEqualTo(gang);
+    assertThat(scene.created("worker-0")).isEqualTo(1);
+  }
+
+  @Test
+  void theChoiceIsExplained() {
+    assertThat(describe(workers(2, "Never"))).isEqualTo("All replicas restart together, since the replicas train in step and cannot accept a new peer (recovery: auto)");
+    assertThat(describe(workers(1, "Never").roles("PS=1"))).startsWith("The loss of a PS restarts all replicas, and the others restart alone, since the parameter servers");
+    assertThat(describe(workers(1, "Never"))).startsWith("Each replica restarts alone, since the job has one training pod");
+    assertThat(describe(workers(2, "Never").alone())).endsWith("as coxswain.io/recovery was set");
+    assertThat(describe(workers(2, "Never").set("/status", "{'startTime': '2026-01-01T00:00:00Z'}"))).isEqualTo("Each replica restarts alone, as when the job started");
+  }
+
+  private static String describe(Sample sample) {
+    Job job = sample.read();
+    return job.spec().recovery().describe(job.workload());
+  }
+
+  private static Scene withServer() {
+    return workers(2, "ExitCode").role("Chief", 1, "ExitCode").role("PS", 1, "ExitCode").start();
+  }
+}
