@@ -30,7 +30,7 @@ rules:
     verbs: [update]
   - apiGroups: [""]
     resources: [pods, services]
-    verbs: [get, list, watch, create, delete]
+    verbs: [get, list, watch, create, patch, delete]
   # For stall-timeout, and to keep the end of a failed container's log.
   - apiGroups: [""]
     resources: [pods/log]
@@ -38,9 +38,10 @@ rules:
   - apiGroups: [coxswain.io]
     resources: [failurelogs]
     verbs: [get, create, update]
+  # A kubelet tells of a volume that it cannot mount only in an Event.
   - apiGroups: [""]
     resources: [events]
-    verbs: [create]
+    verbs: [create, list]
   # For elastic PyTorchJobs.
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]

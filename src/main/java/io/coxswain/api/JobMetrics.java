@@ -83,7 +83,9 @@ final class JobMetrics {
     jobs.forEach(
         job -> {
           NamespaceMeters namespace = kindOf(job).namespaceOf(job);
-          counts.computeIfAbsent(namespace, unused -> new EnumMap<>(State.class)).merge(job.status().state(), 1, Integer::sum);
+          counts
+              .computeIfAbsent(namespace, unused -> new EnumMap<>(State.class))
+              .merge(job.status().state(), 1, Integer::sum);
           if (!job.status().ledger().awaitedNodes().isEmpty()) {
             awaitingNode.merge(namespace, 1, Integer::sum);
           }
@@ -92,8 +94,8 @@ final class JobMetrics {
       for (var each = kind.namespaces.values().iterator(); each.hasNext(); ) {
         NamespaceMeters namespace = each.next();
         namespace.byState = counts.getOrDefault(namespace, Map.of());
-namespace.awaitingNode = awaitingNode.getOrDefault(namespace, 0);
-if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(LINGER))) {
+        namespace.awaitingNode = awaitingNode.getOrDefault(namespace, 0);
+        if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(LINGER))) {
           namespace.meters.forEach(registry::remove);
           each.remove();
         }
@@ -153,7 +155,7 @@ if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(LINGER
     /** Replaced whole, since the thread that writes a scrape reads it. */
     volatile Map<State, Integer> byState = Map.of();
 
-volatile int awaitingNode;
+    volatile int awaitingNode;
 
     NamespaceMeters(String namespace, String framework) {
       created = Metric.CREATED.counter(registry, namespace, framework);
@@ -162,7 +164,7 @@ volatile int awaitingNode;
       restarted = Metric.RESTARTED.counter(registry, namespace, framework);
       deleted = Metric.DELETED.counter(registry, namespace, framework);
       Collections.addAll(meters, created, succeeded, failed, restarted, deleted);
-meters.add(Metric.AWAITING_NODE.gauge(registry, () -> awaitingNode, namespace, framework));
+      meters.add(Metric.AWAITING_NODE.gauge(registry, () -> awaitingNode, namespace, framework));
       for (State state : State.values()) {
         meters.add(
             Metric.JOBS.gauge(

@@ -1,11 +1,14 @@
 package io.coxswain.api;
 
 import io.coxswain.job.Child;
+import io.coxswain.job.CleanPodPolicy;
 import io.coxswain.job.Condition;
 import io.coxswain.job.Job;
 import io.coxswain.job.Json;
 import io.coxswain.job.Ledger;
+import io.coxswain.job.RecoveryChoice;
 import io.coxswain.job.Retention;
+import io.coxswain.job.Role;
 import io.coxswain.job.RunPolicy;
 import io.coxswain.job.Scale;
 import io.coxswain.job.Setting;
@@ -75,6 +78,7 @@ public final class JobView {
     view.set("restarts", array(ledger.history(), JobView::restart));
     view.set("resizes", array(ledger.scaleOrUnset().history(), JobView::resize));
     view.set("settings", array(Setting.ALL, setting -> setting(job.spec().settings(), setting)));
+    view.set("recovery", recovery(job));
     view.set("runPolicy", runPolicy(job.runPolicy()));
     ledger.warnings().forEach(view.putArray("warnings")::add);
     return view;
@@ -119,9 +123,21 @@ public final class JobView {
         .put("origin", Setting.spell(settings.origin(setting)));
   }
 
+  private static ObjectNode recovery(Job job) {
+    RecoveryChoice choice = job.spec().recovery();
+    ObjectNode view = Json.object().put("description", choice.describe(job.workload()));
+    job.workload().roles().stream()
+        .filter(role -> choice.gang().contains(role.key()))
+        .map(Role::name)
+        .forEach(view.putArray("gang")::add);
+    return view;
+  }
+
   private static ObjectNode runPolicy(RunPolicy policy) {
+    boolean stops = policy.cleanPodPolicy() == CleanPodPolicy.STOP;
     return Json.object()
-        .put("cleanPodPolicy", spell(policy.cleanPodPolicy()))
+        .put("cleanPodPolicy", spell(stops ? CleanPodPolicy.NONE : policy.cleanPodPolicy()))
+        .put("stopsPods", stops)
         .put("ttlSecondsAfterFinished", seconds(policy.ttl()))
         .put("activeDeadlineSeconds", seconds(policy.deadline()))
         .put("backoffLimit", policy.backoffLimit())

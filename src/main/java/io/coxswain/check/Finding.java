@@ -16,7 +16,9 @@ public record Finding(Manifest manifest, Severity severity, String field, String
   /** An error would get the object refused, or its job failed or stuck. */
   public enum Severity {
     ERROR,
-    WARNING, NOTE }
+    WARNING,
+    NOTE
+  }
 
   static Finding error(Manifest manifest, Problem problem) {
     return new Finding(

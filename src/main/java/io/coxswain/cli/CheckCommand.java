@@ -92,8 +92,16 @@ final class CheckCommand implements Callable<Integer> {
       warnings += finding.isError() ? 0 : 1;
       findings().println(finding);
     }
-    checked.job().ifPresent(job -> findings().println(Finding.note(checked.manifest(), job.spec().recovery().describe(job.workload()))));
-    if (render) { PrintWriter out = spec.commandLine().getOut();
+    checked
+        .job()
+        .ifPresent(
+            job ->
+                findings()
+                    .println(
+                        Finding.note(
+                            checked.manifest(), job.spec().recovery().describe(job.workload()))));
+    if (render) {
+      PrintWriter out = spec.commandLine().getOut();
       checked
           .job()
           .ifPresent(job -> Rendering.forEachChild(job, child -> out.print(Rendering.yaml(child))));

@@ -48,9 +48,10 @@ final class Jax implements Framework {
     return Workload.of(
         roles.all(),
         roles.decider("Worker"),
-        Workload.Success.ALL, RoleRules.synchronous(roles.all()),
+        Workload.Success.ALL,
+        RoleRules.synchronous(roles.all()),
         (replica, pod) ->
-            pod.env("PYTHONUNBUFFERED", 1)
+            pod.defaultEnv("PYTHONUNBUFFERED", 1)
                 .env("COORDINATOR_PORT", roles.port(WORKER))
                 .env("COORDINATOR_ADDRESS", roles.firstHost(WORKER))
                 .env("NUM_PROCESSES", roles.total())

@@ -49,6 +49,8 @@ public final class JobReader {
         scheduling(job, common.policy(), metadata.path("annotations"), workload);
     Limits.check(job, workload);
     Annotations.checkPlaces(job, metadata, workload);
+    RecoveryChoice recovery = RecoveryChoice.of(job.settings(), workload, status, List.of());
+    OverriddenVariables.check(job, workload, recovery);
     return new Job(
         id,
         metadata.path("resourceVersion").asLong(0),
@@ -58,7 +60,9 @@ public final class JobReader {
         new Spec(
             workload,
             runPolicy,
-            job.settings(), RecoveryChoice.of(job.settings(), workload, status, List.of()), scheduling,
+            job.settings(),
+            recovery,
+            scheduling,
             framework.scaledField().isPresent(),
             job.problems(),
             job.warnings()),

@@ -59,12 +59,20 @@ final class Paddle implements Framework {
   public Workload describe(Submission job) {
     Roles roles = CONVENTIONS.read(job, job.spec(Model.class).paddleReplicaSpecs());
     String host = roles.decider("Master", "Worker");
-    RoleRules rules = roles.has(MASTER) ? RoleRules.parameterServers(roles.all(), MASTER) : RoleRules.synchronous(roles.all());
-    return Workload.of(roles.all(), host, Workload.Success.ALL, rules, (replica, pod) -> wire(roles, host, replica, pod));
+    RoleRules rules =
+        roles.has(MASTER)
+            ? RoleRules.parameterServers(roles.all(), MASTER)
+            : RoleRules.synchronous(roles.all());
+    return Workload.of(
+        roles.all(),
+        host,
+        Workload.Success.ALL,
+        rules,
+        (replica, pod) -> wire(roles, host, replica, pod));
   }
 
   private static void wire(Roles roles, String host, Replica replica, PodDraft pod) {
-    pod.env("PYTHONUNBUFFERED", 1)
+    pod.defaultEnv("PYTHONUNBUFFERED", 1)
         .env("PADDLE_JOB_ID", roles.job().id().name())
         .env("PADDLE_NNODES", roles.total());
     if (replica.equals(new Replica(host, 0))) {

@@ -17,6 +17,7 @@ import io.coxswain.job.Setting;
 import io.coxswain.job.Workload;
 import io.coxswain.job.Workload.Success;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.MetricSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -110,7 +111,11 @@ public final class PyTorch implements Framework {
     ElasticPolicy elastic = spec.elasticPolicy();
     Success success = elastic != null && !roles.has(MASTER) ? Success.ANY : Success.ALL;
     boolean sizeCanVary = elastic != null && least(elastic, roles) < most(elastic, roles);
-    return Workload.of(roles.all(), roles.decider("Master", "Worker"), success, sizeCanVary ? RoleRules.elastic(roles.all()) : RoleRules.synchronous(roles.all()),
+    return Workload.of(
+            roles.all(),
+            roles.decider("Master", "Worker"),
+            success,
+            sizeCanVary ? RoleRules.elastic(roles.all()) : RoleRules.synchronous(roles.all()),
             (replica, pod) -> wire(spec, roles, replica, pod))
         .withAutoscaler(
             elastic == null || elastic.metrics().isEmpty()
@@ -158,7 +163,7 @@ public final class PyTorch implements Framework {
   }
 
   private static void wire(Model spec, Roles roles, Replica replica, PodDraft pod) {
-    pod.env("PYTHONUNBUFFERED", 1);
+    pod.defaultEnv("PYTHONUNBUFFERED", 1);
     if (roles.has(MASTER)) {
       String master = roles.firstHost(MASTER);
       pod.env("MASTER_PORT", roles.port(MASTER))
@@ -173,13 +178,15 @@ public final class PyTorch implements Framework {
       }
     }
     ElasticPolicy elastic = spec.elasticPolicy();
-    if (elastic == null || elastic.nProcPerNode() == null) {
-      pod.env("PET_NPROC_PER_NODE", or(spec.nprocPerNode(), "auto"));
+    if (!spec.nprocPerNode().isEmpty()) {
+      pod.env("PET_NPROC_PER_NODE", spec.nprocPerNode());
+    } else if (elastic == null || elastic.nProcPerNode() == null) {
+      pod.defaultEnv("PET_NPROC_PER_NODE", "auto");
     }
     if (elastic == null) {
       pod.env("PET_NNODES", roles.total());
     } else {
-      wireRendezvous(elastic, roles, pod);
+      wireRendezvous(elastic, roles, replica, pod);
     }
   }
 
@@ -191,7 +198,8 @@ public final class PyTorch implements Framework {
         .anyMatch(WORKER::equals);
   }
 
-  private static void wireRendezvous(ElasticPolicy elastic, Roles roles, PodDraft pod) {
+  private static void wireRendezvous(
+      ElasticPolicy elastic, Roles roles, Replica replica, PodDraft pod) {
     int port = requireNonNullElse(elastic.rdzvPort(), roles.port(WORKER));
     pod.env("PET_RDZV_ENDPOINT", or(elastic.rdzvHost(), roles.firstHost(WORKER)) + ":" + port)
         .env("PET_RDZV_BACKEND", or(elastic.rdzvBackend(), "c10d").toLowerCase(Locale.ROOT))
@@ -205,16 +213,32 @@ public final class PyTorch implements Framework {
     if (!elastic.rdzvId().isEmpty()) {
       pod.env("PET_RDZV_ID", elastic.rdzvId());
     }
-    if (!elastic.rdzvConf().isEmpty()) {
+    List<Option> options = new ArrayList<>(elastic.rdzvConf());
+    if (mustBeToldToHost(elastic, roles, replica)) {
+      options.add(new Option("is_host", "1"));
+    }
+    if (!options.isEmpty()) {
       pod.env(
           "PET_RDZV_CONF",
-          elastic.rdzvConf().stream()
+          options.stream()
               .map(option -> option.key() + "=" + option.value())
               .collect(joining(",")));
     }
     if (elastic.standalone()) {
       pod.env("PET_STANDALONE", 1);
     }
+  }
+
+  /**
+   * PyTorch decides once whether to host the rendezvous, by comparing the endpoint with its own
+   * host name. Under a shared Service the two differ, and the endpoint may not resolve yet.
+   */
+  private static boolean mustBeToldToHost(ElasticPolicy elastic, Roles roles, Replica replica) {
+    return roles.job().settings().get(Setting.SERVICE) == Setting.Service.SHARED
+        && replica.equals(new Replica(WORKER, 0))
+        && elastic.rdzvHost().isEmpty()
+        && or(elastic.rdzvBackend(), "c10d").equalsIgnoreCase("c10d")
+        && elastic.rdzvConf().stream().noneMatch(option -> option.key().equals("is_host"));
   }
 
   private static JsonNode autoscaler(JobId job, ElasticPolicy elastic, Roles roles) {

@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class TensorFlow implements Framework {
   private static final String PS = "ps";
   private static final Set<String> TRAINING = Set.of("chief", MASTER, PS, WORKER);
- private static final String ALL_WORKERS = "AllWorkers";
+  private static final String ALL_WORKERS = "AllWorkers";
   private static final Conventions CONVENTIONS =
       new Conventions(
           "tfReplicaSpecs",
@@ -70,29 +70,41 @@ final class TensorFlow implements Framework {
     Success success =
         waitsForAllWorkers(job, spec) || !decider.equals(WORKER) ? Success.ALL : Success.FIRST;
     RoleRules rules = rules(spec, roles).withEvaluator("evaluator");
- if (!spec.enableDynamicWorker()) { return Workload.of(roles.all(), decider, success, rules, wiring(roles, denseConfig(job, roles)));
+    if (!spec.enableDynamicWorker()) {
+      return Workload.of(
+          roles.all(), decider, success, rules, wiring(roles, denseConfig(job, roles)));
     }
     List<Role> dynamic =
         roles.all().stream()
             .map(role -> role.key().equals(WORKER) ? role.withStake(Role.Stake.EXPENDABLE) : role)
             .toList();
     return Workload.of(
-        dynamic, decider, success, rules, wiring(roles, replica -> sparseConfig(job, roles, replica)));
+        dynamic,
+        decider,
+        success,
+        rules,
+        wiring(roles, replica -> sparseConfig(job, roles, replica)));
   }
 
   private static RoleRules rules(Model spec, Roles roles) {
-    List<Role> training = roles.all().stream().filter(role -> TRAINING.contains(role.key())).toList();
+    List<Role> training =
+        roles.all().stream().filter(role -> TRAINING.contains(role.key())).toList();
     if (roles.has(PS)) {
       return RoleRules.parameterServers(training, PS);
     }
-    return spec.enableDynamicWorker() ? RoleRules.elastic(training) : RoleRules.synchronous(training);
+    return spec.enableDynamicWorker()
+        ? RoleRules.elastic(training)
+        : RoleRules.synchronous(training);
   }
 
   /** A running job with an unknown policy also waits for all, which cannot end it too early. */
   private static boolean waitsForAllWorkers(Submission job, Model spec) {
     String policy = spec.successPolicy();
     if (!policy.isEmpty() && !policy.equalsIgnoreCase(ALL_WORKERS)) {
-      job.refuse("spec.successPolicy", Words.quote(policy) + " is not known", "use " + ALL_WORKERS + ", or leave it out");
+      job.refuse(
+          "spec.successPolicy",
+          Words.quote(policy) + " is not known",
+          "use " + ALL_WORKERS + ", or leave it out");
     }
     return !policy.isEmpty();
   }

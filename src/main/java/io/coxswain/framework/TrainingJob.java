@@ -91,7 +91,8 @@ public final class TrainingJob implements Framework {
     return new Workload(
         List.copyOf(roles),
         TRAINER,
-        tolerant ? Success.ANY_THEN_IDLE : Success.ALL, RoleRules.selfRestoring(roles),
+        tolerant ? Success.ANY_THEN_IDLE : Success.ALL,
+        RoleRules.selfRestoring(roles),
         (replica, pod) -> {},
         List.of(MASTER, PSERVER, TRAINER),
         false,

@@ -52,7 +52,8 @@ final class XGBoost implements Framework {
     return Workload.of(
         roles.all(),
         roles.decider("Master"),
-        Workload.Success.ALL, RoleRules.synchronous(roles.all()),
+        Workload.Success.ALL,
+        RoleRules.synchronous(roles.all()),
         (replica, pod) -> wire(roles, workers, replica, pod));
   }
 
@@ -61,7 +62,7 @@ final class XGBoost implements Framework {
         .env("MASTER_ADDR", roles.firstHost(MASTER))
         .env("WORLD_SIZE", roles.total())
         .env("RANK", roles.rank(replica))
-        .env("PYTHONUNBUFFERED", 1);
+        .defaultEnv("PYTHONUNBUFFERED", 1);
     if (roles.has(WORKER)) {
       pod.env("WORKER_PORT", roles.port(WORKER)).env("WORKER_ADDRS", workers);
     }

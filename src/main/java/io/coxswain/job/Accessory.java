@@ -3,6 +3,7 @@ package io.coxswain.job;
 /**
  * Any child but a pod.
  *
+ * @param annotated it has annotations, perhaps of other controllers
  * @param digest of the spec that the operator last gave it
  * @param phase a PodGroup's
  * @param queue a PodGroup's
@@ -13,6 +14,7 @@ public record Accessory(
     String uid,
     String owner,
     boolean isDeleting,
+    boolean annotated,
     String digest,
     String phase,
     String queue)

@@ -15,12 +15,14 @@ public record Attempt(
     @Schema("Every replica has run, which disarms start-timeout.") boolean underWay,
     @Schema("Replicas that are done, and never run again.") Roster succeeded,
     @Schema("Replicas that failed and are not being replaced.") Roster failed,
-    @Schema("Replicas that have had more than one pod, or were restarted in place.") Map<String, Lineage> replaced,
+    @Schema("Replicas that have had more than one pod, or were restarted in place.")
+        Map<String, Lineage> replaced,
     @Schema("Set if the attempt follows a gang restart.") @Nullable Delay delay,
     @Schema("That restart cost a retry, which a disruption may yet give back.") boolean refundable,
     @Schema("A failure that will end the gang, unless a disruption explains it.")
         @Nullable Held held,
-    @Schema("Failures of the gang in a row, each within ten minutes of its start.") int quickFailures,
+    @Schema("Failures of the gang in a row, each within ten minutes of its start.")
+        int quickFailures,
     @Schema("When the replicas that decide success succeeded.") @Nullable Instant decidedAt) {
 
   public static final Attempt FIRST =
@@ -34,7 +36,10 @@ public record Attempt(
           Roster.EMPTY,
           Map.of(),
           null,
-          false, null, 0, null);
+          false,
+          null,
+          0,
+          null);
 
   public Attempt {
     launched = requireNonNullElse(launched, Roster.EMPTY);
@@ -48,7 +53,8 @@ public record Attempt(
       @Schema("Pods of a lower generation are done with.") int generation,
       @Schema("Set if the last pod failed or was disrupted.") @Nullable Delay delay,
       @Schema("Failures in a row, each within ten minutes of its start.") int quickFailures,
-      @Schema("How many container exits of the present pod that count has considered.") int exitsSeen) {
+      @Schema("How many container exits of the present pod that count has considered.")
+          int exitsSeen) {
 
     public static final Lineage FIRST = new Lineage(0, null, 0, 0);
   }

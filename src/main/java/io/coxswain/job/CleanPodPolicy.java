@@ -2,7 +2,10 @@ package io.coxswain.job;
 
 import java.util.List;
 
-/** What becomes of the pods when a job ends, from the policy that frees least to the one that frees most. */
+/**
+ * What becomes of the pods when a job ends, from the policy that frees least to the one that frees
+ * most.
+ */
 public enum CleanPodPolicy {
   NONE("None"),
   /** Pods that still run are stopped and kept. It is a default, which manifests cannot name. */

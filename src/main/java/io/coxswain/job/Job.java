@@ -61,7 +61,9 @@ public record Job(
     return new Job(id, savedVersion, generation, created, deleting, spec, saved);
   }
 
-  /** Pods are created before the status is written, so they may be all that shows how a job began. */
+  /**
+   * Pods are created before the status is written, so they may be all that shows how a job began.
+   */
   public Job withRecoveryOf(List<Pod> pods) {
     RecoveryChoice choice = RecoveryChoice.of(spec.settings(), workload(), status, pods);
     return new Job(id, version, generation, created, deleting, spec.withRecovery(choice), status);

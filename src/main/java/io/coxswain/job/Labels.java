@@ -16,6 +16,9 @@ public final class Labels {
   /** Marks a pod that was created as a member of a gang. */
   public static final String GANG_MEMBER = "coxswain.io/gang-member";
 
+  /** The variable that tells a member of a gang the number of its attempt. */
+  public static final String ATTEMPT_VARIABLE = "COXSWAIN_ATTEMPT";
+
   /** Holds a digest of the spec that an accessory was last given. */
   public static final String DIGEST = "coxswain.io/digest";
 

@@ -11,8 +11,9 @@ import java.util.Set;
  * @param down since when each node has not been Ready, including ones seen to be deleted
  * @param outOfService the nodes that somebody has marked as shut down, with Kubernetes' own taint
  */
-public record Nodes(boolean watched, Set<String> existing, Map<String, Instant> down, Set<String> outOfService) {
- public static final String OUT_OF_SERVICE = "node.kubernetes.io/out-of-service";
+public record Nodes(
+    boolean watched, Set<String> existing, Map<String, Instant> down, Set<String> outOfService) {
+  public static final String OUT_OF_SERVICE = "node.kubernetes.io/out-of-service";
   public static final Nodes UNKNOWN = new Nodes(false, Set.of(), Map.of(), Set.of());
 
   /** Whether a node does not exist, and nobody can say since when. */
@@ -20,7 +21,9 @@ public record Nodes(boolean watched, Set<String> existing, Map<String, Instant> 
     return watched && !node.isEmpty() && !existing.contains(node) && !down.containsKey(node);
   }
 
-  /** Whether a node is down and known to be off: it was seen to be deleted, or is out of service. */
+  /**
+   * Whether a node is down and known to be off: it was seen to be deleted, or is out of service.
+   */
   public boolean isFenced(String node) {
     return down.containsKey(node) && (!existing.contains(node) || outOfService.contains(node));
   }

@@ -19,7 +19,10 @@ public record Pod(
     Incarnation incarnation,
     Instant created,
     String node,
-    RestartPolicy restartPolicy, boolean gangMember, boolean stopRequested, PodState state,
+    RestartPolicy restartPolicy,
+    boolean gangMember,
+    boolean stopRequested,
+    PodState state,
     @Nullable Deletion deletion,
     boolean gone)
     implements Child {
@@ -35,7 +38,9 @@ public record Pod(
    */
   public record Deletion(Instant requested, Instant deadline, @Nullable PodState interrupted) {
 
-    /** Whether the pod was given time to stop, which shows that the API server took it to be live. */
+    /**
+     * Whether the pod was given time to stop, which shows that the API server took it to be live.
+     */
     public boolean graceful() {
       return deadline.isAfter(requested);
     }
@@ -63,11 +68,20 @@ public record Pod(
         : changed(new Deletion(deletion.requested(), deletion.deadline(), state), gone);
   }
 
+  /** This pod, with a better reason than its status gives for why its containers wait. */
+  public Pod waitingFor(PodState.Remark reason) {
+    return changed(state.waitingFor(reason), deletion, gone);
+  }
+
   public Pod departed() {
     return changed(deletion, true);
   }
 
   private Pod changed(@Nullable Deletion newDeletion, boolean isGone) {
+    return changed(state, newDeletion, isGone);
+  }
+
+  private Pod changed(PodState newState, @Nullable Deletion newDeletion, boolean isGone) {
     return new Pod(
         name,
         uid,
@@ -76,7 +90,11 @@ public record Pod(
         incarnation,
         created,
         node,
-        restartPolicy, gangMember, stopRequested, state, newDeletion,
+        restartPolicy,
+        gangMember,
+        stopRequested,
+        newState,
+        newDeletion,
         isGone);
   }
 }

@@ -49,6 +49,19 @@ public final class PodDraft {
     return this;
   }
 
+  /** Adds a variable that is only a convenience to each regular container that does not set it. */
+  public PodDraft defaultEnv(String name, Object value) {
+    for (ObjectNode container : containers()) {
+      if (container
+          .path("env")
+          .valueStream()
+          .noneMatch(own -> Json.text(own, "name").equals(name))) {
+        variable(container, name).put("value", value.toString());
+      }
+    }
+    return this;
+  }
+
   /** Adds a variable to every regular container, with the value of one of the pod's fields. */
   public PodDraft envFromField(String name, String fieldPath) {
     for (ObjectNode container : containers()) {
@@ -69,8 +82,16 @@ public final class PodDraft {
     return this;
   }
 
+  /**
+   * Adds an init container, which passes the Pod Security level that the user's containers pass.
+   */
   public PodDraft initContainer(JsonNode container) {
-    spec().withArrayProperty("initContainers").add(container);
+    JsonNode main =
+        containers().stream()
+            .filter(each -> Json.text(each, "name").equals(mainContainer))
+            .findFirst()
+            .orElseGet(Json::object);
+    spec().withArrayProperty("initContainers").add(PodSecurity.matching(container, main, spec()));
     return this;
   }
 

@@ -49,7 +49,12 @@ public record PodState(
    *
    * @param lastWords its termination message, which can be the end of its log
    */
-  public record Termination(int code, String reason, String lastWords, @Nullable Instant started, @Nullable Instant time) {
+  public record Termination(
+      int code,
+      String reason,
+      String lastWords,
+      @Nullable Instant started,
+      @Nullable Instant time) {
 
     /** When a child of a shell runs out of memory, the shell may still exit with 0. */
     public int effectiveCode() {
@@ -89,6 +94,17 @@ public record PodState(
     return initContainers.isEmpty()
         ? containers
         : Stream.concat(initContainers.stream(), containers.stream()).toList();
+  }
+
+  PodState waitingFor(Remark reason) {
+    List<Container> waiting =
+        containers.stream()
+            .map(
+                each ->
+                    new Container(
+                        each.name, each.restarts, reason, false, null, null, each.previous))
+            .toList();
+    return new PodState(phase, ready, verdict, disruption, unscheduled, initContainers, waiting);
   }
 
   public int restarts() {

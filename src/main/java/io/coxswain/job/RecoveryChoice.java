@@ -3,8 +3,8 @@ package io.coxswain.job;
 import java.util.List;
 
 /**
- * Which roles of a job restart together. It is stored when the job starts, because running pods were
- * made for it: a gang's members are never restarted by their kubelets.
+ * Which roles of a job restart together. It is stored when the job starts, because running pods
+ * were made for it: a gang's members are never restarted by their kubelets.
  */
 public record RecoveryChoice(
     @Schema("The roles whose loss restarts the whole job. The others restart alone.")
@@ -45,7 +45,10 @@ public record RecoveryChoice(
     } else if (members.size() == roles.size()) {
       effect = "All replicas restart together";
     } else {
-      effect = "The loss of a " + Words.anyOf(members) + " restarts all replicas, and the others restart alone";
+      effect =
+          "The loss of a "
+              + Words.anyOf(members)
+              + " restarts all replicas, and the others restart alone";
     }
     return effect + ", " + reason(workload);
   }

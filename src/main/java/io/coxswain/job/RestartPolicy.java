@@ -25,6 +25,11 @@ public enum RestartPolicy {
     return this == ALWAYS || this == ON_FAILURE ? this : NEVER;
   }
 
+  /** Whether a kubelet under this policy starts a container again after this exit code. */
+  public boolean restartsInPlaceAfter(int code) {
+    return this == ALWAYS || (this == ON_FAILURE && code != 0);
+  }
+
   @Override
   public String toString() {
     return spelling;

@@ -24,7 +24,11 @@ public record RoleRules(
 
   /** For replicas that take each step together, and cannot accept a new peer. */
   public static RoleRules synchronous(List<Role> training) {
-    return of(training, keysOf(training), "the replicas train in step and cannot accept a new peer", false);
+    return of(
+        training,
+        keysOf(training),
+        "the replicas train in step and cannot accept a new peer",
+        false);
   }
 
   /** For replicas that can leave and join while the others go on. */

@@ -27,9 +27,11 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
       new Setting<>("retry-exit-codes", "none", Setting::exitCodes);
   public static final Setting<Ranges> FATAL_EXIT_CODES =
       new Setting<>("fatal-exit-codes", "none", Setting::exitCodes);
+
   /** Empty for {@code auto}. */
   public static final Setting<Optional<Duration>> LOST_NODE_TIMEOUT =
       new Setting<>("lost-node-timeout", "auto", Setting::durationOrAuto);
+
   public static final Setting<Duration> START_TIMEOUT =
       new Setting<>("start-timeout", "never", Setting::timeout);
   public static final Setting<Duration> STALL_TIMEOUT =
@@ -41,7 +43,9 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
 
   public static final List<Setting<?>> ALL =
       List.of(
-          RECOVERY, FINISH_TIMEOUT, ON_DISRUPTION,
+          RECOVERY,
+          FINISH_TIMEOUT,
+          ON_DISRUPTION,
           RETRY_EXIT_CODES,
           FATAL_EXIT_CODES,
           LOST_NODE_TIMEOUT,
@@ -52,7 +56,9 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
 
   private static final Pattern ROLE = Pattern.compile("[a-z0-9-]+");
 
-  public enum Recovery { AUTO, REPLICA,
+  public enum Recovery {
+    AUTO,
+    REPLICA,
     GANG
   }
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public record Spec(
     Workload workload,
     RunPolicy runPolicy,
-    Settings settings, RecoveryChoice recovery,
+    Settings settings,
+    RecoveryChoice recovery,
     @Nullable Scheduling scheduling,
     boolean scalable,
     List<Problem> problems,

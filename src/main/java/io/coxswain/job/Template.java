@@ -2,7 +2,9 @@ package io.coxswain.job;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -10,6 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
  * A role's pod template, and the few facts about it that every pass needs.
  *
  * @param json kept as text, which is immutable and a fraction of the size of a tree
+ * @param restartPolicies those of the containers that have their own, by name
  * @param port where the role's replicas listen for their peers
  * @param ports all ports of the main container
  * @param toleration how long the template asks to stay on a node that is down
@@ -18,6 +21,7 @@ public record Template(
     String json,
     String mainContainer,
     List<String> containers,
+    Map<String, ContainerRestartPolicy> restartPolicies,
     int port,
     List<Port> ports,
     Duration toleration) {
@@ -27,10 +31,12 @@ public record Template(
 
   public static Template of(JsonNode template, String mainContainer, int port) {
     List<String> containers = new ArrayList<>();
+    Map<String, ContainerRestartPolicy> restartPolicies = new HashMap<>();
     List<Port> ports = new ArrayList<>();
     for (JsonNode container : template.path("spec").path("containers")) {
       String name = Json.text(container, "name");
       containers.add(name);
+      ContainerRestartPolicy.of(container).ifPresent(own -> restartPolicies.put(name, own));
       if (name.equals(mainContainer)) {
         container.path("ports").forEach(each -> ports.add(portOf(each)));
       }
@@ -39,9 +45,20 @@ public record Template(
         Json.write(template),
         mainContainer,
         List.copyOf(containers),
+        Map.copyOf(restartPolicies),
         port,
         List.copyOf(ports),
         tolerationOf(template));
+  }
+
+  /** Whether a container has ended, and its kubelet is not going to start it again. */
+  public boolean staysDown(PodState.Container container, RestartPolicy podPolicy) {
+    PodState.Termination end = container.ended();
+    ContainerRestartPolicy own = restartPolicies.get(container.name());
+    return end != null
+        && !(own == null
+            ? podPolicy.restartsInPlaceAfter(end.code())
+            : own.restartsAfter(end.code()));
   }
 
   /** A fresh copy, to build a pod from. */

@@ -53,7 +53,9 @@ public final class Words {
   /** The first few of some names, such as {@code a, b, c, d, e and 7 more}. */
   public static String some(List<String> names) {
     String shown = String.join(", ", names.subList(0, Math.min(names.size(), NAMES_SHOWN)));
-    return names.size() > NAMES_SHOWN ? shown + " and " + (names.size() - NAMES_SHOWN) + " more" : shown;
+    return names.size() > NAMES_SHOWN
+        ? shown + " and " + (names.size() - NAMES_SHOWN) + " more"
+        : shown;
   }
 
   /** A user's value, fit to stand in a message. */
@@ -109,6 +111,4 @@ public final class Words {
     }
     return row[other.length()];
   }
-
-
 }

@@ -17,7 +17,10 @@ import tools.jackson.databind.JsonNode;
 public record Workload(
     List<Role> roles,
     String decider,
-    Success success, RoleRules rules, Wiring wiring, List<String> startOrder,
+    Success success,
+    RoleRules rules,
+    Wiring wiring,
+    List<String> startOrder,
     boolean hasServices,
     @Nullable JsonNode autoscaler,
     Traits traits) {
@@ -40,11 +43,15 @@ public record Workload(
     void apply(Replica replica, PodDraft pod);
   }
 
-  public static Workload of(List<Role> roles, String decider, Success success, RoleRules rules, Wiring wiring) { return new Workload(roles, decider, success, rules, wiring, List.of(), true, null, Traits.USUAL);
+  public static Workload of(
+      List<Role> roles, String decider, Success success, RoleRules rules, Wiring wiring) {
+    return new Workload(
+        roles, decider, success, rules, wiring, List.of(), true, null, Traits.USUAL);
   }
 
   public Workload withAutoscaler(@Nullable JsonNode spec) {
-    return new Workload(roles, decider, success, rules, wiring, startOrder, hasServices, spec, traits);
+    return new Workload(
+        roles, decider, success, rules, wiring, startOrder, hasServices, spec, traits);
   }
 
   public Optional<Role> role(String key) {

@@ -35,7 +35,11 @@ public final class ChildReader {
                           "deletionTimestamp",
                           "deletionGracePeriodSeconds")
                       .map(field -> "metadata." + field),
-                  Stream.of("spec.nodeName", "spec.restartPolicy", "spec.activeDeadlineSeconds", "spec.queue"),
+                  Stream.of(
+                      "spec.nodeName",
+                      "spec.restartPolicy",
+                      "spec.activeDeadlineSeconds",
+                      "spec.queue"),
                   PodStates.FIELDS.stream().map(field -> "status." + field))
               .flatMap(Function.identity())
               .toArray(String[]::new));
@@ -118,9 +122,7 @@ public final class ChildReader {
   private static Pod.@Nullable Deletion deletion(JsonNode metadata) {
     Instant deadline = Json.time(metadata, "deletionTimestamp");
     long grace = metadata.path("deletionGracePeriodSeconds").asLong(0);
-    return deadline == null
-        ? null
-        : new Pod.Deletion(deadline.minusSeconds(grace), deadline, null);
+    return deadline == null ? null : new Pod.Deletion(deadline.minusSeconds(grace), deadline, null);
   }
 
   private static Accessory accessory(ChildKind kind, JsonNode object, String owner) {
@@ -130,6 +132,7 @@ public final class ChildReader {
         Resources.uidOf(object),
         owner,
         object.path("metadata").hasNonNull("deletionTimestamp"),
+        !object.path("metadata").path("annotations").isEmpty(),
         Json.text(object.path("metadata").path("annotations"), Labels.DIGEST),
         Json.text(object.path("status"), "phase"),
         Json.text(object.path("spec"), "queue"));

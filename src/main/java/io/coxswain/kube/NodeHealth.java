@@ -20,7 +20,8 @@ import tools.jackson.databind.JsonNode;
 public final class NodeHealth implements Sink {
   public static final Fields FIELDS =
       Fields.of(
-          "spec.taints.key", "status.conditions.type",
+          "spec.taints.key",
+          "status.conditions.type",
           "status.conditions.status",
           "status.conditions.lastTransitionTime");
 
@@ -32,7 +33,7 @@ public final class NodeHealth implements Sink {
   private final Map<String, String> namesByUid = new HashMap<>();
   private final Map<String, Instant> down = new HashMap<>();
   private final Set<String> outOfService = new HashSet<>();
- private boolean watched;
+  private boolean watched;
   private @Nullable Nodes view;
 
   /** The consumer hears the name of each node that comes, goes, fails or recovers. */
@@ -45,7 +46,8 @@ public final class NodeHealth implements Sink {
     if (view == null) {
       view =
           watched
-              ? new Nodes(true, Set.copyOf(namesByUid.values()), Map.copyOf(down), Set.copyOf(outOfService))
+              ? new Nodes(
+                  true, Set.copyOf(namesByUid.values()), Map.copyOf(down), Set.copyOf(outOfService))
               : Nodes.UNKNOWN;
     }
     return view;
@@ -57,7 +59,8 @@ public final class NodeHealth implements Sink {
     Instant before = down.get(name);
     Instant since = downSince(node, before);
     boolean isNew = namesByUid.put(Resources.uidOf(node), name) == null;
-    boolean taintChanged = isOutOfService(node) ? outOfService.add(name) : outOfService.remove(name);
+    boolean taintChanged =
+        isOutOfService(node) ? outOfService.add(name) : outOfService.remove(name);
     if (isNew || taintChanged || !Objects.equals(before, since)) {
       down.compute(name, (unused, old) -> since);
       noteChange(name);
@@ -79,7 +82,7 @@ public final class NodeHealth implements Sink {
                     && !node.getKey().equals(name)
                     && node.getValue().plus(DELETED_KEPT).isBefore(now));
     down.putIfAbsent(name, now);
- outOfService.remove(name);
+    outOfService.remove(name);
     noteChange(name);
   }
 
@@ -104,7 +107,9 @@ public final class NodeHealth implements Sink {
   }
 
   private static boolean isOutOfService(JsonNode node) {
-    return node.at("/spec/taints").valueStream().anyMatch(taint -> Json.text(taint, "key").equals(Nodes.OUT_OF_SERVICE));
+    return node.at("/spec/taints")
+        .valueStream()
+        .anyMatch(taint -> Json.text(taint, "key").equals(Nodes.OUT_OF_SERVICE));
   }
 
   private void noteChange(String name) {

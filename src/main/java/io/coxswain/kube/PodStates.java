@@ -96,7 +96,8 @@ final class PodStates {
         ended.path("exitCode").asInt(0),
         reason(ended),
         Words.tail(Json.text(ended, "message"), LONGEST_TEXT),
-        time(ended, "startedAt"), time(ended, "finishedAt"));
+        time(ended, "startedAt"),
+        time(ended, "finishedAt"));
   }
 
   private static String reason(JsonNode source) {

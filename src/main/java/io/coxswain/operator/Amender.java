@@ -1,9 +1,7 @@
 package io.coxswain.operator;
 
 import io.coxswain.job.JobId;
-import io.coxswain.job.Json;
 import io.coxswain.job.Notice;
-import io.coxswain.job.Pod;
 import io.coxswain.kube.Backoff;
 import io.coxswain.kube.Reply;
 import io.coxswain.kube.Request;
@@ -20,8 +18,6 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Deletes and updates one job's children, and asks for nothing twice while the cache lags. */
 final class Amender {
@@ -56,15 +52,20 @@ final class Amender {
     if (actions.isEmpty()) {
       return Future.succeededFuture();
     }
-    List<Future<Reply>> replies =
-        actions.stream()
-            .map(
-                action ->
-                    engine.window().send(job.key(), WriteWindow.Stage.UNDER_WAY, request(action)))
-            .toList();
-    return Future.all(replies)
-        .onSuccess(all -> conclude(actions, all.list(), jobHasEnded))
-        .mapEmpty();
+    return mayAdopt(actions)
+        .compose(
+            confirmed -> {
+              if (!confirmed) {
+                backoff.failed(engine.now());
+                return Future.succeededFuture();
+              }
+              return Future.all(
+                      actions.stream()
+                          .map(action -> send(ChildRequests.of(job.namespace(), action)))
+                          .toList())
+                  .onSuccess(all -> conclude(actions, all.list(), jobHasEnded))
+                  .mapEmpty();
+            });
   }
 
   private void conclude(List<Action> actions, List<Reply> replies, boolean jobHasEnded) {
@@ -110,44 +111,28 @@ final class Amender {
     Summary.of("Delete", deleted).forEach(notice -> engine.tell(job, notice));
   }
 
-  private Request request(Action action) {
-    String path = Resources.object(action.kind().kind(), job.namespace(), action.name());
-    if (action instanceof Action.Update update) {
-      return Request.patch(path, patch(update)).metadataOnly();
+  /**
+   * While a job is deleted with {@code --cascade=orphan}, the cache may show its children as
+   * orphans before it shows the deletion. Adopting them back would get them deleted with the job.
+   */
+  private Future<Boolean> mayAdopt(List<Action> actions) {
+    if (actions.stream().noneMatch(Action.Adopt.class::isInstance)) {
+      return Future.succeededFuture(true);
     }
-    if (action instanceof Action.Stop stop) {
-      ArrayNode patch = patchFor(stop.uid());
-      add(patch, "/spec/activeDeadlineSeconds").put("value", Pod.STOP_DEADLINE_SECONDS);
-      return Request.patch(path, patch).metadataOnly();
-    }
-    Action.Delete delete = (Action.Delete) action;
-    return Request.delete(
-            path,
-            delete.uid(),
-            options -> {
-              if (delete.forced()) {
-                options.put("gracePeriodSeconds", 0);
-              }
-            })
-        .metadataOnly();
+    String path =
+        Resources.collection(job.kind(), job.namespace())
+            + "?fieldSelector="
+            + Resources.encode("metadata.name=" + job.name());
+    return send(Request.get(path).metadataListOnly())
+        .map(reply -> reply.ok() && isLive(reply.json().path("items").path(0)));
   }
 
-  private static JsonNode patch(Action.Update update) {
-    ArrayNode patch = patchFor(update.uid());
-    for (String path : List.of("/spec", "/metadata/annotations")) {
-      add(patch, path).set("value", update.manifest().at(path));
-    }
-    return patch;
+  private boolean isLive(JsonNode stored) {
+    return Resources.uidOf(stored).equals(job.uid())
+        && !stored.path("metadata").hasNonNull("deletionTimestamp");
   }
 
-  /** Begins a JSON patch that fails if the name has passed to another object. */
-  private static ArrayNode patchFor(String uid) {
-    ArrayNode patch = Json.MAPPER.createArrayNode();
-    patch.addObject().put("op", "test").put("path", "/metadata/uid").put("value", uid);
-    return patch;
-  }
-
-  private static ObjectNode add(ArrayNode patch, String path) {
-    return patch.addObject().put("op", "add").put("path", path);
+  private Future<Reply> send(Request request) {
+    return engine.window().send(job.key(), WriteWindow.Stage.UNDER_WAY, request);
   }
 }

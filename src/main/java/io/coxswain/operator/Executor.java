@@ -28,6 +28,7 @@ final class Executor {
   private final Creator creator;
   private final Amender amender;
   private final Logs logs;
+  private final PodWarnings podWarnings;
   private final Presumptions presumptions;
   private final FailureLogRecorder failureLogs;
 
@@ -41,6 +42,7 @@ final class Executor {
     this.amender = new Amender(engine, id);
     this.presumptions = new Presumptions(engine, id);
     this.logs = new Logs(logReader, id.namespace(), wake);
+    this.podWarnings = new PodWarnings(engine, id, wake);
     this.failureLogs = new FailureLogRecorder(engine, logClient, id, wake);
   }
 
@@ -49,7 +51,7 @@ final class Executor {
     List<Child> children = engine.cache().children(id.key());
     Observed seen =
         new Observed(
-            children,
+            podWarnings.explain(children),
             engine.nodes().get(),
             engine.priorities().get(),
             logs.of(children),

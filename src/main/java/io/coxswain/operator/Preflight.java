@@ -152,13 +152,11 @@ final class Preflight {
     List<Permission> needed = new ArrayList<>();
     for (ChildKind child : options.childKinds()) {
       needed.addAll(
-          Permission.to(child.kind(), namespace, "get", "list", "watch", "create", "delete"));
-      if (child != ChildKind.SERVICE) {
-        needed.addAll(Permission.to(child.kind(), namespace, "patch"));
-      }
+          Permission.to(
+              child.kind(), namespace, "get", "list", "watch", "create", "patch", "delete"));
     }
     needed.add(new Permission("get", ChildKind.POD.kind(), "log", namespace));
-    needed.addAll(Permission.to(Resources.EVENT, namespace, "create"));
+    needed.addAll(Permission.to(Resources.EVENT, namespace, "create", "list"));
     if (namespace.isEmpty()) {
       needed.addAll(Permission.to(Resources.NODE, "", "list", "watch"));
       options

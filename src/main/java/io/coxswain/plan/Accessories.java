@@ -62,11 +62,11 @@ final class Accessories {
     if (holder == null) {
       Launch.create(pass, List.of(new Action.Create(kind, name, () -> manifest)));
     } else if (!pass.children().owns(holder)) {
-      Launch.noteTaken(pass, holder);
+      Orphans.adoptOrAwait(pass, holder);
     } else if (holder instanceof Accessory accessory
         && !accessory.isDeleting()
         && !accessory.digest().equals(digest)) {
-      pass.act(new Action.Update(kind, name, accessory.uid(), manifest));
+      pass.act(new Action.Update(kind, name, accessory.uid(), accessory.annotated(), manifest));
     }
   }
 

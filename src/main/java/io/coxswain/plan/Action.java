@@ -2,7 +2,9 @@ package io.coxswain.plan;
 
 import io.coxswain.job.Child;
 import io.coxswain.job.ChildKind;
+import java.util.Map;
 import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A write to one of a job's children. */
@@ -17,8 +19,22 @@ public sealed interface Action {
    */
   record Create(ChildKind kind, String name, Supplier<ObjectNode> manifest) implements Action {}
 
-  /** Gives an accessory the spec and annotations of a manifest. */
-  record Update(ChildKind kind, String name, String uid, ObjectNode manifest) implements Action {}
+  /**
+   * Gives an accessory the spec of a manifest, and adds its annotations to those that it has.
+   *
+   * @param annotated it has some already
+   */
+  record Update(ChildKind kind, String name, String uid, boolean annotated, ObjectNode manifest)
+      implements Action {}
+
+  /** Makes the job the owner of an object that has none, and gives it these annotations. */
+  record Adopt(
+      ChildKind kind,
+      String name,
+      String uid,
+      JsonNode ownerReferences,
+      Map<String, String> annotations)
+      implements Action {}
 
   /** Has the kubelet stop a pod's containers. The pod stays, and so do its logs. */
   record Stop(String name, String uid) implements Action {

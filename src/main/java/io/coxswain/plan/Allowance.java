@@ -25,7 +25,14 @@ enum Allowance {
 
   /** What a kubelet writes when it refuses a pod, beside {@code OutOf} and a resource's name. */
   private static final Set<String> REFUSALS =
-      Set.of("UnexpectedAdmissionError", "NodeAffinity", "NodePorts", "NodeShutdown", "Shutdown", "TaintToleration", "TopologyAffinityError");
+      Set.of(
+          "UnexpectedAdmissionError",
+          "NodeAffinity",
+          "NodePorts",
+          "NodeShutdown",
+          "Shutdown",
+          "TaintToleration",
+          "TopologyAffinityError");
 
   /** What a kubelet says of a container that it no longer finds running when it starts again. */
   private static final Set<String> LOST = Set.of("Unknown", "ContainerStatusUnknown");
@@ -83,8 +90,13 @@ enum Allowance {
     for (Ending ending : endings) {
       Allowance allowance = ending.allowance();
       if (allowance != null
-          && pass.journal().used(allowance) + asked.merge(allowance, 1, Integer::sum) > allowance.free) {
-        rationed.add(ending.judged(Verdict.RETRYABLE, "%s, after %d such %s that were free".formatted(ending.cause(), allowance.free, allowance.plural)));
+          && pass.journal().used(allowance) + asked.merge(allowance, 1, Integer::sum)
+              > allowance.free) {
+        rationed.add(
+            ending.judged(
+                Verdict.RETRYABLE,
+                "%s, after %d such %s that were free"
+                    .formatted(ending.cause(), allowance.free, allowance.plural)));
       } else {
         rationed.add(ending);
       }

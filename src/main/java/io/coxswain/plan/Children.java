@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A job's children, sorted once for a pass. What counts as current follows the journal. */
 final class Children {
@@ -28,6 +29,7 @@ final class Children {
   private final String owner;
   private final Journal journal;
   private final List<Pod> pods = new ArrayList<>();
+  private final List<Pod> orphans = new ArrayList<>();
   private final List<Accessory> accessories = new ArrayList<>();
   private final Map<Replica, Pod> newest = new HashMap<>();
   private final Map<Name, Child> existing = new HashMap<>();
@@ -46,6 +48,8 @@ final class Children {
             pod.replica(), pod, (one, other) -> NEWEST.compare(one, other) >= 0 ? one : other);
       } else if (owns(child) && child instanceof Accessory accessory) {
         accessories.add(accessory);
+      } else if (child instanceof Pod pod && Orphans.isOrphan(pod)) {
+        orphans.add(pod);
       }
     }
     // A fixed order keeps messages from changing when nothing else has.
@@ -61,6 +65,11 @@ final class Children {
   /** The job's own pods, retired ones and those that have just gone included. */
   List<Pod> pods() {
     return pods;
+  }
+
+  /** The job's own pods, and those that it may adopt. */
+  List<Pod> podsAndOrphans() {
+    return orphans.isEmpty() ? pods : Stream.concat(pods.stream(), orphans.stream()).toList();
   }
 
   List<Accessory> accessories() {

@@ -85,11 +85,11 @@ final class CleanUp {
     // The outcome was stored with every pod then known. Any other is a create that landed late.
     boolean late = job.status().coxswain() != null && !journal.launched().contains(pod.replica());
     Optional<Action> delete = Optional.of(Action.Delete.of(pod));
-    if (journal.isRetired(pod) || (late && !Progress.hasStopped(pod))) {
+    if (journal.isRetired(pod) || (late && !Progress.hasStopped(job, pod))) {
       return delete;
     }
     if (policy == CleanPodPolicy.NONE
-        || (policy != CleanPodPolicy.ALL && Progress.hasStopped(pod))
+        || (policy != CleanPodPolicy.ALL && Progress.hasStopped(job, pod))
         || (runsOnlySidecars(pod) && !reached(finishedAt().plus(SIDECAR_GRACE)))) {
       return Optional.empty();
     }
@@ -102,23 +102,33 @@ final class CleanUp {
     return hasStarted(pod) ? Optional.of(new Action.Stop(pod.name(), pod.uid())) : delete;
   }
 
-  /** After a success the others may still be writing, and an Evaluator has the last model to score. */
+  /**
+   * After a success the others may still be writing, and an Evaluator has the last model to score.
+   */
   private boolean isDueToStop(Pod pod) {
     if (job.status().state() != State.SUCCEEDED || runsOnlySidecars(pod)) {
       return true;
     }
     return !job.workload().rules().evaluators().contains(pod.replica().role())
-        && Durations.after(journal.decidedAt().orElse(finishedAt()), job.setting(Setting.FINISH_TIMEOUT))
+        && Durations.after(
+                journal.decidedAt().orElse(finishedAt()), job.setting(Setting.FINISH_TIMEOUT))
             .filter(this::reached)
             .isPresent();
   }
 
   /** Whether the containers of the template have ended, and ones that were injected have not. */
   private boolean runsOnlySidecars(Pod pod) {
-    return !Progress.hasStopped(pod)
+    return !Progress.hasStopped(job, pod)
         && job.workload().role(pod.replica().role()).stream()
-            .anyMatch(role -> role.template().containers().stream()
-                .allMatch(name -> pod.state().container(name).filter(each -> Progress.staysDown(each, pod)).isPresent()));
+            .anyMatch(
+                role ->
+                    role.template().containers().stream()
+                        .allMatch(
+                            name ->
+                                pod.state()
+                                    .container(name)
+                                    .filter(each -> Progress.staysDown(job, pod, each))
+                                    .isPresent()));
   }
 
   /** A pod in which nothing has run has no logs to keep, and may have no kubelet to stop it. */

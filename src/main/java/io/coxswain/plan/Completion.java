@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * {@code finish-timeout}: the time between the success of the deciding replicas and that of the job.
- * The other ranks may still be writing their parts of a checkpoint then.
+ * {@code finish-timeout}: the time between the success of the deciding replicas and that of the
+ * job. The other ranks may still be writing their parts of a checkpoint then.
  */
 final class Completion {
   private Completion() {}
@@ -36,7 +36,8 @@ final class Completion {
 
   /** Whether the job waits at all. Beside parameter servers, workers may never exit. */
   static boolean waits(Job job) {
-    return !job.workload().rules().hasParameterServers() && !job.setting(Setting.FINISH_TIMEOUT).isZero();
+    return !job.workload().rules().hasParameterServers()
+        && !job.setting(Setting.FINISH_TIMEOUT).isZero();
   }
 
   /**
@@ -69,12 +70,24 @@ final class Completion {
     }
     for (Pod pod : pass.children().livePods()) {
       Role role = pass.job().workload().role(pod.replica().role()).orElse(null);
-      if (role == null || !isVital(pass.job(), role) || pod.restartPolicy() != RestartPolicy.ON_FAILURE || pod.isDeleting()) {
+      if (role == null
+          || !isVital(pass.job(), role)
+          || pod.restartPolicy() != RestartPolicy.ON_FAILURE
+          || pod.isDeleting()) {
         continue;
       }
-      Termination crash = pod.state().container(role.template().mainContainer()).map(Container::previous).orElse(null);
-      if (crash != null && crash.failed() && crash.time() != null && !crash.time().isBefore(decidedAt) && isInTime(pass, crash.time())) {
-        String cause = Ending.subject(pod.name(), pod.node()) + " failed: " + Terminations.describe(crash);
+      Termination crash =
+          pod.state()
+              .container(role.template().mainContainer())
+              .map(Container::previous)
+              .orElse(null);
+      if (crash != null
+          && crash.failed()
+          && crash.time() != null
+          && !crash.time().isBefore(decidedAt)
+          && isInTime(pass, crash.time())) {
+        String cause =
+            Ending.subject(pod.name(), pod.node()) + " failed: " + Terminations.describe(crash);
         return Optional.of(Outcome.failed(crash.time(), tooLateToRetry(cause)));
       }
     }
@@ -88,24 +101,34 @@ final class Completion {
       return Optional.of(success);
     }
     List<String> running =
-        review.unjudgedPods(pass).stream().filter(pod -> isAwaited(pass, pod)).map(Pod::name).toList();
+        review.unjudgedPods(pass).stream()
+            .filter(pod -> isAwaited(pass, pod))
+            .map(Pod::name)
+            .toList();
     Duration timeout = pass.job().setting(Setting.FINISH_TIMEOUT);
     if (running.isEmpty()) {
       return Optional.of(success);
     }
     if (Durations.after(decidedAt, timeout).filter(pass::reached).isPresent()) {
-      return Optional.of(success.saying("%s. %s did not end within the finish-timeout of %s".formatted(success.message(), Words.some(running), Durations.format(timeout))));
+      return Optional.of(
+          success.saying(
+              "%s. %s did not end within the finish-timeout of %s"
+                  .formatted(success.message(), Words.some(running), Durations.format(timeout))));
     }
     pass.blockedBy(
         Obstacle.FINISHING,
-        () -> "%s. Waiting for %s to end (finish-timeout: %s)".formatted(success.message(), Words.some(running), Durations.format(timeout)));
+        () ->
+            "%s. Waiting for %s to end (finish-timeout: %s)"
+                .formatted(success.message(), Words.some(running), Durations.format(timeout)));
     return Optional.empty();
   }
 
   private static boolean isAwaited(Pass pass, Pod pod) {
     Job job = pass.job();
     // Just after a takeover, the status can know that a member runs before the cache does.
-    boolean hasRun = Progress.hasRun(pod) || (job.isInGang(pod.replica()) && pass.journal().ran().contains(pod.replica()));
+    boolean hasRun =
+        Progress.hasRun(pod)
+            || (job.isInGang(pod.replica()) && pass.journal().ran().contains(pod.replica()));
     return hasRun
         && job.workload().includes(pod.replica())
         && job.workload().rules().trains(pod.replica())
@@ -126,15 +149,21 @@ final class Completion {
   }
 
   private static boolean isVital(Job job, Role role) {
-    return role.stake() == Role.Stake.VITAL && job.workload().rules().training().contains(role.key());
+    return role.stake() == Role.Stake.VITAL
+        && job.workload().rules().training().contains(role.key());
   }
 
   private static boolean isInTime(Pass pass, Instant time) {
     return waits(pass.job())
-        && time.isBefore(pass.journal().decidedAt().orElseThrow().plus(pass.job().setting(Setting.FINISH_TIMEOUT)));
+        && time.isBefore(
+            pass.journal()
+                .decidedAt()
+                .orElseThrow()
+                .plus(pass.job().setting(Setting.FINISH_TIMEOUT)));
   }
 
   private static String tooLateToRetry(String cause) {
-    return cause + ". Training had already ended, so it is not retried, and its output may be incomplete";
+    return cause
+        + ". Training had already ended, so it is not retried, and its output may be incomplete";
   }
 }

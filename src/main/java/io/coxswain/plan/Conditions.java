@@ -20,10 +20,11 @@ final class Conditions {
 
   private final String kind;
   private final boolean trainsOn;
-private final Instant now;
+  private final Instant now;
   private final Map<String, Condition> byType = new LinkedHashMap<>();
 
-  private Conditions(Job job, boolean trainsOn, Instant now) { this.trainsOn = trainsOn;
+  private Conditions(Job job, boolean trainsOn, Instant now) {
+    this.trainsOn = trainsOn;
     this.kind = job.id().kind().name();
     this.now = now;
     job.status().conditions().forEach(condition -> byType.put(condition.type(), condition));
@@ -35,7 +36,8 @@ private final Instant now;
    * @param trainsOn other replicas train while one restarts. Running then stays true, because Kueue
    *     evicts a job that is without it for long
    */
-  static List<Condition> of(Job job, State state, boolean trainsOn, String cause, Instant now) { return new Conditions(job, trainsOn, now).enter(state, Words.head(cause, LONGEST_MESSAGE));
+  static List<Condition> of(Job job, State state, boolean trainsOn, String cause, Instant now) {
+    return new Conditions(job, trainsOn, now).enter(state, Words.head(cause, LONGEST_MESSAGE));
   }
 
   private List<Condition> enter(State state, String cause) {
@@ -62,7 +64,9 @@ private final Instant now;
     }
     if (state == State.RESTARTING && trainsOn && running.holds()) {
       set(State.RUNNING, "True", State.RUNNING.condition(), "The other replicas train on");
-    } else if (state == State.RESTARTING) { byType.remove(running.type()); } else if (state == State.SUSPENDED && running.holds()) {
+    } else if (state == State.RESTARTING) {
+      byType.remove(running.type());
+    } else if (state == State.SUSPENDED && running.holds()) {
       set(State.RUNNING, "False", State.SUSPENDED.condition(), "The job was suspended");
     } else if (state.isFinal() && running.holds()) {
       byType.put(

@@ -24,9 +24,10 @@ final class Deadlines {
         .map(
             due ->
                 Outcome.failed(
-                    due,
-                    "The job passed its deadline (activeDeadlineSeconds: %d). Last state: %s"
-                        .formatted(deadline.toSeconds(), pass.job().status().cause())).with(Outcome.Pods.STOPPED));
+                        due,
+                        "The job passed its deadline (activeDeadlineSeconds: %d). Last state: %s"
+                            .formatted(deadline.toSeconds(), pass.job().status().cause()))
+                    .with(Outcome.Pods.STOPPED));
   }
 
   /** {@code start-timeout}, which is disarmed once each replica of the attempt has run. */
@@ -35,7 +36,8 @@ final class Deadlines {
     Optional<Instant> due =
         pass.journal().attemptStart().flatMap(start -> Durations.after(start, timeout));
     if (due.isEmpty()
-        || pass.journal().isUnderWay() || Completion.hasBegun(pass)
+        || pass.journal().isUnderWay()
+        || Completion.hasBegun(pass)
         || !pass.job().isValid()
         || !pass.reached(due.get())) {
       return Optional.empty();

@@ -37,7 +37,8 @@ final class Disruptions {
   static Optional<String> marked(Pod pod, @Nullable Exit exit) {
     Remark mark = pod.state().disruption();
     boolean inTime = mark != null && precedes(earliestTimeOf(mark), exit);
-    if ((Allowance.wasEvictedForPressure(pod) && (mark == null || inTime)) || Allowance.wasRefused(pod)) {
+    if ((Allowance.wasEvictedForPressure(pod) && (mark == null || inTime))
+        || Allowance.wasRefused(pod)) {
       return Optional.of("was disrupted (" + pod.state().verdict() + ")");
     }
     if (Allowance.wasLostInReboot(pod)) {
@@ -69,11 +70,12 @@ final class Disruptions {
   }
 
   /**
-   * A node that shuts down stops being Ready and then stops its pods. A program may answer that with
-   * exit code 0, and the kubelet's mark can come late or never.
+   * A node that shuts down stops being Ready and then stops its pods. A program may answer that
+   * with exit code 0, and the kubelet's mark can come late or never.
    */
   private static Optional<String> endedOnLostNode(Pass pass, Pod pod, @Nullable Exit exit) {
-    return Optional.ofNullable(pass.seen().nodes().down().get(pod.node())).filter(since -> exit != null && precedes(since, exit))
+    return Optional.ofNullable(pass.seen().nodes().down().get(pod.node()))
+        .filter(since -> exit != null && precedes(since, exit))
         .map(since -> "ended after its node stopped being Ready");
   }
 

@@ -21,7 +21,8 @@ record Ending(
     String node,
     Instant time,
     String cause,
-    boolean interrupted, @Nullable Allowance allowance) {
+    boolean interrupted,
+    @Nullable Allowance allowance) {
 
   /** Earliest first. Times are whole seconds, and on a tie the milder verdict goes first. */
   static final Comparator<Ending> IN_ORDER = comparing(Ending::time).thenComparing(Ending::verdict);

@@ -34,21 +34,30 @@ record Exit(boolean success, @Nullable Integer code, @Nullable Instant time, Str
             .filter(each -> template.containers().contains(each.name()))
             .toList();
     boolean allEnded = main != null && own.stream().allMatch(each -> each.ended() != null);
-    boolean allWell =
-        main != null && allEnded && own.stream().noneMatch(Exit::hasFailed);
+    boolean allWell = main != null && allEnded && own.stream().noneMatch(Exit::hasFailed);
     // A program that the kubelet stops may still exit with 0.
     boolean stopped = state.phase() == Phase.FAILED && state.verdict() != null;
-    boolean staysDown = state.phase().isFinal() || podPolicy != RestartPolicy.ALWAYS;
+    boolean staysDown =
+        state.phase().isFinal()
+            || own.stream().allMatch(each -> template.staysDown(each, podPolicy));
     // A kubelet goes by exit codes alone, so it calls a pod Succeeded that ran out of memory.
     boolean succeeded = state.phase() == Phase.SUCCEEDED && own.stream().noneMatch(Exit::hasFailed);
     if (succeeded || (allWell && !stopped && staysDown)) {
       return Optional.of(new Exit(true, 0, lastEnd(own), "exit code 0"));
     }
     boolean beyondRepair =
-        podPolicy == RestartPolicy.NEVER && main != null && (main.failed() || allEnded); if (state.phase().isFinal() || beyondRepair) {
+        main != null
+            && state
+                .container(template.mainContainer())
+                .filter(each -> template.staysDown(each, podPolicy))
+                .isPresent()
+            && (main.failed() || staysDown);
+    if (state.phase().isFinal() || beyondRepair) {
       return Optional.of(
           failure(
-              state, template, main == null || (stopped && !main.failed()) ? null : main.effectiveCode()));
+              state,
+              template,
+              main == null || (stopped && !main.failed()) ? null : main.effectiveCode()));
     }
     return Optional.empty();
   }
@@ -68,7 +77,8 @@ record Exit(boolean success, @Nullable Integer code, @Nullable Instant time, Str
     }
     if (culprit != null && end != null) {
       boolean isMain = culprit.name().equals(template.mainContainer());
-      details.add((isMain ? "" : "container " + culprit.name() + " had ") + Terminations.describe(end));
+      details.add(
+          (isMain ? "" : "container " + culprit.name() + " had ") + Terminations.describe(end));
     }
     Instant time = end == null ? lastEnd(state.containers()) : end.time();
     return new Exit(

@@ -72,7 +72,9 @@ final class Explanation {
     List<Ledger.Restart> newestFirst = new ArrayList<>(pass.journal().history());
     Collections.reverse(newestFirst);
     return newestFirst.stream()
-        .filter(restart -> alone ? restart.pod().equals(pod) : restart.attempt() < pass.journal().attempt())
+        .filter(
+            restart ->
+                alone ? restart.pod().equals(pod) : restart.attempt() < pass.journal().attempt())
         .findFirst()
         .or(() -> newestFirst.stream().findFirst())
         .map(Ledger.Restart::cause)

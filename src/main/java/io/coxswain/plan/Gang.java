@@ -43,15 +43,19 @@ final class Gang {
   }
 
   /**
-   * A loss that has no verdict, but must not let a success stand. Many programs save a checkpoint and
-   * exit with 0 on all ranks when they lose one.
+   * A loss that has no verdict, but must not let a success stand. Many programs save a checkpoint
+   * and exit with 0 on all ranks when they lose one.
    */
   static Optional<Ending> lossBeforeSuccess(Pass pass, Review review) {
     if (pass.journal().succeeded().isEmpty()) {
       return Optional.empty();
     }
     return unrecordedLoss(pass)
-        .or(() -> pass.journal().decidedAt().flatMap(unused -> firstCutOff(pass, runningMembers(pass, review))));
+        .or(
+            () ->
+                pass.journal()
+                    .decidedAt()
+                    .flatMap(unused -> firstCutOff(pass, runningMembers(pass, review))));
   }
 
   /**
@@ -61,10 +65,14 @@ final class Gang {
   private static Optional<Ending> unrecordedLoss(Pass pass) {
     Attempt stored = pass.job().status().ledger().attempt();
     if (!stored.ran().isEmpty()
-        || pass.seen().refusal() != null || !StartOrder.orderOf(pass.job()).isEmpty()
+        || pass.seen().refusal() != null
+        || !StartOrder.orderOf(pass.job()).isEmpty()
         || pass.job().status().state() == State.RUNNING
         || !Disruptions.areFree(pass.job())
-        || pass.journal().attemptDelay().filter(delay -> delay.streak() > UNRECORDED_LOSSES).isPresent()) {
+        || pass.journal()
+            .attemptDelay()
+            .filter(delay -> delay.streak() > UNRECORDED_LOSSES)
+            .isPresent()) {
       return Optional.empty();
     }
     for (Role role : pass.job().workload().roles()) {
@@ -80,7 +88,9 @@ final class Gang {
 
   private static boolean hasNoTrace(Pass pass, Replica replica) {
     Journal journal = pass.journal();
-    return !journal.launched().contains(replica) && !journal.hasEnded(replica) && journal.delayOf(replica).isEmpty();
+    return !journal.launched().contains(replica)
+        && !journal.hasEnded(replica)
+        && journal.delayOf(replica).isEmpty();
   }
 
   /**

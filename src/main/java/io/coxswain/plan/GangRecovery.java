@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Restarts all replicas as one attempt when a member of the gang is lost, and the others alone.
  *
- * <p>When one pod of synchronous training dies, its peers soon fail too, and often before Kubernetes
- * reports what really happened. So only the first failure counts, any disruption of a member
- * outranks it, and one that would end the job is held for a while.
+ * <p>When one pod of synchronous training dies, its peers soon fail too, and often before
+ * Kubernetes reports what really happened. So only the first failure counts, any disruption of a
+ * member outranks it, and one that would end the job is held for a while.
  */
 final class GangRecovery implements Recovery {
 
@@ -47,7 +47,8 @@ final class GangRecovery implements Recovery {
       Refunds.grant(pass);
     }
     Map<Boolean, List<Ending>> setbacks =
-        review.setbacks().stream().collect(partitioningBy(ending -> Gang.isAffectedBy(pass, ending)));
+        review.setbacks().stream()
+            .collect(partitioningBy(ending -> Gang.isAffectedBy(pass, ending)));
     this.shared = requireNonNull(setbacks.get(true));
     this.alone = Replacements.of(pass, requireNonNull(setbacks.get(false)));
     if (pass.job().isValid()) {
@@ -84,7 +85,9 @@ final class GangRecovery implements Recovery {
           .forEach(pod -> RetryBudget.bankContainerRestarts(pass, pod.replica()));
       Restarts.record(pass, List.of(restartFor));
       journal.nextAttempt(
-          Restarts.delayAfter(journal.attemptDelay(), pass.now()), restartFor.charged(), quickFailures);
+          Restarts.delayAfter(journal.attemptDelay(), pass.now()),
+          restartFor.charged(),
+          quickFailures);
       return;
     }
     alone.record(pass);
@@ -119,7 +122,8 @@ final class GangRecovery implements Recovery {
       retryStall(alone.isQuiet() ? Stall.check(pass) : Stall.NONE);
       return;
     }
-    Optional<Ending> ending = failures.stream().filter(each -> each.pod().equals(first.pod())).findFirst();
+    Optional<Ending> ending =
+        failures.stream().filter(each -> each.pod().equals(first.pod())).findFirst();
     boolean isAlone = ending.filter(alone.unrecoverable()::contains).isPresent();
     if (first.retryable() && !isAlone && RetryBudget.left(pass) > 0) {
       restartFor = new Reason(first.pod(), first.node(), first.cause(), true, null);
@@ -162,9 +166,7 @@ final class GangRecovery implements Recovery {
   private Instant endOfHold(Held failure) {
     Instant least = failure.since().plus(HOLD);
     Instant quietSince = Collections.max(List.of(failure.since(), Stall.lastChange(pass)));
-    return Durations.after(quietSince, Stall.timeout(pass))
-        .filter(least::isBefore)
-        .orElse(least);
+    return Durations.after(quietSince, Stall.timeout(pass)).filter(least::isBefore).orElse(least);
   }
 
   private void retryStall(Stall stall) {
@@ -172,7 +174,8 @@ final class GangRecovery implements Recovery {
     if (ending != null && RetryBudget.allows(pass, ending)) {
       restartAll(ending);
     } else if (ending != null) {
-      fatal = Outcome.failed(pass, ending).at(doubt().orElse(ending.time())).with(Outcome.Pods.STOPPED);
+      fatal =
+          Outcome.failed(pass, ending).at(doubt().orElse(ending.time())).with(Outcome.Pods.STOPPED);
     }
   }
 
@@ -201,7 +204,11 @@ final class GangRecovery implements Recovery {
   /** Times are whole seconds, so any of the pods that failed in the first may be the culprit. */
   private static String ties(Ending first, List<Ending> failures) {
     List<String> others =
-        failures.stream().skip(1).filter(each -> each.time().equals(first.time())).map(Ending::pod).toList();
+        failures.stream()
+            .skip(1)
+            .filter(each -> each.time().equals(first.time()))
+            .map(Ending::pod)
+            .toList();
     return others.isEmpty() ? "" : ". " + Words.some(others) + " failed in the same second";
   }
 }

@@ -36,12 +36,12 @@ final class Journal {
   private int containerRestarts;
   private int evictions;
   private int rejections;
-private boolean started;
-private boolean released;
-private boolean stopped;
+  private boolean started;
+  private boolean released;
+  private boolean stopped;
   private final List<Restart> history;
   private Map<String, Instant> missingNodes;
-private @Nullable Instant peersStoppedAt;
+  private @Nullable Instant peersStoppedAt;
 
   private int attempt;
   private @Nullable Instant attemptStart;
@@ -54,8 +54,8 @@ private @Nullable Instant peersStoppedAt;
   private @Nullable Delay attemptDelay;
   private boolean refundable;
   private @Nullable Held held;
-private int quickFailures;
-private @Nullable Instant decidedAt;
+  private int quickFailures;
+  private @Nullable Instant decidedAt;
 
   private boolean verdict;
 
@@ -65,12 +65,12 @@ private @Nullable Instant decidedAt;
     containerRestarts = ledger.containerRestarts();
     evictions = ledger.evictions();
     rejections = ledger.rejections();
-started = ledger.started();
-stopped = ledger.stopped();
+    started = ledger.started();
+    stopped = ledger.stopped();
     released = ledger.released();
     history = new ArrayList<>(ledger.history());
     missingNodes = ledger.missingNodes();
-peersStoppedAt = ledger.peersStoppedAt();
+    peersStoppedAt = ledger.peersStoppedAt();
     Attempt stored = ledger.attempt();
     attempt = stored.number();
     attemptStart = stored.startTime();
@@ -83,18 +83,29 @@ peersStoppedAt = ledger.peersStoppedAt();
     attemptDelay = stored.delay();
     refundable = stored.refundable();
     held = stored.held();
-quickFailures = stored.quickFailures();
-decidedAt = stored.decidedAt();
+    quickFailures = stored.quickFailures();
+    decidedAt = stored.decidedAt();
   }
 
   Ledger toLedger(
-      int restartsOfLivePods, String service, @Nullable RecoveryChoice recovery, List<String> awaitedNodes, List<String> warnings, @Nullable Scale scale) {
+      int restartsOfLivePods,
+      String service,
+      @Nullable RecoveryChoice recovery,
+      List<String> awaitedNodes,
+      List<String> warnings,
+      @Nullable Scale scale) {
     return new Ledger(
         replacements + containerRestarts + restartsOfLivePods,
         retries,
         replacements,
         containerRestarts,
-        evictions, rejections, started, released, stopped, service, recovery,
+        evictions,
+        rejections,
+        started,
+        released,
+        stopped,
+        service,
+        recovery,
         new Attempt(
             attempt,
             attemptStart,
@@ -105,7 +116,14 @@ decidedAt = stored.decidedAt();
             failed,
             Map.copyOf(replaced),
             attemptDelay,
-            refundable, held, quickFailures, decidedAt), List.copyOf(history), missingNodes, peersStoppedAt, awaitedNodes,
+            refundable,
+            held,
+            quickFailures,
+            decidedAt),
+        List.copyOf(history),
+        missingNodes,
+        peersStoppedAt,
+        awaitedNodes,
         warnings,
         scale);
   }
@@ -173,14 +191,17 @@ decidedAt = stored.decidedAt();
   void retire(Replica replica, @Nullable Delay delay) {
     verdict = true;
     Lineage last = lineageOf(replica);
-    replaced.put(replica.toString(), new Lineage(last.generation() + 1, delay, delay == null ? 0 : last.quickFailures(), 0));
+    replaced.put(
+        replica.toString(),
+        new Lineage(last.generation() + 1, delay, delay == null ? 0 : last.quickFailures(), 0));
     launched = launched.without(replica);
     failed = failed.without(replica);
   }
 
   void noteQuickFailures(Replica replica, int count, int exitsSeen) {
     Lineage last = lineageOf(replica);
-    replaced.put(replica.toString(), new Lineage(last.generation(), last.delay(), count, exitsSeen));
+    replaced.put(
+        replica.toString(), new Lineage(last.generation(), last.delay(), count, exitsSeen));
   }
 
   Lineage lineageOf(Replica replica) {
@@ -277,7 +298,7 @@ decidedAt = stored.decidedAt();
     verdict = true;
     refundable = false;
     retries--;
-quickFailures = Math.max(0, quickFailures - 1);
+    quickFailures = Math.max(0, quickFailures - 1);
     Restart charged = history.remove(history.size() - 1);
     history.add(
         new Restart(

@@ -22,11 +22,15 @@ record LateReplicas(List<Replica> members, List<Replica> untried) {
     Job job = pass.job();
     Journal journal = pass.journal();
     Set<String> due = StartOrder.openRoles(pass).stream().map(Role::key).collect(toSet());
-    List<Replica> late = job.workload().replicas().stream().filter(replica -> !journal.ran().contains(replica)).toList();
+    List<Replica> late =
+        job.workload().replicas().stream()
+            .filter(replica -> !journal.ran().contains(replica))
+            .toList();
     return new LateReplicas(
         late.stream().filter(job::isInGang).toList(),
         late.stream()
-            .filter(replica -> due.contains(replica.role()) && job.workload().rules().trains(replica))
+            .filter(
+                replica -> due.contains(replica.role()) && job.workload().rules().trains(replica))
             .filter(replica -> journal.lineageOf(replica).equals(Lineage.FIRST))
             .toList());
   }
@@ -35,7 +39,9 @@ record LateReplicas(List<Replica> members, List<Replica> untried) {
     return members.stream().anyMatch(peer -> !peer.equals(replica));
   }
 
-  /** A peer that has itself failed is not merely late, or a job whose pods all fail would never end. */
+  /**
+   * A peer that has itself failed is not merely late, or a job whose pods all fail would never end.
+   */
   boolean hasUntriedBeside(Replica replica) {
     return untried.stream().anyMatch(peer -> !peer.equals(replica));
   }

@@ -63,6 +63,7 @@ final class Launch {
   }
 
   private void run() {
+    adoptOrphanedPods();
     boolean mayStartPods = attemptMayBegin();
     boolean sharedServiceIsFree =
         !job.sharesService() || ensureService(job.id().name(), () -> ServiceManifest.shared(job));
@@ -109,6 +110,21 @@ final class Launch {
     create(pass, Stream.concat(services.stream(), pods.stream()).toList());
   }
 
+  /**
+   * A gang stops looking at the first name that is taken, but all its orphans are adopted at once.
+   */
+  private void adoptOrphanedPods() {
+    for (Child child : pass.seen().children()) {
+      if (child instanceof Pod pod
+          && Orphans.isOrphan(pod)
+          && job.workload().includes(pod.replica())
+          && pod.name().equals(job.id().nameOf(pod.replica()))
+          && needsPod(pod.replica())) {
+        Orphans.adoptOrAwait(pass, pod);
+      }
+    }
+  }
+
   private boolean needsPod(Replica replica) {
     return !pass.journal().hasEnded(replica) && !pass.journal().launched().contains(replica);
   }
@@ -135,7 +151,9 @@ final class Launch {
     boolean begins = pass.journal().launched().isEmpty();
     return old.isEmpty()
         && stored
-        && job.workload().replicas().stream().filter(replica -> needsPod(replica) && (begins || job.isInGang(replica))).allMatch(this::isFree)
+        && job.workload().replicas().stream()
+            .filter(replica -> needsPod(replica) && (begins || job.isInGang(replica)))
+            .allMatch(this::isFree)
         && hasWaited(pass.journal().attemptDelay());
   }
 
@@ -150,7 +168,7 @@ final class Launch {
       return true;
     }
     if (!pass.children().owns(holder.get())) {
-      noteTaken(pass, holder.get());
+      Orphans.adoptOrAwait(pass, holder.get());
       return true;
     }
     return !holder.get().isDeleting() || waitFor(holder.get());
@@ -174,17 +192,9 @@ final class Launch {
                   + holder.name()
                   + " to go");
     } else {
-      noteTaken(pass, holder);
+      Orphans.adoptOrAwait(pass, holder);
     }
     return false;
-  }
-
-  static void noteTaken(Pass pass, Child holder) {
-    pass.blockedBy(
-        Obstacle.NAME_TAKEN,
-        () ->
-            "Waiting for the name of %s %s, which is still held for an earlier job"
-                .formatted(holder.kind().kind().name(), holder.name()));
   }
 
   private boolean hasWaited(Optional<Delay> delay) {

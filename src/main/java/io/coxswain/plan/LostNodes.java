@@ -20,8 +20,8 @@ import java.util.Optional;
  * {@code lost-node-timeout}: when to give up on the pods of a node that is down or gone.
  *
  * <p>A forced delete removes only a pod's record. If the node is merely cut off, the old process
- * trains on and writes to the same checkpoints as its replacement. So {@code auto} forces a pod only
- * when its process is known to be off, or cannot take another step.
+ * trains on and writes to the same checkpoints as its replacement. So {@code auto} forces a pod
+ * only when its process is known to be off, or cannot take another step.
  */
 final class LostNodes {
   /** How long a node may take to come back, and a process without peers to finish a checkpoint. */
@@ -30,7 +30,7 @@ final class LostNodes {
   /** A node that was never seen may be so new that the watch has yet to show it. */
   private static final Duration NEW_NODE = Duration.ofMinutes(1);
 
-private LostNodes() {}
+  private LostNodes() {}
 
   /**
    * A node that does not exist leaves no time behind, so the job stores when it was first missed.
@@ -65,7 +65,8 @@ private LostNodes() {}
     Optional<Duration> timeout = pass.job().setting(Setting.LOST_NODE_TIMEOUT);
     boolean lost;
     if (timeout.isPresent()) {
-      lost = isDue(pass, pod, afterToleration(pass, pod, since, timeout.get()), "be removed by force");
+      lost =
+          isDue(pass, pod, afterToleration(pass, pod, since, timeout.get()), "be removed by force");
     } else if (isOff(pass, pod, since)) {
       lost = true;
     } else if (pass.job().isInGang(pod.replica())) {
@@ -86,7 +87,7 @@ private LostNodes() {}
     if (pass.job().setting(Setting.LOST_NODE_TIMEOUT).isPresent()) {
       return lostSince(pass, pod).isPresent();
     }
-    if (isOff(pass, pod, since) || Progress.hasStopped(pod)) {
+    if (isOff(pass, pod, since) || Progress.hasStopped(pass.job(), pod)) {
       return true;
     }
     if (!needsPeers(pass, pod)) {
@@ -94,7 +95,12 @@ private LostNodes() {}
     }
     Optional<Instant> stopped = pass.journal().peersStoppedAt();
     if (stopped.isEmpty()) {
-      explain(pass, pod, "the pod will be removed by force " + Durations.format(PATIENCE) + " after its peers have stopped");
+      explain(
+          pass,
+          pod,
+          "the pod will be removed by force "
+              + Durations.format(PATIENCE)
+              + " after its peers have stopped");
       return false;
     }
     Optional<Instant> due =
@@ -106,13 +112,21 @@ private LostNodes() {}
   /** Stores since when the gang's old pods have run nowhere but on lost nodes. */
   static void notePeers(Pass pass) {
     List<Pod> running =
-        pass.children().retiredPods().stream().filter(pod -> !Progress.hasStopped(pod)).toList();
+        pass.children().retiredPods().stream()
+            .filter(pod -> !Progress.hasStopped(pass.job(), pod))
+            .toList();
     boolean onlyOnLostNodes =
         !running.isEmpty()
             && running.stream().allMatch(pod -> downSince(pass, pod).isPresent())
-            && needsPeers(pass, running.stream().filter(pod -> pass.job().isInGang(pod.replica())).findFirst().orElse(running.get(0)));
+            && needsPeers(
+                pass,
+                running.stream()
+                    .filter(pod -> pass.job().isInGang(pod.replica()))
+                    .findFirst()
+                    .orElse(running.get(0)));
     Journal journal = pass.journal();
-    journal.notePeersStoppedAt(onlyOnLostNodes ? journal.peersStoppedAt().orElse(pass.now()) : null);
+    journal.notePeersStoppedAt(
+        onlyOnLostNodes ? journal.peersStoppedAt().orElse(pass.now()) : null);
   }
 
   /**
@@ -121,14 +135,23 @@ private LostNodes() {}
    */
   private static boolean needsPeers(Pass pass, Pod pod) {
     Workload workload = pass.job().workload();
-    if (!pass.job().isInGang(pod.replica()) || pod.incarnation().attempt() == pass.journal().attempt()) {
+    if (!pass.job().isInGang(pod.replica())
+        || pod.incarnation().attempt() == pass.journal().attempt()) {
       return false;
     }
     long cutOff =
         pass.children().retiredPods().stream()
-            .filter(each -> workload.rules().trains(each.replica()) && downSince(pass, each).isPresent() && !Progress.hasStopped(each))
+            .filter(
+                each ->
+                    workload.rules().trains(each.replica())
+                        && downSince(pass, each).isPresent()
+                        && !Progress.hasStopped(pass.job(), each))
             .count();
-    return cutOff < workload.roles().stream().filter(role -> workload.rules().training().contains(role.key())).mapToLong(Role::replicas).sum();
+    return cutOff
+        < workload.roles().stream()
+            .filter(role -> workload.rules().training().contains(role.key()))
+            .mapToLong(Role::replicas)
+            .sum();
   }
 
   private static boolean isOff(Pass pass, Pod pod, Instant since) {
@@ -139,7 +162,11 @@ private LostNodes() {}
     if (pass.reached(since.plus(NEW_NODE))) {
       return true;
     }
-    explain(pass, pod, "the pod will be removed by force unless the node appears within " + Durations.format(NEW_NODE));
+    explain(
+        pass,
+        pod,
+        "the pod will be removed by force unless the node appears within "
+            + Durations.format(NEW_NODE));
     return false;
   }
 
@@ -150,14 +177,18 @@ private LostNodes() {}
       return true;
     }
     if (!partition && due.isPresent()) {
-      explain(pass, pod, "the pod will " + fate + " at " + due.get().truncatedTo(ChronoUnit.SECONDS));
+      explain(
+          pass, pod, "the pod will " + fate + " at " + due.get().truncatedTo(ChronoUnit.SECONDS));
     } else if (!pod.state().phase().isFinal() && !pass.seen().nodes().isMissing(pod.node())) {
       pass.awaitNode(pod.node());
       String why =
           partition
               ? "most nodes are down, which suggests a network partition, so nothing is forced"
               : "its process may still be training, so the job waits for it without limit";
-      explain(pass, pod, why + ". Once the machine is off, release the job with: " + release(pass.job(), pod));
+      explain(
+          pass,
+          pod,
+          why + ". Once the machine is off, release the job with: " + release(pass.job(), pod));
     } else {
       explain(pass, pod, "the job waits for it without limit");
     }
@@ -167,7 +198,8 @@ private LostNodes() {}
   /** Only {@code auto} acts on the taint itself, so the other values are given the direct way. */
   private static String release(Job job, Pod pod) {
     return job.setting(Setting.LOST_NODE_TIMEOUT).isEmpty()
-        ? "kubectl taint node %s %s=nodeshutdown:NoExecute".formatted(pod.node(), Nodes.OUT_OF_SERVICE)
+        ? "kubectl taint node %s %s=nodeshutdown:NoExecute"
+            .formatted(pod.node(), Nodes.OUT_OF_SERVICE)
         : "kubectl delete pod %s -n %s --force".formatted(pod.name(), job.id().namespace());
   }
 
@@ -175,14 +207,18 @@ private LostNodes() {}
     if (!pod.state().phase().isFinal()) {
       pass.blockedBy(
           Obstacle.LOST_NODE,
-          () -> "Node %s of pod %s is lost (not Ready, or gone); %s".formatted(pod.node(), pod.name(), outlook));
+          () ->
+              "Node %s of pod %s is lost (not Ready, or gone); %s"
+                  .formatted(pod.node(), pod.name(), outlook));
     }
   }
 
   /** A longer toleration in the user's template wins over a timeout. */
-  private static Optional<Instant> afterToleration(Pass pass, Pod pod, Instant since, Duration timeout) {
+  private static Optional<Instant> afterToleration(
+      Pass pass, Pod pod, Instant since, Duration timeout) {
     Duration toleration =
-        pass.job().workload()
+        pass.job()
+            .workload()
             .role(pod.replica().role())
             .map(role -> role.template().toleration())
             .orElse(Duration.ZERO);

@@ -4,7 +4,8 @@ package io.coxswain.plan;
 enum Obstacle {
   HELD_FAILURE,
   REFUSAL,
-  LOST_NODE, FINISHING,
+  LOST_NODE,
+  FINISHING,
   NAME_TAKEN,
   QUEUE,
   OLD_POD,

@@ -46,7 +46,10 @@ record Outcome(State state, Instant time, String message, Pods pods) {
   }
 
   static Optional<Outcome> of(Pass pass, Recovery recovery) {
-    Optional<Outcome> ofReplica = recovery.fatal().or(() -> recovery.restartsAll() ? Optional.empty() : Completion.failureInPlace(pass));
+    Optional<Outcome> ofReplica =
+        recovery
+            .fatal()
+            .or(() -> recovery.restartsAll() ? Optional.empty() : Completion.failureInPlace(pass));
     Optional<Outcome> failure =
         Stream.of(
                 ofReplica,
@@ -59,7 +62,8 @@ record Outcome(State state, Instant time, String message, Pods pods) {
             .min(comparing(Outcome::time));
     boolean outranked =
         Completion.waits(pass.job()) && (ofReplica.isPresent() || recovery.doubt().isPresent());
-    Optional<Outcome> outcome = outranked ? failure : success(pass, recovery, failure).or(() -> failure);
+    Optional<Outcome> outcome =
+        outranked ? failure : success(pass, recovery, failure).or(() -> failure);
     if (outcome.isPresent()) {
       recovery.review().setbacks().stream()
           .filter(ending -> !ending.is(Ending.Verdict.DISRUPTED))
@@ -80,7 +84,8 @@ record Outcome(State state, Instant time, String message, Pods pods) {
     return new Outcome(state, time, other, pods);
   }
 
-  private static Optional<Outcome> success(Pass pass, Recovery recovery, Optional<Outcome> failure) {
+  private static Optional<Outcome> success(
+      Pass pass, Recovery recovery, Optional<Outcome> failure) {
     Review review = recovery.review();
     // A verdict that is postponed may yet void the successes, or fail the job.
     if (recovery.restartsAll() || review.postponed()) {
@@ -90,7 +95,8 @@ record Outcome(State state, Instant time, String message, Pods pods) {
         Stream.concat(failure.map(Outcome::time).stream(), recovery.doubt().stream())
             .min(Comparator.naturalOrder())
             .orElse(Instant.MAX);
-    return SuccessPolicy.metBy(pass, review, cutOff).flatMap(success -> Completion.await(pass, review, success));
+    return SuccessPolicy.metBy(pass, review, cutOff)
+        .flatMap(success -> Completion.await(pass, review, success));
   }
 
   private static Optional<Outcome> invalidChild(Pass pass) {

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of the planner over one job: what its policies read, and the plan that they add to. */
 final class Pass {
-private static final int NODES_LISTED = 10;
+  private static final int NODES_LISTED = 10;
 
-private final Job job;
+  private final Job job;
   private final Observed seen;
   private final Instant now;
   private final Journal journal;
@@ -30,9 +31,10 @@ private final Job job;
   private final List<Notice> notices = new ArrayList<>();
   private final List<Plan.LogRequest> logsToRead = new ArrayList<>();
   private final Map<Obstacle, String> obstacles = new EnumMap<>(Obstacle.class);
+  private final Set<String> adopted = new HashSet<>();
   private final Set<String> awaitedNodes = new TreeSet<>();
-private @Nullable LateReplicas late;
-private boolean presumesNoOtherPods;
+  private @Nullable LateReplicas late;
+  private boolean presumesNoOtherPods;
   private @Nullable Instant wakeAt;
 
   private Pass(Job job, Observed seen, Instant now) {
@@ -40,7 +42,7 @@ private boolean presumesNoOtherPods;
     this.now = now;
     this.journal = new Journal(job.status().ledger());
     this.children = new Children(job.id(), seen.children(), journal);
-this.job = job.withRecoveryOf(children.pods());
+    this.job = job.withRecoveryOf(children.podsAndOrphans());
   }
 
   static Pass begin(Job job, Observed seen, Instant now) {
@@ -104,6 +106,12 @@ this.job = job.withRecoveryOf(children.pods());
 
   void act(Action action) {
     actions.add(action);
+  }
+
+  void actOnce(Action.Adopt adoption) {
+    if (adopted.add(adoption.uid())) {
+      actions.add(adoption);
+    }
   }
 
   void tell(Notice notice) {

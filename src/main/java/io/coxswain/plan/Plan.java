@@ -30,6 +30,7 @@ public record Plan(
   /** A container whose log should be looked at. */
   public record LogRequest(String pod, String uid, String container) {}
 
-  static Plan only(Status unchanged, List<Action> actions, @Nullable Instant wakeAt) { return new Plan(unchanged, false, List.of(), false, actions, List.of(), List.of(), wakeAt);
+  static Plan only(Status unchanged, List<Action> actions, @Nullable Instant wakeAt) {
+    return new Plan(unchanged, false, List.of(), false, actions, List.of(), List.of(), wakeAt);
   }
 }

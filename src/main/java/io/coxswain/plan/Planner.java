@@ -32,7 +32,8 @@ public final class Planner {
 
   /** Whether planning a job can lead to anything. A finished job that is tidy costs nothing. */
   public static boolean hasWork(Job job, List<Child> children) {
-    return !job.isOffLimits() && (!job.isFinished() || !CleanUp.of(job, children, Instant.MAX).actions().isEmpty());
+    return !job.isOffLimits()
+        && (!job.isFinished() || !CleanUp.of(job, children, Instant.MAX).actions().isEmpty());
   }
 
   /** Only the outcome is written. Clean-up follows in the next pass, from the stored status. */

@@ -9,6 +9,7 @@ import io.coxswain.job.JobId;
 import io.coxswain.job.Json;
 import io.coxswain.job.Labels;
 import io.coxswain.job.PodDraft;
+import io.coxswain.job.PodState;
 import io.coxswain.job.Quantities;
 import io.coxswain.job.Replica;
 import io.coxswain.job.Role;
@@ -65,13 +66,15 @@ final class PodGroups {
 
   static ObjectNode manifest(Pass pass, Scheduling asked) {
     JobId job = pass.job().id();
-    int members = requireNonNullElse(asked.minAvailable(), pass.job().workload().size());
+    // A group of no members would let the scheduler place and preempt the pods one by one.
+    int wanted = requireNonNullElse(asked.minAvailable(), 0);
+    int members = wanted > 0 ? wanted : pass.job().workload().size();
     ObjectNode manifest = ChildManifest.of(job, asked.groupKind(), job.name(), Labels.of(job));
     asked
         .annotations()
         .forEach(manifest.withObjectProperty("metadata").withObjectProperty("annotations")::put);
     ObjectNode spec =
-        manifest.putObject("spec").put("minMember", Math.min(members, placeable(pass)));
+        manifest.putObject("spec").put("minMember", Math.min(members, placeable(pass, asked)));
     spec.putObject("minResources")
         .setAll(asked.minResources().isEmpty() ? requestsOf(pass, members) : asked.minResources());
     if (asked.groupKind() == ChildKind.VOLCANO_GROUP) {
@@ -90,9 +93,9 @@ final class PodGroups {
   /**
    * A group must not wait for pods that themselves wait for it. So under a start order it grows
    * role by role, while its resources stand for the whole job from the first. Nor must a
-   * replacement wait for replicas that have ended.
+   * replacement wait for replicas that have ended and that the scheduler no longer counts.
    */
-  private static int placeable(Pass pass) {
+  private static int placeable(Pass pass, Scheduling asked) {
     List<Role> roles = pass.job().workload().roles();
     List<Role> open = StartOrder.openRoles(pass);
     if (open.size() == roles.size()
@@ -104,10 +107,24 @@ final class PodGroups {
     for (Role role : roles) {
       for (Replica replica : role.members()) {
         boolean due = open.contains(role) || pass.journal().launched().contains(replica);
-        pods += due && !pass.journal().hasEnded(replica) ? 1 : 0;
+        pods += due && isCounted(pass, asked, replica) ? 1 : 0;
       }
     }
     return Math.max(pods, 1);
+  }
+
+  /**
+   * Volcano counts a pod that has succeeded as a member for as long as it exists. If the group
+   * shrank meanwhile, Volcano would think that it had pods to spare, and could preempt one.
+   */
+  private static boolean isCounted(Pass pass, Scheduling asked, Replica replica) {
+    return !pass.journal().hasEnded(replica)
+        || (asked.groupKind() == ChildKind.VOLCANO_GROUP
+            && pass.journal().succeeded().contains(replica)
+            && pass.children()
+                .podOf(replica)
+                .filter(pod -> !pod.isDeleting() && pod.state().phase() != PodState.Phase.FAILED)
+                .isPresent());
   }
 
   private static Optional<Accessory> groupOf(Pass pass, Scheduling scheduling) {

@@ -10,7 +10,6 @@ import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.Role;
 import io.coxswain.job.Scheduling;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A replica's pod: the user's template as it is, plus what the operator adds. */
@@ -25,13 +24,22 @@ public final class PodManifest {
         .spec()
         .put(
             "restartPolicy",
-            (job.isInGang(replica) ? RestartPolicy.NEVER : role.restartPolicy().forKubelet()).toString());
-    
+            (job.isInGang(replica) ? RestartPolicy.NEVER : role.restartPolicy().forKubelet())
+                .toString());
+
+    if (draft.spec().path("hostNetwork").asBoolean(false)
+        && Json.text(draft.spec(), "dnsPolicy").isEmpty()) {
+      // Under the default policy such a pod uses its node's resolver, which knows no Service.
+      draft.spec().put("dnsPolicy", "ClusterFirstWithHostNet");
+    }
     draft.annotate(Labels.INCARNATION, incarnation.toString());
     if (job.workload().isLead(replica)) {
       draft.label(Labels.LEAD, "master");
     }
-    if (job.isInGang(replica)) { draft.annotate(Labels.GANG_MEMBER, "true").env("COXSWAIN_ATTEMPT", incarnation.attempt());
+    if (job.isInGang(replica)) {
+      draft
+          .annotate(Labels.GANG_MEMBER, "true")
+          .env(Labels.ATTEMPT_VARIABLE, incarnation.attempt());
     }
     if (job.sharesService() && job.workload().hasServices()) {
       draft.spec().put("hostname", name).put("subdomain", job.id().name());

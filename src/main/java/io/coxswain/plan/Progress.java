@@ -5,7 +5,6 @@ import io.coxswain.job.Pod;
 import io.coxswain.job.PodState;
 import io.coxswain.job.PodState.Phase;
 import io.coxswain.job.Replica;
-import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.State;
 import java.util.List;
 import java.util.Optional;
@@ -72,15 +71,17 @@ final class Progress {
   }
 
   /** The phase follows the containers by a second or two, so the containers are looked at too. */
-  static boolean hasStopped(Pod pod) {
+  static boolean hasStopped(Job job, Pod pod) {
     List<PodState.Container> containers = pod.state().containers();
     return pod.state().phase().isFinal()
-        || (!containers.isEmpty() && containers.stream().allMatch(each -> staysDown(each, pod)));
+        || (!containers.isEmpty()
+            && containers.stream().allMatch(each -> staysDown(job, pod, each)));
   }
 
-  static boolean staysDown(PodState.Container container, Pod pod) {
-    return container.ended() != null
-        && (pod.restartPolicy() == RestartPolicy.NEVER
-            || (pod.restartPolicy() == RestartPolicy.ON_FAILURE && container.ended().code() == 0));
+  static boolean staysDown(Job job, Pod pod, PodState.Container container) {
+    return job.workload()
+        .role(pod.replica().role())
+        .filter(role -> role.template().staysDown(container, pod.restartPolicy()))
+        .isPresent();
   }
 }

@@ -9,10 +9,8 @@ import io.coxswain.job.Pod;
 import io.coxswain.job.PodState;
 import io.coxswain.job.PodState.Container;
 import io.coxswain.job.PodState.Termination;
-import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.Role;
-import io.coxswain.job.Workload;
 import io.coxswain.plan.Ending.Verdict;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,11 +20,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Bounds the retries of a job that has no {@code backoffLimit}. A program that fails soon after each
- * start has a bug, while one that fails once a day has bad luck and should go on.
+ * Bounds the retries of a job that has no {@code backoffLimit}. A program that fails soon after
+ * each start has a bug, while one that fails once a day has bad luck and should go on.
  *
- * <p>Failures are counted for the gang as a whole, and for each replica that restarts alone. So many
- * replicas of a wide job can each fail once.
+ * <p>Failures are counted for the gang as a whole, and for each replica that restarts alone. So
+ * many replicas of a wide job can each fail once.
  */
 final class QuickFailures {
   private static final int LIMIT = 7;
@@ -43,14 +41,19 @@ final class QuickFailures {
     if (pod != null && !isQuick(startOf(pass, pod), ending.time())) {
       return 0;
     }
-    return ending.is(Verdict.RETRYABLE) && !pass.late().hasUntriedBeside( ending.replica()) ? before + 1 : before;
+    return ending.is(Verdict.RETRYABLE) && !pass.late().hasUntriedBeside(ending.replica())
+        ? before + 1
+        : before;
   }
 
   /** Makes a retryable failure permanent if it is one too many. */
   static Ending judge(Pass pass, Ending ending, boolean restartsAll) {
     Journal journal = pass.journal();
-    int before = restartsAll ? journal.quickFailures() : journal.lineageOf(ending.replica()).quickFailures();
-    return ending.is(Verdict.RETRYABLE) && before + 1 >= LIMIT && after(pass, ending, before) >= LIMIT
+    int before =
+        restartsAll ? journal.quickFailures() : journal.lineageOf(ending.replica()).quickFailures();
+    return ending.is(Verdict.RETRYABLE)
+            && before + 1 >= LIMIT
+            && after(pass, ending, before) >= LIMIT
         ? ending.judged(Verdict.PERMANENT, explain(ending.cause()))
         : ending;
   }
@@ -61,19 +64,30 @@ final class QuickFailures {
       return Optional.empty();
     }
     for (Pod pod : pass.children().livePods()) {
-      if (pod.restartPolicy() != RestartPolicy.NEVER && !pod.isDeleting() && countInPlace(pass, pod) >= LIMIT) {
-        String cause = Troubles.lastRestart(pod).orElse(Ending.subject(pod.name(), pod.node()) + " failed");
+      if (isRestartedInPlace(pass, pod) && !pod.isDeleting() && countInPlace(pass, pod) >= LIMIT) {
+        String cause =
+            Troubles.lastRestart(pod).orElse(Ending.subject(pod.name(), pod.node()) + " failed");
         return Optional.of(Outcome.failed(pass.now(), explain(cause)));
       }
     }
     return Optional.empty();
   }
 
+  private static boolean isRestartedInPlace(Pass pass, Pod pod) {
+    return pod.restartPolicy() != RestartPolicy.NEVER
+        || pass.job()
+            .workload()
+            .role(pod.replica().role())
+            .filter(role -> !role.template().restartPolicies().isEmpty())
+            .isPresent();
+  }
+
   private static int countInPlace(Pass pass, Pod pod) {
     Lineage lineage = pass.journal().lineageOf(pod.replica());
     List<Container> crashed = crashedContainers(pass, pod);
     // A container that waits out its back-off has exited once more than it has been restarted.
-    int exits = crashed.stream().mapToInt(each -> each.restarts() + (each.waiting() == null ? 0 : 1)).sum();
+    int exits =
+        crashed.stream().mapToInt(each -> each.restarts() + (each.waiting() == null ? 0 : 1)).sum();
     int unseen = exits - lineage.exitsSeen();
     if (unseen <= 0) {
       return lineage.quickFailures();
@@ -87,11 +101,14 @@ final class QuickFailures {
     int count;
     if (last != null && !last.failed()) {
       count = 0;
-    } else if (pass.late().hasUntriedBeside( pod.replica())) {
+    } else if (pass.late().hasUntriedBeside(pod.replica())) {
       count = lineage.quickFailures();
     } else if (isQuick(pod.created(), pass.now())) {
       count = lineage.quickFailures() + unseen;
-    } else if (last != null && last.started() != null && last.time() != null && isQuick(last.started(), last.time())) {
+    } else if (last != null
+        && last.started() != null
+        && last.time() != null
+        && isQuick(last.started(), last.time())) {
       // Only the last run is on record, and any that was not seen may have been a long one.
       count = unseen == 1 ? lineage.quickFailures() + 1 : 1;
     } else {
@@ -110,7 +127,8 @@ final class QuickFailures {
     Stream<Container> own =
         pod.state().phase() == PodState.Phase.PENDING
             ? pod.state().initContainers().stream()
-            : pod.state().containers().stream().filter(each -> role.template().containers().contains(each.name()));
+            : pod.state().containers().stream()
+                .filter(each -> role.template().containers().contains(each.name()));
     return own.filter(each -> each.restarts() > 0 || each.previous() != null).toList();
   }
 

@@ -14,7 +14,8 @@ final class Refunds {
     }
     for (Pod pod : pass.children().pods()) {
       if (pod.incarnation().attempt() != pass.journal().attempt() - 1
-          || !pass.job().isInGang(pod.replica()) || Allowance.of(pod).isPresent()) {
+          || !pass.job().isInGang(pod.replica())
+          || Allowance.of(pod).isPresent()) {
         continue;
       }
       Exit exit =

@@ -19,7 +19,7 @@ final class Removal {
   }
 
   static void deleteRetired(Pass pass) {
-LostNodes.notePeers(pass);
+    LostNodes.notePeers(pass);
     for (Pod pod : pass.children().retiredPods()) {
       // A graceful delete waits for the kubelet, which a lost node no longer has.
       boolean mayWait = pod.deletion() == null || pod.deletion().graceful();

@@ -34,7 +34,8 @@ record Replacements(List<Ending> replaced, List<Ending> unrecoverable, List<Endi
   static void replace(Pass pass, Replica replica, Ending cause) {
     Journal journal = pass.journal();
     RetryBudget.bankContainerRestarts(pass, replica);
-    int quickFailures = QuickFailures.after(pass, cause, journal.lineageOf(replica).quickFailures());
+    int quickFailures =
+        QuickFailures.after(pass, cause, journal.lineageOf(replica).quickFailures());
     journal.noteQuickFailures(replica, quickFailures, 0);
     journal.retire(replica, Restarts.delayAfter(journal.delayOf(replica), pass.now()));
   }

@@ -32,7 +32,9 @@ final class ReplicaRecovery implements Recovery {
     if (stall != null && !RetryBudget.allows(pass, stall)) {
       return Optional.of(Outcome.failed(pass, stall).with(Outcome.Pods.STOPPED));
     }
-    return replacements.unrecoverable().stream().findFirst().map(ending -> Outcome.failed(pass, ending));
+    return replacements.unrecoverable().stream()
+        .findFirst()
+        .map(ending -> Outcome.failed(pass, ending));
   }
 
   @Override

@@ -41,12 +41,19 @@ final class Report {
         job.spec().warnings().stream().map(Notice::message).limit(WARNINGS_KEPT).toList();
     Status status =
         new Status(
-            Conditions.of(job, state, state == State.RESTARTING && Progress.trainsOn(pass), cause, now),
+            Conditions.of(
+                job, state, state == State.RESTARTING && Progress.trainsOn(pass), cause, now),
             counts(pass, state),
             startTime,
             state.isFinal() ? now : null,
             job.status().lastReconcileTime(),
-            journal.toLedger(RetryBudget.ofLivePods(pass), service, startTime == null ? job.status().ledger().recovery() : job.spec().recovery(), state.isFinal() ? List.of() : pass.awaitedNodes(), warnings, scale(job, state)),
+            journal.toLedger(
+                RetryBudget.ofLivePods(pass),
+                service,
+                startTime == null ? job.status().ledger().recovery() : job.spec().recovery(),
+                state.isFinal() ? List.of() : pass.awaitedNodes(),
+                warnings,
+                scale(job, state)),
             Map.of());
     return status.withOwn(
         job.workload().traits().ownStatus().of(job, status, pass.children().livePods()));
@@ -95,7 +102,9 @@ final class Report {
     Map<String, Integer> active = new HashMap<>();
     for (Pod pod : pass.children().pods()) {
       // A retired pod holds its resources until it is gone, and Kueue waits for that.
-      if (Progress.isRunning(pod) && (journal.isRetired(pod) || !journal.hasEnded(pod.replica())) && !isPastGracePeriod(pass, pod)) {
+      if (Progress.isRunning(pod)
+          && (journal.isRetired(pod) || !journal.hasEnded(pod.replica()))
+          && !isPastGracePeriod(pass, pod)) {
         active.merge(pod.replica().role(), 1, Integer::sum);
       }
     }

@@ -18,7 +18,8 @@ final class Restarts {
   private static final Duration HEALTHY = Duration.ofMinutes(10);
 
   /** Why a restart is made, and whether it costs a retry or draws on an allowance. */
-  record Reason(String pod, String node, String cause, boolean charged, @Nullable Allowance allowance) {}
+  record Reason(
+      String pod, String node, String cause, boolean charged, @Nullable Allowance allowance) {}
 
   private Restarts() {}
 
@@ -53,7 +54,9 @@ final class Restarts {
               reason.cause(),
               journal.attempt(),
               reason.charged()));
-      if (reason.allowance() != null) { journal.use(reason.allowance()); }
+      if (reason.allowance() != null) {
+        journal.use(reason.allowance());
+      }
     }
     if (!reasons.isEmpty()) {
       pass.tell(

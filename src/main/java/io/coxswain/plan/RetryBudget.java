@@ -70,7 +70,8 @@ final class RetryBudget {
                 .role(pod.replica().role())
                 .filter(
                     role ->
-                        role.restartPolicy() != RestartPolicy.NEVER
+                        (role.restartPolicy() != RestartPolicy.NEVER
+                                || !role.template().restartPolicies().isEmpty())
                             && role.stake() != Role.Stake.AUXILIARY)
                 .isPresent();
     return counts ? restarts : 0;

@@ -21,7 +21,7 @@ import java.util.Set;
  */
 record Review(List<Ending> successes, List<Ending> setbacks, boolean postponed) {
 
- /** Judges every replica, and records the verdicts that need no restart. */
+  /** Judges every replica, and records the verdicts that need no restart. */
   static Review of(Pass pass) {
     List<Ending> judged = new ArrayList<>();
     for (Role role : pass.job().workload().roles()) {
@@ -51,7 +51,9 @@ record Review(List<Ending> successes, List<Ending> setbacks, boolean postponed) 
   /** The current pods that have no verdict, not even from this review. */
   List<Pod> unjudgedPods(Pass pass) {
     Set<Replica> ended = setbacks.stream().map(Ending::replica).collect(toSet());
-    return pass.children().livePods().stream().filter(pod -> !ended.contains(pod.replica())).toList();
+    return pass.children().livePods().stream()
+        .filter(pod -> !ended.contains(pod.replica()))
+        .toList();
   }
 
   /** Records the end of a replica that is not being replaced. */

@@ -88,7 +88,9 @@ record Stall(@Nullable Ending ending, boolean undecided) {
     String cause =
         "The job stalled: no running pod, %s among them, has logged a line for %s"
             .formatted(pod.name(), Durations.format(timeout));
-    Ending stall = new Ending(Ending.Verdict.RETRYABLE, pod.replica(), pod.name(), pod.node(), pass.now(), cause);
+    Ending stall =
+        new Ending(
+            Ending.Verdict.RETRYABLE, pod.replica(), pod.name(), pod.node(), pass.now(), cause);
     return new Stall(QuickFailures.judge(pass, stall, pass.job().isGang()), false);
   }
 

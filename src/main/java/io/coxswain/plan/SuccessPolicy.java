@@ -1,18 +1,13 @@
 package io.coxswain.plan;
 
-import static java.util.stream.Collectors.toSet;
-
-import io.coxswain.job.Pod;
 import io.coxswain.job.Replica;
 import io.coxswain.job.Role;
-import io.coxswain.job.State;
 import io.coxswain.job.Workload;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -61,7 +56,10 @@ final class SuccessPolicy {
     Function<Replica, Instant> end = replica -> endOf(pass, role, replica);
     Optional<Instant> time =
         switch (workload.success()) {
-          case ALL -> succeeded == role.replicas() ? done.map(end).max(Comparator.naturalOrder()) : Optional.empty();
+          case ALL ->
+              succeeded == role.replicas()
+                  ? done.map(end).max(Comparator.naturalOrder())
+                  : Optional.empty();
           case FIRST -> done.filter(replica -> replica.index() == 0).findFirst().map(end);
           case ANY -> done.map(end).min(Comparator.naturalOrder());
           case ANY_THEN_IDLE -> Optional.empty();
@@ -91,6 +89,7 @@ final class SuccessPolicy {
   }
 
   private static boolean isIdle(Pass pass, Review review, Role role) {
-    return review.unjudgedPods(pass).stream().noneMatch(pod -> pod.replica().role().equals(role.key()));
+    return review.unjudgedPods(pass).stream()
+        .noneMatch(pod -> pod.replica().role().equals(role.key()));
   }
 }

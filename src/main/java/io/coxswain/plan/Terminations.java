@@ -12,17 +12,28 @@ final class Terminations {
   private static final int SIGNALLED = 128;
   private static final Map<Integer, String> SIGNALS =
       Map.ofEntries(
-          Map.entry(1, "SIGHUP"), Map.entry(2, "SIGINT"), Map.entry(3, "SIGQUIT"), Map.entry(4, "SIGILL"),
-          Map.entry(6, "SIGABRT"), Map.entry(7, "SIGBUS"), Map.entry(8, "SIGFPE"), Map.entry(9, "SIGKILL"),
-          Map.entry(10, "SIGUSR1"), Map.entry(11, "SIGSEGV"), Map.entry(12, "SIGUSR2"), Map.entry(13, "SIGPIPE"),
-          Map.entry(14, "SIGALRM"), Map.entry(15, "SIGTERM"));
+          Map.entry(1, "SIGHUP"),
+          Map.entry(2, "SIGINT"),
+          Map.entry(3, "SIGQUIT"),
+          Map.entry(4, "SIGILL"),
+          Map.entry(6, "SIGABRT"),
+          Map.entry(7, "SIGBUS"),
+          Map.entry(8, "SIGFPE"),
+          Map.entry(9, "SIGKILL"),
+          Map.entry(10, "SIGUSR1"),
+          Map.entry(11, "SIGSEGV"),
+          Map.entry(12, "SIGUSR2"),
+          Map.entry(13, "SIGPIPE"),
+          Map.entry(14, "SIGALRM"),
+          Map.entry(15, "SIGTERM"));
 
   private Terminations() {}
 
   static String describe(Termination end) {
     int code = end.effectiveCode();
     boolean unexplained = end.reason().isEmpty() || end.reason().equals("Error");
-    String reason = unexplained ? SIGNALS.getOrDefault(code - SIGNALLED, end.reason()) : end.reason();
+    String reason =
+        unexplained ? SIGNALS.getOrDefault(code - SIGNALLED, end.reason()) : end.reason();
     return "exit code " + code + (reason.isEmpty() ? "" : " (" + reason + ")") + startError(end);
   }
 

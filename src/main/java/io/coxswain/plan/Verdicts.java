@@ -45,12 +45,13 @@ final class Verdicts {
   static Ending vanished(Pass pass, Role role, Replica replica) {
     String pod = pass.job().id().nameOf(replica);
     return new Ending(
-        ofDisruption(pass.job(), role, null),
-        replica,
-        pod,
-        "",
-        pass.now(),
-        Ending.subject(pod, "") + " vanished").asInterruption(null);
+            ofDisruption(pass.job(), role, null),
+            replica,
+            pod,
+            "",
+            pass.now(),
+            Ending.subject(pod, "") + " vanished")
+        .asInterruption(null);
   }
 
   /** What a pod does once it is told to stop says nothing about its work. */
@@ -75,9 +76,7 @@ final class Verdicts {
     Verdict verdict =
         ofDisruption(pass.job(), role, exit == null || exit.success() ? null : exit.code());
     Ending ending = ending(pass, verdict, pod, exit, what);
-    boolean rationed =
-        verdict == Verdict.DISRUPTED
-            && role.stake() != Role.Stake.AUXILIARY;
+    boolean rationed = verdict == Verdict.DISRUPTED && role.stake() != Role.Stake.AUXILIARY;
     return ending.asInterruption(rationed ? Allowance.of(pod).orElse(null) : null);
   }
 

@@ -66,6 +66,7 @@ final class Story {
     time(rows, "To be deleted", "deleteTime");
     JsonNode limit = job.at("/runPolicy/backoffLimit");
     rows.add(List.of("Retries used", job.path("retries") + (limit.isNull() ? "" : " of " + limit)));
+    rows.add(List.of("Recovery", Json.text(job.path("recovery"), "description")));
     job.path("warnings").forEach(text -> rows.add(List.of("Warning", text.asString())));
     table(List.of(), rows.stream());
   }

@@ -213,7 +213,7 @@ components:
       allOf: [{ $ref: "#/components/schemas/Job" }]
       required:
         [attempt, attemptStartTime, retries, deleteTime, countsTowardsLimit, replicas, conditions,
-         restarts, resizes, settings, runPolicy, warnings, failureLogs]
+         restarts, resizes, settings, recovery, runPolicy, warnings, failureLogs]
       properties:
         attempt: { type: integer, description: From 0. A gang restart or a suspension begins the next. }
         attemptStartTime: { type: [string, "null"], format: date-time }
@@ -227,6 +227,7 @@ components:
         restarts: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Restart" } }
         resizes: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Resize" } }
         settings: { type: array, items: { $ref: "#/components/schemas/Setting" } }
+        recovery: { $ref: "#/components/schemas/Recovery" }
         runPolicy: { $ref: "#/components/schemas/RunPolicy" }
         warnings: { type: array, items: { type: string } }
         failureLogs: { $ref: "#/components/schemas/FailureLogs" }
@@ -304,11 +305,19 @@ components:
         value: { type: string }
         origin: { enum: [default, cluster, namespace, annotation, status] }
 
+    Recovery:
+      type: object
+      required: [gang, description]
+      properties:
+        gang: { type: array, description: The roles whose loss restarts the whole job., items: { type: string } }
+        description: { type: string, description: What restarts together and why. }
+
     RunPolicy:
       type: object
-      required: [cleanPodPolicy, ttlSecondsAfterFinished, activeDeadlineSeconds, backoffLimit, suspend, managedElsewhere]
+      required: [cleanPodPolicy, stopsPods, ttlSecondsAfterFinished, activeDeadlineSeconds, backoffLimit, suspend, managedElsewhere]
       properties:
         cleanPodPolicy: { enum: [None, Running, All] }
+        stopsPods: { type: boolean, description: Pods that still run when the job ends are stopped and kept. }
         ttlSecondsAfterFinished: { type: [integer, "null"] }
         activeDeadlineSeconds: { type: [integer, "null"] }
         backoffLimit: { type: [integer, "null"] }

@@ -17,7 +17,7 @@ class HttpApiIT {
   @Test
   void aJobIsFollowedFromItsCreationToItsDeletionWithNoToken() throws Exception {
     TestNamespace namespace = TestCluster.shared().namespace();
-    ObjectNode job = Manifests.tfJob("mnist", 2, "ExitCode");
+    ObjectNode job = Manifests.independentWorkers("mnist", 2, "ExitCode");
     job.withObject("/spec/tfReplicaSpecs/Worker/template/spec")
         .put("nodeName", "gpu-7")
         .withObject("/containers/0")

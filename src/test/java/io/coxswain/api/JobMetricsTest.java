@@ -34,7 +34,7 @@ class JobMetricsTest {
   @Test
   void aJobsLifeIsCountedOnce() {
     submit(workers(2, "ExitCode").alone());
-step("30s", Scene::runAll);
+    step("30s", Scene::runAll);
     step("1m", job -> job.exit("worker-1", 137));
     step("20s", job -> job.run("worker-1"));
     step("1h", job -> job.exit("worker-0", 0));
@@ -94,7 +94,8 @@ step("30s", Scene::runAll);
     assertThat(scrape().sum(Metric.AWAITING_NODE, "job_namespace=ml")).isZero();
   }
 
-  @Test void restartsInPlaceAreNotReplacements() {
+  @Test
+  void restartsInPlaceAreNotReplacements() {
     submit(workers(2, "OnFailure"));
     step("1s", Scene::runAll);
     step("1s", job -> job.kubelet("worker-1", pod -> pod.restartedInPlace(2)));

@@ -17,7 +17,7 @@ class JobViewTest {
 
   @Test
   void aFailedJobNamesTheReplicaItsNodeAndItsExitCode() {
-    JsonNode story = story(Sample.workers(2, "Never").start().exit("worker-1", 3));
+    JsonNode story = story(Sample.workers(2, "Never").alone().start().exit("worker-1", 3));
 
     assertThat(Json.text(story, "state")).isEqualTo("Failed");
     assertThat(Json.text(story, "cause")).contains("j-worker-1", "exit code 3");
@@ -30,7 +30,7 @@ class JobViewTest {
 
   @Test
   void aVerdictOutlivesItsPod() {
-    Job job = Sample.workers(2, "Never").start().exit("worker-1", 0).job();
+    Job job = Sample.workers(2, "Never").alone().start().exit("worker-1", 0).job();
 
     assertThat(states(JobView.detail(job, List.of(), Retention.KEEP_ALL, NO_LOGS)))
         .containsExactly("Absent", "Succeeded");
@@ -38,8 +38,8 @@ class JobViewTest {
 
   @Test
   void thePodsOfAnEarlierJobOfTheSameNameAreNotShown() {
-    Pod earlier = Sample.workers(1, "Never").start().pod("worker-0");
-    Job job = Sample.workers(1, "Never").set("/metadata/uid", "'later'").read();
+    Pod earlier = Sample.workers(1, "Never").alone().start().pod("worker-0");
+    Job job = Sample.workers(1, "Never").alone().set("/metadata/uid", "'later'").read();
 
     assertThat(states(JobView.detail(job, List.of(earlier), Retention.KEEP_ALL, NO_LOGS)))
         .containsExactly("Absent");
@@ -47,13 +47,14 @@ class JobViewTest {
 
   @Test
   void aPodThatIsBeingDeletedIsTerminating() {
-    assertThat(states(story(Sample.workers(2, "Never").start().delete("worker-0"))))
+    assertThat(states(story(Sample.workers(2, "Never").alone().start().delete("worker-0"))))
         .containsExactly("Terminating", "Running");
   }
 
   @Test
   void restartsComeWithTheirCauses() {
-    JsonNode story = story(Sample.workers(2, "ExitCode").start().exit("worker-1", 137).after("1m"));
+    JsonNode story =
+        story(Sample.workers(2, "ExitCode").alone().start().exit("worker-1", 137).after("1m"));
 
     assertThat(story.path("restartCount").asInt()).isEqualTo(1);
     assertThat(story.at("/restarts/0/pod").asString()).isEqualTo("j-worker-1");

@@ -1,5 +1,6 @@
 package io.coxswain.api;
 
+import static io.coxswain.testing.Manifests.independentWorkers;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
 import static io.coxswain.testing.Patience.eventually;
@@ -42,7 +43,7 @@ class MetricsIT {
   @BeforeAll
   static void live() throws IOException, InterruptedException {
     try (CoxswainProcess operator = CoxswainProcess.serve(NS)) {
-      NS.start(tfJob("zebra", 2, "ExitCode"), 2);
+      NS.start(independentWorkers("zebra", 2, "ExitCode"), 2);
       NS.awaitReplacement("zebra-worker-1", NS.exit("zebra-worker-1", 137));
       NS.run("zebra-worker-1");
       NS.await("zebra", State.RUNNING);

@@ -36,8 +36,10 @@ class CheckCommandTest {
             bad
                 + ":13: error: TFJob hello: spec.tfReplicaSpecs.Worker.replicas: the text \"2\""
                 + " cannot stand here; write a whole number, without quotes",
-            HELLO + ":5: note: TFJob hello: All replicas restart together, since the replicas train in step" + " and cannot accept a new peer (recovery: auto)",
-"Checked 2 objects: 2 errors, 0 warnings");
+            HELLO
+                + ":5: note: TFJob hello: All replicas restart together, since the replicas train"
+                + " in step and cannot accept a new peer (recovery: auto)",
+            "Checked 2 objects: 2 errors, 0 warnings");
   }
 
   @Test

@@ -38,7 +38,8 @@ import tools.jackson.databind.JsonNode;
 /** What a release's docs show, and what users stored with it, must work in every later one. */
 class CompatibilityTest {
   private static final Path STORED = Path.of("src", "test", "resources", "compatibility");
-  private static final Set<String> FOR_CONTRIBUTORS = Set.of("architecture.md", "contributing.md", "testing.md");
+  private static final Set<String> FOR_CONTRIBUTORS =
+      Set.of("architecture.md", "contributing.md", "testing.md");
 
   @Test
   void aNameThatTheDocsShowGoesOnlyWithAnUpgradeStep() throws IOException {
@@ -46,7 +47,8 @@ class CompatibilityTest {
     Set<String> current = Surface.current();
     String docs = userDocs();
     String steps = upgradeSteps();
-    List<String> promised = current.stream().filter(line -> isStored(line) || shows(docs, line)).toList();
+    List<String> promised =
+        current.stream().filter(line -> isStored(line) || shows(docs, line)).toList();
 
     assertThat(without(Files.readAllLines(file), current))
         .as("fields of stored jobs that are gone or changed, and other names with no upgrade step")
@@ -54,7 +56,11 @@ class CompatibilityTest {
     if (System.getProperty("regenerate") != null) {
       Set<String> recorded = Set.copyOf(Files.readAllLines(file));
       Set<String> added = Set.copyOf(promised);
-      Files.write(file, current.stream().filter(line -> recorded.contains(line) || added.contains(line)).toList());
+      Files.write(
+          file,
+          current.stream()
+              .filter(line -> recorded.contains(line) || added.contains(line))
+              .toList());
     }
     assertThat(without(promised, Files.readAllLines(file)))
         .as("new names. Record them: mvn -Dquick test -Dtest=CompatibilityTest -Dregenerate")
@@ -89,9 +95,19 @@ class CompatibilityTest {
   }
 
   private static String userDocs() throws IOException {
-    List<Path> files = new ArrayList<>(List.of(Path.of("README.md"), Path.of("conf/coxswain.yaml"), Path.of("src/main/resources/io/coxswain/api/openapi.yaml")));
+    List<Path> files =
+        new ArrayList<>(
+            List.of(
+                Path.of("README.md"),
+                Path.of("conf/coxswain.yaml"),
+                Path.of("src/main/resources/io/coxswain/api/openapi.yaml")));
     try (Stream<Path> pages = Files.list(Path.of("docs"))) {
-      pages.filter(page -> page.toString().endsWith(".md") && !FOR_CONTRIBUTORS.contains(page.getFileName().toString())).forEach(files::add);
+      pages
+          .filter(
+              page ->
+                  page.toString().endsWith(".md")
+                      && !FOR_CONTRIBUTORS.contains(page.getFileName().toString()))
+          .forEach(files::add);
     }
     StringBuilder text = new StringBuilder();
     for (Path file : files) {
@@ -103,7 +119,11 @@ class CompatibilityTest {
   /** Those of the next release, which come first. Only what they set as code counts as a name. */
   private static String upgradeSteps() throws IOException {
     String steps = Files.readString(Path.of("CHANGELOG.md")).split("(?m)^### ", -1)[1];
-    return Pattern.compile("`[^`\\n]+`").matcher(steps).results().map(MatchResult::group).collect(joining());
+    return Pattern.compile("`[^`\\n]+`")
+        .matcher(steps)
+        .results()
+        .map(MatchResult::group)
+        .collect(joining());
   }
 
   static Stream<String> kinds() {

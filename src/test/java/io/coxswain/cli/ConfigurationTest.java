@@ -104,8 +104,7 @@ class ConfigurationTest {
     assertThat(research.get(Setting.RECOVERY)).isEqualTo(Setting.Recovery.GANG);
     assertThat(research.get(Setting.STALL_TIMEOUT)).hasHours(1);
     assertThat(research.get(Setting.START_TIMEOUT)).hasMinutes(10);
-    assertThat(defaults.settingsOf("other").get(Setting.RECOVERY))
-        .isEqualTo(Setting.Recovery.AUTO);
+    assertThat(defaults.settingsOf("other").get(Setting.RECOVERY)).isEqualTo(Setting.Recovery.AUTO);
   }
 
   @ParameterizedTest

@@ -35,8 +35,10 @@ class StatusIT {
   static void start() {
     operator = CoxswainProcess.serve(NS);
     NS.start(Manifests.with(tfJob("steady", 2, "ExitCode"), "start-timeout", "1h"), 2);
+    String peer = NS.uidOf("steady-worker-0");
     NS.awaitReplacement("steady-worker-1", NS.exit("steady-worker-1", 137));
-    NS.run("steady-worker-1");
+    NS.awaitReplacement("steady-worker-0", peer);
+    NS.pods("steady").keySet().forEach(NS::run);
     NS.awaitCause("steady", "2 of 2");
     NS.start(tfJob("broken", 1, "Never"), 1);
     NS.exit("broken-worker-0", 3);
@@ -69,6 +71,7 @@ class StatusIT {
         .startsWith("TFJob " + NS.name() + "/steady: Running\n2 of 2")
         .containsPattern("Worker 1 +Running")
         .containsPattern("1 retry +.*steady-worker-1.*137")
+        .containsPattern("Recovery +All replicas restart together, since .*recovery: auto")
         .containsPattern("start-timeout +1h +annotation");
   }
 

@@ -1,7 +1,7 @@
 package io.coxswain.cluster;
 
+import static io.coxswain.testing.Manifests.independentWorkers;
 import static io.coxswain.testing.Manifests.json;
-import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
 import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -106,7 +106,7 @@ final class Churn implements AutoCloseable {
     String job = "churn-" + fates.size();
     Fate fate = Fate.values()[fates.size() % Fate.values().length];
     fates.put(job, fate);
-    namespace.submit(withRunPolicy(tfJob(job, 2, "ExitCode"), fate.runPolicy));
+    namespace.submit(withRunPolicy(independentWorkers(job, 2, "ExitCode"), fate.runPolicy));
   }
 
   private void runPods() {

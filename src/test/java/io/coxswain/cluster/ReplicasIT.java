@@ -82,7 +82,7 @@ class ReplicasIT {
     fleet.awaitSharing(second, third, fourth);
     stopCleanly(second);
 
-    jobs.forEach(job -> ns.exit(job + "-worker-0", 0));
+    pods.keySet().forEach(pod -> ns.exit(pod, 0));
     jobs.forEach(job -> assertThat(ns.await(job, State.SUCCEEDED).ledger().restarts()).isZero());
     assertThat(pods)
         .hasSize(4)

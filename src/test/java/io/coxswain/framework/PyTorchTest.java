@@ -17,7 +17,8 @@ class PyTorchTest {
   @CsvSource({"master-0, 0, '', auto, 3", "worker-1, 2, gpu, gpu, 3", "worker-0, 1, 4, 4, 12"})
   void everyReplicaLearnsTheMasterAndItsRank(
       String pod, int rank, String asked, String processes, int world) {
-    Scene scene = torch("Master=1 Worker=2").spec("nprocPerNode", "'" + asked + "'").alone().submit();
+    Scene scene =
+        torch("Master=1 Worker=2").spec("nprocPerNode", "'" + asked + "'").alone().submit();
 
     assertThat(scene.variables(pod))
         .containsExactly(

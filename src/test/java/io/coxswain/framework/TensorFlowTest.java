@@ -82,7 +82,7 @@ class TensorFlowTest {
             .submit();
 
     assertThat(scene.variables("worker-0")).containsExactly("COXSWAIN_ATTEMPT=0");
-assertThat(scene.manifest("worker-0").at("/spec/containers/1/env/0/name").asString())
+    assertThat(scene.manifest("worker-0").at("/spec/containers/1/env/0/name").asString())
         .isEqualTo("TF_CONFIG");
   }
 

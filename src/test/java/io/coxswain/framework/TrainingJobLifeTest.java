@@ -302,7 +302,11 @@ class TrainingJobLifeTest {
             incarnation,
             now,
             "n",
-            policy, false, false, state, null,
+            policy,
+            false,
+            false,
+            state,
+            null,
             false));
   }
 

@@ -1,5 +1,6 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Manifests.independentWorkers;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.with;
@@ -49,7 +50,8 @@ class LifecycleIT {
 
   @Test
   void aJobRunsToSuccessAndThenCostsNoWrites() {
-    NS.start(withRunPolicy(tfJob("whole", 3, "Never"), "{'cleanPodPolicy': 'Running'}"), 3);
+    NS.start(
+        withRunPolicy(independentWorkers("whole", 3, "Never"), "{'cleanPodPolicy': 'Running'}"), 3);
     NS.exit("whole-worker-0", 0);
 
     assertThat(NS.await("whole", State.SUCCEEDED).completionTime()).isNotNull();
@@ -89,7 +91,7 @@ class LifecycleIT {
     JsonNode spec = NS.awaitPods("template", 2).get("template-worker-1").path("spec");
     assertThat(spec.path("securityContext")).isEqualTo(pod.path("securityContext"));
     assertThat(spec.at("/containers/0/env").findValuesAsString("name"))
-        .containsExactly("Z", "A", "TF_CONFIG");
+        .containsExactly("Z", "A", "TF_CONFIG", "COXSWAIN_ATTEMPT");
     assertThat(spec.at("/containers/0/env/0/value").asString()).isEqualTo("é\n");
   }
 
@@ -138,7 +140,7 @@ class LifecycleIT {
 
   @Test
   void aFailedPodThatIsDeletedAtOnceIsStillAFailure() {
-    NS.start(tfJob("swept", 2, "Never"), 2);
+    NS.start(independentWorkers("swept", 2, "Never"), 2);
     NS.exit("swept-worker-1", 3);
     CLUSTER.delete(NS.core("pods/swept-worker-1"));
 

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.job.ChildKind;
 import io.coxswain.job.Kind;
+import io.coxswain.job.Labels;
 import io.coxswain.job.State;
 import io.coxswain.kube.Resources;
 import io.coxswain.testing.TestCluster;
@@ -78,6 +79,30 @@ class PodGroupsIT {
     VOLCANO.exit("queued-worker-0", 0);
     VOLCANO.await("queued", State.SUCCEEDED);
     eventually(() -> assertThat(group(VOLCANO, "queued").isMissingNode()).isTrue());
+  }
+
+  @Test
+  void anUpdateKeepsVolcanosAnnotations() {
+    VOLCANO.submit(tfJob("noted", 1, "Never"));
+    VOLCANO.awaitCause("noted", "queue default");
+    String path = Resources.object(ChildKind.VOLCANO_GROUP.kind(), VOLCANO.name(), "noted");
+    VOLCANO
+        .cluster()
+        .patch(path, json("{'metadata': {'annotations': {'volcano.sh/note': 'kept'}}}"));
+
+    VOLCANO.cluster().patch(VOLCANO.pathOf("noted"), tfJob("noted", 3, "Never"));
+
+    eventually(
+        () -> assertThat(group(VOLCANO, "noted").at("/spec/minMember").asInt()).isEqualTo(3));
+    assertThat(group(VOLCANO, "noted").at("/metadata/annotations").propertyNames())
+        .contains("volcano.sh/note");
+
+    // Kubeflow's operator leaves groups that have no annotation at all.
+    VOLCANO.cluster().patch(path, json("{'metadata': {'annotations': null}}"));
+    eventually(
+        () ->
+            assertThat(group(VOLCANO, "noted").at("/metadata/annotations").propertyNames())
+                .containsExactly(Labels.DIGEST));
   }
 
   @Test

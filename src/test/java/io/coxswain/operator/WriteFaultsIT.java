@@ -1,5 +1,6 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Manifests.independentWorkers;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
@@ -205,7 +206,8 @@ class WriteFaultsIT {
   private static void landThen(Fault fault) {
     try (Rig rig = Rig.start()) {
       rig.proxy.on("^(POST|PUT|DELETE) .*/(pods|services|tfjobs)", fault);
-      rig.jobs.start(withRunPolicy(tfJob("j", 2, "ExitCode"), "{'cleanPodPolicy': 'All'}"), 2);
+      rig.jobs.start(
+          withRunPolicy(independentWorkers("j", 2, "ExitCode"), "{'cleanPodPolicy': 'All'}"), 2);
       String healthy = rig.jobs.uidOf("j-worker-0");
       rig.jobs.awaitReplacement("j-worker-1", rig.jobs.exit("j-worker-1", 137));
 

@@ -32,7 +32,8 @@ class AllowanceTest {
   @Test
   void aPodThatKubeletsTurnAwayIsFreeTenTimesAndThenCostsARetry() {
     Scene scene = workers(1, "Never").runPolicy("backoffLimit", 0).submit();
-    Runnable refusal = () -> scene.kubelet("worker-0", pod -> pod.failedFor("OutOfcpu", "")).after("5m");
+    Runnable refusal =
+        () -> scene.kubelet("worker-0", pod -> pod.failedFor("OutOfcpu", "")).after("5m");
 
     for (int i = 0; i < 10; i++) {
       refusal.run();
@@ -44,7 +45,8 @@ class AllowanceTest {
     assertThat(scene.cause()).contains("OutOfcpu", "after 10 such losses");
   }
 
-  @ParameterizedTest @CsvSource({"replica, 3, 2", "gang, 1, 0"})
+  @ParameterizedTest
+  @CsvSource({"replica, 3, 2", "gang, 1, 0"})
   void evictionsSeenTogetherCountOnceForEachRestart(String recovery, int free, int retries) {
     Scene scene = workers(5, "Never").setting("recovery", recovery).start();
 

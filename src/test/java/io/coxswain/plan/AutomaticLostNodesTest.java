@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 
 /** {@code lost-node-timeout: auto}, which must never let two processes of one replica train. */
 class AutomaticLostNodesTest {
-  private static final String RELEASE = "kubectl taint node node-worker-0 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
+  private static final String RELEASE =
+      "kubectl taint node node-worker-0 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
 
   @Test
   void aPodThatNeedsNoPeerIsNotReplacedUntilItsNodeIsOutOfService() {
@@ -27,7 +28,8 @@ class AutomaticLostNodesTest {
 
   @Test
   void aWorkerBesideParameterServersIsWaitedForWhileAnotherIsReplaced() {
-    Scene scene = workers(3, "ExitCode").roles("PS=1").start().nodeDown("worker-0").evict("worker-0");
+    Scene scene =
+        workers(3, "ExitCode").roles("PS=1").start().nodeDown("worker-0").evict("worker-0");
 
     scene.after("1h").exit("worker-1", 137);
 
@@ -38,7 +40,8 @@ class AutomaticLostNodesTest {
 
   @Test
   void aDeletedNodeReleasesItsPodAtOnce() {
-    Scene scene = workers(2, "Never").pod("Worker", "tolerations", "[{'operator': 'Exists'}]").start();
+    Scene scene =
+        workers(2, "Never").pod("Worker", "tolerations", "[{'operator': 'Exists'}]").start();
 
     assertThat(scene.nodeDeleted("worker-0").created("worker-0")).isEqualTo(2);
   }
@@ -95,11 +98,19 @@ class AutomaticLostNodesTest {
   void aLongerTolerationAndAPartitionHoldAGangBackToo() {
     Scene tolerant =
         workers(2, "OnFailure")
-            .pod("Worker", "tolerations", "[{'key': 'node.kubernetes.io/unreachable', 'tolerationSeconds': 900}]")
+            .pod(
+                "Worker",
+                "tolerations",
+                "[{'key': 'node.kubernetes.io/unreachable', 'tolerationSeconds': 900}]")
             .start()
             .nodeDown("worker-0")
             .exit("worker-1", 1);
-    Scene divided = workers(3, "OnFailure").start().nodeDown("worker-0").nodeDown("worker-1").exit("worker-2", 1);
+    Scene divided =
+        workers(3, "OnFailure")
+            .start()
+            .nodeDown("worker-0")
+            .nodeDown("worker-1")
+            .exit("worker-2", 1);
 
     assertThat(tolerant.after("899s").created("worker-0")).isEqualTo(1);
     assertThat(tolerant.after("1s").created("worker-0")).isEqualTo(2);
@@ -124,7 +135,11 @@ class AutomaticLostNodesTest {
 
   @Test
   void aPodPastItsGracePeriodOnADeadNodeIsNotActive() {
-    Scene scene = workers(1, "Never").start().nodeDown("worker-0").edit(job -> job.runPolicy("suspend", true));
+    Scene scene =
+        workers(1, "Never")
+            .start()
+            .nodeDown("worker-0")
+            .edit(job -> job.runPolicy("suspend", true));
 
     assertThat(scene.after("29s").counts("Worker")).isEqualTo("1/0/0");
     assertThat(scene.after("1s").counts("Worker")).isEqualTo("0/0/0");

@@ -40,18 +40,23 @@ class AutomaticRecoveryTest {
           PaddleJob  | Worker=2                          |                                                 | worker-0 worker-1
           PaddleJob  | Master=1 Worker=2                 |                                                 | master-0
           """)
-  void theLossOfTheseRestartsEverythingAndTheOthersRestartAlone(String kind, String roles, String field, String gang) {
-    Supplier<Scene> start = () -> {
-      Sample job = job(kind).roles(roles);
-      return (field == null ? job : job.spec(field.split("=", 2)[0], field.split("=", 2)[1])).start();
-    };
+  void theLossOfTheseRestartsEverythingAndTheOthersRestartAlone(
+      String kind, String roles, String field, String gang) {
+    Supplier<Scene> start =
+        () -> {
+          Sample job = job(kind).roles(roles);
+          return (field == null ? job : job.spec(field.split("=", 2)[0], field.split("=", 2)[1]))
+              .start();
+        };
     List<String> pods = start.get().pods();
 
     for (String lost : pods) {
       Scene scene = start.get().evict(lost).gone(lost);
 
       boolean isMember = gang.contains(lost);
-      assertThat(pods).filteredOn(pod -> scene.created(pod) == 2).isEqualTo(isMember ? pods : List.of(lost));
+      assertThat(pods)
+          .filteredOn(pod -> scene.created(pod) == 2)
+          .isEqualTo(isMember ? pods : List.of(lost));
       assertThat(scene.variables(lost).contains("COXSWAIN_ATTEMPT=1")).isEqualTo(isMember);
       assertThat(scene.ledger().retries()).isZero();
     }
@@ -106,8 +111,10 @@ class AutomaticRecoveryTest {
 
   @Test
   void runningStaysTrueOnlyWhileOthersTrain() {
-    assertThat(withServer().exit("worker-0", 137).conditions()).isEqualTo("Created Running Restarting");
-    assertThat(withServer().exit("ps-0", 137).run("ps-0").conditions()).isEqualTo("Created Restarting");
+    assertThat(withServer().exit("worker-0", 137).conditions())
+        .isEqualTo("Created Running Restarting");
+    assertThat(withServer().exit("ps-0", 137).run("ps-0").conditions())
+        .isEqualTo("Created Restarting");
   }
 
   @Test
@@ -119,9 +126,16 @@ class AutomaticRecoveryTest {
 
   @Test
   void theMessageNamesEachPodThatFailedInTheFirstSecond() {
-    Scene scene = workers(3, "ExitCode").start().unseen(it -> it.exit("worker-0", 1).exit("worker-2", 137).after("1s").exit("worker-1", 1));
+    Scene scene =
+        workers(3, "ExitCode")
+            .start()
+            .unseen(
+                it -> it.exit("worker-0", 1).exit("worker-2", 137).after("1s").exit("worker-1", 1));
 
-    assertThat(scene.cause()).startsWith("Pod j-worker-2").contains("j-worker-0 failed in the same second").doesNotContain("j-worker-1");
+    assertThat(scene.cause())
+        .startsWith("Pod j-worker-2")
+        .contains("j-worker-0 failed in the same second")
+        .doesNotContain("j-worker-1");
   }
 
   @Test
@@ -129,7 +143,9 @@ class AutomaticRecoveryTest {
     Scene scene = job("PyTorchJob").roles("Master=1 Worker=1").submit();
 
     for (int failure = 0; failure < 10; failure++) {
-      scene.kubelet("worker-0", pod -> pod.initEnds("init-pytorch", 1).phase(Phase.FAILED)).after("5m");
+      scene
+          .kubelet("worker-0", pod -> pod.initEnds("init-pytorch", 1).phase(Phase.FAILED))
+          .after("5m");
     }
 
     assertThat(scene.created("master-0")).isEqualTo(1);
@@ -175,11 +191,20 @@ class AutomaticRecoveryTest {
 
   @Test
   void theChoiceIsExplained() {
-    assertThat(describe(workers(2, "Never"))).isEqualTo("All replicas restart together, since the replicas train in step and cannot accept a new peer (recovery: auto)");
-    assertThat(describe(workers(1, "Never").roles("PS=1"))).startsWith("The loss of a PS restarts all replicas, and the others restart alone, since the parameter servers");
-    assertThat(describe(workers(1, "Never"))).startsWith("Each replica restarts alone, since the job has one training pod");
+    assertThat(describe(workers(2, "Never")))
+        .isEqualTo(
+            "All replicas restart together, since the replicas train in step and cannot accept a"
+                + " new peer (recovery: auto)");
+    assertThat(describe(workers(1, "Never").roles("PS=1")))
+        .startsWith(
+            "The loss of a PS restarts all replicas, and the others restart alone, since the"
+                + " parameter servers");
+    assertThat(describe(workers(1, "Never")))
+        .startsWith("Each replica restarts alone, since the job has one training pod");
     assertThat(describe(workers(2, "Never").alone())).endsWith("as coxswain.io/recovery was set");
-    assertThat(describe(workers(2, "Never").set("/status", "{'startTime': '2026-01-01T00:00:00Z'}"))).isEqualTo("Each replica restarts alone, as when the job started");
+    assertThat(
+            describe(workers(2, "Never").set("/status", "{'startTime': '2026-01-01T00:00:00Z'}")))
+        .isEqualTo("Each replica restarts alone, as when the job started");
   }
 
   private static String describe(Sample sample) {

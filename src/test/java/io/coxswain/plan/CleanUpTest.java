@@ -34,7 +34,8 @@ class CleanUpTest {
           """)
   void thePolicySaysWhichPodsStayEachWithItsService(String policy, String kept) {
     for (int code : List.of(0, 1)) {
-      Scene scene = tfJob().roles("PS=1 Worker=2").alone().runPolicy("cleanPodPolicy", policy).submit();
+      Scene scene =
+          tfJob().roles("PS=1 Worker=2").alone().runPolicy("cleanPodPolicy", policy).submit();
 
       scene.run("ps-0").exit("worker-0", code);
 
@@ -57,7 +58,7 @@ class CleanUpTest {
   void aPolicyThatIsNotKnownDeletesNothing() {
     Scene scene = tfJob().roles("PS=1 Worker=1").start().exit("worker-0", 0);
 
- assertThat(scene.edit(job -> job.runPolicy("cleanPodPolicy", "'Some'")).pods()).hasSize(2);
+    assertThat(scene.edit(job -> job.runPolicy("cleanPodPolicy", "'Some'")).pods()).hasSize(2);
   }
 
   @Test
@@ -66,14 +67,22 @@ class CleanUpTest {
     JsonNode foreign = scene.manifest(SERVICE, "j-worker-2");
 
     scene.unseen(
-        it -> it.appear(SERVICE, foreign, "another").vanish(POD, "j-worker-1").exit("worker-0", 0).exit("worker-2", 0));
+        it ->
+            it.appear(SERVICE, foreign, "another")
+                .vanish(POD, "j-worker-1")
+                .exit("worker-0", 0)
+                .exit("worker-2", 0));
 
     assertThat(scene.names(SERVICE)).containsExactly("j-worker-2");
   }
 
   @Test
   void aPodWhosePhaseLagsIsNotTakenForRunning() {
-    Scene scene = workers(2, "Never").setting("finish-timeout", "0s").runPolicy("cleanPodPolicy", "'Running'").start();
+    Scene scene =
+        workers(2, "Never")
+            .setting("finish-timeout", "0s")
+            .runPolicy("cleanPodPolicy", "'Running'")
+            .start();
 
     scene.unseen(
         it -> it.exit("worker-0", 0).after("1s").kubelet("worker-1", pod -> pod.mainEnds(0)));
@@ -112,7 +121,8 @@ class CleanUpTest {
 
     assertThat(scene.pods()).containsExactly("evaluator-0", "worker-0", "worker-1", "worker-2");
     assertThat(scene.stoppedPods()).containsExactly("evaluator-0", "worker-1", "worker-2");
-    assertThat(Planner.hasWork(scene.job(), scene.pods().stream().<Child>map(scene::pod).toList())).isFalse();
+    assertThat(Planner.hasWork(scene.job(), scene.pods().stream().<Child>map(scene::pod).toList()))
+        .isFalse();
   }
 
   @Test
@@ -136,12 +146,17 @@ class CleanUpTest {
 
   @Test
   void underNoneOnlyADeadlineOrAStallStopsPods() {
-    Supplier<Sample> job = () -> workers(2, "Never").runPolicy("cleanPodPolicy", "'None'").runPolicy("backoffLimit", 0);
+    Supplier<Sample> job =
+        () ->
+            workers(2, "Never").runPolicy("cleanPodPolicy", "'None'").runPolicy("backoffLimit", 0);
 
     assertThat(job.get().start().exit("worker-0", 1).after("1h").stoppedPods()).isEmpty();
-    assertThat(job.get().runPolicy("activeDeadlineSeconds", 9).start().after("9s").stoppedPods()).hasSize(2);
-    assertThat(job.get().setting("stall-timeout", "1m").start().after("1m").stoppedPods()).hasSize(2);
-    assertThat(job.get().alone().setting("stall-timeout", "1m").start().after("1m").stoppedPods()).hasSize(2);
+    assertThat(job.get().runPolicy("activeDeadlineSeconds", 9).start().after("9s").stoppedPods())
+        .hasSize(2);
+    assertThat(job.get().setting("stall-timeout", "1m").start().after("1m").stoppedPods())
+        .hasSize(2);
+    assertThat(job.get().alone().setting("stall-timeout", "1m").start().after("1m").stoppedPods())
+        .hasSize(2);
   }
 
   @ParameterizedTest

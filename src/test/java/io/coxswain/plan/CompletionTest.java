@@ -26,7 +26,8 @@ class CompletionTest {
     Scene scene = tfJob().roles("Chief=1 Evaluator=1 Worker=1").start().exit("chief-0", 0);
 
     assertThat(scene.after("9m").state()).isEqualTo(RUNNING);
-    assertThat(scene.cause()).isEqualTo("Pod j-chief-0 succeeded. Waiting for j-worker-0 to end (finish-timeout: 10m)");
+    assertThat(scene.cause())
+        .isEqualTo("Pod j-chief-0 succeeded. Waiting for j-worker-0 to end (finish-timeout: 10m)");
     assertThat(scene.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
   }
 
@@ -42,11 +43,18 @@ class CompletionTest {
 
   @Test
   void aReplicaThatNeverStartedIsNotWaitedFor() {
-    assertThat(workers(2, "Never").submit().run("worker-0").exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(workers(2, "Never").submit().run("worker-0").exit("worker-0", 0).state())
+        .isEqualTo(SUCCEEDED);
   }
 
   @ParameterizedTest
-  @CsvSource({"auto, Never", "auto, OnFailure", "auto, ExitCode", "replica, Never", "replica, ExitCode"})
+  @CsvSource({
+    "auto, Never",
+    "auto, OnFailure",
+    "auto, ExitCode",
+    "replica, Never",
+    "replica, ExitCode"
+  })
   void aFailureMeanwhileFailsTheJobWithNoRetry(String recovery, String policy) {
     for (boolean seenTogether : List.of(false, true)) {
       Scene scene = workers(2, policy).setting("recovery", recovery).start();
@@ -67,23 +75,30 @@ class CompletionTest {
 
   @Test
   void aFailureThatTheKubeletRestartsMeanwhileFailsTheJobToo() {
-    Scene scene = workers(2, "OnFailure").alone().start().kubelet("worker-1", pod -> pod.restartedInPlace(1));
+    Scene scene =
+        workers(2, "OnFailure").alone().start().kubelet("worker-1", pod -> pod.restartedInPlace(1));
 
     assertThat(scene.after("1m").exit("worker-0", 0).state()).isEqualTo(RUNNING);
-    assertThat(scene.after("2s").kubelet("worker-1", pod -> pod.restartedInPlace(2)).state()).isEqualTo(FAILED);
+    assertThat(scene.after("2s").kubelet("worker-1", pod -> pod.restartedInPlace(2)).state())
+        .isEqualTo(FAILED);
   }
 
   @Test
   void aFailureAfterTheTimeHasPassedDoesNotMatterEvenIfNobodyWatched() {
-    Scene scene = workers(2, "Never").start().unseen(it -> it.exit("worker-0", 0).after("11m").exit("worker-1", 1));
+    Scene scene =
+        workers(2, "Never")
+            .start()
+            .unseen(it -> it.exit("worker-0", 0).after("11m").exit("worker-1", 1));
 
     assertThat(scene.state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
   void anEvaluatorOrADynamicWorkerThatFailsMeanwhileDoesNotFailTheJob() {
-    Scene evaluated = tfJob().roles("Evaluator=1 Worker=2").start().exit("worker-0", 0).exit("evaluator-0", 1);
-    Scene dynamic = workers(2, "ExitCode").spec("enableDynamicWorker", true).start().exit("worker-0", 0);
+    Scene evaluated =
+        tfJob().roles("Evaluator=1 Worker=2").start().exit("worker-0", 0).exit("evaluator-0", 1);
+    Scene dynamic =
+        workers(2, "ExitCode").spec("enableDynamicWorker", true).start().exit("worker-0", 0);
 
     assertThat(evaluated.exit("worker-1", 0).state()).isEqualTo(SUCCEEDED);
     assertThat(dynamic.exit("worker-1", 1).state()).isEqualTo(SUCCEEDED);
@@ -91,7 +106,8 @@ class CompletionTest {
 
   @Test
   void nothingIsStartedOnceTrainingHasEnded() {
-    Scene scene = workers(3, "Never").alone().start().exit("worker-0", 0).evict("worker-1").gone("worker-1");
+    Scene scene =
+        workers(3, "Never").alone().start().exit("worker-0", 0).evict("worker-1").gone("worker-1");
 
     assertThat(scene.state()).isEqualTo(RUNNING);
     assertThat(scene.created("worker-1")).isEqualTo(1);
@@ -99,8 +115,13 @@ class CompletionTest {
 
   @ParameterizedTest
   @CsvSource({"10m, Worker=2, worker-1", "0s, Worker=2, worker-1", "10m, PS=1 Worker=1, ps-0"})
-  void peersThatSaveAndExitAfterAPreemptionHaveNotFinished(String timeout, String roles, String lost) {
-    List<Consumer<Scene>> losses = List.of(it -> it.evict(lost).exit(lost, 0), it -> it.vanish(POD, "j-" + lost), it -> it.nodeDown(lost));
+  void peersThatSaveAndExitAfterAPreemptionHaveNotFinished(
+      String timeout, String roles, String lost) {
+    List<Consumer<Scene>> losses =
+        List.of(
+            it -> it.evict(lost).exit(lost, 0),
+            it -> it.vanish(POD, "j-" + lost),
+            it -> it.nodeDown(lost));
 
     for (Consumer<Scene> loss : losses) {
       Scene scene = tfJob().roles(roles).setting("finish-timeout", timeout).start();
@@ -122,7 +143,10 @@ class CompletionTest {
   @Test
   void aGangWhoseSurvivorsExitWith0AfterACrashIsRetried() {
     for (String gap : List.of("0s", "2s")) {
-      Scene scene = workers(2, "ExitCode").start().unseen(it -> it.exit("worker-1", 137).after(gap).exit("worker-0", 0));
+      Scene scene =
+          workers(2, "ExitCode")
+              .start()
+              .unseen(it -> it.exit("worker-1", 137).after(gap).exit("worker-0", 0));
 
       assertThat(scene.state()).isEqualTo(RESTARTING);
       assertThat(scene.ledger().retries()).isEqualTo(1);
@@ -142,18 +166,30 @@ class CompletionTest {
   void aLossThatNoOperatorSawVoidsSuccessThoughTheStatusNeverListedThePod() {
     Scene scene = workers(2, "Never").submit();
 
-    scene.unseen(it -> it.edit(job -> job.set("/status", "{}")).vanish(POD, "j-worker-1").exit("worker-0", 0));
+    scene.unseen(
+        it ->
+            it.edit(job -> job.set("/status", "{}")).vanish(POD, "j-worker-1").exit("worker-0", 0));
 
     assertThat(scene.state()).isEqualTo(RESTARTING);
   }
 
   @ParameterizedTest
-  @CsvSource({"chief-0, 1s, worker-0, SUCCEEDED", "worker-0, 0s, chief-0, SUCCEEDED", "ps-0, 0s, chief-0, SUCCEEDED", "worker-0, 1s, chief-0, FAILED"})
-  void besideParameterServersTheEarlierOfSuccessAndFailureWins(String first, String gap, String second, State outcome) {
+  @CsvSource({
+    "chief-0, 1s, worker-0, SUCCEEDED",
+    "worker-0, 0s, chief-0, SUCCEEDED",
+    "ps-0, 0s, chief-0, SUCCEEDED",
+    "worker-0, 1s, chief-0, FAILED"
+  })
+  void besideParameterServersTheEarlierOfSuccessAndFailureWins(
+      String first, String gap, String second, State outcome) {
     Scene scene = tfJob().roles("Chief=1 PS=1 Worker=1").start();
     ToIntFunction<String> code = pod -> pod.equals("chief-0") ? 0 : 1;
 
-    scene.unseen(it -> it.exit(first, code.applyAsInt(first)).after(gap).exit(second, code.applyAsInt(second)));
+    scene.unseen(
+        it ->
+            it.exit(first, code.applyAsInt(first))
+                .after(gap)
+                .exit(second, code.applyAsInt(second)));
 
     assertThat(scene.after("1m").state()).isEqualTo(outcome);
   }
@@ -161,7 +197,8 @@ class CompletionTest {
   @Test
   void silenceMeanwhileIsNoStallButTheDeadlineStillHolds() {
     Scene silent = workers(2, "Never").setting("stall-timeout", "1m").start().exit("worker-0", 0);
-    Scene late = workers(2, "Never").runPolicy("activeDeadlineSeconds", 60).start().exit("worker-0", 0);
+    Scene late =
+        workers(2, "Never").runPolicy("activeDeadlineSeconds", 60).start().exit("worker-0", 0);
 
     assertThat(silent.after("10m").state()).isEqualTo(SUCCEEDED);
     assertThat(late.after("1m").state()).isEqualTo(FAILED);

@@ -41,7 +41,8 @@ class ConditionsTest {
   void afterAFailureTheCountsFreeze() {
     Scene scene =
         job("JAXJob")
-            .role("Worker", 2, "ExitCode").alone()
+            .role("Worker", 2, "ExitCode")
+            .alone()
             .runPolicy("cleanPodPolicy", "'All'")
             .start()
             .exit("worker-1", 1);

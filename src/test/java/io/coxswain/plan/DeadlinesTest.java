@@ -59,7 +59,11 @@ class DeadlinesTest {
   @Test
   void theStartTimeoutIsDisarmedOnceEachReplicaHasRun() {
     Scene scene =
-        impatient().alone().start().exit("worker-1", 137).edit(job -> job.role("Worker", "replicas", 3));
+        impatient()
+            .alone()
+            .start()
+            .exit("worker-1", 137)
+            .edit(job -> job.role("Worker", "replicas", 3));
 
     assertThat(scene.after("1h").settle().state()).isEqualTo(RESTARTING);
   }

@@ -60,8 +60,7 @@ class ExplanationTest {
     Scene scene =
         workers(1, "OnFailure").submit().kubelet("worker-0", pod -> pod.initCrashLoops("fetch", 3));
 
-    assertThat(scene.cause())
-        .endsWith("CrashLoopBackOff: container fetch had exit code 1 (Error)");
+    assertThat(scene.cause()).endsWith("CrashLoopBackOff: container fetch had exit code 1 (Error)");
   }
 
   @Test

@@ -122,7 +122,7 @@ class GangRecoveryTest {
             .run("worker-1")
             .kubelet("worker-0", pod -> pod.failedFor("DeadlineExceeded", ""));
 
- assertThat(scene.after("5s").evict("worker-0").after("1m").state()).isEqualTo(FAILED);
+    assertThat(scene.after("5s").evict("worker-0").after("1m").state()).isEqualTo(FAILED);
   }
 
   @Test

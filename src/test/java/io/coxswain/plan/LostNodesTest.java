@@ -66,7 +66,12 @@ class LostNodesTest {
 
   @Test
   void aNodeThatDoesNotExistIsTimedFromWhenItWasFirstMissed() {
-    Scene scene = workers(2, "Never").setting("lost-node-timeout", "5m").start().after("1h").nodeMissing("worker-1");
+    Scene scene =
+        workers(2, "Never")
+            .setting("lost-node-timeout", "5m")
+            .start()
+            .after("1h")
+            .nodeMissing("worker-1");
 
     assertThat(scene.after("299s").settle().created("worker-1")).isEqualTo(1);
     assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
@@ -75,7 +80,13 @@ class LostNodesTest {
 
   @Test
   void aPodThatKubernetesEvictsFromALostNodeIsStillForcedOut() {
-    Scene scene = workers(2, "Never").setting("lost-node-timeout", "5m").start().nodeDown("worker-1").after("10s").evict("worker-1");
+    Scene scene =
+        workers(2, "Never")
+            .setting("lost-node-timeout", "5m")
+            .start()
+            .nodeDown("worker-1")
+            .after("10s")
+            .evict("worker-1");
 
     assertThat(scene.after("289s").created("worker-1")).isEqualTo(1);
     assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
@@ -85,7 +96,12 @@ class LostNodesTest {
   @ParameterizedTest
   @CsvSource({"2, 2", "3, 1", "4, 2"})
   void nothingIsForcedWhileMostOfThreeOrMoreNodesAreDown(int nodes, int pods) {
-    Scene scene = workers(nodes, "Never").setting("lost-node-timeout", "5m").start().nodeDown("worker-0").nodeDown("worker-1");
+    Scene scene =
+        workers(nodes, "Never")
+            .setting("lost-node-timeout", "5m")
+            .start()
+            .nodeDown("worker-0")
+            .nodeDown("worker-1");
 
     assertThat(scene.after("1h").created("worker-0")).isEqualTo(pods);
     assertThat(scene.cause().contains("partition")).isEqualTo(pods == 1);
@@ -104,7 +120,8 @@ class LostNodesTest {
   @Test
   void underOnDisruptionFailAPodThatNeverStartedIsStillLostWithItsNode() {
     Scene scene =
-        workers(1, "Never").setting("lost-node-timeout", "5m")
+        workers(1, "Never")
+            .setting("lost-node-timeout", "5m")
             .setting("on-disruption", "fail")
             .submit()
             .kubelet("worker-0", pod -> pod);
@@ -115,7 +132,12 @@ class LostNodesTest {
   @Test
   void aPodThatHasStoppedButNotGoneIsForcedOffANodeThatDoesNotExist() {
     Scene scene =
-        workers(2, "Never").setting("lost-node-timeout", "5m").start().evict("worker-1").exit("worker-1", 143).nodeMissing("worker-1");
+        workers(2, "Never")
+            .setting("lost-node-timeout", "5m")
+            .start()
+            .evict("worker-1")
+            .exit("worker-1", 143)
+            .nodeMissing("worker-1");
 
     assertThat(scene.after("299s").created("worker-1")).isEqualTo(1);
     assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);

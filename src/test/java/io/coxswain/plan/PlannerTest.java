@@ -47,7 +47,8 @@ class PlannerTest {
 
   @Test
   void aBadEditLeavesThePodsAloneAndDefersVerdictsUntilItIsFixed() {
-    Scene scene = workers(3, "ExitCode").alone().start().edit(job -> job.role("Worker", "replicas", -1));
+    Scene scene =
+        workers(3, "ExitCode").alone().start().edit(job -> job.role("Worker", "replicas", -1));
     int actions = scene.actions().size();
 
     scene.exit("worker-1", 137).vanish(POD, "j-worker-2").after("1h");

@@ -9,6 +9,7 @@ import static io.coxswain.job.ChildKind.SERVICE;
 import static io.coxswain.job.ChildKind.VOLCANO_GROUP;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.fixture.Sample;
 import io.coxswain.fixture.Scene;
 import io.coxswain.job.ChildKind;
 import java.util.Map;
@@ -137,7 +138,8 @@ class PodGroupsTest {
   @Test
   void aReplacementDoesNotWaitForAReplicaThatHasFinished() {
     Scene scene =
-        workers(3, "ExitCode").alone()
+        workers(3, "ExitCode")
+            .alone()
             .gangScheduler("co")
             .start()
             .exit("worker-2", 0)
@@ -155,6 +157,24 @@ class PodGroupsTest {
     assertThat(scene.edit(job -> job.runPolicy("suspend", true)).names(PLUGIN_GROUP)).isEmpty();
     assertThat(scene.edit(job -> job.runPolicy("suspend", false)).names(PLUGIN_GROUP)).hasSize(1);
     assertThat(scene.exit("worker-0", 0).names(PLUGIN_GROUP)).isEmpty();
+  }
+
+  @Test
+  void volcanosGroupShrinksOnlyOnceThePodThatSucceededIsGone() {
+    Scene scene =
+        workers(3, "Never").gangScheduler("volcano").submit().groupPhase("Inqueue").runAll();
+
+    assertThat(spec(scene.exit("worker-2", 0), VOLCANO_GROUP).path("minMember").asInt())
+        .isEqualTo(3);
+    assertThat(spec(scene.gone("worker-2"), VOLCANO_GROUP).path("minMember").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void aMinimumOf0MeansAllReplicas() {
+    Sample job =
+        workers(3, "Never").gangScheduler("co").runPolicy("schedulingPolicy/minAvailable", 0);
+
+    assertThat(minMember(job.submit())).isEqualTo(3);
   }
 
   private static int minMember(Scene scene) {

@@ -83,7 +83,8 @@ class PodManifestTest {
 
   @Test
   void aTemplateEditReachesOnlyLaterPods() {
-    Scene scene = workers(2, "ExitCode").alone().start().edit(job -> job.pod("Worker", "priority", 7));
+    Scene scene =
+        workers(2, "ExitCode").alone().start().edit(job -> job.pod("Worker", "priority", 7));
 
     scene.exit("worker-1", 137);
 

@@ -37,7 +37,8 @@ class QuickFailuresTest {
 
   @Test
   void aBackoffLimitTakesItsPlace() {
-    assertThat(crash(workers(2, "ExitCode").runPolicy("backoffLimit", 20).start(), 20).state()).isEqualTo(RUNNING);
+    assertThat(crash(workers(2, "ExitCode").runPolicy("backoffLimit", 20).start(), 20).state())
+        .isEqualTo(RUNNING);
   }
 
   @Test
@@ -65,7 +66,13 @@ class QuickFailuresTest {
     Scene scene = workers(2, "OnFailure").submit();
 
     for (int round = 0; round < 9 && scene.state() != FAILED; round++) {
-      scene.unseen(it -> it.pods().forEach(pod -> it.kubelet(pod, shape -> shape.initEnds("fetch", 1).phase(Phase.FAILED))));
+      scene.unseen(
+          it ->
+              it.pods()
+                  .forEach(
+                      pod ->
+                          it.kubelet(
+                              pod, shape -> shape.initEnds("fetch", 1).phase(Phase.FAILED))));
       scene.after("5m");
     }
 
@@ -83,7 +90,8 @@ class QuickFailuresTest {
 
   @Test
   void restartsInPlaceThatAreFarApartNeverAddUp() {
-    assertThat(restartInPlace(workers(1, "OnFailure").start(), 1, 20, "10m").state()).isEqualTo(RUNNING);
+    assertThat(restartInPlace(workers(1, "OnFailure").start(), 1, 20, "10m").state())
+        .isEqualTo(RUNNING);
   }
 
   @Test
@@ -118,7 +126,8 @@ class QuickFailuresTest {
   }
 
   private static Scene restartInPlace(Scene scene, int first, int last, String gap) {
-    IntStream.rangeClosed(first, last).forEach(count -> scene.after(gap).kubelet("worker-0", pod -> pod.restartedInPlace(count)));
+    IntStream.rangeClosed(first, last)
+        .forEach(count -> scene.after(gap).kubelet("worker-0", pod -> pod.restartedInPlace(count)));
     return scene;
   }
 }

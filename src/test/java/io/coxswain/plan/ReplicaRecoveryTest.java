@@ -39,7 +39,8 @@ class ReplicaRecoveryTest {
   @Test
   void aPermanentFailureOutranksAnEarlierRestart() {
     Scene scene =
-        workers(2, "ExitCode").alone()
+        workers(2, "ExitCode")
+            .alone()
             .start()
             .unseen(it -> it.exit("worker-1", 137).after("5s").exit("worker-0", 1));
 

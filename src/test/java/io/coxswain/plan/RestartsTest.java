@@ -16,7 +16,8 @@ class RestartsTest {
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
   void theDelayDoublesUpToFiveMinutesAndTenHealthyMinutesResetIt(String recovery) {
-    Scene scene = workers(1, "ExitCode").setting("recovery", recovery).runPolicy("backoffLimit", 100).start();
+    Scene scene =
+        workers(1, "ExitCode").setting("recovery", recovery).runPolicy("backoffLimit", 100).start();
     List<Integer> delays = new ArrayList<>();
 
     for (int i = 0; i < 12; i++) {
@@ -40,7 +41,7 @@ class RestartsTest {
   void theStatusKeepsTheLastTenRestarts() {
     Scene scene = workers(1, "ExitCode").start();
 
- for (int code = 130; code < 142; code++) {
+    for (int code = 130; code < 142; code++) {
       scene.runAll().after("1h").exit("worker-0", code);
     }
 

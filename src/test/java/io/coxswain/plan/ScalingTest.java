@@ -54,7 +54,8 @@ class ScalingTest {
 
   @Test
   void aJobIsNotRestartingForAReplicaThatWasTakenOut() {
-    Scene scene = workers(2, "ExitCode").alone().start().exit("worker-1", 137).exit("worker-1", 137);
+    Scene scene =
+        workers(2, "ExitCode").alone().start().exit("worker-1", 137).exit("worker-1", 137);
 
     assertThat(resize(scene, 1).after("1m").state()).isEqualTo(RUNNING);
     assertThat(resize(scene, 2).runAll().counts("Worker")).isEqualTo("2/0/0");

@@ -88,9 +88,9 @@ class StallTest {
   @Test
   void aReplacementIsGivenTheWholeTimeout() {
     Scene scene = watched(2).alone().start();
-chatter(scene, "worker-1", 60);
+    chatter(scene, "worker-1", 60);
 
-scene.vanish(POD, "j-worker-1");
+    scene.vanish(POD, "j-worker-1");
 
     assertThat(scene.after("599s").created("worker-0")).isEqualTo(1);
     assertThat(scene.after("1s").created("worker-0")).isEqualTo(2);

@@ -66,7 +66,8 @@ class SuccessPolicyTest {
           """)
   void withNoFinishTimeoutOfSuccessAndFailureSeenTogetherTheEarlierWinsAndOnATieSuccess(
       String kind, String first, String gap, String second, State outcome) {
-    Scene scene = job(kind).roles("Master=1 Worker=1").setting("finish-timeout", "0s").alone().start();
+    Scene scene =
+        job(kind).roles("Master=1 Worker=1").setting("finish-timeout", "0s").alone().start();
     Map<String, Integer> codes = Map.of("master-0", 0, "worker-0", 1);
 
     scene.unseen(it -> it.exit(first, codes.get(first)).after(gap).exit(second, codes.get(second)));

@@ -51,8 +51,7 @@ class VerdictsTest {
         shape("out of memory", pod -> pod.exit(137, "OOMKilled", ""), Fate.FAILS, Fate.RETRIED),
         shape("a child's OOM, then 1", pod -> pod.exit(1, "OOMKilled", ""), Fate.FAILS, Fate.FAILS),
         shape(
-            "a child's OOM, then 0",
-            pod -> pod.exit(0, "OOMKilled", ""), Fate.FAILS, Fate.RETRIED),
+            "a child's OOM, then 0", pod -> pod.exit(0, "OOMKilled", ""), Fate.FAILS, Fate.RETRIED),
         shape(
             "over its storage limit",
             pod -> pod.exit(143).failedFor("Evicted", "Pod ephemeral local storage usage exceeds"),
@@ -70,11 +69,29 @@ class VerdictsTest {
             Fate.RETRIED),
         shape(
             "refused by the kubelet",
-            pod -> pod.failedFor("OutOfcpu", ""), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
-        shape("no healthy device", pod -> pod.failedFor("UnexpectedAdmissionError", ""), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
-        shape("refused for a reason yet to be invented", pod -> pod.failedFor("Novel", "Pod was rejected: no"), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
-        shape("found dead after a reboot", pod -> pod.exit(255, "Unknown", ""), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
-        shape("not found after a reboot", pod -> pod.exit(137, "ContainerStatusUnknown", ""), Fate.REPLACED_FREE, Fate.REPLACED_FREE),
+            pod -> pod.failedFor("OutOfcpu", ""),
+            Fate.REPLACED_FREE,
+            Fate.REPLACED_FREE),
+        shape(
+            "no healthy device",
+            pod -> pod.failedFor("UnexpectedAdmissionError", ""),
+            Fate.REPLACED_FREE,
+            Fate.REPLACED_FREE),
+        shape(
+            "refused for a reason yet to be invented",
+            pod -> pod.failedFor("Novel", "Pod was rejected: no"),
+            Fate.REPLACED_FREE,
+            Fate.REPLACED_FREE),
+        shape(
+            "found dead after a reboot",
+            pod -> pod.exit(255, "Unknown", ""),
+            Fate.REPLACED_FREE,
+            Fate.REPLACED_FREE),
+        shape(
+            "not found after a reboot",
+            pod -> pod.exit(137, "ContainerStatusUnknown", ""),
+            Fate.REPLACED_FREE,
+            Fate.REPLACED_FREE),
         shape(
             "init container failed",
             pod -> pod.initEnds("fetch", 1).waiting("PodInitializing", "").phase(Phase.FAILED),
@@ -180,6 +197,32 @@ class VerdictsTest {
     assertThat(fateOf(scene.exit(scene.pods().get(0), 1))).isEqualTo(Fate.RETRIED);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Never     | OnFailure | In    | 1  | GOES_ON
+          Never     | Always    | In    | 0  | GOES_ON
+          Never     | Never     | In    | 42 | GOES_ON
+          Never     | Never     | In    | 1  | FAILS
+          Never     | Never     | NotIn | 1  | GOES_ON
+          Never     | Never     | NotIn | 42 | FAILS
+          OnFailure | Never     | In    | 1  | RETRIED
+          Always    | Never     | In    | 0  | SUCCEEDS
+          """)
+  void aContainersOwnPolicyAndRulesSayWhetherTheKubeletRestartsIt(
+      String ofRole, String own, String operator, int code, Fate fate) {
+    String container =
+        "[{'name': 'tensorflow', 'image': 'a', 'restartPolicy': '%s', 'restartPolicyRules':"
+            + " [{'action': 'Restart', 'exitCodes': {'operator': '%s', 'values': [42]}}]}]";
+    Scene scene =
+        workers(1, ofRole).pod("Worker", "containers", container.formatted(own, operator)).start();
+
+    assertThat(fateOf(scene.kubelet("worker-0", pod -> pod.mainEnds(code)).after("1m")))
+        .isEqualTo(fate);
+  }
+
   @Test
   void aSidecarOfTheTemplateIsWaitedForOnlyIfTheMainContainerSucceeds() {
     assertThat(fateOf(withSidecar().kubelet("worker-0", pod -> pod.mainEnds(1))))
@@ -268,8 +311,10 @@ class VerdictsTest {
           128 | StartError | exec: py: executable file not found  | exit code 128 (StartError): its command, or a path that it needs, was not found
           128 | StartError | invalid variable KEY=password        | exit code 128 (StartError): the container runtime could not start it, and the pod's status says why
           """)
-  void aFailureNamesThePodItsNodeTheCodeAndTheReasonButQuotesNothing(int code, String reason, String message, String words) {
-    Scene scene = workers(1, "Never").start().kubelet("worker-0", pod -> pod.exit(code, reason, message));
+  void aFailureNamesThePodItsNodeTheCodeAndTheReasonButQuotesNothing(
+      int code, String reason, String message, String words) {
+    Scene scene =
+        workers(1, "Never").start().kubelet("worker-0", pod -> pod.exit(code, reason, message));
 
     assertThat(scene.cause()).isEqualTo("Pod j-worker-0 on node node-worker-0 failed: " + words);
     assertThat(scene.pods()).contains("worker-0");

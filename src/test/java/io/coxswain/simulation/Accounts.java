@@ -30,8 +30,10 @@ final class Accounts {
                         && (condition.is(State.SUCCEEDED) || condition.is(State.FAILED)))
             .count();
     Rule.ONE_OUTCOME.require(outcomes <= 1, "a job has two outcomes", job);
-    if (next.state() == State.SUCCEEDED) { auditWork(job, next); }
- auditSuccesses(job, next);
+    if (next.state() == State.SUCCEEDED) {
+      auditWork(job, next);
+    }
+    auditSuccesses(job, next);
     if (next.state() == State.FAILED) {
       Rule.ONE_OUTCOME.require(
           deservesToFail(job, next), "a job failed for no reason", job, next.cause());
@@ -59,11 +61,16 @@ final class Accounts {
     for (PodTruth pod : job.podsOfAttempt(attempt.number())) {
       PodTruth lost = pod.cutShortBy;
       // A replica that its user took out of the job is no longer missed.
-      boolean missed = lost != null && !lost.scaledAway && job.wish.replicas().contains(lost.replica) && !lost.late;
+      boolean missed =
+          lost != null
+              && !lost.scaledAway
+              && job.wish.replicas().contains(lost.replica)
+              && !lost.late;
       Rule.FINISHED_WORK.require(
           !missed || !job.wish.decides(pod.replica) || !attempt.succeeded().contains(pod.replica),
           "a job succeeded though its program only saved and exited",
-          pod, lost);
+          pod,
+          lost);
       boolean stillWrites =
           pod.running
               && pod.fate == Fate.NONE
@@ -118,7 +125,14 @@ final class Accounts {
       return true;
     }
     List<PodTruth> failures =
-        pods.stream().filter(pod -> pod.mayCost() && (wish.isInGang(pod.replica) || !job.isRetired(pod) || (wish.isGang() && pod.scaledAway))).toList();
+        pods.stream()
+            .filter(
+                pod ->
+                    pod.mayCost()
+                        && (wish.isInGang(pod.replica)
+                            || !job.isRetired(pod)
+                            || (wish.isGang() && pod.scaledAway)))
+            .toList();
     int asked = failures.size() + (hasHung(pods) ? 1 : 0);
     boolean permanent =
         failures.stream()
@@ -128,11 +142,16 @@ final class Accounts {
                         pod.fate == Fate.FAILED ? pod.exitCode : wish.failsOnDisruption ? 1 : 137));
     boolean whileFinishing =
         !wish.hasServers
-            && pods.stream().anyMatch(pod -> wish.decides(pod.replica) && pod.fate == Fate.SUCCEEDED)
+            && pods.stream()
+                .anyMatch(pod -> wish.decides(pod.replica) && pod.fate == Fate.SUCCEEDED)
             && (!failures.isEmpty() || pods.stream().anyMatch(pod -> pod.restarts > 0));
     boolean futile =
-        wish.backoffLimit == Wish.NO_LIMIT && next.ledger().retries() + asked + restartsInPlace >= 7;
-    return (permanent || whileFinishing || futile || next.ledger().retries() + asked > wish.backoffLimit)
+        wish.backoffLimit == Wish.NO_LIMIT
+            && next.ledger().retries() + asked + restartsInPlace >= 7;
+    return (permanent
+            || whileFinishing
+            || futile
+            || next.ledger().retries() + asked > wish.backoffLimit)
         && !(wish.isGang() && beganWithDisruption(job, attempt));
   }
 
@@ -208,9 +227,13 @@ final class Accounts {
         && !hasHung(pods)
         && pods.stream()
             .filter(pod -> pod.fate != Fate.NONE && pod.fate != Fate.SUCCEEDED)
-.filter(pod -> job.wish.isInGang(pod.replica) || pod.mayCost())
+            .filter(pod -> job.wish.isInGang(pod.replica) || pod.mayCost())
             .min(Comparator.comparingLong(pod -> pod.fateAt))
-            .filter(first -> job.wish.isInGang(first.replica) && first.fate == Fate.DISRUPTED && truth.isPlain(first))
+            .filter(
+                first ->
+                    job.wish.isInGang(first.replica)
+                        && first.fate == Fate.DISRUPTED
+                        && truth.isPlain(first))
             .filter(first -> !first.scaledAway && job.wish.replicas().contains(first.replica))
             .isPresent();
   }

@@ -34,7 +34,7 @@ final class Convergence {
           switch (job.wish.cleanPodPolicy) {
             case "None" -> !job.isRetired(pod) && !isRerun(pod);
             case "Running" -> pod.ended;
- case "" -> pod.ended || (!pod.running && !job.wish.isPaddle());
+            case "" -> pod.ended || (!pod.running && !job.wish.isPaddle());
             default -> false;
           };
       Rule.CONVERGES.require(

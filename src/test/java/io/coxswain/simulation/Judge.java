@@ -143,9 +143,11 @@ final class Judge {
         job.status.state().isFinal()
             && (policy.equals("All")
                 || (wasLive
-                    && (policy.equals("Running") || unrecorded || job.status.ledger().released()
-       || (policy.isEmpty() && job.wish.isPaddle())
-       || (mayBeStopped(pod) && time.millis() - STALE < pod.firstRanAt))));
+                    && (policy.equals("Running")
+                        || unrecorded
+                        || job.status.ledger().released()
+                        || (policy.isEmpty() && job.wish.isPaddle())
+                        || (mayBeStopped(pod) && time.millis() - STALE < pod.firstRanAt))));
     Rule.NO_EARLY_DELETE.require(
         job.isRetired(pod) || pod.late || cleanedUp,
         "a pod was deleted before its verdict was stored",
@@ -158,7 +160,9 @@ final class Judge {
   private boolean mayBeStopped(PodTruth pod) {
     JobTruth job = pod.job;
     if (job.status.state() == State.FAILED) {
-      return job.wish.cleanPodPolicy.isEmpty() || job.wish.deadlineSeconds != null || job.wish.watchesForStalls;
+      return job.wish.cleanPodPolicy.isEmpty()
+          || job.wish.deadlineSeconds != null
+          || job.wish.watchesForStalls;
     }
     return job.status.state() == State.SUCCEEDED
         && job.wish.cleanPodPolicy.isEmpty()
@@ -169,16 +173,24 @@ final class Judge {
   private boolean mayBeForced(PodTruth pod) {
     JobTruth job = pod.job;
     if (!job.wish.plain) {
-      return kubelets.hasBeenDeadFor(pod.node, Kubelets.SILENCE_SECONDS + Wish.LOST_NODE_SECONDS - 1);
+      return kubelets.hasBeenDeadFor(
+          pod.node, Kubelets.SILENCE_SECONDS + Wish.LOST_NODE_SECONDS - 1);
     }
     long fiveMinutesAgo = time.millis() - 299_000;
     boolean peersHaveStopped =
         job.podsOfAttempt(pod.incarnation.attempt()).stream()
-            .filter(peer -> kubelets.isAlive(peer.node) && peer.firstRanAt < fiveMinutesAgo && !peer.late)
-            .allMatch(peer -> peer.stoppedAt < fiveMinutesAgo || (peer.gone && peer.stoppedAt == Long.MAX_VALUE));
+            .filter(
+                peer ->
+                    kubelets.isAlive(peer.node) && peer.firstRanAt < fiveMinutesAgo && !peer.late)
+            .allMatch(
+                peer ->
+                    peer.stoppedAt < fiveMinutesAgo
+                        || (peer.gone && peer.stoppedAt == Long.MAX_VALUE));
     return kubelets.hasBeenDeadFor(pod.node, Kubelets.SILENCE_SECONDS - 1)
         && (kubelets.isFenced(pod.node)
             || pod.ended
-            || (job.wish.isInGang(pod.replica) && peersHaveStopped && kubelets.hasBeenDeadFor(pod.node, 299)));
+            || (job.wish.isInGang(pod.replica)
+                && peersHaveStopped
+                && kubelets.hasBeenDeadFor(pod.node, 299)));
   }
 }

@@ -56,14 +56,17 @@ final class Kubelets {
       start(pod);
       return;
     }
-    if (code != 0) { takePeersAlong(pod, false); }
+    if (code != 0) {
+      takePeersAlong(pod, false);
+    }
     pod.exitCode = code;
     pod.meet(code == 0 ? Fate.SUCCEEDED : Fate.FAILED, time.millis());
     stop(pod, code);
   }
 
   /** Somebody else deletes a pod, through the eviction API or not. */
-  void remove(PodTruth pod, boolean evicts, boolean forced) { takePeersAlong(pod, true);
+  void remove(PodTruth pod, boolean evicts, boolean forced) {
+    takePeersAlong(pod, true);
     pod.meet(Fate.DISRUPTED, time.millis());
     // It may be gone before anybody knows that its node has died.
     pod.murky |= diedAt.containsKey(pod.node);
@@ -78,8 +81,8 @@ final class Kubelets {
       return;
     }
     takePeersAlong(pod, true);
- pod.meet(Fate.EVICTED_FOR_PRESSURE, time.millis());
- pod.stoppedAt = time.millis();
+    pod.meet(Fate.EVICTED_FOR_PRESSURE, time.millis());
+    pod.stoppedAt = time.millis();
     pod.running = false;
     pod.ended = true;
     report(
@@ -103,7 +106,7 @@ final class Kubelets {
     for (PodTruth pod : List.copyOf(truth.pods.values())) {
       if (pod.node.equals(node) && !pod.gone && !pod.ended) {
         takePeersAlong(pod, false);
- // Nothing tells a peer that waits for a pod which never ran why it waits in vain.
+        // Nothing tells a peer that waits for a pod which never ran why it waits in vain.
         pod.murky |= !pod.running;
         pod.meet(Fate.DISRUPTED, time.millis());
         pod.running = false;
@@ -167,11 +170,14 @@ final class Kubelets {
     } else if (Store.isDeleting(change.object())) {
       later(pod, 10_000, () -> terminate(pod));
     } else if (change.object().path("spec").has("activeDeadlineSeconds")) {
-      later(pod, 10_000, () -> {
-        if (pod.running) {
-          stop(pod, 143);
-        }
-      });
+      later(
+          pod,
+          10_000,
+          () -> {
+            if (pod.running) {
+              stop(pod, 143);
+            }
+          });
     }
   }
 
@@ -195,7 +201,8 @@ final class Kubelets {
     }
     pod.running = true;
     pod.firstRanAt = Math.min(pod.firstRanAt, time.millis());
- pod.silentSince = null; pod.startedAt = time.stamp(0);
+    pod.silentSince = null;
+    pod.startedAt = time.stamp(0);
     ObjectNode state = Json.object();
     state.putObject("running").put("startedAt", pod.startedAt);
     report(
@@ -231,7 +238,7 @@ final class Kubelets {
 
   /** The phase follows the containers in a write of its own. */
   private void stop(PodTruth pod, int code) {
- pod.stoppedAt = time.millis();
+    pod.stoppedAt = time.millis();
     pod.running = false;
     pod.ended = true;
     report(pod, status -> containers(pod, status, terminated(code)));
@@ -243,8 +250,8 @@ final class Kubelets {
 
   /**
    * In synchronous training the survivors end too, often before the cause is reported. Beside
-   * parameter servers nothing is waited for, so an exit with 0 can be told from a success only if the
-   * loss was announced.
+   * parameter servers nothing is waited for, so an exit with 0 can be told from a success only if
+   * the loss was announced.
    */
   private void takePeersAlong(PodTruth victim, boolean announced) {
     Wish wish = victim.job.wish;
@@ -254,12 +261,14 @@ final class Kubelets {
     boolean saves = wish.savesAndExits && (announced || !wish.hasServers);
     for (PodTruth peer : victim.job.podsOfAttempt(victim.incarnation.attempt())) {
       if (peer != victim) {
-        time.after(time.delay(20_000), () -> {
-          if (saves && peer.running && peer.fate == Fate.NONE) {
-            peer.cutShortBy = victim;
-          }
-          exit(peer, saves ? 0 : 1);
-        });
+        time.after(
+            time.delay(20_000),
+            () -> {
+              if (saves && peer.running && peer.fate == Fate.NONE) {
+                peer.cutShortBy = victim;
+              }
+              exit(peer, saves ? 0 : 1);
+            });
       }
     }
   }
@@ -267,7 +276,14 @@ final class Kubelets {
   /** An administrator confirms that a dead node is off. */
   private void markOutOfService(String node) {
     if (store.get(Store.NODES, node) != null) {
-      store.update(Store.NODES, node, next -> next.putObject("spec").putArray("taints").addObject().put("key", Nodes.OUT_OF_SERVICE));
+      store.update(
+          Store.NODES,
+          node,
+          next ->
+              next.putObject("spec")
+                  .putArray("taints")
+                  .addObject()
+                  .put("key", Nodes.OUT_OF_SERVICE));
     }
   }
 

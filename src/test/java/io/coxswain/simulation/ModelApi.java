@@ -6,6 +6,7 @@ import io.coxswain.kube.Reply;
 import io.coxswain.kube.Request;
 import io.coxswain.kube.Resources;
 import java.util.stream.Stream;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -123,7 +124,18 @@ final class ModelApi {
                 next.set("spec", spec.set("activeDeadlineSeconds", call.body().at("/1/value")));
               } else {
                 next.set("spec", call.body().at("/1/value"));
-                next.withObjectProperty("metadata").set("annotations", call.body().at("/2/value"));
+                ObjectNode annotations = next.withObject("/metadata/annotations").deepCopy();
+                call.body()
+                    .valueStream()
+                    .skip(2)
+                    .forEach(
+                        operation ->
+                            annotations.set(
+                                JsonPointer.compile(Json.text(operation, "path"))
+                                    .last()
+                                    .getMatchingProperty(),
+                                operation.get("value")));
+                next.withObjectProperty("metadata").set("annotations", annotations);
               }
             }));
   }

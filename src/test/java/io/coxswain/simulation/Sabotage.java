@@ -50,7 +50,9 @@ enum Sabotage {
     if ((this == NO_GANG || this == NO_FINISH_TIMEOUT) && resource.endsWith("jobs")) {
       ObjectNode copy = object.deepCopy();
       copy.withObject("/metadata/annotations")
-          .put(this == NO_GANG ? "coxswain.io/recovery" : "coxswain.io/finish-timeout", this == NO_GANG ? "replica" : "0s");
+          .put(
+              this == NO_GANG ? "coxswain.io/recovery" : "coxswain.io/finish-timeout",
+              this == NO_GANG ? "replica" : "0s");
       return copy;
     }
     if (this == SUCCESSES_FORGOTTEN && object.at("/status/coxswain/attempt").has("succeeded")) {

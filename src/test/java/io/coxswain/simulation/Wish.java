@@ -19,8 +19,8 @@ final class Wish {
   static final int LOST_NODE_SECONDS = 90;
   static final int STALL_SECONDS = 180;
   static final int START_SECONDS = 60;
- static final int FINISH_SECONDS = 600;
- static final int NO_LIMIT = Integer.MAX_VALUE;
+  static final int FINISH_SECONDS = 600;
+  static final int NO_LIMIT = Integer.MAX_VALUE;
 
   final String name;
   final Framework framework;
@@ -59,16 +59,20 @@ final class Wish {
     plain = dice.chance(40);
     recovery = plain ? "auto" : dice.oneOf(List.of("auto", "gang", "replica", "replica"));
     savesAndExits = dice.chance(40);
-    hasServers = isPaddle() || (List.of("TFJob", "PaddleJob").contains(framework.kind().name()) && dice.chance(50));
+    hasServers =
+        isPaddle()
+            || (List.of("TFJob", "PaddleJob").contains(framework.kind().name()) && dice.chance(50));
     failsOnDisruption = !plain && dice.chance(15);
     watchesForStalls = !plain && dice.chance(30);
     hasStartTimeout = !plain && dice.chance(15);
-    backoffLimit = dice.oneOf(isPaddle() ? List.of(0, 1, 3, 100, 100) : List.of(0, 1, 3, 100, NO_LIMIT, NO_LIMIT));
+    backoffLimit =
+        dice.oneOf(
+            isPaddle() ? List.of(0, 1, 3, 100, 100) : List.of(0, 1, 3, 100, NO_LIMIT, NO_LIMIT));
     ttlSeconds = dice.chance(40) ? dice.oneOf(List.of(0, 20, 120)) : null;
     deadlineSeconds = dice.chance(10) ? dice.between(30, 400) : null;
     sharesService = !plain && dice.chance(40);
- ordered = !plain && dice.chance(30);
- workers = dice.between(leastWorkers(), 3);
+    ordered = !plain && dice.chance(30);
+    workers = dice.between(leastWorkers(), 3);
     suspended = dice.chance(5);
   }
 
@@ -145,8 +149,10 @@ final class Wish {
     if (ordered) {
       settings.put("start-order", String.join(",", roles().keySet()));
     }
-    if (plain) { settings.clear(); }
- if (invalid) {
+    if (plain) {
+      settings.clear();
+    }
+    if (invalid) {
       settings.put("retry-exit-codes", "all of them");
     }
     ObjectNode annotations = Json.object();

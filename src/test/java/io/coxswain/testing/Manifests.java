@@ -22,6 +22,12 @@ public final class Manifests {
         name, role("tensorflow", workers, restartPolicy));
   }
 
+  /** A TFJob whose Workers restart alone, and which ends with Worker 0. */
+  public static ObjectNode independentWorkers(String name, int workers, String restartPolicy) {
+    return with(
+        with(tfJob(name, workers, restartPolicy), "recovery", "replica"), "finish-timeout", "0s");
+  }
+
   public static ObjectNode role(String container, int replicas, String restartPolicy) {
     return json(
         "{'replicas': %d, 'restartPolicy': '%s', 'template': {'spec': {'containers': [{'name':"

@@ -32,10 +32,17 @@ public record Release(String commit) {
 
   private void run(Path directory, String... command) throws IOException, InterruptedException {
     Path log = sources().resolve("build.log");
-    Process process = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    Process process =
+        new ProcessBuilder(command)
+            .directory(directory.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
     int code = process.waitFor();
-assertThat(code)
-        .as("%s, which needs the repository's whole history:%n%s", List.of(command), Files.readString(log))
+    assertThat(code)
+        .as(
+            "%s, which needs the repository's whole history:%n%s",
+            List.of(command), Files.readString(log))
         .isZero();
   }
 }

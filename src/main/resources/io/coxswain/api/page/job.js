@@ -146,6 +146,7 @@ function settings(job) {
     ["Name", "Value", "From"],
     [
       ...job.settings.map(({ name, value, origin }) => [name, value, origin]),
+      ["restart together", job.recovery.gang.join(", ") || "no roles", "recovery"],
       ...policy.map(([name, value]) => [name, String(value), "run policy"]),
     ],
   );

@@ -1,0 +1,115 @@
+package io.coxswain.framework;
+
+import static io.coxswain.fixture.Sample.job;
+import static io.coxswain.fixture.Sample.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Sample;
+import io.coxswain.fixture.Scene;
+import io.coxswain.job.Json;
+import io.coxswain.job.Notice;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the operator adds to a pod must get along with what its user and its cluster have set. */
+class PodAdditionsTest {
+  @ParameterizedTest
+  @CsvSource({"PyTorchJob, pytorch", "JAXJob, jax", "PaddleJob, paddle", "XGBoostJob, xgboost"})
+  void theUsersChoiceOfBufferingIsKept(String kind, String container) {
+    String role = kind.equals("JAXJob") ? "Worker" : "Master";
+    Scene scene =
+        withVariable(job(kind).roles(role + "=1"), role, container, "PYTHONUNBUFFERED").submit();
+
+    assertThat(scene.variables(scene.pods().get(0)))
+        .filteredOn(each -> each.startsWith("PYTHONUNBUFFERED"))
+        .containsExactly("PYTHONUNBUFFERED=0");
+    assertThat(scene.ledger().warnings()).isEmpty();
+  }
+
+  @Test
+  void theNumberOfProcessesIsTheUsersUnlessTheSpecGivesOne() {
+    Sample job =
+        withVariable(
+            job("PyTorchJob").roles("Master=1"), "Master", "pytorch", "PET_NPROC_PER_NODE");
+    assertThat(job.read().spec().warnings()).isEmpty();
+
+    assertThat(job.spec("nprocPerNode", "'gpu'").read().spec().warnings())
+        .map(Notice::reason)
+        .containsExactly("VariableOverridden");
+  }
+
+  @Test
+  void aVariableThatMustBeOverriddenIsWarnedOfUnlessTheValueIsTheSame() {
+    Sample job = job("PyTorchJob").roles("Master=1 Worker=1");
+    withVariable(withVariable(job, "Master", "pytorch", "RANK"), "Worker", "pytorch", "RANK");
+
+    assertThat(job.submit().ledger().warnings())
+        .singleElement()
+        .asString()
+        .contains("Worker sets RANK");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, '', ClusterFirstWithHostNet", "true, Default, Default", "false, '', ''"})
+  void aPodOnTheHostNetworkCanResolveItsPeers(boolean hostNetwork, String own, String policy) {
+    Sample job =
+        job("JAXJob")
+            .roles("Worker=1")
+            .pod("Worker", "hostNetwork", hostNetwork)
+            .pod("Worker", "dnsPolicy", "'" + own + "'");
+
+    assertThat(job.submit().manifest("worker-0").at("/spec/dnsPolicy").asString())
+        .isEqualTo(policy);
+  }
+
+  @Test
+  void underASharedServiceWorker0IsToldToHostTheRendezvous() {
+    Function<String, Scene> elastic =
+        policy ->
+            job("PyTorchJob")
+                .roles("Worker=2")
+                .setting("service", "shared")
+                .spec("elasticPolicy", policy)
+                .submit();
+    Scene scene = elastic.apply("{'rdzvConf': [{'key': 'timeout', 'value': '9'}]}");
+
+    assertThat(scene.variables("worker-0")).contains("PET_RDZV_CONF=timeout=9,is_host=1");
+    assertThat(scene.variables("worker-1")).contains("PET_RDZV_CONF=timeout=9");
+    assertThat(elastic.apply("{'rdzvHost': 'elsewhere'}").variables("worker-0"))
+        .noneMatch(each -> each.contains("is_host"));
+  }
+
+  @Test
+  void theInitContainerDropsRootOnlyWhereTheUsersContainersDo() {
+    Sample job = job("PyTorchJob").roles("Master=1 Worker=1");
+    assertThat(
+            job.submit().manifest("worker-0").at("/spec/initContainers/0").has("securityContext"))
+        .isFalse();
+
+    Sample nonRoot =
+        job("PyTorchJob")
+            .roles("Master=1 Worker=1")
+            .pod("Worker", "securityContext", "{'runAsNonRoot': true}");
+    assertThat(
+            Json.parse(
+                Json.write(
+                    nonRoot
+                        .submit()
+                        .manifest("worker-0")
+                        .at("/spec/initContainers/0/securityContext"))))
+        .isEqualTo(
+            json(
+                "{'runAsNonRoot': true, 'runAsUser': 65534, 'allowPrivilegeEscalation': false,"
+                    + " 'capabilities': {'drop': ['ALL']}}"));
+  }
+
+  private static Sample withVariable(Sample job, String role, String container, String name) {
+    return job.pod(
+        role,
+        "containers",
+        "[{'name': '%s', 'image': 'i', 'env': [{'name': '%s', 'value': '0'}]}]"
+            .formatted(container, name));
+  }
+}
