@@ -1,6 +1,7 @@
 package io.coxswain.api;
 
 import static io.coxswain.testing.Manifests.json;
+import static io.coxswain.testing.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -71,14 +72,13 @@ class HttpsIT {
   }
 
   @Scenario
-  void replicasShareAGeneratedCertificateUntilOneIsPutInItsPlace() throws Exception {
+  void replicasShareAGeneratedCertificateUntilOneIsGivenOrTheSecretIsEmptied() throws Exception {
     String secret = ns.core("secrets/https");
     CLUSTER.post(ns.core("secrets"), json("{'metadata': {'name': 'https'}}"));
     String key = "http.tls-secret: " + ns.name() + "/https";
     try (EmbeddedOperator one = launch(key).ready();
         EmbeddedOperator other = launch(key).ready()) {
-      String stored = Json.text(CLUSTER.get(secret).path("data"), "ca.crt");
-      String generated = new String(Base64.getDecoder().decode(stored), UTF_8);
+      String generated = authorityIn(secret);
       assertThat(get(one, generated, "/readyz")).isEqualTo("ok");
       assertThat(get(other, generated, "/readyz")).isEqualTo("ok");
 
@@ -94,6 +94,15 @@ class HttpsIT {
       for (EmbeddedOperator replica : List.of(one, other)) {
         replica.awaitLog("Reloaded the HTTPS certificate");
         assertThat(get(replica, given.certificate(), "/readyz")).isEqualTo("ok");
+      }
+
+      CLUSTER.patch(secret, json("{'data': null}"));
+      eventually(() -> assertThat(authorityIn(secret)).isNotEmpty().isNotEqualTo(generated));
+      for (EmbeddedOperator replica : List.of(one, other)) {
+        eventually(
+            () ->
+                assertThat(replica.log()).filteredOn(line -> line.contains("Reloaded")).hasSize(2));
+        assertThat(get(replica, authorityIn(secret), "/readyz")).isEqualTo("ok");
       }
     }
   }
@@ -130,6 +139,11 @@ class HttpsIT {
 
   private EmbeddedOperator launch(String line) {
     return EmbeddedOperator.launch(ns, CLUSTER.kubeconfig(), "http.tls-port: 0", line);
+  }
+
+  private static String authorityIn(String secret) {
+    String stored = Json.text(CLUSTER.get(secret).path("data"), "ca.crt");
+    return new String(Base64.getDecoder().decode(stored), UTF_8);
   }
 
   private static TlsIdentity newIdentity() {
