@@ -29,6 +29,7 @@ final class OwnLease {
   private final String name;
   private final Runnable onRevived;
   private @Nullable Lease stored;
+  private int rewinds;
 
   /** Whether the last write is known to be the stored one. If not, it could still land. */
   private boolean certain;
@@ -59,10 +60,17 @@ final class OwnLease {
         : RENEW_EVERY.minusNanos(nanoTime.getAsLong() - renewedAt);
   }
 
-  /** Finds out what became of an unanswered write. Returns false if the Lease has been deleted. */
+  /** Finds out what became of an unanswered write. Returns false if it was deleted or restored. */
   boolean survivesIn(Roll roll) {
     Lease known = stored;
     Lease seen = roll.own().orElse(null);
+    if (rewinds != roll.rewinds()) {
+      // The claims that a backup holds say nothing of who serves a shard now.
+      rewinds = roll.rewinds();
+      stored = seen;
+      certain = false;
+      return known == null;
+    }
     if (known != null && (roll.version() < known.version() || known.equals(seen))) {
       return true;
     }

@@ -27,6 +27,7 @@ final class Roll implements Sink {
   private final Map<String, Lease> listing = new HashMap<>();
   private Map<String, Sighting> byUid = new HashMap<>();
   private long version;
+  private int rewinds;
   private boolean hasHadPeers;
 
   Roll(String self, LongSupplier nanoTime, Runnable onChange) {
@@ -37,6 +38,11 @@ final class Roll implements Sink {
 
   long version() {
     return version;
+  }
+
+  /** How often versions have gone back, because etcd was restored from a backup. */
+  int rewinds() {
+    return rewinds;
   }
 
   Optional<Lease> own() {
@@ -78,6 +84,12 @@ final class Roll implements Sink {
       byUid.put(lease.uid(), sight(lease));
       onChange.run();
     }
+  }
+
+  @Override
+  public void rewind() {
+    version = 0;
+    rewinds++;
   }
 
   @Override

@@ -117,11 +117,9 @@ public final class ApiServer implements Api {
     return exchange;
   }
 
-  /** A reply has come whose content makes no sense. */
-  void couldNotRead(Reply reply) {
-    if (Protobuf.isIn(reply.body())) {
-      encodings.giveUpProtobuf("a list cannot be read");
-    }
+  /** A reply has come in protobuf, and makes no sense. */
+  void giveUpProtobuf(String why) {
+    encodings.giveUpProtobuf(why);
   }
 
   private void note(Request request, Reply reply, long began) {

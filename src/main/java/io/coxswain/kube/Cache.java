@@ -10,11 +10,13 @@ import io.coxswain.kube.ChildReader.Found;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -54,6 +56,12 @@ public final class Cache {
   private final Map<String, Family> byUid = new HashMap<>();
   private final Map<ChildKind, Long> watchedUpTo = new EnumMap<>(ChildKind.class);
   private final List<Listener> listeners = new ArrayList<>();
+
+  /**
+   * The UIDs of what has not changed since a list of its kind began. That list is the truth about
+   * them even if its versions are lower, as they are after etcd has been restored.
+   */
+  private final Set<String> beforeList = new HashSet<>();
 
   public void listen(Listener listener) {
     listeners.add(listener);
@@ -100,9 +108,39 @@ public final class Cache {
   /** Takes a version of a job from a watch or from our own write, unless it has a later one. */
   public void put(Job job) {
     Job before = job(job.id().key()).orElse(null);
-    if (before != null && before.version() >= job.version()) {
-      return;
+    if (before == null || before.version() < job.version()) {
+      replace(before, job);
     }
+  }
+
+  /** As {@link Sink#beginList}, for one kind of job. */
+  public void beginList(Kind kind) {
+    jobs()
+        .filter(job -> job.id().kind().equals(kind))
+        .forEach(job -> beforeList.add(job.id().uid()));
+  }
+
+  /**
+   * Takes a job from a list or a watch. It is read only if it is news, since most events are the
+   * echo of our own status write.
+   */
+  public void put(String uid, long version, boolean listed, Supplier<Job> reader) {
+    Job known = job(uid).orElse(null);
+    if (known != null && known.version() == version) {
+      beforeList.remove(uid);
+    } else if (known == null || known.version() < version || (listed && beforeList.contains(uid))) {
+      Job job = reader.get();
+      Job before = job(job.id().key()).orElse(null);
+      if (listed && before != null && beforeList.contains(before.id().uid())) {
+        replace(before, job);
+      } else {
+        put(job);
+      }
+    }
+  }
+
+  private void replace(@Nullable Job before, Job job) {
+    beforeList.remove(job.id().uid());
     if (before != null && !before.id().equals(job.id())) {
       remove(before.id().uid());
       before = null;
@@ -181,7 +219,7 @@ public final class Cache {
         .filter(
             job ->
                 job.id().kind().equals(kind)
-                    && job.version() <= version
+                    && (job.version() <= version || beforeList.contains(job.id().uid()))
                     && !uids.contains(job.id().uid()))
         .toList()
         .forEach(job -> remove(job.id().uid()));
@@ -191,10 +229,31 @@ public final class Cache {
   public Sink sinkOf(ChildKind kind) {
     return new Sink() {
       @Override
+      public void beginList() {
+        all().forEach(found -> beforeList.add(found.child().uid()));
+      }
+
+      @Override
       public void put(JsonNode object, boolean witnessed) {
         ChildReader.read(kind, object)
             .ifPresentOrElse(
-                found -> Cache.this.put(found, witnessed), () -> remove(Resources.uidOf(object)));
+                found -> take(found, witnessed), () -> remove(Resources.uidOf(object)));
+      }
+
+      private void take(Found found, boolean witnessed) {
+        String uid = found.child().uid();
+        Family family = !witnessed && beforeList.contains(uid) ? byUid.get(uid) : null;
+        Found earlier = family == null ? null : family.children.get(uid);
+        if (family != null && earlier != null && earlier.version() > found.version()) {
+          drop(family, uid);
+        }
+        Cache.this.put(found, witnessed);
+      }
+
+      private Stream<Found> all() {
+        return families.values().stream()
+            .flatMap(family -> family.children.values().stream())
+            .filter(found -> found.child().kind() == kind);
       }
 
       @Override
@@ -205,13 +264,9 @@ public final class Cache {
       @Override
       public void retain(Set<String> uids, long version) {
         watchedUpTo.put(kind, version);
-        families.values().stream()
-            .flatMap(family -> family.children.values().stream())
-            .filter(
-                found ->
-                    found.child().kind() == kind
-                        && found.version() <= version
-                        && !uids.contains(found.child().uid()))
+        all()
+            .filter(found -> !uids.contains(found.child().uid()))
+            .filter(found -> found.version() <= version || beforeList.contains(found.child().uid()))
             .toList()
             .forEach(found -> remove(found.child().uid()));
       }
@@ -226,6 +281,7 @@ public final class Cache {
         child.uid(),
         new Found(family.key, earlier != null && same ? earlier.child() : child, version));
     byUid.put(child.uid(), family);
+    beforeList.remove(child.uid());
     if (!same) {
       listeners.forEach(listener -> listener.childrenChanged(family.key));
     }
@@ -233,6 +289,7 @@ public final class Cache {
 
   private void drop(Family family, String uid) {
     byUid.remove(uid);
+    beforeList.remove(uid);
     family.children.remove(uid);
     if (family.job == null && family.children.isEmpty()) {
       families.remove(family.key);

@@ -2,7 +2,6 @@ package io.coxswain.kube;
 
 import io.vertx.core.buffer.Buffer;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
@@ -14,8 +13,7 @@ final class EventStream {
   private final boolean framed;
   private final Fields fields;
   private final Consumer<JsonNode> events;
-  private byte[] pending = new byte[4096];
-  private int length;
+  private final PendingBytes pending = new PendingBytes();
 
   EventStream(String mediaType, Fields fields, Consumer<JsonNode> events) {
     this.framed = mediaType.startsWith(Protobuf.MEDIA_TYPE);
@@ -25,20 +23,18 @@ final class EventStream {
 
   /** Throws if the stream is damaged, after which it is of no further use. */
   void accept(Buffer chunk) {
-    int unscanned = length;
-    append(chunk);
-    int start = framed ? takeFrames() : takeLines(unscanned);
-    length -= start;
-    requireFit(length);
-    System.arraycopy(pending, start, pending, 0, start == 0 ? 0 : length);
+    int unscanned = pending.length();
+    pending.append(chunk);
+    pending.drop(framed ? takeFrames() : takeLines(unscanned));
+    requireFit(pending.length());
   }
 
   /** In JSON an event is a line. Returns where the first unfinished one starts. */
   private int takeLines(int unscanned) {
     int start = 0;
-    for (int at = unscanned; at < length; at++) {
-      if (pending[at] == '\n') {
-        JsonNode event = fields.parse(pending, start, at - start);
+    for (int at = unscanned; at < pending.length(); at++) {
+      if (pending.array()[at] == '\n') {
+        JsonNode event = fields.parse(pending.array(), start, at - start);
         start = at + 1;
         if (!event.isMissingNode()) {
           events.accept(event);
@@ -51,30 +47,21 @@ final class EventStream {
   /** In protobuf an event follows its length. */
   private int takeFrames() {
     int start = 0;
-    while (length - start >= Integer.BYTES) {
-      int size = ByteBuffer.wrap(pending).getInt(start);
+    while (pending.length() - start >= Integer.BYTES) {
+      int size = ByteBuffer.wrap(pending.array()).getInt(start);
       requireFit(Integer.toUnsignedLong(size));
-      if (length - start - Integer.BYTES < size) {
+      if (pending.length() - start - Integer.BYTES < size) {
         break;
       }
-      events.accept(ProtobufReader.event(pending, start + Integer.BYTES, size, fields));
+      events.accept(ProtobufReader.event(pending.array(), start + Integer.BYTES, size, fields));
       start += Integer.BYTES + size;
     }
     return start;
   }
 
-  private static void requireFit(long size) {
+  static void requireFit(long size) {
     if (size > LONGEST_EVENT) {
       throw new IllegalStateException("an event is longer than " + LONGEST_EVENT + " bytes");
     }
-  }
-
-  private void append(Buffer chunk) {
-    int needed = length + chunk.length();
-    if (needed > pending.length) {
-      pending = Arrays.copyOf(pending, Math.max(needed, 2 * pending.length));
-    }
-    chunk.getBytes(pending, length);
-    length = needed;
   }
 }

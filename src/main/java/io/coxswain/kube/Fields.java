@@ -59,7 +59,7 @@ public final class Fields {
   }
 
   JsonNode parse(byte[] json, int offset, int length) {
-    try (JsonParser parser = Json.MAPPER.createParser(json, offset, length)) {
+    try (JsonParser parser = BoundedTree.parser(json, offset, length)) {
       JsonNode value = parser.nextToken() == null ? Json.MAPPER.missingNode() : read(parser);
       if (parser.nextToken() != null) {
         throw new StreamReadException(parser, "more follows the end of a value");
@@ -80,7 +80,7 @@ public final class Fields {
       return Json.MAPPER.stringNode(parser.getString());
     }
     if (children.isEmpty() || !parser.currentToken().isStructStart()) {
-      return parser.readValueAsTree();
+      return BoundedTree.read(parser, this == ALL ? Integer.MAX_VALUE : BoundedTree.MOST_VALUES);
     }
     if (parser.isExpectedStartArrayToken()) {
       ArrayNode array = Json.MAPPER.createArrayNode();

@@ -10,6 +10,7 @@ import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,20 +21,15 @@ import tools.jackson.databind.JsonNode;
 /** Keeps a {@link Sink} up to date with a collection, through any failure, until it is closed. */
 public final class ListWatch {
   private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
-  private static final int PAGE = 250;
 
   /** The server ends each watch after this long, so one that stays silent for longer is dead. */
   private static final Duration WATCH_LENGTH = Duration.ofSeconds(25);
 
   private static final Duration SILENCE = WATCH_LENGTH.plusSeconds(10);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(8);
   private static final Duration STUCK = SILENCE.multipliedBy(3);
 
   /** How long a watch that has been down gets to replay what was missed. */
   private static final Duration REPLAY = Duration.ofMillis(500);
-
-  /** A server that is starting or busy refuses a request or two, which is no news. */
-  private static final int STRIKES_TOLD = 3;
 
   private final ApiServer server;
   private final Timers timers;
@@ -41,15 +37,22 @@ public final class ListWatch {
   private final Sink sink;
   private final Promise<Void> synced = Promise.promise();
   private final Set<String> unreadable = new HashSet<>();
-  private final Set<Integer> codesTold = new HashSet<>();
+  private final Promise<Void> settled = Promise.promise();
+  private final WatchHealth health;
 
   /** Where the next watch resumes, or 0 if a list must come first. */
   private long version;
 
+  /** Where the last watch had got to when a list became necessary. */
+  private long versionBeforeList;
+
+  /** Whether the server has been away for long enough to have been restored from a backup. */
+  private boolean inDoubt;
+
+  private @Nullable PageRequest page;
   private ApiServer.@Nullable Exchange watch;
   private @Nullable Reply broken;
-  private int failures;
-  private int strikes;
+  private boolean skipTold;
   private Runnable onCurrent = () -> {};
   private Instant lastActive = Instant.now();
   private boolean closed;
@@ -59,6 +62,7 @@ public final class ListWatch {
     this.timers = timers;
     this.query = query;
     this.sink = sink;
+    this.health = new WatchHealth(query.kind().resource());
   }
 
   public static ListWatch start(ApiServer server, Timers timers, Query query, Sink sink) {
@@ -72,9 +76,19 @@ public final class ListWatch {
     return synced.future();
   }
 
+  /** Completes with {@link #synced}, or once it is plain that the server refuses the list. */
+  public Future<Void> settled() {
+    return settled.future();
+  }
+
+  /** Why the sink has had no news for a while, in a sentence. */
+  public Optional<String> outage() {
+    return health.outage();
+  }
+
   /** False from a failure until the sink has had what it missed. */
   public boolean isCurrent() {
-    return failures == 0;
+    return health.failures() == 0;
   }
 
   /** Runs a task each time that it becomes {@link #isCurrent current} again. */
@@ -99,55 +113,104 @@ public final class ListWatch {
     if (watch != null) {
       watch.cancel();
     }
+    if (page != null) {
+      page.cancel();
+    }
   }
 
   private void resume() {
     if (closed) {
       return;
     }
+    lastActive = Instant.now();
     if (version == 0) {
+      sink.beginList();
       list("", new HashSet<>());
+    } else if (isCurrent()) {
+      watch();
+    } else {
+      server.send(query.latestVersion()).onSuccess(this::resumeUnlessRestored);
+    }
+  }
+
+  /** A server accepts a watch from a version that it has yet to reach, and then says nothing. */
+  private void resumeUnlessRestored(Reply reply) {
+    if (closed) {
+      return;
+    }
+    long latest = Resources.versionOf(reply.json(Fields.IDENTITY));
+    if (!reply.ok()) {
+      failed(reply);
+    } else if (latest != 0 && latest < version) {
+      forgetVersion();
+      resume();
     } else {
       watch();
     }
   }
 
+  private void forgetVersion() {
+    versionBeforeList = Math.max(versionBeforeList, version);
+    version = 0;
+  }
+
   private void list(String token, Set<String> uids) {
-    lastActive = Instant.now();
-    server
-        .send(query.page(PAGE, token))
+    page = new PageRequest(server, query, token, itemsInto(uids));
+    page.result()
         .onSuccess(
-            reply -> {
+            result -> {
               if (closed) {
                 return;
               }
-              JsonNode page = reply.ok() ? reply.json(query.fields().inList()) : Json.object();
-              if (page.isMissingNode()) {
-                server.couldNotRead(reply);
-              }
-              if (Resources.versionOf(page) == 0) {
-                failed(reply);
+              if (!result.reply().ok()) {
+                failed(result.reply());
+              } else if (!result.next().isEmpty()) {
+                list(result.next(), uids);
               } else {
-                takePage(page, uids);
+                listed(uids, result.version());
               }
             });
   }
 
-  private void takePage(JsonNode page, Set<String> uids) {
-    for (JsonNode object : page.path("items")) {
-      uids.add(Resources.uidOf(object));
-      put(object, false);
+  private ListPage.Items itemsInto(Set<String> uids) {
+    return new ListPage.Items() {
+      @Override
+      public void accept(JsonNode object) {
+        lastActive = Instant.now();
+        uids.add(Resources.uidOf(object));
+        put(object, false);
+      }
+
+      @Override
+      public void skipped() {
+        if (!skipTold) {
+          LOG.error("Ignoring one of the {}, which is over 16 MiB", query.kind().resource());
+        }
+        skipTold = true;
+      }
+    };
+  }
+
+  private void listed(Set<String> uids, long listVersion) {
+    if (listVersion < versionBeforeList) {
+      LOG.warn(
+          "The {} have gone back from version {} to {}, so etcd was restored; they were read again",
+          query.kind().resource(),
+          versionBeforeList,
+          listVersion);
+      sink.rewind();
     }
-    String token = Json.text(page.path("metadata"), "continue");
-    if (!token.isEmpty()) {
-      list(token, uids);
-      return;
-    }
-    version = Resources.versionOf(page);
+    version = listVersion;
+    versionBeforeList = 0;
+    inDoubt = false;
+    page = null;
     sink.retain(uids, version);
     unreadable.retainAll(uids);
     synced.tryComplete();
-    resume();
+    settled.tryComplete();
+    if (!closed) {
+      watch();
+    }
   }
 
   private void watch() {
@@ -180,7 +243,7 @@ public final class ListWatch {
       events.accept(chunk);
     } catch (RuntimeException e) {
       breakOff(Reply.of(502, "the stream cannot be read: " + e.getMessage()));
-      version = 0;
+      forgetVersion();
     }
   }
 
@@ -210,7 +273,7 @@ public final class ListWatch {
     try {
       sink.put(object, witnessed);
       unreadable.remove(uid);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       sink.remove(uid);
       if (unreadable.add(uid)) {
         String namespace = Json.text(object.path("metadata"), "namespace");
@@ -238,6 +301,10 @@ public final class ListWatch {
     if (broken != null) {
       failed(broken);
     } else if (reply.ok() && lasted) {
+      if (inDoubt) {
+        // The watch has replayed what it could. A restored etcd may have passed our version since.
+        forgetVersion();
+      }
       resume();
     } else {
       failed(reply.ok() ? Reply.of(502, "the watch ends as soon as it begins") : reply);
@@ -245,44 +312,28 @@ public final class ListWatch {
   }
 
   private void failed(Reply reply) {
-    if (reply.code() == 410 || reply.notFound() || reply.code() == 504) {
-      version = 0;
+    boolean wasSilent = Instant.now().isAfter(lastActive.plus(SILENCE).minusSeconds(1));
+    Duration pause = health.failed(reply, server.isReachable(), wasSilent);
+    inDoubt |= health.failures() > 1;
+    if (reply.code() == 410 || reply.code() == 504) {
+      forgetVersion();
     }
-    if (reply.notFound()) {
+    if (health.crdIsGone() || (reply.notFound() && !synced().isComplete())) {
       // Its CRD was removed, and with it every object.
+      forgetVersion();
       sink.retain(Set.of(), Long.MAX_VALUE);
       synced.tryComplete();
     }
-    if (isNews(reply)) {
-      LOG.warn(
-          "Cannot watch {}; trying again: {}",
-          query.kind().resource(),
-          reply.notFound() ? "its CRD is not installed" : reply.words());
+    if (synced().isComplete() || health.isRefused()) {
+      settled.tryComplete();
     }
-    Duration pause =
-        failures == 0 ? Duration.ofMillis(100) : Durations.backOff(failures, LONGEST_PAUSE);
-    failures++;
     timers.after(Durations.max(pause, Durations.min(reply.retryAfter(), SILENCE)), this::resume);
   }
 
-  private boolean isNews(Reply reply) {
-    if (!server.isReachable()) {
-      return false;
-    }
-    boolean wasSilent = Instant.now().isAfter(lastActive.plus(SILENCE).minusSeconds(1));
-    return (++strikes >= STRIKES_TOLD || wasSilent) && codesTold.add(reply.code());
-  }
-
   private void recovered() {
-    if (isCurrent()) {
-      return;
+    if (!isCurrent()) {
+      health.recovered();
+      onCurrent.run();
     }
-    if (!codesTold.isEmpty()) {
-      LOG.info("Watching {} again", query.kind().resource());
-    }
-    failures = 0;
-    strikes = 0;
-    codesTold.clear();
-    onCurrent.run();
   }
 }

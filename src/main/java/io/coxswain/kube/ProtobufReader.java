@@ -30,7 +30,6 @@ import tools.jackson.databind.node.StringNode;
  * that JSON leaves out, and holds a time as an {@link Instant}.
  */
 final class ProtobufReader {
-  private static final Message EVENT = messageOf("WatchEvent");
   private static final Message TYPE_META = messageOf("TypeMeta");
 
   private final CodedInputStream in;
@@ -50,8 +49,17 @@ final class ProtobufReader {
 
   /** Reads one frame of a watch, likewise. */
   static JsonNode event(byte[] bytes, int offset, int length, Fields wanted) {
+    return message("WatchEvent", bytes, offset, length, wanted);
+  }
+
+  /** Reads a message of a named type that has no envelope, likewise. */
+  static JsonNode message(String type, byte[] bytes, int offset, int length, Fields wanted) {
     try {
-      return new ProtobufReader(bytes, offset, length).fields(EVENT, wanted, Json.object());
+      Message message = ProtobufSchema.message(type);
+      if (message == null) {
+        throw new IOException("an object is of a kind that was not asked for");
+      }
+      return new ProtobufReader(bytes, offset, length).fields(message, wanted, Json.object());
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
@@ -157,7 +165,8 @@ final class ProtobufReader {
     try {
       return new POJONode(Instant.ofEpochSecond(in.readInt64()));
     } catch (DateTimeException e) {
-      throw new IOException("a time is out of range", e);
+      // The server stores such a time, and it must not make the rest of the stream unreadable.
+      return NullNode.getInstance();
     }
   }
 

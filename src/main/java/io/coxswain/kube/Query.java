@@ -45,6 +45,13 @@ public record Query(
     return metadataOnly ? page.metadataListOnly() : page;
   }
 
+  /** The smallest list that tells how far the server has got. */
+  Request latestVersion() {
+    return Request.get(Resources.collection(kind, namespace) + "?timeoutSeconds=10&limit=1")
+        .metadataListOnly()
+        .within(Duration.ofSeconds(10));
+  }
+
   Request watch(long version, Duration length) {
     Request watch =
         request(

@@ -5,6 +5,15 @@ import tools.jackson.databind.JsonNode;
 
 /** Takes what a {@link ListWatch} finds. An object that it throws on is dropped, and no other. */
 public interface Sink {
+  /** A list is about to be asked for. It will be newer than all that is known by now. */
+  default void beginList() {}
+
+  /**
+   * The list that is about to end is older than what came before it, because etcd was restored from
+   * a backup. Versions from before the list can no longer be compared with those after it.
+   */
+  default void rewind() {}
+
   /**
    * An object exists.
    *

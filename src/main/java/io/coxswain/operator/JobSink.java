@@ -32,14 +32,17 @@ final class JobSink implements Sink {
   }
 
   @Override
+  public void beginList() {
+    cache.beginList(framework.kind());
+  }
+
+  @Override
   public void put(JsonNode manifest, boolean witnessed) {
-    // Most events are the echo of our own status write, which the cache has already.
-    if (cache
-        .job(Resources.uidOf(manifest))
-        .filter(job -> job.version() >= Resources.versionOf(manifest))
-        .isEmpty()) {
-      cache.put(JobReader.read(framework, manifest, defaults));
-    }
+    cache.put(
+        Resources.uidOf(manifest),
+        Resources.versionOf(manifest),
+        !witnessed,
+        () -> JobReader.read(framework, manifest, defaults));
   }
 
   @Override

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -63,18 +64,24 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
     return Future.succeededFuture();
   }
 
-  /** Each of these completes when the cache holds the first list. */
+  /** Completes when the sink has had the first list. */
   Future<Void> watch(Query query, Sink sink) {
+    return begin(query, sink).synced();
+  }
+
+  private ListWatch begin(Query query, Sink sink) {
     ListWatch watch = ListWatch.start(server, engine.timers(), query, sink);
     watch.onCurrent(this::wakeAll);
     watches.put(query.kind(), watch);
-    return watch.synced();
+    return watch;
   }
 
+  /** A kind whose list the server keeps refusing must not hold up the start for the others. */
   Future<Void> watch(Framework framework) {
-    return watch(
-        Query.of(framework.kind(), options.namespace(), JobSink.FIELDS),
-        new JobSink(engine.cache(), framework, options.defaults()));
+    return begin(
+            Query.of(framework.kind(), options.namespace(), JobSink.FIELDS),
+            new JobSink(engine.cache(), framework, options.defaults()))
+        .settled();
   }
 
   /** The label keeps other people's pods out of our memory, however many there are. */
@@ -102,6 +109,11 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
   boolean sees(Kind kind) {
     ListWatch watch = watches.get(kind);
     return watch != null && watch.isCurrent();
+  }
+
+  /** Why a kind's watch has been down for a while. */
+  Optional<String> outageOf(Kind kind) {
+    return Optional.ofNullable(watches.get(kind)).flatMap(ListWatch::outage);
   }
 
   boolean isStuck() {

@@ -10,7 +10,9 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.Frameworks;
 import io.coxswain.job.Json;
 import io.coxswain.job.State;
+import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.DyingRoute;
+import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.FaultProxy.Fault;
 import io.coxswain.testing.FaultProxy.Rule;
 import io.coxswain.testing.Manifests;
@@ -144,6 +146,27 @@ class WatchFaultsIT {
       lost.awaitHits(3);
       lost.lift();
       rig.finish("j", 2);
+    }
+  }
+
+  @Scenario
+  void aPassingNotFoundForACrdCostsNoJob() {
+    TestNamespace jobs = TestCluster.shared().namespace();
+    try (FaultProxy proxy = new FaultProxy(jobs.cluster());
+        CoxswainProcess operator =
+            CoxswainProcess.run(proxy.kubeconfig(), "--namespace=" + jobs.name())) {
+      jobs.start(tfJob("j", 1, "Never"), 1);
+      Rule denied = proxy.on("^GET .*/tfjobs\\?", Fault.page(404, "404 page not found\n"));
+      proxy.cutWatches();
+      denied.awaitHits(3);
+
+      assertThat(operator.get("/api/v1/jobs/" + jobs.name() + "/tfjob/j").code()).isEqualTo(200);
+
+      // If the denial lasts, the CRD has really gone, and its jobs with it.
+      eventually(
+          () ->
+              assertThat(operator.get("/api/v1/jobs/" + jobs.name() + "/tfjob/j").code())
+                  .isEqualTo(404));
     }
   }
 

@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,6 +22,8 @@ import java.util.stream.Stream;
 /** The command line, in a process of its own, with its two output streams in one log. */
 public final class CoxswainProcess implements AutoCloseable {
   private static final Pattern PORT = Pattern.compile("Listening for HTTP on \\S+ port (\\d+)");
+
+  private static final HttpClient HTTP = HttpClient.newHttpClient();
 
   private final Path log;
   private final Process process;
@@ -104,6 +110,20 @@ public final class CoxswainProcess implements AutoCloseable {
   public int httpPort() {
     awaitLog("Listening for HTTP");
     return Integer.parseInt(PORT.matcher(log()).results().findFirst().orElseThrow().group(1));
+  }
+
+  /** Asks the operator's HTTP server, with no token. */
+  public TestCluster.Answer get(String path) {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + httpPort() + path))
+            .timeout(Patience.LIMIT)
+            .build();
+    try {
+      HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+      return new TestCluster.Answer(response.statusCode(), response.body());
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException("GET " + path + " failed. The log:\n" + log(), e);
+    }
   }
 
   public long pid() {

@@ -1,0 +1,135 @@
+package io.coxswain.kube;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.coxswain.job.Json;
+import io.coxswain.testing.Fuzz;
+import io.kubernetes.client.proto.Meta;
+import io.kubernetes.client.proto.Runtime.TypeMeta;
+import io.kubernetes.client.proto.Runtime.Unknown;
+import io.kubernetes.client.proto.V1;
+import io.vertx.core.buffer.Buffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class ListPageTest {
+  private static final Fields FIELDS = Fields.of("spec");
+  private static final List<String> PIECES =
+      List.of("a", "é", "😀", "\n", "\"", "\\", "{", "}", "[", "]", ",", ":");
+  private static final String SKIPPED = "(skipped)";
+
+  private final List<JsonNode> objects = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
+  private final ListPage.Items items =
+      new ListPage.Items() {
+        @Override
+        public void accept(JsonNode object) {
+          objects.add(object);
+          names.add(Resources.nameOf(object));
+        }
+
+        @Override
+        public void skipped() {
+          names.add(SKIPPED);
+        }
+      };
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theSameObjectsComeOutWhereverTheNetworkCutsThem(boolean protobuf) {
+    Fuzz.times(
+        500,
+        random -> {
+          names.clear();
+          List<String> wanted =
+              Stream.generate(() -> Fuzz.text(random, random.nextInt(9) == 0 ? 3_000 : 9, PIECES))
+                  .limit(random.nextInt(6))
+                  .toList();
+          int largestChunk = Fuzz.oneOf(random, List.of(2, 50, 20_000));
+
+          ListPage page = feed(protobuf, listOf(protobuf, wanted), random, largestChunk);
+
+          assertThat(names).isEqualTo(wanted);
+          assertThat(Json.text(page.metadata(), "resourceVersion")).isEqualTo("7");
+          assertThat(Json.text(page.metadata(), "continue")).isEqualTo("more");
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anObjectComesOutBeforeThePageEndsAndAPageThatIsCutShortIsRefused(boolean protobuf) {
+    Buffer whole = listOf(protobuf, List.of("first", "x".repeat(1_000)));
+
+    ListPage page = feed(protobuf, whole.slice(0, 500), new Random(0), 50);
+
+    assertThat(names).containsExactly("first");
+    assertThatThrownBy(page::metadata).isInstanceOf(RuntimeException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anObjectThatIsTooLongIsSkippedAlone(boolean protobuf) {
+    List<String> all = List.of("before", "x".repeat(EventStream.LONGEST_EVENT + 200_000), "after");
+
+    ListPage page = feed(protobuf, listOf(protobuf, all), new Random(0), 100_000);
+
+    assertThat(names).containsExactly("before", SKIPPED, "after");
+    assertThat(page.metadata().has("resourceVersion")).isTrue();
+  }
+
+  @Test
+  void longKeysAreReadAndWhatIsTooDeepOrTooMuchIsCut() {
+    String key = "k".repeat(1_000_000);
+    String list =
+        "{'items': [{'spec': {'%s': 1}}, {'spec': %s}, {'spec': [%s0], 'metadata': {'name': 'n'}}]}"
+            .formatted(key, "[".repeat(10_000) + "]".repeat(10_000), "{},".repeat(400_000));
+
+    feed(false, Buffer.buffer(list.replace('\'', '"')), new Random(0), 20_000);
+
+    assertThat(objects.get(0).path("spec").has(key)).isTrue();
+    assertThat(objects.get(1).path("spec").toString()).hasSize(2 * BoundedTree.DEEPEST);
+    assertThat(objects.get(2).path("spec").size()).isEqualTo(BoundedTree.MOST_VALUES - 1);
+    assertThat(names.get(2)).isEqualTo("n");
+  }
+
+  private ListPage feed(boolean protobuf, Buffer bytes, Random random, int largestChunk) {
+    ListPage page =
+        protobuf ? new ProtobufListPage(FIELDS, items) : new JsonListPage(FIELDS, items);
+    for (int from = 0; from < bytes.length(); ) {
+      int to = Math.min(bytes.length(), from + random.nextInt(largestChunk));
+      page.accept(bytes.slice(from, to));
+      from = to;
+    }
+    return page;
+  }
+
+  private static Buffer listOf(boolean protobuf, List<String> names) {
+    if (!protobuf) {
+      ObjectNode list = Json.object().put("kind", "PodList");
+      list.putArray("items");
+      names.forEach(
+          name -> list.withArray("items").addObject().putObject("metadata").put("name", name));
+      list.putObject("metadata").put("continue", "more").put("resourceVersion", "7");
+      return Buffer.buffer(Json.write(list));
+    }
+    V1.PodList.Builder list = V1.PodList.newBuilder();
+    list.setMetadata(Meta.ListMeta.newBuilder().setResourceVersion("7").setContinue("more"));
+    names.forEach(name -> list.addItemsBuilder().getMetadataBuilder().setName(name));
+    return Buffer.buffer("k8s\0")
+        .appendBytes(
+            Unknown.newBuilder()
+                .setTypeMeta(TypeMeta.newBuilder().setApiVersion("v1").setKind("PodList"))
+                .setRaw(list.build().toByteString())
+                .setContentType("")
+                .build()
+                .toByteArray());
+  }
+}

@@ -1,0 +1,56 @@
+package io.coxswain.operator;
+
+import static io.coxswain.testing.Manifests.json;
+import static io.coxswain.testing.Manifests.tfJob;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.cli.EmbeddedOperator;
+import io.coxswain.framework.Frameworks;
+import io.coxswain.job.State;
+import io.coxswain.kube.Resources;
+import io.coxswain.testing.EtcdBackup;
+import io.coxswain.testing.ServerRestarts;
+import io.coxswain.testing.TestCluster;
+import io.coxswain.testing.TestNamespace;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A restore of etcd takes objects and resourceVersions back, under an operator that runs on. */
+class RestoreIT {
+  @Test
+  void theOperatorCarriesOnFromTheBackup() throws Exception {
+    try (TestCluster cluster = TestCluster.start(List.of(Frameworks.named("TFJob").orElseThrow()));
+        ServerRestarts server = new ServerRestarts(cluster);
+        EmbeddedOperator operator = EmbeddedOperator.launch(cluster.kubeconfig(), "").ready()) {
+      TestNamespace jobs = cluster.namespace();
+      jobs.start(tfJob("old", 1, "ExitCode"), 1);
+      try (EtcdBackup backup = new EtcdBackup(cluster)) {
+        advanceVersion(jobs);
+        jobs.exit("old-worker-0", 0);
+        jobs.await("old", State.SUCCEEDED);
+        jobs.start(tfJob("lost", 1, "Never"), 1);
+        long before = Resources.versionOf(jobs.job("lost"));
+
+        server.kill();
+        backup.restore();
+        server.start();
+
+        jobs.awaitReplacement("old-worker-0", jobs.exit("old-worker-0", 137));
+        jobs.start(tfJob("lost", 1, "Never"), 1);
+        assertThat(Resources.versionOf(jobs.job("lost"))).isLessThan(before);
+        assertThat(jobs.status("old").ledger().restarts()).isOne();
+        assertThat(jobs.status("lost").ledger().restarts()).isZero();
+        assertThat(operator.log())
+            .anyMatch(line -> line.contains("etcd was restored"))
+            .noneMatch(line -> line.startsWith("ERROR"));
+      }
+    }
+  }
+
+  /** Leaves a gap that the restored cluster does not close within the test. */
+  private static void advanceVersion(TestNamespace jobs) {
+    for (int count = 0; count < 300; count++) {
+      jobs.cluster().post(jobs.core("configmaps"), json("{'metadata': {'name': 'c%d'}}", count));
+    }
+  }
+}
