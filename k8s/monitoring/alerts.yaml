@@ -21,6 +21,13 @@ spec:
           annotations:
             summary: Some of Coxswain's shards have no owner
             description: Their jobs neither start nor recover. Check that the replicas can write their Leases, and that all are scraped.
+        - alert: CoxswainNotServing
+          expr: max by (subject) (coxswain_unserved) == 1
+          for: 2m
+          labels: {severity: critical}
+          annotations:
+            summary: "Coxswain does not serve: {{ $labels.subject }}"
+            description: Those jobs neither start nor recover. The operator's /readyz and its log say why.
         - alert: CoxswainRequestsFailing
           expr: |
             sum(rate(coxswain_api_requests_total{code=~"none|401|429|5.."}[5m]))

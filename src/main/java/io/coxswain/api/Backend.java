@@ -3,15 +3,23 @@ package io.coxswain.api;
 import io.coxswain.job.Retention;
 import io.coxswain.kube.Api;
 import io.coxswain.kube.Cache;
+import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * What the HTTP server shows, and whom it asks about callers.
  *
  * @param ready whether the cache is full
  * @param stuck whether a watch has stopped
+ * @param outages a sentence for each thing that should be served and is not
  */
 public record Backend(
-    Cache cache, Retention retention, Api api, BooleanSupplier ready, BooleanSupplier stuck) {
+    Cache cache,
+    Retention retention,
+    Api api,
+    BooleanSupplier ready,
+    BooleanSupplier stuck,
+    Supplier<List<String>> outages) {
   static final String NOT_READY = "The operator is starting or stopping.";
 }

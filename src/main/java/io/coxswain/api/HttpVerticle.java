@@ -17,7 +17,6 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -102,14 +101,9 @@ public final class HttpVerticle extends VerticleBase {
   Router routes(Vertx owner, JobFeed feed) {
     Router router = Router.router(owner);
     router.route().handler(this::screen);
-    // A stuck event loop fails the probe by not answering, since this runs on the only one.
-    router
-        .get("/healthz")
-        .handler(probe(() -> !backend.stuck().getAsBoolean(), "A watch is stuck."));
-    router
-        .get("/readyz")
-        .handler(this::requireHttpsStarted)
-        .handler(probe(backend.ready(), Backend.NOT_READY));
+    Probes probes = new Probes(backend);
+    router.get("/healthz").handler(probes::liveness);
+    router.get("/readyz").handler(this::requireHttpsStarted).handler(probes::readiness);
     router.get("/metrics").handler(metrics);
     router.route().handler(this::requireProtectedConnection);
     Access tokens = new TokenAccess(backend.api());
@@ -158,16 +152,6 @@ public final class HttpVerticle extends VerticleBase {
         "Plain HTTP serves only the probes and the metrics to other hosts. %s, or set"
             + " http.behind-proxy if a proxy or a mesh protects this port.";
     request.fail(new HttpProblem(403, detail.formatted(remedy)));
-  }
-
-  private static Handler<RoutingContext> probe(BooleanSupplier well, String otherwise) {
-    return request -> {
-      if (well.getAsBoolean()) {
-        request.response().putHeader("content-type", "text/plain").end("ok");
-      } else {
-        request.fail(new HttpProblem(503, otherwise));
-      }
-    };
   }
 
   private static Handler<RoutingContext> refuse(int status, String detail) {

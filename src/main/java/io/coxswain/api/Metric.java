@@ -84,6 +84,11 @@ public enum Metric {
       "verb code"),
   SHARDS_HELD(Type.GAUGE, "coxswain_shards_held", "Shards whose jobs this replica serves", ""),
   SHARDS(Type.GAUGE, "coxswain_shards", "Shards that the jobs are spread over", ""),
+  UNSERVED(
+      Type.GAUGE,
+      "coxswain_unserved",
+      "1 while a kind of job, or some of the shards, should be served and is not",
+      "subject"),
   READY(Type.GAUGE, "coxswain_ready", "1 while this replica's caches are full and it serves", "");
 
   /** As Prometheus knows it. */

@@ -3,6 +3,7 @@ package io.coxswain.api;
 import io.coxswain.kube.ApiServer;
 import io.coxswain.operator.JobChange;
 import io.coxswain.operator.Operator;
+import io.coxswain.operator.Outages;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -27,6 +28,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -94,11 +96,16 @@ public final class Metrics {
     operator.onCollected(jobs::collected);
 
     List<Runnable> surveys =
-        List.of(
-            () -> jobs.survey(operator.cache().jobs()),
-            sampled(Metric.SHARDS_HELD, operator::shardsHeld),
-            sampled(Metric.SHARDS, operator::shards),
-            sampled(Metric.READY, () -> operator.isServing() ? 1 : 0));
+        new ArrayList<>(
+            List.of(
+                () -> jobs.survey(operator.cache().jobs()),
+                sampled(Metric.SHARDS_HELD, operator::shardsHeld),
+                sampled(Metric.SHARDS, operator::shards),
+                sampled(Metric.READY, () -> operator.isServing() ? 1 : 0)));
+    Outages outages = operator.outages();
+    for (String subject : outages.subjects()) {
+      surveys.add(sampled(Metric.UNSERVED, () -> outages.of(subject).isPresent() ? 1 : 0, subject));
+    }
     vertx.setPeriodic(SURVEY_EVERY.toMillis(), unused -> surveys.forEach(Runnable::run));
     return request -> {
       surveys.forEach(Runnable::run);
@@ -110,9 +117,9 @@ public final class Metrics {
   }
 
   /** A gauge of state that only the event loop may read. Running the result takes a sample. */
-  private Runnable sampled(Metric metric, IntSupplier source) {
+  private Runnable sampled(Metric metric, IntSupplier source, String... labels) {
     AtomicInteger sample = new AtomicInteger();
-    metric.gauge(registry, sample::get);
+    metric.gauge(registry, sample::get, labels);
     return () -> sample.set(source.getAsInt());
   }
 

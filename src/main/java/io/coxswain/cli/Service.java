@@ -135,7 +135,13 @@ final class Service implements AutoCloseable {
     Retention retention = config.operator().defaults().retention();
     return new HttpVerticle(
         HttpSetup.endpoint(config),
-        new Backend(operator.cache(), retention, server, operator::isServing, operator::isStuck),
+        new Backend(
+            operator.cache(),
+            retention,
+            server,
+            operator::isServing,
+            operator::isStuck,
+            operator.outages()::all),
         metrics);
   }
 

@@ -40,8 +40,10 @@ public final class JobReader {
             Json.text(metadata, "namespace"),
             Json.text(metadata, "name"),
             Json.text(metadata, "uid"));
-    Status status = Json.read(manifest.path("status"), Status.class);
+    StatusReader.Result stored = StatusReader.read(manifest.path("status"));
+    Status status = stored.status();
     Submission job = new Submission(id, manifest, status, defaults);
+    stored.warning().ifPresent(job::warnFirst);
     CommonSpec common = job.spec(CommonSpec.class);
     Workload workload = framework.describe(job);
     RunPolicy runPolicy = runPolicy(job, common, workload.traits());
@@ -49,6 +51,7 @@ public final class JobReader {
         scheduling(job, common.policy(), metadata.path("annotations"), workload);
     Limits.check(job, workload);
     Annotations.checkPlaces(job, metadata, workload);
+    job.releaseManifest();
     RecoveryChoice recovery = RecoveryChoice.of(job.settings(), workload, status, List.of());
     OverriddenVariables.check(job, workload, recovery);
     return new Job(

@@ -23,6 +23,9 @@ final class Limits {
   /** Linux's MAX_ARG_STRLEN, which counts the name, the equals sign and a closing zero. */
   private static final int LONGEST_VARIABLE = 128 * 1024;
 
+  /** The API server takes no longer request. */
+  private static final int LARGEST_POD = 3 << 20;
+
   private Limits() {}
 
   static void check(Submission job, Workload workload) {
@@ -79,6 +82,7 @@ final class Limits {
     }
     PodDraft pod = role.template().draft();
     workload.wiring().apply(last(role), pod);
+    long allBytes = 0;
     for (ObjectNode container : pod.containers()) {
       for (JsonNode variable : container.path("env")) {
         String name = Json.text(variable, "name");
@@ -89,6 +93,14 @@ final class Limits {
               "the variable %s of %s would take %d bytes, and Linux allows 128 KiB"
                   .formatted(Words.quote(name), role.name(), bytes),
               "shorten it; if it lists the replicas, use fewer or a shorter job name");
+          return;
+        }
+        allBytes += bytes;
+        if (allBytes > LARGEST_POD) {
+          job.refuse(
+              "spec",
+              "the variables of a pod of " + role.name() + " would take more than 3 MiB",
+              "use fewer containers or replicas");
           return;
         }
       }

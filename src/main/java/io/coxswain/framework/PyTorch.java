@@ -108,6 +108,8 @@ public final class PyTorch implements Framework {
     Model spec = job.spec(Model.class);
     Roles roles = CONVENTIONS.read(job, spec.pytorchReplicaSpecs());
     validate(job, spec, roles);
+    // The wiring lives as long as the job, so it must not keep the templates' trees.
+    Model wired = new Model(Map.of(), spec.nprocPerNode(), spec.elasticPolicy());
     ElasticPolicy elastic = spec.elasticPolicy();
     Success success = elastic != null && !roles.has(MASTER) ? Success.ANY : Success.ALL;
     boolean sizeCanVary = elastic != null && least(elastic, roles) < most(elastic, roles);
@@ -116,7 +118,7 @@ public final class PyTorch implements Framework {
             roles.decider("Master", "Worker"),
             success,
             sizeCanVary ? RoleRules.elastic(roles.all()) : RoleRules.synchronous(roles.all()),
-            (replica, pod) -> wire(spec, roles, replica, pod))
+            (replica, pod) -> wire(wired, roles, replica, pod))
         .withAutoscaler(
             elastic == null || elastic.metrics().isEmpty()
                 ? null

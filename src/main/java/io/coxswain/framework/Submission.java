@@ -21,8 +21,12 @@ import tools.jackson.databind.JsonNode;
 
 /** A job as it is being read: its manifest, its surroundings, and what is wrong with it so far. */
 public final class Submission {
+  /** A manifest can hold thousands of mistakes, and each message is kept with the job. */
+  static final int MOST_MESSAGES = 100;
+
   private final JobId id;
-  private final JsonNode spec;
+  private final Optional<Problem> pastLimit;
+  private JsonNode spec;
   private final Status status;
   private final Defaults defaults;
   private final Settings settings;
@@ -31,7 +35,9 @@ public final class Submission {
 
   Submission(JobId id, JsonNode manifest, Status status, Defaults defaults) {
     this.id = id;
-    this.spec = manifest.path("spec");
+    JsonNode written = manifest.path("spec");
+    this.pastLimit = SpecLimits.check(written);
+    this.spec = pastLimit.isPresent() ? SpecLimits.outline(written) : written;
     this.status = status;
     this.defaults = defaults;
     this.settings =
@@ -41,6 +47,13 @@ public final class Submission {
             status,
             problems,
             warnings);
+  }
+
+  /** A job's wiring keeps its submission, which must not keep the manifest's tree in memory. */
+  void releaseManifest() {
+    spec = Json.MAPPER.missingNode();
+    problems.subList(Math.min(problems.size(), MOST_MESSAGES), problems.size()).clear();
+    warnings.subList(Math.min(warnings.size(), MOST_MESSAGES), warnings.size()).clear();
   }
 
   JobId id() {
@@ -121,8 +134,19 @@ public final class Submission {
     warnings.add(Notice.warning(reason, message));
   }
 
+  /** The status keeps only the first few warnings. */
+  void warnFirst(Notice warning) {
+    warnings.add(0, warning);
+  }
+
+  /** Of a spec that is past a limit only an outline is read, whose faults are not the user's. */
   List<Problem> problems() {
-    return List.copyOf(problems);
+    return pastLimit.map(List::of).orElseGet(() -> List.copyOf(problems));
+  }
+
+  /** How often the job has been refused so far. */
+  int refusals() {
+    return problems.size();
   }
 
   List<Notice> warnings() {

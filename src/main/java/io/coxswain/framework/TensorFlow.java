@@ -123,11 +123,19 @@ final class TensorFlow implements Framework {
 
   /** All replicas share the list of addresses, which is long in a wide job, so it is built once. */
   private static Function<Replica, String> denseConfig(Submission job, Roles roles) {
-    ObjectNode cluster = Json.object();
-    roles.all().forEach(role -> addAddresses(cluster, job, role));
-    String shared = Json.write(cluster);
+    SoftCache shared =
+        new SoftCache(
+            () -> {
+              ObjectNode cluster = Json.object();
+              roles.all().forEach(role -> addAddresses(cluster, job, role));
+              return Json.write(cluster);
+            });
     return replica ->
-        "{\"cluster\":" + shared + ",\"task\":" + task(replica) + ",\"environment\":\"cloud\"}";
+        "{\"cluster\":"
+            + shared.get()
+            + ",\"task\":"
+            + task(replica)
+            + ",\"environment\":\"cloud\"}";
   }
 
   /** Lists no Worker but the replica itself, so that Workers can come and go. */

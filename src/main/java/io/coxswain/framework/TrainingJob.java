@@ -122,7 +122,7 @@ public final class TrainingJob implements Framework {
   }
 
   private static boolean checkSizes(Submission job, TrainingJobSpec spec) {
-    int known = job.problems().size();
+    int known = job.refusals();
     Trainer trainer = spec.trainer();
     job.atLeast(1, "spec.pserver.min-instance", spec.pserver().least());
     job.atLeast(1, "spec.trainer.min-instance", trainer.least());
@@ -147,7 +147,7 @@ public final class TrainingJob implements Framework {
     } else if (spec.isElastic()) {
       checkRoomToGrow(job, trainer);
     }
-    return job.problems().size() == known;
+    return job.refusals() == known;
   }
 
   /** Growing must never make a job invalid. */

@@ -44,17 +44,19 @@ final class XGBoost implements Framework {
   public Workload describe(Submission job) {
     Roles roles = CONVENTIONS.read(job, job.spec(Model.class).xgbReplicaSpecs());
     roles.allowOneMaster();
-    String workers =
-        roles.find(WORKER).stream()
-            .flatMap(role -> role.members().stream())
-            .map(job::host)
-            .collect(joining(","));
+    SoftCache workers =
+        new SoftCache(
+            () ->
+                roles.find(WORKER).stream()
+                    .flatMap(role -> role.members().stream())
+                    .map(job::host)
+                    .collect(joining(",")));
     return Workload.of(
         roles.all(),
         roles.decider("Master"),
         Workload.Success.ALL,
         RoleRules.synchronous(roles.all()),
-        (replica, pod) -> wire(roles, workers, replica, pod));
+        (replica, pod) -> wire(roles, workers.get(), replica, pod));
   }
 
   private static void wire(Roles roles, String workers, Replica replica, PodDraft pod) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -55,13 +56,17 @@ public final class Json {
     return value.isString() ? value.stringValue() : "";
   }
 
-  /** A field's time, in RFC 3339 or read already, or null if it has none. */
+  /** A field's time, in RFC 3339 or read already, or null if it has none that can be read. */
   public static @Nullable Instant time(JsonNode parent, String field) {
     if (parent.path(field) instanceof POJONode node && node.getPojo() instanceof Instant time) {
       return time;
     }
     String text = text(parent, field);
-    return text.isEmpty() ? null : Instant.parse(text);
+    try {
+      return text.isEmpty() ? null : Instant.parse(text);
+    } catch (DateTimeParseException e) {
+      return null; // Go writes years of any length, and one time must not cost the whole object
+    }
   }
 
   private static JsonSetter.Value emptyIfNull() {

@@ -11,11 +11,24 @@ import java.util.Map;
 public record Roster(@JsonValue Map<String, Ranges> byRole) {
   public static final Roster EMPTY = new Roster(Map.of());
 
+  /**
+   * Edits can leave more members than a job has replicas, but a few bytes must not ask for
+   * millions.
+   */
+  private static final int LARGEST_SPAN = 5 * Workload.MAX_REPLICAS;
+
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   static Roster parse(Map<String, String> stored) {
     Map<String, Ranges> byRole = new HashMap<>();
-    stored.forEach(
-        (role, text) -> byRole.put(role, Ranges.parse(text, 0, Workload.MAX_REPLICAS - 1)));
+    int span = 0;
+    for (Map.Entry<String, String> role : stored.entrySet()) {
+      Ranges indexes = Ranges.parse(role.getValue(), 0, Workload.MAX_REPLICAS - 1);
+      span += indexes.end();
+      if (span > LARGEST_SPAN) {
+        throw new IllegalArgumentException("it names more replicas than a job can have had");
+      }
+      byRole.put(role.getKey(), indexes);
+    }
     byRole.values().removeIf(Ranges::isEmpty);
     return new Roster(Map.copyOf(byRole));
   }

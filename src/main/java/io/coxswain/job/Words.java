@@ -40,9 +40,15 @@ public final class Words {
 
   /** The known name that a misspelt one was probably meant to be. */
   public static Optional<String> closest(String typed, Collection<String> known) {
+    // The distance is at least the difference in length, and takes long to find for a long text.
     return known.stream()
+        .filter(name -> Math.abs(typed.length() - name.length()) <= toleranceOf(name))
         .min(comparingInt(name -> distance(typed, name)))
-        .filter(name -> distance(typed, name) <= Math.max(2, name.length() / 3));
+        .filter(name -> distance(typed, name) <= toleranceOf(name));
+  }
+
+  private static int toleranceOf(String name) {
+    return Math.max(2, name.length() / 3);
   }
 
   /** Counts like {@code 1 pod} and {@code 2 pods}. */

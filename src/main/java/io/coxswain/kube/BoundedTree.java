@@ -1,6 +1,7 @@
 package io.coxswain.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.coxswain.job.Json;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;

@@ -121,7 +121,8 @@ public final class ChildReader {
   /** The timestamp is when the grace period ends, not when the request came. */
   private static Pod.@Nullable Deletion deletion(JsonNode metadata) {
     Instant deadline = Json.time(metadata, "deletionTimestamp");
-    long grace = metadata.path("deletionGracePeriodSeconds").asLong(0);
+    // The server stores any number of seconds, and Instant cannot go back that far.
+    long grace = Math.min(metadata.path("deletionGracePeriodSeconds").asLong(0), Integer.MAX_VALUE);
     return deadline == null ? null : new Pod.Deletion(deadline.minusSeconds(grace), deadline, null);
   }
 

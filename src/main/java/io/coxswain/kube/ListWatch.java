@@ -81,7 +81,7 @@ public final class ListWatch {
     return settled.future();
   }
 
-  /** Why the sink has had no news for a while, in a sentence. */
+  /** Why the sink has had no news for a while. */
   public Optional<String> outage() {
     return health.outage();
   }

@@ -33,7 +33,7 @@ final class WatchHealth {
   private int refusals;
   private int notFounds;
   private Instant failingSince = Instant.EPOCH;
-  private String lastWords = "";
+  private String lastFailure = "";
 
   WatchHealth(String resource) {
     this.resource = resource;
@@ -55,7 +55,7 @@ final class WatchHealth {
   /** Why the watch is down, once that has lasted. A kind with no CRD has nothing to serve. */
   Optional<String> outage() {
     return failures > 0 && notFounds == 0 && Instant.now().isAfter(failingSince.plus(TOLERATED))
-        ? Optional.of("Cannot watch " + resource + ": " + lastWords)
+        ? Optional.of(resource + " cannot be watched (" + lastFailure + ")")
         : Optional.empty();
   }
 
@@ -65,9 +65,10 @@ final class WatchHealth {
     notFounds = reply.notFound() ? notFounds + 1 : 0;
     boolean refused = reply.code() >= 400 && reply.code() != 429 && reply.code() != 503;
     refusals = refused ? refusals + 1 : 0;
-    lastWords = reply.notFound() ? "its CRD is not installed" : reply.words();
+    lastFailure = reply.code() > 0 ? "status " + reply.code() : "no answer";
+    String words = reply.notFound() ? "its CRD is not installed" : reply.words();
     if (reachable && (++strikes >= STRIKES_TOLD || wasSilent) && codesTold.add(reply.code())) {
-      LOG.warn("Cannot watch {}; trying again: {}", resource, lastWords);
+      LOG.warn("Cannot watch {}; trying again: {}", resource, words);
     }
     return failures++ == 0
         ? Duration.ofMillis(100)

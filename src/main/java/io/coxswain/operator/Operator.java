@@ -52,6 +52,7 @@ public final class Operator extends VerticleBase {
   private final FailureLogClient failureLogs;
   private final Reconcilers reconcilers;
   private final WatchVerticle watcher;
+  private final Outages outages;
   private final Promise<Void> ready = Promise.promise();
   private final List<Consumer<Job>> onCollected = new ArrayList<>();
   private final Set<String> told = new HashSet<>();
@@ -88,6 +89,7 @@ public final class Operator extends VerticleBase {
             options.leases(),
             "coxswain-" + UUID.randomUUID().toString().substring(24),
             new ShardWork(engine, watcher));
+    this.outages = new Outages(options, watcher, membership::unservedShards);
   }
 
   /**
@@ -115,6 +117,10 @@ public final class Operator extends VerticleBase {
 
   public boolean isStuck() {
     return watcher.isStuck();
+  }
+
+  public Outages outages() {
+    return outages;
   }
 
   public Cache cache() {
@@ -269,6 +275,10 @@ public final class Operator extends VerticleBase {
                         found.isEmpty()
                             ? Future.failedFuture("not installed")
                             : preflight.check(framework))
+                .onComplete(
+                    check ->
+                        outages.setRefused(
+                            framework.kind(), check.cause() instanceof StartupException))
                 .compose(unused -> watcher.watch(framework))
                 .onSuccess(unused -> LOG.info("Serving {} too", framework.kind().name()))
                 .onFailure(

@@ -116,6 +116,10 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
     return Optional.ofNullable(watches.get(kind)).flatMap(ListWatch::outage);
   }
 
+  boolean watches(Kind kind) {
+    return watches.containsKey(kind);
+  }
+
   boolean isStuck() {
     return watches.values().stream().anyMatch(ListWatch::isStuck);
   }

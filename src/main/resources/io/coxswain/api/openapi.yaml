@@ -97,7 +97,7 @@ paths:
       description: A stuck event loop gives no answer at all.
       security: []
       responses:
-        "200": { description: The process works., content: { text/plain: {} } }
+        "200": { description: "The process works. The text is ok, or names what is not served.", content: { text/plain: {} } }
         "503": { description: A watch is stuck., content: { application/problem+json: {} } }
 
   /readyz:
@@ -105,7 +105,7 @@ paths:
       operationId: getReadiness
       security: []
       responses:
-        "200": { description: The caches are full., content: { text/plain: {} } }
+        "200": { description: The caches are full and every kind and shard is served., content: { text/plain: {} } }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /metrics:

@@ -112,7 +112,7 @@ public final class FilledServer implements AutoCloseable {
     verticle =
         new HttpVerticle(
             Endpoint.resolve("127.0.0.1", port, needsToken),
-            new Backend(cache, Retention.KEEP_ALL, api, ready::get, stuck::get),
+            new Backend(cache, Retention.KEEP_ALL, api, ready::get, stuck::get, List::of),
             request -> request.response().putHeader("content-type", "text/plain").end("# none"));
     deployment = vertx.deployVerticle(verticle).await();
   }

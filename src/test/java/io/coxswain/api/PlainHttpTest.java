@@ -15,6 +15,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,7 +63,8 @@ class PlainHttpTest {
       String client, boolean behindProxy, String path, int status) throws Exception {
     Endpoint endpoint =
         Endpoint.resolve("127.0.0.1", Optional.of(0), false, behindProxy, Optional.empty());
-    Backend backend = new Backend(new Cache(), Retention.KEEP_ALL, null, () -> true, () -> false);
+    Backend backend =
+        new Backend(new Cache(), Retention.KEEP_ALL, null, () -> true, () -> false, List::of);
     Router router =
         new HttpVerticle(endpoint, backend, request -> request.end("# none"))
             .routes(VERTX, new JobFeed(Timers.on(VERTX.getOrCreateContext()), Duration.ZERO))

@@ -224,7 +224,7 @@ class WatchFaultsIT {
         ServerRestarts server = new ServerRestarts(cluster);
         EmbeddedOperator operator = EmbeddedOperator.launch(cluster.kubeconfig(), "").ready()) {
       TestNamespace jobs = cluster.namespace();
-      jobs.start(tfJob("j", 2, "ExitCode"), 2);
+      jobs.start(Manifests.independentWorkers("j", 2, "ExitCode"), 2);
       String healthy = jobs.uidOf("j-worker-0");
       server.kill();
       operator.awaitLog("Cannot reach the API server");

@@ -1,0 +1,130 @@
+package io.coxswain.framework;
+
+import io.coxswain.job.Json;
+import io.coxswain.job.Notice;
+import io.coxswain.job.Roster;
+import io.coxswain.job.Status;
+import io.coxswain.job.Words;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Reads a stored status, which somebody else may have written. A field that cannot be read is left
+ * out by itself, so the job carries on from the rest, and the next status write repairs it.
+ */
+final class StatusReader {
+  private static final int FIELDS_NAMED = 3;
+
+  /** After so many faults in one list or map, the rest of it is left out unread. */
+  private static final int MOST_FAULTS_IN_A_COLLECTION = 20;
+
+  private static final ClassValue<List<RecordComponent>> COMPONENTS =
+      new ClassValue<>() {
+        @Override
+        protected List<RecordComponent> computeValue(Class<?> type) {
+          return List.of(type.getRecordComponents());
+        }
+      };
+
+  /** The warning is there if something was left out. */
+  record Result(Status status, Optional<Notice> warning) {}
+
+  private final List<String> faults = new ArrayList<>();
+
+  private StatusReader() {}
+
+  static Result read(JsonNode stored) {
+    StatusReader reader = new StatusReader();
+    JsonNode status = stored.deepCopy();
+    boolean readable = reader.keeps(status, Status.class, "status");
+    return new Result(Json.read(readable ? status : Json.object(), Status.class), reader.warning());
+  }
+
+  private Optional<Notice> warning() {
+    if (faults.isEmpty()) {
+      return Optional.empty();
+    }
+    String named = String.join(", ", faults.subList(0, Math.min(faults.size(), FIELDS_NAMED)));
+    return Optional.of(
+        Notice.warning(
+            "InvalidStatus",
+            "%s%s could not be read and was reset; the job carries on from the rest of its status"
+                .formatted(named, faults.size() > FIELDS_NAMED ? " and more" : "")));
+  }
+
+  /** Removes the unreadable parts of a value, and returns whether the value itself can stay. */
+  private boolean keeps(JsonNode value, Type type, String path) {
+    boolean readable;
+    if (value.isMissingNode() || value.isNull()) {
+      readable = true;
+    } else if (type instanceof ParameterizedType collection) {
+      readable = repairCollection(value, collection, path);
+    } else if (type instanceof Class<?> model && model.isRecord() && model != Roster.class) {
+      readable = value instanceof ObjectNode object && repairRecord(object, model, path);
+    } else {
+      readable = isReadable(value, (Class<?>) type);
+    }
+    if (!readable) {
+      faults.add(Words.head(path, 120));
+    }
+    return readable;
+  }
+
+  private boolean repairRecord(ObjectNode object, Class<?> model, String path) {
+    for (RecordComponent field : COMPONENTS.get(model)) {
+      String name = field.getName();
+      if (!keeps(object.path(name), field.getGenericType(), path + "." + name)) {
+        object.remove(name);
+      }
+      // Any other field that is absent has an empty value to fall back on.
+      if (field.getType() == Instant.class
+          && !object.hasNonNull(name)
+          && !field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean repairCollection(JsonNode value, ParameterizedType type, String path) {
+    boolean isMap = type.getRawType() == Map.class;
+    if (isMap ? !value.isObject() : !value.isArray()) {
+      return false;
+    }
+    Type element = type.getActualTypeArguments()[isMap ? 1 : 0];
+    int tooMany = faults.size() + MOST_FAULTS_IN_A_COLLECTION;
+    for (Iterator<JsonNode> entries = value.iterator(); entries.hasNext(); ) {
+      JsonNode entry = entries.next();
+      if (faults.size() >= tooMany || !keeps(entry, element, path + "[*]")) {
+        entries.remove();
+      }
+    }
+    return true;
+  }
+
+  /** Every number in a status is a count or an index. */
+  private static boolean isReadable(JsonNode value, Class<?> type) {
+    if (type == String.class) {
+      return value.isString();
+    }
+    if (type == int.class) {
+      return value.isIntegralNumber() && value.canConvertToInt() && value.intValue() >= 0;
+    }
+    try {
+      return Json.MAPPER.treeToValue(value, type) != null;
+    } catch (JacksonException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package io.coxswain.framework;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.Sample;
+import io.coxswain.fixture.Scene;
+import io.coxswain.job.Job;
+import io.coxswain.job.Notice;
+import io.coxswain.job.Replica;
+import io.coxswain.job.State;
+import java.time.Duration;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Jobs that an API server stores, and that are past a limit or have a damaged status. */
+class OddJobsTest {
+  static Stream<Arguments> limits() {
+    return Stream.of(
+        limit(
+            SpecLimits.LONGEST_KEY,
+            "nodeSelector: the key \"kkk",
+            size -> one().pod("Worker", "nodeSelector", "{'" + "k".repeat(size) + "': 'v'}")),
+        limit(
+            SpecLimits.LONGEST_ROLE,
+            "spec.tfReplicaSpecs: the key \"rrr",
+            size -> one().role("r".repeat(size), 0, "Never")),
+        limit(
+            SpecLimits.DEEPEST - 1,
+            "nested deeper than 100 levels",
+            size -> one().spec("other", "[".repeat(size) + "]".repeat(size))),
+        limit(
+            SpecLimits.MOST_VALUES - 12,
+            "more than 100,000 values",
+            size -> one().spec("other", listOf(size, index -> "0"))),
+        limit(
+            SpecLimits.MOST_ROLES,
+            "it has 101 roles",
+            size -> {
+              Sample job = one();
+              IntStream.range(1, size).forEach(index -> job.role("r" + index, 1, "Never"));
+              return job;
+            }),
+        limit(
+            SpecLimits.MOST_CONTAINERS,
+            "it has 101 containers",
+            size -> one().pod("Worker", "initContainers", listOf(size, OddJobsTest::container))));
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @MethodSource("limits")
+  void aJobAtALimitIsValidAndOnePastItIsRefused(int most, String words, IntFunction<Sample> job) {
+    assertThat(job.apply(most).read().spec().problems()).isEmpty();
+    assertThat(job.apply(most + 1).read().spec().problems())
+        .singleElement()
+        .asString()
+        .contains(words)
+        .hasSizeLessThan(400);
+  }
+
+  @Test
+  void aPodThatItsVariablesWouldMakeTooLargeIsRefused() {
+    Sample job = Sample.job("XGBoostJob").roles("Master=1 Worker=8000");
+    assertThat(job.read().spec().problems()).isEmpty();
+
+    job.pod(
+        "Worker",
+        "containers",
+        listOf(50, index -> index == 0 ? "{'name': 'xgboost', 'image': 'i'}" : container(index)));
+
+    assertThat(job.read().spec().problems()).singleElement().asString().contains("3 MiB");
+  }
+
+  @Test
+  void aJobPastALimitKeepsItsRunPolicy() {
+    Job job =
+        one()
+            .role("r".repeat(10_000), 9_999, "Never")
+            .runPolicy("managedBy", "'kueue.x-k8s.io/multikueue'")
+            .runPolicy("ttlSecondsAfterFinished", 60)
+            .read();
+
+    assertThat(job.isValid()).isFalse();
+    assertThat(job.isOffLimits()).isTrue();
+    assertThat(job.runPolicy().ttl()).isEqualTo(Duration.ofMinutes(1));
+  }
+
+  @Test
+  void aRunningJobThatIsEditedPastALimitKeepsItsPodsAndCarriesOnOnceThatIsUndone() {
+    Scene scene = Sample.workers(2, "ExitCode").start();
+    int actions = scene.actions().size();
+
+    scene.edit(job -> job.pod("Worker", "nodeSelector", "{'" + "k".repeat(49_999) + "': 'v'}"));
+    scene.exit("worker-1", 137).after("1h");
+    assertThat(scene.actions()).hasSize(actions);
+    assertThat(scene.cause()).contains("49999 characters", "left alone");
+
+    scene.edit(job -> job.pod("Worker", "nodeSelector", "{}")).runAll();
+    assertThat(scene.state()).isEqualTo(State.RUNNING);
+    assertThat(scene.ledger().retries()).isOne();
+    assertThat(scene.created("worker-0")).isEqualTo(2);
+  }
+
+  @Test
+  void thousandsOfMistakesMakeFewMessages() {
+    Sample job = one();
+    IntStream.range(0, 5_000).forEach(index -> job.setting("unknown-" + index, ""));
+
+    assertThat(job.read().spec().warnings()).hasSize(Submission.MOST_MESSAGES);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          attempt/ran    | {'worker': '0..1'}                     | attempt.ran
+          attempt/ran    | {'worker': '0-10000'}                  | attempt.ran
+          attempt/number | 3000000000                             | attempt.number
+          attempt/number | -1                                     | attempt.number
+          attempt/delay  | {'streak': 1}                          | attempt.delay
+          history        | [{'pod': 'p'}]                         | history[*]
+          missingNodes   | {'n': '2026-01-01T00:00:00,5+24:00'}   | missingNodes[*]
+          """)
+  void aFieldOfTheStatusThatCannotBeReadIsResetAlone(String pointer, String json, String named) {
+    Job job = stored().set("/status/coxswain/" + pointer, json).read();
+
+    assertThat(job.status()).isEqualTo(stored().read().status());
+    assertThat(job.isValid()).isTrue();
+    assertThat(job.spec().warnings())
+        .map(Notice::message)
+        .singleElement()
+        .asString()
+        .startsWith("status.coxswain." + named + " could not be read");
+  }
+
+  @Test
+  void aStatusThatNamesMillionsOfReplicasIsNotExpanded() {
+    String roles =
+        IntStream.range(0, 5_000)
+            .mapToObj(index -> "'r" + index + "': '0-9999'")
+            .collect(joining(",", "{", "}"));
+
+    Job job = stored().set("/status/coxswain/attempt/launched", roles).read();
+
+    assertThat(job.status().ledger().attempt().launched().isEmpty()).isTrue();
+    assertThat(job.status().ledger().attempt().succeeded().contains(new Replica("worker", 1)))
+        .isTrue();
+  }
+
+  @Test
+  void aBadTimeDoesNotUndoAnOutcome() {
+    String ended = "[{'type': 'Failed', 'status': 'True', 'lastUpdateTime': 'yesterday'}]";
+
+    assertThat(one().set("/status/conditions", ended).read().status().state())
+        .isEqualTo(State.FAILED);
+  }
+
+  private static Arguments limit(int most, String words, IntFunction<Sample> job) {
+    return Arguments.of(most, words, job);
+  }
+
+  private static Sample one() {
+    return Sample.workers(1, "Never");
+  }
+
+  private static Sample stored() {
+    return Sample.workers(2, "Never")
+        .set("/status/coxswain", "{'retries': 2, 'attempt': {'succeeded': {'worker': '1'}}}");
+  }
+
+  private static String container(int index) {
+    return "{'name': 'c" + index + "', 'image': 'i'}";
+  }
+
+  private static String listOf(int size, IntFunction<String> item) {
+    return IntStream.range(0, size).mapToObj(item).collect(joining(",", "[", "]"));
+  }
+}
