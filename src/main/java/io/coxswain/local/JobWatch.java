@@ -13,14 +13,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** Tells of each change in the state of any job, and awaits those that existed when it began. */
 public final class JobWatch implements AutoCloseable {
   private static final String SUCCEEDED = "Succeeded";
   private static final String DELETED = "Deleted";
   private static final Set<String> FINAL = Set.of(SUCCEEDED, "Failed", DELETED);
-  private static final Pattern QUOTED_LOG = Pattern.compile("(?s)(?<= \\(Error\\)): .*");
 
   private record State(String type, String message) {}
 
@@ -92,14 +90,8 @@ public final class JobWatch implements AutoCloseable {
             && !conditions.isEmpty()
             && conditions.get(conditions.size() - 1) instanceof Map<?, ?> last
             && "True".equals(last.get("status"))
-        ? Optional.of(brief(text(last, "type"), text(last, "message")))
+        ? Optional.of(new State(text(last, "type"), text(last, "message")))
         : Optional.empty();
-  }
-
-  /** A restart quotes the end of a log, which the user has just seen go by. */
-  private static State brief(String type, String message) {
-    return new State(
-        type, type.equals("Restarting") ? QUOTED_LOG.matcher(message).replaceFirst("") : message);
   }
 
   private static String text(Map<?, ?> condition, String field) {

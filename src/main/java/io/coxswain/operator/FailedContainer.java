@@ -29,13 +29,13 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
       if (child instanceof Pod pod && !pod.gone() && pod.owner().equals(job.id().uid())) {
         for (Container container : containersOf(pod)) {
           Termination previous = container.previous();
-          if (previous != null && previous.code() != 0) {
+          if (previous != null && previous.failed()) {
             // The count rises only when the next run starts.
             int restarts = container.restarts() - (container.waiting() == null ? 1 : 0);
             failed.add(of(status, pod, container, previous, Math.max(0, restarts), true));
           }
           Termination ended = container.ended();
-          if (ended != null && ended.code() != 0) {
+          if (ended != null && ended.failed()) {
             failed.add(of(status, pod, container, ended, container.restarts(), false));
           }
         }
@@ -47,7 +47,7 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
   /** A container that was stopped, such as a sidecar or one of a deleted pod, has not failed. */
   private static List<Container> containersOf(Pod pod) {
     PodState state = pod.deletion() == null ? pod.state() : pod.deletion().interrupted();
-    if (state == null) {
+    if (state == null || pod.stopRequested()) {
       return List.of();
     }
     for (Container container : state.containers()) {
@@ -74,7 +74,7 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
             pod.incarnation().generation(),
             restarts,
             requireNonNullElse(end.time(), pod.created()),
-            end.code(),
+            end.effectiveCode(),
             isBlamed(status, pod),
             ""),
         previous);

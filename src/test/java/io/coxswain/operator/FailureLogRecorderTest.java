@@ -118,6 +118,17 @@ class FailureLogRecorderTest {
     assertThat(reads).containsOnlyKeys("j-worker-0");
   }
 
+  @Test
+  void aContainerThatRanOutOfMemoryIsReadThoughItExitedWithZero() {
+    observe(
+        pod(
+            0,
+            "'containerStatuses': [{'name': 'tensorflow', 'state': {'terminated': {'reason':"
+                + " 'OOMKilled'}}}]"));
+
+    assertThat(reads).containsOnlyKeys("j-worker-0");
+  }
+
   private void observe(Child... pods) {
     recorder.observe(job, job.status(), List.of(pods));
   }
