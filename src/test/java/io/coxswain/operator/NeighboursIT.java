@@ -7,6 +7,7 @@ import static io.coxswain.testing.Manifests.withRunPolicy;
 import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.job.Nodes;
 import io.coxswain.job.State;
 import io.coxswain.kube.Resources;
 import io.coxswain.testing.CoxswainProcess;
@@ -46,6 +47,35 @@ class NeighboursIT {
         () ->
             assertThat(NS.pod("late-worker-0").at("/spec/activeDeadlineSeconds").asInt(0)).isOne());
     assertThat(NS.uidOf("late-worker-0")).isEqualTo(pod);
+  }
+
+  @Scenario
+  void aPodOnALostNodeIsReplacedOnceTheNodeIsOutOfService() {
+    String node = "fenced-" + NS.name();
+    CLUSTER.post(
+        "/api/v1/nodes",
+        json(
+            "{'metadata': {'name': '%s'}, 'status': {'conditions': [{'type': 'Ready', 'status':"
+                + " 'Unknown'}]}}",
+            node));
+    ObjectNode job = tfJob("fenced", 1, "Never");
+    job.withObject("/spec/tfReplicaSpecs/Worker/template/spec").put("nodeName", node);
+    NS.start(job, 1);
+    String pod = NS.uidOf("fenced-worker-0");
+    NS.awaitCause("fenced", "kubectl taint node " + node);
+    CLUSTER.patch(
+        NS.pathOf("fenced"),
+        json(
+            "{'spec': {'tfReplicaSpecs': {'Worker': {'template': {'spec': {'nodeName':"
+                + " null}}}}}}"));
+
+    CLUSTER.patch(
+        "/api/v1/nodes/" + node,
+        json("{'spec': {'taints': [{'key': '%s', 'effect': 'NoExecute'}]}}", Nodes.OUT_OF_SERVICE));
+
+    NS.awaitReplacement("fenced-worker-0", pod);
+    assertThat(NS.status("fenced").ledger().retries()).isZero();
+    CLUSTER.delete("/api/v1/nodes/" + node);
   }
 
   @Scenario

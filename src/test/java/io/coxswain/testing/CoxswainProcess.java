@@ -28,7 +28,7 @@ public final class CoxswainProcess implements AutoCloseable {
   private final Path log;
   private final Process process;
 
-  private CoxswainProcess(Map<String, String> variables, List<String> arguments)
+  private CoxswainProcess(String classPath, Map<String, String> variables, List<String> arguments)
       throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     ProcessBuilder builder =
@@ -37,7 +37,7 @@ public final class CoxswainProcess implements AutoCloseable {
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-cp",
-            System.getProperty("java.class.path"),
+            classPath,
             "io.coxswain.cli.Coxswain");
     builder.command().addAll(arguments);
     builder
@@ -57,8 +57,14 @@ public final class CoxswainProcess implements AutoCloseable {
   }
 
   public static CoxswainProcess launch(Map<String, String> variables, String... arguments) {
+    return launch(System.getProperty("java.class.path"), variables, arguments);
+  }
+
+  /** Starts a command of another build, such as that of a {@link Release}. */
+  public static CoxswainProcess launch(
+      String classPath, Map<String, String> variables, String... arguments) {
     try {
-      return new CoxswainProcess(variables, List.of(arguments));
+      return new CoxswainProcess(classPath, variables, List.of(arguments));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
