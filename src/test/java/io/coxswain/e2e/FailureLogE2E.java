@@ -1,0 +1,63 @@
+package io.coxswain.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import tools.jackson.databind.JsonNode;
+
+/** What a real kubelet's log endpoint and Kubernetes' garbage collector do with saved logs. */
+@ExtendWith(OnRealKubelets.class)
+class FailureLogE2E {
+  /** It fails once in each pod. The first argument is the name, and the second the policy. */
+  private static final String JOB =
+      """
+      apiVersion: kubeflow.org/v1
+      kind: TFJob
+      metadata: {name: %s}
+      spec:
+        runPolicy: {backoffLimit: 5}
+        tfReplicaSpecs:
+          Worker:
+            restartPolicy: %s
+            template:
+              spec:
+                terminationGracePeriodSeconds: 1
+                volumes: [{name: scratch, emptyDir: {}}]
+                containers:
+                  - name: tensorflow
+                    image: %s
+                    volumeMounts: [{name: scratch, mountPath: /scratch}]
+                    command:
+                      - sh
+                      - -c
+                      - |
+                        [ -e /scratch/failed ] && echo resumed && exec sleep 600
+                        touch /scratch/failed; seq 5000; printf 'Traceback\\nKeyError'; exit 137
+      """;
+
+  @Test
+  void logsOutliveAReplacedPodAndARestartInPlaceButNotTheirJob(Namespace namespace) {
+    namespace.submit(JOB.formatted("in-place", "OnFailure", RealCluster.BASE_IMAGE));
+    namespace.submit(JOB.formatted("replaced", "ExitCode", RealCluster.BASE_IMAGE));
+
+    Patience.await("both jobs' logs")
+        .untilAsserted(
+            () -> {
+              JsonNode logs = namespace.get("failurelogs").path("items");
+              assertThat(logs.valueStream().map(log -> log.at("/first/0/text").asString("")))
+                  .hasSize(2)
+                  .allMatch(text -> text.endsWith("\n5000\nTraceback\nKeyError"))
+                  .allMatch(text -> text.lines().count() >= 200);
+              assertThat(logs.at("/1/latest")).as("of a later pod").isNotEmpty();
+            });
+    assertThat(namespace.kubectl("get", "events,pods", "-o", "jsonpath={..message}"))
+        .contains("exit code 137")
+        .doesNotContain("KeyError");
+
+    namespace.kubectl("delete", "tfjobs", "--all");
+    Patience.await("the logs to be deleted")
+        .until(() -> namespace.namesOf("failurelogs"), List.of()::equals);
+  }
+}
