@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param directory holds the pod's files, and goes with the pod
  */
-record Launcher(Pod pod, Container container, Machine machine, Path directory) {
+record Launcher(Pod pod, Container container, Machine machine, PodVolumes volumes, Path directory) {
   /** The operator's wait for a DNS name, which would never resolve here. */
   private static final String WAITS_FOR_DNS = "init-pytorch";
 
@@ -63,7 +63,7 @@ record Launcher(Pod pod, Container container, Machine machine, Path directory) {
   private ProcessBuilder process() throws IOException {
     ConfigSources sources = new ConfigSources(machine.client(), pod.getMetadata().getNamespace());
     List<Variable> declared = new Variables(pod, sources).of(container);
-    MountPaths mounts = mounts(sources);
+    MountPaths mounts = mounts();
     ReplicaAddresses addresses = new ReplicaAddresses(pod, declared, machine.ports());
     Map<String, String> variables =
         Variable.resolve(
@@ -90,10 +90,10 @@ record Launcher(Pod pod, Container container, Machine machine, Path directory) {
     return builder.command(command).directory(workingDirectory.toFile());
   }
 
-  private MountPaths mounts(ConfigSources sources) throws IOException {
+  private MountPaths mounts() throws IOException {
     Files.createDirectories(directory);
     Files.write(messageFile(), new byte[0]);
-    Map<String, Path> mounts = new Volumes(pod, sources, machine, directory).mount(container);
+    Map<String, Path> mounts = volumes.mount(container);
     mounts.put(container.getTerminationMessagePath(), messageFile());
     return new MountPaths(mounts);
   }

@@ -23,6 +23,7 @@ final class LocalPod implements AutoCloseable {
   private final Pod spec;
   private final Machine machine;
   private final Path directory;
+  private final PodVolumes volumes;
   private final List<LocalContainer> inits;
   private final List<LocalContainer> mains;
   private final Instant startTime = Instant.now();
@@ -37,8 +38,9 @@ final class LocalPod implements AutoCloseable {
     this.spec = pod;
     this.machine = machine;
     this.directory = machine.directory().resolve("pods").resolve(pod.getMetadata().getUid());
-    this.inits = containers(pod.getSpec().getInitContainers(), pod, machine, directory);
-    this.mains = containers(pod.getSpec().getContainers(), pod, machine, directory);
+    this.volumes = new PodVolumes(pod, machine, directory);
+    this.inits = containers(pod.getSpec().getInitContainers());
+    this.mains = containers(pod.getSpec().getContainers());
   }
 
   /** Takes whatever steps are due, and reports the result. */
@@ -50,7 +52,7 @@ final class LocalPod implements AutoCloseable {
     }
     if (deleting || deadlineExceeded || workHasEnded()) {
       stop(gracePeriod(current), now);
-    } else if (!waitsForPort(now)) {
+    } else if (volumes.setUp(now) && !waitsForPort(now)) {
       advance(now);
     }
     if (hasEnded()) {
@@ -216,10 +218,11 @@ final class LocalPod implements AutoCloseable {
     return Math.min(seconds, Integer.MAX_VALUE);
   }
 
-  private static List<LocalContainer> containers(
-      List<Container> containers, Pod pod, Machine machine, Path directory) {
+  private List<LocalContainer> containers(List<Container> containers) {
     return containers.stream()
-        .map(container -> new LocalContainer(new Launcher(pod, container, machine, directory)))
+        .map(
+            container ->
+                new LocalContainer(new Launcher(spec, container, machine, volumes, directory)))
         .toList();
   }
 }

@@ -4,17 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.job.Json;
-import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HostPathVolumeSource;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,35 +34,8 @@ record Volumes(Pod pod, ConfigSources sources, Machine machine, Path podDirector
           "image",
           "gitRepo");
 
-  /** What stands in for each of the container's mount paths. */
-  Map<String, Path> mount(Container container) throws IOException {
-    Map<String, Path> mounts = new HashMap<>();
-    for (VolumeMount mount : container.getVolumeMounts()) {
-      machine.notice(
-          "Volumes are not mounted: a mount path in a command, an argument or a variable is"
-              + " replaced by a local directory.");
-      if (mount.getSubPathExpr() != null) {
-        throw new LocalModeException(
-            "volume " + mount.getName() + ": local mode knows subPath, but not subPathExpr");
-      }
-      Path root = prepare(named(mount.getName()));
-      Path path = inside(root, requireNonNullElse(mount.getSubPath(), ""));
-      if (mount.getSubPath() != null && !Files.exists(path)) {
-        Files.createDirectories(path);
-      }
-      mounts.put(mount.getMountPath(), path);
-    }
-    return mounts;
-  }
-
-  private Volume named(String name) {
-    return pod.getSpec().getVolumes().stream()
-        .filter(volume -> volume.getName().equals(name))
-        .findAny()
-        .orElseThrow();
-  }
-
-  private Path prepare(Volume volume) throws IOException {
+  /** Creates and fills what stands for the volume, and returns its path. */
+  Path prepare(Volume volume) throws IOException {
     if (volume.getHostPath() != null) {
       return hostPath(volume.getHostPath());
     }
@@ -114,9 +84,22 @@ record Volumes(Pod pod, ConfigSources sources, Machine machine, Path podDirector
   /** A directory that a kubelet would create goes into the store, which needs no root. */
   private Path hostPath(HostPathVolumeSource source) {
     Path path = Path.of(source.getPath()).toAbsolutePath().normalize();
-    return "DirectoryOrCreate".equals(source.getType()) && !Files.exists(path)
-        ? stored("Host path " + path, inside(Path.of("host"), "." + path))
-        : path;
+    String type = requireNonNullElse(source.getType(), "");
+    if (type.equals("DirectoryOrCreate") && !Files.exists(path)) {
+      return stored("Host path " + path, inside(Path.of("host"), "." + path));
+    }
+    boolean fits =
+        switch (type) {
+          case "Directory", "DirectoryOrCreate" -> Files.isDirectory(path);
+          case "File" -> Files.isRegularFile(path);
+          case "Socket", "CharDevice", "BlockDevice" -> Files.exists(path);
+          default -> true;
+        };
+    if (!fits) {
+      throw new LocalModeException(
+          "host path %s is missing on this machine, or is not of type %s".formatted(path, type));
+    }
+    return path;
   }
 
   /** Volumes that name the same storage, such as one NFS export, get the same directory. */
@@ -162,7 +145,7 @@ record Volumes(Pod pod, ConfigSources sources, Machine machine, Path podDirector
     }
   }
 
-  private static Path inside(Path root, String relative) {
+  static Path inside(Path root, String relative) {
     Path path = root.resolve(relative).normalize();
     if (!path.startsWith(root.normalize())) {
       throw new LocalModeException("\"" + relative + "\" leads out of its volume");

@@ -93,6 +93,22 @@ class LocalModeIT {
   }
 
   @Test
+  void aJobThatWaitsForAVolumeNamesIt() throws Exception {
+    write(
+        "waiting.yaml",
+        job("{name: waiting}", "true")
+            + """
+                          volumeMounts: [{name: keys, mountPath: /keys}]
+                      volumes: [{name: keys, secret: {secretName: absent}}]
+            """);
+
+    try (Invocation run = new Invocation(directory, "local", "waiting.yaml")) {
+      assertThat(run.awaitOutput("==> TFJob waiting (.*FailedMount.*)\n"))
+          .contains("volume \"keys\"", "secret \"absent\" not found");
+    }
+  }
+
+  @Test
   void oneFailedJobFailsTheRunAndSaysWhy() throws Exception {
     write("bad.yaml", job("{name: bad}", "echo out of data; exit 3"));
 
@@ -100,7 +116,8 @@ class LocalModeIT {
       run.assertExitsWith(1);
 
       assertThat(run.output())
-          .containsPattern("==> TFJob bad Failed: .*bad-worker-0.* 3(?s:.*)out of data")
+          .containsPattern("bad-worker-0 +\\| out of data\n")
+          .containsPattern("==> TFJob bad Failed: .*bad-worker-0.* exit code 3 ")
           .endsWith("==> 1 of 2 jobs succeeded\n");
     }
   }

@@ -14,11 +14,17 @@ import static io.coxswain.local.TestNode.run;
 import static io.coxswain.local.TestNode.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** How plain pods start, end and restart on the local node, seen through a real API server. */
 class LocalNodeIT {
@@ -121,6 +127,63 @@ class LocalNodeIT {
 
     awaitPhase("configured", "Succeeded");
     assertThat(TRANSCRIPT.of("configured")).containsExactly("hello configured sesame red red");
+  }
+
+  @Test
+  void aVolumeThatCannotBeMountedIsNamedOnlyInAnEventUntilItCanBe(@TempDir Path host)
+      throws IOException {
+    submit(
+        "unmounted",
+        """
+        restartPolicy: Never
+        volumes:
+          - {name: files, configMap: {name: late-files}}
+          - {name: data, hostPath: {path: '%s', type: Directory}}
+          - {name: unused, secret: {secretName: absent}}
+        containers:
+          - {name: main, image: i, command: [cat, /files/COLOUR],
+             volumeMounts: [{name: files, mountPath: /files}, {name: data, mountPath: /data}]}
+        """
+            .formatted(host.resolve("data")));
+
+    Pod waiting = awaitMain("unmounted", status -> status.getState().getWaiting() != null);
+
+    assertThat(main(waiting).getState().getWaiting())
+        .extracting("reason", "message")
+        .containsExactly("ContainerCreating", null);
+    var events =
+        CLIENT.v1().events().withField("involvedObject.uid", waiting.getMetadata().getUid());
+    assertThat(events.list().getItems())
+        .allMatch(event -> event.getType().equals("Warning"))
+        .allMatch(event -> event.getReason().equals("FailedMount"))
+        .extracting(Event::getMessage)
+        .satisfiesExactlyInAnyOrder(
+            message -> assertThat(message).contains("\"files\"", "\"late-files\" not found"),
+            message -> assertThat(message).contains("\"data\"", host + "/data is missing"));
+
+    CLIENT.resource(configMap("late-files")).create();
+    Files.createDirectory(host.resolve("data"));
+
+    awaitPhase("unmounted", "Succeeded");
+    assertThat(TRANSCRIPT.of("unmounted")).containsExactly("red");
+    assertThat(events.list().getItems()).hasSize(2);
+  }
+
+  @Test
+  void theEventOfAVolumeIsRenewedWhileTheFaultLasts() {
+    Pod pod = TestNode.shell("renewed", "Never", "true");
+    pod.getMetadata().setUid("renewed");
+    MountEvents events = new MountEvents(CLIENT, pod);
+    Instant start = Instant.parse("2030-01-01T00:00:00Z");
+
+    for (int seconds : List.of(0, 1, 180, 181)) {
+      events.failed("data", "it is missing", start.plusSeconds(seconds));
+    }
+
+    assertThat(CLIENT.v1().events().withField("involvedObject.uid", "renewed").list().getItems())
+        .singleElement()
+        .extracting("count", "firstTimestamp", "lastTimestamp")
+        .containsExactly(2, "2030-01-01T00:00:00Z", "2030-01-01T00:03:00Z");
   }
 
   @Test
