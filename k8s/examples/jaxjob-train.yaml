@@ -7,9 +7,6 @@ apiVersion: kubeflow.org/v1
 kind: JAXJob
 metadata:
   name: regression
-  annotations:
-    # The coordinator cannot take in one new process, so all restart together.
-    coxswain.io/recovery: gang
 spec:
   runPolicy:
     backoffLimit: 3

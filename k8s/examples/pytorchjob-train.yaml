@@ -7,9 +7,6 @@ apiVersion: kubeflow.org/v1
 kind: PyTorchJob
 metadata:
   name: ddp
-  annotations:
-    # A process group cannot take in one new rank, so all restart together.
-    coxswain.io/recovery: gang
 spec:
   nprocPerNode: "1"
   runPolicy:

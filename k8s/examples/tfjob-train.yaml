@@ -7,9 +7,6 @@ apiVersion: kubeflow.org/v1
 kind: TFJob
 metadata:
   name: train
-  annotations:
-    # Synchronous training cannot take in one new worker, so all restart together.
-    coxswain.io/recovery: gang
 spec:
   successPolicy: AllWorkers
   runPolicy:

@@ -8,9 +8,6 @@ apiVersion: kubeflow.org/v1
 kind: XGBoostJob
 metadata:
   name: trees
-  annotations:
-    # The tracker cannot take in one new rank, so all restart together.
-    coxswain.io/recovery: gang
 spec:
   runPolicy:
     backoffLimit: 3

@@ -13,6 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A training example from {@code k8s/examples}, fitted to a cluster that can pull no image. */
 final class Example {
+  static final int CHECKPOINT_EVERY = 25;
+
   private static final String TRAINING_LOOP = "\nfor step in range(start + 1, STEPS + 1):";
 
   private static final String ONE_POD_A_NODE =
@@ -24,23 +26,46 @@ final class Example {
   private final Namespace namespace;
   private final ObjectNode job;
 
-  private Example(Namespace namespace, String file, Conda.Environment packages) {
+  private Example(Namespace namespace, String file) {
     this.namespace = namespace;
     this.job =
         (ObjectNode)
             Json.parse(
                 namespace.kubectl(
                     "create", "--dry-run=client", "-o", "json", "-f", "k8s/examples/" + file));
-    Path environment = new Conda(System.out::println).install(packages).getParent();
-    pods().forEach(pod -> fit(pod, environment));
+    assertThat(job.at("/metadata/annotations")).as("the annotations of %s", file).isEmpty();
+  }
+
+  /** For local mode, which ignores images. */
+  static Example unchanged(Namespace namespace, String file) {
+    return new Example(namespace, file);
   }
 
   static Example tensorFlow(Namespace namespace) {
-    return new Example(namespace, "tfjob-train.yaml", Python.TENSORFLOW);
+    return new Example(namespace, "tfjob-train.yaml").mounting(Python.TENSORFLOW);
   }
 
   static Example pyTorch(Namespace namespace) {
-    return new Example(namespace, "pytorchjob-train.yaml", Python.PYTORCH);
+    return new Example(namespace, "pytorchjob-train.yaml").mounting(Python.PYTORCH);
+  }
+
+  Example withRestartPolicy(String policy) {
+    job.findParents("template").forEach(role -> ((ObjectNode) role).put("restartPolicy", policy));
+    return this;
+  }
+
+  Example withWorkers(int replicas) {
+    ((ObjectNode) job.findValue("Worker")).put("replicas", replicas);
+    return this;
+  }
+
+  Example withoutTorchrun() {
+    for (ObjectNode pod : pods()) {
+      ArrayNode command = mainContainer(pod).withArray("command");
+      assertThat(command.remove(0).asString()).isEqualTo("torchrun");
+      assertThat(command.remove(0).asString()).isEqualTo("--no-python");
+    }
+    return this;
   }
 
   Example with(String setting, String value) {
@@ -58,8 +83,46 @@ final class Example {
    * lands in mid-training at any speed, and only a job that has resumed can succeed.
    */
   Example endlessUntilResumed() {
-    String length = "\nSTEPS = start + 2 * CHECKPOINT_EVERY if start else 10**9";
-    return editProgram(program -> program.replace(TRAINING_LOOP, length + TRAINING_LOOP));
+    String length =
+        "\nSTEPS = (start // CHECKPOINT_EVERY + 2) * CHECKPOINT_EVERY if start else 10**9";
+    return replace(TRAINING_LOOP, length + TRAINING_LOOP);
+  }
+
+  /**
+   * When any rank gets SIGTERM, all save and exit with 0. They never do so at the step of a regular
+   * checkpoint, so the step that the job resumes from shows which save it was.
+   *
+   * @param anyIsStopping a Python expression that asks every rank for its {@code stopping}
+   */
+  Example savingOnSigterm(String anyIsStopping) {
+    pods().forEach(pod -> pod.put("terminationGracePeriodSeconds", 60));
+    String handler =
+        """
+
+        import signal
+        stopping = False
+        def on_sigterm(*_):
+            global stopping
+            stopping = True
+        signal.signal(signal.SIGTERM, on_sigterm)
+        """;
+    String pause = "time.sleep(STEP_SECONDS)";
+    String exit =
+        """
+        if step %% CHECKPOINT_EVERY and %s:
+                save(step)
+                sys.exit(0)
+        """
+            .formatted(anyIsStopping);
+    return replace(TRAINING_LOOP, handler + TRAINING_LOOP).replace(pause, exit + "    " + pause);
+  }
+
+  Example replace(String text, String replacement) {
+    return editProgram(
+        program -> {
+          assertThat(program).containsOnlyOnce(text);
+          return program.replace(text, replacement);
+        });
   }
 
   /** The way to the first checkpoint is silent, and on a busy host can pass for a stall. */
@@ -80,11 +143,16 @@ final class Example {
     return namespace.submit(job.toString());
   }
 
+  private Example mounting(Conda.Environment packages) {
+    Path environment = new Conda(System.out::println).install(packages).getParent();
+    pods().forEach(pod -> fit(pod, environment));
+    return this;
+  }
+
   private Example editProgram(UnaryOperator<String> edit) {
     for (ObjectNode pod : pods()) {
       ArrayNode command = mainContainer(pod).withArray("command");
       int last = command.size() - 1;
-      assertThat(command.get(last).asString()).contains(TRAINING_LOOP);
       command.set(last, edit.apply(command.get(last).asString()));
     }
     return this;

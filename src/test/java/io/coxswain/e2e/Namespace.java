@@ -6,9 +6,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** One case's part of the cluster. */
-record Namespace(RealCluster cluster, String name) {
+/**
+ * One case's part of the cluster.
+ *
+ * @param server the flags that point kubectl at another API server than the cluster's
+ */
+record Namespace(RealCluster cluster, String name, List<String> server) {
   private static final AtomicInteger COUNT = new AtomicInteger();
+
+  Namespace(RealCluster cluster, String name) {
+    this(cluster, name, List.of());
+  }
 
   static Namespace create(RealCluster cluster) {
     Namespace namespace = new Namespace(cluster, "case-" + COUNT.incrementAndGet());
@@ -19,8 +27,15 @@ record Namespace(RealCluster cluster, String name) {
   }
 
   String kubectl(String... arguments) {
-    return cluster.kubectl(
-        Stream.concat(Stream.of("--namespace", name), Stream.of(arguments)).toArray(String[]::new));
+    return kubectlReading("", arguments);
+  }
+
+  private String kubectlReading(String input, String... arguments) {
+    return cluster.kubectlReading(
+        input,
+        Stream.of(server, List.of("--namespace", name), List.of(arguments))
+            .flatMap(List::stream)
+            .toArray(String[]::new));
   }
 
   JsonNode get(String resource) {
@@ -36,8 +51,7 @@ record Namespace(RealCluster cluster, String name) {
   }
 
   SubmittedJob submit(String manifest) {
-    String resource =
-        cluster.kubectlReading(manifest, "--namespace", name, "create", "-o", "name", "-f", "-");
+    String resource = kubectlReading(manifest, "create", "-o", "name", "-f", "-");
     return new SubmittedJob(this, resource.strip());
   }
 

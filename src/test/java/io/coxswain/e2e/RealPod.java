@@ -23,6 +23,10 @@ record RealPod(Namespace namespace, String name) {
     return read().at("/spec/nodeName").asString();
   }
 
+  String uid() {
+    return read().at("/metadata/uid").asString();
+  }
+
   String log() {
     return namespace.kubectl("logs", name);
   }
@@ -40,6 +44,16 @@ record RealPod(Namespace namespace, String name) {
   /** Kills what the first process started, as torchrun starts a rank, and leaves that one alone. */
   void killChild() {
     namespace.cluster().onNode(node(), "sh", "-c", KILL_CHILD, container());
+  }
+
+  void delete() {
+    namespace.kubectl("delete", "pod", name, "--wait=false");
+  }
+
+  void deleteAndAwaitReplacement() {
+    String old = uid();
+    delete();
+    Patience.await("a new " + name).until(() -> !uid().equals(old));
   }
 
   /** Asks the eviction API, as {@code kubectl drain} does. */

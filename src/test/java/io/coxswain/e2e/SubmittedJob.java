@@ -12,6 +12,12 @@ record SubmittedJob(Namespace namespace, String resource) {
     return namespace.get(resource).path("status");
   }
 
+  /** The present cause, which is the message of the newest condition. */
+  String message() {
+    JsonNode conditions = status().path("conditions");
+    return conditions.path(conditions.size() - 1).path("message").asString("");
+  }
+
   /** Waits for something that must happen before the job ends. */
   void awaitWhileLive(String what, Callable<Boolean> condition) {
     Patience.await(what)

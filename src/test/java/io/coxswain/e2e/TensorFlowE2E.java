@@ -54,19 +54,31 @@ class TensorFlowE2E {
     assertBlames(training.job().onlyRestart(0), "train-worker-0", node, "EvictionByEvictionAPI");
   }
 
-  /** The survivor fails with a permanent code long before Kubernetes misses the node. */
+  /**
+   * The survivor fails with a permanent code long before Kubernetes misses the node. The taint
+   * tells the operator that the machine is off, which saves the minutes that it would wait.
+   */
   @Test
   void aNodeThatDiesCostsNoRetry(RealCluster cluster) {
-    Training training =
-        train(example.endlessUntilResumed().withBackoffLimit(0).with("lost-node-timeout", "5s"));
+    Training training = train(example.endlessUntilResumed().withBackoffLimit(0));
     int checkpoint = training.awaitCheckpoint();
     String node = training.second().node();
+    String lostPod = training.second().uid();
 
     cluster.crash(node);
+    training
+        .job()
+        .awaitWhileLive(
+            "the node to be missed",
+            () -> training.job().message().contains(node + " of pod train-worker-1 is lost"));
+    assertThat(training.second().uid()).isEqualTo(lostPod);
+    cluster.kubectl(
+        "taint", "node", node, "node.kubernetes.io/out-of-service=nodeshutdown:NoExecute");
 
     training.awaitSuccessResumedFrom(checkpoint);
     JsonNode restart = training.job().onlyRestart(0);
-    assertBlames(restart, "train-worker-1", node, "its node");
+    // The operator and Kubernetes' own controllers both act on the taint, and either may be first.
+    assertBlames(restart, "train-worker-1", node, "its node", "DeletionByTaintManager");
     assertThat(node).isNotIn(training.first().node(), training.second().node());
   }
 
@@ -126,8 +138,8 @@ class TensorFlowE2E {
     return Training.of(example, "train-worker-0", "train-worker-1");
   }
 
-  private static void assertBlames(JsonNode restart, String pod, String node, String cause) {
-    assertThat(restart.path("cause").asString()).contains(cause);
+  private static void assertBlames(JsonNode restart, String pod, String node, String... causes) {
+    assertThat(restart.path("cause").asString()).containsAnyOf(causes);
     assertThat(restart.path("pod").asString()).isEqualTo(pod);
     assertThat(restart.path("node").asString()).isEqualTo(node);
   }

@@ -1,0 +1,132 @@
+package io.coxswain.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.local.Conda;
+import io.coxswain.local.Python;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The examples with their real frameworks in local mode, with no annotation or configuration. */
+@ExtendWith(OnRealKubelets.class)
+class LocalModeE2E {
+  private static final Conda.Environment XGBOOST =
+      new Conda.Environment("xgboost-3.4.1", List.of("xgboost=3.4.1=cpu*"), "leave out this test");
+  private static final Conda.Environment JAX =
+      new Conda.Environment(
+          "jax-0.10.2", List.of("jax=0.10.2", "jaxlib=0.10.2=cpu*"), "leave out this test");
+
+  /** These two examples save no checkpoint, so it is the attempt that tells a restart. */
+  private static final String ENDLESS_AT_FIRST =
+      "(10**9 if os.environ['COXSWAIN_ATTEMPT'] == '0' else %d)";
+
+  private static final Pattern RESULT = Pattern.compile("done, (.+)");
+
+  @TempDir Path data;
+  private RealCluster cluster;
+
+  @BeforeEach
+  void borrowNetwork(RealCluster cluster) {
+    this.cluster = cluster;
+  }
+
+  @Test
+  void theDemoTrainsAndRecovers() throws IOException {
+    try (LocalRun run = LocalRun.start(cluster, Python.TENSORFLOW, data, "demo")) {
+      assertThat(run.awaitSuccess())
+          .containsSubsequence("==> Killing train-worker-1", "==> TFJob train Restarting")
+          .containsPattern("train-worker-0 +\\| resumed from step [1-9]")
+          .containsPattern("train-worker-1 +\\| resumed from step [1-9]")
+          .contains("step 200 of 200", "are equal on every worker", "1 of 1 job succeeded");
+    }
+    assertThat(data).isEmptyDirectory();
+  }
+
+  @Test
+  void thePyTorchExampleTrains() throws IOException {
+    String file = "k8s/examples/pytorchjob-train.yaml";
+    try (LocalRun run = LocalRun.start(cluster, Python.PYTORCH, data, "local", file)) {
+      assertThat(run.awaitSuccess())
+          .contains("rank 0 of 2 joined", "rank 1 of 2 joined", "are equal on every rank")
+          .contains("1 of 1 job succeeded");
+    }
+  }
+
+  /** The Master's tracker does not set SO_REUSEADDR, so it cannot bind its old port again. */
+  @Test
+  void xgBoostOutlivesADeletedWorker() throws IOException {
+    try (LocalRun run = LocalRun.start(cluster, XGBOOST, data, "local")) {
+      Example example =
+          Example.unchanged(run.namespace(), "xgboostjob-train.yaml")
+              .replace("rows, 40,", "rows, " + ENDLESS_AT_FIRST.formatted(40) + ",");
+
+      assertOutlivesDeletion(example, "trees-master-0", "trees-worker-0", "[10]", "[39]");
+    }
+  }
+
+  @Test
+  void jaxOutlivesADeletedWorker() throws IOException {
+    try (LocalRun run = LocalRun.start(cluster, JAX, data, "local")) {
+      Example example =
+          Example.unchanged(run.namespace(), "jaxjob-train.yaml")
+              .replace("BATCH = 100,", "BATCH = " + ENDLESS_AT_FIRST.formatted(100) + ",");
+
+      assertOutlivesDeletion(
+          example, "regression-worker-0", "regression-worker-1", "step 25 of", "step 100 of 100");
+    }
+  }
+
+  /** With a single Worker, any step after its loss is the work of its replacement. */
+  @Test
+  void aParameterServerJobOutlivesAWorkerAndThenItsServer() throws IOException {
+    try (LocalRun run = LocalRun.start(cluster, Python.TENSORFLOW, data, "local")) {
+      Namespace namespace = run.namespace();
+      SubmittedJob job =
+          Example.unchanged(namespace, "tfjob-parameter-server.yaml")
+              .withWorkers(1)
+              .endlessUntilResumed()
+              .submit();
+      RealPod chief = namespace.pod("async-chief-0");
+      RealPod server = namespace.pod("async-ps-0");
+      job.awaitWhileLive("a checkpoint", () -> Training.lastSavedBy(chief) > 0);
+      List<String> survivors = List.of(chief.uid(), server.uid());
+
+      namespace.pod("async-worker-0").deleteAndAwaitReplacement();
+
+      // The checkpoint after the last may hold steps that the old Worker had finished.
+      int checkpoint = Training.lastSavedBy(chief) + 2 * Example.CHECKPOINT_EVERY;
+      job.awaitWhileLive("training to go on", () -> Training.lastSavedBy(chief) >= checkpoint);
+      assertThat(List.of(chief.uid(), server.uid())).isEqualTo(survivors);
+      assertThat(job.onlyRestart(0).path("pod").asString()).isEqualTo("async-worker-0");
+
+      server.delete();
+
+      job.awaitSuccess();
+      assertThat(Training.resumedStepOf(chief)).isGreaterThanOrEqualTo(checkpoint);
+      assertThat(chief.log()).containsPattern(Training.LAST_STEP).containsPattern(RESULT);
+      assertThat(job.status().at("/coxswain/restarts").asInt()).isEqualTo(2);
+      assertThat(job.status().at("/coxswain/retries").asInt(0)).isZero();
+    }
+  }
+
+  private static void assertOutlivesDeletion(
+      Example example, String survivor, String victim, String earlyStep, String lastStep) {
+    Training training = Training.of(example, survivor, victim);
+    training.job().awaitWhileLive("training", () -> training.first().log().contains(earlyStep));
+
+    training.second().delete();
+
+    training.job().awaitSuccess();
+    assertThat(training.job().onlyRestart(0).path("pod").asString()).isEqualTo(victim);
+    assertThat(training.first().log()).contains(lastStep);
+    assertThat(training.first().logged(RESULT))
+        .hasSize(1)
+        .isEqualTo(training.second().logged(RESULT));
+  }
+}
