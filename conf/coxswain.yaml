@@ -121,7 +121,7 @@ trainingjob:
   # The image of a TrainingJob that names none.
   image: paddlepaddle/paddlecloud-job
   # The image of the etcd beside a TrainingJob's master.
-  etcd-image: m3ngyang/etcd:v3.2.1
+  etcd-image: gcr.io/etcd-development/etcd:v3.6.5
   # Always, IfNotPresent or Never; or default, which is Always for the master and the trainers.
   image-pull-policy: default
   # The share of the cluster's CPU and memory that elastic TrainingJobs may grow into.

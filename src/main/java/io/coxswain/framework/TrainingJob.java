@@ -40,7 +40,7 @@ public final class TrainingJob implements Framework {
    */
   public record Images(String image, String etcdImage, String pullPolicy) {
     public static final Images BUILT_IN =
-        new Images("paddlepaddle/paddlecloud-job", "m3ngyang/etcd:v3.2.1", "");
+        new Images("paddlepaddle/paddlecloud-job", "gcr.io/etcd-development/etcd:v3.6.5", "");
   }
 
   @Override
