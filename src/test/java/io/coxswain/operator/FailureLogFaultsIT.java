@@ -9,6 +9,7 @@ import io.coxswain.job.Json;
 import io.coxswain.job.State;
 import io.coxswain.kube.Resources;
 import io.coxswain.testing.FaultProxy.Fault;
+import io.coxswain.testing.Manifests;
 import io.coxswain.testing.Scenario;
 import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.JsonNode;
@@ -70,6 +71,18 @@ class FailureLogFaultsIT {
   @Scenario
   void withoutTheRightJobsAreServedAndTheLogSaysSoOnce() {
     assertServedDespite(Fault.answer(403, "forbidden"), "may not write failurelogs");
+  }
+
+  @Scenario
+  void aKubeletsComplaintThatQuotesTheLogStaysOutOfTheStatus() {
+    try (Rig rig = Rig.start()) {
+      rig.proxy.on("GET .*/log\\?", Fault.say(() -> "unsupported log format: \"hunter2\""));
+
+      rig.jobs.start(Manifests.with(tfJob("j", 1, "Never"), "stall-timeout", "1s"), 1);
+
+      rig.jobs.awaitCause("j", "cannot be read");
+      assertThat(rig.jobs.job("j").toString()).doesNotContain("hunter2");
+    }
   }
 
   private static void assertServedDespite(Fault fault, String warning) {
