@@ -34,9 +34,8 @@ public final class ListWatch {
   private final ApiServer server;
   private final Timers timers;
   private final Query query;
-  private final Sink sink;
+  private final GuardedSink sink;
   private final Promise<Void> synced = Promise.promise();
-  private final Set<String> unreadable = new HashSet<>();
   private final Promise<Void> settled = Promise.promise();
   private final WatchHealth health;
 
@@ -52,7 +51,6 @@ public final class ListWatch {
   private @Nullable PageRequest page;
   private ApiServer.@Nullable Exchange watch;
   private @Nullable Reply broken;
-  private boolean skipTold;
   private Runnable onCurrent = () -> {};
   private Instant lastActive = Instant.now();
   private boolean closed;
@@ -61,7 +59,7 @@ public final class ListWatch {
     this.server = server;
     this.timers = timers;
     this.query = query;
-    this.sink = sink;
+    this.sink = new GuardedSink(query.kind(), sink);
     this.health = new WatchHealth(query.kind().resource());
   }
 
@@ -178,15 +176,12 @@ public final class ListWatch {
       public void accept(JsonNode object) {
         lastActive = Instant.now();
         uids.add(Resources.uidOf(object));
-        put(object, false);
+        sink.put(object, false);
       }
 
       @Override
       public void skipped() {
-        if (!skipTold) {
-          LOG.error("Ignoring one of the {}, which is over 16 MiB", query.kind().resource());
-        }
-        skipTold = true;
+        sink.skipped();
       }
     };
   }
@@ -205,7 +200,6 @@ public final class ListWatch {
     inDoubt = false;
     page = null;
     sink.retain(uids, version);
-    unreadable.retainAll(uids);
     synced.tryComplete();
     settled.tryComplete();
     if (!closed) {
@@ -253,11 +247,10 @@ public final class ListWatch {
     }
     JsonNode object = event.path("object");
     switch (Json.text(event, "type")) {
-      case "ADDED", "MODIFIED" -> put(object, true);
+      case "ADDED", "MODIFIED" -> sink.put(object, true);
       case "DELETED" -> {
-        put(object, true);
+        sink.put(object, true);
         sink.remove(Resources.uidOf(object));
-        unreadable.remove(Resources.uidOf(object));
       }
       case "BOOKMARK" -> {}
       default -> {
@@ -266,26 +259,6 @@ public final class ListWatch {
       }
     }
     version = Math.max(version, Resources.versionOf(object));
-  }
-
-  private void put(JsonNode object, boolean witnessed) {
-    String uid = Resources.uidOf(object);
-    try {
-      sink.put(object, witnessed);
-      unreadable.remove(uid);
-    } catch (RuntimeException | StackOverflowError e) {
-      sink.remove(uid);
-      if (unreadable.add(uid)) {
-        String namespace = Json.text(object.path("metadata"), "namespace");
-        LOG.error(
-            "Ignoring {} {}/{} ({}), which cannot be read",
-            query.kind().name(),
-            namespace,
-            Resources.nameOf(object),
-            uid,
-            e);
-      }
-    }
   }
 
   private void breakOff(Reply why) {

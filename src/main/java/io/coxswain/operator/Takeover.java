@@ -3,6 +3,7 @@ package io.coxswain.operator;
 import io.coxswain.job.Job;
 import io.coxswain.job.JobId;
 import io.coxswain.job.Kind;
+import io.coxswain.kube.Fields;
 import io.coxswain.kube.Request;
 import io.coxswain.kube.Resources;
 import io.coxswain.kube.WriteWindow;
@@ -26,6 +27,8 @@ import tools.jackson.databind.JsonNode;
 final class Takeover {
   /** Usually the watch brings the newer version, and wakes the job, long before. */
   static final Duration ASK_AGAIN = Duration.ofSeconds(1);
+
+  private static final Fields VERSIONS = Fields.of("items.metadata.resourceVersion");
 
   /** What is known since shards last came to this replica. */
   private record Knowledge(Map<Kind, Long> versionsThen, Set<String> confirmedUids) {}
@@ -51,7 +54,7 @@ final class Takeover {
             + Resources.encode("metadata.name=" + id.name());
     return window
         .send(id.key(), WriteWindow.Stage.UNDER_WAY, Request.get(path))
-        .map(reply -> reply.ok() && confirms(reply.json(), job, since));
+        .map(reply -> reply.ok() && confirms(reply.json(VERSIONS), job, since));
   }
 
   private static boolean confirms(JsonNode list, Job job, Knowledge since) {

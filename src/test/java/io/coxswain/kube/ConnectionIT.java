@@ -71,7 +71,7 @@ class ConnectionIT {
         Map.of(
             "KUBECONFIG", kubeconfig.toString(),
             "HTTPS_PROXY", proxy("http"),
-            "NO_PROXY", "*.svc, 10.0.0.0/8");
+            "NO_PROXY", "*.svc, *.cluster.local");
     try (CoxswainProcess status = CoxswainProcess.launch(variables, "status")) {
       assertThat(status.awaitExit()).as(status::log).isZero();
     }
