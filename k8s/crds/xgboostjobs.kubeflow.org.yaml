@@ -2486,6 +2486,7 @@ spec:
                                 until: {type: string, format: date-time}
                             quickFailures: {description: 'Failures in a row, each within ten minutes of its start.', type: integer, format: int32}
                             exitsSeen: {description: How many container exits of the present pod that count has considered., type: integer, format: int32}
+                            failed: {description: 'The last pod failed by itself, and was not disrupted.', type: boolean}
                       delay:
                         description: Set if the attempt follows a gang restart.
                         type: object
@@ -2505,6 +2506,7 @@ spec:
                           retryable: {type: boolean}
                       quickFailures: {description: 'Failures of the gang in a row, each within ten minutes of its start.', type: integer, format: int32}
                       decidedAt: {description: When the replicas that decide success succeeded., type: string, format: date-time}
+                      previousSize: {description: How many training replicas had a pod in the attempt before., type: integer, format: int32}
                   history:
                     description: The last ten restarts, oldest first.
                     type: array

@@ -23,7 +23,8 @@ public record Attempt(
         @Nullable Held held,
     @Schema("Failures of the gang in a row, each within ten minutes of its start.")
         int quickFailures,
-    @Schema("When the replicas that decide success succeeded.") @Nullable Instant decidedAt) {
+    @Schema("When the replicas that decide success succeeded.") @Nullable Instant decidedAt,
+    @Schema("How many training replicas had a pod in the attempt before.") int previousSize) {
 
   public static final Attempt FIRST =
       new Attempt(
@@ -39,7 +40,8 @@ public record Attempt(
           false,
           null,
           0,
-          null);
+          null,
+          0);
 
   public Attempt {
     launched = requireNonNullElse(launched, Roster.EMPTY);
@@ -54,9 +56,10 @@ public record Attempt(
       @Schema("Set if the last pod failed or was disrupted.") @Nullable Delay delay,
       @Schema("Failures in a row, each within ten minutes of its start.") int quickFailures,
       @Schema("How many container exits of the present pod that count has considered.")
-          int exitsSeen) {
+          int exitsSeen,
+      @Schema("The last pod failed by itself, and was not disrupted.") boolean failed) {
 
-    public static final Lineage FIRST = new Lineage(0, null, 0, 0);
+    public static final Lineage FIRST = new Lineage(0, null, 0, 0, false);
   }
 
   /** The wait before a replacement. */

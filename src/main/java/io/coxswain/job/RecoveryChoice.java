@@ -30,27 +30,27 @@ public record RecoveryChoice(
     };
   }
 
+  public boolean isAutomatic() {
+    return source.equals(AUTO);
+  }
+
   public boolean includes(Replica replica) {
     return gang.contains(replica.role());
   }
 
-  /** What is restarted and why, as a sentence without its full stop. */
+  /** What is restarted and why, with no full stop at the end. */
   public String describe(Workload workload) {
     List<Role> roles = workload.roles().stream().filter(role -> role.replicas() > 0).toList();
     List<String> members =
         roles.stream().filter(role -> gang.contains(role.key())).map(Role::name).toList();
-    String effect;
     if (members.isEmpty()) {
-      effect = "Each replica restarts alone";
-    } else if (members.size() == roles.size()) {
-      effect = "All replicas restart together";
-    } else {
-      effect =
-          "The loss of a "
-              + Words.anyOf(members)
-              + " restarts all replicas, and the others restart alone";
+      return "Each replica restarts alone, " + reason(workload);
     }
-    return effect + ", " + reason(workload);
+    if (members.size() == roles.size()) {
+      return "All replicas restart together, " + reason(workload);
+    }
+    return "The loss of a %s restarts all replicas, %s. The other roles restart alone"
+        .formatted(Words.anyOf(members), reason(workload));
   }
 
   private String reason(Workload workload) {
@@ -66,8 +66,11 @@ public record RecoveryChoice(
     RecoveryChoice fresh = byRules(workload);
     RecoveryChoice stored = status.ledger().recovery();
     if (stored != null) {
-      // A suspended job starts afresh, perhaps with other roles than it had.
-      return stored.source.equals(AUTO) && status.state() == State.SUSPENDED ? fresh : stored;
+      // A job that is suspended, or in which nothing has run yet, may have been given other roles.
+      Attempt attempt = status.ledger().attempt();
+      boolean isNew = stored.isAutomatic() && attempt.number() == 0 && attempt.ran().isEmpty();
+      boolean startsAfresh = status.state() == State.SUSPENDED && !stored.equals(ADOPTED);
+      return isNew || startsAfresh ? fresh : stored;
     }
     if (pods.stream().anyMatch(Pod::gangMember)) {
       return fresh;

@@ -1,13 +1,16 @@
 package io.coxswain.plan;
 
+import io.coxswain.job.Ledger;
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState;
 import io.coxswain.job.PodState.Container;
 import io.coxswain.job.PodState.Remark;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.plan.Ending.Verdict;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +39,8 @@ enum Allowance {
 
   /** What a kubelet says of a container that it no longer finds running when it starts again. */
   private static final Set<String> LOST = Set.of("Unknown", "ContainerStatusUnknown");
+
+  private static final Duration ONE_INCIDENT = Duration.ofMinutes(1);
 
   private final int free;
   private final String plural;
@@ -83,25 +88,56 @@ enum Allowance {
         && state.allContainers().stream().noneMatch(Allowance::failedByItself);
   }
 
-  /** Makes failures of the endings past their allowance, which only a recorded restart draws on. */
+  /**
+   * Makes failures of the endings past their allowance, which only a recorded restart draws on.
+   * Pods that one node loses together draw on it once, or one reboot could use it all.
+   */
   static List<Ending> ration(Pass pass, List<Ending> endings) {
     Map<Allowance, Integer> asked = new EnumMap<>(Allowance.class);
+    Map<String, Boolean> freeByNode = new HashMap<>();
     List<Ending> rationed = new ArrayList<>();
     for (Ending ending : endings) {
       Allowance allowance = ending.allowance();
-      if (allowance != null
-          && pass.journal().used(allowance) + asked.merge(allowance, 1, Integer::sum)
-              > allowance.free) {
-        rationed.add(
-            ending.judged(
-                Verdict.RETRYABLE,
-                "%s, after %d such %s that were free"
-                    .formatted(ending.cause(), allowance.free, allowance.plural)));
-      } else {
+      if (allowance == null) {
         rationed.add(ending);
+      } else if (freeByNode.containsKey(ending.node()) || followsLossOnItsNode(pass, ending)) {
+        rationed.add(
+            freeByNode.getOrDefault(ending.node(), true)
+                ? ending.asInterruption(null)
+                : allowance.charge(ending));
+      } else {
+        boolean free =
+            pass.journal().used(allowance) + asked.merge(allowance, 1, Integer::sum)
+                <= allowance.free;
+        if (!ending.node().isEmpty()) {
+          freeByNode.put(ending.node(), free);
+        }
+        rationed.add(free ? ending : allowance.charge(ending));
       }
     }
     return rationed;
+  }
+
+  private static boolean followsLossOnItsNode(Pass pass, Ending ending) {
+    List<Ledger.Restart> recent =
+        pass.journal().history().stream()
+            .filter(
+                restart ->
+                    restart.attempt() == pass.journal().attempt()
+                        && restart.node().equals(ending.node()))
+            .filter(restart -> restart.time().plus(ONE_INCIDENT).isAfter(pass.now()))
+            .toList();
+    return !ending.node().isEmpty()
+        && !recent.isEmpty()
+        && !pass.job().isInGang(ending.replica())
+        && recent.stream()
+            .noneMatch(restart -> restart.charged() || restart.pod().equals(ending.pod()));
+  }
+
+  private Ending charge(Ending ending) {
+    return ending.judged(
+        Verdict.RETRYABLE,
+        "%s, after %d such %s that were free".formatted(ending.cause(), free, plural));
   }
 
   private static boolean wasLost(Container container) {

@@ -99,7 +99,8 @@ final class CleanUp {
     if (pod.stopRequested() || !isDueToStop(pod)) {
       return Optional.empty();
     }
-    return hasStarted(pod) ? Optional.of(new Action.Stop(pod.name(), pod.uid())) : delete;
+    // A pod in which nothing has run has no logs to keep, and may have no kubelet to stop it.
+    return Progress.hasStarted(pod) ? Optional.of(new Action.Stop(pod.name(), pod.uid())) : delete;
   }
 
   /**
@@ -129,13 +130,6 @@ final class CleanUp {
                                     .container(name)
                                     .filter(each -> Progress.staysDown(job, pod, each))
                                     .isPresent()));
-  }
-
-  /** A pod in which nothing has run has no logs to keep, and may have no kubelet to stop it. */
-  private static boolean hasStarted(Pod pod) {
-    return Progress.hasRun(pod)
-        || pod.state().initContainers().stream()
-            .anyMatch(each -> each.running() || each.ended() != null || each.previous() != null);
   }
 
   private Instant finishedAt() {

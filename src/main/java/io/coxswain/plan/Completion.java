@@ -5,6 +5,7 @@ import io.coxswain.job.Job;
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState.Container;
 import io.coxswain.job.PodState.Termination;
+import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.Role;
 import io.coxswain.job.Setting;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * {@code finish-timeout}: the time between the success of the deciding replicas and that of the
@@ -32,6 +34,11 @@ final class Completion {
 
   static boolean hasBegun(Pass pass) {
     return pass.journal().decidedAt().isPresent();
+  }
+
+  /** Whether the stored status already says that the deciding replicas succeeded. */
+  static boolean wasDecidedEarlier(Pass pass) {
+    return pass.job().status().ledger().attempt().decidedAt() != null;
   }
 
   /** Whether the job waits at all. Beside parameter servers, workers may never exit. */
@@ -107,7 +114,12 @@ final class Completion {
             .toList();
     Duration timeout = pass.job().setting(Setting.FINISH_TIMEOUT);
     if (running.isEmpty()) {
-      return Optional.of(success);
+      List<String> lost = lostMeanwhile(pass, review, decidedAt);
+      return Optional.of(
+          lost.isEmpty()
+              ? success
+              : success.saying(
+                  success.message() + ". Disrupted before they could end: " + Words.some(lost)));
     }
     if (Durations.after(decidedAt, timeout).filter(pass::reached).isPresent()) {
       return Optional.of(
@@ -121,6 +133,18 @@ final class Completion {
             "%s. Waiting for %s to end (finish-timeout: %s)"
                 .formatted(success.message(), Words.some(running), Durations.format(timeout)));
     return Optional.empty();
+  }
+
+  /**
+   * Only replicas that restart alone can be among these, since the loss of a member voids success.
+   */
+  private static List<String> lostMeanwhile(Pass pass, Review review, Instant decidedAt) {
+    Stream<Replica> now =
+        review.setbacks().stream().filter(Ending::interrupted).map(Ending::replica);
+    return Stream.concat(now, Replacements.disruptedSince(pass, decidedAt))
+        .filter(pass.job().workload().rules()::trains)
+        .map(pass.job().id()::nameOf)
+        .toList();
   }
 
   private static boolean isAwaited(Pass pass, Pod pod) {
@@ -140,11 +164,10 @@ final class Completion {
    * what is reported later counts as later, whatever the clocks of two nodes say.
    */
   private static boolean followsDecision(Pass pass, Ending ending, Instant decidedAt) {
-    boolean wasStored = pass.job().status().ledger().attempt().decidedAt() != null;
     if (!pass.job().isInGang(ending.replica())) {
-      return wasStored || !ending.time().isBefore(decidedAt);
+      return wasDecidedEarlier(pass) || !ending.time().isBefore(decidedAt);
     }
-    boolean tieFollows = wasStored || (!waits(pass.job()) && ending.is(Verdict.PERMANENT));
+    boolean tieFollows = !waits(pass.job()) && ending.is(Verdict.PERMANENT);
     return ending.time().isAfter(decidedAt) || (tieFollows && ending.time().equals(decidedAt));
   }
 

@@ -62,6 +62,18 @@ record Exit(boolean success, @Nullable Integer code, @Nullable Instant time, Str
     return Optional.empty();
   }
 
+  /** The failure of any container of the template that stays down, though the main one runs on. */
+  static Optional<Exit> ofAnyContainer(PodState state, RestartPolicy podPolicy, Template template) {
+    boolean failed =
+        state.containers().stream()
+            .anyMatch(
+                each ->
+                    template.containers().contains(each.name())
+                        && hasFailed(each)
+                        && template.staysDown(each, podPolicy));
+    return failed ? Optional.of(failure(state, template, null)) : Optional.empty();
+  }
+
   private static Exit failure(PodState state, Template template, @Nullable Integer code) {
     Container culprit =
         state

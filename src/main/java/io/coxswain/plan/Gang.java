@@ -1,19 +1,27 @@
 package io.coxswain.plan;
 
 import io.coxswain.job.Attempt;
+import io.coxswain.job.Job;
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState;
 import io.coxswain.job.Replica;
 import io.coxswain.job.Role;
 import io.coxswain.job.State;
 import io.coxswain.plan.Ending.Verdict;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** Questions about the replicas whose loss restarts the whole job. */
 final class Gang {
-  /** A program that ends before all its pods can be created looks the same, and must not loop. */
+  /**
+   * A member that ends before its peers' pods can be created looks like such a loss, again and
+   * again.
+   */
   private static final int UNRECORDED_LOSSES = 2;
+
+  /** Longer than Kubernetes takes to report a lost node. */
+  private static final Duration RECENT = Duration.ofMinutes(2);
 
   private Gang() {}
 
@@ -56,6 +64,35 @@ final class Gang {
                 pass.journal()
                     .decidedAt()
                     .flatMap(unused -> firstCutOff(pass, runningMembers(pass, review))));
+  }
+
+  /** A member whose node is down, if replicas that restart alone have begun to fail. */
+  static Optional<Ending> lossThatOthersFailOf(Pass pass, Review review) {
+    if (pass.seen().nodes().down().isEmpty()) {
+      return Optional.empty();
+    }
+    boolean othersFail =
+        review.setbacks().stream()
+                .anyMatch(ending -> ending.isFailure() && dependsOnGang(pass, ending.replica()))
+            || pass.children().livePods().stream().anyMatch(pod -> mayHaveCrashedOfLoss(pass, pod));
+    return othersFail ? firstCutOff(pass, runningMembers(pass, review)) : Optional.empty();
+  }
+
+  /** Whether a pod that trains beside the gang has just been restarted by its kubelet. */
+  static boolean mayHaveCrashedOfLoss(Pass pass, Pod pod) {
+    return dependsOnGang(pass, pod.replica())
+        && pod.state().containers().stream()
+            .map(PodState.Container::previous)
+            .anyMatch(
+                crash ->
+                    crash != null
+                        && crash.time() != null
+                        && crash.time().plus(RECENT).isAfter(pass.now()));
+  }
+
+  private static boolean dependsOnGang(Pass pass, Replica replica) {
+    Job job = pass.job();
+    return job.isGang() && !job.isInGang(replica) && job.workload().rules().trains(replica);
   }
 
   /**

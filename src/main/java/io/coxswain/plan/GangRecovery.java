@@ -80,14 +80,7 @@ final class GangRecovery implements Recovery {
   public void restart() {
     Journal journal = pass.journal();
     if (restartFor != null) {
-      pass.children()
-          .livePods()
-          .forEach(pod -> RetryBudget.bankContainerRestarts(pass, pod.replica()));
-      Restarts.record(pass, List.of(restartFor));
-      journal.nextAttempt(
-          Restarts.delayAfter(journal.attemptDelay(), pass.now()),
-          restartFor.charged(),
-          quickFailures);
+      Restarts.ofAll(pass, restartFor, quickFailures);
       return;
     }
     alone.record(pass);
@@ -108,7 +101,8 @@ final class GangRecovery implements Recovery {
         shared.stream()
             .filter(ending -> ending.is(Verdict.DISRUPTED))
             .findFirst()
-            .or(() -> Gang.lossBeforeSuccess(pass, review));
+            .or(() -> Gang.lossBeforeSuccess(pass, review))
+            .or(() -> Gang.lossThatOthersFailOf(pass, review));
     if (disruption.isPresent()) {
       restartAll(disruption.get());
       return;
@@ -117,7 +111,7 @@ final class GangRecovery implements Recovery {
         Stream.concat(shared.stream(), alone.unrecoverable().stream())
             .sorted(Ending.IN_ORDER)
             .toList();
-    Held first = firstFailure(failures).orElse(null);
+    Held first = firstFailure(failures).or(this::spentInPlace).orElse(null);
     if (first == null) {
       retryStall(alone.isQuiet() ? Stall.check(pass) : Stall.NONE);
       return;
@@ -142,7 +136,7 @@ final class GangRecovery implements Recovery {
   }
 
   private int quickFailuresAfter(Ending ending) {
-    return QuickFailures.after(pass, ending, pass.journal().quickFailures());
+    return QuickFailures.after(pass, ending, pass.journal().quickFailures(), true);
   }
 
   private void hold(Held failure) {
@@ -199,6 +193,18 @@ final class GangRecovery implements Recovery {
                         ending.is(Verdict.RETRYABLE)));
     return Stream.concat(held.stream(), reported)
         .min(comparing(Held::failedAt).thenComparing(failure -> !failure.retryable()));
+  }
+
+  /**
+   * Replicas that their kubelets restart may be crashing of a member's loss, so that is held too.
+   */
+  private Optional<Held> spentInPlace() {
+    return RetryBudget.spentInPlace(pass)
+        .filter(
+            spent ->
+                pass.children().livePods().stream()
+                    .anyMatch(pod -> Gang.mayHaveCrashedOfLoss(pass, pod)))
+        .map(spent -> new Held(pass.now(), spent.time(), "", "", spent.message(), false));
   }
 
   /** Times are whole seconds, so any of the pods that failed in the first may be the culprit. */

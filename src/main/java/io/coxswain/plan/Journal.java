@@ -10,6 +10,7 @@ import io.coxswain.job.Ledger.Restart;
 import io.coxswain.job.Pod;
 import io.coxswain.job.RecoveryChoice;
 import io.coxswain.job.Replica;
+import io.coxswain.job.RoleRules;
 import io.coxswain.job.Roster;
 import io.coxswain.job.Scale;
 import java.time.Instant;
@@ -56,6 +57,7 @@ final class Journal {
   private @Nullable Held held;
   private int quickFailures;
   private @Nullable Instant decidedAt;
+  private int previousSize;
 
   private boolean verdict;
 
@@ -85,6 +87,7 @@ final class Journal {
     held = stored.held();
     quickFailures = stored.quickFailures();
     decidedAt = stored.decidedAt();
+    previousSize = stored.previousSize();
   }
 
   Ledger toLedger(
@@ -119,7 +122,8 @@ final class Journal {
             refundable,
             held,
             quickFailures,
-            decidedAt),
+            decidedAt,
+            previousSize),
         List.copyOf(history),
         missingNodes,
         peersStoppedAt,
@@ -187,13 +191,17 @@ final class Journal {
     failed = success ? failed : failed.with(replica);
   }
 
+  /** Is done with a replica's pod, for a reason that is no setback. */
+  void retire(Replica replica) {
+    retire(replica, null, 0, false);
+  }
+
   /** Is done with a replica's pod. The next one, if any, waits for the delay. */
-  void retire(Replica replica, @Nullable Delay delay) {
+  void retire(Replica replica, @Nullable Delay delay, int failuresInARow, boolean failedByItself) {
     verdict = true;
-    Lineage last = lineageOf(replica);
+    int generation = lineageOf(replica).generation() + 1;
     replaced.put(
-        replica.toString(),
-        new Lineage(last.generation() + 1, delay, delay == null ? 0 : last.quickFailures(), 0));
+        replica.toString(), new Lineage(generation, delay, failuresInARow, 0, failedByItself));
     launched = launched.without(replica);
     failed = failed.without(replica);
   }
@@ -201,7 +209,8 @@ final class Journal {
   void noteQuickFailures(Replica replica, int count, int exitsSeen) {
     Lineage last = lineageOf(replica);
     replaced.put(
-        replica.toString(), new Lineage(last.generation(), last.delay(), count, exitsSeen));
+        replica.toString(),
+        new Lineage(last.generation(), last.delay(), count, exitsSeen, last.failed()));
   }
 
   Lineage lineageOf(Replica replica) {
@@ -233,8 +242,11 @@ final class Journal {
   }
 
   /** Is done with every pod. All replicas start afresh. */
-  void nextAttempt(@Nullable Delay delay, boolean charged, int failuresInARow) {
+  void nextAttempt(RoleRules rules, @Nullable Delay delay, boolean charged, int failuresInARow) {
     verdict = true;
+    if (!launched.isEmpty()) {
+      previousSize = (int) launched.members().stream().filter(rules::trains).count();
+    }
     attempt++;
     attemptStart = null;
     launched = ran = succeeded = failed = Roster.EMPTY;
@@ -245,6 +257,10 @@ final class Journal {
     held = null;
     quickFailures = failuresInARow;
     decidedAt = null;
+  }
+
+  int previousSize() {
+    return previousSize;
   }
 
   int quickFailures() {

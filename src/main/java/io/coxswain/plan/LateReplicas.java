@@ -1,48 +1,76 @@
 package io.coxswain.plan;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.coxswain.job.Attempt.Lineage;
 import io.coxswain.job.Job;
+import io.coxswain.job.Pod;
 import io.coxswain.job.Replica;
 import io.coxswain.job.Role;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 
 /**
- * The replicas that have not run yet in this attempt. They are found once a pass, because all
- * replicas of a wide job may fail together, and each failure asks about them.
+ * The replicas that others may be waiting for. They are found once a pass, because all replicas of
+ * a wide job may fail together, and each failure asks about them.
  *
- * @param members those of the gang
- * @param untried the training replicas that are due to start and have never failed
+ * @param members the members of the gang that have not run in this attempt
+ * @param late the training replicas that are due to run and do not, through no failure of their own
  */
-record LateReplicas(List<Replica> members, List<Replica> untried) {
+record LateReplicas(List<Replica> members, Map<Replica, Stage> late) {
+
+  /** How far a late replica has got. */
+  enum Stage {
+    /** Its pod has no node, or one that is down. */
+    UNPLACED,
+    /** Its kubelet has started none of its containers, and may be pulling an image. */
+    CREATING,
+    /** Its init containers run. */
+    INITIALIZING
+  }
 
   static LateReplicas of(Pass pass) {
     Job job = pass.job();
-    Journal journal = pass.journal();
-    Set<String> due = StartOrder.openRoles(pass).stream().map(Role::key).collect(toSet());
-    List<Replica> late =
+    Map<Replica, Stage> late = new HashMap<>();
+    for (Role role : StartOrder.openRoles(pass)) {
+      for (Replica replica : role.members()) {
+        if (job.workload().rules().trains(replica) && !pass.journal().hasEnded(replica)) {
+          stageOf(pass, replica).ifPresent(stage -> late.put(replica, stage));
+        }
+      }
+    }
+    List<Replica> members =
         job.workload().replicas().stream()
-            .filter(replica -> !journal.ran().contains(replica))
+            .filter(replica -> job.isInGang(replica) && !pass.journal().ran().contains(replica))
             .toList();
-    return new LateReplicas(
-        late.stream().filter(job::isInGang).toList(),
-        late.stream()
-            .filter(
-                replica -> due.contains(replica.role()) && job.workload().rules().trains(replica))
-            .filter(replica -> journal.lineageOf(replica).equals(Lineage.FIRST))
-            .toList());
+    return new LateReplicas(members, late);
   }
 
   boolean hasMemberBeside(Replica replica) {
     return members.stream().anyMatch(peer -> !peer.equals(replica));
   }
 
-  /**
-   * A peer that has itself failed is not merely late, or a job whose pods all fail would never end.
-   */
-  boolean hasUntriedBeside(Replica replica) {
-    return untried.stream().anyMatch(peer -> !peer.equals(replica));
+  /** Whether another replica is late, and has got no further than a stage. */
+  boolean hasPeerUpTo(Stage furthest, Replica replica) {
+    return late.entrySet().stream()
+        .anyMatch(
+            peer -> !peer.getKey().equals(replica) && peer.getValue().compareTo(furthest) <= 0);
+  }
+
+  private static Optional<Stage> stageOf(Pass pass, Replica replica) {
+    Pod pod = pass.children().podOf(replica).orElse(null);
+    if (pod != null
+        && (pod.state().unscheduled() != null || LostNodes.downSince(pass, pod).isPresent())) {
+      return Optional.of(Stage.UNPLACED);
+    }
+    // Replicas that all fail before they run must not excuse each other for ever.
+    Lineage lineage = pass.journal().lineageOf(replica);
+    if (lineage.failed() || lineage.exitsSeen() > 0 || (pod != null && Progress.hasRun(pod))) {
+      return Optional.empty();
+    }
+    if (pod == null || pod.node().isEmpty()) {
+      return Optional.of(Stage.UNPLACED);
+    }
+    return Optional.of(Progress.hasStarted(pod) ? Stage.INITIALIZING : Stage.CREATING);
   }
 }

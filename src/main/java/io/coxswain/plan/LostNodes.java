@@ -4,9 +4,7 @@ import io.coxswain.job.Durations;
 import io.coxswain.job.Job;
 import io.coxswain.job.Nodes;
 import io.coxswain.job.Pod;
-import io.coxswain.job.Role;
 import io.coxswain.job.Setting;
-import io.coxswain.job.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -79,7 +77,7 @@ final class LostNodes {
   }
 
   /** Whether a retired pod is deleted without waiting for its kubelet. */
-  static boolean mayForce(Pass pass, Pod pod) {
+  static boolean mayForce(Pass pass, Pod pod, boolean hadPeers) {
     Instant since = downSince(pass, pod).orElse(null);
     if (since == null) {
       return false;
@@ -90,7 +88,9 @@ final class LostNodes {
     if (isOff(pass, pod, since) || Progress.hasStopped(pass.job(), pod)) {
       return true;
     }
-    if (!needsPeers(pass, pod)) {
+    if (!hadPeers
+        || !pass.job().isInGang(pod.replica())
+        || pod.incarnation().attempt() == pass.journal().attempt()) {
       return isDue(pass, pod, Optional.empty(), "");
     }
     Optional<Instant> stopped = pass.journal().peersStoppedAt();
@@ -109,49 +109,26 @@ final class LostNodes {
     return isDue(pass, pod, due, "be removed by force");
   }
 
-  /** Stores since when the gang's old pods have run nowhere but on lost nodes. */
-  static void notePeers(Pass pass) {
+  /**
+   * Whether the last attempt's pods on lost nodes had a peer elsewhere. If all were cut off
+   * together, they could still be training. It also stores since when no such peer has run.
+   */
+  static boolean notePeers(Pass pass) {
+    Journal journal = pass.journal();
     List<Pod> running =
         pass.children().retiredPods().stream()
-            .filter(pod -> !Progress.hasStopped(pass.job(), pod))
-            .toList();
-    boolean onlyOnLostNodes =
-        !running.isEmpty()
-            && running.stream().allMatch(pod -> downSince(pass, pod).isPresent())
-            && needsPeers(
-                pass,
-                running.stream()
-                    .filter(pod -> pass.job().isInGang(pod.replica()))
-                    .findFirst()
-                    .orElse(running.get(0)));
-    Journal journal = pass.journal();
-    journal.notePeersStoppedAt(
-        onlyOnLostNodes ? journal.peersStoppedAt().orElse(pass.now()) : null);
-  }
-
-  /**
-   * Whether a pod belongs to an attempt that has ended, and has a peer that is not lost with it. If
-   * all were cut off together, they could still be training.
-   */
-  private static boolean needsPeers(Pass pass, Pod pod) {
-    Workload workload = pass.job().workload();
-    if (!pass.job().isInGang(pod.replica())
-        || pod.incarnation().attempt() == pass.journal().attempt()) {
-      return false;
-    }
-    long cutOff =
-        pass.children().retiredPods().stream()
             .filter(
-                each ->
-                    workload.rules().trains(each.replica())
-                        && downSince(pass, each).isPresent()
-                        && !Progress.hasStopped(pass.job(), each))
-            .count();
-    return cutOff
-        < workload.roles().stream()
-            .filter(role -> workload.rules().training().contains(role.key()))
-            .mapToLong(Role::replicas)
-            .sum();
+                pod ->
+                    pod.incarnation().attempt() < journal.attempt()
+                        && !Progress.hasStopped(pass.job(), pod))
+            .toList();
+    List<Pod> cutOff = running.stream().filter(pod -> downSince(pass, pod).isPresent()).toList();
+    long training =
+        cutOff.stream().map(Pod::replica).filter(pass.job().workload().rules()::trains).count();
+    boolean hadPeers = training > 0 && training < journal.previousSize();
+    boolean stopped = hadPeers && cutOff.size() == running.size();
+    journal.notePeersStoppedAt(stopped ? journal.peersStoppedAt().orElse(pass.now()) : null);
+    return hadPeers;
   }
 
   private static boolean isOff(Pass pass, Pod pod, Instant since) {
@@ -184,7 +161,7 @@ final class LostNodes {
       String why =
           partition
               ? "most nodes are down, which suggests a network partition, so nothing is forced"
-              : "its process may still be training, so the job waits for it without limit";
+              : "its process may still be running, so the job waits for it without limit";
       explain(
           pass,
           pod,

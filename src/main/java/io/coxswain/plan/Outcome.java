@@ -55,8 +55,7 @@ record Outcome(State state, Instant time, String message, Pods pods) {
                 ofReplica,
                 Deadlines.active(pass),
                 Deadlines.start(pass),
-                recovery.restartsAll() ? Optional.<Outcome>empty() : QuickFailures.inPlace(pass),
-                RetryBudget.spentInPlace(pass),
+                spentInPlace(pass, recovery),
                 invalidChild(pass))
             .flatMap(Optional::stream)
             .min(comparing(Outcome::time));
@@ -82,6 +81,14 @@ record Outcome(State state, Instant time, String message, Pods pods) {
 
   Outcome saying(String other) {
     return new Outcome(state, time, other, pods);
+  }
+
+  /** Restarts in place end no job whose fate is being decided in another way. */
+  private static Optional<Outcome> spentInPlace(Pass pass, Recovery recovery) {
+    if (recovery.restartsAll() || recovery.doubt().isPresent() || Completion.hasBegun(pass)) {
+      return Optional.empty();
+    }
+    return QuickFailures.inPlace(pass).or(() -> RetryBudget.spentInPlace(pass));
   }
 
   private static Optional<Outcome> success(

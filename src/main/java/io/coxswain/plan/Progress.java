@@ -70,6 +70,13 @@ final class Progress {
         || state.containers().stream().anyMatch(container -> container.ended() != null);
   }
 
+  /** Whether any of a pod's containers has run, if only an init container. */
+  static boolean hasStarted(Pod pod) {
+    return hasRun(pod)
+        || pod.state().initContainers().stream()
+            .anyMatch(each -> each.running() || each.ended() != null || each.previous() != null);
+  }
+
   /** The phase follows the containers by a second or two, so the containers are looked at too. */
   static boolean hasStopped(Job job, Pod pod) {
     List<PodState.Container> containers = pod.state().containers();

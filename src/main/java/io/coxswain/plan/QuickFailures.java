@@ -3,15 +3,18 @@ package io.coxswain.plan;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
+import io.coxswain.job.Attempt.Delay;
 import io.coxswain.job.Attempt.Lineage;
 import io.coxswain.job.Durations;
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState;
 import io.coxswain.job.PodState.Container;
 import io.coxswain.job.PodState.Termination;
+import io.coxswain.job.Replica;
 import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.Role;
 import io.coxswain.plan.Ending.Verdict;
+import io.coxswain.plan.LateReplicas.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -30,10 +33,15 @@ final class QuickFailures {
   private static final int LIMIT = 7;
   private static final Duration QUICK = Duration.ofMinutes(10);
 
+  /**
+   * The delays before this many restarts add up to over eight minutes, in which to pull an image.
+   */
+  private static final int RESTARTS_FOR_A_PULL = 10;
+
   private QuickFailures() {}
 
   /** How many failures in a row there have been, once a setback is added to those before. */
-  static int after(Pass pass, Ending ending, int before) {
+  static int after(Pass pass, Ending ending, int before, boolean restartsAll) {
     if (!applies(pass)) {
       return 0;
     }
@@ -41,7 +49,7 @@ final class QuickFailures {
     if (pod != null && !isQuick(startOf(pass, pod), ending.time())) {
       return 0;
     }
-    return ending.is(Verdict.RETRYABLE) && !pass.late().hasUntriedBeside(ending.replica())
+    return ending.is(Verdict.RETRYABLE) && !waitsForPeer(pass, ending.replica(), restartsAll)
         ? before + 1
         : before;
   }
@@ -53,14 +61,14 @@ final class QuickFailures {
         restartsAll ? journal.quickFailures() : journal.lineageOf(ending.replica()).quickFailures();
     return ending.is(Verdict.RETRYABLE)
             && before + 1 >= LIMIT
-            && after(pass, ending, before) >= LIMIT
+            && after(pass, ending, before, restartsAll) >= LIMIT
         ? ending.judged(Verdict.PERMANENT, explain(ending.cause()))
         : ending;
   }
 
   /** Counts the failures that kubelets retry in place, and ends the job at one too many. */
   static Optional<Outcome> inPlace(Pass pass) {
-    if (!applies(pass) || !pass.job().isValid() || Completion.hasBegun(pass)) {
+    if (!applies(pass) || !pass.job().isValid()) {
       return Optional.empty();
     }
     for (Pod pod : pass.children().livePods()) {
@@ -101,7 +109,7 @@ final class QuickFailures {
     int count;
     if (last != null && !last.failed()) {
       count = 0;
-    } else if (pass.late().hasUntriedBeside(pod.replica())) {
+    } else if (waitsForPeer(pass, pod.replica(), false)) {
       count = lineage.quickFailures();
     } else if (isQuick(pod.created(), pass.now())) {
       count = lineage.quickFailures() + unseen;
@@ -130,6 +138,20 @@ final class QuickFailures {
             : pod.state().containers().stream()
                 .filter(each -> role.template().containers().contains(each.name()));
     return own.filter(each -> each.restarts() > 0 || each.previous() != null).toList();
+  }
+
+  /**
+   * Whether a peer that has not started excuses a failure. A gang restart gives that peer a new
+   * pod, so a program that fails at once would be excused each time. Only a pulled image outlives
+   * the pod.
+   */
+  private static boolean waitsForPeer(Pass pass, Replica replica, boolean restartsAll) {
+    if (!restartsAll) {
+      return pass.late().hasPeerUpTo(Stage.INITIALIZING, replica);
+    }
+    int restarts = pass.journal().attemptDelay().map(Delay::streak).orElse(0);
+    return pass.late()
+        .hasPeerUpTo(restarts < RESTARTS_FOR_A_PULL ? Stage.CREATING : Stage.UNPLACED, replica);
   }
 
   private static Instant startOf(Pass pass, Pod pod) {

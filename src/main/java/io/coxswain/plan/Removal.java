@@ -13,17 +13,17 @@ final class Removal {
     Journal journal = pass.journal();
     for (Pod pod : pass.children().pods()) {
       if (pod.gone() && journal.succeeded().contains(pod.replica()) && !journal.isRetired(pod)) {
-        journal.retire(pod.replica(), null);
+        journal.retire(pod.replica());
       }
     }
   }
 
   static void deleteRetired(Pass pass) {
-    LostNodes.notePeers(pass);
+    boolean hadPeers = LostNodes.notePeers(pass);
     for (Pod pod : pass.children().retiredPods()) {
       // A graceful delete waits for the kubelet, which a lost node no longer has.
       boolean mayWait = pod.deletion() == null || pod.deletion().graceful();
-      if (mayWait && LostNodes.mayForce(pass, pod)) {
+      if (mayWait && LostNodes.mayForce(pass, pod, hadPeers)) {
         pass.act(new Action.Delete(ChildKind.POD, pod.name(), pod.uid(), true));
       } else {
         delete(pass, pod);

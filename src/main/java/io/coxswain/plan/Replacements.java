@@ -1,9 +1,12 @@
 package io.coxswain.plan;
 
+import io.coxswain.job.Attempt.Lineage;
 import io.coxswain.job.Replica;
 import io.coxswain.plan.Ending.Verdict;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The setbacks of replicas that restart alone, sorted by what can be done about them.
@@ -35,9 +38,26 @@ record Replacements(List<Ending> replaced, List<Ending> unrecoverable, List<Endi
     Journal journal = pass.journal();
     RetryBudget.bankContainerRestarts(pass, replica);
     int quickFailures =
-        QuickFailures.after(pass, cause, journal.lineageOf(replica).quickFailures());
-    journal.noteQuickFailures(replica, quickFailures, 0);
-    journal.retire(replica, Restarts.delayAfter(journal.delayOf(replica), pass.now()));
+        QuickFailures.after(pass, cause, journal.lineageOf(replica).quickFailures(), false);
+    journal.retire(
+        replica,
+        Restarts.delayAfter(journal.delayOf(replica), pass.now()),
+        quickFailures,
+        cause.isFailure());
+  }
+
+  /** The replicas that were disrupted since a time, and whose next pods have not run. */
+  static Stream<Replica> disruptedSince(Pass pass, Instant time) {
+    return pass.job().workload().replicas().stream()
+        .filter(
+            replica -> {
+              Lineage lineage = pass.journal().lineageOf(replica);
+              return lineage.delay() != null
+                  && !lineage.failed()
+                  && !lineage.delay().until().isBefore(time)
+                  && !pass.journal().hasEnded(replica)
+                  && pass.children().podOf(replica).filter(Progress::hasRun).isEmpty();
+            });
   }
 
   boolean isQuiet() {

@@ -38,9 +38,20 @@ final class Restarts {
   static void ofDeletedFailures(Pass pass) {
     for (Replica replica : pass.journal().failed().members()) {
       if (pass.children().podOf(replica).filter(pod -> !pod.gone()).isEmpty()) {
-        pass.journal().retire(replica, null);
+        pass.journal().retire(replica);
       }
     }
+  }
+
+  /** Starts all replicas afresh, as the next attempt. */
+  static void ofAll(Pass pass, Reason reason, int quickFailures) {
+    Journal journal = pass.journal();
+    pass.children().livePods().stream()
+        .filter(pod -> !Gang.mayHaveCrashedOfLoss(pass, pod))
+        .forEach(pod -> RetryBudget.bankContainerRestarts(pass, pod.replica()));
+    record(pass, List.of(reason));
+    Delay delay = delayAfter(journal.attemptDelay(), pass.now());
+    journal.nextAttempt(pass.job().workload().rules(), delay, reason.charged(), quickFailures);
   }
 
   static void record(Pass pass, List<Reason> reasons) {

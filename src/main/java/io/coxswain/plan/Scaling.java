@@ -10,7 +10,7 @@ final class Scaling {
     for (Replica replica : pass.journal().launched().members()) {
       if (!pass.job().workload().includes(replica)) {
         RetryBudget.bankContainerRestarts(pass, replica);
-        pass.journal().retire(replica, null);
+        pass.journal().retire(replica);
       }
     }
   }

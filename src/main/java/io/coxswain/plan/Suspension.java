@@ -14,7 +14,7 @@ final class Suspension {
       pass.children()
           .livePods()
           .forEach(pod -> RetryBudget.bankContainerRestarts(pass, pod.replica()));
-      journal.nextAttempt(null, false, 0);
+      journal.nextAttempt(pass.job().workload().rules(), null, false, 0);
     }
     Removal.deleteRetired(pass);
     pass.children().accessories().forEach(accessory -> Removal.delete(pass, accessory));

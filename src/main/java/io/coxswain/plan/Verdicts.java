@@ -6,6 +6,7 @@ import io.coxswain.job.Job;
 import io.coxswain.job.Pod;
 import io.coxswain.job.PodState;
 import io.coxswain.job.Replica;
+import io.coxswain.job.RestartPolicy;
 import io.coxswain.job.Role;
 import io.coxswain.job.Setting;
 import io.coxswain.job.Settings;
@@ -29,6 +30,15 @@ final class Verdicts {
     }
     if (exit == null) {
       return Optional.empty();
+    }
+    if (exit.success() && mustKeepServing(pass.job(), role, pod)) {
+      return Optional.of(
+          ending(
+              pass,
+              Verdict.RETRYABLE,
+              pod,
+              exit,
+              "exited with 0, but its restartPolicy is Always"));
     }
     return Optional.of(
         exit.success()
@@ -57,8 +67,17 @@ final class Verdicts {
   /** What a pod does once it is told to stop says nothing about its work. */
   static Optional<Exit> exitOf(Role role, Pod pod) {
     PodState interrupted = pod.deletion() == null ? null : pod.deletion().interrupted();
-    return Exit.of(
-        requireNonNullElse(interrupted, pod.state()), pod.restartPolicy(), role.template());
+    PodState state = requireNonNullElse(interrupted, pod.state());
+    // Outside a gang the kubelet would have restarted such a container, so the gang restarts for
+    // it.
+    boolean lostItsRestarts =
+        pod.gangMember() && role.restartPolicy().forKubelet() != RestartPolicy.NEVER;
+    return Exit.of(state, pod.restartPolicy(), role.template())
+        .or(
+            () ->
+                lostItsRestarts
+                    ? Exit.ofAnyContainer(state, pod.restartPolicy(), role.template())
+                    : Optional.empty());
   }
 
   static Ending ending(Pass pass, Verdict verdict, Pod pod, @Nullable Exit exit, String what) {
@@ -70,6 +89,15 @@ final class Verdicts {
         pod.node(),
         time,
         Ending.subject(pod.name(), pod.node()) + " " + what);
+  }
+
+  /** A parameter server that its kubelet would have started again, were it not in a gang. */
+  private static boolean mustKeepServing(Job job, Role role, Pod pod) {
+    return pod.gangMember()
+        && role.restartPolicy() == RestartPolicy.ALWAYS
+        && job.workload().rules().hasParameterServers()
+        && job.workload().rules().gang().contains(role.key())
+        && !role.key().equals(job.workload().decider());
   }
 
   private static Ending disrupted(Pass pass, Role role, Pod pod, @Nullable Exit exit, String what) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.fixture.Scene;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +44,24 @@ class AllowanceTest {
     refusal.run();
     assertThat(scene.state()).isEqualTo(FAILED);
     assertThat(scene.cause()).contains("OutOfcpu", "after 10 such losses");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void thePodsThatOneNodeLosesTogetherCountOnce(boolean seenTogether) {
+    Scene scene = workers(16, "Never").alone().runPolicy("backoffLimit", 0).start();
+    Consumer<Scene> reboot =
+        it ->
+            it.pods().forEach(name -> it.kubelet(name, "big", pod -> pod.exit(255, "Unknown", "")));
+
+    if (seenTogether) {
+      scene.unseen(reboot);
+    } else {
+      reboot.accept(scene);
+    }
+
+    assertThat(scene.ledger().replacements()).isEqualTo(16);
+    assertThat(scene.ledger().rejections()).isOne();
   }
 
   @ParameterizedTest

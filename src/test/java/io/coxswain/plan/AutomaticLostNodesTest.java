@@ -88,7 +88,7 @@ class AutomaticLostNodesTest {
     Scene scene = tfJob().roles("Evaluator=1 Worker=2").start();
 
     scene.spareNodes(4).unseen(it -> it.nodeDown("worker-0").nodeDown("worker-1"));
-    scene.after("30d");
+    scene.after("1h").edit(job -> job.role("Worker", "replicas", 3)).after("30d");
 
     assertThat(scene.created("worker-0")).isEqualTo(1);
     assertThat(scene.cause()).contains(RELEASE).doesNotContain("partition");

@@ -14,6 +14,7 @@ import io.coxswain.job.Job;
 import io.coxswain.job.PodState.Phase;
 import io.coxswain.job.RestartPolicy;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +89,70 @@ class AutomaticRecoveryTest {
     assertThat(lost.ledger().retries()).isZero();
     assertThat(buggy.after("59s").state()).isEqualTo(RUNNING);
     assertThat(buggy.after("1s").state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aLostServerSpendsNoRetryThroughTheWorkersThatCrashOfIt() {
+    Consumer<Scene> crashes =
+        it ->
+            List.of("worker-0", "worker-1", "worker-2")
+                .forEach(name -> it.kubelet(name, pod -> pod.restartedInPlace(1)));
+    List<Consumer<Scene>> histories =
+        List.of(
+            it -> it.unseen(both -> crashes.accept(both.evict("ps-0"))),
+            it -> crashes.accept(it.nodeDown("ps-0")),
+            crashes.andThen(it -> it.after("50s").nodeDown("ps-0")),
+            it -> it.nodeDown("ps-0").exit("worker-0", 134));
+
+    for (Consumer<Scene> history : histories) {
+      Scene scene =
+          workers(3, "OnFailure").role("PS", 1, "OnFailure").runPolicy("backoffLimit", 3).start();
+      // The old pods stay, so that their kubelets can go on reporting after the restart.
+      scene.pods().forEach(scene::slowToStop);
+      history.accept(scene);
+
+      assertThat(scene.after("2m").state()).isEqualTo(RESTARTING);
+      assertThat(scene.ledger().attempt().number()).isEqualTo(1);
+      assertThat(scene.ledger().retries() + scene.ledger().containerRestarts()).isZero();
+    }
+  }
+
+  @Test
+  void workersThatCrashInPlaceBesideAHealthyServerStillSpendTheLimit() {
+    Scene scene = workers(1, "OnFailure").roles("PS=1").runPolicy("backoffLimit", 2).start();
+
+    scene.kubelet("worker-0", pod -> pod.restartedInPlace(2)).after("1m");
+
+    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("reaches backoffLimit 2");
+  }
+
+  @Test
+  void whatAKubeletWouldHaveRestartedRestartsTheGang() {
+    Scene helper =
+        workers(2, "OnFailure")
+            .pod(
+                "Worker",
+                "containers",
+                "[{'name': 'tensorflow', 'image': 'a'}, {'name': 'upload', 'image': 'b'}]")
+            .start();
+    Scene server = workers(1, "Never").role("PS", 1, "Always").start();
+
+    assertThat(helper.kubelet("worker-0", pod -> pod.sidecarEnds("upload", 1)).state())
+        .isEqualTo(RESTARTING);
+    assertThat(helper.cause()).contains("container upload");
+    assertThat(server.exit("ps-0", 0).state()).isEqualTo(RESTARTING);
+  }
+
+  @Test
+  void aJobThatGrowsBeforeAnythingHasRunIsChosenForAgain() {
+    assertThat(
+            workers(1, "Never")
+                .submit()
+                .edit(job -> job.role("Worker", "replicas", 3))
+                .job()
+                .isGang())
+        .isTrue();
   }
 
   @Test
@@ -196,9 +261,7 @@ class AutomaticRecoveryTest {
             "All replicas restart together, since the replicas train in step and cannot accept a"
                 + " new peer (recovery: auto)");
     assertThat(describe(workers(1, "Never").roles("PS=1")))
-        .startsWith(
-            "The loss of a PS restarts all replicas, and the others restart alone, since the"
-                + " parameter servers");
+        .startsWith("The loss of a PS restarts all replicas, since the" + " parameter servers");
     assertThat(describe(workers(1, "Never")))
         .startsWith("Each replica restarts alone, since the job has one training pod");
     assertThat(describe(workers(2, "Never").alone())).endsWith("as coxswain.io/recovery was set");

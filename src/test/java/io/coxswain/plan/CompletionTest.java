@@ -14,6 +14,7 @@ import io.coxswain.fixture.Scene;
 import io.coxswain.job.State;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +112,8 @@ class CompletionTest {
 
     assertThat(scene.state()).isEqualTo(RUNNING);
     assertThat(scene.created("worker-1")).isEqualTo(1);
+    assertThat(scene.exit("worker-2", 0).cause())
+        .endsWith("Disrupted before they could end: j-worker-1");
   }
 
   @ParameterizedTest
@@ -134,6 +137,27 @@ class CompletionTest {
   }
 
   @Test
+  void anElasticJobWhoseRanksExitJustAfterAPreemptionStartsAfresh() {
+    Supplier<Scene> elastic =
+        () ->
+            job("PyTorchJob")
+                .roles("Worker=2")
+                .spec("elasticPolicy", "{'minReplicas': 1, 'maxReplicas': 2}")
+                .start();
+    Supplier<Scene> preempted = () -> elastic.get().evict("worker-1").gone("worker-1");
+
+    Scene saved = preempted.get().after("1m").exit("worker-0", 0);
+    assertThat(saved.state()).isEqualTo(RESTARTING);
+    assertThat(saved.runAll().exit("worker-0", 0).exit("worker-1", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(elastic.get().unseen(it -> it.evict("worker-1").exit("worker-0", 0)).state())
+        .isEqualTo(RESTARTING);
+
+    assertThat(preempted.get().after("3m").exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(preempted.get().runAll().exit("worker-0", 0).exit("worker-1", 0).state())
+        .isEqualTo(SUCCEEDED);
+  }
+
+  @Test
   void aNodeThatIsReportedLostAfterTheSurvivorsExitedVoidsTheirSuccess() {
     Scene scene = job("PyTorchJob").roles("Master=1 Worker=1").start().exit("master-0", 0);
 
@@ -142,6 +166,9 @@ class CompletionTest {
 
   @Test
   void aGangWhoseSurvivorsExitWith0AfterACrashIsRetried() {
+    Scene reportedLater = workers(2, "ExitCode").start().exit("worker-0", 0).exit("worker-1", 137);
+    assertThat(reportedLater.state()).isEqualTo(RESTARTING);
+
     for (String gap : List.of("0s", "2s")) {
       Scene scene =
           workers(2, "ExitCode")

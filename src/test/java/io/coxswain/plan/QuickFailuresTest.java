@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.Scene;
 import io.coxswain.job.PodState.Phase;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class QuickFailuresTest {
@@ -59,6 +62,44 @@ class QuickFailuresTest {
     }
 
     assertThat(scene.created("worker-1")).isEqualTo(11);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 7", "false, 17"})
+  void aGangThatFailsBeforeItsPeersCanStartEndsToo(boolean peerInitializes, int attempts) {
+    Scene scene = workers(2, "OnFailure").submit();
+
+    for (int attempt = 0; attempt < 30 && scene.state() != FAILED; attempt++) {
+      scene.kubelet(
+          "worker-1",
+          pod -> peerInitializes ? pod.initRuns("fetch") : pod.waiting("ContainerCreating", ""));
+      scene.exit("worker-0", 2).after("5m");
+    }
+
+    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scene.created("worker-0")).isEqualTo(attempts);
+  }
+
+  @Test
+  void aSurvivorThatCrashesWhileItsPreemptedPeerIsAwayIsNotBlamed() {
+    List<Consumer<Scene>> losses =
+        List.of(
+            it ->
+                it.evict("worker-1")
+                    .gone("worker-1")
+                    .kubelet("worker-1", pod -> pod.unschedulable("no GPU")),
+            it ->
+                it.evict("worker-1")
+                    .gone("worker-1")
+                    .kubelet("worker-1", pod -> pod.waiting("ContainerCreating", "")),
+            it -> it.nodeDown("worker-1"));
+
+    for (Consumer<Scene> loss : losses) {
+      Scene scene = workers(2, "OnFailure").alone().start().after("3h");
+      loss.accept(scene);
+
+      assertThat(restartInPlace(scene, 1, 20, "1m").state()).isNotEqualTo(FAILED);
+    }
   }
 
   @Test
