@@ -172,10 +172,13 @@ final class LostNodes {
     return false;
   }
 
-  /** Only {@code auto} acts on the taint itself, so the other values are given the direct way. */
+  /**
+   * Only {@code auto} acts on the taint itself, so the other values are given the direct way. With
+   * NoExecute, Kubernetes would evict the pod by name, and could hit its replacement.
+   */
   private static String release(Job job, Pod pod) {
     return job.setting(Setting.LOST_NODE_TIMEOUT).isEmpty()
-        ? "kubectl taint node %s %s=nodeshutdown:NoExecute"
+        ? "kubectl taint node %s %s=nodeshutdown:NoSchedule"
             .formatted(pod.node(), Nodes.OUT_OF_SERVICE)
         : "kubectl delete pod %s -n %s --force".formatted(pod.name(), job.id().namespace());
   }

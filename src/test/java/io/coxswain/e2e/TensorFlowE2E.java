@@ -73,7 +73,7 @@ class TensorFlowE2E {
             () -> training.job().message().contains(node + " of pod train-worker-1 is lost"));
     assertThat(training.second().uid()).isEqualTo(lostPod);
     cluster.kubectl(
-        "taint", "node", node, "node.kubernetes.io/out-of-service=nodeshutdown:NoExecute");
+        "taint", "node", node, "node.kubernetes.io/out-of-service=nodeshutdown:NoSchedule");
 
     training.awaitSuccessResumedFrom(checkpoint);
     JsonNode restart = training.job().onlyRestart(0);

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 /** {@code lost-node-timeout: auto}, which must never let two processes of one replica train. */
 class AutomaticLostNodesTest {
   private static final String RELEASE =
-      "kubectl taint node node-worker-0 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute";
+      "kubectl taint node node-worker-0 node.kubernetes.io/out-of-service=nodeshutdown:NoSchedule";
 
   @Test
   void aPodThatNeedsNoPeerIsNotReplacedUntilItsNodeIsOutOfService() {
