@@ -77,12 +77,13 @@ final class SpecLimits {
 
   private Optional<Problem> visitFields(String step, JsonNode object) {
     int longest = holdsRoles(step) ? LONGEST_ROLE : LONGEST_KEY;
+    String noun = holdsRoles(step) ? "role name" : "key";
     for (Map.Entry<String, JsonNode> field : object.properties()) {
       String key = field.getKey();
       Optional<Problem> problem =
           key.length() > longest
               ? here(
-                  "the key %s has %d characters".formatted(Words.quote(key), key.length()),
+                  "the %s %s has %d characters".formatted(noun, Words.quote(key), key.length()),
                   "use at most " + longest)
               : visit("." + key, field.getValue());
       if (problem.isPresent()) {

@@ -23,6 +23,12 @@ final class BoundedTree {
   static final int DEEPEST = 128;
 
   /**
+   * Fields down to this depth are kept even when there is no room left. A spec's {@code runPolicy}
+   * can follow its replicas, and says whether the job is ours to refuse.
+   */
+  private static final int OUTLINE_DEPTH = 2;
+
+  /**
    * Jackson's own limits would fail a whole stream for one object. Its table of names is off, since
    * it would keep the long keys of objects that have long gone.
    */
@@ -81,7 +87,7 @@ final class BoundedTree {
     ObjectNode object = NODES.objectNode();
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       parser.nextToken();
-      if (keeps(depth)) {
+      if (depth <= OUTLINE_DEPTH || keeps(depth)) {
         object.set(name, value(depth + 1));
       }
     }

@@ -29,7 +29,7 @@ class OddJobsTest {
             size -> one().pod("Worker", "nodeSelector", "{'" + "k".repeat(size) + "': 'v'}")),
         limit(
             SpecLimits.LONGEST_ROLE,
-            "spec.tfReplicaSpecs: the key \"rrr",
+            "spec.tfReplicaSpecs: the role name \"rrr",
             size -> one().role("r".repeat(size), 0, "Never")),
         limit(
             SpecLimits.DEEPEST - 1,

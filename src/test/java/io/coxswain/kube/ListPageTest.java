@@ -100,6 +100,19 @@ class ListPageTest {
     assertThat(names.get(2)).isEqualTo("n");
   }
 
+  @Test
+  void aSpecThatIsCutKeepsTheRunPolicyThatFollowsItsReplicas() {
+    String list =
+        "{'items': [{'spec': {'jaxReplicaSpecs': {'Worker': [%s0]}, 'runPolicy': {'managedBy': 'x'}}}]}"
+            .formatted("0,".repeat(BoundedTree.MOST_VALUES));
+
+    feed(false, Buffer.buffer(list.replace('\'', '"')), new Random(0), 20_000);
+
+    JsonNode spec = objects.get(0).path("spec");
+    assertThat(spec.at("/jaxReplicaSpecs/Worker").size()).isLessThan(BoundedTree.MOST_VALUES);
+    assertThat(Json.text(spec.path("runPolicy"), "managedBy")).isEqualTo("x");
+  }
+
   private ListPage feed(boolean protobuf, Buffer bytes, Random random, int largestChunk) {
     ListPage page =
         protobuf ? new ProtobufListPage(FIELDS, items) : new JsonListPage(FIELDS, items);
