@@ -72,13 +72,13 @@ class TensorFlowE2E {
             "the node to be missed",
             () -> training.job().message().contains(node + " of pod train-worker-1 is lost"));
     assertThat(training.second().uid()).isEqualTo(lostPod);
+    // With NoExecute, Kubernetes would evict the pod by name too, and might hit its replacement.
     cluster.kubectl(
         "taint", "node", node, "node.kubernetes.io/out-of-service=nodeshutdown:NoSchedule");
 
     training.awaitSuccessResumedFrom(checkpoint);
     JsonNode restart = training.job().onlyRestart(0);
-    // The operator and Kubernetes' own controllers both act on the taint, and either may be first.
-    assertBlames(restart, "train-worker-1", node, "its node", "DeletionByTaintManager");
+    assertBlames(restart, "train-worker-1", node, "its node");
     assertThat(node).isNotIn(training.first().node(), training.second().node());
   }
 
@@ -138,8 +138,8 @@ class TensorFlowE2E {
     return Training.of(example, "train-worker-0", "train-worker-1");
   }
 
-  private static void assertBlames(JsonNode restart, String pod, String node, String... causes) {
-    assertThat(restart.path("cause").asString()).containsAnyOf(causes);
+  private static void assertBlames(JsonNode restart, String pod, String node, String cause) {
+    assertThat(restart.path("cause").asString()).contains(cause);
     assertThat(restart.path("pod").asString()).isEqualTo(pod);
     assertThat(restart.path("node").asString()).isEqualTo(node);
   }
