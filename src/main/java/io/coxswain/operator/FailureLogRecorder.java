@@ -70,7 +70,7 @@ final class FailureLogRecorder {
       return;
     }
     wanted = wanted.with(failed.stream().map(FailedContainer::excerpt).toList(), job.isGang());
-    requested.removeIf(old -> wanted.excerpts().noneMatch(old.excerpt()::equals));
+    requested.removeIf(old -> wanted.excerpts().noneMatch(old.excerpt()::isSameRun));
     for (FailedContainer container : failed) {
       // A run is read again once it is the previous one, since a restart in place can overtake the
       // first read, which then returns the next run's log.
@@ -78,7 +78,7 @@ final class FailureLogRecorder {
           .excerpts()
           .filter(container.excerpt()::isSameRun)
           .map(excerpt -> new FailedContainer(excerpt, container.previous()))
-          .filter(requested::add)
+          .filter(each -> !wasReadAsPrevious(each) && requested.add(each))
           .forEach(each -> capture(each, job.isGang()));
     }
   }
@@ -100,6 +100,15 @@ final class FailureLogRecorder {
             .filter(now::isBefore);
     waitingSince = until.isPresent() ? since : null;
     return until;
+  }
+
+  /**
+   * A kubelet serves only the present run and the one before. A later read of the previous run, as
+   * when the job comes to blame the pod, could replace the saved text with that of a newer run.
+   */
+  private boolean wasReadAsPrevious(FailedContainer container) {
+    return requested.stream()
+        .anyMatch(old -> old.previous() && old.excerpt().isSameRun(container.excerpt()));
   }
 
   private void capture(FailedContainer container, boolean gang) {

@@ -109,6 +109,34 @@ class FailureLogRecorderTest {
   }
 
   @Test
+  void aPreviousLogIsNotReadAgainWhenItsPodIsBlamed() {
+    Status blaming =
+        Sample.workers(100, "ExitCode")
+            .gang()
+            .start()
+            .exit("worker-0", 137)
+            .after("1m")
+            .job()
+            .status();
+    Child restarted =
+        pod(
+            0,
+            "'containerStatuses': [{'name': 'tensorflow', 'restartCount': 1, 'state': {'running':"
+                + " {}}, 'lastState': "
+                + FAILED
+                + "}]");
+    assertThat(FailedContainer.findAll(job, blaming, List.of(restarted)))
+        .singleElement()
+        .matches(failed -> failed.excerpt().blamed());
+    observe(restarted);
+    reads.clear();
+
+    recorder.observe(job, blaming, List.of(restarted));
+
+    assertThat(reads).isEmpty();
+  }
+
+  @Test
   void aFailedInitContainerIsReadButASidecarThatWasStoppedIsNot() {
     String init = "'initContainerStatuses': [{'name': 'init', 'state': " + FAILED + "}]";
     String done = "'containerStatuses': [{'name': 'tensorflow', 'state': {'terminated': {}}}]";
