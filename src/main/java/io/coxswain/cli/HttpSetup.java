@@ -20,6 +20,9 @@ final class HttpSetup {
 
   /** Throws a {@link StartupException} for keys that do not fit together. */
   static Endpoint endpoint(Configuration config) {
+    if (config.get(Keys.HTTP_TLS_PORT).isEmpty() && config.get(Keys.HTTP_TLS_DIR).isPresent()) {
+      throw new StartupException("http.tls-dir is set, but HTTPS is off; set http.tls-port too");
+    }
     return Endpoint.resolve(
         config.get(Keys.HTTP_HOST),
         config.get(Keys.HTTP_PORT),

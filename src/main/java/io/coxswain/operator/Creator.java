@@ -104,9 +104,7 @@ final class Creator {
                     .ifPresent(engine.cache()::remember);
               } else if (!reply.wasSent()) {
                 batch.withdrawn = true;
-              } else if (reply.conflict()
-                  || reply.code() == Reply.NO_ANSWER
-                  || reply.code() == 504) {
+              } else if (reply.conflict() || mayHaveLanded(reply)) {
                 return lookAtHolder(batch, create, reply);
               } else {
                 refuse(
@@ -150,6 +148,11 @@ final class Creator {
               }
             })
         .mapEmpty();
+  }
+
+  /** A server that times out on etcd answers 500, and a gateway 502 or 504, whatever was stored. */
+  private static boolean mayHaveLanded(Reply reply) {
+    return List.of(Reply.NO_ANSWER, 500, 502, 504).contains(reply.code());
   }
 
   /** A policy may refuse with 422 too, and a policy can change. */

@@ -26,7 +26,8 @@ class JobEventTest {
         .containsExactly(EventType.SUSPENDED);
     assertThat(since(scene.edit(job -> job.runPolicy("suspend", false)).runAll()))
         .containsExactly(EventType.RUNNING);
-    assertThat(since(scene.exit("worker-0", 0))).containsExactly(EventType.SUCCEEDED);
+    assertThat(since(scene.exit("worker-0", 0))).isEmpty();
+    assertThat(since(scene.exit("worker-1", 0))).containsExactly(EventType.SUCCEEDED);
   }
 
   @Test

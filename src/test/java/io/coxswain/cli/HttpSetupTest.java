@@ -39,6 +39,7 @@ class HttpSetupTest {
       textBlock =
           """
           TLS_PORT=0 TLS_DIR=/a TLS_SECRET=a/b | only one of
+          TLS_DIR=/a PORT=8080                 | set http.tls-port
           TLS_PORT=8080 PORT=8080              | must differ
           TLS_NAMES=a,,b                       | write host names
           TLS_NAMES=https://a                  | write host names
