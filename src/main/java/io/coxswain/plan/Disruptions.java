@@ -2,6 +2,7 @@ package io.coxswain.plan;
 
 import io.coxswain.job.Job;
 import io.coxswain.job.Pod;
+import io.coxswain.job.PodState;
 import io.coxswain.job.PodState.Remark;
 import io.coxswain.job.Setting;
 import java.time.Duration;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Disruptions {
   /** A kubelet stamps its own mark only once it has stopped all of the pod's containers. */
   private static final Duration KUBELET_DELAY = Duration.ofMinutes(1);
+
+  private static final int KILLED = 137;
 
   private Disruptions() {}
 
@@ -36,7 +39,7 @@ final class Disruptions {
   /** Evicting a pod that has already ended marks it too, so the time of the mark matters. */
   static Optional<String> marked(Pod pod, @Nullable Exit exit) {
     Remark mark = pod.state().disruption();
-    boolean inTime = mark != null && precedes(earliestTimeOf(mark), exit);
+    boolean inTime = mark != null && precedes(earliestTimeOf(mark, pod), exit);
     if ((Allowance.wasEvictedForPressure(pod) && (mark == null || inTime))
         || Allowance.wasRefused(pod)) {
       return Optional.of("was disrupted (" + pod.state().verdict() + ")");
@@ -79,10 +82,22 @@ final class Disruptions {
         .map(since -> "ended after its node stopped being Ready");
   }
 
-  private static @Nullable Instant earliestTimeOf(Remark mark) {
-    return mark.time() != null && isByKubelet(mark)
-        ? mark.time().minus(KUBELET_DELAY)
-        : mark.time();
+  /** A sidecar may have used the whole grace period, however long that is, before the mark came. */
+  private static @Nullable Instant earliestTimeOf(Remark mark, Pod pod) {
+    Instant marked = mark.time();
+    if (marked == null || !isByKubelet(mark)) {
+      return marked;
+    }
+    boolean killedJustBefore =
+        pod.state().allContainers().stream()
+            .map(PodState.Container::ended)
+            .anyMatch(
+                end ->
+                    end != null
+                        && end.code() == KILLED
+                        && end.time() != null
+                        && !end.time().isBefore(marked.minus(KUBELET_DELAY)));
+    return killedJustBefore ? null : marked.minus(KUBELET_DELAY);
   }
 
   private static boolean deletedWhileLive(Pod pod, @Nullable Exit exit) {

@@ -105,4 +105,19 @@ class DisruptionsTest {
     assertThat(scene.ledger().restarts()).isEqualTo(1);
     assertThat(scene.ledger().retries()).isZero();
   }
+
+  @Test
+  void aKubeletsMarkCountsHoweverLongASidecarTookToStop() {
+    Scene scene = workers(1, "Never").start();
+
+    // A kubelet that stops a pod reports nothing until all its containers have ended.
+    scene.unseen(
+        it ->
+            it.kubelet("worker-0", pod -> pod.sidecar("proxy").mainEnds(0))
+                .after("5m")
+                .kubelet("worker-0", pod -> pod.sidecarEnds("proxy", 137).evictedForPressure()));
+
+    assertThat(scene.state()).isEqualTo(State.RESTARTING);
+    assertThat(scene.ledger().retries()).isZero();
+  }
 }
