@@ -121,8 +121,13 @@ class EventBusIT {
     eventually(
         () -> {
           try (InputStream http = uri.toURL().openStream()) {
+            JsonNode expected = Json.MAPPER.readTree(http);
+            // Only the reason why no logs are shown differs.
+            expected
+                .withObject("/failureLogs")
+                .put("unavailable", "The event bus carries no logs. Use the HTTP API.");
             assertThat(Json.parse(member.ask(BusAddress.GET, named("earlier")).encode()))
-                .isEqualTo(Json.MAPPER.readTree(http));
+                .isEqualTo(expected);
           }
         });
   }

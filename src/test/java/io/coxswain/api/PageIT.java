@@ -86,7 +86,7 @@ class PageIT {
 
   @Test
   void theKeyboardLeadsToAJobsStoryAndBack() {
-    Scene scene = Sample.workers(3, "ExitCode").start().exit("worker-0", 137).after("1m");
+    Scene scene = Sample.workers(3, "ExitCode").alone().start().exit("worker-0", 137).after("1m");
     server.show(scene.runAll().exit("worker-1", 3));
     browser.open(server.page(), "#/?state=Failed");
     browser.await(NAMES, "j");
@@ -103,6 +103,8 @@ class PageIT {
     browser.await(".replica", "j-worker-1", "on node-worker-1", "exit code 3");
     assertThat(browser.style("#replica-Worker-1", "backgroundColor"))
         .isNotEqualTo(browser.style("#replica-Worker-2", "backgroundColor"));
+    browser.press(Keys.TAB);
+    assertThat(browser.texts(FOCUS)).containsExactly("Sign in");
     browser.press(Keys.TAB, Keys.ARROW_RIGHT);
     browser.await(".replica", "j-worker-2", "Running");
     browser.photograph("job");

@@ -87,7 +87,8 @@ class InstallIT {
         };
 
     assertThat(may.test(NS.name(), "create pods")).isTrue();
-    assertThat(List.of("get secrets", "create secrets", "update tfjobs kubeflow.org", "patch pods"))
+    assertThat(
+            List.of("get secrets", "create secrets", "update tfjobs kubeflow.org", "update pods"))
         .noneMatch(what -> may.test(NS.name(), what));
     assertThat(List.of("list pods", "list nodes", "list tfjobs kubeflow.org"))
         .noneMatch(what -> may.test("", what));
