@@ -4,7 +4,7 @@
       <pattern>%d{HH:mm:ss.SSS} %-5level %logger{0} %msg%n</pattern>
     </encoder>
   </appender>
-  <logger name="io.coxswain.cluster.Membership" level="error"/>
+  <logger name="io.coxswain.sharding.ShardCoordinator" level="error"/>
   <root level="warn">
     <appender-ref ref="console"/>
   </root>

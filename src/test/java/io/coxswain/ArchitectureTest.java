@@ -24,37 +24,60 @@ class ArchitectureTest {
 
   private static final Map<String, List<String>> MAY_IMPORT =
       Map.ofEntries(
-          Map.entry("job", List.of()),
-          Map.entry("framework", List.of("job")),
-          Map.entry("plan", List.of("job", "framework")),
-          Map.entry("autoscale", List.of("job")),
-          Map.entry("kube", List.of("job")),
-          Map.entry("cluster", List.of("job", "kube")),
+          Map.entry("text", List.of()),
+          Map.entry("model", List.of("text")),
+          Map.entry("framework", List.of("text", "model")),
+          Map.entry("plan", List.of("text", "model")),
+          Map.entry("autoscale", List.of("text", "model")),
+          Map.entry("kube", List.of("text", "model")),
+          Map.entry("tls", List.of("text", "model", "kube")),
+          Map.entry("history", List.of("text", "model", "kube")),
+          Map.entry("sharding", List.of("text", "model", "kube")),
+          Map.entry("cache", List.of("text", "model", "framework", "kube")),
           Map.entry(
-              "operator", List.of("job", "framework", "plan", "autoscale", "kube", "cluster")),
-          Map.entry("api", List.of("job", "framework", "kube", "cluster", "operator")),
-          Map.entry("manifest", List.of("job")),
-          Map.entry("check", List.of("job", "framework", "plan", "manifest")),
-          Map.entry("status", List.of("job", "framework", "kube", "api")),
-          Map.entry("local", List.of("job", "kube", "manifest")),
-          Map.entry(
-              "cli",
+              "operator",
               List.of(
-                  "job",
+                  "text",
+                  "model",
                   "framework",
                   "plan",
                   "autoscale",
                   "kube",
-                  "cluster",
+                  "cache",
+                  "history",
+                  "sharding")),
+          Map.entry("view", List.of("text", "model", "framework", "cache", "history")),
+          Map.entry("http", List.of("text", "model", "kube", "tls", "cache", "history", "view")),
+          Map.entry(
+              "metrics",
+              List.of("text", "model", "framework", "kube", "cache", "operator", "view")),
+          Map.entry("bus", List.of("text", "model", "kube", "tls", "cache", "operator", "view")),
+          Map.entry("local", List.of("text", "model")),
+          Map.entry(
+              "cli",
+              List.of(
+                  "text",
+                  "model",
+                  "framework",
+                  "plan",
+                  "kube",
+                  "tls",
+                  "cache",
+                  "history",
+                  "sharding",
                   "operator",
-                  "api",
-                  "manifest",
-                  "check",
-                  "status",
+                  "view",
+                  "http",
+                  "metrics",
+                  "bus",
                   "local")));
 
   private static final String[] CORE = {
-    "io.coxswain.job..", "io.coxswain.framework..", "io.coxswain.plan..", "io.coxswain.autoscale.."
+    "io.coxswain.text..",
+    "io.coxswain.model..",
+    "io.coxswain.framework..",
+    "io.coxswain.plan..",
+    "io.coxswain.autoscale.."
   };
 
   private static final Set<String> UNREPEATABLE =

@@ -29,16 +29,17 @@ public final class Autoscaler {
           .thenComparingLong(job -> job.claim().resources().memory())
           .thenComparing(ElasticJob::uid);
 
-  private final Floor floor;
-  private final List<Crew> neediestFirst;
-  private final List<Crew> fullestFirst;
+  private final FreeCapacity floor;
+  private final List<ScalableJob> neediestFirst;
+  private final List<ScalableJob> fullestFirst;
 
   /** Pods with no node that are not spare trainers, oldest first. */
-  private final List<Seat> waiting = new ArrayList<>();
+  private final List<PodPlacement> waiting = new ArrayList<>();
 
-  private Autoscaler(Floor floor, Collection<ElasticJob> jobs) {
+  private Autoscaler(FreeCapacity floor, Collection<ElasticJob> jobs) {
     this.floor = floor;
-    neediestFirst = jobs.stream().sorted(NEEDIEST_FIRST).map(job -> new Crew(job, floor)).toList();
+    neediestFirst =
+        jobs.stream().sorted(NEEDIEST_FIRST).map(job -> new ScalableJob(job, floor)).toList();
     fullestFirst = new ArrayList<>(neediestFirst);
     Collections.reverse(fullestFirst);
   }
@@ -49,46 +50,46 @@ public final class Autoscaler {
    * @param recovering the names of the hosts that have just been down, which no job grows into
    * @param maxLoad the share of CPU and of memory that jobs may grow into
    */
-  public static List<Resize> plan(
-      Collection<Host> hosts,
+  public static List<ResizeDecision> plan(
+      Collection<SchedulableNode> hosts,
       Set<String> recovering,
-      Collection<Tenant> pods,
+      Collection<ActivePod> pods,
       Collection<ElasticJob> jobs,
       double maxLoad) {
-    return new Autoscaler(new Floor(hosts, recovering, maxLoad), jobs).decide(pods);
+    return new Autoscaler(new FreeCapacity(hosts, recovering, maxLoad), jobs).decide(pods);
   }
 
-  private List<Resize> decide(Collection<Tenant> pods) {
+  private List<ResizeDecision> decide(Collection<ActivePod> pods) {
     countLoad(pods);
-    boolean vacating = neediestFirst.stream().anyMatch(Crew::isVacating);
-    inRounds(fullestFirst, Crew::relieve);
+    boolean vacating = neediestFirst.stream().anyMatch(ScalableJob::isVacating);
+    inRounds(fullestFirst, ScalableJob::relieve);
     // Until an earlier shrink has taken effect, the scheduler's refusals are old news.
     placeWaitingPods(!vacating);
     neediestFirst.forEach(crew -> placeSpareTrainers(crew, !vacating));
-    inRounds(neediestFirst, Crew::restore);
+    inRounds(neediestFirst, ScalableJob::restore);
 
     // The scheduler might give a new trainer the very room that is being made for another pod.
     boolean handingOver =
-        (vacating || neediestFirst.stream().anyMatch(Crew::hasShrunk))
-            && waiting.stream().anyMatch(Seat::wasTurnedAway);
+        (vacating || neediestFirst.stream().anyMatch(ScalableJob::hasShrunk))
+            && waiting.stream().anyMatch(PodPlacement::wasTurnedAway);
     if (!handingOver) {
-      inRounds(neediestFirst.stream().filter(Crew::isSettled).toList(), Crew::grow);
+      inRounds(neediestFirst.stream().filter(ScalableJob::isSettled).toList(), ScalableJob::grow);
     }
     return neediestFirst.stream().flatMap(crew -> crew.resize().stream()).toList();
   }
 
-  private void countLoad(Collection<Tenant> pods) {
-    Map<String, Crew> byUid =
+  private void countLoad(Collection<ActivePod> pods) {
+    Map<String, ScalableJob> byUid =
         neediestFirst.stream().collect(toMap(crew -> crew.job().uid(), crew -> crew));
-    for (Tenant pod : pods) {
-      Crew crew = byUid.get(pod.owner());
+    for (ActivePod pod : pods) {
+      ScalableJob crew = byUid.get(pod.owner());
       if (crew == null || !crew.enlist(pod)) {
-        Seat seat = new Seat(pod);
+        PodPlacement seat = new PodPlacement(pod);
         floor.count(seat);
         waiting.add(seat);
       }
     }
-    for (Crew crew : neediestFirst) {
+    for (ScalableJob crew : neediestFirst) {
       crew.sitDown();
       waiting.addAll(crew.needed());
     }
@@ -97,23 +98,23 @@ public final class Autoscaler {
   }
 
   private void placeWaitingPods(boolean mayClear) {
-    Set<Claim> hopeless = new HashSet<>();
-    for (Seat pod : waiting) {
+    Set<PodRequests> hopeless = new HashSet<>();
+    for (PodPlacement pod : waiting) {
       if (hopeless.contains(pod.claim) || floor.place(pod) || !mayClear || !pod.wasTurnedAway()) {
         continue;
       }
-      Clearing.cheapestFor(pod, fullestFirst).ifPresent(Clearing::carryOut);
+      ShrinkCandidates.cheapestFor(pod, fullestFirst).ifPresent(ShrinkCandidates::carryOut);
       // A later pod may ask more jobs to give way than this one could.
-      if (!floor.place(pod) && !Clearing.isLimitedFor(pod, fullestFirst)) {
+      if (!floor.place(pod) && !ShrinkCandidates.isLimitedFor(pod, fullestFirst)) {
         hopeless.add(pod.claim);
       }
     }
   }
 
   /** No other job gives way to a spare trainer. One that has nowhere to go is taken back. */
-  private void placeSpareTrainers(Crew crew, boolean mayWithdraw) {
+  private void placeSpareTrainers(ScalableJob crew, boolean mayWithdraw) {
     for (int index = 0; index < crew.spare().size(); index++) {
-      Seat seat = crew.spare().get(index);
+      PodPlacement seat = crew.spare().get(index);
       while (index < crew.spare().size()
           && seat.isWaiting()
           && !floor.place(seat)
@@ -125,8 +126,8 @@ public final class Autoscaler {
   }
 
   /** Each job takes one step in turn, until it can take no more. */
-  private static void inRounds(List<Crew> crews, Predicate<Crew> step) {
-    List<Crew> moving = new ArrayList<>(crews);
+  private static void inRounds(List<ScalableJob> crews, Predicate<ScalableJob> step) {
+    List<ScalableJob> moving = new ArrayList<>(crews);
     while (!moving.isEmpty()) {
       moving.removeIf(step.negate());
     }

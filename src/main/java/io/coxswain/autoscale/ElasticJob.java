@@ -1,10 +1,10 @@
 package io.coxswain.autoscale;
 
-import io.coxswain.job.Attempt;
-import io.coxswain.job.Job;
-import io.coxswain.job.Role;
-import io.coxswain.job.Scale;
-import io.coxswain.job.Traits;
+import io.coxswain.model.Job;
+import io.coxswain.model.KindTraits;
+import io.coxswain.model.Role;
+import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.model.status.ScaleStatus;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param claim of one trainer, by its template
  */
 public record ElasticJob(
-    String uid, String role, int least, int most, int size, Claim claim, Instant lastGrown) {
+    String uid, String role, int least, int most, int size, PodRequests claim, Instant lastGrown) {
 
   /** Whether a job is elastic and has yet to end, so that the cluster is worth watching. */
   public static boolean isElastic(Job job) {
@@ -25,12 +25,12 @@ public record ElasticJob(
 
   /** Empty for a job that must keep its size for now. Its pods then count like anybody's. */
   public static Optional<ElasticJob> of(Job job) {
-    Traits.Elasticity bounds = job.workload().traits().elasticity();
+    KindTraits.Elasticity bounds = job.workload().traits().elasticity();
     if (bounds == null || !isElastic(job) || !job.isValid() || job.runPolicy().suspend()) {
       return Optional.empty();
     }
     Role role = job.workload().role(job.workload().decider()).orElseThrow();
-    Attempt attempt = job.status().ledger().attempt();
+    AttemptStatus attempt = job.status().ledger().attempt();
     boolean starting = !attempt.underWay() && role.replicas() == bounds.least();
     // Once a trainer has succeeded the work has run out, and a shrink could lose that success.
     if (starting || attempt.succeeded().count(role) > 0) {
@@ -39,7 +39,7 @@ public record ElasticJob(
     Instant lastGrown =
         job.status().ledger().scaleOrUnset().history().stream()
             .filter(change -> change.to() > change.from())
-            .map(Scale.Change::time)
+            .map(ScaleStatus.Change::time)
             .max(Comparator.naturalOrder())
             .orElse(Instant.EPOCH);
     return Optional.of(
@@ -49,7 +49,7 @@ public record ElasticJob(
             bounds.least(),
             bounds.most(),
             role.replicas(),
-            Claim.of(role.template().draft().spec()),
+            PodRequests.of(role.template().draft().spec()),
             lastGrown));
   }
 

@@ -1,6 +1,6 @@
 /**
- * The pure autoscaler: from the cluster's nodes and pods to the sizes of its elastic jobs. Start at
- * {@link io.coxswain.autoscale.Autoscaler}.
+ * The cluster-wide autoscaler, as a pure function. Start at {@link
+ * io.coxswain.autoscale.Autoscaler}.
  */
 @NullMarked
 package io.coxswain.autoscale;

@@ -3,8 +3,12 @@ package io.coxswain.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.job.Words;
+import io.coxswain.cli.check.CheckCommand;
+import io.coxswain.cli.local.DemoCommand;
+import io.coxswain.cli.local.LocalCommand;
+import io.coxswain.cli.status.StatusCommand;
 import io.coxswain.kube.StartupException;
+import io.coxswain.text.Words;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
@@ -56,7 +60,7 @@ public final class Coxswain {
     System.exit(commandLine().execute(args));
   }
 
-  static CommandLine commandLine() {
+  public static CommandLine commandLine() {
     return new CommandLine(new Coxswain())
         .setOut(inUtf8(System.out))
         .setErr(inUtf8(System.err))

@@ -11,8 +11,10 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
-import io.coxswain.job.Json;
-import io.coxswain.job.Words;
+import io.coxswain.cli.config.ConfigKeys;
+import io.coxswain.cli.config.Configuration;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.function.Function;
@@ -22,17 +24,17 @@ import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends the log to standard error. Libraries are heard only when they warn. */
-final class Logging {
+public final class Logging {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
 
   private Logging() {}
 
-  static void configure(Configuration config) {
+  public static void configure(Configuration config) {
     use(
         (LoggerContext) LoggerFactory.getILoggerFactory(),
-        config.get(Keys.LOG_FORMAT).equals("json") ? Logging::json : Logging::text,
-        Level.toLevel(config.get(Keys.LOG_LEVEL)));
+        config.get(ConfigKeys.LOG_FORMAT).equals("json") ? Logging::json : Logging::text,
+        Level.toLevel(config.get(ConfigKeys.LOG_LEVEL)));
   }
 
   /** For commands whose own output is what the user came for. */

@@ -1,5 +1,9 @@
 package io.coxswain.cli;
 
+import io.coxswain.cli.config.ConfigKeys;
+import io.coxswain.cli.config.ConfigOptions;
+import io.coxswain.cli.config.Configuration;
+import io.coxswain.cli.config.KubeflowFlags;
 import io.coxswain.kube.StartupException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -75,7 +79,7 @@ final class RunCommand implements Callable<Integer> {
     try {
       return serve(config);
     } catch (StartupException refusal) {
-      if (!config.get(Keys.LOG_FORMAT).equals("json")) {
+      if (!config.get(ConfigKeys.LOG_FORMAT).equals("json")) {
         throw refusal;
       }
       LOG.error("{}", refusal.getMessage());
@@ -85,7 +89,7 @@ final class RunCommand implements Callable<Integer> {
 
   private int serve(Configuration config) throws InterruptedException {
     AtomicBoolean stopping = new AtomicBoolean();
-    try (Service service = Service.open(config, kubeconfig)) {
+    try (OperatorService service = OperatorService.open(config, kubeconfig)) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(service, stopping), "drain"));
       try {
         service.awaitReady();
@@ -100,7 +104,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   /** Left to itself, the JVM would report a stop that was asked for as a death by signal. */
-  private static void stop(Service service, AtomicBoolean stopping) {
+  private static void stop(OperatorService service, AtomicBoolean stopping) {
     if (!stopping.getAndSet(true)) {
       service.close();
       LOG.info("Stopped");

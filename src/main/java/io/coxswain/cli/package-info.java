@@ -1,4 +1,4 @@
-/** The commands, their configuration, and the wiring of everything else. */
+/** The entry point, and the {@code run} command that wires the operator together. */
 @NullMarked
 package io.coxswain.cli;
 

@@ -2,7 +2,7 @@ package io.coxswain.framework;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.job.Schema;
+import io.coxswain.model.CrdField;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The fields of {@code spec} that every kind has. Older manifests put four of them at the top. */
 public record CommonSpec(
-    @Schema(
+    @CrdField(
             value = "Limits on the job's life, and what follows it.",
             byDefault = "{}",
             rule =
@@ -18,30 +18,31 @@ public record CommonSpec(
                     + " oldSelf.managedBy : !has(oldSelf.managedBy)",
             otherwise = "managedBy cannot be changed, added or removed; create a new job instead")
         @Nullable Policy runPolicy,
-    @Schema("As in runPolicy, which wins.") String cleanPodPolicy,
-    @Schema("As in runPolicy, which wins.") @Nullable Integer ttlSecondsAfterFinished,
-    @Schema("As in runPolicy, which wins.") @Nullable Long activeDeadlineSeconds,
-    @Schema("As in runPolicy, which wins.") @Nullable Integer backoffLimit) {
+    @CrdField("As in runPolicy, which wins.") String cleanPodPolicy,
+    @CrdField("As in runPolicy, which wins.") @Nullable Integer ttlSecondsAfterFinished,
+    @CrdField("As in runPolicy, which wins.") @Nullable Long activeDeadlineSeconds,
+    @CrdField("As in runPolicy, which wins.") @Nullable Integer backoffLimit) {
 
   static final String US = "kubeflow.org/training-operator";
   static final String MULTIKUEUE = "kueue.x-k8s.io/multikueue";
 
   /** {@code spec.runPolicy}, as written. */
   public record Policy(
-      @Schema("Which pods go when the job ends: None, Running or All.") String cleanPodPolicy,
-      @Schema("Deletes the job this long after it ends.") @Nullable Integer ttlSecondsAfterFinished,
-      @Schema("Fails the job this long after it starts or resumes.")
+      @CrdField("Which pods go when the job ends: None, Running or All.") String cleanPodPolicy,
+      @CrdField("Deletes the job this long after it ends.")
+          @Nullable Integer ttlSecondsAfterFinished,
+      @CrdField("Fails the job this long after it starts or resumes.")
           @Nullable Long activeDeadlineSeconds,
-      @Schema("How many failed pods are replaced before the job fails.")
+      @CrdField("How many failed pods are replaced before the job fails.")
           @Nullable Integer backoffLimit,
-      @Schema(value = "Deletes all pods, until it is false again.", byDefault = "false")
+      @CrdField(value = "Deletes all pods, until it is false again.", byDefault = "false")
           boolean suspend,
-      @Schema(
+      @CrdField(
               value = "The controller that runs the job.",
               rule = "self == '" + US + "' || self == '" + MULTIKUEUE + "'",
               otherwise = "use " + US + " or " + MULTIKUEUE + ", or leave managedBy out")
           String managedBy,
-      @Schema("For the gang scheduler, if the operator has one.")
+      @CrdField("For the gang scheduler, if the operator has one.")
           @Nullable SchedulingPolicy schedulingPolicy) {
 
     static final Policy UNSET = new Policy("", null, null, null, false, "", null);
@@ -49,19 +50,19 @@ public record CommonSpec(
 
   /** {@code spec.runPolicy.schedulingPolicy}, as written. */
   public record SchedulingPolicy(
-      @Schema("How many pods must fit before any is placed. All, by default.")
+      @CrdField("How many pods must fit before any is placed. All, by default.")
           @Nullable Integer minAvailable,
-      @Schema(
+      @CrdField(
               value = "Volcano's queue.",
               rule = "self == oldSelf",
               otherwise = "queue cannot be changed; create a new job instead")
           String queue,
-      @Schema(
+      @CrdField(
               value = "What must be free. By default, what minAvailable pods request.",
               of = Quantity.class)
           Map<String, JsonNode> minResources,
-      @Schema("The group's PriorityClass, for Volcano.") String priorityClass,
-      @Schema("How long scheduler-plugins holds places for a partial group.")
+      @CrdField("The group's PriorityClass, for Volcano.") String priorityClass,
+      @CrdField("How long scheduler-plugins holds places for a partial group.")
           @Nullable Integer scheduleTimeoutSeconds) {
 
     static final SchedulingPolicy UNSET = new SchedulingPolicy(null, "", Map.of(), "", null);

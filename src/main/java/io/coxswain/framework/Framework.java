@@ -1,14 +1,14 @@
 package io.coxswain.framework;
 
-import io.coxswain.job.Kind;
-import io.coxswain.job.Workload;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.Workload;
 import java.util.List;
 import java.util.Optional;
 
 /** A kind of job. Recovery, explanations, clean-up and every setting come from the planner. */
 public interface Framework {
 
-  Kind kind();
+  ResourceKind kind();
 
   /** The kind's {@code framework} label in metrics. */
   default String label() {
@@ -29,7 +29,7 @@ public interface Framework {
   }
 
   /** Reads a job, and reports to the submission whatever is wrong with it. */
-  Workload describe(Submission job);
+  Workload describe(JobReadContext job);
 
   /** The field of {@code spec} whose Worker the {@code scale} subresource resizes. */
   default Optional<String> scaledField() {

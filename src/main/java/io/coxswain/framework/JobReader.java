@@ -4,20 +4,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.framework.CommonSpec.Policy;
 import io.coxswain.framework.CommonSpec.SchedulingPolicy;
-import io.coxswain.job.CleanPodPolicy;
-import io.coxswain.job.Durations;
-import io.coxswain.job.Job;
-import io.coxswain.job.JobId;
-import io.coxswain.job.Json;
-import io.coxswain.job.RecoveryChoice;
-import io.coxswain.job.Role;
-import io.coxswain.job.RunPolicy;
-import io.coxswain.job.Scheduling;
-import io.coxswain.job.Spec;
-import io.coxswain.job.Status;
-import io.coxswain.job.Traits;
-import io.coxswain.job.Words;
-import io.coxswain.job.Workload;
+import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.GangScheduling;
+import io.coxswain.model.Job;
+import io.coxswain.model.JobId;
+import io.coxswain.model.JobSpec;
+import io.coxswain.model.KindTraits;
+import io.coxswain.model.Role;
+import io.coxswain.model.RunPolicy;
+import io.coxswain.model.Workload;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.RecoveryPolicy;
+import io.coxswain.text.Durations;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class JobReader {
 
   private JobReader() {}
 
-  public static Job read(Framework framework, JsonNode manifest, Defaults defaults) {
+  public static Job read(Framework framework, JsonNode manifest, JobDefaults defaults) {
     JsonNode metadata = manifest.path("metadata");
     JobId id =
         new JobId(
@@ -41,26 +41,26 @@ public final class JobReader {
             Json.text(metadata, "name"),
             Json.text(metadata, "uid"));
     StatusReader.Result stored = StatusReader.read(manifest.path("status"));
-    Status status = stored.status();
-    Submission job = new Submission(id, manifest, status, defaults);
+    JobStatus status = stored.status();
+    JobReadContext job = new JobReadContext(id, manifest, status, defaults);
     stored.warning().ifPresent(job::warnFirst);
     CommonSpec common = job.spec(CommonSpec.class);
     Workload workload = framework.describe(job);
     RunPolicy runPolicy = runPolicy(job, common, workload.traits());
-    Scheduling scheduling =
+    GangScheduling scheduling =
         scheduling(job, common.policy(), metadata.path("annotations"), workload);
-    Limits.check(job, workload);
-    Annotations.checkPlaces(job, metadata, workload);
+    JobValidator.check(job, workload);
+    AnnotationReader.checkPlaces(job, metadata, workload);
     job.releaseManifest();
-    RecoveryChoice recovery = RecoveryChoice.of(job.settings(), workload, status, List.of());
-    OverriddenVariables.check(job, workload, recovery);
+    RecoveryPolicy recovery = RecoveryPolicy.of(job.settings(), workload, status, List.of());
+    OverriddenEnvWarnings.check(job, workload, recovery);
     return new Job(
         id,
         metadata.path("resourceVersion").asLong(0),
         metadata.path("generation").asLong(0),
         requireNonNullElse(Json.time(metadata, "creationTimestamp"), Instant.EPOCH),
         metadata.hasNonNull("deletionTimestamp"),
-        new Spec(
+        new JobSpec(
             workload,
             runPolicy,
             job.settings(),
@@ -72,7 +72,7 @@ public final class JobReader {
         status);
   }
 
-  private static RunPolicy runPolicy(Submission job, CommonSpec top, Traits traits) {
+  private static RunPolicy runPolicy(JobReadContext job, CommonSpec top, KindTraits traits) {
     Policy policy = top.policy();
     Integer ttl =
         limit(
@@ -97,13 +97,14 @@ public final class JobReader {
   }
 
   private static <N extends Number> @Nullable N limit(
-      Submission job, String name, @Nullable N inPolicy, @Nullable N atTop) {
+      JobReadContext job, String name, @Nullable N inPolicy, @Nullable N atTop) {
     return inPolicy != null
         ? job.atLeast(0, "spec.runPolicy." + name, inPolicy)
         : job.atLeast(0, "spec." + name, atTop);
   }
 
-  private static CleanPodPolicy cleanPodPolicy(Submission job, CommonSpec top, Traits traits) {
+  private static CleanPodPolicy cleanPodPolicy(
+      JobReadContext job, CommonSpec top, KindTraits traits) {
     boolean inPolicy = !top.policy().cleanPodPolicy().isEmpty();
     String text = inPolicy ? top.policy().cleanPodPolicy() : top.cleanPodPolicy();
     if (text.isEmpty()) {
@@ -115,8 +116,8 @@ public final class JobReader {
     return job.choose(field, text, CleanPodPolicy.IN_MANIFESTS, CleanPodPolicy.NONE);
   }
 
-  private static @Nullable Scheduling scheduling(
-      Submission job, Policy policy, JsonNode annotations, Workload workload) {
+  private static @Nullable GangScheduling scheduling(
+      JobReadContext job, Policy policy, JsonNode annotations, Workload workload) {
     String scheduler = job.defaults().gangScheduler();
     if (scheduler.isEmpty()) {
       return null;
@@ -134,7 +135,7 @@ public final class JobReader {
     annotations.forEachEntry((name, value) -> inherited.put(name, value.asString("")));
     inherited.remove(LAST_APPLIED);
     SchedulingPolicy asked = requireNonNullElse(policy.schedulingPolicy(), SchedulingPolicy.UNSET);
-    return new Scheduling(
+    return new GangScheduling(
         scheduler,
         job.atLeast(0, "spec.runPolicy.schedulingPolicy.minAvailable", asked.minAvailable()),
         asked.queue(),

@@ -1,10 +1,10 @@
 package io.coxswain.framework;
 
-import io.coxswain.job.Json;
-import io.coxswain.job.Notice;
-import io.coxswain.job.Roster;
-import io.coxswain.job.Status;
-import io.coxswain.job.Words;
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.ReplicaIndexSet;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -38,7 +38,7 @@ final class StatusReader {
       };
 
   /** The warning is there if something was left out. */
-  record Result(Status status, Optional<Notice> warning) {}
+  record Result(JobStatus status, Optional<KubernetesEvent> warning) {}
 
   private final List<String> faults = new ArrayList<>();
 
@@ -47,17 +47,18 @@ final class StatusReader {
   static Result read(JsonNode stored) {
     StatusReader reader = new StatusReader();
     JsonNode status = stored.deepCopy();
-    boolean readable = reader.keeps(status, Status.class, "status");
-    return new Result(Json.read(readable ? status : Json.object(), Status.class), reader.warning());
+    boolean readable = reader.keeps(status, JobStatus.class, "status");
+    return new Result(
+        Json.read(readable ? status : Json.object(), JobStatus.class), reader.warning());
   }
 
-  private Optional<Notice> warning() {
+  private Optional<KubernetesEvent> warning() {
     if (faults.isEmpty()) {
       return Optional.empty();
     }
     String named = String.join(", ", faults.subList(0, Math.min(faults.size(), FIELDS_NAMED)));
     return Optional.of(
-        Notice.warning(
+        KubernetesEvent.warning(
             "InvalidStatus",
             "%s%s could not be read and was reset; the job carries on from the rest of its status"
                 .formatted(named, faults.size() > FIELDS_NAMED ? " and more" : "")));
@@ -70,7 +71,9 @@ final class StatusReader {
       readable = true;
     } else if (type instanceof ParameterizedType collection) {
       readable = repairCollection(value, collection, path);
-    } else if (type instanceof Class<?> model && model.isRecord() && model != Roster.class) {
+    } else if (type instanceof Class<?> model
+        && model.isRecord()
+        && model != ReplicaIndexSet.class) {
       readable = value instanceof ObjectNode object && repairRecord(object, model, path);
     } else {
       readable = isReadable(value, (Class<?>) type);

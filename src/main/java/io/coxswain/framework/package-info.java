@@ -1,4 +1,7 @@
-/** The kinds of job, one file each, and the reading and validation that they share. */
+/**
+ * Reads and validates a manifest of any kind into a job. Each kind is one {@link
+ * io.coxswain.framework.Framework}, listed in {@link io.coxswain.framework.FrameworkRegistry}.
+ */
 @NullMarked
 package io.coxswain.framework;
 

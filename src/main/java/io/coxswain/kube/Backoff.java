@@ -1,6 +1,6 @@
 package io.coxswain.kube;
 
-import io.coxswain.job.Durations;
+import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 

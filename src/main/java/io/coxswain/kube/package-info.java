@@ -1,6 +1,6 @@
 /**
- * Talking to the API server without blocking: requests, watches, the cache and the window of
- * writes. All state here belongs to the operator's one event loop, and none of it is locked.
+ * Talks to the API server without blocking, and knows nothing of jobs. Its state belongs to one
+ * event loop, so none of it is locked.
  */
 @NullMarked
 package io.coxswain.kube;

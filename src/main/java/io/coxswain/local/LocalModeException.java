@@ -11,7 +11,7 @@ public final class LocalModeException extends RuntimeException {
   }
 
   /** Ends a wait that was interrupted, and keeps the thread's flag set. */
-  static LocalModeException interrupted(InterruptedException cause) {
+  public static LocalModeException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new LocalModeException("interrupted", cause);
   }

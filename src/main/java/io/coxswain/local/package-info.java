@@ -1,7 +1,6 @@
 /**
- * A cluster on this machine: a real control plane, and a node that runs pods as processes.
- *
- * <p>The code here blocks and uses ordinary threads. Never call it from an event loop.
+ * A Kubernetes cluster on this machine, with no container runtime: a real control plane and a node
+ * that runs containers as processes.
  */
 @NullMarked
 package io.coxswain.local;

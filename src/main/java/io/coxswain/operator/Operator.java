@@ -2,24 +2,30 @@ package io.coxswain.operator;
 
 import static java.util.stream.Collectors.joining;
 
-import io.coxswain.cluster.Membership;
-import io.coxswain.cluster.Shard;
+import io.coxswain.cache.JobCache;
+import io.coxswain.cache.NodeCache;
+import io.coxswain.cache.PriorityClassCache;
 import io.coxswain.framework.Framework;
-import io.coxswain.job.ChildKind;
-import io.coxswain.job.Durations;
-import io.coxswain.job.Job;
-import io.coxswain.job.JobKey;
-import io.coxswain.job.Nodes;
-import io.coxswain.kube.ApiServer;
-import io.coxswain.kube.Cache;
-import io.coxswain.kube.LogTail;
-import io.coxswain.kube.NodeHealth;
-import io.coxswain.kube.Priorities;
-import io.coxswain.kube.Query;
-import io.coxswain.kube.Resources;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.Timers;
-import io.coxswain.kube.WriteWindow;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiServerConnection;
+import io.coxswain.kube.client.PodLogTail;
+import io.coxswain.kube.queue.FairRequestQueue;
+import io.coxswain.kube.watch.WatchQuery;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.Job;
+import io.coxswain.model.JobKey;
+import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.operator.autoscale.AutoscalerVerticle;
+import io.coxswain.operator.gc.GcVerticle;
+import io.coxswain.operator.logs.FailureLogClient;
+import io.coxswain.operator.reconcile.ReconcileListener;
+import io.coxswain.operator.reconcile.ReconcilerRegistry;
+import io.coxswain.operator.reconcile.TakeoverCheck;
+import io.coxswain.sharding.Shard;
+import io.coxswain.sharding.ShardCoordinator;
+import io.coxswain.text.Durations;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
@@ -42,17 +48,17 @@ public final class Operator extends VerticleBase {
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(8);
   private static final Duration NEW_KINDS_EVERY = Duration.ofSeconds(5);
 
-  private final ApiServer server;
-  private final Options options;
-  private final Membership membership;
-  private final Priorities priorities = new Priorities();
-  private final NodeHealth nodes;
-  private final Engine engine;
-  private final Preflight preflight;
+  private final ApiServerConnection server;
+  private final OperatorOptions options;
+  private final ShardCoordinator membership;
+  private final PriorityClassCache priorities = new PriorityClassCache();
+  private final NodeCache nodes;
+  private final OperatorContext engine;
+  private final StartupChecks preflight;
   private final FailureLogClient failureLogs;
-  private final Reconcilers reconcilers;
+  private final ReconcilerRegistry reconcilers;
   private final WatchVerticle watcher;
-  private final Outages outages;
+  private final OutageTracker outages;
   private final Promise<Void> ready = Promise.promise();
   private final List<Consumer<Job>> onCollected = new ArrayList<>();
   private final Set<String> told = new HashSet<>();
@@ -60,36 +66,38 @@ public final class Operator extends VerticleBase {
   private boolean serving;
 
   /** The Vert.x must have been made with {@link #vertxOptions}. */
-  public Operator(Vertx vertx, ApiServer server, Options options) {
+  public Operator(Vertx vertx, ApiServerConnection server, OperatorOptions options) {
     Clock clock = Clock.systemUTC();
     Timers timers = Timers.on(vertx.getOrCreateContext());
     this.server = server;
     this.options = options;
-    this.nodes = new NodeHealth(clock, this::nodeChanged);
-    WriteWindow window = new WriteWindow(server, timers, options.writesInFlight(), this::owns);
+    this.nodes = new NodeCache(clock, this::nodeChanged);
+    FairRequestQueue window =
+        new FairRequestQueue(server, timers, options.writesInFlight(), this::owns);
     this.engine =
-        new Engine(
-            new Cache(),
+        new OperatorContext(
+            new JobCache(),
             this::nodesInSight,
             priorities::view,
             server,
             window,
             timers,
             clock,
-            new Takeover());
-    this.preflight = new Preflight(server, options);
-    this.failureLogs = new FailureLogClient(server, LogTail.of(server, timers));
-    this.reconcilers = new Reconcilers(vertx, engine, failureLogs, this::owns, this::seesPods);
+            new TakeoverCheck());
+    this.preflight = new StartupChecks(server, options);
+    this.failureLogs = new FailureLogClient(server, PodLogTail.of(server, timers));
+    this.reconcilers =
+        new ReconcilerRegistry(vertx, engine, failureLogs, this::owns, this::seesPods);
     this.watcher = new WatchVerticle(server, engine, options, reconcilers);
     this.membership =
-        new Membership(
+        new ShardCoordinator(
             server,
             timers,
             System::nanoTime,
             options.leases(),
             "coxswain-" + UUID.randomUUID().toString().substring(24),
-            new ShardWork(engine, watcher));
-    this.outages = new Outages(options, watcher, membership::unservedShards);
+            new ShardChangeHandler(engine, watcher));
+    this.outages = new OutageTracker(options, watcher, membership::unservedShards);
   }
 
   /**
@@ -119,11 +127,11 @@ public final class Operator extends VerticleBase {
     return watcher.isStuck();
   }
 
-  public Outages outages() {
+  public OutageTracker outages() {
     return outages;
   }
 
-  public Cache cache() {
+  public JobCache cache() {
     return engine.cache();
   }
 
@@ -138,7 +146,7 @@ public final class Operator extends VerticleBase {
   }
 
   /** Tells one listener of each pass. Call it before the operator is deployed. */
-  public void onPass(PassListener listener) {
+  public void onPass(ReconcileListener listener) {
     reconcilers.onPass(listener);
   }
 
@@ -215,10 +223,10 @@ public final class Operator extends VerticleBase {
   }
 
   private Future<List<Framework>> fillCaches(List<Framework> frameworks) {
-    Future<Boolean> seesNodes = preflight.mayWatch(Resources.NODE);
+    Future<Boolean> seesNodes = preflight.mayWatch(ApiPaths.NODE);
     Future<Boolean> seesPriorities =
         options.groupKind().isPresent()
-            ? preflight.mayWatch(Resources.PRIORITY_CLASS)
+            ? preflight.mayWatch(ApiPaths.PRIORITY_CLASS)
             : Future.succeededFuture(false);
     return Future.all(seesNodes, seesPriorities)
         // First, so that any peer which writes after the lists below has been seen.
@@ -229,14 +237,15 @@ public final class Operator extends VerticleBase {
               frameworks.forEach(framework -> lists.add(watcher.watch(framework)));
               options.childKinds().forEach(kind -> lists.add(watcher.watch(kind)));
               if (seesNodes.result()) {
-                lists.add(watcher.watch(Query.of(Resources.NODE, "", NodeHealth.FIELDS), nodes));
+                lists.add(watcher.watch(WatchQuery.of(ApiPaths.NODE, "", NodeCache.FIELDS), nodes));
               } else {
                 LOG.warn("This account may not watch nodes, so lost-node-timeout has no effect");
               }
               if (seesPriorities.result()) {
                 lists.add(
                     watcher.watch(
-                        Query.of(Resources.PRIORITY_CLASS, "", Priorities.FIELDS), priorities));
+                        WatchQuery.of(ApiPaths.PRIORITY_CLASS, "", PriorityClassCache.FIELDS),
+                        priorities));
               }
               return Future.all(lists).map(frameworks);
             });
@@ -293,8 +302,8 @@ public final class Operator extends VerticleBase {
   }
 
   /** A node that was last seen down may have come back unseen. */
-  private Nodes nodesInSight() {
-    return watcher.sees(Resources.NODE) ? nodes.view() : Nodes.UNKNOWN;
+  private NodeHealth nodesInSight() {
+    return watcher.sees(ApiPaths.NODE) ? nodes.view() : NodeHealth.UNKNOWN;
   }
 
   private boolean seesPods() {

@@ -2,19 +2,22 @@ package io.coxswain.operator;
 
 import static java.util.stream.Collectors.joining;
 
+import io.coxswain.cache.ChildDecoder;
+import io.coxswain.cache.JobCache;
+import io.coxswain.cache.JobChange;
+import io.coxswain.cache.JobWatchHandler;
 import io.coxswain.framework.Framework;
-import io.coxswain.job.ChildKind;
-import io.coxswain.job.Job;
-import io.coxswain.job.JobId;
-import io.coxswain.job.JobKey;
-import io.coxswain.job.Kind;
-import io.coxswain.job.Labels;
-import io.coxswain.kube.ApiServer;
-import io.coxswain.kube.Cache;
-import io.coxswain.kube.ChildReader;
-import io.coxswain.kube.ListWatch;
-import io.coxswain.kube.Query;
-import io.coxswain.kube.Sink;
+import io.coxswain.kube.client.ApiServerConnection;
+import io.coxswain.kube.watch.Reflector;
+import io.coxswain.kube.watch.ResourceHandler;
+import io.coxswain.kube.watch.WatchQuery;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.Job;
+import io.coxswain.model.JobId;
+import io.coxswain.model.JobKey;
+import io.coxswain.model.Labels;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.operator.reconcile.ReconcilerRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.DeliveryOptions;
@@ -29,21 +32,25 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Fills the cache from the API server, and tells each job's reconciler when its part changes. */
-final class WatchVerticle extends VerticleBase implements Cache.Listener {
+final class WatchVerticle extends VerticleBase implements JobCache.Listener {
   private static final DeliveryOptions LOCAL =
       new DeliveryOptions().setLocalOnly(true).setCodecName(JobChange.CODEC.name());
   private static final Duration RESYNC = Duration.ofMinutes(5);
 
-  private final ApiServer server;
-  private final Engine engine;
-  private final Options options;
-  private final Reconcilers reconcilers;
-  private final Map<Kind, ListWatch> watches = new HashMap<>();
+  private final ApiServerConnection server;
+  private final OperatorContext engine;
+  private final OperatorOptions options;
+  private final ReconcilerRegistry reconcilers;
+  private final Map<ResourceKind, Reflector> watches = new HashMap<>();
   private final Set<JobKey> changedJobs = new LinkedHashSet<>();
   private final Set<String> changedNodes = new HashSet<>();
   private boolean flushing;
 
-  WatchVerticle(ApiServer server, Engine engine, Options options, Reconcilers reconcilers) {
+  WatchVerticle(
+      ApiServerConnection server,
+      OperatorContext engine,
+      OperatorOptions options,
+      ReconcilerRegistry reconcilers) {
     this.server = server;
     this.engine = engine;
     this.options = options;
@@ -60,17 +67,17 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
 
   @Override
   public Future<?> stop() {
-    watches.values().forEach(ListWatch::close);
+    watches.values().forEach(Reflector::close);
     return Future.succeededFuture();
   }
 
   /** Completes when the sink has had the first list. */
-  Future<Void> watch(Query query, Sink sink) {
+  Future<Void> watch(WatchQuery query, ResourceHandler sink) {
     return begin(query, sink).synced();
   }
 
-  private ListWatch begin(Query query, Sink sink) {
-    ListWatch watch = ListWatch.start(server, engine.timers(), query, sink);
+  private Reflector begin(WatchQuery query, ResourceHandler sink) {
+    Reflector watch = Reflector.start(server, engine.timers(), query, sink);
     watch.onCurrent(this::wakeAll);
     watches.put(query.kind(), watch);
     return watch;
@@ -79,8 +86,8 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
   /** A kind whose list the server keeps refusing must not hold up the start for the others. */
   Future<Void> watch(Framework framework) {
     return begin(
-            Query.of(framework.kind(), options.namespace(), JobSink.FIELDS),
-            new JobSink(engine.cache(), framework, options.defaults()))
+            WatchQuery.of(framework.kind(), options.namespace(), JobWatchHandler.FIELDS),
+            new JobWatchHandler(engine.cache(), framework, options.defaults()))
         .settled();
   }
 
@@ -90,8 +97,8 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
         options.frameworks().stream()
             .map(framework -> Labels.operatorOf(framework.kind()))
             .collect(joining(",", Labels.OPERATOR + " in (", ")"));
-    Query all = Query.of(kind.kind(), options.namespace(), ChildReader.FIELDS);
-    Query query =
+    WatchQuery all = WatchQuery.of(kind.kind(), options.namespace(), ChildDecoder.FIELDS);
+    WatchQuery query =
         switch (kind) {
           case POD -> all.withLabels(ours);
           case SERVICE -> all.withLabels(ours).ofMetadata();
@@ -102,26 +109,26 @@ final class WatchVerticle extends VerticleBase implements Cache.Listener {
   }
 
   void reconnect() {
-    watches.values().forEach(ListWatch::reconnect);
+    watches.values().forEach(Reflector::reconnect);
   }
 
   /** False while what is known of a kind may be out of date, because its watch is down. */
-  boolean sees(Kind kind) {
-    ListWatch watch = watches.get(kind);
+  boolean sees(ResourceKind kind) {
+    Reflector watch = watches.get(kind);
     return watch != null && watch.isCurrent();
   }
 
   /** Why a kind's watch has been down for a while. */
-  Optional<String> outageOf(Kind kind) {
-    return Optional.ofNullable(watches.get(kind)).flatMap(ListWatch::outage);
+  Optional<String> outageOf(ResourceKind kind) {
+    return Optional.ofNullable(watches.get(kind)).flatMap(Reflector::outage);
   }
 
-  boolean watches(Kind kind) {
+  boolean watches(ResourceKind kind) {
     return watches.containsKey(kind);
   }
 
   boolean isStuck() {
-    return watches.values().stream().anyMatch(ListWatch::isStuck);
+    return watches.values().stream().anyMatch(Reflector::isStuck);
   }
 
   /** Gives verticles to the jobs that have just become ours, and retires those of the others. */

@@ -1,7 +1,8 @@
 package io.coxswain.plan;
 
-import io.coxswain.job.Notice;
-import io.coxswain.job.Status;
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.plan.resources.ChildAction;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +19,20 @@ import org.jspecify.annotations.Nullable;
  * @param wakeAt when time alone changes the plan
  */
 public record Plan(
-    Status status,
+    JobStatus status,
     boolean decisive,
     List<String> presumedGone,
     boolean presumesNoOtherPods,
-    List<Action> actions,
-    List<Notice> notices,
+    List<ChildAction> actions,
+    List<KubernetesEvent> notices,
     List<LogRequest> logsToRead,
     @Nullable Instant wakeAt) {
 
   /** A container whose log should be looked at. */
   public record LogRequest(String pod, String uid, String container) {}
 
-  static Plan only(Status unchanged, List<Action> actions, @Nullable Instant wakeAt) {
+  public static Plan only(
+      JobStatus unchanged, List<ChildAction> actions, @Nullable Instant wakeAt) {
     return new Plan(unchanged, false, List.of(), false, actions, List.of(), List.of(), wakeAt);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The pure planner: from a job, what was seen of its children, and the time, to what should be
- * written. Start at {@link io.coxswain.plan.Planner}; each other file is one policy or one record.
+ * The planner: a pure function from a job and what was observed to a plan, in four phases. Start at
+ * {@link io.coxswain.plan.Planner}.
  */
 @NullMarked
 package io.coxswain.plan;

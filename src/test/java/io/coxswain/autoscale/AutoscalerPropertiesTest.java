@@ -1,10 +1,10 @@
 package io.coxswain.autoscale;
 
-import static io.coxswain.autoscale.ToyCluster.MAX_LOAD;
-import static io.coxswain.autoscale.ToyCluster.claim;
+import static io.coxswain.autoscale.SimulatedCluster.MAX_LOAD;
+import static io.coxswain.autoscale.SimulatedCluster.claim;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Resources;
+import io.coxswain.model.template.ComputeResources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,8 +23,8 @@ class AutoscalerPropertiesTest {
     forAll(
         (cluster, random) -> {
           disturb(cluster, random);
-          for (Resize resize : cluster.run(TICKS_TO_SETTLE)) {
-            ToyCluster.Training job = cluster.named(resize.uid());
+          for (ResizeDecision resize : cluster.run(TICKS_TO_SETTLE)) {
+            SimulatedCluster.Training job = cluster.named(resize.uid());
             assertThat(resize.to()).isBetween(job.least, job.most).isNotEqualTo(resize.from());
           }
         });
@@ -50,8 +50,8 @@ class AutoscalerPropertiesTest {
           cluster.hosts.subList(1, cluster.hosts.size()).clear();
           cluster.run(TICKS_TO_SETTLE);
           disturb(cluster, random);
-          List<Resize> resizes = cluster.run(TICKS_TO_SETTLE);
-          for (ToyCluster.Training job : cluster.jobs) {
+          List<ResizeDecision> resizes = cluster.run(TICKS_TO_SETTLE);
+          for (SimulatedCluster.Training job : cluster.jobs) {
             assertThat(resizes.stream().filter(resize -> resize.uid().equals(job.name)))
                 .as("resizes of %s among %s", job.name, resizes)
                 .hasSizeLessThanOrEqualTo(1);
@@ -79,7 +79,7 @@ class AutoscalerPropertiesTest {
           cluster.pods.removeIf(pod -> pod.host == null && pod.owner.isEmpty());
           List.copyOf(cluster.jobs).stream().filter(job -> !job.underWay).forEach(job -> job.end());
           cluster.run(TICKS_TO_SETTLE);
-          for (ToyCluster.Training job : cluster.jobs) {
+          for (SimulatedCluster.Training job : cluster.jobs) {
             assertThat(
                     job.size < job.most
                         && job.claim.resources().fitsIn(headroom(cluster))
@@ -97,10 +97,10 @@ class AutoscalerPropertiesTest {
           cluster.run(TICKS_TO_SETTLE);
           disturb(cluster, random);
           cluster.run(TICKS_TO_SETTLE);
-          Resources excess = Resources.NONE.minus(headroom(cluster));
-          for (ToyCluster.Training job : cluster.jobs) {
+          ComputeResources excess = ComputeResources.NONE.minus(headroom(cluster));
+          for (SimulatedCluster.Training job : cluster.jobs) {
             if (job.size > job.least) {
-              assertThat(job.claim.resources().sharedWith(excess)).isEqualTo(Resources.NONE);
+              assertThat(job.claim.resources().sharedWith(excess)).isEqualTo(ComputeResources.NONE);
             }
           }
         });
@@ -118,7 +118,7 @@ class AutoscalerPropertiesTest {
             cluster.job("job-" + job, 1, 40, 1, claim(random.nextInt(7), random.nextInt(50), 1));
           }
           cluster.run(TICKS_TO_SETTLE);
-          assertThat(cluster.requested(ToyCluster.Pod::isRunning).gpus())
+          assertThat(cluster.requested(SimulatedCluster.Pod::isRunning).gpus())
               .isEqualTo(cluster.capacity().gpus());
         });
   }
@@ -131,7 +131,8 @@ class AutoscalerPropertiesTest {
           cluster.pods.removeIf(pod -> pod.host == null && pod.owner.isEmpty());
           List.copyOf(cluster.jobs).stream().filter(job -> !job.underWay).forEach(job -> job.end());
           cluster.run(TICKS_TO_SETTLE);
-          cluster.pod(new Claim(new Resources(0, 0, 1 + random.nextInt(8), 0), Set.of()));
+          cluster.pod(
+              new PodRequests(new ComputeResources(0, 0, 1 + random.nextInt(8), 0), Set.of()));
           cluster.advance();
           assertThat(cluster.plan())
               .filteredOn(resize -> resize.to() < resize.from())
@@ -139,7 +140,7 @@ class AutoscalerPropertiesTest {
         });
   }
 
-  private static void forAll(BiConsumer<ToyCluster, Random> property) {
+  private static void forAll(BiConsumer<SimulatedCluster, Random> property) {
     for (int seed = 0; seed < SEEDS; seed++) {
       Random random = new Random(new Random(seed).nextLong());
       try {
@@ -150,8 +151,8 @@ class AutoscalerPropertiesTest {
     }
   }
 
-  private static ToyCluster randomCluster(Random random) {
-    ToyCluster cluster = new ToyCluster();
+  private static SimulatedCluster randomCluster(Random random) {
+    SimulatedCluster cluster = new SimulatedCluster();
     cluster.startUp = Duration.ofSeconds(random.nextInt(30));
     cluster.grace = Duration.ofSeconds(random.nextInt(40));
     for (int node = random.nextInt(5); node >= 0; node--) {
@@ -165,7 +166,7 @@ class AutoscalerPropertiesTest {
   }
 
   /** Other people's pods come and go. */
-  private static void disturb(ToyCluster cluster, Random random) {
+  private static void disturb(SimulatedCluster cluster, Random random) {
     new ArrayList<>(cluster.pods)
         .stream()
             .filter(pod -> pod.owner.isEmpty() && random.nextBoolean())
@@ -175,7 +176,7 @@ class AutoscalerPropertiesTest {
     }
   }
 
-  private static Claim randomClaim(Random random, int scale) {
+  private static PodRequests randomClaim(Random random, int scale) {
     return claim(
         random.nextInt(12 * scale) / 2.0,
         random.nextInt(24 * scale),
@@ -183,15 +184,15 @@ class AutoscalerPropertiesTest {
   }
 
   /** Worked out from the pods, apart from the autoscaler's own accounts. */
-  private static Resources headroom(ToyCluster cluster) {
-    Resources all = cluster.capacity();
-    Resources load =
+  private static ComputeResources headroom(SimulatedCluster cluster) {
+    ComputeResources all = cluster.capacity();
+    ComputeResources load =
         cluster.requested(
             pod ->
                 cluster.hosts.stream()
-                    .map(Host::allocatable)
+                    .map(SchedulableNode::allocatable)
                     .anyMatch(pod.claim.resources()::fitsIn));
-    return new Resources(
+    return new ComputeResources(
             Math.round(all.millicores() * MAX_LOAD),
             (long) (all.memory() * MAX_LOAD),
             all.gpus(),

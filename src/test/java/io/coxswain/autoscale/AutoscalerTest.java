@@ -1,6 +1,6 @@
 package io.coxswain.autoscale;
 
-import static io.coxswain.autoscale.ToyCluster.claim;
+import static io.coxswain.autoscale.SimulatedCluster.claim;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AutoscalerTest {
-  private final ToyCluster cluster = new ToyCluster();
+  private final SimulatedCluster cluster = new SimulatedCluster();
 
   /** Jobs read: name, min, max, size, cores for each trainer. */
   @ParameterizedTest(name = "{0} cores used by {1} and others: {2}")
@@ -60,7 +60,7 @@ class AutoscalerTest {
     cluster.pod(claim(1, 1, 2));
 
     assertThat(cluster.run(20))
-        .containsExactly(new Resize("gpu", 8, 6, "The cluster is short of GPUs"));
+        .containsExactly(new ResizeDecision("gpu", 8, 6, "The cluster is short of GPUs"));
   }
 
   @Test
@@ -92,7 +92,7 @@ class AutoscalerTest {
   @Test
   void trainersOnTheHostNetworkGetANodeEach() {
     cluster.withNodes(3, 64, 256, 0);
-    cluster.job("A", 1, 9, 1, new Claim(claim(1, 1, 0).resources(), Set.of(7164)));
+    cluster.job("A", 1, 9, 1, new PodRequests(claim(1, 1, 0).resources(), Set.of(7164)));
 
     assertThat(brief(cluster.run(20))).isEqualTo("A+2");
   }
@@ -113,9 +113,9 @@ class AutoscalerTest {
     cluster.withNodes(2, 64, 256, 4).job("A", 1, 4, 4, claim(1, 1, 1));
     cluster.grace = Duration.ofSeconds(30);
     cluster.advance();
-    ToyCluster.Pod wide = cluster.pod(claim(1, 1, 4));
+    SimulatedCluster.Pod wide = cluster.pod(claim(1, 1, 4));
 
-    List<Resize> resizes = cluster.run(20);
+    List<ResizeDecision> resizes = cluster.run(20);
 
     assertThat(wide.isRunning()).isTrue();
     assertThat(brief(resizes)).isEqualTo("A-3 A+3");
@@ -138,7 +138,7 @@ class AutoscalerTest {
     cluster.withNodes(2, 10, 64, 0).job("A", 1, 9, 3, claim(6, 1, 0));
 
     assertThat(cluster.run(20))
-        .containsExactly(new Resize("A", 3, 2, "No node has room for one of the trainers"));
+        .containsExactly(new ResizeDecision("A", 3, 2, "No node has room for one of the trainers"));
   }
 
   @Test
@@ -150,7 +150,7 @@ class AutoscalerTest {
     assertThat(brief(cluster.run(1))).isEqualTo("A+7");
   }
 
-  private static String brief(List<Resize> resizes) {
+  private static String brief(List<ResizeDecision> resizes) {
     return resizes.stream()
         .map(resize -> "%s%+d".formatted(resize.uid(), resize.to() - resize.from()))
         .collect(joining(" "));

@@ -1,10 +1,10 @@
 package io.coxswain.autoscale;
 
-import static io.coxswain.autoscale.ToyCluster.TICK;
-import static io.coxswain.autoscale.ToyCluster.claim;
+import static io.coxswain.autoscale.SimulatedCluster.TICK;
+import static io.coxswain.autoscale.SimulatedCluster.claim;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Resources;
+import io.coxswain.model.template.ComputeResources;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -87,8 +87,8 @@ class DayReplayTest {
   }
 
   private static final class Day {
-    private final ToyCluster cluster = new ToyCluster().withNodes(NODES, CORES, 128, 0);
-    private final Deque<ToyCluster.Pod> service = new ArrayDeque<>();
+    private final SimulatedCluster cluster = new SimulatedCluster().withNodes(NODES, CORES, 128, 0);
+    private final Deque<SimulatedCluster.Pod> service = new ArrayDeque<>();
     private final List<Run> runs = new ArrayList<>();
     private long servicePods;
     private long serviceWait;
@@ -97,7 +97,7 @@ class DayReplayTest {
       final Order order;
       final int least;
       final int most;
-      ToyCluster.Training job;
+      SimulatedCluster.Training job;
       long work;
       int started = -1;
       int ended = -1;
@@ -113,7 +113,7 @@ class DayReplayTest {
        */
       void step(int tick) {
         if (tick == order.arrival()) {
-          Claim trainer = claim(order.cores(), 3L * order.cores(), 0);
+          PodRequests trainer = claim(order.cores(), 3L * order.cores(), 0);
           job = cluster.job("job-" + runs.indexOf(this), least, most, least, trainer);
         }
         if (job == null || ended >= 0) {
@@ -170,7 +170,7 @@ class DayReplayTest {
 
     /** Pods that are starting, stopping or waiting for their peers do no work, and do not count. */
     private long inUse() {
-      Resources services =
+      ComputeResources services =
           cluster.requested(pod -> pod.owner.isEmpty() && pod.isRunning() && pod.goesAt == null);
       return services.millicores()
           + cluster.jobs.stream()

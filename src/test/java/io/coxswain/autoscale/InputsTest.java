@@ -1,11 +1,11 @@
 package io.coxswain.autoscale;
 
-import static io.coxswain.framework.TrainingJobs.yaml;
+import static io.coxswain.framework.trainingjob.TrainingJobs.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.TrainingJobs;
-import io.coxswain.job.Replica;
-import io.coxswain.job.Resources;
+import io.coxswain.framework.trainingjob.TrainingJobs;
+import io.coxswain.model.Replica;
+import io.coxswain.model.template.ComputeResources;
 import java.time.Instant;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -30,7 +30,7 @@ class InputsTest {
   void onlyNodesThatTakePodsAreCapacity(String ready, String spec, boolean counts) {
     String node = "{spec: %s, status: {conditions: [{type: Ready, status: '%s'}]}}";
 
-    assertThat(Host.of(yaml(node.formatted(spec, ready))).isPresent()).isEqualTo(counts);
+    assertThat(SchedulableNode.of(yaml(node.formatted(spec, ready))).isPresent()).isEqualTo(counts);
   }
 
   /** {@code @2} stands for resources that request two cores. */
@@ -50,8 +50,8 @@ class InputsTest {
   void aPodCostsWhatTheSchedulerSetsAside(String spec, long millicores) {
     String written = spec.replaceAll("@(\\d)", "resources: {requests: {cpu: $1}}");
 
-    assertThat(Claim.of(yaml("{" + written + "}")).resources())
-        .isEqualTo(new Resources(millicores, 0, 0, 1));
+    assertThat(PodRequests.of(yaml("{" + written + "}")).resources())
+        .isEqualTo(new ComputeResources(millicores, 0, 0, 1));
   }
 
   @Test
@@ -72,16 +72,16 @@ class InputsTest {
         status: {phase: %s, conditions: [{type: PodScheduled, reason: Unschedulable}]}
         """;
 
-    assertThat(Tenant.of(yaml(pod.formatted("Pending"))))
+    assertThat(ActivePod.of(yaml(pod.formatted("Pending"))))
         .contains(
-            new Tenant(
+            new ActivePod(
                 "u",
                 new Replica("trainer", 3),
-                new Claim(new Resources(0, 1024, 2, 1), Set.of(7164)),
+                new PodRequests(new ComputeResources(0, 1024, 2, 1), Set.of(7164)),
                 Instant.parse("2026-01-01T00:00:00Z"),
                 "",
-                Tenant.Stage.TURNED_AWAY));
-    assertThat(Tenant.of(yaml(pod.formatted("Failed")))).isEmpty();
+                ActivePod.Stage.TURNED_AWAY));
+    assertThat(ActivePod.of(yaml(pod.formatted("Failed")))).isEmpty();
   }
 
   @ParameterizedTest

@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Json;
-import io.coxswain.local.KubePrograms;
+import io.coxswain.local.controlplane.KubeBinaries;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,14 +23,14 @@ public final class FairnessBenchmark {
   private static final String FLOW_CONTROL = "/apis/flowcontrol.apiserver.k8s.io/v1/";
   private static final String LEASES = "/apis/coordination.k8s.io/v1/namespaces/default/leases";
 
-  private final Rig rig;
+  private final BenchmarkCluster rig;
 
-  private FairnessBenchmark(Rig rig) {
+  private FairnessBenchmark(BenchmarkCluster rig) {
     this.rig = rig;
   }
 
   public static void main(String[] arguments) throws Exception {
-    try (Rig rig = new Rig()) {
+    try (BenchmarkCluster rig = new BenchmarkCluster()) {
       FairnessBenchmark benchmark = new FairnessBenchmark(rig);
       rig.start(benchmark.shippedAccount());
       benchmark.burst("with the usual priority levels");
@@ -46,7 +46,7 @@ public final class FairnessBenchmark {
     namespace.submit(tfJob("wide", WIDE, "Never"));
     double small = rig.timeToPod(namespace, "small") / 1000;
     rig.await(() -> rig.count(namespace.core("pods")) > WIDE, 250);
-    double wide = Rig.secondsSince(began);
+    double wide = BenchmarkCluster.secondsSince(began);
     System.out.printf(
         "a job of %d pods: %.1f s; one of 1 just after it: %.3f s, or 1/%.0f of that%n",
         WIDE, wide, small, wide / small);
@@ -74,7 +74,7 @@ public final class FairnessBenchmark {
           return rig.count(namespace.core("pods")) == 5 * BURST;
         },
         250);
-    double seconds = Rig.secondsSince(began);
+    double seconds = BenchmarkCluster.secondsSince(began);
     Instant end = Instant.now();
     long longestGap =
         renewals.stream()
@@ -92,7 +92,7 @@ public final class FairnessBenchmark {
 
   /** Installs the shipped manifests, and returns a kubeconfig for their service account. */
   private Path shippedAccount() throws Exception {
-    String kubectl = KubePrograms.locate(System.err::println).kubectl().orElseThrow().toString();
+    String kubectl = KubeBinaries.locate(System.err::println).kubectl().orElseThrow().toString();
     Process apply =
         new ProcessBuilder(
                 kubectl, "--kubeconfig=" + rig.cluster.kubeconfig(), "apply", "-k", "k8s")

@@ -1,7 +1,7 @@
 package io.coxswain.bench;
 
-import io.coxswain.api.FilledServer;
-import io.coxswain.api.Jobs;
+import io.coxswain.http.FilledServer;
+import io.coxswain.view.SampleJobs;
 import java.lang.management.ManagementFactory;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -32,7 +32,7 @@ public final class ListingBenchmark {
 
   public static void main(String[] arguments) throws Exception {
     try (FilledServer server = new FilledServer()) {
-      server.put(Jobs.many(JOBS, CAUSE));
+      server.put(SampleJobs.many(JOBS, CAUSE));
       new ListingBenchmark(server).run();
     }
   }

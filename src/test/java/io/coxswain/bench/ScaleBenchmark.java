@@ -4,7 +4,7 @@ import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
 
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.testing.TestNamespace;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
@@ -14,16 +14,16 @@ public final class ScaleBenchmark {
   private static final int JOBS = Integer.getInteger("jobs", 10_000);
   private static final int PROBES = 31;
 
-  private final Rig rig;
+  private final BenchmarkCluster rig;
   private final TestNamespace jobs;
 
-  private ScaleBenchmark(Rig rig) {
+  private ScaleBenchmark(BenchmarkCluster rig) {
     this.rig = rig;
     this.jobs = rig.cluster.namespace();
   }
 
   public static void main(String[] arguments) throws Exception {
-    try (Rig rig = new Rig()) {
+    try (BenchmarkCluster rig = new BenchmarkCluster()) {
       new ScaleBenchmark(rig).run();
     }
   }
@@ -88,7 +88,7 @@ public final class ScaleBenchmark {
           passing.submit(withRunPolicy(tfJob("job" + index, 1, "Never"), policy));
           succeed(passing, "job" + index);
         });
-    rig.await(() -> rig.count(Resources.collection(passing.kind(), passing.name())) == 0, 500);
+    rig.await(() -> rig.count(ApiPaths.collection(passing.kind(), passing.name())) == 0, 500);
     rig.settle();
   }
 

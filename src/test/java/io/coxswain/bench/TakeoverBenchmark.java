@@ -2,10 +2,10 @@ package io.coxswain.bench;
 
 import static io.coxswain.testing.Manifests.tfJob;
 
-import io.coxswain.cluster.Fleet;
-import io.coxswain.framework.Frameworks;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.sharding.OperatorProcesses;
+import io.coxswain.testing.Await;
 import io.coxswain.testing.CoxswainProcess;
-import io.coxswain.testing.Patience;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ public final class TakeoverBenchmark {
   private static final int RENEWAL_MILLIS = 2_000;
 
   private final TestNamespace namespace;
-  private final Fleet fleet;
+  private final OperatorProcesses fleet;
   private final int rounds;
   private int probes;
 
@@ -35,7 +35,7 @@ public final class TakeoverBenchmark {
     double run(int number) throws Exception;
   }
 
-  private TakeoverBenchmark(TestNamespace namespace, Fleet fleet, int rounds) {
+  private TakeoverBenchmark(TestNamespace namespace, OperatorProcesses fleet, int rounds) {
     this.namespace = namespace;
     this.fleet = fleet;
     this.rounds = rounds;
@@ -44,9 +44,9 @@ public final class TakeoverBenchmark {
   public static void main(String[] args) throws Exception {
     int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 5;
     int jobs = args.length > 1 ? Integer.parseInt(args[1]) : 200;
-    try (TestCluster cluster = TestCluster.start(Frameworks.ALL)) {
+    try (TestCluster cluster = TestCluster.start(FrameworkRegistry.ALL)) {
       TestNamespace namespace = cluster.namespace();
-      try (Fleet fleet = new Fleet(namespace)) {
+      try (OperatorProcesses fleet = new OperatorProcesses(namespace)) {
         new TakeoverBenchmark(namespace, fleet, rounds).run(jobs);
       }
     }
@@ -108,7 +108,7 @@ public final class TakeoverBenchmark {
   }
 
   private static void poll(BooleanSupplier done) throws InterruptedException {
-    long deadline = System.nanoTime() + Patience.LIMIT.toNanos();
+    long deadline = System.nanoTime() + Await.LIMIT.toNanos();
     while (!done.getAsBoolean()) {
       if (System.nanoTime() - deadline > 0) {
         throw new IllegalStateException("No replica took over");

@@ -3,21 +3,24 @@ package io.coxswain.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.Defaults;
-import io.coxswain.framework.Frameworks;
+import io.coxswain.cli.config.ConfigKey;
+import io.coxswain.cli.config.ConfigKeys;
+import io.coxswain.cli.config.Configuration;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.framework.JobDefaults;
 import io.coxswain.framework.JobReader;
-import io.coxswain.job.ChildKind;
-import io.coxswain.job.CleanPodPolicy;
-import io.coxswain.job.Job;
-import io.coxswain.job.Json;
-import io.coxswain.job.Nodes;
-import io.coxswain.job.Retention;
-import io.coxswain.job.Setting;
-import io.coxswain.job.State;
-import io.coxswain.plan.Action;
-import io.coxswain.plan.Observed;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.Job;
+import io.coxswain.model.RetentionPolicy;
+import io.coxswain.model.Setting;
+import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.observed.ObservedState;
+import io.coxswain.model.status.JobState;
 import io.coxswain.plan.Plan;
 import io.coxswain.plan.Planner;
+import io.coxswain.plan.resources.ChildAction;
+import io.coxswain.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +47,7 @@ class CompatibilityTest {
   @Test
   void aNameThatTheDocsShowGoesOnlyWithAnUpgradeStep() throws IOException {
     Path file = STORED.resolve("surface.txt");
-    Set<String> current = Surface.current();
+    Set<String> current = PublicNames.current();
     String docs = userDocs();
     String steps = upgradeSteps();
     List<String> promised =
@@ -87,8 +90,8 @@ class CompatibilityTest {
   }
 
   private static List<String> flagsOfKeysIn(String text) {
-    return Keys.ALL.stream()
-        .map(Key::name)
+    return ConfigKeys.ALL.stream()
+        .map(ConfigKey::name)
         .filter(key -> text.contains(key.substring(key.lastIndexOf('.') + 1) + ":"))
         .map(key -> "--" + key.replace('.', '-'))
         .toList();
@@ -100,7 +103,7 @@ class CompatibilityTest {
             List.of(
                 Path.of("README.md"),
                 Path.of("conf/coxswain.yaml"),
-                Path.of("src/main/resources/io/coxswain/api/openapi.yaml")));
+                Path.of("src/main/resources/io/coxswain/http/openapi.yaml")));
     try (Stream<Path> pages = Files.list(Path.of("docs"))) {
       pages
           .filter(
@@ -127,7 +130,7 @@ class CompatibilityTest {
   }
 
   static Stream<String> kinds() {
-    return Frameworks.ALL.stream().map(framework -> framework.kind().singular());
+    return FrameworkRegistry.ALL.stream().map(framework -> framework.kind().singular());
   }
 
   @ParameterizedTest
@@ -142,19 +145,20 @@ class CompatibilityTest {
   @MethodSource("kinds")
   void aJobThatWasStoredInMidRestartCarriesOn(String kind) throws IOException {
     Job job = read(storedJob(kind));
-    Observed nothing = new Observed(List.of(), Nodes.UNKNOWN, Map.of(), Map.of(), null);
+    ObservedState nothing =
+        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), Map.of(), null);
 
     Plan plan = Planner.plan(job, nothing, job.created().plusSeconds(600));
 
     assertThat(job.spec().problems()).isEmpty();
-    assertThat(plan.status().state()).isEqualTo(State.RESTARTING);
+    assertThat(plan.status().state()).isEqualTo(JobState.RESTARTING);
     assertThat(plan.status().ledger().retries()).isEqualTo(1);
     assertThat(plan.status().ledger().history())
         .singleElement()
         .matches(restart -> restart.cause().contains("exit code 137"));
     assertThat(plan.actions())
         .filteredOn(action -> action.kind() == ChildKind.POD)
-        .map(action -> ((Action.Create) action).manifest().get().at("/metadata/annotations"))
+        .map(action -> ((ChildAction.Create) action).manifest().get().at("/metadata/annotations"))
         .map(annotations -> Json.text(annotations, "coxswain.io/incarnation"))
         .containsOnly("1.0");
   }
@@ -162,9 +166,9 @@ class CompatibilityTest {
   @Test
   void aStoredConfigurationKeepsItsMeaning() {
     Configuration config = Configuration.of(STORED.resolve("coxswain.yaml"), Map.of(), Map.of());
-    Defaults defaults = config.operator().defaults();
+    JobDefaults defaults = config.operator().defaults();
 
-    assertThat(config.get(Keys.HTTP_PORT)).contains(9090);
+    assertThat(config.get(ConfigKeys.HTTP_PORT)).contains(9090);
     assertThat(config.operator().frameworks())
         .map(framework -> framework.kind().name())
         .containsExactly("TFJob", "TrainingJob");
@@ -173,7 +177,7 @@ class CompatibilityTest {
         .isEqualTo(Setting.Recovery.GANG);
     assertThat(defaults.retention())
         .isEqualTo(
-            new Retention(
+            new RetentionPolicy(
                 CleanPodPolicy.RUNNING,
                 Duration.ofDays(1),
                 Duration.ofDays(7),
@@ -186,9 +190,9 @@ class CompatibilityTest {
   }
 
   private static Job read(JsonNode stored) {
-    Defaults defaults = Configuration.of(null, Map.of(), Map.of()).operator().defaults();
+    JobDefaults defaults = Configuration.of(null, Map.of(), Map.of()).operator().defaults();
     return JobReader.read(
-        Frameworks.named(Json.text(stored, "kind")).orElseThrow(), stored, defaults);
+        FrameworkRegistry.named(Json.text(stored, "kind")).orElseThrow(), stored, defaults);
   }
 
   private static List<String> without(Collection<String> lines, Collection<String> others) {

@@ -1,6 +1,6 @@
 package io.coxswain.cli;
 
-import static io.coxswain.testing.Patience.eventually;
+import static io.coxswain.testing.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
@@ -8,8 +8,9 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
+import io.coxswain.cli.config.Configuration;
 import io.coxswain.kube.StartupException;
-import io.coxswain.testing.Patience;
+import io.coxswain.testing.Await;
 import io.coxswain.testing.TestNamespace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,14 +40,14 @@ public final class EmbeddedOperator implements AutoCloseable {
   }
 
   private final List<String> log = new CopyOnWriteArrayList<>();
-  private final Service service;
+  private final OperatorService service;
 
   private EmbeddedOperator(Path kubeconfig, String configuration) {
     LOG.set(log);
     try {
       Path file = Files.createTempFile(kubeconfig.getParent(), "coxswain", ".yaml");
       service =
-          Service.open(
+          OperatorService.open(
               Configuration.of(Files.writeString(file, configuration), Map.of(), Map.of()),
               kubeconfig);
     } catch (IOException e) {
@@ -72,7 +73,7 @@ public final class EmbeddedOperator implements AutoCloseable {
   public EmbeddedOperator ready() {
     try {
       CompletableFuture.runAsync(service::awaitReady, task -> new Thread(task).start())
-          .get(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS);
+          .get(Await.LIMIT.toSeconds(), TimeUnit.SECONDS);
       return this;
     } catch (ExecutionException | InterruptedException | TimeoutException e) {
       close();

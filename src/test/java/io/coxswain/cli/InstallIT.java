@@ -1,17 +1,17 @@
 package io.coxswain.cli;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
-import static io.coxswain.testing.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Json;
-import io.coxswain.local.KubePrograms;
+import io.coxswain.local.controlplane.KubeBinaries;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -207,7 +207,7 @@ class InstallIT {
   private static Process startKubectl(List<String> arguments) throws IOException {
     ProcessBuilder command =
         new ProcessBuilder(
-            KubePrograms.locate(System.err::println).kubectl().orElseThrow().toString(),
+            KubeBinaries.locate(System.err::println).kubectl().orElseThrow().toString(),
             "--kubeconfig=" + CLUSTER.kubeconfig(),
             "--cache-dir=" + CLUSTER.kubeconfig().resolveSibling("kubectl-cache"),
             "--namespace=" + NS.name());

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.LoggingEvent;
-import io.coxswain.fixture.Sample;
-import io.coxswain.job.Json;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.text.Json;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +23,7 @@ class LoggingTest {
     assertThat(Logging.text(event("é", null))).isEqualTo("1970-01-01T00:00:01.000Z WARN  Job é");
     assertThat(Json.parse(Logging.json(event("é", null))))
         .isEqualTo(
-            Sample.json(
+            SampleJob.json(
                 "{'time': '1970-01-01T00:00:01.000Z', 'level': 'WARN', 'logger':"
                     + " 'io.coxswain.Some', 'message': 'Job é'}"));
   }

@@ -1,16 +1,16 @@
 package io.coxswain.cli;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.tfJob;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Json;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.FaultProxy.Fault;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -1,16 +1,15 @@
 package io.coxswain.cli;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.Json;
-import io.coxswain.job.Kind;
-import io.coxswain.kube.Resources;
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.kube.StartupException;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.ResourceKind;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.FaultProxy.Fault;
@@ -18,6 +17,7 @@ import io.coxswain.testing.Manifests;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClient;
@@ -46,7 +46,7 @@ class StartupIT {
 
   @BeforeAll
   static void start() {
-    cluster = TestCluster.start(List.of(Frameworks.named("TFJob").orElseThrow()));
+    cluster = TestCluster.start(List.of(FrameworkRegistry.named("TFJob").orElseThrow()));
   }
 
   @AfterAll
@@ -96,7 +96,7 @@ class StartupIT {
       String crd = CRDS + "/" + jobs.kind().resource();
       cluster.delete(crd);
       eventually(() -> assertThat(cluster.find(crd).isMissingNode()).isTrue());
-      cluster.install(List.of(Frameworks.named("PyTorchJob").orElseThrow()));
+      cluster.install(List.of(FrameworkRegistry.named("PyTorchJob").orElseThrow()));
 
       jobs.start(
           json(
@@ -219,7 +219,7 @@ class StartupIT {
         .hasMessageContainingAll(words);
   }
 
-  private static void installOutdated(Kind kind, String version) {
+  private static void installOutdated(ResourceKind kind, String version) {
     cluster.post(
         CRDS,
         json(
@@ -229,7 +229,7 @@ class StartupIT {
             kind.resource(), kind.group(), kind.name(), kind.plural(), version.replace('\'', '"')));
     eventually(
         () ->
-            assertThat(cluster.get(Resources.group(kind)).findValuesAsString("name"))
+            assertThat(cluster.get(ApiPaths.group(kind)).findValuesAsString("name"))
                 .contains(kind.plural()));
   }
 }

@@ -2,11 +2,11 @@ package io.coxswain.crd;
 
 import io.coxswain.framework.CommonSpec;
 import io.coxswain.framework.Framework;
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.FailureLog;
-import io.coxswain.job.Json;
-import io.coxswain.job.Kind;
-import io.coxswain.job.Status;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.text.Json;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,7 +25,8 @@ final class Crds {
   /** The text of each file, by name. */
   static Map<String, String> files() {
     Map<String, String> files = new TreeMap<>();
-    Frameworks.ALL.forEach(each -> files.put(each.kind().resource() + ".yaml", yaml(of(each))));
+    FrameworkRegistry.ALL.forEach(
+        each -> files.put(each.kind().resource() + ".yaml", yaml(of(each))));
     files.put(FailureLog.KIND.resource() + ".yaml", yaml(ofFailureLog()));
     ObjectNode kustomization =
         Json.object()
@@ -60,7 +61,7 @@ final class Crds {
     return crd;
   }
 
-  private static ObjectNode withoutSchema(Kind kind) {
+  private static ObjectNode withoutSchema(ResourceKind kind) {
     ObjectNode crd =
         Json.object()
             .put("apiVersion", "apiextensions.k8s.io/v1")
@@ -130,8 +131,8 @@ final class Crds {
             "status",
             framework
                 .statusModel()
-                .map(own -> Schemas.ofRecords(own, Status.class))
-                .orElseGet(() -> Schemas.ofRecords(Status.class)));
+                .map(own -> Schemas.ofRecords(own, JobStatus.class))
+                .orElseGet(() -> Schemas.ofRecords(JobStatus.class)));
     // Else managedFields would list every replica that was ever replaced.
     job.withObject("/properties/status/properties/coxswain").put("x-kubernetes-map-type", "atomic");
     return job;

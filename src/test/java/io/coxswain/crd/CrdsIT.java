@@ -3,11 +3,11 @@ package io.coxswain.crd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.Json;
-import io.coxswain.job.Status;
-import io.coxswain.local.ControlPlane;
-import io.coxswain.local.KubePrograms;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.local.controlplane.ControlPlane;
+import io.coxswain.local.controlplane.KubeBinaries;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.text.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The CRDs as a user of kubectl meets them. */
 class CrdsIT {
-  private static final KubePrograms PROGRAMS = KubePrograms.locate(System.err::println);
+  private static final KubeBinaries PROGRAMS = KubeBinaries.locate(System.err::println);
   private static final String NO_ROLES = "'tfReplicaSpecs': {}";
 
   @TempDir private static Path cache;
@@ -61,13 +61,13 @@ class CrdsIT {
   @Test
   void everyKindIsServed() throws Exception {
     assertThat(kubectl("", "api-resources -o name").accepted().lines())
-        .containsAll(Frameworks.ALL.stream().map(each -> each.kind().resource()).toList());
+        .containsAll(FrameworkRegistry.ALL.stream().map(each -> each.kind().resource()).toList());
   }
 
   @Test
   void noDeploymentToolPrunesThem() throws Exception {
     assertThat(kubectl("", "get crd -o json").json().path("items"))
-        .hasSizeGreaterThanOrEqualTo(Frameworks.ALL.size())
+        .hasSizeGreaterThanOrEqualTo(FrameworkRegistry.ALL.size())
         .allSatisfy(
             crd -> {
               JsonNode marks = crd.at("/metadata/annotations");
@@ -145,12 +145,12 @@ class CrdsIT {
   @Test
   void aFullStatusSurvivesAndFeedsTheColumnsAndTheScale() throws Exception {
     JsonNode schema =
-        Crds.of(Frameworks.named("JAXJob").orElseThrow())
+        Crds.of(FrameworkRegistry.named("JAXJob").orElseThrow())
             .at("/spec/versions/0/schema/openAPIV3Schema/properties/status");
     JsonNode full = filled(schema);
     ObjectNode job =
         (ObjectNode) create("JAXJob", "full", "'jaxReplicaSpecs': {'Worker': {}}").json();
-    job.set("status", Json.parse(Json.write(Json.read(full, Status.class))));
+    job.set("status", Json.parse(Json.write(Json.read(full, JobStatus.class))));
 
     Reply saved =
         kubectl(Json.write(job), "replace --subresource=status --validate=strict -o json -f -");

@@ -3,8 +3,8 @@ package io.coxswain.crd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.Json;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ class CrdsTest {
 
   @Test
   void eachIsSmallEnoughForAPlainApply() {
-    assertThat(Frameworks.ALL)
+    assertThat(FrameworkRegistry.ALL)
         .allSatisfy(
             framework ->
                 assertThat(Json.write(Crds.of(framework)).getBytes(UTF_8).length)

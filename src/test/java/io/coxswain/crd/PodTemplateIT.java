@@ -1,14 +1,14 @@
 package io.coxswain.crd;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
-import static io.coxswain.testing.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.Json;
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A job's pod template is stored as Kubernetes and Kueue store theirs. */
 class PodTemplateIT {
   /** Not the shared one, since a test here changes a CRD. */
-  private static final TestCluster CLUSTER = TestCluster.start(Frameworks.ALL);
+  private static final TestCluster CLUSTER = TestCluster.start(FrameworkRegistry.ALL);
 
   private static final String CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
   private static final String CONTAINER = "/spec/tfReplicaSpecs/Worker/template/spec/containers/0";

@@ -1,6 +1,6 @@
 package io.coxswain.crd;
 
-import io.coxswain.job.Json;
+import io.coxswain.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

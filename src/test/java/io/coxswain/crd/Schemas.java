@@ -3,8 +3,8 @@ package io.coxswain.crd;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.coxswain.job.Json;
-import io.coxswain.job.Schema;
+import io.coxswain.model.CrdField;
+import io.coxswain.text.Json;
 import io.fabric8.crdv2.generator.v1.JsonSchema;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -41,7 +41,7 @@ final class Schemas {
   private static void addField(ObjectNode object, RecordComponent field) {
     JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
     String name = renamed == null ? field.getName() : renamed.value();
-    Schema notes = field.getAnnotation(Schema.class);
+    CrdField notes = field.getAnnotation(CrdField.class);
     ObjectNode schema = notes == null ? Json.object() : describedBy(notes);
     schema.setAll(of(field.getGenericType(), notes == null ? Void.class : notes.of()));
     if (object.withObjectProperty("properties").replace(name, schema) != null) {
@@ -52,7 +52,7 @@ final class Schemas {
     }
   }
 
-  private static ObjectNode describedBy(Schema notes) {
+  private static ObjectNode describedBy(CrdField notes) {
     ObjectNode schema = Json.object().put("description", notes.value());
     if (!notes.byDefault().isEmpty()) {
       schema.set("default", Json.parse(notes.byDefault()));

@@ -2,9 +2,9 @@ package io.coxswain.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Json;
-import io.coxswain.local.Conda;
-import io.coxswain.local.Python;
+import io.coxswain.local.host.CondaInstaller;
+import io.coxswain.local.host.PythonLocator;
+import io.coxswain.text.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -42,11 +42,11 @@ final class Example {
   }
 
   static Example tensorFlow(Namespace namespace) {
-    return new Example(namespace, "tfjob-train.yaml").mounting(Python.TENSORFLOW);
+    return new Example(namespace, "tfjob-train.yaml").mounting(PythonLocator.TENSORFLOW);
   }
 
   static Example pyTorch(Namespace namespace) {
-    return new Example(namespace, "pytorchjob-train.yaml").mounting(Python.PYTORCH);
+    return new Example(namespace, "pytorchjob-train.yaml").mounting(PythonLocator.PYTORCH);
   }
 
   Example withRestartPolicy(String policy) {
@@ -143,8 +143,8 @@ final class Example {
     return namespace.submit(job.toString());
   }
 
-  private Example mounting(Conda.Environment packages) {
-    Path environment = new Conda(System.out::println).install(packages).getParent();
+  private Example mounting(CondaInstaller.Environment packages) {
+    Path environment = new CondaInstaller(System.out::println).install(packages).getParent();
     pods().forEach(pod -> fit(pod, environment));
     return this;
   }

@@ -42,7 +42,7 @@ class FailureLogE2E {
     namespace.submit(JOB.formatted("in-place", "OnFailure", RealCluster.BASE_IMAGE));
     namespace.submit(JOB.formatted("replaced", "ExitCode", RealCluster.BASE_IMAGE));
 
-    Patience.await("both jobs' logs")
+    LongAwait.await("both jobs' logs")
         .untilAsserted(
             () -> {
               JsonNode logs = namespace.get("failurelogs").path("items");
@@ -57,7 +57,7 @@ class FailureLogE2E {
         .doesNotContain("KeyError");
 
     namespace.kubectl("delete", "tfjobs", "--all");
-    Patience.await("the logs to be deleted")
+    LongAwait.await("the logs to be deleted")
         .until(() -> namespace.namesOf("failurelogs"), List.of()::equals);
   }
 }

@@ -98,7 +98,7 @@ class InstallE2E {
       }
 
       int checkpoint = training.awaitCheckpoint();
-      Patience.await("training to go on").until(() -> training.awaitCheckpoint() > checkpoint);
+      LongAwait.await("training to go on").until(() -> training.awaitCheckpoint() > checkpoint);
       assertThat(uidsOf(training)).isEqualTo(pods);
       assertThat(training.job().status().at("/coxswain/restarts").asInt()).isZero();
       assertThat(consumer.logged(STEP)).containsExactly("created", "running");
@@ -106,7 +106,7 @@ class InstallE2E {
       // The new replicas must serve the job, and the consumer must still hear them.
       training.second().signal("SIGKILL");
       training.awaitSuccessResumedFrom(checkpoint);
-      Patience.await("the last event").until(() -> consumer.logged(STEP).contains("succeeded"));
+      LongAwait.await("the last event").until(() -> consumer.logged(STEP).contains("succeeded"));
       assertThat(consumer.logged(STEP))
           .containsExactly("created", "running", "restarting", "running", "succeeded");
       installed.assertHealthy();
@@ -147,7 +147,7 @@ class InstallE2E {
   private static void assertAnEditorCannotWriteTheLeases(Namespace home) throws IOException {
     String editor = "--as=editor";
     home.kubectl("create", "rolebinding", "editor", "--clusterrole=edit", "--user=editor");
-    Patience.await("the editor's rights")
+    LongAwait.await("the editor's rights")
         .untilAsserted(() -> home.kubectl(editor, "auth", "can-i", "create", "leases"));
     String forged =
         """
@@ -176,7 +176,7 @@ class InstallE2E {
     String viewer = "--serviceaccount=" + namespace.name() + ":default";
     namespace.kubectl("create", "rolebinding", "viewer", "--clusterrole=view", viewer);
     String path = "/api/v1/jobs/" + namespace.name() + "/TFJob/train";
-    Patience.await("the viewer to see the job")
+    LongAwait.await("the viewer to see the job")
         .until(() -> installed.httpsGet(namespace, path, scratch).contains("\"active\":2"));
     assertThat(installed.httpsGet(namespace, "/", scratch)).contains("<title>").endsWith(" 200");
   }

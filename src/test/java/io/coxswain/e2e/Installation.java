@@ -44,7 +44,7 @@ record Installation(Namespace namespace) {
   /** Waits until there are two replicas, which serve and see a bus of this size. */
   void awaitMembers(int members) {
     Pattern size = Pattern.compile("The event bus has (\\d+) member");
-    Patience.await("two replicas on a bus of " + members)
+    LongAwait.await("two replicas on a bus of " + members)
         .untilAsserted(
             () ->
                 assertThat(replicas())
@@ -72,7 +72,7 @@ record Installation(Namespace namespace) {
     namespace.kubectl("create", "configmap", "follow-jobs", "--from-file=" + classes);
     namespace.kubectl("apply", "-f", "docs/examples/follow-jobs-pod.yaml");
     RealPod consumer = namespace.pod("follow-jobs");
-    Patience.await("the consumer to catch up").until(() -> consumer.log().contains("caught up"));
+    LongAwait.await("the consumer to catch up").until(() -> consumer.log().contains("caught up"));
     return consumer;
   }
 
@@ -109,7 +109,7 @@ record Installation(Namespace namespace) {
             .redirectOutput(Redirect.DISCARD)
             .start();
     try {
-      return Patience.await("the forwarded port")
+      return LongAwait.await("the forwarded port")
           .until(() -> curl(caller, "http://127.0.0.1:8081" + path), answer -> !answer.isEmpty());
     } finally {
       forward.destroyForcibly().onExit().join();

@@ -2,8 +2,8 @@ package io.coxswain.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.local.Conda;
-import io.coxswain.local.Python;
+import io.coxswain.local.host.CondaInstaller;
+import io.coxswain.local.host.PythonLocator;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,10 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** The examples with their real frameworks in local mode, with no annotation or configuration. */
 @ExtendWith(OnRealKubelets.class)
 class LocalModeE2E {
-  private static final Conda.Environment XGBOOST =
-      new Conda.Environment("xgboost-3.4.1", List.of("xgboost=3.4.1=cpu*"), "leave out this test");
-  private static final Conda.Environment JAX =
-      new Conda.Environment(
+  private static final CondaInstaller.Environment XGBOOST =
+      new CondaInstaller.Environment(
+          "xgboost-3.4.1", List.of("xgboost=3.4.1=cpu*"), "leave out this test");
+  private static final CondaInstaller.Environment JAX =
+      new CondaInstaller.Environment(
           "jax-0.10.2", List.of("jax=0.10.2", "jaxlib=0.10.2=cpu*"), "leave out this test");
 
   /** These two examples save no checkpoint, so it is the attempt that tells a restart. */
@@ -38,7 +39,7 @@ class LocalModeE2E {
 
   @Test
   void theDemoTrainsAndRecovers() throws IOException {
-    try (LocalRun run = LocalRun.start(cluster, Python.TENSORFLOW, data, "demo")) {
+    try (LocalRun run = LocalRun.start(cluster, PythonLocator.TENSORFLOW, data, "demo")) {
       assertThat(run.awaitSuccess())
           .containsSubsequence("==> Killing train-worker-1", "==> TFJob train Restarting")
           .containsPattern("train-worker-0 +\\| resumed from step [1-9]")
@@ -51,7 +52,7 @@ class LocalModeE2E {
   @Test
   void thePyTorchExampleTrains() throws IOException {
     String file = "k8s/examples/pytorchjob-train.yaml";
-    try (LocalRun run = LocalRun.start(cluster, Python.PYTORCH, data, "local", file)) {
+    try (LocalRun run = LocalRun.start(cluster, PythonLocator.PYTORCH, data, "local", file)) {
       assertThat(run.awaitSuccess())
           .contains("rank 0 of 2 joined", "rank 1 of 2 joined", "are equal on every rank")
           .contains("1 of 1 job succeeded");
@@ -85,7 +86,7 @@ class LocalModeE2E {
   /** With a single Worker, any step after its loss is the work of its replacement. */
   @Test
   void aParameterServerJobOutlivesAWorkerAndThenItsServer() throws IOException {
-    try (LocalRun run = LocalRun.start(cluster, Python.TENSORFLOW, data, "local")) {
+    try (LocalRun run = LocalRun.start(cluster, PythonLocator.TENSORFLOW, data, "local")) {
       Namespace namespace = run.namespace();
       SubmittedJob job =
           Example.unchanged(namespace, "tfjob-parameter-server.yaml")

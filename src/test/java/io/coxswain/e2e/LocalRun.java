@@ -2,7 +2,7 @@ package io.coxswain.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.local.Conda;
+import io.coxswain.local.host.CondaInstaller;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,9 +23,9 @@ record LocalRun(RealCluster cluster, Process process, Path log) implements AutoC
    * @param data stands for the user's data directory
    */
   static LocalRun start(
-      RealCluster cluster, Conda.Environment framework, Path data, String... arguments)
+      RealCluster cluster, CondaInstaller.Environment framework, Path data, String... arguments)
       throws IOException {
-    Path bin = new Conda(System.out::println).install(framework);
+    Path bin = new CondaInstaller(System.out::println).install(framework);
     ProcessBuilder command =
         cluster.command(OperatorProcess.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
     command.command().addAll(List.of("-jar", "target/coxswain.jar"));
@@ -39,7 +39,7 @@ record LocalRun(RealCluster cluster, Process process, Path log) implements AutoC
 
   /** The default namespace of a run that stays up for kubectl. */
   Namespace namespace() throws IOException {
-    Patience.await("local mode to be ready")
+    LongAwait.await("local mode to be ready")
         .until(() -> !process.isAlive() || KUBECONFIG.matcher(output()).find());
     Matcher ready = KUBECONFIG.matcher(output());
     assertThat(ready.find()).as(output()).isTrue();
@@ -48,7 +48,7 @@ record LocalRun(RealCluster cluster, Process process, Path log) implements AutoC
 
   /** Waits for the run to end well, and returns all that it printed. */
   String awaitSuccess() throws IOException {
-    Patience.await("the run to end; see " + log).until(() -> !process.isAlive());
+    LongAwait.await("the run to end; see " + log).until(() -> !process.isAlive());
     assertThat(process.exitValue()).as(output()).isZero();
     return output();
   }

@@ -1,6 +1,6 @@
 package io.coxswain.e2e;
 
-import io.coxswain.job.Json;
+import io.coxswain.text.Json;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -21,7 +21,7 @@ record Namespace(RealCluster cluster, String name, List<String> server) {
   static Namespace create(RealCluster cluster) {
     Namespace namespace = new Namespace(cluster, "case-" + COUNT.incrementAndGet());
     cluster.kubectl("create", "namespace", namespace.name());
-    Patience.await("its service account")
+    LongAwait.await("its service account")
         .untilAsserted(() -> namespace.get("serviceaccount/default"));
     return namespace;
   }

@@ -36,7 +36,7 @@ final class OperatorProcess {
     process =
         command.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())).start();
     String readiness = "http://127.0.0.1:" + PORT + "/readyz";
-    Patience.await("the operator to be ready")
+    LongAwait.await("the operator to be ready")
         .failFast("The operator ended; see " + log, () -> !isAlive())
         .untilAsserted(() -> cluster.exec("busybox", "wget", "-qO-", readiness));
   }

@@ -1,6 +1,6 @@
 package io.coxswain.e2e;
 
-import io.coxswain.job.Json;
+import io.coxswain.text.Json;
 import java.util.List;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -53,7 +53,7 @@ record RealPod(Namespace namespace, String name) {
   void deleteAndAwaitReplacement() {
     String old = uid();
     delete();
-    Patience.await("a new " + name).until(() -> !uid().equals(old));
+    LongAwait.await("a new " + name).until(() -> !uid().equals(old));
   }
 
   /** Asks the eviction API, as {@code kubectl drain} does. */

@@ -20,7 +20,7 @@ record SubmittedJob(Namespace namespace, String resource) {
 
   /** Waits for something that must happen before the job ends. */
   void awaitWhileLive(String what, Callable<Boolean> condition) {
-    Patience.await(what)
+    LongAwait.await(what)
         .until(
             () -> {
               JsonNode status = status();
@@ -30,7 +30,7 @@ record SubmittedJob(Namespace namespace, String resource) {
   }
 
   void awaitSuccess() {
-    JsonNode status = Patience.await("the job to end").until(this::status, SubmittedJob::hasEnded);
+    JsonNode status = LongAwait.await("the job to end").until(this::status, SubmittedJob::hasEnded);
     assertThat(holds(status, "Succeeded")).as("succeeded: %s", status).isTrue();
   }
 

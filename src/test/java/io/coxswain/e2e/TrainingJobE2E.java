@@ -65,7 +65,7 @@ class TrainingJobE2E {
         .contains("reached fit-master-0", "reached fit-pserver-0", "reached fit-pserver-1")
         .contains("training finished");
     assertThat(Integer.parseInt(victim.logged(TASKS_BEFORE).get(0))).isGreaterThanOrEqualTo(2);
-    Patience.await("the master and pservers to be released")
+    LongAwait.await("the master and pservers to be released")
         .until(() -> namespace.namesOf("pods"), List.of(survivor.name(), victim.name())::equals);
   }
 }

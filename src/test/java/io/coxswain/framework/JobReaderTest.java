@@ -1,12 +1,12 @@
 package io.coxswain.framework;
 
-import static io.coxswain.fixture.Sample.job;
-import static io.coxswain.fixture.Sample.workers;
+import static io.coxswain.fixture.SampleJob.job;
+import static io.coxswain.fixture.SampleJob.workers;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.fixture.Sample;
-import io.coxswain.job.Job;
-import io.coxswain.job.Problem;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.Job;
+import io.coxswain.model.SpecProblem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -89,7 +89,7 @@ class JobReaderTest {
 
   @Test
   void limitsAtTheTopOfSpecAreHonouredAndRunPolicyWins() {
-    Sample job =
+    SampleJob job =
         workers(1, "Never")
             .spec("cleanPodPolicy", "'All'")
             .spec("ttlSecondsAfterFinished", 1)
@@ -110,7 +110,8 @@ class JobReaderTest {
         .formatted(policy.cleanPodPolicy(), policy.ttl(), policy.deadline(), policy.backoffLimit());
   }
 
-  static String problems(Sample job) {
-    return String.join("\n", job.read().spec().problems().stream().map(Problem::toString).toList());
+  static String problems(SampleJob job) {
+    return String.join(
+        "\n", job.read().spec().problems().stream().map(SpecProblem::toString).toList());
   }
 }

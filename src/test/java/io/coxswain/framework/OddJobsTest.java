@@ -3,12 +3,12 @@ package io.coxswain.framework;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.fixture.Sample;
-import io.coxswain.fixture.Scene;
-import io.coxswain.job.Job;
-import io.coxswain.job.Notice;
-import io.coxswain.job.Replica;
-import io.coxswain.job.State;
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.Job;
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.Replica;
+import io.coxswain.model.status.JobState;
 import java.time.Duration;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -24,38 +24,39 @@ class OddJobsTest {
   static Stream<Arguments> limits() {
     return Stream.of(
         limit(
-            SpecLimits.LONGEST_KEY,
+            SpecSizeLimits.LONGEST_KEY,
             "nodeSelector: the key \"kkk",
             size -> one().pod("Worker", "nodeSelector", "{'" + "k".repeat(size) + "': 'v'}")),
         limit(
-            SpecLimits.LONGEST_ROLE,
+            SpecSizeLimits.LONGEST_ROLE,
             "spec.tfReplicaSpecs: the role name \"rrr",
             size -> one().role("r".repeat(size), 0, "Never")),
         limit(
-            SpecLimits.DEEPEST - 1,
+            SpecSizeLimits.DEEPEST - 1,
             "nested deeper than 100 levels",
             size -> one().spec("other", "[".repeat(size) + "]".repeat(size))),
         limit(
-            SpecLimits.MOST_VALUES - 12,
+            SpecSizeLimits.MOST_VALUES - 12,
             "more than 100,000 values",
             size -> one().spec("other", listOf(size, index -> "0"))),
         limit(
-            SpecLimits.MOST_ROLES,
+            SpecSizeLimits.MOST_ROLES,
             "it has 101 roles",
             size -> {
-              Sample job = one();
+              SampleJob job = one();
               IntStream.range(1, size).forEach(index -> job.role("r" + index, 1, "Never"));
               return job;
             }),
         limit(
-            SpecLimits.MOST_CONTAINERS,
+            SpecSizeLimits.MOST_CONTAINERS,
             "it has 101 containers",
             size -> one().pod("Worker", "initContainers", listOf(size, OddJobsTest::container))));
   }
 
   @ParameterizedTest(name = "{1}")
   @MethodSource("limits")
-  void aJobAtALimitIsValidAndOnePastItIsRefused(int most, String words, IntFunction<Sample> job) {
+  void aJobAtALimitIsValidAndOnePastItIsRefused(
+      int most, String words, IntFunction<SampleJob> job) {
     assertThat(job.apply(most).read().spec().problems()).isEmpty();
     assertThat(job.apply(most + 1).read().spec().problems())
         .singleElement()
@@ -66,7 +67,7 @@ class OddJobsTest {
 
   @Test
   void aPodThatItsVariablesWouldMakeTooLargeIsRefused() {
-    Sample job = Sample.job("XGBoostJob").roles("Master=1 Worker=8000");
+    SampleJob job = SampleJob.job("XGBoostJob").roles("Master=1 Worker=8000");
     assertThat(job.read().spec().problems()).isEmpty();
 
     job.pod(
@@ -93,7 +94,7 @@ class OddJobsTest {
 
   @Test
   void aRunningJobThatIsEditedPastALimitKeepsItsPodsAndCarriesOnOnceThatIsUndone() {
-    Scene scene = Sample.workers(2, "ExitCode").start();
+    JobScenario scene = SampleJob.workers(2, "ExitCode").start();
     int actions = scene.actions().size();
 
     scene.edit(job -> job.pod("Worker", "nodeSelector", "{'" + "k".repeat(49_999) + "': 'v'}"));
@@ -102,17 +103,17 @@ class OddJobsTest {
     assertThat(scene.cause()).contains("49999 characters", "left alone");
 
     scene.edit(job -> job.pod("Worker", "nodeSelector", "{}")).runAll();
-    assertThat(scene.state()).isEqualTo(State.RUNNING);
+    assertThat(scene.state()).isEqualTo(JobState.RUNNING);
     assertThat(scene.ledger().retries()).isOne();
     assertThat(scene.created("worker-0")).isEqualTo(2);
   }
 
   @Test
   void thousandsOfMistakesMakeFewMessages() {
-    Sample job = one();
+    SampleJob job = one();
     IntStream.range(0, 5_000).forEach(index -> job.setting("unknown-" + index, ""));
 
-    assertThat(job.read().spec().warnings()).hasSize(Submission.MOST_MESSAGES);
+    assertThat(job.read().spec().warnings()).hasSize(JobReadContext.MOST_MESSAGES);
   }
 
   @ParameterizedTest
@@ -135,7 +136,7 @@ class OddJobsTest {
     assertThat(job.status()).isEqualTo(stored().read().status());
     assertThat(job.isValid()).isTrue();
     assertThat(job.spec().warnings())
-        .map(Notice::message)
+        .map(KubernetesEvent::message)
         .singleElement()
         .asString()
         .startsWith("status.coxswain." + named + " could not be read");
@@ -160,19 +161,19 @@ class OddJobsTest {
     String ended = "[{'type': 'Failed', 'status': 'True', 'lastUpdateTime': 'yesterday'}]";
 
     assertThat(one().set("/status/conditions", ended).read().status().state())
-        .isEqualTo(State.FAILED);
+        .isEqualTo(JobState.FAILED);
   }
 
-  private static Arguments limit(int most, String words, IntFunction<Sample> job) {
+  private static Arguments limit(int most, String words, IntFunction<SampleJob> job) {
     return Arguments.of(most, words, job);
   }
 
-  private static Sample one() {
-    return Sample.workers(1, "Never");
+  private static SampleJob one() {
+    return SampleJob.workers(1, "Never");
   }
 
-  private static Sample stored() {
-    return Sample.workers(2, "Never")
+  private static SampleJob stored() {
+    return SampleJob.workers(2, "Never")
         .set("/status/coxswain", "{'retries': 2, 'attempt': {'succeeded': {'worker': '1'}}}");
   }
 

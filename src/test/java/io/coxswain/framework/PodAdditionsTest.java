@@ -1,13 +1,13 @@
 package io.coxswain.framework;
 
-import static io.coxswain.fixture.Sample.job;
-import static io.coxswain.fixture.Sample.json;
+import static io.coxswain.fixture.SampleJob.job;
+import static io.coxswain.fixture.SampleJob.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.fixture.Sample;
-import io.coxswain.fixture.Scene;
-import io.coxswain.job.Json;
-import io.coxswain.job.Notice;
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.text.Json;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +19,7 @@ class PodAdditionsTest {
   @CsvSource({"PyTorchJob, pytorch", "JAXJob, jax", "PaddleJob, paddle", "XGBoostJob, xgboost"})
   void theUsersChoiceOfBufferingIsKept(String kind, String container) {
     String role = kind.equals("JAXJob") ? "Worker" : "Master";
-    Scene scene =
+    JobScenario scene =
         withVariable(job(kind).roles(role + "=1"), role, container, "PYTHONUNBUFFERED").submit();
 
     assertThat(scene.variables(scene.pods().get(0)))
@@ -30,19 +30,19 @@ class PodAdditionsTest {
 
   @Test
   void theNumberOfProcessesIsTheUsersUnlessTheSpecGivesOne() {
-    Sample job =
+    SampleJob job =
         withVariable(
             job("PyTorchJob").roles("Master=1"), "Master", "pytorch", "PET_NPROC_PER_NODE");
     assertThat(job.read().spec().warnings()).isEmpty();
 
     assertThat(job.spec("nprocPerNode", "'gpu'").read().spec().warnings())
-        .map(Notice::reason)
+        .map(KubernetesEvent::reason)
         .containsExactly("VariableOverridden");
   }
 
   @Test
   void aVariableThatMustBeOverriddenIsWarnedOfUnlessTheValueIsTheSame() {
-    Sample job = job("PyTorchJob").roles("Master=1 Worker=1");
+    SampleJob job = job("PyTorchJob").roles("Master=1 Worker=1");
     withVariable(withVariable(job, "Master", "pytorch", "RANK"), "Worker", "pytorch", "RANK");
 
     assertThat(job.submit().ledger().warnings())
@@ -54,7 +54,7 @@ class PodAdditionsTest {
   @ParameterizedTest
   @CsvSource({"true, '', ClusterFirstWithHostNet", "true, Default, Default", "false, '', ''"})
   void aPodOnTheHostNetworkCanResolveItsPeers(boolean hostNetwork, String own, String policy) {
-    Sample job =
+    SampleJob job =
         job("JAXJob")
             .roles("Worker=1")
             .pod("Worker", "hostNetwork", hostNetwork)
@@ -66,14 +66,14 @@ class PodAdditionsTest {
 
   @Test
   void underASharedServiceWorker0IsToldToHostTheRendezvous() {
-    Function<String, Scene> elastic =
+    Function<String, JobScenario> elastic =
         policy ->
             job("PyTorchJob")
                 .roles("Worker=2")
                 .setting("service", "shared")
                 .spec("elasticPolicy", policy)
                 .submit();
-    Scene scene = elastic.apply("{'rdzvConf': [{'key': 'timeout', 'value': '9'}]}");
+    JobScenario scene = elastic.apply("{'rdzvConf': [{'key': 'timeout', 'value': '9'}]}");
 
     assertThat(scene.variables("worker-0")).contains("PET_RDZV_CONF=timeout=9,is_host=1");
     assertThat(scene.variables("worker-1")).contains("PET_RDZV_CONF=timeout=9");
@@ -83,12 +83,12 @@ class PodAdditionsTest {
 
   @Test
   void theInitContainerDropsRootOnlyWhereTheUsersContainersDo() {
-    Sample job = job("PyTorchJob").roles("Master=1 Worker=1");
+    SampleJob job = job("PyTorchJob").roles("Master=1 Worker=1");
     assertThat(
             job.submit().manifest("worker-0").at("/spec/initContainers/0").has("securityContext"))
         .isFalse();
 
-    Sample nonRoot =
+    SampleJob nonRoot =
         job("PyTorchJob")
             .roles("Master=1 Worker=1")
             .pod("Worker", "securityContext", "{'runAsNonRoot': true}");
@@ -105,7 +105,7 @@ class PodAdditionsTest {
                     + " 'capabilities': {'drop': ['ALL']}}"));
   }
 
-  private static Sample withVariable(Sample job, String role, String container, String name) {
+  private static SampleJob withVariable(SampleJob job, String role, String container, String name) {
     return job.pod(
         role,
         "containers",

@@ -1,20 +1,20 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
-import static io.coxswain.testing.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.EmbeddedOperator;
-import io.coxswain.framework.TrainingJobs;
-import io.coxswain.job.Json;
-import io.coxswain.job.Scale;
-import io.coxswain.job.State;
+import io.coxswain.framework.trainingjob.TrainingJobs;
+import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.ScaleStatus;
+import io.coxswain.testing.Await;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
-import io.coxswain.testing.Patience;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -134,7 +134,7 @@ class AutoscalerIT {
           URI.create("http://127.0.0.1:" + operator.httpPort() + "/metrics")
               .toURL()
               .openConnection();
-      metrics.setReadTimeout((int) Patience.LIMIT.toMillis());
+      metrics.setReadTimeout((int) Await.LIMIT.toMillis());
       try (InputStream text = metrics.getInputStream()) {
         assertThat(text).asString(UTF_8).contains("coxswain_");
       }
@@ -152,7 +152,7 @@ class AutoscalerIT {
 
   private void aFixedJobNeedsNoCensus(FaultProxy proxy) {
     submit("fixed", "trainer: {min-instance: 1}");
-    ns.await("fixed", State.RUNNING);
+    ns.await("fixed", JobState.RUNNING);
     assertThat(proxy.seen(CENSUS)).isEmpty();
   }
 
@@ -173,7 +173,7 @@ class AutoscalerIT {
 
     ns.awaitReplacement("j-trainer-7", uid);
     ns.run("j-trainer-7");
-    ns.await("j", State.RUNNING);
+    ns.await("j", JobState.RUNNING);
     assertThat(sizes()).containsExactly(8);
   }
 
@@ -205,7 +205,7 @@ class AutoscalerIT {
     List<String> census = proxy.seen(CENSUS);
     proxy.cutWatches();
     submit("later", "trainer: {min-instance: 1}");
-    ns.await("later", State.RUNNING);
+    ns.await("later", JobState.RUNNING);
     assertThat(proxy.seen(CENSUS)).isEqualTo(census);
   }
 
@@ -225,7 +225,9 @@ class AutoscalerIT {
   }
 
   private List<Integer> sizes() {
-    return ns.status("j").ledger().scaleOrUnset().history().stream().map(Scale.Change::to).toList();
+    return ns.status("j").ledger().scaleOrUnset().history().stream()
+        .map(ScaleStatus.Change::to)
+        .toList();
   }
 
   private void awaitPhase(String phase) {

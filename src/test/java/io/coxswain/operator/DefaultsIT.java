@@ -1,16 +1,16 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.with;
 import static io.coxswain.testing.Manifests.withRunPolicy;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.State;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.status.JobState;
+import io.coxswain.testing.Await;
 import io.coxswain.testing.FaultProxy.Rule;
-import io.coxswain.testing.Patience;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
@@ -27,7 +27,8 @@ class DefaultsIT {
 
   @Scenario
   void eachOutcomeHasItsTtlAndTheLongestCapsAJobsOwn() {
-    try (Rig rig = Rig.start("gc: {ttl-after-success: 2s, ttl-after-failure: 4s, max-ttl: 6s}")) {
+    try (OperatorFixture rig =
+        OperatorFixture.start("gc: {ttl-after-success: 2s, ttl-after-failure: 4s, max-ttl: 6s}")) {
       Map<String, Integer> ttls = Map.of("good", 2, "bad", 4, "greedy", 6);
       Map<String, Instant> deleted = new ConcurrentHashMap<>();
       rig.proxy.on(
@@ -62,7 +63,7 @@ class DefaultsIT {
     finishedLongAgo(jobs, withTtl("own-ttl", Integer.MAX_VALUE), 0);
     finishedLongAgo(
         jobs, withRunPolicy(job("elsewhere"), "{'managedBy': 'kueue.x-k8s.io/multikueue'}"), 0);
-    try (Rig rig = Rig.start(jobs, "gc: {max-finished-per-namespace: 2}")) {
+    try (OperatorFixture rig = OperatorFixture.start(jobs, "gc: {max-finished-per-namespace: 2}")) {
       jobs.start(job("new"), 1);
       awaitJobs(jobs, "elsewhere", "new", "old", "older", "own-ttl");
 
@@ -73,7 +74,7 @@ class DefaultsIT {
 
   @Scenario
   void aTtlThatIsLengthenedAsTheJobIsDeletedSavesIt() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       CompletableFuture<Runnable> held = new CompletableFuture<>();
       CompletableFuture<Integer> answer = new CompletableFuture<>();
       Rule deletes =
@@ -95,14 +96,14 @@ class DefaultsIT {
               rig.jobs.pathOf("j"),
               json("{'spec': {'runPolicy': {'ttlSecondsAfterFinished': 3600}}}"));
       held.join().run();
-      assertThat(answer).succeedsWithin(Patience.LIMIT).isEqualTo(409);
+      assertThat(answer).succeedsWithin(Await.LIMIT).isEqualTo(409);
       awaitJobs(rig.jobs, "j");
     }
   }
 
   @Scenario
   void theDefaultCleanUpIsForJobsThatSetNone() {
-    try (Rig rig = Rig.start("gc: {clean-pod-policy: All}")) {
+    try (OperatorFixture rig = OperatorFixture.start("gc: {clean-pod-policy: All}")) {
       rig.jobs.start(withRunPolicy(job("own"), "{'cleanPodPolicy': 'None'}"), 1);
       rig.finish("own", 1);
       rig.jobs.start(job("plain"), 1);
@@ -116,8 +117,8 @@ class DefaultsIT {
   @Scenario
   void anAnnotationOverridesItsNamespaceWhichOverridesTheCluster() {
     TestNamespace jobs = TestCluster.shared().namespace();
-    try (Rig rig =
-        Rig.start(
+    try (OperatorFixture rig =
+        OperatorFixture.start(
             jobs,
             "defaults: {service: shared, retry-exit-codes: 1}",
             "namespaces: {%s: {retry-exit-codes: 2}, other: {service: per-replica}}"
@@ -130,8 +131,8 @@ class DefaultsIT {
       jobs.awaitReplacement("own-worker-1", jobs.exit("own-worker-1", 3));
       jobs.exit("plain-worker-1", 1);
       jobs.exit("own-worker-1", 2);
-      assertThat(jobs.await("plain", State.FAILED).cause()).contains("exit code 1");
-      assertThat(jobs.await("own", State.FAILED).cause()).contains("exit code 2");
+      assertThat(jobs.await("plain", JobState.FAILED).cause()).contains("exit code 1");
+      assertThat(jobs.await("own", JobState.FAILED).cause()).contains("exit code 2");
       assertThat(rig.warnings()).isEmpty();
     }
   }
@@ -147,7 +148,7 @@ class DefaultsIT {
   private static void finishedLongAgo(TestNamespace jobs, ObjectNode job, int minute) {
     jobs.cluster()
         .patch(
-            jobs.pathOf(Resources.nameOf(jobs.submit(job))) + "/status",
+            jobs.pathOf(ApiPaths.nameOf(jobs.submit(job))) + "/status",
             json(
                 "{'status': {'completionTime': '2025-01-01T00:0%d:00Z', 'conditions': [{'type':"
                     + " 'Succeeded', 'status': 'True'}]}}",
@@ -157,7 +158,7 @@ class DefaultsIT {
   private static void awaitJobs(TestNamespace jobs, String... names) {
     eventually(
         () ->
-            assertThat(jobs.list(Resources.collection(jobs.kind(), jobs.name())).keySet())
+            assertThat(jobs.list(ApiPaths.collection(jobs.kind(), jobs.name())).keySet())
                 .containsExactly(names));
   }
 }

@@ -1,16 +1,16 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.tfJob;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.FailureLog;
-import io.coxswain.job.Json;
-import io.coxswain.job.State;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.model.status.JobState;
 import io.coxswain.testing.FaultProxy.Fault;
 import io.coxswain.testing.Manifests;
 import io.coxswain.testing.Scenario;
+import io.coxswain.text.Json;
 import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.JsonNode;
 
@@ -20,12 +20,12 @@ class FailureLogFaultsIT {
 
   @BeforeAll
   static void warmUp() {
-    Rig.warmUp();
+    OperatorFixture.warmUp();
   }
 
   @Scenario
   void theEndOfAHugeLogIsKeptInAnObjectThatTheJobOwns() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.proxy.on(LOG, Fault.say(() -> "é".repeat(3_000_000) + "\nKeyError: 'loss'\n"));
 
       failAndRecover(rig);
@@ -34,13 +34,13 @@ class FailureLogFaultsIT {
       String text = Json.text(stored.at("/first/0"), "text");
       assertThat(text).matches("é{8000,8192}\nKeyError: 'loss'");
       assertThat(stored.at("/metadata/ownerReferences/0/uid").asString())
-          .isEqualTo(Resources.uidOf(rig.jobs.job("j")));
+          .isEqualTo(ApiPaths.uidOf(rig.jobs.job("j")));
     }
   }
 
   @Scenario
   void aKubeletThatNeverAnswersDoesNotStopARecovery() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.proxy.on(LOG, Fault.SWALLOW);
 
       failAndRecover(rig);
@@ -52,7 +52,7 @@ class FailureLogFaultsIT {
 
   @Scenario
   void aWriteThatFailsIsRepeatedAndItsRefusalIsNotLogged() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.proxy.on(LOG, Fault.say(() -> "password=hunter2"));
       rig.proxy.on("POST .*/failurelogs", 2, Fault.answer(500, "cannot store password=hunter2"));
 
@@ -75,7 +75,7 @@ class FailureLogFaultsIT {
 
   @Scenario
   void aKubeletsComplaintThatQuotesTheLogStaysOutOfTheStatus() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.proxy.on("GET .*/log\\?", Fault.say(() -> "unsupported log format: \"hunter2\""));
 
       rig.jobs.start(Manifests.with(tfJob("j", 1, "Never"), "stall-timeout", "1s"), 1);
@@ -86,26 +86,26 @@ class FailureLogFaultsIT {
   }
 
   private static void assertServedDespite(Fault fault, String warning) {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.proxy.on(LOG, Fault.say(() -> "an error"));
       var refusals = rig.proxy.on("/failurelogs", fault);
 
       failAndRecover(rig);
       rig.jobs.exit("j-worker-0", 1);
 
-      rig.jobs.await("j", State.FAILED);
+      rig.jobs.await("j", JobState.FAILED);
       refusals.awaitHits(2);
       rig.assertWarnedOnce(warning);
     }
   }
 
-  private static void failAndRecover(Rig rig) {
+  private static void failAndRecover(OperatorFixture rig) {
     rig.jobs.start(tfJob("j", 1, "ExitCode"), 1);
     rig.jobs.awaitReplacement("j-worker-0", rig.jobs.exit("j-worker-0", 137));
   }
 
-  private static JsonNode awaitStored(Rig rig) {
-    String path = Resources.collection(FailureLog.KIND, rig.jobs.name());
+  private static JsonNode awaitStored(OperatorFixture rig) {
+    String path = ApiPaths.collection(FailureLog.KIND, rig.jobs.name());
     eventually(() -> assertThat(rig.jobs.list(path)).hasSize(1));
     return rig.jobs.list(path).values().iterator().next();
   }

@@ -2,10 +2,10 @@ package io.coxswain.operator;
 
 import static io.coxswain.testing.Manifests.json;
 
-import io.coxswain.job.ChildKind;
-import io.coxswain.job.Json;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.ChildKind;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -28,7 +28,7 @@ final class KubeflowLayout {
     this.kind = Json.text(manifest, "kind");
     this.namespace = namespace.of(kind);
     this.job = this.namespace.submit(manifest);
-    this.name = Resources.nameOf(job);
+    this.name = ApiPaths.nameOf(job);
   }
 
   /** Adds a running pod and its Service. */
@@ -68,7 +68,7 @@ final class KubeflowLayout {
   /** It has no labels. */
   KubeflowLayout autoscaler(int most) {
     create(
-        Resources.collection(ChildKind.AUTOSCALER.kind(), namespace.name()),
+        ApiPaths.collection(ChildKind.AUTOSCALER.kind(), namespace.name()),
         name,
         Json.object(),
         json(
@@ -105,6 +105,6 @@ final class KubeflowLayout {
                 "{'metadata': {'name': '%s', 'labels': %s, 'ownerReferences': [{'apiVersion':"
                     + " 'kubeflow.org/v1', 'kind': '%s', 'name': '%s', 'uid': '%s', 'controller':"
                     + " true, 'blockOwnerDeletion': true}]}, 'spec': %s}",
-                child, labels, kind, name, Resources.uidOf(job), spec));
+                child, labels, kind, name, ApiPaths.uidOf(job), spec));
   }
 }

@@ -1,17 +1,17 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.independentWorkers;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.with;
 import static io.coxswain.testing.Manifests.withRunPolicy;
-import static io.coxswain.testing.Patience.eventually;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.ChildKind;
-import io.coxswain.job.State;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.status.JobState;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.FaultProxy.Fault;
@@ -54,7 +54,7 @@ class LifecycleIT {
         withRunPolicy(independentWorkers("whole", 3, "Never"), "{'cleanPodPolicy': 'Running'}"), 3);
     NS.exit("whole-worker-0", 0);
 
-    assertThat(NS.await("whole", State.SUCCEEDED).completionTime()).isNotNull();
+    assertThat(NS.await("whole", JobState.SUCCEEDED).completionTime()).isNotNull();
     assertThat(NS.awaitPods("whole", 1)).containsOnlyKeys("whole-worker-0");
     eventually(
         () ->
@@ -103,7 +103,7 @@ class LifecycleIT {
         .add(json("{'name': 'nowhere', 'mountPath': '/data'}"));
     NS.submit(job);
 
-    assertThat(NS.await("invalid", State.FAILED).cause())
+    assertThat(NS.await("invalid", JobState.FAILED).cause())
         .contains("volumeMounts[0].name", "nowhere");
   }
 
@@ -124,7 +124,7 @@ class LifecycleIT {
   @Test
   void aStrangersPodKeepsItsNameAndItsLife() {
     String stranger =
-        Resources.uidOf(
+        ApiPaths.uidOf(
             CLUSTER.post(
                 NS.core("pods"),
                 json(
@@ -144,7 +144,8 @@ class LifecycleIT {
     NS.exit("swept-worker-1", 3);
     CLUSTER.delete(NS.core("pods/swept-worker-1"));
 
-    assertThat(NS.await("swept", State.FAILED).cause()).contains("swept-worker-1", "exit code 3");
+    assertThat(NS.await("swept", JobState.FAILED).cause())
+        .contains("swept-worker-1", "exit code 3");
   }
 
   @Test
@@ -206,7 +207,7 @@ class LifecycleIT {
   @Test
   void anElasticJobsAutoscalerFollowsItsSpecAndEndsWithIt() {
     TestNamespace jobs = NS.of("PyTorchJob");
-    String autoscaler = Resources.object(ChildKind.AUTOSCALER.kind(), NS.name(), "elastic");
+    String autoscaler = ApiPaths.object(ChildKind.AUTOSCALER.kind(), NS.name(), "elastic");
     jobs.start(
         json(
             "{'apiVersion': 'kubeflow.org/v1', 'kind': 'PyTorchJob', 'metadata': {'name':"

@@ -1,17 +1,17 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.role;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.ChildKind;
-import io.coxswain.job.Condition;
-import io.coxswain.job.State;
-import io.coxswain.job.Status;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.status.JobCondition;
+import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.JobStatus;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
@@ -66,7 +66,7 @@ class MigrationIT {
 
     pods = NS.list(NS.core("pods"));
     services = NS.list(NS.core("services"));
-    autoscaler = Resources.uidOf(autoscaler());
+    autoscaler = ApiPaths.uidOf(autoscaler());
     finished = NS.job("finished");
     operator =
         CoxswainProcess.launch(
@@ -94,41 +94,41 @@ class MigrationIT {
     assertThat(pods)
         .hasSize(9)
         .allSatisfy(
-            (name, pod) -> assertThat(NS.uidOf(name)).as(name).isEqualTo(Resources.uidOf(pod)));
+            (name, pod) -> assertThat(NS.uidOf(name)).as(name).isEqualTo(ApiPaths.uidOf(pod)));
     assertThat(NS.list(NS.core("services"))).containsAllEntriesOf(services);
     assertThat(NS.job("finished")).isEqualTo(finished);
   }
 
   @Test
   void aRunningJobKeepsItsTimesAndRunsToItsEnd() {
-    Status status = NS.await("running", State.RUNNING);
+    JobStatus status = NS.await("running", JobState.RUNNING);
     assertThat(status.startTime()).isEqualTo(THEN);
     assertThat(status.conditions())
-        .extracting(Condition::lastTransitionTime)
+        .extracting(JobCondition::lastTransitionTime)
         .containsExactly(THEN, THEN);
     assertThat(status.replicaStatuses().get("Worker").active()).isEqualTo(2);
 
     NS.exit("running-worker-0", 0);
-    assertThat(NS.await("running", State.SUCCEEDED).ledger().restarts()).isZero();
+    assertThat(NS.await("running", JobState.SUCCEEDED).ledger().restarts()).isZero();
   }
 
   @Test
   void aReplicaThatHadSucceededStaysSo() {
-    Status.Counts workers = NS.await("half", State.RUNNING).replicaStatuses().get("Worker");
+    JobStatus.Counts workers = NS.await("half", JobState.RUNNING).replicaStatuses().get("Worker");
 
     assertThat(List.of(workers.active(), workers.succeeded())).containsExactly(1, 1);
   }
 
   @Test
   void aPodThatFailedBetweenTheOperatorsIsReplacedForOneRetry() {
-    NS.awaitReplacement("unlucky-worker-1", Resources.uidOf(pods.get("unlucky-worker-1")));
+    NS.awaitReplacement("unlucky-worker-1", ApiPaths.uidOf(pods.get("unlucky-worker-1")));
 
     assertThat(NS.status("unlucky").ledger().retries()).isOne();
   }
 
   @Test
   void aSuspendedJobStaysSoUntilItIsResumed() {
-    assertThat(NS.status("queued").state()).isEqualTo(State.SUSPENDED);
+    assertThat(NS.status("queued").state()).isEqualTo(JobState.SUSPENDED);
     assertThat(NS.pods("queued")).isEmpty();
 
     CLUSTER.patch(NS.pathOf("queued"), json("{'spec': {'runPolicy': {'suspend': false}}}"));
@@ -145,7 +145,7 @@ class MigrationIT {
     CLUSTER.patch(TORCH.pathOf("elastic"), json("{'spec': {'elasticPolicy': {'maxReplicas': 5}}}"));
 
     eventually(() -> assertThat(autoscaler().at("/spec/maxReplicas").asInt(0)).isEqualTo(5));
-    assertThat(Resources.uidOf(autoscaler())).isEqualTo(autoscaler);
+    assertThat(ApiPaths.uidOf(autoscaler())).isEqualTo(autoscaler);
   }
 
   @Test
@@ -171,7 +171,7 @@ class MigrationIT {
   }
 
   private static JsonNode autoscaler() {
-    return CLUSTER.find(Resources.object(ChildKind.AUTOSCALER.kind(), NS.name(), "elastic"));
+    return CLUSTER.find(ApiPaths.object(ChildKind.AUTOSCALER.kind(), NS.name(), "elastic"));
   }
 
   private static void awaitAdoption(TestNamespace jobs, String job) {

@@ -1,15 +1,15 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.role;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Nodes;
-import io.coxswain.job.State;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.status.JobState;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
@@ -71,7 +71,9 @@ class NeighboursIT {
 
     CLUSTER.patch(
         "/api/v1/nodes/" + node,
-        json("{'spec': {'taints': [{'key': '%s', 'effect': 'NoExecute'}]}}", Nodes.OUT_OF_SERVICE));
+        json(
+            "{'spec': {'taints': [{'key': '%s', 'effect': 'NoExecute'}]}}",
+            NodeHealth.OUT_OF_SERVICE));
 
     NS.awaitReplacement("fenced-worker-0", pod);
     assertThat(NS.status("fenced").ledger().retries()).isZero();
@@ -97,7 +99,7 @@ class NeighboursIT {
 
     NS.awaitCause("mount", "mount-worker-0", "FailedMount", "vocabulary");
     NS.run("mount-worker-0");
-    assertThat(NS.await("mount", State.RUNNING).cause()).doesNotContain("FailedMount");
+    assertThat(NS.await("mount", JobState.RUNNING).cause()).doesNotContain("FailedMount");
   }
 
   @Scenario
@@ -107,18 +109,18 @@ class NeighboursIT {
     NS.awaitReplacement("kept-worker-1", NS.exit("kept-worker-1", 137));
     NS.awaitReplacement("kept-worker-0", peer);
     NS.pods("kept").keySet().forEach(NS::run);
-    NS.await("kept", State.RUNNING);
+    NS.await("kept", JobState.RUNNING);
     List<String> children =
         Stream.of("pods/", "services/")
             .flatMap(kind -> Stream.of(0, 1).map(index -> NS.core(kind + "kept-worker-" + index)))
             .toList();
-    List<String> uids = children.stream().map(path -> Resources.uidOf(CLUSTER.get(path))).toList();
+    List<String> uids = children.stream().map(path -> ApiPaths.uidOf(CLUSTER.get(path))).toList();
 
     // This API server has no garbage collector, so the test does its part of --cascade=orphan.
     CLUSTER.delete(NS.pathOf("kept") + "?propagationPolicy=Orphan");
     children.forEach(path -> CLUSTER.patch(path, json("{'metadata': {'ownerReferences': null}}")));
     CLUSTER.patch(NS.pathOf("kept"), json("{'metadata': {'finalizers': null}}"));
-    String owner = Resources.uidOf(NS.submit(tfJob("kept", 2, "ExitCode")));
+    String owner = ApiPaths.uidOf(NS.submit(tfJob("kept", 2, "ExitCode")));
 
     eventually(
         () ->
@@ -126,7 +128,7 @@ class NeighboursIT {
                 .map(path -> CLUSTER.get(path).at("/metadata/ownerReferences/0/uid").asString(""))
                 .containsOnly(owner));
     NS.awaitCause("kept", "2 of 2 replicas running");
-    assertThat(children).map(path -> Resources.uidOf(CLUSTER.get(path))).isEqualTo(uids);
+    assertThat(children).map(path -> ApiPaths.uidOf(CLUSTER.get(path))).isEqualTo(uids);
 
     NS.exit("kept-worker-1", 137);
     NS.awaitReplacement("kept-worker-0", uids.get(0));

@@ -5,9 +5,9 @@ import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.role;
 import static io.coxswain.testing.Manifests.tfJob;
 
-import io.coxswain.job.Json;
-import io.coxswain.job.Labels;
+import io.coxswain.model.Labels;
 import io.coxswain.testing.Manifests;
+import io.coxswain.text.Json;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;

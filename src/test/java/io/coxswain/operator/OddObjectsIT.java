@@ -1,21 +1,21 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.Json;
-import io.coxswain.job.State;
-import io.coxswain.job.Words;
-import io.coxswain.kube.Resources;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.status.JobState;
 import io.coxswain.operator.OddObjects.Odd;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.Fuzz;
 import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +38,7 @@ class OddObjectsIT {
     Fuzz.times(
         1,
         random -> {
-          try (TestCluster cluster = TestCluster.start(Frameworks.ALL)) {
+          try (TestCluster cluster = TestCluster.start(FrameworkRegistry.ALL)) {
             serveBesideOddObjects(cluster.namespace(), random);
           }
         });
@@ -47,7 +47,7 @@ class OddObjectsIT {
   @Test
   void aStartAmongLargeJobsNeedsNoMoreMemoryThanServingThem() {
     try (TestCluster cluster =
-        TestCluster.start(List.of(Frameworks.named("TFJob").orElseThrow()))) {
+        TestCluster.start(List.of(FrameworkRegistry.named("TFJob").orElseThrow()))) {
       TestNamespace jobs = cluster.namespace();
       for (int count = 0; count < 125; count++) {
         ObjectNode job =
@@ -72,13 +72,13 @@ class OddObjectsIT {
     refused.forEach(job -> steps.add(() -> store(jobs, job)));
     strange.forEach(job -> steps.add(() -> store(jobs, job)));
     damaged.forEach(job -> steps.add(() -> store(jobs, collectionOf(jobs, job.manifest()), job)));
-    String owner = Resources.nameOf(strange.get(0));
+    String owner = ApiPaths.nameOf(strange.get(0));
     odd.pods(owner).forEach(pod -> steps.add(() -> store(jobs, jobs.core("pods"), pod)));
     steps.add(
         () -> {
           ObjectNode pod = odd.podThatNeverStops(owner);
           send(jobs, "POST", jobs.core("pods"), pod);
-          send(jobs, "DELETE", jobs.core("pods/" + Resources.nameOf(pod)), Json.object());
+          send(jobs, "DELETE", jobs.core("pods/" + ApiPaths.nameOf(pod)), Json.object());
         });
     odd.nodes().forEach(node -> steps.add(() -> store(jobs, "/api/v1/nodes", node)));
     odd.leases().forEach(lease -> steps.add(() -> send(jobs, "POST", jobs.leases(), lease)));
@@ -99,7 +99,7 @@ class OddObjectsIT {
       }
       eventually(() -> assertEachHasAnAnswer(causes(operator), refused, strange));
       for (Odd job : damaged) {
-        String name = Resources.nameOf(job.manifest());
+        String name = ApiPaths.nameOf(job.manifest());
         eventually(() -> assertThat(jobs.events(name)).as(name).contains("InvalidStatus"));
         jobs.awaitPods(name, 1);
       }
@@ -115,14 +115,14 @@ class OddObjectsIT {
   private static void assertEachHasAnAnswer(
       Map<String, String> causes, List<ObjectNode> refused, List<ObjectNode> strange) {
     for (ObjectNode job : refused) {
-      String name = Resources.nameOf(job);
+      String name = ApiPaths.nameOf(job);
       assertThat(causes.get(name))
           .as(name)
           .startsWith("The job is invalid. spec")
           .hasSizeLessThan(1_000);
     }
     strange.stream()
-        .map(Resources::nameOf)
+        .map(ApiPaths::nameOf)
         .forEach(name -> assertThat(causes.get(name)).as(name).isNotEmpty());
   }
 
@@ -134,7 +134,7 @@ class OddObjectsIT {
     jobs.start(tfJob(name, 1, "ExitCode"), 1);
     jobs.awaitReplacement(pod, jobs.exit(pod, 137));
     jobs.exit(pod, 0);
-    assertThat(jobs.await(name, State.SUCCEEDED).ledger().restarts()).isOne();
+    assertThat(jobs.await(name, JobState.SUCCEEDED).ledger().restarts()).isOne();
     eventually(() -> assertThat(operator.get("/readyz").text()).isEqualTo("ok"));
     assertThat(operator.get("/metrics").code()).isEqualTo(200);
   }
@@ -179,7 +179,7 @@ class OddObjectsIT {
   }
 
   private static String collectionOf(TestNamespace jobs, JsonNode job) {
-    return Resources.collection(jobs.of(Json.text(job, "kind")).kind(), jobs.name());
+    return ApiPaths.collection(jobs.of(Json.text(job, "kind")).kind(), jobs.name());
   }
 
   private static void store(TestNamespace jobs, ObjectNode job) {
@@ -189,7 +189,7 @@ class OddObjectsIT {
   private static void store(TestNamespace jobs, String collection, Odd odd) {
     send(jobs, "POST", collection, odd.manifest());
     if (!odd.status().isEmpty()) {
-      String path = collection + "/" + Resources.nameOf(odd.manifest()) + "/status";
+      String path = collection + "/" + ApiPaths.nameOf(odd.manifest()) + "/status";
       send(jobs, "PATCH", path, json("{}").set("status", odd.status()));
     }
   }

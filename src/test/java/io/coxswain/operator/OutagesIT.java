@@ -1,7 +1,7 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.tfJob;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.testing.CoxswainProcess;

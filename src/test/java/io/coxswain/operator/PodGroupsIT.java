@@ -1,18 +1,18 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.role;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.with;
 import static io.coxswain.testing.Manifests.withRunPolicy;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.ChildKind;
-import io.coxswain.job.Kind;
-import io.coxswain.job.Labels;
-import io.coxswain.job.State;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.Labels;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.status.JobState;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.util.List;
@@ -31,15 +31,15 @@ class PodGroupsIT {
   private static final TestNamespace VOLCANO = CLUSTER.namespace();
   private static final TestNamespace PLUGINS = CLUSTER.namespace();
 
-  private static Rig volcano;
-  private static Rig plugins;
+  private static OperatorFixture volcano;
+  private static OperatorFixture plugins;
 
   @BeforeAll
   static void start() {
     installCrd(ChildKind.VOLCANO_GROUP.kind());
     installCrd(ChildKind.PLUGIN_GROUP.kind());
-    volcano = Rig.start(VOLCANO, "gang-scheduler-name: Volcano");
-    plugins = Rig.start(PLUGINS, "gang-scheduler-name: coscheduler");
+    volcano = OperatorFixture.start(VOLCANO, "gang-scheduler-name: Volcano");
+    plugins = OperatorFixture.start(PLUGINS, "gang-scheduler-name: coscheduler");
   }
 
   @AfterAll
@@ -77,7 +77,7 @@ class PodGroupsIT {
         .isEqualTo("queued");
 
     VOLCANO.exit("queued-worker-0", 0);
-    VOLCANO.await("queued", State.SUCCEEDED);
+    VOLCANO.await("queued", JobState.SUCCEEDED);
     eventually(() -> assertThat(group(VOLCANO, "queued").isMissingNode()).isTrue());
   }
 
@@ -85,7 +85,7 @@ class PodGroupsIT {
   void anUpdateKeepsVolcanosAnnotations() {
     VOLCANO.submit(tfJob("noted", 1, "Never"));
     VOLCANO.awaitCause("noted", "queue default");
-    String path = Resources.object(ChildKind.VOLCANO_GROUP.kind(), VOLCANO.name(), "noted");
+    String path = ApiPaths.object(ChildKind.VOLCANO_GROUP.kind(), VOLCANO.name(), "noted");
     VOLCANO
         .cluster()
         .patch(path, json("{'metadata': {'annotations': {'volcano.sh/note': 'kept'}}}"));
@@ -156,7 +156,7 @@ class PodGroupsIT {
       eventually(() -> assertThat(minMember(ns, "ordered")).isEqualTo(count));
       pods.forEach(ns::run);
     }
-    ns.await("ordered", State.RUNNING);
+    ns.await("ordered", JobState.RUNNING);
   }
 
   private static void edit(String spec) {
@@ -177,10 +177,10 @@ class PodGroupsIT {
 
   private static String pathOf(TestNamespace ns, String job) {
     ChildKind kind = ns.equals(VOLCANO) ? ChildKind.VOLCANO_GROUP : ChildKind.PLUGIN_GROUP;
-    return Resources.object(kind.kind(), ns.name(), job);
+    return ApiPaths.object(kind.kind(), ns.name(), job);
   }
 
-  private static void installCrd(Kind kind) {
+  private static void installCrd(ResourceKind kind) {
     ObjectNode crd =
         json(
             """
@@ -197,7 +197,7 @@ class PodGroupsIT {
     CLUSTER.post("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crd);
     eventually(
         () ->
-            assertThat(CLUSTER.call("GET", Resources.group(kind), null).text())
+            assertThat(CLUSTER.call("GET", ApiPaths.group(kind), null).text())
                 .contains("podgroups"));
   }
 }

@@ -5,9 +5,9 @@ import static io.coxswain.testing.Manifests.tfJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.EmbeddedOperator;
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.State;
-import io.coxswain.kube.Resources;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.status.JobState;
 import io.coxswain.testing.EtcdBackup;
 import io.coxswain.testing.ServerRestarts;
 import io.coxswain.testing.TestCluster;
@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 class RestoreIT {
   @Test
   void theOperatorCarriesOnFromTheBackup() throws Exception {
-    try (TestCluster cluster = TestCluster.start(List.of(Frameworks.named("TFJob").orElseThrow()));
+    try (TestCluster cluster =
+            TestCluster.start(List.of(FrameworkRegistry.named("TFJob").orElseThrow()));
         ServerRestarts server = new ServerRestarts(cluster);
         EmbeddedOperator operator = EmbeddedOperator.launch(cluster.kubeconfig(), "").ready()) {
       TestNamespace jobs = cluster.namespace();
@@ -27,9 +28,9 @@ class RestoreIT {
       try (EtcdBackup backup = new EtcdBackup(cluster)) {
         advanceVersion(jobs);
         jobs.exit("old-worker-0", 0);
-        jobs.await("old", State.SUCCEEDED);
+        jobs.await("old", JobState.SUCCEEDED);
         jobs.start(tfJob("lost", 1, "Never"), 1);
-        long before = Resources.versionOf(jobs.job("lost"));
+        long before = ApiPaths.versionOf(jobs.job("lost"));
 
         server.kill();
         backup.restore();
@@ -37,7 +38,7 @@ class RestoreIT {
 
         jobs.awaitReplacement("old-worker-0", jobs.exit("old-worker-0", 137));
         jobs.start(tfJob("lost", 1, "Never"), 1);
-        assertThat(Resources.versionOf(jobs.job("lost"))).isLessThan(before);
+        assertThat(ApiPaths.versionOf(jobs.job("lost"))).isLessThan(before);
         assertThat(jobs.status("old").ledger().restarts()).isOne();
         assertThat(jobs.status("lost").ledger().restarts()).isZero();
         assertThat(operator.log())

@@ -1,14 +1,14 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.role;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.EmbeddedOperator;
-import io.coxswain.job.ChildKind;
-import io.coxswain.job.State;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.status.JobState;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.util.Set;
@@ -54,13 +54,13 @@ class ScaleIT {
     Set<String> pods = ns.awaitPods(name, 4).keySet();
     pods.forEach(ns::run);
     eventually(() -> assertThat(CLUSTER.get(scale).at("/status/replicas").asInt(0)).isEqualTo(4));
-    String selector = Resources.encode(CLUSTER.get(scale).at("/status/selector").asString());
+    String selector = ApiPaths.encode(CLUSTER.get(scale).at("/status/selector").asString());
     assertThat(ns.list(ns.core("pods?labelSelector=" + selector))).containsOnlyKeys(pods);
 
     CLUSTER.patch(scale, json("{'spec': {'replicas': 1}}"));
     assertThat(ns.awaitPods(name, 1)).containsOnlyKeys(name + "-worker-0");
     eventually(() -> assertThat(CLUSTER.get(scale).at("/status/replicas").asInt(0)).isOne());
-    assertThat(ns.await(name, State.RUNNING).ledger().restarts()).isZero();
+    assertThat(ns.await(name, JobState.RUNNING).ledger().restarts()).isZero();
   }
 
   @Test
@@ -75,7 +75,7 @@ class ScaleIT {
 
     edit("hpa", "{'elasticPolicy': {'maxReplicas': 6}}");
     awaitAutoscaler("hpa", 6);
-    assertThat(Resources.uidOf(autoscaler("hpa"))).isEqualTo(Resources.uidOf(autoscaler));
+    assertThat(ApiPaths.uidOf(autoscaler("hpa"))).isEqualTo(ApiPaths.uidOf(autoscaler));
 
     edit("hpa", "{'runPolicy': {'suspend': true}}");
     awaitNoAutoscaler("hpa");
@@ -85,7 +85,7 @@ class ScaleIT {
 
     NS.awaitPods("hpa", 2);
     NS.exit("hpa-worker-1", 0);
-    NS.await("hpa", State.SUCCEEDED);
+    NS.await("hpa", JobState.SUCCEEDED);
     awaitNoAutoscaler("hpa");
   }
 
@@ -132,6 +132,6 @@ class ScaleIT {
   }
 
   private static String pathOfAutoscaler(String job) {
-    return Resources.object(ChildKind.AUTOSCALER.kind(), NS.name(), job);
+    return ApiPaths.object(ChildKind.AUTOSCALER.kind(), NS.name(), job);
   }
 }

@@ -1,14 +1,14 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.with;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Ledger;
-import io.coxswain.job.State;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.Release;
 import io.coxswain.testing.TestCluster;
@@ -43,7 +43,7 @@ class UpgradeIT {
       }
       String unseenFailure = jobs.exit("unseen-worker-1", 137);
       Map<String, String> before = podUids(jobs);
-      List<Ledger.Restart> history = jobs.status("gang").ledger().history();
+      List<RecoveryStatus.Restart> history = jobs.status("gang").ledger().history();
 
       applyCrds(cluster, CRDS);
       try (CoxswainProcess operator = CoxswainProcess.run(cluster.kubeconfig())) {
@@ -62,7 +62,7 @@ class UpgradeIT {
         List.of("alone-worker-1", "unseen-worker-1", "gang-worker-0", "gang-worker-1")
             .forEach(jobs::run);
         for (String job : List.of("alone", "unseen", "gang")) {
-          Ledger ledger = jobs.await(job, State.RUNNING).ledger();
+          RecoveryStatus ledger = jobs.await(job, JobState.RUNNING).ledger();
           assertThat(List.of(ledger.retries(), ledger.restarts())).as(job).containsOnly(1);
         }
         assertThat(jobs.status("gang").ledger().history()).isEqualTo(history);
@@ -92,8 +92,8 @@ class UpgradeIT {
     hold(jobs, "gang-worker-0", true);
     jobs.exit("alone-worker-1", 137);
     jobs.exit("gang-worker-1", 137);
-    jobs.await("alone", State.RESTARTING);
-    jobs.await("gang", State.RESTARTING);
+    jobs.await("alone", JobState.RESTARTING);
+    jobs.await("gang", JobState.RESTARTING);
     jobs.awaitPods("gang", 1);
   }
 
@@ -111,7 +111,7 @@ class UpgradeIT {
 
   private static Map<String, String> podUids(TestNamespace jobs) {
     Map<String, String> uids = new TreeMap<>();
-    jobs.list(jobs.core("pods")).forEach((name, pod) -> uids.put(name, Resources.uidOf(pod)));
+    jobs.list(jobs.core("pods")).forEach((name, pod) -> uids.put(name, ApiPaths.uidOf(pod)));
     return uids;
   }
 

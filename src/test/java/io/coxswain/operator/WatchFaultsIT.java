@@ -1,15 +1,14 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.framework.Framework;
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.Json;
-import io.coxswain.job.State;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.model.status.JobState;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.DyingRoute;
 import io.coxswain.testing.FaultProxy;
@@ -20,6 +19,7 @@ import io.coxswain.testing.Scenario;
 import io.coxswain.testing.ServerRestarts;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.text.Json;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -33,19 +33,19 @@ class WatchFaultsIT {
 
   @BeforeAll
   static void warmUp() {
-    Rig.warmUp();
+    OperatorFixture.warmUp();
   }
 
   @Scenario
   void aWatchThatIsCutResumesWhereItWas() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(tfJob("j", 2, "Never"), 2);
       rig.proxy.silenceWatches(WATCH_PODS);
       rig.jobs.exit("j-worker-1", 3);
       rig.jobs.cluster().delete(rig.jobs.core("pods/j-worker-1"));
       rig.proxy.cutWatches();
 
-      assertThat(rig.jobs.await("j", State.FAILED).cause()).contains("exit code 3");
+      assertThat(rig.jobs.await("j", JobState.FAILED).cause()).contains("exit code 3");
       assertThat(rig.proxy.seen(LIST_PODS)).hasSize(1);
       assertThat(rig.warnings()).isEmpty();
     }
@@ -53,7 +53,7 @@ class WatchFaultsIT {
 
   @Scenario
   void aWatchThatGoesSilentIsReplaced() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(tfJob("j", 1, "Never"), 1);
       rig.proxy.silenceWatches(WATCH_PODS);
 
@@ -100,7 +100,7 @@ class WatchFaultsIT {
 
   @Scenario
   void aListThatCannotBeReadInProtobufIsAskedForInJson() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       Rule whole =
           rig.proxy.on(
               "/services\\?limit",
@@ -123,7 +123,7 @@ class WatchFaultsIT {
 
   @Scenario
   void aWatchThatKeepsFailingBacksOffAndIsToldOfOnce() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(tfJob("j", 1, "Never"), 1);
       Rule dropped = rig.proxy.on(WATCH_PODS, 4, (request, server) -> request.connection().close());
       rig.proxy.cutWatches();
@@ -137,7 +137,7 @@ class WatchFaultsIT {
 
   @Scenario
   void aGatewaysNotFoundCostsNoPod() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(Manifests.with(tfJob("j", 2, "Never"), "on-disruption", "fail"), 2);
       Rule lost = rig.proxy.on("^GET .*/pods", Fault.page(404, "404 page not found\n"));
       rig.proxy.cutWatches();
@@ -172,10 +172,10 @@ class WatchFaultsIT {
 
   @Scenario
   void aJobIsNotTimedOutWhileItsPodsCannotBeSeen() {
-    try (Rig rig = Rig.startWithRole()) {
+    try (OperatorFixture rig = OperatorFixture.startWithRole()) {
       rig.jobs.submit(tfJob("j", 1, "Never"));
       rig.jobs.awaitPods("j", 1);
-      rig.jobs.await("j", State.PENDING);
+      rig.jobs.await("j", JobState.PENDING);
       rig.revoke("watch");
       rig.proxy.cutWatches();
       rig.operator.awaitLog("Cannot watch pods");
@@ -184,7 +184,7 @@ class WatchFaultsIT {
       annotate(rig, "start-timeout");
       rig.proxy.on(WATCH_PODS, Fault.PASS).awaitHits(1);
       rig.restoreRights();
-      rig.jobs.await("j", State.RUNNING);
+      rig.jobs.await("j", JobState.RUNNING);
       rig.operator.assertSaidOnce("forbidden");
     }
   }
@@ -196,7 +196,7 @@ class WatchFaultsIT {
     String health = "{'status': {'conditions': [{'type': 'Ready', 'status': '%s'}]}}";
     jobs.cluster().post("/api/v1/nodes", json("{'metadata': {'name': '%s'}}", jobs.name()));
     jobs.cluster().patch(node + "/status", json(health, "Unknown"));
-    try (Rig rig = Rig.start(jobs)) {
+    try (OperatorFixture rig = OperatorFixture.start(jobs)) {
       jobs.start(tfJob("j", 1, "Never"), 1);
       jobs.cluster()
           .post(
@@ -219,7 +219,7 @@ class WatchFaultsIT {
 
   @Scenario
   void jobsOutliveARestartOfTheServerAndKindsTheRemovalOfTheirCrd() throws Exception {
-    List<Framework> kinds = List.of(Frameworks.named("TFJob").orElseThrow());
+    List<Framework> kinds = List.of(FrameworkRegistry.named("TFJob").orElseThrow());
     try (TestCluster cluster = TestCluster.start(kinds);
         ServerRestarts server = new ServerRestarts(cluster);
         EmbeddedOperator operator = EmbeddedOperator.launch(cluster.kubeconfig(), "").ready()) {
@@ -232,7 +232,7 @@ class WatchFaultsIT {
 
       jobs.awaitReplacement("j-worker-1", jobs.exit("j-worker-1", 137));
       assertThat(jobs.exit("j-worker-0", 0)).isEqualTo(healthy);
-      assertThat(jobs.await("j", State.SUCCEEDED).ledger().restarts()).isOne();
+      assertThat(jobs.await("j", JobState.SUCCEEDED).ledger().restarts()).isOne();
       operator.assertSaidOnce("Cannot reach the API server");
       operator.assertSaidOnce("answers again");
 
@@ -251,7 +251,7 @@ class WatchFaultsIT {
 
   /** A pod ends unseen, and the watch that should replay that meets the fault. */
   private static void catchUpAfter(Fault fault) {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(tfJob("j", 2, "ExitCode"), 2);
       rig.proxy.silenceWatches(WATCH_PODS);
       rig.proxy.on(WATCH_PODS, 1, fault);
@@ -266,7 +266,7 @@ class WatchFaultsIT {
   }
 
   /** Sets a timeout that runs out at once. */
-  private static void annotate(Rig rig, String timeout) {
+  private static void annotate(OperatorFixture rig, String timeout) {
     rig.jobs.cluster().patch(rig.jobs.pathOf("j"), Manifests.with(Json.object(), timeout, "1s"));
   }
 }

@@ -1,13 +1,13 @@
 package io.coxswain.operator;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.independentWorkers;
 import static io.coxswain.testing.Manifests.json;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.State;
+import io.coxswain.model.status.JobState;
 import io.coxswain.testing.FaultProxy.Fault;
 import io.coxswain.testing.FaultProxy.Rule;
 import io.coxswain.testing.Scenario;
@@ -28,12 +28,12 @@ class WriteFaultsIT {
 
   @BeforeAll
   static void warmUp() {
-    Rig.warmUp();
+    OperatorFixture.warmUp();
   }
 
   @Scenario
   void retryAfterHoldsBackEveryJobsWrites() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(tfJob("j", 1, "Never"), 1);
       Rule throttled =
           rig.proxy.on(
@@ -47,7 +47,7 @@ class WriteFaultsIT {
 
       throttled.awaitPausesOfAtLeast(3);
       throttled.lift();
-      rig.jobs.await("j", State.SUCCEEDED);
+      rig.jobs.await("j", JobState.SUCCEEDED);
       rig.finish("other", 1);
       assertThat(others.hits())
           .singleElement()
@@ -58,7 +58,7 @@ class WriteFaultsIT {
 
   @Scenario
   void createsThatFailAreTriedLessAndLessOften() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       Rule broken = rig.proxy.on(CREATE, BROKEN);
       rig.jobs.submit(tfJob("j", 1, "Never"));
 
@@ -84,7 +84,7 @@ class WriteFaultsIT {
   }
 
   private static void runBehindGateway(Fault onProtobuf) {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.proxy.on(
           "",
           (request, server) -> {
@@ -106,7 +106,7 @@ class WriteFaultsIT {
 
   @Scenario
   void aPodOutlivesItsVerdictsFailedWrites() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(tfJob("j", 2, "ExitCode"), 2);
       Rule broken = rig.proxy.on(STATUS, BROKEN);
       String failed = rig.jobs.exit("j-worker-1", 137);
@@ -142,7 +142,7 @@ class WriteFaultsIT {
 
   @Scenario
   void aRevokedPermissionOnlyHoldsAJobUp() {
-    try (Rig rig = Rig.startWithRole()) {
+    try (OperatorFixture rig = OperatorFixture.startWithRole()) {
       rig.revoke("create");
       Rule creates = rig.proxy.on(CREATE, Fault.PASS);
       rig.jobs.submit(tfJob("j", 1, "Never"));
@@ -157,7 +157,7 @@ class WriteFaultsIT {
 
   @Scenario
   void anAdmissionPolicysRefusalOnlyHoldsAJobUp() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       String binding = refusePods(rig.jobs);
       rig.jobs.submit(tfJob("j", 3, "Never"));
 
@@ -172,7 +172,7 @@ class WriteFaultsIT {
 
   @Scenario
   void aNamespaceThatIsBeingDeletedIsNotHammered() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(tfJob("j", 1, "ExitCode"), 1);
       TestCluster cluster = rig.jobs.cluster();
       cluster.delete("/api/v1/namespaces/" + rig.jobs.name());
@@ -189,7 +189,7 @@ class WriteFaultsIT {
 
   @Scenario
   void aFinishedJobThatCannotBeDeletedIsToldOfEvenAfterAConflict() {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       String delete = "^DELETE .*/tfjobs/";
       rig.proxy.on(delete, 1, Fault.answer(409, "the object has been modified"));
       Rule broken = rig.proxy.on(delete, 2, BROKEN);
@@ -204,7 +204,7 @@ class WriteFaultsIT {
 
   /** Every write to the job and its children meets the fault, from its start to its clean-up. */
   private static void landThen(Fault fault) {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.proxy.on("^(POST|PUT|DELETE) .*/(pods|services|tfjobs)", fault);
       rig.jobs.start(
           withRunPolicy(independentWorkers("j", 2, "ExitCode"), "{'cleanPodPolicy': 'All'}"), 2);
@@ -212,14 +212,14 @@ class WriteFaultsIT {
       rig.jobs.awaitReplacement("j-worker-1", rig.jobs.exit("j-worker-1", 137));
 
       assertThat(rig.jobs.exit("j-worker-0", 0)).isEqualTo(healthy);
-      assertThat(rig.jobs.await("j", State.SUCCEEDED).ledger().retries()).isOne();
+      assertThat(rig.jobs.await("j", JobState.SUCCEEDED).ledger().retries()).isOne();
       rig.jobs.awaitPods("j", 0);
       assertThat(rig.proxy.seen(CREATE)).hasSize(3);
     }
   }
 
   private static void deleteThrough(Fault gateway) {
-    try (Rig rig = Rig.start()) {
+    try (OperatorFixture rig = OperatorFixture.start()) {
       rig.jobs.start(tfJob("j", 1, "ExitCode"), 1);
       Rule lost = rig.proxy.on(DELETE, 3, gateway);
       String failed = rig.jobs.exit("j-worker-0", 137);

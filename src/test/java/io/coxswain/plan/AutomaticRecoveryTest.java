@@ -1,18 +1,18 @@
 package io.coxswain.plan;
 
-import static io.coxswain.fixture.Sample.job;
-import static io.coxswain.fixture.Sample.tfJob;
-import static io.coxswain.fixture.Sample.workers;
-import static io.coxswain.job.State.FAILED;
-import static io.coxswain.job.State.RESTARTING;
-import static io.coxswain.job.State.RUNNING;
+import static io.coxswain.fixture.SampleJob.job;
+import static io.coxswain.fixture.SampleJob.tfJob;
+import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.status.JobState.FAILED;
+import static io.coxswain.model.status.JobState.RESTARTING;
+import static io.coxswain.model.status.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.fixture.Sample;
-import io.coxswain.fixture.Scene;
-import io.coxswain.job.Job;
-import io.coxswain.job.PodState.Phase;
-import io.coxswain.job.RestartPolicy;
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.Job;
+import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.observed.PodState.Phase;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -43,16 +43,16 @@ class AutomaticRecoveryTest {
           """)
   void theLossOfTheseRestartsEverythingAndTheOthersRestartAlone(
       String kind, String roles, String field, String gang) {
-    Supplier<Scene> start =
+    Supplier<JobScenario> start =
         () -> {
-          Sample job = job(kind).roles(roles);
+          SampleJob job = job(kind).roles(roles);
           return (field == null ? job : job.spec(field.split("=", 2)[0], field.split("=", 2)[1]))
               .start();
         };
     List<String> pods = start.get().pods();
 
     for (String lost : pods) {
-      Scene scene = start.get().evict(lost).gone(lost);
+      JobScenario scene = start.get().evict(lost).gone(lost);
 
       boolean isMember = gang.contains(lost);
       assertThat(pods)
@@ -65,7 +65,7 @@ class AutomaticRecoveryTest {
 
   @Test
   void onlyMembersLoseTheirKubeletsRestarts() {
-    Scene scene = workers(1, "OnFailure").role("PS", 1, "OnFailure").submit();
+    JobScenario scene = workers(1, "OnFailure").role("PS", 1, "OnFailure").submit();
 
     assertThat(scene.pod("ps-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
     assertThat(scene.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.ON_FAILURE);
@@ -73,7 +73,8 @@ class AutomaticRecoveryTest {
 
   @Test
   void aKilledParameterServerIsBlamedThoughTheChiefFailsOfIt() {
-    Scene scene = withServer().unseen(it -> it.exit("ps-0", 137).after("3s").exit("chief-0", 1));
+    JobScenario scene =
+        withServer().unseen(it -> it.exit("ps-0", 137).after("3s").exit("chief-0", 1));
 
     assertThat(scene.state()).isEqualTo(RESTARTING);
     assertThat(scene.cause()).startsWith("Pod j-ps-0");
@@ -82,8 +83,8 @@ class AutomaticRecoveryTest {
 
   @Test
   void aChiefsFailureIsHeldUntilALostServerWouldHaveBeenReported() {
-    Scene lost = withServer().exit("chief-0", 1).after("50s").nodeDown("ps-0");
-    Scene buggy = withServer().exit("chief-0", 1);
+    JobScenario lost = withServer().exit("chief-0", 1).after("50s").nodeDown("ps-0");
+    JobScenario buggy = withServer().exit("chief-0", 1);
 
     assertThat(lost.ledger().attempt().number()).isEqualTo(1);
     assertThat(lost.ledger().retries()).isZero();
@@ -93,19 +94,19 @@ class AutomaticRecoveryTest {
 
   @Test
   void aLostServerSpendsNoRetryThroughTheWorkersThatCrashOfIt() {
-    Consumer<Scene> crashes =
+    Consumer<JobScenario> crashes =
         it ->
             List.of("worker-0", "worker-1", "worker-2")
                 .forEach(name -> it.kubelet(name, pod -> pod.restartedInPlace(1)));
-    List<Consumer<Scene>> histories =
+    List<Consumer<JobScenario>> histories =
         List.of(
             it -> it.unseen(both -> crashes.accept(both.evict("ps-0"))),
             it -> crashes.accept(it.nodeDown("ps-0")),
             crashes.andThen(it -> it.after("50s").nodeDown("ps-0")),
             it -> it.nodeDown("ps-0").exit("worker-0", 134));
 
-    for (Consumer<Scene> history : histories) {
-      Scene scene =
+    for (Consumer<JobScenario> history : histories) {
+      JobScenario scene =
           workers(3, "OnFailure").role("PS", 1, "OnFailure").runPolicy("backoffLimit", 3).start();
       // The old pods stay, so that their kubelets can go on reporting after the restart.
       scene.pods().forEach(scene::slowToStop);
@@ -119,7 +120,7 @@ class AutomaticRecoveryTest {
 
   @Test
   void workersThatCrashInPlaceBesideAHealthyServerStillSpendTheLimit() {
-    Scene scene = workers(1, "OnFailure").roles("PS=1").runPolicy("backoffLimit", 2).start();
+    JobScenario scene = workers(1, "OnFailure").roles("PS=1").runPolicy("backoffLimit", 2).start();
 
     scene.kubelet("worker-0", pod -> pod.restartedInPlace(2)).after("1m");
 
@@ -129,14 +130,14 @@ class AutomaticRecoveryTest {
 
   @Test
   void whatAKubeletWouldHaveRestartedRestartsTheGang() {
-    Scene helper =
+    JobScenario helper =
         workers(2, "OnFailure")
             .pod(
                 "Worker",
                 "containers",
                 "[{'name': 'tensorflow', 'image': 'a'}, {'name': 'upload', 'image': 'b'}]")
             .start();
-    Scene server = workers(1, "Never").role("PS", 1, "Always").start();
+    JobScenario server = workers(1, "Never").role("PS", 1, "Always").start();
 
     assertThat(helper.kubelet("worker-0", pod -> pod.sidecarEnds("upload", 1)).state())
         .isEqualTo(RESTARTING);
@@ -157,7 +158,7 @@ class AutomaticRecoveryTest {
 
   @Test
   void workersThatRestartAloneEachSpendARetry() {
-    Scene scene = workers(3, "ExitCode").roles("PS=1").runPolicy("backoffLimit", 1).start();
+    JobScenario scene = workers(3, "ExitCode").roles("PS=1").runPolicy("backoffLimit", 1).start();
 
     scene.unseen(it -> it.exit("worker-1", 137).exit("worker-2", 137)).after("1m");
 
@@ -168,7 +169,7 @@ class AutomaticRecoveryTest {
 
   @Test
   void anEvaluatorsFailureIsNotHeldAndARunningEvaluatorHoldsNothing() {
-    Supplier<Scene> scene = () -> tfJob().roles("Evaluator=1 Worker=2").start();
+    Supplier<JobScenario> scene = () -> tfJob().roles("Evaluator=1 Worker=2").start();
 
     assertThat(scene.get().exit("evaluator-0", 1).state()).isEqualTo(FAILED);
     assertThat(scene.get().exit("worker-0", 1).exit("worker-1", 1).state()).isEqualTo(FAILED);
@@ -184,14 +185,14 @@ class AutomaticRecoveryTest {
 
   @Test
   void aGangRestartDoesNotWaitForAnEvaluatorThatFindsNoNode() {
-    Scene scene = workers(2, "ExitCode").roles("Evaluator=1").start().exit("worker-0", 137);
+    JobScenario scene = workers(2, "ExitCode").roles("Evaluator=1").start().exit("worker-0", 137);
 
     assertThat(scene.run("worker-0").run("worker-1").state()).isEqualTo(RUNNING);
   }
 
   @Test
   void theMessageNamesEachPodThatFailedInTheFirstSecond() {
-    Scene scene =
+    JobScenario scene =
         workers(3, "ExitCode")
             .start()
             .unseen(
@@ -205,7 +206,7 @@ class AutomaticRecoveryTest {
 
   @Test
   void aWorkerThatGivesUpWaitingForItsMasterIsRetriedAloneHoweverOften() {
-    Scene scene = job("PyTorchJob").roles("Master=1 Worker=1").submit();
+    JobScenario scene = job("PyTorchJob").roles("Master=1 Worker=1").submit();
 
     for (int failure = 0; failure < 10; failure++) {
       scene
@@ -219,7 +220,7 @@ class AutomaticRecoveryTest {
 
   @Test
   void anInitContainerThatFailsAfterThePeersHaveStartedRestartsThem() {
-    Scene scene = job("PyTorchJob").roles("Master=1 Worker=1").submit().run("master-0");
+    JobScenario scene = job("PyTorchJob").roles("Master=1 Worker=1").submit().run("master-0");
 
     scene.kubelet("worker-0", pod -> pod.initEnds("fetch", 1).phase(Phase.FAILED));
 
@@ -228,7 +229,8 @@ class AutomaticRecoveryTest {
 
   @Test
   void theChoiceIsKeptUntilTheJobIsSuspended() {
-    Scene scene = workers(1, "OnFailure").start().edit(job -> job.role("Worker", "replicas", 2));
+    JobScenario scene =
+        workers(1, "OnFailure").start().edit(job -> job.role("Worker", "replicas", 2));
     assertThat(scene.job().isGang()).isFalse();
 
     scene.edit(job -> job.runPolicy("suspend", true)).edit(job -> job.runPolicy("suspend", false));
@@ -238,7 +240,7 @@ class AutomaticRecoveryTest {
 
   @Test
   void aJobKeepsWhatASettingChoseWhenTheSettingGoes() {
-    Scene scene = workers(2, "Never").byDefault("recovery", "replica").start();
+    JobScenario scene = workers(2, "Never").byDefault("recovery", "replica").start();
 
     assertThat(scene.edit(job -> job.byDefault("recovery", "auto")).job().isGang()).isFalse();
   }
@@ -246,7 +248,7 @@ class AutomaticRecoveryTest {
   @ParameterizedTest
   @CsvSource({"replica, false", "auto, true"})
   void aJobWithPodsButNoStatusGoesOnAsItsPodsBegan(String began, boolean gang) {
-    Scene scene = workers(2, "OnFailure").byDefault("recovery", began).start();
+    JobScenario scene = workers(2, "OnFailure").byDefault("recovery", began).start();
 
     scene.edit(job -> job.byDefault("recovery", "auto").set("/status", "{}"));
 
@@ -270,12 +272,12 @@ class AutomaticRecoveryTest {
         .isEqualTo("Each replica restarts alone, as when the job started");
   }
 
-  private static String describe(Sample sample) {
+  private static String describe(SampleJob sample) {
     Job job = sample.read();
     return job.spec().recovery().describe(job.workload());
   }
 
-  private static Scene withServer() {
+  private static JobScenario withServer() {
     return workers(2, "ExitCode").role("Chief", 1, "ExitCode").role("PS", 1, "ExitCode").start();
   }
 }

@@ -1,17 +1,17 @@
 package io.coxswain.plan;
 
-import static io.coxswain.fixture.Sample.job;
-import static io.coxswain.fixture.Sample.workers;
-import static io.coxswain.job.ChildKind.POD;
-import static io.coxswain.job.ChildKind.SERVICE;
-import static io.coxswain.job.State.FAILED;
-import static io.coxswain.job.State.RUNNING;
-import static io.coxswain.job.State.SUCCEEDED;
+import static io.coxswain.fixture.SampleJob.job;
+import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.ChildKind.POD;
+import static io.coxswain.model.ChildKind.SERVICE;
+import static io.coxswain.model.status.JobState.FAILED;
+import static io.coxswain.model.status.JobState.RUNNING;
+import static io.coxswain.model.status.JobState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.fixture.Sample;
-import io.coxswain.fixture.Scene;
-import io.coxswain.fixture.Shape;
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.PodStateBuilder;
+import io.coxswain.fixture.SampleJob;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -23,21 +23,23 @@ class PlannerTest {
   @ParameterizedTest
   @ValueSource(strings = {"TFJob", "PyTorchJob", "PaddleJob", "JAXJob"})
   void aJobManagedElsewhereIsNotTouched(String kind) {
-    Sample job = job(kind).roles("Worker=1").runPolicy("managedBy", "'kueue.x-k8s.io/multikueue'");
+    SampleJob job =
+        job(kind).roles("Worker=1").runPolicy("managedBy", "'kueue.x-k8s.io/multikueue'");
 
     assertThat(job.submit().writes()).isZero();
   }
 
   @Test
   void aJobThatIsBeingDeletedIsNotTouched() {
-    Sample job = workers(1, "Never").set("/metadata/deletionTimestamp", "'2026-01-01T00:00:00Z'");
+    SampleJob job =
+        workers(1, "Never").set("/metadata/deletionTimestamp", "'2026-01-01T00:00:00Z'");
 
     assertThat(job.submit().writes()).isZero();
   }
 
   @Test
   void anInvalidJobFailsBeforeItHasAnyChild() {
-    Scene scene = workers(-1, "Never").submit();
+    JobScenario scene = workers(-1, "Never").submit();
 
     assertThat(scene.conditions()).isEqualTo("Created Failed");
     assertThat(scene.cause())
@@ -47,7 +49,7 @@ class PlannerTest {
 
   @Test
   void aBadEditLeavesThePodsAloneAndDefersVerdictsUntilItIsFixed() {
-    Scene scene =
+    JobScenario scene =
         workers(3, "ExitCode").alone().start().edit(job -> job.role("Worker", "replicas", -1));
     int actions = scene.actions().size();
 
@@ -63,7 +65,7 @@ class PlannerTest {
 
   @Test
   void aBadEditNeverFailsAStartedJob() {
-    Scene scene =
+    JobScenario scene =
         workers(2, "Never")
             .runPolicy("backoffLimit", 1)
             .start()
@@ -79,7 +81,7 @@ class PlannerTest {
 
   @Test
   void aJobCanSucceedAfterABadEdit() {
-    Scene scene = workers(2, "Never").start().edit(job -> job.setting("recovery", "all"));
+    JobScenario scene = workers(2, "Never").start().edit(job -> job.setting("recovery", "all"));
 
     assertThat(scene.exit("worker-0", 0).exit("worker-1", 0).state()).isEqualTo(SUCCEEDED);
   }
@@ -87,7 +89,7 @@ class PlannerTest {
   @Test
   void aJobThatKubeflowStartedIsTakenOverWithItsPods() {
     JsonNode pod = workers(1, "Never").submit().manifest("worker-0");
-    Sample job =
+    SampleJob job =
         workers(1, "Never")
             .byDefault("service", "shared")
             .set(
@@ -95,7 +97,7 @@ class PlannerTest {
                 "{'startTime': '2025-12-31T00:00:00Z', 'conditions': [{'type': 'Running', 'status':"
                     + " 'True'}]}");
 
-    Scene scene = new Scene(job).appear(POD, pod, "job-uid").runAll();
+    JobScenario scene = new JobScenario(job).appear(POD, pod, "job-uid").runAll();
 
     assertThat(scene.created("worker-0")).isZero();
     assertThat(scene.names(SERVICE)).containsExactly("j-worker-0");
@@ -110,7 +112,7 @@ class PlannerTest {
     for (int seed = 0; seed < 30; seed++) {
       Random random = new Random(seed);
       String policy = List.of("Never", "ExitCode", "OnFailure").get(seed % 3);
-      Scene scene =
+      JobScenario scene =
           workers(3, policy)
               .role("PS", 1, policy)
               .setting("recovery", recovery)
@@ -134,7 +136,7 @@ class PlannerTest {
     }
   }
 
-  private static void assertPromises(Scene scene, String story) {
+  private static void assertPromises(JobScenario scene, String story) {
     int writes = scene.writes();
     assertThat(scene.settle().writes()).as(story).isEqualTo(writes);
     assertThat(scene.ledger().retries()).as(story).isBetween(0, 4);
@@ -150,7 +152,7 @@ class PlannerTest {
     }
   }
 
-  private static void mishap(Scene scene, Random random) {
+  private static void mishap(JobScenario scene, Random random) {
     List<String> pods = scene.pods();
     String pod = pods.isEmpty() ? "" : pods.get(random.nextInt(pods.size()));
     boolean live = !pod.isEmpty() && !scene.pod(pod).state().phase().isFinal();
@@ -164,12 +166,12 @@ class PlannerTest {
       case 7 -> scene.gone(pod);
       case 8 -> scene.vanish(POD, "j-" + pod);
       case 9 -> scene.nodeDown(pod);
-      case 10 -> scene.kubelet(pod, Shape::evictedForPressure);
+      case 10 -> scene.kubelet(pod, PodStateBuilder::evictedForPressure);
       default -> scene.slowToStop(pod);
     }
   }
 
-  private static void mend(Scene scene) {
+  private static void mend(JobScenario scene) {
     scene.edit(job -> job.role("Worker", "replicas", 4).runPolicy("suspend", false));
     List.of("ps-0", "worker-0", "worker-1", "worker-2", "worker-3").forEach(scene::nodeUp);
     for (int round = 0; round < 4; round++) {

@@ -1,13 +1,13 @@
 package io.coxswain.simulation;
 
-import io.coxswain.framework.Defaults;
 import io.coxswain.framework.Framework;
-import io.coxswain.framework.Frameworks;
-import io.coxswain.framework.PyTorch;
-import io.coxswain.framework.TrainingJob;
-import io.coxswain.job.Retention;
-import io.coxswain.job.Settings;
-import io.coxswain.kube.Resources;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.framework.JobDefaults;
+import io.coxswain.framework.kubeflow.PyTorchFramework;
+import io.coxswain.framework.trainingjob.TrainingJobFramework;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.RetentionPolicy;
+import io.coxswain.model.Settings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -20,14 +20,14 @@ final class History {
 
   final Timeline time;
   final Store store;
-  final Truth truth = new Truth();
-  final Judge judge;
+  final GroundTruth truth = new GroundTruth();
+  final InvariantChecker judge;
   final ModelApi api;
   final Sabotage sabotage;
   private final Kubelets kubelets;
   private final Users users;
   private final Framework framework;
-  private final Defaults defaults;
+  private final JobDefaults defaults;
   private OperatorProcess operator;
   private OperatorProcess standby;
   private boolean stormy = true;
@@ -38,21 +38,21 @@ final class History {
     store = new Store(time);
     kubelets = new Kubelets(time, store, truth);
     users = new Users(time, store, truth);
-    judge = new Judge(time, truth, kubelets);
+    judge = new InvariantChecker(time, truth, kubelets);
     api = new ModelApi(store, kubelets, judge);
-    framework = time.oneOf(Frameworks.ALL);
+    framework = time.oneOf(FrameworkRegistry.ALL);
     defaults =
-        new Defaults(
+        new JobDefaults(
             Settings.BUILT_IN,
             Map.of(),
-            Retention.KEEP_ALL,
+            RetentionPolicy.KEEP_ALL,
             "",
             time.chance(15) ? "volcano" : "",
-            new PyTorch.InitContainer("alpine", 100, ""),
-            TrainingJob.Images.BUILT_IN);
+            new PyTorchFramework.InitContainer("alpine", 100, ""),
+            TrainingJobFramework.Images.BUILT_IN);
   }
 
-  /** Throws a {@link Rule.Violation} as soon as a rule is broken. */
+  /** Throws a {@link Invariant.Violation} as soon as a rule is broken. */
   void run() {
     startOperator();
     users.submit("a", framework);
@@ -76,7 +76,7 @@ final class History {
         .jobs()
         .forEach(
             job ->
-                Rule.CONVERGES.require(
+                Invariant.CONVERGES.require(
                     job.status.state().isFinal(), "a job never ends", job, job.status.cause()));
   }
 
@@ -131,7 +131,7 @@ final class History {
       default ->
           store.list(Store.SERVICES).stream()
               .findFirst()
-              .ifPresent(service -> store.delete(Store.SERVICES, Resources.nameOf(service), true));
+              .ifPresent(service -> store.delete(Store.SERVICES, ApiPaths.nameOf(service), true));
     }
   }
 
@@ -160,9 +160,9 @@ final class History {
     pass(SETTLING);
     ModelApi.Call last = judge.lastWrite();
     pass(QUIET);
-    Rule.CONVERGES.require(
+    Invariant.CONVERGES.require(
         Objects.equals(last, judge.lastWrite()), "writes go on", judge.lastWrite());
-    users.jobs().forEach(job -> Convergence.check(job, store));
+    users.jobs().forEach(job -> ConvergenceCheck.check(job, store));
   }
 
   private void pass(Duration length) {

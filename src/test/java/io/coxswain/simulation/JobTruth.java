@@ -1,10 +1,10 @@
 package io.coxswain.simulation;
 
-import io.coxswain.job.Attempt;
-import io.coxswain.job.Incarnation;
-import io.coxswain.job.Json;
-import io.coxswain.job.Replica;
-import io.coxswain.job.Status;
+import io.coxswain.model.Replica;
+import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** What really happened to one job, against which the operator's account of it is judged. */
 final class JobTruth {
-  final Wish wish;
+  final JobRequest wish;
   final List<PodTruth> pods = new ArrayList<>();
 
   /** When the stored status first said that a replica of the present attempt had succeeded. */
@@ -23,11 +23,11 @@ final class JobTruth {
   /** The attempts whose restart cost a retry that has not been given back. */
   final Set<Integer> chargedAttempts = new HashSet<>();
 
-  Status status = Json.read(Json.object(), Status.class);
+  JobStatus status = Json.read(Json.object(), JobStatus.class);
   long editedAt;
   boolean deleted;
 
-  JobTruth(Wish wish) {
+  JobTruth(JobRequest wish) {
     this.wish = wish;
   }
 
@@ -40,20 +40,20 @@ final class JobTruth {
   }
 
   /** Whether the other replicas have had their time since one that decides success succeeded. */
-  boolean hasWaitedToFinish(Status stored, long now) {
+  boolean hasWaitedToFinish(JobStatus stored, long now) {
     return podsOfAttempt(stored.ledger().attempt().number()).stream()
         .filter(pod -> wish.decides(pod.replica) && pod.fate == PodTruth.Fate.SUCCEEDED)
-        .anyMatch(pod -> now >= pod.fateAt + (Wish.FINISH_SECONDS - 1) * 1000L);
+        .anyMatch(pod -> now >= pod.fateAt + (JobRequest.FINISH_SECONDS - 1) * 1000L);
   }
 
   boolean isRetired(PodTruth pod) {
     return pod.incarnation.compareTo(incarnationIn(status, pod.replica)) < 0;
   }
 
-  static Incarnation incarnationIn(Status status, Replica replica) {
-    Attempt attempt = status.ledger().attempt();
-    Attempt.Lineage lineage = attempt.replaced().get(replica.toString());
-    return new Incarnation(attempt.number(), lineage == null ? 0 : lineage.generation());
+  static PodIncarnation incarnationIn(JobStatus status, Replica replica) {
+    AttemptStatus attempt = status.ledger().attempt();
+    AttemptStatus.Lineage lineage = attempt.replaced().get(replica.toString());
+    return new PodIncarnation(attempt.number(), lineage == null ? 0 : lineage.generation());
   }
 
   @Override

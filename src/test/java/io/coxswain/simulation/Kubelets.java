@@ -2,11 +2,11 @@ package io.coxswain.simulation;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.job.Json;
-import io.coxswain.job.Nodes;
-import io.coxswain.kube.Reply;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.simulation.PodTruth.Fate;
+import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,12 +23,12 @@ final class Kubelets {
 
   private final Timeline time;
   private final Store store;
-  private final Truth truth;
+  private final GroundTruth truth;
   private final List<String> healthy = new ArrayList<>();
   private final Map<String, Long> diedAt = new HashMap<>();
   private boolean finishing;
 
-  Kubelets(Timeline time, Store store, Truth truth) {
+  Kubelets(Timeline time, Store store, GroundTruth truth) {
     this.time = time;
     this.store = store;
     this.truth = truth;
@@ -142,12 +142,12 @@ final class Kubelets {
     runningPods().forEach(this::finishSoon);
   }
 
-  Reply lastLine(JsonNode object) {
-    PodTruth pod = truth.pods.get(Resources.uidOf(object));
+  ApiResponse lastLine(JsonNode object) {
+    PodTruth pod = truth.pods.get(ApiPaths.uidOf(object));
     if (pod == null || !healthy.contains(pod.node)) {
-      return Reply.of(500, "no route to the kubelet");
+      return ApiResponse.of(500, "no route to the kubelet");
     }
-    return Reply.of(200, requireNonNullElse(pod.silentSince, time.stamp(0)) + " step");
+    return ApiResponse.of(200, requireNonNullElse(pod.silentSince, time.stamp(0)) + " step");
   }
 
   private void notice(Store.Change change) {
@@ -155,7 +155,7 @@ final class Kubelets {
     if (!change.resource().equals(Store.PODS) || job == null) {
       return;
     }
-    String uid = Resources.uidOf(change.object());
+    String uid = ApiPaths.uidOf(change.object());
     if (change.type() == Store.Type.ADDED) {
       PodTruth pod = new PodTruth(change.object(), job, time.millis());
       truth.pods.put(uid, pod);
@@ -254,7 +254,7 @@ final class Kubelets {
    * the loss was announced.
    */
   private void takePeersAlong(PodTruth victim, boolean announced) {
-    Wish wish = victim.job.wish;
+    JobRequest wish = victim.job.wish;
     if (!victim.running || !wish.isInGang(victim.replica) || !time.chance(70)) {
       return;
     }
@@ -283,7 +283,7 @@ final class Kubelets {
               next.putObject("spec")
                   .putArray("taints")
                   .addObject()
-                  .put("key", Nodes.OUT_OF_SERVICE));
+                  .put("key", NodeHealth.OUT_OF_SERVICE));
     }
   }
 

@@ -1,10 +1,10 @@
 package io.coxswain.simulation;
 
-import io.coxswain.job.Json;
-import io.coxswain.job.Labels;
-import io.coxswain.kube.Reply;
-import io.coxswain.kube.Request;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.model.Labels;
+import io.coxswain.text.Json;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -22,7 +22,7 @@ final class ModelApi {
       boolean metadataOnly,
       JsonNode body,
       long sentAt) {
-    static Call of(Request request, long now) {
+    static Call of(ApiRequest request, long now) {
       String path = request.path().split("\\?", 2)[0];
       String[] parts = path.substring(path.indexOf("/ml/") + 4).split("/", -1);
       return new Call(
@@ -41,35 +41,37 @@ final class ModelApi {
     }
   }
 
-  private static final Reply CONFLICT = Reply.of(409, "conflict");
+  private static final ApiResponse CONFLICT = ApiResponse.of(409, "conflict");
 
   private final Store store;
   private final Kubelets kubelets;
-  private final Judge judge;
+  private final InvariantChecker judge;
 
-  ModelApi(Store store, Kubelets kubelets, Judge judge) {
+  ModelApi(Store store, Kubelets kubelets, InvariantChecker judge) {
     this.store = store;
     this.kubelets = kubelets;
     this.judge = judge;
   }
 
-  Reply answer(Call call) {
+  ApiResponse answer(Call call) {
     judge.heard(call);
     if (call.method().equals("POST")) {
-      return call.resource().equals("events") ? Reply.of(201, "{}") : create(call);
+      return call.resource().equals("events") ? ApiResponse.of(201, "{}") : create(call);
     }
     if (call.name().isEmpty()) {
       return listForJob(call);
     }
     ObjectNode object = store.get(call.resource(), call.name());
     if (object == null) {
-      return Reply.of(404, "not found");
+      return ApiResponse.of(404, "not found");
     }
     return switch (call.method()) {
       case "GET" ->
           call.forLog()
               ? kubelets.lastLine(object)
-              : (call.metadataOnly() ? metadataOf(object) : Reply.of(200, Json.write(object)));
+              : (call.metadataOnly()
+                  ? metadataOf(object)
+                  : ApiResponse.of(200, Json.write(object)));
       case "PUT" -> putStatus(call, object);
       case "PATCH" -> patch(call, object);
       case "DELETE" -> delete(call, object);
@@ -77,7 +79,7 @@ final class ModelApi {
     };
   }
 
-  private Reply listForJob(Call call) {
+  private ApiResponse listForJob(Call call) {
     ObjectNode list = Json.object();
     list.putObject("metadata").put("resourceVersion", Long.toString(store.version()));
     String name = call.query().substring(call.query().indexOf("%3D") + 3);
@@ -88,18 +90,18 @@ final class ModelApi {
     store.list(call.resource()).stream()
         .filter(object -> object.at(field).asString("").equals(name))
         .forEach(list.putArray("items")::add);
-    return Reply.of(200, Json.write(list));
+    return ApiResponse.of(200, Json.write(list));
   }
 
-  private Reply create(Call call) {
-    if (store.get(call.resource(), Resources.nameOf(call.body())) != null) {
+  private ApiResponse create(Call call) {
+    if (store.get(call.resource(), ApiPaths.nameOf(call.body())) != null) {
       return CONFLICT;
     }
     judge.creates(call);
     return metadataOf(store.create(call.resource(), (ObjectNode) call.body()));
   }
 
-  private Reply putStatus(Call call, ObjectNode job) {
+  private ApiResponse putStatus(Call call, ObjectNode job) {
     if (!meets(job, call.body().path("metadata"))) {
       return CONFLICT;
     }
@@ -109,9 +111,9 @@ final class ModelApi {
         store.update(call.resource(), call.name(), next -> next.set("status", status)));
   }
 
-  private Reply patch(Call call, ObjectNode object) {
-    if (!Json.text(call.body().get(0), "value").equals(Resources.uidOf(object))) {
-      return Reply.of(422, "the test failed");
+  private ApiResponse patch(Call call, ObjectNode object) {
+    if (!Json.text(call.body().get(0), "value").equals(ApiPaths.uidOf(object))) {
+      return ApiResponse.of(422, "the test failed");
     }
     judge.patches(call, object);
     return metadataOf(
@@ -140,7 +142,7 @@ final class ModelApi {
             }));
   }
 
-  private Reply delete(Call call, ObjectNode object) {
+  private ApiResponse delete(Call call, ObjectNode object) {
     if (!meets(object, call.body().path("preconditions"))) {
       return CONFLICT;
     }
@@ -156,7 +158,7 @@ final class ModelApi {
         .allMatch(field -> conditions.get(field).equals(object.path("metadata").get(field)));
   }
 
-  private static Reply metadataOf(ObjectNode object) {
-    return Reply.of(200, Json.write(Json.object().set("metadata", object.get("metadata"))));
+  private static ApiResponse metadataOf(ObjectNode object) {
+    return ApiResponse.of(200, Json.write(Json.object().set("metadata", object.get("metadata"))));
   }
 }

@@ -2,15 +2,15 @@ package io.coxswain.simulation;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.coxswain.framework.Defaults;
 import io.coxswain.framework.Framework;
-import io.coxswain.job.ChildKind;
-import io.coxswain.kube.Reply;
-import io.coxswain.kube.Request;
-import io.coxswain.kube.Resources;
-import io.coxswain.kube.Sink;
+import io.coxswain.framework.JobDefaults;
 import io.coxswain.kube.Timers;
-import io.coxswain.operator.SimulatedOperator;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.kube.watch.ResourceHandler;
+import io.coxswain.model.ChildKind;
+import io.coxswain.operator.reconcile.SimulatedOperator;
 import io.coxswain.simulation.ModelApi.Call;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -37,11 +37,11 @@ final class OperatorProcess {
   /** One watch: in order, but behind the server and out of step with the other watches. */
   private final class Feed {
     final String resource;
-    final Sink sink;
+    final ResourceHandler sink;
     long busyUntil;
     boolean cut;
 
-    Feed(String resource, Sink sink) {
+    Feed(String resource, ResourceHandler sink) {
       this.resource = resource;
       this.sink = sink;
     }
@@ -49,7 +49,7 @@ final class OperatorProcess {
     void list() {
       List<ObjectNode> objects = world.store.list(resource);
       objects.forEach(object -> sink.put(world.sabotage.shown(resource, object), false));
-      sink.retain(objects.stream().map(Resources::uidOf).collect(toSet()), world.store.version());
+      sink.retain(objects.stream().map(ApiPaths::uidOf).collect(toSet()), world.store.version());
       world.truth.blindAt = time.millis();
       cut = false;
     }
@@ -63,7 +63,7 @@ final class OperatorProcess {
           () -> {
             sink.put(world.sabotage.shown(resource, change.object()), true);
             if (change.type() == Store.Type.DELETED || world.sabotage.takesForGone(change)) {
-              sink.remove(Resources.uidOf(change.object()));
+              sink.remove(ApiPaths.uidOf(change.object()));
             }
           });
     }
@@ -74,7 +74,7 @@ final class OperatorProcess {
     }
   }
 
-  OperatorProcess(History world, Framework framework, Defaults defaults) {
+  OperatorProcess(History world, Framework framework, JobDefaults defaults) {
     this.world = world;
     this.time = world.time;
     operator =
@@ -116,7 +116,7 @@ final class OperatorProcess {
     }
   }
 
-  private void follow(String resource, Sink sink) {
+  private void follow(String resource, ResourceHandler sink) {
     Feed feed = new Feed(resource, sink);
     feeds.put(resource, feed);
     feed.list();
@@ -127,19 +127,21 @@ final class OperatorProcess {
     world.replaceOperator();
   }
 
-  private Future<Reply> send(Request request) {
-    Promise<Reply> reply = Promise.promise();
+  private Future<ApiResponse> send(ApiRequest request) {
+    Promise<ApiResponse> reply = Promise.promise();
     if (!alive) {
       return reply.future();
     }
     Call call = Call.of(request, time.millis());
     world.sabotage.alter(call);
-    Consumer<Reply> answer = outcome -> whileAlive(time.delay(50), () -> reply.complete(outcome));
-    Reply lost = Reply.of(Reply.NO_ANSWER, "no answer");
+    Consumer<ApiResponse> answer =
+        outcome -> whileAlive(time.delay(50), () -> reply.complete(outcome));
+    ApiResponse lost = ApiResponse.of(ApiResponse.NO_ANSWER, "no answer");
     switch (world.isStormy() ? time.between(0, 59) : -1) {
-      case 0 -> answer.accept(Reply.of(500, "etcd is busy"));
-      case 1 -> answer.accept(new Reply(429, Buffer.buffer("slow down"), Duration.ofSeconds(2)));
-      case 2 -> answer.accept(Reply.of(403, "exceeded quota"));
+      case 0 -> answer.accept(ApiResponse.of(500, "etcd is busy"));
+      case 1 ->
+          answer.accept(new ApiResponse(429, Buffer.buffer("slow down"), Duration.ofSeconds(2)));
+      case 2 -> answer.accept(ApiResponse.of(403, "exceeded quota"));
       case 3, 4 -> arrive(call, 50, unheard -> answer.accept(lost));
       case 5, 6 -> {
         answer.accept(lost);
@@ -154,7 +156,7 @@ final class OperatorProcess {
     return reply.future();
   }
 
-  private void arrive(Call call, int mostMillis, Consumer<Reply> outcome) {
+  private void arrive(Call call, int mostMillis, Consumer<ApiResponse> outcome) {
     time.after(time.delay(mostMillis), () -> outcome.accept(world.api.answer(call)));
   }
 

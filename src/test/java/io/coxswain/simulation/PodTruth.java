@@ -1,10 +1,10 @@
 package io.coxswain.simulation;
 
-import io.coxswain.job.Incarnation;
-import io.coxswain.job.Json;
-import io.coxswain.job.Labels;
-import io.coxswain.job.Replica;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.Labels;
+import io.coxswain.model.Replica;
+import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.text.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -22,7 +22,7 @@ final class PodTruth {
   final String name;
   final JobTruth job;
   final Replica replica;
-  final Incarnation incarnation;
+  final PodIncarnation incarnation;
   final String restartPolicy;
   final List<String> containers;
   final long createdAt;
@@ -56,9 +56,9 @@ final class PodTruth {
     JsonNode metadata = pod.path("metadata");
     JsonNode labels = metadata.path("labels");
     this.job = job;
-    name = Resources.nameOf(pod);
+    name = ApiPaths.nameOf(pod);
     replica = new Replica(Json.text(labels, Labels.ROLE), labels.path(Labels.INDEX).asInt());
-    incarnation = Incarnation.parse(Json.text(metadata.path("annotations"), Labels.INCARNATION));
+    incarnation = PodIncarnation.parse(Json.text(metadata.path("annotations"), Labels.INCARNATION));
     restartPolicy = Json.text(pod.path("spec"), "restartPolicy");
     containers =
         pod.path("spec")

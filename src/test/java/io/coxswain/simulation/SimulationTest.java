@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
-import io.coxswain.job.Json;
-import io.coxswain.job.Status;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +74,7 @@ class SimulationTest {
     "FAST_CLOCK, NO_EARLY_DELETE",
     "DELETIONS_MISSED, CONVERGES"
   })
-  void anOperatorThatLacksASafeguardIsCaught(Sabotage sabotage, Rule rule) {
+  void anOperatorThatLacksASafeguardIsCaught(Sabotage sabotage, Invariant rule) {
     boolean caught =
         LongStream.range(0, 2000)
             .anyMatch(
@@ -82,7 +82,7 @@ class SimulationTest {
                     failureOf(seed, sabotage)
                         .filter(
                             failure ->
-                                failure instanceof Rule.Violation violation
+                                failure instanceof Invariant.Violation violation
                                     && violation.rule == rule)
                         .isPresent());
     assertThat(caught).isTrue();
@@ -125,7 +125,7 @@ class SimulationTest {
                 : "generation "
                     + object.at("/metadata/generation")
                     + " "
-                    + Json.read(status, Status.class).cause()
+                    + Json.read(status, JobStatus.class).cause()
                     + " "
                     + status.path("coxswain")
             : String.join(
@@ -138,8 +138,8 @@ class SimulationTest {
         " ",
         change.type().name(),
         change.resource(),
-        Resources.nameOf(object),
-        Resources.uidOf(object),
+        ApiPaths.nameOf(object),
+        ApiPaths.uidOf(object),
         details);
   }
 }

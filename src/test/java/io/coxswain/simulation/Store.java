@@ -1,7 +1,7 @@
 package io.coxswain.simulation;
 
-import io.coxswain.job.Json;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -112,7 +112,7 @@ final class Store {
   private ObjectNode write(String resource, Type type, ObjectNode object) {
     object.withObjectProperty("metadata").put("resourceVersion", Long.toString(++version));
     of(resource)
-        .compute(Resources.nameOf(object), (name, old) -> type == Type.DELETED ? null : object);
+        .compute(ApiPaths.nameOf(object), (name, old) -> type == Type.DELETED ? null : object);
     Change change = new Change(resource, type, object);
     watchers.forEach(watcher -> watcher.accept(change));
     return object;

@@ -1,11 +1,11 @@
 package io.coxswain.simulation;
 
 import io.coxswain.framework.Framework;
-import io.coxswain.job.JobId;
-import io.coxswain.job.Json;
-import io.coxswain.job.Labels;
-import io.coxswain.job.Replica;
-import io.coxswain.kube.Resources;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.JobId;
+import io.coxswain.model.Labels;
+import io.coxswain.model.Replica;
+import io.coxswain.text.Json;
 import java.util.List;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,9 +14,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class Users {
   private final Timeline time;
   private final Store store;
-  private final Truth truth;
+  private final GroundTruth truth;
 
-  Users(Timeline time, Store store, Truth truth) {
+  Users(Timeline time, Store store, GroundTruth truth) {
     this.time = time;
     this.store = store;
     this.truth = truth;
@@ -28,17 +28,17 @@ final class Users {
   }
 
   void submit(String name, Framework framework) {
-    Wish wish = new Wish(name, framework, time);
+    JobRequest wish = new JobRequest(name, framework, time);
     ObjectNode job = Json.object().set("spec", wish.spec());
     job.putObject("metadata").put("name", name).set("annotations", wish.annotations());
-    truth.jobs.put(Resources.uidOf(store.create(wish.resource(), job)), new JobTruth(wish));
+    truth.jobs.put(ApiPaths.uidOf(store.create(wish.resource(), job)), new JobTruth(wish));
   }
 
-  void edit(JobTruth job, Consumer<Wish> change) {
+  void edit(JobTruth job, Consumer<JobRequest> change) {
     if (job.deleted) {
       return;
     }
-    Wish wish = job.wish;
+    JobRequest wish = job.wish;
     // While a job is invalid nothing is judged, and a failed pod that goes meanwhile is forgotten.
     truth.blindAt = wish.invalid ? time.millis() : truth.blindAt;
     change.accept(wish);
@@ -82,13 +82,13 @@ final class Users {
 
   private void notice(Store.Change change) {
     ObjectNode object = change.object();
-    JobTruth job = truth.jobs.get(Resources.uidOf(object));
+    JobTruth job = truth.jobs.get(ApiPaths.uidOf(object));
     JobTruth owner = truth.jobs.get(Store.ownerOf(object));
     if (job != null && change.type() == Store.Type.DELETED) {
       job.deleted = true;
       for (String resource : List.of(Store.PODS, Store.SERVICES, Store.GROUPS)) {
         store.list(resource).stream()
-            .filter(child -> Store.ownerOf(child).equals(Resources.uidOf(object)))
+            .filter(child -> Store.ownerOf(child).equals(ApiPaths.uidOf(object)))
             .forEach(child -> collect(resource, child));
       }
     } else if (owner != null && change.type() == Store.Type.ADDED) {
@@ -118,12 +118,12 @@ final class Users {
 
   private void whileItExists(
       int mostMillis, String resource, ObjectNode object, Consumer<String> step) {
-    String name = Resources.nameOf(object);
+    String name = ApiPaths.nameOf(object);
     time.after(
         time.delay(mostMillis),
         () -> {
           ObjectNode present = store.get(resource, name);
-          if (present != null && Resources.uidOf(present).equals(Resources.uidOf(object))) {
+          if (present != null && ApiPaths.uidOf(present).equals(ApiPaths.uidOf(object))) {
             step.accept(name);
           }
         });

@@ -1,6 +1,6 @@
 package io.coxswain.testing;
 
-import static io.coxswain.testing.Patience.eventually;
+import static io.coxswain.testing.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -122,7 +122,7 @@ public final class CoxswainProcess implements AutoCloseable {
   public TestCluster.Answer get(String path) {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + httpPort() + path))
-            .timeout(Patience.LIMIT)
+            .timeout(Await.LIMIT)
             .build();
     try {
       HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
@@ -146,9 +146,7 @@ public final class CoxswainProcess implements AutoCloseable {
   }
 
   public int awaitExit() throws InterruptedException {
-    assertThat(process.waitFor(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS))
-        .as(this::log)
-        .isTrue();
+    assertThat(process.waitFor(Await.LIMIT.toSeconds(), TimeUnit.SECONDS)).as(this::log).isTrue();
     return process.exitValue();
   }
 

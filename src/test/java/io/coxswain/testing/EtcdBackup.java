@@ -1,6 +1,6 @@
 package io.coxswain.testing;
 
-import static io.coxswain.testing.Patience.eventually;
+import static io.coxswain.testing.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

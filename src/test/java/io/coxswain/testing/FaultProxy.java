@@ -2,7 +2,7 @@ package io.coxswain.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.job.Json;
+import io.coxswain.text.Json;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -95,7 +95,7 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     public void awaitHits(int count) {
-      Patience.eventually(
+      Await.eventually(
           () -> assertThat(hits()).as(requests.pattern()).hasSizeGreaterThanOrEqualTo(count));
     }
 

@@ -1,7 +1,7 @@
 package io.coxswain.testing;
 
-import io.coxswain.job.Json;
-import io.coxswain.job.Setting;
+import io.coxswain.model.Setting;
+import io.coxswain.text.Json;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Jobs and other objects, written briefly. */

@@ -2,13 +2,13 @@ package io.coxswain.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cli.local.ManifestApplier;
 import io.coxswain.framework.Framework;
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.FailureLog;
-import io.coxswain.job.Json;
-import io.coxswain.local.Applier;
-import io.coxswain.local.ControlPlane;
-import io.coxswain.local.KubePrograms;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.local.controlplane.ControlPlane;
+import io.coxswain.local.controlplane.KubeBinaries;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.text.Json;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
@@ -28,7 +28,7 @@ import tools.jackson.databind.JsonNode;
 public final class TestCluster implements AutoCloseable {
   private static TestCluster shared;
 
-  private final ControlPlane plane = ControlPlane.start(KubePrograms.locate(System.err::println));
+  private final ControlPlane plane = ControlPlane.start(KubeBinaries.locate(System.err::println));
   private final Config config = Config.fromKubeconfig(plane.kubeconfig().toFile());
   private final HttpClient http;
 
@@ -51,7 +51,7 @@ public final class TestCluster implements AutoCloseable {
   /** One for all tests, with every CRD. Give its operators a namespace of their own to serve. */
   public static synchronized TestCluster shared() {
     if (shared == null) {
-      shared = start(Frameworks.ALL);
+      shared = start(FrameworkRegistry.ALL);
       Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
     }
     return shared;
@@ -62,7 +62,7 @@ public final class TestCluster implements AutoCloseable {
     try {
       TestCluster cluster = new TestCluster();
       try (KubernetesClient client = cluster.plane.connect()) {
-        new Applier(client).install(List.of(FailureLog.KIND));
+        new ManifestApplier(client).install(List.of(FailureLog.KIND));
       }
       cluster.install(kinds);
       return cluster;
@@ -73,7 +73,7 @@ public final class TestCluster implements AutoCloseable {
 
   public void install(List<Framework> kinds) throws InterruptedException {
     try (KubernetesClient client = plane.connect()) {
-      new Applier(client).install(kinds.stream().map(Framework::kind).toList());
+      new ManifestApplier(client).install(kinds.stream().map(Framework::kind).toList());
     }
   }
 
@@ -119,7 +119,7 @@ public final class TestCluster implements AutoCloseable {
   public TestNamespace namespace() {
     String name = "ns-" + UUID.randomUUID().toString().substring(0, 8);
     post("/api/v1/namespaces", Manifests.json("{'metadata': {'name': '%s'}}", name));
-    return new TestNamespace(this, name, Frameworks.named("TFJob").orElseThrow().kind());
+    return new TestNamespace(this, name, FrameworkRegistry.named("TFJob").orElseThrow().kind());
   }
 
   public JsonNode get(String path) {
@@ -152,7 +152,7 @@ public final class TestCluster implements AutoCloseable {
             .header(
                 "Content-Type",
                 method.equals("PATCH") ? "application/merge-patch+json" : "application/json")
-            .timeout(Patience.LIMIT)
+            .timeout(Await.LIMIT)
             .method(
                 method,
                 body == null

@@ -1,16 +1,16 @@
 package io.coxswain.testing;
 
+import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.json;
-import static io.coxswain.testing.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.Frameworks;
-import io.coxswain.job.Json;
-import io.coxswain.job.Kind;
-import io.coxswain.job.Labels;
-import io.coxswain.job.State;
-import io.coxswain.job.Status;
-import io.coxswain.kube.Resources;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.Labels;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.text.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -21,10 +21,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A fresh namespace, with what a user does to its jobs and a kubelet to its pods. */
-public record TestNamespace(TestCluster cluster, String name, Kind kind) {
+public record TestNamespace(TestCluster cluster, String name, ResourceKind kind) {
   /** The same namespace, for jobs of another kind. */
   public TestNamespace of(String otherKind) {
-    return new TestNamespace(cluster, name, Frameworks.named(otherKind).orElseThrow().kind());
+    return new TestNamespace(
+        cluster, name, FrameworkRegistry.named(otherKind).orElseThrow().kind());
   }
 
   /** The path of something in the core API, such as {@code pods/j-worker-0}. */
@@ -33,30 +34,30 @@ public record TestNamespace(TestCluster cluster, String name, Kind kind) {
   }
 
   public String pathOf(String job) {
-    return Resources.object(kind, name, job);
+    return ApiPaths.object(kind, name, job);
   }
 
   public JsonNode submit(JsonNode job) {
-    return cluster.post(Resources.collection(kind, name), job);
+    return cluster.post(ApiPaths.collection(kind, name), job);
   }
 
   /** Submits a job of so many pods, runs them, and returns once the job is Running. */
   public void start(JsonNode job, int pods) {
-    String jobName = Resources.nameOf(submit(job));
+    String jobName = ApiPaths.nameOf(submit(job));
     awaitPods(jobName, pods).keySet().forEach(this::run);
-    await(jobName, State.RUNNING);
+    await(jobName, JobState.RUNNING);
   }
 
   public JsonNode job(String job) {
     return cluster.find(pathOf(job));
   }
 
-  public Status status(String job) {
-    return Json.read(job(job).path("status"), Status.class);
+  public JobStatus status(String job) {
+    return Json.read(job(job).path("status"), JobStatus.class);
   }
 
-  public Status await(String job, State state) {
-    AtomicReference<Status> seen = new AtomicReference<>();
+  public JobStatus await(String job, JobState state) {
+    AtomicReference<JobStatus> seen = new AtomicReference<>();
     eventually(
         () -> {
           seen.set(status(job));
@@ -73,12 +74,12 @@ public record TestNamespace(TestCluster cluster, String name, Kind kind) {
   /** The objects of a collection, by name. */
   public Map<String, JsonNode> list(String path) {
     Map<String, JsonNode> objects = new TreeMap<>();
-    cluster.get(path).path("items").forEach(item -> objects.put(Resources.nameOf(item), item));
+    cluster.get(path).path("items").forEach(item -> objects.put(ApiPaths.nameOf(item), item));
     return objects;
   }
 
   public Map<String, JsonNode> pods(String job) {
-    return list(core("pods?labelSelector=" + Resources.encode(Labels.JOB + "=" + job)));
+    return list(core("pods?labelSelector=" + ApiPaths.encode(Labels.JOB + "=" + job)));
   }
 
   public Map<String, JsonNode> awaitPods(String job, int count) {
@@ -93,7 +94,7 @@ public record TestNamespace(TestCluster cluster, String name, Kind kind) {
 
   /** Empty if there is no such pod. */
   public String uidOf(String pod) {
-    return Resources.uidOf(pod(pod));
+    return ApiPaths.uidOf(pod(pod));
   }
 
   public void awaitReplacement(String pod, String oldUid) {
@@ -102,7 +103,7 @@ public record TestNamespace(TestCluster cluster, String name, Kind kind) {
 
   /** The reasons of the events about a job. */
   public List<String> events(String job) {
-    return list(core("events?fieldSelector=" + Resources.encode("involvedObject.name=" + job)))
+    return list(core("events?fieldSelector=" + ApiPaths.encode("involvedObject.name=" + job)))
         .values()
         .stream()
         .map(event -> Json.text(event, "reason"))
@@ -184,7 +185,7 @@ public record TestNamespace(TestCluster cluster, String name, Kind kind) {
                       + " 0, 'state': %s}",
                   Json.text(container, "name"), ready, state));
     }
-    return Resources.uidOf(
+    return ApiPaths.uidOf(
         cluster.patch(core("pods/" + pod + "/status"), Json.object().set("status", status)));
   }
 

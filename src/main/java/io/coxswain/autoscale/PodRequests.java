@@ -1,0 +1,20 @@
+package io.coxswain.autoscale;
+
+import io.coxswain.model.template.ComputeResources;
+import java.util.HashSet;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** What a pod takes from the node that it runs on. */
+public record PodRequests(ComputeResources resources, Set<Integer> hostPorts) {
+
+  static PodRequests of(JsonNode podSpec) {
+    String field = podSpec.path("hostNetwork").asBoolean(false) ? "containerPort" : "hostPort";
+    Set<Integer> ports = new HashSet<>();
+    for (JsonNode container : podSpec.path("containers")) {
+      container.path("ports").forEach(port -> ports.add(port.path(field).asInt(0)));
+    }
+    ports.remove(0);
+    return new PodRequests(ComputeResources.ofPod(podSpec), Set.copyOf(ports));
+  }
+}

@@ -1,0 +1,88 @@
+package io.coxswain.autoscale;
+
+import static java.util.Comparator.comparingInt;
+
+import io.coxswain.autoscale.FreeCapacity.Room;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The trainers that must go for one pod to fit on one node. A cluster can have enough free in all,
+ * and too little in any one place.
+ *
+ * @param trainers how many each job loses. A job shrinks from its end, wherever those run
+ */
+record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
+  /**
+   * A pod that has waited this long when a job grows had its chance, and something other than room
+   * keeps it waiting. Were the job to give way again, it would swing for ever.
+   */
+  private static final Duration CHANCE = Duration.ofMinutes(1);
+
+  /** A spare trainer, and how many its job loses if it goes. */
+  private record Occupant(ScalableJob crew, PodPlacement seat, int depth) {}
+
+  /** The way that costs the fewest trainers. The most fulfilled jobs come first, and give first. */
+  static Optional<ShrinkCandidates> cheapestFor(PodPlacement pod, List<ScalableJob> crews) {
+    Map<Room, List<Occupant>> byRoom = new LinkedHashMap<>();
+    for (ScalableJob crew : crews) {
+      if (hadItsChance(pod, crew)) {
+        continue;
+      }
+      int depth = crew.spare().size();
+      for (PodPlacement seat : crew.spare()) {
+        if (seat.room != null) {
+          byRoom
+              .computeIfAbsent(seat.room, unused -> new ArrayList<>())
+              .add(new Occupant(crew, seat, depth));
+        }
+        depth--;
+      }
+    }
+    return byRoom.entrySet().stream()
+        .flatMap(room -> of(room.getKey(), room.getValue(), pod.claim).stream())
+        .min(comparingInt(ShrinkCandidates::cost));
+  }
+
+  /** Whether some job no longer gives way to this pod. */
+  static boolean isLimitedFor(PodPlacement pod, List<ScalableJob> crews) {
+    return crews.stream().anyMatch(crew -> hadItsChance(pod, crew));
+  }
+
+  void carryOut() {
+    trainers.forEach(
+        (crew, count) -> {
+          for (int each = 0; each < count; each++) {
+            crew.drop("A waiting pod needs room on node " + room.name);
+          }
+        });
+  }
+
+  private static Optional<ShrinkCandidates> of(
+      Room room, List<Occupant> occupants, PodRequests wanted) {
+    Room trial = room.copy();
+    Map<ScalableJob, Integer> trainers = new LinkedHashMap<>();
+    occupants.sort(comparingInt(Occupant::depth));
+    for (Occupant occupant : occupants) {
+      if (!trial.fits(wanted) && trial.isInTheWay(occupant.seat().claim, wanted)) {
+        trial.release(occupant.seat().claim);
+        trainers.put(occupant.crew(), occupant.depth());
+      }
+    }
+    return trial.fits(wanted)
+        ? Optional.of(new ShrinkCandidates(room, trainers))
+        : Optional.empty();
+  }
+
+  private static boolean hadItsChance(PodPlacement pod, ScalableJob crew) {
+    return crew.job().lastGrown().isAfter(pod.created.plus(CHANCE));
+  }
+
+  private int cost() {
+    return trainers.values().stream().mapToInt(Integer::intValue).sum();
+  }
+}

@@ -1,0 +1,93 @@
+package io.coxswain.bus;
+
+import io.coxswain.view.JobQuery;
+import io.coxswain.view.JobView;
+import io.vertx.core.eventbus.ReplyException;
+import io.vertx.core.eventbus.ReplyFailure;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Every address of the public event bus, with the fields of its messages. Once released, none is
+ * removed, renamed or given another meaning. Replies are those of the HTTP API: see {@link
+ * JobView}.
+ */
+public enum BusAddress {
+  EVENTS(
+      "coxswain.v1.events",
+      List.of(
+          "version",
+          "type",
+          "kind",
+          "namespace",
+          "name",
+          "uid",
+          "resourceVersion",
+          "cause",
+          "job")),
+  GET("coxswain.v1.jobs.get", List.of("kind", "namespace", "name")),
+  LIST("coxswain.v1.jobs.list", JobQuery.PARAMETERS),
+  WAIT("coxswain.v1.jobs.wait", List.of("kind", "namespace", "name", "uid", "timeoutSeconds"));
+
+  public static final List<BusAddress> REQUESTS = List.of(GET, LIST, WAIT);
+
+  /** The values of an event's {@code type}. More may be added. */
+  public enum EventType {
+    CREATED,
+    RUNNING,
+    RESTARTING,
+    SCALED,
+    SUSPENDED,
+    SUCCEEDED,
+    FAILED,
+    DELETED;
+
+    public String text() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** Why a request fails. The codes mean what they do in HTTP. */
+  public enum Failure {
+    MALFORMED(400),
+    NO_SUCH_JOB(404),
+    TIMED_OUT(408),
+    DELETED(410),
+    TOO_LARGE(413),
+    INTERNAL(500),
+    UNAVAILABLE(503);
+
+    private final int code;
+
+    Failure(int code) {
+      this.code = code;
+    }
+
+    public int code() {
+      return code;
+    }
+
+    public ReplyException because(String message) {
+      return new ReplyException(ReplyFailure.RECIPIENT_FAILURE, code, message);
+    }
+  }
+
+  private final String address;
+
+  @SuppressWarnings("ImmutableEnumChecker") // an unmodifiable list
+  private final List<String> fields;
+
+  BusAddress(String address, List<String> fields) {
+    this.address = address;
+    this.fields = fields;
+  }
+
+  public String address() {
+    return address;
+  }
+
+  /** Those that an event has, or that a request may have. */
+  public List<String> fields() {
+    return fields;
+  }
+}

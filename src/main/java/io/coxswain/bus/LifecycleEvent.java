@@ -1,0 +1,112 @@
+package io.coxswain.bus;
+
+import static java.util.stream.Collectors.joining;
+
+import io.coxswain.bus.BusAddress.EventType;
+import io.coxswain.cache.JobChange;
+import io.coxswain.model.Job;
+import io.coxswain.model.Role;
+import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.ScaleStatus;
+import io.coxswain.text.Json;
+import io.coxswain.view.JobView;
+import io.vertx.core.json.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A step in a job's life, as other services hear of it. */
+record LifecycleEvent(EventType type, Job job, String cause) {
+  private static final int VERSION = 1;
+
+  /**
+   * The steps between two versions of a job. It counts as created when it gets its first status: a
+   * job that is new to the cache may be old, and one made while no operator ran is not missed.
+   */
+  static List<LifecycleEvent> of(JobChange change) {
+    Job before = change.before();
+    Job after = change.after();
+    if (before == null) {
+      return List.of();
+    }
+    if (after == null) {
+      return List.of(new LifecycleEvent(EventType.DELETED, before, "The job was deleted."));
+    }
+    List<LifecycleEvent> events = new ArrayList<>(0);
+    if (!isKnown(before) && isKnown(after)) {
+      events.add(new LifecycleEvent(EventType.CREATED, after, "The job was created."));
+    }
+    if (isKnown(before) && isSized(before) && isSized(after)) {
+      resizing(before, after)
+          .ifPresent(cause -> events.add(new LifecycleEvent(EventType.SCALED, after, cause)));
+    }
+    if (before.status().state() != after.status().state() || restartsAgain(before, after)) {
+      typeOf(after.status().state())
+          .ifPresent(type -> events.add(new LifecycleEvent(type, after, after.status().cause())));
+    }
+    return events;
+  }
+
+  JsonObject json() {
+    return new JsonObject()
+        .put("version", VERSION)
+        .put("type", type.text())
+        .put("kind", job.id().kind().name())
+        .put("namespace", job.id().namespace())
+        .put("name", job.id().name())
+        .put("uid", job.id().uid())
+        .put("resourceVersion", Long.toString(job.version()))
+        .put("cause", cause)
+        .put("job", new JsonObject(Json.write(JobView.summary(job))));
+  }
+
+  private static boolean isKnown(Job job) {
+    return !job.status().conditions().isEmpty();
+  }
+
+  private static boolean isSized(Job job) {
+    return job.isValid() && !job.isFinished();
+  }
+
+  private static boolean restartsAgain(Job before, Job after) {
+    return after.status().state() == JobState.RESTARTING
+        && after.status().ledger().replacements() > before.status().ledger().replacements();
+  }
+
+  private static Optional<String> resizing(Job before, Job after) {
+    String changes =
+        Stream.concat(before.workload().roles().stream(), after.workload().roles().stream())
+            .filter(role -> size(before, role) != size(after, role))
+            .map(
+                role ->
+                    "%s went from %d to %d"
+                        .formatted(role.name(), size(before, role), size(after, role)))
+            .distinct()
+            .collect(joining(", "));
+    if (changes.isEmpty()) {
+      return Optional.empty();
+    }
+    List<ScaleStatus.Change> decisions = after.status().ledger().scaleOrUnset().history();
+    boolean decided =
+        !decisions.isEmpty()
+            && !decisions.equals(before.status().ledger().scaleOrUnset().history());
+    return Optional.of(
+        changes + (decided ? ": " + decisions.get(decisions.size() - 1).reason() : "."));
+  }
+
+  private static int size(Job job, Role role) {
+    return job.workload().role(role.key()).map(Role::replicas).orElse(0);
+  }
+
+  private static Optional<EventType> typeOf(JobState state) {
+    return switch (state) {
+      case PENDING -> Optional.empty();
+      case RUNNING -> Optional.of(EventType.RUNNING);
+      case RESTARTING -> Optional.of(EventType.RESTARTING);
+      case SUSPENDED -> Optional.of(EventType.SUSPENDED);
+      case SUCCEEDED -> Optional.of(EventType.SUCCEEDED);
+      case FAILED -> Optional.of(EventType.FAILED);
+    };
+  }
+}

@@ -1,0 +1,88 @@
+package io.coxswain.bus.bridge;
+
+import io.coxswain.bus.BusAddress;
+import io.coxswain.bus.ListenAddress;
+import io.coxswain.tls.TlsIdentity;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.ClientAuth;
+import io.vertx.core.json.JsonObject;
+import io.vertx.core.net.NetServerOptions;
+import io.vertx.core.net.NetSocket;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves the protocol of the Vert.x TCP event-bus bridge. The library's own server buffers frames
+ * of any size in both directions and does not answer a malformed one, so one client could exhaust
+ * the operator's memory. It belongs to the bus's event loop.
+ */
+public final class BridgeServer {
+  private static final Logger LOG = LoggerFactory.getLogger(BridgeServer.class);
+  private static final int MOST_CLIENTS = 64;
+
+  /** Answers a request, or fails with a {@link io.vertx.core.eventbus.ReplyException}. */
+  @FunctionalInterface
+  public interface Answers {
+    /** The future completes if the client disconnects before the answer. */
+    Future<JsonObject> to(BusAddress address, @Nullable Object body, Future<Void> abandoned);
+  }
+
+  private final Answers answers;
+  private final Set<BridgeConnection> clients = new HashSet<>();
+
+  public BridgeServer(Answers answers) {
+    this.answers = answers;
+  }
+
+  /** Returns the port. */
+  public Future<Integer> listen(
+      Vertx vertx, ListenAddress endpoint, Optional<TlsIdentity> identity) {
+    NetServerOptions options = new NetServerOptions().setTcpKeepAlive(true);
+    identity.ifPresent(
+        tls ->
+            options
+                .setSsl(true)
+                .setClientAuth(ClientAuth.REQUIRED)
+                .setKeyCertOptions(tls.own())
+                .setTrustOptions(tls.trusted()));
+    return vertx
+        .createNetServer(options)
+        .connectHandler(this::accept)
+        .exceptionHandler(cause -> LOG.debug("Refused a bridge client: {}", cause.toString()))
+        .listen(endpoint.port(), endpoint.address())
+        .map(server -> server.actualPort())
+        .onSuccess(
+            port ->
+                LOG.info("Listening for bridge clients on {} port {}", endpoint.address(), port));
+  }
+
+  public void publish(JsonObject event) {
+    Buffer frame = BridgeFrameCodec.message(BusAddress.EVENTS.address(), event, false);
+    clients.stream()
+        .filter(BridgeConnection::isSubscribed)
+        .toList()
+        .forEach(client -> client.write(frame));
+  }
+
+  private void accept(NetSocket socket) {
+    socket.exceptionHandler(cause -> socket.close());
+    if (clients.size() == MOST_CLIENTS) {
+      socket.end(BridgeFrameCodec.error("too_many_clients"));
+      return;
+    }
+    BridgeConnection client = new BridgeConnection(socket, answers);
+    clients.add(client);
+    socket.closeHandler(
+        unused -> {
+          clients.remove(client);
+          client.closed();
+        });
+    socket.handler(new BridgeFrameCodec(client::receive, client::refuse));
+  }
+}

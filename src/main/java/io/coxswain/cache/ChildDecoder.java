@@ -1,0 +1,146 @@
+package io.coxswain.cache;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.FieldFilter;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.JobKey;
+import io.coxswain.model.Labels;
+import io.coxswain.model.Replica;
+import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.DependentResource;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a job's children down to the little that the planner needs. */
+public final class ChildDecoder {
+  public static final FieldFilter FIELDS =
+      FieldFilter.of(
+          Stream.of(
+                  Stream.of(
+                          "labels",
+                          "annotations",
+                          "ownerReferences",
+                          "creationTimestamp",
+                          "deletionTimestamp",
+                          "deletionGracePeriodSeconds")
+                      .map(field -> "metadata." + field),
+                  Stream.of(
+                      "spec.nodeName",
+                      "spec.restartPolicy",
+                      "spec.activeDeadlineSeconds",
+                      "spec.queue"),
+                  PodStateDecoder.FIELDS.stream().map(field -> "status." + field))
+              .flatMap(Function.identity())
+              .toArray(String[]::new));
+
+  private static final Pattern INDEX = Pattern.compile("\\d{1,4}");
+
+  /** A child, and the name of the job that it is or was for. */
+  public record Found(JobKey job, ChildResource child, long version) {}
+
+  private ChildDecoder() {}
+
+  /** Empty if the object is no child of any job. */
+  public static Optional<Found> read(ChildKind kind, JsonNode object) {
+    JsonNode metadata = object.path("metadata");
+    JsonNode controller = controllerOf(metadata);
+    // A job's many children repeat a few texts, so they share one copy of each.
+    String owner = Json.text(controller, "uid").intern();
+    Optional<ChildResource> child =
+        kind == ChildKind.POD ? pod(object, owner) : Optional.of(accessory(kind, object, owner));
+    return child.flatMap(
+        each ->
+            jobOf(metadata, controller)
+                .map(job -> new Found(job, each, ApiPaths.versionOf(object))));
+  }
+
+  private static JsonNode controllerOf(JsonNode metadata) {
+    for (JsonNode owner : metadata.path("ownerReferences")) {
+      if (owner.path("controller").asBoolean(false)) {
+        return owner;
+      }
+    }
+    return Json.MAPPER.missingNode();
+  }
+
+  /** Kubeflow Training Operator puts no labels on the groups and autoscalers that it makes. */
+  private static Optional<JobKey> jobOf(JsonNode metadata, JsonNode controller) {
+    String namespace = Json.text(metadata, "namespace");
+    String kind = Labels.kindOf(Json.text(metadata.path("labels"), Labels.OPERATOR));
+    if (!kind.isEmpty()) {
+      return Optional.of(
+          new JobKey(kind, namespace, Json.text(metadata.path("labels"), Labels.JOB)));
+    }
+    return Json.text(controller, "apiVersion").equals("kubeflow.org/v1")
+        ? Optional.of(
+            new JobKey(
+                Json.text(controller, "kind").toLowerCase(Locale.ROOT),
+                namespace,
+                Json.text(controller, "name")))
+        : Optional.empty();
+  }
+
+  private static Optional<ChildResource> pod(JsonNode pod, String owner) {
+    JsonNode metadata = pod.path("metadata");
+    String role = Json.text(metadata.path("labels"), Labels.ROLE);
+    String index = Json.text(metadata.path("labels"), Labels.INDEX);
+    if (role.isEmpty()
+        || !INDEX.matcher(index).matches()
+        || !metadata.path("labels").has(Labels.OPERATOR)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new ObservedPod(
+            ApiPaths.nameOf(pod),
+            ApiPaths.uidOf(pod),
+            owner,
+            new Replica(role.intern(), Integer.parseInt(index)),
+            PodIncarnation.parse(Json.text(metadata.path("annotations"), Labels.INCARNATION)),
+            requireNonNullElse(Json.time(metadata, "creationTimestamp"), Instant.EPOCH),
+            Json.text(pod.path("spec"), "nodeName").intern(),
+            Words.match(Json.text(pod.path("spec"), "restartPolicy"), RestartPolicy.IN_MANIFESTS)
+                .orElse(RestartPolicy.NEVER),
+            metadata.path("annotations").has(Labels.GANG_MEMBER),
+            pod.path("spec").path("activeDeadlineSeconds").asLong(0)
+                == ObservedPod.STOP_DEADLINE_SECONDS,
+            PodStateDecoder.read(pod.path("status")),
+            deletion(metadata),
+            false));
+  }
+
+  /** The timestamp is when the grace period ends, not when the request came. */
+  private static ObservedPod.@Nullable Deletion deletion(JsonNode metadata) {
+    Instant deadline = Json.time(metadata, "deletionTimestamp");
+    // The server stores any number of seconds, and Instant cannot go back that far.
+    long grace = Math.min(metadata.path("deletionGracePeriodSeconds").asLong(0), Integer.MAX_VALUE);
+    return deadline == null
+        ? null
+        : new ObservedPod.Deletion(deadline.minusSeconds(grace), deadline, null);
+  }
+
+  private static DependentResource accessory(ChildKind kind, JsonNode object, String owner) {
+    return new DependentResource(
+        kind,
+        ApiPaths.nameOf(object),
+        ApiPaths.uidOf(object),
+        owner,
+        object.path("metadata").hasNonNull("deletionTimestamp"),
+        !object.path("metadata").path("annotations").isEmpty(),
+        Json.text(object.path("metadata").path("annotations"), Labels.DIGEST),
+        Json.text(object.path("status"), "phase"),
+        Json.text(object.path("spec"), "queue"));
+  }
+}

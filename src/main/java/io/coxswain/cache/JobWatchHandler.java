@@ -1,0 +1,56 @@
+package io.coxswain.cache;
+
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.JobDefaults;
+import io.coxswain.framework.JobReader;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.FieldFilter;
+import io.coxswain.kube.watch.ResourceHandler;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** Feeds the cache with one kind of job. */
+public final class JobWatchHandler implements ResourceHandler {
+  public static final FieldFilter FIELDS =
+      FieldFilter.of(
+          "metadata.generation",
+          "metadata.creationTimestamp",
+          "metadata.deletionTimestamp",
+          "metadata.annotations",
+          "spec",
+          "status");
+
+  private final JobCache cache;
+  private final Framework framework;
+  private final JobDefaults defaults;
+
+  public JobWatchHandler(JobCache cache, Framework framework, JobDefaults defaults) {
+    this.cache = cache;
+    this.framework = framework;
+    this.defaults = defaults;
+  }
+
+  @Override
+  public void beginList() {
+    cache.beginList(framework.kind());
+  }
+
+  @Override
+  public void put(JsonNode manifest, boolean witnessed) {
+    cache.put(
+        ApiPaths.uidOf(manifest),
+        ApiPaths.versionOf(manifest),
+        !witnessed,
+        () -> JobReader.read(framework, manifest, defaults));
+  }
+
+  @Override
+  public void remove(String uid) {
+    cache.remove(uid);
+  }
+
+  @Override
+  public void retain(Set<String> uids, long version) {
+    cache.retain(framework.kind(), uids, version);
+  }
+}

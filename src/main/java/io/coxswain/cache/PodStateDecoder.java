@@ -1,0 +1,112 @@
+package io.coxswain.cache;
+
+import io.coxswain.model.observed.PodState;
+import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.PodState.Phase;
+import io.coxswain.model.observed.PodState.Remark;
+import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a pod's status. What programs and kubelets wrote in it is cut to one short line. */
+final class PodStateDecoder {
+  static final List<String> FIELDS =
+      Stream.concat(
+              Stream.of("phase", "reason", "message", "conditions"),
+              Stream.of("initContainerStatuses.", "containerStatuses.")
+                  .flatMap(
+                      list ->
+                          Stream.of("name", "restartCount", "state", "lastState")
+                              .map(field -> list + field)))
+          .toList();
+
+  private static final int LONGEST_TEXT = 1024;
+
+  private PodStateDecoder() {}
+
+  static PodState read(JsonNode status) {
+    JsonNode unscheduled = condition(status, "PodScheduled", "False");
+    JsonNode disruption = condition(status, "DisruptionTarget", "True");
+    PodState state =
+        new PodState(
+            phase(Json.text(status, "phase")),
+            condition(status, "Ready", "True") != null,
+            Json.text(status, "reason").isEmpty() ? null : remark(status),
+            disruption == null ? null : remark(disruption),
+            unscheduled == null ? null : remark(unscheduled),
+            containers(status.path("initContainerStatuses")),
+            containers(status.path("containerStatuses")));
+    return state.equals(PodState.NEW) ? PodState.NEW : state;
+  }
+
+  private static Phase phase(String phase) {
+    return switch (phase) {
+      case "Running", "Unknown" -> Phase.RUNNING;
+      case "Succeeded" -> Phase.SUCCEEDED;
+      case "Failed" -> Phase.FAILED;
+      default -> Phase.PENDING;
+    };
+  }
+
+  private static @Nullable JsonNode condition(JsonNode status, String type, String value) {
+    for (JsonNode condition : status.path("conditions")) {
+      if (Json.text(condition, "type").equals(type)
+          && Json.text(condition, "status").equals(value)) {
+        return condition;
+      }
+    }
+    return null;
+  }
+
+  private static Remark remark(JsonNode source) {
+    return new Remark(
+        reason(source),
+        Words.head(Json.text(source, "message"), LONGEST_TEXT),
+        time(source, "lastTransitionTime"));
+  }
+
+  private static List<Container> containers(JsonNode statuses) {
+    return statuses.isEmpty()
+        ? List.of()
+        : statuses.valueStream().map(PodStateDecoder::container).toList();
+  }
+
+  private static Container container(JsonNode status) {
+    JsonNode state = status.path("state");
+    return new Container(
+        Json.text(status, "name").intern(),
+        status.path("restartCount").asInt(0),
+        state.hasNonNull("waiting") ? remark(state.path("waiting")) : null,
+        state.hasNonNull("running"),
+        time(state.path(state.hasNonNull("running") ? "running" : "terminated"), "startedAt"),
+        termination(state.path("terminated")),
+        termination(status.path("lastState").path("terminated")));
+  }
+
+  private static @Nullable Termination termination(JsonNode ended) {
+    if (!ended.isObject()) {
+      return null;
+    }
+    return new Termination(
+        ended.path("exitCode").asInt(0),
+        reason(ended),
+        Words.tail(Json.text(ended, "message"), LONGEST_TEXT),
+        time(ended, "startedAt"),
+        time(ended, "finishedAt"));
+  }
+
+  private static String reason(JsonNode source) {
+    return Words.head(Json.text(source, "reason"), 128).intern();
+  }
+
+  /** A runtime reports a time that it does not know as the epoch. */
+  private static @Nullable Instant time(JsonNode parent, String field) {
+    Instant time = Json.time(parent, field);
+    return time == null || time.getEpochSecond() <= 0 ? null : time;
+  }
+}

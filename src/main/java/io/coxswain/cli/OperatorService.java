@@ -1,0 +1,168 @@
+package io.coxswain.cli;
+
+import io.coxswain.bus.PublicBusVerticle;
+import io.coxswain.cli.config.BusConfig;
+import io.coxswain.cli.config.ConfigKeys;
+import io.coxswain.cli.config.Configuration;
+import io.coxswain.cli.config.HttpConfig;
+import io.coxswain.http.HttpBackend;
+import io.coxswain.http.HttpVerticle;
+import io.coxswain.kube.StartupException;
+import io.coxswain.kube.client.ApiServerConnection;
+import io.coxswain.kube.client.Kubeconfig;
+import io.coxswain.metrics.MetricsRegistry;
+import io.coxswain.model.RetentionPolicy;
+import io.coxswain.operator.Operator;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxBuilder;
+import io.vertx.core.VertxOptions;
+import io.vertx.ext.web.RoutingContext;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The operator and its HTTP server on a Vert.x of their own. Its methods block their caller. */
+public final class OperatorService implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(OperatorService.class);
+
+  private final Vertx vertx;
+  private final Operator operator;
+  private final Optional<PublicBusVerticle> bus;
+  private final Duration shutdownTimeout;
+  private final Optional<HttpVerticle> http;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private OperatorService(
+      Vertx vertx,
+      Operator operator,
+      Optional<PublicBusVerticle> bus,
+      Duration shutdownTimeout,
+      Optional<HttpVerticle> http) {
+    this.vertx = vertx;
+    this.operator = operator;
+    this.bus = bus;
+    this.shutdownTimeout = shutdownTimeout;
+    this.http = http;
+  }
+
+  /** Returns when the operator is ready. */
+  public static OperatorService start(Configuration config, @Nullable Path kubeconfig) {
+    OperatorService service = open(config, kubeconfig);
+    try {
+      service.awaitReady();
+      return service;
+    } catch (RuntimeException e) {
+      service.close();
+      throw e;
+    }
+  }
+
+  /** Returns at once. The probes answer meanwhile, however long the API server stays away. */
+  static OperatorService open(Configuration config, @Nullable Path kubeconfig) {
+    VertxOptions options = Operator.vertxOptions();
+    VertxBuilder builder = Vertx.builder().with(options);
+    // With no port nobody could read the metrics, so none are kept.
+    Optional<MetricsRegistry> metrics =
+        config
+            .get(ConfigKeys.HTTP_PORT)
+            .or(() -> config.get(ConfigKeys.HTTP_TLS_PORT))
+            .map(unused -> new MetricsRegistry());
+    metrics.ifPresent(kept -> kept.instrument(builder, options));
+    Vertx vertx = builder.build();
+    try {
+      ApiServerConnection server = ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
+      Operator operator = new Operator(vertx, server, config.operator());
+      Optional<HttpVerticle> http =
+          metrics.map(kept -> http(config, operator, server, kept.watch(vertx, operator, server)));
+      http.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
+      Optional<PublicBusVerticle> bus = BusConfig.of(config, operator, server);
+      bus.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
+      await(vertx.deployVerticle(operator));
+      return new OperatorService(
+          vertx, operator, bus, config.get(ConfigKeys.SHUTDOWN_TIMEOUT), http);
+    } catch (RuntimeException e) {
+      vertx.close();
+      throw e;
+    }
+  }
+
+  /** The address of the web page, unless HTTP is off. */
+  public Optional<URI> page() {
+    return http.map(HttpVerticle::page);
+  }
+
+  void awaitReady() {
+    await(operator.ready());
+    http.ifPresent(verticle -> await(verticle.listening()));
+    bus.ifPresent(verticle -> await(verticle.checked()));
+  }
+
+  @Override
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    Promise<Void> drained = Promise.promise();
+    vertx.runOnContext(
+        unused ->
+            operator
+                .drain()
+                .timeout(Math.max(1, shutdownTimeout.toMillis()), TimeUnit.MILLISECONDS)
+                .onComplete(drained));
+    // Joining ignores an interrupt, which may be the very reason why we are closing.
+    drained
+        .future()
+        .onFailure(
+            cause ->
+                LOG.warn(
+                    "Stopping with writes unanswered; the next operator will find out what became"
+                        + " of them"))
+        .transform(unused -> vertx.close())
+        .otherwiseEmpty()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .join();
+  }
+
+  private static HttpVerticle http(
+      Configuration config,
+      Operator operator,
+      ApiServerConnection server,
+      Handler<RoutingContext> metrics) {
+    RetentionPolicy retention = config.operator().defaults().retention();
+    return new HttpVerticle(
+        HttpConfig.endpoint(config),
+        new HttpBackend(
+            operator.cache(),
+            retention,
+            server,
+            operator::isServing,
+            operator::isStuck,
+            operator.outages()::all),
+        metrics);
+  }
+
+  private static <T> T await(Future<T> future) {
+    try {
+      return future.toCompletionStage().toCompletableFuture().get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof StartupException known
+          ? known
+          : new CompletionException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StartupException("interrupted while starting", e);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package io.coxswain.cli.check;
+
+import io.coxswain.cli.config.ConfigKeys;
+import io.coxswain.cli.config.ConfigOptions;
+import io.coxswain.cli.config.Configuration;
+import io.coxswain.cli.manifest.BadFileException;
+import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.cli.manifest.TextFile;
+import io.coxswain.text.Words;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    header = "Checks manifests, with no cluster.",
+    description =
+        "Applies the API server's rules for jobs and the operator's own, and gives the file, line,"
+            + " field and remedy of each fault. Takes the operator's configuration, which sets the"
+            + " jobs' defaults.",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:No errors",
+      "1:A file has an error, or a warning under --strict",
+      "2:The command line or the configuration is wrong"
+    })
+public final class CheckCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "YAML or JSON, or - for standard input.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--render",
+      description =
+          "Print the pods and Services that each job would get. Findings go to standard error.")
+  boolean render;
+
+  @Option(names = "--strict", description = "Fail on warnings too.")
+  boolean strict;
+
+  @Mixin ConfigOptions options;
+
+  private int objects;
+  private int errors;
+  private int warnings;
+
+  @Override
+  public Integer call() {
+    Configuration config = options.load();
+    String namespace = config.get(ConfigKeys.NAMESPACE);
+    ManifestChecker checker =
+        new ManifestChecker(config.defaults(), namespace.isEmpty() ? "default" : namespace);
+    for (Path file : files) {
+      try {
+        checker.check(ManifestReader.read(textOf(file))).forEachOrdered(this::report);
+      } catch (BadFileException e) {
+        errors++;
+        findings().println(e.getMessage());
+      }
+    }
+    findings()
+        .printf(
+            "Checked %s: %s, %s%n",
+            Words.count(objects, "object"),
+            Words.count(errors, "error"),
+            Words.count(warnings, "warning"));
+    spec.commandLine().getOut().flush();
+    return errors > 0 || (strict && warnings > 0) ? ExitCode.SOFTWARE : ExitCode.OK;
+  }
+
+  public static TextFile textOf(Path file) {
+    return file.toString().equals("-") ? TextFile.read("stdin", System.in) : TextFile.read(file);
+  }
+
+  private void report(CheckResult checked) {
+    objects++;
+    for (Finding finding : checked.findings()) {
+      errors += finding.isError() ? 1 : 0;
+      warnings += finding.isError() ? 0 : 1;
+      findings().println(finding);
+    }
+    checked
+        .job()
+        .ifPresent(
+            job ->
+                findings()
+                    .println(
+                        Finding.note(
+                            checked.manifest(), job.spec().recovery().describe(job.workload()))));
+    if (render) {
+      PrintWriter out = spec.commandLine().getOut();
+      checked
+          .job()
+          .ifPresent(
+              job -> ChildPreview.forEachChild(job, child -> out.print(ChildPreview.yaml(child))));
+      out.flush();
+    }
+  }
+
+  private PrintWriter findings() {
+    return render ? spec.commandLine().getErr() : spec.commandLine().getOut();
+  }
+}

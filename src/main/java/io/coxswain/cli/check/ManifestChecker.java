@@ -1,0 +1,176 @@
+package io.coxswain.cli.check;
+
+import io.coxswain.cli.manifest.FieldPath;
+import io.coxswain.cli.manifest.Manifest;
+import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.framework.JobDefaults;
+import io.coxswain.framework.JobReader;
+import io.coxswain.model.Job;
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.SpecProblem;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Puts an object through the API server's rules, and a job through the operator's after that. */
+public final class ManifestChecker {
+  /** The API server adds five characters to a {@code generateName}, after cutting it to this. */
+  private static final int LONGEST_PREFIX = 58;
+
+  /** An apiVersion and a kind that some CRD could define. Its group must have a dot. */
+  private static final Pattern CUSTOM_TYPE =
+      Pattern.compile("[-a-z0-9]++\\.[-a-z0-9.]++/[-a-z0-9]++ [A-Za-z][-A-Za-z0-9]*+");
+
+  private final JobDefaults defaults;
+  private final String namespace;
+  private final OpenApiSchemas schemas = new OpenApiSchemas();
+
+  /** Objects that name no namespace are taken to be in this one. */
+  public ManifestChecker(JobDefaults defaults, String namespace) {
+    this.defaults = defaults;
+    this.namespace = namespace;
+  }
+
+  /** Checks objects that are to be created together, one at a time as the stream is read. */
+  public Stream<CheckResult> check(List<Manifest> manifests) {
+    Map<List<String>, Manifest> firsts = new HashMap<>();
+    return manifests.stream()
+        .map(
+            manifest -> {
+              String group = manifest.apiVersion().replaceFirst("[^/]*$", "");
+              Manifest first =
+                  firsts.putIfAbsent(
+                      List.of(
+                          group, manifest.kind(), manifest.namespaceOr(namespace), manifest.name()),
+                      manifest);
+              return first == null || manifest.name().isEmpty()
+                  ? check(manifest)
+                  : refused(
+                      manifest,
+                      "metadata.name",
+                      "the object at %s:%d has the same name".formatted(first.file(), first.line()),
+                      "rename or remove one");
+            });
+  }
+
+  private CheckResult check(Manifest manifest) {
+    Framework framework = FrameworkRegistry.named(manifest.kind()).orElse(null);
+    if (framework == null) {
+      return checkOther(manifest);
+    }
+    ResourceKind kind = framework.kind();
+    if (!kind.name().equals(manifest.kind())) {
+      return refused(manifest, "kind", "letter case matters here", "write " + kind.name());
+    }
+    if (!kind.apiVersion().equals(manifest.apiVersion())) {
+      return refused(
+          manifest,
+          "apiVersion",
+          ManifestReader.spell(manifest.apiVersion()) + " is not served",
+          "write %s, and check again for fields that differ".formatted(kind.apiVersion()));
+    }
+    return checkJob(manifest, framework);
+  }
+
+  private CheckResult checkJob(Manifest manifest, Framework framework) {
+    ProblemCollector problems = new ProblemCollector();
+    ObjectNode stored =
+        AdmissionCheck.admit(manifest, schemas.ofJob(framework.kind()), true, problems);
+    if (!problems.isEmpty()) {
+      return new CheckResult(manifest, errors(manifest, problems), Optional.empty());
+    }
+    ObjectNode metadata = stored.withObjectProperty("metadata");
+    metadata.put("namespace", manifest.namespaceOr(namespace));
+    if (manifest.name().isEmpty()) {
+      String prefix = Json.text(metadata, "generateName");
+      metadata.put(
+          "name", prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)) + "xxxxx");
+    }
+    Job job = JobReader.read(framework, stored, defaults);
+    job.spec().problems().forEach(each -> problems.add(each.field(), each.fault(), each.remedy()));
+    PodRules.check(stored.path("spec"), problems);
+    List<Finding> findings = errors(manifest, problems);
+    job.spec().warnings().stream()
+        .limit(ProblemCollector.MOST)
+        .forEach(notice -> findings.add(warning(manifest, notice)));
+    if (Json.MAPPER.writeValueAsBytes(stored).length > MetadataRules.MOST_ANNOTATION_BYTES) {
+      findings.add(
+          Finding.warning(
+              manifest, "", "it is too large for kubectl apply; use --server-side, or create"));
+    }
+    return new CheckResult(
+        manifest, findings, problems.isEmpty() ? Optional.of(job) : Optional.empty());
+  }
+
+  private CheckResult checkOther(Manifest manifest) {
+    Optional<JsonNode> schema = schemas.ofBuiltIn(manifest.apiVersion(), manifest.kind());
+    if (schema.isPresent()) {
+      ProblemCollector problems = new ProblemCollector();
+      AdmissionCheck.admit(manifest, schema.get(), false, problems);
+      return new CheckResult(manifest, errors(manifest, problems), Optional.empty());
+    }
+    List<ResourceKind> served = FrameworkRegistry.ALL.stream().map(Framework::kind).toList();
+    List<String> names = served.stream().map(ResourceKind::name).toList();
+    boolean meantAsJob =
+        manifest.kind().toLowerCase(Locale.ROOT).contains("job")
+            || Words.closest(Words.head(manifest.kind(), 100), names).isPresent();
+    if (meantAsJob
+        && served.stream().anyMatch(kind -> manifest.apiVersion().startsWith(kind.group() + "/"))) {
+      return refused(
+          manifest,
+          "kind",
+          "Coxswain does not run " + ManifestReader.spell(manifest.kind()),
+          "use " + Words.anyOf(names));
+    }
+    if (!CUSTOM_TYPE.matcher(manifest.apiVersion() + " " + manifest.kind()).matches()) {
+      return refused(
+          manifest,
+          "kind",
+          "Kubernetes has no %s in %s"
+              .formatted(
+                  ManifestReader.spell(manifest.kind()),
+                  ManifestReader.spell(manifest.apiVersion())),
+          "kubectl api-resources lists the kinds");
+    }
+    String text = "not checked, since its schema is unknown; try kubectl apply --dry-run=server";
+    return new CheckResult(
+        manifest, List.of(Finding.warning(manifest, "kind", text)), Optional.empty());
+  }
+
+  /** The operator's warnings name no field, but one about an annotation quotes it. */
+  private static Finding warning(Manifest manifest, KubernetesEvent notice) {
+    String field =
+        manifest.body().at("/metadata/annotations").propertyNames().stream()
+            .filter(key -> notice.message().contains("annotation " + Words.quote(key)))
+            .findFirst()
+            .map(key -> FieldPath.field("metadata.annotations", key))
+            .orElse("spec");
+    return Finding.warning(manifest, field, notice.message());
+  }
+
+  private static List<Finding> errors(Manifest manifest, ProblemCollector problems) {
+    return problems.list().stream()
+        .map(problem -> Finding.error(manifest, problem))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  private static CheckResult refused(Manifest manifest, String field, String fault, String remedy) {
+    return new CheckResult(
+        manifest,
+        List.of(Finding.error(manifest, new SpecProblem(field, fault, remedy))),
+        Optional.empty());
+  }
+}

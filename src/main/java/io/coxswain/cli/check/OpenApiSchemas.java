@@ -1,0 +1,96 @@
+package io.coxswain.cli.check;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.text.Json;
+import io.fabric8.kubernetes.api.model.KubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.lang.reflect.Field;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.node.ObjectNode;
+
+/** OpenAPI schemas: a job's from its bundled CRD, and a built-in kind's from the client's model. */
+final class OpenApiSchemas {
+  private final Map<ResourceKind, JsonNode> ofJobs = new HashMap<>();
+  private final Map<Class<?>, JsonNode> ofModels = new HashMap<>();
+  private final KubernetesSerialization models = new KubernetesSerialization();
+
+  JsonNode ofJob(ResourceKind kind) {
+    return ofJobs.computeIfAbsent(kind, this::readCrd);
+  }
+
+  Optional<JsonNode> ofBuiltIn(String apiVersion, String kind) {
+    Class<? extends KubernetesResource> model =
+        models.getRegisteredKubernetesResource(apiVersion, kind);
+    return Optional.ofNullable(model).map(this::ofType);
+  }
+
+  /** A CRD says only that {@code metadata} is an object. The API server knows the rest. */
+  private JsonNode readCrd(ResourceKind kind) {
+    JsonNode crd = ManifestReader.bundled("k8s/crds/" + kind.resource() + ".yaml").get(0).body();
+    JsonNode schema = crd.at("/spec/versions/0/schema/openAPIV3Schema");
+    schema.withObjectProperty("properties").set("metadata", ofType(ObjectMeta.class));
+    return schema;
+  }
+
+  private JsonNode ofType(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      return generic.getRawType() == Map.class
+          ? typed("object").set("additionalProperties", ofType(arguments[1]))
+          : typed("array").set("items", ofType(arguments[0]));
+    } else if (type == String.class) {
+      return typed("string");
+    } else if (type == Boolean.class) {
+      return typed("boolean");
+    } else if (type == Integer.class || type == Long.class) {
+      return typed("integer").put("format", type == Long.class ? "int64" : "int32");
+    }
+    return type instanceof Class<?> model && isMadeOfFields(model) ? ofModel(model) : Json.object();
+  }
+
+  /** The others, such as a quantity, have a parser of their own, and any value passes for them. */
+  private static boolean isMadeOfFields(Class<?> model) {
+    JsonDeserialize reader = model.getAnnotation(JsonDeserialize.class);
+    return reader != null
+        && reader.using() == ValueDeserializer.None.class
+        && Arrays.stream(model.getDeclaredFields())
+            .anyMatch(field -> field.isAnnotationPresent(JsonProperty.class));
+  }
+
+  private JsonNode ofModel(Class<?> model) {
+    JsonNode known = ofModels.get(model);
+    if (known != null) {
+      return known;
+    }
+    ObjectNode schema = typed("object");
+    // Before its fields, since a model may hold itself.
+    ofModels.put(model, schema);
+    ObjectNode properties = schema.putObject("properties");
+    for (Field field : model.getDeclaredFields()) {
+      JsonProperty property = field.getAnnotation(JsonProperty.class);
+      if (property != null) {
+        boolean isTime =
+            field.getType() == String.class && property.value().matches("time|.+Timestamp");
+        properties.set(
+            property.value(),
+            isTime ? typed("string").put("format", "date-time") : ofType(field.getGenericType()));
+      }
+    }
+    return schema;
+  }
+
+  private static ObjectNode typed(String type) {
+    return Json.object().put("type", type);
+  }
+}

@@ -1,0 +1,213 @@
+package io.coxswain.cli.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coxswain.cli.config.ConfigFile.Entry;
+import io.coxswain.framework.JobDefaults;
+import io.coxswain.framework.kubeflow.PyTorchFramework;
+import io.coxswain.framework.trainingjob.TrainingJobFramework;
+import io.coxswain.model.RetentionPolicy;
+import io.coxswain.model.Setting;
+import io.coxswain.model.Settings;
+import io.coxswain.operator.OperatorOptions;
+import io.coxswain.sharding.LeaseClient;
+import io.coxswain.text.Words;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A checked value for every key: the default, under the file, the variables and the flags. */
+public final class Configuration {
+  static final String FILE_VARIABLE = ConfigKey.VARIABLE_PREFIX + "CONFIG";
+
+  private static final Map<String, Entry> BUNDLED = ConfigFile.bundled();
+  private static final Pattern OF_NAMESPACE = Pattern.compile("namespaces\\.([^.]+)\\.(.+)");
+
+  /** A pod gets these for each Service whose name starts like ours, and in a gang. */
+  private static final Pattern NOT_OURS =
+      Pattern.compile(
+          ".*_SERVICE_(HOST|PORT.*)=.*|.*_PORT_\\d+_(TCP|UDP|SCTP).*|.*_PORT=(tcp|udp|sctp)://.*|COXSWAIN_ATTEMPT=.*");
+
+  private final Map<String, Entry> entries;
+  private final Map<String, Object> values = new HashMap<>();
+  private final JobDefaults defaults;
+
+  private Configuration(Map<String, Entry> entries) {
+    this.entries = entries;
+    ConfigKeys.ALL.forEach(key -> values.put(key.name(), parse(key.name(), key.parser())));
+    Settings settings = clusterSettings();
+    RetentionPolicy retention =
+        new RetentionPolicy(
+            get(ConfigKeys.CLEAN_POD_POLICY),
+            get(ConfigKeys.TTL_AFTER_SUCCESS),
+            get(ConfigKeys.TTL_AFTER_FAILURE),
+            get(ConfigKeys.MAX_TTL),
+            get(ConfigKeys.MAX_FINISHED).orElse(Integer.MAX_VALUE));
+    this.defaults =
+        new JobDefaults(
+            settings,
+            namespaceSettings(settings),
+            retention,
+            get(ConfigKeys.CLUSTER_DOMAIN),
+            get(ConfigKeys.GANG_SCHEDULER),
+            new PyTorchFramework.InitContainer(
+                get(ConfigKeys.INIT_IMAGE),
+                get(ConfigKeys.INIT_MAX_TRIES),
+                get(ConfigKeys.INIT_TEMPLATE)),
+            new TrainingJobFramework.Images(
+                get(ConfigKeys.PADDLE_IMAGE),
+                get(ConfigKeys.ETCD_IMAGE),
+                get(ConfigKeys.PADDLE_PULL_POLICY).orElse("")));
+  }
+
+  /** Throws {@link IllegalArgumentException} with a message that names what is wrong, and where. */
+  public static Configuration of(
+      @Nullable Path file, Map<String, String> variables, Map<ConfigKey<?>, String> flags) {
+    Map<String, Entry> entries = new LinkedHashMap<>(BUNDLED);
+    if (file != null) {
+      entries.putAll(ConfigFile.read(file));
+    }
+    entries.putAll(fromVariables(variables));
+    flags.forEach((key, text) -> entries.put(key.name(), new Entry(text, key.flag(), "")));
+    return new Configuration(entries);
+  }
+
+  /** A key's default, with its description. */
+  static Entry defaultOf(ConfigKey<?> key) {
+    return requireNonNull(BUNDLED.get(key.name()), key.name());
+  }
+
+  @SuppressWarnings("unchecked")
+  public // each value came from its own key's parser
+  <T> T get(ConfigKey<T> key) {
+    return (T) requireNonNull(values.get(key.name()));
+  }
+
+  /** This configuration, with another default for a key that the user has not set. */
+  public Configuration orElse(ConfigKey<?> key, String text) {
+    Map<String, Entry> changed = new LinkedHashMap<>(entries);
+    changed.replace(key.name(), defaultOf(key), new Entry(text, key.flag(), ""));
+    return new Configuration(changed);
+  }
+
+  public JobDefaults defaults() {
+    return defaults;
+  }
+
+  public OperatorOptions operator() {
+    return new OperatorOptions(
+        get(ConfigKeys.NAMESPACE),
+        LeaseClient.of(get(ConfigKeys.LEASE_NAMESPACE), get(ConfigKeys.NAMESPACE)),
+        get(ConfigKeys.KINDS),
+        defaults,
+        get(ConfigKeys.WRITES_IN_FLIGHT),
+        get(ConfigKeys.MAX_LOAD));
+  }
+
+  private static Map<String, Entry> fromVariables(Map<String, String> variables) {
+    Map<String, ConfigKey<?>> keys = new HashMap<>();
+    ConfigKeys.ALL.forEach(key -> keys.put(key.variable(), key));
+    Map<String, Entry> entries = new HashMap<>();
+    KubeflowFlags.VARIABLES.forEach(
+        (name, key) -> {
+          String text = variables.getOrDefault(name, "");
+          if (!text.isEmpty()) {
+            entries.put(key.name(), new Entry(text, name, ""));
+          }
+        });
+    variables.forEach(
+        (name, text) -> {
+          if (name.startsWith(ConfigKey.VARIABLE_PREFIX)
+              && !name.equals(FILE_VARIABLE)
+              && !NOT_OURS.matcher(name + "=" + text).matches()) {
+            ConfigKey<?> key = keys.get(name);
+            if (key == null) {
+              throw unknown("the environment", name, keys.keySet());
+            }
+            entries.put(key.name(), new Entry(text, name, ""));
+          }
+        });
+    return entries;
+  }
+
+  private Settings clusterSettings() {
+    Settings settings = Settings.BUILT_IN;
+    for (Map.Entry<Setting<?>, ConfigKey<?>> each : ConfigKeys.DEFAULTS.entrySet()) {
+      Entry entry = requireNonNull(entries.get(each.getValue().name()));
+      if (!entry.text().equals(each.getKey().builtIn())) {
+        settings = settings.with(each.getKey(), entry.text(), Settings.Origin.CLUSTER);
+      }
+    }
+    return settings;
+  }
+
+  /** Whatever is not one of the fixed keys must be a namespace's setting. */
+  private Map<String, Settings> namespaceSettings(Settings cluster) {
+    Map<String, Settings> namespaces = new HashMap<>();
+    entries.forEach(
+        (name, entry) -> {
+          if (BUNDLED.containsKey(name)) {
+            return;
+          }
+          Matcher parts = OF_NAMESPACE.matcher(name);
+          if (!parts.matches()) {
+            throw unknown(entry.source(), name, BUNDLED.keySet());
+          }
+          if (!parts.group(1).matches(ConfigKeys.DNS_LABEL)) {
+            throw new IllegalArgumentException(
+                "%s: %s is not the name of a namespace; write lower-case letters, digits and hyphens"
+                    .formatted(entry.source(), Words.quote(parts.group(1))));
+          }
+          Setting<?> setting =
+              Setting.named(parts.group(2))
+                  .orElseThrow(() -> noSetting(entry.source(), parts.group(2)));
+          Settings before = namespaces.getOrDefault(parts.group(1), cluster);
+          namespaces.put(
+              parts.group(1),
+              parse(name, text -> before.with(setting, text, Settings.Origin.NAMESPACE)));
+        });
+    return Map.copyOf(namespaces);
+  }
+
+  private <T> T parse(String name, Function<String, T> parser) {
+    Entry entry = requireNonNull(entries.get(name), name);
+    try {
+      return parser.apply(entry.text().strip());
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "%s: %s is not valid for %s; %s"
+              .formatted(entry.source(), Words.quote(entry.text()), name, e.getMessage()),
+          e);
+    }
+  }
+
+  private static IllegalArgumentException unknown(
+      String source, String name, Collection<String> known) {
+    List<String> inside = known.stream().filter(key -> key.startsWith(name + ".")).toList();
+    String hint =
+        inside.isEmpty()
+            ? guess(name, known).orElse("coxswain run --help lists them")
+            : "it holds " + String.join(", ", inside);
+    return new IllegalArgumentException(
+        "%s: %s is not a configuration key; %s".formatted(source, Words.quote(name), hint));
+  }
+
+  private static IllegalArgumentException noSetting(String source, String name) {
+    String hint = guess(name, Setting.names()).orElse("use " + Words.anyOf(Setting.names()));
+    return new IllegalArgumentException(
+        "%s: %s is not a setting that a namespace can have; %s"
+            .formatted(source, Words.quote(name), hint));
+  }
+
+  private static Optional<String> guess(String typed, Collection<String> known) {
+    return Words.closest(typed, known).map(name -> "did you mean " + name + "?");
+  }
+}

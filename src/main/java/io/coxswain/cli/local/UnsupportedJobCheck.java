@@ -1,0 +1,36 @@
+package io.coxswain.cli.local;
+
+import io.coxswain.model.Job;
+import io.coxswain.model.Role;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Valid jobs that the local node cannot start, and that most restart policies retry for ever. */
+public final class UnsupportedJobCheck {
+  private UnsupportedJobCheck() {}
+
+  /** The reason and the remedy, if the job is one of them. */
+  public static Optional<String> why(Job job) {
+    if (!job.workload().hasServices()) {
+      return Optional.of(
+          "its pods find each other through the API server and fixed ports; use a real cluster");
+    }
+    return job.workload().roles().stream()
+        .filter(role -> role.replicas() > 0)
+        .flatMap(UnsupportedJobCheck::missingCommands)
+        .findFirst();
+  }
+
+  private static Stream<String> missingCommands(Role role) {
+    var pod = role.template().draft().spec();
+    return Stream.concat(
+            pod.path("initContainers").valueStream(), pod.path("containers").valueStream())
+        .filter(container -> container.path("command").isEmpty())
+        .map(
+            container ->
+                "container %s of %s has no command; set one, since local mode ignores images"
+                    .formatted(Words.quote(Json.text(container, "name")), role.name()));
+  }
+}

@@ -1,0 +1,25 @@
+package io.coxswain.cli.manifest;
+
+import io.coxswain.text.Words;
+import java.util.regex.Pattern;
+
+/** Writes paths such as {@code spec.containers[0].resources.limits[nvidia.com/gpu]}. */
+public final class FieldPath {
+  private static final Pattern PLAIN = Pattern.compile("[\\w-]{1,80}");
+  private static final int LONGEST_KEY = 320;
+
+  private FieldPath() {}
+
+  /** The parent is empty for the top of an object. */
+  public static String field(String parent, String name) {
+    return parent.isEmpty() && PLAIN.matcher(name).matches() ? name : parent + step(name);
+  }
+
+  public static String item(String parent, int index) {
+    return parent + "[" + index + "]";
+  }
+
+  static String step(String name) {
+    return PLAIN.matcher(name).matches() ? "." + name : "[" + Words.head(name, LONGEST_KEY) + "]";
+  }
+}

@@ -1,0 +1,75 @@
+package io.coxswain.cli.manifest;
+
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** Finds the Kubernetes objects in a file, or throws {@link BadFileException}. */
+public final class ManifestReader {
+  private ManifestReader() {}
+
+  public static List<Manifest> read(Path file) {
+    return read(TextFile.read(file));
+  }
+
+  public static List<Manifest> bundled(String name) {
+    return read(TextFile.bundled(name));
+  }
+
+  public static List<Manifest> read(TextFile file) {
+    List<Manifest> found = new ArrayList<>();
+    for (Document document : DocumentReader.forKubectl(file)) {
+      collect(new Manifest(file.name(), document.line(), document.root(), document.lines()), found);
+    }
+    if (found.isEmpty()) {
+      throw new BadFileException(file.name(), "holds no Kubernetes object");
+    }
+    return found;
+  }
+
+  private static void collect(Manifest object, List<Manifest> found) {
+    require(object, "apiVersion");
+    require(object, "kind");
+    JsonNode items = object.body().path("items");
+    if (!object.kind().endsWith("List") || !items.isArray()) {
+      found.add(object);
+      return;
+    }
+    for (int index = 0; index < items.size(); index++) {
+      int line = object.lines().of(items, index);
+      collect(new Manifest(object.file(), line, items.get(index), object.lines()), found);
+    }
+  }
+
+  private static void require(Manifest object, String field) {
+    if (!Json.text(object.body(), field).isEmpty()) {
+      return;
+    }
+    String hint =
+        object.body().propertyNames().stream()
+            .filter(key -> !key.equals(field) && key.length() < 2 * field.length())
+            .filter(key -> Words.closest(key, List.of(field)).isPresent())
+            .findFirst()
+            .map(key -> ", spelt just so, and has " + spell(key))
+            .orElse("");
+    throw new BadFileException(
+        object.file(), object.line(), "this is not a Kubernetes object: it needs " + field + hint);
+  }
+
+  /** In quotes, with anything that may be invisible or a look-alike written as its code. */
+  public static String spell(String word) {
+    StringBuilder text = new StringBuilder();
+    word.codePoints()
+        .limit(100)
+        .forEach(
+            point ->
+                text.append(
+                    point >= ' ' && point <= '~'
+                        ? Character.toString(point)
+                        : "<U+%04X>".formatted(point)));
+    return '"' + text.toString() + '"';
+  }
+}

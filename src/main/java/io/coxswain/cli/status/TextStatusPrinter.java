@@ -1,0 +1,85 @@
+package io.coxswain.cli.status;
+
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A table of jobs, or one job's story, for people. */
+public final class TextStatusPrinter implements StatusPrinter {
+  private static final List<String> HEADER =
+      List.of("NAMESPACE", "KIND", "NAME", "STATE", "ACTIVE", "RESTARTS", "AGE", "CAUSE");
+  private static final int CAUSE_BYTES = 160;
+
+  private final InstantSource clock;
+  private final boolean withNamespace;
+  private final ColumnFormatter columns = new ColumnFormatter();
+  private boolean hasHeader;
+  private List<String> logsShown = List.of();
+
+  public TextStatusPrinter(InstantSource clock, boolean withNamespace) {
+    this.clock = clock;
+    this.withNamespace = withNamespace;
+  }
+
+  @Override
+  public List<String> list(List<ObjectNode> summaries) {
+    return changes(summaries, List.of());
+  }
+
+  @Override
+  public List<String> story(JsonNode detail) {
+    List<String> lines = new ArrayList<>(JobDetails.of(detail, clock.instant()));
+    List<String> logs = FailureLogFormatter.of(detail);
+    // A watch prints the job at each change, and logs are too long to repeat.
+    if (!logs.equals(logsShown)) {
+      lines.addAll(logs);
+    }
+    logsShown = logs;
+    return lines;
+  }
+
+  @Override
+  public List<String> changes(List<ObjectNode> changed, List<ObjectNode> deleted) {
+    List<List<String>> rows = new ArrayList<>();
+    deleted.forEach(job -> rows.add(row(job.deepCopy().put("state", "Deleted").put("cause", ""))));
+    changed.forEach(job -> rows.add(row(job)));
+    if (!hasHeader && !rows.isEmpty()) {
+      hasHeader = true;
+      rows.add(0, HEADER);
+    }
+    return columns.align(
+        rows.stream().map(row -> row.subList(withNamespace ? 0 : 1, row.size())).toList());
+  }
+
+  @Override
+  public List<String> update(JsonNode detail, boolean deleted) {
+    return deleted
+        ? List.of(JobDetails.title(detail) + " was deleted")
+        : Stream.concat(story(detail).stream(), Stream.of("", "---")).toList();
+  }
+
+  private List<String> row(JsonNode job) {
+    return List.of(
+        Json.text(job, "namespace"),
+        Json.text(job, "kind"),
+        Json.text(job, "name"),
+        Json.text(job, "state"),
+        active(job),
+        job.path("restartCount").toString(),
+        JobDetails.age(Instant.parse(Json.text(job, "creationTime")), clock.instant()),
+        Words.head(Json.text(job, "cause"), CAUSE_BYTES));
+  }
+
+  /** A finished job's counts are those of its last moment, and say nothing of now. */
+  private static String active(JsonNode job) {
+    return job.hasNonNull("completionTime")
+        ? "-"
+        : job.at("/replicaCounts/active") + "/" + job.at("/replicaCounts/desired");
+  }
+}

@@ -1,0 +1,208 @@
+package io.coxswain.cli.status;
+
+import io.coxswain.cache.ChildDecoder;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.JobDefaults;
+import io.coxswain.framework.JobReader;
+import io.coxswain.history.FailureLogStore;
+import io.coxswain.kube.StartupException;
+import io.coxswain.kube.Timers;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.kube.client.ApiServerConnection;
+import io.coxswain.kube.client.FieldFilter;
+import io.coxswain.kube.watch.Reflector;
+import io.coxswain.kube.watch.ResourceHandler;
+import io.coxswain.kube.watch.WatchQuery;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.Job;
+import io.coxswain.model.JobId;
+import io.coxswain.model.Labels;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.text.Words;
+import io.coxswain.view.FailureLogView;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * The jobs in a namespace, or those of one name with their pods, kept current by watches. An event
+ * loop writes here. The caller's thread waits and reads, so a slow terminal holds up no watch.
+ */
+public final class WatchedJobs implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final FieldFilter JOB_FIELDS =
+      FieldFilter.of(
+          "metadata.generation",
+          "metadata.creationTimestamp",
+          "metadata.deletionTimestamp",
+          "metadata.annotations",
+          "spec",
+          "status");
+  private static final Comparator<Job> ORDER =
+      Comparator.<Job, String>comparing(job -> job.id().namespace())
+          .thenComparing(job -> job.id().name())
+          .thenComparing(job -> job.id().kind().name());
+
+  private final ApiServerConnection server;
+  private final Context loop;
+  private final JobDefaults defaults;
+  private final String namespace;
+  private final List<WatchedObjects<Job>> jobs = new ArrayList<>();
+  private final List<Reflector> watches = new ArrayList<>();
+  private final Semaphore changes = new Semaphore(0);
+  private final WatchedObjects<ChildResource> pods =
+      new WatchedObjects<>(
+          pod -> ChildDecoder.read(ChildKind.POD, pod).map(ChildDecoder.Found::child),
+          this::changed);
+
+  /** An empty namespace means all. */
+  public WatchedJobs(
+      ApiServerConnection server, Context loop, JobDefaults defaults, String namespace) {
+    this.server = server;
+    this.loop = loop;
+    this.defaults = defaults;
+    this.namespace = namespace;
+  }
+
+  /**
+   * Returns once it has every job, and tells of the kinds that the user may not list.
+   *
+   * @param name empty for all
+   */
+  public void followJobs(List<Framework> kinds, String name, Consumer<String> notes)
+      throws InterruptedException {
+    List<String> forbidden = new ArrayList<>();
+    for (Framework framework : kinds) {
+      WatchQuery all = WatchQuery.of(framework.kind(), namespace, JOB_FIELDS);
+      WatchedObjects<Job> shelf =
+          new WatchedObjects<>(
+              job -> Optional.of(JobReader.read(framework, job, defaults)), this::changed);
+      ApiResponse reply =
+          follow(name.isEmpty() ? all : all.withFields("metadata.name=" + name), shelf);
+      if (reply.ok()) {
+        jobs.add(shelf);
+      } else if (!reply.notFound()) {
+        forbidden.add(framework.kind().plural());
+      }
+    }
+    String refusal =
+        "you may not list %s in %s"
+            .formatted(Words.anyOf(forbidden), namespace.isEmpty() ? "all namespaces" : namespace);
+    if (jobs.isEmpty()) {
+      throw new StartupException(
+          forbidden.isEmpty()
+              ? "the cluster has no CRD for %s; install the CRDs in k8s/crds"
+                  .formatted(Words.anyOf(kinds.stream().map(each -> each.kind().name()).toList()))
+              : refusal + "; choose another namespace with -n, or ask for a Role");
+    }
+    if (!forbidden.isEmpty()) {
+      notes.accept(refusal + ", so they are left out");
+    }
+  }
+
+  /** Returns once it has the job's pods, or false if the user may not list them. */
+  public boolean followPods(JobId job) throws InterruptedException {
+    // No label can hold so long a name, and the operator has refused the job.
+    return job.name().length() > 63
+        || follow(
+                WatchQuery.of(ChildKind.POD.kind(), job.namespace(), ChildDecoder.FIELDS)
+                    .withLabels(Labels.JOB + "=" + job.name()),
+                pods)
+            .ok();
+  }
+
+  public List<Job> jobs() {
+    return jobs.stream().flatMap(WatchedObjects::stream).sorted(ORDER).toList();
+  }
+
+  /** Empty if it was deleted before it ended. A short TTL can take a job between two looks. */
+  public Optional<Job> find(JobId id) {
+    return Stream.concat(
+            jobs.stream().flatMap(WatchedObjects::stream),
+            jobs.stream().flatMap(shelf -> shelf.lastRemoved().stream()).filter(Job::isFinished))
+        .filter(job -> job.id().equals(id))
+        .findFirst();
+  }
+
+  public List<ChildResource> pods() {
+    return pods.stream().toList();
+  }
+
+  /** Asks the API server, with the user's own rights. */
+  public FailureLogView failureLogs(JobId job) throws InterruptedException {
+    FailureLogStore.Result result = await(() -> new FailureLogStore(server).read(job));
+    return result.outcome() == FailureLogStore.Outcome.FORBIDDEN
+        ? FailureLogView.withheld(
+            "You may not get %s in the namespace %s. The role coxswain-logs grants that and pods/log."
+                .formatted(FailureLog.KIND.resource(), job.namespace()))
+        : FailureLogView.of(result);
+  }
+
+  /** Waits until something has changed since the last call. */
+  public void awaitChange() throws InterruptedException {
+    changes.acquire();
+    // One step in a job's life is several writes, which are best shown together.
+    TimeUnit.MILLISECONDS.sleep(200);
+    changes.drainPermits();
+  }
+
+  @Override
+  public void close() {
+    loop.runOnContext(unused -> watches.forEach(Reflector::close));
+  }
+
+  private Future<Void> watch(WatchQuery query, ResourceHandler sink) {
+    Reflector watch = Reflector.start(server, Timers.on(loop), query, sink);
+    watches.add(watch);
+    return watch.synced();
+  }
+
+  private void changed() {
+    changes.release();
+  }
+
+  /** A watch retries for ever, so one request goes first to learn whether that has any point. */
+  private ApiResponse follow(WatchQuery query, ResourceHandler sink) throws InterruptedException {
+    String path = ApiPaths.collection(query.kind(), query.namespace()) + "?limit=1";
+    ApiResponse reply = await(() -> server.send(ApiRequest.get(path)));
+    if (reply.ok() || reply.code() == 429) {
+      await(() -> watch(query, sink));
+      return ApiResponse.of(200, "");
+    }
+    if (reply.notFound() || reply.code() == 403) {
+      return reply;
+    }
+    throw new StartupException(
+        reply.code() == 401
+            ? server.address() + " does not accept the kubeconfig's credentials; sign in again"
+            : "cannot list jobs at " + server.address() + ": " + reply.words());
+  }
+
+  private <T> T await(Supplier<Future<T>> task) throws InterruptedException {
+    Promise<T> done = Promise.promise();
+    loop.runOnContext(unused -> task.get().onComplete(done));
+    try {
+      return done.future()
+          .toCompletionStage()
+          .toCompletableFuture()
+          .get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      throw new StartupException(server.address() + " did not list the jobs within a minute", e);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.coxswain.framework;
+
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.Role;
+import io.coxswain.model.Setting;
+import io.coxswain.model.Settings;
+import io.coxswain.model.SpecProblem;
+import io.coxswain.model.Workload;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a job's {@code coxswain.io/} annotations over the administrator's defaults. */
+final class AnnotationReader {
+  private AnnotationReader() {}
+
+  static String fieldOf(Setting<?> setting) {
+    return "metadata.annotations[" + setting.annotation() + "]";
+  }
+
+  static Settings read(
+      JsonNode annotations,
+      Settings defaults,
+      JobStatus status,
+      List<SpecProblem> problems,
+      List<KubernetesEvent> warnings) {
+    Settings settings = defaults;
+    for (String annotation : annotations.propertyNames()) {
+      Setting<?> setting = settingOf(annotation).orElse(null);
+      if (setting == null) {
+        hintFor(annotation).map(hint -> unknown(annotation, hint)).ifPresent(warnings::add);
+        continue;
+      }
+      String text = annotations.path(annotation).asString("");
+      try {
+        settings = settings.with(setting, text, Settings.Origin.ANNOTATION);
+      } catch (IllegalArgumentException e) {
+        problems.add(
+            new SpecProblem(
+                fieldOf(setting),
+                Words.quote(text) + " is not valid",
+                String.valueOf(e.getMessage())));
+      }
+    }
+    return keepService(settings, status, warnings);
+  }
+
+  /** A setting among the job's labels, or on its pods alone, would be ignored without a word. */
+  static void checkPlaces(JobReadContext job, JsonNode metadata, Workload workload) {
+    checkPlace(job, metadata.path("labels"), "the job's labels");
+    for (Role role : workload.roles()) {
+      if (role.template().json().contains(Setting.PREFIX)) {
+        JsonNode annotations = role.template().draft().metadata().path("annotations");
+        checkPlace(job, annotations, "the pod template of " + role.name());
+      }
+    }
+  }
+
+  private static void checkPlace(JobReadContext job, JsonNode entries, String place) {
+    for (String key : entries.propertyNames()) {
+      Setting<?> setting = settingOf(key).orElse(null);
+      if (setting != null && !job.settings().text(setting).equals(Json.text(entries, key))) {
+        job.warn(
+            "SettingIgnored",
+            key + " is ignored in " + place + "; put it in the job's own metadata.annotations");
+      }
+    }
+  }
+
+  private static Optional<Setting<?>> settingOf(String annotation) {
+    return Setting.ALL.stream().filter(known -> known.annotation().equals(annotation)).findFirst();
+  }
+
+  /** Empty for an annotation that is somebody else's. */
+  private static Optional<String> hintFor(String annotation) {
+    String prefix = annotation.substring(0, annotation.indexOf('/') + 1);
+    if (Words.closest(prefix, List.of(Setting.PREFIX)).isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<String> guess =
+        Words.closest(annotation.substring(prefix.length()), Setting.names())
+            .map(known -> "did you mean " + Setting.PREFIX + known + "?");
+    return guess.isEmpty() && prefix.equalsIgnoreCase(Setting.PREFIX)
+        ? Optional.of("the settings are " + String.join(", ", Setting.names()))
+        : guess;
+  }
+
+  private static KubernetesEvent unknown(String annotation, String hint) {
+    return KubernetesEvent.warning(
+        "UnknownAnnotation", "The annotation " + Words.quote(annotation) + " is ignored; " + hint);
+  }
+
+  /** Running pods hold their peers' addresses, so these cannot change once a job has started. */
+  private static Settings keepService(
+      Settings settings, JobStatus status, List<KubernetesEvent> warnings) {
+    boolean startedByKubeflow = status.coxswain() == null && status.startTime() != null;
+    String kept = startedByKubeflow ? Setting.SERVICE.builtIn() : status.ledger().service();
+    if (kept.isEmpty() || kept.equals(Setting.spell(settings.get(Setting.SERVICE)))) {
+      return settings;
+    }
+    if (settings.origin(Setting.SERVICE) == Settings.Origin.ANNOTATION) {
+      warnings.add(
+          KubernetesEvent.warning(
+              "SettingIgnored",
+              Setting.SERVICE.annotation()
+                  + " stays "
+                  + kept
+                  + ", as it was when the job started"));
+    }
+    return settings.with(Setting.SERVICE, kept, Settings.Origin.STATUS);
+  }
+}

@@ -1,0 +1,113 @@
+package io.coxswain.framework;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingInt;
+
+import io.coxswain.model.Replica;
+import io.coxswain.model.Role;
+import io.coxswain.model.Setting;
+import io.coxswain.model.Settings;
+import io.coxswain.model.Workload;
+import io.coxswain.model.template.PodManifestBuilder;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Refuses what no kind could run, before any pod exists. */
+public final class JobValidator {
+  private static final int LONGEST_NAME = 63;
+  private static final Pattern DNS_1035 = Pattern.compile("[a-z]([-a-z0-9]*[a-z0-9])?");
+
+  /** Linux's MAX_ARG_STRLEN, which counts the name, the equals sign and a closing zero. */
+  private static final int LONGEST_VARIABLE = 128 * 1024;
+
+  /** The API server takes no longer request. */
+  private static final int LARGEST_POD = 3 << 20;
+
+  private JobValidator() {}
+
+  static void check(JobReadContext job, Workload workload) {
+    checkNames(job, workload);
+    checkStartOrder(job, workload);
+    workload.roles().forEach(role -> checkVariables(job, workload, role));
+  }
+
+  private static void checkNames(JobReadContext job, Workload workload) {
+    String name = job.id().name();
+    if (!DNS_1035.matcher(name).matches()) {
+      job.refuse(
+          "metadata.name",
+          Words.quote(name) + " is not a DNS-1035 label",
+          "use lower-case letters, digits and hyphens, and start with a letter");
+    }
+    workload.roles().stream()
+        .filter(role -> role.replicas() > 0)
+        .map(role -> job.id().nameOf(last(role)))
+        .max(comparingInt(String::length))
+        .ifPresent(longest -> checkPodName(job, longest, ""));
+  }
+
+  public static void checkPodName(JobReadContext job, String pod, String when) {
+    if (pod.length() > LONGEST_NAME) {
+      job.refuse(
+          "metadata.name",
+          "%sthe pod name %s would be longer than %d characters"
+              .formatted(when, Words.quote(pod), LONGEST_NAME),
+          "shorten the job's name by " + Words.count(pod.length() - LONGEST_NAME, "character"));
+    }
+  }
+
+  /** An administrator's default serves jobs of every shape, so it may name roles that one lacks. */
+  private static void checkStartOrder(JobReadContext job, Workload workload) {
+    if (job.settings().origin(Setting.START_ORDER) != Settings.Origin.ANNOTATION) {
+      return;
+    }
+    for (String role : job.settings().get(Setting.START_ORDER)) {
+      if (workload.role(role).isEmpty()) {
+        job.refuse(
+            AnnotationReader.fieldOf(Setting.START_ORDER),
+            Words.quote(job.settings().text(Setting.START_ORDER))
+                + " names a role that the job lacks, "
+                + Words.quote(role),
+            "use " + Words.anyOf(workload.roles().stream().map(Role::name).toList()));
+      }
+    }
+  }
+
+  private static void checkVariables(JobReadContext job, Workload workload, Role role) {
+    if (role.replicas() == 0) {
+      return;
+    }
+    PodManifestBuilder pod = role.template().draft();
+    workload.wiring().apply(last(role), pod);
+    long allBytes = 0;
+    for (ObjectNode container : pod.containers()) {
+      for (JsonNode variable : container.path("env")) {
+        String name = Json.text(variable, "name");
+        int bytes = name.length() + Json.text(variable, "value").getBytes(UTF_8).length + 2;
+        if (bytes > LONGEST_VARIABLE) {
+          job.refuse(
+              "spec",
+              "the variable %s of %s would take %d bytes, and Linux allows 128 KiB"
+                  .formatted(Words.quote(name), role.name(), bytes),
+              "shorten it; if it lists the replicas, use fewer or a shorter job name");
+          return;
+        }
+        allBytes += bytes;
+        if (allBytes > LARGEST_POD) {
+          job.refuse(
+              "spec",
+              "the variables of a pod of " + role.name() + " would take more than 3 MiB",
+              "use fewer containers or replicas");
+          return;
+        }
+      }
+    }
+  }
+
+  private static Replica last(Role role) {
+    return new Replica(role.key(), role.replicas() - 1);
+  }
+}

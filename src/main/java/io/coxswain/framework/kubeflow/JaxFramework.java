@@ -1,0 +1,62 @@
+package io.coxswain.framework.kubeflow;
+
+import static io.coxswain.framework.kubeflow.RoleList.WORKER;
+
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.JobReadContext;
+import io.coxswain.model.CrdField;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.RoleDependencies;
+import io.coxswain.model.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** JAXJob: Workers meet at the coordinator on Worker 0. */
+public final class JaxFramework implements Framework {
+  private static final ReplicaSpecsReader CONVENTIONS =
+      new ReplicaSpecsReader(
+          "jaxReplicaSpecs",
+          List.of("Worker"),
+          false,
+          "jax",
+          "jaxjob-port",
+          6666,
+          RestartPolicy.NEVER);
+
+  record Model(
+      @CrdField(value = "The one role: Worker.", required = true)
+          Map<String, ReplicaSpec> jaxReplicaSpecs) {}
+
+  @Override
+  public ResourceKind kind() {
+    return ResourceKind.kubeflow("JAXJob");
+  }
+
+  @Override
+  public Class<Model> specModel() {
+    return Model.class;
+  }
+
+  @Override
+  public Optional<String> scaledField() {
+    return Optional.of(CONVENTIONS.field());
+  }
+
+  @Override
+  public Workload describe(JobReadContext job) {
+    RoleList roles = CONVENTIONS.read(job, job.spec(Model.class).jaxReplicaSpecs());
+    return Workload.of(
+        roles.all(),
+        roles.decider("Worker"),
+        Workload.Success.ALL,
+        RoleDependencies.synchronous(roles.all()),
+        (replica, pod) ->
+            pod.defaultEnv("PYTHONUNBUFFERED", 1)
+                .env("COORDINATOR_PORT", roles.port(WORKER))
+                .env("COORDINATOR_ADDRESS", roles.firstHost(WORKER))
+                .env("NUM_PROCESSES", roles.total())
+                .env("PROCESS_ID", replica.index()));
+  }
+}

@@ -1,0 +1,91 @@
+package io.coxswain.framework.kubeflow;
+
+import static io.coxswain.framework.kubeflow.RoleList.MASTER;
+import static io.coxswain.framework.kubeflow.RoleList.WORKER;
+
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.JobReadContext;
+import io.coxswain.model.CrdField;
+import io.coxswain.model.Replica;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.RoleDependencies;
+import io.coxswain.model.Workload;
+import io.coxswain.model.template.PodManifestBuilder;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.MetricSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** PaddleJob: collective training among Workers, or Masters as their parameter servers. */
+public final class PaddleFramework implements Framework {
+  private static final ReplicaSpecsReader CONVENTIONS =
+      new ReplicaSpecsReader(
+          "paddleReplicaSpecs",
+          List.of("Master", "Worker"),
+          false,
+          "paddle",
+          "master",
+          36543,
+          RestartPolicy.ON_FAILURE);
+
+  record Model(
+      @CrdField(value = "The roles: Master and Worker.", required = true)
+          Map<String, ReplicaSpec> paddleReplicaSpecs,
+      @CrdField("Accepted, and has no effect.") @Nullable ElasticPolicy elasticPolicy) {}
+
+  record ElasticPolicy(
+      @Nullable Integer minReplicas,
+      @Nullable Integer maxReplicas,
+      @Nullable Integer maxRestarts,
+      @CrdField(value = "Not used.", of = MetricSpec.class) List<JsonNode> metrics) {}
+
+  @Override
+  public ResourceKind kind() {
+    return ResourceKind.kubeflow("PaddleJob");
+  }
+
+  @Override
+  public Class<Model> specModel() {
+    return Model.class;
+  }
+
+  @Override
+  public Optional<String> scaledField() {
+    return Optional.of(CONVENTIONS.field());
+  }
+
+  @Override
+  public Workload describe(JobReadContext job) {
+    RoleList roles = CONVENTIONS.read(job, job.spec(Model.class).paddleReplicaSpecs());
+    String host = roles.decider("Master", "Worker");
+    RoleDependencies rules =
+        roles.has(MASTER)
+            ? RoleDependencies.parameterServers(roles.all(), MASTER)
+            : RoleDependencies.synchronous(roles.all());
+    return Workload.of(
+        roles.all(),
+        host,
+        Workload.Success.ALL,
+        rules,
+        (replica, pod) -> wire(roles, host, replica, pod));
+  }
+
+  private static void wire(RoleList roles, String host, Replica replica, PodManifestBuilder pod) {
+    pod.defaultEnv("PYTHONUNBUFFERED", 1)
+        .env("PADDLE_JOB_ID", roles.job().id().name())
+        .env("PADDLE_NNODES", roles.total());
+    if (replica.equals(new Replica(host, 0))) {
+      // Paddle's launcher hosts the rendezvous only if the address is its own IP.
+      pod.envFromField("POD_IP_DUMMY", "status.podIP")
+          .env("PADDLE_MASTER", "$(POD_IP_DUMMY):" + roles.port(host));
+    } else {
+      pod.env("PADDLE_MASTER", roles.firstHost(host) + ":" + roles.port(host));
+    }
+    if (roles.has(MASTER)) {
+      pod.env(replica.role().equals(WORKER) ? "PADDLE_TRAINER_NUM" : "PADDLE_SERVER_NUM", 1);
+    }
+  }
+}

@@ -1,0 +1,279 @@
+package io.coxswain.framework.kubeflow;
+
+import static io.coxswain.framework.kubeflow.RoleList.MASTER;
+import static io.coxswain.framework.kubeflow.RoleList.WORKER;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.JobReadContext;
+import io.coxswain.model.CrdField;
+import io.coxswain.model.JobId;
+import io.coxswain.model.Replica;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.RoleDependencies;
+import io.coxswain.model.Setting;
+import io.coxswain.model.Workload;
+import io.coxswain.model.Workload.Success;
+import io.coxswain.model.template.PodManifestBuilder;
+import io.coxswain.text.Json;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.MetricSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** PyTorchJob: replicas meet at a Master, or at a rendezvous if the job is elastic. */
+public final class PyTorchFramework implements Framework {
+  private static final ReplicaSpecsReader CONVENTIONS =
+      new ReplicaSpecsReader(
+          "pytorchReplicaSpecs",
+          List.of("Master", "Worker"),
+          false,
+          "pytorch",
+          "pytorchjob-port",
+          23456,
+          RestartPolicy.ON_FAILURE);
+
+  record Model(
+      @CrdField(value = "The roles: Master and Worker.", required = true)
+          Map<String, ReplicaSpec> pytorchReplicaSpecs,
+      @CrdField("Processes in each pod: auto, cpu, gpu or a number.") String nprocPerNode,
+      @CrdField("Lets Workers come and go, through torchrun's rendezvous.")
+          @Nullable ElasticPolicy elasticPolicy) {}
+
+  record ElasticPolicy(
+      @Nullable Integer minReplicas,
+      @Nullable Integer maxReplicas,
+      @CrdField("c10d (the default), etcd or etcd-v2.") String rdzvBackend,
+      @CrdField("Worker 0, by default.") String rdzvHost,
+      @CrdField("The Worker port, by default.") @Nullable Integer rdzvPort,
+      String rdzvId,
+      List<Option> rdzvConf,
+      boolean standalone,
+      @CrdField("The older form of spec.nprocPerNode.") @Nullable Integer nProcPerNode,
+      @CrdField("How often torchrun restarts its processes.") @Nullable Integer maxRestarts,
+      @CrdField(
+              value = "If set, a HorizontalPodAutoscaler resizes the Workers by these.",
+              of = MetricSpec.class)
+          List<JsonNode> metrics) {}
+
+  record Option(String key, String value) {}
+
+  /**
+   * What holds a Worker back until the Master's name resolves.
+   *
+   * @param template a list of containers to use instead of the built-in one, as JSON, or nothing
+   */
+  public record InitContainer(String image, int maxTries, String template) {
+    // Busybox's nslookup exits with 1 if any search domain lacks the name, so its output decides.
+    private static final String BUILT_IN =
+        """
+        [{"name": "init-pytorch", "image": "{{.InitContainerImage}}", "imagePullPolicy": "IfNotPresent",
+          "resources": {"requests": {"cpu": "50m", "memory": "10Mi"}, "limits": {"cpu": "100m", "memory": "20Mi"}},
+          "command": ["sh", "-c",
+            "n=0; until nslookup {{.MasterAddr}} | grep ^Name: || getent hosts {{.MasterAddr}}; do n=$((n + 1)); \
+        if [ $n -ge {{.MaxTries}} ]; then echo {{.MasterAddr}} does not resolve; exit 1; fi; sleep 2; done"]}]
+        """;
+
+    JsonNode containersFor(String master) {
+      return Json.parse(
+          (template.isEmpty() ? BUILT_IN : template)
+              .replace("{{.InitContainerImage}}", image)
+              .replace("{{.MaxTries}}", Integer.toString(maxTries))
+              .replace("{{.MasterAddr}}", master));
+    }
+  }
+
+  @Override
+  public ResourceKind kind() {
+    return ResourceKind.kubeflow("PyTorchJob");
+  }
+
+  @Override
+  public Class<? extends Record> specModel() {
+    return Model.class;
+  }
+
+  @Override
+  public Optional<String> scaledField() {
+    return Optional.of(CONVENTIONS.field());
+  }
+
+  @Override
+  public Workload describe(JobReadContext job) {
+    Model spec = job.spec(Model.class);
+    RoleList roles = CONVENTIONS.read(job, spec.pytorchReplicaSpecs());
+    validate(job, spec, roles);
+    // The wiring lives as long as the job, so it must not keep the templates' trees.
+    Model wired = new Model(Map.of(), spec.nprocPerNode(), spec.elasticPolicy());
+    ElasticPolicy elastic = spec.elasticPolicy();
+    Success success = elastic != null && !roles.has(MASTER) ? Success.ANY : Success.ALL;
+    boolean sizeCanVary = elastic != null && least(elastic, roles) < most(elastic, roles);
+    return Workload.of(
+            roles.all(),
+            roles.decider("Master", "Worker"),
+            success,
+            sizeCanVary
+                ? RoleDependencies.elastic(roles.all())
+                : RoleDependencies.synchronous(roles.all()),
+            (replica, pod) -> wire(wired, roles, replica, pod))
+        .withAutoscaler(
+            elastic == null || elastic.metrics().isEmpty()
+                ? null
+                : autoscaler(job.id(), elastic, roles));
+  }
+
+  private static void validate(JobReadContext job, Model spec, RoleList roles) {
+    roles.allowOneMaster();
+    ElasticPolicy elastic = spec.elasticPolicy();
+    if (elastic == null) {
+      if (!roles.has(MASTER) && roles.total() > 1) {
+        job.warn(
+            "NoRendezvous",
+            "With neither a Master nor spec.elasticPolicy, Workers get no address or rank");
+      }
+      if (roles.has(MASTER) && processes(spec) > 1) {
+        job.warn(
+            "RankCountsPods",
+            "WORLD_SIZE counts processes but RANK counts pods; start the program with torchrun,"
+                + " which sets both anew");
+      }
+      return;
+    }
+    if (!roles.has(WORKER)) {
+      job.refuse(
+          "spec.elasticPolicy", "an elastic job has no Worker", "give Worker at least one replica");
+    } else if (least(elastic, roles) < 1 || least(elastic, roles) > most(elastic, roles)) {
+      job.refuse(
+          "spec.elasticPolicy.minReplicas",
+          "%d to %d is not a range of replicas"
+              .formatted(least(elastic, roles), most(elastic, roles)),
+          "use at least 1, and no more than maxReplicas");
+    }
+    if (elastic.nProcPerNode() != null && !spec.nprocPerNode().isEmpty()) {
+      job.refuse(
+          "spec.elasticPolicy.nProcPerNode",
+          elastic.nProcPerNode() + " is given beside spec.nprocPerNode",
+          "keep only spec.nprocPerNode");
+    } else if (elastic.nProcPerNode() != null) {
+      job.warn(
+          "DeprecatedField",
+          "spec.elasticPolicy.nProcPerNode is deprecated; use spec.nprocPerNode");
+    }
+  }
+
+  private static void wire(Model spec, RoleList roles, Replica replica, PodManifestBuilder pod) {
+    pod.defaultEnv("PYTHONUNBUFFERED", 1);
+    if (roles.has(MASTER)) {
+      String master = roles.firstHost(MASTER);
+      pod.env("MASTER_PORT", roles.port(MASTER))
+          .env("PET_MASTER_PORT", roles.port(MASTER))
+          .env("MASTER_ADDR", master)
+          .env("PET_MASTER_ADDR", master)
+          .env("WORLD_SIZE", roles.total() * processes(spec))
+          .env("RANK", roles.rank(replica))
+          .env("PET_NODE_RANK", roles.rank(replica));
+      if (replica.role().equals(WORKER) && !startsWorkersFirst(roles.job())) {
+        roles.job().defaults().pytorchInit().containersFor(master).forEach(pod::initContainer);
+      }
+    }
+    ElasticPolicy elastic = spec.elasticPolicy();
+    if (!spec.nprocPerNode().isEmpty()) {
+      pod.env("PET_NPROC_PER_NODE", spec.nprocPerNode());
+    } else if (elastic == null || elastic.nProcPerNode() == null) {
+      pod.defaultEnv("PET_NPROC_PER_NODE", "auto");
+    }
+    if (elastic == null) {
+      pod.env("PET_NNODES", roles.total());
+    } else {
+      wireRendezvous(elastic, roles, replica, pod);
+    }
+  }
+
+  /** A Worker that waited for a Master which waits for it to be Ready would never start. */
+  private static boolean startsWorkersFirst(JobReadContext job) {
+    return job.settings().get(Setting.START_ORDER).stream()
+        .filter(role -> role.equals(MASTER) || role.equals(WORKER))
+        .limit(1)
+        .anyMatch(WORKER::equals);
+  }
+
+  private static void wireRendezvous(
+      ElasticPolicy elastic, RoleList roles, Replica replica, PodManifestBuilder pod) {
+    int port = requireNonNullElse(elastic.rdzvPort(), roles.port(WORKER));
+    pod.env("PET_RDZV_ENDPOINT", or(elastic.rdzvHost(), roles.firstHost(WORKER)) + ":" + port)
+        .env("PET_RDZV_BACKEND", or(elastic.rdzvBackend(), "c10d").toLowerCase(Locale.ROOT))
+        .env("PET_NNODES", least(elastic, roles) + ":" + most(elastic, roles));
+    if (elastic.maxRestarts() != null) {
+      pod.env("PET_MAX_RESTARTS", elastic.maxRestarts());
+    }
+    if (elastic.nProcPerNode() != null) {
+      pod.env("PET_NPROC_PER_NODE", elastic.nProcPerNode());
+    }
+    if (!elastic.rdzvId().isEmpty()) {
+      pod.env("PET_RDZV_ID", elastic.rdzvId());
+    }
+    List<Option> options = new ArrayList<>(elastic.rdzvConf());
+    if (mustBeToldToHost(elastic, roles, replica)) {
+      options.add(new Option("is_host", "1"));
+    }
+    if (!options.isEmpty()) {
+      pod.env(
+          "PET_RDZV_CONF",
+          options.stream()
+              .map(option -> option.key() + "=" + option.value())
+              .collect(joining(",")));
+    }
+    if (elastic.standalone()) {
+      pod.env("PET_STANDALONE", 1);
+    }
+  }
+
+  /**
+   * PyTorch decides once whether to host the rendezvous, by comparing the endpoint with its own
+   * host name. Under a shared Service the two differ, and the endpoint may not resolve yet.
+   */
+  private static boolean mustBeToldToHost(ElasticPolicy elastic, RoleList roles, Replica replica) {
+    return roles.job().settings().get(Setting.SERVICE) == Setting.Service.SHARED
+        && replica.equals(new Replica(WORKER, 0))
+        && elastic.rdzvHost().isEmpty()
+        && or(elastic.rdzvBackend(), "c10d").equalsIgnoreCase("c10d")
+        && elastic.rdzvConf().stream().noneMatch(option -> option.key().equals("is_host"));
+  }
+
+  private static JsonNode autoscaler(JobId job, ElasticPolicy elastic, RoleList roles) {
+    ObjectNode spec =
+        Json.object()
+            .put("minReplicas", least(elastic, roles))
+            .put("maxReplicas", most(elastic, roles));
+    spec.putObject("scaleTargetRef")
+        .put("apiVersion", job.kind().apiVersion())
+        .put("kind", job.kind().name())
+        .put("name", job.name());
+    spec.putArray("metrics").addAll(elastic.metrics());
+    return spec;
+  }
+
+  private static int least(ElasticPolicy elastic, RoleList roles) {
+    return requireNonNullElse(
+        elastic.minReplicas(), requireNonNullElse(elastic.maxReplicas(), roles.count(WORKER)));
+  }
+
+  private static int most(ElasticPolicy elastic, RoleList roles) {
+    return requireNonNullElse(elastic.maxReplicas(), least(elastic, roles));
+  }
+
+  private static long processes(Model spec) {
+    return spec.nprocPerNode().matches("\\d{1,9}") ? Long.parseLong(spec.nprocPerNode()) : 1;
+  }
+
+  private static String or(String text, String byDefault) {
+    return text.isEmpty() ? byDefault : text;
+  }
+}

@@ -1,0 +1,71 @@
+package io.coxswain.framework.kubeflow;
+
+import static java.util.stream.Collectors.joining;
+
+import io.coxswain.framework.JobReadContext;
+import io.coxswain.model.Replica;
+import io.coxswain.model.Role;
+import io.coxswain.text.Words;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A job's roles in alphabetical order, with what kinds ask about them. Lookups are by key. */
+record RoleList(JobReadContext job, String path, List<Role> all) {
+  static final String MASTER = "master";
+  static final String WORKER = "worker";
+
+  Optional<Role> find(String key) {
+    return all.stream().filter(role -> role.key().equals(key)).findFirst();
+  }
+
+  int count(String key) {
+    return find(key).map(Role::replicas).orElse(0);
+  }
+
+  boolean has(String key) {
+    return count(key) > 0;
+  }
+
+  int total() {
+    return all.stream().mapToInt(Role::replicas).sum();
+  }
+
+  int port(String key) {
+    return find(key).map(role -> role.template().port()).orElse(0);
+  }
+
+  /** The host of a role's replica 0. */
+  String firstHost(String key) {
+    return job.host(new Replica(key, 0));
+  }
+
+  /** A replica's place when the Master, if there is one, comes before the Workers. */
+  int rank(Replica replica) {
+    return replica.role().equals(WORKER) ? count(MASTER) + replica.index() : replica.index();
+  }
+
+  /** The key of the first of these roles that has a replica. A job without any could never end. */
+  String decider(String... names) {
+    for (String name : names) {
+      if (has(name.toLowerCase(Locale.ROOT))) {
+        return name.toLowerCase(Locale.ROOT);
+      }
+    }
+    String present =
+        all.stream()
+            .map(role -> Words.quote(role.name()) + " x " + role.replicas())
+            .collect(joining(", "));
+    job.refuse(
+        path,
+        "no role can decide the job's outcome" + (all.isEmpty() ? "" : " (it has " + present + ")"),
+        "give " + Words.anyOf(List.of(names)) + " at least one replica");
+    return "";
+  }
+
+  void allowOneMaster() {
+    if (count(MASTER) > 1) {
+      job.refuse(path + ".Master.replicas", count(MASTER) + " is too many", "use 1");
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package io.coxswain.history;
+
+import io.coxswain.kube.client.ApiClient;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.model.JobId;
+import io.coxswain.model.Labels;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.text.Json;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Reads and writes jobs' {@link FailureLog} objects. They are neither watched nor cached, so they
+ * cost no memory. Its futures never fail, and tell only a code: a refusal may quote the log.
+ */
+public final class FailureLogStore {
+  public static final String CRD_MISSING =
+      "the cluster lacks the CRD " + FailureLog.KIND.resource() + "; apply k8s/crds";
+
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+  /** How a request ended. */
+  public enum Outcome {
+    OK,
+    NO_CRD,
+    FORBIDDEN,
+    /** Another try may succeed. */
+    FAILED
+  }
+
+  /**
+   * The log is empty unless the outcome is {@code OK} and the job has one.
+   *
+   * @param version the object's resourceVersion, or 0 if there is none
+   */
+  public record Result(Outcome outcome, int code, FailureLog log, long version) {}
+
+  private final ApiClient api;
+
+  public FailureLogStore(ApiClient api) {
+    this.api = api;
+  }
+
+  public Future<Result> read(JobId job) {
+    return send(ApiRequest.get(pathOf(job)))
+        .map(
+            reply ->
+                reply.notFound() && reply.isStatus()
+                    ? new Result(Outcome.OK, reply.code(), FailureLog.EMPTY, 0)
+                    : resultOf(reply));
+  }
+
+  /** The write carries the version that was read, so that two writers lose nothing. */
+  public Future<Result> update(JobId job, UnaryOperator<FailureLog> change) {
+    return read(job)
+        .compose(
+            stored -> {
+              FailureLog log = change.apply(stored.log());
+              return stored.outcome() != Outcome.OK || log.equals(stored.log())
+                  ? Future.succeededFuture(stored)
+                  : write(job, log, stored.version());
+            });
+  }
+
+  private Future<Result> write(JobId job, FailureLog log, long version) {
+    ObjectNode object = manifest(job, log);
+    if (version == 0) {
+      String collection = ApiPaths.collection(FailureLog.KIND, job.namespace());
+      return send(ApiRequest.post(collection, () -> object)).map(FailureLogStore::resultOf);
+    }
+    object.withObjectProperty("metadata").put("resourceVersion", Long.toString(version));
+    return send(ApiRequest.put(pathOf(job), () -> object)).map(FailureLogStore::resultOf);
+  }
+
+  private Future<ApiResponse> send(ApiRequest request) {
+    return api.send(request.within(TIMEOUT));
+  }
+
+  private static Result resultOf(ApiResponse reply) {
+    if (reply.ok()) {
+      JsonNode object = reply.json();
+      return new Result(
+          Outcome.OK,
+          reply.code(),
+          Json.read(object, FailureLog.class),
+          ApiPaths.versionOf(object));
+    }
+    Outcome outcome = reply.code() == 403 ? Outcome.FORBIDDEN : Outcome.FAILED;
+    boolean lacksCrd = reply.notFound() && !reply.isStatus();
+    return new Result(lacksCrd ? Outcome.NO_CRD : outcome, reply.code(), FailureLog.EMPTY, 0);
+  }
+
+  private static ObjectNode manifest(JobId job, FailureLog log) {
+    ObjectNode object = Json.MAPPER.valueToTree(log);
+    object.put("apiVersion", FailureLog.KIND.apiVersion()).put("kind", FailureLog.KIND.name());
+    ObjectNode metadata = object.putObject("metadata").put("name", FailureLog.nameOf(job));
+    metadata.set("labels", Labels.of(job));
+    metadata
+        .putArray("ownerReferences")
+        .addObject()
+        .put("apiVersion", job.kind().apiVersion())
+        .put("kind", job.kind().name())
+        .put("name", job.name())
+        .put("uid", job.uid())
+        .put("controller", true);
+    return object;
+  }
+
+  private static String pathOf(JobId job) {
+    return ApiPaths.object(FailureLog.KIND, job.namespace(), FailureLog.nameOf(job));
+  }
+}

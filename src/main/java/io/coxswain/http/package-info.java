@@ -1,0 +1,5 @@
+/** The HTTP API, the web page and the health probes. */
+@NullMarked
+package io.coxswain.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package io.coxswain.kube.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.coxswain.model.JobId;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.text.Json;
+import java.net.URLEncoder;
+import tools.jackson.databind.JsonNode;
+
+/** Where objects are in the API. An empty namespace means all of them, or none. */
+public final class ApiPaths {
+  public static final ResourceKind EVENT = new ResourceKind("", "v1", "Event", "events");
+  public static final ResourceKind NODE = new ResourceKind("", "v1", "Node", "nodes");
+  public static final ResourceKind PRIORITY_CLASS =
+      new ResourceKind("scheduling.k8s.io", "v1", "PriorityClass", "priorityclasses");
+
+  private ApiPaths() {}
+
+  public static String group(ResourceKind kind) {
+    return (kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion();
+  }
+
+  public static String collection(ResourceKind kind, String namespace) {
+    return group(kind)
+        + (namespace.isEmpty() ? "/" : "/namespaces/" + namespace + "/")
+        + kind.plural();
+  }
+
+  public static String object(ResourceKind kind, String namespace, String name) {
+    return collection(kind, namespace) + "/" + name;
+  }
+
+  public static String object(JobId job) {
+    return object(job.kind(), job.namespace(), job.name());
+  }
+
+  /** Makes a text safe as the value of a query parameter. */
+  public static String encode(String value) {
+    return URLEncoder.encode(value, UTF_8);
+  }
+
+  /** An object's resourceVersion. Those of one kind can be compared as numbers. */
+  public static long versionOf(JsonNode object) {
+    return object.path("metadata").path("resourceVersion").asLong(0);
+  }
+
+  public static String uidOf(JsonNode object) {
+    return Json.text(object.path("metadata"), "uid");
+  }
+
+  public static String nameOf(JsonNode object) {
+    return Json.text(object.path("metadata"), "name");
+  }
+}

@@ -1,0 +1,105 @@
+package io.coxswain.kube.client;
+
+import io.coxswain.text.Json;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The fields of an object that are in use. The parser skips all others, which in a pod are nine
+ * tenths of it.
+ */
+public final class FieldFilter {
+  /** Name, namespace, UID and version, which all others include. */
+  public static final FieldFilter IDENTITY = of();
+
+  public static final FieldFilter ALL = new FieldFilter();
+
+  private final Map<String, FieldFilter> children = new HashMap<>();
+
+  private FieldFilter() {}
+
+  /** Paths like {@code spec.nodeName}. They pass through arrays, and keep all below their end. */
+  public static FieldFilter of(String... paths) {
+    FieldFilter root = new FieldFilter();
+    Stream<String> always =
+        Stream.of(
+            "metadata.name", "metadata.namespace", "metadata.uid", "metadata.resourceVersion");
+    Stream.concat(always, Arrays.stream(paths)).forEach(root::add);
+    return root;
+  }
+
+  /** These fields for each object in a page of a list. */
+  public FieldFilter inList() {
+    FieldFilter list = of("metadata.continue");
+    list.children.put("items", this);
+    return list;
+  }
+
+  /** These fields for the object of a watch event, which in an error is a Status. */
+  public FieldFilter inEvent() {
+    FieldFilter object = of("code", "message");
+    object.children.putAll(children);
+    FieldFilter event = of("type");
+    event.children.put("object", object);
+    return event;
+  }
+
+  /** What is in use of one of these fields, or null if nothing is. */
+  @Nullable FieldFilter within(String name) {
+    return children.isEmpty() ? this : children.get(name);
+  }
+
+  public JsonNode parse(byte[] json, int offset, int length) {
+    try (JsonParser parser = BoundedJsonReader.parser(json, offset, length)) {
+      JsonNode value = parser.nextToken() == null ? Json.MAPPER.missingNode() : read(parser);
+      if (parser.nextToken() != null) {
+        throw new StreamReadException(parser, "more follows the end of a value");
+      }
+      return value;
+    }
+  }
+
+  private void add(String path) {
+    FieldFilter fields = this;
+    for (String name : path.split("\\.", -1)) {
+      fields = fields.children.computeIfAbsent(name, unused -> new FieldFilter());
+    }
+  }
+
+  private JsonNode read(JsonParser parser) {
+    if (parser.currentToken() == JsonToken.VALUE_STRING) {
+      return Json.MAPPER.stringNode(parser.getString());
+    }
+    if (children.isEmpty() || !parser.currentToken().isStructStart()) {
+      return BoundedJsonReader.read(
+          parser, this == ALL ? Integer.MAX_VALUE : BoundedJsonReader.MOST_VALUES);
+    }
+    if (parser.isExpectedStartArrayToken()) {
+      ArrayNode array = Json.MAPPER.createArrayNode();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        array.add(read(parser));
+      }
+      return array;
+    }
+    ObjectNode object = Json.object();
+    for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+      FieldFilter wanted = children.get(name);
+      parser.nextToken();
+      if (wanted == null) {
+        parser.skipChildren();
+      } else {
+        object.set(name, wanted.read(parser));
+      }
+    }
+    return object;
+  }
+}

@@ -1,0 +1,66 @@
+package io.coxswain.kube.client;
+
+import io.coxswain.model.ResourceKind;
+import io.coxswain.text.Json;
+import io.vertx.core.Future;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Something that the operator must be allowed to do.
+ *
+ * @param subresource empty for the object itself
+ * @param namespace empty for all
+ */
+public record RequiredPermission(
+    String verb, ResourceKind kind, String subresource, String namespace) {
+  public static List<RequiredPermission> to(ResourceKind kind, String namespace, String... verbs) {
+    return Arrays.stream(verbs)
+        .map(verb -> new RequiredPermission(verb, kind, "", namespace))
+        .toList();
+  }
+
+  /** Asks the API server which of these we lack. Fails if it does not say. */
+  public static Future<List<RequiredPermission>> missing(
+      ApiClient api, List<RequiredPermission> wanted) {
+    List<Future<ApiResponse>> replies =
+        wanted.stream().map(permission -> api.send(permission.review())).toList();
+    return Future.all(replies)
+        .map(
+            unused ->
+                IntStream.range(0, wanted.size())
+                    .filter(index -> !allows(replies.get(index).result()))
+                    .mapToObj(wanted::get)
+                    .toList());
+  }
+
+  @Override
+  public String toString() {
+    return verb + " " + kind.resource() + (subresource.isEmpty() ? "" : "/" + subresource);
+  }
+
+  private ApiRequest review() {
+    ObjectNode review =
+        Json.object()
+            .put("apiVersion", "authorization.k8s.io/v1")
+            .put("kind", "SelfSubjectAccessReview");
+    review
+        .putObject("spec")
+        .putObject("resourceAttributes")
+        .put("verb", verb)
+        .put("group", kind.group())
+        .put("resource", kind.plural())
+        .put("subresource", subresource)
+        .put("namespace", namespace);
+    return ApiRequest.post("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", () -> review);
+  }
+
+  private static boolean allows(ApiResponse reply) {
+    if (!reply.ok()) {
+      throw new IllegalStateException(reply.words());
+    }
+    return reply.json().path("status").path("allowed").asBoolean(false);
+  }
+}

@@ -1,0 +1,75 @@
+package io.coxswain.kube.watch;
+
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.text.Json;
+import java.util.HashSet;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/** Keeps an object that a sink cannot read from affecting any other, and logs it once. */
+final class GuardedResourceHandler implements ResourceHandler {
+  private static final Logger LOG = LoggerFactory.getLogger(GuardedResourceHandler.class);
+
+  private final ResourceKind kind;
+  private final ResourceHandler sink;
+  private final Set<String> unreadable = new HashSet<>();
+  private boolean skipTold;
+
+  GuardedResourceHandler(ResourceKind kind, ResourceHandler sink) {
+    this.kind = kind;
+    this.sink = sink;
+  }
+
+  @Override
+  public void beginList() {
+    sink.beginList();
+  }
+
+  @Override
+  public void rewind() {
+    sink.rewind();
+  }
+
+  @Override
+  public void put(JsonNode object, boolean witnessed) {
+    String uid = ApiPaths.uidOf(object);
+    try {
+      sink.put(object, witnessed);
+      unreadable.remove(uid);
+    } catch (RuntimeException | StackOverflowError e) {
+      sink.remove(uid);
+      if (unreadable.add(uid)) {
+        LOG.error(
+            "Ignoring {} {}/{} ({}), which cannot be read",
+            kind.name(),
+            Json.text(object.path("metadata"), "namespace"),
+            ApiPaths.nameOf(object),
+            uid,
+            e);
+      }
+    }
+  }
+
+  /** An object was too long to be read at all. */
+  void skipped() {
+    if (!skipTold) {
+      LOG.error("Ignoring one of the {}, which is over 16 MiB", kind.resource());
+    }
+    skipTold = true;
+  }
+
+  @Override
+  public void remove(String uid) {
+    sink.remove(uid);
+    unreadable.remove(uid);
+  }
+
+  @Override
+  public void retain(Set<String> uids, long version) {
+    sink.retain(uids, version);
+    unreadable.retainAll(uids);
+  }
+}

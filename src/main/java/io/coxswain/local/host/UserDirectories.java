@@ -1,0 +1,29 @@
+package io.coxswain.local.host;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where Coxswain keeps a user's files, by the XDG Base Directory Specification. */
+public record UserDirectories(Map<String, String> variables) {
+  /** Holds only what can be fetched again. */
+  Path cache() {
+    return pathIn("XDG_CACHE_HOME").orElse(home().resolve(".cache")).resolve("coxswain");
+  }
+
+  /** Holds what jobs wrote to volumes that outlive a pod. */
+  public Path volumes() {
+    return pathIn("XDG_DATA_HOME")
+        .orElse(home().resolve(".local/share"))
+        .resolve("coxswain/volumes");
+  }
+
+  /** The variable's value, if that is an absolute path. */
+  Optional<Path> pathIn(String variable) {
+    return Optional.ofNullable(variables.get(variable)).map(Path::of).filter(Path::isAbsolute);
+  }
+
+  private Path home() {
+    return pathIn("HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
+  }
+}

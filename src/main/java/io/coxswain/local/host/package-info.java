@@ -1,0 +1,5 @@
+/** Finds, installs and runs programs on this machine. */
+@NullMarked
+package io.coxswain.local.host;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,0 @@
-package io.coxswain.manifest;
-
-import tools.jackson.databind.JsonNode;
-
-/** One value at the top of a file, and the line on which it starts. */
-public record Document(JsonNode root, int line, Lines lines) {}

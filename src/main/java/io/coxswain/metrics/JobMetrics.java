@@ -1,0 +1,189 @@
+package io.coxswain.metrics;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coxswain.cache.JobChange;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.metrics.JobTransition.Cause;
+import io.coxswain.model.Job;
+import io.coxswain.model.JobKey;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.status.JobState;
+import io.coxswain.view.JobView;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Counts what happens to jobs. Every replica hears of every change, and only the job's owner counts
+ * it. A job that is merely found, as after a restart, is no change. The event loop owns all state.
+ */
+final class JobMetrics {
+  /** Long enough for a namespace's last counts to be scraped. */
+  static final Duration LINGER = Duration.ofHours(1);
+
+  private static final List<Duration> BUCKETS =
+      IntStream.of(2, 5, 10, 20, 30, 60, 120, 300, 600, 1_800, 3_600, 14_400)
+          .mapToObj(Duration::ofSeconds)
+          .toList();
+
+  private final MeterRegistry registry;
+  private final Predicate<JobKey> owned;
+  private final InstantSource clock;
+  private final Map<ResourceKind, KindMeters> kinds = new HashMap<>();
+  private final Map<JobState, Counter> collected = new EnumMap<>(JobState.class);
+
+  JobMetrics(MeterRegistry registry, Predicate<JobKey> owned, InstantSource clock) {
+    this.registry = registry;
+    this.owned = owned;
+    this.clock = clock;
+    for (JobState outcome : List.of(JobState.SUCCEEDED, JobState.FAILED)) {
+      collected.put(outcome, MetricDefinition.COLLECTED.counter(registry, JobView.spell(outcome)));
+    }
+  }
+
+  void changed(JobChange change) {
+    KindMeters kind = kindOf(change.job());
+    // Registered before anything is counted, as a rate misses a counter that is born above zero.
+    NamespaceMeters namespace = kind.namespaceOf(change.job());
+    Instant now = clock.instant();
+    namespace.lastUsed = now;
+    Job before = change.before();
+    Job after = change.after();
+    if (before != null && after != null && !after.isOffLimits() && owned.test(after.id().key())) {
+      JobTransition transition = new JobTransition(before, after);
+      namespace.count(transition);
+      kind.count(transition, now);
+    }
+  }
+
+  void collected(Job job) {
+    kindOf(job).namespaceOf(job).deleted.increment();
+    requireNonNull(collected.get(job.status().state())).increment();
+  }
+
+  /** Sets the gauges, and drops the series of namespaces that have long had no job. */
+  void survey(Stream<Job> jobs) {
+    Instant now = clock.instant();
+    Map<NamespaceMeters, Map<JobState, Integer>> counts = new HashMap<>();
+    Map<NamespaceMeters, Integer> awaitingNode = new HashMap<>();
+    jobs.forEach(
+        job -> {
+          NamespaceMeters namespace = kindOf(job).namespaceOf(job);
+          counts
+              .computeIfAbsent(namespace, unused -> new EnumMap<>(JobState.class))
+              .merge(job.status().state(), 1, Integer::sum);
+          if (!job.status().ledger().awaitedNodes().isEmpty()) {
+            awaitingNode.merge(namespace, 1, Integer::sum);
+          }
+        });
+    for (KindMeters kind : kinds.values()) {
+      for (var each = kind.namespaces.values().iterator(); each.hasNext(); ) {
+        NamespaceMeters namespace = each.next();
+        namespace.byState = counts.getOrDefault(namespace, Map.of());
+        namespace.awaitingNode = awaitingNode.getOrDefault(namespace, 0);
+        if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(LINGER))) {
+          namespace.meters.forEach(registry::remove);
+          each.remove();
+        }
+      }
+    }
+  }
+
+  private KindMeters kindOf(Job job) {
+    return kinds.computeIfAbsent(job.id().kind(), KindMeters::new);
+  }
+
+  private final class KindMeters {
+    final String framework;
+    final Map<String, NamespaceMeters> namespaces = new HashMap<>();
+    final Map<Cause, Counter> restarts = new EnumMap<>(Cause.class);
+    final Timer start;
+    final Timer recovery;
+
+    KindMeters(ResourceKind kind) {
+      framework = FrameworkRegistry.named(kind.name()).orElseThrow().label();
+      start = MetricDefinition.TIME_TO_START.histogram(registry, BUCKETS, framework);
+      recovery = MetricDefinition.TIME_TO_RECOVER.histogram(registry, BUCKETS, framework);
+      for (Cause cause : Cause.values()) {
+        restarts.put(
+            cause,
+            MetricDefinition.RESTARTS.counter(
+                registry, framework, cause.name().toLowerCase(Locale.ROOT)));
+      }
+    }
+
+    NamespaceMeters namespaceOf(Job job) {
+      return namespaces.computeIfAbsent(
+          job.id().namespace(), name -> new NamespaceMeters(name, framework));
+    }
+
+    void count(JobTransition transition, Instant now) {
+      restarts.forEach((cause, counter) -> counter.increment(transition.restarts(cause)));
+      transition.startingSince().ifPresent(since -> record(start, since, now));
+      transition.recoveringSince().ifPresent(since -> record(recovery, since, now));
+    }
+
+    /** The API server's clock may be ahead of ours, and a timer would drop a negative time. */
+    private static void record(Timer timer, Instant since, Instant now) {
+      timer.record(since.isAfter(now) ? Duration.ZERO : Duration.between(since, now));
+    }
+  }
+
+  /** The meters of one kind in one namespace. */
+  private final class NamespaceMeters {
+    final List<Meter> meters = new ArrayList<>();
+    final Counter created;
+    final Counter succeeded;
+    final Counter failed;
+    final Counter restarted;
+    final Counter deleted;
+    Instant lastUsed = clock.instant();
+
+    /** Replaced whole, since the thread that writes a scrape reads it. */
+    volatile Map<JobState, Integer> byState = Map.of();
+
+    volatile int awaitingNode;
+
+    NamespaceMeters(String namespace, String framework) {
+      created = MetricDefinition.CREATED.counter(registry, namespace, framework);
+      succeeded = MetricDefinition.SUCCEEDED.counter(registry, namespace, framework);
+      failed = MetricDefinition.FAILED.counter(registry, namespace, framework);
+      restarted = MetricDefinition.RESTARTED.counter(registry, namespace, framework);
+      deleted = MetricDefinition.DELETED.counter(registry, namespace, framework);
+      Collections.addAll(meters, created, succeeded, failed, restarted, deleted);
+      meters.add(
+          MetricDefinition.AWAITING_NODE.gauge(registry, () -> awaitingNode, namespace, framework));
+      for (JobState state : JobState.values()) {
+        meters.add(
+            MetricDefinition.JOBS.gauge(
+                registry,
+                () -> byState.getOrDefault(state, 0),
+                namespace,
+                framework,
+                JobView.spell(state)));
+      }
+    }
+
+    void count(JobTransition transition) {
+      created.increment(transition.created() ? 1 : 0);
+      succeeded.increment(transition.entered(JobState.SUCCEEDED) ? 1 : 0);
+      failed.increment(transition.entered(JobState.FAILED) ? 1 : 0);
+      restarted.increment(transition.replacements());
+    }
+  }
+}

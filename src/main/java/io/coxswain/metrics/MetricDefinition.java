@@ -1,0 +1,151 @@
+package io.coxswain.metrics;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Every metric of Coxswain's own. Dashboards and alerts are written against these names, types and
+ * labels, so none may ever change.
+ */
+public enum MetricDefinition {
+  CREATED(
+      Type.COUNTER,
+      "training_operator_jobs_created_total",
+      "Jobs that were given their first status",
+      "job_namespace framework"),
+  SUCCEEDED(
+      Type.COUNTER,
+      "training_operator_jobs_successful_total",
+      "Jobs that succeeded",
+      "job_namespace framework"),
+  FAILED(
+      Type.COUNTER,
+      "training_operator_jobs_failed_total",
+      "Jobs that failed",
+      "job_namespace framework"),
+  RESTARTED(
+      Type.COUNTER,
+      "training_operator_jobs_restarted_total",
+      "Replacements of a pod, and restarts of a whole job",
+      "job_namespace framework"),
+  DELETED(
+      Type.COUNTER,
+      "training_operator_jobs_deleted_total",
+      "Finished jobs that the operator deleted",
+      "job_namespace framework"),
+  JOBS(
+      Type.GAUGE,
+      "coxswain_jobs",
+      "Jobs that exist, whichever replica serves them",
+      "job_namespace framework state"),
+  AWAITING_NODE(
+      Type.GAUGE,
+      "coxswain_jobs_awaiting_lost_node",
+      "Jobs that wait until somebody confirms that a lost node is off",
+      "job_namespace framework"),
+  RESTARTS(Type.COUNTER, "coxswain_job_restarts_total", "Restarts, by cause", "framework cause"),
+  TIME_TO_START(
+      Type.HISTOGRAM,
+      "coxswain_job_start_seconds",
+      "From a job's creation or resume until every replica has run",
+      "framework"),
+  TIME_TO_RECOVER(
+      Type.HISTOGRAM,
+      "coxswain_job_recovery_seconds",
+      "From a job's becoming Restarting until its replacements have run",
+      "framework"),
+  COLLECTED(
+      Type.COUNTER,
+      "coxswain_gc_deletions_total",
+      "Finished jobs that the operator deleted, by outcome",
+      "state"),
+  PASS_TIME(
+      Type.HISTOGRAM,
+      "coxswain_reconcile_seconds",
+      "The length of a pass over one job, with the requests that it waits for",
+      ""),
+  QUEUE_DELAY(
+      Type.HISTOGRAM,
+      "coxswain_reconcile_delay_seconds",
+      "From a job's needing a pass until the pass begins",
+      ""),
+  PASS_ERRORS(
+      Type.COUNTER, "coxswain_reconcile_errors_total", "Passes that ended in an exception", ""),
+  REQUESTS(
+      Type.COUNTER,
+      "coxswain_api_requests_total",
+      "Requests to the Kubernetes API server that have ended",
+      "verb code"),
+  SHARDS_HELD(Type.GAUGE, "coxswain_shards_held", "Shards whose jobs this replica serves", ""),
+  SHARDS(Type.GAUGE, "coxswain_shards", "Shards that the jobs are spread over", ""),
+  UNSERVED(
+      Type.GAUGE,
+      "coxswain_unserved",
+      "1 while a kind of job, or some of the shards, should be served and is not",
+      "subject"),
+  READY(Type.GAUGE, "coxswain_ready", "1 while this replica's caches are full and it serves", "");
+
+  /** As Prometheus knows it. */
+  public enum Type {
+    COUNTER,
+    GAUGE,
+    HISTOGRAM
+  }
+
+  private final Type type;
+  private final String id;
+  private final String help;
+  private final String labels;
+
+  MetricDefinition(Type type, String id, String help, String labels) {
+    this.type = type;
+    this.id = id;
+    this.help = help;
+    this.labels = labels;
+  }
+
+  public Type type() {
+    return type;
+  }
+
+  /** The name in a scrape. */
+  public String id() {
+    return id;
+  }
+
+  public List<String> labels() {
+    return labels.isEmpty() ? List.of() : List.of(labels.split(" ", -1));
+  }
+
+  Counter counter(MeterRegistry registry, String... values) {
+    return Counter.builder(id).description(help).tags(tags(values)).register(registry);
+  }
+
+  /** A scrape calls the supplier from a worker thread. */
+  Gauge gauge(MeterRegistry registry, Supplier<Number> value, String... values) {
+    return Gauge.builder(id, value).description(help).tags(tags(values)).register(registry);
+  }
+
+  Timer histogram(MeterRegistry registry, List<Duration> buckets, String... values) {
+    return Timer.builder(id)
+        .description(help)
+        .tags(tags(values))
+        .serviceLevelObjectives(buckets.toArray(Duration[]::new))
+        .register(registry);
+  }
+
+  private Tags tags(String[] values) {
+    List<String> names = labels();
+    Tags tags = Tags.empty();
+    for (int each = 0; each < names.size(); each++) {
+      tags = tags.and(names.get(each), values[each]);
+    }
+    return tags;
+  }
+}

@@ -1,0 +1,57 @@
+package io.coxswain.metrics;
+
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.operator.reconcile.ReconcileListener;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/** Measures the operator's own work: its passes and its requests. The event loop owns it. */
+final class OperatorMetrics implements ReconcileListener {
+  private static final List<Duration> BUCKETS =
+      IntStream.of(1, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000)
+          .mapToObj(Duration::ofMillis)
+          .toList();
+
+  private record Outcome(String verb, int code) {}
+
+  private final MeterRegistry registry;
+  private final Timer passTime;
+  private final Timer queueDelay;
+  private final Counter passErrors;
+  private final Map<Outcome, Counter> requests = new HashMap<>();
+
+  OperatorMetrics(MeterRegistry registry) {
+    this.registry = registry;
+    passTime = MetricDefinition.PASS_TIME.histogram(registry, BUCKETS);
+    queueDelay = MetricDefinition.QUEUE_DELAY.histogram(registry, BUCKETS);
+    passErrors = MetricDefinition.PASS_ERRORS.counter(registry);
+  }
+
+  @Override
+  public void passed(long waitedNanos, long tookNanos, boolean failed) {
+    queueDelay.record(waitedNanos, TimeUnit.NANOSECONDS);
+    passTime.record(tookNanos, TimeUnit.NANOSECONDS);
+    if (failed) {
+      passErrors.increment();
+    }
+  }
+
+  void answered(ApiRequest request, ApiResponse reply) {
+    String verb = request.path().contains("watch=true") ? "WATCH" : request.method().name();
+    requests.computeIfAbsent(new Outcome(verb, reply.code()), this::counterOf).increment();
+  }
+
+  private Counter counterOf(Outcome outcome) {
+    String code =
+        outcome.code() == ApiResponse.NO_ANSWER ? "none" : Integer.toString(outcome.code());
+    return MetricDefinition.REQUESTS.counter(registry, outcome.verb(), code);
+  }
+}

@@ -1,0 +1,19 @@
+package io.coxswain.model;
+
+/** One job, told apart from any other of the same name. */
+public record JobId(ResourceKind kind, String namespace, String name, String uid) {
+
+  public JobKey key() {
+    return new JobKey(kind.singular(), namespace, name);
+  }
+
+  /** The name of a replica's pod, and of its Service. */
+  public String nameOf(Replica replica) {
+    return name + "-" + replica;
+  }
+
+  @Override
+  public String toString() {
+    return kind.name() + " " + namespace + "/" + name + " (" + uid + ")";
+  }
+}

@@ -1,0 +1,19 @@
+package io.coxswain.model;
+
+/**
+ * A job's name, which successive jobs may share.
+ *
+ * @param kind the kind's singular, such as {@code tfjob}
+ */
+public record JobKey(String kind, String namespace, String name) {
+
+  @Override
+  public String toString() {
+    return kind + "/" + namespace + "/" + name;
+  }
+
+  public static JobKey parse(String text) {
+    String[] parts = text.split("/", 3);
+    return new JobKey(parts[0], parts[1], parts[2]);
+  }
+}

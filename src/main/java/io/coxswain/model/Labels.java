@@ -1,0 +1,63 @@
+package io.coxswain.model;
+
+import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.text.Json;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The labels and annotations on a job's children. */
+public final class Labels {
+  public static final String OPERATOR = "training.kubeflow.org/operator-name";
+  public static final String JOB = "training.kubeflow.org/job-name";
+  public static final String ROLE = "training.kubeflow.org/replica-type";
+  public static final String INDEX = "training.kubeflow.org/replica-index";
+  public static final String LEAD = "training.kubeflow.org/job-role";
+
+  /** Holds a pod's {@link PodIncarnation}. */
+  public static final String INCARNATION = "coxswain.io/incarnation";
+
+  /** Marks a pod that was created as a member of a gang. */
+  public static final String GANG_MEMBER = "coxswain.io/gang-member";
+
+  /** The variable that tells a member of a gang the number of its attempt. */
+  public static final String ATTEMPT_VARIABLE = "COXSWAIN_ATTEMPT";
+
+  /** Holds a digest of the spec that an accessory was last given. */
+  public static final String DIGEST = "coxswain.io/digest";
+
+  private static final String CONTROLLER = "-controller";
+
+  private Labels() {}
+
+  public static String operatorOf(ResourceKind kind) {
+    return kind.singular() + CONTROLLER;
+  }
+
+  /** The singular of the kind that an {@link #OPERATOR} label stands for. */
+  public static String kindOf(String operator) {
+    return operator.endsWith(CONTROLLER)
+        ? operator.substring(0, operator.length() - CONTROLLER.length())
+        : "";
+  }
+
+  public static ObjectNode of(JobId job) {
+    return Json.object().put(OPERATOR, operatorOf(job.kind())).put(JOB, job.name());
+  }
+
+  public static ObjectNode of(JobId job, Replica replica) {
+    return of(job).put(ROLE, replica.role()).put(INDEX, Integer.toString(replica.index()));
+  }
+
+  public static String selector(JobId job, Role role) {
+    return JOB
+        + "="
+        + job.name()
+        + ","
+        + OPERATOR
+        + "="
+        + operatorOf(job.kind())
+        + ","
+        + ROLE
+        + "="
+        + role.key();
+  }
+}

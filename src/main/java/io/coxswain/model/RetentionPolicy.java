@@ -1,0 +1,48 @@
+package io.coxswain.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.model.status.JobState;
+import io.coxswain.text.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * The administrator's rules for finished jobs. {@link Durations#NEVER} means no limit.
+ *
+ * @param maxPerNamespace how many finished jobs with no TTL of their own a namespace keeps
+ */
+public record RetentionPolicy(
+    CleanPodPolicy cleanPodPolicy,
+    Duration afterSuccess,
+    Duration afterFailure,
+    Duration longest,
+    int maxPerNamespace) {
+
+  public static final RetentionPolicy KEEP_ALL =
+      new RetentionPolicy(
+          CleanPodPolicy.STOP,
+          Durations.NEVER,
+          Durations.NEVER,
+          Durations.NEVER,
+          Integer.MAX_VALUE);
+
+  /** When a job is due for deletion. */
+  public Optional<Instant> expiryOf(Job job) {
+    if (job.isOffLimits()) {
+      return Optional.empty();
+    }
+    Duration byDefault = job.status().state() == JobState.SUCCEEDED ? afterSuccess : afterFailure;
+    Duration ttl = Durations.min(requireNonNullElse(job.runPolicy().ttl(), byDefault), longest);
+    return job.status().finishedAt().flatMap(finished -> Durations.after(finished, ttl));
+  }
+
+  /** Whether a job counts towards its namespace's limit, and may be deleted to meet it. */
+  public boolean counts(Job job) {
+    return maxPerNamespace < Integer.MAX_VALUE
+        && job.isFinished()
+        && !job.isOffLimits()
+        && job.runPolicy().ttl() == null;
+  }
+}

@@ -1,0 +1,137 @@
+package io.coxswain.model;
+
+import io.coxswain.text.Durations;
+import io.coxswain.text.IntRanges;
+import io.coxswain.text.Words;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * A choice that a job makes with an annotation, and an administrator with a default.
+ *
+ * @param parser throws {@link IllegalArgumentException} with the remedy for a bad value
+ */
+public record Setting<T>(String name, String builtIn, Function<String, T> parser) {
+  public static final String PREFIX = "coxswain.io/";
+
+  public static final Setting<Recovery> RECOVERY =
+      new Setting<>("recovery", "auto", oneOf(Recovery.values()));
+  public static final Setting<Duration> FINISH_TIMEOUT =
+      new Setting<>("finish-timeout", "10m", Durations::parse);
+  public static final Setting<OnDisruption> ON_DISRUPTION =
+      new Setting<>("on-disruption", "replace", oneOf(OnDisruption.values()));
+  public static final Setting<IntRanges> RETRY_EXIT_CODES =
+      new Setting<>("retry-exit-codes", "none", Setting::exitCodes);
+  public static final Setting<IntRanges> FATAL_EXIT_CODES =
+      new Setting<>("fatal-exit-codes", "none", Setting::exitCodes);
+
+  /** Empty for {@code auto}. */
+  public static final Setting<Optional<Duration>> LOST_NODE_TIMEOUT =
+      new Setting<>("lost-node-timeout", "auto", Setting::durationOrAuto);
+
+  public static final Setting<Duration> START_TIMEOUT =
+      new Setting<>("start-timeout", "never", Setting::timeout);
+  public static final Setting<Duration> STALL_TIMEOUT =
+      new Setting<>("stall-timeout", "never", Setting::timeout);
+  public static final Setting<List<String>> START_ORDER =
+      new Setting<>("start-order", "none", Setting::roles);
+  public static final Setting<Service> SERVICE =
+      new Setting<>("service", "per-replica", oneOf(Service.values()));
+
+  public static final List<Setting<?>> ALL =
+      List.of(
+          RECOVERY,
+          FINISH_TIMEOUT,
+          ON_DISRUPTION,
+          RETRY_EXIT_CODES,
+          FATAL_EXIT_CODES,
+          LOST_NODE_TIMEOUT,
+          START_TIMEOUT,
+          STALL_TIMEOUT,
+          START_ORDER,
+          SERVICE);
+
+  private static final Pattern ROLE = Pattern.compile("[a-z0-9-]+");
+
+  public enum Recovery {
+    AUTO,
+    REPLICA,
+    GANG
+  }
+
+  public enum OnDisruption {
+    REPLACE,
+    FAIL
+  }
+
+  public enum Service {
+    PER_REPLICA,
+    SHARED
+  }
+
+  public static Optional<Setting<?>> named(String name) {
+    return ALL.stream().filter(setting -> setting.name.equals(name)).findFirst();
+  }
+
+  public static List<String> names() {
+    return ALL.stream().map(Setting::name).toList();
+  }
+
+  /** How a choice is written: {@code PER_REPLICA} is {@code per-replica}. */
+  public static String spell(Enum<?> choice) {
+    return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public String annotation() {
+    return PREFIX + name;
+  }
+
+  private static <E extends Enum<E>> Function<String, E> oneOf(E[] choices) {
+    List<String> spellings = Arrays.stream(choices).map(Setting::spell).toList();
+    return text -> choices[spellings.indexOf(Words.choose(text, spellings))];
+  }
+
+  private static IntRanges exitCodes(String text) {
+    return isNone(text) ? IntRanges.NONE : IntRanges.parse(text, 1, 255);
+  }
+
+  private static Duration timeout(String text) {
+    Duration timeout = Durations.parse(text);
+    if (timeout.isZero()) {
+      throw new IllegalArgumentException("write at least 1s, or never to turn it off");
+    }
+    return timeout;
+  }
+
+  private static Optional<Duration> durationOrAuto(String text) {
+    try {
+      return text.equalsIgnoreCase("auto") ? Optional.empty() : Optional.of(Durations.parse(text));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(e.getMessage() + ", or auto", e);
+    }
+  }
+
+  private static List<String> roles(String text) {
+    if (isNone(text)) {
+      return List.of();
+    }
+    List<String> roles =
+        Arrays.stream(text.toLowerCase(Locale.ROOT).split(",", -1)).map(String::strip).toList();
+    if (!roles.stream().allMatch(ROLE.asMatchPredicate())
+        || Set.copyOf(roles).size() < roles.size()) {
+      throw new IllegalArgumentException(
+          "name each role once, with commas between, such as PS,Worker");
+    }
+    return roles;
+  }
+
+  private static boolean isNone(String text) {
+    return text.isEmpty() || text.equalsIgnoreCase("none");
+  }
+}

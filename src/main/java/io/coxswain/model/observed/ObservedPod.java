@@ -1,0 +1,103 @@
+package io.coxswain.model.observed;
+
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.Replica;
+import io.coxswain.model.RestartPolicy;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operator needs to know of a pod.
+ *
+ * @param node empty until it is scheduled
+ * @param gangMember it was created as a member of a gang
+ * @param stopRequested its kubelet has been told to stop it and keep it
+ * @param gone it no longer exists, and this is the last that was seen of it
+ */
+public record ObservedPod(
+    String name,
+    String uid,
+    String owner,
+    Replica replica,
+    PodIncarnation incarnation,
+    Instant created,
+    String node,
+    RestartPolicy restartPolicy,
+    boolean gangMember,
+    boolean stopRequested,
+    PodState state,
+    @Nullable Deletion deletion,
+    boolean gone)
+    implements ChildResource {
+
+  /** The shortest {@code activeDeadlineSeconds} that a pod can have. Setting it stops the pod. */
+  public static final int STOP_DEADLINE_SECONDS = 1;
+
+  /**
+   * A request to delete a pod, as first seen: the kubelet's last delete rewrites the timestamp.
+   *
+   * @param deadline when its grace period ends
+   * @param interrupted how the pod stood at that moment, if the operator was watching
+   */
+  public record Deletion(Instant requested, Instant deadline, @Nullable PodState interrupted) {
+
+    /**
+     * Whether the pod was given time to stop, which shows that the API server took it to be live.
+     */
+    public boolean graceful() {
+      return deadline.isAfter(requested);
+    }
+  }
+
+  @Override
+  public ChildKind kind() {
+    return ChildKind.POD;
+  }
+
+  @Override
+  public boolean isDeleting() {
+    return deletion != null || gone;
+  }
+
+  /** This version of the pod, keeping what only an earlier one could tell. */
+  public ObservedPod following(ObservedPod earlier) {
+    return earlier.deletion == null ? this : changed(earlier.deletion, gone);
+  }
+
+  /** This version, known to be the very change that a watch reported. */
+  public ObservedPod witnessed() {
+    return deletion == null
+        ? this
+        : changed(new Deletion(deletion.requested(), deletion.deadline(), state), gone);
+  }
+
+  /** This pod, with a better reason than its status gives for why its containers wait. */
+  public ObservedPod waitingFor(PodState.Remark reason) {
+    return changed(state.waitingFor(reason), deletion, gone);
+  }
+
+  public ObservedPod departed() {
+    return changed(deletion, true);
+  }
+
+  private ObservedPod changed(@Nullable Deletion newDeletion, boolean isGone) {
+    return changed(state, newDeletion, isGone);
+  }
+
+  private ObservedPod changed(PodState newState, @Nullable Deletion newDeletion, boolean isGone) {
+    return new ObservedPod(
+        name,
+        uid,
+        owner,
+        replica,
+        incarnation,
+        created,
+        node,
+        restartPolicy,
+        gangMember,
+        stopRequested,
+        newState,
+        newDeletion,
+        isGone);
+  }
+}

@@ -1,0 +1,20 @@
+package io.coxswain.model.observed;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known about a job beyond its own object.
+ *
+ * @param children all that bears the job's name, including pods that went since the last pass
+ * @param priorities the values of PriorityClasses, by name
+ * @param logs the last look at each pod's log, by UID
+ * @param refusal why the last create did not go through
+ */
+public record ObservedState(
+    List<ChildResource> children,
+    NodeHealth nodes,
+    Map<String, Integer> priorities,
+    Map<String, LogActivity> logs,
+    @Nullable CreateRefusal refusal) {}

@@ -1,0 +1,36 @@
+package io.coxswain.model.status;
+
+import java.util.Optional;
+
+/** Where a job stands. Each state is the type of one condition. */
+public enum JobState {
+  PENDING("Created"),
+  RUNNING("Running"),
+  RESTARTING("Restarting"),
+  SUSPENDED("Suspended"),
+  SUCCEEDED("Succeeded"),
+  FAILED("Failed");
+
+  private final String condition;
+
+  JobState(String condition) {
+    this.condition = condition;
+  }
+
+  public String condition() {
+    return condition;
+  }
+
+  public boolean isFinal() {
+    return this == SUCCEEDED || this == FAILED;
+  }
+
+  static Optional<JobState> ofCondition(String type) {
+    for (JobState state : values()) {
+      if (state.condition.equals(type)) {
+        return Optional.of(state);
+      }
+    }
+    return Optional.empty();
+  }
+}

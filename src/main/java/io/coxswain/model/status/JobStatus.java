@@ -1,0 +1,93 @@
+package io.coxswain.model.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import io.coxswain.model.CrdField;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A job's status: Kubeflow's fields, and our own records under one key.
+ *
+ * @param own the fields that only the job's kind has, stored beside the others
+ */
+public record JobStatus(
+    @CrdField("The last entry is the job's state, and its message the present cause.")
+        List<JobCondition> conditions,
+    @CrdField("Counts of pods, by role.") Map<String, Counts> replicaStatuses,
+    @CrdField("When the job was started, or last resumed.") @Nullable Instant startTime,
+    @CrdField("When the job succeeded or failed.") @Nullable Instant completionTime,
+    @CrdField("Written by Kubeflow Training Operator only.") @Nullable Instant lastReconcileTime,
+    @CrdField("Coxswain's records, from which it carries on after a crash.")
+        @Nullable RecoveryStatus coxswain,
+    @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> own) {
+
+  public JobStatus {
+    own = requireNonNullElse(own, Map.of());
+  }
+
+  /** How one role's pods stand. */
+  public record Counts(
+      int active,
+      int succeeded,
+      int failed,
+      @CrdField("Selects the role's pods, for autoscalers.") String selector,
+      @CrdField(value = "Not used.", of = LabelSelector.class) @Nullable JsonNode labelSelector) {}
+
+  public RecoveryStatus ledger() {
+    return requireNonNullElse(coxswain, RecoveryStatus.EMPTY);
+  }
+
+  public JobStatus withOwn(Map<String, JsonNode> fields) {
+    return new JobStatus(
+        conditions,
+        replicaStatuses,
+        startTime,
+        completionTime,
+        lastReconcileTime,
+        coxswain,
+        fields);
+  }
+
+  public JobState state() {
+    return present()
+        .flatMap(condition -> JobState.ofCondition(condition.type()))
+        .orElse(JobState.PENDING);
+  }
+
+  /** Why the job is in its state. */
+  public String cause() {
+    return present().map(JobCondition::message).orElse("");
+  }
+
+  /** Kubeflow Training Operator can finish a job and leave {@code completionTime} out. */
+  public Optional<Instant> finishedAt() {
+    if (!state().isFinal()) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(completionTime)
+        .or(() -> present().map(JobCondition::lastTransitionTime));
+  }
+
+  /** The last condition that holds, unless an earlier one is an outcome, which never changes. */
+  private Optional<JobCondition> present() {
+    JobCondition last = null;
+    for (JobCondition condition : conditions) {
+      Optional<JobState> state = JobState.ofCondition(condition.type());
+      if (condition.holds() && state.isPresent()) {
+        last = condition;
+        if (state.get().isFinal()) {
+          break;
+        }
+      }
+    }
+    return Optional.ofNullable(last);
+  }
+}

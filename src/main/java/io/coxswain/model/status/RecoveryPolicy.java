@@ -1,0 +1,95 @@
+package io.coxswain.model.status;
+
+import io.coxswain.model.CrdField;
+import io.coxswain.model.Replica;
+import io.coxswain.model.Role;
+import io.coxswain.model.Setting;
+import io.coxswain.model.Settings;
+import io.coxswain.model.Workload;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.text.Words;
+import java.util.List;
+
+/**
+ * Which roles of a job restart together. It is stored when the job starts, because running pods
+ * were made for it: a gang's members are never restarted by their kubelets.
+ */
+public record RecoveryPolicy(
+    @CrdField("The roles whose loss restarts the whole job. The others restart alone.")
+        List<String> gang,
+    @CrdField("What chose them: auto, setting, or adopted for a job that was found running.")
+        String source) {
+
+  private static final String AUTO = "auto";
+  private static final String SETTING = "setting";
+  private static final RecoveryPolicy ADOPTED = new RecoveryPolicy(List.of(), "adopted");
+
+  /**
+   * The choice for a job.
+   *
+   * @param pods the job's own, which show how it began if its status does not say
+   */
+  public static RecoveryPolicy of(
+      Settings settings, Workload workload, JobStatus status, List<ObservedPod> pods) {
+    return switch (settings.get(Setting.RECOVERY)) {
+      case REPLICA -> new RecoveryPolicy(List.of(), SETTING);
+      case GANG -> new RecoveryPolicy(workload.roles().stream().map(Role::key).toList(), SETTING);
+      case AUTO -> automatic(workload, status, pods);
+    };
+  }
+
+  public boolean isAutomatic() {
+    return source.equals(AUTO);
+  }
+
+  public boolean includes(Replica replica) {
+    return gang.contains(replica.role());
+  }
+
+  /** What is restarted and why, with no full stop at the end. */
+  public String describe(Workload workload) {
+    List<Role> roles = workload.roles().stream().filter(role -> role.replicas() > 0).toList();
+    List<String> members =
+        roles.stream().filter(role -> gang.contains(role.key())).map(Role::name).toList();
+    if (members.isEmpty()) {
+      return "Each replica restarts alone, " + reason(workload);
+    }
+    if (members.size() == roles.size()) {
+      return "All replicas restart together, " + reason(workload);
+    }
+    return "The loss of a %s restarts all replicas, %s. The other roles restart alone"
+        .formatted(Words.anyOf(members), reason(workload));
+  }
+
+  private String reason(Workload workload) {
+    if (source.equals(SETTING)) {
+      return "as " + Setting.RECOVERY.annotation() + " was set";
+    }
+    return equals(byRules(workload))
+        ? "since " + workload.rules().reason() + " (recovery: auto)"
+        : "as when the job started";
+  }
+
+  private static RecoveryPolicy automatic(
+      Workload workload, JobStatus status, List<ObservedPod> pods) {
+    RecoveryPolicy fresh = byRules(workload);
+    RecoveryPolicy stored = status.ledger().recovery();
+    if (stored != null) {
+      // A job that is suspended, or in which nothing has run yet, may have been given other roles.
+      AttemptStatus attempt = status.ledger().attempt();
+      boolean isNew = stored.isAutomatic() && attempt.number() == 0 && attempt.ran().isEmpty();
+      boolean startsAfresh = status.state() == JobState.SUSPENDED && !stored.equals(ADOPTED);
+      return isNew || startsAfresh ? fresh : stored;
+    }
+    if (pods.stream().anyMatch(ObservedPod::gangMember)) {
+      return fresh;
+    }
+    boolean began =
+        status.startTime() != null || pods.stream().anyMatch(pod -> fresh.includes(pod.replica()));
+    return began ? ADOPTED : fresh;
+  }
+
+  private static RecoveryPolicy byRules(Workload workload) {
+    return new RecoveryPolicy(workload.rules().gang().stream().sorted().toList(), AUTO);
+  }
+}

@@ -1,0 +1,30 @@
+package io.coxswain.model.status;
+
+import io.coxswain.model.CrdField;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The autoscaler's records in {@code status.coxswain.scale}. */
+public record ScaleStatus(
+    @CrdField("The size that the autoscaler chose. Unset until it has, and after a suspension.")
+        int replicas,
+    @CrdField("The last ten changes, oldest first.") List<Change> history) {
+
+  public static final ScaleStatus UNSET = new ScaleStatus(0, List.of());
+
+  private static final int HISTORY = 10;
+
+  /** One decision of the autoscaler. */
+  public record Change(Instant time, int from, int to, String reason) {}
+
+  public ScaleStatus after(Change change) {
+    Stream<Change> kept = history.stream().skip(Math.max(0, history.size() + 1 - HISTORY));
+    return new ScaleStatus(change.to(), Stream.concat(kept, Stream.of(change)).toList());
+  }
+
+  /** With no size chosen, so that the job is at its least. */
+  public ScaleStatus withdrawn() {
+    return new ScaleStatus(0, history);
+  }
+}

@@ -1,0 +1,45 @@
+package io.coxswain.operator;
+
+import io.coxswain.model.JobId;
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.Labels;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.ThreadLocalRandom;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A Kubernetes Event about a job. */
+final class KubernetesEventManifest {
+  private static final int LONGEST_MESSAGE = 1024;
+
+  private KubernetesEventManifest() {}
+
+  static ObjectNode of(JobId job, KubernetesEvent notice, Instant time) {
+    String seconds = time.truncatedTo(ChronoUnit.SECONDS).toString();
+    ObjectNode event =
+        Json.object()
+            .put("apiVersion", "v1")
+            .put("kind", "Event")
+            .put("type", notice.warning() ? "Warning" : "Normal")
+            .put("reason", notice.reason())
+            .put("message", Words.head(notice.message(), LONGEST_MESSAGE))
+            .put("count", 1)
+            .put("firstTimestamp", seconds)
+            .put("lastTimestamp", seconds);
+    // A job's own name may be too long to add to.
+    event
+        .putObject("metadata")
+        .put("name", job.uid() + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    event.putObject("source").put("component", Labels.operatorOf(job.kind()));
+    event
+        .putObject("involvedObject")
+        .put("apiVersion", job.kind().apiVersion())
+        .put("kind", job.kind().name())
+        .put("namespace", job.namespace())
+        .put("name", job.name())
+        .put("uid", job.uid());
+    return event;
+  }
+}

@@ -1,0 +1,36 @@
+package io.coxswain.operator;
+
+import io.coxswain.model.status.ReplicaIndexSet;
+import io.coxswain.text.Json;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** JSON that has every field of a record, at every depth, and no meaningful value. */
+final class PlaceholderJson {
+  private PlaceholderJson() {}
+
+  static JsonNode of(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      JsonNode element = of(arguments[arguments.length - 1]);
+      return generic.getRawType().equals(Map.class)
+          ? Json.object().set("key", element)
+          : Json.MAPPER.createArrayNode().add(element);
+    }
+    // A roster is stored as a map, with no fields of its own.
+    if (type instanceof Class<?> model
+        && model.isRecord()
+        && !model.equals(ReplicaIndexSet.class)) {
+      ObjectNode object = Json.object();
+      for (RecordComponent field : model.getRecordComponents()) {
+        object.set(field.getName(), of(field.getGenericType()));
+      }
+      return object;
+    }
+    return Json.MAPPER.stringNode("");
+  }
+}

@@ -1,0 +1,252 @@
+package io.coxswain.operator;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.coxswain.framework.Framework;
+import io.coxswain.kube.StartupException;
+import io.coxswain.kube.client.ApiClient;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.RequiredPermission;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.JobId;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.operator.reconcile.StatusWriter;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Finds out whether a cluster is fit to be served. A {@link StartupException} is a fault that only
+ * an administrator can mend. Any other failure may pass.
+ */
+public final class StartupChecks {
+  private static final String APPLY_CRDS =
+      "kubectl apply --server-side --force-conflicts -k k8s/crds";
+
+  private final ApiClient api;
+  private final OperatorOptions options;
+
+  StartupChecks(ApiClient api, OperatorOptions options) {
+    this.api = api;
+    this.options = options;
+  }
+
+  /** Checks what every kind needs, and returns the kinds that can be served now. */
+  Future<List<Framework>> check(List<RequiredPermission> alsoNeeded) {
+    return installed(options.frameworks())
+        .compose(
+            frameworks -> {
+              if (frameworks.isEmpty()) {
+                throw new StartupException(
+                    "the cluster has no CRD for %s. Install them: %s"
+                        .formatted(
+                            Words.anyOf(
+                                options.frameworks().stream()
+                                    .map(each -> each.kind().name())
+                                    .toList()),
+                            APPLY_CRDS));
+              }
+              Stream<RequiredPermission> ofKinds =
+                  frameworks.stream().flatMap(framework -> permissionsFor(framework).stream());
+              return checkGroupCrd()
+                  .compose(
+                      unused ->
+                          require(
+                              Stream.of(commonPermissions(), ofKinds, alsoNeeded.stream())
+                                  .flatMap(Function.identity())
+                                  .toList()))
+                  .compose(unused -> Future.all(frameworks.stream().map(this::checkCrd).toList()))
+                  .map(frameworks);
+            });
+  }
+
+  /** The Leases may be in a namespace of their own, so the remedy differs. */
+  Future<Void> checkLeases() {
+    return require(
+        options.leases().permissions(),
+        "a Role in the namespace " + options.leases().namespace() + ", or set lease-namespace");
+  }
+
+  /** Checks a kind that was installed after the start. */
+  Future<Void> check(Framework framework) {
+    return require(permissionsFor(framework)).compose(unused -> checkCrd(framework));
+  }
+
+  Future<List<Framework>> installed(List<Framework> frameworks) {
+    List<Future<Set<String>>> groups =
+        frameworks.stream()
+            .map(each -> ApiPaths.group(each.kind()))
+            .distinct()
+            .map(this::resourcesAt)
+            .toList();
+    return Future.all(groups)
+        .map(
+            unused ->
+                frameworks.stream()
+                    .filter(
+                        each ->
+                            groups.stream()
+                                .anyMatch(
+                                    group ->
+                                        group
+                                            .result()
+                                            .contains(ApiPaths.collection(each.kind(), ""))))
+                    .toList());
+  }
+
+  /** Whether a kind that is not in any namespace may be watched. Without, we serve what we can. */
+  public Future<Boolean> mayWatch(ResourceKind kind) {
+    return RequiredPermission.missing(api, RequiredPermission.to(kind, "", "list", "watch"))
+        .map(List::isEmpty);
+  }
+
+  private Future<Set<String>> resourcesAt(String group) {
+    return api.send(ApiRequest.get(group))
+        .map(
+            reply -> {
+              if (reply.code() == 401 || reply.code() == 403) {
+                throw new StartupException(
+                    "the API server does not accept the credentials ("
+                        + reply.words()
+                        + "). Check them with kubectl auth whoami");
+              }
+              if (!reply.ok() && !reply.notFound()) {
+                throw new IllegalStateException(reply.words());
+              }
+              return reply
+                  .json()
+                  .path("resources")
+                  .valueStream()
+                  .map(resource -> group + "/" + Json.text(resource, "name"))
+                  .collect(toSet());
+            });
+  }
+
+  private Future<Void> checkGroupCrd() {
+    ResourceKind kind = options.groupKind().map(ChildKind::kind).orElse(null);
+    if (kind == null) {
+      return Future.succeededFuture();
+    }
+    String remedy =
+        "gang-scheduler-name is %s, but the cluster has no CRD %s. Install that scheduler, or leave"
+            + " the setting out";
+    return resourcesAt(ApiPaths.group(kind))
+        .compose(
+            resources ->
+                resources.contains(ApiPaths.collection(kind, ""))
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(
+                        new StartupException(
+                            remedy.formatted(
+                                options.defaults().gangScheduler(), kind.resource()))));
+  }
+
+  private Stream<RequiredPermission> commonPermissions() {
+    String namespace = options.namespace();
+    List<RequiredPermission> needed = new ArrayList<>();
+    for (ChildKind child : options.childKinds()) {
+      needed.addAll(
+          RequiredPermission.to(
+              child.kind(), namespace, "get", "list", "watch", "create", "patch", "delete"));
+    }
+    needed.add(new RequiredPermission("get", ChildKind.POD.kind(), "log", namespace));
+    needed.addAll(RequiredPermission.to(ApiPaths.EVENT, namespace, "create", "list"));
+    if (namespace.isEmpty()) {
+      needed.addAll(RequiredPermission.to(ApiPaths.NODE, "", "list", "watch"));
+      options
+          .groupKind()
+          .ifPresent(
+              unused ->
+                  needed.addAll(
+                      RequiredPermission.to(ApiPaths.PRIORITY_CLASS, "", "list", "watch")));
+    }
+    return needed.stream();
+  }
+
+  private List<RequiredPermission> permissionsFor(Framework framework) {
+    List<RequiredPermission> needed =
+        new ArrayList<>(
+            RequiredPermission.to(
+                framework.kind(), options.namespace(), "list", "watch", "delete"));
+    needed.add(new RequiredPermission("update", framework.kind(), "status", options.namespace()));
+    return needed;
+  }
+
+  private Future<Void> require(List<RequiredPermission> needed) {
+    return require(
+        needed,
+        options.namespace().isEmpty()
+            ? "a ClusterRole, or serve one namespace with --namespace"
+            : "a Role in the namespace " + options.namespace());
+  }
+
+  private Future<Void> require(List<RequiredPermission> needed, String scope) {
+    return RequiredPermission.missing(api, needed)
+        .map(
+            missing -> {
+              if (!missing.isEmpty()) {
+                throw new StartupException(
+                    "this account may not %s. Grant that in %s"
+                        .formatted(
+                            missing.stream()
+                                .map(RequiredPermission::toString)
+                                .collect(joining(", ")),
+                            scope));
+              }
+              return missing;
+            })
+        .mapEmpty();
+  }
+
+  /**
+   * Offers a status with every field of ours for a job that does not exist. The server objects to
+   * unknown fields before it looks for the job, and we need no right to read CRDs.
+   */
+  private Future<Void> checkCrd(Framework framework) {
+    JobId nobody =
+        new JobId(
+            framework.kind(),
+            options.namespace().isEmpty() ? "default" : options.namespace(),
+            "coxswain-crd-check",
+            "");
+    return api.send(
+            StatusWriter.request(
+                nobody,
+                1,
+                () -> Json.object().set("coxswain", PlaceholderJson.of(RecoveryStatus.class)),
+                "&dryRun=All"))
+        .compose(
+            reply -> {
+              if (reply.code() == 400) {
+                throw outdated(framework.kind());
+              }
+              return reply.notFound() || reply.conflict()
+                  ? checkHasStatus(framework.kind())
+                  : Future.failedFuture(reply.words());
+            });
+  }
+
+  /** A CRD without the subresource gives the same 404 as a job that does not exist. */
+  private Future<Void> checkHasStatus(ResourceKind kind) {
+    return resourcesAt(ApiPaths.group(kind))
+        .compose(
+            resources ->
+                resources.contains(ApiPaths.collection(kind, "") + "/status")
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(outdated(kind)));
+  }
+
+  private static StartupException outdated(ResourceKind kind) {
+    return new StartupException(
+        "the CRD %s is not this release's, and would drop what Coxswain records in status.coxswain. Update it: %s"
+            .formatted(kind.resource(), APPLY_CRDS));
+  }
+}

@@ -1,0 +1,93 @@
+package io.coxswain.operator.logs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.model.Job;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.PodState;
+import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.model.status.FailureLog.Excerpt;
+import io.coxswain.model.status.JobStatus;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A run of a container that ended with an error, and whose log its kubelet should still have.
+ *
+ * @param excerpt without its text
+ * @param previous the kubelet has restarted the container since, or is waiting to
+ */
+record FailedContainer(Excerpt excerpt, boolean previous) {
+
+  /** The status is the one that the job is about to get, which names the pod at fault. */
+  static List<FailedContainer> findAll(Job job, JobStatus status, List<ChildResource> children) {
+    List<FailedContainer> failed = new ArrayList<>();
+    for (ChildResource child : children) {
+      if (child instanceof ObservedPod pod && !pod.gone() && pod.owner().equals(job.id().uid())) {
+        for (Container container : containersOf(pod)) {
+          Termination previous = container.previous();
+          if (previous != null && previous.failed()) {
+            // The count rises only when the next run starts.
+            int restarts = container.restarts() - (container.waiting() == null ? 1 : 0);
+            failed.add(of(status, pod, container, previous, Math.max(0, restarts), true));
+          }
+          Termination ended = container.ended();
+          if (ended != null && ended.failed()) {
+            failed.add(of(status, pod, container, ended, container.restarts(), false));
+          }
+        }
+      }
+    }
+    return failed;
+  }
+
+  /** A container that was stopped, such as a sidecar or one of a deleted pod, has not failed. */
+  private static List<Container> containersOf(ObservedPod pod) {
+    PodState state = pod.deletion() == null ? pod.state() : pod.deletion().interrupted();
+    if (state == null || pod.stopRequested()) {
+      return List.of();
+    }
+    for (Container container : state.containers()) {
+      if (container.running() || container.ended() != null || container.previous() != null) {
+        return state.containers();
+      }
+    }
+    return state.initContainers();
+  }
+
+  private static FailedContainer of(
+      JobStatus status,
+      ObservedPod pod,
+      Container container,
+      Termination end,
+      int restarts,
+      boolean previous) {
+    return new FailedContainer(
+        new Excerpt(
+            pod.name(),
+            pod.node(),
+            container.name(),
+            pod.incarnation().attempt(),
+            pod.incarnation().generation(),
+            restarts,
+            requireNonNullElse(end.time(), pod.created()),
+            end.effectiveCode(),
+            isBlamed(status, pod),
+            ""),
+        previous);
+  }
+
+  private static boolean isBlamed(JobStatus status, ObservedPod pod) {
+    AttemptStatus.Held held = status.ledger().attempt().held();
+    return (held != null && held.pod().equals(pod.name()))
+        || (status.state().isFinal() && status.cause().contains(" " + pod.name() + " "))
+        || status.ledger().history().stream()
+            .anyMatch(
+                restart ->
+                    restart.pod().equals(pod.name())
+                        && restart.attempt() == pod.incarnation().attempt());
+  }
+}

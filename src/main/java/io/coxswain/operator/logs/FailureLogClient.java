@@ -1,0 +1,136 @@
+package io.coxswain.operator.logs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.coxswain.history.FailureLogStore;
+import io.coxswain.history.FailureLogStore.Outcome;
+import io.coxswain.kube.client.ApiClient;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.kube.client.PodLogTail;
+import io.coxswain.kube.client.RequiredPermission;
+import io.coxswain.kube.queue.FairTaskQueue;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.JobId;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.model.status.FailureLog.Excerpt;
+import io.coxswain.text.LogSanitizer;
+import io.coxswain.text.Words;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads and stores the logs of failed containers for all jobs, on the operator's event loop. Its
+ * reads never queue behind those for stalls. Its writes bypass the write window, where a refusal
+ * would withdraw the job's other writes.
+ */
+public final class FailureLogClient {
+  private static final Logger LOG = LoggerFactory.getLogger(FailureLogClient.class);
+  private static final String NOT_KEPT = "The logs of failed containers are not kept: {}";
+
+  /** A kubelet that has lost a log answers with status 200 and this in place of it. */
+  private static final String LOG_LOST = "unable to retrieve container logs for ";
+
+  private final ApiClient api;
+  private final PodLogTail tail;
+  private final FailureLogStore store;
+
+  /** Keyed by node, so that a dead kubelet delays only the reads of its own pods. */
+  private final FairTaskQueue reads = new FairTaskQueue(128, 8, 10_000);
+
+  private final FairTaskQueue writes = new FairTaskQueue(16, 8, 1_000);
+  private final Set<Outcome> reported = EnumSet.noneOf(Outcome.class);
+
+  public FailureLogClient(ApiClient api, PodLogTail tail) {
+    this.api = api;
+    this.tail = tail;
+    this.store = new FailureLogStore(api);
+  }
+
+  /** Warns of a missing CRD or right before a log is lost to it. It never fails the start. */
+  public Future<Void> warnIfUnusable(String namespace) {
+    List<RequiredPermission> wanted =
+        new ArrayList<>(
+            RequiredPermission.to(FailureLog.KIND, namespace, "get", "create", "update"));
+    wanted.add(new RequiredPermission("get", ChildKind.POD.kind(), "log", namespace));
+    return api.send(ApiRequest.get(ApiPaths.group(FailureLog.KIND)))
+        .andThen(
+            discovery -> {
+              if (discovery.result().notFound()) {
+                reportOnce(Outcome.NO_CRD, FailureLogStore.CRD_MISSING);
+              }
+            })
+        .compose(unused -> RequiredPermission.missing(api, wanted))
+        .andThen(
+            missing -> {
+              if (missing.succeeded() && !missing.result().isEmpty()) {
+                reportOnce(
+                    Outcome.FORBIDDEN, "this account may not " + Words.anyOf(missing.result()));
+              }
+            })
+        .<Void>mapEmpty()
+        .otherwiseEmpty();
+  }
+
+  /** Completes with the printable end of the log, which is empty if it cannot be read. */
+  Future<String> read(JobId job, FailedContainer failed) {
+    Excerpt source = failed.excerpt();
+    return reads
+        .submit(
+            source.node(),
+            () -> tail.read(job.namespace(), source.pod(), source.container(), failed.previous()))
+        .otherwise(full -> ApiResponse.of(429, ""))
+        .map(
+            reply -> {
+              if (!reply.ok()) {
+                LOG.info(
+                    "Cannot read the log of the failed pod {} of {}: {}",
+                    source.pod(),
+                    job,
+                    describe(reply.code()));
+                return "";
+              }
+              String log = reply.body().toString(UTF_8);
+              return log.startsWith(LOG_LOST) ? "" : LogSanitizer.tail(log, FailureLog.MAX_BYTES);
+            });
+  }
+
+  /** Completes with false if the excerpts were not stored, but another try may succeed. */
+  Future<Boolean> save(JobId job, List<Excerpt> excerpts, boolean gang) {
+    return writes
+        .submit(job.namespace(), () -> store.update(job, log -> log.with(excerpts, gang)))
+        .map(
+            result -> {
+              switch (result.outcome()) {
+                case OK -> reported.clear();
+                case NO_CRD -> reportOnce(Outcome.NO_CRD, FailureLogStore.CRD_MISSING);
+                case FORBIDDEN ->
+                    reportOnce(
+                        Outcome.FORBIDDEN,
+                        "this account may not write %s in %s"
+                            .formatted(FailureLog.KIND.resource(), job.namespace()));
+                case FAILED ->
+                    LOG.debug("Cannot store a log of {}: {}", job, describe(result.code()));
+              }
+              return result.outcome() != Outcome.FAILED;
+            })
+        .otherwise(false);
+  }
+
+  private void reportOnce(Outcome outcome, String cause) {
+    if (reported.add(outcome)) {
+      LOG.warn(NOT_KEPT, cause);
+    }
+  }
+
+  /** The server's own words are left out, because they may quote the log. */
+  private static String describe(int code) {
+    return code <= ApiResponse.NO_ANSWER ? "no answer in time" : "HTTP status " + code;
+  }
+}

@@ -1,0 +1,164 @@
+package io.coxswain.operator.logs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.model.Job;
+import io.coxswain.model.JobId;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.model.status.FailureLog.Excerpt;
+import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.operator.OperatorContext;
+import io.coxswain.text.Durations;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Saves the logs of one job's failed containers, beside its passes. It works from the pods' states
+ * alone, so an operator that takes the job over saves what the last one did not.
+ */
+public final class FailureLogRecorder {
+  private static final Logger LOG = LoggerFactory.getLogger(FailureLogRecorder.class);
+
+  /** The longest that a job waits for logs, so that a dead kubelet never holds up a recovery. */
+  static final Duration MAX_WAIT = Duration.ofSeconds(2);
+
+  private static final int MAX_TRIES = 6;
+
+  /** A log that is being read or stored. */
+  private record Capture(FailedContainer container, Instant deadline) {}
+
+  private final OperatorContext engine;
+  private final FailureLogClient client;
+  private final JobId id;
+  private final Runnable wake;
+
+  /** What would be stored if every log could be read. Only the logs in it are asked for. */
+  private FailureLog wanted = FailureLog.EMPTY;
+
+  private final Set<FailedContainer> requested = new HashSet<>();
+  private final List<Capture> underWay = new ArrayList<>();
+  private Future<?> lastSave = Future.succeededFuture();
+  private @Nullable Instant waitingSince;
+
+  public FailureLogRecorder(
+      OperatorContext engine, FailureLogClient client, JobId id, Runnable wake) {
+    this.engine = engine;
+    this.client = client;
+    this.id = id;
+    this.wake = wake;
+  }
+
+  /** Starts to save the logs of containers that have failed since the last pass. */
+  public void observe(Job job, JobStatus next, List<ChildResource> children) {
+    if (job.isOffLimits() || next.state() == JobState.SUCCEEDED) {
+      return;
+    }
+    List<FailedContainer> failed = FailedContainer.findAll(job, next, children);
+    if (failed.isEmpty()) {
+      return;
+    }
+    wanted = wanted.with(failed.stream().map(FailedContainer::excerpt).toList(), job.isGang());
+    requested.removeIf(old -> wanted.excerpts().noneMatch(old.excerpt()::isSameRun));
+    for (FailedContainer container : failed) {
+      // A run is read again once it is the previous one, since a restart in place can overtake the
+      // first read, which then returns the next run's log.
+      wanted
+          .excerpts()
+          .filter(container.excerpt()::isSameRun)
+          .map(excerpt -> new FailedContainer(excerpt, container.previous()))
+          .filter(each -> !wasReadAsPrevious(each) && requested.add(each))
+          .forEach(each -> capture(each, job.isGang()));
+    }
+  }
+
+  /**
+   * Until when the pass should wait for the logs of these pods, if at all. The job is woken as soon
+   * as they are saved. Pods that fail during a wait do not make it longer.
+   */
+  public Optional<Instant> waitFor(Predicate<String> pods) {
+    Instant now = engine.now();
+    Instant since = requireNonNullElse(waitingSince, now);
+    Instant limit = since.plus(MAX_WAIT);
+    Optional<Instant> until =
+        underWay.stream()
+            .filter(capture -> pods.test(capture.container().excerpt().pod()))
+            .map(Capture::deadline)
+            .max(Comparator.naturalOrder())
+            .map(deadline -> deadline.isAfter(limit) ? limit : deadline)
+            .filter(now::isBefore);
+    waitingSince = until.isPresent() ? since : null;
+    return until;
+  }
+
+  /**
+   * A kubelet serves only the present run and the one before. A later read of the previous run, as
+   * when the job comes to blame the pod, could replace the saved text with that of a newer run.
+   */
+  private boolean wasReadAsPrevious(FailedContainer container) {
+    return requested.stream()
+        .anyMatch(old -> old.previous() && old.excerpt().isSameRun(container.excerpt()));
+  }
+
+  private void capture(FailedContainer container, boolean gang) {
+    Capture capture = new Capture(container, engine.now().plus(MAX_WAIT));
+    underWay.add(capture);
+    client
+        .read(id, container)
+        .compose(
+            text ->
+                text.isEmpty()
+                    ? Future.succeededFuture()
+                    : saveInTurn(container.excerpt().withText(text), gang))
+        .onComplete(
+            unused -> {
+              underWay.remove(capture);
+              if (waitingSince != null) {
+                wake.run();
+              }
+            });
+  }
+
+  /** The job's writes go one at a time, or they would conflict with each other. */
+  private Future<Void> saveInTurn(Excerpt excerpt, boolean gang) {
+    Future<Void> saved = lastSave.transform(unused -> save(excerpt, gang, 1));
+    lastSave = saved;
+    return saved;
+  }
+
+  private Future<Void> save(Excerpt excerpt, boolean gang, int tries) {
+    if (engine.cache().job(id.uid()).filter(job -> !job.deleting()).isEmpty()) {
+      return Future.succeededFuture();
+    }
+    return client
+        .save(id, List.of(excerpt), gang)
+        .compose(
+            settled -> {
+              if (settled) {
+                return Future.succeededFuture();
+              }
+              if (tries == MAX_TRIES) {
+                LOG.warn("Cannot store the log of the failed pod {} of {}", excerpt.pod(), id);
+                return Future.succeededFuture();
+              }
+              Promise<Void> pause = Promise.promise();
+              engine
+                  .timers()
+                  .after(Durations.backOff(tries, Duration.ofSeconds(30)), pause::complete);
+              return pause.future().compose(unused -> save(excerpt, gang, tries + 1));
+            });
+  }
+}

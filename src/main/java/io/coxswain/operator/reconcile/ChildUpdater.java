@@ -1,0 +1,139 @@
+package io.coxswain.operator.reconcile;
+
+import io.coxswain.kube.Backoff;
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.kube.queue.FairRequestQueue;
+import io.coxswain.model.JobId;
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.operator.OperatorContext;
+import io.coxswain.plan.resources.ChildAction;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/** Deletes and updates one job's children, and asks for nothing twice while the cache lags. */
+final class ChildUpdater {
+  private static final Logger LOG = LoggerFactory.getLogger(ChildUpdater.class);
+
+  private final OperatorContext engine;
+  private final JobId job;
+  private final Backoff backoff = new Backoff();
+  private Set<ChildAction> done = Set.of();
+
+  ChildUpdater(OperatorContext engine, JobId job) {
+    this.engine = engine;
+    this.job = job;
+  }
+
+  /** Those of a plan's deletes and updates that have not been made yet. */
+  List<ChildAction> outstanding(List<ChildAction> planned) {
+    // Once a write shows in the cache the planner stops asking for it, and it can be forgotten.
+    if (!done.isEmpty()) {
+      done = planned.stream().filter(done::contains).collect(Collectors.toCollection(HashSet::new));
+    }
+    return planned.stream()
+        .filter(action -> !(action instanceof ChildAction.Create) && !done.contains(action))
+        .toList();
+  }
+
+  Instant retryAt() {
+    return backoff.retryAt();
+  }
+
+  Future<Void> amend(List<ChildAction> actions, boolean jobHasEnded) {
+    if (actions.isEmpty()) {
+      return Future.succeededFuture();
+    }
+    return mayAdopt(actions)
+        .compose(
+            confirmed -> {
+              if (!confirmed) {
+                backoff.failed(engine.now());
+                return Future.succeededFuture();
+              }
+              return Future.all(
+                      actions.stream()
+                          .map(action -> send(ChildRequests.of(job.namespace(), action)))
+                          .toList())
+                  .onSuccess(all -> conclude(actions, all.list(), jobHasEnded))
+                  .mapEmpty();
+            });
+  }
+
+  private void conclude(List<ChildAction> actions, List<ApiResponse> replies, boolean jobHasEnded) {
+    List<ChildAction> deleted = new ArrayList<>();
+    KubernetesEvent failure = null;
+    done = new HashSet<>(done);
+    for (int index = 0; index < actions.size(); index++) {
+      ChildAction action = actions.get(index);
+      ApiResponse reply = replies.get(index);
+      boolean isDelete = action instanceof ChildAction.Delete;
+      // A delete conflicts when the name has passed to another object, so ours is gone.
+      if (reply.ok() || reply.notFound() || (isDelete && reply.conflict())) {
+        done.add(action);
+      } else if (reply.wasSent() && failure == null) {
+        String kind = action.kind().kind().name();
+        failure =
+            KubernetesEvent.warning(
+                (isDelete ? "FailedDelete" : "FailedUpdate") + kind,
+                "Cannot %s %s %s yet: %s"
+                    .formatted(isDelete ? "delete" : "update", kind, action.name(), reply.words()));
+      }
+      if (reply.ok() && isDelete) {
+        deleted.add(action);
+      }
+    }
+    announce(deleted, jobHasEnded);
+    if (failure == null) {
+      backoff.reset();
+    } else if (backoff.failed(engine.now())) {
+      LOG.warn("{}: {}", job, failure.message());
+      engine.tell(job, failure);
+    }
+  }
+
+  private void announce(List<ChildAction> deleted, boolean jobHasEnded) {
+    if (jobHasEnded
+        && deleted.stream().anyMatch(action -> action.kind().kind().name().equals("PodGroup"))) {
+      engine.tell(
+          job,
+          KubernetesEvent.normal(
+              "JobTerminated", "The job has ended, and gives up its place with the scheduler"));
+    }
+    WriteBatchEvents.of("Delete", deleted).forEach(notice -> engine.tell(job, notice));
+  }
+
+  /**
+   * While a job is deleted with {@code --cascade=orphan}, the cache may show its children as
+   * orphans before it shows the deletion. Adopting them back would get them deleted with the job.
+   */
+  private Future<Boolean> mayAdopt(List<ChildAction> actions) {
+    if (actions.stream().noneMatch(ChildAction.Adopt.class::isInstance)) {
+      return Future.succeededFuture(true);
+    }
+    String path =
+        ApiPaths.collection(job.kind(), job.namespace())
+            + "?fieldSelector="
+            + ApiPaths.encode("metadata.name=" + job.name());
+    return send(ApiRequest.get(path).metadataListOnly())
+        .map(reply -> reply.ok() && isLive(reply.json().path("items").path(0)));
+  }
+
+  private boolean isLive(JsonNode stored) {
+    return ApiPaths.uidOf(stored).equals(job.uid())
+        && !stored.path("metadata").hasNonNull("deletionTimestamp");
+  }
+
+  private Future<ApiResponse> send(ApiRequest request) {
+    return engine.window().send(job.key(), FairRequestQueue.Stage.UNDER_WAY, request);
+  }
+}

@@ -1,0 +1,159 @@
+package io.coxswain.operator.reconcile;
+
+import io.coxswain.kube.queue.FairRequestQueue.Stage;
+import io.coxswain.model.Job;
+import io.coxswain.model.JobId;
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.ObservedState;
+import io.coxswain.model.status.JobState;
+import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.logs.FailureLogClient;
+import io.coxswain.operator.logs.FailureLogRecorder;
+import io.coxswain.operator.logs.JobLogActivity;
+import io.coxswain.operator.logs.LogActivityReader;
+import io.coxswain.plan.Plan;
+import io.coxswain.plan.Planner;
+import io.coxswain.plan.resources.ChildAction;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Plans one job and carries the plan out, verdict first. What it remembers between passes only
+ * saves requests: a new executor would reach the same end.
+ */
+final class JobReconciler {
+  private final OperatorContext engine;
+  private final JobId id;
+  private final StatusWriter status;
+  private final ChildCreator creator;
+  private final ChildUpdater amender;
+  private final JobLogActivity logs;
+  private final PodEventReader podWarnings;
+  private final PodAbsenceCheck presumptions;
+  private final FailureLogRecorder failureLogs;
+
+  /** The task is run when something has been learnt between passes. */
+  JobReconciler(
+      OperatorContext engine,
+      LogActivityReader logReader,
+      FailureLogClient logClient,
+      JobId id,
+      Runnable wake) {
+    this.engine = engine;
+    this.id = id;
+    this.status = new StatusWriter(engine, wake);
+    this.creator = new ChildCreator(engine, id);
+    this.amender = new ChildUpdater(engine, id);
+    this.presumptions = new PodAbsenceCheck(engine, id);
+    this.logs = new JobLogActivity(logReader, id.namespace(), wake);
+    this.podWarnings = new PodEventReader(engine, id, wake);
+    this.failureLogs = new FailureLogRecorder(engine, logClient, id, wake);
+  }
+
+  /** Makes one pass, and returns when the next is due even if nothing changes meanwhile. */
+  Future<Optional<Instant>> pass(Job job) {
+    List<ChildResource> children = engine.cache().children(id.key());
+    ObservedState seen =
+        new ObservedState(
+            podWarnings.explain(children),
+            engine.nodes().get(),
+            engine.priorities().get(),
+            logs.of(children),
+            creator.refusal(job, children));
+    Plan plan = Planner.plan(job, seen, engine.now());
+    failureLogs.observe(job, plan.status(), children);
+    logs.read(plan.logsToRead());
+    // Whoever learns that the job has failed can then read why.
+    if (plan.status().state() == JobState.FAILED && !job.isFinished()) {
+      Optional<Instant> logsDue = failureLogs.waitFor(pod -> true);
+      if (logsDue.isPresent()) {
+        return Future.succeededFuture(logsDue);
+      }
+    }
+    // A verdict is stored before it is acted on, which a stale version of the job cannot be.
+    Future<Boolean> caughtUp =
+        plan.actions().isEmpty() || plan.decisive()
+            ? Future.succeededFuture(true)
+            : engine.takeover().isCaughtUp(job, engine.window());
+    return caughtUp.compose(
+        yes ->
+            yes
+                ? verifyAndCarryOut(job, children, plan)
+                : Future.succeededFuture(Optional.of(engine.now().plus(TakeoverCheck.ASK_AGAIN))));
+  }
+
+  private Future<Optional<Instant>> verifyAndCarryOut(
+      Job job, List<ChildResource> children, Plan plan) {
+    return presumptions
+        .hold(plan, children)
+        .compose(
+            hold ->
+                hold
+                    ? carryOut(job, children, plan)
+                    : Future.succeededFuture(Optional.of(presumptions.retryAt())));
+  }
+
+  private Future<Optional<Instant>> carryOut(Job job, List<ChildResource> children, Plan plan) {
+    Instant now = engine.now();
+    List<ChildAction.Create> creates =
+        plan.actions().stream()
+            .filter(ChildAction.Create.class::isInstance)
+            .map(ChildAction.Create.class::cast)
+            .toList();
+    List<ChildAction> outstanding = amender.outstanding(plan.actions());
+    List<ChildAction> amendments = now.isBefore(amender.retryAt()) ? List.of() : outstanding;
+    boolean hasActions = !creates.isEmpty() || !amendments.isEmpty();
+    Optional<Instant> statusDue = status.dueAt(job, plan, hasActions, now);
+    boolean saves = statusDue.filter(due -> !due.isAfter(now)).isPresent();
+    Optional<Instant> later =
+        Stream.of(
+                Optional.ofNullable(plan.wakeAt()),
+                statusDue,
+                outstanding.stream().findAny().map(unused -> amender.retryAt()))
+            .flatMap(Optional::stream)
+            .min(Comparator.naturalOrder());
+
+    return (saves ? save(job, plan) : Future.succeededFuture(statusDue.isEmpty()))
+        .compose(
+            stored -> {
+              if (stored) {
+                engine.cache().forget(children);
+              } else if (plan.decisive() || saves) {
+                return Future.succeededFuture(statusDue);
+              }
+              Optional<Instant> logsDue = failureLogs.waitFor(pod -> deletes(amendments, pod));
+              if (logsDue.isPresent()) {
+                return Future.succeededFuture(logsDue);
+              }
+              return amender
+                  .amend(amendments, job.isFinished())
+                  .compose(
+                      unused ->
+                          creator.create(
+                              creates,
+                              children.isEmpty() && !job.status().ledger().started()
+                                  ? Stage.STARTING
+                                  : Stage.UNDER_WAY))
+                  .map(hasActions ? Optional.of(now) : later);
+            });
+  }
+
+  private static boolean deletes(List<ChildAction> actions, String pod) {
+    return actions.stream()
+        .anyMatch(action -> action instanceof ChildAction.Delete && action.name().equals(pod));
+  }
+
+  private Future<Boolean> save(Job job, Plan plan) {
+    return status
+        .save(job, plan.status())
+        .onSuccess(
+            stored ->
+                (stored ? plan.notices() : List.<KubernetesEvent>of())
+                    .forEach(notice -> engine.tell(id, notice)));
+  }
+}

@@ -1,0 +1,160 @@
+package io.coxswain.operator.reconcile;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.queue.FairRequestQueue;
+import io.coxswain.model.JobId;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.PodState;
+import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.PodState.Remark;
+import io.coxswain.operator.OperatorContext;
+import io.coxswain.text.Durations;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Finds out why a pod of one job stays in ContainerCreating. A kubelet tells of a volume that it
+ * cannot mount only in an Event, and watching all Events would cost more than everything else. So
+ * the Events of one waiting pod are read now and then. The job's event loop owns this.
+ */
+final class PodEventReader {
+  private static final Set<String> STARTING = Set.of("ContainerCreating", "PodInitializing");
+  private static final Set<String> REASONS =
+      Set.of("FailedMount", "FailedAttachVolume", "FailedMapVolume", "FailedCreatePodSandBox");
+  private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(10);
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+  private static final int LONGEST_MESSAGE = 1024;
+  private static final int MOST_EVENTS = 20;
+
+  /** A kubelet keeps renewing the Event while the fault lasts, if only every five minutes. */
+  private static final Duration OUTDATED = Duration.ofMinutes(10);
+
+  private final OperatorContext engine;
+  private final JobId job;
+  private final Runnable wake;
+  private String podUid = "";
+  private Instant since = Instant.EPOCH;
+  private @Nullable Remark warning;
+
+  PodEventReader(OperatorContext engine, JobId job, Runnable wake) {
+    this.engine = engine;
+    this.job = job;
+    this.wake = wake;
+  }
+
+  /** The children, with what is known of the first waiting pod in place of ContainerCreating. */
+  List<ChildResource> explain(List<ChildResource> children) {
+    ObservedPod waiting =
+        children.stream()
+            .flatMap(
+                child ->
+                    child instanceof ObservedPod pod && isWaiting(pod)
+                        ? Stream.of(pod)
+                        : Stream.empty())
+            .min(
+                comparing((ObservedPod pod) -> !pod.uid().equals(podUid))
+                    .thenComparing(ObservedPod::name))
+            .orElse(null);
+    String uid = waiting == null ? "" : waiting.uid();
+    if (!uid.equals(podUid)) {
+      podUid = uid;
+      since = engine.now();
+      warning = null;
+      readLater(uid);
+    }
+    Remark known = warning;
+    return waiting == null || known == null
+        ? children
+        : children.stream()
+            .map(child -> child.uid().equals(uid) ? waiting.waitingFor(known) : child)
+            .toList();
+  }
+
+  private boolean isWaiting(ObservedPod pod) {
+    List<Container> containers = pod.state().allContainers();
+    return pod.state().phase() == PodState.Phase.PENDING
+        && pod.owner().equals(job.uid())
+        && !pod.isDeleting()
+        && !containers.isEmpty()
+        && containers.stream()
+            .allMatch(each -> each.waiting() != null && STARTING.contains(each.waiting().reason()));
+  }
+
+  private void readLater(String uid) {
+    if (uid.isEmpty()) {
+      return;
+    }
+    Duration waited = Duration.between(since, engine.now());
+    engine
+        .timers()
+        .after(
+            Durations.min(Durations.max(waited, SHORTEST_PAUSE), LONGEST_PAUSE), () -> read(uid));
+  }
+
+  private void read(String uid) {
+    // The job may have been deleted since its last pass, and then no other pass follows.
+    if (!uid.equals(podUid)
+        || engine.cache().job(job.uid()).filter(stored -> !stored.isFinished()).isEmpty()) {
+      return;
+    }
+    String path =
+        ApiPaths.collection(ApiPaths.EVENT, job.namespace())
+            + "?limit="
+            + MOST_EVENTS
+            + "&fieldSelector="
+            + ApiPaths.encode("type=Warning,involvedObject.uid=" + uid);
+    engine
+        .window()
+        .send(job.key(), FairRequestQueue.Stage.STARTING, ApiRequest.get(path))
+        .onSuccess(
+            reply -> {
+              if (!uid.equals(podUid)) {
+                return;
+              }
+              Remark found = reply.ok() ? firstWarning(reply.json().path("items")) : warning;
+              if (!Objects.equals(found, warning)) {
+                warning = found;
+                wake.run();
+              }
+              if (reply.wasSent()) {
+                readLater(uid);
+              } else {
+                podUid = "";
+              }
+            });
+  }
+
+  /** The first names the cause. Later ones mostly say that waiting for the volume timed out. */
+  private @Nullable Remark firstWarning(JsonNode events) {
+    Instant now = engine.now();
+    return events
+        .valueStream()
+        .filter(event -> REASONS.contains(Json.text(event, "reason")))
+        .filter(
+            event ->
+                requireNonNullElse(Json.time(event, "lastTimestamp"), now)
+                    .plus(OUTDATED)
+                    .isAfter(now))
+        .min(comparing(event -> Json.text(event, "firstTimestamp")))
+        .map(
+            event ->
+                new Remark(
+                    Json.text(event, "reason"),
+                    Words.head(Json.text(event, "message"), LONGEST_MESSAGE),
+                    null))
+        .orElse(null);
+  }
+}

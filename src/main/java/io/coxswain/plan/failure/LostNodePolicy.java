@@ -1,0 +1,216 @@
+package io.coxswain.plan.failure;
+
+import io.coxswain.model.Job;
+import io.coxswain.model.Setting;
+import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.context.RecoveryStatusBuilder;
+import io.coxswain.plan.reason.Obstacle;
+import io.coxswain.plan.status.StateResolver;
+import io.coxswain.text.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * {@code lost-node-timeout}: when to give up on the pods of a node that is down or gone.
+ *
+ * <p>A forced delete removes only a pod's record. If the node is merely cut off, the old process
+ * trains on and writes to the same checkpoints as its replacement. So {@code auto} forces a pod
+ * only when its process is known to be off, or cannot take another step.
+ */
+public final class LostNodePolicy {
+  /** How long a node may take to come back, and a process without peers to finish a checkpoint. */
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  /** A node that was never seen may be so new that the watch has yet to show it. */
+  private static final Duration NEW_NODE = Duration.ofMinutes(1);
+
+  private LostNodePolicy() {}
+
+  /**
+   * A node that does not exist leaves no time behind, so the job stores when it was first missed.
+   */
+  public static void noteMissing(PlanContext pass) {
+    Map<String, Instant> missing = new HashMap<>();
+    for (ObservedPod pod : pass.children().pods()) {
+      if (!pod.gone()
+          && (!pod.state().phase().isFinal() || pod.isDeleting())
+          && pass.seen().nodes().isMissing(pod.node())) {
+        missing.put(pod.node(), pass.journal().missingNodes().getOrDefault(pod.node(), pass.now()));
+      }
+    }
+    pass.journal().noteMissingNodes(missing);
+  }
+
+  /** Since when a pod's node has been not Ready, or gone. */
+  public static Optional<Instant> downSince(PlanContext pass, ObservedPod pod) {
+    return Optional.ofNullable(
+        pass.seen()
+            .nodes()
+            .down()
+            .getOrDefault(pod.node(), pass.journal().missingNodes().get(pod.node())));
+  }
+
+  /** Since when a pod's node has been down, if that is long enough to call the pod lost. */
+  static Optional<Instant> lostSince(PlanContext pass, ObservedPod pod) {
+    Instant since = downSince(pass, pod).orElse(null);
+    if (since == null || pod.gone()) {
+      return Optional.empty();
+    }
+    Optional<Duration> timeout = pass.job().setting(Setting.LOST_NODE_TIMEOUT);
+    boolean lost;
+    if (timeout.isPresent()) {
+      lost =
+          isDue(pass, pod, afterToleration(pass, pod, since, timeout.get()), "be removed by force");
+    } else if (isOff(pass, pod, since)) {
+      lost = true;
+    } else if (pass.job().isInGang(pod.replica())) {
+      // The gang restarts, which stops the peers. Only that makes it safe to force the pod later.
+      lost = isDue(pass, pod, afterToleration(pass, pod, since, PATIENCE), "count as lost");
+    } else {
+      lost = isDue(pass, pod, Optional.empty(), "");
+    }
+    return lost ? Optional.of(since) : Optional.empty();
+  }
+
+  /** Whether a retired pod is deleted without waiting for its kubelet. */
+  public static boolean mayForce(PlanContext pass, ObservedPod pod, boolean hadPeers) {
+    Instant since = downSince(pass, pod).orElse(null);
+    if (since == null) {
+      return false;
+    }
+    if (pass.job().setting(Setting.LOST_NODE_TIMEOUT).isPresent()) {
+      return lostSince(pass, pod).isPresent();
+    }
+    if (isOff(pass, pod, since) || StateResolver.hasStopped(pass.job(), pod)) {
+      return true;
+    }
+    if (!hadPeers
+        || !pass.job().isInGang(pod.replica())
+        || pod.incarnation().attempt() == pass.journal().attempt()) {
+      return isDue(pass, pod, Optional.empty(), "");
+    }
+    Optional<Instant> stopped = pass.journal().peersStoppedAt();
+    if (stopped.isEmpty()) {
+      explain(
+          pass,
+          pod,
+          "the pod will be removed by force "
+              + Durations.format(PATIENCE)
+              + " after its peers have stopped");
+      return false;
+    }
+    Optional<Instant> due =
+        afterToleration(pass, pod, since, Duration.ZERO)
+            .map(tolerated -> Collections.max(List.of(tolerated, stopped.get().plus(PATIENCE))));
+    return isDue(pass, pod, due, "be removed by force");
+  }
+
+  /**
+   * Whether the last attempt's pods on lost nodes had a peer elsewhere. If all were cut off
+   * together, they could still be training. It also stores since when no such peer has run.
+   */
+  public static boolean notePeers(PlanContext pass) {
+    RecoveryStatusBuilder journal = pass.journal();
+    List<ObservedPod> running =
+        pass.children().retiredPods().stream()
+            .filter(
+                pod ->
+                    pod.incarnation().attempt() < journal.attempt()
+                        && !StateResolver.hasStopped(pass.job(), pod))
+            .toList();
+    List<ObservedPod> cutOff =
+        running.stream().filter(pod -> downSince(pass, pod).isPresent()).toList();
+    long training =
+        cutOff.stream()
+            .map(ObservedPod::replica)
+            .filter(pass.job().workload().rules()::trains)
+            .count();
+    boolean hadPeers = training > 0 && training < journal.previousSize();
+    boolean stopped = hadPeers && cutOff.size() == running.size();
+    journal.notePeersStoppedAt(stopped ? journal.peersStoppedAt().orElse(pass.now()) : null);
+    return hadPeers;
+  }
+
+  private static boolean isOff(PlanContext pass, ObservedPod pod, Instant since) {
+    NodeHealth nodes = pass.seen().nodes();
+    if (!nodes.isMissing(pod.node())) {
+      return nodes.isFenced(pod.node());
+    }
+    if (pass.reached(since.plus(NEW_NODE))) {
+      return true;
+    }
+    explain(
+        pass,
+        pod,
+        "the pod will be removed by force unless the node appears within "
+            + Durations.format(NEW_NODE));
+    return false;
+  }
+
+  /** Whether the time to give up on a pod has come. If not, the job says what it waits for. */
+  private static boolean isDue(
+      PlanContext pass, ObservedPod pod, Optional<Instant> due, String fate) {
+    boolean partition = pass.seen().nodes().suggestPartition();
+    if (!partition && due.filter(pass::reached).isPresent()) {
+      return true;
+    }
+    if (!partition && due.isPresent()) {
+      explain(
+          pass, pod, "the pod will " + fate + " at " + due.get().truncatedTo(ChronoUnit.SECONDS));
+    } else if (!pod.state().phase().isFinal() && !pass.seen().nodes().isMissing(pod.node())) {
+      pass.awaitNode(pod.node());
+      String why =
+          partition
+              ? "most nodes are down, which suggests a network partition, so nothing is forced"
+              : "its process may still be running, so the job waits for it without limit";
+      explain(
+          pass,
+          pod,
+          why + ". Once the machine is off, release the job with: " + release(pass.job(), pod));
+    } else {
+      explain(pass, pod, "the job waits for it without limit");
+    }
+    return false;
+  }
+
+  /**
+   * Only {@code auto} acts on the taint itself, so the other values are given the direct way. With
+   * NoExecute, Kubernetes would evict the pod by name, and could hit its replacement.
+   */
+  private static String release(Job job, ObservedPod pod) {
+    return job.setting(Setting.LOST_NODE_TIMEOUT).isEmpty()
+        ? "kubectl taint node %s %s=nodeshutdown:NoSchedule"
+            .formatted(pod.node(), NodeHealth.OUT_OF_SERVICE)
+        : "kubectl delete pod %s -n %s --force".formatted(pod.name(), job.id().namespace());
+  }
+
+  private static void explain(PlanContext pass, ObservedPod pod, String outlook) {
+    if (!pod.state().phase().isFinal()) {
+      pass.blockedBy(
+          Obstacle.LOST_NODE,
+          () ->
+              "Node %s of pod %s is lost (not Ready, or gone); %s"
+                  .formatted(pod.node(), pod.name(), outlook));
+    }
+  }
+
+  /** A longer toleration in the user's template wins over a timeout. */
+  private static Optional<Instant> afterToleration(
+      PlanContext pass, ObservedPod pod, Instant since, Duration timeout) {
+    Duration toleration =
+        pass.job()
+            .workload()
+            .role(pod.replica().role())
+            .map(role -> role.template().toleration())
+            .orElse(Duration.ZERO);
+    return Durations.after(since, Durations.max(timeout, toleration));
+  }
+}

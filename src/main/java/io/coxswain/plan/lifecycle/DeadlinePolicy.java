@@ -1,0 +1,63 @@
+package io.coxswain.plan.lifecycle;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.model.Replica;
+import io.coxswain.model.Setting;
+import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.status.PodWaitingReason;
+import io.coxswain.text.Durations;
+import io.coxswain.text.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The two clocks that can fail a job. Both run from stored times, so they outlive a crash. */
+final class DeadlinePolicy {
+  private DeadlinePolicy() {}
+
+  /** {@code activeDeadlineSeconds}. */
+  static Optional<JobOutcome> active(PlanContext pass) {
+    Duration deadline = requireNonNullElse(pass.job().runPolicy().deadline(), Durations.NEVER);
+    return pass.startTime()
+        .flatMap(start -> Durations.after(start, deadline))
+        .filter(pass::reached)
+        .map(
+            due ->
+                JobOutcome.failed(
+                        due,
+                        "The job passed its deadline (activeDeadlineSeconds: %d). Last state: %s"
+                            .formatted(deadline.toSeconds(), pass.job().status().cause()))
+                    .with(JobOutcome.Pods.STOPPED));
+  }
+
+  /** {@code start-timeout}, which is disarmed once each replica of the attempt has run. */
+  static Optional<JobOutcome> start(PlanContext pass) {
+    Duration timeout = pass.job().setting(Setting.START_TIMEOUT);
+    Optional<Instant> due =
+        pass.journal().attemptStart().flatMap(start -> Durations.after(start, timeout));
+    if (due.isEmpty()
+        || pass.journal().isUnderWay()
+        || FinishTimeoutPolicy.hasBegun(pass)
+        || !pass.job().isValid()
+        || !pass.reached(due.get())) {
+      return Optional.empty();
+    }
+    List<Replica> late =
+        pass.job().workload().replicas().stream()
+            .filter(replica -> !pass.journal().ran().contains(replica))
+            .toList();
+    String cause =
+        late.stream()
+            .flatMap(
+                replica -> pass.children().podOf(replica).flatMap(PodWaitingReason::of).stream())
+            .findFirst()
+            .orElse(pass.job().status().cause());
+    return Optional.of(
+        JobOutcome.refused(
+            pass,
+            "%s did not start within the start-timeout of %s. %s"
+                .formatted(Words.count(late.size(), "replica"), Durations.format(timeout), cause)));
+  }
+}

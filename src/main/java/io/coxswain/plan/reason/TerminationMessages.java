@@ -1,0 +1,53 @@
+package io.coxswain.plan.reason;
+
+import io.coxswain.model.observed.PodState.Termination;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Says how a container ended. Its termination message is never quoted: that can be the end of its
+ * log, and these words reach people who may not read logs.
+ */
+public final class TerminationMessages {
+  private static final int SIGNALLED = 128;
+  private static final Map<Integer, String> SIGNALS =
+      Map.ofEntries(
+          Map.entry(1, "SIGHUP"),
+          Map.entry(2, "SIGINT"),
+          Map.entry(3, "SIGQUIT"),
+          Map.entry(4, "SIGILL"),
+          Map.entry(6, "SIGABRT"),
+          Map.entry(7, "SIGBUS"),
+          Map.entry(8, "SIGFPE"),
+          Map.entry(9, "SIGKILL"),
+          Map.entry(10, "SIGUSR1"),
+          Map.entry(11, "SIGSEGV"),
+          Map.entry(12, "SIGUSR2"),
+          Map.entry(13, "SIGPIPE"),
+          Map.entry(14, "SIGALRM"),
+          Map.entry(15, "SIGTERM"));
+
+  private TerminationMessages() {}
+
+  public static String describe(Termination end) {
+    int code = end.effectiveCode();
+    boolean unexplained = end.reason().isEmpty() || end.reason().equals("Error");
+    String reason =
+        unexplained ? SIGNALS.getOrDefault(code - SIGNALLED, end.reason()) : end.reason();
+    return "exit code " + code + (reason.isEmpty() ? "" : " (" + reason + ")") + startError(end);
+  }
+
+  /** The runtime's own message can quote the container's variables, so only its sense is given. */
+  private static String startError(Termination end) {
+    if (!end.reason().equals("StartError")) {
+      return "";
+    }
+    String message = end.lastWords().toLowerCase(Locale.ROOT);
+    if (message.contains("executable file not found") || message.contains("no such file")) {
+      return ": its command, or a path that it needs, was not found";
+    }
+    return message.contains("permission denied")
+        ? ": permission to run its command was denied"
+        : ": the container runtime could not start it, and the pod's status says why";
+  }
+}

@@ -1,0 +1,85 @@
+package io.coxswain.plan.recovery;
+
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.Replica;
+import io.coxswain.model.status.AttemptStatus.Delay;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.context.RecoveryStatusBuilder;
+import io.coxswain.plan.failure.KubeletDisruption;
+import io.coxswain.text.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Paces restarts, and leaves a record of each. */
+public final class RestartRecorder {
+  private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
+  private static final Duration HEALTHY = Duration.ofMinutes(10);
+
+  /** Why a restart is made, and whether it costs a retry or draws on an allowance. */
+  public record Reason(
+      String pod,
+      String node,
+      String cause,
+      boolean charged,
+      @Nullable KubeletDisruption allowance) {}
+
+  private RestartRecorder() {}
+
+  /** None at first, then 1 s, 2 s, 4 s and so on, until a replacement stays up for a while. */
+  static Delay delayAfter(Optional<Delay> previous, Instant now) {
+    int streak =
+        previous
+            .filter(delay -> now.isBefore(delay.until().plus(HEALTHY)))
+            .map(Delay::streak)
+            .orElse(0);
+    return new Delay(
+        streak + 1, streak == 0 ? now : now.plus(Durations.backOff(streak, LONGEST_DELAY)));
+  }
+
+  /** Deleting the pod of a tolerated failure is how a user asks for another. */
+  static void ofDeletedFailures(PlanContext pass) {
+    for (Replica replica : pass.journal().failed().members()) {
+      if (pass.children().podOf(replica).filter(pod -> !pod.gone()).isEmpty()) {
+        pass.journal().retire(replica);
+      }
+    }
+  }
+
+  /** Starts all replicas afresh, as the next attempt. */
+  static void ofAll(PlanContext pass, Reason reason, int quickFailures) {
+    RecoveryStatusBuilder journal = pass.journal();
+    pass.children().livePods().stream()
+        .filter(pod -> !GangMembers.mayHaveCrashedOfLoss(pass, pod))
+        .forEach(pod -> BackoffLimitPolicy.bankContainerRestarts(pass, pod.replica()));
+    record(pass, List.of(reason));
+    Delay delay = delayAfter(journal.attemptDelay(), pass.now());
+    journal.nextAttempt(pass.job().workload().rules(), delay, reason.charged(), quickFailures);
+  }
+
+  static void record(PlanContext pass, List<Reason> reasons) {
+    RecoveryStatusBuilder journal = pass.journal();
+    for (Reason reason : reasons) {
+      journal.noteRestart(
+          new RecoveryStatus.Restart(
+              pass.now().truncatedTo(ChronoUnit.SECONDS),
+              reason.pod(),
+              reason.node(),
+              reason.cause(),
+              journal.attempt(),
+              reason.charged()));
+      if (reason.allowance() != null) {
+        journal.use(reason.allowance());
+      }
+    }
+    if (!reasons.isEmpty()) {
+      pass.tell(
+          KubernetesEvent.warning(
+              pass.job().id().kind().name() + "Restarting", reasons.get(0).cause()));
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.coxswain.plan.resources;
+
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.observed.ChildResource;
+import java.util.Map;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A write to one of a job's children. */
+public sealed interface ChildAction {
+
+  ChildKind kind();
+
+  String name();
+
+  /**
+   * The manifest is rendered on demand, so that a wide job's pods are not all in memory at once.
+   */
+  record Create(ChildKind kind, String name, Supplier<ObjectNode> manifest)
+      implements ChildAction {}
+
+  /**
+   * Gives an accessory the spec of a manifest, and adds its annotations to those that it has.
+   *
+   * @param annotated it has some already
+   */
+  record Update(ChildKind kind, String name, String uid, boolean annotated, ObjectNode manifest)
+      implements ChildAction {}
+
+  /** Makes the job the owner of an object that has none, and gives it these annotations. */
+  record Adopt(
+      ChildKind kind,
+      String name,
+      String uid,
+      JsonNode ownerReferences,
+      Map<String, String> annotations)
+      implements ChildAction {}
+
+  /** Has the kubelet stop a pod's containers. The pod stays, and so do its logs. */
+  record Stop(String name, String uid) implements ChildAction {
+    @Override
+    public ChildKind kind() {
+      return ChildKind.POD;
+    }
+  }
+
+  /** A forced delete does not wait for the kubelet to confirm that the pod has stopped. */
+  record Delete(ChildKind kind, String name, String uid, boolean forced) implements ChildAction {
+
+    static Delete of(ChildResource child) {
+      return new Delete(child.kind(), child.name(), child.uid(), false);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.coxswain.plan.resources;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.GangScheduling;
+import io.coxswain.model.Job;
+import io.coxswain.model.Labels;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.DependentResource;
+import io.coxswain.plan.context.PlanContext;
+import io.coxswain.text.Json;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Keeps a job's PodGroup and autoscaler as its spec says, and removes what it no longer needs. */
+public final class DependentResources {
+  private DependentResources() {}
+
+  public static void keep(PlanContext pass) {
+    Job job = pass.job();
+    Map<ChildKind, ObjectNode> wanted = new EnumMap<>(ChildKind.class);
+    GangScheduling scheduling = job.spec().scheduling();
+    if (scheduling != null) {
+      wanted.put(scheduling.groupKind(), PodGroups.manifest(pass, scheduling));
+    }
+    JsonNode autoscaler = job.workload().autoscaler();
+    if (autoscaler != null) {
+      wanted.put(
+          ChildKind.AUTOSCALER,
+          ChildManifest.of(job.id(), ChildKind.AUTOSCALER, job.id().name(), Labels.of(job.id()))
+              .set("spec", autoscaler));
+    }
+    wanted.forEach((kind, manifest) -> ensure(pass, kind, manifest));
+    Set<String> services = serviceNames(job);
+    for (DependentResource accessory : pass.children().accessories()) {
+      if (accessory.kind() == ChildKind.SERVICE
+          ? !services.contains(accessory.name())
+          : !wanted.containsKey(accessory.kind())) {
+        PodDeletion.delete(pass, accessory);
+      }
+    }
+  }
+
+  /**
+   * The server adds defaults to a spec, so a digest of what was sent shows whether it is current.
+   */
+  private static void ensure(PlanContext pass, ChildKind kind, ObjectNode manifest) {
+    String name = pass.job().id().name();
+    String digest =
+        UUID.nameUUIDFromBytes(Json.write(manifest.path("spec")).getBytes(UTF_8)).toString();
+    manifest
+        .withObjectProperty("metadata")
+        .withObjectProperty("annotations")
+        .put(Labels.DIGEST, digest);
+    ChildResource holder = pass.children().holderOf(kind, name).orElse(null);
+    if (holder == null) {
+      PodCreation.create(pass, List.of(new ChildAction.Create(kind, name, () -> manifest)));
+    } else if (!pass.children().owns(holder)) {
+      OrphanAdoption.adoptOrAwait(pass, holder);
+    } else if (holder instanceof DependentResource accessory
+        && !accessory.isDeleting()
+        && !accessory.digest().equals(digest)) {
+      pass.act(
+          new ChildAction.Update(kind, name, accessory.uid(), accessory.annotated(), manifest));
+    }
+  }
+
+  private static Set<String> serviceNames(Job job) {
+    return job.sharesService()
+        ? Set.of(job.id().name())
+        : job.workload().replicas().stream().map(job.id()::nameOf).collect(toSet());
+  }
+}

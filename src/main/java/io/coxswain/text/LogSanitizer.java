@@ -1,0 +1,41 @@
+package io.coxswain.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.regex.Pattern;
+
+/** Makes a program's output safe to show, and keeps its line breaks. */
+public final class LogSanitizer {
+  private static final Pattern CONTROLS =
+      Pattern.compile(
+          "\\e\\[[0-?]*+[ -/]*+[@-~]" // colours and cursor movement
+              + "|\\e][^\\a\\e\\n]*+(?:\\a|\\e\\\\)" // titles and links
+              + "|[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n]]");
+
+  private LogSanitizer() {}
+
+  /** Removes whatever a terminal would act on, except tabs and line breaks. */
+  public static String printable(String text) {
+    return CONTROLS.matcher(text).replaceAll("");
+  }
+
+  /** The printable end of a log, in at most so many bytes of UTF-8. */
+  public static String tail(String log, int maxBytes) {
+    String lines =
+        Arrays.stream(log.split("\n")).map(LogSanitizer::lastDrawn).collect(joining("\n"));
+    byte[] text = printable(lines).stripTrailing().getBytes(UTF_8);
+    int start = Math.max(0, text.length - maxBytes);
+    while (start < text.length && (text[start] & 0xC0) == 0x80) {
+      start++;
+    }
+    return new String(text, start, text.length - start, UTF_8);
+  }
+
+  /** A progress bar redraws its line after each carriage return, so only its last state is kept. */
+  private static String lastDrawn(String line) {
+    String text = line.stripTrailing();
+    return text.substring(text.lastIndexOf('\r') + 1);
+  }
+}

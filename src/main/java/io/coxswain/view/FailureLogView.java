@@ -1,0 +1,60 @@
+package io.coxswain.view;
+
+import io.coxswain.history.FailureLogStore;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.model.status.FailureLog.Excerpt;
+import io.coxswain.text.Json;
+import io.coxswain.text.LogSanitizer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What one caller is shown of a job's logs.
+ *
+ * @param permitted whether the caller may see log text, which a termination message can hold too
+ * @param unavailable a sentence that says why the excerpts are not shown, or null if they are
+ */
+public record FailureLogView(boolean permitted, FailureLog log, @Nullable String unavailable) {
+
+  public static FailureLogView withheld(String why) {
+    return new FailureLogView(false, FailureLog.EMPTY, why);
+  }
+
+  /** For a caller who may see logs. */
+  public static FailureLogView of(FailureLogStore.Result result) {
+    String why =
+        switch (result.outcome()) {
+          case OK -> null;
+          case NO_CRD -> "No logs are kept, because " + FailureLogStore.CRD_MISSING + ".";
+          case FORBIDDEN ->
+              "The operator may not get " + FailureLog.KIND.resource() + " in this namespace.";
+          case FAILED -> "The logs cannot be read from the API server now.";
+        };
+    return new FailureLogView(true, result.log(), why);
+  }
+
+  ObjectNode toJson() {
+    ObjectNode view = Json.object();
+    view.set("first", excerpts(log.first()));
+    view.set("latest", excerpts(log.latest()));
+    return view.put("unavailable", unavailable);
+  }
+
+  private static ArrayNode excerpts(List<Excerpt> excerpts) {
+    ArrayNode views = Json.MAPPER.createArrayNode();
+    for (Excerpt excerpt : excerpts) {
+      views
+          .addObject()
+          .put("pod", excerpt.pod())
+          .put("node", JobView.orNull(excerpt.node()))
+          .put("container", excerpt.container())
+          .put("attempt", excerpt.attempt())
+          .put("time", excerpt.time().toString())
+          .put("exitCode", excerpt.exitCode())
+          .put("text", LogSanitizer.printable(excerpt.text()));
+    }
+    return views;
+  }
+}

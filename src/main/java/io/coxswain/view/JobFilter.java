@@ -1,0 +1,66 @@
+package io.coxswain.view;
+
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.model.Job;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.status.JobState;
+import io.coxswain.text.Words;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which jobs a caller asks for. What is empty or null matches every job.
+ *
+ * @param search a part of the name, in lower case
+ */
+public record JobFilter(
+    String namespace, @Nullable ResourceKind kind, @Nullable JobState state, String search) {
+  public static final List<String> PARAMETERS = List.of("namespace", "kind", "state", "search");
+
+  private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+
+  /** Reads the {@link #PARAMETERS}, or throws {@link BadParameterException}. */
+  public static JobFilter parse(Map<String, String> parameters) {
+    String namespace = parameters.getOrDefault("namespace", "");
+    String kind = parameters.getOrDefault("kind", "");
+    String state = parameters.getOrDefault("state", "");
+    if (!namespace.isEmpty() && !NAMESPACE.matcher(namespace).matches()) {
+      throw new BadParameterException(
+          "namespace", namespace, "use at most 63 lower-case letters, digits and hyphens");
+    }
+    return new JobFilter(
+        namespace,
+        kind.isEmpty() ? null : kindNamed(kind),
+        state.isEmpty() ? null : stateNamed(state),
+        parameters.getOrDefault("search", "").toLowerCase(Locale.ROOT));
+  }
+
+  /** A kind of job by its name in any letter case, or {@link BadParameterException}. */
+  public static ResourceKind kindNamed(String name) {
+    List<String> names = FrameworkRegistry.ALL.stream().map(each -> each.kind().name()).toList();
+    return FrameworkRegistry.named(name)
+        .orElseThrow(() -> new BadParameterException("kind", name, "use " + Words.anyOf(names)))
+        .kind();
+  }
+
+  public boolean matches(Job job) {
+    return reaches(JobScope.of(job))
+        && job.id().name().contains(search)
+        && (state == null || state == job.status().state());
+  }
+
+  boolean reaches(JobScope scope) {
+    return (namespace.isEmpty() || namespace.equals(scope.namespace()))
+        && (kind == null || kind.equals(scope.kind()));
+  }
+
+  private static JobState stateNamed(String name) {
+    List<JobState> states = List.of(JobState.values());
+    String names = Words.anyOf(states.stream().map(JobView::spell).toList());
+    return Words.match(name, states)
+        .orElseThrow(() -> new BadParameterException("state", name, "use " + names));
+  }
+}

@@ -1,0 +1,166 @@
+package io.coxswain.view;
+
+import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.Job;
+import io.coxswain.model.RetentionPolicy;
+import io.coxswain.model.Role;
+import io.coxswain.model.RunPolicy;
+import io.coxswain.model.Setting;
+import io.coxswain.model.Settings;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.status.JobCondition;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.RecoveryPolicy;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.model.status.ScaleStatus;
+import io.coxswain.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A job as the HTTP API, the event bus and the command line show it. Every field is named here, so
+ * nothing of a pod template, such as a variable or a Secret, can get out. Fields are only ever
+ * added, and one that has no value is null.
+ */
+public final class JobView {
+  private JobView() {}
+
+  /** An item of a list. Its size does not depend on the job's. */
+  public static ObjectNode summary(Job job) {
+    JobStatus status = job.status();
+    ObjectNode view =
+        Json.object()
+            .put("namespace", job.id().namespace())
+            .put("kind", job.id().kind().name())
+            .put("name", job.id().name())
+            .put("uid", job.id().uid())
+            .put("state", spell(status.state()))
+            .put("cause", status.cause())
+            .put("creationTime", time(job.created()))
+            .put("startTime", time(status.startTime()))
+            .put("completionTime", time(status.finishedAt().orElse(null)))
+            .put("deleting", job.deleting())
+            .put("restartCount", status.ledger().restarts());
+    Collection<JobStatus.Counts> roles = status.replicaStatuses().values();
+    view.putObject("replicaCounts")
+        .put("desired", job.workload().size())
+        .put("active", roles.stream().mapToInt(JobStatus.Counts::active).sum())
+        .put("succeeded", roles.stream().mapToInt(JobStatus.Counts::succeeded).sum())
+        .put("failed", roles.stream().mapToInt(JobStatus.Counts::failed).sum());
+    return view;
+  }
+
+  /**
+   * The summary, and the job's whole story.
+   *
+   * @param children those that are not the job's own pods are ignored
+   */
+  public static ObjectNode detail(
+      Job job,
+      List<? extends ChildResource> children,
+      RetentionPolicy retention,
+      FailureLogView logs) {
+    RecoveryStatus ledger = job.status().ledger();
+    ObjectNode view =
+        summary(job)
+            .put("attempt", ledger.attempt().number())
+            .put("attemptStartTime", time(ledger.attempt().startTime()))
+            .put("retries", ledger.retries())
+            .put("deleteTime", time(retention.expiryOf(job).orElse(null)))
+            .put("countsTowardsLimit", retention.counts(job));
+    view.set("replicas", ReplicaView.all(job, children, logs.permitted()));
+    view.set("failureLogs", logs.toJson());
+    view.set("conditions", array(job.status().conditions(), JobView::condition));
+    view.set("restarts", array(ledger.history(), JobView::restart));
+    view.set("resizes", array(ledger.scaleOrUnset().history(), JobView::resize));
+    view.set("settings", array(Setting.ALL, setting -> setting(job.spec().settings(), setting)));
+    view.set("recovery", recovery(job));
+    view.set("runPolicy", runPolicy(job.runPolicy()));
+    ledger.warnings().forEach(view.putArray("warnings")::add);
+    return view;
+  }
+
+  /** How a state is written: {@code PENDING} is {@code Pending}. */
+  public static String spell(Enum<?> state) {
+    return state.name().charAt(0) + state.name().substring(1).toLowerCase(Locale.ROOT);
+  }
+
+  private static ObjectNode condition(JobCondition condition) {
+    return Json.object()
+        .put("type", condition.type())
+        .put("status", condition.status())
+        .put("reason", condition.reason())
+        .put("message", condition.message())
+        .put("lastTransitionTime", time(condition.lastTransitionTime()));
+  }
+
+  private static ObjectNode restart(RecoveryStatus.Restart restart) {
+    return Json.object()
+        .put("time", time(restart.time()))
+        .put("attempt", restart.attempt())
+        .put("pod", orNull(restart.pod()))
+        .put("node", orNull(restart.node()))
+        .put("cause", restart.cause())
+        .put("charged", restart.charged());
+  }
+
+  private static ObjectNode resize(ScaleStatus.Change change) {
+    return Json.object()
+        .put("time", time(change.time()))
+        .put("from", change.from())
+        .put("to", change.to())
+        .put("cause", change.reason());
+  }
+
+  private static ObjectNode setting(Settings settings, Setting<?> setting) {
+    return Json.object()
+        .put("name", setting.name())
+        .put("value", settings.text(setting))
+        .put("origin", Setting.spell(settings.origin(setting)));
+  }
+
+  private static ObjectNode recovery(Job job) {
+    RecoveryPolicy choice = job.spec().recovery();
+    ObjectNode view = Json.object().put("description", choice.describe(job.workload()));
+    job.workload().roles().stream()
+        .filter(role -> choice.gang().contains(role.key()))
+        .map(Role::name)
+        .forEach(view.putArray("gang")::add);
+    return view;
+  }
+
+  private static ObjectNode runPolicy(RunPolicy policy) {
+    boolean stops = policy.cleanPodPolicy() == CleanPodPolicy.STOP;
+    return Json.object()
+        .put("cleanPodPolicy", spell(stops ? CleanPodPolicy.NONE : policy.cleanPodPolicy()))
+        .put("stopsPods", stops)
+        .put("ttlSecondsAfterFinished", seconds(policy.ttl()))
+        .put("activeDeadlineSeconds", seconds(policy.deadline()))
+        .put("backoffLimit", policy.backoffLimit())
+        .put("suspend", policy.suspend())
+        .put("managedElsewhere", policy.managedElsewhere());
+  }
+
+  private static <T> ArrayNode array(List<T> items, Function<T, ObjectNode> view) {
+    return Json.MAPPER.createArrayNode().addAll(items.stream().map(view).toList());
+  }
+
+  private static @Nullable String time(@Nullable Instant time) {
+    return time == null ? null : time.toString();
+  }
+
+  private static @Nullable Long seconds(@Nullable Duration duration) {
+    return duration == null ? null : duration.toSeconds();
+  }
+
+  static @Nullable String orNull(String text) {
+    return text.isEmpty() ? null : text;
+  }
+}

@@ -1,0 +1,69 @@
+package io.coxswain.bus;
+
+import static io.coxswain.testing.Await.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.local.host.CondaInstaller;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One of the programs in {@code docs/examples}, run as the docs say. */
+record ExampleConsumer(Process process, Path log) implements AutoCloseable {
+  private static final CondaInstaller.Environment PYTHON =
+      new CondaInstaller.Environment("python-3.12", List.of("python=3.12"), "leave out EventBusIT");
+
+  static ExampleConsumer service(String member, Path tls) throws IOException {
+    return start(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        // As with the jar, which has no configuration for Logback.
+        "-Dlogback.configurationFile=none.xml",
+        "-cp",
+        System.getProperty("java.class.path"),
+        "docs/examples/FollowJobs.java",
+        "127.0.0.1",
+        member,
+        tls.toString());
+  }
+
+  static ExampleConsumer script(int port) throws IOException {
+    Path python = new CondaInstaller(System.err::println).install(PYTHON).resolve("python3");
+    return start(
+        python.toString(), "docs/examples/follow_jobs.py", "127.0.0.1", Integer.toString(port));
+  }
+
+  private static ExampleConsumer start(String... command) throws IOException {
+    Path log =
+        Files.createTempFile(
+            Files.createDirectories(Path.of("target", "operator-logs")), "consumer", ".log");
+    return new ExampleConsumer(
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start(),
+        log);
+  }
+
+  void awaitOutput(String text) {
+    eventually(() -> assertThat(Files.readString(log)).contains(text).doesNotContain(" DEBUG "));
+  }
+
+  /** The first word of each line about a job. */
+  List<String> steps(String job) throws IOException {
+    return Files.readAllLines(log).stream()
+        .filter(line -> line.contains("/" + job + " "))
+        .map(line -> line.substring(0, line.indexOf(' ')))
+        .toList();
+  }
+
+  void signal(String name) throws IOException, InterruptedException {
+    String pid = Long.toString(process.pid());
+    assertThat(new ProcessBuilder("sh", "-c", "kill -s $0 $1", name, pid).start().waitFor())
+        .isZero();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

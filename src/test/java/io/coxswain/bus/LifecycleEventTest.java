@@ -1,0 +1,71 @@
+package io.coxswain.bus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.bus.BusAddress.EventType;
+import io.coxswain.cache.JobChange;
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.Job;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LifecycleEventTest {
+  private final SampleJob sample = SampleJob.workers(2, "ExitCode");
+  private Job last = sample.read();
+
+  @Test
+  void eachStepOfALifeIsToldOnce() {
+    JobScenario scene = sample.submit();
+    assertThat(since(scene)).containsExactly(EventType.CREATED);
+    assertThat(since(scene.runAll())).containsExactly(EventType.RUNNING);
+    assertThat(since(scene.after("1h"))).isEmpty();
+    assertThat(since(scene.exit("worker-1", 137))).containsExactly(EventType.RESTARTING);
+    assertThat(since(scene.after("1m").runAll())).containsExactly(EventType.RUNNING);
+    assertThat(since(scene.edit(job -> job.runPolicy("suspend", true))))
+        .containsExactly(EventType.SUSPENDED);
+    assertThat(since(scene.edit(job -> job.runPolicy("suspend", false)).runAll()))
+        .containsExactly(EventType.RUNNING);
+    assertThat(since(scene.exit("worker-0", 0))).isEmpty();
+    assertThat(since(scene.exit("worker-1", 0))).containsExactly(EventType.SUCCEEDED);
+  }
+
+  @Test
+  void aSecondRestartIsToldThoughTheStateStays() {
+    JobScenario scene = sample.start();
+    since(scene.exit("worker-1", 137));
+
+    assertThat(since(scene.exit("worker-0", 137))).containsExactly(EventType.RESTARTING);
+  }
+
+  @Test
+  void aJobThatIsRefusedIsCreatedAndFails() {
+    SampleJob invalid = sample.setting("recovery", "sometimes");
+
+    assertThat(since(invalid.submit())).containsExactly(EventType.CREATED, EventType.FAILED);
+  }
+
+  @Test
+  void aJobThatIsOnlyNewToTheCacheIsNoNews() {
+    assertThat(LifecycleEvent.of(new JobChange(null, sample.start().job()))).isEmpty();
+  }
+
+  @Test
+  void aResizeNamesTheRoleAndHasEveryPublishedField() {
+    JobScenario scene = sample.start();
+    Job before = scene.job();
+    Job after = scene.edit(job -> job.role("Worker", "replicas", 3)).job();
+
+    LifecycleEvent event = LifecycleEvent.of(new JobChange(before, after)).get(0);
+
+    assertThat(event.type()).isEqualTo(EventType.SCALED);
+    assertThat(event.cause()).isEqualTo("Worker went from 2 to 3.");
+    assertThat(event.json().fieldNames()).containsExactlyElementsOf(BusAddress.EVENTS.fields());
+  }
+
+  private List<EventType> since(JobScenario scene) {
+    JobChange change = new JobChange(last, scene.job());
+    last = scene.job();
+    return LifecycleEvent.of(change).stream().map(LifecycleEvent::type).toList();
+  }
+}

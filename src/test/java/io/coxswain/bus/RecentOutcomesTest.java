@@ -1,0 +1,59 @@
+package io.coxswain.bus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.model.Job;
+import io.coxswain.model.status.JobState;
+import io.coxswain.view.JobView;
+import io.coxswain.view.SampleJobs;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class RecentOutcomesTest {
+  private final Job job = SampleJobs.of("job", JobState.FAILED, "Out of memory");
+  private long now;
+  private final RecentOutcomes outcomes = new RecentOutcomes(() -> now);
+
+  @Test
+  void anOutcomeIsKeptForItsLifetime() {
+    outcomes.jobDeleted(job);
+
+    now = RecentOutcomes.LIFETIME.toNanos() - 1;
+    assertThat(outcomes.find(job.id().key(), job.id().uid())).contains(JobView.summary(job));
+    assertThat(outcomes.find(job.id().key(), "")).isPresent();
+    now++;
+    assertThat(outcomes.find(job.id().key(), job.id().uid())).isEmpty();
+    assertThat(outcomes.find(job.id().key(), "")).isEmpty();
+  }
+
+  @Test
+  void theOldestOutcomeMakesRoom() {
+    List<Job> jobs =
+        IntStream.rangeClosed(0, RecentOutcomes.MAX_JOBS)
+            .mapToObj(n -> SampleJobs.of("job-" + n, JobState.SUCCEEDED, ""))
+            .toList();
+
+    jobs.forEach(outcomes::jobDeleted);
+
+    assertThat(jobs)
+        .filteredOn(each -> outcomes.find(each.id().key(), each.id().uid()).isEmpty())
+        .containsExactly(jobs.get(0));
+  }
+
+  @Test
+  void aNameDoesNotStandForAnOlderJobOnceALaterOneWasDeletedUnfinished() {
+    outcomes.jobDeleted(job);
+    outcomes.jobDeleted(SampleJobs.of("job", JobState.RUNNING, ""));
+
+    assertThat(outcomes.find(job.id().key(), "")).isEmpty();
+  }
+
+  @Test
+  void aUidAnswersOnlyUnderItsOwnName() {
+    outcomes.jobDeleted(job);
+
+    Job other = SampleJobs.of("other", JobState.FAILED, "");
+    assertThat(outcomes.find(other.id().key(), job.id().uid())).isEmpty();
+  }
+}

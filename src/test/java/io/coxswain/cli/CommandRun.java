@@ -1,0 +1,47 @@
+package io.coxswain.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.testing.Await;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine;
+
+/** One command, on a thread of this JVM, with what it has printed so far. */
+public final class CommandRun implements AutoCloseable {
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+  private final CompletableFuture<Integer> code = new CompletableFuture<>();
+  private final Thread thread;
+
+  public CommandRun(String... arguments) {
+    CommandLine command =
+        Coxswain.commandLine()
+            .setOut(new PrintWriter(out, true))
+            .setErr(new PrintWriter(err, true));
+    thread = new Thread(() -> code.complete(command.execute(arguments)));
+    thread.start();
+  }
+
+  /** Waits for the end, which must come without a stack trace. */
+  public CommandRun exitsWith(int expected) {
+    assertThat(code).succeedsWithin(Await.LIMIT).as(out() + err()).isEqualTo(expected);
+    assertThat(err()).doesNotContain("\tat ");
+    return this;
+  }
+
+  public String out() {
+    return out.toString();
+  }
+
+  public String err() {
+    return err.toString();
+  }
+
+  @Override
+  public void close() {
+    thread.interrupt();
+    code.join();
+  }
+}

@@ -1,0 +1,96 @@
+package io.coxswain.cli.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.cli.check.Examples;
+import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.framework.JobReader;
+import io.coxswain.local.controlplane.ControlPlane;
+import io.coxswain.local.controlplane.KubeBinaries;
+import io.coxswain.model.Job;
+import io.coxswain.model.ResourceKind;
+import io.coxswain.model.Role;
+import io.coxswain.text.Json;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Every file in {@code k8s/examples}, as a real API server stores it. */
+class ExamplesIT {
+  private static ControlPlane plane;
+  private static KubernetesClient client;
+
+  @BeforeAll
+  static void start() throws IOException, InterruptedException {
+    plane = ControlPlane.start(KubeBinaries.locate(System.err::println));
+    client = plane.connect();
+    ManifestApplier applier = new ManifestApplier(client);
+    applier.install(kinds());
+    for (Path example : examples()) {
+      applier.create(ManifestReader.read(example));
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    client.close();
+    plane.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource("kinds")
+  void everyKindHasAnExampleAndTheOperatorFindsNoFaultInAny(ResourceKind kind) {
+    assertThat(stored(kind))
+        .isNotEmpty()
+        .allSatisfy(
+            job -> {
+              assertThat(job.spec().problems()).isEmpty();
+              assertThat(job.spec().warnings()).isEmpty();
+            });
+  }
+
+  @ParameterizedTest
+  @MethodSource("kinds")
+  void everyTemplateMakesAPodThatTheApiServerAccepts(ResourceKind kind) {
+    for (Job job : stored(kind)) {
+      for (Role role : job.workload().roles()) {
+        ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod");
+        pod.putObject("metadata").put("name", job.id().name());
+        pod.set("spec", role.template().draft().spec());
+
+        String path = "/api/v1/namespaces/default/pods?dryRun=All&fieldValidation=Strict";
+        assertThat(client.raw(path, "POST", Json.write(pod))).contains("Pending");
+      }
+    }
+  }
+
+  private static List<Job> stored(ResourceKind kind) {
+    Framework framework = FrameworkRegistry.named(kind.name()).orElseThrow();
+    JsonNode list = Json.parse(client.raw("/apis/" + kind.apiVersion() + "/" + kind.plural()));
+    return list.path("items")
+        .valueStream()
+        .map(job -> JobReader.read(framework, job, Examples.DEFAULTS))
+        .toList();
+  }
+
+  private static List<ResourceKind> kinds() {
+    return FrameworkRegistry.ALL.stream().map(Framework::kind).toList();
+  }
+
+  private static List<Path> examples() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("k8s/examples"))) {
+      return files.filter(file -> file.toString().endsWith(".yaml")).toList();
+    }
+  }
+}

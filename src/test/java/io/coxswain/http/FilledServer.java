@@ -1,0 +1,119 @@
+package io.coxswain.http;
+
+import io.coxswain.cache.ChildDecoder.Found;
+import io.coxswain.cache.JobCache;
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.kube.Timers;
+import io.coxswain.kube.client.ApiClient;
+import io.coxswain.kube.client.ApiServerConnection;
+import io.coxswain.kube.client.Kubeconfig;
+import io.coxswain.model.Job;
+import io.coxswain.model.RetentionPolicy;
+import io.coxswain.operator.Operator;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.ext.web.Router;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The HTTP server over a cache that a test fills, for what a cluster is too slow or too well for.
+ */
+public final class FilledServer implements AutoCloseable {
+  final AtomicBoolean ready = new AtomicBoolean(true);
+  final AtomicBoolean stuck = new AtomicBoolean();
+
+  private final Vertx vertx = Vertx.vertx(Operator.vertxOptions());
+  private final Context loop = vertx.getOrCreateContext();
+  private final JobCache cache = new JobCache();
+  private final ApiClient api;
+  private final boolean needsToken;
+  private HttpVerticle verticle;
+  private String deployment;
+
+  /** One that needs no token. */
+  public FilledServer() {
+    api = null;
+    needsToken = false;
+    listen(0);
+  }
+
+  /** One that has tokens reviewed with these credentials. */
+  FilledServer(Path kubeconfig) {
+    this(kubeconfig, true);
+  }
+
+  FilledServer(Path kubeconfig, boolean needsToken) {
+    this.needsToken = needsToken;
+    api = ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
+    listen(0);
+  }
+
+  public URI page() {
+    return verticle.page();
+  }
+
+  public Context loop() {
+    return loop;
+  }
+
+  JobCache cache() {
+    return cache;
+  }
+
+  Router routes() {
+    return verticle.routes(vertx, new JobEventStream(Timers.on(loop), Duration.ZERO));
+  }
+
+  public void put(List<Job> jobs) {
+    onLoop(() -> jobs.forEach(cache::put));
+  }
+
+  void put(Job... jobs) {
+    put(List.of(jobs));
+  }
+
+  /** A scene's job, with its pods. */
+  void show(JobScenario scene) {
+    Job job = scene.job();
+    put(job);
+    onLoop(
+        () ->
+            scene
+                .pods()
+                .forEach(pod -> cache.remember(new Found(job.id().key(), scene.pod(pod), 1))));
+  }
+
+  void remove(Job job) {
+    onLoop(() -> cache.remove(job.id().uid()));
+  }
+
+  /** Stops listening for the time of a task. */
+  void awayDuring(Runnable task) {
+    vertx.undeploy(deployment).await();
+    task.run();
+    listen(page().getPort());
+  }
+
+  public void onLoop(Runnable task) {
+    CompletableFuture.runAsync(task, step -> loop.runOnContext(unused -> step.run())).join();
+  }
+
+  @Override
+  public void close() {
+    vertx.close().await();
+  }
+
+  private void listen(int port) {
+    verticle =
+        new HttpVerticle(
+            HttpOptions.resolve("127.0.0.1", port, needsToken),
+            new HttpBackend(cache, RetentionPolicy.KEEP_ALL, api, ready::get, stuck::get, List::of),
+            request -> request.response().putHeader("content-type", "text/plain").end("# none"));
+    deployment = vertx.deployVerticle(verticle).await();
+  }
+}

@@ -1,0 +1,182 @@
+package io.coxswain.metrics;
+
+import static io.coxswain.fixture.SampleJob.workers;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.cache.JobChange;
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.Job;
+import io.coxswain.text.Durations;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The counts that follow from the statuses which the planner really writes. */
+class JobMetricsTest {
+  private final PrometheusMeterRegistry registry = MetricsRegistry.newRegistry();
+  private boolean owned = true;
+  private Instant now = JobScenario.START;
+  private final JobMetrics metrics = new JobMetrics(registry, job -> owned, () -> now);
+  private JobScenario scene;
+  private Job seen;
+
+  @Test
+  void aJobsLifeIsCountedOnce() {
+    submit(workers(2, "ExitCode").alone());
+    step("30s", JobScenario::runAll);
+    step("1m", job -> job.exit("worker-1", 137));
+    step("20s", job -> job.run("worker-1"));
+    step("1h", job -> job.exit("worker-0", 0));
+    step("1h", JobScenario::settle);
+
+    Scrape scrape = scrape();
+    assertThat(scrape.sum(MetricDefinition.CREATED, "job_namespace=ml", "framework=tensorflow"))
+        .isOne();
+    assertThat(scrape.sum(MetricDefinition.RESTARTED)).isOne();
+    assertThat(scrape.sum(MetricDefinition.SUCCEEDED)).isOne();
+    assertThat(scrape.sum(MetricDefinition.FAILED)).isZero();
+    assertThat(timesOf(MetricDefinition.TIME_TO_START)).isEqualTo("1 in 30 s");
+    assertThat(timesOf(MetricDefinition.TIME_TO_RECOVER)).isEqualTo("1 in 20 s");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"replica", "gang"})
+  void restartsAreToldApartByCause(String recovery) {
+    submit(workers(2, "ExitCode").setting("recovery", recovery).setting("stall-timeout", "10m"));
+    step("1s", JobScenario::runAll);
+    step("1s", job -> job.exit("worker-1", 137));
+    assertThat(restarts()).isEqualTo(Map.of("failure", 1));
+
+    step("1m", JobScenario::runAll);
+    step("1s", job -> job.vanish(ChildKind.POD, "j-worker-0"));
+    assertThat(restarts()).isEqualTo(Map.of("failure", 1, "disruption", 1));
+
+    step("1m", JobScenario::runAll);
+    step("10m", JobScenario::settle);
+    assertThat(restarts()).isEqualTo(Map.of("failure", 1, "disruption", 1, "stall", 1));
+    assertThat(timesOf(MetricDefinition.TIME_TO_START)).isEqualTo("1 in 1 s");
+  }
+
+  @Test
+  void moreRestartsAtOnceThanTheHistoryHoldsAreAllCounted() {
+    submit(workers(30, "ExitCode").alone());
+    step("1s", JobScenario::runAll);
+    step(
+        "1s",
+        job ->
+            job.unseen(all -> IntStream.range(0, 30).forEach(i -> all.exit("worker-" + i, 137))));
+
+    assertThat(restarts()).isEqualTo(Map.of("failure", 30));
+    assertThat(scrape().sum(MetricDefinition.RESTARTED)).isEqualTo(30);
+  }
+
+  @Test
+  void aJobThatWaitsForALostNodeIsShownUntilTheNodeIsOutOfService() {
+    submit(workers(1, "Never"));
+    step("1s", JobScenario::runAll);
+
+    step("1s", job -> job.nodeDown("worker-0"));
+    metrics.survey(Stream.of(seen));
+    assertThat(scrape().sum(MetricDefinition.AWAITING_NODE, "job_namespace=ml")).isOne();
+
+    step("1h", job -> job.nodeOutOfService("worker-0"));
+    metrics.survey(Stream.of(seen));
+    assertThat(scrape().sum(MetricDefinition.AWAITING_NODE, "job_namespace=ml")).isZero();
+  }
+
+  @Test
+  void restartsInPlaceAreNotReplacements() {
+    submit(workers(2, "OnFailure"));
+    step("1s", JobScenario::runAll);
+    step("1s", job -> job.kubelet("worker-1", pod -> pod.restartedInPlace(2)));
+    step("1s", job -> job.exit("worker-1", 0));
+
+    assertThat(restarts()).isEqualTo(Map.of("container", 2));
+    assertThat(scrape().sum(MetricDefinition.RESTARTED)).isZero();
+  }
+
+  @Test
+  void timeSpentSuspendedIsNotTimeToStart() {
+    submit(workers(1, "Never").runPolicy("suspend", true));
+    step("1h", job -> job.edit(manifest -> manifest.runPolicy("suspend", false)));
+    step("7s", JobScenario::runAll);
+
+    assertThat(timesOf(MetricDefinition.TIME_TO_START)).isEqualTo("1 in 7 s");
+  }
+
+  @Test
+  void anotherReplicasJobIsShownAndNotCounted() {
+    owned = false;
+    submit(workers(1, "Never"));
+    step("1s", job -> job.runAll().exit("worker-0", 1));
+    metrics.survey(Stream.of(seen));
+
+    assertThat(scrape().sum(MetricDefinition.CREATED) + scrape().sum(MetricDefinition.FAILED))
+        .isZero();
+    assertThat(scrape().sum(MetricDefinition.JOBS, "state=Failed")).isOne();
+    assertThat(scrape().sum(MetricDefinition.JOBS)).isOne();
+  }
+
+  @Test
+  void aNamespaceWithNoJobsIsDroppedOnlyAfterItsLastCountsCouldBeScraped() {
+    submit(workers(1, "Never"));
+    now = now.plus(JobMetrics.LINGER.multipliedBy(2));
+    metrics.survey(Stream.of(seen));
+    metrics.changed(new JobChange(seen, null));
+
+    now = now.plus(JobMetrics.LINGER);
+    metrics.survey(Stream.of());
+    assertThat(scrape().sum(MetricDefinition.CREATED)).isOne();
+    assertThat(scrape().sum(MetricDefinition.JOBS)).isZero();
+
+    now = now.plusSeconds(1);
+    metrics.survey(Stream.of());
+    assertThat(registry.scrape()).doesNotContain("job_namespace");
+  }
+
+  @Test
+  void kindsHaveKubeflowsLabels() {
+    assertThat(FrameworkRegistry.ALL.stream().map(Framework::label))
+        .containsExactly("tensorflow", "pytorch", "paddle", "xgboost", "jax", "trainingjob");
+  }
+
+  private void submit(SampleJob sample) {
+    seen = sample.set("/metadata/creationTimestamp", "'" + now + "'").read();
+    metrics.changed(new JobChange(null, seen));
+    scene = sample.submit();
+    step("0s", JobScenario::settle);
+  }
+
+  private void step(String later, Consumer<JobScenario> action) {
+    now = now.plus(Durations.parse(later));
+    action.accept(scene.after(later));
+    metrics.changed(new JobChange(seen, scene.job()));
+    seen = scene.job();
+  }
+
+  private Scrape scrape() {
+    return new Scrape(registry.scrape());
+  }
+
+  private Map<String, Integer> restarts() {
+    return scrape().samples(MetricDefinition.RESTARTS.id()).stream()
+        .filter(sample -> sample.value() > 0)
+        .collect(toMap(sample -> sample.labels().get("cause"), sample -> (int) sample.value()));
+  }
+
+  private String timesOf(MetricDefinition metric) {
+    return "%.0f in %.0f s"
+        .formatted(scrape().sum(metric.id() + "_count"), scrape().sum(metric.id() + "_sum"));
+  }
+}

@@ -1,0 +1,139 @@
+package io.coxswain.operator.gc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.Job;
+import io.coxswain.model.RetentionPolicy;
+import io.coxswain.text.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ExpiryScheduleTest {
+  private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+
+  @Test
+  void aJobIsDueAtItsExpiryAndNoSooner() {
+    ExpirySchedule expiries = new ExpirySchedule(RetentionPolicy.KEEP_ALL);
+    expiries.add(withTtl("late", 0, 20));
+    expiries.add(withTtl("early", 5, 5));
+    expiries.add(withTtl("twin", 0, 10));
+
+    assertThat(expiries.due(at(10).minusNanos(1))).isEmpty();
+    assertThat(expiries.nextAfter(START)).contains(at(10));
+    assertThat(expiries.due(at(10))).containsExactly("early", "twin");
+    assertThat(expiries.nextAfter(at(10))).contains(at(20));
+    assertThat(expiries.nextAfter(at(20))).isEmpty();
+  }
+
+  @Test
+  void jobsThatNoRuleConcernsAreNotKept() {
+    assertThat(new ExpirySchedule(RetentionPolicy.KEEP_ALL).add(finished("ml", "j", 0).read()))
+        .isFalse();
+
+    ExpirySchedule strict = keeping(0);
+    assertThat(
+            strict.add(
+                SampleJob.workers(1, "Never").runPolicy("ttlSecondsAfterFinished", 0).read()))
+        .isFalse();
+    assertThat(
+            strict.add(
+                finished("ml", "j", 0)
+                    .runPolicy("managedBy", "'kueue.x-k8s.io/multikueue'")
+                    .read()))
+        .isFalse();
+    assertThat(strict.due(at(1_000))).isEmpty();
+  }
+
+  @Test
+  void anEditOfTheTtlIsNotHeldUntilItIsEntered() {
+    ExpirySchedule expiries = new ExpirySchedule(RetentionPolicy.KEEP_ALL);
+    Job before = withTtl("j", 0, 10);
+    Job after = withTtl("j", 0, 60);
+    expiries.add(before);
+    assertThat(expiries.holds(before)).isTrue();
+    assertThat(expiries.holds(after)).isFalse();
+
+    expiries.remove(before);
+    expiries.add(after);
+    assertThat(expiries.holds(after)).isTrue();
+    assertThat(expiries.due(at(59))).isEmpty();
+  }
+
+  @Test
+  void eachNamespaceLosesItsOldestWhateverTheOrderOfArrival() {
+    ExpirySchedule expiries = keeping(2);
+    Job newest = finished("ml", "newest", 40).read();
+    Stream.of(
+            newest,
+            finished("ml", "old", 20).read(),
+            finished("ml", "new", 30).read(),
+            finished("ml", "oldest", 10).read(),
+            finished("other", "alone", 0).read(),
+            withTtl("own-ttl", 0, 1_000))
+        .forEach(expiries::add);
+    assertThat(expiries.due(at(50))).containsExactly("oldest", "old");
+
+    expiries.remove(newest);
+    assertThat(expiries.due(at(50))).containsExactly("oldest");
+  }
+
+  @Test
+  void aJobThatGetsATtlOfItsOwnIsNoLongerSurplus() {
+    ExpirySchedule expiries = keeping(0);
+    Job plain = finished("ml", "j", 0).read();
+    expiries.add(plain);
+    assertThat(expiries.holds(plain)).isTrue();
+    assertThat(expiries.holds(withTtl("j", 0, 60))).isFalse();
+
+    expiries.remove(plain);
+    assertThat(expiries.holds(plain)).isFalse();
+    assertThat(expiries.due(at(1))).isEmpty();
+  }
+
+  @Test
+  void jobsThatHaveExpiredDoNotCountTowardsTheLimit() {
+    ExpirySchedule expiries =
+        new ExpirySchedule(
+            new RetentionPolicy(
+                CleanPodPolicy.NONE, Durations.NEVER, Duration.ZERO, Durations.NEVER, 1));
+    expiries.add(finished("ml", "success", 0).read());
+    expiries.add(
+        finished("ml", "failure", 1)
+            .set("/status/conditions", "[{'type': 'Failed', 'status': 'True'}]")
+            .read());
+    assertThat(expiries.due(at(1))).containsExactly("failure");
+  }
+
+  @Test
+  void withinOneSecondTheJobWhoseEndWasStoredFirstGoesFirst() {
+    ExpirySchedule expiries = keeping(1);
+    expiries.add(finished("ml", "z-earlier", 0).set("/metadata/resourceVersion", "'9'").read());
+    expiries.add(finished("ml", "a-later", 0).set("/metadata/resourceVersion", "'10'").read());
+    assertThat(expiries.due(at(1))).containsExactly("z-earlier");
+  }
+
+  private static ExpirySchedule keeping(int most) {
+    return new ExpirySchedule(
+        new RetentionPolicy(
+            CleanPodPolicy.NONE, Durations.NEVER, Durations.NEVER, Durations.NEVER, most));
+  }
+
+  private static Job withTtl(String uid, int finishedAt, int ttl) {
+    return finished("ml", uid, finishedAt).runPolicy("ttlSecondsAfterFinished", ttl).read();
+  }
+
+  private static SampleJob finished(String namespace, String uid, int second) {
+    return SampleJob.workers(1, "Never")
+        .set("/metadata", "{'name': 'j', 'namespace': '%s', 'uid': '%s'}".formatted(namespace, uid))
+        .set("/status/conditions", "[{'type': 'Succeeded', 'status': 'True'}]")
+        .set("/status/completionTime", "'" + at(second) + "'");
+  }
+
+  private static Instant at(int second) {
+    return START.plusSeconds(second);
+  }
+}

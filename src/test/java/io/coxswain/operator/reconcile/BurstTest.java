@@ -1,0 +1,126 @@
+package io.coxswain.operator.reconcile;
+
+import static io.coxswain.fixture.SampleJob.workers;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.cache.JobCache;
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.kube.queue.FairRequestQueue;
+import io.coxswain.model.Job;
+import io.coxswain.model.JobKey;
+import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.logs.FailureLogClient;
+import io.coxswain.operator.logs.LogActivityReader;
+import io.coxswain.plan.Plan;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The order in which real executors' writes leave the window when many jobs arrive at once. */
+class BurstTest {
+  private static final int JOBS = 300;
+  private static final int WIDTH = 32;
+
+  private final List<String> sent = new ArrayList<>();
+  private final Deque<Promise<ApiResponse>> inFlight = new ArrayDeque<>();
+  private final FairRequestQueue window =
+      new FairRequestQueue(this::send, (delay, task) -> {}, WIDTH, job -> true);
+  private final OperatorContext engine =
+      new OperatorContext(
+          new JobCache(),
+          () -> NodeHealth.UNKNOWN,
+          Map::of,
+          this::send,
+          window,
+          (delay, task) -> {},
+          Clock.systemUTC(),
+          new TakeoverCheck());
+
+  @BeforeEach
+  void submitABurst() {
+    for (int index = 0; index < JOBS; index++) {
+      Job job =
+          workers(5, "Never")
+              .setting("service", "shared")
+              .set("/metadata/name", "'j" + index + "'")
+              .read();
+      new JobReconciler(
+              engine,
+              new LogActivityReader(engine),
+              new FailureLogClient(null, null),
+              job.id(),
+              () -> {})
+          .pass(job);
+    }
+  }
+
+  @Test
+  void aVerdictWaitsForNoBacklogOfNewPods() {
+    answer(2 * JOBS);
+    int before = sent.size();
+    window.send(
+        new JobKey("tfjob", "ml", "running"),
+        FairRequestQueue.Stage.UNDER_WAY,
+        ApiRequest.get("verdict"));
+    answer(2);
+
+    assertThat(sent.subList(before, sent.size())).contains("verdict");
+  }
+
+  @Test
+  void aReportWaitsForTheBurstButNotForEverAndAVerdictNotAtAll() {
+    Instant now = JobScenario.START;
+    Job job = workers(1, "Never").read();
+    JobStatus status = workers(1, "Never").submit().status();
+    StatusWriter writer = new StatusWriter(engine, () -> {});
+    Instant overdue = now.plusSeconds(30);
+
+    assertThat(writer.dueAt(job, planOf(status, false), false, now)).contains(overdue);
+    assertThat(writer.dueAt(job, planOf(status, true), false, now)).contains(now);
+    assertThat(writer.dueAt(job, planOf(status, false), false, overdue)).contains(overdue);
+    answer(6 * JOBS);
+    assertThat(writer.dueAt(job, planOf(status, false), false, now)).contains(now);
+  }
+
+  @Test
+  void aNewJobsWaitForItsPodsIsNotCountedAgainstItsReport() {
+    Job job = workers(1, "Never").read();
+    Plan report = planOf(workers(1, "Never").submit().status(), false);
+    StatusWriter writer = new StatusWriter(engine, () -> {});
+    Instant created = JobScenario.START.plusSeconds(100);
+    Instant overdue = created.plusSeconds(30);
+
+    writer.dueAt(job, report, true, JobScenario.START);
+
+    assertThat(writer.dueAt(job, report, false, created)).contains(overdue);
+    assertThat(writer.dueAt(job, report, true, overdue)).contains(overdue);
+  }
+
+  private static Plan planOf(JobStatus status, boolean decisive) {
+    return new Plan(status, decisive, List.of(), false, List.of(), List.of(), List.of(), null);
+  }
+
+  private Future<ApiResponse> send(ApiRequest request) {
+    sent.add(request.path());
+    inFlight.add(Promise.promise());
+    return inFlight.getLast().future();
+  }
+
+  private void answer(int count) {
+    IntStream.range(0, count)
+        .forEach(unused -> inFlight.remove().complete(ApiResponse.of(201, "{}")));
+  }
+}

@@ -1,0 +1,40 @@
+package io.coxswain.plan.failure;
+
+import static io.coxswain.fixture.SampleJob.tfJob;
+import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.status.JobState.FAILED;
+import static io.coxswain.model.status.JobState.RUNNING;
+import static io.coxswain.model.status.JobState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.model.observed.PodState.Phase;
+import org.junit.jupiter.api.Test;
+
+class PodPhaseDelayTest {
+
+  @Test
+  void aVerdictWaitsForThePhaseButNotForLong() {
+    JobScenario scene = workers(1, "Never").start().kubelet("worker-0", pod -> pod.mainEnds(1));
+
+    assertThat(scene.after("4s").state()).isEqualTo(RUNNING);
+    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aLaterFailureDoesNotOvertakeASuccessThatAwaitsItsPhase() {
+    JobScenario scene = tfJob().roles("Chief=1 PS=1 Worker=1").start();
+
+    scene.kubelet("chief-0", pod -> pod.mainEnds(0)).after("1s").exit("worker-0", 1);
+    scene.kubelet("chief-0", pod -> pod.phase(Phase.SUCCEEDED));
+
+    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+  }
+
+  @Test
+  void aPodThatGoesMeanwhileIsJudgedByHowItEnded() {
+    JobScenario scene = workers(1, "Never").start().kubelet("worker-0", pod -> pod.mainEnds(0));
+
+    assertThat(scene.gone("worker-0").state()).isEqualTo(SUCCEEDED);
+  }
+}

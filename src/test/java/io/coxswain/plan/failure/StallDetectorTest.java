@@ -1,0 +1,110 @@
+package io.coxswain.plan.failure;
+
+import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.ChildKind.POD;
+import static io.coxswain.model.status.JobState.FAILED;
+import static io.coxswain.model.status.JobState.RESTARTING;
+import static io.coxswain.model.status.JobState.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StallDetectorTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"replica", "gang"})
+  void silenceRestartsEveryPodForOneRetryEvenUnderNever(String recovery) {
+    JobScenario scene =
+        watched(3).setting("recovery", recovery).start().after("5m").log("worker-2");
+
+    assertThat(scene.after("599s").state()).isEqualTo(RUNNING);
+    assertThat(scene.after("1s").cause()).contains("stalled", "10m");
+    assertThat(scene.pods()).hasSize(3).allMatch(pod -> scene.created(pod) == 2);
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"replica", "gang"})
+  void aStallWithNoRetryLeftFailsTheJob(String recovery) {
+    JobScenario scene =
+        watched(2).setting("recovery", recovery).runPolicy("backoffLimit", 0).start();
+
+    assertThat(scene.after("10m").state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("backoffLimit 0", "stalled");
+  }
+
+  @Test
+  void aHealthyJobCostsAboutOneReadInEachPeriodAndNoWrite() {
+    JobScenario scene = watched(50).start();
+    int writes = scene.writes();
+    chatter(scene, "worker-37", 15);
+    int reads = scene.logReads();
+
+    chatter(scene, "worker-37", 100);
+
+    assertThat(scene.logReads() - reads).isBetween(10, 12);
+    assertThat(scene.writes()).isEqualTo(writes);
+  }
+
+  @Test
+  void noLogIsReadUnlessAskedOrWhileNothingRuns() {
+    assertThat(workers(2, "Never").start().after("7d").settle().logReads()).isZero();
+    assertThat(watched(2).submit().after("7d").settle().logReads()).isZero();
+  }
+
+  @Test
+  void aLogThatCannotBeReadIsNeverTakenForAStall() {
+    JobScenario scene = watched(2).start().logUnreadable("worker-1").after("1h");
+
+    assertThat(scene.state()).isEqualTo(RUNNING);
+    assertThat(scene.cause()).contains("the log of pod j-worker-1 cannot be read");
+    assertThat(scene.logReads()).isLessThan(30);
+    assertThat(scene.log("worker-1").after("10m").state()).isEqualTo(RESTARTING);
+  }
+
+  @Test
+  void anUnreadableLogIsForgottenWhileAnotherPodSpeaks() {
+    JobScenario scene = watched(2).start().logUnreadable("worker-0");
+    chatter(scene, "worker-1", 20);
+    int writes = scene.writes();
+
+    chatter(scene, "worker-1", 60);
+
+    assertThat(scene.writes()).isEqualTo(writes);
+    assertThat(scene.cause()).isEqualTo("2 of 2 replicas running");
+  }
+
+  @Test
+  void anOldReadingDoesNotConvictAPodOnceItsTalkativePeerIsGone() {
+    JobScenario scene = watched(2).start();
+    chatter(scene, "worker-1", 60);
+
+    scene.log("worker-0").edit(job -> job.role("Worker", "replicas", 1));
+
+    assertThat(scene.ledger().restarts()).isZero();
+  }
+
+  @Test
+  void aReplacementIsGivenTheWholeTimeout() {
+    JobScenario scene = watched(2).alone().start();
+    chatter(scene, "worker-1", 60);
+
+    scene.vanish(POD, "j-worker-1");
+
+    assertThat(scene.after("599s").created("worker-0")).isEqualTo(1);
+    assertThat(scene.after("1s").created("worker-0")).isEqualTo(2);
+  }
+
+  private static SampleJob watched(int workers) {
+    return workers(workers, "Never").setting("stall-timeout", "10m");
+  }
+
+  private static void chatter(JobScenario scene, String pod, int minutes) {
+    for (int i = 0; i < minutes; i++) {
+      scene.log(pod).after("1m");
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package io.coxswain.plan.lifecycle;
+
+import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.status.JobState.FAILED;
+import static io.coxswain.model.status.JobState.PENDING;
+import static io.coxswain.model.status.JobState.RESTARTING;
+import static io.coxswain.model.status.JobState.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.status.JobState;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DeadlinePolicyTest {
+
+  @Test
+  void theDeadlineWakesAQuietJobAndCountsTimeSpentPending() {
+    JobScenario scene = workers(1, "Never").runPolicy("activeDeadlineSeconds", 60).submit();
+
+    assertThat(scene.after("30s").runAll().after("29s").state()).isEqualTo(RUNNING);
+    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("activeDeadlineSeconds: 60");
+    assertThat(scene.pods()).containsExactly("worker-0");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"60s, SUCCEEDED", "61s, FAILED"})
+  void aSuccessSeenLateCountsIfItCameInTime(String at, JobState outcome) {
+    JobScenario scene = workers(1, "Never").runPolicy("activeDeadlineSeconds", 60).start();
+
+    assertThat(scene.unseen(it -> it.after(at).exit("worker-0", 0).after("1h")).state())
+        .isEqualTo(outcome);
+  }
+
+  @Test
+  void theLongestDeadlineDoesNotOverflow() {
+    JobScenario scene =
+        workers(1, "Never").runPolicy("activeDeadlineSeconds", Long.MAX_VALUE).start();
+
+    assertThat(scene.after("999d").settle().state()).isEqualTo(RUNNING);
+  }
+
+  @Test
+  void aJobThatCannotStartFailsWithTheCauseAndGivesUpItsPods() {
+    JobScenario scene =
+        impatient()
+            .submit()
+            .run("worker-0")
+            .kubelet("worker-1", pod -> pod.waiting("ErrImagePull", "no such image"));
+
+    assertThat(scene.after("299s").state()).isEqualTo(RUNNING);
+    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("1 replica did not start", "j-worker-1", "no such image");
+    assertThat(scene.pods()).isEmpty();
+  }
+
+  @Test
+  void theStartTimeoutIsDisarmedOnceEachReplicaHasRun() {
+    JobScenario scene =
+        impatient()
+            .alone()
+            .start()
+            .exit("worker-1", 137)
+            .edit(job -> job.role("Worker", "replicas", 3));
+
+    assertThat(scene.after("1h").settle().state()).isEqualTo(RESTARTING);
+  }
+
+  @Test
+  void eachAttemptOfAGangHasItsOwnStartTimeout() {
+    JobScenario scene = impatient().gang().start().after("1h").exit("worker-1", 137);
+
+    assertThat(scene.after("299s").state()).isEqualTo(RESTARTING);
+    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void noClockRunsInAQueue() {
+    JobScenario scene =
+        impatient().runPolicy("activeDeadlineSeconds", 600).gangScheduler("volcano").submit();
+
+    assertThat(scene.after("1d").groupPhase("Inqueue").after("299s").state()).isEqualTo(PENDING);
+    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+  }
+
+  private static SampleJob impatient() {
+    return workers(2, "ExitCode").setting("start-timeout", "5m");
+  }
+}

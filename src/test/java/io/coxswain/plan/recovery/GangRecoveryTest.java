@@ -1,0 +1,253 @@
+package io.coxswain.plan.recovery;
+
+import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.status.JobState.FAILED;
+import static io.coxswain.model.status.JobState.RESTARTING;
+import static io.coxswain.model.status.JobState.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.observed.PodState;
+import io.coxswain.model.status.JobState;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GangRecoveryTest {
+
+  @Test
+  void allPodsRestartAsOneAttemptThatCostsOneRetry() {
+    JobScenario scene = workers(2, "ExitCode").roles("Chief=1").gang().start();
+    assertThat(scene.variables("chief-0")).contains("COXSWAIN_ATTEMPT=0");
+
+    scene.unseen(it -> it.exit("worker-0", 137).exit("worker-1", 137));
+
+    assertThat(scene.pods())
+        .hasSize(3)
+        .allSatisfy(pod -> assertThat(scene.variables(pod)).contains("COXSWAIN_ATTEMPT=1"));
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+    assertThat(scene.ledger().restarts()).isEqualTo(1);
+    assertThat(scene.run("chief-0").state()).isEqualTo(RESTARTING);
+    assertThat(scene.runAll().state()).isEqualTo(RUNNING);
+  }
+
+  @Test
+  void theKubeletRestartsNothingInPlace() {
+    JobScenario scene = workers(2, "OnFailure").gang().start();
+
+    assertThat(scene.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
+    assertThat(scene.exit("worker-0", 1).ledger().attempt().number()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ExitCode | 137 | 2s | 1   | RESTARTING | j-worker-1
+          ExitCode | 1   | 0s | 137 | RESTARTING | j-worker-0
+          ExitCode | 1   | 2s | 137 | FAILED     | j-worker-1
+          ExitCode | 2   | 2s | 1   | FAILED     | j-worker-1
+          Never    | 137 | 2s | 1   | FAILED     | j-worker-1
+          """)
+  void theFirstFailureDecidesAndOnATieARetryableOne(
+      String policy, int first, String gap, int second, JobState state, String named) {
+    Consumer<JobScenario> failures =
+        it -> it.exit("worker-1", first).after(gap).exit("worker-0", second);
+    JobScenario together = workers(2, policy).gang().start().unseen(failures);
+    JobScenario oneByOne = workers(2, policy).gang().start().slowToStop("worker-0");
+    failures.accept(oneByOne);
+
+    for (JobScenario scene : List.of(together, oneByOne)) {
+      assertThat(scene.state()).isEqualTo(state);
+      assertThat(scene.cause()).startsWith("Pod " + named);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Never", "ExitCode"})
+  void aDisruptionRestartsAllForFreeWhateverThePeersExitWith(String policy) {
+    JobScenario scene = workers(2, policy).gang().runPolicy("backoffLimit", 0).start();
+
+    scene.exit("worker-0", 1).after("30s").evict("worker-1").gone("worker-1");
+
+    assertThat(scene.ledger().retries()).isZero();
+    assertThat(scene.created("worker-0")).isEqualTo(2);
+    assertThat(scene.cause()).contains("j-worker-1", "EvictionByEvictionAPI");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, exit code 1", "137, backoffLimit 0"})
+  void aFatalFailureIsHeldForAMinuteWhileAPeerRuns(int code, String cause) {
+    JobScenario scene =
+        workers(2, "ExitCode").gang().runPolicy("backoffLimit", 0).start().exit("worker-0", code);
+
+    assertThat(scene.after("59s").state()).isEqualTo(RUNNING);
+    assertThat(scene.cause()).contains("j-worker-0", "unless a peer");
+    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("j-worker-0", cause);
+  }
+
+  @Test
+  void aPeerThatNeverRanIsNotWaitedFor() {
+    assertThat(workers(2, "Never").gang().submit().exit("worker-0", 1).state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aHeldFailureOutlivesItsPod() {
+    JobScenario scene = held().delete("worker-0").gone("worker-0");
+
+    assertThat(scene.pods()).containsExactly("worker-1");
+    assertThat(scene.exit("worker-1", 1).state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("j-worker-0");
+  }
+
+  @Test
+  void aHeldFailureIsExcusedIfItsOwnPodTurnsOutToHaveBeenStopped() {
+    JobScenario scene =
+        held().after("2s").kubelet("worker-0", pod -> pod.marked("TerminationByKubelet"));
+
+    assertThat(scene.state()).isEqualTo(RESTARTING);
+    assertThat(scene.ledger().retries()).isZero();
+  }
+
+  @Test
+  void aHeldFailureIsNotExcusedByALaterEviction() {
+    JobScenario scene =
+        workers(2, "Never")
+            .gang()
+            .submit()
+            .run("worker-1")
+            .kubelet("worker-0", pod -> pod.failedFor("DeadlineExceeded", ""));
+
+    assertThat(scene.after("5s").evict("worker-0").after("1m").state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aHeldFailureEndsAJobThatStopsBeingAGang() {
+    assertThat(held().edit(job -> job.setting("recovery", "replica")).state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aLaterSuccessDoesNotOutrankAHeldFailure() {
+    JobScenario scene =
+        workers(3, "Never").gang().start().exit("worker-1", 1).after("2s").exit("worker-0", 0);
+
+    assertThat(scene.after("1m").state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aPeerWhoseNodeFallsSilentWasDisruptedAndIsWaitedFor() {
+    JobScenario scene = held().after("46s").nodeDown("worker-1");
+    assertThat(scene.state()).isEqualTo(RESTARTING);
+    assertThat(scene.ledger().retries()).isZero();
+
+    assertThat(scene.after("299s").pods()).containsExactly("worker-1");
+    assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
+  }
+
+  @Test
+  void soIsAPeerWhoseNodeWasDeletedWhileNobodyWatched() {
+    JobScenario scene = held().after("46s").nodeMissing("worker-1");
+
+    assertThat(scene.state()).isEqualTo(RESTARTING);
+    assertThat(scene.ledger().retries()).isZero();
+  }
+
+  @Test
+  void underOnDisruptionFailASilentNodeExcusesNothing() {
+    JobScenario scene = workers(2, "Never").gang().setting("on-disruption", "fail").start();
+
+    assertThat(scene.exit("worker-0", 1).nodeDown("worker-1").after("1m").state())
+        .isEqualTo(FAILED);
+  }
+
+  @Test
+  void aPeerThatStaysSilentTurnsAHeldFailureIntoAStall() {
+    JobScenario scene = workers(3, "ExitCode").gang().setting("stall-timeout", "2m").start();
+
+    scene.exit("worker-0", 1).after("10s").exit("worker-1", 1).after("119s");
+    assertThat(scene.state()).isEqualTo(RUNNING);
+
+    assertThat(scene.after("1s").state()).isEqualTo(RESTARTING);
+    assertThat(scene.cause()).contains("stalled", "j-worker-2");
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+  }
+
+  @Test
+  void aPeerThatGoesOnLoggingDoesNotExcuseAHeldFailure() {
+    JobScenario scene = workers(2, "ExitCode").gang().setting("stall-timeout", "2m").start();
+
+    scene.exit("worker-0", 1).after("90s").log("worker-1");
+
+    assertThat(scene.state()).isEqualTo(RUNNING);
+    assertThat(scene.after("30s").state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aRetryIsGivenBackOnceIfADisruptionShowsBeforeThePodsAreGone() {
+    JobScenario scene =
+        workers(3, "OnFailure")
+            .gang()
+            .start()
+            .slowToStop("worker-1")
+            .slowToStop("worker-2")
+            .exit("worker-0", 1);
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+
+    scene.after("40s").nodeDown("worker-1").evict("worker-2");
+
+    assertThat(scene.ledger().retries()).isZero();
+    assertThat(scene.ledger().history())
+        .singleElement()
+        .satisfies(
+            restart -> {
+              assertThat(restart.pod()).isEqualTo("j-worker-1");
+              assertThat(restart.charged()).isFalse();
+            });
+  }
+
+  @Test
+  void noPodIsCreatedWhileOneOfTheAttemptBeforeExists() {
+    JobScenario scene =
+        workers(3, "ExitCode").gang().start().slowToStop("worker-2").exit("worker-0", 137);
+
+    assertThat(scene.after("1h").exit("worker-2", 1).pods()).containsExactly("worker-2");
+    assertThat(scene.gone("worker-2").pods()).hasSize(3);
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+  }
+
+  @Test
+  void replicasThatHadSucceededStartAfresh() {
+    JobScenario scene =
+        workers(3, "ExitCode").gang().start().exit("worker-1", 0).exit("worker-2", 137);
+
+    assertThat(scene.created("worker-1")).isEqualTo(2);
+    assertThat(scene.counts("Worker")).isEqualTo("0/0/0");
+  }
+
+  private static JobScenario held() {
+    return workers(2, "ExitCode").gang().start().exit("worker-0", 1);
+  }
+
+  @Test
+  void aPeerThatIsRecordedToHaveRunIsWaitedForThoughTheCacheIsBehind() {
+    JobScenario scene = held().kubelet("worker-1", pod -> pod.phase(PodState.Phase.PENDING));
+
+    assertThat(scene.after("59s").state()).isEqualTo(RUNNING);
+  }
+
+  @Test
+  void aRetryIsGivenBackToAJobThatHasBeenSuspendedMeanwhile() {
+    JobScenario scene =
+        workers(2, "ExitCode").gang().start().slowToStop("worker-1").exit("worker-0", 137);
+    scene.edit(job -> job.runPolicy("suspend", true));
+    assertThat(scene.ledger().retries()).isEqualTo(1);
+
+    assertThat(scene.after("40s").nodeDown("worker-1").ledger().retries()).isZero();
+  }
+}

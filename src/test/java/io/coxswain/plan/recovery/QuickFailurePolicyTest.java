@@ -1,0 +1,174 @@
+package io.coxswain.plan.recovery;
+
+import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.status.JobState.FAILED;
+import static io.coxswain.model.status.JobState.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.model.observed.PodState.Phase;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class QuickFailurePolicyTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "replica"})
+  void theSeventhQuickFailureInARowFailsAJobWithNoLimit(String recovery) {
+    JobScenario scene = workers(2, "ExitCode").setting("recovery", recovery).start();
+
+    assertThat(crash(scene, 6).state()).isEqualTo(RUNNING);
+    assertThat(crash(scene, 1).state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("exit code 137", "7 failures in a row", "backoffLimit");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "replica"})
+  void aRunOfTenMinutesResetsTheCountAndADisruptionLeavesIt(String recovery) {
+    JobScenario scene = workers(2, "ExitCode").setting("recovery", recovery).start();
+
+    crash(crash(scene, 6).after("10m"), 7);
+    scene.evict("worker-1").gone("worker-1").after("5m").runAll();
+
+    assertThat(scene.state()).isEqualTo(RUNNING);
+    assertThat(crash(scene, 1).state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aBackoffLimitTakesItsPlace() {
+    assertThat(crash(workers(2, "ExitCode").runPolicy("backoffLimit", 20).start(), 20).state())
+        .isEqualTo(RUNNING);
+  }
+
+  @Test
+  void manyReplicasThatRestartAloneMayEachFailOnce() {
+    JobScenario scene = workers(20, "ExitCode").alone().start();
+
+    scene.pods().forEach(pod -> scene.exit(pod, 137).runAll());
+
+    assertThat(scene.state()).isEqualTo(RUNNING);
+  }
+
+  @Test
+  void aFailureWhileAPeerHasNotStartedIsNotCounted() {
+    JobScenario scene = workers(2, "ExitCode").submit();
+
+    for (int failure = 0; failure < 10; failure++) {
+      scene.run("worker-1").exit("worker-1", 137).after("5m");
+    }
+
+    assertThat(scene.created("worker-1")).isEqualTo(11);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 7", "false, 17"})
+  void aGangThatFailsBeforeItsPeersCanStartEndsToo(boolean peerInitializes, int attempts) {
+    JobScenario scene = workers(2, "OnFailure").submit();
+
+    for (int attempt = 0; attempt < 30 && scene.state() != FAILED; attempt++) {
+      scene.kubelet(
+          "worker-1",
+          pod -> peerInitializes ? pod.initRuns("fetch") : pod.waiting("ContainerCreating", ""));
+      scene.exit("worker-0", 2).after("5m");
+    }
+
+    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scene.created("worker-0")).isEqualTo(attempts);
+  }
+
+  @Test
+  void aSurvivorThatCrashesWhileItsPreemptedPeerIsAwayIsNotBlamed() {
+    List<Consumer<JobScenario>> losses =
+        List.of(
+            it ->
+                it.evict("worker-1")
+                    .gone("worker-1")
+                    .kubelet("worker-1", pod -> pod.unschedulable("no GPU")),
+            it ->
+                it.evict("worker-1")
+                    .gone("worker-1")
+                    .kubelet("worker-1", pod -> pod.waiting("ContainerCreating", "")),
+            it -> it.nodeDown("worker-1"));
+
+    for (Consumer<JobScenario> loss : losses) {
+      JobScenario scene = workers(2, "OnFailure").alone().start().after("3h");
+      loss.accept(scene);
+
+      assertThat(restartInPlace(scene, 1, 20, "1m").state()).isNotEqualTo(FAILED);
+    }
+  }
+
+  @Test
+  void initContainersThatAllFailAreNotWaitingForEachOther() {
+    JobScenario scene = workers(2, "OnFailure").submit();
+
+    for (int round = 0; round < 9 && scene.state() != FAILED; round++) {
+      scene.unseen(
+          it ->
+              it.pods()
+                  .forEach(
+                      pod ->
+                          it.kubelet(
+                              pod, shape -> shape.initEnds("fetch", 1).phase(Phase.FAILED))));
+      scene.after("5m");
+    }
+
+    assertThat(scene.state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void theKubeletsRestartsCountTogetherWithReplacements() {
+    JobScenario scene = workers(1, "OnFailure").start().exit("worker-0", 1).runAll();
+
+    assertThat(restartInPlace(scene, 1, 5, "4m").state()).isEqualTo(RUNNING);
+    assertThat(restartInPlace(scene, 6, 6, "4m").state()).isEqualTo(FAILED);
+    assertThat(scene.cause()).contains("exit code 137", "7 failures in a row");
+  }
+
+  @Test
+  void restartsInPlaceThatAreFarApartNeverAddUp() {
+    assertThat(restartInPlace(workers(1, "OnFailure").start(), 1, 20, "10m").state())
+        .isEqualTo(RUNNING);
+  }
+
+  @Test
+  void restartsThatNobodySawAreCountedOnlyIfThePodIsTooYoungForALongRun() {
+    JobScenario young = workers(1, "OnFailure").start();
+    JobScenario old = workers(1, "OnFailure").start();
+
+    young.unseen(it -> restartInPlace(it, 1, 7, "1m"));
+    old.after("7d").unseen(it -> restartInPlace(it, 1, 20, "1m"));
+
+    assertThat(young.state()).isEqualTo(FAILED);
+    assertThat(old.state()).isEqualTo(RUNNING);
+  }
+
+  @Test
+  void aJobThatAlwaysStallsAtOnceEndsToo() {
+    JobScenario scene = workers(2, "Never").setting("stall-timeout", "1m").start();
+
+    for (int stall = 0; stall < 7; stall++) {
+      scene.after("5m").runAll();
+    }
+
+    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scene.stoppedPods()).hasSize(2);
+  }
+
+  private static JobScenario crash(JobScenario scene, int times) {
+    for (int failure = 0; failure < times; failure++) {
+      scene.exit("worker-1", 137).after("5m").runAll();
+    }
+    return scene;
+  }
+
+  private static JobScenario restartInPlace(JobScenario scene, int first, int last, String gap) {
+    IntStream.rangeClosed(first, last)
+        .forEach(count -> scene.after(gap).kubelet("worker-0", pod -> pod.restartedInPlace(count)));
+    return scene;
+  }
+}

@@ -1,0 +1,180 @@
+package io.coxswain.plan.resources;
+
+import static io.coxswain.fixture.SampleJob.tfJob;
+import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.ChildKind.POD;
+import static io.coxswain.model.ChildKind.SERVICE;
+import static io.coxswain.model.status.JobState.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.RetentionPolicy;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.plan.Planner;
+import io.coxswain.text.Durations;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class CleanPodPolicyActionsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          'none'    | j-ps-0 j-worker-0 j-worker-1
+          'Running' | j-worker-0
+          'ALL'     | ``
+          """)
+  void thePolicySaysWhichPodsStayEachWithItsService(String policy, String kept) {
+    for (int code : List.of(0, 1)) {
+      JobScenario scene =
+          tfJob().roles("PS=1 Worker=2").alone().runPolicy("cleanPodPolicy", policy).submit();
+
+      scene.run("ps-0").exit("worker-0", code);
+
+      assertThat(String.join(" ", scene.names(POD))).isEqualTo(kept);
+      assertThat(scene.names(SERVICE)).isEqualTo(scene.names(POD));
+    }
+  }
+
+  @Test
+  void theAdministratorsPolicyServesJobsThatSetNone() {
+    RetentionPolicy all =
+        new RetentionPolicy(
+            CleanPodPolicy.ALL, Durations.NEVER, Durations.NEVER, Durations.NEVER, 9);
+    SampleJob own = workers(1, "Never").retention(all).runPolicy("cleanPodPolicy", "'None'");
+
+    assertThat(workers(1, "Never").retention(all).start().exit("worker-0", 0).pods()).isEmpty();
+    assertThat(own.start().exit("worker-0", 0).pods()).hasSize(1);
+  }
+
+  @Test
+  void aPolicyThatIsNotKnownDeletesNothing() {
+    JobScenario scene = tfJob().roles("PS=1 Worker=1").start().exit("worker-0", 0);
+
+    assertThat(scene.edit(job -> job.runPolicy("cleanPodPolicy", "'Some'")).pods()).hasSize(2);
+  }
+
+  @Test
+  void cleanUpGoesByOwnership() {
+    JobScenario scene = workers(3, "Never").alone().runPolicy("cleanPodPolicy", "'All'").start();
+    JsonNode foreign = scene.manifest(SERVICE, "j-worker-2");
+
+    scene.unseen(
+        it ->
+            it.appear(SERVICE, foreign, "another")
+                .vanish(POD, "j-worker-1")
+                .exit("worker-0", 0)
+                .exit("worker-2", 0));
+
+    assertThat(scene.names(SERVICE)).containsExactly("j-worker-2");
+  }
+
+  @Test
+  void aPodWhosePhaseLagsIsNotTakenForRunning() {
+    JobScenario scene =
+        workers(2, "Never")
+            .setting("finish-timeout", "0s")
+            .runPolicy("cleanPodPolicy", "'Running'")
+            .start();
+
+    scene.unseen(
+        it -> it.exit("worker-0", 0).after("1s").kubelet("worker-1", pod -> pod.mainEnds(0)));
+
+    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+    assertThat(scene.pods()).hasSize(2);
+  }
+
+  @Test
+  void aCreateThatLandsAfterTheEndIsRemovedUnderEveryPolicy() {
+    JsonNode late = workers(2, "Never").submit().manifest("worker-1");
+
+    JobScenario scene =
+        workers(1, "Never").start().exit("worker-0", 0).appear(POD, late, "job-uid");
+
+    assertThat(scene.pods()).containsExactly("worker-0");
+  }
+
+  @Test
+  void aFinishedJobHasWorkOnlyWhileSomethingIsLeftToDelete() {
+    JobScenario scene = workers(1, "Never").start().exit("worker-0", 0);
+    ObservedPod pod = scene.pod("worker-0");
+
+    assertThat(Planner.hasWork(scene.job(), List.of(pod))).isFalse();
+    assertThat(
+            Planner.hasWork(
+                scene.edit(job -> job.runPolicy("cleanPodPolicy", "'All'")).job(), List.of(pod)))
+        .isTrue();
+  }
+
+  @Test
+  void withNoPolicyAFailureStopsTheRunningPodsAndDeletesThoseThatNeverStarted() {
+    JobScenario scene = workers(4, "Never").roles("Evaluator=1").alone().submit();
+    scene.run("evaluator-0").run("worker-1").kubelet("worker-2", pod -> pod.initRuns("fetch"));
+
+    scene.exit("worker-0", 1);
+
+    assertThat(scene.pods()).containsExactly("evaluator-0", "worker-0", "worker-1", "worker-2");
+    assertThat(scene.stoppedPods()).containsExactly("evaluator-0", "worker-1", "worker-2");
+    assertThat(
+            Planner.hasWork(
+                scene.job(), scene.pods().stream().<ChildResource>map(scene::pod).toList()))
+        .isFalse();
+  }
+
+  @Test
+  void withNoPolicyASuccessStopsAllButTheEvaluatorAfterTheFinishTimeout() {
+    JobScenario scene =
+        tfJob().roles("Chief=1 Evaluator=1 PS=1 Worker=1").start().exit("chief-0", 0);
+
+    assertThat(scene.after("599s").stoppedPods()).isEmpty();
+    assertThat(Planner.hasWork(scene.job(), List.of(scene.pod("ps-0")))).isTrue();
+    assertThat(scene.after("1s").stoppedPods()).containsExactly("ps-0", "worker-0");
+    assertThat(scene.after("7d").settle().stoppedPods()).containsExactly("ps-0", "worker-0");
+    assertThat(scene.names(SERVICE)).hasSize(4);
+  }
+
+  @Test
+  void aWorkerThatOutlastsTheFinishTimeoutIsNotGivenASecondOne() {
+    JobScenario scene = workers(2, "Never").start().exit("worker-0", 0).after("10m");
+
+    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+    assertThat(scene.stoppedPods()).containsExactly("worker-1");
+  }
+
+  @Test
+  void underNoneOnlyADeadlineOrAStallStopsPods() {
+    Supplier<SampleJob> job =
+        () ->
+            workers(2, "Never").runPolicy("cleanPodPolicy", "'None'").runPolicy("backoffLimit", 0);
+
+    assertThat(job.get().start().exit("worker-0", 1).after("1h").stoppedPods()).isEmpty();
+    assertThat(job.get().runPolicy("activeDeadlineSeconds", 9).start().after("9s").stoppedPods())
+        .hasSize(2);
+    assertThat(job.get().setting("stall-timeout", "1m").start().after("1m").stoppedPods())
+        .hasSize(2);
+    assertThat(job.get().alone().setting("stall-timeout", "1m").start().after("1m").stoppedPods())
+        .hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Running, 0", "All, 0", "'', 1"})
+  void anInjectedSidecarGetsAMinuteToFinish(String policy, int kept) {
+    JobScenario scene = workers(1, "Never").runPolicy("cleanPodPolicy", "'" + policy + "'").start();
+
+    scene.kubelet("worker-0", pod -> pod.sidecar("collector").mainEnds(0)).after("59s");
+    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+    assertThat(scene.pods()).hasSize(1);
+    assertThat(scene.stoppedPods()).isEmpty();
+
+    assertThat(scene.after("1s").pods()).hasSize(kept).isEqualTo(scene.stoppedPods());
+  }
+}

@@ -1,0 +1,96 @@
+package io.coxswain.plan.status;
+
+import static io.coxswain.fixture.SampleJob.workers;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.fixture.JobScenario;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StateReasonTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ImagePullBackOff           | Back-off pulling image
+          InvalidImageName           | invalid reference format
+          CreateContainerConfigError | secret "token" not found
+          """)
+  void aWaitingPodIsNamedWithItsReasonAndRelayedOnce(String reason, String message) {
+    JobScenario scene =
+        workers(2, "Never").submit().kubelet("worker-1", pod -> pod.waiting(reason, message));
+
+    scene.run("worker-0");
+
+    assertThat(scene.cause()).contains("j-worker-1", reason, message);
+    assertThat(scene.events()).containsExactly(reason);
+  }
+
+  @Test
+  void anUnschedulablePodIsExplainedInTheSchedulersWords() {
+    JobScenario scene =
+        workers(1, "Never")
+            .submit()
+            .kubelet("worker-0", pod -> pod.unschedulable("0/3 nodes are available"));
+
+    assertThat(scene.cause())
+        .isEqualTo("Pod j-worker-0 is waiting: Unschedulable: 0/3 nodes are available");
+  }
+
+  @Test
+  void aPullThatTakesTurnsWithItsBackOffCausesNoWrites() {
+    JobScenario scene = workers(1, "Never").submit();
+    Runnable turn =
+        () ->
+            scene
+                .kubelet("worker-0", pod -> pod.waiting("ErrImagePull", "not found"))
+                .kubelet("worker-0", pod -> pod.waiting("ImagePullBackOff", "Back-off: not found"));
+    turn.run();
+    int writes = scene.writes();
+
+    turn.run();
+
+    assertThat(scene.writes()).isEqualTo(writes);
+  }
+
+  @Test
+  void aCrashLoopIsExplainedByTheCrash() {
+    JobScenario scene =
+        workers(1, "OnFailure").submit().kubelet("worker-0", pod -> pod.initCrashLoops("fetch", 3));
+
+    assertThat(scene.cause()).endsWith("CrashLoopBackOff: container fetch had exit code 1 (Error)");
+  }
+
+  @Test
+  void aJobInNoTroubleSaysHowFarItIs() {
+    JobScenario scene = workers(3, "Never").submit();
+    assertThat(scene.cause())
+        .isEqualTo("0 of 3 replicas running; pod j-worker-0 is not scheduled yet");
+
+    scene.run("worker-0").exit("worker-1", 0).kubelet("worker-2", pod -> pod.initRuns("fetch"));
+    assertThat(scene.cause())
+        .startsWith(
+            "1 of 3 replicas running, 1 succeeded; pod j-worker-2 is waiting for init container"
+                + " fetch");
+  }
+
+  @Test
+  void aRestartGivesItsCauseAndWhatHoldsItUp() {
+    JobScenario scene = workers(1, "ExitCode").start().exit("worker-0", 137);
+
+    assertThat(scene.kubelet("worker-0", pod -> pod.unschedulable("no GPU")).cause())
+        .containsSubsequence("exit code 137", "no GPU");
+  }
+
+  @Test
+  void aMessageIsOneBoundedLine() {
+    JobScenario scene =
+        workers(1, "Never")
+            .start()
+            .kubelet("worker-0", pod -> pod.exit(1, "Error", "a\n".repeat(9999)));
+
+    assertThat(scene.cause()).hasLineCount(1).hasSizeLessThanOrEqualTo(4096);
+  }
+}

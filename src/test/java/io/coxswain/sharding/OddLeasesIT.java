@@ -1,0 +1,85 @@
+package io.coxswain.sharding;
+
+import static io.coxswain.testing.Await.eventually;
+import static io.coxswain.testing.Manifests.json;
+import static io.coxswain.testing.Manifests.tfJob;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.cli.EmbeddedOperator;
+import io.coxswain.testing.Scenario;
+import io.coxswain.testing.TestCluster;
+import io.coxswain.testing.TestNamespace;
+import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Leases that no replica wrote and that nobody renews. Each must be gone after one term. */
+class OddLeasesIT {
+  private static final TestCluster CLUSTER = TestCluster.shared();
+  private static final String ALL_SHARDS = "tfjob=ffffffffffffffff";
+
+  private final TestNamespace ns = CLUSTER.namespace();
+
+  @Scenario
+  void aLongTermIsNotHonoured() {
+    ObjectNode lease = lease("long", ALL_SHARDS);
+    lease.withObjectProperty("spec").put("leaseDurationSeconds", Integer.MAX_VALUE);
+    CLUSTER.post(ns.leases(), lease);
+
+    assertAJobIsServedAndOnlyOurLeaseStays();
+  }
+
+  @Scenario
+  void aFinalizerKeepsNoShards() {
+    for (String name : new String[] {"held", "terminating"}) {
+      ObjectNode lease = lease(name, ALL_SHARDS);
+      lease.withObjectProperty("metadata").putArray("finalizers").add("example.com/keep");
+      CLUSTER.post(ns.leases(), lease);
+    }
+    CLUSTER.delete(ns.leases() + "/terminating");
+
+    assertAJobIsServedAndOnlyOurLeaseStays();
+  }
+
+  @Scenario
+  void longTextsAndMoreLeasesThanOnePageHoldNothingUp() {
+    CLUSTER.post(ns.leases(), lease("letters", "a".repeat(100_000)));
+    String duties =
+        IntStream.range(0, 9_000)
+            .mapToObj(each -> "d" + each + "=ffffffffffffffff")
+            .collect(joining(","));
+    CLUSTER.post(ns.leases(), lease("duties", duties));
+    ObjectNode wordy = lease("wordy", ALL_SHARDS);
+    wordy.withObjectProperty("spec").put("holderIdentity", "h".repeat(100_000));
+    CLUSTER.post(ns.leases(), wordy);
+    // These sort before the operator's own, which is then not on the first page.
+    IntStream.range(0, 120)
+        .forEach(each -> CLUSTER.post(ns.leases(), lease("a" + each, ALL_SHARDS)));
+
+    assertAJobIsServedAndOnlyOurLeaseStays();
+  }
+
+  private void assertAJobIsServedAndOnlyOurLeaseStays() {
+    ns.submit(tfJob("job", 1, "Never"));
+    try (EmbeddedOperator operator = EmbeddedOperator.launch(ns, CLUSTER.kubeconfig()).ready()) {
+      ns.awaitPods("job", 1);
+
+      eventually(
+          () ->
+              assertThat(ns.list(ns.leases()).keySet())
+                  .singleElement()
+                  .asString()
+                  .startsWith("coxswain-"));
+      assertThat(operator.log())
+          .allMatch(line -> line.length() < 500)
+          .noneMatch(line -> line.contains("was deleted"));
+    }
+  }
+
+  private ObjectNode lease(String name, String shards) {
+    return json(
+        "{'metadata': {'name': '%s', 'labels': {'coxswain.io/scope': '%s'}, 'annotations':"
+            + " {'coxswain.io/duties': 'tfjob', 'coxswain.io/shards': '%s'}}}",
+        name, ns.name(), shards);
+  }
+}

@@ -1,0 +1,204 @@
+package io.coxswain.sharding;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.model.JobKey;
+import io.coxswain.sharding.SimulatedReplicas.Replica;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The protocol in simulated time, so these durations hold on any machine. */
+class ShardCoordinatorTest {
+  private final SimulatedReplicas group = new SimulatedReplicas(1);
+
+  @Test
+  void aSoleReplicaServesAtOnceAndDoubtsNothing() {
+    Replica only = group.start();
+    group.run(50);
+
+    group.assertAllServed();
+    assertThat(only.membership.shardsHeld()).isEqualTo(Shard.COUNT);
+    assertThat(only.takeovers).isZero();
+  }
+
+  @Test
+  void anIdleReplicaWritesOnceInTwoSeconds() {
+    start(3);
+    int before = group.leases.writes();
+    group.run(60_000);
+
+    assertThat(group.leases.writes() - before).isBetween(3 * 29, 3 * 30);
+  }
+
+  @Test
+  void aCleanStopHandsOverAtOnce() {
+    List<Replica> replicas = start(3);
+    Future<Void> left = replicas.get(0).membership.leave();
+    group.run(100);
+
+    group.assertAllServed();
+    assertThat(left.succeeded()).isTrue();
+    assertThat(group.leases.names()).doesNotContain(replicas.get(0).name);
+  }
+
+  @Test
+  void aKilledReplicaIsSucceededAfterEightSecondsAndItsLeaseDeleted() {
+    start(1).get(0).freeze();
+    Replica next = group.start();
+
+    group.run(7_900);
+    assertThat(next.membership.shardsHeld()).isZero();
+    group.run(200);
+    assertThat(next.membership.shardsHeld()).isEqualTo(Shard.COUNT);
+    assertThat(next.takeovers).isPositive();
+    assertThat(group.leases.names()).containsExactly(next.name);
+  }
+
+  @Test
+  void aReplicaThatIsCutOffStopsBeforeItsPeerStartsAndLaterGetsItsShareBack() {
+    Replica cut = start(2).get(0);
+    int share = cut.membership.shardsHeld();
+    cut.cutOff = true;
+
+    group.run(6_000);
+    assertThat(cut.membership.shardsHeld()).isZero();
+    assertThat(group.leases.names()).hasSize(2);
+    group.run(2_100);
+    group.assertAllServed();
+
+    cut.cutOff = false;
+    group.run(5_000);
+    assertThat(cut.membership.shardsHeld()).isEqualTo(share).isPositive();
+    assertThat(cut.reconnects).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, Integer.MAX_VALUE})
+  void aSilentLeaseLastsEightSecondsWhateverTermItStates(int seconds) {
+    group.leases.forge("odd", "tfjob", "tfjob=ffffffffffffffff", seconds);
+    Replica only = group.start();
+
+    group.run(7_900);
+    assertThat(only.membership.shardsHeld()).isZero();
+    group.run(200);
+    group.assertAllServed();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', tfjob=ffffffffffffffff", "tfjob, ''"})
+  void shardsThatAPeerKeepsOrNeverTakesAreReportedUntilItGoes(String duties, String claims) {
+    group.leases.forge("odd", duties, claims, 8);
+    ShardCoordinator only = group.start().membership;
+    for (int second = 0; second < 20; second++) {
+      if (second < 16) {
+        assertThat(only.unservedShards()).isEmpty();
+      }
+      group.leases.forge("odd", duties, claims, 8);
+      group.run(1_000);
+    }
+    int unserved = Shard.COUNT - only.shardsHeld();
+    assertThat(only.unservedShards().orElseThrow())
+        .startsWith(unserved + " shards of tfjob have no owner")
+        .endsWith("see the Leases odd.");
+
+    group.run(8_000);
+    assertThat(only.unservedShards()).isEmpty();
+  }
+
+  @Test
+  void aReplicaThatCannotRenewSaysSoAndItsSuccessorReportsNothing() {
+    List<Replica> replicas = start(2);
+    Replica cut = replicas.get(0);
+    cut.cutOff = true;
+    for (int second = 0; second < 30; second++) {
+      group.run(1_000);
+      assertThat(replicas.get(1).membership.unservedShards()).isEmpty();
+    }
+    assertThat(cut.membership.unservedShards().orElseThrow()).contains("cannot renew its Lease");
+
+    cut.cutOff = false;
+    group.run(10_000);
+    assertThat(cut.membership.unservedShards()).isEmpty();
+  }
+
+  @Test
+  void aWriteInFlightHoldsBackItsOwnShardAndNoOther() {
+    Replica giver = start(1).get(0);
+    JobKey job = new JobKey("tfjob", "ml", "slow");
+    giver.writing.add(job);
+    Replica taker = start(1).get(0);
+    Future<Void> left = giver.membership.leave();
+
+    group.run(20_000);
+    assertThat(SimulatedReplicas.SHARDS)
+        .filteredOn(shard -> !taker.membership.holds(shard))
+        .containsExactly(Shard.of(job));
+    assertThat(left.isComplete()).isFalse();
+
+    giver.answerWrites();
+    group.run(100);
+    group.assertAllServed();
+    assertThat(left.succeeded()).isTrue();
+  }
+
+  @Test
+  void aNewcomerWaitsForTheAnswersToItsShardsWrites() {
+    Replica giver = start(1).get(0);
+    IntStream.range(0, 1_000)
+        .forEach(job -> giver.writing.add(new JobKey("tfjob", "ml", "j" + job)));
+    Replica taker = start(1).get(0);
+    assertThat(taker.membership.shardsHeld()).isZero();
+
+    giver.answerWrites();
+    group.run(100);
+    group.assertAllServed();
+    assertThat(taker.membership.shardsHeld()).isPositive();
+  }
+
+  @Test
+  void throughAnyFaultsNoShardHasTwoHoldersAndAfterwardsEachHasOne() {
+    for (int seed = 0; seed < Integer.getInteger("seeds", 24); seed++) {
+      SimulatedReplicas storm = new SimulatedReplicas(seed);
+      storm.trouble = seed % 4 * 0.08;
+      storm.start();
+      for (int step = 0; step < 40; step++) {
+        disturb(storm);
+        storm.run(storm.random.nextInt(storm.random.nextBoolean() ? 30 : 7_000));
+      }
+      storm.trouble = 0;
+      for (Replica replica : storm.replicas) {
+        replica.cutOff = false;
+        replica.thaw();
+      }
+      storm.start();
+      storm.run(40_000);
+      storm.assertAllServed();
+    }
+  }
+
+  private static void disturb(SimulatedReplicas storm) {
+    Replica victim = storm.replicas.get(storm.random.nextInt(storm.replicas.size()));
+    switch (storm.random.nextInt(12)) {
+      case 0, 1 -> storm.start();
+      case 2 -> victim.membership.leave();
+      case 3, 4 -> victim.freeze();
+      case 5, 6 -> victim.cutOff = true;
+      default -> {
+        victim.cutOff = false;
+        victim.thaw();
+      }
+    }
+  }
+
+  private List<Replica> start(int count) {
+    List<Replica> started = Stream.generate(group::start).limit(count).toList();
+    group.run(1_000);
+    return started;
+  }
+}

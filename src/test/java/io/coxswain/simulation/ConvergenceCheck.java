@@ -1,0 +1,82 @@
+package io.coxswain.simulation;
+
+import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.Labels;
+import io.coxswain.model.Replica;
+import io.coxswain.model.status.JobState;
+import io.coxswain.text.Json;
+import java.util.List;
+import java.util.Set;
+
+/** How each job must stand once nothing has gone wrong for a long time. */
+final class ConvergenceCheck {
+  private ConvergenceCheck() {}
+
+  static void check(JobTruth job, Store store) {
+    JobState state = job.status.state();
+    if (state.isFinal()) {
+      checkFinished(job, store);
+    } else if (job.wish.suspended) {
+      Invariant.CONVERGES.require(
+          state == JobState.SUSPENDED && job.existingPods().isEmpty(),
+          "a job is not quite suspended",
+          job,
+          job.existingPods());
+    } else {
+      checkTraining(job, store);
+    }
+  }
+
+  private static void checkFinished(JobTruth job, Store store) {
+    Invariant.CONVERGES.require(job.wish.ttlSeconds == null, "an expired job is still there", job);
+    for (PodTruth pod : job.existingPods()) {
+      boolean mayStay =
+          switch (job.wish.cleanPodPolicy) {
+            case "None" -> !job.isRetired(pod) && !isRerun(pod);
+            case "Running" -> pod.ended;
+            case "" -> pod.ended || (!pod.running && !job.wish.isPaddle());
+            default -> false;
+          };
+      Invariant.CONVERGES.require(
+          mayStay || Store.isDeleting(store.get(Store.PODS, pod.name)),
+          "a finished job keeps a pod",
+          pod);
+    }
+  }
+
+  private static void checkTraining(JobTruth job, Store store) {
+    List<Replica> replicas = job.wish.replicas();
+    Invariant.CONVERGES.require(
+        job.status.state() == JobState.RUNNING, "a job is not running", job, job.status.cause());
+    for (Replica replica : replicas) {
+      Invariant.CONVERGES.require(
+          job.recordedAt.containsKey(replica)
+              || job.pods.stream().anyMatch(pod -> pod.running && pod.replica.equals(replica)),
+          "a replica has no running pod",
+          job,
+          replica,
+          job.status.cause());
+    }
+    for (PodTruth pod : job.existingPods()) {
+      Invariant.CONVERGES.require(
+          !job.isRetired(pod) && replicas.contains(pod.replica), "a pod has no place", pod);
+      Invariant.NO_RERUN.require(!isRerun(pod), "a replica that was done is running again", pod);
+    }
+    List<String> services =
+        store.list(Store.SERVICES).stream()
+            .filter(
+                service ->
+                    Json.text(service.at("/metadata/labels"), Labels.JOB).equals(job.wish.name))
+            .map(ApiPaths::nameOf)
+            .toList();
+    Invariant.CONVERGES.require(
+        Set.copyOf(services).equals(Set.copyOf(job.wish.services())),
+        "a job has the wrong Services",
+        job,
+        services);
+  }
+
+  private static boolean isRerun(PodTruth pod) {
+    return pod.running && pod.job.recordedAt.containsKey(pod.replica);
+  }
+}

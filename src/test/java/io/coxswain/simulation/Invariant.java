@@ -1,0 +1,37 @@
+package io.coxswain.simulation;
+
+import java.util.Arrays;
+
+/** What must hold in every history. */
+enum Invariant {
+  /** A job has at most one outcome, for a true reason, and it never changes. */
+  ONE_OUTCOME,
+  /** A job is Succeeded only if its work was finished. */
+  FINISHED_WORK,
+  /** Each failure costs exactly one retry, and a disruption none. */
+  EXACT_RETRIES,
+  /** A replica that the status records as done never gets another pod. */
+  NO_RERUN,
+  /** No pod of a gang's attempt is created while one of an attempt before exists. */
+  NO_OVERLAP,
+  /** Nothing is deleted early, and nothing of another owner is touched. */
+  NO_EARLY_DELETE,
+  /** Once faults stop, every job reaches the state that it should, and writes cease. */
+  CONVERGES;
+
+  /** A rule did not hold. */
+  static final class Violation extends AssertionError {
+    final Invariant rule;
+
+    Violation(Invariant rule, String what) {
+      super(rule + ": " + what);
+      this.rule = rule;
+    }
+  }
+
+  void require(boolean holds, String what, Object... subjects) {
+    if (!holds) {
+      throw new Violation(this, what + ": " + Arrays.toString(subjects));
+    }
+  }
+}

@@ -1,0 +1,273 @@
+package io.coxswain.simulation;
+
+import io.coxswain.model.Replica;
+import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.simulation.PodTruth.Fate;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+
+/** Audits each change of a job's status: its outcome, its successes and its retries. */
+final class StatusAuditor {
+  private final Timeline time;
+  private final GroundTruth truth;
+
+  StatusAuditor(Timeline time, GroundTruth truth) {
+    this.time = time;
+    this.truth = truth;
+  }
+
+  void audit(JobTruth job, JobStatus next) {
+    Invariant.ONE_OUTCOME.require(
+        !job.status.state().isFinal(), "a finished job's status was rewritten", job);
+    long outcomes =
+        next.conditions().stream()
+            .filter(
+                condition ->
+                    condition.holds()
+                        && (condition.is(JobState.SUCCEEDED) || condition.is(JobState.FAILED)))
+            .count();
+    Invariant.ONE_OUTCOME.require(outcomes <= 1, "a job has two outcomes", job);
+    if (next.state() == JobState.SUCCEEDED) {
+      auditWork(job, next);
+    }
+    auditSuccesses(job, next);
+    if (next.state() == JobState.FAILED) {
+      Invariant.ONE_OUTCOME.require(
+          deservesToFail(job, next), "a job failed for no reason", job, next.cause());
+    }
+    int charged = next.ledger().retries() - job.status.ledger().retries();
+    Invariant.EXACT_RETRIES.require(
+        next.ledger().retries() <= job.wish.backoffLimit, "backoffLimit was passed", job);
+    if (job.wish.isGang()) {
+      auditGang(job, next, charged);
+    } else {
+      auditReplicas(job, next, charged);
+    }
+  }
+
+  /** By the time that the next attempt starts, one which a disruption ended has cost nothing. */
+  void auditRefund(JobTruth job, int attempt) {
+    Invariant.EXACT_RETRIES.require(
+        !job.chargedAttempts.contains(attempt) || !beganWithDisruption(job, attempt),
+        "a disrupted attempt cost a retry",
+        job.podsOfAttempt(attempt));
+  }
+
+  private void auditWork(JobTruth job, JobStatus next) {
+    AttemptStatus attempt = next.ledger().attempt();
+    for (PodTruth pod : job.podsOfAttempt(attempt.number())) {
+      PodTruth lost = pod.cutShortBy;
+      // A replica that its user took out of the job is no longer missed.
+      boolean missed =
+          lost != null
+              && !lost.scaledAway
+              && job.wish.replicas().contains(lost.replica)
+              && !lost.late;
+      Invariant.FINISHED_WORK.require(
+          !missed || !job.wish.decides(pod.replica) || !attempt.succeeded().contains(pod.replica),
+          "a job succeeded though its program only saved and exited",
+          pod,
+          lost);
+      boolean stillWrites =
+          pod.running
+              && pod.fate == Fate.NONE
+              && pod.firstRanAt < time.millis() - InvariantChecker.STALE
+              && !pod.late
+              && !job.isRetired(pod)
+              && !pod.scaledAway
+              && job.wish.replicas().contains(pod.replica);
+      Invariant.FINISHED_WORK.require(
+          !stillWrites || job.wish.hasServers || job.hasWaitedToFinish(next, time.millis()),
+          "a job succeeded while a replica was still running",
+          pod);
+    }
+  }
+
+  private void auditSuccesses(JobTruth job, JobStatus next) {
+    AttemptStatus attempt = next.ledger().attempt();
+    for (Replica replica : attempt.succeeded().members()) {
+      Invariant.ONE_OUTCOME.require(
+          job.podsOfAttempt(attempt.number()).stream()
+              .anyMatch(pod -> pod.replica.equals(replica) && pod.fate == Fate.SUCCEEDED),
+          "a replica that did not succeed is recorded as done",
+          job,
+          replica);
+    }
+    Invariant.ONE_OUTCOME.require(
+        next.state() != JobState.SUCCEEDED || !attempt.succeeded().isEmpty(),
+        "a job succeeded though no pod did",
+        job);
+    if (attempt.number() == job.status.ledger().attempt().number()) {
+      Invariant.NO_RERUN.require(
+          job.recordedAt.keySet().stream().allMatch(attempt.succeeded()::contains),
+          "a success was struck off",
+          job);
+    }
+  }
+
+  private boolean deservesToFail(JobTruth job, JobStatus next) {
+    JobRequest wish = job.wish;
+    int attempt = next.ledger().attempt().number();
+    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    boolean timedOut =
+        (wish.deadlineSeconds != null && hasPassed(job.status.startTime(), wish.deadlineSeconds))
+            || (wish.hasStartTimeout
+                && !next.ledger().attempt().underWay()
+                && pods.stream()
+                    .anyMatch(
+                        pod -> time.millis() >= pod.createdAt + JobRequest.START_SECONDS * 1000L));
+    int restartsInPlace = job.pods.stream().mapToInt(pod -> pod.restarts).sum();
+    if (timedOut
+        || restartsInPlace >= Math.max(1, wish.backoffLimit)
+        || (wish.invalid && !job.status.ledger().started())) {
+      return true;
+    }
+    List<PodTruth> failures =
+        pods.stream()
+            .filter(
+                pod ->
+                    pod.mayCost()
+                        && (wish.isInGang(pod.replica)
+                            || !job.isRetired(pod)
+                            || (wish.isGang() && pod.scaledAway)))
+            .toList();
+    int asked = failures.size() + (hasHung(pods) ? 1 : 0);
+    boolean permanent =
+        failures.stream()
+            .anyMatch(
+                pod ->
+                    !wish.retries(
+                        pod.fate == Fate.FAILED ? pod.exitCode : wish.failsOnDisruption ? 1 : 137));
+    boolean whileFinishing =
+        !wish.hasServers
+            && pods.stream()
+                .anyMatch(pod -> wish.decides(pod.replica) && pod.fate == Fate.SUCCEEDED)
+            && (!failures.isEmpty() || pods.stream().anyMatch(pod -> pod.restarts > 0));
+    boolean futile =
+        wish.backoffLimit == JobRequest.NO_LIMIT
+            && next.ledger().retries() + asked + restartsInPlace >= 7;
+    return (permanent
+            || whileFinishing
+            || futile
+            || next.ledger().retries() + asked > wish.backoffLimit)
+        && !(wish.isGang() && beganWithDisruption(job, attempt));
+  }
+
+  private void auditReplicas(JobTruth job, JobStatus next, int charged) {
+    List<PodTruth> retired =
+        job.pods.stream()
+            .filter(
+                pod ->
+                    !job.isRetired(pod)
+                        && pod.incarnation.compareTo(JobTruth.incarnationIn(next, pod.replica)) < 0)
+            .toList();
+    long most = retired.stream().filter(PodTruth::mayCost).count() + (hasHung(retired) ? 1 : 0);
+    // A stall replaces pods that the operator has not yet seen fail, all for one retry.
+    long least =
+        job.wish.suspended || hasHung(retired)
+            ? 0
+            : retired.stream()
+                .filter(
+                    pod ->
+                        failedPlainly(pod)
+                            && !hasTwin(pod)
+                            && job.wish.replicas().contains(pod.replica))
+                .count();
+    Invariant.EXACT_RETRIES.require(
+        least <= charged && charged <= most,
+        "the wrong number of retries was charged",
+        charged,
+        retired);
+  }
+
+  private void auditGang(JobTruth job, JobStatus next, int charged) {
+    int attempt = job.status.ledger().attempt().number();
+    boolean restarts = next.ledger().attempt().number() > attempt && !job.wish.suspended;
+    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    boolean refunds =
+        job.chargedAttempts.contains(attempt - 1)
+            && next.ledger().history().stream()
+                .filter(restart -> restart.attempt() == attempt - 1)
+                .reduce((earlier, last) -> last)
+                .filter(restart -> !restart.charged())
+                .isPresent();
+    if (refunds) {
+      Invariant.EXACT_RETRIES.require(
+          wasDisturbed(job.podsOfAttempt(attempt - 1)),
+          "a retry was given back for no reason",
+          job);
+      job.chargedAttempts.remove(attempt - 1);
+    }
+    int cost = charged + (refunds ? 1 : 0);
+    if (job.wish.isPartialGang() && next.ledger().attempt().number() == attempt) {
+      auditReplicas(job, next, cost);
+      return;
+    }
+    int most = restarts && (hasHung(pods) || pods.stream().anyMatch(PodTruth::mayCost)) ? 1 : 0;
+    int least = restarts && !wasDisturbed(pods) && !endedShortOfAMember(job, pods) ? 1 : 0;
+    Invariant.EXACT_RETRIES.require(
+        least <= cost && cost <= most, "a gang's restart had the wrong cost", cost, pods);
+    if (cost == 1) {
+      job.chargedAttempts.add(attempt);
+    }
+  }
+
+  /** An operator that was away cannot tell a member that never had a pod from one that lost it. */
+  private static boolean endedShortOfAMember(JobTruth job, List<PodTruth> pods) {
+    return job.status.ledger().attempt().ran().isEmpty()
+        && pods.stream().anyMatch(pod -> pod.fate == Fate.SUCCEEDED)
+        && !pods.stream().map(pod -> pod.replica).toList().containsAll(job.wish.replicas());
+  }
+
+  private boolean beganWithDisruption(JobTruth job, int attempt) {
+    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    return !job.wish.failsOnDisruption
+        && !hasHung(pods)
+        && pods.stream()
+            .filter(pod -> pod.fate != Fate.NONE && pod.fate != Fate.SUCCEEDED)
+            .filter(pod -> job.wish.isInGang(pod.replica) || pod.mayCost())
+            .min(Comparator.comparingLong(pod -> pod.fateAt))
+            .filter(
+                first ->
+                    job.wish.isInGang(first.replica)
+                        && first.fate == Fate.DISRUPTED
+                        && truth.isPlain(first))
+            .filter(first -> !first.scaledAway && job.wish.replicas().contains(first.replica))
+            .isPresent();
+  }
+
+  private boolean wasDisturbed(List<PodTruth> pods) {
+    return pods.stream()
+        .anyMatch(
+            pod ->
+                pod.wasDisrupted()
+                    || pod.fate == Fate.EVICTED_FOR_PRESSURE
+                    || !truth.isPlain(pod)
+                    || pod.disturbedOnItsWayOut);
+  }
+
+  private boolean failedPlainly(PodTruth pod) {
+    return pod.fate == Fate.FAILED && !pod.wasDisrupted() && truth.isPlain(pod);
+  }
+
+  /** A create that lands twice makes two pods for one place, and only one of them is judged. */
+  private static boolean hasTwin(PodTruth pod) {
+    return pod.job.pods.stream()
+        .anyMatch(
+            other ->
+                other != pod
+                    && other.name.equals(pod.name)
+                    && other.incarnation.equals(pod.incarnation));
+  }
+
+  private static boolean hasHung(List<PodTruth> pods) {
+    return pods.stream().anyMatch(pod -> pod.silentSince != null);
+  }
+
+  private boolean hasPassed(Instant start, int seconds) {
+    return start != null && !time.instant().isBefore(start.plusSeconds(seconds));
+  }
+}
