@@ -29,17 +29,17 @@ public final class Autoscaler {
           .thenComparingLong(job -> job.claim().resources().memory())
           .thenComparing(ElasticJob::uid);
 
-  private final FreeCapacity floor;
+  private final FreeCapacity capacity;
   private final List<ScalableJob> neediestFirst;
   private final List<ScalableJob> fullestFirst;
 
   /** Pods with no node that are not spare trainers, oldest first. */
   private final List<PodPlacement> waiting = new ArrayList<>();
 
-  private Autoscaler(FreeCapacity floor, Collection<ElasticJob> jobs) {
-    this.floor = floor;
+  private Autoscaler(FreeCapacity capacity, Collection<ElasticJob> jobs) {
+    this.capacity = capacity;
     neediestFirst =
-        jobs.stream().sorted(NEEDIEST_FIRST).map(job -> new ScalableJob(job, floor)).toList();
+        jobs.stream().sorted(NEEDIEST_FIRST).map(job -> new ScalableJob(job, capacity)).toList();
     fullestFirst = new ArrayList<>(neediestFirst);
     Collections.reverse(fullestFirst);
   }
@@ -65,7 +65,7 @@ public final class Autoscaler {
     inRounds(fullestFirst, ScalableJob::relieve);
     // Until an earlier shrink has taken effect, the scheduler's refusals are old news.
     placeWaitingPods(!vacating);
-    neediestFirst.forEach(crew -> placeSpareTrainers(crew, !vacating));
+    neediestFirst.forEach(scalable -> placeSpareTrainers(scalable, !vacating));
     inRounds(neediestFirst, ScalableJob::restore);
 
     // The scheduler might give a new trainer the very room that is being made for another pod.
@@ -75,52 +75,56 @@ public final class Autoscaler {
     if (!handingOver) {
       inRounds(neediestFirst.stream().filter(ScalableJob::isSettled).toList(), ScalableJob::grow);
     }
-    return neediestFirst.stream().flatMap(crew -> crew.resize().stream()).toList();
+    return neediestFirst.stream().flatMap(scalable -> scalable.resize().stream()).toList();
   }
 
   private void countLoad(Collection<ActivePod> pods) {
     Map<String, ScalableJob> byUid =
-        neediestFirst.stream().collect(toMap(crew -> crew.job().uid(), crew -> crew));
+        neediestFirst.stream()
+            .collect(toMap(scalable -> scalable.job().uid(), scalable -> scalable));
     for (ActivePod pod : pods) {
-      ScalableJob crew = byUid.get(pod.owner());
-      if (crew == null || !crew.enlist(pod)) {
-        PodPlacement seat = new PodPlacement(pod);
-        floor.count(seat);
-        waiting.add(seat);
+      ScalableJob scalable = byUid.get(pod.owner());
+      if (scalable == null || !scalable.enlist(pod)) {
+        PodPlacement placement = new PodPlacement(pod);
+        capacity.count(placement);
+        waiting.add(placement);
       }
     }
-    for (ScalableJob crew : neediestFirst) {
-      crew.sitDown();
-      waiting.addAll(crew.needed());
+    for (ScalableJob scalable : neediestFirst) {
+      scalable.sitDown();
+      waiting.addAll(scalable.needed());
     }
-    waiting.removeIf(seat -> !seat.counted || !seat.isWaiting());
-    waiting.sort(comparing(seat -> seat.created));
+    waiting.removeIf(placement -> !placement.counted || !placement.isWaiting());
+    waiting.sort(comparing(placement -> placement.created));
   }
 
   private void placeWaitingPods(boolean mayClear) {
     Set<PodRequests> hopeless = new HashSet<>();
     for (PodPlacement pod : waiting) {
-      if (hopeless.contains(pod.claim) || floor.place(pod) || !mayClear || !pod.wasTurnedAway()) {
+      if (hopeless.contains(pod.requests)
+          || capacity.place(pod)
+          || !mayClear
+          || !pod.wasTurnedAway()) {
         continue;
       }
       ShrinkCandidates.cheapestFor(pod, fullestFirst).ifPresent(ShrinkCandidates::carryOut);
       // A later pod may ask more jobs to give way than this one could.
-      if (!floor.place(pod) && !ShrinkCandidates.isLimitedFor(pod, fullestFirst)) {
-        hopeless.add(pod.claim);
+      if (!capacity.place(pod) && !ShrinkCandidates.isLimitedFor(pod, fullestFirst)) {
+        hopeless.add(pod.requests);
       }
     }
   }
 
   /** No other job gives way to a spare trainer. One that has nowhere to go is taken back. */
-  private void placeSpareTrainers(ScalableJob crew, boolean mayWithdraw) {
-    for (int index = 0; index < crew.spare().size(); index++) {
-      PodPlacement seat = crew.spare().get(index);
-      while (index < crew.spare().size()
-          && seat.isWaiting()
-          && !floor.place(seat)
+  private void placeSpareTrainers(ScalableJob scalable, boolean mayWithdraw) {
+    for (int index = 0; index < scalable.spare().size(); index++) {
+      PodPlacement placement = scalable.spare().get(index);
+      while (index < scalable.spare().size()
+          && placement.isWaiting()
+          && !capacity.place(placement)
           && mayWithdraw
-          && seat.wasTurnedAway()) {
-        crew.drop("No node has room for one of the trainers");
+          && placement.wasTurnedAway()) {
+        scalable.drop("No node has room for one of the trainers");
       }
     }
   }

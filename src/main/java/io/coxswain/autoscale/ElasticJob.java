@@ -20,7 +20,7 @@ public record ElasticJob(
 
   /** Whether a job is elastic and has yet to end, so that the cluster is worth watching. */
   public static boolean isElastic(Job job) {
-    return job.workload().traits().elasticity() != null && !job.isFinished() && !job.isOffLimits();
+    return job.workload().traits().elasticity() != null && !job.isFinished() && !job.isUnmanaged();
   }
 
   /** Empty for a job that must keep its size for now. Its pods then count like anybody's. */
@@ -29,15 +29,15 @@ public record ElasticJob(
     if (bounds == null || !isElastic(job) || !job.isValid() || job.runPolicy().suspend()) {
       return Optional.empty();
     }
-    Role role = job.workload().role(job.workload().decider()).orElseThrow();
-    AttemptStatus attempt = job.status().ledger().attempt();
-    boolean starting = !attempt.underWay() && role.replicas() == bounds.least();
+    Role role = job.workload().role(job.workload().successRole()).orElseThrow();
+    AttemptStatus attempt = job.status().recovery().attempt();
+    boolean starting = !attempt.underWay() && role.replicas() == bounds.min();
     // Once a trainer has succeeded the work has run out, and a shrink could lose that success.
     if (starting || attempt.succeeded().count(role) > 0) {
       return Optional.empty();
     }
     Instant lastGrown =
-        job.status().ledger().scaleOrUnset().history().stream()
+        job.status().recovery().scaleOrUnset().history().stream()
             .filter(change -> change.to() > change.from())
             .map(ScaleStatus.Change::time)
             .max(Comparator.naturalOrder())
@@ -46,10 +46,10 @@ public record ElasticJob(
         new ElasticJob(
             job.id().uid(),
             role.key(),
-            bounds.least(),
-            bounds.most(),
+            bounds.min(),
+            bounds.max(),
             role.replicas(),
-            PodRequests.of(role.template().draft().spec()),
+            PodRequests.of(role.template().newBuilder().spec()),
             lastGrown));
   }
 

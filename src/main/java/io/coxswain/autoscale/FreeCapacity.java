@@ -38,8 +38,8 @@ final class FreeCapacity {
       return new Room(name, free, ports);
     }
 
-    boolean fits(PodRequests claim) {
-      return claim.resources().fitsIn(free) && Collections.disjoint(claim.hostPorts(), ports);
+    boolean fits(PodRequests requests) {
+      return requests.resources().fitsIn(free) && Collections.disjoint(requests.hostPorts(), ports);
     }
 
     /** Whether one claim holds some of what another lacks here. */
@@ -51,14 +51,14 @@ final class FreeCapacity {
           || !Collections.disjoint(holder.hostPorts(), wanted.hostPorts());
     }
 
-    void take(PodRequests claim) {
-      free = free.minus(claim.resources());
-      ports.addAll(claim.hostPorts());
+    void take(PodRequests requests) {
+      free = free.minus(requests.resources());
+      ports.addAll(requests.hostPorts());
     }
 
-    void release(PodRequests claim) {
-      free = free.plus(claim.resources());
-      claim.hostPorts().forEach(ports::remove);
+    void release(PodRequests requests) {
+      free = free.plus(requests.resources());
+      requests.hostPorts().forEach(ports::remove);
     }
   }
 
@@ -83,54 +83,55 @@ final class FreeCapacity {
   }
 
   /** Adds a pod to the load, if it is on one of the nodes or waits for one that could hold it. */
-  void count(PodPlacement seat) {
-    Room room = rooms.get(seat.boundTo);
-    seat.counted =
+  void count(PodPlacement placement) {
+    Room room = rooms.get(placement.boundTo);
+    placement.counted =
         room != null
-            || (seat.isWaiting() && nodeSizes.stream().anyMatch(seat.claim.resources()::fitsIn));
-    if (seat.counted) {
-      headroom = headroom.minus(seat.claim.resources());
+            || (placement.isWaiting()
+                && nodeSizes.stream().anyMatch(placement.requests.resources()::fitsIn));
+    if (placement.counted) {
+      headroom = headroom.minus(placement.requests.resources());
     }
     if (room != null) {
-      put(seat, room);
+      put(placement, room);
     }
   }
 
   /** Finds a node for a waiting pod that has been counted. */
-  boolean place(PodPlacement seat) {
+  boolean place(PodPlacement placement) {
     for (Room room : rooms.values()) {
-      if (room.fits(seat.claim)) {
-        put(seat, room);
+      if (room.fits(placement.requests)) {
+        put(placement, room);
         return true;
       }
     }
     return false;
   }
 
-  void remove(PodPlacement seat) {
-    if (seat.counted) {
-      headroom = headroom.plus(seat.claim.resources());
+  void remove(PodPlacement placement) {
+    if (placement.counted) {
+      headroom = headroom.plus(placement.requests.resources());
     }
-    if (seat.room != null) {
-      seat.room.release(seat.claim);
+    if (placement.room != null) {
+      placement.room.release(placement.requests);
     }
-    seat.counted = false;
-    seat.room = null;
+    placement.counted = false;
+    placement.room = null;
   }
 
   /**
    * Counts and places a pod, if it fits under the ceiling and on a node: its own, if it has one.
    */
-  boolean admit(PodPlacement seat) {
-    Room own = rooms.get(seat.boundTo);
-    if (own == null && !seat.isWaiting()) {
+  boolean admit(PodPlacement placement) {
+    Room own = rooms.get(placement.boundTo);
+    if (own == null && !placement.isWaiting()) {
       return true;
     }
-    if (!seat.claim.resources().fitsIn(headroom)
-        || !(own == null ? place(seat) : own.fits(seat.claim))) {
+    if (!placement.requests.resources().fitsIn(headroom)
+        || !(own == null ? place(placement) : own.fits(placement.requests))) {
       return false;
     }
-    count(seat);
+    count(placement);
     return true;
   }
 
@@ -138,14 +139,14 @@ final class FreeCapacity {
    * Counts and places a new trainer, if the load would still fit without the recovering nodes. It
    * is not enough to plan it on another node, since the scheduler may put it on one of those.
    */
-  boolean admitGrowth(PodPlacement seat) {
-    if (!seat.claim.resources().fitsIn(headroom.minus(unreliable))) {
+  boolean admitGrowth(PodPlacement placement) {
+    if (!placement.requests.resources().fitsIn(headroom.minus(unreliable))) {
       return false;
     }
     for (Room room : rooms.values()) {
-      if (!recovering.contains(room.name) && room.fits(seat.claim)) {
-        put(seat, room);
-        count(seat);
+      if (!recovering.contains(room.name) && room.fits(placement.requests)) {
+        put(placement, room);
+        count(placement);
         return true;
       }
     }
@@ -157,9 +158,9 @@ final class FreeCapacity {
     return ComputeResources.NONE.minus(headroom).max(ComputeResources.NONE);
   }
 
-  private static void put(PodPlacement seat, Room room) {
-    room.take(seat.claim);
-    seat.room = room;
+  private static void put(PodPlacement placement, Room room) {
+    room.take(placement.requests);
+    placement.room = room;
   }
 
   /** GPUs and pod slots come whole, so a margin would leave one idle for nothing. */

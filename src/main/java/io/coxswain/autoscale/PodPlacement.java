@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The place of one pod, real or planned, while a plan is worked out. */
 final class PodPlacement {
-  final PodRequests claim;
+  final PodRequests requests;
   final Instant created;
   final ActivePod.Stage stage;
 
@@ -23,12 +23,13 @@ final class PodPlacement {
   }
 
   /** For a trainer that has no pod yet. */
-  PodPlacement(PodRequests claim) {
-    this(claim, Instant.MAX, ActivePod.Stage.STARTING, "");
+  PodPlacement(PodRequests requests) {
+    this(requests, Instant.MAX, ActivePod.Stage.STARTING, "");
   }
 
-  private PodPlacement(PodRequests claim, Instant created, ActivePod.Stage stage, String boundTo) {
-    this.claim = claim;
+  private PodPlacement(
+      PodRequests requests, Instant created, ActivePod.Stage stage, String boundTo) {
+    this.requests = requests;
     this.created = created;
     this.stage = stage;
     this.boundTo = boundTo;

@@ -16,15 +16,15 @@ import java.util.Optional;
  */
 final class ScalableJob {
   private final ElasticJob job;
-  private final FreeCapacity floor;
+  private final FreeCapacity capacity;
   private final Map<Integer, ActivePod> pods = new HashMap<>();
   private final List<PodPlacement> seats = new ArrayList<>();
   private final Deque<PodPlacement> dropped = new ArrayDeque<>();
   private final Map<Integer, String> whyDropped = new HashMap<>();
 
-  ScalableJob(ElasticJob job, FreeCapacity floor) {
+  ScalableJob(ElasticJob job, FreeCapacity capacity) {
     this.job = job;
-    this.floor = floor;
+    this.capacity = capacity;
   }
 
   ElasticJob job() {
@@ -44,9 +44,9 @@ final class ScalableJob {
   void sitDown() {
     for (int index = 0; index < job.size(); index++) {
       ActivePod pod = pods.get(index);
-      PodPlacement seat = pod == null ? new PodPlacement(newClaim()) : new PodPlacement(pod);
-      seats.add(seat);
-      floor.count(seat);
+      PodPlacement placement = pod == null ? new PodPlacement(newClaim()) : new PodPlacement(pod);
+      seats.add(placement);
+      capacity.count(placement);
     }
   }
 
@@ -63,7 +63,7 @@ final class ScalableJob {
   /** Whether an earlier shrink has yet to free what it will. */
   boolean isVacating() {
     return pods.entrySet().stream()
-        .anyMatch(pod -> pod.getKey() >= job.size() && floor.has(pod.getValue().node()));
+        .anyMatch(pod -> pod.getKey() >= job.size() && capacity.has(pod.getValue().node()));
   }
 
   boolean hasShrunk() {
@@ -74,16 +74,16 @@ final class ScalableJob {
   boolean isSettled() {
     return !hasShrunk()
         && !isVacating()
-        && seats.stream().allMatch(seat -> seat.stage == ActivePod.Stage.RUNNING);
+        && seats.stream().allMatch(placement -> placement.stage == ActivePod.Stage.RUNNING);
   }
 
   /** Drops the last trainer, if that is a step towards freeing what the cluster is short of. */
   boolean relieve() {
-    ComputeResources excess = floor.excess();
-    for (PodPlacement seat :
+    ComputeResources excess = capacity.excess();
+    for (PodPlacement placement :
         excess.equals(ComputeResources.NONE) ? List.<PodPlacement>of() : spare()) {
-      ComputeResources relief = excess.sharedWith(seat.claim.resources());
-      if (seat.counted && !relief.equals(ComputeResources.NONE)) {
+      ComputeResources relief = excess.sharedWith(placement.requests.resources());
+      if (placement.counted && !relief.equals(ComputeResources.NONE)) {
         drop("The cluster is short of " + relief.names());
         return true;
       }
@@ -93,19 +93,19 @@ final class ScalableJob {
 
   void drop(String reason) {
     PodPlacement last = seats.remove(seats.size() - 1);
-    floor.remove(last);
+    capacity.remove(last);
     dropped.push(last);
     whyDropped.put(seats.size(), reason);
   }
 
   /** Takes back the trainer that was dropped last, if the plan turned out not to need its place. */
   boolean restore() {
-    return hasShrunk() && floor.admit(dropped.element()) && seats.add(dropped.pop());
+    return hasShrunk() && capacity.admit(dropped.element()) && seats.add(dropped.pop());
   }
 
   boolean grow() {
-    PodPlacement seat = new PodPlacement(newClaim());
-    return seats.size() < job.most() && floor.admitGrowth(seat) && seats.add(seat);
+    PodPlacement placement = new PodPlacement(newClaim());
+    return seats.size() < job.most() && capacity.admitGrowth(placement) && seats.add(placement);
   }
 
   Optional<ResizeDecision> resize() {

@@ -29,35 +29,35 @@ record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
   /** The way that costs the fewest trainers. The most fulfilled jobs come first, and give first. */
   static Optional<ShrinkCandidates> cheapestFor(PodPlacement pod, List<ScalableJob> crews) {
     Map<Room, List<Occupant>> byRoom = new LinkedHashMap<>();
-    for (ScalableJob crew : crews) {
-      if (hadItsChance(pod, crew)) {
+    for (ScalableJob scalable : crews) {
+      if (hadItsChance(pod, scalable)) {
         continue;
       }
-      int depth = crew.spare().size();
-      for (PodPlacement seat : crew.spare()) {
-        if (seat.room != null) {
+      int depth = scalable.spare().size();
+      for (PodPlacement placement : scalable.spare()) {
+        if (placement.room != null) {
           byRoom
-              .computeIfAbsent(seat.room, unused -> new ArrayList<>())
-              .add(new Occupant(crew, seat, depth));
+              .computeIfAbsent(placement.room, unused -> new ArrayList<>())
+              .add(new Occupant(scalable, placement, depth));
         }
         depth--;
       }
     }
     return byRoom.entrySet().stream()
-        .flatMap(room -> of(room.getKey(), room.getValue(), pod.claim).stream())
+        .flatMap(room -> of(room.getKey(), room.getValue(), pod.requests).stream())
         .min(comparingInt(ShrinkCandidates::cost));
   }
 
   /** Whether some job no longer gives way to this pod. */
   static boolean isLimitedFor(PodPlacement pod, List<ScalableJob> crews) {
-    return crews.stream().anyMatch(crew -> hadItsChance(pod, crew));
+    return crews.stream().anyMatch(scalable -> hadItsChance(pod, scalable));
   }
 
   void carryOut() {
     trainers.forEach(
-        (crew, count) -> {
+        (scalable, count) -> {
           for (int each = 0; each < count; each++) {
-            crew.drop("A waiting pod needs room on node " + room.name);
+            scalable.drop("A waiting pod needs room on node " + room.name);
           }
         });
   }
@@ -68,8 +68,8 @@ record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
     Map<ScalableJob, Integer> trainers = new LinkedHashMap<>();
     occupants.sort(comparingInt(Occupant::depth));
     for (Occupant occupant : occupants) {
-      if (!trial.fits(wanted) && trial.isInTheWay(occupant.seat().claim, wanted)) {
-        trial.release(occupant.seat().claim);
+      if (!trial.fits(wanted) && trial.isInTheWay(occupant.seat().requests, wanted)) {
+        trial.release(occupant.seat().requests);
         trainers.put(occupant.crew(), occupant.depth());
       }
     }
@@ -78,8 +78,8 @@ record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
         : Optional.empty();
   }
 
-  private static boolean hadItsChance(PodPlacement pod, ScalableJob crew) {
-    return crew.job().lastGrown().isAfter(pod.created.plus(CHANCE));
+  private static boolean hadItsChance(PodPlacement pod, ScalableJob scalable) {
+    return scalable.job().lastGrown().isAfter(pod.created.plus(CHANCE));
   }
 
   private int cost() {

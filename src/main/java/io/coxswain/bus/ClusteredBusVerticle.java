@@ -16,11 +16,11 @@ final class ClusteredBusVerticle extends VerticleBase {
   /** How long the next event waits for a write that no subscriber takes. */
   private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(1);
 
-  private final BusRequestHandler desk;
+  private final BusRequestHandler requestHandler;
   private final BoundedQueue<LifecycleEvent> events;
 
-  ClusteredBusVerticle(BusRequestHandler desk, BoundedQueue<LifecycleEvent> events) {
-    this.desk = desk;
+  ClusteredBusVerticle(BusRequestHandler requestHandler, BoundedQueue<LifecycleEvent> events) {
+    this.requestHandler = requestHandler;
     this.events = events;
   }
 
@@ -52,7 +52,8 @@ final class ClusteredBusVerticle extends VerticleBase {
             cause ->
                 Future.failedFuture(Failure.MALFORMED.because("the body must be a JSON object")))
         // The bus does not tell when a sender leaves, so its wait lasts until its timeout.
-        .compose(body -> desk.ask(context, address, body, Promise.<Void>promise().future()))
+        .compose(
+            body -> requestHandler.ask(context, address, body, Promise.<Void>promise().future()))
         .onSuccess(message::reply)
         .onFailure(
             cause -> message.fail(((ReplyException) cause).failureCode(), cause.getMessage()));

@@ -71,7 +71,7 @@ record LifecycleEvent(EventType type, Job job, String cause) {
 
   private static boolean restartsAgain(Job before, Job after) {
     return after.status().state() == JobState.RESTARTING
-        && after.status().ledger().replacements() > before.status().ledger().replacements();
+        && after.status().recovery().replacements() > before.status().recovery().replacements();
   }
 
   private static Optional<String> resizing(Job before, Job after) {
@@ -87,10 +87,10 @@ record LifecycleEvent(EventType type, Job job, String cause) {
     if (changes.isEmpty()) {
       return Optional.empty();
     }
-    List<ScaleStatus.Change> decisions = after.status().ledger().scaleOrUnset().history();
+    List<ScaleStatus.Change> decisions = after.status().recovery().scaleOrUnset().history();
     boolean decided =
         !decisions.isEmpty()
-            && !decisions.equals(before.status().ledger().scaleOrUnset().history());
+            && !decisions.equals(before.status().recovery().scaleOrUnset().history());
     return Optional.of(
         changes + (decided ? ": " + decisions.get(decisions.size() - 1).reason() : "."));
   }

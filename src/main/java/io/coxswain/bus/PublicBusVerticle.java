@@ -75,11 +75,11 @@ public final class PublicBusVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    BusRequestHandler desk = new BusRequestHandler(context, operator, retention);
-    dismissWaiters = desk::dismissWaiters;
+    BusRequestHandler requestHandler = new BusRequestHandler(context, operator, retention);
+    dismissWaiters = requestHandler::dismissWaiters;
     JobChange.subscribe(vertx, change -> LifecycleEvent.of(change).forEach(this::announce));
     vertx.setPeriodic(WARN_EVERY.toMillis(), unused -> warnOfDrops());
-    Thread opener = new Thread(() -> open(desk), "bus-opener");
+    Thread opener = new Thread(() -> open(requestHandler), "bus-opener");
     opener.setDaemon(true);
     operator.ready().onSuccess(unused -> opener.start()).onFailure(checked::tryFail);
     return Future.succeededFuture();
@@ -115,10 +115,10 @@ public final class PublicBusVerticle extends VerticleBase {
   }
 
   /** On a thread of its own, since it reads files, makes keys and loads Hazelcast. */
-  private void open(BusRequestHandler desk) {
+  private void open(BusRequestHandler requestHandler) {
     while (!outer.isDone()) {
       try {
-        openOnce(desk);
+        openOnce(requestHandler);
       } catch (RuntimeException e) {
         if (e instanceof StartupException && checked.tryFail(e)) {
           return;
@@ -129,7 +129,7 @@ public final class PublicBusVerticle extends VerticleBase {
     }
   }
 
-  private void openOnce(BusRequestHandler desk) {
+  private void openOnce(BusRequestHandler requestHandler) {
     cluster.ifPresent(
         options -> {
           options.messages().requireFree("bus.host or bus.port");
@@ -148,9 +148,10 @@ public final class PublicBusVerticle extends VerticleBase {
             .orElseGet(() -> Vertx.vertx(threads));
     try {
       bridge.ifPresent(
-          options -> join(opened.deployVerticle(loop -> listen(loop, desk, options, ofBridge))));
+          options ->
+              join(opened.deployVerticle(loop -> listen(loop, requestHandler, options, ofBridge))));
       if (cluster.isPresent()) {
-        join(opened.deployVerticle(new ClusteredBusVerticle(desk, toCluster)));
+        join(opened.deployVerticle(new ClusteredBusVerticle(requestHandler, toCluster)));
         LOG.info("Answering on the event bus");
       }
       outer.complete(opened);
@@ -162,9 +163,13 @@ public final class PublicBusVerticle extends VerticleBase {
   }
 
   private Future<?> listen(
-      Context loop, BusRequestHandler desk, BridgeOptions options, Optional<TlsIdentity> identity) {
+      Context loop,
+      BusRequestHandler requestHandler,
+      BridgeOptions options,
+      Optional<TlsIdentity> identity) {
     BridgeServer server =
-        new BridgeServer((address, body, abandoned) -> desk.ask(loop, address, body, abandoned));
+        new BridgeServer(
+            (address, body, abandoned) -> requestHandler.ask(loop, address, body, abandoned));
     toBridge.deliverTo(
         loop,
         event -> {

@@ -49,7 +49,7 @@ public final class JobCache {
     boolean awaitsVerdictOn(ObservedPod pod) {
       return job != null
           && !job.isFinished()
-          && !job.isOffLimits()
+          && !job.isUnmanaged()
           && pod.owner().equals(job.id().uid());
     }
   }
@@ -151,7 +151,7 @@ public final class JobCache {
     Family family = families.computeIfAbsent(job.id().key(), Family::new);
     family.job = job;
     byUid.put(job.id().uid(), family);
-    if (job.isFinished() || job.isOffLimits()) {
+    if (job.isFinished() || job.isUnmanaged()) {
       forget(children(family.key));
     }
     tell(before, job);
@@ -172,10 +172,10 @@ public final class JobCache {
       remove(child.uid());
     }
     if (child instanceof ObservedPod pod) {
-      ObservedPod seen = witnessed ? pod.witnessed() : pod;
+      ObservedPod seen = witnessed ? pod.withStateAtDeletion() : pod;
       child =
           earlier != null && earlier.child() instanceof ObservedPod old
-              ? seen.following(old)
+              ? seen.mergedWith(old)
               : seen;
     }
     store(found.job(), child, found.version());
@@ -202,7 +202,7 @@ public final class JobCache {
       forget(children(family.key));
       tell(job, null);
     } else if (found.child() instanceof ObservedPod pod && family.awaitsVerdictOn(pod)) {
-      store(family.key, pod.departed(), found.version());
+      store(family.key, pod.asGone(), found.version());
     } else {
       drop(family, uid);
       listeners.forEach(listener -> listener.childrenChanged(family.key));

@@ -2,8 +2,8 @@ package io.coxswain.cache;
 
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.model.observed.PodState.Phase;
-import io.coxswain.model.observed.PodState.Remark;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.text.Json;
 import io.coxswain.text.Words;
@@ -63,8 +63,8 @@ final class PodStateDecoder {
     return null;
   }
 
-  private static Remark remark(JsonNode source) {
-    return new Remark(
+  private static Diagnostic remark(JsonNode source) {
+    return new Diagnostic(
         reason(source),
         Words.head(Json.text(source, "message"), LONGEST_TEXT),
         time(source, "lastTransitionTime"));

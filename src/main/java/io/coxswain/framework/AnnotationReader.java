@@ -53,7 +53,7 @@ final class AnnotationReader {
     checkPlace(job, metadata.path("labels"), "the job's labels");
     for (Role role : workload.roles()) {
       if (role.template().json().contains(Setting.PREFIX)) {
-        JsonNode annotations = role.template().draft().metadata().path("annotations");
+        JsonNode annotations = role.template().newBuilder().metadata().path("annotations");
         checkPlace(job, annotations, "the pod template of " + role.name());
       }
     }
@@ -97,7 +97,7 @@ final class AnnotationReader {
   private static Settings keepService(
       Settings settings, JobStatus status, List<KubernetesEvent> warnings) {
     boolean startedByKubeflow = status.coxswain() == null && status.startTime() != null;
-    String kept = startedByKubeflow ? Setting.SERVICE.builtIn() : status.ledger().service();
+    String kept = startedByKubeflow ? Setting.SERVICE.builtIn() : status.recovery().service();
     if (kept.isEmpty() || kept.equals(Setting.spell(settings.get(Setting.SERVICE)))) {
       return settings;
     }

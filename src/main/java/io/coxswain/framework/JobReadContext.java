@@ -62,7 +62,7 @@ public final class JobReadContext {
 
   /** After a bad edit, a role is still judged at the size that it runs at. */
   public int presentSize(String role) {
-    return Math.max(1, status.ledger().attempt().launched().of(role).end());
+    return Math.max(1, status.recovery().attempt().launched().of(role).end());
   }
 
   public JobStatus status() {

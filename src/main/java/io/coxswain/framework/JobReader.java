@@ -123,7 +123,7 @@ public final class JobReader {
       return null;
     }
     for (Role role : workload.roles()) {
-      String own = Json.text(role.template().draft().spec(), "schedulerName");
+      String own = Json.text(role.template().newBuilder().spec(), "schedulerName");
       if (!own.isEmpty() && !own.equalsIgnoreCase(scheduler)) {
         job.warn(
             "SetPodTemplateSchedulerName",

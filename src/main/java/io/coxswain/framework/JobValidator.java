@@ -80,8 +80,8 @@ public final class JobValidator {
     if (role.replicas() == 0) {
       return;
     }
-    PodManifestBuilder pod = role.template().draft();
-    workload.wiring().apply(last(role), pod);
+    PodManifestBuilder pod = role.template().newBuilder();
+    workload.peerConfigurer().apply(last(role), pod);
     long allBytes = 0;
     for (ObjectNode container : pod.containers()) {
       for (JsonNode variable : container.path("env")) {

@@ -34,7 +34,7 @@ final class OverriddenEnvWarnings {
           job.warn(
               "VariableOverridden",
               "The template of %s sets %s, which the operator overrides; remove it from the template"
-                  .formatted(role.name(), Words.some(List.copyOf(names))));
+                  .formatted(role.name(), Words.firstFew(List.copyOf(names))));
         }
       }
     }
@@ -43,10 +43,10 @@ final class OverriddenEnvWarnings {
   private static Set<String> overriddenIn(Workload workload, Role role, RecoveryPolicy recovery) {
     // The last replica has the values that differ most from the first, such as its rank.
     Replica replica = new Replica(role.key(), role.replicas() - 1);
-    PodManifestBuilder pod = role.template().draft();
+    PodManifestBuilder pod = role.template().newBuilder();
     List<Integer> ownCounts =
         pod.containers().stream().map(each -> each.path("env").size()).toList();
-    workload.wiring().apply(replica, pod);
+    workload.peerConfigurer().apply(replica, pod);
     if (recovery.includes(replica)) {
       pod.env(Labels.ATTEMPT_VARIABLE, 0);
     }

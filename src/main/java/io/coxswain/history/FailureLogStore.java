@@ -49,10 +49,10 @@ public final class FailureLogStore {
   public Future<Result> read(JobId job) {
     return send(ApiRequest.get(pathOf(job)))
         .map(
-            reply ->
-                reply.notFound() && reply.isStatus()
-                    ? new Result(Outcome.OK, reply.code(), FailureLog.EMPTY, 0)
-                    : resultOf(reply));
+            response ->
+                response.notFound() && response.isStatus()
+                    ? new Result(Outcome.OK, response.code(), FailureLog.EMPTY, 0)
+                    : resultOf(response));
   }
 
   /** The write carries the version that was read, so that two writers lose nothing. */
@@ -81,18 +81,18 @@ public final class FailureLogStore {
     return api.send(request.within(TIMEOUT));
   }
 
-  private static Result resultOf(ApiResponse reply) {
-    if (reply.ok()) {
-      JsonNode object = reply.json();
+  private static Result resultOf(ApiResponse response) {
+    if (response.ok()) {
+      JsonNode object = response.json();
       return new Result(
           Outcome.OK,
-          reply.code(),
+          response.code(),
           Json.read(object, FailureLog.class),
           ApiPaths.versionOf(object));
     }
-    Outcome outcome = reply.code() == 403 ? Outcome.FORBIDDEN : Outcome.FAILED;
-    boolean lacksCrd = reply.notFound() && !reply.isStatus();
-    return new Result(lacksCrd ? Outcome.NO_CRD : outcome, reply.code(), FailureLog.EMPTY, 0);
+    Outcome outcome = response.code() == 403 ? Outcome.FORBIDDEN : Outcome.FAILED;
+    boolean lacksCrd = response.notFound() && !response.isStatus();
+    return new Result(lacksCrd ? Outcome.NO_CRD : outcome, response.code(), FailureLog.EMPTY, 0);
   }
 
   private static ObjectNode manifest(JobId job, FailureLog log) {

@@ -64,7 +64,7 @@ final class JobMetrics {
     namespace.lastUsed = now;
     Job before = change.before();
     Job after = change.after();
-    if (before != null && after != null && !after.isOffLimits() && owned.test(after.id().key())) {
+    if (before != null && after != null && !after.isUnmanaged() && owned.test(after.id().key())) {
       JobTransition transition = new JobTransition(before, after);
       namespace.count(transition);
       kind.count(transition, now);
@@ -87,7 +87,7 @@ final class JobMetrics {
           counts
               .computeIfAbsent(namespace, unused -> new EnumMap<>(JobState.class))
               .merge(job.status().state(), 1, Integer::sum);
-          if (!job.status().ledger().awaitedNodes().isEmpty()) {
+          if (!job.status().recovery().awaitedNodes().isEmpty()) {
             awaitingNode.merge(namespace, 1, Integer::sum);
           }
         });

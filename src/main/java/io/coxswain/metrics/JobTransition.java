@@ -45,14 +45,14 @@ record JobTransition(Job before, Job after) {
       case FAILURE -> Math.max(0, charged - stalls());
       case STALL -> stalls();
       case DISRUPTION -> replacements() - Math.max(charged, stalls());
-      case CONTAINER -> added(ledger -> ledger.restarts() - ledger.replacements());
+      case CONTAINER -> added(recovery -> recovery.restarts() - recovery.replacements());
     };
   }
 
   /** When the job was created or resumed, if its last replica has just run for the first time. */
   Optional<Instant> startingSince() {
-    AttemptStatus old = before.status().ledger().attempt();
-    AttemptStatus next = after.status().ledger().attempt();
+    AttemptStatus old = before.status().recovery().attempt();
+    AttemptStatus next = after.status().recovery().attempt();
     boolean known = old.underWay() && old.number() == next.number();
     // Another operator started such a job, at a time that nobody recorded.
     boolean adopted = before.status().coxswain() == null && !before.status().conditions().isEmpty();
@@ -71,7 +71,7 @@ record JobTransition(Job before, Job after) {
   }
 
   private int stalls() {
-    List<RecoveryStatus.Restart> history = after.status().ledger().history();
+    List<RecoveryStatus.Restart> history = after.status().recovery().history();
     return (int)
         history.subList(Math.max(0, history.size() - replacements()), history.size()).stream()
             .filter(restart -> restart.cause().startsWith(STALLED))
@@ -80,7 +80,8 @@ record JobTransition(Job before, Job after) {
 
   private int added(ToIntFunction<RecoveryStatus> count) {
     return Math.max(
-        0, count.applyAsInt(after.status().ledger()) - count.applyAsInt(before.status().ledger()));
+        0,
+        count.applyAsInt(after.status().recovery()) - count.applyAsInt(before.status().recovery()));
   }
 
   private static Optional<Instant> changeOf(Job job, JobState state) {

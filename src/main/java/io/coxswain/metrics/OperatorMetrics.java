@@ -44,9 +44,9 @@ final class OperatorMetrics implements ReconcileListener {
     }
   }
 
-  void answered(ApiRequest request, ApiResponse reply) {
+  void answered(ApiRequest request, ApiResponse response) {
     String verb = request.path().contains("watch=true") ? "WATCH" : request.method().name();
-    requests.computeIfAbsent(new Outcome(verb, reply.code()), this::counterOf).increment();
+    requests.computeIfAbsent(new Outcome(verb, response.code()), this::counterOf).increment();
   }
 
   private Counter counterOf(Outcome outcome) {

@@ -56,7 +56,7 @@ public record Job(
   }
 
   /** Whether the operator must keep its hands off: no children, no status, no expiry. */
-  public boolean isOffLimits() {
+  public boolean isUnmanaged() {
     return deleting || runPolicy().managedElsewhere();
   }
 

@@ -19,16 +19,16 @@ import tools.jackson.databind.JsonNode;
 public record KindTraits(
     CleanPodPolicy cleanPodPolicy,
     @Nullable Integer backoffLimit,
-    int mostLeftovers,
+    int maxOldPods,
     @Nullable Elasticity elasticity,
     OwnStatus ownStatus) {
 
-  public static final KindTraits USUAL =
+  public static final KindTraits DEFAULT =
       new KindTraits(
           CleanPodPolicy.NONE, null, Integer.MAX_VALUE, null, (job, next, pods) -> Map.of());
 
   /** The sizes that a role may have. */
-  public record Elasticity(int least, int most) {}
+  public record Elasticity(int min, int max) {}
 
   /** Restates a status in the fields that the kind's own clients read. */
   @FunctionalInterface

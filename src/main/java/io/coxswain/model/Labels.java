@@ -10,7 +10,7 @@ public final class Labels {
   public static final String JOB = "training.kubeflow.org/job-name";
   public static final String ROLE = "training.kubeflow.org/replica-type";
   public static final String INDEX = "training.kubeflow.org/replica-index";
-  public static final String LEAD = "training.kubeflow.org/job-role";
+  public static final String JOB_ROLE = "training.kubeflow.org/job-role";
 
   /** Holds a pod's {@link PodIncarnation}. */
   public static final String INCARNATION = "coxswain.io/incarnation";

@@ -30,7 +30,7 @@ public record RetentionPolicy(
 
   /** When a job is due for deletion. */
   public Optional<Instant> expiryOf(Job job) {
-    if (job.isOffLimits()) {
+    if (job.isUnmanaged()) {
       return Optional.empty();
     }
     Duration byDefault = job.status().state() == JobState.SUCCEEDED ? afterSuccess : afterFailure;
@@ -42,7 +42,7 @@ public record RetentionPolicy(
   public boolean counts(Job job) {
     return maxPerNamespace < Integer.MAX_VALUE
         && job.isFinished()
-        && !job.isOffLimits()
+        && !job.isUnmanaged()
         && job.runPolicy().ttl() == null;
   }
 }

@@ -16,23 +16,29 @@ public record Role(
     String key,
     int replicas,
     RestartPolicy restartPolicy,
-    Stake stake,
+    Importance importance,
     PodTemplate template) {
 
   /** What the job stands to lose when one of the role's pods fails. */
-  public enum Stake {
-    VITAL,
+  public enum Importance {
+    REQUIRED,
     /** The job goes on without a pod that its restart policy never replaces. */
-    EXPENDABLE,
+    OPTIONAL,
     /** Always replaced, at no cost. */
     AUXILIARY
   }
 
   public Role(String name, int replicas, RestartPolicy restartPolicy, PodTemplate template) {
-    this(name, name.toLowerCase(Locale.ROOT), replicas, restartPolicy, Stake.VITAL, template);
+    this(
+        name,
+        name.toLowerCase(Locale.ROOT),
+        replicas,
+        restartPolicy,
+        Importance.REQUIRED,
+        template);
   }
 
-  public Role withStake(Stake other) {
+  public Role withImportance(Importance other) {
     return new Role(name, key, replicas, restartPolicy, other, template);
   }
 

@@ -6,10 +6,10 @@ package io.coxswain.model;
  * @param field a path such as {@code spec.tfReplicaSpecs.Worker.replicas}
  * @param fault what is wrong, with the value
  */
-public record SpecProblem(String field, String fault, String remedy) {
+public record SpecProblem(String field, String message, String remedy) {
 
   @Override
   public String toString() {
-    return field + ": " + fault + "; " + remedy;
+    return field + ": " + message + "; " + remedy;
   }
 }

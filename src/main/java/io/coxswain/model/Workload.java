@@ -17,10 +17,10 @@ import tools.jackson.databind.JsonNode;
  */
 public record Workload(
     List<Role> roles,
-    String decider,
-    Success success,
-    RoleDependencies rules,
-    Wiring wiring,
+    String successRole,
+    SuccessRule successRule,
+    RoleDependencies dependencies,
+    PeerConfigurer peerConfigurer,
     List<String> startOrder,
     boolean hasServices,
     @Nullable JsonNode autoscaler,
@@ -30,7 +30,7 @@ public record Workload(
   public static final int MAX_REPLICAS = 10_000;
 
   /** Which pods of the deciding role must succeed. */
-  public enum Success {
+  public enum SuccessRule {
     ALL,
     FIRST,
     ANY,
@@ -40,19 +40,31 @@ public record Workload(
 
   /** Tells a replica who it is and where its peers are. */
   @FunctionalInterface
-  public interface Wiring {
+  public interface PeerConfigurer {
     void apply(Replica replica, PodManifestBuilder pod);
   }
 
   public static Workload of(
-      List<Role> roles, String decider, Success success, RoleDependencies rules, Wiring wiring) {
+      List<Role> roles,
+      String decider,
+      SuccessRule success,
+      RoleDependencies rules,
+      PeerConfigurer wiring) {
     return new Workload(
-        roles, decider, success, rules, wiring, List.of(), true, null, KindTraits.USUAL);
+        roles, decider, success, rules, wiring, List.of(), true, null, KindTraits.DEFAULT);
   }
 
   public Workload withAutoscaler(@Nullable JsonNode spec) {
     return new Workload(
-        roles, decider, success, rules, wiring, startOrder, hasServices, spec, traits);
+        roles,
+        successRole,
+        successRule,
+        dependencies,
+        peerConfigurer,
+        startOrder,
+        hasServices,
+        spec,
+        traits);
   }
 
   public Optional<Role> role(String key) {
@@ -80,7 +92,7 @@ public record Workload(
 
   /** Whether tools such as Katib should look to this replica for the job's logs. */
   public boolean isLead(Replica replica) {
-    return replica.role().equals(decider)
-        && (replica.index() == 0 || decider.equals("master") || decider.equals("chief"));
+    return replica.role().equals(successRole)
+        && (replica.index() == 0 || successRole.equals("master") || successRole.equals("chief"));
   }
 }

@@ -16,30 +16,30 @@ final class KubernetesEventManifest {
 
   private KubernetesEventManifest() {}
 
-  static ObjectNode of(JobId job, KubernetesEvent notice, Instant time) {
+  static ObjectNode of(JobId job, KubernetesEvent event, Instant time) {
     String seconds = time.truncatedTo(ChronoUnit.SECONDS).toString();
-    ObjectNode event =
+    ObjectNode manifest =
         Json.object()
             .put("apiVersion", "v1")
             .put("kind", "Event")
-            .put("type", notice.warning() ? "Warning" : "Normal")
-            .put("reason", notice.reason())
-            .put("message", Words.head(notice.message(), LONGEST_MESSAGE))
+            .put("type", event.warning() ? "Warning" : "Normal")
+            .put("reason", event.reason())
+            .put("message", Words.head(event.message(), LONGEST_MESSAGE))
             .put("count", 1)
             .put("firstTimestamp", seconds)
             .put("lastTimestamp", seconds);
     // A job's own name may be too long to add to.
-    event
+    manifest
         .putObject("metadata")
         .put("name", job.uid() + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-    event.putObject("source").put("component", Labels.operatorOf(job.kind()));
-    event
+    manifest.putObject("source").put("component", Labels.operatorOf(job.kind()));
+    manifest
         .putObject("involvedObject")
         .put("apiVersion", job.kind().apiVersion())
         .put("kind", job.kind().name())
         .put("namespace", job.namespace())
         .put("name", job.name())
         .put("uid", job.uid());
-    return event;
+    return manifest;
   }
 }

@@ -50,10 +50,10 @@ public final class Operator extends VerticleBase {
 
   private final ApiServerConnection server;
   private final OperatorOptions options;
-  private final ShardCoordinator membership;
+  private final ShardCoordinator coordinator;
   private final PriorityClassCache priorities = new PriorityClassCache();
   private final NodeCache nodes;
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final StartupChecks preflight;
   private final FailureLogClient failureLogs;
   private final ReconcilerRegistry reconcilers;
@@ -72,32 +72,32 @@ public final class Operator extends VerticleBase {
     this.server = server;
     this.options = options;
     this.nodes = new NodeCache(clock, this::nodeChanged);
-    FairRequestQueue window =
+    FairRequestQueue queue =
         new FairRequestQueue(server, timers, options.writesInFlight(), this::owns);
-    this.engine =
+    this.operator =
         new OperatorContext(
             new JobCache(),
             this::nodesInSight,
             priorities::view,
             server,
-            window,
+            queue,
             timers,
             clock,
             new TakeoverCheck());
     this.preflight = new StartupChecks(server, options);
     this.failureLogs = new FailureLogClient(server, PodLogTail.of(server, timers));
     this.reconcilers =
-        new ReconcilerRegistry(vertx, engine, failureLogs, this::owns, this::seesPods);
-    this.watcher = new WatchVerticle(server, engine, options, reconcilers);
-    this.membership =
+        new ReconcilerRegistry(vertx, operator, failureLogs, this::owns, this::seesPods);
+    this.watcher = new WatchVerticle(server, operator, options, reconcilers);
+    this.coordinator =
         new ShardCoordinator(
             server,
             timers,
             System::nanoTime,
             options.leases(),
             "coxswain-" + UUID.randomUUID().toString().substring(24),
-            new ShardChangeHandler(engine, watcher));
-    this.outages = new OutageTracker(options, watcher, membership::unservedShards);
+            new ShardChangeHandler(operator, watcher));
+    this.outages = new OutageTracker(options, watcher, coordinator::unservedShards);
   }
 
   /**
@@ -132,7 +132,7 @@ public final class Operator extends VerticleBase {
   }
 
   public JobCache cache() {
-    return engine.cache();
+    return operator.cache();
   }
 
   /** How many jobs have a verticle in this process. */
@@ -152,17 +152,17 @@ public final class Operator extends VerticleBase {
 
   /** Whether this process may write to a job now. */
   public boolean owns(JobKey job) {
-    return serving && membership.holds(Shard.of(job));
+    return serving && coordinator.holds(Shard.of(job));
   }
 
   /** Whether this is the one process that runs the autoscaler now. */
   public boolean leads() {
-    return serving && membership.holds(Shard.AUTOSCALER);
+    return serving && coordinator.holds(Shard.AUTOSCALER);
   }
 
   /** How many of the {@link #shards} this process serves now. */
   public int shardsHeld() {
-    return membership.shardsHeld();
+    return coordinator.shardsHeld();
   }
 
   public int shards() {
@@ -173,12 +173,12 @@ public final class Operator extends VerticleBase {
   public Future<?> start() {
     GcVerticle collector =
         new GcVerticle(
-            engine,
+            operator,
             options.defaults().retention(),
             this::owns,
             job -> onCollected.forEach(listener -> listener.accept(job)));
     AutoscalerVerticle autoscaler =
-        new AutoscalerVerticle(server, engine, preflight, options.maxLoad(), this::leads);
+        new AutoscalerVerticle(server, operator, preflight, options.maxLoad(), this::leads);
     return vertx
         .deployVerticle(collector)
         .compose(unused -> vertx.deployVerticle(autoscaler))
@@ -190,9 +190,9 @@ public final class Operator extends VerticleBase {
   public Future<Void> drain() {
     serving = false;
     ready.tryFail(new StartupException("stopped before it was ready"));
-    return membership
+    return coordinator
         .leave()
-        .compose(unused -> engine.window().settled(job -> true))
+        .compose(unused -> operator.queue().settled(job -> true))
         .onComplete(unused -> server.leave());
   }
 
@@ -230,7 +230,7 @@ public final class Operator extends VerticleBase {
             : Future.succeededFuture(false);
     return Future.all(seesNodes, seesPriorities)
         // First, so that any peer which writes after the lists below has been seen.
-        .compose(unused -> watcher.watch(options.leases().query(), membership.sink()))
+        .compose(unused -> watcher.watch(options.leases().query(), coordinator.sink()))
         .compose(
             unused -> {
               List<Future<Void>> lists = new ArrayList<>();
@@ -253,7 +253,7 @@ public final class Operator extends VerticleBase {
 
   /** Only with full caches, since peers hand shards over as soon as they see the Lease. */
   private Future<Void> join() {
-    return ready.future().isComplete() ? ready.future() : membership.join(options.duties());
+    return ready.future().isComplete() ? ready.future() : coordinator.join(options.duties());
   }
 
   private void serve(List<Framework> frameworks) {

@@ -26,7 +26,7 @@ public record OperatorContext(
     Supplier<NodeHealth> nodes,
     Supplier<Map<String, Integer>> priorities,
     ApiClient api,
-    FairRequestQueue window,
+    FairRequestQueue queue,
     Timers timers,
     Clock clock,
     TakeoverCheck takeover) {
@@ -38,13 +38,13 @@ public record OperatorContext(
   }
 
   /** Tells a job's owner something, as a Kubernetes Event. Events go last, and may be dropped. */
-  public void tell(JobId job, KubernetesEvent notice) {
+  public void recordEvent(JobId job, KubernetesEvent event) {
     Instant time = now();
-    ApiRequest event =
+    ApiRequest request =
         ApiRequest.post(
                 ApiPaths.collection(ApiPaths.EVENT, job.namespace()),
-                () -> KubernetesEventManifest.of(job, notice, time))
+                () -> KubernetesEventManifest.of(job, event, time))
             .metadataOnly();
-    timers.after(EVENT_DELAY, () -> window.offer(event));
+    timers.after(EVENT_DELAY, () -> queue.offer(request));
   }
 }

@@ -10,12 +10,12 @@ import java.util.stream.Stream;
 record ShardChangeHandler(OperatorContext engine, WatchVerticle watcher) implements ShardListener {
   @Override
   public Stream<JobKey> busy() {
-    return engine.window().busy();
+    return engine.queue().busy();
   }
 
   @Override
   public Future<Void> settled(Predicate<JobKey> jobs) {
-    return engine.window().settled(jobs);
+    return engine.queue().settled(jobs);
   }
 
   @Override

@@ -111,17 +111,17 @@ public final class StartupChecks {
   private Future<Set<String>> resourcesAt(String group) {
     return api.send(ApiRequest.get(group))
         .map(
-            reply -> {
-              if (reply.code() == 401 || reply.code() == 403) {
+            response -> {
+              if (response.code() == 401 || response.code() == 403) {
                 throw new StartupException(
                     "the API server does not accept the credentials ("
-                        + reply.words()
+                        + response.words()
                         + "). Check them with kubectl auth whoami");
               }
-              if (!reply.ok() && !reply.notFound()) {
-                throw new IllegalStateException(reply.words());
+              if (!response.ok() && !response.notFound()) {
+                throw new IllegalStateException(response.words());
               }
-              return reply
+              return response
                   .json()
                   .path("resources")
                   .valueStream()
@@ -224,13 +224,13 @@ public final class StartupChecks {
                 () -> Json.object().set("coxswain", PlaceholderJson.of(RecoveryStatus.class)),
                 "&dryRun=All"))
         .compose(
-            reply -> {
-              if (reply.code() == 400) {
+            response -> {
+              if (response.code() == 400) {
                 throw outdated(framework.kind());
               }
-              return reply.notFound() || reply.conflict()
+              return response.notFound() || response.conflict()
                   ? checkHasStatus(framework.kind())
-                  : Future.failedFuture(reply.words());
+                  : Future.failedFuture(response.words());
             });
   }
 

@@ -38,7 +38,7 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
   private static final Duration RESYNC = Duration.ofMinutes(5);
 
   private final ApiServerConnection server;
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final OperatorOptions options;
   private final ReconcilerRegistry reconcilers;
   private final Map<ResourceKind, Reflector> watches = new HashMap<>();
@@ -48,11 +48,11 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
 
   WatchVerticle(
       ApiServerConnection server,
-      OperatorContext engine,
+      OperatorContext operator,
       OperatorOptions options,
       ReconcilerRegistry reconcilers) {
     this.server = server;
-    this.engine = engine;
+    this.operator = operator;
     this.options = options;
     this.reconcilers = reconcilers;
   }
@@ -60,7 +60,7 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
   @Override
   public Future<?> start() {
     vertx.eventBus().registerCodec(JobChange.CODEC);
-    engine.cache().listen(this);
+    operator.cache().listen(this);
     vertx.setPeriodic(RESYNC.toMillis(), unused -> resync());
     return Future.succeededFuture();
   }
@@ -72,12 +72,12 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
   }
 
   /** Completes when the sink has had the first list. */
-  Future<Void> watch(WatchQuery query, ResourceHandler sink) {
-    return begin(query, sink).synced();
+  Future<Void> watch(WatchQuery query, ResourceHandler handler) {
+    return begin(query, handler).synced();
   }
 
-  private Reflector begin(WatchQuery query, ResourceHandler sink) {
-    Reflector watch = Reflector.start(server, engine.timers(), query, sink);
+  private Reflector begin(WatchQuery query, ResourceHandler handler) {
+    Reflector watch = Reflector.start(server, operator.timers(), query, handler);
     watch.onCurrent(this::wakeAll);
     watches.put(query.kind(), watch);
     return watch;
@@ -87,7 +87,7 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
   Future<Void> watch(Framework framework) {
     return begin(
             WatchQuery.of(framework.kind(), options.namespace(), JobWatchHandler.FIELDS),
-            new JobWatchHandler(engine.cache(), framework, options.defaults()))
+            new JobWatchHandler(operator.cache(), framework, options.defaults()))
         .settled();
   }
 
@@ -105,7 +105,7 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
           case AUTOSCALER -> all.ofMetadata();
           case VOLCANO_GROUP, PLUGIN_GROUP -> all;
         };
-    return watch(query, engine.cache().sinkOf(kind));
+    return watch(query, operator.cache().sinkOf(kind));
   }
 
   void reconnect() {
@@ -133,13 +133,14 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
 
   /** Gives verticles to the jobs that have just become ours, and retires those of the others. */
   void wakeAll() {
-    engine.cache().jobs().forEach(job -> childrenChanged(job.id().key()));
+    operator.cache().jobs().forEach(job -> childrenChanged(job.id().key()));
   }
 
   /** Covers a lost message, and lets go of the departed pods that another replica has judged. */
   private void resync() {
-    List<Job> others = engine.cache().jobs().filter(job -> !reconcilers.serves(job.id())).toList();
-    others.forEach(job -> engine.cache().forget(engine.cache().children(job.id().key())));
+    List<Job> others =
+        operator.cache().jobs().filter(job -> !reconcilers.serves(job.id())).toList();
+    others.forEach(job -> operator.cache().forget(operator.cache().children(job.id().key())));
     wakeAll();
   }
 
@@ -150,7 +151,7 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
     JobId id = change.job().id();
     if (before != null && (after == null || after.generation() != before.generation())) {
       // What is queued was planned for a spec that no longer holds.
-      context.runOnContext(unused -> engine.window().withdraw(id.key()));
+      context.runOnContext(unused -> operator.queue().withdraw(id.key()));
     }
     if (after == null) {
       reconcilers.wake(id);
@@ -182,12 +183,12 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
     flushing = false;
     if (!changedNodes.isEmpty()) {
       // One node's change can end a partition, which concerns the pods of all that are down.
-      changedNodes.addAll(engine.nodes().get().down().keySet());
-      changedJobs.addAll(engine.cache().jobsWithPodsOn(changedNodes));
+      changedNodes.addAll(operator.nodes().get().down().keySet());
+      changedJobs.addAll(operator.cache().jobsWithPodsOn(changedNodes));
       changedNodes.clear();
     }
     List<JobKey> jobs = List.copyOf(changedJobs);
     changedJobs.clear();
-    jobs.forEach(key -> engine.cache().job(key).ifPresent(job -> reconcilers.wake(job.id())));
+    jobs.forEach(key -> operator.cache().job(key).ifPresent(job -> reconcilers.wake(job.id())));
   }
 }

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Plan(
     JobStatus status,
-    boolean decisive,
+    boolean mustStoreFirst,
     List<String> presumedGone,
     boolean presumesNoOtherPods,
     List<ChildAction> actions,
-    List<KubernetesEvent> notices,
+    List<KubernetesEvent> events,
     List<LogRequest> logsToRead,
-    @Nullable Instant wakeAt) {
+    @Nullable Instant requeueAt) {
 
   /** A container whose log should be looked at. */
   public record LogRequest(String pod, String uid, String container) {}

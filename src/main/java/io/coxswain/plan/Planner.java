@@ -23,49 +23,49 @@ import java.util.List;
 public final class Planner {
   private Planner() {}
 
-  public static Plan plan(Job job, ObservedState seen, Instant now) {
-    if (job.isOffLimits()) {
+  public static Plan plan(Job job, ObservedState observed, Instant now) {
+    if (job.isUnmanaged()) {
       return Plan.only(job.status(), List.of(), null);
     }
     if (job.isFinished()) {
-      return CleanPodPolicyActions.of(job, seen.children(), now);
+      return CleanPodPolicyActions.of(job, observed.children(), now);
     }
-    PlanContext pass = PlanContext.begin(job, seen, now);
-    if (!job.isValid() && !pass.hasHadPods()) {
-      return finish(pass, JobOutcome.refused(pass, StateReason.ofProblems(job)));
+    PlanContext context = PlanContext.begin(job, observed, now);
+    if (!job.isValid() && !context.hasHadPods()) {
+      return finish(context, JobOutcome.refused(context, StateReason.ofProblems(job)));
     }
     if (job.runPolicy().suspend()) {
-      return Suspension.suspend(pass);
+      return Suspension.suspend(context);
     }
-    RecoveryDecision recovery = RecoveryDecision.of(pass, Classification.of(pass));
-    return JobOutcome.of(pass, recovery)
-        .map(outcome -> finish(pass, outcome))
-        .orElseGet(() -> converge(pass, recovery));
+    RecoveryDecision recovery = RecoveryDecision.of(context, Classification.of(context));
+    return JobOutcome.of(context, recovery)
+        .map(outcome -> finish(context, outcome))
+        .orElseGet(() -> converge(context, recovery));
   }
 
   /** Whether planning a job can lead to anything. A finished job that is tidy costs nothing. */
   public static boolean hasWork(Job job, List<ChildResource> children) {
-    return !job.isOffLimits()
+    return !job.isUnmanaged()
         && (!job.isFinished()
             || !CleanPodPolicyActions.of(job, children, Instant.MAX).actions().isEmpty());
   }
 
   /** Only the outcome is written. Clean-up follows in the next pass, from the stored status. */
-  private static Plan finish(PlanContext pass, JobOutcome outcome) {
-    pass.journal().noteDisposal(outcome.pods());
-    return pass.conclude(outcome.state(), outcome.message());
+  private static Plan finish(PlanContext context, JobOutcome outcome) {
+    context.journal().noteDisposal(outcome.pods());
+    return context.conclude(outcome.state(), outcome.message());
   }
 
-  private static Plan converge(PlanContext pass, RecoveryDecision recovery) {
-    if (pass.job().isValid()) {
+  private static Plan converge(PlanContext context, RecoveryDecision recovery) {
+    if (context.job().isValid()) {
       recovery.restart();
-      ScaleDown.retireSurplus(pass);
-      DependentResources.keep(pass);
-      PodCreation.createMissing(pass);
+      ScaleDown.retireSurplus(context);
+      DependentResources.keep(context);
+      PodCreation.createMissing(context);
     }
-    PodDeletion.retireDepartedSuccesses(pass);
-    PodDeletion.deleteRetired(pass);
-    JobState state = StateResolver.stateOf(pass);
-    return pass.conclude(state, StateReason.of(pass, state));
+    PodDeletion.retireDepartedSuccesses(context);
+    PodDeletion.deleteRetired(context);
+    JobState state = StateResolver.stateOf(context);
+    return context.conclude(state, StateReason.of(context, state));
   }
 }

@@ -64,17 +64,17 @@ final class LeaseRenewer {
   }
 
   /** Finds out what became of an unanswered write. Returns false if it was deleted or restored. */
-  boolean survivesIn(LeaseCache roll) {
+  boolean survivesIn(LeaseCache leaseCache) {
     ReplicaLease known = stored;
-    ReplicaLease seen = roll.own().orElse(null);
-    if (rewinds != roll.rewinds()) {
+    ReplicaLease seen = leaseCache.own().orElse(null);
+    if (rewinds != leaseCache.rewinds()) {
       // The claims that a backup holds say nothing of who serves a shard now.
-      rewinds = roll.rewinds();
+      rewinds = leaseCache.rewinds();
       stored = seen;
       certain = false;
       return known == null;
     }
-    if (known != null && (roll.version() < known.version() || known.equals(seen))) {
+    if (known != null && (leaseCache.version() < known.version() || known.equals(seen))) {
       return true;
     }
     stored = seen;
@@ -100,10 +100,10 @@ final class LeaseRenewer {
     return api.send(
             leases.write(new ReplicaLease(name, uid, version, HOLDER, duties, claims, false)))
         .compose(
-            reply ->
-                reply.ok()
-                    ? Future.succeededFuture(renewed(ReplicaLease.read(reply.json()), sentAt))
-                    : Future.failedFuture(faultOf(reply)));
+            response ->
+                response.ok()
+                    ? Future.succeededFuture(renewed(ReplicaLease.read(response.json()), sentAt))
+                    : Future.failedFuture(faultOf(response)));
   }
 
   /** If this fails, the Lease runs out as a killed replica's does. */
@@ -122,11 +122,12 @@ final class LeaseRenewer {
     return lease;
   }
 
-  private RuntimeException faultOf(ApiResponse reply) {
-    return stored == null && (reply.notFound() || reply.code() == 403 || reply.code() == 422)
+  private RuntimeException faultOf(ApiResponse response) {
+    return stored == null
+            && (response.notFound() || response.code() == 403 || response.code() == 422)
         ? new StartupException(
             "cannot create a Lease in the namespace %s (%s). Mend that, or set lease-namespace"
-                .formatted(leases.namespace(), reply.words()))
-        : new IllegalStateException(reply.words());
+                .formatted(leases.namespace(), response.words()))
+        : new IllegalStateException(response.words());
   }
 }

@@ -50,7 +50,7 @@ public final class ShardCoordinator {
   private final LeaseClient leases;
   private final String name;
   private final ShardListener work;
-  private final LeaseCache roll;
+  private final LeaseCache leaseCache;
   private final LeaseRenewer own;
   private final UnownedShardMonitor coverage;
   private final Set<Shard> held = new HashSet<>();
@@ -77,7 +77,7 @@ public final class ShardCoordinator {
     this.leases = leases;
     this.name = name;
     this.work = work;
-    this.roll = new LeaseCache(name, nanoTime, this::wake);
+    this.leaseCache = new LeaseCache(name, nanoTime, this::wake);
     this.coverage = new UnownedShardMonitor(nanoTime);
     this.own = new LeaseRenewer(api, nanoTime, leases, name, this::revived);
   }
@@ -87,7 +87,7 @@ public final class ShardCoordinator {
    * it.
    */
   public ResourceHandler sink() {
-    return roll;
+    return leaseCache;
   }
 
   /** Completes once this replica has a Lease, and those of its shards that were free. */
@@ -142,7 +142,7 @@ public final class ShardCoordinator {
   private void rest(Duration pause) {
     running = false;
     if (own.isGood() || duties.isEmpty()) {
-      coverage.noteClaims(duties, share(), held, roll.peers());
+      coverage.noteClaims(duties, share(), held, leaseCache.peers());
     } else {
       coverage.noteLapsedLease(name);
     }
@@ -158,7 +158,7 @@ public final class ShardCoordinator {
 
   /** Returns how long the next round can wait. */
   private Future<Duration> round() {
-    if (!own.survivesIn(roll)) {
+    if (!own.survivesIn(leaseCache)) {
       LOG.warn("The Lease {} was deleted, so its jobs are other replicas' for now", name);
       held.clear();
       announce();
@@ -186,14 +186,14 @@ public final class ShardCoordinator {
         .map(
             unused ->
                 Durations.min(
-                    own.untilRenewal(), roll.untilNextExpiry().orElse(ReplicaLease.TERM)));
+                    own.untilRenewal(), leaseCache.untilNextExpiry().orElse(ReplicaLease.TERM)));
   }
 
   private Set<Shard> share() {
     return ShardAssignment.shareOf(
         name,
         duties,
-        roll.peers().stream()
+        leaseCache.peers().stream()
             .collect(
                 Collectors.toMap(ReplicaLease::name, ReplicaLease::duties, (one, other) -> other)));
   }
@@ -210,14 +210,14 @@ public final class ShardCoordinator {
     if (unclaimed(share).isEmpty()) {
       return Future.succeededFuture();
     }
-    return (roll.version() < lease.version() ? list() : Future.<Void>succeededFuture())
+    return (leaseCache.version() < lease.version() ? list() : Future.<Void>succeededFuture())
         .onSuccess(
             unused -> {
               Set<Shard> gained = unclaimed(share);
-              if (roll.own().equals(Optional.of(lease))
+              if (leaseCache.own().equals(Optional.of(lease))
                   && !duties.isEmpty()
                   && held.addAll(gained)) {
-                if (roll.hasHadPeers()) {
+                if (leaseCache.hasHadPeers()) {
                   work.takingOver();
                 }
                 announce();
@@ -228,13 +228,13 @@ public final class ShardCoordinator {
   private Set<Shard> unclaimed(Set<Shard> share) {
     Set<Shard> free = new HashSet<>(share);
     free.removeAll(held);
-    roll.peers().forEach(peer -> free.removeIf(peer::claims));
+    leaseCache.peers().forEach(peer -> free.removeIf(peer::claims));
     return free;
   }
 
   private Future<Void> deleteExpired() {
     List<Future<Void>> deletes =
-        roll.expired().stream().limit(MOST_DELETES_A_ROUND).map(this::expire).toList();
+        leaseCache.expired().stream().limit(MOST_DELETES_A_ROUND).map(this::expire).toList();
     return deletes.isEmpty()
         ? Future.succeededFuture()
         : Future.all(deletes).compose(unused -> list());
@@ -243,16 +243,16 @@ public final class ShardCoordinator {
   private Future<Void> expire(ReplicaLease peer) {
     return delete(peer)
         .compose(
-            reply -> {
-              if (reply.ok()) {
+            response -> {
+              if (response.ok()) {
                 LOG.warn(
                     "Taking over from {} ({}), which has fallen silent",
                     peer.name(),
                     Words.quote(peer.holder()));
               }
-              return reply.ok() || reply.conflict() || reply.notFound()
+              return response.ok() || response.conflict() || response.notFound()
                   ? Future.succeededFuture()
-                  : Future.failedFuture(reply.words());
+                  : Future.failedFuture(response.words());
             });
   }
 
@@ -263,10 +263,11 @@ public final class ShardCoordinator {
     }
     return api.send(leases.write(peer))
         .compose(
-            reply ->
-                reply.ok()
-                    ? api.send(leases.deleteUnlessRenewed(peer, ApiPaths.versionOf(reply.json())))
-                    : Future.succeededFuture(reply));
+            response ->
+                response.ok()
+                    ? api.send(
+                        leases.deleteUnlessRenewed(peer, ApiPaths.versionOf(response.json())))
+                    : Future.succeededFuture(response));
   }
 
   private Future<Void> list() {
@@ -276,17 +277,17 @@ public final class ShardCoordinator {
   private Future<Void> listFrom(String continueToken, List<ReplicaLease> listed) {
     return api.send(leases.list(continueToken))
         .compose(
-            reply -> {
-              if (!reply.ok()) {
-                return Future.failedFuture(reply.words());
+            response -> {
+              if (!response.ok()) {
+                return Future.failedFuture(response.words());
               }
-              JsonNode page = reply.json();
+              JsonNode page = response.json();
               page.path("items").forEach(item -> listed.add(ReplicaLease.read(item)));
               String next = Json.text(page.path("metadata"), "continue");
               if (!next.isEmpty()) {
                 return listFrom(next, listed);
               }
-              roll.takeList(listed, ApiPaths.versionOf(page));
+              leaseCache.takeList(listed, ApiPaths.versionOf(page));
               return Future.succeededFuture();
             });
   }

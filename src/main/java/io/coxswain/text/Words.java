@@ -57,7 +57,7 @@ public final class Words {
   }
 
   /** The first few of some names, such as {@code a, b, c, d, e and 7 more}. */
-  public static String some(List<String> names) {
+  public static String firstFew(List<String> names) {
     String shown = String.join(", ", names.subList(0, Math.min(names.size(), NAMES_SHOWN)));
     return names.size() > NAMES_SHOWN
         ? shown + " and " + (names.size() - NAMES_SHOWN) + " more"

@@ -40,11 +40,11 @@ public record TlsSecret(String namespace, String name) {
     if (secret.path("data").valueStream().allMatch(value -> value.asString().isEmpty())) {
       // The copy carries the resourceVersion, so of two replicas that try, only one succeeds.
       JsonNode filled = filled(secret, generator.get());
-      ApiResponse reply = api.apply(ApiRequest.put(path, () -> filled));
-      if (reply.conflict()) {
+      ApiResponse response = api.apply(ApiRequest.put(path, () -> filled));
+      if (response.conflict()) {
         return obtain(api, generator);
       }
-      secret = accepted(reply);
+      secret = accepted(response);
       LOG.info("Made a key and a certificate, and saved them in {}", this);
     }
     return new TlsIdentity(
@@ -58,19 +58,19 @@ public record TlsSecret(String namespace, String name) {
     return "the Secret " + namespace + "/" + name;
   }
 
-  private JsonNode accepted(ApiResponse reply) {
-    if (reply.notFound()) {
+  private JsonNode accepted(ApiResponse response) {
+    if (response.notFound()) {
       throw new StartupException(
           "%s does not exist. Create it empty: kubectl create secret generic -n %s %s"
               .formatted(this, namespace, name));
     }
-    if (reply.code() == 403 || reply.code() == 422) {
-      throw new StartupException("cannot get and update %s: %s".formatted(this, reply.words()));
+    if (response.code() == 403 || response.code() == 422) {
+      throw new StartupException("cannot get and update %s: %s".formatted(this, response.words()));
     }
-    if (!reply.ok()) {
-      throw new IllegalStateException(reply.words());
+    if (!response.ok()) {
+      throw new IllegalStateException(response.words());
     }
-    return reply.json();
+    return response.json();
   }
 
   private static JsonNode filled(JsonNode secret, TlsIdentity identity) {

@@ -47,7 +47,7 @@ public final class JobView {
             .put("startTime", time(status.startTime()))
             .put("completionTime", time(status.finishedAt().orElse(null)))
             .put("deleting", job.deleting())
-            .put("restartCount", status.ledger().restarts());
+            .put("restartCount", status.recovery().restarts());
     Collection<JobStatus.Counts> roles = status.replicaStatuses().values();
     view.putObject("replicaCounts")
         .put("desired", job.workload().size())
@@ -67,23 +67,23 @@ public final class JobView {
       List<? extends ChildResource> children,
       RetentionPolicy retention,
       FailureLogView logs) {
-    RecoveryStatus ledger = job.status().ledger();
+    RecoveryStatus recovery = job.status().recovery();
     ObjectNode view =
         summary(job)
-            .put("attempt", ledger.attempt().number())
-            .put("attemptStartTime", time(ledger.attempt().startTime()))
-            .put("retries", ledger.retries())
+            .put("attempt", recovery.attempt().number())
+            .put("attemptStartTime", time(recovery.attempt().startTime()))
+            .put("retries", recovery.retries())
             .put("deleteTime", time(retention.expiryOf(job).orElse(null)))
             .put("countsTowardsLimit", retention.counts(job));
     view.set("replicas", ReplicaView.all(job, children, logs.permitted()));
     view.set("failureLogs", logs.toJson());
     view.set("conditions", array(job.status().conditions(), JobView::condition));
-    view.set("restarts", array(ledger.history(), JobView::restart));
-    view.set("resizes", array(ledger.scaleOrUnset().history(), JobView::resize));
+    view.set("restarts", array(recovery.history(), JobView::restart));
+    view.set("resizes", array(recovery.scaleOrUnset().history(), JobView::resize));
     view.set("settings", array(Setting.ALL, setting -> setting(job.spec().settings(), setting)));
     view.set("recovery", recovery(job));
     view.set("runPolicy", runPolicy(job.runPolicy()));
-    ledger.warnings().forEach(view.putArray("warnings")::add);
+    recovery.warnings().forEach(view.putArray("warnings")::add);
     return view;
   }
 

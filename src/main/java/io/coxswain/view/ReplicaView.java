@@ -7,8 +7,8 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.model.observed.PodState.Phase;
-import io.coxswain.model.observed.PodState.Remark;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.text.Json;
@@ -55,7 +55,7 @@ final class ReplicaView {
         pods.merge(pod.replica(), pod, BinaryOperator.maxBy(NEWEST));
       }
     }
-    AttemptStatus attempt = job.status().ledger().attempt();
+    AttemptStatus attempt = job.status().recovery().attempt();
     ArrayNode views = Json.MAPPER.createArrayNode();
     for (Role role : job.workload().roles()) {
       for (Replica replica : role.members()) {
@@ -74,7 +74,7 @@ final class ReplicaView {
     PodState state = pod == null ? PodState.NEW : pod.state();
     Container main = state.container(role.template().mainContainer()).orElse(null);
     Termination end = main == null ? null : main.ended() != null ? main.ended() : main.previous();
-    Remark remark = remarkOn(state, end, withLogText);
+    Diagnostic diagnostic = remarkOn(state, end, withLogText);
     return Json.object()
         .put("role", role.name())
         .put("index", replica.index())
@@ -82,8 +82,8 @@ final class ReplicaView {
         .put("pod", pod == null ? null : pod.name())
         .put("node", pod == null ? null : JobView.orNull(pod.node()))
         .put("exitCode", end == null ? null : Integer.valueOf(end.code()))
-        .put("reason", JobView.orNull(remark.reason()))
-        .put("message", JobView.orNull(remark.message()))
+        .put("reason", JobView.orNull(diagnostic.reason()))
+        .put("message", JobView.orNull(diagnostic.message()))
         .put("containerRestarts", state.restarts());
   }
 
@@ -109,19 +109,20 @@ final class ReplicaView {
   }
 
   /** The most telling thing that Kubernetes has said about a pod. */
-  private static Remark remarkOn(PodState state, @Nullable Termination end, boolean withLogText) {
-    Stream<Remark> waiting = state.allContainers().stream().map(Container::waiting);
-    return Stream.concat(Stream.of(state.verdict(), state.unscheduled()), waiting)
+  private static Diagnostic remarkOn(
+      PodState state, @Nullable Termination end, boolean withLogText) {
+    Stream<Diagnostic> waiting = state.allContainers().stream().map(Container::waiting);
+    return Stream.concat(Stream.of(state.kubeletReason(), state.unscheduled()), waiting)
         .filter(Objects::nonNull)
         .findFirst()
-        .map(said -> new Remark(said.reason(), Words.head(said.message(), MESSAGE_BYTES), null))
+        .map(said -> new Diagnostic(said.reason(), Words.head(said.message(), MESSAGE_BYTES), null))
         .orElseGet(
             () ->
                 end == null
-                    ? new Remark("", "", null)
-                    : new Remark(
+                    ? new Diagnostic("", "", null)
+                    : new Diagnostic(
                         end.reason(),
-                        withLogText ? Words.tail(end.lastWords(), MESSAGE_BYTES) : "",
+                        withLogText ? Words.tail(end.message(), MESSAGE_BYTES) : "",
                         null));
   }
 }

@@ -82,8 +82,8 @@ class AutoscalerPropertiesTest {
           for (SimulatedCluster.Training job : cluster.jobs) {
             assertThat(
                     job.size < job.most
-                        && job.claim.resources().fitsIn(headroom(cluster))
-                        && cluster.hasNodeFor(job.claim))
+                        && job.requests.resources().fitsIn(headroom(cluster))
+                        && cluster.hasNodeFor(job.requests))
                 .as("%s could grow", job.name)
                 .isFalse();
           }
@@ -100,7 +100,8 @@ class AutoscalerPropertiesTest {
           ComputeResources excess = ComputeResources.NONE.minus(headroom(cluster));
           for (SimulatedCluster.Training job : cluster.jobs) {
             if (job.size > job.least) {
-              assertThat(job.claim.resources().sharedWith(excess)).isEqualTo(ComputeResources.NONE);
+              assertThat(job.requests.resources().sharedWith(excess))
+                  .isEqualTo(ComputeResources.NONE);
             }
           }
         });
@@ -136,7 +137,7 @@ class AutoscalerPropertiesTest {
           cluster.advance();
           assertThat(cluster.plan())
               .filteredOn(resize -> resize.to() < resize.from())
-              .allMatch(resize -> cluster.named(resize.uid()).claim.resources().gpus() > 0);
+              .allMatch(resize -> cluster.named(resize.uid()).requests.resources().gpus() > 0);
         });
   }
 
@@ -191,7 +192,7 @@ class AutoscalerPropertiesTest {
             pod ->
                 cluster.hosts.stream()
                     .map(SchedulableNode::allocatable)
-                    .anyMatch(pod.claim.resources()::fitsIn));
+                    .anyMatch(pod.requests.resources()::fitsIn));
     return new ComputeResources(
             Math.round(all.millicores() * MAX_LOAD),
             (long) (all.memory() * MAX_LOAD),

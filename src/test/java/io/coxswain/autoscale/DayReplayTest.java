@@ -175,7 +175,7 @@ class DayReplayTest {
       return services.millicores()
           + cluster.jobs.stream()
               .filter(job -> job.underWay)
-              .mapToLong(job -> job.working() * job.claim.resources().millicores())
+              .mapToLong(job -> job.working() * job.requests.resources().millicores())
               .sum();
     }
 

@@ -36,7 +36,7 @@ final class SimulatedCluster {
   Duration grace = Duration.ZERO;
 
   final class Pod {
-    final PodRequests claim;
+    final PodRequests requests;
     final Instant created = now;
     String owner = "";
     Replica replica;
@@ -48,8 +48,8 @@ final class SimulatedCluster {
     /** Something that the autoscaler cannot see keeps it off every node. */
     boolean picky;
 
-    Pod(PodRequests claim) {
-      this.claim = claim;
+    Pod(PodRequests requests) {
+      this.requests = requests;
       pods.add(this);
     }
 
@@ -66,7 +66,7 @@ final class SimulatedCluster {
       return new ActivePod(
           owner,
           replica,
-          claim,
+          requests,
           created,
           host == null ? "" : host.name(),
           isRunning() ? Stage.RUNNING : waiting);
@@ -77,18 +77,18 @@ final class SimulatedCluster {
     final String name;
     final int least;
     final int most;
-    final PodRequests claim;
+    final PodRequests requests;
     final Map<Integer, Pod> trainers = new LinkedHashMap<>();
     int size;
     boolean underWay;
     Instant lastGrown = Instant.EPOCH;
 
-    Training(String name, int least, int most, int size, PodRequests claim) {
+    Training(String name, int least, int most, int size, PodRequests requests) {
       this.name = name;
       this.least = least;
       this.most = most;
       this.size = size;
-      this.claim = claim;
+      this.requests = requests;
       jobs.add(this);
     }
 
@@ -106,7 +106,7 @@ final class SimulatedCluster {
     private void reconcile() {
       for (int index = 0; index < size; index++) {
         if (!trainers.containsKey(index)) {
-          Pod pod = new Pod(claim);
+          Pod pod = new Pod(requests);
           pod.owner = name;
           pod.replica = new Replica("trainer", index);
           trainers.put(index, pod);
@@ -131,12 +131,12 @@ final class SimulatedCluster {
     return this;
   }
 
-  Pod pod(PodRequests claim) {
-    return new Pod(claim);
+  Pod pod(PodRequests requests) {
+    return new Pod(requests);
   }
 
-  Training job(String name, int least, int most, int size, PodRequests claim) {
-    return new Training(name, least, most, size, claim);
+  Training job(String name, int least, int most, int size, PodRequests requests) {
+    return new Training(name, least, most, size, requests);
   }
 
   /** What the autoscaler would do now. */
@@ -152,7 +152,7 @@ final class SimulatedCluster {
                         job.least,
                         job.most,
                         job.size,
-                        job.claim,
+                        job.requests,
                         job.lastGrown))
             .toList();
     return elastic.isEmpty()
@@ -211,12 +211,12 @@ final class SimulatedCluster {
   ComputeResources requested(Predicate<Pod> which) {
     return pods.stream()
         .filter(which)
-        .map(pod -> pod.claim.resources())
+        .map(pod -> pod.requests.resources())
         .reduce(ComputeResources.NONE, ComputeResources::plus);
   }
 
-  boolean hasNodeFor(PodRequests claim) {
-    return emptiestFor(claim, free()) != null;
+  boolean hasNodeFor(PodRequests requests) {
+    return emptiestFor(requests, free()) != null;
   }
 
   private void schedule() {
@@ -226,21 +226,22 @@ final class SimulatedCluster {
       if (pod.host != null) {
         continue;
       }
-      pod.host = pod.picky || hopeless.contains(pod.claim) ? null : emptiestFor(pod.claim, free);
+      pod.host =
+          pod.picky || hopeless.contains(pod.requests) ? null : emptiestFor(pod.requests, free);
       pod.turnedAway = pod.host == null;
       pod.runsFrom = now.plus(startUp);
       if (pod.host != null) {
-        free.merge(pod.host, pod.claim.resources(), ComputeResources::minus);
+        free.merge(pod.host, pod.requests.resources(), ComputeResources::minus);
       } else if (!pod.picky) {
-        hopeless.add(pod.claim);
+        hopeless.add(pod.requests);
       }
     }
   }
 
   private SchedulableNode emptiestFor(
-      PodRequests claim, IdentityHashMap<SchedulableNode, ComputeResources> free) {
+      PodRequests requests, IdentityHashMap<SchedulableNode, ComputeResources> free) {
     return hosts.stream()
-        .filter(host -> claim.resources().fitsIn(free.get(host)) && hasPorts(host, claim))
+        .filter(host -> requests.resources().fitsIn(free.get(host)) && hasPorts(host, requests))
         .max(
             comparingDouble(
                 host -> free.get(host).millicores() / (double) host.allocatable().millicores()))
@@ -252,16 +253,16 @@ final class SimulatedCluster {
     hosts.forEach(host -> free.put(host, host.allocatable()));
     for (Pod pod : pods) {
       if (free.containsKey(pod.host)) {
-        free.merge(pod.host, pod.claim.resources(), ComputeResources::minus);
+        free.merge(pod.host, pod.requests.resources(), ComputeResources::minus);
       }
     }
     return free;
   }
 
-  private boolean hasPorts(SchedulableNode host, PodRequests claim) {
-    return claim.hostPorts().isEmpty()
+  private boolean hasPorts(SchedulableNode host, PodRequests requests) {
+    return requests.hostPorts().isEmpty()
         || pods.stream()
             .filter(pod -> host.equals(pod.host))
-            .allMatch(pod -> Collections.disjoint(pod.claim.hostPorts(), claim.hostPorts()));
+            .allMatch(pod -> Collections.disjoint(pod.requests.hostPorts(), requests.hostPorts()));
   }
 }

@@ -16,26 +16,26 @@ class LifecycleEventTest {
 
   @Test
   void eachStepOfALifeIsToldOnce() {
-    JobScenario scene = sample.submit();
-    assertThat(since(scene)).containsExactly(EventType.CREATED);
-    assertThat(since(scene.runAll())).containsExactly(EventType.RUNNING);
-    assertThat(since(scene.after("1h"))).isEmpty();
-    assertThat(since(scene.exit("worker-1", 137))).containsExactly(EventType.RESTARTING);
-    assertThat(since(scene.after("1m").runAll())).containsExactly(EventType.RUNNING);
-    assertThat(since(scene.edit(job -> job.runPolicy("suspend", true))))
+    JobScenario scenario = sample.submit();
+    assertThat(since(scenario)).containsExactly(EventType.CREATED);
+    assertThat(since(scenario.runAll())).containsExactly(EventType.RUNNING);
+    assertThat(since(scenario.after("1h"))).isEmpty();
+    assertThat(since(scenario.exit("worker-1", 137))).containsExactly(EventType.RESTARTING);
+    assertThat(since(scenario.after("1m").runAll())).containsExactly(EventType.RUNNING);
+    assertThat(since(scenario.edit(job -> job.runPolicy("suspend", true))))
         .containsExactly(EventType.SUSPENDED);
-    assertThat(since(scene.edit(job -> job.runPolicy("suspend", false)).runAll()))
+    assertThat(since(scenario.edit(job -> job.runPolicy("suspend", false)).runAll()))
         .containsExactly(EventType.RUNNING);
-    assertThat(since(scene.exit("worker-0", 0))).isEmpty();
-    assertThat(since(scene.exit("worker-1", 0))).containsExactly(EventType.SUCCEEDED);
+    assertThat(since(scenario.exit("worker-0", 0))).isEmpty();
+    assertThat(since(scenario.exit("worker-1", 0))).containsExactly(EventType.SUCCEEDED);
   }
 
   @Test
   void aSecondRestartIsToldThoughTheStateStays() {
-    JobScenario scene = sample.start();
-    since(scene.exit("worker-1", 137));
+    JobScenario scenario = sample.start();
+    since(scenario.exit("worker-1", 137));
 
-    assertThat(since(scene.exit("worker-0", 137))).containsExactly(EventType.RESTARTING);
+    assertThat(since(scenario.exit("worker-0", 137))).containsExactly(EventType.RESTARTING);
   }
 
   @Test
@@ -52,9 +52,9 @@ class LifecycleEventTest {
 
   @Test
   void aResizeNamesTheRoleAndHasEveryPublishedField() {
-    JobScenario scene = sample.start();
-    Job before = scene.job();
-    Job after = scene.edit(job -> job.role("Worker", "replicas", 3)).job();
+    JobScenario scenario = sample.start();
+    Job before = scenario.job();
+    Job after = scenario.edit(job -> job.role("Worker", "replicas", 3)).job();
 
     LifecycleEvent event = LifecycleEvent.of(new JobChange(before, after)).get(0);
 
@@ -63,9 +63,9 @@ class LifecycleEventTest {
     assertThat(event.json().fieldNames()).containsExactlyElementsOf(BusAddress.EVENTS.fields());
   }
 
-  private List<EventType> since(JobScenario scene) {
-    JobChange change = new JobChange(last, scene.job());
-    last = scene.job();
+  private List<EventType> since(JobScenario scenario) {
+    JobChange change = new JobChange(last, scenario.job());
+    last = scenario.job();
     return LifecycleEvent.of(change).stream().map(LifecycleEvent::type).toList();
   }
 }

@@ -152,8 +152,8 @@ class CompatibilityTest {
 
     assertThat(job.spec().problems()).isEmpty();
     assertThat(plan.status().state()).isEqualTo(JobState.RESTARTING);
-    assertThat(plan.status().ledger().retries()).isEqualTo(1);
-    assertThat(plan.status().ledger().history())
+    assertThat(plan.status().recovery().retries()).isEqualTo(1);
+    assertThat(plan.status().recovery().history())
         .singleElement()
         .matches(restart -> restart.cause().contains("exit code 137"));
     assertThat(plan.actions())

@@ -52,11 +52,11 @@ class AnnotationReaderTest {
           colour       | the settings are recovery,
           """)
   void anUnknownNameOnlyWarnsWithAHint(String name, String hint) {
-    JobScenario scene = workers(1, "Never").setting(name, "gang").start();
+    JobScenario scenario = workers(1, "Never").setting(name, "gang").start();
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.events()).containsExactly("UnknownAnnotation");
-    assertThat(scene.ledger().warnings()).singleElement().asString().contains(hint);
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.events()).containsExactly("UnknownAnnotation");
+    assertThat(scenario.ledger().warnings()).singleElement().asString().contains(hint);
   }
 
   @ParameterizedTest

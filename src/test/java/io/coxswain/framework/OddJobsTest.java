@@ -88,24 +88,24 @@ class OddJobsTest {
             .read();
 
     assertThat(job.isValid()).isFalse();
-    assertThat(job.isOffLimits()).isTrue();
+    assertThat(job.isUnmanaged()).isTrue();
     assertThat(job.runPolicy().ttl()).isEqualTo(Duration.ofMinutes(1));
   }
 
   @Test
   void aRunningJobThatIsEditedPastALimitKeepsItsPodsAndCarriesOnOnceThatIsUndone() {
-    JobScenario scene = SampleJob.workers(2, "ExitCode").start();
-    int actions = scene.actions().size();
+    JobScenario scenario = SampleJob.workers(2, "ExitCode").start();
+    int actions = scenario.actions().size();
 
-    scene.edit(job -> job.pod("Worker", "nodeSelector", "{'" + "k".repeat(49_999) + "': 'v'}"));
-    scene.exit("worker-1", 137).after("1h");
-    assertThat(scene.actions()).hasSize(actions);
-    assertThat(scene.cause()).contains("49999 characters", "left alone");
+    scenario.edit(job -> job.pod("Worker", "nodeSelector", "{'" + "k".repeat(49_999) + "': 'v'}"));
+    scenario.exit("worker-1", 137).after("1h");
+    assertThat(scenario.actions()).hasSize(actions);
+    assertThat(scenario.cause()).contains("49999 characters", "left alone");
 
-    scene.edit(job -> job.pod("Worker", "nodeSelector", "{}")).runAll();
-    assertThat(scene.state()).isEqualTo(JobState.RUNNING);
-    assertThat(scene.ledger().retries()).isOne();
-    assertThat(scene.created("worker-0")).isEqualTo(2);
+    scenario.edit(job -> job.pod("Worker", "nodeSelector", "{}")).runAll();
+    assertThat(scenario.state()).isEqualTo(JobState.RUNNING);
+    assertThat(scenario.ledger().retries()).isOne();
+    assertThat(scenario.created("worker-0")).isEqualTo(2);
   }
 
   @Test
@@ -151,8 +151,8 @@ class OddJobsTest {
 
     Job job = stored().set("/status/coxswain/attempt/launched", roles).read();
 
-    assertThat(job.status().ledger().attempt().launched().isEmpty()).isTrue();
-    assertThat(job.status().ledger().attempt().succeeded().contains(new Replica("worker", 1)))
+    assertThat(job.status().recovery().attempt().launched().isEmpty()).isTrue();
+    assertThat(job.status().recovery().attempt().succeeded().contains(new Replica("worker", 1)))
         .isTrue();
   }
 

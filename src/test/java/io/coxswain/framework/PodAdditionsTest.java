@@ -19,13 +19,13 @@ class PodAdditionsTest {
   @CsvSource({"PyTorchJob, pytorch", "JAXJob, jax", "PaddleJob, paddle", "XGBoostJob, xgboost"})
   void theUsersChoiceOfBufferingIsKept(String kind, String container) {
     String role = kind.equals("JAXJob") ? "Worker" : "Master";
-    JobScenario scene =
+    JobScenario scenario =
         withVariable(job(kind).roles(role + "=1"), role, container, "PYTHONUNBUFFERED").submit();
 
-    assertThat(scene.variables(scene.pods().get(0)))
+    assertThat(scenario.variables(scenario.pods().get(0)))
         .filteredOn(each -> each.startsWith("PYTHONUNBUFFERED"))
         .containsExactly("PYTHONUNBUFFERED=0");
-    assertThat(scene.ledger().warnings()).isEmpty();
+    assertThat(scenario.ledger().warnings()).isEmpty();
   }
 
   @Test
@@ -73,10 +73,10 @@ class PodAdditionsTest {
                 .setting("service", "shared")
                 .spec("elasticPolicy", policy)
                 .submit();
-    JobScenario scene = elastic.apply("{'rdzvConf': [{'key': 'timeout', 'value': '9'}]}");
+    JobScenario scenario = elastic.apply("{'rdzvConf': [{'key': 'timeout', 'value': '9'}]}");
 
-    assertThat(scene.variables("worker-0")).contains("PET_RDZV_CONF=timeout=9,is_host=1");
-    assertThat(scene.variables("worker-1")).contains("PET_RDZV_CONF=timeout=9");
+    assertThat(scenario.variables("worker-0")).contains("PET_RDZV_CONF=timeout=9,is_host=1");
+    assertThat(scenario.variables("worker-1")).contains("PET_RDZV_CONF=timeout=9");
     assertThat(elastic.apply("{'rdzvHost': 'elsewhere'}").variables("worker-0"))
         .noneMatch(each -> each.contains("is_host"));
   }

@@ -78,14 +78,14 @@ public final class FilledServer implements AutoCloseable {
   }
 
   /** A scene's job, with its pods. */
-  void show(JobScenario scene) {
-    Job job = scene.job();
+  void show(JobScenario scenario) {
+    Job job = scenario.job();
     put(job);
     onLoop(
         () ->
-            scene
+            scenario
                 .pods()
-                .forEach(pod -> cache.remember(new Found(job.id().key(), scene.pod(pod), 1))));
+                .forEach(pod -> cache.remember(new Found(job.id().key(), scenario.pod(pod), 1))));
   }
 
   void remove(Job job) {

@@ -133,7 +133,7 @@ class LogSecrecyIT {
         jobs.core("secrets"),
         json("{'metadata': {'name': 'login'}, 'stringData': {'PASSWORD': '%s'}}", SECRET));
     jobs.submit(Manifests.with(job("gang", 2, "ExitCode", FAILS_THREE_TIMES), "recovery", "gang"));
-    eventually(() -> assertThat(jobs.status("gang").ledger().attempt().number()).isEqualTo(3));
+    eventually(() -> assertThat(jobs.status("gang").recovery().attempt().number()).isEqualTo(3));
     jobs.await("gang", JobState.RUNNING);
 
     ObjectNode optedIn = job("opted-in", 1, "Never", "echo $PASSWORD; exit 1");

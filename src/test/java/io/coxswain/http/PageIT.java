@@ -87,9 +87,9 @@ class PageIT {
 
   @Test
   void theKeyboardLeadsToAJobsStoryAndBack() {
-    JobScenario scene =
+    JobScenario scenario =
         SampleJob.workers(3, "ExitCode").alone().start().exit("worker-0", 137).after("1m");
-    server.show(scene.runAll().exit("worker-1", 3));
+    server.show(scenario.runAll().exit("worker-1", 3));
     browser.open(server.page(), "#/?state=Failed");
     browser.await(NAMES, "j");
 
@@ -99,7 +99,7 @@ class PageIT {
     browser.await(NAMES, "a-newcomer");
     browser.press(Keys.ENTER);
 
-    browser.await(".cause", scene.cause());
+    browser.await(".cause", scenario.cause());
     assertThat(browser.texts(".facts dt")).noneMatch("Active"::equalsIgnoreCase);
     browser.await(".timeline", "Created", "j-worker-0 replaced", "exit code 137", "Failed");
     browser.await(".replica", "j-worker-1", "on node-worker-1", "exit code 3");

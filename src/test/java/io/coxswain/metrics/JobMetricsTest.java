@@ -28,7 +28,7 @@ class JobMetricsTest {
   private boolean owned = true;
   private Instant now = JobScenario.START;
   private final JobMetrics metrics = new JobMetrics(registry, job -> owned, () -> now);
-  private JobScenario scene;
+  private JobScenario scenario;
   private Job seen;
 
   @Test
@@ -154,15 +154,15 @@ class JobMetricsTest {
   private void submit(SampleJob sample) {
     seen = sample.set("/metadata/creationTimestamp", "'" + now + "'").read();
     metrics.changed(new JobChange(null, seen));
-    scene = sample.submit();
+    scenario = sample.submit();
     step("0s", JobScenario::settle);
   }
 
   private void step(String later, Consumer<JobScenario> action) {
     now = now.plus(Durations.parse(later));
-    action.accept(scene.after(later));
-    metrics.changed(new JobChange(seen, scene.job()));
-    seen = scene.job();
+    action.accept(scenario.after(later));
+    metrics.changed(new JobChange(seen, scenario.job()));
+    seen = scenario.job();
   }
 
   private Scrape scrape() {

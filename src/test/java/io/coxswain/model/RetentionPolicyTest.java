@@ -44,13 +44,13 @@ class RetentionPolicyTest {
 
   @Test
   void nothingExpiresAsShippedWhileItRunsOrIfItIsManagedElsewhere() {
-    JobScenario scene = workers(1, "Never").start();
-    assertThat(RULES.expiryOf(scene.job())).isEmpty();
-    assertThat(RetentionPolicy.KEEP_ALL.expiryOf(scene.exit("worker-0", 0).job())).isEmpty();
+    JobScenario scenario = workers(1, "Never").start();
+    assertThat(RULES.expiryOf(scenario.job())).isEmpty();
+    assertThat(RetentionPolicy.KEEP_ALL.expiryOf(scenario.exit("worker-0", 0).job())).isEmpty();
 
-    scene.edit(job -> job.runPolicy("managedBy", "'kueue.x-k8s.io/multikueue'"));
-    assertThat(RULES.expiryOf(scene.job())).isEmpty();
-    assertThat(RULES.counts(scene.job())).isFalse();
+    scenario.edit(job -> job.runPolicy("managedBy", "'kueue.x-k8s.io/multikueue'"));
+    assertThat(RULES.expiryOf(scenario.job())).isEmpty();
+    assertThat(RULES.counts(scenario.job())).isFalse();
   }
 
   @Test

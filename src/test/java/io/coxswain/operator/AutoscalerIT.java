@@ -178,7 +178,7 @@ class AutoscalerIT {
   }
 
   private void giveWay() {
-    int restarts = ns.status("j").ledger().restarts();
+    int restarts = ns.status("j").recovery().restarts();
     cluster.post(
         neighbours.core("pods"),
         json(
@@ -188,7 +188,7 @@ class AutoscalerIT {
     eventually(() -> assertThat(trainers()).hasSize(5).last().isEqualTo("j-trainer-4"));
     awaitPhase("running");
     assertThat(sizes()).containsExactly(8, 5);
-    assertThat(ns.status("j").ledger().restarts()).isEqualTo(restarts);
+    assertThat(ns.status("j").recovery().restarts()).isEqualTo(restarts);
     eventually(
         () ->
             assertThat(ns.job("j").at("/status/scale_records").findValuesAsString("additional"))
@@ -225,7 +225,7 @@ class AutoscalerIT {
   }
 
   private List<Integer> sizes() {
-    return ns.status("j").ledger().scaleOrUnset().history().stream()
+    return ns.status("j").recovery().scaleOrUnset().history().stream()
         .map(ScaleStatus.Change::to)
         .toList();
   }

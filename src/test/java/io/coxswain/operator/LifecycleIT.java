@@ -118,7 +118,7 @@ class LifecycleIT {
     NS.awaitCause("edited", "invalid", "Sometimes");
     CLUSTER.patch(NS.pathOf("edited"), json(edit, "Default"));
     NS.awaitReplacement("edited-worker-1", failed);
-    assertThat(NS.status("edited").ledger().retries()).isOne();
+    assertThat(NS.status("edited").recovery().retries()).isOne();
   }
 
   @Test
@@ -168,7 +168,7 @@ class LifecycleIT {
         json("{'status': {'conditions': [{'type': 'Ready', 'status': 'Unknown'}]}}"));
 
     NS.awaitReplacement("lost-worker-1", pod);
-    assertThat(NS.status("lost").ledger().history())
+    assertThat(NS.status("lost").recovery().history())
         .singleElement()
         .satisfies(restart -> assertThat(restart.node()).isEqualTo(node))
         .matches(restart -> !restart.charged());
@@ -192,7 +192,7 @@ class LifecycleIT {
 
     NS.awaitReplacement("chatty-worker-5", first);
     assertThat(NS.status("chatty").cause()).contains("stalled");
-    assertThat(NS.status("chatty").ledger().retries()).isOne();
+    assertThat(NS.status("chatty").recovery().retries()).isOne();
   }
 
   @Test
@@ -201,7 +201,7 @@ class LifecycleIT {
     NS.start(with(tfJob("mute", 1, "Never"), "stall-timeout", "1s"), 1);
 
     NS.awaitCause("mute", "cannot be checked", "the kubelet is unreachable");
-    assertThat(NS.status("mute").ledger().restarts()).isZero();
+    assertThat(NS.status("mute").recovery().restarts()).isZero();
   }
 
   @Test

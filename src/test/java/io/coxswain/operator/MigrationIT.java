@@ -109,7 +109,7 @@ class MigrationIT {
     assertThat(status.replicaStatuses().get("Worker").active()).isEqualTo(2);
 
     NS.exit("running-worker-0", 0);
-    assertThat(NS.await("running", JobState.SUCCEEDED).ledger().restarts()).isZero();
+    assertThat(NS.await("running", JobState.SUCCEEDED).recovery().restarts()).isZero();
   }
 
   @Test
@@ -123,7 +123,7 @@ class MigrationIT {
   void aPodThatFailedBetweenTheOperatorsIsReplacedForOneRetry() {
     NS.awaitReplacement("unlucky-worker-1", ApiPaths.uidOf(pods.get("unlucky-worker-1")));
 
-    assertThat(NS.status("unlucky").ledger().retries()).isOne();
+    assertThat(NS.status("unlucky").recovery().retries()).isOne();
   }
 
   @Test

@@ -76,7 +76,7 @@ class NeighboursIT {
             NodeHealth.OUT_OF_SERVICE));
 
     NS.awaitReplacement("fenced-worker-0", pod);
-    assertThat(NS.status("fenced").ledger().retries()).isZero();
+    assertThat(NS.status("fenced").recovery().retries()).isZero();
     CLUSTER.delete("/api/v1/nodes/" + node);
   }
 

@@ -134,7 +134,7 @@ class OddObjectsIT {
     jobs.start(tfJob(name, 1, "ExitCode"), 1);
     jobs.awaitReplacement(pod, jobs.exit(pod, 137));
     jobs.exit(pod, 0);
-    assertThat(jobs.await(name, JobState.SUCCEEDED).ledger().restarts()).isOne();
+    assertThat(jobs.await(name, JobState.SUCCEEDED).recovery().restarts()).isOne();
     eventually(() -> assertThat(operator.get("/readyz").text()).isEqualTo("ok"));
     assertThat(operator.get("/metrics").code()).isEqualTo(200);
   }

@@ -80,7 +80,7 @@ final class OperatorFixture implements AutoCloseable {
   /** Runs a job's pods to success, and checks that no fault was held against the job. */
   void finish(String job, int pods) {
     jobs.awaitPods(job, pods).keySet().forEach(pod -> jobs.exit(pod, 0));
-    assertThat(jobs.await(job, JobState.SUCCEEDED).ledger().restarts()).isZero();
+    assertThat(jobs.await(job, JobState.SUCCEEDED).recovery().restarts()).isZero();
   }
 
   List<String> warnings() {

@@ -39,8 +39,8 @@ class RestoreIT {
         jobs.awaitReplacement("old-worker-0", jobs.exit("old-worker-0", 137));
         jobs.start(tfJob("lost", 1, "Never"), 1);
         assertThat(ApiPaths.versionOf(jobs.job("lost"))).isLessThan(before);
-        assertThat(jobs.status("old").ledger().restarts()).isOne();
-        assertThat(jobs.status("lost").ledger().restarts()).isZero();
+        assertThat(jobs.status("old").recovery().restarts()).isOne();
+        assertThat(jobs.status("lost").recovery().restarts()).isZero();
         assertThat(operator.log())
             .anyMatch(line -> line.contains("etcd was restored"))
             .noneMatch(line -> line.startsWith("ERROR"));

@@ -60,7 +60,7 @@ class ScaleIT {
     CLUSTER.patch(scale, json("{'spec': {'replicas': 1}}"));
     assertThat(ns.awaitPods(name, 1)).containsOnlyKeys(name + "-worker-0");
     eventually(() -> assertThat(CLUSTER.get(scale).at("/status/replicas").asInt(0)).isOne());
-    assertThat(ns.await(name, JobState.RUNNING).ledger().restarts()).isZero();
+    assertThat(ns.await(name, JobState.RUNNING).recovery().restarts()).isZero();
   }
 
   @Test

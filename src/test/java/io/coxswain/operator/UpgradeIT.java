@@ -43,7 +43,7 @@ class UpgradeIT {
       }
       String unseenFailure = jobs.exit("unseen-worker-1", 137);
       Map<String, String> before = podUids(jobs);
-      List<RecoveryStatus.Restart> history = jobs.status("gang").ledger().history();
+      List<RecoveryStatus.Restart> history = jobs.status("gang").recovery().history();
 
       applyCrds(cluster, CRDS);
       try (CoxswainProcess operator = CoxswainProcess.run(cluster.kubeconfig())) {
@@ -62,10 +62,10 @@ class UpgradeIT {
         List.of("alone-worker-1", "unseen-worker-1", "gang-worker-0", "gang-worker-1")
             .forEach(jobs::run);
         for (String job : List.of("alone", "unseen", "gang")) {
-          RecoveryStatus ledger = jobs.await(job, JobState.RUNNING).ledger();
-          assertThat(List.of(ledger.retries(), ledger.restarts())).as(job).containsOnly(1);
+          RecoveryStatus recovery = jobs.await(job, JobState.RUNNING).recovery();
+          assertThat(List.of(recovery.retries(), recovery.restarts())).as(job).containsOnly(1);
         }
-        assertThat(jobs.status("gang").ledger().history()).isEqualTo(history);
+        assertThat(jobs.status("gang").recovery().history()).isEqualTo(history);
 
         // A job that began by replacing each replica alone goes on so, unlike the same job made
         // now.
@@ -105,8 +105,8 @@ class UpgradeIT {
   }
 
   private static void awaitGang(TestNamespace jobs, String job, String... roles) {
-    eventually(() -> assertThat(jobs.status(job).ledger().recovery()).as(job).isNotNull());
-    assertThat(jobs.status(job).ledger().recovery().gang()).as(job).containsExactly(roles);
+    eventually(() -> assertThat(jobs.status(job).recovery().recovery()).as(job).isNotNull());
+    assertThat(jobs.status(job).recovery().recovery().gang()).as(job).containsExactly(roles);
   }
 
   private static Map<String, String> podUids(TestNamespace jobs) {

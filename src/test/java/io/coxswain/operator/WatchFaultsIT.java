@@ -72,7 +72,7 @@ class WatchFaultsIT {
       route.die();
 
       jobs.awaitReplacement("j-worker-0", jobs.exit("j-worker-0", 137));
-      assertThat(jobs.status("j").ledger().restarts()).isOne();
+      assertThat(jobs.status("j").recovery().restarts()).isOne();
       assertThat(operator.log()).noneMatch(line -> line.startsWith("ERROR"));
     }
   }
@@ -232,7 +232,7 @@ class WatchFaultsIT {
 
       jobs.awaitReplacement("j-worker-1", jobs.exit("j-worker-1", 137));
       assertThat(jobs.exit("j-worker-0", 0)).isEqualTo(healthy);
-      assertThat(jobs.await("j", JobState.SUCCEEDED).ledger().restarts()).isOne();
+      assertThat(jobs.await("j", JobState.SUCCEEDED).recovery().restarts()).isOne();
       operator.assertSaidOnce("Cannot reach the API server");
       operator.assertSaidOnce("answers again");
 
@@ -259,7 +259,7 @@ class WatchFaultsIT {
       rig.proxy.cutWatches();
 
       rig.jobs.awaitReplacement("j-worker-1", failed);
-      assertThat(rig.jobs.status("j").ledger().restarts()).isOne();
+      assertThat(rig.jobs.status("j").recovery().restarts()).isOne();
       assertThat(rig.proxy.seen(LIST_PODS)).hasSize(2);
       assertThat(rig.warnings()).isEmpty();
     }

@@ -115,7 +115,7 @@ class WriteFaultsIT {
       assertThat(rig.jobs.uidOf("j-worker-1")).isEqualTo(failed);
       broken.lift();
       rig.jobs.awaitReplacement("j-worker-1", failed);
-      assertThat(rig.jobs.status("j").ledger().retries()).isOne();
+      assertThat(rig.jobs.status("j").recovery().retries()).isOne();
       assertThat(rig.warnings()).singleElement().asString().contains("Cannot store the status");
     }
   }
@@ -212,7 +212,7 @@ class WriteFaultsIT {
       rig.jobs.awaitReplacement("j-worker-1", rig.jobs.exit("j-worker-1", 137));
 
       assertThat(rig.jobs.exit("j-worker-0", 0)).isEqualTo(healthy);
-      assertThat(rig.jobs.await("j", JobState.SUCCEEDED).ledger().retries()).isOne();
+      assertThat(rig.jobs.await("j", JobState.SUCCEEDED).recovery().retries()).isOne();
       rig.jobs.awaitPods("j", 0);
       assertThat(rig.proxy.seen(CREATE)).hasSize(3);
     }

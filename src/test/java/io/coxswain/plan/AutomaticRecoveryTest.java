@@ -52,33 +52,33 @@ class AutomaticRecoveryTest {
     List<String> pods = start.get().pods();
 
     for (String lost : pods) {
-      JobScenario scene = start.get().evict(lost).gone(lost);
+      JobScenario scenario = start.get().evict(lost).gone(lost);
 
       boolean isMember = gang.contains(lost);
       assertThat(pods)
-          .filteredOn(pod -> scene.created(pod) == 2)
+          .filteredOn(pod -> scenario.created(pod) == 2)
           .isEqualTo(isMember ? pods : List.of(lost));
-      assertThat(scene.variables(lost).contains("COXSWAIN_ATTEMPT=1")).isEqualTo(isMember);
-      assertThat(scene.ledger().retries()).isZero();
+      assertThat(scenario.variables(lost).contains("COXSWAIN_ATTEMPT=1")).isEqualTo(isMember);
+      assertThat(scenario.ledger().retries()).isZero();
     }
   }
 
   @Test
   void onlyMembersLoseTheirKubeletsRestarts() {
-    JobScenario scene = workers(1, "OnFailure").role("PS", 1, "OnFailure").submit();
+    JobScenario scenario = workers(1, "OnFailure").role("PS", 1, "OnFailure").submit();
 
-    assertThat(scene.pod("ps-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
-    assertThat(scene.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.ON_FAILURE);
+    assertThat(scenario.pod("ps-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
+    assertThat(scenario.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.ON_FAILURE);
   }
 
   @Test
   void aKilledParameterServerIsBlamedThoughTheChiefFailsOfIt() {
-    JobScenario scene =
+    JobScenario scenario =
         withServer().unseen(it -> it.exit("ps-0", 137).after("3s").exit("chief-0", 1));
 
-    assertThat(scene.state()).isEqualTo(RESTARTING);
-    assertThat(scene.cause()).startsWith("Pod j-ps-0");
-    assertThat(scene.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.state()).isEqualTo(RESTARTING);
+    assertThat(scenario.cause()).startsWith("Pod j-ps-0");
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
   }
 
   @Test
@@ -106,26 +106,27 @@ class AutomaticRecoveryTest {
             it -> it.nodeDown("ps-0").exit("worker-0", 134));
 
     for (Consumer<JobScenario> history : histories) {
-      JobScenario scene =
+      JobScenario scenario =
           workers(3, "OnFailure").role("PS", 1, "OnFailure").runPolicy("backoffLimit", 3).start();
       // The old pods stay, so that their kubelets can go on reporting after the restart.
-      scene.pods().forEach(scene::slowToStop);
-      history.accept(scene);
+      scenario.pods().forEach(scenario::slowToStop);
+      history.accept(scenario);
 
-      assertThat(scene.after("2m").state()).isEqualTo(RESTARTING);
-      assertThat(scene.ledger().attempt().number()).isEqualTo(1);
-      assertThat(scene.ledger().retries() + scene.ledger().containerRestarts()).isZero();
+      assertThat(scenario.after("2m").state()).isEqualTo(RESTARTING);
+      assertThat(scenario.ledger().attempt().number()).isEqualTo(1);
+      assertThat(scenario.ledger().retries() + scenario.ledger().containerRestarts()).isZero();
     }
   }
 
   @Test
   void workersThatCrashInPlaceBesideAHealthyServerStillSpendTheLimit() {
-    JobScenario scene = workers(1, "OnFailure").roles("PS=1").runPolicy("backoffLimit", 2).start();
+    JobScenario scenario =
+        workers(1, "OnFailure").roles("PS=1").runPolicy("backoffLimit", 2).start();
 
-    scene.kubelet("worker-0", pod -> pod.restartedInPlace(2)).after("1m");
+    scenario.kubelet("worker-0", pod -> pod.restartedInPlace(2)).after("1m");
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("reaches backoffLimit 2");
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("reaches backoffLimit 2");
   }
 
   @Test
@@ -158,13 +159,14 @@ class AutomaticRecoveryTest {
 
   @Test
   void workersThatRestartAloneEachSpendARetry() {
-    JobScenario scene = workers(3, "ExitCode").roles("PS=1").runPolicy("backoffLimit", 1).start();
+    JobScenario scenario =
+        workers(3, "ExitCode").roles("PS=1").runPolicy("backoffLimit", 1).start();
 
-    scene.unseen(it -> it.exit("worker-1", 137).exit("worker-2", 137)).after("1m");
+    scenario.unseen(it -> it.exit("worker-1", 137).exit("worker-2", 137)).after("1m");
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("No retry is left", "j-worker-2");
-    assertThat(scene.created("ps-0")).isEqualTo(1);
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("No retry is left", "j-worker-2");
+    assertThat(scenario.created("ps-0")).isEqualTo(1);
   }
 
   @Test
@@ -185,20 +187,21 @@ class AutomaticRecoveryTest {
 
   @Test
   void aGangRestartDoesNotWaitForAnEvaluatorThatFindsNoNode() {
-    JobScenario scene = workers(2, "ExitCode").roles("Evaluator=1").start().exit("worker-0", 137);
+    JobScenario scenario =
+        workers(2, "ExitCode").roles("Evaluator=1").start().exit("worker-0", 137);
 
-    assertThat(scene.run("worker-0").run("worker-1").state()).isEqualTo(RUNNING);
+    assertThat(scenario.run("worker-0").run("worker-1").state()).isEqualTo(RUNNING);
   }
 
   @Test
   void theMessageNamesEachPodThatFailedInTheFirstSecond() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "ExitCode")
             .start()
             .unseen(
                 it -> it.exit("worker-0", 1).exit("worker-2", 137).after("1s").exit("worker-1", 1));
 
-    assertThat(scene.cause())
+    assertThat(scenario.cause())
         .startsWith("Pod j-worker-2")
         .contains("j-worker-0 failed in the same second")
         .doesNotContain("j-worker-1");
@@ -206,54 +209,56 @@ class AutomaticRecoveryTest {
 
   @Test
   void aWorkerThatGivesUpWaitingForItsMasterIsRetriedAloneHoweverOften() {
-    JobScenario scene = job("PyTorchJob").roles("Master=1 Worker=1").submit();
+    JobScenario scenario = job("PyTorchJob").roles("Master=1 Worker=1").submit();
 
     for (int failure = 0; failure < 10; failure++) {
-      scene
+      scenario
           .kubelet("worker-0", pod -> pod.initEnds("init-pytorch", 1).phase(Phase.FAILED))
           .after("5m");
     }
 
-    assertThat(scene.created("master-0")).isEqualTo(1);
-    assertThat(scene.created("worker-0")).isEqualTo(11);
+    assertThat(scenario.created("master-0")).isEqualTo(1);
+    assertThat(scenario.created("worker-0")).isEqualTo(11);
   }
 
   @Test
   void anInitContainerThatFailsAfterThePeersHaveStartedRestartsThem() {
-    JobScenario scene = job("PyTorchJob").roles("Master=1 Worker=1").submit().run("master-0");
+    JobScenario scenario = job("PyTorchJob").roles("Master=1 Worker=1").submit().run("master-0");
 
-    scene.kubelet("worker-0", pod -> pod.initEnds("fetch", 1).phase(Phase.FAILED));
+    scenario.kubelet("worker-0", pod -> pod.initEnds("fetch", 1).phase(Phase.FAILED));
 
-    assertThat(scene.created("master-0")).isEqualTo(2);
+    assertThat(scenario.created("master-0")).isEqualTo(2);
   }
 
   @Test
   void theChoiceIsKeptUntilTheJobIsSuspended() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "OnFailure").start().edit(job -> job.role("Worker", "replicas", 2));
-    assertThat(scene.job().isGang()).isFalse();
+    assertThat(scenario.job().isGang()).isFalse();
 
-    scene.edit(job -> job.runPolicy("suspend", true)).edit(job -> job.runPolicy("suspend", false));
-    assertThat(scene.job().isGang()).isTrue();
-    assertThat(scene.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
+    scenario
+        .edit(job -> job.runPolicy("suspend", true))
+        .edit(job -> job.runPolicy("suspend", false));
+    assertThat(scenario.job().isGang()).isTrue();
+    assertThat(scenario.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
   }
 
   @Test
   void aJobKeepsWhatASettingChoseWhenTheSettingGoes() {
-    JobScenario scene = workers(2, "Never").byDefault("recovery", "replica").start();
+    JobScenario scenario = workers(2, "Never").byDefault("recovery", "replica").start();
 
-    assertThat(scene.edit(job -> job.byDefault("recovery", "auto")).job().isGang()).isFalse();
+    assertThat(scenario.edit(job -> job.byDefault("recovery", "auto")).job().isGang()).isFalse();
   }
 
   @ParameterizedTest
   @CsvSource({"replica, false", "auto, true"})
   void aJobWithPodsButNoStatusGoesOnAsItsPodsBegan(String began, boolean gang) {
-    JobScenario scene = workers(2, "OnFailure").byDefault("recovery", began).start();
+    JobScenario scenario = workers(2, "OnFailure").byDefault("recovery", began).start();
 
-    scene.edit(job -> job.byDefault("recovery", "auto").set("/status", "{}"));
+    scenario.edit(job -> job.byDefault("recovery", "auto").set("/status", "{}"));
 
-    assertThat(scene.job().isGang()).isEqualTo(gang);
-    assertThat(scene.created("worker-0")).isEqualTo(1);
+    assertThat(scenario.job().isGang()).isEqualTo(gang);
+    assertThat(scenario.created("worker-0")).isEqualTo(1);
   }
 
   @Test

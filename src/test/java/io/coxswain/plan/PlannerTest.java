@@ -39,51 +39,51 @@ class PlannerTest {
 
   @Test
   void anInvalidJobFailsBeforeItHasAnyChild() {
-    JobScenario scene = workers(-1, "Never").submit();
+    JobScenario scenario = workers(-1, "Never").submit();
 
-    assertThat(scene.conditions()).isEqualTo("Created Failed");
-    assertThat(scene.cause())
+    assertThat(scenario.conditions()).isEqualTo("Created Failed");
+    assertThat(scenario.cause())
         .contains("spec.tfReplicaSpecs.Worker.replicas", "-1", "use 0 or more");
-    assertThat(scene.actions()).isEmpty();
+    assertThat(scenario.actions()).isEmpty();
   }
 
   @Test
   void aBadEditLeavesThePodsAloneAndDefersVerdictsUntilItIsFixed() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "ExitCode").alone().start().edit(job -> job.role("Worker", "replicas", -1));
-    int actions = scene.actions().size();
+    int actions = scenario.actions().size();
 
-    scene.exit("worker-1", 137).vanish(POD, "j-worker-2").after("1h");
-    assertThat(scene.actions()).hasSize(actions);
-    assertThat(scene.cause()).contains("invalid", "left alone");
-    assertThat(scene.events()).containsExactly("InvalidSpec");
+    scenario.exit("worker-1", 137).vanish(POD, "j-worker-2").after("1h");
+    assertThat(scenario.actions()).hasSize(actions);
+    assertThat(scenario.cause()).contains("invalid", "left alone");
+    assertThat(scenario.events()).containsExactly("InvalidSpec");
 
-    assertThat(scene.edit(job -> job.role("Worker", "replicas", 3)).runAll().counts("Worker"))
+    assertThat(scenario.edit(job -> job.role("Worker", "replicas", 3)).runAll().counts("Worker"))
         .isEqualTo("3/0/0");
-    assertThat(scene.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
   }
 
   @Test
   void aBadEditNeverFailsAStartedJob() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .runPolicy("backoffLimit", 1)
             .start()
             .kubelet("worker-0", pod -> pod.restartedInPlace(1));
 
-    scene
+    scenario
         .edit(job -> job.role("Worker", "restartPolicy", "'OnFailure'").setting("recovery", "all"))
         .exit("worker-1", 1);
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.exit("worker-0", 0).after("1h").state()).isEqualTo(RUNNING);
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.exit("worker-0", 0).after("1h").state()).isEqualTo(RUNNING);
   }
 
   @Test
   void aJobCanSucceedAfterABadEdit() {
-    JobScenario scene = workers(2, "Never").start().edit(job -> job.setting("recovery", "all"));
+    JobScenario scenario = workers(2, "Never").start().edit(job -> job.setting("recovery", "all"));
 
-    assertThat(scene.exit("worker-0", 0).exit("worker-1", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.exit("worker-0", 0).exit("worker-1", 0).state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
@@ -97,12 +97,12 @@ class PlannerTest {
                 "{'startTime': '2025-12-31T00:00:00Z', 'conditions': [{'type': 'Running', 'status':"
                     + " 'True'}]}");
 
-    JobScenario scene = new JobScenario(job).appear(POD, pod, "job-uid").runAll();
+    JobScenario scenario = new JobScenario(job).appear(POD, pod, "job-uid").runAll();
 
-    assertThat(scene.created("worker-0")).isZero();
-    assertThat(scene.names(SERVICE)).containsExactly("j-worker-0");
-    assertThat(scene.status().startTime()).isEqualTo("2025-12-31T00:00:00Z");
-    assertThat(scene.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.created("worker-0")).isZero();
+    assertThat(scenario.names(SERVICE)).containsExactly("j-worker-0");
+    assertThat(scenario.status().startTime()).isEqualTo("2025-12-31T00:00:00Z");
+    assertThat(scenario.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
   }
 
   /** Seeded stories of mishaps. A job that outlives them must still be able to finish. */
@@ -112,7 +112,7 @@ class PlannerTest {
     for (int seed = 0; seed < 30; seed++) {
       Random random = new Random(seed);
       String policy = List.of("Never", "ExitCode", "OnFailure").get(seed % 3);
-      JobScenario scene =
+      JobScenario scenario =
           workers(3, policy)
               .role("PS", 1, policy)
               .setting("recovery", recovery)
@@ -121,61 +121,65 @@ class PlannerTest {
               .setting("start-order", seed % 2 == 0 ? "PS" : "none")
               .start();
 
-      for (int step = 0; step < 30 && !scene.state().isFinal(); step++) {
-        scene.unseen(
+      for (int step = 0; step < 30 && !scenario.state().isFinal(); step++) {
+        scenario.unseen(
             it -> {
               do {
                 mishap(it, random);
               } while (random.nextBoolean());
             });
-        assertPromises(scene, "seed " + seed + ", step " + step);
+        assertPromises(scenario, "seed " + seed + ", step " + step);
       }
 
-      mend(scene);
-      assertThat(scene.state()).as("seed %d: %s", seed, scene.cause()).isIn(SUCCEEDED, FAILED);
+      mend(scenario);
+      assertThat(scenario.state())
+          .as("seed %d: %s", seed, scenario.cause())
+          .isIn(SUCCEEDED, FAILED);
     }
   }
 
-  private static void assertPromises(JobScenario scene, String story) {
-    int writes = scene.writes();
-    assertThat(scene.settle().writes()).as(story).isEqualTo(writes);
-    assertThat(scene.ledger().retries()).as(story).isBetween(0, 4);
-    assertThat(scene.conditions()).as(story).endsWith(scene.state().condition());
-    assertThat(scene.status().completionTime() != null)
+  private static void assertPromises(JobScenario scenario, String story) {
+    int writes = scenario.writes();
+    assertThat(scenario.settle().writes()).as(story).isEqualTo(writes);
+    assertThat(scenario.ledger().retries()).as(story).isBetween(0, 4);
+    assertThat(scenario.conditions()).as(story).endsWith(scenario.state().condition());
+    assertThat(scenario.status().completionTime() != null)
         .as(story)
-        .isEqualTo(scene.state().isFinal());
-    if (scene.job().isGang()) {
+        .isEqualTo(scenario.state().isFinal());
+    if (scenario.job().isGang()) {
       assertThat(
-              scene.pods().stream().map(pod -> scene.pod(pod).incarnation().attempt()).distinct())
+              scenario.pods().stream()
+                  .map(pod -> scenario.pod(pod).incarnation().attempt())
+                  .distinct())
           .as(story)
           .hasSizeLessThan(2);
     }
   }
 
-  private static void mishap(JobScenario scene, Random random) {
-    List<String> pods = scene.pods();
+  private static void mishap(JobScenario scenario, Random random) {
+    List<String> pods = scenario.pods();
     String pod = pods.isEmpty() ? "" : pods.get(random.nextInt(pods.size()));
-    boolean live = !pod.isEmpty() && !scene.pod(pod).state().phase().isFinal();
+    boolean live = !pod.isEmpty() && !scenario.pod(pod).state().phase().isFinal();
     switch (random.nextInt(live ? 12 : 5)) {
-      case 0 -> scene.after(random.nextInt(100) + "s");
-      case 1, 2 -> scene.runAll();
-      case 3 -> scene.edit(job -> job.role("Worker", "replicas", random.nextInt(5)));
-      case 4 -> scene.edit(job -> job.runPolicy("suspend", random.nextInt(3) == 0));
-      case 5 -> scene.exit(pod, List.of(0, 0, 137, 137, 1).get(random.nextInt(5)));
-      case 6 -> scene.evict(pod);
-      case 7 -> scene.gone(pod);
-      case 8 -> scene.vanish(POD, "j-" + pod);
-      case 9 -> scene.nodeDown(pod);
-      case 10 -> scene.kubelet(pod, PodStateBuilder::evictedForPressure);
-      default -> scene.slowToStop(pod);
+      case 0 -> scenario.after(random.nextInt(100) + "s");
+      case 1, 2 -> scenario.runAll();
+      case 3 -> scenario.edit(job -> job.role("Worker", "replicas", random.nextInt(5)));
+      case 4 -> scenario.edit(job -> job.runPolicy("suspend", random.nextInt(3) == 0));
+      case 5 -> scenario.exit(pod, List.of(0, 0, 137, 137, 1).get(random.nextInt(5)));
+      case 6 -> scenario.evict(pod);
+      case 7 -> scenario.gone(pod);
+      case 8 -> scenario.vanish(POD, "j-" + pod);
+      case 9 -> scenario.nodeDown(pod);
+      case 10 -> scenario.kubelet(pod, PodStateBuilder::evictedForPressure);
+      default -> scenario.slowToStop(pod);
     }
   }
 
-  private static void mend(JobScenario scene) {
-    scene.edit(job -> job.role("Worker", "replicas", 4).runPolicy("suspend", false));
-    List.of("ps-0", "worker-0", "worker-1", "worker-2", "worker-3").forEach(scene::nodeUp);
+  private static void mend(JobScenario scenario) {
+    scenario.edit(job -> job.role("Worker", "replicas", 4).runPolicy("suspend", false));
+    List.of("ps-0", "worker-0", "worker-1", "worker-2", "worker-3").forEach(scenario::nodeUp);
     for (int round = 0; round < 4; round++) {
-      scene
+      scenario
           .after("5m")
           .runAll()
           .unseen(

@@ -92,7 +92,7 @@ final class JobChurn implements AutoCloseable {
       assertThat(namespace.job(job).isMissingNode()).as(job + " is collected").isTrue();
     } else {
       JobStatus status = namespace.status(job);
-      assertThat(List.of(status.state(), status.ledger().retries(), status.ledger().restarts()))
+      assertThat(List.of(status.state(), status.recovery().retries(), status.recovery().restarts()))
           .as("%s, which %s: %s", job, fate, status.cause())
           .containsExactly(fate.outcome, fate.retries, fate.retries);
     }

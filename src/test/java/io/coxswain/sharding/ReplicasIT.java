@@ -83,7 +83,8 @@ class ReplicasIT {
     stopCleanly(second);
 
     pods.keySet().forEach(pod -> ns.exit(pod, 0));
-    jobs.forEach(job -> assertThat(ns.await(job, JobState.SUCCEEDED).ledger().restarts()).isZero());
+    jobs.forEach(
+        job -> assertThat(ns.await(job, JobState.SUCCEEDED).recovery().restarts()).isZero());
     assertThat(pods)
         .hasSize(4)
         .allSatisfy((name, pod) -> assertThat(ns.uidOf(name)).isEqualTo(ApiPaths.uidOf(pod)));

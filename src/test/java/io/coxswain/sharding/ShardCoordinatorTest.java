@@ -23,7 +23,7 @@ class ShardCoordinatorTest {
     group.run(50);
 
     group.assertAllServed();
-    assertThat(only.membership.shardsHeld()).isEqualTo(Shard.COUNT);
+    assertThat(only.coordinator.shardsHeld()).isEqualTo(Shard.COUNT);
     assertThat(only.takeovers).isZero();
   }
 
@@ -39,7 +39,7 @@ class ShardCoordinatorTest {
   @Test
   void aCleanStopHandsOverAtOnce() {
     List<Replica> replicas = start(3);
-    Future<Void> left = replicas.get(0).membership.leave();
+    Future<Void> left = replicas.get(0).coordinator.leave();
     group.run(100);
 
     group.assertAllServed();
@@ -53,9 +53,9 @@ class ShardCoordinatorTest {
     Replica next = group.start();
 
     group.run(7_900);
-    assertThat(next.membership.shardsHeld()).isZero();
+    assertThat(next.coordinator.shardsHeld()).isZero();
     group.run(200);
-    assertThat(next.membership.shardsHeld()).isEqualTo(Shard.COUNT);
+    assertThat(next.coordinator.shardsHeld()).isEqualTo(Shard.COUNT);
     assertThat(next.takeovers).isPositive();
     assertThat(group.leases.names()).containsExactly(next.name);
   }
@@ -63,18 +63,18 @@ class ShardCoordinatorTest {
   @Test
   void aReplicaThatIsCutOffStopsBeforeItsPeerStartsAndLaterGetsItsShareBack() {
     Replica cut = start(2).get(0);
-    int share = cut.membership.shardsHeld();
+    int share = cut.coordinator.shardsHeld();
     cut.cutOff = true;
 
     group.run(6_000);
-    assertThat(cut.membership.shardsHeld()).isZero();
+    assertThat(cut.coordinator.shardsHeld()).isZero();
     assertThat(group.leases.names()).hasSize(2);
     group.run(2_100);
     group.assertAllServed();
 
     cut.cutOff = false;
     group.run(5_000);
-    assertThat(cut.membership.shardsHeld()).isEqualTo(share).isPositive();
+    assertThat(cut.coordinator.shardsHeld()).isEqualTo(share).isPositive();
     assertThat(cut.reconnects).isOne();
   }
 
@@ -85,7 +85,7 @@ class ShardCoordinatorTest {
     Replica only = group.start();
 
     group.run(7_900);
-    assertThat(only.membership.shardsHeld()).isZero();
+    assertThat(only.coordinator.shardsHeld()).isZero();
     group.run(200);
     group.assertAllServed();
   }
@@ -94,7 +94,7 @@ class ShardCoordinatorTest {
   @CsvSource({"'', tfjob=ffffffffffffffff", "tfjob, ''"})
   void shardsThatAPeerKeepsOrNeverTakesAreReportedUntilItGoes(String duties, String claims) {
     group.leases.forge("odd", duties, claims, 8);
-    ShardCoordinator only = group.start().membership;
+    ShardCoordinator only = group.start().coordinator;
     for (int second = 0; second < 20; second++) {
       if (second < 16) {
         assertThat(only.unservedShards()).isEmpty();
@@ -118,13 +118,13 @@ class ShardCoordinatorTest {
     cut.cutOff = true;
     for (int second = 0; second < 30; second++) {
       group.run(1_000);
-      assertThat(replicas.get(1).membership.unservedShards()).isEmpty();
+      assertThat(replicas.get(1).coordinator.unservedShards()).isEmpty();
     }
-    assertThat(cut.membership.unservedShards().orElseThrow()).contains("cannot renew its Lease");
+    assertThat(cut.coordinator.unservedShards().orElseThrow()).contains("cannot renew its Lease");
 
     cut.cutOff = false;
     group.run(10_000);
-    assertThat(cut.membership.unservedShards()).isEmpty();
+    assertThat(cut.coordinator.unservedShards()).isEmpty();
   }
 
   @Test
@@ -133,11 +133,11 @@ class ShardCoordinatorTest {
     JobKey job = new JobKey("tfjob", "ml", "slow");
     giver.writing.add(job);
     Replica taker = start(1).get(0);
-    Future<Void> left = giver.membership.leave();
+    Future<Void> left = giver.coordinator.leave();
 
     group.run(20_000);
     assertThat(SimulatedReplicas.SHARDS)
-        .filteredOn(shard -> !taker.membership.holds(shard))
+        .filteredOn(shard -> !taker.coordinator.holds(shard))
         .containsExactly(Shard.of(job));
     assertThat(left.isComplete()).isFalse();
 
@@ -153,12 +153,12 @@ class ShardCoordinatorTest {
     IntStream.range(0, 1_000)
         .forEach(job -> giver.writing.add(new JobKey("tfjob", "ml", "j" + job)));
     Replica taker = start(1).get(0);
-    assertThat(taker.membership.shardsHeld()).isZero();
+    assertThat(taker.coordinator.shardsHeld()).isZero();
 
     giver.answerWrites();
     group.run(100);
     group.assertAllServed();
-    assertThat(taker.membership.shardsHeld()).isPositive();
+    assertThat(taker.coordinator.shardsHeld()).isPositive();
   }
 
   @Test
@@ -186,7 +186,7 @@ class ShardCoordinatorTest {
     Replica victim = storm.replicas.get(storm.random.nextInt(storm.replicas.size()));
     switch (storm.random.nextInt(12)) {
       case 0, 1 -> storm.start();
-      case 2 -> victim.membership.leave();
+      case 2 -> victim.coordinator.leave();
       case 3, 4 -> victim.freeze();
       case 5, 6 -> victim.cutOff = true;
       default -> {

@@ -73,7 +73,7 @@ final class SimulatedReplicas {
   }
 
   private long holdersOf(Shard shard) {
-    return replicas.stream().filter(replica -> replica.membership.holds(shard)).count();
+    return replicas.stream().filter(replica -> replica.coordinator.holds(shard)).count();
   }
 
   private void after(long millis, Runnable work) {
@@ -86,7 +86,7 @@ final class SimulatedReplicas {
 
   final class Replica implements ShardListener {
     final String name;
-    final ShardCoordinator membership;
+    final ShardCoordinator coordinator;
     final Set<JobKey> writing = new HashSet<>();
     boolean cutOff;
     int takeovers;
@@ -101,7 +101,7 @@ final class SimulatedReplicas {
       this.name = name;
       // No two clocks agree, and any may overflow.
       long skew = random.nextLong();
-      membership =
+      coordinator =
           new ShardCoordinator(
               this::send,
               (delay, task) -> after(Timers.millis(delay), () -> run(task)),
@@ -114,7 +114,7 @@ final class SimulatedReplicas {
             unseen.add(change);
             after(latency(), () -> run(this::see));
           });
-      membership.join(DUTIES);
+      coordinator.join(DUTIES);
     }
 
     /** To its peers, one that never thaws has been killed. */
@@ -173,9 +173,9 @@ final class SimulatedReplicas {
         return;
       }
       SimulatedLeaseApi.Change change = unseen.remove();
-      membership.sink().put(change.lease(), true);
+      coordinator.sink().put(change.lease(), true);
       if (change.deleted()) {
-        membership.sink().remove(ApiPaths.uidOf(change.lease()));
+        coordinator.sink().remove(ApiPaths.uidOf(change.lease()));
       }
     }
 

@@ -55,8 +55,8 @@ final class InvariantChecker {
     JobTruth job = truth.jobs.get(ApiPaths.uidOf(object));
     JobStatus next = Json.read(stored, JobStatus.class);
     accounts.audit(job, next);
-    AttemptStatus attempt = next.ledger().attempt();
-    if (attempt.number() != job.status.ledger().attempt().number()) {
+    AttemptStatus attempt = next.recovery().attempt();
+    if (attempt.number() != job.status.recovery().attempt().number()) {
       job.recordedAt.clear();
     }
     attempt
@@ -136,7 +136,7 @@ final class InvariantChecker {
   private void deletes(PodTruth pod, boolean forced) {
     JobTruth job = pod.job;
     String policy = job.wish.cleanPodPolicy;
-    boolean unrecorded = !job.status.ledger().attempt().launched().contains(pod.replica);
+    boolean unrecorded = !job.status.recovery().attempt().launched().contains(pod.replica);
     // The operator's last look at a pod may be from just before it ended.
     boolean wasLive = !pod.ended || pod.fate == Fate.NONE || time.millis() < pod.fateAt + STALE;
     boolean cleanedUp =
@@ -145,7 +145,7 @@ final class InvariantChecker {
                 || (wasLive
                     && (policy.equals("Running")
                         || unrecorded
-                        || job.status.ledger().released()
+                        || job.status.recovery().released()
                         || (policy.isEmpty() && job.wish.isPaddle())
                         || (mayBeStopped(pod) && time.millis() - STALE < pod.firstRanAt))));
     Invariant.NO_EARLY_DELETE.require(

@@ -41,7 +41,7 @@ final class JobTruth {
 
   /** Whether the other replicas have had their time since one that decides success succeeded. */
   boolean hasWaitedToFinish(JobStatus stored, long now) {
-    return podsOfAttempt(stored.ledger().attempt().number()).stream()
+    return podsOfAttempt(stored.recovery().attempt().number()).stream()
         .filter(pod -> wish.decides(pod.replica) && pod.fate == PodTruth.Fate.SUCCEEDED)
         .anyMatch(pod -> now >= pod.fateAt + (JobRequest.FINISH_SECONDS - 1) * 1000L);
   }
@@ -51,9 +51,9 @@ final class JobTruth {
   }
 
   static PodIncarnation incarnationIn(JobStatus status, Replica replica) {
-    AttemptStatus attempt = status.ledger().attempt();
-    AttemptStatus.Lineage lineage = attempt.replaced().get(replica.toString());
-    return new PodIncarnation(attempt.number(), lineage == null ? 0 : lineage.generation());
+    AttemptStatus attempt = status.recovery().attempt();
+    AttemptStatus.ReplicaHistory history = attempt.replaced().get(replica.toString());
+    return new PodIncarnation(attempt.number(), history == null ? 0 : history.generation());
   }
 
   @Override

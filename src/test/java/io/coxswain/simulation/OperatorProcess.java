@@ -37,19 +37,19 @@ final class OperatorProcess {
   /** One watch: in order, but behind the server and out of step with the other watches. */
   private final class Feed {
     final String resource;
-    final ResourceHandler sink;
+    final ResourceHandler handler;
     long busyUntil;
     boolean cut;
 
-    Feed(String resource, ResourceHandler sink) {
+    Feed(String resource, ResourceHandler handler) {
       this.resource = resource;
-      this.sink = sink;
+      this.handler = handler;
     }
 
     void list() {
       List<ObjectNode> objects = world.store.list(resource);
-      objects.forEach(object -> sink.put(world.sabotage.shown(resource, object), false));
-      sink.retain(objects.stream().map(ApiPaths::uidOf).collect(toSet()), world.store.version());
+      objects.forEach(object -> handler.put(world.sabotage.shown(resource, object), false));
+      handler.retain(objects.stream().map(ApiPaths::uidOf).collect(toSet()), world.store.version());
       world.truth.blindAt = time.millis();
       cut = false;
     }
@@ -61,9 +61,9 @@ final class OperatorProcess {
       afterTheRest(
           time.delay(world.isStormy() && time.chance(15) ? LONGEST_LAG : 30),
           () -> {
-            sink.put(world.sabotage.shown(resource, change.object()), true);
+            handler.put(world.sabotage.shown(resource, change.object()), true);
             if (change.type() == Store.Type.DELETED || world.sabotage.takesForGone(change)) {
-              sink.remove(ApiPaths.uidOf(change.object()));
+              handler.remove(ApiPaths.uidOf(change.object()));
             }
           });
     }
@@ -116,8 +116,8 @@ final class OperatorProcess {
     }
   }
 
-  private void follow(String resource, ResourceHandler sink) {
-    Feed feed = new Feed(resource, sink);
+  private void follow(String resource, ResourceHandler handler) {
+    Feed feed = new Feed(resource, handler);
     feeds.put(resource, feed);
     feed.list();
   }

@@ -26,7 +26,7 @@ final class StatusAuditor {
         next.conditions().stream()
             .filter(
                 condition ->
-                    condition.holds()
+                    condition.isTrue()
                         && (condition.is(JobState.SUCCEEDED) || condition.is(JobState.FAILED)))
             .count();
     Invariant.ONE_OUTCOME.require(outcomes <= 1, "a job has two outcomes", job);
@@ -38,9 +38,9 @@ final class StatusAuditor {
       Invariant.ONE_OUTCOME.require(
           deservesToFail(job, next), "a job failed for no reason", job, next.cause());
     }
-    int charged = next.ledger().retries() - job.status.ledger().retries();
+    int charged = next.recovery().retries() - job.status.recovery().retries();
     Invariant.EXACT_RETRIES.require(
-        next.ledger().retries() <= job.wish.backoffLimit, "backoffLimit was passed", job);
+        next.recovery().retries() <= job.wish.backoffLimit, "backoffLimit was passed", job);
     if (job.wish.isGang()) {
       auditGang(job, next, charged);
     } else {
@@ -57,7 +57,7 @@ final class StatusAuditor {
   }
 
   private void auditWork(JobTruth job, JobStatus next) {
-    AttemptStatus attempt = next.ledger().attempt();
+    AttemptStatus attempt = next.recovery().attempt();
     for (PodTruth pod : job.podsOfAttempt(attempt.number())) {
       PodTruth lost = pod.cutShortBy;
       // A replica that its user took out of the job is no longer missed.
@@ -87,7 +87,7 @@ final class StatusAuditor {
   }
 
   private void auditSuccesses(JobTruth job, JobStatus next) {
-    AttemptStatus attempt = next.ledger().attempt();
+    AttemptStatus attempt = next.recovery().attempt();
     for (Replica replica : attempt.succeeded().members()) {
       Invariant.ONE_OUTCOME.require(
           job.podsOfAttempt(attempt.number()).stream()
@@ -100,7 +100,7 @@ final class StatusAuditor {
         next.state() != JobState.SUCCEEDED || !attempt.succeeded().isEmpty(),
         "a job succeeded though no pod did",
         job);
-    if (attempt.number() == job.status.ledger().attempt().number()) {
+    if (attempt.number() == job.status.recovery().attempt().number()) {
       Invariant.NO_RERUN.require(
           job.recordedAt.keySet().stream().allMatch(attempt.succeeded()::contains),
           "a success was struck off",
@@ -110,19 +110,19 @@ final class StatusAuditor {
 
   private boolean deservesToFail(JobTruth job, JobStatus next) {
     JobRequest wish = job.wish;
-    int attempt = next.ledger().attempt().number();
+    int attempt = next.recovery().attempt().number();
     List<PodTruth> pods = job.podsOfAttempt(attempt);
     boolean timedOut =
         (wish.deadlineSeconds != null && hasPassed(job.status.startTime(), wish.deadlineSeconds))
             || (wish.hasStartTimeout
-                && !next.ledger().attempt().underWay()
+                && !next.recovery().attempt().underWay()
                 && pods.stream()
                     .anyMatch(
                         pod -> time.millis() >= pod.createdAt + JobRequest.START_SECONDS * 1000L));
     int restartsInPlace = job.pods.stream().mapToInt(pod -> pod.restarts).sum();
     if (timedOut
         || restartsInPlace >= Math.max(1, wish.backoffLimit)
-        || (wish.invalid && !job.status.ledger().started())) {
+        || (wish.invalid && !job.status.recovery().started())) {
       return true;
     }
     List<PodTruth> failures =
@@ -148,11 +148,11 @@ final class StatusAuditor {
             && (!failures.isEmpty() || pods.stream().anyMatch(pod -> pod.restarts > 0));
     boolean futile =
         wish.backoffLimit == JobRequest.NO_LIMIT
-            && next.ledger().retries() + asked + restartsInPlace >= 7;
+            && next.recovery().retries() + asked + restartsInPlace >= 7;
     return (permanent
             || whileFinishing
             || futile
-            || next.ledger().retries() + asked > wish.backoffLimit)
+            || next.recovery().retries() + asked > wish.backoffLimit)
         && !(wish.isGang() && beganWithDisruption(job, attempt));
   }
 
@@ -184,12 +184,12 @@ final class StatusAuditor {
   }
 
   private void auditGang(JobTruth job, JobStatus next, int charged) {
-    int attempt = job.status.ledger().attempt().number();
-    boolean restarts = next.ledger().attempt().number() > attempt && !job.wish.suspended;
+    int attempt = job.status.recovery().attempt().number();
+    boolean restarts = next.recovery().attempt().number() > attempt && !job.wish.suspended;
     List<PodTruth> pods = job.podsOfAttempt(attempt);
     boolean refunds =
         job.chargedAttempts.contains(attempt - 1)
-            && next.ledger().history().stream()
+            && next.recovery().history().stream()
                 .filter(restart -> restart.attempt() == attempt - 1)
                 .reduce((earlier, last) -> last)
                 .filter(restart -> !restart.charged())
@@ -202,7 +202,7 @@ final class StatusAuditor {
       job.chargedAttempts.remove(attempt - 1);
     }
     int cost = charged + (refunds ? 1 : 0);
-    if (job.wish.isPartialGang() && next.ledger().attempt().number() == attempt) {
+    if (job.wish.isPartialGang() && next.recovery().attempt().number() == attempt) {
       auditReplicas(job, next, cost);
       return;
     }
@@ -217,7 +217,7 @@ final class StatusAuditor {
 
   /** An operator that was away cannot tell a member that never had a pod from one that lost it. */
   private static boolean endedShortOfAMember(JobTruth job, List<PodTruth> pods) {
-    return job.status.ledger().attempt().ran().isEmpty()
+    return job.status.recovery().attempt().ran().isEmpty()
         && pods.stream().anyMatch(pod -> pod.fate == Fate.SUCCEEDED)
         && !pods.stream().map(pod -> pod.replica).toList().containsAll(job.wish.replicas());
   }

@@ -77,11 +77,11 @@ class JobViewTest {
 
   @Test
   void onlyAFinishedJobHasATimeOfDeletion() {
-    JobScenario scene =
+    JobScenario scenario =
         SampleJob.workers(1, "Never").runPolicy("ttlSecondsAfterFinished", 90).start();
 
-    assertThat(story(scene).path("deleteTime").isNull()).isTrue();
-    assertThat(story(scene.exit("worker-0", 0)).path("deleteTime").asString())
+    assertThat(story(scenario).path("deleteTime").isNull()).isTrue();
+    assertThat(story(scenario.exit("worker-0", 0)).path("deleteTime").asString())
         .isEqualTo(JobScenario.START.plusSeconds(90).toString());
   }
 
@@ -90,9 +90,9 @@ class JobViewTest {
     assertThat(Json.text(story(SampleJob.tfJob().submit()), "cause")).contains("tfReplicaSpecs");
   }
 
-  private static JsonNode story(JobScenario scene) {
-    List<ObservedPod> pods = scene.pods().stream().map(scene::pod).toList();
-    JsonNode story = JobView.detail(scene.job(), pods, RetentionPolicy.KEEP_ALL, NO_LOGS);
+  private static JsonNode story(JobScenario scenario) {
+    List<ObservedPod> pods = scenario.pods().stream().map(scenario::pod).toList();
+    JsonNode story = JobView.detail(scenario.job(), pods, RetentionPolicy.KEEP_ALL, NO_LOGS);
     OpenApi.check("Story", story);
     return story;
   }

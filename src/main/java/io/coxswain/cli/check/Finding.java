@@ -22,7 +22,7 @@ public record Finding(Manifest manifest, Severity severity, String field, String
 
   static Finding error(Manifest manifest, SpecProblem problem) {
     return new Finding(
-        manifest, Severity.ERROR, problem.field(), problem.fault() + "; " + problem.remedy());
+        manifest, Severity.ERROR, problem.field(), problem.message() + "; " + problem.remedy());
   }
 
   static Finding warning(Manifest manifest, String field, String text) {

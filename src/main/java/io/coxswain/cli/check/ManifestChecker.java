@@ -100,12 +100,14 @@ public final class ManifestChecker {
           "name", prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)) + "xxxxx");
     }
     Job job = JobReader.read(framework, stored, defaults);
-    job.spec().problems().forEach(each -> problems.add(each.field(), each.fault(), each.remedy()));
+    job.spec()
+        .problems()
+        .forEach(each -> problems.add(each.field(), each.message(), each.remedy()));
     PodRules.check(stored.path("spec"), problems);
     List<Finding> findings = errors(manifest, problems);
     job.spec().warnings().stream()
         .limit(ProblemCollector.MOST)
-        .forEach(notice -> findings.add(warning(manifest, notice)));
+        .forEach(event -> findings.add(warning(manifest, event)));
     if (Json.MAPPER.writeValueAsBytes(stored).length > MetadataRules.MOST_ANNOTATION_BYTES) {
       findings.add(
           Finding.warning(
@@ -151,14 +153,14 @@ public final class ManifestChecker {
   }
 
   /** The operator's warnings name no field, but one about an annotation quotes it. */
-  private static Finding warning(Manifest manifest, KubernetesEvent notice) {
+  private static Finding warning(Manifest manifest, KubernetesEvent event) {
     String field =
         manifest.body().at("/metadata/annotations").propertyNames().stream()
-            .filter(key -> notice.message().contains("annotation " + Words.quote(key)))
+            .filter(key -> event.message().contains("annotation " + Words.quote(key)))
             .findFirst()
             .map(key -> FieldPath.field("metadata.annotations", key))
             .orElse("spec");
-    return Finding.warning(manifest, field, notice.message());
+    return Finding.warning(manifest, field, event.message());
   }
 
   private static List<Finding> errors(Manifest manifest, ProblemCollector problems) {

@@ -24,7 +24,7 @@ public final class UnsupportedJobCheck {
   }
 
   private static Stream<String> missingCommands(Role role) {
-    var pod = role.template().draft().spec();
+    var pod = role.template().newBuilder().spec();
     return Stream.concat(
             pod.path("initContainers").valueStream(), pod.path("containers").valueStream())
         .filter(container -> container.path("command").isEmpty())

@@ -92,11 +92,11 @@ public final class WatchedJobs implements AutoCloseable {
       WatchedObjects<Job> shelf =
           new WatchedObjects<>(
               job -> Optional.of(JobReader.read(framework, job, defaults)), this::changed);
-      ApiResponse reply =
+      ApiResponse response =
           follow(name.isEmpty() ? all : all.withFields("metadata.name=" + name), shelf);
-      if (reply.ok()) {
+      if (response.ok()) {
         jobs.add(shelf);
-      } else if (!reply.notFound()) {
+      } else if (!response.notFound()) {
         forbidden.add(framework.kind().plural());
       }
     }
@@ -166,8 +166,8 @@ public final class WatchedJobs implements AutoCloseable {
     loop.runOnContext(unused -> watches.forEach(Reflector::close));
   }
 
-  private Future<Void> watch(WatchQuery query, ResourceHandler sink) {
-    Reflector watch = Reflector.start(server, Timers.on(loop), query, sink);
+  private Future<Void> watch(WatchQuery query, ResourceHandler handler) {
+    Reflector watch = Reflector.start(server, Timers.on(loop), query, handler);
     watches.add(watch);
     return watch.synced();
   }
@@ -177,20 +177,21 @@ public final class WatchedJobs implements AutoCloseable {
   }
 
   /** A watch retries for ever, so one request goes first to learn whether that has any point. */
-  private ApiResponse follow(WatchQuery query, ResourceHandler sink) throws InterruptedException {
+  private ApiResponse follow(WatchQuery query, ResourceHandler handler)
+      throws InterruptedException {
     String path = ApiPaths.collection(query.kind(), query.namespace()) + "?limit=1";
-    ApiResponse reply = await(() -> server.send(ApiRequest.get(path)));
-    if (reply.ok() || reply.code() == 429) {
-      await(() -> watch(query, sink));
+    ApiResponse response = await(() -> server.send(ApiRequest.get(path)));
+    if (response.ok() || response.code() == 429) {
+      await(() -> watch(query, handler));
       return ApiResponse.of(200, "");
     }
-    if (reply.notFound() || reply.code() == 403) {
-      return reply;
+    if (response.notFound() || response.code() == 403) {
+      return response;
     }
     throw new StartupException(
-        reply.code() == 401
+        response.code() == 401
             ? server.address() + " does not accept the kubeconfig's credentials; sign in again"
-            : "cannot list jobs at " + server.address() + ": " + reply.words());
+            : "cannot list jobs at " + server.address() + ": " + response.words());
   }
 
   private <T> T await(Supplier<Future<T>> task) throws InterruptedException {

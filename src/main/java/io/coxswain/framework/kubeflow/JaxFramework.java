@@ -50,7 +50,7 @@ public final class JaxFramework implements Framework {
     return Workload.of(
         roles.all(),
         roles.decider("Worker"),
-        Workload.Success.ALL,
+        Workload.SuccessRule.ALL,
         RoleDependencies.synchronous(roles.all()),
         (replica, pod) ->
             pod.defaultEnv("PYTHONUNBUFFERED", 1)

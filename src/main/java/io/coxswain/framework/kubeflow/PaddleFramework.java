@@ -68,7 +68,7 @@ public final class PaddleFramework implements Framework {
     return Workload.of(
         roles.all(),
         host,
-        Workload.Success.ALL,
+        Workload.SuccessRule.ALL,
         rules,
         (replica, pod) -> wire(roles, host, replica, pod));
   }

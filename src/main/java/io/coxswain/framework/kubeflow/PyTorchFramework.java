@@ -15,7 +15,7 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Setting;
 import io.coxswain.model.Workload;
-import io.coxswain.model.Workload.Success;
+import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.model.template.PodManifestBuilder;
 import io.coxswain.text.Json;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.MetricSpec;
@@ -113,7 +113,7 @@ public final class PyTorchFramework implements Framework {
     // The wiring lives as long as the job, so it must not keep the templates' trees.
     Model wired = new Model(Map.of(), spec.nprocPerNode(), spec.elasticPolicy());
     ElasticPolicy elastic = spec.elasticPolicy();
-    Success success = elastic != null && !roles.has(MASTER) ? Success.ANY : Success.ALL;
+    SuccessRule success = elastic != null && !roles.has(MASTER) ? SuccessRule.ANY : SuccessRule.ALL;
     boolean sizeCanVary = elastic != null && least(elastic, roles) < most(elastic, roles);
     return Workload.of(
             roles.all(),

@@ -12,7 +12,7 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
-import io.coxswain.model.Workload.Success;
+import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.text.Json;
 import io.coxswain.text.Words;
 import java.util.List;
@@ -69,8 +69,10 @@ public final class TensorFlowFramework implements Framework {
           roles.path(), "both Chief and Master are given", "keep Chief; Master is its older name");
     }
     String decider = roles.decider("Chief", "Master", "Worker");
-    Success success =
-        waitsForAllWorkers(job, spec) || !decider.equals(WORKER) ? Success.ALL : Success.FIRST;
+    SuccessRule success =
+        waitsForAllWorkers(job, spec) || !decider.equals(WORKER)
+            ? SuccessRule.ALL
+            : SuccessRule.FIRST;
     RoleDependencies rules = rules(spec, roles).withEvaluator("evaluator");
     if (!spec.enableDynamicWorker()) {
       return Workload.of(
@@ -78,7 +80,11 @@ public final class TensorFlowFramework implements Framework {
     }
     List<Role> dynamic =
         roles.all().stream()
-            .map(role -> role.key().equals(WORKER) ? role.withStake(Role.Stake.EXPENDABLE) : role)
+            .map(
+                role ->
+                    role.key().equals(WORKER)
+                        ? role.withImportance(Role.Importance.OPTIONAL)
+                        : role)
             .toList();
     return Workload.of(
         dynamic,
@@ -112,7 +118,7 @@ public final class TensorFlowFramework implements Framework {
   }
 
   /** A lone replica gets no {@code TF_CONFIG}, so that TensorFlow starts no server. */
-  private static Workload.Wiring wiring(RoleList roles, Function<Replica, String> config) {
+  private static Workload.PeerConfigurer wiring(RoleList roles, Function<Replica, String> config) {
     int known =
         roles.all().stream()
             .filter(role -> CONVENTIONS.roles().contains(role.name()))

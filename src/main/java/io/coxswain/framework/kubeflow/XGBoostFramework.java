@@ -56,7 +56,7 @@ public final class XGBoostFramework implements Framework {
     return Workload.of(
         roles.all(),
         roles.decider("Master"),
-        Workload.Success.ALL,
+        Workload.SuccessRule.ALL,
         RoleDependencies.synchronous(roles.all()),
         (replica, pod) -> wire(roles, workers.get(), replica, pod));
   }

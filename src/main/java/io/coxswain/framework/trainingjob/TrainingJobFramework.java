@@ -12,7 +12,7 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
-import io.coxswain.model.Workload.Success;
+import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.model.template.PodTemplate;
 import io.coxswain.text.Words;
 import java.util.ArrayList;
@@ -95,7 +95,7 @@ public final class TrainingJobFramework implements Framework {
     return new Workload(
         List.copyOf(roles),
         TRAINER,
-        tolerant ? Success.ANY_THEN_IDLE : Success.ALL,
+        tolerant ? SuccessRule.ANY_THEN_IDLE : SuccessRule.ALL,
         RoleDependencies.selfRestoring(roles),
         (replica, pod) -> {},
         List.of(MASTER, PSERVER, TRAINER),
@@ -118,12 +118,13 @@ public final class TrainingJobFramework implements Framework {
   }
 
   private static Role server(String name, int replicas, PodTemplate template) {
-    return new Role(name, replicas, RestartPolicy.ALWAYS, template).withStake(Role.Stake.AUXILIARY);
+    return new Role(name, replicas, RestartPolicy.ALWAYS, template)
+        .withImportance(Role.Importance.AUXILIARY);
   }
 
   /** The autoscaler's choice, within the bounds that the job has now. */
   private static int trainers(JobReadContext job, Trainer trainer) {
-    int chosen = job.status().ledger().scaleOrUnset().replicas();
+    int chosen = job.status().recovery().scaleOrUnset().replicas();
     return Math.max(trainer.least(), Math.min(chosen, trainer.most()));
   }
 

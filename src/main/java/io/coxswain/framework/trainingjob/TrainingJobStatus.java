@@ -122,7 +122,7 @@ record TrainingJobStatus(
     return pod.replica().role().equals(role.key())
         && pod.replica().index() < role.replicas()
         && pod.state().phase() == PodState.Phase.RUNNING
-        && (role.stake() != Role.Stake.AUXILIARY || pod.state().ready());
+        && (role.importance() != Role.Importance.AUXILIARY || pod.state().ready());
   }
 
   private static JobStatus.Counts countsOf(JobStatus status, String role) {
@@ -130,7 +130,7 @@ record TrainingJobStatus(
   }
 
   private static @Nullable ScaleRecords records(JobStatus next, String phase) {
-    List<ScaleStatus.Change> history = next.ledger().scaleOrUnset().history();
+    List<ScaleStatus.Change> history = next.recovery().scaleOrUnset().history();
     List<ScaleRecord> records = new ArrayList<>();
     for (ScaleStatus.Change change : history) {
       boolean underWay = phase.equals(SCALING) && records.size() == history.size() - 1;

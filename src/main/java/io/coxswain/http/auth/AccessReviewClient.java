@@ -141,21 +141,21 @@ public final class AccessReviewClient {
         Json.object().put("apiVersion", group + "/v1").put("kind", kind).set("spec", spec);
     String path = "/apis/" + group + "/v1/" + kind.toLowerCase(Locale.ROOT) + "s";
     return api.send(ApiRequest.post(path, () -> review).within(TIMEOUT))
-        .map(reply -> statusOf(kind, reply));
+        .map(response -> statusOf(kind, response));
   }
 
-  private JsonNode statusOf(String kind, ApiResponse reply) {
-    if (!reply.ok() && !failing) {
-      LOG.warn("Refusing HTTP callers, because a {} failed: {}", kind, reply.words());
+  private JsonNode statusOf(String kind, ApiResponse response) {
+    if (!response.ok() && !failing) {
+      LOG.warn("Refusing HTTP callers, because a {} failed: {}", kind, response.words());
     }
-    failing = !reply.ok();
+    failing = !response.ok();
     if (failing) {
       throw new HttpProblem(
           503,
           "The operator cannot check your access, because a %s failed. Its log has the cause."
               .formatted(kind));
     }
-    return reply.json().path("status");
+    return response.json().path("status");
   }
 
   private static Optional<User> userIn(JsonNode status) {

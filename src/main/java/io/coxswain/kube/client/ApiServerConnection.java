@@ -125,10 +125,10 @@ public final class ApiServerConnection implements ApiClient {
     encodings.giveUpProtobuf(why);
   }
 
-  private void note(ApiRequest request, ApiResponse reply, long began) {
-    observers.forEach(observer -> observer.accept(request, reply));
-    reachability.ended(request, reply, began);
-    if (reply.code() == 401) {
+  private void note(ApiRequest request, ApiResponse response, long began) {
+    observers.forEach(observer -> observer.accept(request, response));
+    reachability.ended(request, response, began);
+    if (response.code() == 401) {
       identity.wasRejected();
     }
   }

@@ -59,15 +59,15 @@ final class ConnectivityLogger {
   }
 
   /** Only writes count, since a watch speaks for itself, and all of them can be cut at once. */
-  void ended(ApiRequest request, ApiResponse reply, long began) {
+  void ended(ApiRequest request, ApiResponse response, long began) {
     if (request.method().equals(HttpMethod.GET)) {
       return;
     }
-    if (reply.code() == ApiResponse.NO_ANSWER && ++unanswered >= UNANSWERED_IN_AN_OUTAGE) {
-      lost(reply.words(), began);
-    } else if (reply.code() == 429) {
+    if (response.code() == ApiResponse.NO_ANSWER && ++unanswered >= UNANSWERED_IN_AN_OUTAGE) {
+      lost(response.words(), began);
+    } else if (response.code() == 429) {
       if (Instant.now().isAfter(throttledAt.plus(CALM))) {
-        LOG.warn("The API server is throttling writes; slowing down: {}", reply.words());
+        LOG.warn("The API server is throttling writes; slowing down: {}", response.words());
       }
       throttledAt = Instant.now();
     }

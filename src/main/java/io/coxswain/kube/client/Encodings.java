@@ -43,14 +43,15 @@ final class Encodings {
   }
 
   /** A gateway's complaint about the encoding must not pass for the server's about the object. */
-  ApiResponse vet(HttpClientRequest http, ApiResponse reply) {
+  ApiResponse vet(HttpClientRequest http, ApiResponse response) {
     boolean complains =
-        reply.code() == 415 || ((reply.code() == 400 || reply.code() == 422) && !reply.isStatus());
+        response.code() == 415
+            || ((response.code() == 400 || response.code() == 422) && !response.isStatus());
     if (!complains || !Protobuf.MEDIA_TYPE.equals(http.headers().get(HttpHeaders.CONTENT_TYPE))) {
-      return reply;
+      return response;
     }
-    giveUpProtobuf(reply.words());
-    return ApiResponse.of(415, reply.words());
+    giveUpProtobuf(response.words());
+    return ApiResponse.of(415, response.words());
   }
 
   void giveUpProtobuf(String why) {

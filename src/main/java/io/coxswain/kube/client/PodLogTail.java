@@ -44,10 +44,10 @@ public interface PodLogTail {
       return exchange
           .reply()
           .map(
-              reply ->
-                  reply.ok()
+              response ->
+                  response.ok()
                       ? new ApiResponse(200, Buffer.buffer(tail.bytes()), Duration.ZERO)
-                      : reply);
+                      : response);
     };
   }
 }

@@ -57,10 +57,10 @@ public record RequiredPermission(
     return ApiRequest.post("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", () -> review);
   }
 
-  private static boolean allows(ApiResponse reply) {
-    if (!reply.ok()) {
-      throw new IllegalStateException(reply.words());
+  private static boolean allows(ApiResponse response) {
+    if (!response.ok()) {
+      throw new IllegalStateException(response.words());
     }
-    return reply.json().path("status").path("allowed").asBoolean(false);
+    return response.json().path("status").path("allowed").asBoolean(false);
   }
 }

@@ -189,7 +189,7 @@ public final class FairRequestQueue {
     if (spare.isEmpty() || inFlight >= SPARE_IN_FLIGHT) {
       return false;
     }
-    transmit(spare.remove(), reply -> {});
+    transmit(spare.remove(), response -> {});
     return true;
   }
 
@@ -224,13 +224,13 @@ public final class FairRequestQueue {
     lane.inFlight++;
     transmit(
         write.request(),
-        reply -> {
+        response -> {
           lane.inFlight--;
-          if (!reply.ok() && !reply.notFound() && !reply.conflict()) {
+          if (!response.ok() && !response.notFound() && !response.conflict()) {
             withdraw(lane.job);
           }
           closeIfIdle(lane);
-          write.reply().complete(reply);
+          write.reply().complete(response);
         });
   }
 
@@ -238,24 +238,24 @@ public final class FairRequestQueue {
     inFlight++;
     api.send(request)
         .onSuccess(
-            reply -> {
+            response -> {
               inFlight--;
-              adjustTo(reply);
-              handler.accept(reply);
+              adjustTo(response);
+              handler.accept(response);
               List.copyOf(onProgress).forEach(Runnable::run);
               sendWhatFits();
             });
   }
 
-  private void adjustTo(ApiResponse reply) {
-    boolean pushedBack = reply.code() == 429 || !reply.retryAfter().isZero();
-    if (reply.ok()) {
+  private void adjustTo(ApiResponse response) {
+    boolean pushedBack = response.code() == 429 || !response.retryAfter().isZero();
+    if (response.ok()) {
       width = Math.min(widest, width + 1 / width);
     } else if (pushedBack && !paused) {
       width = Math.max(1, width / 2);
       paused = true;
       timers.after(
-          Durations.min(Durations.max(reply.retryAfter(), LEAST_PAUSE), LONGEST_PAUSE),
+          Durations.min(Durations.max(response.retryAfter(), LEAST_PAUSE), LONGEST_PAUSE),
           () -> {
             paused = false;
             sendWhatFits();

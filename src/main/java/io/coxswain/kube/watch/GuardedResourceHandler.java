@@ -14,33 +14,33 @@ final class GuardedResourceHandler implements ResourceHandler {
   private static final Logger LOG = LoggerFactory.getLogger(GuardedResourceHandler.class);
 
   private final ResourceKind kind;
-  private final ResourceHandler sink;
+  private final ResourceHandler handler;
   private final Set<String> unreadable = new HashSet<>();
   private boolean skipTold;
 
-  GuardedResourceHandler(ResourceKind kind, ResourceHandler sink) {
+  GuardedResourceHandler(ResourceKind kind, ResourceHandler handler) {
     this.kind = kind;
-    this.sink = sink;
+    this.handler = handler;
   }
 
   @Override
   public void beginList() {
-    sink.beginList();
+    handler.beginList();
   }
 
   @Override
   public void rewind() {
-    sink.rewind();
+    handler.rewind();
   }
 
   @Override
   public void put(JsonNode object, boolean witnessed) {
     String uid = ApiPaths.uidOf(object);
     try {
-      sink.put(object, witnessed);
+      handler.put(object, witnessed);
       unreadable.remove(uid);
     } catch (RuntimeException | StackOverflowError e) {
-      sink.remove(uid);
+      handler.remove(uid);
       if (unreadable.add(uid)) {
         LOG.error(
             "Ignoring {} {}/{} ({}), which cannot be read",
@@ -63,13 +63,13 @@ final class GuardedResourceHandler implements ResourceHandler {
 
   @Override
   public void remove(String uid) {
-    sink.remove(uid);
+    handler.remove(uid);
     unreadable.remove(uid);
   }
 
   @Override
   public void retain(Set<String> uids, long version) {
-    sink.retain(uids, version);
+    handler.retain(uids, version);
     unreadable.retainAll(uids);
   }
 }

@@ -68,19 +68,19 @@ final class ListPageRequest {
     }
   }
 
-  private Result resultOf(ApiResponse reply) {
+  private Result resultOf(ApiResponse response) {
     if (damage != null) {
       return unreadable(damage.getMessage());
     }
-    if (!reply.ok()) {
-      return new Result(reply, 0, "");
+    if (!response.ok()) {
+      return new Result(response, 0, "");
     }
     try {
       JsonNode metadata = page == null ? Json.object() : page.metadata();
       long version = metadata.path("resourceVersion").asLong(0);
       return version == 0
           ? unreadable("it has no resourceVersion")
-          : new Result(reply, version, Json.text(metadata, "continue"));
+          : new Result(response, version, Json.text(metadata, "continue"));
     } catch (RuntimeException e) {
       return unreadable(e.getMessage());
     }

@@ -64,17 +64,17 @@ public final class Reflector {
   private boolean closed;
 
   private Reflector(
-      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler sink) {
+      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler handler) {
     this.server = server;
     this.timers = timers;
     this.query = query;
-    this.sink = new GuardedResourceHandler(query.kind(), sink);
+    this.sink = new GuardedResourceHandler(query.kind(), handler);
     this.health = new WatchHealth(query.kind().resource());
   }
 
   public static Reflector start(
-      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler sink) {
-    Reflector listWatch = new Reflector(server, timers, query, sink);
+      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler handler) {
+    Reflector listWatch = new Reflector(server, timers, query, handler);
     listWatch.resume();
     return listWatch;
   }
@@ -142,13 +142,13 @@ public final class Reflector {
   }
 
   /** A server accepts a watch from a version that it has yet to reach, and then says nothing. */
-  private void resumeUnlessRestored(ApiResponse reply) {
+  private void resumeUnlessRestored(ApiResponse response) {
     if (closed) {
       return;
     }
-    long latest = ApiPaths.versionOf(reply.json(FieldFilter.IDENTITY));
-    if (!reply.ok()) {
-      failed(reply);
+    long latest = ApiPaths.versionOf(response.json(FieldFilter.IDENTITY));
+    if (!response.ok()) {
+      failed(response);
     } else if (latest != 0 && latest < version) {
       forgetVersion();
       resume();
@@ -233,7 +233,7 @@ public final class Reflector {
                 recovered();
               }
             });
-    exchange.reply().onSuccess(reply -> watchEnded(reply, lasted.future().isComplete()));
+    exchange.reply().onSuccess(response -> watchEnded(response, lasted.future().isComplete()));
   }
 
   private Consumer<Buffer> readerOf(String mediaType) {
@@ -277,31 +277,31 @@ public final class Reflector {
   }
 
   /** A watch that ends at once counts as a failure, or it could spin. */
-  private void watchEnded(ApiResponse reply, boolean lasted) {
+  private void watchEnded(ApiResponse response, boolean lasted) {
     if (closed) {
       return;
     }
     if (broken != null) {
       failed(broken);
-    } else if (reply.ok() && lasted) {
+    } else if (response.ok() && lasted) {
       if (inDoubt) {
         // The watch has replayed what it could. A restored etcd may have passed our version since.
         forgetVersion();
       }
       resume();
     } else {
-      failed(reply.ok() ? ApiResponse.of(502, "the watch ends as soon as it begins") : reply);
+      failed(response.ok() ? ApiResponse.of(502, "the watch ends as soon as it begins") : response);
     }
   }
 
-  private void failed(ApiResponse reply) {
+  private void failed(ApiResponse response) {
     boolean wasSilent = Instant.now().isAfter(lastActive.plus(SILENCE).minusSeconds(1));
-    Duration pause = health.failed(reply, server.isReachable(), wasSilent);
+    Duration pause = health.failed(response, server.isReachable(), wasSilent);
     inDoubt |= health.failures() > 1;
-    if (reply.code() == 410 || reply.code() == 504) {
+    if (response.code() == 410 || response.code() == 504) {
       forgetVersion();
     }
-    if (health.crdIsGone() || (reply.notFound() && !synced().isComplete())) {
+    if (health.crdIsGone() || (response.notFound() && !synced().isComplete())) {
       // Its CRD was removed, and with it every object.
       forgetVersion();
       sink.retain(Set.of(), Long.MAX_VALUE);
@@ -310,7 +310,7 @@ public final class Reflector {
     if (synced().isComplete() || health.isRefused()) {
       settled.tryComplete();
     }
-    timers.after(Durations.max(pause, Durations.min(reply.retryAfter(), SILENCE)), this::resume);
+    timers.after(Durations.max(pause, Durations.min(response.retryAfter(), SILENCE)), this::resume);
   }
 
   private void recovered() {

@@ -61,14 +61,14 @@ final class WatchHealth {
   }
 
   /** Returns how long to pause. While the server cannot be reached, the log has said so already. */
-  Duration failed(ApiResponse reply, boolean reachable, boolean wasSilent) {
+  Duration failed(ApiResponse response, boolean reachable, boolean wasSilent) {
     failingSince = failures == 0 ? Instant.now() : failingSince;
-    notFounds = reply.notFound() ? notFounds + 1 : 0;
-    boolean refused = reply.code() >= 400 && reply.code() != 429 && reply.code() != 503;
+    notFounds = response.notFound() ? notFounds + 1 : 0;
+    boolean refused = response.code() >= 400 && response.code() != 429 && response.code() != 503;
     refusals = refused ? refusals + 1 : 0;
-    lastFailure = reply.code() > 0 ? "status " + reply.code() : "no answer";
-    String words = reply.notFound() ? "its CRD is not installed" : reply.words();
-    if (reachable && (++strikes >= STRIKES_TOLD || wasSilent) && codesTold.add(reply.code())) {
+    lastFailure = response.code() > 0 ? "status " + response.code() : "no answer";
+    String words = response.notFound() ? "its CRD is not installed" : response.words();
+    if (reachable && (++strikes >= STRIKES_TOLD || wasSilent) && codesTold.add(response.code())) {
       LOG.warn("Cannot watch {}; trying again: {}", resource, words);
     }
     return failures++ == 0

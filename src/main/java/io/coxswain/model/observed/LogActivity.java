@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastLine when the pod last logged, if it ever did
  * @param error why the log could not be read, or nothing
  */
-public record LogActivity(Instant taken, @Nullable Instant lastLine, String error) {
+public record LogActivity(Instant readAt, @Nullable Instant lastLine, String error) {
 
   public boolean failed() {
     return !error.isEmpty();

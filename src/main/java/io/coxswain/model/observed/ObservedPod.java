@@ -39,7 +39,7 @@ public record ObservedPod(
    * @param deadline when its grace period ends
    * @param interrupted how the pod stood at that moment, if the operator was watching
    */
-  public record Deletion(Instant requested, Instant deadline, @Nullable PodState interrupted) {
+  public record Deletion(Instant requested, Instant deadline, @Nullable PodState stateAtRequest) {
 
     /**
      * Whether the pod was given time to stop, which shows that the API server took it to be live.
@@ -60,23 +60,23 @@ public record ObservedPod(
   }
 
   /** This version of the pod, keeping what only an earlier one could tell. */
-  public ObservedPod following(ObservedPod earlier) {
+  public ObservedPod mergedWith(ObservedPod earlier) {
     return earlier.deletion == null ? this : changed(earlier.deletion, gone);
   }
 
   /** This version, known to be the very change that a watch reported. */
-  public ObservedPod witnessed() {
+  public ObservedPod withStateAtDeletion() {
     return deletion == null
         ? this
         : changed(new Deletion(deletion.requested(), deletion.deadline(), state), gone);
   }
 
   /** This pod, with a better reason than its status gives for why its containers wait. */
-  public ObservedPod waitingFor(PodState.Remark reason) {
+  public ObservedPod waitingFor(PodState.Diagnostic reason) {
     return changed(state.waitingFor(reason), deletion, gone);
   }
 
-  public ObservedPod departed() {
+  public ObservedPod asGone() {
     return changed(deletion, true);
   }
 

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record PodState(
     Phase phase,
     boolean ready,
-    @Nullable Remark verdict,
-    @Nullable Remark disruption,
-    @Nullable Remark unscheduled,
+    @Nullable Diagnostic kubeletReason,
+    @Nullable Diagnostic disruption,
+    @Nullable Diagnostic unscheduled,
     List<Container> initContainers,
     List<Container> containers) {
 
@@ -37,7 +37,7 @@ public record PodState(
   }
 
   /** Something that Kubernetes said about a pod. */
-  public record Remark(String reason, String message, @Nullable Instant time) {
+  public record Diagnostic(String reason, String message, @Nullable Instant time) {
     @Override
     public String toString() {
       return message.isEmpty() ? reason : reason + ": " + message;
@@ -50,11 +50,7 @@ public record PodState(
    * @param lastWords its termination message, which can be the end of its log
    */
   public record Termination(
-      int code,
-      String reason,
-      String lastWords,
-      @Nullable Instant started,
-      @Nullable Instant time) {
+      int code, String reason, String message, @Nullable Instant started, @Nullable Instant time) {
 
     /** When a child of a shell runs out of memory, the shell may still exit with 0. */
     public int effectiveCode() {
@@ -74,7 +70,7 @@ public record PodState(
   public record Container(
       String name,
       int restarts,
-      @Nullable Remark waiting,
+      @Nullable Diagnostic waiting,
       boolean running,
       @Nullable Instant started,
       @Nullable Termination ended,
@@ -96,7 +92,7 @@ public record PodState(
         : Stream.concat(initContainers.stream(), containers.stream()).toList();
   }
 
-  PodState waitingFor(Remark reason) {
+  PodState waitingFor(Diagnostic reason) {
     List<Container> waiting =
         containers.stream()
             .map(
@@ -104,7 +100,8 @@ public record PodState(
                     new Container(
                         each.name, each.restarts, reason, false, null, null, each.previous))
             .toList();
-    return new PodState(phase, ready, verdict, disruption, unscheduled, initContainers, waiting);
+    return new PodState(
+        phase, ready, kubeletReason, disruption, unscheduled, initContainers, waiting);
   }
 
   public int restarts() {

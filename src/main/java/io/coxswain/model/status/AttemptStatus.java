@@ -18,12 +18,12 @@ public record AttemptStatus(
     @CrdField("Replicas that are done, and never run again.") ReplicaIndexSet succeeded,
     @CrdField("Replicas that failed and are not being replaced.") ReplicaIndexSet failed,
     @CrdField("Replicas that have had more than one pod, or were restarted in place.")
-        Map<String, Lineage> replaced,
-    @CrdField("Set if the attempt follows a gang restart.") @Nullable Delay delay,
+        Map<String, ReplicaHistory> replaced,
+    @CrdField("Set if the attempt follows a gang restart.") @Nullable RetryDelay delay,
     @CrdField("That restart cost a retry, which a disruption may yet give back.")
         boolean refundable,
     @CrdField("A failure that will end the gang, unless a disruption explains it.")
-        @Nullable Held held,
+        @Nullable HeldFailure held,
     @CrdField("Failures of the gang in a row, each within ten minutes of its start.")
         int quickFailures,
     @CrdField("When the replicas that decide success succeeded.") @Nullable Instant decidedAt,
@@ -54,21 +54,21 @@ public record AttemptStatus(
   }
 
   /** The succession of one replica's pods. */
-  public record Lineage(
+  public record ReplicaHistory(
       @CrdField("Pods of a lower generation are done with.") int generation,
-      @CrdField("Set if the last pod failed or was disrupted.") @Nullable Delay delay,
+      @CrdField("Set if the last pod failed or was disrupted.") @Nullable RetryDelay delay,
       @CrdField("Failures in a row, each within ten minutes of its start.") int quickFailures,
       @CrdField("How many container exits of the present pod that count has considered.")
           int exitsSeen,
       @CrdField("The last pod failed by itself, and was not disrupted.") boolean failed) {
 
-    public static final Lineage FIRST = new Lineage(0, null, 0, 0, false);
+    public static final ReplicaHistory FIRST = new ReplicaHistory(0, null, 0, 0, false);
   }
 
   /** The wait before a replacement. */
-  public record Delay(@CrdField("Restarts in a row.") int streak, Instant until) {}
+  public record RetryDelay(@CrdField("Restarts in a row.") int streak, Instant until) {}
 
   /** A gang's first failure, kept while its peers are heard. */
-  public record Held(
+  public record HeldFailure(
       Instant since, Instant failedAt, String pod, String node, String cause, boolean retryable) {}
 }

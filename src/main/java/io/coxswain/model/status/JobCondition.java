@@ -16,7 +16,7 @@ public record JobCondition(
     @Nullable Instant lastUpdateTime,
     @Nullable Instant lastTransitionTime) {
 
-  public boolean holds() {
+  public boolean isTrue() {
     return status.equals("True");
   }
 

@@ -41,7 +41,7 @@ public record JobStatus(
       @CrdField("Selects the role's pods, for autoscalers.") String selector,
       @CrdField(value = "Not used.", of = LabelSelector.class) @Nullable JsonNode labelSelector) {}
 
-  public RecoveryStatus ledger() {
+  public RecoveryStatus recovery() {
     return requireNonNullElse(coxswain, RecoveryStatus.EMPTY);
   }
 
@@ -81,7 +81,7 @@ public record JobStatus(
     JobCondition last = null;
     for (JobCondition condition : conditions) {
       Optional<JobState> state = JobState.ofCondition(condition.type());
-      if (condition.holds() && state.isPresent()) {
+      if (condition.isTrue() && state.isPresent()) {
         last = condition;
         if (state.get().isFinal()) {
           break;

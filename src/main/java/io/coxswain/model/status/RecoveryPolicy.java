@@ -66,17 +66,17 @@ public record RecoveryPolicy(
       return "as " + Setting.RECOVERY.annotation() + " was set";
     }
     return equals(byRules(workload))
-        ? "since " + workload.rules().reason() + " (recovery: auto)"
+        ? "since " + workload.dependencies().reason() + " (recovery: auto)"
         : "as when the job started";
   }
 
   private static RecoveryPolicy automatic(
       Workload workload, JobStatus status, List<ObservedPod> pods) {
     RecoveryPolicy fresh = byRules(workload);
-    RecoveryPolicy stored = status.ledger().recovery();
+    RecoveryPolicy stored = status.recovery().recovery();
     if (stored != null) {
       // A job that is suspended, or in which nothing has run yet, may have been given other roles.
-      AttemptStatus attempt = status.ledger().attempt();
+      AttemptStatus attempt = status.recovery().attempt();
       boolean isNew = stored.isAutomatic() && attempt.number() == 0 && attempt.ran().isEmpty();
       boolean startsAfresh = status.state() == JobState.SUSPENDED && !stored.equals(ADOPTED);
       return isNew || startsAfresh ? fresh : stored;
@@ -90,6 +90,6 @@ public record RecoveryPolicy(
   }
 
   private static RecoveryPolicy byRules(Workload workload) {
-    return new RecoveryPolicy(workload.rules().gang().stream().sorted().toList(), AUTO);
+    return new RecoveryPolicy(workload.dependencies().gang().stream().sorted().toList(), AUTO);
   }
 }

@@ -24,7 +24,7 @@ public record ScaleStatus(
   }
 
   /** With no size chosen, so that the job is at its least. */
-  public ScaleStatus withdrawn() {
+  public ScaleStatus withoutSize() {
     return new ScaleStatus(0, history);
   }
 }

@@ -66,7 +66,7 @@ public record PodTemplate(
   }
 
   /** A fresh copy, to build a pod from. */
-  public PodManifestBuilder draft() {
+  public PodManifestBuilder newBuilder() {
     return new PodManifestBuilder((ObjectNode) Json.parse(json), mainContainer);
   }
 

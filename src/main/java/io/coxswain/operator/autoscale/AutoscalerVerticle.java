@@ -48,7 +48,7 @@ public final class AutoscalerVerticle extends VerticleBase {
   private static final Duration RECHECK_RIGHTS = Duration.ofMinutes(1);
 
   private final ApiServerConnection server;
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final StartupChecks preflight;
   private final double maxLoad;
   private final BooleanSupplier leads;
@@ -57,7 +57,7 @@ public final class AutoscalerVerticle extends VerticleBase {
   /** Versions of jobs that are known to have a successor, by UID. */
   private final Map<String, Long> outdated = new HashMap<>();
 
-  private @Nullable ClusterCapacity census;
+  private @Nullable ClusterCapacity capacity;
   private boolean busy;
   private Instant checkRightsAt = Instant.EPOCH;
   private boolean rightsTold;
@@ -65,12 +65,12 @@ public final class AutoscalerVerticle extends VerticleBase {
 
   public AutoscalerVerticle(
       ApiServerConnection server,
-      OperatorContext engine,
+      OperatorContext operator,
       StartupChecks preflight,
       double maxLoad,
       BooleanSupplier leads) {
     this.server = server;
-    this.engine = engine;
+    this.operator = operator;
     this.preflight = preflight;
     this.maxLoad = maxLoad;
     this.leads = leads;
@@ -92,7 +92,7 @@ public final class AutoscalerVerticle extends VerticleBase {
   private void note(JobChange change) {
     Job job = change.job();
     if (change.after() != null && ElasticJob.isElastic(job)) {
-      if (elastic.add(job.id().uid()) && census == null) {
+      if (elastic.add(job.id().uid()) && capacity == null) {
         tick();
       }
     } else {
@@ -106,14 +106,14 @@ public final class AutoscalerVerticle extends VerticleBase {
     } else if (!busy) {
       busy = true;
       Future.succeededFuture()
-          .compose(unused -> census == null ? openCensus() : decide(census))
+          .compose(unused -> capacity == null ? openCensus() : decide(capacity))
           .onFailure(cause -> LOG.error("The autoscaler failed, and will try again", cause))
           .onComplete(unused -> busy = false);
     }
   }
 
   private Future<Void> openCensus() {
-    if (engine.now().isBefore(checkRightsAt)) {
+    if (operator.now().isBefore(checkRightsAt)) {
       return Future.succeededFuture();
     }
     Future<Boolean> nodes = preflight.mayWatch(ApiPaths.NODE);
@@ -122,8 +122,8 @@ public final class AutoscalerVerticle extends VerticleBase {
         .onSuccess(
             unused -> {
               if (nodes.result() && pods.result()) {
-                census = new ClusterCapacity(server, engine.timers(), engine::now);
-                census.synced().onSuccess(whole -> tick());
+                capacity = new ClusterCapacity(server, operator.timers(), operator::now);
+                capacity.synced().onSuccess(whole -> tick());
                 LOG.info("Watching all nodes and pods, to size elastic jobs");
               } else {
                 lackRights();
@@ -135,7 +135,7 @@ public final class AutoscalerVerticle extends VerticleBase {
   }
 
   private void lackRights() {
-    checkRightsAt = engine.now().plus(RECHECK_RIGHTS);
+    checkRightsAt = operator.now().plus(RECHECK_RIGHTS);
     if (!rightsTold) {
       rightsTold = true;
       LOG.warn(
@@ -145,16 +145,16 @@ public final class AutoscalerVerticle extends VerticleBase {
   }
 
   private void closeCensus() {
-    if (census != null) {
-      census.close();
-      census = null;
+    if (capacity != null) {
+      capacity.close();
+      capacity = null;
       LOG.info("No longer watching all nodes and pods");
     }
   }
 
   private Future<Void> decide(ClusterCapacity cluster) {
     Map<String, Job> jobs = new HashMap<>();
-    elastic.forEach(uid -> engine.cache().job(uid).ifPresent(job -> jobs.put(uid, job)));
+    elastic.forEach(uid -> operator.cache().job(uid).ifPresent(job -> jobs.put(uid, job)));
     outdated
         .entrySet()
         .removeIf(
@@ -201,15 +201,15 @@ public final class AutoscalerVerticle extends VerticleBase {
   private Future<Boolean> store(Job job, ResizeDecision resize) {
     return server
         .send(StatusWriter.request(job.id(), job.version(), () -> resized(job, resize), ""))
-        .onSuccess(reply -> noteReply(job, resize, reply))
+        .onSuccess(response -> noteReply(job, resize, response))
         .map(ApiResponse::ok);
   }
 
   private JsonNode resized(Job job, ResizeDecision resize) {
-    Instant now = engine.now().truncatedTo(ChronoUnit.SECONDS);
+    Instant now = operator.now().truncatedTo(ChronoUnit.SECONDS);
     ScaleStatus scale =
         job.status()
-            .ledger()
+            .recovery()
             .scaleOrUnset()
             .after(new ScaleStatus.Change(now, resize.from(), resize.to(), resize.reason()));
     ObjectNode status = Json.MAPPER.valueToTree(job.status());
@@ -217,18 +217,18 @@ public final class AutoscalerVerticle extends VerticleBase {
     return status;
   }
 
-  private void noteReply(Job job, ResizeDecision resize, ApiResponse reply) {
-    if (reply.ok() || reply.conflict()) {
+  private void noteReply(Job job, ResizeDecision resize, ApiResponse response) {
+    if (response.ok() || response.conflict()) {
       outdated.put(job.id().uid(), job.version());
     }
-    if (reply.ok()) {
+    if (response.ok()) {
       refusalTold = false;
       String news = "%d to %d trainers. %s".formatted(resize.from(), resize.to(), resize.reason());
       LOG.info("{} goes from {}", job.id(), news);
-      engine.tell(job.id(), KubernetesEvent.normal("Resized", "From " + news));
-    } else if (!reply.conflict() && !reply.notFound() && !refusalTold) {
+      operator.recordEvent(job.id(), KubernetesEvent.normal("Resized", "From " + news));
+    } else if (!response.conflict() && !response.notFound() && !refusalTold) {
       refusalTold = true;
-      LOG.warn("Cannot store the size of {}; trying again: {}", job.id(), reply.words());
+      LOG.warn("Cannot store the size of {}; trying again: {}", job.id(), response.words());
     }
   }
 }

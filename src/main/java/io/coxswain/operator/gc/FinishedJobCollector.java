@@ -35,7 +35,7 @@ public final class FinishedJobCollector {
   /** More deletes than this queue with new jobs, where they delay no recovery. */
   private static final int FEW = 64;
 
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final ExpirySchedule expiries;
   private final Predicate<JobKey> owned;
   private final Consumer<Job> onDeleted;
@@ -44,11 +44,11 @@ public final class FinishedJobCollector {
   private final Set<String> refusalsTold = new HashSet<>();
 
   public FinishedJobCollector(
-      OperatorContext engine,
+      OperatorContext operator,
       RetentionPolicy retention,
       Predicate<JobKey> owned,
       Consumer<Job> onDeleted) {
-    this.engine = engine;
+    this.operator = operator;
     this.expiries = new ExpirySchedule(retention);
     this.owned = owned;
     this.onDeleted = onDeleted;
@@ -64,7 +64,7 @@ public final class FinishedJobCollector {
 
   /** Returns when to sweep again. */
   public Optional<Instant> sweep() {
-    Instant now = engine.now();
+    Instant now = operator.now();
     Set<String> due = expiries.due(now);
     attempts.keySet().retainAll(due);
     deleting.retainAll(due);
@@ -73,7 +73,7 @@ public final class FinishedJobCollector {
       Backoff backoff = attempts.computeIfAbsent(uid, unused -> new Backoff());
       // The cache can be ahead of the schedule, so the version that is deleted is checked itself.
       Job job =
-          engine
+          operator
               .cache()
               .job(uid)
               .filter(current -> expiries.holds(current) && owned.test(current.id().key()))
@@ -99,17 +99,17 @@ public final class FinishedJobCollector {
                 options
                     .withObjectProperty("preconditions")
                     .put("resourceVersion", Long.toString(job.version())));
-    engine
-        .window()
+    operator
+        .queue()
         .send(id.key(), stage, request)
         .onSuccess(
-            reply -> {
-              if (reply.ok()) {
+            response -> {
+              if (response.ok()) {
                 LOG.info(
                     "Deleted {}, which finished at {}",
                     id,
                     job.status().finishedAt().orElseThrow());
-                engine.tell(
+                operator.recordEvent(
                     id,
                     KubernetesEvent.normal(
                         "SuccessfulDeleteJob",
@@ -118,16 +118,17 @@ public final class FinishedJobCollector {
                 return;
               }
               deleting.remove(id.uid());
-              if (!reply.wasSent()) {
+              if (!response.wasSent()) {
                 return;
               }
-              backoff.failed(engine.now());
-              if (!reply.conflict() && !reply.notFound() && refusalsTold.add(id.uid())) {
-                LOG.warn("Cannot delete {}; trying again: {}", id, reply.words());
-                engine.tell(
+              backoff.failed(operator.now());
+              if (!response.conflict() && !response.notFound() && refusalsTold.add(id.uid())) {
+                LOG.warn("Cannot delete {}; trying again: {}", id, response.words());
+                operator.recordEvent(
                     id,
                     KubernetesEvent.warning(
-                        "FailedDeleteJob", "Cannot delete the finished job yet: " + reply.words()));
+                        "FailedDeleteJob",
+                        "Cannot delete the finished job yet: " + response.words()));
               }
             });
   }

@@ -19,18 +19,18 @@ public final class GcVerticle extends VerticleBase {
   /** Jobs that finish or expire together are swept together. */
   private static final Duration GATHER = Duration.ofMillis(100);
 
-  private final OperatorContext engine;
-  private final FinishedJobCollector sweeper;
+  private final OperatorContext operator;
+  private final FinishedJobCollector collector;
   private @Nullable Instant sweepAt;
   private long timer = -1;
 
   public GcVerticle(
-      OperatorContext engine,
+      OperatorContext operator,
       RetentionPolicy retention,
       Predicate<JobKey> owned,
       Consumer<Job> onDeleted) {
-    this.engine = engine;
-    this.sweeper = new FinishedJobCollector(engine, retention, owned, onDeleted);
+    this.operator = operator;
+    this.collector = new FinishedJobCollector(operator, retention, owned, onDeleted);
   }
 
   @Override
@@ -40,8 +40,8 @@ public final class GcVerticle extends VerticleBase {
   }
 
   private void note(JobChange change) {
-    if (sweeper.note(change)) {
-      sweepBy(engine.now().plus(GATHER));
+    if (collector.note(change)) {
+      sweepBy(operator.now().plus(GATHER));
     }
   }
 
@@ -50,12 +50,12 @@ public final class GcVerticle extends VerticleBase {
       sweepAt = time;
       vertx.cancelTimer(timer);
       timer =
-          vertx.setTimer(Timers.millis(Duration.between(engine.now(), time)), unused -> sweep());
+          vertx.setTimer(Timers.millis(Duration.between(operator.now(), time)), unused -> sweep());
     }
   }
 
   private void sweep() {
     sweepAt = null;
-    sweeper.sweep().ifPresent(this::sweepBy);
+    collector.sweep().ifPresent(this::sweepBy);
   }
 }

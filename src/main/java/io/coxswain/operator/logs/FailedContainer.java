@@ -46,7 +46,7 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
 
   /** A container that was stopped, such as a sidecar or one of a deleted pod, has not failed. */
   private static List<Container> containersOf(ObservedPod pod) {
-    PodState state = pod.deletion() == null ? pod.state() : pod.deletion().interrupted();
+    PodState state = pod.deletion() == null ? pod.state() : pod.deletion().stateAtRequest();
     if (state == null || pod.stopRequested()) {
       return List.of();
     }
@@ -81,10 +81,10 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
   }
 
   private static boolean isBlamed(JobStatus status, ObservedPod pod) {
-    AttemptStatus.Held held = status.ledger().attempt().held();
+    AttemptStatus.HeldFailure held = status.recovery().attempt().held();
     return (held != null && held.pod().equals(pod.name()))
         || (status.state().isFinal() && status.cause().contains(" " + pod.name() + " "))
-        || status.ledger().history().stream()
+        || status.recovery().history().stream()
             .anyMatch(
                 restart ->
                     restart.pod().equals(pod.name())

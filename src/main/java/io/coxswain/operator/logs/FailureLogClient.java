@@ -87,16 +87,16 @@ public final class FailureLogClient {
             () -> tail.read(job.namespace(), source.pod(), source.container(), failed.previous()))
         .otherwise(full -> ApiResponse.of(429, ""))
         .map(
-            reply -> {
-              if (!reply.ok()) {
+            response -> {
+              if (!response.ok()) {
                 LOG.info(
                     "Cannot read the log of the failed pod {} of {}: {}",
                     source.pod(),
                     job,
-                    describe(reply.code()));
+                    describe(response.code()));
                 return "";
               }
-              String log = reply.body().toString(UTF_8);
+              String log = response.body().toString(UTF_8);
               return log.startsWith(LOG_LOST) ? "" : LogSanitizer.tail(log, FailureLog.MAX_BYTES);
             });
   }

@@ -41,7 +41,7 @@ public final class FailureLogRecorder {
   /** A log that is being read or stored. */
   private record Capture(FailedContainer container, Instant deadline) {}
 
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final FailureLogClient client;
   private final JobId id;
   private final Runnable wake;
@@ -55,8 +55,8 @@ public final class FailureLogRecorder {
   private @Nullable Instant waitingSince;
 
   public FailureLogRecorder(
-      OperatorContext engine, FailureLogClient client, JobId id, Runnable wake) {
-    this.engine = engine;
+      OperatorContext operator, FailureLogClient client, JobId id, Runnable wake) {
+    this.operator = operator;
     this.client = client;
     this.id = id;
     this.wake = wake;
@@ -64,7 +64,7 @@ public final class FailureLogRecorder {
 
   /** Starts to save the logs of containers that have failed since the last pass. */
   public void observe(Job job, JobStatus next, List<ChildResource> children) {
-    if (job.isOffLimits() || next.state() == JobState.SUCCEEDED) {
+    if (job.isUnmanaged() || next.state() == JobState.SUCCEEDED) {
       return;
     }
     List<FailedContainer> failed = FailedContainer.findAll(job, next, children);
@@ -90,7 +90,7 @@ public final class FailureLogRecorder {
    * as they are saved. Pods that fail during a wait do not make it longer.
    */
   public Optional<Instant> waitFor(Predicate<String> pods) {
-    Instant now = engine.now();
+    Instant now = operator.now();
     Instant since = requireNonNullElse(waitingSince, now);
     Instant limit = since.plus(MAX_WAIT);
     Optional<Instant> until =
@@ -114,7 +114,7 @@ public final class FailureLogRecorder {
   }
 
   private void capture(FailedContainer container, boolean gang) {
-    Capture capture = new Capture(container, engine.now().plus(MAX_WAIT));
+    Capture capture = new Capture(container, operator.now().plus(MAX_WAIT));
     underWay.add(capture);
     client
         .read(id, container)
@@ -140,7 +140,7 @@ public final class FailureLogRecorder {
   }
 
   private Future<Void> save(Excerpt excerpt, boolean gang, int tries) {
-    if (engine.cache().job(id.uid()).filter(job -> !job.deleting()).isEmpty()) {
+    if (operator.cache().job(id.uid()).filter(job -> !job.deleting()).isEmpty()) {
       return Future.succeededFuture();
     }
     return client
@@ -155,7 +155,7 @@ public final class FailureLogRecorder {
                 return Future.succeededFuture();
               }
               Promise<Void> pause = Promise.promise();
-              engine
+              operator
                   .timers()
                   .after(Durations.backOff(tries, Duration.ofSeconds(30)), pause::complete);
               return pause.future().compose(unused -> save(excerpt, gang, tries + 1));

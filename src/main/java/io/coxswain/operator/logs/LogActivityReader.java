@@ -19,7 +19,7 @@ public final class LogActivityReader {
   private static final Duration SPACING = Duration.ofMillis(50);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private Instant nextSlot = Instant.EPOCH;
 
   /**
@@ -29,33 +29,35 @@ public final class LogActivityReader {
    */
   record Look(Instant taken, @Nullable Instant stamp, String error) {}
 
-  public LogActivityReader(OperatorContext engine) {
-    this.engine = engine;
+  public LogActivityReader(OperatorContext operator) {
+    this.operator = operator;
   }
 
   Future<Look> look(String namespace, Plan.LogRequest log) {
-    Instant now = engine.now();
+    Instant now = operator.now();
     Instant slot = Collections.max(List.of(now, nextSlot));
     nextSlot = slot.plus(SPACING);
     Promise<Look> look = Promise.promise();
-    engine.timers().after(Duration.between(now, slot), () -> read(namespace, log).onComplete(look));
+    operator
+        .timers()
+        .after(Duration.between(now, slot), () -> read(namespace, log).onComplete(look));
     return look.future();
   }
 
   private Future<Look> read(String namespace, Plan.LogRequest log) {
-    Instant taken = engine.now();
+    Instant taken = operator.now();
     String path =
         ApiPaths.object(ChildKind.POD.kind(), namespace, log.pod())
             + "/log?tailLines=1&timestamps=true&limitBytes=64&container="
             + ApiPaths.encode(log.container());
-    return engine
+    return operator
         .api()
         .send(ApiRequest.get(path).accepting("*/*").within(TIMEOUT))
         .map(
-            reply ->
-                reply.code() == 200
-                    ? parse(taken, reply.body().toString())
-                    : new Look(taken, null, reply.words()));
+            response ->
+                response.code() == 200
+                    ? parse(taken, response.body().toString())
+                    : new Look(taken, null, response.words()));
   }
 
   /**

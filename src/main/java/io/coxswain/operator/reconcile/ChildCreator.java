@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 final class ChildCreator {
   private static final Logger LOG = LoggerFactory.getLogger(ChildCreator.class);
 
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final JobId job;
   private final Backoff backoff = new Backoff();
   private @Nullable CreateRefusal refusal;
@@ -47,8 +47,8 @@ final class ChildCreator {
     }
   }
 
-  ChildCreator(OperatorContext engine, JobId job) {
-    this.engine = engine;
+  ChildCreator(OperatorContext operator, JobId job) {
+    this.operator = operator;
     this.job = job;
   }
 
@@ -94,25 +94,27 @@ final class ChildCreator {
   private Future<Void> send(Batch batch, Create create, Stage stage) {
     String path =
         ApiPaths.collection(create.kind().kind(), job.namespace()) + "?fieldValidation=Ignore";
-    return engine
-        .window()
+    return operator
+        .queue()
         .send(job.key(), stage, ApiRequest.post(path, create.manifest()).metadataOnly())
         .compose(
-            reply -> {
-              if (reply.ok()) {
+            response -> {
+              if (response.ok()) {
                 batch.made.add(create);
-                ChildDecoder.read(create.kind(), reply.json(ChildDecoder.FIELDS))
-                    .ifPresent(engine.cache()::remember);
-              } else if (!reply.wasSent()) {
+                ChildDecoder.read(create.kind(), response.json(ChildDecoder.FIELDS))
+                    .ifPresent(operator.cache()::remember);
+              } else if (!response.wasSent()) {
                 batch.withdrawn = true;
-              } else if (reply.conflict() || mayHaveLanded(reply)) {
-                return lookAtHolder(batch, create, reply);
+              } else if (response.conflict() || mayHaveLanded(response)) {
+                return lookAtHolder(batch, create, response);
               } else {
                 refuse(
                     batch,
-                    isInvalid(reply) ? CreateRefusal.Cause.INVALID : CreateRefusal.Cause.PASSING,
+                    isInvalid(response)
+                        ? CreateRefusal.Cause.INVALID
+                        : CreateRefusal.Cause.TRANSIENT,
                     create,
-                    reply);
+                    response);
               }
               return Future.succeededFuture();
             });
@@ -123,27 +125,27 @@ final class ChildCreator {
    * status is left to the watch: seen ahead of its peers', its failure would pass for the first.
    */
   private Future<Void> lookAtHolder(Batch batch, Create create, ApiResponse doubtful) {
-    return engine
-        .window()
+    return operator
+        .queue()
         .send(
             job.key(),
             Stage.UNDER_WAY,
             ApiRequest.get(ApiPaths.object(create.kind().kind(), job.namespace(), create.name()))
                 .metadataOnly())
         .onSuccess(
-            reply -> {
+            response -> {
               Optional<Found> holder =
-                  reply.ok()
-                      ? ChildDecoder.read(create.kind(), reply.json())
+                  response.ok()
+                      ? ChildDecoder.read(create.kind(), response.json())
                           .filter(found -> found.job().equals(job.key()))
                       : Optional.empty();
-              holder.ifPresent(engine.cache()::remember);
-              if (holder.filter(found -> engine.cache().holds(found.child().uid())).isEmpty()) {
+              holder.ifPresent(operator.cache()::remember);
+              if (holder.filter(found -> operator.cache().holds(found.child().uid())).isEmpty()) {
                 refuse(
                     batch,
-                    reply.ok() && holder.isEmpty()
+                    response.ok() && holder.isEmpty()
                         ? CreateRefusal.Cause.NAME_TAKEN
-                        : CreateRefusal.Cause.PASSING,
+                        : CreateRefusal.Cause.TRANSIENT,
                     create,
                     doubtful);
               }
@@ -152,31 +154,31 @@ final class ChildCreator {
   }
 
   /** A server that times out on etcd answers 500, and a gateway 502 or 504, whatever was stored. */
-  private static boolean mayHaveLanded(ApiResponse reply) {
-    return List.of(ApiResponse.NO_ANSWER, 500, 502, 504).contains(reply.code());
+  private static boolean mayHaveLanded(ApiResponse response) {
+    return List.of(ApiResponse.NO_ANSWER, 500, 502, 504).contains(response.code());
   }
 
   /** A policy may refuse with 422 too, and a policy can change. */
-  private static boolean isInvalid(ApiResponse reply) {
-    String words = reply.words();
+  private static boolean isInvalid(ApiResponse response) {
+    String words = response.words();
     boolean malformed =
-        reply.code() == 422
-            || reply.code() == 413
-            || (reply.code() == 400 && words.contains("cannot be handled as"));
+        response.code() == 422
+            || response.code() == 413
+            || (response.code() == 400 && words.contains("cannot be handled as"));
     return malformed && !words.contains("denied request") && !words.contains("denied the request");
   }
 
   /** Replies come in any order. Keeping the first name keeps the job's message from changing. */
   private static void refuse(
-      Batch batch, CreateRefusal.Cause cause, Create create, ApiResponse reply) {
+      Batch batch, CreateRefusal.Cause cause, Create create, ApiResponse response) {
     if (batch.refusal == null || create.name().compareTo(batch.refusal.name()) < 0) {
       batch.refusal =
-          new CreateRefusal(cause, create.kind(), create.name(), reply.words(), Instant.EPOCH);
+          new CreateRefusal(cause, create.kind(), create.name(), response.words(), Instant.EPOCH);
     }
   }
 
   private void conclude(Batch batch) {
-    WriteBatchEvents.of("Create", batch.made).forEach(notice -> engine.tell(job, notice));
+    WriteBatchEvents.of("Create", batch.made).forEach(event -> operator.recordEvent(job, event));
     CreateRefusal refused = batch.refusal;
     if (refused == null) {
       if (!batch.withdrawn) {
@@ -184,16 +186,16 @@ final class ChildCreator {
       }
       return;
     }
-    if (backoff.failed(engine.now())) {
+    if (backoff.failed(operator.now())) {
       LOG.warn("{}: {}", job, refused);
-      engine.tell(
+      operator.recordEvent(
           job,
           KubernetesEvent.warning(
               "FailedCreate" + refused.kind().kind().name(), refused.toString()));
     }
     refusal =
         new CreateRefusal(
-            refused.cause(), refused.kind(), refused.name(), refused.words(), backoff.retryAt());
+            refused.cause(), refused.kind(), refused.name(), refused.message(), backoff.retryAt());
   }
 
   private boolean settles(CreateRefusal refused, ChildResource child) {

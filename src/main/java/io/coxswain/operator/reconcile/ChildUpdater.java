@@ -24,13 +24,13 @@ import tools.jackson.databind.JsonNode;
 final class ChildUpdater {
   private static final Logger LOG = LoggerFactory.getLogger(ChildUpdater.class);
 
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final JobId job;
   private final Backoff backoff = new Backoff();
   private Set<ChildAction> done = Set.of();
 
-  ChildUpdater(OperatorContext engine, JobId job) {
-    this.engine = engine;
+  ChildUpdater(OperatorContext operator, JobId job) {
+    this.operator = operator;
     this.job = job;
   }
 
@@ -57,7 +57,7 @@ final class ChildUpdater {
         .compose(
             confirmed -> {
               if (!confirmed) {
-                backoff.failed(engine.now());
+                backoff.failed(operator.now());
                 return Future.succeededFuture();
               }
               return Future.all(
@@ -75,41 +75,42 @@ final class ChildUpdater {
     done = new HashSet<>(done);
     for (int index = 0; index < actions.size(); index++) {
       ChildAction action = actions.get(index);
-      ApiResponse reply = replies.get(index);
+      ApiResponse response = replies.get(index);
       boolean isDelete = action instanceof ChildAction.Delete;
       // A delete conflicts when the name has passed to another object, so ours is gone.
-      if (reply.ok() || reply.notFound() || (isDelete && reply.conflict())) {
+      if (response.ok() || response.notFound() || (isDelete && response.conflict())) {
         done.add(action);
-      } else if (reply.wasSent() && failure == null) {
+      } else if (response.wasSent() && failure == null) {
         String kind = action.kind().kind().name();
         failure =
             KubernetesEvent.warning(
                 (isDelete ? "FailedDelete" : "FailedUpdate") + kind,
                 "Cannot %s %s %s yet: %s"
-                    .formatted(isDelete ? "delete" : "update", kind, action.name(), reply.words()));
+                    .formatted(
+                        isDelete ? "delete" : "update", kind, action.name(), response.words()));
       }
-      if (reply.ok() && isDelete) {
+      if (response.ok() && isDelete) {
         deleted.add(action);
       }
     }
     announce(deleted, jobHasEnded);
     if (failure == null) {
       backoff.reset();
-    } else if (backoff.failed(engine.now())) {
+    } else if (backoff.failed(operator.now())) {
       LOG.warn("{}: {}", job, failure.message());
-      engine.tell(job, failure);
+      operator.recordEvent(job, failure);
     }
   }
 
   private void announce(List<ChildAction> deleted, boolean jobHasEnded) {
     if (jobHasEnded
         && deleted.stream().anyMatch(action -> action.kind().kind().name().equals("PodGroup"))) {
-      engine.tell(
+      operator.recordEvent(
           job,
           KubernetesEvent.normal(
               "JobTerminated", "The job has ended, and gives up its place with the scheduler"));
     }
-    WriteBatchEvents.of("Delete", deleted).forEach(notice -> engine.tell(job, notice));
+    WriteBatchEvents.of("Delete", deleted).forEach(event -> operator.recordEvent(job, event));
   }
 
   /**
@@ -125,7 +126,7 @@ final class ChildUpdater {
             + "?fieldSelector="
             + ApiPaths.encode("metadata.name=" + job.name());
     return send(ApiRequest.get(path).metadataListOnly())
-        .map(reply -> reply.ok() && isLive(reply.json().path("items").path(0)));
+        .map(response -> response.ok() && isLive(response.json().path("items").path(0)));
   }
 
   private boolean isLive(JsonNode stored) {
@@ -134,6 +135,6 @@ final class ChildUpdater {
   }
 
   private Future<ApiResponse> send(ApiRequest request) {
-    return engine.window().send(job.key(), FairRequestQueue.Stage.UNDER_WAY, request);
+    return operator.queue().send(job.key(), FairRequestQueue.Stage.UNDER_WAY, request);
   }
 }

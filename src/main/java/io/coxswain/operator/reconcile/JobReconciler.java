@@ -27,45 +27,45 @@ import java.util.stream.Stream;
  * saves requests: a new executor would reach the same end.
  */
 final class JobReconciler {
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final JobId id;
   private final StatusWriter status;
   private final ChildCreator creator;
-  private final ChildUpdater amender;
+  private final ChildUpdater updater;
   private final JobLogActivity logs;
   private final PodEventReader podWarnings;
-  private final PodAbsenceCheck presumptions;
+  private final PodAbsenceCheck absenceCheck;
   private final FailureLogRecorder failureLogs;
 
   /** The task is run when something has been learnt between passes. */
   JobReconciler(
-      OperatorContext engine,
+      OperatorContext operator,
       LogActivityReader logReader,
       FailureLogClient logClient,
       JobId id,
       Runnable wake) {
-    this.engine = engine;
+    this.operator = operator;
     this.id = id;
-    this.status = new StatusWriter(engine, wake);
-    this.creator = new ChildCreator(engine, id);
-    this.amender = new ChildUpdater(engine, id);
-    this.presumptions = new PodAbsenceCheck(engine, id);
+    this.status = new StatusWriter(operator, wake);
+    this.creator = new ChildCreator(operator, id);
+    this.updater = new ChildUpdater(operator, id);
+    this.absenceCheck = new PodAbsenceCheck(operator, id);
     this.logs = new JobLogActivity(logReader, id.namespace(), wake);
-    this.podWarnings = new PodEventReader(engine, id, wake);
-    this.failureLogs = new FailureLogRecorder(engine, logClient, id, wake);
+    this.podWarnings = new PodEventReader(operator, id, wake);
+    this.failureLogs = new FailureLogRecorder(operator, logClient, id, wake);
   }
 
   /** Makes one pass, and returns when the next is due even if nothing changes meanwhile. */
   Future<Optional<Instant>> pass(Job job) {
-    List<ChildResource> children = engine.cache().children(id.key());
-    ObservedState seen =
+    List<ChildResource> children = operator.cache().children(id.key());
+    ObservedState observed =
         new ObservedState(
             podWarnings.explain(children),
-            engine.nodes().get(),
-            engine.priorities().get(),
+            operator.nodes().get(),
+            operator.priorities().get(),
             logs.of(children),
             creator.refusal(job, children));
-    Plan plan = Planner.plan(job, seen, engine.now());
+    Plan plan = Planner.plan(job, observed, operator.now());
     failureLogs.observe(job, plan.status(), children);
     logs.read(plan.logsToRead());
     // Whoever learns that the job has failed can then read why.
@@ -77,44 +77,45 @@ final class JobReconciler {
     }
     // A verdict is stored before it is acted on, which a stale version of the job cannot be.
     Future<Boolean> caughtUp =
-        plan.actions().isEmpty() || plan.decisive()
+        plan.actions().isEmpty() || plan.mustStoreFirst()
             ? Future.succeededFuture(true)
-            : engine.takeover().isCaughtUp(job, engine.window());
+            : operator.takeover().isCaughtUp(job, operator.queue());
     return caughtUp.compose(
         yes ->
             yes
                 ? verifyAndCarryOut(job, children, plan)
-                : Future.succeededFuture(Optional.of(engine.now().plus(TakeoverCheck.ASK_AGAIN))));
+                : Future.succeededFuture(
+                    Optional.of(operator.now().plus(TakeoverCheck.ASK_AGAIN))));
   }
 
   private Future<Optional<Instant>> verifyAndCarryOut(
       Job job, List<ChildResource> children, Plan plan) {
-    return presumptions
+    return absenceCheck
         .hold(plan, children)
         .compose(
             hold ->
                 hold
                     ? carryOut(job, children, plan)
-                    : Future.succeededFuture(Optional.of(presumptions.retryAt())));
+                    : Future.succeededFuture(Optional.of(absenceCheck.retryAt())));
   }
 
   private Future<Optional<Instant>> carryOut(Job job, List<ChildResource> children, Plan plan) {
-    Instant now = engine.now();
+    Instant now = operator.now();
     List<ChildAction.Create> creates =
         plan.actions().stream()
             .filter(ChildAction.Create.class::isInstance)
             .map(ChildAction.Create.class::cast)
             .toList();
-    List<ChildAction> outstanding = amender.outstanding(plan.actions());
-    List<ChildAction> amendments = now.isBefore(amender.retryAt()) ? List.of() : outstanding;
+    List<ChildAction> outstanding = updater.outstanding(plan.actions());
+    List<ChildAction> amendments = now.isBefore(updater.retryAt()) ? List.of() : outstanding;
     boolean hasActions = !creates.isEmpty() || !amendments.isEmpty();
     Optional<Instant> statusDue = status.dueAt(job, plan, hasActions, now);
     boolean saves = statusDue.filter(due -> !due.isAfter(now)).isPresent();
     Optional<Instant> later =
         Stream.of(
-                Optional.ofNullable(plan.wakeAt()),
+                Optional.ofNullable(plan.requeueAt()),
                 statusDue,
-                outstanding.stream().findAny().map(unused -> amender.retryAt()))
+                outstanding.stream().findAny().map(unused -> updater.retryAt()))
             .flatMap(Optional::stream)
             .min(Comparator.naturalOrder());
 
@@ -122,21 +123,21 @@ final class JobReconciler {
         .compose(
             stored -> {
               if (stored) {
-                engine.cache().forget(children);
-              } else if (plan.decisive() || saves) {
+                operator.cache().forget(children);
+              } else if (plan.mustStoreFirst() || saves) {
                 return Future.succeededFuture(statusDue);
               }
               Optional<Instant> logsDue = failureLogs.waitFor(pod -> deletes(amendments, pod));
               if (logsDue.isPresent()) {
                 return Future.succeededFuture(logsDue);
               }
-              return amender
+              return updater
                   .amend(amendments, job.isFinished())
                   .compose(
                       unused ->
                           creator.create(
                               creates,
-                              children.isEmpty() && !job.status().ledger().started()
+                              children.isEmpty() && !job.status().recovery().started()
                                   ? Stage.STARTING
                                   : Stage.UNDER_WAY))
                   .map(hasActions ? Optional.of(now) : later);
@@ -153,7 +154,7 @@ final class JobReconciler {
         .save(job, plan.status())
         .onSuccess(
             stored ->
-                (stored ? plan.notices() : List.<KubernetesEvent>of())
-                    .forEach(notice -> engine.tell(id, notice)));
+                (stored ? plan.events() : List.<KubernetesEvent>of())
+                    .forEach(event -> operator.recordEvent(id, event)));
   }
 }

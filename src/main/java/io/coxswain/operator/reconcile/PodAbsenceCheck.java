@@ -27,12 +27,12 @@ import tools.jackson.databind.JsonNode;
  * whose reply was lost, may have made a pod that our cache has yet to show.
  */
 final class PodAbsenceCheck {
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final JobId job;
   private final Backoff doubt = new Backoff();
 
-  PodAbsenceCheck(OperatorContext engine, JobId job) {
-    this.engine = engine;
+  PodAbsenceCheck(OperatorContext operator, JobId job) {
+    this.operator = operator;
     this.job = job;
   }
 
@@ -41,7 +41,7 @@ final class PodAbsenceCheck {
       doubt.reset();
       return Future.succeededFuture(true);
     }
-    if (engine.now().isBefore(doubt.retryAt())) {
+    if (operator.now().isBefore(doubt.retryAt())) {
       return Future.succeededFuture(false);
     }
     Set<String> uids = known.stream().map(ChildResource::uid).collect(toSet());
@@ -55,7 +55,7 @@ final class PodAbsenceCheck {
         .onSuccess(
             hold -> {
               if (!hold) {
-                doubt.failed(engine.now());
+                doubt.failed(operator.now());
               }
             });
   }
@@ -68,7 +68,10 @@ final class PodAbsenceCheck {
   private Future<Boolean> isGone(String pod, Set<String> knownUids) {
     return ask(ApiRequest.get(ApiPaths.object(ChildKind.POD.kind(), job.namespace(), pod))
             .metadataOnly())
-        .map(reply -> reply.notFound() || (isReadable(reply) && !isNews(reply.json(), knownUids)));
+        .map(
+            response ->
+                response.notFound()
+                    || (isReadable(response) && !isNews(response.json(), knownUids)));
   }
 
   private Future<Boolean> areAllKnown(Set<String> knownUids) {
@@ -78,17 +81,17 @@ final class PodAbsenceCheck {
             + ApiPaths.encode(Labels.JOB + "=" + job.name());
     return ask(ApiRequest.get(path).metadataListOnly())
         .map(
-            reply ->
-                isReadable(reply)
-                    && reply
+            response ->
+                isReadable(response)
+                    && response
                         .json()
                         .path("items")
                         .valueStream()
                         .noneMatch(pod -> isNews(pod, knownUids)));
   }
 
-  private static boolean isReadable(ApiResponse reply) {
-    return reply.ok() && reply.json(FieldFilter.IDENTITY).isObject();
+  private static boolean isReadable(ApiResponse response) {
+    return response.ok() && response.json(FieldFilter.IDENTITY).isObject();
   }
 
   private boolean isNews(JsonNode pod, Set<String> knownUids) {
@@ -98,6 +101,6 @@ final class PodAbsenceCheck {
   }
 
   private Future<ApiResponse> ask(ApiRequest request) {
-    return engine.window().send(job.key(), FairRequestQueue.Stage.UNDER_WAY, request);
+    return operator.queue().send(job.key(), FairRequestQueue.Stage.UNDER_WAY, request);
   }
 }

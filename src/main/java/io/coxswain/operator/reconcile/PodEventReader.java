@@ -11,7 +11,7 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
-import io.coxswain.model.observed.PodState.Remark;
+import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
@@ -42,15 +42,15 @@ final class PodEventReader {
   /** A kubelet keeps renewing the Event while the fault lasts, if only every five minutes. */
   private static final Duration OUTDATED = Duration.ofMinutes(10);
 
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final JobId job;
   private final Runnable wake;
   private String podUid = "";
   private Instant since = Instant.EPOCH;
-  private @Nullable Remark warning;
+  private @Nullable Diagnostic warning;
 
-  PodEventReader(OperatorContext engine, JobId job, Runnable wake) {
-    this.engine = engine;
+  PodEventReader(OperatorContext operator, JobId job, Runnable wake) {
+    this.operator = operator;
     this.job = job;
     this.wake = wake;
   }
@@ -71,11 +71,11 @@ final class PodEventReader {
     String uid = waiting == null ? "" : waiting.uid();
     if (!uid.equals(podUid)) {
       podUid = uid;
-      since = engine.now();
+      since = operator.now();
       warning = null;
       readLater(uid);
     }
-    Remark known = warning;
+    Diagnostic known = warning;
     return waiting == null || known == null
         ? children
         : children.stream()
@@ -97,8 +97,8 @@ final class PodEventReader {
     if (uid.isEmpty()) {
       return;
     }
-    Duration waited = Duration.between(since, engine.now());
-    engine
+    Duration waited = Duration.between(since, operator.now());
+    operator
         .timers()
         .after(
             Durations.min(Durations.max(waited, SHORTEST_PAUSE), LONGEST_PAUSE), () -> read(uid));
@@ -107,7 +107,7 @@ final class PodEventReader {
   private void read(String uid) {
     // The job may have been deleted since its last pass, and then no other pass follows.
     if (!uid.equals(podUid)
-        || engine.cache().job(job.uid()).filter(stored -> !stored.isFinished()).isEmpty()) {
+        || operator.cache().job(job.uid()).filter(stored -> !stored.isFinished()).isEmpty()) {
       return;
     }
     String path =
@@ -116,20 +116,21 @@ final class PodEventReader {
             + MOST_EVENTS
             + "&fieldSelector="
             + ApiPaths.encode("type=Warning,involvedObject.uid=" + uid);
-    engine
-        .window()
+    operator
+        .queue()
         .send(job.key(), FairRequestQueue.Stage.STARTING, ApiRequest.get(path))
         .onSuccess(
-            reply -> {
+            response -> {
               if (!uid.equals(podUid)) {
                 return;
               }
-              Remark found = reply.ok() ? firstWarning(reply.json().path("items")) : warning;
+              Diagnostic found =
+                  response.ok() ? firstWarning(response.json().path("items")) : warning;
               if (!Objects.equals(found, warning)) {
                 warning = found;
                 wake.run();
               }
-              if (reply.wasSent()) {
+              if (response.wasSent()) {
                 readLater(uid);
               } else {
                 podUid = "";
@@ -138,8 +139,8 @@ final class PodEventReader {
   }
 
   /** The first names the cause. Later ones mostly say that waiting for the volume timed out. */
-  private @Nullable Remark firstWarning(JsonNode events) {
-    Instant now = engine.now();
+  private @Nullable Diagnostic firstWarning(JsonNode events) {
+    Instant now = operator.now();
     return events
         .valueStream()
         .filter(event -> REASONS.contains(Json.text(event, "reason")))
@@ -151,7 +152,7 @@ final class PodEventReader {
         .min(comparing(event -> Json.text(event, "firstTimestamp")))
         .map(
             event ->
-                new Remark(
+                new Diagnostic(
                     Json.text(event, "reason"),
                     Words.head(Json.text(event, "message"), LONGEST_MESSAGE),
                     null))

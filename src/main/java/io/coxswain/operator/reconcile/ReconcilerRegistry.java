@@ -23,7 +23,7 @@ public final class ReconcilerRegistry {
   private static final DeliveryOptions LOCAL = new DeliveryOptions().setLocalOnly(true);
 
   private final Vertx vertx;
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final LogActivityReader logs;
   private final FailureLogClient failureLogs;
   private final Predicate<JobKey> owned;
@@ -33,13 +33,13 @@ public final class ReconcilerRegistry {
 
   public ReconcilerRegistry(
       Vertx vertx,
-      OperatorContext engine,
+      OperatorContext operator,
       FailureLogClient failureLogs,
       Predicate<JobKey> owned,
       BooleanSupplier seesPods) {
     this.vertx = vertx;
-    this.engine = engine;
-    this.logs = new LogActivityReader(engine);
+    this.operator = operator;
+    this.logs = new LogActivityReader(operator);
     this.failureLogs = failureLogs;
     this.owned = owned;
     this.seesPods = seesPods;
@@ -62,7 +62,7 @@ public final class ReconcilerRegistry {
     if (serves(id)) {
       // Published, since one that is retiring may still share the address.
       vertx.eventBus().publish(ReconcilerVerticle.addressOf(id.uid()), System.nanoTime(), LOCAL);
-    } else if (engine.cache().job(id.uid()).filter(this::needsUs).isPresent()) {
+    } else if (operator.cache().job(id.uid()).filter(this::needsUs).isPresent()) {
       deploy(id);
     }
   }
@@ -70,7 +70,7 @@ public final class ReconcilerRegistry {
   private boolean needsUs(Job job) {
     JobKey key = job.id().key();
     return owned.test(key)
-        && Planner.hasWork(job, job.isFinished() ? engine.cache().children(key) : List.of());
+        && Planner.hasWork(job, job.isFinished() ? operator.cache().children(key) : List.of());
   }
 
   private void deploy(JobId id) {
@@ -78,7 +78,7 @@ public final class ReconcilerRegistry {
     vertx
         .deployVerticle(
             new ReconcilerVerticle(
-                engine,
+                operator,
                 logs,
                 failureLogs,
                 id,

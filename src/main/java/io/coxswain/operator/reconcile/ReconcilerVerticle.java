@@ -27,9 +27,9 @@ final class ReconcilerVerticle extends VerticleBase {
   /** A pass costs in proportion to the job, so a wide one rests between passes: 0.1 s at 1,000. */
   private static final int REPLICAS_PER_MILLISECOND = 10;
 
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final JobId id;
-  private final JobReconciler executor;
+  private final JobReconciler reconciler;
   private final Predicate<Job> isOurs;
   private final BooleanSupplier seesPods;
   private final Runnable onRetired;
@@ -42,7 +42,7 @@ final class ReconcilerVerticle extends VerticleBase {
   private long timer = -1;
 
   ReconcilerVerticle(
-      OperatorContext engine,
+      OperatorContext operator,
       LogActivityReader logs,
       FailureLogClient failureLogs,
       JobId id,
@@ -50,11 +50,11 @@ final class ReconcilerVerticle extends VerticleBase {
       BooleanSupplier seesPods,
       Runnable onRetired,
       ReconcileListener listener) {
-    this.engine = engine;
+    this.operator = operator;
     this.id = id;
-    this.executor =
+    this.reconciler =
         new JobReconciler(
-            engine, logs, failureLogs, id, () -> context.runOnContext(unused -> wake()));
+            operator, logs, failureLogs, id, () -> context.runOnContext(unused -> wake()));
     this.isOurs = isOurs;
     this.seesPods = seesPods;
     this.onRetired = onRetired;
@@ -86,7 +86,7 @@ final class ReconcilerVerticle extends VerticleBase {
       return;
     }
     vertx.cancelTimer(timer);
-    Job job = engine.cache().job(id.uid()).filter(isOurs).orElse(null);
+    Job job = operator.cache().job(id.uid()).filter(isOurs).orElse(null);
     if (job == null) {
       retire();
       return;
@@ -98,7 +98,7 @@ final class ReconcilerVerticle extends VerticleBase {
     long began = System.nanoTime();
     long waited = began - dirtySince;
     Future.succeededFuture(job)
-        .compose(executor::pass)
+        .compose(reconciler::pass)
         .andThen(pass -> listener.passed(waited, System.nanoTime() - began, pass.failed()))
         .onSuccess(unused -> faults.reset())
         .otherwise(this::recover)
@@ -107,7 +107,7 @@ final class ReconcilerVerticle extends VerticleBase {
 
   /** A fault in one job's pass must stop neither that job nor any other. */
   private Optional<Instant> recover(Throwable fault) {
-    if (faults.failed(engine.now())) {
+    if (faults.failed(operator.now())) {
       LOG.error("A pass over {} failed; trying again", id, fault);
     }
     return Optional.of(faults.retryAt());
@@ -131,12 +131,12 @@ final class ReconcilerVerticle extends VerticleBase {
           time ->
               timer =
                   vertx.setTimer(
-                      Timers.millis(Duration.between(engine.now(), time)), unused -> wake()));
+                      Timers.millis(Duration.between(operator.now(), time)), unused -> wake()));
     }
   }
 
   private boolean isDue(Optional<Instant> time) {
-    return time.isPresent() && !time.get().isAfter(engine.now());
+    return time.isPresent() && !time.get().isAfter(operator.now());
   }
 
   private void retire() {

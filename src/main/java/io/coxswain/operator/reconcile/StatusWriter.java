@@ -40,7 +40,7 @@ public final class StatusWriter {
   /** In a burst, other jobs' pods matter more, and a report is soon out of date anyway. */
   private static final Duration LONGEST_IN_BURST = Duration.ofSeconds(30);
 
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final Runnable wake;
   private final Backoff backoff = new Backoff();
   private long refusedVersion = -1;
@@ -49,8 +49,8 @@ public final class StatusWriter {
   private @Nullable Instant unsavedSince;
   private @Nullable Instant heldSince;
 
-  StatusWriter(OperatorContext engine, Runnable wake) {
-    this.engine = engine;
+  StatusWriter(OperatorContext operator, Runnable wake) {
+    this.operator = operator;
     this.wake = wake;
   }
 
@@ -70,12 +70,12 @@ public final class StatusWriter {
     heldSince = isFirstBatch ? null : requireNonNullElse(heldSince, now);
     // After a conflict, the newer version that caused it ends the wait.
     Instant retryAt = job.version() == refusedVersion ? backoff.retryAt() : now;
-    if (plan.decisive()) {
+    if (plan.mustStoreFirst()) {
       return Optional.of(retryAt);
     }
     Instant overdue = requireNonNullElse(heldSince, now).plus(LONGEST_IN_BURST);
-    if (engine.window().isCongested() && now.isBefore(overdue)) {
-      engine.window().inLull(wake);
+    if (operator.queue().isCongested() && now.isBefore(overdue)) {
+      operator.queue().inLull(wake);
       return Optional.of(overdue);
     }
     return Optional.of(
@@ -88,20 +88,20 @@ public final class StatusWriter {
 
   /** Returns whether the status was stored. It is not if anybody has changed the job meanwhile. */
   Future<Boolean> save(Job job, JobStatus status) {
-    return engine
-        .window()
+    return operator
+        .queue()
         .send(
             job.id().key(),
             FairRequestQueue.Stage.UNDER_WAY,
             request(job.id(), job.version(), () -> Json.MAPPER.valueToTree(status), ""))
         .map(
-            reply -> {
-              if (reply.ok()) {
-                saved(job, status, ApiPaths.versionOf(reply.json(FieldFilter.IDENTITY)));
+            response -> {
+              if (response.ok()) {
+                saved(job, status, ApiPaths.versionOf(response.json(FieldFilter.IDENTITY)));
               } else {
-                refused(job, reply);
+                refused(job, response);
               }
-              return reply.ok();
+              return response.ok();
             });
   }
 
@@ -126,28 +126,28 @@ public final class StatusWriter {
   private void saved(Job job, JobStatus status, long version) {
     backoff.reset();
     refusalTold = false;
-    savedAt = engine.now();
+    savedAt = operator.now();
     unsavedSince = null;
     heldSince = null;
     if (status.state() != job.status().state() || job.status().conditions().isEmpty()) {
       LOG.info("{} is {}: {}", job.id(), Setting.spell(status.state()), status.cause());
     }
-    if (engine.cache().job(job.id().uid()).isPresent()) {
-      engine.cache().put(job.withStatus(status, version));
+    if (operator.cache().job(job.id().uid()).isPresent()) {
+      operator.cache().put(job.withStatus(status, version));
     }
   }
 
-  private void refused(Job job, ApiResponse reply) {
+  private void refused(Job job, ApiResponse response) {
     refusedVersion = job.version();
-    backoff.failed(engine.now());
+    backoff.failed(operator.now());
     boolean routine =
-        reply.conflict()
-            || reply.notFound()
-            || reply.code() == 429
-            || reply.code() <= ApiResponse.NO_ANSWER;
+        response.conflict()
+            || response.notFound()
+            || response.code() == 429
+            || response.code() <= ApiResponse.NO_ANSWER;
     if (!routine && !refusalTold) {
       refusalTold = true;
-      LOG.warn("Cannot store the status of {}; trying again: {}", job.id(), reply.words());
+      LOG.warn("Cannot store the status of {}; trying again: {}", job.id(), response.words());
     }
   }
 }

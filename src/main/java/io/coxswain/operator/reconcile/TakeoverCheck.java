@@ -40,7 +40,7 @@ public final class TakeoverCheck {
   }
 
   /** Whether this version of a job is known to hold all that its earlier owners stored. */
-  Future<Boolean> isCaughtUp(Job job, FairRequestQueue window) {
+  Future<Boolean> isCaughtUp(Job job, FairRequestQueue queue) {
     JobId id = job.id();
     Knowledge since = known;
     if (since == null
@@ -52,9 +52,9 @@ public final class TakeoverCheck {
         ApiPaths.collection(id.kind(), id.namespace())
             + "?fieldSelector="
             + ApiPaths.encode("metadata.name=" + id.name());
-    return window
+    return queue
         .send(id.key(), FairRequestQueue.Stage.UNDER_WAY, ApiRequest.get(path))
-        .map(reply -> reply.ok() && confirms(reply.json(VERSIONS), job, since));
+        .map(response -> response.ok() && confirms(response.json(VERSIONS), job, since));
   }
 
   private static boolean confirms(JsonNode list, Job job, Knowledge since) {

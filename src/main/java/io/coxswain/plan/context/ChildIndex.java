@@ -47,8 +47,8 @@ public final class ChildIndex {
         pods.add(pod);
         newest.merge(
             pod.replica(), pod, (one, other) -> NEWEST.compare(one, other) >= 0 ? one : other);
-      } else if (owns(child) && child instanceof DependentResource accessory) {
-        accessories.add(accessory);
+      } else if (owns(child) && child instanceof DependentResource dependent) {
+        accessories.add(dependent);
       } else if (child instanceof ObservedPod pod && OrphanAdoption.isOrphan(pod)) {
         orphans.add(pod);
       }

@@ -29,7 +29,7 @@ public final class PlanContext {
   private static final int NODES_LISTED = 10;
 
   private final Job job;
-  private final ObservedState seen;
+  private final ObservedState observed;
   private final Instant now;
   private final RecoveryStatusBuilder journal;
   private final ChildIndex children;
@@ -44,30 +44,30 @@ public final class PlanContext {
   private boolean presumesNoOtherPods;
   private @Nullable Instant wakeAt;
 
-  private PlanContext(Job job, ObservedState seen, Instant now) {
-    this.seen = seen;
+  private PlanContext(Job job, ObservedState observed, Instant now) {
+    this.observed = observed;
     this.now = now;
-    this.journal = new RecoveryStatusBuilder(job.status().ledger());
-    this.children = new ChildIndex(job.id(), seen.children(), journal);
+    this.journal = new RecoveryStatusBuilder(job.status().recovery());
+    this.children = new ChildIndex(job.id(), observed.children(), journal);
     this.job = job.withRecoveryOf(children.podsAndOrphans());
   }
 
-  public static PlanContext begin(Job job, ObservedState seen, Instant now) {
-    PlanContext pass = new PlanContext(job, seen, now.truncatedTo(ChronoUnit.MILLIS));
-    pass.children.currentPods().forEach(pod -> pass.journal.noteLaunched(pod, pass.now));
-    if (job.isValid() && pass.journal.ran().covers(job.workload())) {
-      pass.journal.noteUnderWay();
+  public static PlanContext begin(Job job, ObservedState observed, Instant now) {
+    PlanContext context = new PlanContext(job, observed, now.truncatedTo(ChronoUnit.MILLIS));
+    context.children.currentPods().forEach(pod -> context.journal.noteLaunched(pod, context.now));
+    if (job.isValid() && context.journal.ran().covers(job.workload())) {
+      context.journal.noteUnderWay();
     }
-    LostNodePolicy.noteMissing(pass);
-    return pass;
+    LostNodePolicy.noteMissing(context);
+    return context;
   }
 
   public Job job() {
     return job;
   }
 
-  public ObservedState seen() {
-    return seen;
+  public ObservedState observed() {
+    return observed;
   }
 
   public Instant now() {
@@ -121,8 +121,8 @@ public final class PlanContext {
     }
   }
 
-  public void tell(KubernetesEvent notice) {
-    notices.add(notice);
+  public void tell(KubernetesEvent event) {
+    notices.add(event);
   }
 
   public void read(Plan.LogRequest log) {

@@ -5,9 +5,9 @@ import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodIncarnation;
 import io.coxswain.model.status.AttemptStatus;
-import io.coxswain.model.status.AttemptStatus.Delay;
-import io.coxswain.model.status.AttemptStatus.Held;
-import io.coxswain.model.status.AttemptStatus.Lineage;
+import io.coxswain.model.status.AttemptStatus.HeldFailure;
+import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
+import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.RecoveryPolicy;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.RecoveryStatus.Restart;
@@ -55,29 +55,29 @@ public final class RecoveryStatusBuilder {
   private boolean underWay;
   private ReplicaIndexSet succeeded;
   private ReplicaIndexSet failed;
-  private final Map<String, Lineage> replaced;
-  private @Nullable Delay attemptDelay;
+  private final Map<String, ReplicaHistory> replaced;
+  private @Nullable RetryDelay attemptDelay;
   private boolean refundable;
-  private @Nullable Held held;
+  private @Nullable HeldFailure held;
   private int quickFailures;
   private @Nullable Instant decidedAt;
   private int previousSize;
 
   private boolean verdict;
 
-  public RecoveryStatusBuilder(RecoveryStatus ledger) {
-    retries = ledger.retries();
-    replacements = ledger.replacements();
-    containerRestarts = ledger.containerRestarts();
-    evictions = ledger.evictions();
-    rejections = ledger.rejections();
-    started = ledger.started();
-    stopped = ledger.stopped();
-    released = ledger.released();
-    history = new ArrayList<>(ledger.history());
-    missingNodes = ledger.missingNodes();
-    peersStoppedAt = ledger.peersStoppedAt();
-    AttemptStatus stored = ledger.attempt();
+  public RecoveryStatusBuilder(RecoveryStatus recovery) {
+    retries = recovery.retries();
+    replacements = recovery.replacements();
+    containerRestarts = recovery.containerRestarts();
+    evictions = recovery.evictions();
+    rejections = recovery.rejections();
+    started = recovery.started();
+    stopped = recovery.stopped();
+    released = recovery.released();
+    history = new ArrayList<>(recovery.history());
+    missingNodes = recovery.missingNodes();
+    peersStoppedAt = recovery.peersStoppedAt();
+    AttemptStatus stored = recovery.attempt();
     attempt = stored.number();
     attemptStart = stored.startTime();
     launched = stored.launched();
@@ -172,7 +172,7 @@ public final class RecoveryStatusBuilder {
   }
 
   /** Set if the replica's last pod in this attempt failed or was disrupted. */
-  public Optional<Delay> delayOf(Replica replica) {
+  public Optional<RetryDelay> delayOf(Replica replica) {
     return Optional.ofNullable(lineageOf(replica).delay());
   }
 
@@ -202,25 +202,26 @@ public final class RecoveryStatusBuilder {
 
   /** Is done with a replica's pod. The next one, if any, waits for the delay. */
   public void retire(
-      Replica replica, @Nullable Delay delay, int failuresInARow, boolean failedByItself) {
+      Replica replica, @Nullable RetryDelay delay, int failuresInARow, boolean failedByItself) {
     verdict = true;
     int generation = lineageOf(replica).generation() + 1;
     replaced.put(
-        replica.toString(), new Lineage(generation, delay, failuresInARow, 0, failedByItself));
+        replica.toString(),
+        new ReplicaHistory(generation, delay, failuresInARow, 0, failedByItself));
     launched = launched.without(replica);
     failed = failed.without(replica);
   }
 
   public void noteQuickFailures(Replica replica, int count, int exitsSeen) {
-    Lineage last = lineageOf(replica);
+    ReplicaHistory last = lineageOf(replica);
     replaced.put(
         replica.toString(),
-        new Lineage(last.generation(), last.delay(), count, exitsSeen, last.failed()));
+        new ReplicaHistory(last.generation(), last.delay(), count, exitsSeen, last.failed()));
   }
 
-  public Lineage lineageOf(Replica replica) {
-    Lineage lineage = replaced.isEmpty() ? null : replaced.get(replica.toString());
-    return lineage == null ? Lineage.FIRST : lineage;
+  public ReplicaHistory lineageOf(Replica replica) {
+    ReplicaHistory history = replaced.isEmpty() ? null : replaced.get(replica.toString());
+    return history == null ? ReplicaHistory.FIRST : history;
   }
 
   // Attempts
@@ -242,13 +243,13 @@ public final class RecoveryStatusBuilder {
   }
 
   /** Set if this attempt follows a gang restart. */
-  public Optional<Delay> attemptDelay() {
+  public Optional<RetryDelay> attemptDelay() {
     return Optional.ofNullable(attemptDelay);
   }
 
   /** Is done with every pod. All replicas start afresh. */
   public void nextAttempt(
-      RoleDependencies rules, @Nullable Delay delay, boolean charged, int failuresInARow) {
+      RoleDependencies rules, @Nullable RetryDelay delay, boolean charged, int failuresInARow) {
     verdict = true;
     if (!launched.isEmpty()) {
       previousSize = (int) launched.members().stream().filter(rules::trains).count();
@@ -283,11 +284,11 @@ public final class RecoveryStatusBuilder {
     decidedAt = time;
   }
 
-  public Optional<Held> held() {
+  public Optional<HeldFailure> held() {
     return Optional.ofNullable(held);
   }
 
-  public void hold(@Nullable Held failure) {
+  public void hold(@Nullable HeldFailure failure) {
     verdict |= !Objects.equals(held, failure);
     held = failure;
   }

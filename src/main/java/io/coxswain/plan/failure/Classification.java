@@ -29,98 +29,99 @@ public record Classification(
     List<ReplicaResult> successes, List<ReplicaResult> setbacks, boolean postponed) {
 
   /** Judges every replica, and records the verdicts that need no restart. */
-  public static Classification of(PlanContext pass) {
+  public static Classification of(PlanContext context) {
     List<ReplicaResult> judged = new ArrayList<>();
-    for (Role role : pass.job().workload().roles()) {
-      role.members().forEach(replica -> judge(pass, role, replica).ifPresent(judged::add));
+    for (Role role : context.job().workload().roles()) {
+      role.members().forEach(replica -> judge(context, role, replica).ifPresent(judged::add));
     }
     judged.sort(ReplicaResult.IN_ORDER);
     List<ReplicaResult> endings =
-        KubeletDisruption.ration(pass, PodPhaseDelay.settled(pass, judged));
+        KubeletDisruption.ration(context, PodPhaseDelay.settled(context, judged));
     List<ReplicaResult> successes =
-        endings.stream().filter(ending -> ending.is(Verdict.SUCCEEDED)).toList();
+        endings.stream().filter(result -> result.is(Verdict.SUCCEEDED)).toList();
     // An invalid spec may misjudge a failure, so the verdict waits for the fix.
     List<ReplicaResult> setbacks =
-        pass.job().isValid()
-            ? endings.stream().filter(ending -> !ending.is(Verdict.SUCCEEDED)).toList()
+        context.job().isValid()
+            ? endings.stream().filter(result -> !result.is(Verdict.SUCCEEDED)).toList()
             : List.of();
-    announce(pass, successes, setbacks);
-    successes.forEach(ending -> keep(pass, ending));
-    FinishTimeoutPolicy.noteDecision(pass);
+    announce(context, successes, setbacks);
+    successes.forEach(result -> keep(context, result));
+    FinishTimeoutPolicy.noteDecision(context);
     return new Classification(
         successes,
         setbacks.stream()
-            .map(ending -> FinishTimeoutPolicy.judge(pass, ending))
+            .map(result -> FinishTimeoutPolicy.judge(context, result))
             .map(
-                ending ->
-                    QuickFailurePolicy.judge(pass, ending, GangMembers.isAffectedBy(pass, ending)))
+                result ->
+                    QuickFailurePolicy.judge(
+                        context, result, GangMembers.isAffectedBy(context, result)))
             .toList(),
         successes.size() + setbacks.size() < endings.size());
   }
 
   /** The current pods that have no verdict, not even from this review. */
-  public List<ObservedPod> unjudgedPods(PlanContext pass) {
+  public List<ObservedPod> unjudgedPods(PlanContext context) {
     Set<Replica> ended = setbacks.stream().map(ReplicaResult::replica).collect(toSet());
-    return pass.children().livePods().stream()
+    return context.children().livePods().stream()
         .filter(pod -> !ended.contains(pod.replica()))
         .toList();
   }
 
   /** Records the end of a replica that is not being replaced. */
-  public static void keep(PlanContext pass, ReplicaResult ending) {
-    if (!pass.journal().hasEnded(ending.replica())) {
-      BackoffLimitPolicy.bankContainerRestarts(pass, ending.replica());
-      pass.journal().noteEnded(ending.replica(), ending.is(Verdict.SUCCEEDED));
+  public static void keep(PlanContext context, ReplicaResult result) {
+    if (!context.journal().hasEnded(result.replica())) {
+      BackoffLimitPolicy.bankContainerRestarts(context, result.replica());
+      context.journal().noteEnded(result.replica(), result.is(Verdict.SUCCEEDED));
     }
   }
 
-  private static Optional<ReplicaResult> judge(PlanContext pass, Role role, Replica replica) {
-    RecoveryStatusBuilder journal = pass.journal();
+  private static Optional<ReplicaResult> judge(PlanContext context, Role role, Replica replica) {
+    RecoveryStatusBuilder journal = context.journal();
     if (journal.succeeded().contains(replica)) {
       return Optional.empty();
     }
-    Optional<ObservedPod> pod = pass.children().podOf(replica);
+    Optional<ObservedPod> pod = context.children().podOf(replica);
     if (journal.failed().contains(replica)) {
       return journal
           .held()
           .flatMap(held -> pod)
-          .flatMap(failed -> lateDisruption(pass, role, failed));
+          .flatMap(failed -> lateDisruption(context, role, failed));
     }
     if (pod.isPresent()) {
-      return PodClassifier.of(pass, role, pod.get());
+      return PodClassifier.of(context, role, pod.get());
     }
     if (!journal.launched().contains(replica)) {
       return Optional.empty();
     }
-    pass.presumeGone(pass.job().id().nameOf(replica));
-    return Optional.of(PodClassifier.vanished(pass, role, replica));
+    context.presumeGone(context.job().id().nameOf(replica));
+    return Optional.of(PodClassifier.vanished(context, role, replica));
   }
 
   /** A gang's failures are held for just this: news that shows one of them came from outside. */
   private static Optional<ReplicaResult> lateDisruption(
-      PlanContext pass, Role role, ObservedPod pod) {
+      PlanContext context, Role role, ObservedPod pod) {
     boolean endIsDated = PodClassifier.exitOf(role, pod).map(PodExit::time).isPresent();
-    return PodClassifier.of(pass, role, pod)
-        .filter(ending -> endIsDated && ending.is(Verdict.DISRUPTED));
+    return PodClassifier.of(context, role, pod)
+        .filter(result -> endIsDated && result.is(Verdict.DISRUPTED));
   }
 
   /** One event for each sort of exit, however many pods there are. */
   private static void announce(
-      PlanContext pass, List<ReplicaResult> successes, List<ReplicaResult> setbacks) {
+      PlanContext context, List<ReplicaResult> successes, List<ReplicaResult> setbacks) {
     List<ReplicaResult> failures =
         setbacks.stream()
             .filter(
-                ending ->
-                    !ending.is(Verdict.DISRUPTED) && !pass.journal().hasEnded(ending.replica()))
+                result ->
+                    !result.is(Verdict.DISRUPTED) && !context.journal().hasEnded(result.replica()))
             .toList();
     if (!successes.isEmpty()) {
-      pass.tell(
+      context.tell(
           KubernetesEvent.normal(
               "ExitedWithCode",
               successes.get(0).cause() + " with exit code 0" + andOthers(successes)));
     }
     if (!failures.isEmpty()) {
-      pass.tell(
+      context.tell(
           KubernetesEvent.normal("ExitedWithCode", failures.get(0).cause() + andOthers(failures)));
     }
   }

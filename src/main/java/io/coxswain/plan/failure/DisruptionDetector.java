@@ -4,7 +4,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Setting;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
-import io.coxswain.model.observed.PodState.Remark;
+import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.plan.context.PlanContext;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,14 +21,14 @@ public final class DisruptionDetector {
   private DisruptionDetector() {}
 
   /** What happened to a pod, if it was disrupted. The exit is null if it has not ended. */
-  static Optional<String> of(PlanContext pass, ObservedPod pod, @Nullable PodExit exit) {
+  static Optional<String> of(PlanContext context, ObservedPod pod, @Nullable PodExit exit) {
     return marked(pod, exit)
         .or(
             () ->
-                LostNodePolicy.lostSince(pass, pod)
+                LostNodePolicy.lostSince(context, pod)
                     .filter(since -> precedes(since, exit))
                     .map(since -> "was lost with its node"))
-        .or(() -> endedOnLostNode(pass, pod, exit))
+        .or(() -> endedOnLostNode(context, pod, exit))
         .or(
             () ->
                 deletedWhileLive(pod, exit)
@@ -39,11 +39,11 @@ public final class DisruptionDetector {
 
   /** Evicting a pod that has already ended marks it too, so the time of the mark matters. */
   public static Optional<String> marked(ObservedPod pod, @Nullable PodExit exit) {
-    Remark mark = pod.state().disruption();
+    Diagnostic mark = pod.state().disruption();
     boolean inTime = mark != null && precedes(earliestTimeOf(mark, pod), exit);
     if ((KubeletDisruption.wasEvictedForPressure(pod) && (mark == null || inTime))
         || KubeletDisruption.wasRefused(pod)) {
-      return Optional.of("was disrupted (" + pod.state().verdict() + ")");
+      return Optional.of("was disrupted (" + pod.state().kubeletReason() + ")");
     }
     if (KubeletDisruption.wasLostInReboot(pod)) {
       return Optional.of("was lost when its node or its container runtime restarted");
@@ -53,13 +53,13 @@ public final class DisruptionDetector {
 
   /** A gang need not wait out the timeout to know why a peer fell silent. */
   public static Optional<ReplicaResult> cutOff(
-      PlanContext pass, ObservedPod pod, @Nullable PodExit exit) {
-    return LostNodePolicy.downSince(pass, pod)
+      PlanContext context, ObservedPod pod, @Nullable PodExit exit) {
+    return LostNodePolicy.downSince(context, pod)
         .filter(since -> precedes(since, exit))
         .map(
             since ->
                 PodClassifier.ending(
-                    pass,
+                    context,
                     ReplicaResult.Verdict.DISRUPTED,
                     pod,
                     exit,
@@ -70,7 +70,7 @@ public final class DisruptionDetector {
     return job.setting(Setting.ON_DISRUPTION) == Setting.OnDisruption.REPLACE;
   }
 
-  static boolean isByKubelet(Remark mark) {
+  static boolean isByKubelet(Diagnostic mark) {
     return mark.reason().equals("TerminationByKubelet");
   }
 
@@ -79,14 +79,14 @@ public final class DisruptionDetector {
    * with exit code 0, and the kubelet's mark can come late or never.
    */
   private static Optional<String> endedOnLostNode(
-      PlanContext pass, ObservedPod pod, @Nullable PodExit exit) {
-    return Optional.ofNullable(pass.seen().nodes().down().get(pod.node()))
+      PlanContext context, ObservedPod pod, @Nullable PodExit exit) {
+    return Optional.ofNullable(context.observed().nodes().down().get(pod.node()))
         .filter(since -> exit != null && precedes(since, exit))
         .map(since -> "ended after its node stopped being Ready");
   }
 
   /** A sidecar may have used the whole grace period, however long that is, before the mark came. */
-  private static @Nullable Instant earliestTimeOf(Remark mark, ObservedPod pod) {
+  private static @Nullable Instant earliestTimeOf(Diagnostic mark, ObservedPod pod) {
     Instant marked = mark.time();
     if (marked == null || !isByKubelet(mark)) {
       return marked;
@@ -108,7 +108,7 @@ public final class DisruptionDetector {
     if (deletion == null || exit == null) {
       return deletion != null;
     }
-    if (deletion.interrupted() != null) {
+    if (deletion.stateAtRequest() != null) {
       return false; // the exit was read from that very state, so it came first
     }
     // Nobody was watching. Within one second, a grace period shows that the pod was still live.

@@ -4,7 +4,7 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
-import io.coxswain.model.observed.PodState.Remark;
+import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ReplicaResult.Verdict;
@@ -61,8 +61,8 @@ public enum KubeletDisruption {
 
   /** A pod evicted for exceeding its own limits is also Evicted, but has neither of these signs. */
   static boolean wasEvictedForPressure(ObservedPod pod) {
-    Remark verdict = pod.state().verdict();
-    Remark mark = pod.state().disruption();
+    Diagnostic verdict = pod.state().kubeletReason();
+    Diagnostic mark = pod.state().disruption();
     return verdict != null
         && verdict.reason().equals("Evicted")
         && (verdict.message().contains("The node ")
@@ -70,7 +70,7 @@ public enum KubeletDisruption {
   }
 
   static boolean wasRefused(ObservedPod pod) {
-    Remark verdict = pod.state().verdict();
+    Diagnostic verdict = pod.state().kubeletReason();
     return verdict != null
         && pod.state().phase() == PodState.Phase.FAILED
         && (REFUSALS.contains(verdict.reason())
@@ -83,7 +83,7 @@ public enum KubeletDisruption {
     PodState state = pod.state();
     return pod.restartPolicy() == RestartPolicy.NEVER
         && !pod.isDeleting()
-        && state.verdict() == null
+        && state.kubeletReason() == null
         && state.disruption() == null
         && state.containers().stream().anyMatch(KubeletDisruption::wasLost)
         && state.allContainers().stream().noneMatch(KubeletDisruption::failedByItself);
@@ -93,52 +93,52 @@ public enum KubeletDisruption {
    * Makes failures of the endings past their allowance, which only a recorded restart draws on.
    * Pods that one node loses together draw on it once, or one reboot could use it all.
    */
-  static List<ReplicaResult> ration(PlanContext pass, List<ReplicaResult> endings) {
+  static List<ReplicaResult> ration(PlanContext context, List<ReplicaResult> endings) {
     Map<KubeletDisruption, Integer> asked = new EnumMap<>(KubeletDisruption.class);
     Map<String, Boolean> freeByNode = new HashMap<>();
     List<ReplicaResult> rationed = new ArrayList<>();
-    for (ReplicaResult ending : endings) {
-      KubeletDisruption allowance = ending.allowance();
+    for (ReplicaResult result : endings) {
+      KubeletDisruption allowance = result.allowance();
       if (allowance == null) {
-        rationed.add(ending);
-      } else if (freeByNode.containsKey(ending.node()) || followsLossOnItsNode(pass, ending)) {
+        rationed.add(result);
+      } else if (freeByNode.containsKey(result.node()) || followsLossOnItsNode(context, result)) {
         rationed.add(
-            freeByNode.getOrDefault(ending.node(), true)
-                ? ending.asInterruption(null)
-                : allowance.charge(ending));
+            freeByNode.getOrDefault(result.node(), true)
+                ? result.asInterruption(null)
+                : allowance.charge(result));
       } else {
         boolean free =
-            pass.journal().used(allowance) + asked.merge(allowance, 1, Integer::sum)
+            context.journal().used(allowance) + asked.merge(allowance, 1, Integer::sum)
                 <= allowance.free;
-        if (!ending.node().isEmpty()) {
-          freeByNode.put(ending.node(), free);
+        if (!result.node().isEmpty()) {
+          freeByNode.put(result.node(), free);
         }
-        rationed.add(free ? ending : allowance.charge(ending));
+        rationed.add(free ? result : allowance.charge(result));
       }
     }
     return rationed;
   }
 
-  private static boolean followsLossOnItsNode(PlanContext pass, ReplicaResult ending) {
+  private static boolean followsLossOnItsNode(PlanContext context, ReplicaResult result) {
     List<RecoveryStatus.Restart> recent =
-        pass.journal().history().stream()
+        context.journal().history().stream()
             .filter(
                 restart ->
-                    restart.attempt() == pass.journal().attempt()
-                        && restart.node().equals(ending.node()))
-            .filter(restart -> restart.time().plus(ONE_INCIDENT).isAfter(pass.now()))
+                    restart.attempt() == context.journal().attempt()
+                        && restart.node().equals(result.node()))
+            .filter(restart -> restart.time().plus(ONE_INCIDENT).isAfter(context.now()))
             .toList();
-    return !ending.node().isEmpty()
+    return !result.node().isEmpty()
         && !recent.isEmpty()
-        && !pass.job().isInGang(ending.replica())
+        && !context.job().isInGang(result.replica())
         && recent.stream()
-            .noneMatch(restart -> restart.charged() || restart.pod().equals(ending.pod()));
+            .noneMatch(restart -> restart.charged() || restart.pod().equals(result.pod()));
   }
 
-  private ReplicaResult charge(ReplicaResult ending) {
-    return ending.judged(
+  private ReplicaResult charge(ReplicaResult result) {
+    return result.judged(
         Verdict.RETRYABLE,
-        "%s, after %d such %s that were free".formatted(ending.cause(), free, plural));
+        "%s, after %d such %s that were free".formatted(result.cause(), free, plural));
   }
 
   private static boolean wasLost(Container container) {

@@ -37,70 +37,76 @@ public final class LostNodePolicy {
   /**
    * A node that does not exist leaves no time behind, so the job stores when it was first missed.
    */
-  public static void noteMissing(PlanContext pass) {
+  public static void noteMissing(PlanContext context) {
     Map<String, Instant> missing = new HashMap<>();
-    for (ObservedPod pod : pass.children().pods()) {
+    for (ObservedPod pod : context.children().pods()) {
       if (!pod.gone()
           && (!pod.state().phase().isFinal() || pod.isDeleting())
-          && pass.seen().nodes().isMissing(pod.node())) {
-        missing.put(pod.node(), pass.journal().missingNodes().getOrDefault(pod.node(), pass.now()));
+          && context.observed().nodes().isMissing(pod.node())) {
+        missing.put(
+            pod.node(), context.journal().missingNodes().getOrDefault(pod.node(), context.now()));
       }
     }
-    pass.journal().noteMissingNodes(missing);
+    context.journal().noteMissingNodes(missing);
   }
 
   /** Since when a pod's node has been not Ready, or gone. */
-  public static Optional<Instant> downSince(PlanContext pass, ObservedPod pod) {
+  public static Optional<Instant> downSince(PlanContext context, ObservedPod pod) {
     return Optional.ofNullable(
-        pass.seen()
+        context
+            .observed()
             .nodes()
             .down()
-            .getOrDefault(pod.node(), pass.journal().missingNodes().get(pod.node())));
+            .getOrDefault(pod.node(), context.journal().missingNodes().get(pod.node())));
   }
 
   /** Since when a pod's node has been down, if that is long enough to call the pod lost. */
-  static Optional<Instant> lostSince(PlanContext pass, ObservedPod pod) {
-    Instant since = downSince(pass, pod).orElse(null);
+  static Optional<Instant> lostSince(PlanContext context, ObservedPod pod) {
+    Instant since = downSince(context, pod).orElse(null);
     if (since == null || pod.gone()) {
       return Optional.empty();
     }
-    Optional<Duration> timeout = pass.job().setting(Setting.LOST_NODE_TIMEOUT);
+    Optional<Duration> timeout = context.job().setting(Setting.LOST_NODE_TIMEOUT);
     boolean lost;
     if (timeout.isPresent()) {
       lost =
-          isDue(pass, pod, afterToleration(pass, pod, since, timeout.get()), "be removed by force");
-    } else if (isOff(pass, pod, since)) {
+          isDue(
+              context,
+              pod,
+              afterToleration(context, pod, since, timeout.get()),
+              "be removed by force");
+    } else if (isOff(context, pod, since)) {
       lost = true;
-    } else if (pass.job().isInGang(pod.replica())) {
+    } else if (context.job().isInGang(pod.replica())) {
       // The gang restarts, which stops the peers. Only that makes it safe to force the pod later.
-      lost = isDue(pass, pod, afterToleration(pass, pod, since, PATIENCE), "count as lost");
+      lost = isDue(context, pod, afterToleration(context, pod, since, PATIENCE), "count as lost");
     } else {
-      lost = isDue(pass, pod, Optional.empty(), "");
+      lost = isDue(context, pod, Optional.empty(), "");
     }
     return lost ? Optional.of(since) : Optional.empty();
   }
 
   /** Whether a retired pod is deleted without waiting for its kubelet. */
-  public static boolean mayForce(PlanContext pass, ObservedPod pod, boolean hadPeers) {
-    Instant since = downSince(pass, pod).orElse(null);
+  public static boolean mayForce(PlanContext context, ObservedPod pod, boolean hadPeers) {
+    Instant since = downSince(context, pod).orElse(null);
     if (since == null) {
       return false;
     }
-    if (pass.job().setting(Setting.LOST_NODE_TIMEOUT).isPresent()) {
-      return lostSince(pass, pod).isPresent();
+    if (context.job().setting(Setting.LOST_NODE_TIMEOUT).isPresent()) {
+      return lostSince(context, pod).isPresent();
     }
-    if (isOff(pass, pod, since) || StateResolver.hasStopped(pass.job(), pod)) {
+    if (isOff(context, pod, since) || StateResolver.hasStopped(context.job(), pod)) {
       return true;
     }
     if (!hadPeers
-        || !pass.job().isInGang(pod.replica())
-        || pod.incarnation().attempt() == pass.journal().attempt()) {
-      return isDue(pass, pod, Optional.empty(), "");
+        || !context.job().isInGang(pod.replica())
+        || pod.incarnation().attempt() == context.journal().attempt()) {
+      return isDue(context, pod, Optional.empty(), "");
     }
-    Optional<Instant> stopped = pass.journal().peersStoppedAt();
+    Optional<Instant> stopped = context.journal().peersStoppedAt();
     if (stopped.isEmpty()) {
       explain(
-          pass,
+          context,
           pod,
           "the pod will be removed by force "
               + Durations.format(PATIENCE)
@@ -108,47 +114,47 @@ public final class LostNodePolicy {
       return false;
     }
     Optional<Instant> due =
-        afterToleration(pass, pod, since, Duration.ZERO)
+        afterToleration(context, pod, since, Duration.ZERO)
             .map(tolerated -> Collections.max(List.of(tolerated, stopped.get().plus(PATIENCE))));
-    return isDue(pass, pod, due, "be removed by force");
+    return isDue(context, pod, due, "be removed by force");
   }
 
   /**
    * Whether the last attempt's pods on lost nodes had a peer elsewhere. If all were cut off
    * together, they could still be training. It also stores since when no such peer has run.
    */
-  public static boolean notePeers(PlanContext pass) {
-    RecoveryStatusBuilder journal = pass.journal();
+  public static boolean notePeers(PlanContext context) {
+    RecoveryStatusBuilder journal = context.journal();
     List<ObservedPod> running =
-        pass.children().retiredPods().stream()
+        context.children().retiredPods().stream()
             .filter(
                 pod ->
                     pod.incarnation().attempt() < journal.attempt()
-                        && !StateResolver.hasStopped(pass.job(), pod))
+                        && !StateResolver.hasStopped(context.job(), pod))
             .toList();
     List<ObservedPod> cutOff =
-        running.stream().filter(pod -> downSince(pass, pod).isPresent()).toList();
+        running.stream().filter(pod -> downSince(context, pod).isPresent()).toList();
     long training =
         cutOff.stream()
             .map(ObservedPod::replica)
-            .filter(pass.job().workload().rules()::trains)
+            .filter(context.job().workload().dependencies()::trains)
             .count();
     boolean hadPeers = training > 0 && training < journal.previousSize();
     boolean stopped = hadPeers && cutOff.size() == running.size();
-    journal.notePeersStoppedAt(stopped ? journal.peersStoppedAt().orElse(pass.now()) : null);
+    journal.notePeersStoppedAt(stopped ? journal.peersStoppedAt().orElse(context.now()) : null);
     return hadPeers;
   }
 
-  private static boolean isOff(PlanContext pass, ObservedPod pod, Instant since) {
-    NodeHealth nodes = pass.seen().nodes();
+  private static boolean isOff(PlanContext context, ObservedPod pod, Instant since) {
+    NodeHealth nodes = context.observed().nodes();
     if (!nodes.isMissing(pod.node())) {
       return nodes.isFenced(pod.node());
     }
-    if (pass.reached(since.plus(NEW_NODE))) {
+    if (context.reached(since.plus(NEW_NODE))) {
       return true;
     }
     explain(
-        pass,
+        context,
         pod,
         "the pod will be removed by force unless the node appears within "
             + Durations.format(NEW_NODE));
@@ -157,26 +163,29 @@ public final class LostNodePolicy {
 
   /** Whether the time to give up on a pod has come. If not, the job says what it waits for. */
   private static boolean isDue(
-      PlanContext pass, ObservedPod pod, Optional<Instant> due, String fate) {
-    boolean partition = pass.seen().nodes().suggestPartition();
-    if (!partition && due.filter(pass::reached).isPresent()) {
+      PlanContext context, ObservedPod pod, Optional<Instant> due, String fate) {
+    boolean partition = context.observed().nodes().suggestPartition();
+    if (!partition && due.filter(context::reached).isPresent()) {
       return true;
     }
     if (!partition && due.isPresent()) {
       explain(
-          pass, pod, "the pod will " + fate + " at " + due.get().truncatedTo(ChronoUnit.SECONDS));
-    } else if (!pod.state().phase().isFinal() && !pass.seen().nodes().isMissing(pod.node())) {
-      pass.awaitNode(pod.node());
+          context,
+          pod,
+          "the pod will " + fate + " at " + due.get().truncatedTo(ChronoUnit.SECONDS));
+    } else if (!pod.state().phase().isFinal()
+        && !context.observed().nodes().isMissing(pod.node())) {
+      context.awaitNode(pod.node());
       String why =
           partition
               ? "most nodes are down, which suggests a network partition, so nothing is forced"
               : "its process may still be running, so the job waits for it without limit";
       explain(
-          pass,
+          context,
           pod,
-          why + ". Once the machine is off, release the job with: " + release(pass.job(), pod));
+          why + ". Once the machine is off, release the job with: " + release(context.job(), pod));
     } else {
-      explain(pass, pod, "the job waits for it without limit");
+      explain(context, pod, "the job waits for it without limit");
     }
     return false;
   }
@@ -192,9 +201,9 @@ public final class LostNodePolicy {
         : "kubectl delete pod %s -n %s --force".formatted(pod.name(), job.id().namespace());
   }
 
-  private static void explain(PlanContext pass, ObservedPod pod, String outlook) {
+  private static void explain(PlanContext context, ObservedPod pod, String outlook) {
     if (!pod.state().phase().isFinal()) {
-      pass.blockedBy(
+      context.blockedBy(
           Obstacle.LOST_NODE,
           () ->
               "Node %s of pod %s is lost (not Ready, or gone); %s"
@@ -204,9 +213,10 @@ public final class LostNodePolicy {
 
   /** A longer toleration in the user's template wins over a timeout. */
   private static Optional<Instant> afterToleration(
-      PlanContext pass, ObservedPod pod, Instant since, Duration timeout) {
+      PlanContext context, ObservedPod pod, Instant since, Duration timeout) {
     Duration toleration =
-        pass.job()
+        context
+            .job()
             .workload()
             .role(pod.replica().role())
             .map(role -> role.template().toleration())

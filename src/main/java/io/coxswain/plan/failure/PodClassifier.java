@@ -23,19 +23,19 @@ public final class PodClassifier {
 
   private PodClassifier() {}
 
-  static Optional<ReplicaResult> of(PlanContext pass, Role role, ObservedPod pod) {
+  static Optional<ReplicaResult> of(PlanContext context, Role role, ObservedPod pod) {
     PodExit exit = exitOf(role, pod).orElse(null);
-    Optional<String> disruption = DisruptionDetector.of(pass, pod, exit);
+    Optional<String> disruption = DisruptionDetector.of(context, pod, exit);
     if (disruption.isPresent()) {
-      return Optional.of(disrupted(pass, role, pod, exit, disruption.get()));
+      return Optional.of(disrupted(context, role, pod, exit, disruption.get()));
     }
     if (exit == null) {
       return Optional.empty();
     }
-    if (exit.success() && mustKeepServing(pass.job(), role, pod)) {
+    if (exit.success() && mustKeepServing(context.job(), role, pod)) {
       return Optional.of(
           ending(
-              pass,
+              context,
               Verdict.RETRYABLE,
               pod,
               exit,
@@ -43,31 +43,31 @@ public final class PodClassifier {
     }
     return Optional.of(
         exit.success()
-            ? ending(pass, Verdict.SUCCEEDED, pod, exit, "succeeded")
+            ? ending(context, Verdict.SUCCEEDED, pod, exit, "succeeded")
             : ending(
-                pass,
-                ofFailure(pass.job(), role, exit.code()),
+                context,
+                ofFailure(context.job(), role, exit.code()),
                 pod,
                 exit,
                 "failed: " + exit.detail()));
   }
 
   /** A pod of which nothing is left but the record that it was launched. */
-  public static ReplicaResult vanished(PlanContext pass, Role role, Replica replica) {
-    String pod = pass.job().id().nameOf(replica);
+  public static ReplicaResult vanished(PlanContext context, Role role, Replica replica) {
+    String pod = context.job().id().nameOf(replica);
     return new ReplicaResult(
-            ofDisruption(pass.job(), role, null),
+            ofDisruption(context.job(), role, null),
             replica,
             pod,
             "",
-            pass.now(),
+            context.now(),
             ReplicaResult.subject(pod, "") + " vanished")
         .asInterruption(null);
   }
 
   /** What a pod does once it is told to stop says nothing about its work. */
   public static Optional<PodExit> exitOf(Role role, ObservedPod pod) {
-    PodState interrupted = pod.deletion() == null ? null : pod.deletion().interrupted();
+    PodState interrupted = pod.deletion() == null ? null : pod.deletion().stateAtRequest();
     PodState state = requireNonNullElse(interrupted, pod.state());
     // Outside a gang the kubelet would have restarted such a container, so the gang restarts for
     // it.
@@ -82,8 +82,8 @@ public final class PodClassifier {
   }
 
   public static ReplicaResult ending(
-      PlanContext pass, Verdict verdict, ObservedPod pod, @Nullable PodExit exit, String what) {
-    Instant time = requireNonNullElse(exit == null ? null : exit.time(), pass.now());
+      PlanContext context, Verdict verdict, ObservedPod pod, @Nullable PodExit exit, String what) {
+    Instant time = requireNonNullElse(exit == null ? null : exit.time(), context.now());
     return new ReplicaResult(
         verdict,
         pod.replica(),
@@ -97,18 +97,19 @@ public final class PodClassifier {
   private static boolean mustKeepServing(Job job, Role role, ObservedPod pod) {
     return pod.gangMember()
         && role.restartPolicy() == RestartPolicy.ALWAYS
-        && job.workload().rules().hasParameterServers()
-        && job.workload().rules().gang().contains(role.key())
-        && !role.key().equals(job.workload().decider());
+        && job.workload().dependencies().hasParameterServers()
+        && job.workload().dependencies().gang().contains(role.key())
+        && !role.key().equals(job.workload().successRole());
   }
 
   private static ReplicaResult disrupted(
-      PlanContext pass, Role role, ObservedPod pod, @Nullable PodExit exit, String what) {
+      PlanContext context, Role role, ObservedPod pod, @Nullable PodExit exit, String what) {
     Verdict verdict =
-        ofDisruption(pass.job(), role, exit == null || exit.success() ? null : exit.code());
-    ReplicaResult ending = ending(pass, verdict, pod, exit, what);
-    boolean rationed = verdict == Verdict.DISRUPTED && role.stake() != Role.Stake.AUXILIARY;
-    return ending.asInterruption(rationed ? KubeletDisruption.of(pod).orElse(null) : null);
+        ofDisruption(context.job(), role, exit == null || exit.success() ? null : exit.code());
+    ReplicaResult result = ending(context, verdict, pod, exit, what);
+    boolean rationed =
+        verdict == Verdict.DISRUPTED && role.importance() != Role.Importance.AUXILIARY;
+    return result.asInterruption(rationed ? KubeletDisruption.of(pod).orElse(null) : null);
   }
 
   private static Verdict ofDisruption(Job job, Role role, @Nullable Integer code) {
@@ -116,12 +117,13 @@ public final class PodClassifier {
   }
 
   private static Verdict ofFailure(Job job, Role role, @Nullable Integer code) {
-    if (role.stake() == Role.Stake.AUXILIARY) {
+    if (role.importance() == Role.Importance.AUXILIARY) {
       return Verdict.DISRUPTED;
     }
     return switch (role.restartPolicy()) {
       case ALWAYS, ON_FAILURE, REPLACE -> Verdict.RETRYABLE;
-      case NEVER -> role.stake() == Role.Stake.EXPENDABLE ? Verdict.TOLERATED : Verdict.PERMANENT;
+      case NEVER ->
+          role.importance() == Role.Importance.OPTIONAL ? Verdict.TOLERATED : Verdict.PERMANENT;
       case EXIT_CODE ->
           code == null || isRetryable(job.spec().settings(), code)
               ? Verdict.RETRYABLE

@@ -39,7 +39,7 @@ public record PodExit(
     boolean allEnded = main != null && own.stream().allMatch(each -> each.ended() != null);
     boolean allWell = main != null && allEnded && own.stream().noneMatch(PodExit::hasFailed);
     // A program that the kubelet stops may still exit with 0.
-    boolean stopped = state.phase() == Phase.FAILED && state.verdict() != null;
+    boolean stopped = state.phase() == Phase.FAILED && state.kubeletReason() != null;
     boolean staysDown =
         state.phase().isFinal()
             || own.stream().allMatch(each -> template.staysDown(each, podPolicy));
@@ -89,8 +89,8 @@ public record PodExit(
             .orElse(null);
     Termination end = culprit == null ? null : culprit.ended();
     List<String> details = new ArrayList<>();
-    if (state.verdict() != null) {
-      details.add(state.verdict().toString());
+    if (state.kubeletReason() != null) {
+      details.add(state.kubeletReason().toString());
     }
     if (culprit != null && end != null) {
       boolean isMain = culprit.name().equals(template.mainContainer());

@@ -19,30 +19,30 @@ final class PodPhaseDelay {
   private PodPhaseDelay() {}
 
   /** The endings, given earliest first, that need not wait. */
-  static List<ReplicaResult> settled(PlanContext pass, List<ReplicaResult> endings) {
+  static List<ReplicaResult> settled(PlanContext context, List<ReplicaResult> endings) {
     Instant unsettled =
         endings.stream()
-            .filter(ending -> canWait(pass, ending) && awaitsPhase(pass, ending))
+            .filter(result -> canWait(context, result) && awaitsPhase(context, result))
             .map(ReplicaResult::time)
             .findFirst()
             .orElse(Instant.MAX);
     return endings.stream()
-        .filter(ending -> ending.time().isBefore(unsettled) || !canWait(pass, ending))
+        .filter(result -> result.time().isBefore(unsettled) || !canWait(context, result))
         .toList();
   }
 
   /** A pod on its way out may not be there for the next pass to judge. */
-  private static boolean canWait(PlanContext pass, ReplicaResult ending) {
-    return !ending.is(Verdict.DISRUPTED)
-        && pass.children().podOf(ending.replica()).filter(pod -> !pod.isDeleting()).isPresent();
+  private static boolean canWait(PlanContext context, ReplicaResult result) {
+    return !result.is(Verdict.DISRUPTED)
+        && context.children().podOf(result.replica()).filter(pod -> !pod.isDeleting()).isPresent();
   }
 
-  private static boolean awaitsPhase(PlanContext pass, ReplicaResult ending) {
-    ObservedPod pod = pass.children().podOf(ending.replica()).orElseThrow();
+  private static boolean awaitsPhase(PlanContext context, ReplicaResult result) {
+    ObservedPod pod = context.children().podOf(result.replica()).orElseThrow();
     return !pod.state().phase().isFinal()
         && !pod.state().containers().isEmpty()
         && pod.state().allContainers().stream().allMatch(PodPhaseDelay::hasEnded)
-        && !pass.reached(ending.time().plus(LONGEST_WAIT));
+        && !context.reached(result.time().plus(LONGEST_WAIT));
   }
 
   private static boolean hasEnded(Container container) {

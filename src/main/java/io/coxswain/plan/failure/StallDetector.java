@@ -51,23 +51,23 @@ public record StallDetector(@Nullable ReplicaResult ending, boolean undecided) {
     }
 
     boolean wasReadSince(Instant time) {
-      return reading != null && !reading.taken().isBefore(time);
+      return reading != null && !reading.readAt().isBefore(time);
     }
   }
 
   /** Once training has ended, silence is expected, and {@code finish-timeout} bounds the wait. */
-  public static Duration timeout(PlanContext pass) {
-    return FinishTimeoutPolicy.hasBegun(pass)
+  public static Duration timeout(PlanContext context) {
+    return FinishTimeoutPolicy.hasBegun(context)
         ? Durations.NEVER
-        : pass.job().setting(Setting.STALL_TIMEOUT);
+        : context.job().setting(Setting.STALL_TIMEOUT);
   }
 
-  public static StallDetector check(PlanContext pass) {
-    Duration timeout = timeout(pass);
+  public static StallDetector check(PlanContext context) {
+    Duration timeout = timeout(context);
     List<Speaker> speakers =
-        timeout.equals(Durations.NEVER) || !pass.job().isValid() ? List.of() : speakers(pass);
-    Instant due = speakers.isEmpty() ? null : lastSignOfLife(pass, speakers).plus(timeout);
-    if (due == null || !pass.reached(due)) {
+        timeout.equals(Durations.NEVER) || !context.job().isValid() ? List.of() : speakers(context);
+    Instant due = speakers.isEmpty() ? null : lastSignOfLife(context, speakers).plus(timeout);
+    if (due == null || !context.reached(due)) {
       return NONE;
     }
     // While one pod spoke for the job the others were not read, so an old reading proves nothing.
@@ -75,9 +75,9 @@ public record StallDetector(@Nullable ReplicaResult ending, boolean undecided) {
         Collections.max(
             List.of(
                 due,
-                nextTry(pass, speakers, due, timeout),
-                pass.now().minus(Durations.max(timeout, LEAST_ROUND))));
-    if (!pass.reached(round)) {
+                nextTry(context, speakers, due, timeout),
+                context.now().minus(Durations.max(timeout, LEAST_ROUND))));
+    if (!context.reached(round)) {
       return NONE;
     }
     List<Speaker> unread =
@@ -87,7 +87,7 @@ public record StallDetector(@Nullable ReplicaResult ending, boolean undecided) {
           .limit(unread.size() == speakers.size() ? 1 : READS_AT_ONCE)
           .forEach(
               speaker ->
-                  pass.read(
+                  context.read(
                       new Plan.LogRequest(
                           speaker.pod().name(), speaker.pod().uid(), speaker.container())));
       return new StallDetector(null, true);
@@ -102,23 +102,25 @@ public record StallDetector(@Nullable ReplicaResult ending, boolean undecided) {
             pod.replica(),
             pod.name(),
             pod.node(),
-            pass.now(),
+            context.now(),
             cause);
-    return new StallDetector(QuickFailurePolicy.judge(pass, stall, pass.job().isGang()), false);
+    return new StallDetector(
+        QuickFailurePolicy.judge(context, stall, context.job().isGang()), false);
   }
 
   /** The running pods, likeliest to have spoken first. */
-  private static List<Speaker> speakers(PlanContext pass) {
-    Workload workload = pass.job().workload();
+  private static List<Speaker> speakers(PlanContext context) {
+    Workload workload = context.job().workload();
     List<Speaker> speakers = new ArrayList<>();
-    for (ObservedPod pod : pass.children().livePods()) {
+    for (ObservedPod pod : context.children().livePods()) {
       workload
           .role(pod.replica().role())
           .flatMap(role -> pod.state().container(role.template().mainContainer()))
           .filter(Container::running)
           .ifPresent(
               main ->
-                  speakers.add(new Speaker(pod, main.name(), pass.seen().logs().get(pod.uid()))));
+                  speakers.add(
+                      new Speaker(pod, main.name(), context.observed().logs().get(pod.uid()))));
     }
     speakers.sort(
         comparing(Speaker::isUnreadable)
@@ -127,17 +129,17 @@ public record StallDetector(@Nullable ReplicaResult ending, boolean undecided) {
     return speakers;
   }
 
-  private static Instant lastSignOfLife(PlanContext pass, List<Speaker> speakers) {
+  private static Instant lastSignOfLife(PlanContext context, List<Speaker> speakers) {
     return latest(
-        Stream.concat(Stream.of(lastChange(pass)), speakers.stream().map(Speaker::lastLine)));
+        Stream.concat(Stream.of(lastChange(context)), speakers.stream().map(Speaker::lastLine)));
   }
 
   /** When a pod or container last came or went, which shows life as a line does. */
-  public static Instant lastChange(PlanContext pass) {
-    List<ObservedPod> pods = pass.children().currentPods();
+  public static Instant lastChange(PlanContext context) {
+    List<ObservedPod> pods = context.children().currentPods();
     return latest(
         Stream.of(
-                pass.journal().history().stream().map(RecoveryStatus.Restart::time),
+                context.journal().history().stream().map(RecoveryStatus.Restart::time),
                 pods.stream().map(ObservedPod::created),
                 pods.stream()
                     .flatMap(pod -> pod.state().containers().stream())
@@ -155,12 +157,12 @@ public record StallDetector(@Nullable ReplicaResult ending, boolean undecided) {
 
   /** A log that cannot be read proves nothing. After a pause, all are read again, and it last. */
   private static Instant nextTry(
-      PlanContext pass, List<Speaker> speakers, Instant due, Duration timeout) {
+      PlanContext context, List<Speaker> speakers, Instant due, Duration timeout) {
     Instant next = Instant.EPOCH;
     for (Speaker speaker : speakers) {
       LogActivity reading = speaker.reading();
       if (reading != null && reading.failed() && speaker.wasReadSince(due)) {
-        pass.blockedBy(
+        context.blockedBy(
             Obstacle.UNREADABLE_LOG,
             () ->
                 "stall-timeout cannot be checked, since the log of pod "
@@ -170,7 +172,7 @@ public record StallDetector(@Nullable ReplicaResult ending, boolean undecided) {
         next =
             Collections.max(
                 List.of(
-                    next, reading.taken().plus(Durations.max(timeout.dividedBy(2), LEAST_PAUSE))));
+                    next, reading.readAt().plus(Durations.max(timeout.dividedBy(2), LEAST_PAUSE))));
       }
     }
     return next;

@@ -18,45 +18,46 @@ final class DeadlinePolicy {
   private DeadlinePolicy() {}
 
   /** {@code activeDeadlineSeconds}. */
-  static Optional<JobOutcome> active(PlanContext pass) {
-    Duration deadline = requireNonNullElse(pass.job().runPolicy().deadline(), Durations.NEVER);
-    return pass.startTime()
+  static Optional<JobOutcome> active(PlanContext context) {
+    Duration deadline = requireNonNullElse(context.job().runPolicy().deadline(), Durations.NEVER);
+    return context
+        .startTime()
         .flatMap(start -> Durations.after(start, deadline))
-        .filter(pass::reached)
+        .filter(context::reached)
         .map(
             due ->
                 JobOutcome.failed(
                         due,
                         "The job passed its deadline (activeDeadlineSeconds: %d). Last state: %s"
-                            .formatted(deadline.toSeconds(), pass.job().status().cause()))
+                            .formatted(deadline.toSeconds(), context.job().status().cause()))
                     .with(JobOutcome.Pods.STOPPED));
   }
 
   /** {@code start-timeout}, which is disarmed once each replica of the attempt has run. */
-  static Optional<JobOutcome> start(PlanContext pass) {
-    Duration timeout = pass.job().setting(Setting.START_TIMEOUT);
+  static Optional<JobOutcome> start(PlanContext context) {
+    Duration timeout = context.job().setting(Setting.START_TIMEOUT);
     Optional<Instant> due =
-        pass.journal().attemptStart().flatMap(start -> Durations.after(start, timeout));
+        context.journal().attemptStart().flatMap(start -> Durations.after(start, timeout));
     if (due.isEmpty()
-        || pass.journal().isUnderWay()
-        || FinishTimeoutPolicy.hasBegun(pass)
-        || !pass.job().isValid()
-        || !pass.reached(due.get())) {
+        || context.journal().isUnderWay()
+        || FinishTimeoutPolicy.hasBegun(context)
+        || !context.job().isValid()
+        || !context.reached(due.get())) {
       return Optional.empty();
     }
     List<Replica> late =
-        pass.job().workload().replicas().stream()
-            .filter(replica -> !pass.journal().ran().contains(replica))
+        context.job().workload().replicas().stream()
+            .filter(replica -> !context.journal().ran().contains(replica))
             .toList();
     String cause =
         late.stream()
             .flatMap(
-                replica -> pass.children().podOf(replica).flatMap(PodWaitingReason::of).stream())
+                replica -> context.children().podOf(replica).flatMap(PodWaitingReason::of).stream())
             .findFirst()
-            .orElse(pass.job().status().cause());
+            .orElse(context.job().status().cause());
     return Optional.of(
         JobOutcome.refused(
-            pass,
+            context,
             "%s did not start within the start-timeout of %s. %s"
                 .formatted(Words.count(late.size(), "replica"), Durations.format(timeout), cause)));
   }

@@ -34,24 +34,24 @@ public final class FinishTimeoutPolicy {
   private FinishTimeoutPolicy() {}
 
   /** Records when the deciding replicas succeeded, once they have. */
-  public static void noteDecision(PlanContext pass) {
-    RecoveryStatusBuilder journal = pass.journal();
+  public static void noteDecision(PlanContext context) {
+    RecoveryStatusBuilder journal = context.journal();
     journal.noteDecidedAt(
-        SuccessPolicy.metAt(pass).map(time -> journal.decidedAt().orElse(time)).orElse(null));
+        SuccessPolicy.metAt(context).map(time -> journal.decidedAt().orElse(time)).orElse(null));
   }
 
-  public static boolean hasBegun(PlanContext pass) {
-    return pass.journal().decidedAt().isPresent();
+  public static boolean hasBegun(PlanContext context) {
+    return context.journal().decidedAt().isPresent();
   }
 
   /** Whether the stored status already says that the deciding replicas succeeded. */
-  public static boolean wasDecidedEarlier(PlanContext pass) {
-    return pass.job().status().ledger().attempt().decidedAt() != null;
+  public static boolean wasDecidedEarlier(PlanContext context) {
+    return context.job().status().recovery().attempt().decidedAt() != null;
   }
 
   /** Whether the job waits at all. Beside parameter servers, workers may never exit. */
   static boolean waits(Job job) {
-    return !job.workload().rules().hasParameterServers()
+    return !job.workload().dependencies().hasParameterServers()
         && !job.setting(Setting.FINISH_TIMEOUT).isZero();
   }
 
@@ -59,34 +59,34 @@ public final class FinishTimeoutPolicy {
    * Training has ended, so a later failure is not retried. It fails the job if the job was waiting
    * for that replica, and otherwise does not matter.
    */
-  public static ReplicaResult judge(PlanContext pass, ReplicaResult ending) {
-    Instant decidedAt = pass.journal().decidedAt().orElse(null);
-    if (decidedAt == null || !ending.isFailure()) {
-      return ending;
+  public static ReplicaResult judge(PlanContext context, ReplicaResult result) {
+    Instant decidedAt = context.journal().decidedAt().orElse(null);
+    if (decidedAt == null || !result.isFailure()) {
+      return result;
     }
-    if (ending.interrupted() && pass.job().isInGang(ending.replica())) {
+    if (result.interrupted() && context.job().isInGang(result.replica())) {
       // A disruption voids the successes even where it counts as a failure, so it must come first.
-      return ending.at(Collections.min(List.of(ending.time(), decidedAt.minusSeconds(1))));
+      return result.at(Collections.min(List.of(result.time(), decidedAt.minusSeconds(1))));
     }
-    if (!followsDecision(pass, ending, decidedAt)) {
-      return ending;
+    if (!followsDecision(context, result, decidedAt)) {
+      return result;
     }
-    Role role = pass.job().workload().role(ending.replica().role()).orElseThrow();
-    return isVital(pass.job(), role) && isInTime(pass, ending.time())
-        ? ending.judged(Verdict.PERMANENT, tooLateToRetry(ending.cause()))
-        : ending.judged(Verdict.TOLERATED, ending.cause());
+    Role role = context.job().workload().role(result.replica().role()).orElseThrow();
+    return isVital(context.job(), role) && isInTime(context, result.time())
+        ? result.judged(Verdict.PERMANENT, tooLateToRetry(result.cause()))
+        : result.judged(Verdict.TOLERATED, result.cause());
   }
 
   /** A kubelet restarts a failed container without asking, and its pod then looks healthy. */
-  static Optional<JobOutcome> failureInPlace(PlanContext pass) {
-    Instant decidedAt = pass.journal().decidedAt().orElse(null);
-    if (decidedAt == null || !pass.job().isValid()) {
+  static Optional<JobOutcome> failureInPlace(PlanContext context) {
+    Instant decidedAt = context.journal().decidedAt().orElse(null);
+    if (decidedAt == null || !context.job().isValid()) {
       return Optional.empty();
     }
-    for (ObservedPod pod : pass.children().livePods()) {
-      Role role = pass.job().workload().role(pod.replica().role()).orElse(null);
+    for (ObservedPod pod : context.children().livePods()) {
+      Role role = context.job().workload().role(pod.replica().role()).orElse(null);
       if (role == null
-          || !isVital(pass.job(), role)
+          || !isVital(context.job(), role)
           || pod.restartPolicy() != RestartPolicy.ON_FAILURE
           || pod.isDeleting()) {
         continue;
@@ -100,7 +100,7 @@ public final class FinishTimeoutPolicy {
           && crash.failed()
           && crash.time() != null
           && !crash.time().isBefore(decidedAt)
-          && isInTime(pass, crash.time())) {
+          && isInTime(context, crash.time())) {
         String cause =
             ReplicaResult.subject(pod.name(), pod.node())
                 + " failed: "
@@ -112,36 +112,40 @@ public final class FinishTimeoutPolicy {
   }
 
   /** The job's success, unless it still waits for a replica. */
-  static Optional<JobOutcome> await(PlanContext pass, Classification review, JobOutcome success) {
-    Instant decidedAt = pass.journal().decidedAt().orElse(null);
-    if (decidedAt == null || !waits(pass.job())) {
+  static Optional<JobOutcome> await(
+      PlanContext context, Classification review, JobOutcome success) {
+    Instant decidedAt = context.journal().decidedAt().orElse(null);
+    if (decidedAt == null || !waits(context.job())) {
       return Optional.of(success);
     }
     List<String> running =
-        review.unjudgedPods(pass).stream()
-            .filter(pod -> isAwaited(pass, pod))
+        review.unjudgedPods(context).stream()
+            .filter(pod -> isAwaited(context, pod))
             .map(ObservedPod::name)
             .toList();
-    Duration timeout = pass.job().setting(Setting.FINISH_TIMEOUT);
+    Duration timeout = context.job().setting(Setting.FINISH_TIMEOUT);
     if (running.isEmpty()) {
-      List<String> lost = lostMeanwhile(pass, review, decidedAt);
+      List<String> lost = lostMeanwhile(context, review, decidedAt);
       return Optional.of(
           lost.isEmpty()
               ? success
               : success.saying(
-                  success.message() + ". Disrupted before they could end: " + Words.some(lost)));
+                  success.message()
+                      + ". Disrupted before they could end: "
+                      + Words.firstFew(lost)));
     }
-    if (Durations.after(decidedAt, timeout).filter(pass::reached).isPresent()) {
+    if (Durations.after(decidedAt, timeout).filter(context::reached).isPresent()) {
       return Optional.of(
           success.saying(
               "%s. %s did not end within the finish-timeout of %s"
-                  .formatted(success.message(), Words.some(running), Durations.format(timeout))));
+                  .formatted(
+                      success.message(), Words.firstFew(running), Durations.format(timeout))));
     }
-    pass.blockedBy(
+    context.blockedBy(
         Obstacle.FINISHING,
         () ->
             "%s. Waiting for %s to end (finish-timeout: %s)"
-                .formatted(success.message(), Words.some(running), Durations.format(timeout)));
+                .formatted(success.message(), Words.firstFew(running), Durations.format(timeout)));
     return Optional.empty();
   }
 
@@ -149,24 +153,24 @@ public final class FinishTimeoutPolicy {
    * Only replicas that restart alone can be among these, since the loss of a member voids success.
    */
   private static List<String> lostMeanwhile(
-      PlanContext pass, Classification review, Instant decidedAt) {
+      PlanContext context, Classification review, Instant decidedAt) {
     Stream<Replica> now =
         review.setbacks().stream().filter(ReplicaResult::interrupted).map(ReplicaResult::replica);
-    return Stream.concat(now, Replacements.disruptedSince(pass, decidedAt))
-        .filter(pass.job().workload().rules()::trains)
-        .map(pass.job().id()::nameOf)
+    return Stream.concat(now, Replacements.disruptedSince(context, decidedAt))
+        .filter(context.job().workload().dependencies()::trains)
+        .map(context.job().id()::nameOf)
         .toList();
   }
 
-  private static boolean isAwaited(PlanContext pass, ObservedPod pod) {
-    Job job = pass.job();
+  private static boolean isAwaited(PlanContext context, ObservedPod pod) {
+    Job job = context.job();
     // Just after a takeover, the status can know that a member runs before the cache does.
     boolean hasRun =
         StateResolver.hasRun(pod)
-            || (job.isInGang(pod.replica()) && pass.journal().ran().contains(pod.replica()));
+            || (job.isInGang(pod.replica()) && context.journal().ran().contains(pod.replica()));
     return hasRun
         && job.workload().includes(pod.replica())
-        && job.workload().rules().trains(pod.replica())
+        && job.workload().dependencies().trains(pod.replica())
         && pod.restartPolicy() != RestartPolicy.ALWAYS;
   }
 
@@ -175,26 +179,27 @@ public final class FinishTimeoutPolicy {
    * what is reported later counts as later, whatever the clocks of two nodes say.
    */
   private static boolean followsDecision(
-      PlanContext pass, ReplicaResult ending, Instant decidedAt) {
-    if (!pass.job().isInGang(ending.replica())) {
-      return wasDecidedEarlier(pass) || !ending.time().isBefore(decidedAt);
+      PlanContext context, ReplicaResult result, Instant decidedAt) {
+    if (!context.job().isInGang(result.replica())) {
+      return wasDecidedEarlier(context) || !result.time().isBefore(decidedAt);
     }
-    boolean tieFollows = !waits(pass.job()) && ending.is(Verdict.PERMANENT);
-    return ending.time().isAfter(decidedAt) || (tieFollows && ending.time().equals(decidedAt));
+    boolean tieFollows = !waits(context.job()) && result.is(Verdict.PERMANENT);
+    return result.time().isAfter(decidedAt) || (tieFollows && result.time().equals(decidedAt));
   }
 
   private static boolean isVital(Job job, Role role) {
-    return role.stake() == Role.Stake.VITAL
-        && job.workload().rules().training().contains(role.key());
+    return role.importance() == Role.Importance.REQUIRED
+        && job.workload().dependencies().training().contains(role.key());
   }
 
-  private static boolean isInTime(PlanContext pass, Instant time) {
-    return waits(pass.job())
+  private static boolean isInTime(PlanContext context, Instant time) {
+    return waits(context.job())
         && time.isBefore(
-            pass.journal()
+            context
+                .journal()
                 .decidedAt()
                 .orElseThrow()
-                .plus(pass.job().setting(Setting.FINISH_TIMEOUT)));
+                .plus(context.job().setting(Setting.FINISH_TIMEOUT)));
   }
 
   private static String tooLateToRetry(String cause) {

@@ -3,7 +3,7 @@ package io.coxswain.plan.lifecycle;
 import static java.util.Comparator.comparing;
 
 import io.coxswain.model.observed.CreateRefusal;
-import io.coxswain.model.status.AttemptStatus.Held;
+import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.model.status.JobState;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.Classification;
@@ -36,23 +36,23 @@ public record JobOutcome(JobState state, Instant time, String message, Pods pods
     return new JobOutcome(JobState.FAILED, time, message, Pods.BY_POLICY);
   }
 
-  public static JobOutcome failed(PlanContext pass, Held failure) {
+  public static JobOutcome failed(PlanContext context, HeldFailure failure) {
     return failure.retryable()
-        ? BackoffLimitPolicy.spent(pass, failure.failedAt(), failure.cause())
+        ? BackoffLimitPolicy.spent(context, failure.failedAt(), failure.cause())
         : failed(failure.failedAt(), failure.cause());
   }
 
-  public static JobOutcome failed(PlanContext pass, ReplicaResult failure) {
+  public static JobOutcome failed(PlanContext context, ReplicaResult failure) {
     return failure.is(ReplicaResult.Verdict.RETRYABLE)
-        ? BackoffLimitPolicy.spent(pass, failure.time(), failure.cause())
+        ? BackoffLimitPolicy.spent(context, failure.time(), failure.cause())
         : failed(failure.time(), failure.cause());
   }
 
-  public static JobOutcome refused(PlanContext pass, String message) {
-    return failed(pass.now(), message).with(Pods.DELETED);
+  public static JobOutcome refused(PlanContext context, String message) {
+    return failed(context.now(), message).with(Pods.DELETED);
   }
 
-  public static Optional<JobOutcome> of(PlanContext pass, RecoveryDecision recovery) {
+  public static Optional<JobOutcome> of(PlanContext context, RecoveryDecision recovery) {
     Optional<JobOutcome> ofReplica =
         recovery
             .fatal()
@@ -60,25 +60,25 @@ public record JobOutcome(JobState state, Instant time, String message, Pods pods
                 () ->
                     recovery.restartsAll()
                         ? Optional.empty()
-                        : FinishTimeoutPolicy.failureInPlace(pass));
+                        : FinishTimeoutPolicy.failureInPlace(context));
     Optional<JobOutcome> failure =
         Stream.of(
                 ofReplica,
-                DeadlinePolicy.active(pass),
-                DeadlinePolicy.start(pass),
-                spentInPlace(pass, recovery),
-                invalidChild(pass))
+                DeadlinePolicy.active(context),
+                DeadlinePolicy.start(context),
+                spentInPlace(context, recovery),
+                invalidChild(context))
             .flatMap(Optional::stream)
             .min(comparing(JobOutcome::time));
     boolean outranked =
-        FinishTimeoutPolicy.waits(pass.job())
+        FinishTimeoutPolicy.waits(context.job())
             && (ofReplica.isPresent() || recovery.doubt().isPresent());
     Optional<JobOutcome> outcome =
-        outranked ? failure : success(pass, recovery, failure).or(() -> failure);
+        outranked ? failure : success(context, recovery, failure).or(() -> failure);
     if (outcome.isPresent()) {
       recovery.review().setbacks().stream()
-          .filter(ending -> !ending.is(ReplicaResult.Verdict.DISRUPTED))
-          .forEach(ending -> Classification.keep(pass, ending));
+          .filter(result -> !result.is(ReplicaResult.Verdict.DISRUPTED))
+          .forEach(result -> Classification.keep(context, result));
     }
     return outcome;
   }
@@ -96,17 +96,17 @@ public record JobOutcome(JobState state, Instant time, String message, Pods pods
   }
 
   /** Restarts in place end no job whose fate is being decided in another way. */
-  private static Optional<JobOutcome> spentInPlace(PlanContext pass, RecoveryDecision recovery) {
+  private static Optional<JobOutcome> spentInPlace(PlanContext context, RecoveryDecision recovery) {
     if (recovery.restartsAll()
         || recovery.doubt().isPresent()
-        || FinishTimeoutPolicy.hasBegun(pass)) {
+        || FinishTimeoutPolicy.hasBegun(context)) {
       return Optional.empty();
     }
-    return QuickFailurePolicy.inPlace(pass).or(() -> BackoffLimitPolicy.spentInPlace(pass));
+    return QuickFailurePolicy.inPlace(context).or(() -> BackoffLimitPolicy.spentInPlace(context));
   }
 
   private static Optional<JobOutcome> success(
-      PlanContext pass, RecoveryDecision recovery, Optional<JobOutcome> failure) {
+      PlanContext context, RecoveryDecision recovery, Optional<JobOutcome> failure) {
     Classification review = recovery.review();
     // A verdict that is postponed may yet void the successes, or fail the job.
     if (recovery.restartsAll() || review.postponed()) {
@@ -116,15 +116,15 @@ public record JobOutcome(JobState state, Instant time, String message, Pods pods
         Stream.concat(failure.map(JobOutcome::time).stream(), recovery.doubt().stream())
             .min(Comparator.naturalOrder())
             .orElse(Instant.MAX);
-    return SuccessPolicy.metBy(pass, review, cutOff)
-        .flatMap(success -> FinishTimeoutPolicy.await(pass, review, success));
+    return SuccessPolicy.metBy(context, review, cutOff)
+        .flatMap(success -> FinishTimeoutPolicy.await(context, review, success));
   }
 
-  private static Optional<JobOutcome> invalidChild(PlanContext pass) {
-    return Optional.ofNullable(pass.seen().refusal())
+  private static Optional<JobOutcome> invalidChild(PlanContext context) {
+    return Optional.ofNullable(context.observed().refusal())
         .filter(
             refusal ->
-                refusal.cause() == CreateRefusal.Cause.INVALID && !pass.journal().hasStarted())
-        .map(refusal -> refused(pass, refusal.toString()));
+                refusal.cause() == CreateRefusal.Cause.INVALID && !context.journal().hasStarted())
+        .map(refusal -> refused(context, refusal.toString()));
   }
 }

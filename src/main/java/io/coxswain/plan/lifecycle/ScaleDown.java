@@ -8,11 +8,11 @@ import io.coxswain.plan.recovery.BackoffLimitPolicy;
 public final class ScaleDown {
   private ScaleDown() {}
 
-  public static void retireSurplus(PlanContext pass) {
-    for (Replica replica : pass.journal().launched().members()) {
-      if (!pass.job().workload().includes(replica)) {
-        BackoffLimitPolicy.bankContainerRestarts(pass, replica);
-        pass.journal().retire(replica);
+  public static void retireSurplus(PlanContext context) {
+    for (Replica replica : context.journal().launched().members()) {
+      if (!context.job().workload().includes(replica)) {
+        BackoffLimitPolicy.bankContainerRestarts(context, replica);
+        context.journal().retire(replica);
       }
     }
   }

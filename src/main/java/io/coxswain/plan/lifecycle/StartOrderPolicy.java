@@ -15,16 +15,16 @@ public final class StartOrderPolicy {
   private StartOrderPolicy() {}
 
   /** The roles whose pods may be created now. */
-  public static List<Role> openRoles(PlanContext pass) {
-    Workload workload = pass.job().workload();
+  public static List<Role> openRoles(PlanContext context) {
+    Workload workload = context.job().workload();
     List<Role> open = new ArrayList<>();
-    for (String key : orderOf(pass.job())) {
+    for (String key : orderOf(context.job())) {
       Role role = workload.role(key).orElse(null);
       if (role == null) {
         continue;
       }
       open.add(role);
-      if (!role.members().stream().allMatch(replica -> isReady(pass, replica))) {
+      if (!role.members().stream().allMatch(replica -> isReady(context, replica))) {
         return open;
       }
     }
@@ -41,8 +41,8 @@ public final class StartOrderPolicy {
   }
 
   /** A replica that has ended for good will never be Ready, and must not be waited for. */
-  private static boolean isReady(PlanContext pass, Replica replica) {
-    return pass.journal().hasEnded(replica)
-        || pass.children().podOf(replica).filter(pod -> pod.state().ready()).isPresent();
+  private static boolean isReady(PlanContext context, Replica replica) {
+    return context.journal().hasEnded(replica)
+        || context.children().podOf(replica).filter(pod -> pod.state().ready()).isPresent();
   }
 }

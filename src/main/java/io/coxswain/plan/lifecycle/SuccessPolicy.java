@@ -20,46 +20,46 @@ final class SuccessPolicy {
   private SuccessPolicy() {}
 
   /** Success, if the pods that had succeeded by a given time are enough. */
-  static Optional<JobOutcome> metBy(PlanContext pass, Classification review, Instant cutOff) {
-    Workload workload = pass.job().workload();
-    Role role = workload.role(workload.decider()).orElse(null);
-    if (role == null || pass.journal().succeeded().count(role) == 0) {
+  static Optional<JobOutcome> metBy(PlanContext context, Classification review, Instant cutOff) {
+    Workload workload = context.job().workload();
+    Role role = workload.role(workload.successRole()).orElse(null);
+    if (role == null || context.journal().succeeded().count(role) == 0) {
       return Optional.empty();
     }
     List<Replica> done =
         role.members().stream()
-            .filter(replica -> succeededBy(pass, role, replica, cutOff))
+            .filter(replica -> succeededBy(context, role, replica, cutOff))
             .toList();
     boolean met =
         !done.isEmpty()
-            && switch (workload.success()) {
+            && switch (workload.successRule()) {
               case ALL -> done.size() == role.replicas();
               case FIRST -> done.get(0).index() == 0;
               case ANY -> true;
-              case ANY_THEN_IDLE -> isIdle(pass, review, role);
+              case ANY_THEN_IDLE -> isIdle(context, review, role);
             };
     if (!met) {
       return Optional.empty();
     }
     String who =
         done.size() == 1
-            ? "Pod " + pass.job().id().nameOf(done.get(0))
+            ? "Pod " + context.job().id().nameOf(done.get(0))
             : done.size() + " " + role.name() + " pods";
-    return Optional.of(JobOutcome.succeeded(pass.now(), who + " succeeded"));
+    return Optional.of(JobOutcome.succeeded(context.now(), who + " succeeded"));
   }
 
   /** When the deciding pods succeeded. Empty too for a policy that also depends on the others. */
-  static Optional<Instant> metAt(PlanContext pass) {
-    Workload workload = pass.job().workload();
-    Role role = workload.role(workload.decider()).orElse(null);
-    int succeeded = role == null ? 0 : pass.journal().succeeded().count(role);
+  static Optional<Instant> metAt(PlanContext context) {
+    Workload workload = context.job().workload();
+    Role role = workload.role(workload.successRole()).orElse(null);
+    int succeeded = role == null ? 0 : context.journal().succeeded().count(role);
     if (role == null || succeeded == 0) {
       return Optional.empty();
     }
-    Stream<Replica> done = role.members().stream().filter(pass.journal().succeeded()::contains);
-    Function<Replica, Instant> end = replica -> endOf(pass, role, replica);
+    Stream<Replica> done = role.members().stream().filter(context.journal().succeeded()::contains);
+    Function<Replica, Instant> end = replica -> endOf(context, role, replica);
     Optional<Instant> time =
-        switch (workload.success()) {
+        switch (workload.successRule()) {
           case ALL ->
               succeeded == role.replicas()
                   ? done.map(end).max(Comparator.naturalOrder())
@@ -69,31 +69,33 @@ final class SuccessPolicy {
           case ANY_THEN_IDLE -> Optional.empty();
         };
     // A node's clock may be ahead of ours, which must not lengthen the wait.
-    return time.map(each -> Collections.min(List.of(each, pass.now())));
+    return time.map(each -> Collections.min(List.of(each, context.now())));
   }
 
   /** A success stored by an earlier pass came before any failure that this pass is first to see. */
-  private static boolean succeededBy(PlanContext pass, Role role, Replica replica, Instant cutOff) {
-    if (!pass.journal().succeeded().contains(replica)) {
+  private static boolean succeededBy(
+      PlanContext context, Role role, Replica replica, Instant cutOff) {
+    if (!context.journal().succeeded().contains(replica)) {
       return false;
     }
-    boolean stored = pass.job().status().ledger().attempt().succeeded().contains(replica);
-    if (stored && pass.journal().held().isEmpty()) {
+    boolean stored = context.job().status().recovery().attempt().succeeded().contains(replica);
+    if (stored && context.journal().held().isEmpty()) {
       return true;
     }
-    return !endOf(pass, role, replica).isAfter(cutOff);
+    return !endOf(context, role, replica).isAfter(cutOff);
   }
 
-  private static Instant endOf(PlanContext pass, Role role, Replica replica) {
-    return pass.children()
+  private static Instant endOf(PlanContext context, Role role, Replica replica) {
+    return context
+        .children()
         .podOf(replica)
         .flatMap(pod -> PodClassifier.exitOf(role, pod))
         .map(PodExit::time)
-        .orElse(pass.now());
+        .orElse(context.now());
   }
 
-  private static boolean isIdle(PlanContext pass, Classification review, Role role) {
-    return review.unjudgedPods(pass).stream()
+  private static boolean isIdle(PlanContext context, Classification review, Role role) {
+    return review.unjudgedPods(context).stream()
         .noneMatch(pod -> pod.replica().role().equals(role.key()));
   }
 }

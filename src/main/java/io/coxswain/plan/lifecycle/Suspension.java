@@ -12,21 +12,25 @@ import io.coxswain.plan.resources.PodDeletion;
 public final class Suspension {
   private Suspension() {}
 
-  public static Plan suspend(PlanContext pass) {
-    RecoveryStatusBuilder journal = pass.journal();
-    RetryRefund.grant(pass);
-    boolean justSuspended = pass.job().status().state() != JobState.SUSPENDED;
+  public static Plan suspend(PlanContext context) {
+    RecoveryStatusBuilder journal = context.journal();
+    RetryRefund.grant(context);
+    boolean justSuspended = context.job().status().state() != JobState.SUSPENDED;
     if (!journal.launched().isEmpty() || (justSuspended && journal.attemptStart().isPresent())) {
-      pass.children()
+      context
+          .children()
           .livePods()
-          .forEach(pod -> BackoffLimitPolicy.bankContainerRestarts(pass, pod.replica()));
-      journal.nextAttempt(pass.job().workload().rules(), null, false, 0);
+          .forEach(pod -> BackoffLimitPolicy.bankContainerRestarts(context, pod.replica()));
+      journal.nextAttempt(context.job().workload().dependencies(), null, false, 0);
     }
-    PodDeletion.deleteRetired(pass);
-    pass.children().accessories().forEach(accessory -> PodDeletion.delete(pass, accessory));
-    String stopping = pass.children().retiredPods().isEmpty() ? "" : ", and its pods are stopping";
-    return pass.conclude(
+    PodDeletion.deleteRetired(context);
+    context.children().accessories().forEach(dependent -> PodDeletion.delete(context, dependent));
+    String stopping =
+        context.children().retiredPods().isEmpty() ? "" : ", and its pods are stopping";
+    return context.conclude(
         JobState.SUSPENDED,
-        "The job is suspended" + stopping + pass.worstObstacle().map(why -> ". " + why).orElse(""));
+        "The job is suspended"
+            + stopping
+            + context.worstObstacle().map(why -> ". " + why).orElse(""));
   }
 }

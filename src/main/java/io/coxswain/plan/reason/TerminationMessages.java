@@ -42,7 +42,7 @@ public final class TerminationMessages {
     if (!end.reason().equals("StartError")) {
       return "";
     }
-    String message = end.lastWords().toLowerCase(Locale.ROOT);
+    String message = end.message().toLowerCase(Locale.ROOT);
     if (message.contains("executable file not found") || message.contains("no such file")) {
       return ": its command, or a path that it needs, was not found";
     }

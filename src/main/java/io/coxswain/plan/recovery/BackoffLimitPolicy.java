@@ -17,66 +17,73 @@ public final class BackoffLimitPolicy {
   private BackoffLimitPolicy() {}
 
   /** How many more failed pods may be replaced. */
-  static int left(PlanContext pass) {
-    Integer limit = pass.job().runPolicy().backoffLimit();
-    return limit == null ? Integer.MAX_VALUE : limit - pass.journal().retries();
+  static int left(PlanContext context) {
+    Integer limit = context.job().runPolicy().backoffLimit();
+    return limit == null ? Integer.MAX_VALUE : limit - context.journal().retries();
   }
 
-  static boolean allows(PlanContext pass, ReplicaResult failure) {
-    return failure.is(ReplicaResult.Verdict.RETRYABLE) && left(pass) > 0;
+  static boolean allows(PlanContext context, ReplicaResult failure) {
+    return failure.is(ReplicaResult.Verdict.RETRYABLE) && left(context) > 0;
   }
 
-  public static JobOutcome spent(PlanContext pass, Instant time, String cause) {
+  public static JobOutcome spent(PlanContext context, Instant time, String cause) {
     return JobOutcome.failed(
         time,
-        "No retry is left of backoffLimit " + pass.job().runPolicy().backoffLimit() + ". " + cause);
+        "No retry is left of backoffLimit "
+            + context.job().runPolicy().backoffLimit()
+            + ". "
+            + cause);
   }
 
   /** Kubeflow's rule, under which 0 and 1 both allow no restart in place. */
-  public static Optional<JobOutcome> spentInPlace(PlanContext pass) {
-    Integer limit = pass.job().runPolicy().backoffLimit();
-    int restarts = pass.journal().containerRestarts() + ofLivePods(pass);
-    if (limit == null || !pass.job().isValid() || restarts < Math.max(limit, 1)) {
+  public static Optional<JobOutcome> spentInPlace(PlanContext context) {
+    Integer limit = context.job().runPolicy().backoffLimit();
+    int restarts = context.journal().containerRestarts() + ofLivePods(context);
+    if (limit == null || !context.job().isValid() || restarts < Math.max(limit, 1)) {
       return Optional.empty();
     }
     String last =
-        pass.children().livePods().stream()
+        context.children().livePods().stream()
             .flatMap(pod -> PodWaitingReason.lastRestart(pod).stream())
             .findFirst()
             .map(words -> ". " + words)
             .orElse("");
     return Optional.of(
         JobOutcome.failed(
-            pass.now(),
+            context.now(),
             "Containers were restarted %s, which reaches backoffLimit %d%s"
                 .formatted(Words.count(restarts, "time"), limit, last)));
   }
 
-  public static int ofLivePods(PlanContext pass) {
-    return pass.children().livePods().stream().mapToInt(pod -> countedRestarts(pass, pod)).sum();
+  public static int ofLivePods(PlanContext context) {
+    return context.children().livePods().stream()
+        .mapToInt(pod -> countedRestarts(context, pod))
+        .sum();
   }
 
   /** Keeps a pod's restarts in the count as the pod leaves the live ones. */
-  public static void bankContainerRestarts(PlanContext pass, Replica replica) {
-    if (!pass.journal().hasEnded(replica)) {
-      pass.children()
+  public static void bankContainerRestarts(PlanContext context, Replica replica) {
+    if (!context.journal().hasEnded(replica)) {
+      context
+          .children()
           .podOf(replica)
-          .ifPresent(pod -> pass.journal().noteContainerRestarts(countedRestarts(pass, pod)));
+          .ifPresent(pod -> context.journal().noteContainerRestarts(countedRestarts(context, pod)));
     }
   }
 
-  private static int countedRestarts(PlanContext pass, ObservedPod pod) {
+  private static int countedRestarts(PlanContext context, ObservedPod pod) {
     int restarts = pod.state().restarts();
     boolean counts =
         restarts > 0
-            && pass.job()
+            && context
+                .job()
                 .workload()
                 .role(pod.replica().role())
                 .filter(
                     role ->
                         (role.restartPolicy() != RestartPolicy.NEVER
                                 || !role.template().restartPolicies().isEmpty())
-                            && role.stake() != Role.Stake.AUXILIARY)
+                            && role.importance() != Role.Importance.AUXILIARY)
                 .isPresent();
     return counts ? restarts : 0;
   }

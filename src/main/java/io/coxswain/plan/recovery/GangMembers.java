@@ -34,28 +34,28 @@ public final class GangMembers {
   private GangMembers() {}
 
   /** Whether a setback concerns all replicas, or only its own. */
-  public static boolean isAffectedBy(PlanContext pass, ReplicaResult ending) {
-    if (pass.journal().failed().contains(ending.replica())) {
+  public static boolean isAffectedBy(PlanContext context, ReplicaResult result) {
+    if (context.journal().failed().contains(result.replica())) {
       // A failure that was being held has turned out to be a disruption.
       return true;
     }
-    return pass.job().isInGang(ending.replica())
-        && !ending.is(Verdict.TOLERATED)
-        && !gaveUpWaiting(pass, ending);
+    return context.job().isInGang(result.replica())
+        && !result.is(Verdict.TOLERATED)
+        && !gaveUpWaiting(context, result);
   }
 
   /** The members that have no verdict yet and may be training. */
-  static List<ObservedPod> runningMembers(PlanContext pass, Classification review) {
-    return review.unjudgedPods(pass).stream()
-        .filter(pod -> pass.job().isInGang(pod.replica()) && mayBeRunning(pass, pod))
+  static List<ObservedPod> runningMembers(PlanContext context, Classification review) {
+    return review.unjudgedPods(context).stream()
+        .filter(pod -> context.job().isInGang(pod.replica()) && mayBeRunning(context, pod))
         .toList();
   }
 
   /** The first of some pods whose node has stopped being Ready, as a disruption. */
-  static Optional<ReplicaResult> firstCutOff(PlanContext pass, List<ObservedPod> pods) {
-    return DisruptionDetector.areFree(pass.job())
+  static Optional<ReplicaResult> firstCutOff(PlanContext context, List<ObservedPod> pods) {
+    return DisruptionDetector.areFree(context.job())
         ? pods.stream()
-            .flatMap(pod -> DisruptionDetector.cutOff(pass, pod, null).stream())
+            .flatMap(pod -> DisruptionDetector.cutOff(context, pod, null).stream())
             .findFirst()
         : Optional.empty();
   }
@@ -64,77 +64,80 @@ public final class GangMembers {
    * A loss that has no verdict, but must not let a success stand. Many programs save a checkpoint
    * and exit with 0 on all ranks when they lose one.
    */
-  static Optional<ReplicaResult> lossBeforeSuccess(PlanContext pass, Classification review) {
-    if (pass.journal().succeeded().isEmpty()) {
+  static Optional<ReplicaResult> lossBeforeSuccess(PlanContext context, Classification review) {
+    if (context.journal().succeeded().isEmpty()) {
       return Optional.empty();
     }
-    return unrecordedLoss(pass)
+    return unrecordedLoss(context)
         .or(
             () ->
-                pass.journal()
+                context
+                    .journal()
                     .decidedAt()
-                    .flatMap(unused -> firstCutOff(pass, runningMembers(pass, review))));
+                    .flatMap(unused -> firstCutOff(context, runningMembers(context, review))));
   }
 
   /** A member whose node is down, if replicas that restart alone have begun to fail. */
-  static Optional<ReplicaResult> lossThatOthersFailOf(PlanContext pass, Classification review) {
-    if (pass.seen().nodes().down().isEmpty()) {
+  static Optional<ReplicaResult> lossThatOthersFailOf(PlanContext context, Classification review) {
+    if (context.observed().nodes().down().isEmpty()) {
       return Optional.empty();
     }
     boolean othersFail =
         review.setbacks().stream()
-                .anyMatch(ending -> ending.isFailure() && dependsOnGang(pass, ending.replica()))
-            || pass.children().livePods().stream().anyMatch(pod -> mayHaveCrashedOfLoss(pass, pod));
-    return othersFail ? firstCutOff(pass, runningMembers(pass, review)) : Optional.empty();
+                .anyMatch(result -> result.isFailure() && dependsOnGang(context, result.replica()))
+            || context.children().livePods().stream()
+                .anyMatch(pod -> mayHaveCrashedOfLoss(context, pod));
+    return othersFail ? firstCutOff(context, runningMembers(context, review)) : Optional.empty();
   }
 
   /** Whether a pod that trains beside the gang has just been restarted by its kubelet. */
-  static boolean mayHaveCrashedOfLoss(PlanContext pass, ObservedPod pod) {
-    return dependsOnGang(pass, pod.replica())
+  static boolean mayHaveCrashedOfLoss(PlanContext context, ObservedPod pod) {
+    return dependsOnGang(context, pod.replica())
         && pod.state().containers().stream()
             .map(PodState.Container::previous)
             .anyMatch(
                 crash ->
                     crash != null
                         && crash.time() != null
-                        && crash.time().plus(RECENT).isAfter(pass.now()));
+                        && crash.time().plus(RECENT).isAfter(context.now()));
   }
 
-  private static boolean dependsOnGang(PlanContext pass, Replica replica) {
-    Job job = pass.job();
-    return job.isGang() && !job.isInGang(replica) && job.workload().rules().trains(replica);
+  private static boolean dependsOnGang(PlanContext context, Replica replica) {
+    Job job = context.job();
+    return job.isGang() && !job.isInGang(replica) && job.workload().dependencies().trains(replica);
   }
 
   /**
    * Pods are created before the status lists them. If no operator ran from then until a member had
    * succeeded, a member with no pod has most likely had one and lost it.
    */
-  private static Optional<ReplicaResult> unrecordedLoss(PlanContext pass) {
-    AttemptStatus stored = pass.job().status().ledger().attempt();
+  private static Optional<ReplicaResult> unrecordedLoss(PlanContext context) {
+    AttemptStatus stored = context.job().status().recovery().attempt();
     if (!stored.ran().isEmpty()
-        || pass.seen().refusal() != null
-        || !StartOrderPolicy.orderOf(pass.job()).isEmpty()
-        || pass.job().status().state() == JobState.RUNNING
-        || !DisruptionDetector.areFree(pass.job())
-        || pass.journal()
+        || context.observed().refusal() != null
+        || !StartOrderPolicy.orderOf(context.job()).isEmpty()
+        || context.job().status().state() == JobState.RUNNING
+        || !DisruptionDetector.areFree(context.job())
+        || context
+            .journal()
             .attemptDelay()
             .filter(delay -> delay.streak() > UNRECORDED_LOSSES)
             .isPresent()) {
       return Optional.empty();
     }
-    for (Role role : pass.job().workload().roles()) {
+    for (Role role : context.job().workload().roles()) {
       for (Replica replica : role.members()) {
-        if (pass.job().isInGang(replica) && hasNoTrace(pass, replica)) {
-          pass.presumeGone(pass.job().id().nameOf(replica));
-          return Optional.of(PodClassifier.vanished(pass, role, replica));
+        if (context.job().isInGang(replica) && hasNoTrace(context, replica)) {
+          context.presumeGone(context.job().id().nameOf(replica));
+          return Optional.of(PodClassifier.vanished(context, role, replica));
         }
       }
     }
     return Optional.empty();
   }
 
-  private static boolean hasNoTrace(PlanContext pass, Replica replica) {
-    RecoveryStatusBuilder journal = pass.journal();
+  private static boolean hasNoTrace(PlanContext context, Replica replica) {
+    RecoveryStatusBuilder journal = context.journal();
     return !journal.launched().contains(replica)
         && !journal.hasEnded(replica)
         && journal.delayOf(replica).isEmpty();
@@ -144,14 +147,15 @@ public final class GangMembers {
    * An init container that waits for a peer gives up after a while. Restarting everything for that
    * would cost the peer its place in the scheduler's queue, so it might never start.
    */
-  private static boolean gaveUpWaiting(PlanContext pass, ReplicaResult ending) {
+  private static boolean gaveUpWaiting(PlanContext context, ReplicaResult result) {
     boolean initFailed =
-        ending.isFailure()
-            && pass.children()
-                .podOf(ending.replica())
+        result.isFailure()
+            && context
+                .children()
+                .podOf(result.replica())
                 .filter(GangMembers::failedInInit)
                 .isPresent();
-    return initFailed && pass.late().hasMemberBeside(ending.replica());
+    return initFailed && context.late().hasMemberBeside(result.replica());
   }
 
   private static boolean failedInInit(ObservedPod pod) {
@@ -161,9 +165,9 @@ public final class GangMembers {
   }
 
   /** Just after a takeover, the status can know more than the cache. */
-  private static boolean mayBeRunning(PlanContext pass, ObservedPod pod) {
+  private static boolean mayBeRunning(PlanContext context, ObservedPod pod) {
     PodState.Phase phase = pod.state().phase();
     return phase == PodState.Phase.RUNNING
-        || (phase == PodState.Phase.PENDING && pass.journal().ran().contains(pod.replica()));
+        || (phase == PodState.Phase.PENDING && context.journal().ran().contains(pod.replica()));
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.status.AttemptStatus.Held;
+import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.RecoveryStatusBuilder;
 import io.coxswain.plan.failure.Classification;
@@ -38,27 +38,27 @@ final class GangRecovery implements RecoveryDecision {
   /** A lost node is reported after about 50 s. */
   private static final Duration HOLD = Duration.ofSeconds(60);
 
-  private final PlanContext pass;
+  private final PlanContext context;
   private final Classification review;
   private final List<ReplicaResult> shared;
   private final Replacements alone;
   private @Nullable Reason restartFor;
   private int quickFailures;
-  private @Nullable Held holding;
+  private @Nullable HeldFailure holding;
   private @Nullable JobOutcome fatal;
 
-  GangRecovery(PlanContext pass, Classification review) {
-    this.pass = pass;
+  GangRecovery(PlanContext context, Classification review) {
+    this.context = context;
     this.review = review;
-    if (pass.job().isValid()) {
-      RetryRefund.grant(pass);
+    if (context.job().isValid()) {
+      RetryRefund.grant(context);
     }
     Map<Boolean, List<ReplicaResult>> setbacks =
         review.setbacks().stream()
-            .collect(partitioningBy(ending -> GangMembers.isAffectedBy(pass, ending)));
+            .collect(partitioningBy(result -> GangMembers.isAffectedBy(context, result)));
     this.shared = requireNonNull(setbacks.get(true));
-    this.alone = Replacements.of(pass, requireNonNull(setbacks.get(false)));
-    if (pass.job().isValid()) {
+    this.alone = Replacements.of(context, requireNonNull(setbacks.get(false)));
+    if (context.job().isValid()) {
       decide();
     }
   }
@@ -75,7 +75,7 @@ final class GangRecovery implements RecoveryDecision {
 
   @Override
   public Optional<Instant> doubt() {
-    return Optional.ofNullable(holding).or(pass.journal()::held).map(Held::failedAt);
+    return Optional.ofNullable(holding).or(context.journal()::held).map(HeldFailure::failedAt);
   }
 
   @Override
@@ -85,31 +85,31 @@ final class GangRecovery implements RecoveryDecision {
 
   @Override
   public void restart() {
-    RecoveryStatusBuilder journal = pass.journal();
+    RecoveryStatusBuilder journal = context.journal();
     if (restartFor != null) {
-      RestartRecorder.ofAll(pass, restartFor, quickFailures);
+      RestartRecorder.ofAll(context, restartFor, quickFailures);
       return;
     }
-    alone.record(pass);
-    shared.forEach(ending -> Classification.keep(pass, ending));
-    Held failure = holding;
+    alone.record(context);
+    shared.forEach(result -> Classification.keep(context, result));
+    HeldFailure failure = holding;
     journal.hold(failure);
     if (failure != null) {
-      pass.blockedBy(
+      context.blockedBy(
           Obstacle.HELD_FAILURE,
           () -> failure.cause() + ". The job fails unless a peer turns out to have been lost");
     } else {
-      RestartRecorder.ofDeletedFailures(pass);
+      RestartRecorder.ofDeletedFailures(context);
     }
   }
 
   private void decide() {
     Optional<ReplicaResult> disruption =
         shared.stream()
-            .filter(ending -> ending.is(Verdict.DISRUPTED))
+            .filter(result -> result.is(Verdict.DISRUPTED))
             .findFirst()
-            .or(() -> GangMembers.lossBeforeSuccess(pass, review))
-            .or(() -> GangMembers.lossThatOthersFailOf(pass, review));
+            .or(() -> GangMembers.lossBeforeSuccess(context, review))
+            .or(() -> GangMembers.lossThatOthersFailOf(context, review));
     if (disruption.isPresent()) {
       restartAll(disruption.get());
       return;
@@ -118,68 +118,70 @@ final class GangRecovery implements RecoveryDecision {
         Stream.concat(shared.stream(), alone.unrecoverable().stream())
             .sorted(ReplicaResult.IN_ORDER)
             .toList();
-    Held first = firstFailure(failures).or(this::spentInPlace).orElse(null);
+    HeldFailure first = firstFailure(failures).or(this::spentInPlace).orElse(null);
     if (first == null) {
-      retryStall(alone.isQuiet() ? StallDetector.check(pass) : StallDetector.NONE);
+      retryStall(alone.isQuiet() ? StallDetector.check(context) : StallDetector.NONE);
       return;
     }
     Optional<ReplicaResult> ending =
         failures.stream().filter(each -> each.pod().equals(first.pod())).findFirst();
     boolean isAlone = ending.filter(alone.unrecoverable()::contains).isPresent();
-    if (first.retryable() && !isAlone && BackoffLimitPolicy.left(pass) > 0) {
+    if (first.retryable() && !isAlone && BackoffLimitPolicy.left(context) > 0) {
       restartFor = new Reason(first.pod(), first.node(), first.cause(), true, null);
       quickFailures = ending.map(this::quickFailuresAfter).orElse(0);
-    } else if (isAlone && !pass.job().workload().rules().trains(ending.orElseThrow().replica())) {
+    } else if (isAlone
+        && !context.job().workload().dependencies().trains(ending.orElseThrow().replica())) {
       // No lost peer can explain the failure of a replica that takes no part in training.
-      fatal = JobOutcome.failed(pass, first);
+      fatal = JobOutcome.failed(context, first);
     } else {
       hold(first);
     }
   }
 
-  private void restartAll(ReplicaResult ending) {
-    restartFor = ending.asReason();
-    quickFailures = quickFailuresAfter(ending);
+  private void restartAll(ReplicaResult result) {
+    restartFor = result.asReason();
+    quickFailures = quickFailuresAfter(result);
   }
 
-  private int quickFailuresAfter(ReplicaResult ending) {
-    return QuickFailurePolicy.after(pass, ending, pass.journal().quickFailures(), true);
+  private int quickFailuresAfter(ReplicaResult result) {
+    return QuickFailurePolicy.after(context, result, context.journal().quickFailures(), true);
   }
 
-  private void hold(Held failure) {
-    List<ObservedPod> peers = GangMembers.runningMembers(pass, review);
-    Optional<ReplicaResult> cutOff = GangMembers.firstCutOff(pass, peers);
+  private void hold(HeldFailure failure) {
+    List<ObservedPod> peers = GangMembers.runningMembers(context, review);
+    Optional<ReplicaResult> cutOff = GangMembers.firstCutOff(context, peers);
     if (cutOff.isPresent()) {
       restartAll(cutOff.get());
       return;
     }
-    StallDetector stall = peers.isEmpty() ? StallDetector.NONE : StallDetector.check(pass);
+    StallDetector stall = peers.isEmpty() ? StallDetector.NONE : StallDetector.check(context);
     if (stall.ending() != null) {
       retryStall(stall);
-    } else if (!peers.isEmpty() && (stall.undecided() || !pass.reached(endOfHold(failure)))) {
+    } else if (!peers.isEmpty() && (stall.undecided() || !context.reached(endOfHold(failure)))) {
       holding = failure;
     } else {
-      fatal = JobOutcome.failed(pass, failure);
+      fatal = JobOutcome.failed(context, failure);
     }
   }
 
   /** Peers fail one after another, and the silence of the last is timed from the latest of them. */
-  private Instant endOfHold(Held failure) {
+  private Instant endOfHold(HeldFailure failure) {
     Instant least = failure.since().plus(HOLD);
-    Instant quietSince = Collections.max(List.of(failure.since(), StallDetector.lastChange(pass)));
-    return Durations.after(quietSince, StallDetector.timeout(pass))
+    Instant quietSince =
+        Collections.max(List.of(failure.since(), StallDetector.lastChange(context)));
+    return Durations.after(quietSince, StallDetector.timeout(context))
         .filter(least::isBefore)
         .orElse(least);
   }
 
   private void retryStall(StallDetector stall) {
-    ReplicaResult ending = stall.ending();
-    if (ending != null && BackoffLimitPolicy.allows(pass, ending)) {
-      restartAll(ending);
-    } else if (ending != null) {
+    ReplicaResult result = stall.ending();
+    if (result != null && BackoffLimitPolicy.allows(context, result)) {
+      restartAll(result);
+    } else if (result != null) {
       fatal =
-          JobOutcome.failed(pass, ending)
-              .at(doubt().orElse(ending.time()))
+          JobOutcome.failed(context, result)
+              .at(doubt().orElse(result.time()))
               .with(JobOutcome.Pods.STOPPED);
     }
   }
@@ -187,35 +189,35 @@ final class GangRecovery implements RecoveryDecision {
   /**
    * A held failure keeps its place though its pod is deleted, unless an earlier one is reported.
    */
-  private Optional<Held> firstFailure(List<ReplicaResult> failures) {
-    Optional<Held> held = pass.journal().held();
-    Instant since = held.map(Held::since).orElse(pass.now());
-    Stream<Held> reported =
+  private Optional<HeldFailure> firstFailure(List<ReplicaResult> failures) {
+    Optional<HeldFailure> held = context.journal().held();
+    Instant since = held.map(HeldFailure::since).orElse(context.now());
+    Stream<HeldFailure> reported =
         failures.stream()
             .limit(1)
             .map(
-                ending ->
-                    new Held(
+                result ->
+                    new HeldFailure(
                         since,
-                        ending.time(),
-                        ending.pod(),
-                        ending.node(),
-                        ending.cause() + ties(ending, failures),
-                        ending.is(Verdict.RETRYABLE)));
+                        result.time(),
+                        result.pod(),
+                        result.node(),
+                        result.cause() + ties(result, failures),
+                        result.is(Verdict.RETRYABLE)));
     return Stream.concat(held.stream(), reported)
-        .min(comparing(Held::failedAt).thenComparing(failure -> !failure.retryable()));
+        .min(comparing(HeldFailure::failedAt).thenComparing(failure -> !failure.retryable()));
   }
 
   /**
    * Replicas that their kubelets restart may be crashing of a member's loss, so that is held too.
    */
-  private Optional<Held> spentInPlace() {
-    return BackoffLimitPolicy.spentInPlace(pass)
+  private Optional<HeldFailure> spentInPlace() {
+    return BackoffLimitPolicy.spentInPlace(context)
         .filter(
             spent ->
-                pass.children().livePods().stream()
-                    .anyMatch(pod -> GangMembers.mayHaveCrashedOfLoss(pass, pod)))
-        .map(spent -> new Held(pass.now(), spent.time(), "", "", spent.message(), false));
+                context.children().livePods().stream()
+                    .anyMatch(pod -> GangMembers.mayHaveCrashedOfLoss(context, pod)))
+        .map(spent -> new HeldFailure(context.now(), spent.time(), "", "", spent.message(), false));
   }
 
   /** Times are whole seconds, so any of the pods that failed in the first may be the culprit. */
@@ -226,6 +228,6 @@ final class GangRecovery implements RecoveryDecision {
             .filter(each -> each.time().equals(first.time()))
             .map(ReplicaResult::pod)
             .toList();
-    return others.isEmpty() ? "" : ". " + Words.some(others) + " failed in the same second";
+    return others.isEmpty() ? "" : ". " + Words.firstFew(others) + " failed in the same second";
   }
 }

@@ -4,7 +4,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.status.AttemptStatus.Lineage;
+import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.LostNodePolicy;
 import io.coxswain.plan.lifecycle.StartOrderPolicy;
@@ -33,19 +33,19 @@ public record LateReplicas(List<Replica> members, Map<Replica, Stage> late) {
     INITIALIZING
   }
 
-  public static LateReplicas of(PlanContext pass) {
-    Job job = pass.job();
+  public static LateReplicas of(PlanContext context) {
+    Job job = context.job();
     Map<Replica, Stage> late = new HashMap<>();
-    for (Role role : StartOrderPolicy.openRoles(pass)) {
+    for (Role role : StartOrderPolicy.openRoles(context)) {
       for (Replica replica : role.members()) {
-        if (job.workload().rules().trains(replica) && !pass.journal().hasEnded(replica)) {
-          stageOf(pass, replica).ifPresent(stage -> late.put(replica, stage));
+        if (job.workload().dependencies().trains(replica) && !context.journal().hasEnded(replica)) {
+          stageOf(context, replica).ifPresent(stage -> late.put(replica, stage));
         }
       }
     }
     List<Replica> members =
         job.workload().replicas().stream()
-            .filter(replica -> job.isInGang(replica) && !pass.journal().ran().contains(replica))
+            .filter(replica -> job.isInGang(replica) && !context.journal().ran().contains(replica))
             .toList();
     return new LateReplicas(members, late);
   }
@@ -61,15 +61,16 @@ public record LateReplicas(List<Replica> members, Map<Replica, Stage> late) {
             peer -> !peer.getKey().equals(replica) && peer.getValue().compareTo(furthest) <= 0);
   }
 
-  private static Optional<Stage> stageOf(PlanContext pass, Replica replica) {
-    ObservedPod pod = pass.children().podOf(replica).orElse(null);
+  private static Optional<Stage> stageOf(PlanContext context, Replica replica) {
+    ObservedPod pod = context.children().podOf(replica).orElse(null);
     if (pod != null
-        && (pod.state().unscheduled() != null || LostNodePolicy.downSince(pass, pod).isPresent())) {
+        && (pod.state().unscheduled() != null
+            || LostNodePolicy.downSince(context, pod).isPresent())) {
       return Optional.of(Stage.UNPLACED);
     }
     // Replicas that all fail before they run must not excuse each other for ever.
-    Lineage lineage = pass.journal().lineageOf(replica);
-    if (lineage.failed() || lineage.exitsSeen() > 0 || (pod != null && StateResolver.hasRun(pod))) {
+    ReplicaHistory history = context.journal().lineageOf(replica);
+    if (history.failed() || history.exitsSeen() > 0 || (pod != null && StateResolver.hasRun(pod))) {
       return Optional.empty();
     }
     if (pod == null || pod.node().isEmpty()) {

@@ -10,8 +10,8 @@ import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Termination;
-import io.coxswain.model.status.AttemptStatus.Delay;
-import io.coxswain.model.status.AttemptStatus.Lineage;
+import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
+import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.RecoveryStatusBuilder;
 import io.coxswain.plan.failure.ReplicaResult;
@@ -46,65 +46,69 @@ public final class QuickFailurePolicy {
   private QuickFailurePolicy() {}
 
   /** How many failures in a row there have been, once a setback is added to those before. */
-  static int after(PlanContext pass, ReplicaResult ending, int before, boolean restartsAll) {
-    if (!applies(pass)) {
+  static int after(PlanContext context, ReplicaResult result, int before, boolean restartsAll) {
+    if (!applies(context)) {
       return 0;
     }
-    ObservedPod pod = pass.children().podOf(ending.replica()).orElse(null);
-    if (pod != null && !isQuick(startOf(pass, pod), ending.time())) {
+    ObservedPod pod = context.children().podOf(result.replica()).orElse(null);
+    if (pod != null && !isQuick(startOf(context, pod), result.time())) {
       return 0;
     }
-    return ending.is(Verdict.RETRYABLE) && !waitsForPeer(pass, ending.replica(), restartsAll)
+    return result.is(Verdict.RETRYABLE) && !waitsForPeer(context, result.replica(), restartsAll)
         ? before + 1
         : before;
   }
 
   /** Makes a retryable failure permanent if it is one too many. */
-  public static ReplicaResult judge(PlanContext pass, ReplicaResult ending, boolean restartsAll) {
-    RecoveryStatusBuilder journal = pass.journal();
+  public static ReplicaResult judge(
+      PlanContext context, ReplicaResult result, boolean restartsAll) {
+    RecoveryStatusBuilder journal = context.journal();
     int before =
-        restartsAll ? journal.quickFailures() : journal.lineageOf(ending.replica()).quickFailures();
-    return ending.is(Verdict.RETRYABLE)
+        restartsAll ? journal.quickFailures() : journal.lineageOf(result.replica()).quickFailures();
+    return result.is(Verdict.RETRYABLE)
             && before + 1 >= LIMIT
-            && after(pass, ending, before, restartsAll) >= LIMIT
-        ? ending.judged(Verdict.PERMANENT, explain(ending.cause()))
-        : ending;
+            && after(context, result, before, restartsAll) >= LIMIT
+        ? result.judged(Verdict.PERMANENT, explain(result.cause()))
+        : result;
   }
 
   /** Counts the failures that kubelets retry in place, and ends the job at one too many. */
-  public static Optional<JobOutcome> inPlace(PlanContext pass) {
-    if (!applies(pass) || !pass.job().isValid()) {
+  public static Optional<JobOutcome> inPlace(PlanContext context) {
+    if (!applies(context) || !context.job().isValid()) {
       return Optional.empty();
     }
-    for (ObservedPod pod : pass.children().livePods()) {
-      if (isRestartedInPlace(pass, pod) && !pod.isDeleting() && countInPlace(pass, pod) >= LIMIT) {
+    for (ObservedPod pod : context.children().livePods()) {
+      if (isRestartedInPlace(context, pod)
+          && !pod.isDeleting()
+          && countInPlace(context, pod) >= LIMIT) {
         String cause =
             PodWaitingReason.lastRestart(pod)
                 .orElse(ReplicaResult.subject(pod.name(), pod.node()) + " failed");
-        return Optional.of(JobOutcome.failed(pass.now(), explain(cause)));
+        return Optional.of(JobOutcome.failed(context.now(), explain(cause)));
       }
     }
     return Optional.empty();
   }
 
-  private static boolean isRestartedInPlace(PlanContext pass, ObservedPod pod) {
+  private static boolean isRestartedInPlace(PlanContext context, ObservedPod pod) {
     return pod.restartPolicy() != RestartPolicy.NEVER
-        || pass.job()
+        || context
+            .job()
             .workload()
             .role(pod.replica().role())
             .filter(role -> !role.template().restartPolicies().isEmpty())
             .isPresent();
   }
 
-  private static int countInPlace(PlanContext pass, ObservedPod pod) {
-    Lineage lineage = pass.journal().lineageOf(pod.replica());
-    List<Container> crashed = crashedContainers(pass, pod);
+  private static int countInPlace(PlanContext context, ObservedPod pod) {
+    ReplicaHistory history = context.journal().lineageOf(pod.replica());
+    List<Container> crashed = crashedContainers(context, pod);
     // A container that waits out its back-off has exited once more than it has been restarted.
     int exits =
         crashed.stream().mapToInt(each -> each.restarts() + (each.waiting() == null ? 0 : 1)).sum();
-    int unseen = exits - lineage.exitsSeen();
+    int unseen = exits - history.exitsSeen();
     if (unseen <= 0) {
-      return lineage.quickFailures();
+      return history.quickFailures();
     }
     Termination last =
         crashed.stream()
@@ -115,27 +119,27 @@ public final class QuickFailurePolicy {
     int count;
     if (last != null && !last.failed()) {
       count = 0;
-    } else if (waitsForPeer(pass, pod.replica(), false)) {
-      count = lineage.quickFailures();
-    } else if (isQuick(pod.created(), pass.now())) {
-      count = lineage.quickFailures() + unseen;
+    } else if (waitsForPeer(context, pod.replica(), false)) {
+      count = history.quickFailures();
+    } else if (isQuick(pod.created(), context.now())) {
+      count = history.quickFailures() + unseen;
     } else if (last != null
         && last.started() != null
         && last.time() != null
         && isQuick(last.started(), last.time())) {
       // Only the last run is on record, and any that was not seen may have been a long one.
-      count = unseen == 1 ? lineage.quickFailures() + 1 : 1;
+      count = unseen == 1 ? history.quickFailures() + 1 : 1;
     } else {
       count = 0;
     }
-    pass.journal().noteQuickFailures(pod.replica(), count, exits);
+    context.journal().noteQuickFailures(pod.replica(), count, exits);
     return count;
   }
 
   /** Injected sidecars are not the job's fault, and init containers matter only until it runs. */
-  private static List<Container> crashedContainers(PlanContext pass, ObservedPod pod) {
-    Role role = pass.job().workload().role(pod.replica().role()).orElse(null);
-    if (role == null || role.stake() == Role.Stake.AUXILIARY) {
+  private static List<Container> crashedContainers(PlanContext context, ObservedPod pod) {
+    Role role = context.job().workload().role(pod.replica().role()).orElse(null);
+    if (role == null || role.importance() == Role.Importance.AUXILIARY) {
       return List.of();
     }
     Stream<Container> own =
@@ -151,17 +155,19 @@ public final class QuickFailurePolicy {
    * pod, so a program that fails at once would be excused each time. Only a pulled image outlives
    * the pod.
    */
-  private static boolean waitsForPeer(PlanContext pass, Replica replica, boolean restartsAll) {
+  private static boolean waitsForPeer(PlanContext context, Replica replica, boolean restartsAll) {
     if (!restartsAll) {
-      return pass.late().hasPeerUpTo(Stage.INITIALIZING, replica);
+      return context.late().hasPeerUpTo(Stage.INITIALIZING, replica);
     }
-    int restarts = pass.journal().attemptDelay().map(Delay::streak).orElse(0);
-    return pass.late()
+    int restarts = context.journal().attemptDelay().map(RetryDelay::streak).orElse(0);
+    return context
+        .late()
         .hasPeerUpTo(restarts < RESTARTS_FOR_A_PULL ? Stage.CREATING : Stage.UNPLACED, replica);
   }
 
-  private static Instant startOf(PlanContext pass, ObservedPod pod) {
-    return pass.job()
+  private static Instant startOf(PlanContext context, ObservedPod pod) {
+    return context
+        .job()
         .workload()
         .role(pod.replica().role())
         .flatMap(role -> pod.state().container(role.template().mainContainer()))
@@ -174,8 +180,8 @@ public final class QuickFailurePolicy {
     return end.isBefore(start.plus(QUICK));
   }
 
-  private static boolean applies(PlanContext pass) {
-    return pass.job().runPolicy().backoffLimit() == null;
+  private static boolean applies(PlanContext context) {
+    return context.job().runPolicy().backoffLimit() == null;
   }
 
   private static String explain(String cause) {

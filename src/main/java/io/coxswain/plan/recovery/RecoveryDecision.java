@@ -9,8 +9,10 @@ import java.util.Optional;
 /** What a job's setbacks lead to: a restart, or the end. */
 public sealed interface RecoveryDecision permits ReplicaRecovery, GangRecovery {
 
-  static RecoveryDecision of(PlanContext pass, Classification review) {
-    return pass.job().isGang() ? new GangRecovery(pass, review) : new ReplicaRecovery(pass, review);
+  static RecoveryDecision of(PlanContext context, Classification review) {
+    return context.job().isGang()
+        ? new GangRecovery(context, review)
+        : new ReplicaRecovery(context, review);
   }
 
   Classification review();

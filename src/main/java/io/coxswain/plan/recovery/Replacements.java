@@ -1,7 +1,7 @@
 package io.coxswain.plan.recovery;
 
 import io.coxswain.model.Replica;
-import io.coxswain.model.status.AttemptStatus.Lineage;
+import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.RecoveryStatusBuilder;
 import io.coxswain.plan.failure.Classification;
@@ -26,45 +26,45 @@ public record Replacements(
     List<ReplicaResult> tolerated) {
 
   /** Retries go to the earliest failures. */
-  static Replacements of(PlanContext pass, List<ReplicaResult> setbacks) {
+  static Replacements of(PlanContext context, List<ReplicaResult> setbacks) {
     Replacements sorted = new Replacements(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    int left = BackoffLimitPolicy.left(pass);
-    for (ReplicaResult ending : setbacks) {
-      if (ending.is(Verdict.TOLERATED)) {
-        sorted.tolerated.add(ending);
-      } else if (ending.is(Verdict.PERMANENT) || (ending.is(Verdict.RETRYABLE) && left-- <= 0)) {
-        sorted.unrecoverable.add(ending);
+    int left = BackoffLimitPolicy.left(context);
+    for (ReplicaResult result : setbacks) {
+      if (result.is(Verdict.TOLERATED)) {
+        sorted.tolerated.add(result);
+      } else if (result.is(Verdict.PERMANENT) || (result.is(Verdict.RETRYABLE) && left-- <= 0)) {
+        sorted.unrecoverable.add(result);
       } else {
-        sorted.replaced.add(ending);
+        sorted.replaced.add(result);
       }
     }
     return sorted;
   }
 
   /** Retires a replica's pod, so that it gets another after the retry delay. */
-  static void replace(PlanContext pass, Replica replica, ReplicaResult cause) {
-    RecoveryStatusBuilder journal = pass.journal();
-    BackoffLimitPolicy.bankContainerRestarts(pass, replica);
+  static void replace(PlanContext context, Replica replica, ReplicaResult cause) {
+    RecoveryStatusBuilder journal = context.journal();
+    BackoffLimitPolicy.bankContainerRestarts(context, replica);
     int quickFailures =
-        QuickFailurePolicy.after(pass, cause, journal.lineageOf(replica).quickFailures(), false);
+        QuickFailurePolicy.after(context, cause, journal.lineageOf(replica).quickFailures(), false);
     journal.retire(
         replica,
-        RestartRecorder.delayAfter(journal.delayOf(replica), pass.now()),
+        RestartRecorder.delayAfter(journal.delayOf(replica), context.now()),
         quickFailures,
         cause.isFailure());
   }
 
   /** The replicas that were disrupted since a time, and whose next pods have not run. */
-  public static Stream<Replica> disruptedSince(PlanContext pass, Instant time) {
-    return pass.job().workload().replicas().stream()
+  public static Stream<Replica> disruptedSince(PlanContext context, Instant time) {
+    return context.job().workload().replicas().stream()
         .filter(
             replica -> {
-              Lineage lineage = pass.journal().lineageOf(replica);
-              return lineage.delay() != null
-                  && !lineage.failed()
-                  && !lineage.delay().until().isBefore(time)
-                  && !pass.journal().hasEnded(replica)
-                  && pass.children().podOf(replica).filter(StateResolver::hasRun).isEmpty();
+              ReplicaHistory history = context.journal().lineageOf(replica);
+              return history.delay() != null
+                  && !history.failed()
+                  && !history.delay().until().isBefore(time)
+                  && !context.journal().hasEnded(replica)
+                  && context.children().podOf(replica).filter(StateResolver::hasRun).isEmpty();
             });
   }
 
@@ -72,10 +72,10 @@ public record Replacements(
     return replaced.isEmpty() && unrecoverable.isEmpty();
   }
 
-  void record(PlanContext pass) {
-    tolerated.forEach(ending -> Classification.keep(pass, ending));
-    unrecoverable.forEach(ending -> Classification.keep(pass, ending));
-    replaced.forEach(ending -> replace(pass, ending.replica(), ending));
-    RestartRecorder.record(pass, replaced.stream().map(ReplicaResult::asReason).toList());
+  void record(PlanContext context) {
+    tolerated.forEach(result -> Classification.keep(context, result));
+    unrecoverable.forEach(result -> Classification.keep(context, result));
+    replaced.forEach(result -> replace(context, result.replica(), result));
+    RestartRecorder.record(context, replaced.stream().map(ReplicaResult::asReason).toList());
   }
 }

@@ -20,18 +20,18 @@ final class ReplicaRecovery implements RecoveryDecision {
   /** Time for the peers of a preempted replica to save a checkpoint and exit. */
   private static final Duration SAVING = Duration.ofMinutes(2);
 
-  private final PlanContext pass;
+  private final PlanContext context;
   private final Classification review;
   private final Replacements replacements;
   private final @Nullable ReplicaResult stall;
   private final RestartRecorder.@Nullable Reason earlyExit;
 
-  ReplicaRecovery(PlanContext pass, Classification review) {
-    this.pass = pass;
+  ReplicaRecovery(PlanContext context, Classification review) {
+    this.context = context;
     this.review = review;
-    this.replacements = Replacements.of(pass, review.setbacks());
-    this.stall = replacements.isQuiet() ? StallDetector.check(pass).ending() : null;
-    this.earlyExit = earlyExit(pass, review).orElse(null);
+    this.replacements = Replacements.of(context, review.setbacks());
+    this.stall = replacements.isQuiet() ? StallDetector.check(context).ending() : null;
+    this.earlyExit = earlyExit(context, review).orElse(null);
   }
 
   @Override
@@ -41,19 +41,19 @@ final class ReplicaRecovery implements RecoveryDecision {
 
   @Override
   public Optional<JobOutcome> fatal() {
-    if (pass.journal().held().isPresent() && pass.job().isValid()) {
+    if (context.journal().held().isPresent() && context.job().isValid()) {
       // The job was a gang until now, and has no more reason to wait.
-      return pass.journal().held().map(failure -> JobOutcome.failed(pass, failure));
+      return context.journal().held().map(failure -> JobOutcome.failed(context, failure));
     }
     if (earlyExit != null) {
       return Optional.empty();
     }
-    if (stall != null && !BackoffLimitPolicy.allows(pass, stall)) {
-      return Optional.of(JobOutcome.failed(pass, stall).with(JobOutcome.Pods.STOPPED));
+    if (stall != null && !BackoffLimitPolicy.allows(context, stall)) {
+      return Optional.of(JobOutcome.failed(context, stall).with(JobOutcome.Pods.STOPPED));
     }
     return replacements.unrecoverable().stream()
         .findFirst()
-        .map(ending -> JobOutcome.failed(pass, ending));
+        .map(result -> JobOutcome.failed(context, result));
   }
 
   @Override
@@ -64,16 +64,19 @@ final class ReplicaRecovery implements RecoveryDecision {
   @Override
   public void restart() {
     if (earlyExit != null) {
-      RestartRecorder.ofAll(pass, earlyExit, 0);
+      RestartRecorder.ofAll(context, earlyExit, 0);
       return;
     }
-    replacements.record(pass);
+    replacements.record(context);
     ReplicaResult cause = stall;
     if (cause != null) {
-      pass.children().livePods().forEach(pod -> Replacements.replace(pass, pod.replica(), cause));
-      RestartRecorder.record(pass, List.of(cause.asReason()));
+      context
+          .children()
+          .livePods()
+          .forEach(pod -> Replacements.replace(context, pod.replica(), cause));
+      RestartRecorder.record(context, List.of(cause.asReason()));
     }
-    RestartRecorder.ofDeletedFailures(pass);
+    RestartRecorder.ofDeletedFailures(context);
   }
 
   /**
@@ -81,22 +84,22 @@ final class ReplicaRecovery implements RecoveryDecision {
    * success that closely follows a disruption is void, unless the user chose how the job recovers.
    */
   private static Optional<RestartRecorder.Reason> earlyExit(
-      PlanContext pass, Classification review) {
-    Job job = pass.job();
-    Instant decidedAt = pass.journal().decidedAt().orElse(null);
+      PlanContext context, Classification review) {
+    Job job = context.job();
+    Instant decidedAt = context.journal().decidedAt().orElse(null);
     if (decidedAt == null
-        || FinishTimeoutPolicy.wasDecidedEarlier(pass)
+        || FinishTimeoutPolicy.wasDecidedEarlier(context)
         || !job.isValid()
         || !job.spec().recovery().isAutomatic()
-        || job.workload().rules().hasParameterServers()) {
+        || job.workload().dependencies().hasParameterServers()) {
       return Optional.empty();
     }
     Stream<Replica> now =
         review.setbacks().stream()
-            .filter(ending -> ending.is(ReplicaResult.Verdict.DISRUPTED))
+            .filter(result -> result.is(ReplicaResult.Verdict.DISRUPTED))
             .map(ReplicaResult::replica);
-    return Stream.concat(now, Replacements.disruptedSince(pass, decidedAt.minus(SAVING)))
-        .filter(job.workload().rules()::trains)
+    return Stream.concat(now, Replacements.disruptedSince(context, decidedAt.minus(SAVING)))
+        .filter(job.workload().dependencies()::trains)
         .map(job.id()::nameOf)
         .findFirst()
         .map(

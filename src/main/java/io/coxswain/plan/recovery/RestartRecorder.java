@@ -2,7 +2,7 @@ package io.coxswain.plan.recovery;
 
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Replica;
-import io.coxswain.model.status.AttemptStatus.Delay;
+import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.RecoveryStatusBuilder;
@@ -31,42 +31,43 @@ public final class RestartRecorder {
   private RestartRecorder() {}
 
   /** None at first, then 1 s, 2 s, 4 s and so on, until a replacement stays up for a while. */
-  static Delay delayAfter(Optional<Delay> previous, Instant now) {
+  static RetryDelay delayAfter(Optional<RetryDelay> previous, Instant now) {
     int streak =
         previous
             .filter(delay -> now.isBefore(delay.until().plus(HEALTHY)))
-            .map(Delay::streak)
+            .map(RetryDelay::streak)
             .orElse(0);
-    return new Delay(
+    return new RetryDelay(
         streak + 1, streak == 0 ? now : now.plus(Durations.backOff(streak, LONGEST_DELAY)));
   }
 
   /** Deleting the pod of a tolerated failure is how a user asks for another. */
-  static void ofDeletedFailures(PlanContext pass) {
-    for (Replica replica : pass.journal().failed().members()) {
-      if (pass.children().podOf(replica).filter(pod -> !pod.gone()).isEmpty()) {
-        pass.journal().retire(replica);
+  static void ofDeletedFailures(PlanContext context) {
+    for (Replica replica : context.journal().failed().members()) {
+      if (context.children().podOf(replica).filter(pod -> !pod.gone()).isEmpty()) {
+        context.journal().retire(replica);
       }
     }
   }
 
   /** Starts all replicas afresh, as the next attempt. */
-  static void ofAll(PlanContext pass, Reason reason, int quickFailures) {
-    RecoveryStatusBuilder journal = pass.journal();
-    pass.children().livePods().stream()
-        .filter(pod -> !GangMembers.mayHaveCrashedOfLoss(pass, pod))
-        .forEach(pod -> BackoffLimitPolicy.bankContainerRestarts(pass, pod.replica()));
-    record(pass, List.of(reason));
-    Delay delay = delayAfter(journal.attemptDelay(), pass.now());
-    journal.nextAttempt(pass.job().workload().rules(), delay, reason.charged(), quickFailures);
+  static void ofAll(PlanContext context, Reason reason, int quickFailures) {
+    RecoveryStatusBuilder journal = context.journal();
+    context.children().livePods().stream()
+        .filter(pod -> !GangMembers.mayHaveCrashedOfLoss(context, pod))
+        .forEach(pod -> BackoffLimitPolicy.bankContainerRestarts(context, pod.replica()));
+    record(context, List.of(reason));
+    RetryDelay delay = delayAfter(journal.attemptDelay(), context.now());
+    journal.nextAttempt(
+        context.job().workload().dependencies(), delay, reason.charged(), quickFailures);
   }
 
-  static void record(PlanContext pass, List<Reason> reasons) {
-    RecoveryStatusBuilder journal = pass.journal();
+  static void record(PlanContext context, List<Reason> reasons) {
+    RecoveryStatusBuilder journal = context.journal();
     for (Reason reason : reasons) {
       journal.noteRestart(
           new RecoveryStatus.Restart(
-              pass.now().truncatedTo(ChronoUnit.SECONDS),
+              context.now().truncatedTo(ChronoUnit.SECONDS),
               reason.pod(),
               reason.node(),
               reason.cause(),
@@ -77,9 +78,9 @@ public final class RestartRecorder {
       }
     }
     if (!reasons.isEmpty()) {
-      pass.tell(
+      context.tell(
           KubernetesEvent.warning(
-              pass.job().id().kind().name() + "Restarting", reasons.get(0).cause()));
+              context.job().id().kind().name() + "Restarting", reasons.get(0).cause()));
     }
   }
 }

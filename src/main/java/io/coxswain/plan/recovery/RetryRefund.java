@@ -14,28 +14,29 @@ import java.util.Optional;
 public final class RetryRefund {
   private RetryRefund() {}
 
-  public static void grant(PlanContext pass) {
-    if (!pass.journal().isRefundable() || !DisruptionDetector.areFree(pass.job())) {
+  public static void grant(PlanContext context) {
+    if (!context.journal().isRefundable() || !DisruptionDetector.areFree(context.job())) {
       return;
     }
-    for (ObservedPod pod : pass.children().pods()) {
-      if (pod.incarnation().attempt() != pass.journal().attempt() - 1
-          || !pass.job().isInGang(pod.replica())
+    for (ObservedPod pod : context.children().pods()) {
+      if (pod.incarnation().attempt() != context.journal().attempt() - 1
+          || !context.job().isInGang(pod.replica())
           || KubeletDisruption.of(pod).isPresent()) {
         continue;
       }
       PodExit exit =
-          pass.job()
+          context
+              .job()
               .workload()
               .role(pod.replica().role())
               .flatMap(role -> PodExit.of(pod.state(), pod.restartPolicy(), role.template()))
               .orElse(null);
       Optional<ReplicaResult> disruption =
           DisruptionDetector.marked(pod, exit)
-              .map(what -> PodClassifier.ending(pass, Verdict.DISRUPTED, pod, exit, what))
-              .or(() -> DisruptionDetector.cutOff(pass, pod, exit));
+              .map(what -> PodClassifier.ending(context, Verdict.DISRUPTED, pod, exit, what))
+              .or(() -> DisruptionDetector.cutOff(context, pod, exit));
       if (disruption.isPresent()) {
-        pass.journal().refund(disruption.get());
+        context.journal().refund(disruption.get());
         return;
       }
     }

@@ -33,10 +33,10 @@ public final class CleanPodPolicyActions {
   private @Nullable Instant wakeAt;
 
   private CleanPodPolicyActions(Job job, Instant now) {
-    RecoveryStatus ledger = job.status().ledger();
+    RecoveryStatus recovery = job.status().recovery();
     this.job = job;
-    this.journal = new RecoveryStatusBuilder(ledger);
-    this.policy = Collections.max(List.of(job.runPolicy().cleanPodPolicy(), leastFor(ledger)));
+    this.journal = new RecoveryStatusBuilder(recovery);
+    this.policy = Collections.max(List.of(job.runPolicy().cleanPodPolicy(), leastFor(recovery)));
     this.now = now;
   }
 
@@ -46,11 +46,11 @@ public final class CleanPodPolicyActions {
     return Plan.only(job.status(), actions, cleanUp.wakeAt);
   }
 
-  private static CleanPodPolicy leastFor(RecoveryStatus ledger) {
-    if (ledger.released()) {
+  private static CleanPodPolicy leastFor(RecoveryStatus recovery) {
+    if (recovery.released()) {
       return CleanPodPolicy.RUNNING;
     }
-    return ledger.stopped() ? CleanPodPolicy.STOP : CleanPodPolicy.NONE;
+    return recovery.stopped() ? CleanPodPolicy.STOP : CleanPodPolicy.NONE;
   }
 
   private List<ChildAction> actions(List<ChildResource> children) {
@@ -115,7 +115,7 @@ public final class CleanPodPolicyActions {
     if (job.status().state() != JobState.SUCCEEDED || runsOnlySidecars(pod)) {
       return true;
     }
-    return !job.workload().rules().evaluators().contains(pod.replica().role())
+    return !job.workload().dependencies().evaluators().contains(pod.replica().role())
         && Durations.after(
                 journal.decidedAt().orElse(finishedAt()), job.setting(Setting.FINISH_TIMEOUT))
             .filter(this::reached)

@@ -23,12 +23,12 @@ import tools.jackson.databind.node.ObjectNode;
 public final class DependentResources {
   private DependentResources() {}
 
-  public static void keep(PlanContext pass) {
-    Job job = pass.job();
+  public static void keep(PlanContext context) {
+    Job job = context.job();
     Map<ChildKind, ObjectNode> wanted = new EnumMap<>(ChildKind.class);
     GangScheduling scheduling = job.spec().scheduling();
     if (scheduling != null) {
-      wanted.put(scheduling.groupKind(), PodGroups.manifest(pass, scheduling));
+      wanted.put(scheduling.groupKind(), PodGroups.manifest(context, scheduling));
     }
     JsonNode autoscaler = job.workload().autoscaler();
     if (autoscaler != null) {
@@ -37,13 +37,13 @@ public final class DependentResources {
           ChildManifest.of(job.id(), ChildKind.AUTOSCALER, job.id().name(), Labels.of(job.id()))
               .set("spec", autoscaler));
     }
-    wanted.forEach((kind, manifest) -> ensure(pass, kind, manifest));
+    wanted.forEach((kind, manifest) -> ensure(context, kind, manifest));
     Set<String> services = serviceNames(job);
-    for (DependentResource accessory : pass.children().accessories()) {
-      if (accessory.kind() == ChildKind.SERVICE
-          ? !services.contains(accessory.name())
-          : !wanted.containsKey(accessory.kind())) {
-        PodDeletion.delete(pass, accessory);
+    for (DependentResource dependent : context.children().accessories()) {
+      if (dependent.kind() == ChildKind.SERVICE
+          ? !services.contains(dependent.name())
+          : !wanted.containsKey(dependent.kind())) {
+        PodDeletion.delete(context, dependent);
       }
     }
   }
@@ -51,24 +51,24 @@ public final class DependentResources {
   /**
    * The server adds defaults to a spec, so a digest of what was sent shows whether it is current.
    */
-  private static void ensure(PlanContext pass, ChildKind kind, ObjectNode manifest) {
-    String name = pass.job().id().name();
+  private static void ensure(PlanContext context, ChildKind kind, ObjectNode manifest) {
+    String name = context.job().id().name();
     String digest =
         UUID.nameUUIDFromBytes(Json.write(manifest.path("spec")).getBytes(UTF_8)).toString();
     manifest
         .withObjectProperty("metadata")
         .withObjectProperty("annotations")
         .put(Labels.DIGEST, digest);
-    ChildResource holder = pass.children().holderOf(kind, name).orElse(null);
+    ChildResource holder = context.children().holderOf(kind, name).orElse(null);
     if (holder == null) {
-      PodCreation.create(pass, List.of(new ChildAction.Create(kind, name, () -> manifest)));
-    } else if (!pass.children().owns(holder)) {
-      OrphanAdoption.adoptOrAwait(pass, holder);
-    } else if (holder instanceof DependentResource accessory
-        && !accessory.isDeleting()
-        && !accessory.digest().equals(digest)) {
-      pass.act(
-          new ChildAction.Update(kind, name, accessory.uid(), accessory.annotated(), manifest));
+      PodCreation.create(context, List.of(new ChildAction.Create(kind, name, () -> manifest)));
+    } else if (!context.children().owns(holder)) {
+      OrphanAdoption.adoptOrAwait(context, holder);
+    } else if (holder instanceof DependentResource dependent
+        && !dependent.isDeleting()
+        && !dependent.digest().equals(digest)) {
+      context.act(
+          new ChildAction.Update(kind, name, dependent.uid(), dependent.annotated(), manifest));
     }
   }
 

@@ -15,18 +15,18 @@ import io.coxswain.text.Words;
 final class OldPodLimit {
   private OldPodLimit() {}
 
-  static boolean allow(PlanContext pass, Role role) {
-    Workload workload = pass.job().workload();
-    int most = workload.traits().mostLeftovers();
-    if (most == Integer.MAX_VALUE || !role.key().equals(workload.decider())) {
+  static boolean allow(PlanContext context, Role role) {
+    Workload workload = context.job().workload();
+    int most = workload.traits().maxOldPods();
+    if (most == Integer.MAX_VALUE || !role.key().equals(workload.successRole())) {
       return true;
     }
     long left =
-        pass.seen().children().stream()
-            .filter(child -> child instanceof ObservedPod pod && isLeftover(pass, role, pod))
+        context.observed().children().stream()
+            .filter(child -> child instanceof ObservedPod pod && isLeftover(context, role, pod))
             .count();
     if (left > most) {
-      pass.blockedBy(
+      context.blockedBy(
           Obstacle.OLD_POD,
           () ->
               "Waiting for %s to go, since a new one would give up on seeing them"
@@ -38,11 +38,13 @@ final class OldPodLimit {
   /**
    * A retired pod that is still stopping is about to fail. An earlier job's has the same labels.
    */
-  private static boolean isLeftover(PlanContext pass, Role role, ObservedPod pod) {
+  private static boolean isLeftover(PlanContext context, Role role, ObservedPod pod) {
     PodState.Phase phase = pod.state().phase();
     return !pod.gone()
         && pod.replica().role().equals(role.key())
         && (phase == PodState.Phase.FAILED
-            || (!phase.isFinal() && pass.children().owns(pod) && pass.journal().isRetired(pod)));
+            || (!phase.isFinal()
+                && context.children().owns(pod)
+                && context.journal().isRetired(pod)));
   }
 }

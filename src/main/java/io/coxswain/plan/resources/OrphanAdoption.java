@@ -24,33 +24,33 @@ public final class OrphanAdoption {
   }
 
   /** Adopts an orphan that holds a name which the job needs, and otherwise waits for the name. */
-  static void adoptOrAwait(PlanContext pass, ChildResource holder) {
-    JobId job = pass.job().id();
+  static void adoptOrAwait(PlanContext context, ChildResource holder) {
+    JobId job = context.job().id();
     String subject = holder.kind().kind().name() + " " + holder.name();
     if (!isOrphan(holder)) {
-      pass.blockedBy(
+      context.blockedBy(
           Obstacle.NAME_TAKEN,
           () -> "Waiting for the name of " + subject + ", which is still held for an earlier job");
       return;
     }
-    pass.blockedBy(Obstacle.NAME_TAKEN, () -> "Adopting " + subject + ", which has no owner");
+    context.blockedBy(Obstacle.NAME_TAKEN, () -> "Adopting " + subject + ", which has no owner");
     JsonNode owner =
         ChildManifest.of(job, holder.kind(), holder.name(), Json.object())
             .at("/metadata/ownerReferences");
-    pass.actOnce(
+    context.actOnce(
         new ChildAction.Adopt(
-            holder.kind(), holder.name(), holder.uid(), owner, annotationsFor(pass, holder)));
+            holder.kind(), holder.name(), holder.uid(), owner, annotationsFor(context, holder)));
   }
 
   /**
    * The earlier job counted its own attempts, and by those numbers this one could never retire the
    * pod.
    */
-  private static Map<String, String> annotationsFor(PlanContext pass, ChildResource orphan) {
+  private static Map<String, String> annotationsFor(PlanContext context, ChildResource orphan) {
     if (!(orphan instanceof ObservedPod pod)) {
       return Map.of();
     }
-    PodIncarnation present = pass.journal().incarnationOf(pod.replica());
+    PodIncarnation present = context.journal().incarnationOf(pod.replica());
     return pod.incarnation().equals(present)
         ? Map.of()
         : Map.of(Labels.INCARNATION, present.toString());

@@ -8,7 +8,7 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.CreateRefusal;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodIncarnation;
-import io.coxswain.model.status.AttemptStatus.Delay;
+import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
 import io.coxswain.plan.lifecycle.StartOrderPolicy;
@@ -27,33 +27,33 @@ public final class PodCreation {
   /** A wide job is launched over several passes, so that it reports and reacts meanwhile. */
   private static final int PODS_AT_ONCE = 256;
 
-  private final PlanContext pass;
+  private final PlanContext context;
   private final Job job;
   private final List<ChildAction.Create> services = new ArrayList<>();
   private final List<ChildAction.Create> pods = new ArrayList<>();
 
-  private PodCreation(PlanContext pass) {
-    this.pass = pass;
-    this.job = pass.job();
+  private PodCreation(PlanContext context) {
+    this.context = context;
+    this.job = context.job();
   }
 
-  public static void createMissing(PlanContext pass) {
-    if (PodGroups.admits(pass)
-        && pass.journal().held().isEmpty()
-        && !FinishTimeoutPolicy.hasBegun(pass)) {
-      new PodCreation(pass).run();
+  public static void createMissing(PlanContext context) {
+    if (PodGroups.admits(context)
+        && context.journal().held().isEmpty()
+        && !FinishTimeoutPolicy.hasBegun(context)) {
+      new PodCreation(context).run();
     }
   }
 
   /** Plans creates in the order given, minding what the API server said to the last. */
-  static void create(PlanContext pass, List<ChildAction.Create> creates) {
-    CreateRefusal refusal = pass.seen().refusal();
+  static void create(PlanContext context, List<ChildAction.Create> creates) {
+    CreateRefusal refusal = context.observed().refusal();
     if (refusal == null || creates.isEmpty()) {
-      creates.forEach(pass::act);
+      creates.forEach(context::act);
       return;
     }
-    pass.blockedBy(Obstacle.REFUSAL, refusal::toString);
-    if (!pass.reached(refusal.retryAt())) {
+    context.blockedBy(Obstacle.REFUSAL, refusal::toString);
+    if (!context.reached(refusal.retryAt())) {
       return;
     }
     // Until the refused child goes through, there is no point in asking for the others.
@@ -63,9 +63,9 @@ public final class PodCreation {
                 create -> create.kind() == refusal.kind() && create.name().equals(refusal.name()))
             .findFirst();
     if (refused.isPresent() && refusal.cause() != CreateRefusal.Cause.NAME_TAKEN) {
-      pass.act(refused.get());
+      context.act(refused.get());
     } else {
-      creates.forEach(pass::act);
+      creates.forEach(context::act);
     }
   }
 
@@ -74,10 +74,10 @@ public final class PodCreation {
     boolean mayStartPods = attemptMayBegin();
     boolean sharedServiceIsFree =
         !job.sharesService() || ensureService(job.id().name(), () -> ServiceManifest.shared(job));
-    List<Role> open = StartOrderPolicy.openRoles(pass);
+    List<Role> open = StartOrderPolicy.openRoles(context);
     for (Role role : job.workload().roles()) {
       boolean clear =
-          role.members().stream().noneMatch(this::needsPod) || OldPodLimit.allow(pass, role);
+          role.members().stream().noneMatch(this::needsPod) || OldPodLimit.allow(context, role);
       for (Replica replica : role.members()) {
         if (pods.size() == PODS_AT_ONCE) {
           break;
@@ -91,15 +91,15 @@ public final class PodCreation {
           continue;
         }
         if (!open.contains(role)) {
-          pass.blockedBy(
+          context.blockedBy(
               Obstacle.START_ORDER,
               () -> role.name() + " starts once " + open.get(open.size() - 1).name() + " is Ready");
         } else if (served
             && mayStartPods
             && isFree(replica)
             && clear
-            && hasWaited(pass.journal().delayOf(replica))) {
-          PodIncarnation incarnation = pass.journal().incarnationOf(replica);
+            && hasWaited(context.journal().delayOf(replica))) {
+          PodIncarnation incarnation = context.journal().incarnationOf(replica);
           pods.add(
               new ChildAction.Create(
                   ChildKind.POD,
@@ -110,30 +110,30 @@ public final class PodCreation {
     }
     if (job.isGang()
         && !pods.isEmpty()
-        && pass.journal().attempt() > 0
-        && pass.journal().launched().isEmpty()) {
-      pass.presumeNoOtherPods();
+        && context.journal().attempt() > 0
+        && context.journal().launched().isEmpty()) {
+      context.presumeNoOtherPods();
     }
-    create(pass, Stream.concat(services.stream(), pods.stream()).toList());
+    create(context, Stream.concat(services.stream(), pods.stream()).toList());
   }
 
   /**
    * A gang stops looking at the first name that is taken, but all its orphans are adopted at once.
    */
   private void adoptOrphanedPods() {
-    for (ChildResource child : pass.seen().children()) {
+    for (ChildResource child : context.observed().children()) {
       if (child instanceof ObservedPod pod
           && OrphanAdoption.isOrphan(pod)
           && job.workload().includes(pod.replica())
           && pod.name().equals(job.id().nameOf(pod.replica()))
           && needsPod(pod.replica())) {
-        OrphanAdoption.adoptOrAwait(pass, pod);
+        OrphanAdoption.adoptOrAwait(context, pod);
       }
     }
   }
 
   private boolean needsPod(Replica replica) {
-    return !pass.journal().hasEnded(replica) && !pass.journal().launched().contains(replica);
+    return !context.journal().hasEnded(replica) && !context.journal().launched().contains(replica);
   }
 
   /** A gang's new pods would find the old ones at their peers' addresses, so all must be gone. */
@@ -142,26 +142,26 @@ public final class PodCreation {
       return true;
     }
     Optional<ObservedPod> old =
-        pass.children().retiredPods().stream()
-            .filter(pod -> pod.incarnation().attempt() < pass.journal().attempt())
+        context.children().retiredPods().stream()
+            .filter(pod -> pod.incarnation().attempt() < context.journal().attempt())
             .findFirst();
     old.ifPresent(
         pod ->
-            pass.blockedBy(
+            context.blockedBy(
                 Obstacle.OLD_POD,
                 () ->
                     "Waiting for the pods of the attempt before to go, "
                         + pod.name()
                         + " among them"));
     // Until the new attempt is stored, a create for the last may still land unretired.
-    boolean stored = pass.journal().attempt() == job.status().ledger().attempt().number();
-    boolean begins = pass.journal().launched().isEmpty();
+    boolean stored = context.journal().attempt() == job.status().recovery().attempt().number();
+    boolean begins = context.journal().launched().isEmpty();
     return old.isEmpty()
         && stored
         && job.workload().replicas().stream()
             .filter(replica -> needsPod(replica) && (begins || job.isInGang(replica)))
             .allMatch(this::isFree)
-        && hasWaited(pass.journal().attemptDelay());
+        && hasWaited(context.journal().attemptDelay());
   }
 
   /** Whether a pod that needs this Service may be created. Another job's will soon be collected. */
@@ -169,28 +169,29 @@ public final class PodCreation {
     if (!job.workload().hasServices()) {
       return true;
     }
-    Optional<ChildResource> holder = pass.children().holderOf(ChildKind.SERVICE, name);
+    Optional<ChildResource> holder = context.children().holderOf(ChildKind.SERVICE, name);
     if (holder.isEmpty()) {
       services.add(new ChildAction.Create(ChildKind.SERVICE, name, manifest));
       return true;
     }
-    if (!pass.children().owns(holder.get())) {
-      OrphanAdoption.adoptOrAwait(pass, holder.get());
+    if (!context.children().owns(holder.get())) {
+      OrphanAdoption.adoptOrAwait(context, holder.get());
       return true;
     }
     return !holder.get().isDeleting() || waitFor(holder.get());
   }
 
   private boolean isFree(Replica replica) {
-    return pass.children()
+    return context
+        .children()
         .holderOf(ChildKind.POD, job.id().nameOf(replica))
         .map(this::waitFor)
         .orElse(true);
   }
 
   private boolean waitFor(ChildResource holder) {
-    if (pass.children().owns(holder)) {
-      pass.blockedBy(
+    if (context.children().owns(holder)) {
+      context.blockedBy(
           Obstacle.OLD_POD,
           () ->
               "Waiting for the old "
@@ -199,16 +200,16 @@ public final class PodCreation {
                   + holder.name()
                   + " to go");
     } else {
-      OrphanAdoption.adoptOrAwait(pass, holder);
+      OrphanAdoption.adoptOrAwait(context, holder);
     }
     return false;
   }
 
-  private boolean hasWaited(Optional<Delay> delay) {
-    if (delay.isEmpty() || pass.reached(delay.get().until())) {
+  private boolean hasWaited(Optional<RetryDelay> delay) {
+    if (delay.isEmpty() || context.reached(delay.get().until())) {
       return true;
     }
-    pass.blockedBy(
+    context.blockedBy(
         Obstacle.RETRY_DELAY,
         () ->
             "Backing off after %d restarts in a row; the retry delay ends at %s"

@@ -12,31 +12,31 @@ public final class PodDeletion {
   private PodDeletion() {}
 
   /** Once a pod that succeeded has gone, its name is free for a create that lands late. */
-  public static void retireDepartedSuccesses(PlanContext pass) {
-    RecoveryStatusBuilder journal = pass.journal();
-    for (ObservedPod pod : pass.children().pods()) {
+  public static void retireDepartedSuccesses(PlanContext context) {
+    RecoveryStatusBuilder journal = context.journal();
+    for (ObservedPod pod : context.children().pods()) {
       if (pod.gone() && journal.succeeded().contains(pod.replica()) && !journal.isRetired(pod)) {
         journal.retire(pod.replica());
       }
     }
   }
 
-  public static void deleteRetired(PlanContext pass) {
-    boolean hadPeers = LostNodePolicy.notePeers(pass);
-    for (ObservedPod pod : pass.children().retiredPods()) {
+  public static void deleteRetired(PlanContext context) {
+    boolean hadPeers = LostNodePolicy.notePeers(context);
+    for (ObservedPod pod : context.children().retiredPods()) {
       // A graceful delete waits for the kubelet, which a lost node no longer has.
       boolean mayWait = pod.deletion() == null || pod.deletion().graceful();
-      if (mayWait && LostNodePolicy.mayForce(pass, pod, hadPeers)) {
-        pass.act(new ChildAction.Delete(ChildKind.POD, pod.name(), pod.uid(), true));
+      if (mayWait && LostNodePolicy.mayForce(context, pod, hadPeers)) {
+        context.act(new ChildAction.Delete(ChildKind.POD, pod.name(), pod.uid(), true));
       } else {
-        delete(pass, pod);
+        delete(context, pod);
       }
     }
   }
 
-  public static void delete(PlanContext pass, ChildResource child) {
+  public static void delete(PlanContext context, ChildResource child) {
     if (!child.isDeleting()) {
-      pass.act(ChildAction.Delete.of(child));
+      context.act(ChildAction.Delete.of(child));
     }
   }
 }

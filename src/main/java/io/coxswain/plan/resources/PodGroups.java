@@ -30,19 +30,19 @@ public final class PodGroups {
   private PodGroups() {}
 
   /** Whether the job may have pods: it needs no group, or has one that is out of the queue. */
-  public static boolean admits(PlanContext pass) {
-    GangScheduling scheduling = pass.job().spec().scheduling();
+  public static boolean admits(PlanContext context) {
+    GangScheduling scheduling = context.job().spec().scheduling();
     if (scheduling == null) {
       return true;
     }
-    DependentResource group = groupOf(pass, scheduling).orElse(null);
+    DependentResource group = groupOf(context, scheduling).orElse(null);
     if (group == null || group.isDeleting()) {
-      pass.blockedBy(Obstacle.QUEUE, () -> "Waiting for the job's PodGroup to be created");
+      context.blockedBy(Obstacle.QUEUE, () -> "Waiting for the job's PodGroup to be created");
       return false;
     }
     if (group.kind() == ChildKind.VOLCANO_GROUP
         && (group.phase().isEmpty() || group.phase().equals("Pending"))) {
-      pass.blockedBy(
+      context.blockedBy(
           Obstacle.QUEUE,
           () ->
               "Waiting in queue "
@@ -67,22 +67,23 @@ public final class PodGroups {
     }
   }
 
-  static ObjectNode manifest(PlanContext pass, GangScheduling asked) {
-    JobId job = pass.job().id();
+  static ObjectNode manifest(PlanContext context, GangScheduling asked) {
+    JobId job = context.job().id();
     // A group of no members would let the scheduler place and preempt the pods one by one.
     int wanted = requireNonNullElse(asked.minAvailable(), 0);
-    int members = wanted > 0 ? wanted : pass.job().workload().size();
+    int members = wanted > 0 ? wanted : context.job().workload().size();
     ObjectNode manifest = ChildManifest.of(job, asked.groupKind(), job.name(), Labels.of(job));
     asked
         .annotations()
         .forEach(manifest.withObjectProperty("metadata").withObjectProperty("annotations")::put);
     ObjectNode spec =
-        manifest.putObject("spec").put("minMember", Math.min(members, placeable(pass, asked)));
+        manifest.putObject("spec").put("minMember", Math.min(members, placeable(context, asked)));
     spec.putObject("minResources")
-        .setAll(asked.minResources().isEmpty() ? requestsOf(pass, members) : asked.minResources());
+        .setAll(
+            asked.minResources().isEmpty() ? requestsOf(context, members) : asked.minResources());
     if (asked.groupKind() == ChildKind.VOLCANO_GROUP) {
       Optional<String> kept =
-          groupOf(pass, asked).map(DependentResource::queue).filter(queue -> !queue.isEmpty());
+          groupOf(context, asked).map(DependentResource::queue).filter(queue -> !queue.isEmpty());
       spec.put("queue", kept.orElse(asked.queue().isEmpty() ? "default" : asked.queue()));
       if (!asked.priorityClass().isEmpty()) {
         spec.put("priorityClassName", asked.priorityClass());
@@ -98,19 +99,19 @@ public final class PodGroups {
    * role by role, while its resources stand for the whole job from the first. Nor must a
    * replacement wait for replicas that have ended and that the scheduler no longer counts.
    */
-  private static int placeable(PlanContext pass, GangScheduling asked) {
-    List<Role> roles = pass.job().workload().roles();
-    List<Role> open = StartOrderPolicy.openRoles(pass);
+  private static int placeable(PlanContext context, GangScheduling asked) {
+    List<Role> roles = context.job().workload().roles();
+    List<Role> open = StartOrderPolicy.openRoles(context);
     if (open.size() == roles.size()
-        && pass.journal().succeeded().isEmpty()
-        && pass.journal().failed().isEmpty()) {
+        && context.journal().succeeded().isEmpty()
+        && context.journal().failed().isEmpty()) {
       return Integer.MAX_VALUE;
     }
     int pods = 0;
     for (Role role : roles) {
       for (Replica replica : role.members()) {
-        boolean due = open.contains(role) || pass.journal().launched().contains(replica);
-        pods += due && isCounted(pass, asked, replica) ? 1 : 0;
+        boolean due = open.contains(role) || context.journal().launched().contains(replica);
+        pods += due && isCounted(context, asked, replica) ? 1 : 0;
       }
     }
     return Math.max(pods, 1);
@@ -120,29 +121,31 @@ public final class PodGroups {
    * Volcano counts a pod that has succeeded as a member for as long as it exists. If the group
    * shrank meanwhile, Volcano would think that it had pods to spare, and could preempt one.
    */
-  private static boolean isCounted(PlanContext pass, GangScheduling asked, Replica replica) {
-    return !pass.journal().hasEnded(replica)
+  private static boolean isCounted(PlanContext context, GangScheduling asked, Replica replica) {
+    return !context.journal().hasEnded(replica)
         || (asked.groupKind() == ChildKind.VOLCANO_GROUP
-            && pass.journal().succeeded().contains(replica)
-            && pass.children()
+            && context.journal().succeeded().contains(replica)
+            && context
+                .children()
                 .podOf(replica)
                 .filter(pod -> !pod.isDeleting() && pod.state().phase() != PodState.Phase.FAILED)
                 .isPresent());
   }
 
-  private static Optional<DependentResource> groupOf(PlanContext pass, GangScheduling scheduling) {
-    return pass.children().accessories().stream()
-        .filter(accessory -> accessory.kind() == scheduling.groupKind())
+  private static Optional<DependentResource> groupOf(
+      PlanContext context, GangScheduling scheduling) {
+    return context.children().accessories().stream()
+        .filter(dependent -> dependent.kind() == scheduling.groupKind())
         .findFirst();
   }
 
   /** What the group's first pods request, taking roles by priority and then by name. */
-  private static Map<String, JsonNode> requestsOf(PlanContext pass, int members) {
+  private static Map<String, JsonNode> requestsOf(PlanContext context, int members) {
     record Sized(PodManifestBuilder pod, int replicas) {}
-    Map<String, Integer> priorities = pass.seen().priorities();
+    Map<String, Integer> priorities = context.observed().priorities();
     List<Sized> roles =
-        pass.job().workload().roles().stream()
-            .map(role -> new Sized(role.template().draft(), role.replicas()))
+        context.job().workload().roles().stream()
+            .map(role -> new Sized(role.template().newBuilder(), role.replicas()))
             .sorted(
                 comparingInt(
                         (Sized role) ->

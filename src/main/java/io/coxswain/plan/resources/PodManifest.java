@@ -18,8 +18,8 @@ public final class PodManifest {
 
   public static ObjectNode of(Job job, Role role, Replica replica, PodIncarnation incarnation) {
     String name = job.id().nameOf(replica);
-    PodManifestBuilder draft = role.template().draft();
-    job.workload().wiring().apply(replica, draft);
+    PodManifestBuilder draft = role.template().newBuilder();
+    job.workload().peerConfigurer().apply(replica, draft);
     draft
         .spec()
         .put(
@@ -34,7 +34,7 @@ public final class PodManifest {
     }
     draft.annotate(Labels.INCARNATION, incarnation.toString());
     if (job.workload().isLead(replica)) {
-      draft.label(Labels.LEAD, "master");
+      draft.label(Labels.JOB_ROLE, "master");
     }
     if (job.isInGang(replica)) {
       draft

@@ -64,13 +64,13 @@ final class ConditionBuilder {
     if (running == null) {
       return;
     }
-    if (state == JobState.RESTARTING && trainsOn && running.holds()) {
+    if (state == JobState.RESTARTING && trainsOn && running.isTrue()) {
       set(JobState.RUNNING, "True", JobState.RUNNING.condition(), "The other replicas train on");
     } else if (state == JobState.RESTARTING) {
       byType.remove(running.type());
-    } else if (state == JobState.SUSPENDED && running.holds()) {
+    } else if (state == JobState.SUSPENDED && running.isTrue()) {
       set(JobState.RUNNING, "False", JobState.SUSPENDED.condition(), "The job was suspended");
-    } else if (state.isFinal() && running.holds()) {
+    } else if (state.isFinal() && running.isTrue()) {
       byType.put(
           running.type(),
           new JobCondition(
@@ -85,7 +85,7 @@ final class ConditionBuilder {
 
   private boolean holds(JobState state) {
     JobCondition condition = byType.get(state.condition());
-    return condition != null && condition.holds();
+    return condition != null && condition.isTrue();
   }
 
   private void set(JobState state, String status, String reason, String message) {

@@ -2,7 +2,7 @@ package io.coxswain.plan.status;
 
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
-import io.coxswain.model.observed.PodState.Remark;
+import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.reason.TerminationMessages;
 import java.util.Optional;
@@ -15,31 +15,31 @@ public final class PodWaitingReason {
   private PodWaitingReason() {}
 
   public static Optional<String> of(ObservedPod pod) {
-    return remarkOn(pod).map(remark -> lead(pod) + remark);
+    return remarkOn(pod).map(diagnostic -> lead(pod) + diagnostic);
   }
 
   /** A failing pull takes turns with its back-off for ever, so the words stay with the latter. */
   static Optional<String> stillAsSaid(ObservedPod pod, String said) {
     int start = said.indexOf(lead(pod) + "ImagePullBackOff");
     return remarkOn(pod)
-        .filter(remark -> start >= 0 && remark.reason().equals("ErrImagePull"))
-        .map(remark -> said.substring(start));
+        .filter(diagnostic -> start >= 0 && diagnostic.reason().equals("ErrImagePull"))
+        .map(diagnostic -> said.substring(start));
   }
 
   private static String lead(ObservedPod pod) {
     return ReplicaResult.subject(pod.name(), pod.node()) + " is waiting: ";
   }
 
-  static Optional<Remark> remarkOn(ObservedPod pod) {
+  static Optional<Diagnostic> remarkOn(ObservedPod pod) {
     for (Container container : pod.state().allContainers()) {
-      Remark waiting = container.waiting();
+      Diagnostic waiting = container.waiting();
       if (waiting != null && !ROUTINE.contains(waiting.reason())) {
         // The kubelet's own message for a crash loop changes with each delay, and says less.
         boolean crashed = waiting.reason().equals("CrashLoopBackOff");
         return Optional.of(
             crashed
                 ? lastCrash(container)
-                    .map(crash -> new Remark(waiting.reason(), crash, null))
+                    .map(crash -> new Diagnostic(waiting.reason(), crash, null))
                     .orElse(waiting)
                 : waiting);
       }

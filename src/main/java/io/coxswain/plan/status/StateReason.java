@@ -37,60 +37,60 @@ public final class StateReason {
         + more;
   }
 
-  public static String of(PlanContext pass, JobState state) {
-    if (!pass.job().isValid()) {
-      return ofProblems(pass.job())
+  public static String of(PlanContext context, JobState state) {
+    if (!context.job().isValid()) {
+      return ofProblems(context.job())
           + ". Until this is fixed, its pods are left alone and none is replaced";
     }
-    noteTrouble(pass);
-    Optional<String> obstacle = pass.worstObstacle();
+    noteTrouble(context);
+    Optional<String> obstacle = context.worstObstacle();
     if (state == JobState.RESTARTING) {
-      return causeOfRestart(pass) + obstacle.map(why -> ". " + why).orElse("");
+      return causeOfRestart(context) + obstacle.map(why -> ". " + why).orElse("");
     }
-    return obstacle.orElseGet(() -> progress(pass));
+    return obstacle.orElseGet(() -> progress(context));
   }
 
   /**
    * Reports the first pod in trouble, and relays it as an event when the status first tells of it.
    */
-  private static void noteTrouble(PlanContext pass) {
-    for (ObservedPod pod : pass.children().livePods()) {
-      String reason = PodWaitingReason.remarkOn(pod).map(PodState.Remark::reason).orElse(null);
-      if (reason != null && !pass.isBlockedByWorseThan(Obstacle.POD_TROUBLE)) {
-        String said = pass.job().status().cause();
+  private static void noteTrouble(PlanContext context) {
+    for (ObservedPod pod : context.children().livePods()) {
+      String reason = PodWaitingReason.remarkOn(pod).map(PodState.Diagnostic::reason).orElse(null);
+      if (reason != null && !context.isBlockedByWorseThan(Obstacle.POD_TROUBLE)) {
+        String said = context.job().status().cause();
         String trouble =
             PodWaitingReason.stillAsSaid(pod, said)
                 .or(() -> PodWaitingReason.of(pod))
                 .orElseThrow();
-        pass.blockedBy(Obstacle.POD_TROUBLE, () -> trouble);
+        context.blockedBy(Obstacle.POD_TROUBLE, () -> trouble);
         if (!said.contains(reason) && !said.contains(trouble)) {
-          pass.tell(KubernetesEvent.warning(reason, trouble));
+          context.tell(KubernetesEvent.warning(reason, trouble));
         }
         return;
       }
     }
   }
 
-  private static String causeOfRestart(PlanContext pass) {
-    Replica replica = StateResolver.restarting(pass).orElseThrow();
-    String pod = pass.job().id().nameOf(replica);
-    boolean alone = pass.journal().delayOf(replica).isPresent();
-    List<RecoveryStatus.Restart> newestFirst = new ArrayList<>(pass.journal().history());
+  private static String causeOfRestart(PlanContext context) {
+    Replica replica = StateResolver.restarting(context).orElseThrow();
+    String pod = context.job().id().nameOf(replica);
+    boolean alone = context.journal().delayOf(replica).isPresent();
+    List<RecoveryStatus.Restart> newestFirst = new ArrayList<>(context.journal().history());
     Collections.reverse(newestFirst);
     return newestFirst.stream()
         .filter(
             restart ->
-                alone ? restart.pod().equals(pod) : restart.attempt() < pass.journal().attempt())
+                alone ? restart.pod().equals(pod) : restart.attempt() < context.journal().attempt())
         .findFirst()
         .or(() -> newestFirst.stream().findFirst())
         .map(RecoveryStatus.Restart::cause)
         .orElse("Pod " + pod + " is being replaced");
   }
 
-  private static String progress(PlanContext pass) {
-    Workload workload = pass.job().workload();
-    RecoveryStatusBuilder journal = pass.journal();
-    long running = pass.children().livePods().stream().filter(StateResolver::isRunning).count();
+  private static String progress(PlanContext context) {
+    Workload workload = context.job().workload();
+    RecoveryStatusBuilder journal = context.journal();
+    long running = context.children().livePods().stream().filter(StateResolver::isRunning).count();
     StringBuilder text =
         new StringBuilder()
             .append(running)
@@ -102,8 +102,8 @@ public final class StateReason {
       text.append(", ").append(succeeded).append(" succeeded");
     }
     for (Replica replica : workload.replicas()) {
-      Optional<ObservedPod> pod = pass.children().podOf(replica);
-      String name = pass.job().id().nameOf(replica);
+      Optional<ObservedPod> pod = context.children().podOf(replica);
+      String name = context.job().id().nameOf(replica);
       if (journal.failed().contains(replica)) {
         return text.append("; pod ")
             .append(name)

@@ -16,50 +16,53 @@ import java.util.Optional;
 public final class StateResolver {
   private StateResolver() {}
 
-  public static JobState stateOf(PlanContext pass) {
-    if (FinishTimeoutPolicy.hasBegun(pass)) {
+  public static JobState stateOf(PlanContext context) {
+    if (FinishTimeoutPolicy.hasBegun(context)) {
       return JobState.RUNNING;
     }
-    if (restarting(pass).isPresent()) {
+    if (restarting(context).isPresent()) {
       return JobState.RESTARTING;
     }
-    String decider = pass.job().workload().decider();
+    String decider = context.job().workload().successRole();
     boolean deciderRuns =
-        pass.children().livePods().stream()
+        context.children().livePods().stream()
             .anyMatch(pod -> isRunning(pod) && pod.replica().role().equals(decider));
-    return deciderRuns || pass.job().status().state() == JobState.RUNNING
+    return deciderRuns || context.job().status().state() == JobState.RUNNING
         ? JobState.RUNNING
         : JobState.PENDING;
   }
 
   /** A replica that lost its pod, and whose next one has not run yet. */
-  static Optional<Replica> restarting(PlanContext pass) {
-    RecoveryStatusBuilder journal = pass.journal();
-    return pass.job().workload().replicas().stream()
-        .filter(replica -> awaitsGangRestart(pass, replica) || journal.delayOf(replica).isPresent())
+  static Optional<Replica> restarting(PlanContext context) {
+    RecoveryStatusBuilder journal = context.journal();
+    return context.job().workload().replicas().stream()
+        .filter(
+            replica -> awaitsGangRestart(context, replica) || journal.delayOf(replica).isPresent())
         .filter(
             replica ->
                 !journal.hasEnded(replica)
-                    && pass.children().podOf(replica).filter(StateResolver::hasRun).isEmpty())
+                    && context.children().podOf(replica).filter(StateResolver::hasRun).isEmpty())
         .findFirst();
   }
 
   /** Whether the job trains on while a replica that restarts alone is being replaced. */
-  static boolean trainsOn(PlanContext pass) {
-    Job job = pass.job();
-    return job.workload().replicas().stream().noneMatch(replica -> awaitsGangRestart(pass, replica))
-        && pass.children().livePods().stream()
-            .anyMatch(pod -> isRunning(pod) && job.workload().rules().trains(pod.replica()));
+  static boolean trainsOn(PlanContext context) {
+    Job job = context.job();
+    return job.workload().replicas().stream()
+            .noneMatch(replica -> awaitsGangRestart(context, replica))
+        && context.children().livePods().stream()
+            .anyMatch(pod -> isRunning(pod) && job.workload().dependencies().trains(pod.replica()));
   }
 
   /** Whether a gang restart is not over until this replica runs. */
-  static boolean awaitsGangRestart(PlanContext pass, Replica replica) {
-    RecoveryStatusBuilder journal = pass.journal();
+  static boolean awaitsGangRestart(PlanContext context, Replica replica) {
+    RecoveryStatusBuilder journal = context.journal();
     return journal.attemptDelay().isPresent()
         && !journal.isUnderWay()
-        && (pass.job().isInGang(replica) || replica.role().equals(pass.job().workload().decider()))
+        && (context.job().isInGang(replica)
+            || replica.role().equals(context.job().workload().successRole()))
         && !journal.hasEnded(replica)
-        && pass.children().podOf(replica).filter(StateResolver::hasRun).isEmpty();
+        && context.children().podOf(replica).filter(StateResolver::hasRun).isEmpty();
   }
 
   static boolean isRunning(ObservedPod pod) {

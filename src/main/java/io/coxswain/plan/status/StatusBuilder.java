@@ -29,17 +29,17 @@ public final class StatusBuilder {
 
   private StatusBuilder() {}
 
-  public static JobStatus status(PlanContext pass, JobState state, String cause) {
-    Job job = pass.job();
-    RecoveryStatusBuilder journal = pass.journal();
-    Instant now = pass.now().truncatedTo(ChronoUnit.SECONDS);
+  public static JobStatus status(PlanContext context, JobState state, String cause) {
+    Job job = context.job();
+    RecoveryStatusBuilder journal = context.journal();
+    Instant now = context.now().truncatedTo(ChronoUnit.SECONDS);
     if (state == JobState.RUNNING || (job.isValid() && journal.launched().covers(job.workload()))) {
       journal.noteStarted();
     }
-    Instant startTime = startTime(pass, state, now);
+    Instant startTime = startTime(context, state, now);
     String service =
         startTime == null
-            ? job.status().ledger().service()
+            ? job.status().recovery().service()
             : Setting.spell(job.setting(Setting.SERVICE));
     List<String> warnings =
         job.spec().warnings().stream().map(KubernetesEvent::message).limit(WARNINGS_KEPT).toList();
@@ -48,37 +48,37 @@ public final class StatusBuilder {
             ConditionBuilder.of(
                 job,
                 state,
-                state == JobState.RESTARTING && StateResolver.trainsOn(pass),
+                state == JobState.RESTARTING && StateResolver.trainsOn(context),
                 cause,
                 now),
-            counts(pass, state),
+            counts(context, state),
             startTime,
             state.isFinal() ? now : null,
             job.status().lastReconcileTime(),
             journal.toLedger(
-                BackoffLimitPolicy.ofLivePods(pass),
+                BackoffLimitPolicy.ofLivePods(context),
                 service,
-                startTime == null ? job.status().ledger().recovery() : job.spec().recovery(),
-                state.isFinal() ? List.of() : pass.awaitedNodes(),
+                startTime == null ? job.status().recovery().recovery() : job.spec().recovery(),
+                state.isFinal() ? List.of() : context.awaitedNodes(),
                 warnings,
                 scale(job, state)),
             Map.of());
     return status.withOwn(
-        job.workload().traits().ownStatus().of(job, status, pass.children().livePods()));
+        job.workload().traits().ownStatus().of(job, status, context.children().livePods()));
   }
 
   /** What a job had grown into goes to others while it is suspended, so it resumes at its least. */
   private static @Nullable ScaleStatus scale(Job job, JobState state) {
-    ScaleStatus scale = job.status().ledger().scale();
-    return scale != null && state == JobState.SUSPENDED ? scale.withdrawn() : scale;
+    ScaleStatus scale = job.status().recovery().scale();
+    return scale != null && state == JobState.SUSPENDED ? scale.withoutSize() : scale;
   }
 
   /** Events follow from what is stored, so none is repeated by a later pass or another process. */
   public static List<KubernetesEvent> notices(Job job, JobStatus status) {
     List<KubernetesEvent> notices = new ArrayList<>();
     for (KubernetesEvent warning : job.spec().warnings()) {
-      if (status.ledger().warnings().contains(warning.message())
-          && !job.status().ledger().warnings().contains(warning.message())) {
+      if (status.recovery().warnings().contains(warning.message())
+          && !job.status().recovery().warnings().contains(warning.message())) {
         notices.add(warning);
       }
     }
@@ -97,32 +97,33 @@ public final class StatusBuilder {
     return notices;
   }
 
-  private static @Nullable Instant startTime(PlanContext pass, JobState state, Instant now) {
+  private static @Nullable Instant startTime(PlanContext context, JobState state, Instant now) {
     if (state == JobState.SUSPENDED) {
-      return pass.job().status().startTime();
+      return context.job().status().startTime();
     }
     boolean admitted =
-        !pass.journal().launched().isEmpty() || (!state.isFinal() && PodGroups.admits(pass));
-    return pass.startTime().orElse(admitted ? now : null);
+        !context.journal().launched().isEmpty() || (!state.isFinal() && PodGroups.admits(context));
+    return context.startTime().orElse(admitted ? now : null);
   }
 
-  private static Map<String, Counts> counts(PlanContext pass, JobState state) {
-    RecoveryStatusBuilder journal = pass.journal();
+  private static Map<String, Counts> counts(PlanContext context, JobState state) {
+    RecoveryStatusBuilder journal = context.journal();
     Map<String, Integer> active = new HashMap<>();
-    for (ObservedPod pod : pass.children().pods()) {
+    for (ObservedPod pod : context.children().pods()) {
       // A retired pod holds its resources until it is gone, and Kueue waits for that.
       if (StateResolver.isRunning(pod)
           && (journal.isRetired(pod) || !journal.hasEnded(pod.replica()))
-          && !isPastGracePeriod(pass, pod)) {
+          && !isPastGracePeriod(context, pod)) {
         active.merge(pod.replica().role(), 1, Integer::sum);
       }
     }
     Map<String, Counts> counts = new TreeMap<>();
-    for (Role role : pass.job().workload().roles()) {
+    for (Role role : context.job().workload().roles()) {
       int running = active.getOrDefault(role.key(), 0);
       int succeeded = journal.succeeded().count(role);
       int failed = journal.failed().count(role);
-      String selector = pass.job().spec().scalable() ? Labels.selector(pass.job().id(), role) : "";
+      String selector =
+          context.job().spec().scalable() ? Labels.selector(context.job().id(), role) : "";
       counts.put(
           role.name(),
           new Counts(state == JobState.SUCCEEDED ? 0 : running, succeeded, failed, selector, null));
@@ -131,7 +132,7 @@ public final class StatusBuilder {
   }
 
   /** The kubelet of a dead node never confirms that a pod has stopped. */
-  private static boolean isPastGracePeriod(PlanContext pass, ObservedPod pod) {
-    return pod.deletion() != null && pass.reached(pod.deletion().deadline());
+  private static boolean isPastGracePeriod(PlanContext context, ObservedPod pod) {
+    return pod.deletion() != null && context.reached(pod.deletion().deadline());
   }
 }

@@ -67,7 +67,7 @@ class ExamplesIT {
       for (Role role : job.workload().roles()) {
         ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod");
         pod.putObject("metadata").put("name", job.id().name());
-        pod.set("spec", role.template().draft().spec());
+        pod.set("spec", role.template().newBuilder().spec());
 
         String path = "/api/v1/namespaces/default/pods?dryRun=All&fieldValidation=Strict";
         assertThat(client.raw(path, "POST", Json.write(pod))).contains("Pending");

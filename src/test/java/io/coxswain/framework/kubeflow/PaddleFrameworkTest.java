@@ -29,10 +29,10 @@ class PaddleFrameworkTest {
 
   @Test
   void anElasticPolicyHasNoEffect() {
-    JobScenario scene =
+    JobScenario scenario =
         job("PaddleJob").roles("Master=1").spec("elasticPolicy", "{'metrics': [{}]}").start();
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.names(AUTOSCALER)).isEmpty();
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.names(AUTOSCALER)).isEmpty();
   }
 }

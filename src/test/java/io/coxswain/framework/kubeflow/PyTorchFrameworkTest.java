@@ -17,10 +17,10 @@ class PyTorchFrameworkTest {
   @CsvSource({"master-0, 0, '', auto, 3", "worker-1, 2, gpu, gpu, 3", "worker-0, 1, 4, 4, 12"})
   void everyReplicaLearnsTheMasterAndItsRank(
       String pod, int rank, String asked, String processes, int world) {
-    JobScenario scene =
+    JobScenario scenario =
         torch("Master=1 Worker=2").spec("nprocPerNode", "'" + asked + "'").alone().submit();
 
-    assertThat(scene.variables(pod))
+    assertThat(scenario.variables(pod))
         .containsExactly(
             "PYTHONUNBUFFERED=1",
             "MASTER_PORT=23456",
@@ -32,16 +32,16 @@ class PyTorchFrameworkTest {
             "PET_NODE_RANK=" + rank,
             "PET_NPROC_PER_NODE=" + processes,
             "PET_NNODES=3");
-    assertThat(scene.events().contains("RankCountsPods")).isEqualTo(world > 3);
+    assertThat(scenario.events().contains("RankCountsPods")).isEqualTo(world > 3);
   }
 
   @Test
   void withNeitherMasterNorRendezvousWorkersGetNoRankAndAWarning() {
-    JobScenario scene = torch("Worker=2").alone().submit();
+    JobScenario scenario = torch("Worker=2").alone().submit();
 
-    assertThat(scene.variables("worker-1"))
+    assertThat(scenario.variables("worker-1"))
         .containsExactly("PYTHONUNBUFFERED=1", "PET_NPROC_PER_NODE=auto", "PET_NNODES=2");
-    assertThat(scene.events()).containsExactly("NoRendezvous");
+    assertThat(scenario.events()).containsExactly("NoRendezvous");
   }
 
   @ParameterizedTest
@@ -56,21 +56,21 @@ class PyTorchFrameworkTest {
           {'minReplicas': 1, 'maxReplicas': 5, 'rdzvConf': [], 'metrics': []} | 1:5
           """)
   void anElasticJobMeetsAtWorker0ByDefault(String policy, String nodes) {
-    JobScenario scene = torch("Worker=2").spec("elasticPolicy", policy).alone().submit();
+    JobScenario scenario = torch("Worker=2").spec("elasticPolicy", policy).alone().submit();
 
-    assertThat(scene.variables("worker-1"))
+    assertThat(scenario.variables("worker-1"))
         .containsExactly(
             "PYTHONUNBUFFERED=1",
             "PET_NPROC_PER_NODE=auto",
             "PET_RDZV_ENDPOINT=j-worker-0:23456",
             "PET_RDZV_BACKEND=c10d",
             "PET_NNODES=" + nodes);
-    assertThat(scene.names(AUTOSCALER)).isEmpty();
+    assertThat(scenario.names(AUTOSCALER)).isEmpty();
   }
 
   @Test
   void everyFieldOfTheElasticPolicyReachesTorchrun() {
-    JobScenario scene =
+    JobScenario scenario =
         torch("Worker=1")
             .spec(
                 "elasticPolicy",
@@ -81,7 +81,7 @@ class PyTorchFrameworkTest {
                 """)
             .submit();
 
-    assertThat(scene.variables("worker-0"))
+    assertThat(scenario.variables("worker-0"))
         .containsExactly(
             "PYTHONUNBUFFERED=1",
             "PET_RDZV_ENDPOINT=etcd:2379",
@@ -92,12 +92,12 @@ class PyTorchFrameworkTest {
             "PET_RDZV_ID=run",
             "PET_RDZV_CONF=a=1,b=2",
             "PET_STANDALONE=1");
-    assertThat(scene.events()).containsExactly("DeprecatedField");
+    assertThat(scenario.events()).containsExactly("DeprecatedField");
   }
 
   @Test
   void variablesGoToEveryRegularContainerAndWorkersWaitForTheMaster() {
-    JobScenario scene =
+    JobScenario scenario =
         torch("Master=1 Worker=1")
             .pod("Worker", "initContainers", "[{'name': 'fetch'}]")
             .pod(
@@ -105,15 +105,15 @@ class PyTorchFrameworkTest {
                 "containers",
                 "[{'name': 'side', 'image': 'i'}, {'name': 'pytorch', 'image': 'i'}]")
             .submit();
-    JsonNode init = scene.manifest("worker-0").at("/spec/initContainers");
+    JsonNode init = scenario.manifest("worker-0").at("/spec/initContainers");
 
-    assertThat(scene.variables("worker-0")).contains("RANK=1");
+    assertThat(scenario.variables("worker-0")).contains("RANK=1");
     assertThat(init.findValuesAsString("name")).containsExactly("fetch", "init-pytorch");
     assertThat(init.at("/1/image").asString()).isEqualTo("alpine");
     assertThat(init.at("/1/command/2").asString())
         .contains("j-master-0", "100")
         .doesNotContain("{{");
-    assertThat(scene.manifest("master-0").path("spec").has("initContainers")).isFalse();
+    assertThat(scenario.manifest("master-0").path("spec").has("initContainers")).isFalse();
   }
 
   @ParameterizedTest
@@ -121,9 +121,9 @@ class PyTorchFrameworkTest {
       delimiter = '|',
       value = {"PS,Worker | false", "Worker,Master | false", "Master,Worker | true"})
   void workersThatStartFirstDoNotWaitForTheMaster(String order, boolean waits) {
-    JobScenario scene = torch("Master=1 Worker=1").byDefault("start-order", order).start();
+    JobScenario scenario = torch("Master=1 Worker=1").byDefault("start-order", order).start();
 
-    assertThat(scene.manifest("worker-0").path("spec").has("initContainers")).isEqualTo(waits);
+    assertThat(scenario.manifest("worker-0").path("spec").has("initContainers")).isEqualTo(waits);
   }
 
   @Test

@@ -14,7 +14,7 @@ class TensorFlowFrameworkTest {
 
   @Test
   void theConfigListsEveryRoleInKubeflowsOrder() {
-    JobScenario scene =
+    JobScenario scenario =
         tfJob()
             .roles("worker=2 PS=1 Master=1 Evaluator=1")
             .pod(
@@ -24,7 +24,7 @@ class TensorFlowFrameworkTest {
                     + " 'containerPort': 9}]}]")
             .submit();
 
-    assertThat(config(scene, "worker-1"))
+    assertThat(config(scenario, "worker-1"))
         .isEqualTo(
             "{'cluster':{'evaluator':['j-evaluator-0.ml.svc:2222'],'master':['j-master-0.ml.svc:2222'],'ps':['j-ps-0.ml.svc:9'],"
                 + "'worker':['j-worker-0.ml.svc:2222','j-worker-1.ml.svc:2222']},'task':{'type':'worker','index':1},'environment':'cloud'}");
@@ -41,10 +41,10 @@ class TensorFlowFrameworkTest {
           shared      | corp          | j-worker-0.j.ml.svc.corp:2222
           """)
   void addressesFollowTheServiceAndTheClusterDomain(String service, String domain, String address) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never").setting("service", service).clusterDomain(domain).submit();
 
-    assertThat(config(scene, "worker-1")).contains("['" + address + "',");
+    assertThat(config(scenario, "worker-1")).contains("['" + address + "',");
   }
 
   @ParameterizedTest
@@ -59,9 +59,9 @@ class TensorFlowFrameworkTest {
           Chief=1 Worker=1 | chief-0  | {'worker':{},'ps':[],'chief':['j-chief-0.ml.svc:2222']}
           """)
   void inASparseConfigEveryTaskFindsItselfAtItsIndex(String roles, String pod, String cluster) {
-    JobScenario scene = tfJob().roles(roles).spec("enableDynamicWorker", true).submit();
+    JobScenario scenario = tfJob().roles(roles).spec("enableDynamicWorker", true).submit();
 
-    assertThat(config(scene, pod))
+    assertThat(config(scenario, pod))
         .isEqualTo(
             "{'cluster':" + cluster + ",'task':{'type':'" + pod.replace("-", "','index':") + "}}");
   }
@@ -74,7 +74,7 @@ class TensorFlowFrameworkTest {
 
   @Test
   void onlyTheMainContainerGetsTheConfig() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .pod(
                 "Worker",
@@ -82,24 +82,24 @@ class TensorFlowFrameworkTest {
                 "[{'name': 'side', 'image': 'i'}, {'name': 'tensorflow', 'image': 'i'}]")
             .submit();
 
-    assertThat(scene.variables("worker-0")).containsExactly("COXSWAIN_ATTEMPT=0");
-    assertThat(scene.manifest("worker-0").at("/spec/containers/1/env/0/name").asString())
+    assertThat(scenario.variables("worker-0")).containsExactly("COXSWAIN_ATTEMPT=0");
+    assertThat(scenario.manifest("worker-0").at("/spec/containers/1/env/0/name").asString())
         .isEqualTo("TF_CONFIG");
   }
 
   @Test
   void anUnknownRoleGetsPodsAndOneWarning() {
-    JobScenario scene = tfJob().roles("Chief=1 Wroker=1").start();
+    JobScenario scenario = tfJob().roles("Chief=1 Wroker=1").start();
 
-    assertThat(scene.pods()).containsExactly("chief-0", "wroker-0");
-    assertThat(scene.events()).containsExactly("UnknownRole");
-    assertThat(scene.ledger().warnings())
+    assertThat(scenario.pods()).containsExactly("chief-0", "wroker-0");
+    assertThat(scenario.events()).containsExactly("UnknownRole");
+    assertThat(scenario.ledger().warnings())
         .singleElement()
         .asString()
         .contains("did you mean Worker?");
   }
 
-  private static String config(JobScenario scene, String pod) {
-    return scene.variables(pod).get(0).replace("TF_CONFIG=", "").replace('"', '\'');
+  private static String config(JobScenario scenario, String pod) {
+    return scenario.variables(pod).get(0).replace("TF_CONFIG=", "").replace('"', '\'');
   }
 }

@@ -99,7 +99,7 @@ class TrainingJobLifeTest {
     run("master-0", "pserver-0");
 
     assertThat(phase()).isEqualTo("running");
-    assertThat(job().status().ledger().retries()).isZero();
+    assertThat(job().status().recovery().retries()).isZero();
   }
 
   @Test
@@ -133,7 +133,7 @@ class TrainingJobLifeTest {
 
     assertThat(phase()).isEqualTo("running");
     assertThat(pods).hasSize(4);
-    assertThat(job().status().ledger().restarts()).isZero();
+    assertThat(job().status().recovery().restarts()).isZero();
     resize(4);
     assertThat(pods).hasSize(6);
   }
@@ -220,7 +220,7 @@ class TrainingJobLifeTest {
     ScaleStatus scale =
         job()
             .status()
-            .ledger()
+            .recovery()
             .scaleOrUnset()
             .after(new ScaleStatus.Change(Instant.parse("2026-01-01T00:00:00Z"), from, to, "why"));
     manifest.withObject("/status/coxswain").set("scale", Json.MAPPER.valueToTree(scale));
@@ -263,10 +263,10 @@ class TrainingJobLifeTest {
       now = now.plusSeconds(600);
       Job job = job();
       Map<String, ObservedPod> before = Map.copyOf(pods);
-      ObservedState seen =
+      ObservedState observed =
           new ObservedState(
               List.copyOf(pods.values()), NodeHealth.UNKNOWN, Map.of(), Map.of(), null);
-      Plan plan = Planner.plan(job, seen, now);
+      Plan plan = Planner.plan(job, observed, now);
       manifest.set("status", Json.parse(Json.write(plan.status())));
       plan.actions().forEach(this::carryOut);
       if (plan.status().equals(job.status()) && before.equals(pods)) {

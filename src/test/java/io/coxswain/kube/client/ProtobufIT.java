@@ -97,9 +97,10 @@ class ProtobufIT {
           () ->
               assertThat(CLUSTER.call("POST", path, object).text()).contains(AdmissionSpy.REFUSAL));
       JsonNode fromJson = withoutManagers(spy.take());
-      ApiResponse reply = SERVER.send(ApiRequest.post(path, () -> object).metadataOnly()).await();
+      ApiResponse response =
+          SERVER.send(ApiRequest.post(path, () -> object).metadataOnly()).await();
 
-      assertThat(reply.words()).contains(AdmissionSpy.REFUSAL);
+      assertThat(response.words()).contains(AdmissionSpy.REFUSAL);
       assertThat(withoutManagers(spy.take())).isEqualTo(fromJson);
       assertThat(fromJson.path("spec").size())
           .isGreaterThan(object.path("spec").size() * (zeros ? 2 : 3) / 4);
@@ -131,11 +132,11 @@ class ProtobufIT {
   void aRefusalIsReadAsItIsFromJson() {
     String path = namespace.core("pods/none");
 
-    ApiResponse reply = SERVER.send(ApiRequest.get(path).preferringProtobuf()).await();
+    ApiResponse response = SERVER.send(ApiRequest.get(path).preferringProtobuf()).await();
 
-    assertThat(Protobuf.isIn(reply.body())).isTrue();
-    assertThat(reply.notFound()).isTrue();
-    assertThat(reply.words())
+    assertThat(Protobuf.isIn(response.body())).isTrue();
+    assertThat(response.notFound()).isTrue();
+    assertThat(response.words())
         .isEqualTo(Json.text(Json.parse(CLUSTER.call("GET", path, null).text()), "message"));
   }
 

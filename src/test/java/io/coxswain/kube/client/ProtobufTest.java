@@ -178,11 +178,11 @@ class ProtobufTest {
   void aReplyThatIsCutShortHoldsNothing() {
     byte[] whole = ProtobufWriter.write(podWith("{'nodeName': 'n'}")).orElseThrow();
     for (int length = Integer.BYTES; length < whole.length; length++) {
-      ApiResponse reply =
+      ApiResponse response =
           new ApiResponse(500, Buffer.buffer(Arrays.copyOf(whole, length)), Duration.ZERO);
 
-      assertThat(reply.json().isMissingNode()).isTrue();
-      assertThat(reply.words()).isEqualTo("HTTP status 500");
+      assertThat(response.json().isMissingNode()).isTrue();
+      assertThat(response.words()).isEqualTo("HTTP status 500");
     }
   }
 

@@ -26,7 +26,7 @@ class FairRequestQueueTest {
   private final Deque<Runnable> timers = new ArrayDeque<>();
   private final List<Duration> delays = new ArrayList<>();
   private final Set<String> lost = new HashSet<>();
-  private final FairRequestQueue window =
+  private final FairRequestQueue queue =
       new FairRequestQueue(
           request -> {
             sent.add(request.path());
@@ -127,7 +127,7 @@ class FairRequestQueueTest {
   @Test
   void anEventGoesAfterEveryJobsWrites() {
     burst();
-    window.offer(ApiRequest.get("event"));
+    queue.offer(ApiRequest.get("event"));
     answer(20, 201);
 
     assertThat(sent).hasSize(21).endsWith("event");
@@ -138,8 +138,8 @@ class FairRequestQueueTest {
     AtomicInteger runs = new AtomicInteger();
     Runnable report = runs::incrementAndGet;
     burst();
-    window.inLull(report);
-    window.inLull(report);
+    queue.inLull(report);
+    queue.inLull(report);
     timers.remove().run();
     assertThat(runs).hasValue(0);
 
@@ -167,7 +167,7 @@ class FairRequestQueueTest {
 
   private List<Future<ApiResponse>> queue(String job, Stage stage, int count) {
     return IntStream.range(0, count)
-        .mapToObj(unused -> window.send(new JobKey("tfjob", "ml", job), stage, ApiRequest.get(job)))
+        .mapToObj(unused -> queue.send(new JobKey("tfjob", "ml", job), stage, ApiRequest.get(job)))
         .toList();
   }
 

@@ -36,15 +36,15 @@ class BurstTest {
 
   private final List<String> sent = new ArrayList<>();
   private final Deque<Promise<ApiResponse>> inFlight = new ArrayDeque<>();
-  private final FairRequestQueue window =
+  private final FairRequestQueue queue =
       new FairRequestQueue(this::send, (delay, task) -> {}, WIDTH, job -> true);
-  private final OperatorContext engine =
+  private final OperatorContext operator =
       new OperatorContext(
           new JobCache(),
           () -> NodeHealth.UNKNOWN,
           Map::of,
           this::send,
-          window,
+          queue,
           (delay, task) -> {},
           Clock.systemUTC(),
           new TakeoverCheck());
@@ -58,8 +58,8 @@ class BurstTest {
               .set("/metadata/name", "'j" + index + "'")
               .read();
       new JobReconciler(
-              engine,
-              new LogActivityReader(engine),
+              operator,
+              new LogActivityReader(operator),
               new FailureLogClient(null, null),
               job.id(),
               () -> {})
@@ -71,7 +71,7 @@ class BurstTest {
   void aVerdictWaitsForNoBacklogOfNewPods() {
     answer(2 * JOBS);
     int before = sent.size();
-    window.send(
+    queue.send(
         new JobKey("tfjob", "ml", "running"),
         FairRequestQueue.Stage.UNDER_WAY,
         ApiRequest.get("verdict"));
@@ -85,7 +85,7 @@ class BurstTest {
     Instant now = JobScenario.START;
     Job job = workers(1, "Never").read();
     JobStatus status = workers(1, "Never").submit().status();
-    StatusWriter writer = new StatusWriter(engine, () -> {});
+    StatusWriter writer = new StatusWriter(operator, () -> {});
     Instant overdue = now.plusSeconds(30);
 
     assertThat(writer.dueAt(job, planOf(status, false), false, now)).contains(overdue);
@@ -99,7 +99,7 @@ class BurstTest {
   void aNewJobsWaitForItsPodsIsNotCountedAgainstItsReport() {
     Job job = workers(1, "Never").read();
     Plan report = planOf(workers(1, "Never").submit().status(), false);
-    StatusWriter writer = new StatusWriter(engine, () -> {});
+    StatusWriter writer = new StatusWriter(operator, () -> {});
     Instant created = JobScenario.START.plusSeconds(100);
     Instant overdue = created.plusSeconds(30);
 

@@ -27,8 +27,8 @@ class PodAbsenceCheckTest {
   private static final ObservedState NOTHING =
       new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), Map.of(), null);
 
-  private final JobScenario scene = SampleJob.workers(2, "ExitCode").gang().start();
-  private final JsonNode oldPod = scene.manifest("worker-0");
+  private final JobScenario scenario = SampleJob.workers(2, "ExitCode").gang().start();
+  private final JsonNode oldPod = scenario.manifest("worker-0");
 
   @Test
   void aGangsNextAttemptWaitsForAPodThatOnlyTheServerKnows() {
@@ -52,31 +52,31 @@ class PodAbsenceCheckTest {
 
   @Test
   void itDoesNotBeginInThePassThatEndsTheLast() {
-    Plan plan = Planner.plan(scene.job(), NOTHING, JobScenario.START);
+    Plan plan = Planner.plan(scenario.job(), NOTHING, JobScenario.START);
 
-    assertThat(plan.status().ledger().attempt().number()).isEqualTo(1);
+    assertThat(plan.status().recovery().attempt().number()).isEqualTo(1);
     assertThat(plan.actions()).noneMatch(action -> action.kind() == ChildKind.POD);
   }
 
   /** Plans a gang in mid-restart as a replica would whose cache shows none of its pods yet. */
   private boolean mayBegin(ApiResponse list) {
-    Job job = scene.slowToStop("worker-0").exit("worker-1", 137).job();
+    Job job = scenario.slowToStop("worker-0").exit("worker-1", 137).job();
     Plan plan = Planner.plan(job, NOTHING, JobScenario.START);
     assertThat(plan.actions()).anyMatch(action -> action.kind() == ChildKind.POD);
 
     ApiClient api = request -> Future.succeededFuture(list);
     Timers timers = (delay, task) -> {};
-    FairRequestQueue window = new FairRequestQueue(api, timers, 4, key -> true);
-    OperatorContext engine =
+    FairRequestQueue queue = new FairRequestQueue(api, timers, 4, key -> true);
+    OperatorContext operator =
         new OperatorContext(
             new JobCache(),
             () -> NodeHealth.UNKNOWN,
             Map::of,
             api,
-            window,
+            queue,
             timers,
             Clock.systemUTC(),
             new TakeoverCheck());
-    return new PodAbsenceCheck(engine, job.id()).hold(plan, List.of()).result();
+    return new PodAbsenceCheck(operator, job.id()).hold(plan, List.of()).result();
   }
 }

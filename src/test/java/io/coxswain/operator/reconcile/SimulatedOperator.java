@@ -34,12 +34,12 @@ import java.util.function.Consumer;
  * verticles. It has no resync, so a wake-up that is missing shows as a job that hangs.
  */
 public final class SimulatedOperator implements JobCache.Listener {
-  private final OperatorContext engine;
+  private final OperatorContext operator;
   private final JobDefaults defaults;
   private final NodeCache nodes;
   private final LogActivityReader logs;
   private final FailureLogClient failureLogs;
-  private final FinishedJobCollector sweeper;
+  private final FinishedJobCollector collector;
   private final Consumer<Throwable> faults;
   private final Map<String, Reconciler> reconcilers = new HashMap<>();
   private boolean serving;
@@ -50,22 +50,22 @@ public final class SimulatedOperator implements JobCache.Listener {
     this.defaults = defaults;
     this.faults = faults;
     nodes = new NodeCache(clock, node -> wakeAll());
-    FairRequestQueue window = new FairRequestQueue(api, timers, 4, job -> serving);
-    engine =
+    FairRequestQueue queue = new FairRequestQueue(api, timers, 4, job -> serving);
+    operator =
         new OperatorContext(
-            new JobCache(), nodes::view, Map::of, api, window, timers, clock, new TakeoverCheck());
-    logs = new LogActivityReader(engine);
+            new JobCache(), nodes::view, Map::of, api, queue, timers, clock, new TakeoverCheck());
+    logs = new LogActivityReader(operator);
     failureLogs = new FailureLogClient(api, (namespace, pod, container, previous) -> emptyLog(pod));
-    sweeper = new FinishedJobCollector(engine, defaults.retention(), job -> serving, job -> {});
-    engine.cache().listen(this);
+    collector = new FinishedJobCollector(operator, defaults.retention(), job -> serving, job -> {});
+    operator.cache().listen(this);
   }
 
   public ResourceHandler sinkOf(Framework framework) {
-    return new JobWatchHandler(engine.cache(), framework, defaults);
+    return new JobWatchHandler(operator.cache(), framework, defaults);
   }
 
   public ResourceHandler sinkOf(ChildKind kind) {
-    return engine.cache().sinkOf(kind);
+    return operator.cache().sinkOf(kind);
   }
 
   public ResourceHandler nodes() {
@@ -75,26 +75,26 @@ public final class SimulatedOperator implements JobCache.Listener {
   /** Until then it only fills its cache, as a replica does for the jobs of others. */
   public void serve() {
     serving = true;
-    engine.takeover().begin();
+    operator.takeover().begin();
     wakeAll();
-    sweepAt(engine.now());
+    sweepAt(operator.now());
   }
 
   @Override
   public void jobChanged(Job before, Job after) {
     JobChange change = new JobChange(before, after);
     if (before != null && (after == null || after.generation() != before.generation())) {
-      soon(() -> engine.window().withdraw(before.id().key()));
+      soon(() -> operator.queue().withdraw(before.id().key()));
     }
-    if (sweeper.note(change)) {
-      sweepAt(engine.now());
+    if (collector.note(change)) {
+      sweepAt(operator.now());
     }
     soon(() -> wake(change.job().id()));
   }
 
   @Override
   public void childrenChanged(JobKey key) {
-    soon(() -> engine.cache().job(key).ifPresent(job -> wake(job.id())));
+    soon(() -> operator.cache().job(key).ifPresent(job -> wake(job.id())));
   }
 
   /** Some kubelets answer at once, some slowly, and some long after a job has stopped waiting. */
@@ -102,11 +102,11 @@ public final class SimulatedOperator implements JobCache.Listener {
     Duration delay =
         Duration.ofMillis(List.of(5, 700, 10_000).get(Math.floorMod(pod.hashCode(), 3)));
     return Future.future(
-        log -> engine.timers().after(delay, () -> log.complete(ApiResponse.of(200, ""))));
+        log -> operator.timers().after(delay, () -> log.complete(ApiResponse.of(200, ""))));
   }
 
   private void wakeAll() {
-    engine.cache().jobs().forEach(job -> childrenChanged(job.id().key()));
+    operator.cache().jobs().forEach(job -> childrenChanged(job.id().key()));
   }
 
   private void wake(JobId id) {
@@ -121,41 +121,41 @@ public final class SimulatedOperator implements JobCache.Listener {
         time,
         () -> {
           if (serving && sweep == sweeps) {
-            sweeper.sweep().ifPresent(this::sweepAt);
+            collector.sweep().ifPresent(this::sweepAt);
           }
         });
   }
 
   private void soon(Runnable task) {
-    at(engine.now(), task);
+    at(operator.now(), task);
   }
 
   private void at(Instant time, Runnable task) {
-    engine.timers().after(Duration.between(engine.now(), time), task);
+    operator.timers().after(Duration.between(operator.now(), time), task);
   }
 
   private final class Reconciler {
     private final JobId id;
-    private final JobReconciler executor;
+    private final JobReconciler reconciler;
     private boolean running;
     private boolean dirty;
     private int passes;
 
     Reconciler(JobId id) {
       this.id = id;
-      this.executor = new JobReconciler(engine, logs, failureLogs, id, () -> soon(this::wake));
+      this.reconciler = new JobReconciler(operator, logs, failureLogs, id, () -> soon(this::wake));
     }
 
     void wake() {
       dirty = running;
-      Job job = engine.cache().job(id.uid()).orElse(null);
+      Job job = operator.cache().job(id.uid()).orElse(null);
       if (running || job == null) {
         return;
       }
       running = true;
       passes++;
       Future.succeededFuture(job)
-          .compose(executor::pass)
+          .compose(reconciler::pass)
           .onFailure(faults::accept)
           .onSuccess(this::rest);
     }
@@ -163,7 +163,7 @@ public final class SimulatedOperator implements JobCache.Listener {
     private void rest(Optional<Instant> next) {
       running = false;
       int pass = passes;
-      (dirty ? Optional.of(engine.now()) : next)
+      (dirty ? Optional.of(operator.now()) : next)
           .ifPresent(
               time ->
                   at(

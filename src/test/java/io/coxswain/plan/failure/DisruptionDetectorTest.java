@@ -16,13 +16,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DisruptionDetectorTest {
-  private final JobScenario scene =
+  private final JobScenario scenario =
       workers(1, "Never").runPolicy("backoffLimit", 0).start().after("1m");
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 137, 143})
   void anEvictedPodIsReplacedForFreeHoweverItExits(int code) {
-    scene.unseen(it -> it.evict("worker-0").after("2s").exit("worker-0", code).gone("worker-0"));
+    scenario.unseen(it -> it.evict("worker-0").after("2s").exit("worker-0", code).gone("worker-0"));
 
     assertReplacedForFree("EvictionByEvictionAPI");
   }
@@ -30,33 +30,33 @@ class DisruptionDetectorTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 143})
   void aPodThatSomebodyDeletesIsReplacedOnceItIsGone(int code) {
-    scene.delete("worker-0").exit("worker-0", code);
-    assertThat(scene.created("worker-0")).isEqualTo(1);
-    assertThat(scene.cause()).contains("Waiting for the old Pod j-worker-0");
+    scenario.delete("worker-0").exit("worker-0", code);
+    assertThat(scenario.created("worker-0")).isEqualTo(1);
+    assertThat(scenario.cause()).contains("Waiting for the old Pod j-worker-0");
 
-    scene.gone("worker-0");
+    scenario.gone("worker-0");
     assertReplacedForFree("was deleted before it ended");
   }
 
   @Test
   void aPodDeletedWhileNobodyWatchedIsJudgedByTheTimes() {
-    scene.unseen(it -> it.deleteUnwatched("worker-0", true).after("3s").exit("worker-0", 0));
+    scenario.unseen(it -> it.deleteUnwatched("worker-0", true).after("3s").exit("worker-0", 0));
 
-    scene.gone("worker-0");
+    scenario.gone("worker-0");
 
     assertReplacedForFree("was deleted before it ended");
   }
 
   @Test
   void aPodThatVanishesIsReplaced() {
-    scene.vanish(POD, "j-worker-0");
+    scenario.vanish(POD, "j-worker-0");
 
     assertReplacedForFree("vanished");
   }
 
   @Test
   void aPodThatIsForceDeletedIsReplaced() {
-    scene.gone("worker-0");
+    scenario.gone("worker-0");
 
     assertReplacedForFree("vanished");
   }
@@ -64,23 +64,23 @@ class DisruptionDetectorTest {
   @ParameterizedTest
   @CsvSource({"0, SUCCEEDED", "1, FAILED"})
   void evictingAPodThatHasEndedChangesNothing(int code, JobState outcome) {
-    scene.unseen(it -> it.exit("worker-0", code).after("1s").evict("worker-0").gone("worker-0"));
+    scenario.unseen(it -> it.exit("worker-0", code).after("1s").evict("worker-0").gone("worker-0"));
 
-    assertThat(scene.state()).isEqualTo(outcome);
+    assertThat(scenario.state()).isEqualTo(outcome);
   }
 
   @Test
   void deletingAPodInTheSecondThatItEndedChangesNothing() {
-    scene.unseen(it -> it.exit("worker-0", 0).deleteUnwatched("worker-0", false));
+    scenario.unseen(it -> it.exit("worker-0", 0).deleteUnwatched("worker-0", false));
 
-    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.state()).isEqualTo(SUCCEEDED);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 143})
   void aKubeletMarksAPodOnlyAfterItHasStoppedIt(int code) {
-    scene.kubelet("worker-0", pod -> pod.mainEnds(code)).after("2s");
-    scene.kubelet(
+    scenario.kubelet("worker-0", pod -> pod.mainEnds(code)).after("2s");
+    scenario.kubelet(
         "worker-0",
         pod ->
             pod.failedFor("Terminated", "imminent node shutdown").marked("TerminationByKubelet"));
@@ -90,35 +90,35 @@ class DisruptionDetectorTest {
 
   @Test
   void aKubeletsMarkLongAfterAFailureDoesNotExcuseIt() {
-    scene.unseen(
+    scenario.unseen(
         it ->
             it.kubelet("worker-0", pod -> pod.sidecar("proxy").mainEnds(1))
                 .after("2m")
                 .kubelet("worker-0", PodStateBuilder::evictedForPressure));
 
-    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scenario.state()).isEqualTo(FAILED);
   }
 
   private void assertReplacedForFree(String cause) {
-    assertThat(scene.state()).isEqualTo(RESTARTING);
-    assertThat(scene.cause()).contains(cause);
-    assertThat(scene.created("worker-0")).isEqualTo(2);
-    assertThat(scene.ledger().restarts()).isEqualTo(1);
-    assertThat(scene.ledger().retries()).isZero();
+    assertThat(scenario.state()).isEqualTo(RESTARTING);
+    assertThat(scenario.cause()).contains(cause);
+    assertThat(scenario.created("worker-0")).isEqualTo(2);
+    assertThat(scenario.ledger().restarts()).isEqualTo(1);
+    assertThat(scenario.ledger().retries()).isZero();
   }
 
   @Test
   void aKubeletsMarkCountsHoweverLongASidecarTookToStop() {
-    JobScenario scene = workers(1, "Never").start();
+    JobScenario scenario = workers(1, "Never").start();
 
     // A kubelet that stops a pod reports nothing until all its containers have ended.
-    scene.unseen(
+    scenario.unseen(
         it ->
             it.kubelet("worker-0", pod -> pod.sidecar("proxy").mainEnds(0))
                 .after("5m")
                 .kubelet("worker-0", pod -> pod.sidecarEnds("proxy", 137).evictedForPressure()));
 
-    assertThat(scene.state()).isEqualTo(JobState.RESTARTING);
-    assertThat(scene.ledger().retries()).isZero();
+    assertThat(scenario.state()).isEqualTo(JobState.RESTARTING);
+    assertThat(scenario.ledger().retries()).isZero();
   }
 }

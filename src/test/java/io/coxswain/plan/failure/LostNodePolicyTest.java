@@ -26,19 +26,19 @@ class LostNodePolicyTest {
           """)
   void aPodIsForcedOutAfterTheTimeoutOrItsOwnLongerToleration(
       String timeout, String tolerations, int seconds) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .setting("lost-node-timeout", timeout)
             .pod("Worker", "tolerations", tolerations)
             .start();
 
-    scene.nodeDown("worker-1").after((seconds - 1) + "s");
-    assertThat(scene.created("worker-1")).isEqualTo(1);
-    assertThat(scene.cause())
+    scenario.nodeDown("worker-1").after((seconds - 1) + "s");
+    assertThat(scenario.created("worker-1")).isEqualTo(1);
+    assertThat(scenario.cause())
         .contains("node-worker-1", "by force at " + JobScenario.START.plusSeconds(seconds));
 
-    assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
-    assertThat(scene.ledger().retries()).isZero();
+    assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
+    assertThat(scenario.ledger().retries()).isZero();
   }
 
   @ParameterizedTest
@@ -47,41 +47,41 @@ class LostNodePolicyTest {
       quoteCharacter = '`',
       value = {"never | []", "1m | [{'operator': 'Exists'}]"})
   void aJobMayWaitWithoutLimit(String timeout, String tolerations) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never")
             .setting("lost-node-timeout", timeout)
             .pod("Worker", "tolerations", tolerations)
             .start();
 
-    assertThat(scene.nodeDown("worker-0").after("999d").cause()).contains("without limit");
+    assertThat(scenario.nodeDown("worker-0").after("999d").cause()).contains("without limit");
   }
 
   @Test
   void aNodeThatComesBackKeepsItsPod() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never").start().nodeDown("worker-1").after("4m").nodeUp("worker-1");
 
-    assertThat(scene.after("1h").created("worker-1")).isEqualTo(1);
-    assertThat(scene.cause()).isEqualTo("2 of 2 replicas running");
+    assertThat(scenario.after("1h").created("worker-1")).isEqualTo(1);
+    assertThat(scenario.cause()).isEqualTo("2 of 2 replicas running");
   }
 
   @Test
   void aNodeThatDoesNotExistIsTimedFromWhenItWasFirstMissed() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .setting("lost-node-timeout", "5m")
             .start()
             .after("1h")
             .nodeMissing("worker-1");
 
-    assertThat(scene.after("299s").settle().created("worker-1")).isEqualTo(1);
-    assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
-    assertThat(scene.ledger().missingNodes()).isEmpty();
+    assertThat(scenario.after("299s").settle().created("worker-1")).isEqualTo(1);
+    assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
+    assertThat(scenario.ledger().missingNodes()).isEmpty();
   }
 
   @Test
   void aPodThatKubernetesEvictsFromALostNodeIsStillForcedOut() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .setting("lost-node-timeout", "5m")
             .start()
@@ -89,50 +89,50 @@ class LostNodePolicyTest {
             .after("10s")
             .evict("worker-1");
 
-    assertThat(scene.after("289s").created("worker-1")).isEqualTo(1);
-    assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
-    assertThat(scene.ledger().restarts()).isEqualTo(1);
+    assertThat(scenario.after("289s").created("worker-1")).isEqualTo(1);
+    assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
+    assertThat(scenario.ledger().restarts()).isEqualTo(1);
   }
 
   @ParameterizedTest
   @CsvSource({"2, 2", "3, 1", "4, 2"})
   void nothingIsForcedWhileMostOfThreeOrMoreNodesAreDown(int nodes, int pods) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(nodes, "Never")
             .setting("lost-node-timeout", "5m")
             .start()
             .nodeDown("worker-0")
             .nodeDown("worker-1");
 
-    assertThat(scene.after("1h").created("worker-0")).isEqualTo(pods);
-    assertThat(scene.cause().contains("partition")).isEqualTo(pods == 1);
+    assertThat(scenario.after("1h").created("worker-0")).isEqualTo(pods);
+    assertThat(scenario.cause().contains("partition")).isEqualTo(pods == 1);
   }
 
   @Test
   void aNodeLostAfterItsPodEndedChangesNothing() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never")
             .start()
             .unseen(it -> it.exit("worker-0", 0).after("1s").nodeDown("worker-0").after("1h"));
 
-    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
   void underOnDisruptionFailAPodThatNeverStartedIsStillLostWithItsNode() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never")
             .setting("lost-node-timeout", "5m")
             .setting("on-disruption", "fail")
             .submit()
             .kubelet("worker-0", pod -> pod);
 
-    assertThat(scene.nodeDown("worker-0").after("5m").state()).isEqualTo(JobState.FAILED);
+    assertThat(scenario.nodeDown("worker-0").after("5m").state()).isEqualTo(JobState.FAILED);
   }
 
   @Test
   void aPodThatHasStoppedButNotGoneIsForcedOffANodeThatDoesNotExist() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .setting("lost-node-timeout", "5m")
             .start()
@@ -140,7 +140,7 @@ class LostNodePolicyTest {
             .exit("worker-1", 143)
             .nodeMissing("worker-1");
 
-    assertThat(scene.after("299s").created("worker-1")).isEqualTo(1);
-    assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
+    assertThat(scenario.after("299s").created("worker-1")).isEqualTo(1);
+    assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
   }
 }

@@ -31,11 +31,11 @@ class PodClassifierTest {
     REPLACED_FREE
   }
 
-  static Fate fateOf(JobScenario scene) {
-    return switch (scene.state()) {
+  static Fate fateOf(JobScenario scenario) {
+    return switch (scenario.state()) {
       case SUCCEEDED -> Fate.SUCCEEDS;
       case FAILED -> Fate.FAILS;
-      case RESTARTING -> scene.ledger().retries() > 0 ? Fate.RETRIED : Fate.REPLACED_FREE;
+      case RESTARTING -> scenario.ledger().retries() > 0 ? Fate.RETRIED : Fate.REPLACED_FREE;
       default -> Fate.GOES_ON;
     };
   }
@@ -177,9 +177,10 @@ class PodClassifierTest {
           Always    | 0 | GOES_ON
           """)
   void anExitThatTheKubeletWillRestartDecidesNothing(String policy, int code, Fate fate) {
-    JobScenario scene = workers(1, policy).start().kubelet("worker-0", pod -> pod.mainEnds(code));
+    JobScenario scenario =
+        workers(1, policy).start().kubelet("worker-0", pod -> pod.mainEnds(code));
 
-    assertThat(fateOf(scene.after("1m"))).isEqualTo(fate);
+    assertThat(fateOf(scenario.after("1m"))).isEqualTo(fate);
   }
 
   @ParameterizedTest
@@ -193,9 +194,9 @@ class PodClassifierTest {
           """)
   void aFailedPodIsRetriedWhereTheKubeletWouldHaveRestartedIt(
       String kind, String role, String policy) {
-    JobScenario scene = job(kind).role(role, 1, policy).start();
+    JobScenario scenario = job(kind).role(role, 1, policy).start();
 
-    assertThat(fateOf(scene.exit(scene.pods().get(0), 1))).isEqualTo(Fate.RETRIED);
+    assertThat(fateOf(scenario.exit(scenario.pods().get(0), 1))).isEqualTo(Fate.RETRIED);
   }
 
   @ParameterizedTest
@@ -217,10 +218,10 @@ class PodClassifierTest {
     String container =
         "[{'name': 'tensorflow', 'image': 'a', 'restartPolicy': '%s', 'restartPolicyRules':"
             + " [{'action': 'Restart', 'exitCodes': {'operator': '%s', 'values': [42]}}]}]";
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, ofRole).pod("Worker", "containers", container.formatted(own, operator)).start();
 
-    assertThat(fateOf(scene.kubelet("worker-0", pod -> pod.mainEnds(code)).after("1m")))
+    assertThat(fateOf(scenario.kubelet("worker-0", pod -> pod.mainEnds(code)).after("1m")))
         .isEqualTo(fate);
   }
 
@@ -237,12 +238,12 @@ class PodClassifierTest {
 
   @Test
   void aSidecarOfTheTemplateThatFailsIsPermanentAndNamed() {
-    JobScenario scene =
+    JobScenario scenario =
         withSidecar()
             .kubelet("worker-0", pod -> pod.exit(0).sidecarEnds("upload", 137).phase(Phase.FAILED));
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("container upload had exit code 137");
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("container upload had exit code 137");
   }
 
   @ParameterizedTest
@@ -314,11 +315,11 @@ class PodClassifierTest {
           """)
   void aFailureNamesThePodItsNodeTheCodeAndTheReasonButQuotesNothing(
       int code, String reason, String message, String words) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never").start().kubelet("worker-0", pod -> pod.exit(code, reason, message));
 
-    assertThat(scene.cause()).isEqualTo("Pod j-worker-0 on node node-worker-0 failed: " + words);
-    assertThat(scene.pods()).contains("worker-0");
+    assertThat(scenario.cause()).isEqualTo("Pod j-worker-0 on node node-worker-0 failed: " + words);
+    assertThat(scenario.pods()).contains("worker-0");
   }
 
   private static JobScenario withSidecar() {

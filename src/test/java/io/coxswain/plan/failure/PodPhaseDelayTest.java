@@ -15,26 +15,26 @@ class PodPhaseDelayTest {
 
   @Test
   void aVerdictWaitsForThePhaseButNotForLong() {
-    JobScenario scene = workers(1, "Never").start().kubelet("worker-0", pod -> pod.mainEnds(1));
+    JobScenario scenario = workers(1, "Never").start().kubelet("worker-0", pod -> pod.mainEnds(1));
 
-    assertThat(scene.after("4s").state()).isEqualTo(RUNNING);
-    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scenario.after("4s").state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("1s").state()).isEqualTo(FAILED);
   }
 
   @Test
   void aLaterFailureDoesNotOvertakeASuccessThatAwaitsItsPhase() {
-    JobScenario scene = tfJob().roles("Chief=1 PS=1 Worker=1").start();
+    JobScenario scenario = tfJob().roles("Chief=1 PS=1 Worker=1").start();
 
-    scene.kubelet("chief-0", pod -> pod.mainEnds(0)).after("1s").exit("worker-0", 1);
-    scene.kubelet("chief-0", pod -> pod.phase(Phase.SUCCEEDED));
+    scenario.kubelet("chief-0", pod -> pod.mainEnds(0)).after("1s").exit("worker-0", 1);
+    scenario.kubelet("chief-0", pod -> pod.phase(Phase.SUCCEEDED));
 
-    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
   void aPodThatGoesMeanwhileIsJudgedByHowItEnded() {
-    JobScenario scene = workers(1, "Never").start().kubelet("worker-0", pod -> pod.mainEnds(0));
+    JobScenario scenario = workers(1, "Never").start().kubelet("worker-0", pod -> pod.mainEnds(0));
 
-    assertThat(scene.gone("worker-0").state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.gone("worker-0").state()).isEqualTo(SUCCEEDED);
   }
 }

@@ -17,36 +17,36 @@ class StallDetectorTest {
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
   void silenceRestartsEveryPodForOneRetryEvenUnderNever(String recovery) {
-    JobScenario scene =
+    JobScenario scenario =
         watched(3).setting("recovery", recovery).start().after("5m").log("worker-2");
 
-    assertThat(scene.after("599s").state()).isEqualTo(RUNNING);
-    assertThat(scene.after("1s").cause()).contains("stalled", "10m");
-    assertThat(scene.pods()).hasSize(3).allMatch(pod -> scene.created(pod) == 2);
-    assertThat(scene.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.after("599s").state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("1s").cause()).contains("stalled", "10m");
+    assertThat(scenario.pods()).hasSize(3).allMatch(pod -> scenario.created(pod) == 2);
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
   void aStallWithNoRetryLeftFailsTheJob(String recovery) {
-    JobScenario scene =
+    JobScenario scenario =
         watched(2).setting("recovery", recovery).runPolicy("backoffLimit", 0).start();
 
-    assertThat(scene.after("10m").state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("backoffLimit 0", "stalled");
+    assertThat(scenario.after("10m").state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("backoffLimit 0", "stalled");
   }
 
   @Test
   void aHealthyJobCostsAboutOneReadInEachPeriodAndNoWrite() {
-    JobScenario scene = watched(50).start();
-    int writes = scene.writes();
-    chatter(scene, "worker-37", 15);
-    int reads = scene.logReads();
+    JobScenario scenario = watched(50).start();
+    int writes = scenario.writes();
+    chatter(scenario, "worker-37", 15);
+    int reads = scenario.logReads();
 
-    chatter(scene, "worker-37", 100);
+    chatter(scenario, "worker-37", 100);
 
-    assertThat(scene.logReads() - reads).isBetween(10, 12);
-    assertThat(scene.writes()).isEqualTo(writes);
+    assertThat(scenario.logReads() - reads).isBetween(10, 12);
+    assertThat(scenario.writes()).isEqualTo(writes);
   }
 
   @Test
@@ -57,54 +57,54 @@ class StallDetectorTest {
 
   @Test
   void aLogThatCannotBeReadIsNeverTakenForAStall() {
-    JobScenario scene = watched(2).start().logUnreadable("worker-1").after("1h");
+    JobScenario scenario = watched(2).start().logUnreadable("worker-1").after("1h");
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.cause()).contains("the log of pod j-worker-1 cannot be read");
-    assertThat(scene.logReads()).isLessThan(30);
-    assertThat(scene.log("worker-1").after("10m").state()).isEqualTo(RESTARTING);
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.cause()).contains("the log of pod j-worker-1 cannot be read");
+    assertThat(scenario.logReads()).isLessThan(30);
+    assertThat(scenario.log("worker-1").after("10m").state()).isEqualTo(RESTARTING);
   }
 
   @Test
   void anUnreadableLogIsForgottenWhileAnotherPodSpeaks() {
-    JobScenario scene = watched(2).start().logUnreadable("worker-0");
-    chatter(scene, "worker-1", 20);
-    int writes = scene.writes();
+    JobScenario scenario = watched(2).start().logUnreadable("worker-0");
+    chatter(scenario, "worker-1", 20);
+    int writes = scenario.writes();
 
-    chatter(scene, "worker-1", 60);
+    chatter(scenario, "worker-1", 60);
 
-    assertThat(scene.writes()).isEqualTo(writes);
-    assertThat(scene.cause()).isEqualTo("2 of 2 replicas running");
+    assertThat(scenario.writes()).isEqualTo(writes);
+    assertThat(scenario.cause()).isEqualTo("2 of 2 replicas running");
   }
 
   @Test
   void anOldReadingDoesNotConvictAPodOnceItsTalkativePeerIsGone() {
-    JobScenario scene = watched(2).start();
-    chatter(scene, "worker-1", 60);
+    JobScenario scenario = watched(2).start();
+    chatter(scenario, "worker-1", 60);
 
-    scene.log("worker-0").edit(job -> job.role("Worker", "replicas", 1));
+    scenario.log("worker-0").edit(job -> job.role("Worker", "replicas", 1));
 
-    assertThat(scene.ledger().restarts()).isZero();
+    assertThat(scenario.ledger().restarts()).isZero();
   }
 
   @Test
   void aReplacementIsGivenTheWholeTimeout() {
-    JobScenario scene = watched(2).alone().start();
-    chatter(scene, "worker-1", 60);
+    JobScenario scenario = watched(2).alone().start();
+    chatter(scenario, "worker-1", 60);
 
-    scene.vanish(POD, "j-worker-1");
+    scenario.vanish(POD, "j-worker-1");
 
-    assertThat(scene.after("599s").created("worker-0")).isEqualTo(1);
-    assertThat(scene.after("1s").created("worker-0")).isEqualTo(2);
+    assertThat(scenario.after("599s").created("worker-0")).isEqualTo(1);
+    assertThat(scenario.after("1s").created("worker-0")).isEqualTo(2);
   }
 
   private static SampleJob watched(int workers) {
     return workers(workers, "Never").setting("stall-timeout", "10m");
   }
 
-  private static void chatter(JobScenario scene, String pod, int minutes) {
+  private static void chatter(JobScenario scenario, String pod, int minutes) {
     for (int i = 0; i < minutes; i++) {
-      scene.log(pod).after("1m");
+      scenario.log(pod).after("1m");
     }
   }
 }

@@ -18,72 +18,72 @@ class DeadlinePolicyTest {
 
   @Test
   void theDeadlineWakesAQuietJobAndCountsTimeSpentPending() {
-    JobScenario scene = workers(1, "Never").runPolicy("activeDeadlineSeconds", 60).submit();
+    JobScenario scenario = workers(1, "Never").runPolicy("activeDeadlineSeconds", 60).submit();
 
-    assertThat(scene.after("30s").runAll().after("29s").state()).isEqualTo(RUNNING);
-    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("activeDeadlineSeconds: 60");
-    assertThat(scene.pods()).containsExactly("worker-0");
+    assertThat(scenario.after("30s").runAll().after("29s").state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("activeDeadlineSeconds: 60");
+    assertThat(scenario.pods()).containsExactly("worker-0");
   }
 
   @ParameterizedTest
   @CsvSource({"60s, SUCCEEDED", "61s, FAILED"})
   void aSuccessSeenLateCountsIfItCameInTime(String at, JobState outcome) {
-    JobScenario scene = workers(1, "Never").runPolicy("activeDeadlineSeconds", 60).start();
+    JobScenario scenario = workers(1, "Never").runPolicy("activeDeadlineSeconds", 60).start();
 
-    assertThat(scene.unseen(it -> it.after(at).exit("worker-0", 0).after("1h")).state())
+    assertThat(scenario.unseen(it -> it.after(at).exit("worker-0", 0).after("1h")).state())
         .isEqualTo(outcome);
   }
 
   @Test
   void theLongestDeadlineDoesNotOverflow() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never").runPolicy("activeDeadlineSeconds", Long.MAX_VALUE).start();
 
-    assertThat(scene.after("999d").settle().state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("999d").settle().state()).isEqualTo(RUNNING);
   }
 
   @Test
   void aJobThatCannotStartFailsWithTheCauseAndGivesUpItsPods() {
-    JobScenario scene =
+    JobScenario scenario =
         impatient()
             .submit()
             .run("worker-0")
             .kubelet("worker-1", pod -> pod.waiting("ErrImagePull", "no such image"));
 
-    assertThat(scene.after("299s").state()).isEqualTo(RUNNING);
-    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("1 replica did not start", "j-worker-1", "no such image");
-    assertThat(scene.pods()).isEmpty();
+    assertThat(scenario.after("299s").state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("1 replica did not start", "j-worker-1", "no such image");
+    assertThat(scenario.pods()).isEmpty();
   }
 
   @Test
   void theStartTimeoutIsDisarmedOnceEachReplicaHasRun() {
-    JobScenario scene =
+    JobScenario scenario =
         impatient()
             .alone()
             .start()
             .exit("worker-1", 137)
             .edit(job -> job.role("Worker", "replicas", 3));
 
-    assertThat(scene.after("1h").settle().state()).isEqualTo(RESTARTING);
+    assertThat(scenario.after("1h").settle().state()).isEqualTo(RESTARTING);
   }
 
   @Test
   void eachAttemptOfAGangHasItsOwnStartTimeout() {
-    JobScenario scene = impatient().gang().start().after("1h").exit("worker-1", 137);
+    JobScenario scenario = impatient().gang().start().after("1h").exit("worker-1", 137);
 
-    assertThat(scene.after("299s").state()).isEqualTo(RESTARTING);
-    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scenario.after("299s").state()).isEqualTo(RESTARTING);
+    assertThat(scenario.after("1s").state()).isEqualTo(FAILED);
   }
 
   @Test
   void noClockRunsInAQueue() {
-    JobScenario scene =
+    JobScenario scenario =
         impatient().runPolicy("activeDeadlineSeconds", 600).gangScheduler("volcano").submit();
 
-    assertThat(scene.after("1d").groupPhase("Inqueue").after("299s").state()).isEqualTo(PENDING);
-    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scenario.after("1d").groupPhase("Inqueue").after("299s").state()).isEqualTo(PENDING);
+    assertThat(scenario.after("1s").state()).isEqualTo(FAILED);
   }
 
   private static SampleJob impatient() {

@@ -24,22 +24,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FinishTimeoutPolicyTest {
   @Test
   void aJobWaitsForItsOtherTrainingReplicasButNotForAnEvaluator() {
-    JobScenario scene = tfJob().roles("Chief=1 Evaluator=1 Worker=1").start().exit("chief-0", 0);
+    JobScenario scenario = tfJob().roles("Chief=1 Evaluator=1 Worker=1").start().exit("chief-0", 0);
 
-    assertThat(scene.after("9m").state()).isEqualTo(RUNNING);
-    assertThat(scene.cause())
+    assertThat(scenario.after("9m").state()).isEqualTo(RUNNING);
+    assertThat(scenario.cause())
         .isEqualTo("Pod j-chief-0 succeeded. Waiting for j-worker-0 to end (finish-timeout: 10m)");
-    assertThat(scene.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
   void whenTheTimeHasPassedTheJobSucceedsAndSaysWhoDidNotEnd() {
-    JobScenario scene = workers(3, "Never").start().exit("worker-0", 0).exit("worker-1", 0);
+    JobScenario scenario = workers(3, "Never").start().exit("worker-0", 0).exit("worker-1", 0);
 
-    assertThat(scene.after("599s").state()).isEqualTo(RUNNING);
-    assertThat(scene.after("1s").state()).isEqualTo(SUCCEEDED);
-    assertThat(scene.cause()).contains("j-worker-2 did not end");
-    assertThat(scene.counts("Worker")).isEqualTo("0/2/0");
+    assertThat(scenario.after("599s").state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("1s").state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.cause()).contains("j-worker-2 did not end");
+    assertThat(scenario.counts("Worker")).isEqualTo("0/2/0");
   }
 
   @Test
@@ -58,40 +58,40 @@ class FinishTimeoutPolicyTest {
   })
   void aFailureMeanwhileFailsTheJobWithNoRetry(String recovery, String policy) {
     for (boolean seenTogether : List.of(false, true)) {
-      JobScenario scene = workers(2, policy).setting("recovery", recovery).start();
+      JobScenario scenario = workers(2, policy).setting("recovery", recovery).start();
       Consumer<JobScenario> steps = it -> it.exit("worker-0", 0).after("2s").exit("worker-1", 137);
 
       if (seenTogether) {
-        scene.unseen(steps);
+        scenario.unseen(steps);
       } else {
-        steps.accept(scene);
+        steps.accept(scenario);
       }
 
-      assertThat(scene.state()).isEqualTo(FAILED);
-      assertThat(scene.cause()).startsWith("Pod j-worker-1").contains("not retried");
-      assertThat(scene.counts("Worker")).isEqualTo("0/1/1");
-      assertThat(scene.created("worker-1")).isEqualTo(1);
+      assertThat(scenario.state()).isEqualTo(FAILED);
+      assertThat(scenario.cause()).startsWith("Pod j-worker-1").contains("not retried");
+      assertThat(scenario.counts("Worker")).isEqualTo("0/1/1");
+      assertThat(scenario.created("worker-1")).isEqualTo(1);
     }
   }
 
   @Test
   void aFailureThatTheKubeletRestartsMeanwhileFailsTheJobToo() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "OnFailure").alone().start().kubelet("worker-1", pod -> pod.restartedInPlace(1));
 
-    assertThat(scene.after("1m").exit("worker-0", 0).state()).isEqualTo(RUNNING);
-    assertThat(scene.after("2s").kubelet("worker-1", pod -> pod.restartedInPlace(2)).state())
+    assertThat(scenario.after("1m").exit("worker-0", 0).state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("2s").kubelet("worker-1", pod -> pod.restartedInPlace(2)).state())
         .isEqualTo(FAILED);
   }
 
   @Test
   void aFailureAfterTheTimeHasPassedDoesNotMatterEvenIfNobodyWatched() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .start()
             .unseen(it -> it.exit("worker-0", 0).after("11m").exit("worker-1", 1));
 
-    assertThat(scene.state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
@@ -107,12 +107,12 @@ class FinishTimeoutPolicyTest {
 
   @Test
   void nothingIsStartedOnceTrainingHasEnded() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "Never").alone().start().exit("worker-0", 0).evict("worker-1").gone("worker-1");
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.created("worker-1")).isEqualTo(1);
-    assertThat(scene.exit("worker-2", 0).cause())
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.created("worker-1")).isEqualTo(1);
+    assertThat(scenario.exit("worker-2", 0).cause())
         .endsWith("Disrupted before they could end: j-worker-1");
   }
 
@@ -127,12 +127,12 @@ class FinishTimeoutPolicyTest {
             it -> it.nodeDown(lost));
 
     for (Consumer<JobScenario> loss : losses) {
-      JobScenario scene = tfJob().roles(roles).setting("finish-timeout", timeout).start();
-      scene.unseen(loss.andThen(it -> it.exit("worker-0", 0)));
+      JobScenario scenario = tfJob().roles(roles).setting("finish-timeout", timeout).start();
+      scenario.unseen(loss.andThen(it -> it.exit("worker-0", 0)));
 
-      assertThat(scene.state()).isEqualTo(RESTARTING);
-      assertThat(scene.ledger().attempt().succeeded().isEmpty()).isTrue();
-      assertThat(scene.ledger().retries()).isZero();
+      assertThat(scenario.state()).isEqualTo(RESTARTING);
+      assertThat(scenario.ledger().attempt().succeeded().isEmpty()).isTrue();
+      assertThat(scenario.ledger().retries()).isZero();
     }
   }
 
@@ -159,9 +159,9 @@ class FinishTimeoutPolicyTest {
 
   @Test
   void aNodeThatIsReportedLostAfterTheSurvivorsExitedVoidsTheirSuccess() {
-    JobScenario scene = job("PyTorchJob").roles("Master=1 Worker=1").start().exit("master-0", 0);
+    JobScenario scenario = job("PyTorchJob").roles("Master=1 Worker=1").start().exit("master-0", 0);
 
-    assertThat(scene.after("50s").nodeDown("worker-0").state()).isEqualTo(RESTARTING);
+    assertThat(scenario.after("50s").nodeDown("worker-0").state()).isEqualTo(RESTARTING);
   }
 
   @Test
@@ -171,34 +171,34 @@ class FinishTimeoutPolicyTest {
     assertThat(reportedLater.state()).isEqualTo(RESTARTING);
 
     for (String gap : List.of("0s", "2s")) {
-      JobScenario scene =
+      JobScenario scenario =
           workers(2, "ExitCode")
               .start()
               .unseen(it -> it.exit("worker-1", 137).after(gap).exit("worker-0", 0));
 
-      assertThat(scene.state()).isEqualTo(RESTARTING);
-      assertThat(scene.ledger().retries()).isEqualTo(1);
+      assertThat(scenario.state()).isEqualTo(RESTARTING);
+      assertThat(scenario.ledger().retries()).isEqualTo(1);
     }
   }
 
   @Test
   void aDisruptionThatCountsAsAFailureVoidsSuccessToo() {
-    JobScenario scene = tfJob().roles("PS=1 Worker=1").setting("on-disruption", "fail").start();
+    JobScenario scenario = tfJob().roles("PS=1 Worker=1").setting("on-disruption", "fail").start();
 
-    scene.unseen(it -> it.vanish(POD, "j-ps-0").exit("worker-0", 0).after("5s"));
+    scenario.unseen(it -> it.vanish(POD, "j-ps-0").exit("worker-0", 0).after("5s"));
 
-    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scenario.state()).isEqualTo(FAILED);
   }
 
   @Test
   void aLossThatNoOperatorSawVoidsSuccessThoughTheStatusNeverListedThePod() {
-    JobScenario scene = workers(2, "Never").submit();
+    JobScenario scenario = workers(2, "Never").submit();
 
-    scene.unseen(
+    scenario.unseen(
         it ->
             it.edit(job -> job.set("/status", "{}")).vanish(POD, "j-worker-1").exit("worker-0", 0));
 
-    assertThat(scene.state()).isEqualTo(RESTARTING);
+    assertThat(scenario.state()).isEqualTo(RESTARTING);
   }
 
   @ParameterizedTest
@@ -210,16 +210,16 @@ class FinishTimeoutPolicyTest {
   })
   void besideParameterServersTheEarlierOfSuccessAndFailureWins(
       String first, String gap, String second, JobState outcome) {
-    JobScenario scene = tfJob().roles("Chief=1 PS=1 Worker=1").start();
+    JobScenario scenario = tfJob().roles("Chief=1 PS=1 Worker=1").start();
     ToIntFunction<String> code = pod -> pod.equals("chief-0") ? 0 : 1;
 
-    scene.unseen(
+    scenario.unseen(
         it ->
             it.exit(first, code.applyAsInt(first))
                 .after(gap)
                 .exit(second, code.applyAsInt(second)));
 
-    assertThat(scene.after("1m").state()).isEqualTo(outcome);
+    assertThat(scenario.after("1m").state()).isEqualTo(outcome);
   }
 
   @Test
@@ -235,10 +235,10 @@ class FinishTimeoutPolicyTest {
 
   @Test
   void anUnknownSuccessPolicyIsRefused() {
-    JobScenario scene = workers(2, "Never").spec("successPolicy", "'AllWorker'").submit();
+    JobScenario scenario = workers(2, "Never").spec("successPolicy", "'AllWorker'").submit();
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("spec.successPolicy", "\"AllWorker\"", "use AllWorkers");
-    assertThat(scene.pods()).isEmpty();
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("spec.successPolicy", "\"AllWorker\"", "use AllWorkers");
+    assertThat(scenario.pods()).isEmpty();
   }
 }

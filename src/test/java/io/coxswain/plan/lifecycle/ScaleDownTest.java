@@ -14,63 +14,63 @@ class ScaleDownTest {
 
   @Test
   void aScaleDownRemovesTheSurplusAndIsNoFailure() {
-    JobScenario scene = resize(workers(3, "Never").start().slowToStop("worker-2"), 1);
+    JobScenario scenario = resize(workers(3, "Never").start().slowToStop("worker-2"), 1);
 
-    scene.exit("worker-2", 143).gone("worker-2");
+    scenario.exit("worker-2", 143).gone("worker-2");
 
-    assertThat(scene.pods()).containsExactly("worker-0");
-    assertThat(scene.names(SERVICE)).containsExactly("j-worker-0");
-    assertThat(scene.conditions()).isEqualTo("Created Running");
-    assertThat(scene.counts("Worker")).isEqualTo("1/0/0");
+    assertThat(scenario.pods()).containsExactly("worker-0");
+    assertThat(scenario.names(SERVICE)).containsExactly("j-worker-0");
+    assertThat(scenario.conditions()).isEqualTo("Created Running");
+    assertThat(scenario.counts("Worker")).isEqualTo("1/0/0");
   }
 
   @Test
   void aScaleUpRightAfterAScaleDownWaitsForTheOldPodAndIsNoRestart() {
-    JobScenario scene = resize(resize(workers(2, "Never").start().slowToStop("worker-1"), 1), 3);
+    JobScenario scenario = resize(resize(workers(2, "Never").start().slowToStop("worker-1"), 1), 3);
 
-    scene.exit("worker-1", 143).gone("worker-1");
+    scenario.exit("worker-1", 143).gone("worker-1");
 
-    assertThat(scene.pods()).hasSize(3);
-    assertThat(scene.created("worker-1")).isEqualTo(2);
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.ledger().restarts()).isZero();
+    assertThat(scenario.pods()).hasSize(3);
+    assertThat(scenario.created("worker-1")).isEqualTo(2);
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.ledger().restarts()).isZero();
   }
 
   @Test
   void aReplicaThatSucceededStaysDoneThroughAScaleDownAndUp() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never").spec("successPolicy", "'AllWorkers'").start().exit("worker-1", 0);
 
-    assertThat(resize(resize(scene, 1), 2).pods()).containsExactly("worker-0");
-    assertThat(scene.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(resize(resize(scenario, 1), 2).pods()).containsExactly("worker-0");
+    assertThat(scenario.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
   void aReplicaThatFailedGetsANewPodAfterAScaleDownAndUp() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never").spec("enableDynamicWorker", true).start().exit("worker-1", 1);
 
-    assertThat(resize(resize(scene, 1), 2).runAll().counts("Worker")).isEqualTo("2/0/0");
+    assertThat(resize(resize(scenario, 1), 2).runAll().counts("Worker")).isEqualTo("2/0/0");
   }
 
   @Test
   void aJobIsNotRestartingForAReplicaThatWasTakenOut() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "ExitCode").alone().start().exit("worker-1", 137).exit("worker-1", 137);
 
-    assertThat(resize(scene, 1).after("1m").state()).isEqualTo(RUNNING);
-    assertThat(resize(scene, 2).runAll().counts("Worker")).isEqualTo("2/0/0");
+    assertThat(resize(scenario, 1).after("1m").state()).isEqualTo(RUNNING);
+    assertThat(resize(scenario, 2).runAll().counts("Worker")).isEqualTo("2/0/0");
   }
 
   @Test
   void aRoleThatIsRemovedLosesItsPods() {
-    JobScenario scene = tfJob().roles("PS=2 Worker=1").start().edit(job -> job.without("PS"));
+    JobScenario scenario = tfJob().roles("PS=2 Worker=1").start().edit(job -> job.without("PS"));
 
-    assertThat(scene.pods()).containsExactly("worker-0");
-    assertThat(scene.names(SERVICE)).containsExactly("j-worker-0");
+    assertThat(scenario.pods()).containsExactly("worker-0");
+    assertThat(scenario.names(SERVICE)).containsExactly("j-worker-0");
   }
 
-  private static JobScenario resize(JobScenario scene, int workers) {
-    return scene.edit(job -> job.role("Worker", "replicas", workers));
+  private static JobScenario resize(JobScenario scenario, int workers) {
+    return scenario.edit(job -> job.role("Worker", "replicas", workers));
   }
 }

@@ -11,31 +11,31 @@ class StartOrderPolicyTest {
 
   @Test
   void eachRoleWaitsUntilAllOfTheOneBeforeAreReadyAndTheUnnamedComeLast() {
-    JobScenario scene =
+    JobScenario scenario =
         tfJob().roles("Chief=1 PS=2 Worker=1").setting("start-order", "PS, worker").submit();
 
-    scene.run("ps-0").kubelet("ps-1", pod -> pod.running().notReady());
-    assertThat(scene.pods()).containsExactly("ps-0", "ps-1");
-    assertThat(scene.cause()).contains("once PS is Ready");
+    scenario.run("ps-0").kubelet("ps-1", pod -> pod.running().notReady());
+    assertThat(scenario.pods()).containsExactly("ps-0", "ps-1");
+    assertThat(scenario.cause()).contains("once PS is Ready");
 
-    assertThat(scene.run("ps-1").pods()).containsExactly("ps-0", "ps-1", "worker-0");
-    assertThat(scene.run("worker-0").pods()).contains("chief-0");
+    assertThat(scenario.run("ps-1").pods()).containsExactly("ps-0", "ps-1", "worker-0");
+    assertThat(scenario.run("worker-0").pods()).contains("chief-0");
   }
 
   @Test
   void aRoleThatHasFinishedOrIsEmptyIsNotWaitedFor() {
-    JobScenario scene =
+    JobScenario scenario =
         tfJob().roles("Evaluator=0 PS=1 Worker=1").setting("start-order", "Evaluator,PS").submit();
 
-    assertThat(scene.exit("ps-0", 0).pods()).contains("worker-0");
+    assertThat(scenario.exit("ps-0", 0).pods()).contains("worker-0");
   }
 
   @Test
   void eachAttemptOfAGangStartsInOrder() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "ExitCode").roles("PS=1").gang().setting("start-order", "PS").start().runAll();
 
-    assertThat(scene.exit("worker-0", 137).pods()).containsExactly("ps-0");
+    assertThat(scenario.exit("worker-0", 137).pods()).containsExactly("ps-0");
   }
 
   @Test

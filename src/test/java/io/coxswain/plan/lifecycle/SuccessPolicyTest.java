@@ -43,14 +43,14 @@ class SuccessPolicyTest {
     if (field != null) {
       job.spec(field.split("=", 2)[0], field.split("=", 2)[1]);
     }
-    JobScenario scene = job.start();
+    JobScenario scenario = job.start();
 
     for (String pod : pods.split(" ", -1)) {
-      assertThat(scene.state()).isEqualTo(RUNNING);
-      scene.exit(pod, 0);
+      assertThat(scenario.state()).isEqualTo(RUNNING);
+      scenario.exit(pod, 0);
     }
 
-    assertThat(scene.conditions()).isEqualTo("Created Running=False Succeeded");
+    assertThat(scenario.conditions()).isEqualTo("Created Running=False Succeeded");
   }
 
   @ParameterizedTest
@@ -66,33 +66,34 @@ class SuccessPolicyTest {
           """)
   void withNoFinishTimeoutOfSuccessAndFailureSeenTogetherTheEarlierWinsAndOnATieSuccess(
       String kind, String first, String gap, String second, JobState outcome) {
-    JobScenario scene =
+    JobScenario scenario =
         job(kind).roles("Master=1 Worker=1").setting("finish-timeout", "0s").alone().start();
     Map<String, Integer> codes = Map.of("master-0", 0, "worker-0", 1);
 
-    scene.unseen(it -> it.exit(first, codes.get(first)).after(gap).exit(second, codes.get(second)));
+    scenario.unseen(
+        it -> it.exit(first, codes.get(first)).after(gap).exit(second, codes.get(second)));
 
-    assertThat(scene.conditions()).isEqualTo("Created Running=False " + outcome.condition());
+    assertThat(scenario.conditions()).isEqualTo("Created Running=False " + outcome.condition());
   }
 
   @Test
   void finishedWorkNeverRunsAgain() {
-    JobScenario scene = workers(2, "Never").spec("successPolicy", "'AllWorkers'").start();
+    JobScenario scenario = workers(2, "Never").spec("successPolicy", "'AllWorkers'").start();
 
-    scene.exit("worker-1", 0).evict("worker-1").gone("worker-1");
+    scenario.exit("worker-1", 0).evict("worker-1").gone("worker-1");
 
-    assertThat(scene.pods()).containsExactly("worker-0");
-    assertThat(scene.counts("Worker")).isEqualTo("1/1/0");
-    assertThat(scene.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.pods()).containsExactly("worker-0");
+    assertThat(scenario.counts("Worker")).isEqualTo("1/1/0");
+    assertThat(scenario.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
   void anOutcomeNeverChanges() {
-    JobScenario scene = tfJob().roles("Chief=1 PS=1 Worker=1").start().exit("chief-0", 0);
-    JobStatus outcome = scene.status();
+    JobScenario scenario = tfJob().roles("Chief=1 PS=1 Worker=1").start().exit("chief-0", 0);
+    JobStatus outcome = scenario.status();
 
-    scene.exit("worker-0", 1).edit(job -> job.runPolicy("suspend", true).roles("Worker=-1"));
+    scenario.exit("worker-0", 1).edit(job -> job.runPolicy("suspend", true).roles("Worker=-1"));
 
-    assertThat(scene.status()).isEqualTo(outcome);
+    assertThat(scenario.status()).isEqualTo(outcome);
   }
 }

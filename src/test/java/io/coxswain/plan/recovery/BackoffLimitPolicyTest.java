@@ -16,32 +16,33 @@ class BackoffLimitPolicyTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 3})
   void theLimitAllowsThatManyReplacements(int limit) {
-    JobScenario scene = workers(1, "ExitCode").runPolicy("backoffLimit", limit).start();
+    JobScenario scenario = workers(1, "ExitCode").runPolicy("backoffLimit", limit).start();
 
     for (int i = 0; i <= limit; i++) {
-      scene.exit("worker-0", 137).after("1m");
+      scenario.exit("worker-0", 137).after("1m");
     }
 
-    assertThat(scene.created("worker-0")).isEqualTo(limit + 1);
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("backoffLimit " + limit, "exit code 137");
+    assertThat(scenario.created("worker-0")).isEqualTo(limit + 1);
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("backoffLimit " + limit, "exit code 137");
   }
 
   @ParameterizedTest
   @CsvSource({"3, RESTARTING", "2, FAILED"})
   void failuresSeenTogetherEachCost(int limit, JobState state) {
-    JobScenario scene = workers(3, "ExitCode").alone().runPolicy("backoffLimit", limit).start();
+    JobScenario scenario = workers(3, "ExitCode").alone().runPolicy("backoffLimit", limit).start();
 
-    scene.unseen(it -> it.pods().forEach(pod -> it.exit(pod, 137)));
+    scenario.unseen(it -> it.pods().forEach(pod -> it.exit(pod, 137)));
 
-    assertThat(scene.state()).isEqualTo(state);
+    assertThat(scenario.state()).isEqualTo(state);
   }
 
   @Test
   void aFailureIsChargedOnceHoweverLongItsPodStays() {
-    JobScenario scene = workers(1, "ExitCode").start().slowToStop("worker-0").exit("worker-0", 137);
+    JobScenario scenario =
+        workers(1, "ExitCode").start().slowToStop("worker-0").exit("worker-0", 137);
 
-    assertThat(scene.after("1h").settle().gone("worker-0").ledger().retries()).isEqualTo(1);
+    assertThat(scenario.after("1h").settle().gone("worker-0").ledger().retries()).isEqualTo(1);
   }
 
   @ParameterizedTest
@@ -57,30 +58,33 @@ class BackoffLimitPolicyTest {
           """)
   void restartsInPlaceCountAsKubeflowCountsThem(
       String policy, int limit, int restarts, JobState state) {
-    JobScenario scene = workers(1, policy).runPolicy("backoffLimit", limit).start();
+    JobScenario scenario = workers(1, policy).runPolicy("backoffLimit", limit).start();
 
-    assertThat(scene.kubelet("worker-0", pod -> pod.restartedInPlace(restarts)).state())
+    assertThat(scenario.kubelet("worker-0", pod -> pod.restartedInPlace(restarts)).state())
         .isEqualTo(state);
   }
 
   @Test
   void anInitContainerThatCrashesAgainAndAgainSpendsTheLimit() {
-    JobScenario scene = workers(1, "OnFailure").runPolicy("backoffLimit", 2).submit();
+    JobScenario scenario = workers(1, "OnFailure").runPolicy("backoffLimit", 2).submit();
 
-    scene.kubelet("worker-0", pod -> pod.initCrashLoops("fetch", 2));
+    scenario.kubelet("worker-0", pod -> pod.initCrashLoops("fetch", 2));
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("container fetch had exit code 1").doesNotContain("no data");
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.cause())
+        .contains("container fetch had exit code 1")
+        .doesNotContain("no data");
   }
 
   @Test
   void restartsInPlaceOutliveTheirPodAndAreCountedApartFromReplacements() {
-    JobScenario scene = workers(1, "OnFailure").runPolicy("backoffLimit", 3).start();
+    JobScenario scenario = workers(1, "OnFailure").runPolicy("backoffLimit", 3).start();
 
-    scene.kubelet("worker-0", pod -> pod.restartedInPlace(2)).exit("worker-0", 1).runAll();
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.ledger().restarts()).isEqualTo(3);
+    scenario.kubelet("worker-0", pod -> pod.restartedInPlace(2)).exit("worker-0", 1).runAll();
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.ledger().restarts()).isEqualTo(3);
 
-    assertThat(scene.kubelet("worker-0", pod -> pod.restartedInPlace(1)).state()).isEqualTo(FAILED);
+    assertThat(scenario.kubelet("worker-0", pod -> pod.restartedInPlace(1)).state())
+        .isEqualTo(FAILED);
   }
 }

@@ -21,26 +21,26 @@ class GangRecoveryTest {
 
   @Test
   void allPodsRestartAsOneAttemptThatCostsOneRetry() {
-    JobScenario scene = workers(2, "ExitCode").roles("Chief=1").gang().start();
-    assertThat(scene.variables("chief-0")).contains("COXSWAIN_ATTEMPT=0");
+    JobScenario scenario = workers(2, "ExitCode").roles("Chief=1").gang().start();
+    assertThat(scenario.variables("chief-0")).contains("COXSWAIN_ATTEMPT=0");
 
-    scene.unseen(it -> it.exit("worker-0", 137).exit("worker-1", 137));
+    scenario.unseen(it -> it.exit("worker-0", 137).exit("worker-1", 137));
 
-    assertThat(scene.pods())
+    assertThat(scenario.pods())
         .hasSize(3)
-        .allSatisfy(pod -> assertThat(scene.variables(pod)).contains("COXSWAIN_ATTEMPT=1"));
-    assertThat(scene.ledger().retries()).isEqualTo(1);
-    assertThat(scene.ledger().restarts()).isEqualTo(1);
-    assertThat(scene.run("chief-0").state()).isEqualTo(RESTARTING);
-    assertThat(scene.runAll().state()).isEqualTo(RUNNING);
+        .allSatisfy(pod -> assertThat(scenario.variables(pod)).contains("COXSWAIN_ATTEMPT=1"));
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.ledger().restarts()).isEqualTo(1);
+    assertThat(scenario.run("chief-0").state()).isEqualTo(RESTARTING);
+    assertThat(scenario.runAll().state()).isEqualTo(RUNNING);
   }
 
   @Test
   void theKubeletRestartsNothingInPlace() {
-    JobScenario scene = workers(2, "OnFailure").gang().start();
+    JobScenario scenario = workers(2, "OnFailure").gang().start();
 
-    assertThat(scene.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
-    assertThat(scene.exit("worker-0", 1).ledger().attempt().number()).isEqualTo(1);
+    assertThat(scenario.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
+    assertThat(scenario.exit("worker-0", 1).ledger().attempt().number()).isEqualTo(1);
   }
 
   @ParameterizedTest
@@ -62,34 +62,34 @@ class GangRecoveryTest {
     JobScenario oneByOne = workers(2, policy).gang().start().slowToStop("worker-0");
     failures.accept(oneByOne);
 
-    for (JobScenario scene : List.of(together, oneByOne)) {
-      assertThat(scene.state()).isEqualTo(state);
-      assertThat(scene.cause()).startsWith("Pod " + named);
+    for (JobScenario scenario : List.of(together, oneByOne)) {
+      assertThat(scenario.state()).isEqualTo(state);
+      assertThat(scenario.cause()).startsWith("Pod " + named);
     }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"Never", "ExitCode"})
   void aDisruptionRestartsAllForFreeWhateverThePeersExitWith(String policy) {
-    JobScenario scene = workers(2, policy).gang().runPolicy("backoffLimit", 0).start();
+    JobScenario scenario = workers(2, policy).gang().runPolicy("backoffLimit", 0).start();
 
-    scene.exit("worker-0", 1).after("30s").evict("worker-1").gone("worker-1");
+    scenario.exit("worker-0", 1).after("30s").evict("worker-1").gone("worker-1");
 
-    assertThat(scene.ledger().retries()).isZero();
-    assertThat(scene.created("worker-0")).isEqualTo(2);
-    assertThat(scene.cause()).contains("j-worker-1", "EvictionByEvictionAPI");
+    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.created("worker-0")).isEqualTo(2);
+    assertThat(scenario.cause()).contains("j-worker-1", "EvictionByEvictionAPI");
   }
 
   @ParameterizedTest
   @CsvSource({"1, exit code 1", "137, backoffLimit 0"})
   void aFatalFailureIsHeldForAMinuteWhileAPeerRuns(int code, String cause) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "ExitCode").gang().runPolicy("backoffLimit", 0).start().exit("worker-0", code);
 
-    assertThat(scene.after("59s").state()).isEqualTo(RUNNING);
-    assertThat(scene.cause()).contains("j-worker-0", "unless a peer");
-    assertThat(scene.after("1s").state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("j-worker-0", cause);
+    assertThat(scenario.after("59s").state()).isEqualTo(RUNNING);
+    assertThat(scenario.cause()).contains("j-worker-0", "unless a peer");
+    assertThat(scenario.after("1s").state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("j-worker-0", cause);
   }
 
   @Test
@@ -99,32 +99,32 @@ class GangRecoveryTest {
 
   @Test
   void aHeldFailureOutlivesItsPod() {
-    JobScenario scene = held().delete("worker-0").gone("worker-0");
+    JobScenario scenario = held().delete("worker-0").gone("worker-0");
 
-    assertThat(scene.pods()).containsExactly("worker-1");
-    assertThat(scene.exit("worker-1", 1).state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("j-worker-0");
+    assertThat(scenario.pods()).containsExactly("worker-1");
+    assertThat(scenario.exit("worker-1", 1).state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("j-worker-0");
   }
 
   @Test
   void aHeldFailureIsExcusedIfItsOwnPodTurnsOutToHaveBeenStopped() {
-    JobScenario scene =
+    JobScenario scenario =
         held().after("2s").kubelet("worker-0", pod -> pod.marked("TerminationByKubelet"));
 
-    assertThat(scene.state()).isEqualTo(RESTARTING);
-    assertThat(scene.ledger().retries()).isZero();
+    assertThat(scenario.state()).isEqualTo(RESTARTING);
+    assertThat(scenario.ledger().retries()).isZero();
   }
 
   @Test
   void aHeldFailureIsNotExcusedByALaterEviction() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .gang()
             .submit()
             .run("worker-1")
             .kubelet("worker-0", pod -> pod.failedFor("DeadlineExceeded", ""));
 
-    assertThat(scene.after("5s").evict("worker-0").after("1m").state()).isEqualTo(FAILED);
+    assertThat(scenario.after("5s").evict("worker-0").after("1m").state()).isEqualTo(FAILED);
   }
 
   @Test
@@ -134,75 +134,75 @@ class GangRecoveryTest {
 
   @Test
   void aLaterSuccessDoesNotOutrankAHeldFailure() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "Never").gang().start().exit("worker-1", 1).after("2s").exit("worker-0", 0);
 
-    assertThat(scene.after("1m").state()).isEqualTo(FAILED);
+    assertThat(scenario.after("1m").state()).isEqualTo(FAILED);
   }
 
   @Test
   void aPeerWhoseNodeFallsSilentWasDisruptedAndIsWaitedFor() {
-    JobScenario scene = held().after("46s").nodeDown("worker-1");
-    assertThat(scene.state()).isEqualTo(RESTARTING);
-    assertThat(scene.ledger().retries()).isZero();
+    JobScenario scenario = held().after("46s").nodeDown("worker-1");
+    assertThat(scenario.state()).isEqualTo(RESTARTING);
+    assertThat(scenario.ledger().retries()).isZero();
 
-    assertThat(scene.after("299s").pods()).containsExactly("worker-1");
-    assertThat(scene.after("1s").created("worker-1")).isEqualTo(2);
+    assertThat(scenario.after("299s").pods()).containsExactly("worker-1");
+    assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
   }
 
   @Test
   void soIsAPeerWhoseNodeWasDeletedWhileNobodyWatched() {
-    JobScenario scene = held().after("46s").nodeMissing("worker-1");
+    JobScenario scenario = held().after("46s").nodeMissing("worker-1");
 
-    assertThat(scene.state()).isEqualTo(RESTARTING);
-    assertThat(scene.ledger().retries()).isZero();
+    assertThat(scenario.state()).isEqualTo(RESTARTING);
+    assertThat(scenario.ledger().retries()).isZero();
   }
 
   @Test
   void underOnDisruptionFailASilentNodeExcusesNothing() {
-    JobScenario scene = workers(2, "Never").gang().setting("on-disruption", "fail").start();
+    JobScenario scenario = workers(2, "Never").gang().setting("on-disruption", "fail").start();
 
-    assertThat(scene.exit("worker-0", 1).nodeDown("worker-1").after("1m").state())
+    assertThat(scenario.exit("worker-0", 1).nodeDown("worker-1").after("1m").state())
         .isEqualTo(FAILED);
   }
 
   @Test
   void aPeerThatStaysSilentTurnsAHeldFailureIntoAStall() {
-    JobScenario scene = workers(3, "ExitCode").gang().setting("stall-timeout", "2m").start();
+    JobScenario scenario = workers(3, "ExitCode").gang().setting("stall-timeout", "2m").start();
 
-    scene.exit("worker-0", 1).after("10s").exit("worker-1", 1).after("119s");
-    assertThat(scene.state()).isEqualTo(RUNNING);
+    scenario.exit("worker-0", 1).after("10s").exit("worker-1", 1).after("119s");
+    assertThat(scenario.state()).isEqualTo(RUNNING);
 
-    assertThat(scene.after("1s").state()).isEqualTo(RESTARTING);
-    assertThat(scene.cause()).contains("stalled", "j-worker-2");
-    assertThat(scene.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.after("1s").state()).isEqualTo(RESTARTING);
+    assertThat(scenario.cause()).contains("stalled", "j-worker-2");
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
   }
 
   @Test
   void aPeerThatGoesOnLoggingDoesNotExcuseAHeldFailure() {
-    JobScenario scene = workers(2, "ExitCode").gang().setting("stall-timeout", "2m").start();
+    JobScenario scenario = workers(2, "ExitCode").gang().setting("stall-timeout", "2m").start();
 
-    scene.exit("worker-0", 1).after("90s").log("worker-1");
+    scenario.exit("worker-0", 1).after("90s").log("worker-1");
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.after("30s").state()).isEqualTo(FAILED);
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("30s").state()).isEqualTo(FAILED);
   }
 
   @Test
   void aRetryIsGivenBackOnceIfADisruptionShowsBeforeThePodsAreGone() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "OnFailure")
             .gang()
             .start()
             .slowToStop("worker-1")
             .slowToStop("worker-2")
             .exit("worker-0", 1);
-    assertThat(scene.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
 
-    scene.after("40s").nodeDown("worker-1").evict("worker-2");
+    scenario.after("40s").nodeDown("worker-1").evict("worker-2");
 
-    assertThat(scene.ledger().retries()).isZero();
-    assertThat(scene.ledger().history())
+    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.ledger().history())
         .singleElement()
         .satisfies(
             restart -> {
@@ -213,21 +213,21 @@ class GangRecoveryTest {
 
   @Test
   void noPodIsCreatedWhileOneOfTheAttemptBeforeExists() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "ExitCode").gang().start().slowToStop("worker-2").exit("worker-0", 137);
 
-    assertThat(scene.after("1h").exit("worker-2", 1).pods()).containsExactly("worker-2");
-    assertThat(scene.gone("worker-2").pods()).hasSize(3);
-    assertThat(scene.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.after("1h").exit("worker-2", 1).pods()).containsExactly("worker-2");
+    assertThat(scenario.gone("worker-2").pods()).hasSize(3);
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
   }
 
   @Test
   void replicasThatHadSucceededStartAfresh() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "ExitCode").gang().start().exit("worker-1", 0).exit("worker-2", 137);
 
-    assertThat(scene.created("worker-1")).isEqualTo(2);
-    assertThat(scene.counts("Worker")).isEqualTo("0/0/0");
+    assertThat(scenario.created("worker-1")).isEqualTo(2);
+    assertThat(scenario.counts("Worker")).isEqualTo("0/0/0");
   }
 
   private static JobScenario held() {
@@ -236,18 +236,18 @@ class GangRecoveryTest {
 
   @Test
   void aPeerThatIsRecordedToHaveRunIsWaitedForThoughTheCacheIsBehind() {
-    JobScenario scene = held().kubelet("worker-1", pod -> pod.phase(PodState.Phase.PENDING));
+    JobScenario scenario = held().kubelet("worker-1", pod -> pod.phase(PodState.Phase.PENDING));
 
-    assertThat(scene.after("59s").state()).isEqualTo(RUNNING);
+    assertThat(scenario.after("59s").state()).isEqualTo(RUNNING);
   }
 
   @Test
   void aRetryIsGivenBackToAJobThatHasBeenSuspendedMeanwhile() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "ExitCode").gang().start().slowToStop("worker-1").exit("worker-0", 137);
-    scene.edit(job -> job.runPolicy("suspend", true));
-    assertThat(scene.ledger().retries()).isEqualTo(1);
+    scenario.edit(job -> job.runPolicy("suspend", true));
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
 
-    assertThat(scene.after("40s").nodeDown("worker-1").ledger().retries()).isZero();
+    assertThat(scenario.after("40s").nodeDown("worker-1").ledger().retries()).isZero();
   }
 }

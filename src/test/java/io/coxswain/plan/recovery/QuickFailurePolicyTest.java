@@ -19,23 +19,23 @@ class QuickFailurePolicyTest {
   @ParameterizedTest
   @ValueSource(strings = {"auto", "replica"})
   void theSeventhQuickFailureInARowFailsAJobWithNoLimit(String recovery) {
-    JobScenario scene = workers(2, "ExitCode").setting("recovery", recovery).start();
+    JobScenario scenario = workers(2, "ExitCode").setting("recovery", recovery).start();
 
-    assertThat(crash(scene, 6).state()).isEqualTo(RUNNING);
-    assertThat(crash(scene, 1).state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("exit code 137", "7 failures in a row", "backoffLimit");
+    assertThat(crash(scenario, 6).state()).isEqualTo(RUNNING);
+    assertThat(crash(scenario, 1).state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("exit code 137", "7 failures in a row", "backoffLimit");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"auto", "replica"})
   void aRunOfTenMinutesResetsTheCountAndADisruptionLeavesIt(String recovery) {
-    JobScenario scene = workers(2, "ExitCode").setting("recovery", recovery).start();
+    JobScenario scenario = workers(2, "ExitCode").setting("recovery", recovery).start();
 
-    crash(crash(scene, 6).after("10m"), 7);
-    scene.evict("worker-1").gone("worker-1").after("5m").runAll();
+    crash(crash(scenario, 6).after("10m"), 7);
+    scenario.evict("worker-1").gone("worker-1").after("5m").runAll();
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(crash(scene, 1).state()).isEqualTo(FAILED);
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(crash(scenario, 1).state()).isEqualTo(FAILED);
   }
 
   @Test
@@ -46,38 +46,38 @@ class QuickFailurePolicyTest {
 
   @Test
   void manyReplicasThatRestartAloneMayEachFailOnce() {
-    JobScenario scene = workers(20, "ExitCode").alone().start();
+    JobScenario scenario = workers(20, "ExitCode").alone().start();
 
-    scene.pods().forEach(pod -> scene.exit(pod, 137).runAll());
+    scenario.pods().forEach(pod -> scenario.exit(pod, 137).runAll());
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
+    assertThat(scenario.state()).isEqualTo(RUNNING);
   }
 
   @Test
   void aFailureWhileAPeerHasNotStartedIsNotCounted() {
-    JobScenario scene = workers(2, "ExitCode").submit();
+    JobScenario scenario = workers(2, "ExitCode").submit();
 
     for (int failure = 0; failure < 10; failure++) {
-      scene.run("worker-1").exit("worker-1", 137).after("5m");
+      scenario.run("worker-1").exit("worker-1", 137).after("5m");
     }
 
-    assertThat(scene.created("worker-1")).isEqualTo(11);
+    assertThat(scenario.created("worker-1")).isEqualTo(11);
   }
 
   @ParameterizedTest
   @CsvSource({"true, 7", "false, 17"})
   void aGangThatFailsBeforeItsPeersCanStartEndsToo(boolean peerInitializes, int attempts) {
-    JobScenario scene = workers(2, "OnFailure").submit();
+    JobScenario scenario = workers(2, "OnFailure").submit();
 
-    for (int attempt = 0; attempt < 30 && scene.state() != FAILED; attempt++) {
-      scene.kubelet(
+    for (int attempt = 0; attempt < 30 && scenario.state() != FAILED; attempt++) {
+      scenario.kubelet(
           "worker-1",
           pod -> peerInitializes ? pod.initRuns("fetch") : pod.waiting("ContainerCreating", ""));
-      scene.exit("worker-0", 2).after("5m");
+      scenario.exit("worker-0", 2).after("5m");
     }
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.created("worker-0")).isEqualTo(attempts);
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.created("worker-0")).isEqualTo(attempts);
   }
 
   @Test
@@ -95,38 +95,38 @@ class QuickFailurePolicyTest {
             it -> it.nodeDown("worker-1"));
 
     for (Consumer<JobScenario> loss : losses) {
-      JobScenario scene = workers(2, "OnFailure").alone().start().after("3h");
-      loss.accept(scene);
+      JobScenario scenario = workers(2, "OnFailure").alone().start().after("3h");
+      loss.accept(scenario);
 
-      assertThat(restartInPlace(scene, 1, 20, "1m").state()).isNotEqualTo(FAILED);
+      assertThat(restartInPlace(scenario, 1, 20, "1m").state()).isNotEqualTo(FAILED);
     }
   }
 
   @Test
   void initContainersThatAllFailAreNotWaitingForEachOther() {
-    JobScenario scene = workers(2, "OnFailure").submit();
+    JobScenario scenario = workers(2, "OnFailure").submit();
 
-    for (int round = 0; round < 9 && scene.state() != FAILED; round++) {
-      scene.unseen(
+    for (int round = 0; round < 9 && scenario.state() != FAILED; round++) {
+      scenario.unseen(
           it ->
               it.pods()
                   .forEach(
                       pod ->
                           it.kubelet(
                               pod, shape -> shape.initEnds("fetch", 1).phase(Phase.FAILED))));
-      scene.after("5m");
+      scenario.after("5m");
     }
 
-    assertThat(scene.state()).isEqualTo(FAILED);
+    assertThat(scenario.state()).isEqualTo(FAILED);
   }
 
   @Test
   void theKubeletsRestartsCountTogetherWithReplacements() {
-    JobScenario scene = workers(1, "OnFailure").start().exit("worker-0", 1).runAll();
+    JobScenario scenario = workers(1, "OnFailure").start().exit("worker-0", 1).runAll();
 
-    assertThat(restartInPlace(scene, 1, 5, "4m").state()).isEqualTo(RUNNING);
-    assertThat(restartInPlace(scene, 6, 6, "4m").state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("exit code 137", "7 failures in a row");
+    assertThat(restartInPlace(scenario, 1, 5, "4m").state()).isEqualTo(RUNNING);
+    assertThat(restartInPlace(scenario, 6, 6, "4m").state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("exit code 137", "7 failures in a row");
   }
 
   @Test
@@ -149,26 +149,27 @@ class QuickFailurePolicyTest {
 
   @Test
   void aJobThatAlwaysStallsAtOnceEndsToo() {
-    JobScenario scene = workers(2, "Never").setting("stall-timeout", "1m").start();
+    JobScenario scenario = workers(2, "Never").setting("stall-timeout", "1m").start();
 
     for (int stall = 0; stall < 7; stall++) {
-      scene.after("5m").runAll();
+      scenario.after("5m").runAll();
     }
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.stoppedPods()).hasSize(2);
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.stoppedPods()).hasSize(2);
   }
 
-  private static JobScenario crash(JobScenario scene, int times) {
+  private static JobScenario crash(JobScenario scenario, int times) {
     for (int failure = 0; failure < times; failure++) {
-      scene.exit("worker-1", 137).after("5m").runAll();
+      scenario.exit("worker-1", 137).after("5m").runAll();
     }
-    return scene;
+    return scenario;
   }
 
-  private static JobScenario restartInPlace(JobScenario scene, int first, int last, String gap) {
+  private static JobScenario restartInPlace(JobScenario scenario, int first, int last, String gap) {
     IntStream.rangeClosed(first, last)
-        .forEach(count -> scene.after(gap).kubelet("worker-0", pod -> pod.restartedInPlace(count)));
-    return scene;
+        .forEach(
+            count -> scenario.after(gap).kubelet("worker-0", pod -> pod.restartedInPlace(count)));
+    return scenario;
   }
 }

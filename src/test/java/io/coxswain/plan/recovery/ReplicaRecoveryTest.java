@@ -18,51 +18,52 @@ class ReplicaRecoveryTest {
 
   @Test
   void onlyTheFailedPodIsReplaced() {
-    JobScenario scene = workers(2, "ExitCode").alone().start().exit("worker-1", 137);
+    JobScenario scenario = workers(2, "ExitCode").alone().start().exit("worker-1", 137);
 
-    assertThat(scene.created("worker-0")).isEqualTo(1);
-    assertThat(scene.created("worker-1")).isEqualTo(2);
-    assertThat(scene.conditions()).isEqualTo("Created Running Restarting");
-    assertThat(scene.runAll().conditions()).isEqualTo("Created Running");
-    assertThat(scene.events()).containsExactly("ExitedWithCode", "TFJobRestarting");
+    assertThat(scenario.created("worker-0")).isEqualTo(1);
+    assertThat(scenario.created("worker-1")).isEqualTo(2);
+    assertThat(scenario.conditions()).isEqualTo("Created Running Restarting");
+    assertThat(scenario.runAll().conditions()).isEqualTo("Created Running");
+    assertThat(scenario.events()).containsExactly("ExitedWithCode", "TFJobRestarting");
   }
 
   @Test
   void aPermanentFailureEndsAJobThatIsRestarting() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "ExitCode").alone().roles("PS=1").start().exit("worker-1", 137).exit("ps-0", 1);
 
-    assertThat(scene.conditions()).isEqualTo("Created Running=False Failed");
-    assertThat(scene.status().completionTime()).isNotNull();
+    assertThat(scenario.conditions()).isEqualTo("Created Running=False Failed");
+    assertThat(scenario.status().completionTime()).isNotNull();
   }
 
   @Test
   void aPermanentFailureOutranksAnEarlierRestart() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "ExitCode")
             .alone()
             .start()
             .unseen(it -> it.exit("worker-1", 137).after("5s").exit("worker-0", 1));
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("j-worker-0");
-    assertThat(scene.created("worker-1")).isEqualTo(1);
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("j-worker-0");
+    assertThat(scenario.created("worker-1")).isEqualTo(1);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
   void aDynamicJobOutlivesAFailedWorkerUntilItsPodIsDeleted(String recovery) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never").spec("enableDynamicWorker", true).setting("recovery", recovery).start();
 
-    scene.exit("worker-1", 1).after("1h");
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.counts("Worker")).isEqualTo("1/0/1");
-    assertThat(scene.cause()).contains("j-worker-1 failed, and is replaced only if you delete it");
+    scenario.exit("worker-1", 1).after("1h");
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.counts("Worker")).isEqualTo("1/0/1");
+    assertThat(scenario.cause())
+        .contains("j-worker-1 failed, and is replaced only if you delete it");
 
-    scene.delete("worker-1").gone("worker-1").runAll();
-    assertThat(scene.counts("Worker")).isEqualTo("2/0/0");
-    assertThat(scene.created("worker-0")).isEqualTo(1);
+    scenario.delete("worker-1").gone("worker-1").runAll();
+    assertThat(scenario.counts("Worker")).isEqualTo("2/0/0");
+    assertThat(scenario.created("worker-0")).isEqualTo(1);
   }
 
   @Test
@@ -77,35 +78,35 @@ class ReplicaRecoveryTest {
 
   @Test
   void aToleratedFailureIsFinal() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never").spec("enableDynamicWorker", true).start().exit("worker-1", 1);
 
-    scene.edit(job -> job.spec("enableDynamicWorker", false));
-    scene.kubelet("worker-1", pod -> pod.marked("EvictionByEvictionAPI", null));
+    scenario.edit(job -> job.spec("enableDynamicWorker", false));
+    scenario.kubelet("worker-1", pod -> pod.marked("EvictionByEvictionAPI", null));
 
-    assertThat(scene.state()).isEqualTo(RUNNING);
-    assertThat(scene.counts("Worker")).isEqualTo("1/0/1");
+    assertThat(scenario.state()).isEqualTo(RUNNING);
+    assertThat(scenario.counts("Worker")).isEqualTo("1/0/1");
   }
 
   @Test
   void aTwinThatLandsLateDoesNotHideTheEndOfThePodBefore() {
-    JobScenario scene = workers(2, "ExitCode").alone().start();
-    JsonNode twin = scene.manifest("worker-1");
+    JobScenario scenario = workers(2, "ExitCode").alone().start();
+    JsonNode twin = scenario.manifest("worker-1");
 
-    scene.unseen(
+    scenario.unseen(
         it -> it.exit("worker-1", 137).gone("worker-1").appear(ChildKind.POD, twin, "job-uid"));
 
-    assertThat(scene.ledger().retries()).isEqualTo(1);
-    assertThat(scene.pod("worker-1").incarnation()).isEqualTo(new PodIncarnation(0, 1));
+    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.pod("worker-1").incarnation()).isEqualTo(new PodIncarnation(0, 1));
   }
 
   @Test
   void aTwinOfAPodThatSucceededAndWentIsRemoved() {
-    JobScenario scene = workers(2, "ExitCode").start();
-    JsonNode twin = scene.manifest("worker-1");
+    JobScenario scenario = workers(2, "ExitCode").start();
+    JsonNode twin = scenario.manifest("worker-1");
 
-    scene.exit("worker-1", 0).gone("worker-1").appear(ChildKind.POD, twin, "job-uid");
+    scenario.exit("worker-1", 0).gone("worker-1").appear(ChildKind.POD, twin, "job-uid");
 
-    assertThat(scene.pods()).containsExactly("worker-0");
+    assertThat(scenario.pods()).containsExactly("worker-0");
   }
 }

@@ -16,37 +16,38 @@ class RestartRecorderTest {
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
   void theDelayDoublesUpToFiveMinutesAndTenHealthyMinutesResetIt(String recovery) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "ExitCode").setting("recovery", recovery).runPolicy("backoffLimit", 100).start();
     List<Integer> delays = new ArrayList<>();
 
     for (int i = 0; i < 12; i++) {
-      delays.add(secondsToReplace(scene));
+      delays.add(secondsToReplace(scenario));
     }
 
     assertThat(delays).containsExactly(0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300);
-    assertThat(secondsToReplace(scene.after("599s"))).isEqualTo(300);
-    assertThat(secondsToReplace(scene.after("10m"))).isZero();
+    assertThat(secondsToReplace(scenario.after("599s"))).isEqualTo(300);
+    assertThat(secondsToReplace(scenario.after("10m"))).isZero();
   }
 
   @Test
   void aJobThatWaitsSaysUntilWhen() {
-    JobScenario scene = workers(1, "ExitCode").start().exit("worker-0", 137).exit("worker-0", 139);
+    JobScenario scenario =
+        workers(1, "ExitCode").start().exit("worker-0", 137).exit("worker-0", 139);
 
-    assertThat(scene.cause())
+    assertThat(scenario.cause())
         .contains("exit code 139", "the retry delay ends at 2026-01-01T00:00:01Z");
   }
 
   @Test
   void theStatusKeepsTheLastTenRestarts() {
-    JobScenario scene = workers(1, "ExitCode").start();
+    JobScenario scenario = workers(1, "ExitCode").start();
 
     for (int code = 130; code < 142; code++) {
-      scene.runAll().after("1h").exit("worker-0", code);
+      scenario.runAll().after("1h").exit("worker-0", code);
     }
 
-    assertThat(scene.ledger().restarts()).isEqualTo(12);
-    assertThat(scene.ledger().history())
+    assertThat(scenario.ledger().restarts()).isEqualTo(12);
+    assertThat(scenario.ledger().history())
         .hasSize(10)
         .first()
         .isEqualTo(
@@ -59,12 +60,12 @@ class RestartRecorderTest {
                 true));
   }
 
-  private static int secondsToReplace(JobScenario scene) {
+  private static int secondsToReplace(JobScenario scenario) {
     int seconds = 0;
-    for (scene.exit("worker-0", 137); scene.pods().isEmpty() && seconds < 600; seconds++) {
-      scene.after("1s");
+    for (scenario.exit("worker-0", 137); scenario.pods().isEmpty() && seconds < 600; seconds++) {
+      scenario.after("1s");
     }
-    scene.runAll();
+    scenario.runAll();
     return seconds;
   }
 }

@@ -35,13 +35,13 @@ class CleanPodPolicyActionsTest {
           """)
   void thePolicySaysWhichPodsStayEachWithItsService(String policy, String kept) {
     for (int code : List.of(0, 1)) {
-      JobScenario scene =
+      JobScenario scenario =
           tfJob().roles("PS=1 Worker=2").alone().runPolicy("cleanPodPolicy", policy).submit();
 
-      scene.run("ps-0").exit("worker-0", code);
+      scenario.run("ps-0").exit("worker-0", code);
 
-      assertThat(String.join(" ", scene.names(POD))).isEqualTo(kept);
-      assertThat(scene.names(SERVICE)).isEqualTo(scene.names(POD));
+      assertThat(String.join(" ", scenario.names(POD))).isEqualTo(kept);
+      assertThat(scenario.names(SERVICE)).isEqualTo(scenario.names(POD));
     }
   }
 
@@ -58,96 +58,97 @@ class CleanPodPolicyActionsTest {
 
   @Test
   void aPolicyThatIsNotKnownDeletesNothing() {
-    JobScenario scene = tfJob().roles("PS=1 Worker=1").start().exit("worker-0", 0);
+    JobScenario scenario = tfJob().roles("PS=1 Worker=1").start().exit("worker-0", 0);
 
-    assertThat(scene.edit(job -> job.runPolicy("cleanPodPolicy", "'Some'")).pods()).hasSize(2);
+    assertThat(scenario.edit(job -> job.runPolicy("cleanPodPolicy", "'Some'")).pods()).hasSize(2);
   }
 
   @Test
   void cleanUpGoesByOwnership() {
-    JobScenario scene = workers(3, "Never").alone().runPolicy("cleanPodPolicy", "'All'").start();
-    JsonNode foreign = scene.manifest(SERVICE, "j-worker-2");
+    JobScenario scenario = workers(3, "Never").alone().runPolicy("cleanPodPolicy", "'All'").start();
+    JsonNode foreign = scenario.manifest(SERVICE, "j-worker-2");
 
-    scene.unseen(
+    scenario.unseen(
         it ->
             it.appear(SERVICE, foreign, "another")
                 .vanish(POD, "j-worker-1")
                 .exit("worker-0", 0)
                 .exit("worker-2", 0));
 
-    assertThat(scene.names(SERVICE)).containsExactly("j-worker-2");
+    assertThat(scenario.names(SERVICE)).containsExactly("j-worker-2");
   }
 
   @Test
   void aPodWhosePhaseLagsIsNotTakenForRunning() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .setting("finish-timeout", "0s")
             .runPolicy("cleanPodPolicy", "'Running'")
             .start();
 
-    scene.unseen(
+    scenario.unseen(
         it -> it.exit("worker-0", 0).after("1s").kubelet("worker-1", pod -> pod.mainEnds(0)));
 
-    assertThat(scene.state()).isEqualTo(SUCCEEDED);
-    assertThat(scene.pods()).hasSize(2);
+    assertThat(scenario.state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.pods()).hasSize(2);
   }
 
   @Test
   void aCreateThatLandsAfterTheEndIsRemovedUnderEveryPolicy() {
     JsonNode late = workers(2, "Never").submit().manifest("worker-1");
 
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never").start().exit("worker-0", 0).appear(POD, late, "job-uid");
 
-    assertThat(scene.pods()).containsExactly("worker-0");
+    assertThat(scenario.pods()).containsExactly("worker-0");
   }
 
   @Test
   void aFinishedJobHasWorkOnlyWhileSomethingIsLeftToDelete() {
-    JobScenario scene = workers(1, "Never").start().exit("worker-0", 0);
-    ObservedPod pod = scene.pod("worker-0");
+    JobScenario scenario = workers(1, "Never").start().exit("worker-0", 0);
+    ObservedPod pod = scenario.pod("worker-0");
 
-    assertThat(Planner.hasWork(scene.job(), List.of(pod))).isFalse();
+    assertThat(Planner.hasWork(scenario.job(), List.of(pod))).isFalse();
     assertThat(
             Planner.hasWork(
-                scene.edit(job -> job.runPolicy("cleanPodPolicy", "'All'")).job(), List.of(pod)))
+                scenario.edit(job -> job.runPolicy("cleanPodPolicy", "'All'")).job(), List.of(pod)))
         .isTrue();
   }
 
   @Test
   void withNoPolicyAFailureStopsTheRunningPodsAndDeletesThoseThatNeverStarted() {
-    JobScenario scene = workers(4, "Never").roles("Evaluator=1").alone().submit();
-    scene.run("evaluator-0").run("worker-1").kubelet("worker-2", pod -> pod.initRuns("fetch"));
+    JobScenario scenario = workers(4, "Never").roles("Evaluator=1").alone().submit();
+    scenario.run("evaluator-0").run("worker-1").kubelet("worker-2", pod -> pod.initRuns("fetch"));
 
-    scene.exit("worker-0", 1);
+    scenario.exit("worker-0", 1);
 
-    assertThat(scene.pods()).containsExactly("evaluator-0", "worker-0", "worker-1", "worker-2");
-    assertThat(scene.stoppedPods()).containsExactly("evaluator-0", "worker-1", "worker-2");
+    assertThat(scenario.pods()).containsExactly("evaluator-0", "worker-0", "worker-1", "worker-2");
+    assertThat(scenario.stoppedPods()).containsExactly("evaluator-0", "worker-1", "worker-2");
     assertThat(
             Planner.hasWork(
-                scene.job(), scene.pods().stream().<ChildResource>map(scene::pod).toList()))
+                scenario.job(),
+                scenario.pods().stream().<ChildResource>map(scenario::pod).toList()))
         .isFalse();
   }
 
   @Test
   void withNoPolicyASuccessStopsAllButTheEvaluatorAfterTheFinishTimeout() {
-    JobScenario scene =
+    JobScenario scenario =
         tfJob().roles("Chief=1 Evaluator=1 PS=1 Worker=1").start().exit("chief-0", 0);
 
-    assertThat(scene.after("599s").stoppedPods()).isEmpty();
-    assertThat(Planner.hasWork(scene.job(), List.of(scene.pod("ps-0")))).isTrue();
-    assertThat(scene.after("1s").stoppedPods()).containsExactly("ps-0", "worker-0");
-    assertThat(scene.after("7d").settle().stoppedPods()).containsExactly("ps-0", "worker-0");
-    assertThat(scene.names(SERVICE)).hasSize(4);
+    assertThat(scenario.after("599s").stoppedPods()).isEmpty();
+    assertThat(Planner.hasWork(scenario.job(), List.of(scenario.pod("ps-0")))).isTrue();
+    assertThat(scenario.after("1s").stoppedPods()).containsExactly("ps-0", "worker-0");
+    assertThat(scenario.after("7d").settle().stoppedPods()).containsExactly("ps-0", "worker-0");
+    assertThat(scenario.names(SERVICE)).hasSize(4);
   }
 
   @Test
   void aWorkerThatOutlastsTheFinishTimeoutIsNotGivenASecondOne() {
-    JobScenario scene = workers(2, "Never").start().exit("worker-0", 0).after("10m");
+    JobScenario scenario = workers(2, "Never").start().exit("worker-0", 0).after("10m");
 
-    assertThat(scene.state()).isEqualTo(SUCCEEDED);
-    assertThat(scene.stoppedPods()).containsExactly("worker-1");
+    assertThat(scenario.state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.stoppedPods()).containsExactly("worker-1");
   }
 
   @Test
@@ -168,13 +169,14 @@ class CleanPodPolicyActionsTest {
   @ParameterizedTest
   @CsvSource({"Running, 0", "All, 0", "'', 1"})
   void anInjectedSidecarGetsAMinuteToFinish(String policy, int kept) {
-    JobScenario scene = workers(1, "Never").runPolicy("cleanPodPolicy", "'" + policy + "'").start();
+    JobScenario scenario =
+        workers(1, "Never").runPolicy("cleanPodPolicy", "'" + policy + "'").start();
 
-    scene.kubelet("worker-0", pod -> pod.sidecar("collector").mainEnds(0)).after("59s");
-    assertThat(scene.state()).isEqualTo(SUCCEEDED);
-    assertThat(scene.pods()).hasSize(1);
-    assertThat(scene.stoppedPods()).isEmpty();
+    scenario.kubelet("worker-0", pod -> pod.sidecar("collector").mainEnds(0)).after("59s");
+    assertThat(scenario.state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.pods()).hasSize(1);
+    assertThat(scenario.stoppedPods()).isEmpty();
 
-    assertThat(scene.after("1s").pods()).hasSize(kept).isEqualTo(scene.stoppedPods());
+    assertThat(scenario.after("1s").pods()).hasSize(kept).isEqualTo(scenario.stoppedPods());
   }
 }

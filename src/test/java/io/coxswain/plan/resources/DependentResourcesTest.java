@@ -9,7 +9,7 @@ import io.coxswain.fixture.JobScenario;
 import org.junit.jupiter.api.Test;
 
 class DependentResourcesTest {
-  private final JobScenario scene =
+  private final JobScenario scenario =
       job("PyTorchJob")
           .roles("Worker=2")
           .spec(
@@ -19,9 +19,9 @@ class DependentResourcesTest {
 
   @Test
   void anElasticJobWithMetricsHasAnAutoscalerThatFollowsItsPolicy() {
-    scene.edit(job -> job.spec("elasticPolicy/maxReplicas", 8));
+    scenario.edit(job -> job.spec("elasticPolicy/maxReplicas", 8));
 
-    assertThat(scene.manifest(AUTOSCALER, "j").path("spec"))
+    assertThat(scenario.manifest(AUTOSCALER, "j").path("spec"))
         .isEqualTo(
             json(
                 """
@@ -32,22 +32,22 @@ class DependentResourcesTest {
 
   @Test
   void theAutoscalersOwnResizingIsNotClampedAndDoesNotRewriteIt() {
-    scene.edit(job -> job.roles("Worker=5"));
+    scenario.edit(job -> job.roles("Worker=5"));
 
-    assertThat(scene.pods()).hasSize(5);
-    assertThat(scene.actions()).filteredOn(action -> action.kind() == AUTOSCALER).hasSize(1);
+    assertThat(scenario.pods()).hasSize(5);
+    assertThat(scenario.actions()).filteredOn(action -> action.kind() == AUTOSCALER).hasSize(1);
   }
 
   @Test
   void theAutoscalerGoesWithItsMetrics() {
-    assertThat(scene.edit(job -> job.spec("elasticPolicy/metrics", "[]")).names(AUTOSCALER))
+    assertThat(scenario.edit(job -> job.spec("elasticPolicy/metrics", "[]")).names(AUTOSCALER))
         .isEmpty();
   }
 
   @Test
   void theAutoscalerGoesWhileSuspendedAndWhenTheJobEnds() {
-    assertThat(scene.edit(job -> job.runPolicy("suspend", true)).names(AUTOSCALER)).isEmpty();
-    assertThat(scene.edit(job -> job.runPolicy("suspend", false)).names(AUTOSCALER)).hasSize(1);
-    assertThat(scene.exit("worker-1", 0).names(AUTOSCALER)).isEmpty();
+    assertThat(scenario.edit(job -> job.runPolicy("suspend", true)).names(AUTOSCALER)).isEmpty();
+    assertThat(scenario.edit(job -> job.runPolicy("suspend", false)).names(AUTOSCALER)).hasSize(1);
+    assertThat(scenario.exit("worker-1", 0).names(AUTOSCALER)).isEmpty();
   }
 }

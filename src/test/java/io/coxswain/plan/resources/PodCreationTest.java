@@ -20,9 +20,9 @@ class PodCreationTest {
 
   @Test
   void servicesComeNoLaterThanTheirPodsAndAnEmptyRoleGetsNeither() {
-    JobScenario scene = tfJob().roles("PS=0 Worker=2").submit();
+    JobScenario scenario = tfJob().roles("PS=0 Worker=2").submit();
 
-    assertThat(scene.actions())
+    assertThat(scenario.actions())
         .extracting(action -> action.kind() + " " + action.name())
         .containsExactly(
             "SERVICE j-worker-0", "SERVICE j-worker-1", "POD j-worker-0", "POD j-worker-1");
@@ -35,60 +35,60 @@ class PodCreationTest {
 
   @Test
   void aWideJobIsLaunchedOverSeveralPassesAndKeepsASmallStatus() {
-    JobScenario scene = new JobScenario(job("JAXJob").roles("Worker=1000"));
+    JobScenario scenario = new JobScenario(job("JAXJob").roles("Worker=1000"));
 
-    scene.pass();
-    assertThat(scene.pods()).hasSize(256);
+    scenario.pass();
+    assertThat(scenario.pods()).hasSize(256);
 
-    assertThat(scene.settle().pods()).hasSize(1000);
-    assertThat(Json.write(scene.status())).hasSizeLessThan(1000);
+    assertThat(scenario.settle().pods()).hasSize(1000);
+    assertThat(Json.write(scenario.status())).hasSizeLessThan(1000);
   }
 
   @Test
   void aPodOfAnEarlierJobIsWaitedForAndNeverTouched() {
     JsonNode old = workers(2, "Never").submit().manifest("worker-0");
 
-    JobScenario scene =
+    JobScenario scenario =
         new JobScenario(workers(2, "Never")).appear(POD, old, "earlier").exit("worker-0", 1);
 
-    assertThat(scene.state()).isEqualTo(PENDING);
-    assertThat(scene.cause()).contains("j-worker-0", "earlier job");
-    assertThat(scene.created("worker-0")).isZero();
-    assertThat(scene.gone("worker-0").created("worker-0")).isEqualTo(1);
+    assertThat(scenario.state()).isEqualTo(PENDING);
+    assertThat(scenario.cause()).contains("j-worker-0", "earlier job");
+    assertThat(scenario.created("worker-0")).isZero();
+    assertThat(scenario.gone("worker-0").created("worker-0")).isEqualTo(1);
   }
 
   @Test
   void aRefusalThatCanPassIsExplainedAndTriedAgainAlone() {
-    JobScenario scene =
+    JobScenario scenario =
         new JobScenario(workers(3, "Never"))
-            .refuse(CreateRefusal.Cause.PASSING, "worker-1", "exceeded quota");
+            .refuse(CreateRefusal.Cause.TRANSIENT, "worker-1", "exceeded quota");
 
-    assertThat(scene.after("3s").pods()).isEmpty();
-    assertThat(scene.cause()).contains("j-worker-1", "exceeded quota");
-    assertThat(scene.after("1s").pods()).hasSize(3);
-    assertThat(scene.actions().get(0).name()).isEqualTo("j-worker-1");
+    assertThat(scenario.after("3s").pods()).isEmpty();
+    assertThat(scenario.cause()).contains("j-worker-1", "exceeded quota");
+    assertThat(scenario.after("1s").pods()).hasSize(3);
+    assertThat(scenario.actions().get(0).name()).isEqualTo("j-worker-1");
   }
 
   @Test
   void aPodThatTheServerCallsInvalidFailsAJobThatHasNotStarted() {
-    JobScenario scene =
+    JobScenario scenario =
         new JobScenario(workers(2, "Never"))
             .refuse(CreateRefusal.Cause.INVALID, "worker-1", "no such volume");
 
-    assertThat(scene.state()).isEqualTo(FAILED);
-    assertThat(scene.cause()).contains("no such volume");
+    assertThat(scenario.state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains("no such volume");
   }
 
   @Test
   void aPodThatTheServerCallsInvalidNeverFailsAStartedJob() {
-    JobScenario scene = workers(2, "ExitCode").start();
+    JobScenario scenario = workers(2, "ExitCode").start();
 
-    scene.unseen(
+    scenario.unseen(
         it ->
             it.exit("worker-1", 137)
                 .refuse(CreateRefusal.Cause.INVALID, "worker-1", "no such volume"));
 
-    assertThat(scene.state()).isEqualTo(RESTARTING);
-    assertThat(scene.cause()).contains("no such volume");
+    assertThat(scenario.state()).isEqualTo(RESTARTING);
+    assertThat(scenario.cause()).contains("no such volume");
   }
 }

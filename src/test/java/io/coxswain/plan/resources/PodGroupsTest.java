@@ -22,27 +22,27 @@ class PodGroupsTest {
 
   @Test
   void volcanoHoldsPodsBackUntilItAdmitsTheGroupAndTheJobMakesNoWrites() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never")
             .gangScheduler("Volcano")
             .set("/metadata/annotations", "{'team': 'a'}")
             .runPolicy("schedulingPolicy", "{'queue': 'gpu', 'priorityClass': 'high'}")
             .submit()
             .groupPhase("Pending");
-    int writes = scene.writes();
+    int writes = scenario.writes();
 
-    assertThat(scene.after("1d").settle().writes()).isEqualTo(writes);
-    assertThat(scene.pods()).isEmpty();
-    assertThat(scene.cause()).contains("queue gpu");
-    assertThat(scene.manifest(VOLCANO_GROUP, "j").at("/metadata/annotations/team").asString())
+    assertThat(scenario.after("1d").settle().writes()).isEqualTo(writes);
+    assertThat(scenario.pods()).isEmpty();
+    assertThat(scenario.cause()).contains("queue gpu");
+    assertThat(scenario.manifest(VOLCANO_GROUP, "j").at("/metadata/annotations/team").asString())
         .isEqualTo("a");
-    assertThat(spec(scene, VOLCANO_GROUP))
+    assertThat(spec(scenario, VOLCANO_GROUP))
         .isEqualTo(
             json(
                 "{'minMember': 2, 'minResources': {}, 'queue': 'gpu', 'priorityClassName':"
                     + " 'high'}"));
 
-    JsonNode pod = scene.groupPhase("Inqueue").manifest("worker-1");
+    JsonNode pod = scenario.groupPhase("Inqueue").manifest("worker-1");
     assertThat(pod.at("/spec/schedulerName").asString()).isEqualTo("volcano");
     assertThat(pod.at("/metadata/annotations/scheduling.k8s.io~1group-name").asString())
         .isEqualTo("j");
@@ -52,7 +52,7 @@ class PodGroupsTest {
 
   @Test
   void schedulerPluginsGetsTheGroupFirstAndThePodsAtOnce() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "Never")
             .gangScheduler("co")
             .runPolicy(
@@ -60,30 +60,31 @@ class PodGroupsTest {
                 "{'minAvailable': 2, 'minResources': {'cpu': 9}, 'scheduleTimeoutSeconds': 30}")
             .submit();
 
-    assertThat(scene.actions().get(0).kind()).isEqualTo(PLUGIN_GROUP);
-    assertThat(spec(scene, PLUGIN_GROUP))
+    assertThat(scenario.actions().get(0).kind()).isEqualTo(PLUGIN_GROUP);
+    assertThat(spec(scenario, PLUGIN_GROUP))
         .isEqualTo(
             json("{'minMember': 2, 'minResources': {'cpu': 9}, 'scheduleTimeoutSeconds': 30}"));
-    JsonNode pod = scene.manifest("worker-2");
+    JsonNode pod = scenario.manifest("worker-2");
     assertThat(pod.at("/spec/schedulerName").asString()).isEqualTo("co");
     assertThat(pod.at("/metadata/labels/scheduling.x-k8s.io~1pod-group").asString()).isEqualTo("j");
   }
 
   @Test
   void withNoGangSchedulerThePolicyIsIgnored() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never").runPolicy("schedulingPolicy", "{'queue': 'gpu'}").submit();
 
-    assertThat(scene.actions()).extracting(ChildAction::kind).containsExactly(SERVICE, POD);
+    assertThat(scenario.actions()).extracting(ChildAction::kind).containsExactly(SERVICE, POD);
   }
 
   @Test
   void aTemplateKeepsItsOwnSchedulerWithAWarning() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never").gangScheduler("co").pod("Worker", "schedulerName", "'mine'").submit();
 
-    assertThat(scene.manifest("worker-0").at("/spec/schedulerName").asString()).isEqualTo("mine");
-    assertThat(scene.events()).containsExactly("SetPodTemplateSchedulerName");
+    assertThat(scenario.manifest("worker-0").at("/spec/schedulerName").asString())
+        .isEqualTo("mine");
+    assertThat(scenario.events()).containsExactly("SetPodTemplateSchedulerName");
   }
 
   @ParameterizedTest
@@ -99,7 +100,7 @@ class PodGroupsTest {
   void resourcesAreThoseOfTheFirstPodsByPriorityAndThenByName(
       String minAvailable, int workerPriority, String resources) {
     String container = "[{'name': 'tensorflow', 'image': 'i', 'resources': %s}]";
-    JobScenario scene =
+    JobScenario scenario =
         tfJob()
             .roles("Worker=2 PS=1")
             .gangScheduler("co")
@@ -117,13 +118,13 @@ class PodGroupsTest {
             .submit()
             .priorities(Map.of("high", workerPriority));
 
-    assertThat(spec(scene, PLUGIN_GROUP).path("minResources")).isEqualTo(json(resources));
+    assertThat(spec(scenario, PLUGIN_GROUP).path("minResources")).isEqualTo(json(resources));
   }
 
   @ParameterizedTest
   @CsvSource({"null, 6", "5, 5"})
   void underAStartOrderTheGroupNeverAsksForPodsThatWaitForIt(String minAvailable, int atLast) {
-    JobScenario scene =
+    JobScenario scenario =
         tfJob()
             .roles("Chief=1 PS=2 Worker=3")
             .setting("start-order", "PS,Chief")
@@ -131,14 +132,14 @@ class PodGroupsTest {
             .runPolicy("schedulingPolicy/minAvailable", minAvailable)
             .submit();
 
-    assertThat(minMember(scene)).isEqualTo(scene.pods().size()).isEqualTo(2);
-    assertThat(minMember(scene.runAll())).isEqualTo(scene.pods().size()).isEqualTo(3);
-    assertThat(minMember(scene.runAll())).isEqualTo(atLast);
+    assertThat(minMember(scenario)).isEqualTo(scenario.pods().size()).isEqualTo(2);
+    assertThat(minMember(scenario.runAll())).isEqualTo(scenario.pods().size()).isEqualTo(3);
+    assertThat(minMember(scenario.runAll())).isEqualTo(atLast);
   }
 
   @Test
   void aReplacementDoesNotWaitForAReplicaThatHasFinished() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "ExitCode")
             .alone()
             .gangScheduler("co")
@@ -146,28 +147,30 @@ class PodGroupsTest {
             .exit("worker-2", 0)
             .exit("worker-1", 137);
 
-    assertThat(minMember(scene)).isEqualTo(2);
+    assertThat(minMember(scenario)).isEqualTo(2);
   }
 
   @Test
   void theGroupIsWrittenOnlyWhenItChangesAndGoesWithSuspensionAndTheEnd() {
-    JobScenario scene = workers(2, "Never").gangScheduler("co").start();
-    assertThat(scene.actions()).filteredOn(action -> action.kind() == PLUGIN_GROUP).hasSize(1);
+    JobScenario scenario = workers(2, "Never").gangScheduler("co").start();
+    assertThat(scenario.actions()).filteredOn(action -> action.kind() == PLUGIN_GROUP).hasSize(1);
 
-    assertThat(minMember(scene.edit(job -> job.roles("Worker=3")))).isEqualTo(3);
-    assertThat(scene.edit(job -> job.runPolicy("suspend", true)).names(PLUGIN_GROUP)).isEmpty();
-    assertThat(scene.edit(job -> job.runPolicy("suspend", false)).names(PLUGIN_GROUP)).hasSize(1);
-    assertThat(scene.exit("worker-0", 0).names(PLUGIN_GROUP)).isEmpty();
+    assertThat(minMember(scenario.edit(job -> job.roles("Worker=3")))).isEqualTo(3);
+    assertThat(scenario.edit(job -> job.runPolicy("suspend", true)).names(PLUGIN_GROUP)).isEmpty();
+    assertThat(scenario.edit(job -> job.runPolicy("suspend", false)).names(PLUGIN_GROUP))
+        .hasSize(1);
+    assertThat(scenario.exit("worker-0", 0).names(PLUGIN_GROUP)).isEmpty();
   }
 
   @Test
   void volcanosGroupShrinksOnlyOnceThePodThatSucceededIsGone() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(3, "Never").gangScheduler("volcano").submit().groupPhase("Inqueue").runAll();
 
-    assertThat(spec(scene.exit("worker-2", 0), VOLCANO_GROUP).path("minMember").asInt())
+    assertThat(spec(scenario.exit("worker-2", 0), VOLCANO_GROUP).path("minMember").asInt())
         .isEqualTo(3);
-    assertThat(spec(scene.gone("worker-2"), VOLCANO_GROUP).path("minMember").asInt()).isEqualTo(2);
+    assertThat(spec(scenario.gone("worker-2"), VOLCANO_GROUP).path("minMember").asInt())
+        .isEqualTo(2);
   }
 
   @Test
@@ -178,11 +181,11 @@ class PodGroupsTest {
     assertThat(minMember(job.submit())).isEqualTo(3);
   }
 
-  private static int minMember(JobScenario scene) {
-    return spec(scene, PLUGIN_GROUP).path("minMember").asInt();
+  private static int minMember(JobScenario scenario) {
+    return spec(scenario, PLUGIN_GROUP).path("minMember").asInt();
   }
 
-  private static JsonNode spec(JobScenario scene, ChildKind kind) {
-    return scene.manifest(kind, "j").path("spec");
+  private static JsonNode spec(JobScenario scenario, ChildKind kind) {
+    return scenario.manifest(kind, "j").path("spec");
   }
 }

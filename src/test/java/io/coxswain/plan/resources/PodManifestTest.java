@@ -16,7 +16,7 @@ class PodManifestTest {
 
   @Test
   void aPodIsItsTemplatePlusWhatTheOperatorAdds() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "ExitCode")
             .gang()
             .set("/metadata/labels", "{'job': 'only'}")
@@ -32,7 +32,7 @@ class PodManifestTest {
                 """)
             .submit();
 
-    assertThat(scene.manifest("worker-0"))
+    assertThat(scenario.manifest("worker-0"))
         .isEqualTo(
             json(
                 """
@@ -51,7 +51,7 @@ class PodManifestTest {
                      'env': [{'name': 'Z', 'value': '$(A)'}, {'name': 'COXSWAIN_ATTEMPT', 'value': '0'}],
                      'ports': [{'name': 'tfjob-port', 'containerPort': 2222}]}]}}
                 """));
-    assertThat(scene.events()).containsExactly("SetPodTemplateRestartPolicy");
+    assertThat(scenario.events()).containsExactly("SetPodTemplateRestartPolicy");
   }
 
   @ParameterizedTest
@@ -70,11 +70,11 @@ class PodManifestTest {
           """)
   void eachKindHasItsLeadPodsRestartPolicyAndPort(
       String kind, String roles, String leads, String policy, String port) {
-    JobScenario scene = job(kind).roles(roles).alone().submit();
-    JsonNode spec = scene.manifest("worker-0").path("spec");
+    JobScenario scenario = job(kind).roles(roles).alone().submit();
+    JsonNode spec = scenario.manifest("worker-0").path("spec");
 
-    assertThat(scene.pods())
-        .filteredOn(pod -> scene.manifest(pod).at("/metadata/labels").has(Labels.LEAD))
+    assertThat(scenario.pods())
+        .filteredOn(pod -> scenario.manifest(pod).at("/metadata/labels").has(Labels.JOB_ROLE))
         .containsExactly(leads.split(" "));
     assertThat(spec.path("restartPolicy").asString()).isEqualTo(policy);
     assertThat(spec.at("/containers/0/ports/0").valueStream().map(JsonNode::asString))
@@ -83,12 +83,12 @@ class PodManifestTest {
 
   @Test
   void aTemplateEditReachesOnlyLaterPods() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "ExitCode").alone().start().edit(job -> job.pod("Worker", "priority", 7));
 
-    scene.exit("worker-1", 137);
+    scenario.exit("worker-1", 137);
 
-    assertThat(scene.manifest("worker-0").path("spec").has("priority")).isFalse();
-    assertThat(scene.manifest("worker-1").path("spec").has("priority")).isTrue();
+    assertThat(scenario.manifest("worker-0").path("spec").has("priority")).isFalse();
+    assertThat(scenario.manifest("worker-1").path("spec").has("priority")).isTrue();
   }
 }

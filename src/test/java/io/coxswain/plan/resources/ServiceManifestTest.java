@@ -42,7 +42,7 @@ class ServiceManifestTest {
           {'name': 'tcp-2', 'containerPort': 1}, {'containerPort': 2} | tcp-2:1/TCP tcp-2-1:2/TCP tfjob-port:2222/TCP
           """)
   void portsAreNamedAndDistinctAndKeepTheirProtocol(String declared, String served) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never")
             .pod(
                 "Worker",
@@ -51,7 +51,7 @@ class ServiceManifestTest {
             .submit();
 
     assertThat(
-            scene
+            scenario
                 .manifest(SERVICE, "j-worker-0")
                 .at("/spec/ports")
                 .valueStream()
@@ -67,24 +67,26 @@ class ServiceManifestTest {
 
   @Test
   void oneSharedServiceGivesEveryPodItsName() {
-    JobScenario scene = job("JAXJob").roles("Worker=2").setting("service", "shared").submit();
+    JobScenario scenario = job("JAXJob").roles("Worker=2").setting("service", "shared").submit();
 
-    assertThat(scene.names(SERVICE)).containsExactly("j");
-    assertThat(scene.manifest(SERVICE, "j").at("/spec/selector").propertyNames())
+    assertThat(scenario.names(SERVICE)).containsExactly("j");
+    assertThat(scenario.manifest(SERVICE, "j").at("/spec/selector").propertyNames())
         .containsExactly(Labels.OPERATOR, Labels.JOB);
-    assertThat(scene.manifest("worker-1").at("/spec/hostname").asString()).isEqualTo("j-worker-1");
-    assertThat(scene.manifest("worker-1").at("/spec/subdomain").asString()).isEqualTo("j");
-    assertThat(scene.variables("worker-1")).contains("COORDINATOR_ADDRESS=j-worker-0.j.ml.svc");
+    assertThat(scenario.manifest("worker-1").at("/spec/hostname").asString())
+        .isEqualTo("j-worker-1");
+    assertThat(scenario.manifest("worker-1").at("/spec/subdomain").asString()).isEqualTo("j");
+    assertThat(scenario.variables("worker-1")).contains("COORDINATOR_ADDRESS=j-worker-0.j.ml.svc");
   }
 
   @Test
   void theChoiceOfServiceIsFixedWhenTheJobStarts() {
-    JobScenario scene = workers(1, "Never").start().edit(job -> job.byDefault("service", "shared"));
-    assertThat(scene.events()).isEmpty();
+    JobScenario scenario =
+        workers(1, "Never").start().edit(job -> job.byDefault("service", "shared"));
+    assertThat(scenario.events()).isEmpty();
 
-    scene.edit(job -> job.setting("service", "shared"));
+    scenario.edit(job -> job.setting("service", "shared"));
 
-    assertThat(scene.names(SERVICE)).containsExactly("j-worker-0");
-    assertThat(scene.events()).containsExactly("SettingIgnored");
+    assertThat(scenario.names(SERVICE)).containsExactly("j-worker-0");
+    assertThat(scenario.events()).containsExactly("SettingIgnored");
   }
 }

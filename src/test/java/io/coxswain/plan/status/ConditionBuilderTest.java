@@ -14,14 +14,14 @@ class ConditionBuilderTest {
 
   @Test
   void aNormalRunHasKubeflowsConditionsTimesAndCounts() {
-    JobScenario scene = tfJob().roles("ps=1 WORKER=2").submit();
-    assertThat(scene.run("ps-0").conditions()).isEqualTo("Created");
+    JobScenario scenario = tfJob().roles("ps=1 WORKER=2").submit();
+    assertThat(scenario.run("ps-0").conditions()).isEqualTo("Created");
 
-    scene.after("10s").run("worker-0").after("10s").run("worker-1");
-    assertThat(scene.counts("Worker")).isEqualTo("2/0/0");
-    scene.after("10s").exit("worker-0", 0);
+    scenario.after("10s").run("worker-0").after("10s").run("worker-1");
+    assertThat(scenario.counts("Worker")).isEqualTo("2/0/0");
+    scenario.after("10s").exit("worker-0", 0);
 
-    assertThat(scene.status().conditions())
+    assertThat(scenario.status().conditions())
         .extracting(
             each ->
                 each.reason()
@@ -30,16 +30,16 @@ class ConditionBuilderTest {
                     + " "
                     + Duration.between(JobScenario.START, each.lastTransitionTime()).toSeconds())
         .containsExactly("TFJobCreated True 0", "TFJobRunning False 10", "TFJobSucceeded True 30");
-    assertThat(scene.status().startTime()).isEqualTo(JobScenario.START);
-    assertThat(scene.status().completionTime()).isEqualTo(JobScenario.START.plusSeconds(30));
-    assertThat(List.of(scene.counts("PS"), scene.counts("Worker")))
+    assertThat(scenario.status().startTime()).isEqualTo(JobScenario.START);
+    assertThat(scenario.status().completionTime()).isEqualTo(JobScenario.START.plusSeconds(30));
+    assertThat(List.of(scenario.counts("PS"), scenario.counts("Worker")))
         .containsExactly("0/0/0", "0/1/0");
-    assertThat(scene.events()).containsExactly("ExitedWithCode", "TFJobSucceeded");
+    assertThat(scenario.events()).containsExactly("ExitedWithCode", "TFJobSucceeded");
   }
 
   @Test
   void afterAFailureTheCountsFreeze() {
-    JobScenario scene =
+    JobScenario scenario =
         job("JAXJob")
             .role("Worker", 2, "ExitCode")
             .alone()
@@ -47,10 +47,10 @@ class ConditionBuilderTest {
             .start()
             .exit("worker-1", 1);
 
-    assertThat(scene.pods()).isEmpty();
-    assertThat(scene.counts("Worker")).isEqualTo("1/0/1");
-    assertThat(scene.conditions()).isEqualTo("Created Running=False Failed");
-    assertThat(scene.status().completionTime()).isEqualTo(JobScenario.START);
+    assertThat(scenario.pods()).isEmpty();
+    assertThat(scenario.counts("Worker")).isEqualTo("1/0/1");
+    assertThat(scenario.conditions()).isEqualTo("Created Running=False Failed");
+    assertThat(scenario.status().completionTime()).isEqualTo(JobScenario.START);
   }
 
   @Test

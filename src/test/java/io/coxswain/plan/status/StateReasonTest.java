@@ -19,58 +19,59 @@ class StateReasonTest {
           CreateContainerConfigError | secret "token" not found
           """)
   void aWaitingPodIsNamedWithItsReasonAndRelayedOnce(String reason, String message) {
-    JobScenario scene =
+    JobScenario scenario =
         workers(2, "Never").submit().kubelet("worker-1", pod -> pod.waiting(reason, message));
 
-    scene.run("worker-0");
+    scenario.run("worker-0");
 
-    assertThat(scene.cause()).contains("j-worker-1", reason, message);
-    assertThat(scene.events()).containsExactly(reason);
+    assertThat(scenario.cause()).contains("j-worker-1", reason, message);
+    assertThat(scenario.events()).containsExactly(reason);
   }
 
   @Test
   void anUnschedulablePodIsExplainedInTheSchedulersWords() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never")
             .submit()
             .kubelet("worker-0", pod -> pod.unschedulable("0/3 nodes are available"));
 
-    assertThat(scene.cause())
+    assertThat(scenario.cause())
         .isEqualTo("Pod j-worker-0 is waiting: Unschedulable: 0/3 nodes are available");
   }
 
   @Test
   void aPullThatTakesTurnsWithItsBackOffCausesNoWrites() {
-    JobScenario scene = workers(1, "Never").submit();
+    JobScenario scenario = workers(1, "Never").submit();
     Runnable turn =
         () ->
-            scene
+            scenario
                 .kubelet("worker-0", pod -> pod.waiting("ErrImagePull", "not found"))
                 .kubelet("worker-0", pod -> pod.waiting("ImagePullBackOff", "Back-off: not found"));
     turn.run();
-    int writes = scene.writes();
+    int writes = scenario.writes();
 
     turn.run();
 
-    assertThat(scene.writes()).isEqualTo(writes);
+    assertThat(scenario.writes()).isEqualTo(writes);
   }
 
   @Test
   void aCrashLoopIsExplainedByTheCrash() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "OnFailure").submit().kubelet("worker-0", pod -> pod.initCrashLoops("fetch", 3));
 
-    assertThat(scene.cause()).endsWith("CrashLoopBackOff: container fetch had exit code 1 (Error)");
+    assertThat(scenario.cause())
+        .endsWith("CrashLoopBackOff: container fetch had exit code 1 (Error)");
   }
 
   @Test
   void aJobInNoTroubleSaysHowFarItIs() {
-    JobScenario scene = workers(3, "Never").submit();
-    assertThat(scene.cause())
+    JobScenario scenario = workers(3, "Never").submit();
+    assertThat(scenario.cause())
         .isEqualTo("0 of 3 replicas running; pod j-worker-0 is not scheduled yet");
 
-    scene.run("worker-0").exit("worker-1", 0).kubelet("worker-2", pod -> pod.initRuns("fetch"));
-    assertThat(scene.cause())
+    scenario.run("worker-0").exit("worker-1", 0).kubelet("worker-2", pod -> pod.initRuns("fetch"));
+    assertThat(scenario.cause())
         .startsWith(
             "1 of 3 replicas running, 1 succeeded; pod j-worker-2 is waiting for init container"
                 + " fetch");
@@ -78,19 +79,19 @@ class StateReasonTest {
 
   @Test
   void aRestartGivesItsCauseAndWhatHoldsItUp() {
-    JobScenario scene = workers(1, "ExitCode").start().exit("worker-0", 137);
+    JobScenario scenario = workers(1, "ExitCode").start().exit("worker-0", 137);
 
-    assertThat(scene.kubelet("worker-0", pod -> pod.unschedulable("no GPU")).cause())
+    assertThat(scenario.kubelet("worker-0", pod -> pod.unschedulable("no GPU")).cause())
         .containsSubsequence("exit code 137", "no GPU");
   }
 
   @Test
   void aMessageIsOneBoundedLine() {
-    JobScenario scene =
+    JobScenario scenario =
         workers(1, "Never")
             .start()
             .kubelet("worker-0", pod -> pod.exit(1, "Error", "a\n".repeat(9999)));
 
-    assertThat(scene.cause()).hasLineCount(1).hasSizeLessThanOrEqualTo(4096);
+    assertThat(scenario.cause()).hasLineCount(1).hasSizeLessThanOrEqualTo(4096);
   }
 }
