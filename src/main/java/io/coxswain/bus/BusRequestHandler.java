@@ -42,7 +42,7 @@ final class BusRequestHandler {
   private final Operator operator;
   private final RetentionPolicy retention;
   private final JobIndex index;
-  private final OutcomeWaiters waiters;
+  private final JobCompletionWaiters waiters;
   private final BoundedQueue<Question> questions = new BoundedQueue<>(MOST_QUEUED);
 
   /** Must be called on the operator's loop. */
@@ -51,7 +51,7 @@ final class BusRequestHandler {
     this.operator = operator;
     this.retention = retention;
     this.index = JobIndex.over(operator.cache());
-    this.waiters = new OutcomeWaiters(loop.owner(), operator.cache());
+    this.waiters = new JobCompletionWaiters(loop.owner(), operator.cache());
     operator.cache().listen(waiters);
     questions.deliverTo(loop, this::take);
   }
@@ -100,7 +100,7 @@ final class BusRequestHandler {
     }
     if (request instanceof BusRequest.Get get) {
       Job job =
-          operator.cache().job(get.job()).orElseThrow(() -> OutcomeWaiters.noSuchJob(get.job()));
+          operator.cache().job(get.job()).orElseThrow(() -> JobCompletionWaiters.noSuchJob(get.job()));
       List<ChildResource> children = operator.cache().children(get.job());
       return Future.succeededFuture(() -> JobView.detail(job, children, retention, NO_LOGS));
     }

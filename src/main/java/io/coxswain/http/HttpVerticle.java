@@ -47,7 +47,7 @@ public final class HttpVerticle extends VerticleBase {
   private final HttpOptions endpoint;
   private final HttpBackend backend;
   private final Handler<RoutingContext> metrics;
-  private final StaticAssets assets = new StaticAssets();
+  private final StaticFileRoutes assets = new StaticFileRoutes();
   private volatile int port;
   private volatile int httpsPort;
   private volatile Future<Void> httpsStarted = Future.succeededFuture();
@@ -105,7 +105,7 @@ public final class HttpVerticle extends VerticleBase {
   Router routes(Vertx owner, JobEventStream feed) {
     Router router = Router.router(owner);
     router.route().handler(this::screen);
-    HealthProbes probes = new HealthProbes(backend);
+    HealthRoutes probes = new HealthRoutes(backend);
     router.get("/healthz").handler(probes::liveness);
     router.get("/readyz").handler(this::requireHttpsStarted).handler(probes::readiness);
     router.get("/metrics").handler(metrics);

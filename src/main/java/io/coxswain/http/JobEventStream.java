@@ -49,7 +49,7 @@ final class JobEventStream implements JobCache.Listener {
     }
   }
 
-  private record Subscription(String caller, JobFilter filter, EventStreamClient client) {}
+  private record Subscription(String caller, JobFilter filter, EventStreamConnection client) {}
 
   private final Timers timers;
   private final Duration patience;
@@ -71,7 +71,7 @@ final class JobEventStream implements JobCache.Listener {
     if (request.response().closed()) {
       return;
     }
-    EventStreamClient client = new EventStreamClient(timers, request, caller, patience);
+    EventStreamConnection client = new EventStreamConnection(timers, request, caller, patience);
     Subscription subscription = new Subscription(name, filter, client);
     subscriptions.add(subscription);
     request.response().closeHandler(unused -> subscriptions.remove(subscription));

@@ -39,8 +39,8 @@ final class JobRoutes {
   private final WorkerExecutor renderer;
 
   /** Keyed by the job's UID and version, so that pages which poll one job share their reads. */
-  private final TtlCache<String, FailureLogStore.Result> failureLogs =
-      new TtlCache<>(64, Duration.ofSeconds(1), System::nanoTime);
+  private final VertxAsyncCache<String, FailureLogStore.Result> failureLogs =
+      new VertxAsyncCache<>(64, Duration.ofSeconds(1), System::nanoTime);
 
   JobRoutes(
       HttpBackend backend, Authenticator access, JobEventStream feed, WorkerExecutor renderer) {

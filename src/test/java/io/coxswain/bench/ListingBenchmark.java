@@ -1,6 +1,6 @@
 package io.coxswain.bench;
 
-import io.coxswain.http.FilledServer;
+import io.coxswain.http.TestHttpServer;
 import io.coxswain.view.SampleJobs;
 import java.lang.management.ManagementFactory;
 import java.net.http.HttpClient;
@@ -23,15 +23,15 @@ public final class ListingBenchmark {
   private static final String CAUSE = "last words ".repeat(100);
 
   private final HttpClient http = HttpClient.newHttpClient();
-  private final FilledServer server;
+  private final TestHttpServer server;
   private long loopThread;
 
-  private ListingBenchmark(FilledServer server) {
+  private ListingBenchmark(TestHttpServer server) {
     this.server = server;
   }
 
   public static void main(String[] arguments) throws Exception {
-    try (FilledServer server = new FilledServer()) {
+    try (TestHttpServer server = new TestHttpServer()) {
       server.put(SampleJobs.many(JOBS, CAUSE));
       new ListingBenchmark(server).run();
     }

@@ -140,8 +140,8 @@ class AccessIT {
 
   @Test
   void anOperatorThatMayNotReviewTokensShowsNothingToAnyone() {
-    try (FilledServer server =
-        new FilledServer(cluster.kubeconfig(cluster.address(), ours.account("powerless")))) {
+    try (TestHttpServer server =
+        new TestHttpServer(cluster.kubeconfig(cluster.address(), ours.account("powerless")))) {
       server.put(SampleJobs.of("private", JobState.RUNNING, ""));
 
       assertThat(new ApiTestClient(server.page(), cluster.token()).problem("/api/v1/jobs", 503))
@@ -164,7 +164,7 @@ class AccessIT {
             "{'metadata': {'name': 'half'}, 'roleRef': {'kind': 'ClusterRole', 'name': 'half'},"
                 + " 'subjects': [{'kind': 'ServiceAccount', 'name': 'half', 'namespace': '%s'}]}",
             ours.name()));
-    try (FilledServer server = new FilledServer(cluster.kubeconfig(cluster.address(), token))) {
+    try (TestHttpServer server = new TestHttpServer(cluster.kubeconfig(cluster.address(), token))) {
       server.put(SampleJobs.of("private", JobState.RUNNING, ""));
       ApiTestClient api = new ApiTestClient(server.page(), cluster.token());
 
@@ -182,7 +182,7 @@ class AccessIT {
   void wrongTokensWhoseReviewsHangDoNotLockOutAGoodOne() throws IOException {
     List<Socket> flood = new ArrayList<>();
     try (FaultProxy proxy = new FaultProxy(cluster);
-        FilledServer server = new FilledServer(proxy.kubeconfig())) {
+        TestHttpServer server = new TestHttpServer(proxy.kubeconfig())) {
       FaultProxy.Rule hanging = proxy.on("tokenreviews", 64, FaultProxy.Fault.SWALLOW);
       for (int count = 0; count < 200; count++) {
         flood.add(list(server, "127.0.0.2", "wrong-" + count));
@@ -200,7 +200,7 @@ class AccessIT {
     }
   }
 
-  private static Socket list(FilledServer server, String from, String token) throws IOException {
+  private static Socket list(TestHttpServer server, String from, String token) throws IOException {
     Socket socket =
         new Socket(
             server.page().getHost(), server.page().getPort(), InetAddress.getByName(from), 0);
@@ -214,7 +214,7 @@ class AccessIT {
 
   @Test
   void oneNamespaceIsFoundAmongMany() {
-    try (FilledServer server = new FilledServer(cluster.kubeconfig())) {
+    try (TestHttpServer server = new TestHttpServer(cluster.kubeconfig())) {
       server.put(SampleJobs.many(100, ""));
       server.put(SampleJobs.of(ours.name(), "TFJob", "needle", JobState.RUNNING, ""));
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class JobEventStreamTest {
-  private final FilledServer server = new FilledServer();
+  private final TestHttpServer server = new TestHttpServer();
   private final ApiTestClient api = new ApiTestClient(server.page(), "");
   private final JobEventStream impatient =
       new JobEventStream(Timers.on(server.loop()), Duration.ofMillis(200));

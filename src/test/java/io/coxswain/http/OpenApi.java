@@ -67,7 +67,7 @@ public final class OpenApi {
   }
 
   private static JsonNode read() {
-    try (InputStream file = StaticAssets.class.getResourceAsStream("openapi.yaml")) {
+    try (InputStream file = StaticFileRoutes.class.getResourceAsStream("openapi.yaml")) {
       return Json.MAPPER.valueToTree(new Yaml().load(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -28,7 +28,7 @@ class PageIT {
   private static final String FOCUS = ":focus";
 
   private static Browser browser;
-  private FilledServer server = new FilledServer();
+  private TestHttpServer server = new TestHttpServer();
 
   @BeforeAll
   static void launch() {
@@ -180,7 +180,7 @@ class PageIT {
   void logsAreShownWithATokenFromTheAddressAndTheMissingRightWithout() {
     TestNamespace ours = TestCluster.shared().namespace();
     server.close();
-    server = new FilledServer(ours.cluster().kubeconfig(), false);
+    server = new TestHttpServer(ours.cluster().kubeconfig(), false);
     JobId id = new JobId(ours.kind(), ours.name(), "broken", "1234");
     Job failed =
         SampleJobs.of("broken", JobState.FAILED, "Pod broken-worker-1 failed: exit code 1");
@@ -216,7 +216,7 @@ class PageIT {
     TestNamespace ours = TestCluster.shared().namespace();
     String token = AccessIT.grantedToken(ours, "member", AccessIT.READ_TFJOBS);
     server.close();
-    server = new FilledServer(ours.cluster().kubeconfig());
+    server = new TestHttpServer(ours.cluster().kubeconfig());
     server.put(
         SampleJobs.of(ours.name(), "TFJob", "ours", JobState.RUNNING, ""),
         SampleJobs.of("theirs", JobState.RUNNING, ""));

@@ -3,7 +3,7 @@ package io.coxswain.http.auth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.coxswain.http.HttpProblem;
-import io.coxswain.http.TtlCache;
+import io.coxswain.http.VertxAsyncCache;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
@@ -51,8 +51,8 @@ public final class AccessReviewClient {
 
   private final ApiClient api;
   private final LongSupplier nanoTime;
-  private final TtlCache<String, Optional<User>> users;
-  private final TtlCache<Question, Boolean> rights;
+  private final VertxAsyncCache<String, Optional<User>> users;
+  private final VertxAsyncCache<Question, Boolean> rights;
 
   /** Keyed by the caller's address, which is all that is known before the review. */
   private final FairTaskQueue newTokens = new FairTaskQueue(256, 64, 4_096);
@@ -68,8 +68,8 @@ public final class AccessReviewClient {
   AccessReviewClient(ApiClient api, LongSupplier nanoTime) {
     this.api = api;
     this.nanoTime = nanoTime;
-    this.users = new TtlCache<>(MAX_TOKENS, LIFETIME, nanoTime);
-    this.rights = new TtlCache<>(50_000, LIFETIME, nanoTime);
+    this.users = new VertxAsyncCache<>(MAX_TOKENS, LIFETIME, nanoTime);
+    this.rights = new VertxAsyncCache<>(50_000, LIFETIME, nanoTime);
   }
 
   Future<Optional<User>> ownerOf(String token, String address) {

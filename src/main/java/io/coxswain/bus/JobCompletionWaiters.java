@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Requests that wait for a job to end. It belongs to the cache's event loop. */
-final class OutcomeWaiters implements JobCache.Listener {
+final class JobCompletionWaiters implements JobCache.Listener {
   private static final int MOST = 10_000;
 
   /** A caller that has just created a job can be ahead of our watch. */
@@ -31,7 +31,7 @@ final class OutcomeWaiters implements JobCache.Listener {
   private final Vertx vertx;
   private final JobCache cache;
   private final Map<JobKey, Set<Waiter>> waiting = new HashMap<>();
-  private final RecentOutcomes outcomes = new RecentOutcomes(System::nanoTime);
+  private final DeletedJobOutcomes outcomes = new DeletedJobOutcomes(System::nanoTime);
   private int count;
 
   private static final class Waiter {
@@ -57,7 +57,7 @@ final class OutcomeWaiters implements JobCache.Listener {
     }
   }
 
-  OutcomeWaiters(Vertx vertx, JobCache cache) {
+  JobCompletionWaiters(Vertx vertx, JobCache cache) {
     this.vertx = vertx;
     this.cache = cache;
   }

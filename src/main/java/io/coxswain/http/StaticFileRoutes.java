@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The page and the OpenAPI file, read from the jar once. They hold no data, so they are open. */
-final class StaticAssets {
+final class StaticFileRoutes {
   private static final List<String> PAGE_FILES =
       List.of(
           "api.js",
@@ -49,7 +49,7 @@ final class StaticAssets {
   private final Map<String, Asset> pageFiles = new HashMap<>();
 
   /** Blocks while it reads. */
-  StaticAssets() {
+  StaticFileRoutes() {
     PAGE_FILES.forEach(name -> pageFiles.put(name, read("page/" + name)));
   }
 
@@ -69,7 +69,7 @@ final class StaticAssets {
   }
 
   private static Asset read(String name) {
-    try (InputStream content = requireNonNull(StaticAssets.class.getResourceAsStream(name), name)) {
+    try (InputStream content = requireNonNull(StaticFileRoutes.class.getResourceAsStream(name), name)) {
       String type = requireNonNull(TYPES.get(name.substring(name.lastIndexOf('.') + 1)));
       return new Asset(type, Buffer.buffer(content.readAllBytes()));
     } catch (IOException e) {

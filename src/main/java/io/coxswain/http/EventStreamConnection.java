@@ -26,8 +26,8 @@ import org.slf4j.LoggerFactory;
  * One client of the event stream. It has one write under way at a time, and meanwhile keeps only
  * the latest change of each job. It belongs to the cache's event loop.
  */
-final class EventStreamClient {
-  private static final Logger LOG = LoggerFactory.getLogger(EventStreamClient.class);
+final class EventStreamConnection {
+  private static final Logger LOG = LoggerFactory.getLogger(EventStreamConnection.class);
   private static final Duration GATHER = Duration.ofMillis(50);
   private static final int EVENTS_PER_WRITE = 250;
   private static final int MOST_JOBS_BEHIND = 50_000;
@@ -42,7 +42,7 @@ final class EventStreamClient {
   private boolean beatDue;
   private boolean dropped;
 
-  EventStreamClient(
+  EventStreamConnection(
       Timers timers,
       HttpServerRequest request,
       Supplier<Future<Caller>> caller,

@@ -23,8 +23,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-class RoutesTest {
-  private static final FilledServer SERVER = new FilledServer();
+class HttpRouterTest {
+  private static final TestHttpServer SERVER = new TestHttpServer();
   private static final ApiTestClient API = new ApiTestClient(SERVER.page(), "");
 
   @BeforeAll

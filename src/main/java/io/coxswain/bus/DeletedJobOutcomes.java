@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
  * How the jobs that were deleted lately had ended, since a short TTL can take a job before a
  * request for its outcome arrives. It belongs to the cache's event loop.
  */
-final class RecentOutcomes {
+final class DeletedJobOutcomes {
   static final Duration LIFETIME = Duration.ofMinutes(10);
   static final int MAX_JOBS = 10_000;
 
@@ -28,7 +28,7 @@ final class RecentOutcomes {
   private final Map<String, Outcome> oldestFirst = new LinkedHashMap<>();
   private final Map<JobKey, Outcome> lastByName = new HashMap<>();
 
-  RecentOutcomes(LongSupplier nanoTime) {
+  DeletedJobOutcomes(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
   }
 

@@ -4,7 +4,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 
 /** Answers the kubelet's probes. A stuck event loop fails both by not answering. */
-record HealthProbes(HttpBackend backend) {
+record HealthRoutes(HttpBackend backend) {
 
   /** A restart does not end an outage, so one is named here but does not fail this probe. */
   void liveness(RoutingContext request) {

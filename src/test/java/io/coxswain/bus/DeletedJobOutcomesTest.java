@@ -10,16 +10,16 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class RecentOutcomesTest {
+class DeletedJobOutcomesTest {
   private final Job job = SampleJobs.of("job", JobState.FAILED, "Out of memory");
   private long now;
-  private final RecentOutcomes outcomes = new RecentOutcomes(() -> now);
+  private final DeletedJobOutcomes outcomes = new DeletedJobOutcomes(() -> now);
 
   @Test
   void anOutcomeIsKeptForItsLifetime() {
     outcomes.jobDeleted(job);
 
-    now = RecentOutcomes.LIFETIME.toNanos() - 1;
+    now = DeletedJobOutcomes.LIFETIME.toNanos() - 1;
     assertThat(outcomes.find(job.id().key(), job.id().uid())).contains(JobView.summary(job));
     assertThat(outcomes.find(job.id().key(), "")).isPresent();
     now++;
@@ -30,7 +30,7 @@ class RecentOutcomesTest {
   @Test
   void theOldestOutcomeMakesRoom() {
     List<Job> jobs =
-        IntStream.rangeClosed(0, RecentOutcomes.MAX_JOBS)
+        IntStream.rangeClosed(0, DeletedJobOutcomes.MAX_JOBS)
             .mapToObj(n -> SampleJobs.of("job-" + n, JobState.SUCCEEDED, ""))
             .toList();
 

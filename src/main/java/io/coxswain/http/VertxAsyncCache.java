@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * Remembers the API server's answers briefly. Callers with the same question share one request, and
  * a failure is not remembered. It belongs to one event loop.
  */
-public final class TtlCache<K, V> {
+public final class VertxAsyncCache<K, V> {
   private record Answer<V>(V value, long time) {}
 
   private final int mostAnswers;
@@ -22,7 +22,7 @@ public final class TtlCache<K, V> {
   private final Map<K, Answer<V>> oldestFirst = new LinkedHashMap<>();
   private final Map<K, Future<V>> questions = new HashMap<>();
 
-  public TtlCache(int mostAnswers, Duration lifetime, LongSupplier nanoTime) {
+  public VertxAsyncCache(int mostAnswers, Duration lifetime, LongSupplier nanoTime) {
     this.mostAnswers = mostAnswers;
     this.lifetime = lifetime;
     this.nanoTime = nanoTime;

@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * The HTTP server over a cache that a test fills, for what a cluster is too slow or too well for.
  */
-public final class FilledServer implements AutoCloseable {
+public final class TestHttpServer implements AutoCloseable {
   final AtomicBoolean ready = new AtomicBoolean(true);
   final AtomicBoolean stuck = new AtomicBoolean();
 
@@ -36,18 +36,18 @@ public final class FilledServer implements AutoCloseable {
   private String deployment;
 
   /** One that needs no token. */
-  public FilledServer() {
+  public TestHttpServer() {
     api = null;
     needsToken = false;
     listen(0);
   }
 
   /** One that has tokens reviewed with these credentials. */
-  FilledServer(Path kubeconfig) {
+  TestHttpServer(Path kubeconfig) {
     this(kubeconfig, true);
   }
 
-  FilledServer(Path kubeconfig, boolean needsToken) {
+  TestHttpServer(Path kubeconfig, boolean needsToken) {
     this.needsToken = needsToken;
     api = ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
     listen(0);

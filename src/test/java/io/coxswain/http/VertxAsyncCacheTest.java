@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class TtlCacheTest {
+class VertxAsyncCacheTest {
   private final List<String> asked = new ArrayList<>();
   private long now;
-  private final TtlCache<String, Boolean> memo =
-      new TtlCache<>(2, AccessReviewClient.LIFETIME, () -> now);
+  private final VertxAsyncCache<String, Boolean> memo =
+      new VertxAsyncCache<>(2, AccessReviewClient.LIFETIME, () -> now);
 
   @Test
   void anAnswerIsKeptBrieflyHoweverOftenItIsUsed() {
