@@ -22,7 +22,7 @@ paths:
         - $ref: "#/components/parameters/search"
         - name: limit
           in: query
-          description: The most jobs in the page. More than 1000 means 1000.
+          description: The maximum number of jobs in the page. Values above 1000 count as 1000.
           schema: { type: integer, minimum: 1, default: 500 }
         - name: cursor
           in: query
@@ -43,7 +43,7 @@ paths:
   /api/v1/jobs/{namespace}/{kind}/{name}:
     get:
       operationId: getJob
-      summary: One job's story.
+      summary: One job's details.
       parameters:
         - { name: namespace, in: path, required: true, schema: { type: string } }
         - { name: kind, in: path, required: true, description: In any letter case., schema: { type: string } }
@@ -105,7 +105,7 @@ paths:
       operationId: getReadiness
       security: []
       responses:
-        "200": { description: The caches are full and every kind and shard is served., content: { text/plain: {} } }
+        "200": { description: The caches have synced and every kind and shard is served., content: { text/plain: {} } }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /metrics:
@@ -157,7 +157,7 @@ components:
       description: The caller may not get the job, or the Host header is foreign.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     NotFound:
-      description: There is no such thing.
+      description: The job or file does not exist.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     TooMany:
       description: Too many streams are open, or too many callers are being checked.
@@ -201,7 +201,7 @@ components:
         restartCount: { type: integer, description: "Replacements, gang restarts and restarts in place." }
         replicaCounts:
           type: object
-          description: Those of a finished job stay as they were when it ended.
+          description: The counts of a finished job stay as they were when it ended.
           required: [desired, active, succeeded, failed]
           properties:
             desired: { type: integer }
@@ -210,12 +210,13 @@ components:
             failed: { type: integer }
 
     Story:
+      description: A job's details.
       allOf: [{ $ref: "#/components/schemas/Job" }]
       required:
         [attempt, attemptStartTime, retries, deleteTime, countsTowardsLimit, replicas, conditions,
          restarts, resizes, settings, recovery, runPolicy, warnings, failureLogs]
       properties:
-        attempt: { type: integer, description: From 0. A gang restart or a suspension begins the next. }
+        attempt: { type: integer, description: Counted from 0. A gang restart or a suspension starts a new attempt. }
         attemptStartTime: { type: [string, "null"], format: date-time }
         retries: { type: integer, description: Failures charged to backoffLimit. }
         deleteTime: { type: [string, "null"], format: date-time, description: When the finished job expires. }
@@ -239,7 +240,7 @@ components:
       properties:
         first: { type: array, description: "At most three, likeliest cause first.", items: { $ref: "#/components/schemas/Excerpt" } }
         latest: { type: array, description: Empty until there has been a second failure., items: { $ref: "#/components/schemas/Excerpt" } }
-        unavailable: { type: [string, "null"], description: "Why no logs are shown, such as the right that the caller lacks." }
+        unavailable: { type: [string, "null"], description: "Why no logs are shown, such as the permission that the caller lacks." }
 
     Excerpt:
       type: object

@@ -1,11 +1,11 @@
-// Talks to the operator. Paths are relative, so the page works under a proxy's prefix.
+// Calls the HTTP API. Paths are relative, so that the page works under a proxy's path prefix.
 
 const TOKEN = "coxswain.token";
 
-// The operator sends something every 10 s, so a longer silence is a dead connection.
-const SILENCE_MS = 35_000;
+// The operator sends a heartbeat every 10 s, so a much longer silence means a dead connection.
+const TIMEOUT_MS = 35_000;
 
-/** Kept for this tab only. */
+/** The user's Kubernetes token, which is stored for this tab only. */
 export const token = {
   get: () => sessionStorage.getItem(TOKEN),
   set: (value) => sessionStorage.setItem(TOKEN, value),
@@ -27,13 +27,13 @@ async function request(path, signal) {
 }
 
 export async function get(path, signal) {
-  const response = await request(path, AbortSignal.any([signal, AbortSignal.timeout(SILENCE_MS)]));
+  const response = await request(path, AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]));
   return response.json();
 }
 
 /**
- * Opens the event stream, with fetch because EventSource cannot send a token. Resolves once it is
- * open, to an object whose `ended` promise rejects when the stream breaks.
+ * Opens the event stream. It uses fetch, because EventSource cannot send a token. Once the stream
+ * is open, it resolves to an object whose `ended` promise rejects when the connection is lost.
  */
 export async function listen(onEvent, signal) {
   const response = await request("events", signal);
@@ -42,13 +42,13 @@ export async function listen(onEvent, signal) {
 }
 
 async function readEvents(reader, onEvent) {
-  for (let rest = ""; ;) {
-    const watchdog = setTimeout(() => reader.cancel(), SILENCE_MS);
+  for (let partial = ""; ;) {
+    const watchdog = setTimeout(() => reader.cancel(), TIMEOUT_MS);
     const { done, value } = await reader.read().catch(() => ({ done: true }));
     clearTimeout(watchdog);
     if (done) throw new Error("The connection to the operator was lost.");
-    const frames = (rest + value).split("\n\n");
-    rest = frames.pop();
+    const frames = (partial + value).split("\n\n");
+    partial = frames.pop();
     for (const frame of frames) {
       const parts = /^event: (\w+)\ndata: (.*)$/s.exec(frame);
       if (parts) onEvent(parts[1], JSON.parse(parts[2]));
@@ -56,8 +56,8 @@ async function readEvents(reader, onEvent) {
   }
 }
 
-/** Resolves after a pause, and not while the tab is hidden. */
-export async function rest(milliseconds) {
+/** Resolves after the delay, or once the tab is visible again if it is hidden by then. */
+export async function pause(milliseconds) {
   await new Promise((resolve) => setTimeout(resolve, milliseconds));
   while (document.hidden) {
     await new Promise((resolve) => addEventListener("visibilitychange", resolve, { once: true }));

@@ -1,21 +1,22 @@
-// One job's page. It polls, because a replica can change while the job's summary does not.
+// Shows one job's details. It polls instead of using the event stream, because a replica can
+// change without any change to the job's summary.
 
-import { get, rest } from "./api.js";
-import { badge, h, moment, notice, showConnection, since, span } from "./dom.js";
+import { get, pause } from "./api.js";
+import { badge, dateTime, duration, h, notice, showConnection, since } from "./dom.js";
 import { failureLogs } from "./logs.js";
 import { replicaGrid } from "./replicas.js";
 
 const POLL_MS = 2000;
 const REFUSALS = { 400: "No such job", 403: "Not allowed", 404: "No such job" };
 
-export async function showJob(main, path, tableAddress, signal) {
+export async function showJob(main, path, tableUrl, signal) {
   const message = h("div", {}, notice("Loading"));
-  const story = h("article", { tabindex: -1 });
+  const article = h("article", { tabindex: -1 });
   const grid = replicaGrid();
   const logs = failureLogs();
-  const back = h("a", { class: "back", href: tableAddress }, "← Jobs");
-  main.append(back, message, story);
-  story.focus({ preventScroll: true });
+  const back = h("a", { class: "back", href: tableUrl }, "← Jobs");
+  main.append(back, message, article);
+  article.focus({ preventScroll: true });
   addEventListener("keydown", (event) => event.key === "Escape" && back.click(), { signal });
   document.title = `${path.split("/").pop()} · Coxswain`;
 
@@ -25,8 +26,8 @@ export async function showJob(main, path, tableAddress, signal) {
       const job = await get(`jobs/${path}`, signal);
       if (JSON.stringify(job) !== shown) {
         shown = JSON.stringify(job);
-        const focused = story.contains(document.activeElement) && document.activeElement.id;
-        story.replaceChildren(...render(job, grid, logs.of(job)));
+        const focused = article.contains(document.activeElement) && document.activeElement.id;
+        article.replaceChildren(...render(job, grid, logs.of(job)));
         logs.restoreScroll();
         if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
       }
@@ -37,7 +38,7 @@ export async function showJob(main, path, tableAddress, signal) {
       const refusal = REFUSALS[error.status];
       if (refusal) {
         shown = null;
-        story.replaceChildren();
+        article.replaceChildren();
       }
       message.replaceChildren(
         shown
@@ -46,7 +47,7 @@ export async function showJob(main, path, tableAddress, signal) {
       );
       showConnection(refusal ? "" : "Reconnecting");
     }
-    await rest(POLL_MS);
+    await pause(POLL_MS);
   }
 }
 
@@ -73,7 +74,8 @@ function render(job, grid, logs) {
 function facts(job) {
   const fact = (name, ...value) => h("div", {}, h("dt", {}, name), h("dd", {}, ...value));
   const limit = job.runPolicy.backoffLimit;
-  const took = job.completionTime && span(job.startTime ?? job.creationTime, job.completionTime);
+  const took =
+    job.completionTime && duration(job.startTime ?? job.creationTime, job.completionTime);
   return h(
     "dl",
     { class: "facts" },
@@ -91,12 +93,12 @@ function deletion(job) {
   if (job.deleting) return "Under way";
   const byLimit = "when its namespace has too many finished jobs";
   if (job.deleteTime)
-    return moment(job.deleteTime) + (job.countsTowardsLimit ? `, or ${byLimit}` : "");
+    return dateTime(job.deleteTime) + (job.countsTowardsLimit ? `, or ${byLimit}` : "");
   return job.countsTowardsLimit ? `Only ${byLimit}` : "Not scheduled";
 }
 
 function timeline(job) {
-  const step = (time, state, title, words) => time && { time, state, title, words };
+  const step = (time, state, title, text) => time && { time, state, title, text };
   const restart = ({ time, attempt, pod, charged, cause }) => {
     const what =
       attempt < job.attempt || !pod ? `Restart in attempt ${attempt}` : `${pod} replaced`;
@@ -112,12 +114,12 @@ function timeline(job) {
     ),
     step(job.completionTime, job.state, job.state, job.cause),
   ];
-  const entry = ({ time, state, title, words }) =>
+  const entry = ({ time, state, title, text }) =>
     h(
       "li",
       { "data-state": state },
-      h("div", {}, h("strong", {}, title), h("time", { datetime: time }, moment(time))),
-      words && h("p", {}, words),
+      h("div", {}, h("strong", {}, title), h("time", { datetime: time }, dateTime(time))),
+      text && h("p", {}, text),
     );
   const inOrder = steps.filter(Boolean).sort((a, b) => new Date(a.time) - new Date(b.time));
   return h("ol", { class: "timeline" }, inOrder.map(entry));

@@ -1,4 +1,4 @@
-// The list of jobs, and its filters. The filters live in the address, so a view can be shared.
+// Shows the list of jobs and its filters. The filters are kept in the URL, so a view can be shared.
 
 import { count, h, notice, showConnection } from "./dom.js";
 import { followJobs } from "./live.js";
@@ -16,9 +16,9 @@ const newestFirst = (a, b) =>
       ? -1
       : 1;
 
-export function showJobs(main, onAddress, signal) {
+export function showJobs(main, onUrl, signal) {
   const filter = new URLSearchParams(location.hash.split("?")[1]);
-  const wanted = (name) => filter.get(name) ?? "";
+  const filterValue = (name) => filter.get(name) ?? "";
   let jobs = null;
   let failure = null;
   let timer = null;
@@ -28,26 +28,26 @@ export function showJobs(main, onAddress, signal) {
   const total = h("span", { class: "total" });
   const search = h("input", {
     type: "search",
-    value: wanted("search"),
+    value: filterValue("search"),
     placeholder: "Search by name ( / )",
     "aria-label": "Search by name",
-    oninput: () => choose("search", search.value.trim()),
-    onkeydown: (event) => event.key === "ArrowDown" && table.enter(event),
+    oninput: () => setFilter("search", search.value.trim()),
+    onkeydown: (event) => event.key === "ArrowDown" && table.focusFirstRow(event),
   });
   const menus = ["namespace", "kind"].map((name) =>
-    h("select", { name, "aria-label": name, onchange: (e) => choose(name, e.target.value) }),
+    h("select", { name, "aria-label": name, onchange: (e) => setFilter(name, e.target.value) }),
   );
   const tiles = STATES.map((state) => {
-    const onclick = () => choose("state", wanted("state") === state ? "" : state);
+    const onclick = () => setFilter("state", filterValue("state") === state ? "" : state);
     return h("button", { "data-state": state, onclick }, h("span", {}, state), h("strong"));
   });
 
-  function choose(name, value) {
+  function setFilter(name, value) {
     if (value) filter.set(name, value);
     else filter.delete(name);
     history.replaceState(null, "", filter.size ? `#/?${filter}` : "#/");
-    onAddress(location.hash);
-    table.rewind();
+    onUrl(location.hash);
+    table.scrollToTop();
     draw();
   }
 
@@ -55,8 +55,8 @@ export function showJobs(main, onAddress, signal) {
     timer = null;
     if (signal.aborted) return;
     const all = jobs ? [...jobs.values()] : [];
-    const [part, state] = [wanted("search").toLowerCase(), wanted("state")];
-    const [namespace, kind] = [wanted("namespace"), wanted("kind")];
+    const [part, state] = [filterValue("search").toLowerCase(), filterValue("state")];
+    const [namespace, kind] = [filterValue("namespace"), filterValue("kind")];
     const found = all.filter(
       (job) =>
         job.name.includes(part) &&
@@ -69,10 +69,10 @@ export function showJobs(main, onAddress, signal) {
       tile.lastChild.textContent = jobs ? number.toLocaleString("en") : "–";
       tile.setAttribute("aria-pressed", tile.dataset.state === state);
     }
-    menus.forEach((menu) => offer(menu, all, wanted(menu.name)));
+    menus.forEach((menu) => updateMenu(menu, all, filterValue(menu.name)));
     const some = shown.length < all.length ? `${shown.length.toLocaleString("en")} of ` : "";
     total.textContent = jobs ? some + count(all.length, "job") : "";
-    message.replaceChildren(explain(jobs, shown, failure));
+    message.replaceChildren(statusMessage(jobs, shown, failure));
     table.show(shown);
   }
 
@@ -94,20 +94,20 @@ export function showJobs(main, onAddress, signal) {
   };
 
   main.append(
-    h("h1", { class: "unseen" }, "Jobs"),
+    h("h1", { class: "visually-hidden" }, "Jobs"),
     h("div", { class: "tiles", role: "group", "aria-label": "Filter by state" }, tiles),
     h("div", { class: "filters", role: "search" }, search, menus, total),
     message,
     table.element,
   );
   addEventListener("keydown", onSlash, { signal });
-  onAddress(location.hash || "#/");
+  onUrl(location.hash || "#/");
   draw();
   followJobs(onJobs, onError, signal);
 }
 
-/** Leaves the menu alone unless its choices have changed, since it may be open. */
-function offer(menu, jobs, chosen) {
+/** Rebuilds a menu only if its options have changed, because the user may have it open. */
+function updateMenu(menu, jobs, chosen) {
   const values = [...new Set(["", chosen, ...jobs.map((job) => job[menu.name])])].sort();
   if (values.join() !== [...menu.options].map((option) => option.value).join() || !menu.length) {
     menu.replaceChildren(...values.map((value) => new Option(value || `All ${menu.name}s`, value)));
@@ -115,7 +115,7 @@ function offer(menu, jobs, chosen) {
   }
 }
 
-function explain(jobs, shown, failure) {
+function statusMessage(jobs, shown, failure) {
   if (failure && !jobs) return notice("Cannot load the jobs", failure, " Trying again.");
   if (failure) return h("p", { class: "stale" }, failure, " What you see may be out of date.");
   if (!jobs) return notice("Loading");

@@ -1,43 +1,43 @@
-// Keeps a copy of every job that the user may see.
+// Keeps an up-to-date copy of every job that the user may list.
 
-import { get, listen, rest } from "./api.js";
+import { get, listen, pause } from "./api.js";
 
 const RETRY_MS = 2000;
 
-/** Calls onJobs with a map by UID after each change, and onError after each break. */
+/** Calls onJobs with the jobs by UID after each change, and onError when the connection fails. */
 export async function followJobs(onJobs, onError, signal) {
   while (!signal.aborted) {
     const connection = new AbortController();
     const either = AbortSignal.any([signal, connection.signal]);
-    // A browser has six connections to a server for all its tabs, so a hidden one lets go.
+    // All tabs share the browser's six connections to a server, so a hidden tab disconnects.
     addEventListener("visibilitychange", () => connection.abort(), { signal: either });
     try {
       await follow(onJobs, either);
     } catch (error) {
       if (!either.aborted) onError(error);
     }
-    const pause = connection.signal.aborted ? 0 : RETRY_MS;
+    const delay = connection.signal.aborted ? 0 : RETRY_MS;
     connection.abort();
-    await rest(pause);
+    await pause(delay);
   }
 }
 
-/** The stream opens before the list is read and is applied after it, so no change is missed. */
+/** Opens the stream, lists, then applies the buffered events, so that no change is missed. */
 async function follow(onJobs, signal) {
   const jobs = new Map();
   const apply = (type, job) => {
     if (type === "changed") jobs.set(job.uid, job);
     if (type === "deleted") jobs.delete(job.uid);
   };
-  let early = [];
+  let buffered = [];
   const stream = await listen((type, job) => {
-    if (early) return early.push([type, job]);
+    if (buffered) return buffered.push([type, job]);
     apply(type, job);
     onJobs(jobs);
   }, signal);
   const listed = list(jobs, signal).then(() => {
-    early.forEach(([type, job]) => apply(type, job));
-    early = null;
+    buffered.forEach(([type, job]) => apply(type, job));
+    buffered = null;
     onJobs(jobs);
   });
   await Promise.all([listed, stream.ended]);

@@ -1,9 +1,9 @@
-// The end of the logs of a job's first and latest failures.
+// Shows the last lines of the logs of a job's first and latest failures.
 
 import { token } from "./api.js";
-import { h, moment } from "./dom.js";
+import { dateTime, h } from "./dom.js";
 
-/** Keeps its elements while the logs stay the same, so that a refresh leaves them open. */
+/** Reuses its elements while the logs are unchanged, so that a refresh does not collapse them. */
 export function failureLogs() {
   const scrolled = new WeakMap();
   let shown = null;
@@ -17,12 +17,12 @@ export function failureLogs() {
     return h(
       "details",
       index === 0 ? { open: "", ontoggle } : { ontoggle },
-      h("summary", {}, `${title}, ${moment(time)}`),
+      h("summary", {}, `${title}, ${dateTime(time)}`),
       output,
     );
   };
 
-  // The error is at the end, so that is where a log opens.
+  // A log first opens scrolled to its end, where the error usually is.
   const scrollBack = (output) => (output.scrollTop = scrolled.get(output) ?? output.scrollHeight);
 
   function render({ first, latest, unavailable }, hasFailed) {

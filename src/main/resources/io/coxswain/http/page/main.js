@@ -1,4 +1,4 @@
-// Chooses what to show: the table, one job, or the form for a token.
+// Chooses the view from the URL: the table of jobs, one job's details, or the sign-in form.
 
 import { token } from "./api.js";
 import { h, showConnection } from "./dom.js";
@@ -8,18 +8,18 @@ import { showJobs } from "./jobs.js";
 const main = document.querySelector("main");
 const signOut = document.getElementById("sign-out");
 let view = new AbortController();
-let tableAddress = "#/";
+let tableUrl = "#/";
 
-/** Local mode prints an address with a token, which should not stay in the address bar. */
-function takeTokenFromAddress() {
+/** Local mode prints a URL that contains a token. Store it, and remove it from the address bar. */
+function takeTokenFromUrl() {
   const given = new URLSearchParams(location.search).get("token");
   if (given === null) return;
   if (/^[!-~]+$/.test(given)) token.set(given);
   history.replaceState(null, "", location.pathname + location.hash);
 }
 
-/** Stops whatever the last view was doing. */
-function begin(name) {
+/** Clears the page and cancels the previous view's requests. Returns the new view's signal. */
+function startView(name) {
   view.abort();
   view = new AbortController();
   main.className = name;
@@ -32,14 +32,14 @@ function begin(name) {
 
 function route() {
   const job = /^#\/jobs\/([\w.-]+\/\w+\/[\w.-]+)$/.exec(location.hash);
-  if (job) showJob(main, job[1], tableAddress, begin("job"));
-  else showJobs(main, (address) => (tableAddress = address), begin("jobs"));
+  if (job) showJob(main, job[1], tableUrl, startView("job"));
+  else showJobs(main, (url) => (tableUrl = url), startView("jobs"));
 }
 
 function showSignIn(refusal) {
   const refused = refusal && token.get() !== null;
   token.forget();
-  begin("sign-in");
+  startView("sign-in");
   const input = h("input", {
     id: "token",
     type: "password",
@@ -75,5 +75,5 @@ signOut.addEventListener("click", () => {
 });
 addEventListener("signinneeded", (event) => showSignIn(event.detail));
 addEventListener("hashchange", route);
-takeTokenFromAddress();
+takeTokenFromUrl();
 route();

@@ -1,36 +1,36 @@
-// A job's replicas as a grid, with the facts of the one that is chosen.
+// Shows a job's replicas as a grid, with the details of the selected one below it.
 
 import { badge, count, h } from "./dom.js";
 
-const MOST_NUMBERED = 256;
+const MAX_NUMBERED = 256;
 const WORST_FIRST = ["Failed", "Pending", "Terminating", "Absent", "Running", "Succeeded"];
 
 const idOf = (replica) => `replica-${replica.role}-${replica.index}`;
 
-/** Returns a function that draws replicas, and remembers the user's choice between calls. */
+/** Returns a function that draws replicas, and keeps the user's selection between calls. */
 export function replicaGrid() {
-  let choice = null;
+  let selectedId = null;
   return (replicas) => {
     if (replicas.length === 0) return [h("p", {}, "The job has no replicas.")];
-    const numbered = replicas.length <= MOST_NUMBERED;
+    const numbered = replicas.length <= MAX_NUMBERED;
     const byState = Map.groupBy(replicas, (replica) => replica.state);
     const states = WORST_FIRST.filter((state) => byState.has(state));
     const cells = new Map(replicas.map((replica) => [replica, cellOf(replica, numbered)]));
     const panel = h("div", { class: "replica", "aria-live": "polite" });
-    let chosen = replicas.find((each) => idOf(each) === choice) ?? byState.get(states[0])[0];
+    let selected = replicas.find((each) => idOf(each) === selectedId) ?? byState.get(states[0])[0];
 
-    function mark(replica) {
-      for (const each of [chosen, replica]) {
+    function select(replica) {
+      for (const each of [selected, replica]) {
         cells.get(each).tabIndex = each === replica ? 0 : -1;
         cells.get(each).setAttribute("aria-current", each === replica);
       }
-      chosen = replica;
+      selected = replica;
       panel.replaceChildren(...describe(replica));
     }
 
     function onfocusin(event) {
-      choice = event.target.id;
-      mark(replicas.find((replica) => idOf(replica) === choice));
+      selectedId = event.target.id;
+      select(replicas.find((replica) => idOf(replica) === selectedId));
     }
 
     function onkeydown(event) {
@@ -46,12 +46,12 @@ export function replicaGrid() {
       };
       if (event.key in steps) {
         event.preventDefault();
-        const next = replicas.indexOf(chosen) + steps[event.key];
+        const next = replicas.indexOf(selected) + steps[event.key];
         cells.get(replicas[Math.max(0, Math.min(next, all - 1))]).focus();
       }
     }
 
-    mark(chosen);
+    select(selected);
     const roles = [...Map.groupBy(replicas, (replica) => replica.role)].map(([role, members]) => [
       h("h3", {}, role, h("span", {}, count(members.length, "replica"))),
       h(

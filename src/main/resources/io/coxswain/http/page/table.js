@@ -1,15 +1,15 @@
-// A table of any length, of which only the rows in sight are in the document.
+// The table of jobs. Only the visible rows are in the document, so it copes with any length.
 
 import { badge, h, since } from "./dom.js";
 
 const COLUMNS = ["Name", "State", "Cause", "Namespace", "Kind", "Active", "Restarts", "Age"];
-const ROW_PIXELS = 48; // as in jobs.css
+const ROW_PIXELS = 48; // Must match the row height in jobs.css.
 const SPARE_ROWS = 10;
 
 export function jobTable(signal) {
   const rows = new WeakMap();
   let jobs = [];
-  let cursor = null; // the UID of the job whose link Tab stops at
+  let cursor = null; // The UID of the job whose link is the table's only tab stop.
 
   const spacer = () => h("tr", { "aria-hidden": true });
   const [above, below] = [spacer(), spacer()];
@@ -34,21 +34,21 @@ export function jobTable(signal) {
     const room = Math.ceil(innerHeight / ROW_PIXELS) + 2 * SPARE_ROWS;
     const top = Math.floor(element.scrollTop / ROW_PIXELS) - SPARE_ROWS;
     const first = Math.max(0, Math.min(top, jobs.length - room));
-    const inSight = jobs.slice(first, first + room);
+    const visible = jobs.slice(first, first + room);
     above.style.height = `${first * ROW_PIXELS}px`;
-    below.style.height = `${(jobs.length - first - inSight.length) * ROW_PIXELS}px`;
-    place(inSight.map(rowOf));
+    below.style.height = `${(jobs.length - first - visible.length) * ROW_PIXELS}px`;
+    place(visible.map(rowOf));
 
-    const current = inSight.find((job) => job.uid === cursor);
+    const current = visible.find((job) => job.uid === cursor);
     const stop = current ?? jobs[Math.floor(element.scrollTop / ROW_PIXELS)];
-    inSight.forEach((job, index) => {
+    visible.forEach((job, index) => {
       rowOf(job).setAttribute("aria-rowindex", first + index + 2);
       rowOf(job).querySelector("a").tabIndex = job === stop ? 0 : -1;
     });
     if (hadFocus && stop) rowOf(stop).querySelector("a").focus({ preventScroll: true });
   }
 
-  /** Rows that have not changed stay put, so that a click or a selection survives an update. */
+  /** Leaves unchanged rows in place, so that an update does not cancel a click or a selection. */
   function place(wanted) {
     [...body.rows].slice(1, -1).forEach((row) => wanted.includes(row) || row.remove());
     let previous = above;
@@ -86,8 +86,8 @@ export function jobTable(signal) {
 
   return {
     element,
-    enter: (event) => moveTo(0, event),
-    rewind: () => (element.scrollTop = 0),
+    focusFirstRow: (event) => moveTo(0, event),
+    scrollToTop: () => (element.scrollTop = 0),
     show(latest) {
       jobs = latest;
       element.hidden = jobs.length === 0;
