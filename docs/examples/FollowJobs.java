@@ -27,7 +27,7 @@ public final class FollowJobs extends VerticleBase {
       System.err.println("usage: FollowJobs OWN_IP MEMBER_HOST:PORT [TLS_DIRECTORY]");
       System.exit(2);
     }
-    // The jar's Logback has no configuration, and would mix its debugging with our output.
+    // The jar has no Logback configuration, so Logback would mix debug lines into our output.
     System.setProperty(
         "vertx.logger-delegate-factory-class-name", JULLogDelegateFactory.class.getName());
     InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
@@ -60,7 +60,7 @@ public final class FollowJobs extends VerticleBase {
             .setProperty("hazelcast.phone.home.enabled", "false")
             .setProperty("hazelcast.socket.bind.any", "false")
             .setProperty("hazelcast.local.localAddress", ownAddress)
-            // As on the replicas: how soon a silent member is dropped, and a lost one looked for.
+            // These match the operator's: how soon a silent member is removed, and then looked for.
             .setProperty("hazelcast.heartbeat.interval.seconds", "1")
             .setProperty("hazelcast.max.no.heartbeat.seconds", "10")
             .setProperty("hazelcast.merge.first.run.delay.seconds", "5")
@@ -75,7 +75,7 @@ public final class FollowJobs extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    // Subscribing before listing leaves no gap between the two.
+    // Subscribe before listing, so that no change is missed in between.
     return vertx
         .eventBus()
         .<JsonObject>consumer(

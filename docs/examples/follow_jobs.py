@@ -43,7 +43,7 @@ def show(step, job, cause):
 
 
 def follow(connection, stream):
-    # Subscribing before listing leaves no gap between the two.
+    # Subscribe before listing, so that no change is missed in between.
     send(connection, type="register", address=EVENTS)
     send(connection, type="send", address=LIST, replyAddress="page", body={})
     while True:
