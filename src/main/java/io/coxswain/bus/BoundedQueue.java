@@ -8,76 +8,73 @@ import java.util.Queue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A bounded queue from one event loop to another. Its items are taken in order, each when the one
- * before is done with, and the side that offers never waits.
- */
+/** Passes items from one event loop to another through a queue of limited size. Items are delivered in order, each after the previous one has been handled. The producer never waits. All methods are thread-safe. */
 final class BoundedQueue<T> {
-  private record Taker<T>(Context context, Function<T, Future<?>> take) {}
+  private record Receiver<T>(Context context, Function<T, Future<?>> handler) {}
 
   private final int capacity;
   private final Queue<T> items = new ArrayDeque<>();
-  private @Nullable Taker<T> taker;
-  private @Nullable Promise<Void> emptied;
-  private boolean taking;
+  private @Nullable Receiver<T> receiver;
+  private @Nullable Promise<Void> drained;
+  private boolean delivering;
 
   BoundedQueue(int capacity) {
     this.capacity = capacity;
   }
 
-  /** False if the queue is full, and the item is left out. */
+  /** Returns false, and drops the item, if the queue is full. */
   synchronized boolean offer(T item) {
     if (items.size() == capacity) {
       return false;
     }
     items.add(item);
-    wake();
+    startDelivering();
     return true;
   }
 
-  /** Items wait until this is called. One that fails does not hold up the next. */
-  synchronized void deliverTo(Context context, Function<T, Future<?>> take) {
-    taker = new Taker<>(context, take);
-    wake();
+  /** Starts to deliver items on the given context. Until then they stay queued. If the handler fails for one item, delivery continues with the next. */
+  synchronized void deliverTo(Context context, Function<T, Future<?>> handler) {
+    receiver = new Receiver<>(context, handler);
+    startDelivering();
   }
 
-  /** Completes when nothing is being delivered. */
+  /** Completes when no delivery is in progress. */
   synchronized Future<Void> idle() {
-    if (!taking) {
+    if (!delivering) {
       return Future.succeededFuture();
     }
-    if (emptied == null) {
-      emptied = Promise.promise();
+    if (drained == null) {
+      drained = Promise.promise();
     }
-    return emptied.future();
+    return drained.future();
   }
 
-  private void wake() {
-    if (!taking && taker != null) {
-      taking = true;
-      takeSoon(taker);
+  private void startDelivering() {
+    if (!delivering && receiver != null) {
+      delivering = true;
+      deliverNext(receiver);
     }
   }
 
-  private void takeSoon(Taker<T> to) {
-    to.context()
+  private void deliverNext(Receiver<T> target) {
+    target.context()
         .runOnContext(
             unused -> {
-              T item = next();
+              T item = poll();
               if (item != null) {
                 Future.succeededFuture(item)
-                    .compose(to.take()::apply)
-                    .onComplete(outcome -> takeSoon(to));
+                    .compose(target.handler()::apply)
+                    .onComplete(outcome -> deliverNext(target));
               }
             });
   }
 
-  private synchronized @Nullable T next() {
+  private synchronized @Nullable T poll() {
     T item = items.poll();
-    taking = item != null;
-    if (!taking && emptied != null) {
-      emptied.complete();
-      emptied = null;
+    delivering = item != null;
+    if (!delivering && drained != null) {
+      drained.complete();
+      drained = null;
     }
     return item;
   }

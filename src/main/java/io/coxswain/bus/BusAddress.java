@@ -7,11 +7,7 @@ import io.vertx.core.eventbus.ReplyFailure;
 import java.util.List;
 import java.util.Locale;
 
-/**
- * Every address of the public event bus, with the fields of its messages. Once released, none is
- * removed, renamed or given another meaning. Replies are those of the HTTP API: see {@link
- * JobView}.
- */
+/** Lists the addresses of the public event bus, and the fields of their messages. A released address or field is never removed, renamed or given another meaning. Replies have the same JSON as the HTTP API: see {@link JobView}. */
 public enum BusAddress {
   EVENTS(
       "coxswain.v1.events",
@@ -47,7 +43,7 @@ public enum BusAddress {
     }
   }
 
-  /** Why a request fails. The codes mean what they do in HTTP. */
+  /** The failure codes of a request. They have the same meanings as HTTP status codes. */
   public enum Failure {
     MALFORMED(400),
     NO_SUCH_JOB(404),
@@ -86,7 +82,7 @@ public enum BusAddress {
     return address;
   }
 
-  /** Those that an event has, or that a request may have. */
+  /** Returns the fields that an event always has, or that a request may have. */
   public List<String> fields() {
     return fields;
   }

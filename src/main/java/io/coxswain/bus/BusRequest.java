@@ -13,30 +13,30 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A request from the bus or the bridge, checked. */
+/** A parsed and validated request from the clustered event bus or the TCP bridge. */
 sealed interface BusRequest {
-  int LARGEST_BYTES = 4096;
+  int MAX_BYTES = 4096;
 
-  /** Under the 30 s for which a Vert.x sender waits unless told otherwise. */
+  /** Shorter than Vert.x's default send timeout of 30 s, so that the sender still gets our reply. */
   int DEFAULT_WAIT_SECONDS = 25;
 
-  int LONGEST_WAIT_SECONDS = 3600;
+  int MAX_WAIT_SECONDS = 3600;
 
-  record Get(JobKey job) implements BusRequest {}
+  record GetJob(JobKey job) implements BusRequest {}
 
-  record Page(JobQuery query) implements BusRequest {}
+  record ListJobs(JobQuery query) implements BusRequest {}
 
-  /** The UID is empty for whichever job has the name. */
-  record Wait(JobKey job, String uid, Duration timeout) implements BusRequest {}
+  /** Waits for a job to finish. An empty UID matches any job with that name. */
+  record WaitForJob(JobKey job, String uid, Duration timeout) implements BusRequest {}
 
-  /** Throws {@link io.vertx.core.eventbus.ReplyException} with the reply for a bad request. */
+  /** If the request is invalid, throws the {@link io.vertx.core.eventbus.ReplyException} to reply with. */
   static BusRequest parse(BusAddress address, @Nullable Object body) {
     try {
       Map<String, String> fields = fieldsOf(address, body == null ? new JsonObject() : body);
       return switch (address) {
-        case GET -> new Get(keyOf(fields));
-        case LIST -> new Page(JobQuery.parse(fields));
-        case WAIT -> new Wait(keyOf(fields), fields.getOrDefault("uid", ""), timeoutOf(fields));
+        case GET -> new GetJob(keyOf(fields));
+        case LIST -> new ListJobs(JobQuery.parse(fields));
+        case WAIT -> new WaitForJob(keyOf(fields), fields.getOrDefault("uid", ""), timeoutOf(fields));
         case EVENTS -> throw new IllegalArgumentException("events are not requests");
       };
     } catch (IllegalArgumentException e) {
@@ -48,8 +48,8 @@ sealed interface BusRequest {
     if (!(body instanceof JsonObject object)) {
       throw new IllegalArgumentException("the body must be a JSON object");
     }
-    if (object.toBuffer().length() > LARGEST_BYTES) {
-      throw Failure.TOO_LARGE.because("a request may have at most " + LARGEST_BYTES + " bytes");
+    if (object.toBuffer().length() > MAX_BYTES) {
+      throw Failure.TOO_LARGE.because("a request may have at most " + MAX_BYTES + " bytes");
     }
     Map<String, String> fields = new HashMap<>();
     for (Map.Entry<String, Object> field : object) {
@@ -82,9 +82,9 @@ sealed interface BusRequest {
 
   private static Duration timeoutOf(Map<String, String> fields) {
     String text = fields.getOrDefault("timeoutSeconds", Integer.toString(DEFAULT_WAIT_SECONDS));
-    if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > LONGEST_WAIT_SECONDS) {
+    if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > MAX_WAIT_SECONDS) {
       throw new BadParameterException(
-          "timeoutSeconds", text, "write a whole number from 1 to " + LONGEST_WAIT_SECONDS);
+          "timeoutSeconds", text, "write a whole number from 1 to " + MAX_WAIT_SECONDS);
     }
     return Duration.ofSeconds(Integer.parseInt(text));
   }

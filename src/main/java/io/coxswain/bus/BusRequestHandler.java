@@ -23,92 +23,93 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Answers the bus's requests from the cache. This is the only way in from the bus to the operator's
- * event loop, and it can only read.
+ * Answers get, list and wait requests from the cache. This is the only path from the public bus into the operator's event loop, and it cannot change anything.
+ *
+ * <p>{@link #handle} is called on the bus's event loop. Everything else runs on the operator's.
  */
 final class BusRequestHandler {
   private static final Logger LOG = LoggerFactory.getLogger(BusRequestHandler.class);
-  private static final int MOST_QUEUED = 1024;
+  private static final int MAX_QUEUED_REQUESTS = 1024;
 
-  /** The bus does not know who is asking. */
+  /** Logs are never sent over the bus, because it cannot tell who the caller is. */
   private static final FailureLogView NO_LOGS =
       FailureLogView.withheld("The event bus carries no logs. Use the HTTP API.");
 
-  /** The answer is a way to render the reply, which is left to the bus's own loop. */
-  private record Question(
-      BusRequest request, Future<Void> abandoned, Promise<Supplier<JsonNode>> answer) {}
+  /** The reply is a supplier, so that the JSON is rendered on the bus's event loop and not the operator's. */
+  private record QueuedRequest(
+      BusRequest request, Future<Void> abandoned, Promise<Supplier<JsonNode>> reply) {}
 
-  private final Context loop;
+  private final Context operatorLoop;
   private final Operator operator;
   private final RetentionPolicy retention;
   private final JobIndex index;
   private final JobCompletionWaiters waiters;
-  private final BoundedQueue<Question> questions = new BoundedQueue<>(MOST_QUEUED);
+  private final BoundedQueue<QueuedRequest> queue = new BoundedQueue<>(MAX_QUEUED_REQUESTS);
 
-  /** Must be called on the operator's loop. */
-  BusRequestHandler(Context loop, Operator operator, RetentionPolicy retention) {
-    this.loop = loop;
+  /** Must be called on the operator's event loop. */
+  BusRequestHandler(Context operatorLoop, Operator operator, RetentionPolicy retention) {
+    this.operatorLoop = operatorLoop;
     this.operator = operator;
     this.retention = retention;
     this.index = JobIndex.over(operator.cache());
-    this.waiters = new JobCompletionWaiters(loop.owner(), operator.cache());
+    this.waiters = new JobCompletionWaiters(operatorLoop.owner(), operator.cache());
     operator.cache().listen(waiters);
-    questions.deliverTo(loop, this::take);
+    queue.deliverTo(operatorLoop, this::process);
   }
 
   /**
-   * Completes on the caller's context, and fails only with a {@link ReplyException}.
+   * Completes with the reply on the caller's context. It fails only with a {@link ReplyException}.
    *
-   * @param abandoned completes if the caller leaves, which ends a wait
+   * @param abandoned completes if the caller disconnects, which cancels a wait request
    */
-  Future<JsonObject> ask(
+  Future<JsonObject> handle(
       Context caller, BusAddress address, @Nullable Object body, Future<Void> abandoned) {
-    Promise<Supplier<JsonNode>> answer = Promise.promise();
-    Promise<Supplier<JsonNode>> returned = Promise.promise();
-    answer.future().onComplete(outcome -> caller.runOnContext(unused -> returned.handle(outcome)));
+    Promise<Supplier<JsonNode>> reply = Promise.promise();
+    Promise<Supplier<JsonNode>> onCallerContext = Promise.promise();
+    reply.future().onComplete(outcome -> caller.runOnContext(unused -> onCallerContext.handle(outcome)));
     return Future.succeededFuture()
-        .map(unused -> new Question(BusRequest.parse(address, body), abandoned, answer))
+        .map(unused -> new QueuedRequest(BusRequest.parse(address, body), abandoned, reply))
         .compose(
-            question ->
-                questions.offer(question)
-                    ? returned.future()
+            queued ->
+                queue.offer(queued)
+                    ? onCallerContext.future()
                     : Future.failedFuture(
                         Failure.UNAVAILABLE.because("too many requests are queued; ask again")))
         .map(view -> new JsonObject(Json.write(view.get())))
-        .recover(cause -> Future.failedFuture(explained(cause)));
+        .recover(cause -> Future.failedFuture(toReplyException(cause)));
   }
 
-  /** Must be called on the operator's loop. */
-  void dismissWaiters() {
-    waiters.dismiss();
+  /** Fails all pending wait requests. Must be called on the operator's event loop. */
+  void failWaiters() {
+    waiters.failAll();
   }
 
-  /** Rests for as long as it worked, so that no flood gets more than half of the loop's time. */
-  private Future<?> take(Question question) {
+  /** Executes one request, then pauses the queue for as long as that took. A flood of requests can therefore use at most half of the operator's event loop. */
+  private Future<?> process(QueuedRequest queued) {
     long start = System.nanoTime();
-    Future.succeededFuture(question).compose(this::answer).onComplete(question.answer());
-    return loop.owner().timer(Math.max(1, System.nanoTime() - start), TimeUnit.NANOSECONDS);
+    Future.succeededFuture(queued).compose(this::execute).onComplete(queued.reply());
+    return operatorLoop.owner().timer(Math.max(1, System.nanoTime() - start), TimeUnit.NANOSECONDS);
   }
 
-  private Future<Supplier<JsonNode>> answer(Question question) {
-    BusRequest request = question.request();
+  private Future<Supplier<JsonNode>> execute(QueuedRequest queued) {
+    BusRequest request = queued.request();
     if (!operator.isServing()) {
       throw Failure.UNAVAILABLE.because("this replica is starting or stopping; ask again");
     }
-    if (request instanceof BusRequest.Wait wait) {
-      return waiters.untilEnded(wait, question.abandoned()).map(summary -> () -> summary);
+    if (request instanceof BusRequest.WaitForJob wait) {
+      return waiters.awaitFinished(wait, queued.abandoned()).map(summary -> () -> summary);
     }
-    if (request instanceof BusRequest.Get get) {
+    if (request instanceof BusRequest.GetJob get) {
       Job job =
           operator.cache().job(get.job()).orElseThrow(() -> JobCompletionWaiters.noSuchJob(get.job()));
       List<ChildResource> children = operator.cache().children(get.job());
       return Future.succeededFuture(() -> JobView.detail(job, children, retention, NO_LOGS));
     }
-    JobIndex.Page page = index.select(((BusRequest.Page) request).query(), job -> true);
+    JobIndex.Page page = index.select(((BusRequest.ListJobs) request).query(), job -> true);
     return Future.succeededFuture(page::toJson);
   }
 
-  private static ReplyException explained(Throwable cause) {
+  private static ReplyException toReplyException(Throwable cause) {
     if (cause instanceof ReplyException reply) {
       return reply;
     }

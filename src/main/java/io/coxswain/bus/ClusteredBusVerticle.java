@@ -11,9 +11,9 @@ import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Publishes events and takes requests, on the clustered Vert.x. */
+/** Publishes lifecycle events to the clustered event bus, and receives its requests. It runs on the bus's own Vert.x instance. */
 final class ClusteredBusVerticle extends VerticleBase {
-  /** How long the next event waits for a write that no subscriber takes. */
+  /** How long a subscriber that does not read can delay the next event. */
   private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(1);
 
   private final BusRequestHandler requestHandler;
@@ -30,30 +30,31 @@ final class ClusteredBusVerticle extends VerticleBase {
     events.deliverTo(
         context,
         event ->
-            publisher.write(event.json()).timeout(WRITE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
+            publisher.write(event.toJson()).timeout(WRITE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
     return Future.all(
         BusAddress.REQUESTS.stream()
             .map(
                 address ->
                     vertx
                         .eventBus()
-                        .consumer(address.address(), message -> answer(address, message))
+                        .consumer(address.address(), message -> onRequest(address, message))
                         .completion())
             .toList());
   }
 
-  private void answer(BusAddress address, Message<Object> message) {
+  private void onRequest(BusAddress address, Message<Object> message) {
     if (message.replyAddress() == null) {
       return;
     }
     Future.succeededFuture(message)
-        .map(Message::body) // decoded only now
+        .map(Message::body) // The body is decoded here, which can fail.
         .recover(
             cause ->
                 Future.failedFuture(Failure.MALFORMED.because("the body must be a JSON object")))
-        // The bus does not tell when a sender leaves, so its wait lasts until its timeout.
+        // The clustered bus does not report that a sender has gone, so a wait is never abandoned
+        // and lasts until its timeout.
         .compose(
-            body -> requestHandler.ask(context, address, body, Promise.<Void>promise().future()))
+            body -> requestHandler.handle(context, address, body, Promise.<Void>promise().future()))
         .onSuccess(message::reply)
         .onFailure(
             cause -> message.fail(((ReplyException) cause).failureCode(), cause.getMessage()));

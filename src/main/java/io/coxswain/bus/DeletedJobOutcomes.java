@@ -13,15 +13,12 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import tools.jackson.databind.JsonNode;
 
-/**
- * How the jobs that were deleted lately had ended, since a short TTL can take a job before a
- * request for its outcome arrives. It belongs to the cache's event loop.
- */
+/** Remembers how recently deleted jobs had finished. A short {@code ttlSecondsAfterFinished} can delete a job before a wait request for it arrives. The operator's event loop owns it. */
 final class DeletedJobOutcomes {
-  static final Duration LIFETIME = Duration.ofMinutes(10);
+  static final Duration TTL = Duration.ofMinutes(10);
   static final int MAX_JOBS = 10_000;
 
-  /** The summary is kept as text, since the job itself holds its whole spec. */
+  /** Keeps the summary as text and not the job, whose spec can be large. */
   private record Outcome(JobKey key, String uid, String summary, long deletedAt) {}
 
   private final LongSupplier nanoTime;
@@ -34,7 +31,8 @@ final class DeletedJobOutcomes {
 
   void jobDeleted(Job job) {
     JobKey key = job.id().key();
-    // An earlier job of this name must not answer for one that was deleted before it ended.
+    // If this job was deleted unfinished, a lookup by name must not find an older job of the same
+    // name.
     lastByName.remove(key);
     if (job.isFinished()) {
       Outcome outcome =
@@ -46,7 +44,7 @@ final class DeletedJobOutcomes {
     evict();
   }
 
-  /** The summary of a finished job. An empty UID stands for the last job that had the name. */
+  /** Returns the summary of a finished and deleted job. An empty UID selects the last job with that name. */
   Optional<JsonNode> find(JobKey key, String uid) {
     evict();
     return Optional.ofNullable(uid.isEmpty() ? lastByName.get(key) : oldestFirst.get(uid))
@@ -59,7 +57,7 @@ final class DeletedJobOutcomes {
     Iterator<Outcome> outcomes = oldestFirst.values().iterator();
     while (outcomes.hasNext()) {
       Outcome oldest = outcomes.next();
-      if (now - oldest.deletedAt() < LIFETIME.toNanos() && oldestFirst.size() <= MAX_JOBS) {
+      if (now - oldest.deletedAt() < TTL.toNanos() && oldestFirst.size() <= MAX_JOBS) {
         return;
       }
       outcomes.remove();

@@ -21,21 +21,21 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Requests that wait for a job to end. It belongs to the cache's event loop. */
+/** Holds the bus's wait requests until their jobs finish. The operator's event loop owns it. */
 final class JobCompletionWaiters implements JobCache.Listener {
-  private static final int MOST = 10_000;
+  private static final int MAX_WAITERS = 10_000;
 
-  /** A caller that has just created a job can be ahead of our watch. */
-  private static final Duration TO_APPEAR = Duration.ofSeconds(2);
+  /** How long an unknown job may take to appear. A caller that has just created a job can ask about it before the watch has delivered it. */
+  private static final Duration APPEARANCE_TIMEOUT = Duration.ofSeconds(2);
 
   private final Vertx vertx;
   private final JobCache cache;
   private final Map<JobKey, Set<Waiter>> waiting = new HashMap<>();
-  private final DeletedJobOutcomes outcomes = new DeletedJobOutcomes(System::nanoTime);
+  private final DeletedJobOutcomes deletedJobs = new DeletedJobOutcomes(System::nanoTime);
   private int count;
 
   private static final class Waiter {
-    final Promise<JsonNode> ended = Promise.promise();
+    final Promise<JsonNode> result = Promise.promise();
     String uid;
     boolean seen;
 
@@ -43,16 +43,16 @@ final class JobCompletionWaiters implements JobCache.Listener {
       this.uid = uid;
     }
 
-    void see(Job job, boolean gone) {
+    void observe(Job job, boolean deleted) {
       if (!uid.isEmpty() && !uid.equals(job.id().uid())) {
         return;
       }
       uid = job.id().uid();
       seen = true;
       if (job.isFinished()) {
-        ended.tryComplete(JobView.summary(job));
-      } else if (gone) {
-        ended.tryFail(Failure.DELETED.because(job.id() + " was deleted before it ended"));
+        result.tryComplete(JobView.summary(job));
+      } else if (deleted) {
+        result.tryFail(Failure.DELETED.because(job.id() + " was deleted before it ended"));
       }
     }
   }
@@ -67,83 +67,86 @@ final class JobCompletionWaiters implements JobCache.Listener {
   }
 
   /**
-   * Completes with the summary of the finished job.
+   * Completes with the job's summary once it has succeeded or failed.
    *
-   * @param abandoned completes, on any thread, if the caller has left
+   * @param abandoned completes, on any thread, if the caller disconnects
    */
-  Future<JsonNode> untilEnded(BusRequest.Wait request, Future<Void> abandoned) {
+  Future<JsonNode> awaitFinished(BusRequest.WaitForJob request, Future<Void> abandoned) {
     JobKey key = request.job();
     Waiter waiter = new Waiter(request.uid());
-    cache.job(key).ifPresent(job -> waiter.see(job, false));
-    // A name alone may mean a new job that has yet to appear, so it is looked up only later.
+    cache.job(key).ifPresent(job -> waiter.observe(job, false));
+    // Without a UID, the caller may mean a new job that is not in the cache yet. So deleted jobs of
+    // that name are considered only after the appearance timeout.
     if (!request.uid().isEmpty()) {
-      outcomes.find(key, request.uid()).ifPresent(waiter.ended::tryComplete);
+      deletedJobs.find(key, request.uid()).ifPresent(waiter.result::tryComplete);
     }
-    if (waiter.ended.future().isComplete()) {
-      return waiter.ended.future();
+    if (waiter.result.future().isComplete()) {
+      return waiter.result.future();
     }
-    if (count == MOST) {
-      return Future.failedFuture(Failure.UNAVAILABLE.because(MOST + " requests wait already"));
+    if (count == MAX_WAITERS) {
+      return Future.failedFuture(Failure.UNAVAILABLE.because(MAX_WAITERS + " requests wait already"));
     }
     count++;
     waiting.computeIfAbsent(key, unused -> new HashSet<>()).add(waiter);
-    long appearance =
+    long appearanceTimer =
         vertx.setTimer(
-            Math.min(TO_APPEAR.toMillis(), request.timeout().toMillis() / 2),
-            unused -> {
-              if (!waiter.seen) {
-                outcomes
-                    .find(key, request.uid())
-                    .ifPresentOrElse(
-                        waiter.ended::tryComplete, () -> waiter.ended.tryFail(noSuchJob(key)));
-              }
-            });
-    long deadline =
+            Math.min(APPEARANCE_TIMEOUT.toMillis(), request.timeout().toMillis() / 2),
+            unused -> answerIfNotSeen(request, waiter));
+    long deadlineTimer =
         vertx.setTimer(
             request.timeout().toMillis(),
             unused ->
-                waiter.ended.tryFail(
+                waiter.result.tryFail(
                     Failure.TIMED_OUT.because("the job has not ended; ask again")));
     Context loop = vertx.getOrCreateContext();
     abandoned.onSuccess(
-        left ->
+        disconnected ->
             loop.runOnContext(
                 unused ->
-                    waiter.ended.tryFail(Failure.UNAVAILABLE.because("the caller has left"))));
+                    waiter.result.tryFail(Failure.UNAVAILABLE.because("the caller has left"))));
     return waiter
-        .ended
+        .result
         .future()
         .andThen(
             outcome -> {
-              vertx.cancelTimer(appearance);
-              vertx.cancelTimer(deadline);
-              forget(key, waiter);
+              vertx.cancelTimer(appearanceTimer);
+              vertx.cancelTimer(deadlineTimer);
+              remove(key, waiter);
             });
   }
 
-  /** Sends every caller to another replica. */
-  void dismiss() {
+  /** Fails every waiting request with a code that tells the caller to retry on another replica. */
+  void failAll() {
     ReplyException stopping = Failure.UNAVAILABLE.because("this replica is stopping; ask again");
     waiting.values().stream()
         .flatMap(Set::stream)
         .toList()
-        .forEach(waiter -> waiter.ended.tryFail(stopping));
+        .forEach(waiter -> waiter.result.tryFail(stopping));
   }
 
   @Override
   public void jobChanged(@Nullable Job before, @Nullable Job after) {
     Job job = new JobChange(before, after).job();
     if (after == null) {
-      outcomes.jobDeleted(job);
+      deletedJobs.jobDeleted(job);
     }
     List.copyOf(waiting.getOrDefault(job.id().key(), Set.of()))
-        .forEach(waiter -> waiter.see(job, after == null));
+        .forEach(waiter -> waiter.observe(job, after == null));
   }
 
   @Override
   public void childrenChanged(JobKey job) {}
 
-  private void forget(JobKey key, Waiter waiter) {
+  private void answerIfNotSeen(BusRequest.WaitForJob request, Waiter waiter) {
+    if (!waiter.seen) {
+      deletedJobs
+          .find(request.job(), request.uid())
+          .ifPresentOrElse(
+              waiter.result::tryComplete, () -> waiter.result.tryFail(noSuchJob(request.job())));
+    }
+  }
+
+  private void remove(JobKey key, Waiter waiter) {
     count--;
     waiting.computeIfPresent(
         key, (unused, others) -> others.remove(waiter) && others.isEmpty() ? null : others);

@@ -16,13 +16,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A step in a job's life, as other services hear of it. */
+/** An event that tells other services about a step in a job's life, such as its start or its failure. */
 record LifecycleEvent(EventType type, Job job, String cause) {
   private static final int VERSION = 1;
 
   /**
-   * The steps between two versions of a job. It counts as created when it gets its first status: a
-   * job that is new to the cache may be old, and one made while no operator ran is not missed.
+   * Returns the events that a change to a job stands for.
+   *
+   * <p>A job counts as created when it gets its first status, not when it enters the cache. Every job enters the cache again when the operator restarts, whereas a job that was submitted while no operator ran still gets its first status exactly once.
    */
   static List<LifecycleEvent> of(JobChange change) {
     Job before = change.before();
@@ -34,21 +35,21 @@ record LifecycleEvent(EventType type, Job job, String cause) {
       return List.of(new LifecycleEvent(EventType.DELETED, before, "The job was deleted."));
     }
     List<LifecycleEvent> events = new ArrayList<>(0);
-    if (!isKnown(before) && isKnown(after)) {
+    if (!hasStatus(before) && hasStatus(after)) {
       events.add(new LifecycleEvent(EventType.CREATED, after, "The job was created."));
     }
-    if (isKnown(before) && isSized(before) && isSized(after)) {
-      resizing(before, after)
+    if (hasStatus(before) && isValidAndActive(before) && isValidAndActive(after)) {
+      describeResize(before, after)
           .ifPresent(cause -> events.add(new LifecycleEvent(EventType.SCALED, after, cause)));
     }
-    if (before.status().state() != after.status().state() || restartsAgain(before, after)) {
+    if (before.status().state() != after.status().state() || restartedAgain(before, after)) {
       typeOf(after.status().state())
           .ifPresent(type -> events.add(new LifecycleEvent(type, after, after.status().cause())));
     }
     return events;
   }
 
-  JsonObject json() {
+  JsonObject toJson() {
     return new JsonObject()
         .put("version", VERSION)
         .put("type", type.text())
@@ -61,20 +62,20 @@ record LifecycleEvent(EventType type, Job job, String cause) {
         .put("job", new JsonObject(Json.write(JobView.summary(job))));
   }
 
-  private static boolean isKnown(Job job) {
+  private static boolean hasStatus(Job job) {
     return !job.status().conditions().isEmpty();
   }
 
-  private static boolean isSized(Job job) {
+  private static boolean isValidAndActive(Job job) {
     return job.isValid() && !job.isFinished();
   }
 
-  private static boolean restartsAgain(Job before, Job after) {
+  private static boolean restartedAgain(Job before, Job after) {
     return after.status().state() == JobState.RESTARTING
         && after.status().recovery().replacements() > before.status().recovery().replacements();
   }
 
-  private static Optional<String> resizing(Job before, Job after) {
+  private static Optional<String> describeResize(Job before, Job after) {
     String changes =
         Stream.concat(before.workload().roles().stream(), after.workload().roles().stream())
             .filter(role -> size(before, role) != size(after, role))
@@ -88,11 +89,11 @@ record LifecycleEvent(EventType type, Job job, String cause) {
       return Optional.empty();
     }
     List<ScaleStatus.Change> decisions = after.status().recovery().scaleOrUnset().history();
-    boolean decided =
+    boolean byAutoscaler =
         !decisions.isEmpty()
             && !decisions.equals(before.status().recovery().scaleOrUnset().history());
     return Optional.of(
-        changes + (decided ? ": " + decisions.get(decisions.size() - 1).reason() : "."));
+        changes + (byAutoscaler ? ": " + decisions.get(decisions.size() - 1).reason() : "."));
   }
 
   private static int size(Job job, Role role) {

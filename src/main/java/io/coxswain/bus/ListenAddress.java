@@ -7,18 +7,18 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 
 /**
- * Somewhere to listen.
+ * An IP address and a port that the event bus or the bridge listens on.
  *
- * @param port 0 for any that is free
+ * @param port zero picks a free port
  */
 public record ListenAddress(InetAddress host, int port) {
-  /** Throws a {@link StartupException} that names the keys to change, if it cannot be bound. */
-  public void requireFree(String keys) {
+  /** Throws a {@link StartupException} if the address cannot be bound. Its message names the configuration keys to change. */
+  public void requireFree(String configKeys) {
     try (ServerSocket probe = new ServerSocket()) {
       probe.bind(socket());
     } catch (IOException e) {
       throw new StartupException(
-          "cannot listen on %s (%s). Change %s".formatted(this, e.getMessage(), keys), e);
+          "cannot listen on %s (%s). Change %s".formatted(this, e.getMessage(), configKeys), e);
     }
   }
 

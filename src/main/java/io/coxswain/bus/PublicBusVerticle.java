@@ -28,29 +28,31 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The clustered event bus and the bridge, on a second Vert.x. Nothing that arrives there can name
- * an internal address, and nothing that stalls there holds up the operator: the two share only
- * bounded queues. This verticle is the operator's end of them.
+ * Starts the clustered event bus and the TCP bridge, and feeds them lifecycle events.
+ *
+ * <p>Both run on a second Vert.x instance, which shares only bounded queues with the operator's. A message from outside therefore cannot reach an internal address, and a stalled peer cannot hold up the operator. This verticle itself runs on the operator's event loop.
  */
 public final class PublicBusVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(PublicBusVerticle.class);
-  private static final int MOST_QUEUED_EVENTS = 10_000;
-  private static final Duration WARN_EVERY = Duration.ofSeconds(30);
-  private static final Duration RETRY = Duration.ofSeconds(5);
-  private static final Duration TO_FLUSH = Duration.ofSeconds(2);
-  private static final Duration TO_LEAVE = Duration.ofSeconds(5);
+  private static final int MAX_QUEUED_EVENTS = 10_000;
+  private static final Duration DROP_WARNING_INTERVAL = Duration.ofSeconds(30);
+  private static final Duration RETRY_DELAY = Duration.ofSeconds(5);
+  private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(5);
 
   private final Operator operator;
   private final ApiClient api;
   private final RetentionPolicy retention;
   private final Optional<ClusterOptions> cluster;
   private final Optional<BridgeOptions> bridge;
-  private final BoundedQueue<LifecycleEvent> toCluster = new BoundedQueue<>(MOST_QUEUED_EVENTS);
-  private final BoundedQueue<LifecycleEvent> toBridge = new BoundedQueue<>(MOST_QUEUED_EVENTS);
+  private final BoundedQueue<LifecycleEvent> toCluster = new BoundedQueue<>(MAX_QUEUED_EVENTS);
+  private final BoundedQueue<LifecycleEvent> toBridge = new BoundedQueue<>(MAX_QUEUED_EVENTS);
   private final Promise<Void> checked = Promise.promise();
-  private final CompletableFuture<Vertx> outer = new CompletableFuture<>();
-  private Runnable dismissWaiters = () -> {};
-  private int dropped;
+
+  /** Completes once the second Vert.x is serving. It is cancelled if the verticle stops before then. */
+  private final CompletableFuture<Vertx> busVertx = new CompletableFuture<>();
+  private Runnable failWaiters = () -> {};
+  private int droppedEvents;
 
   public PublicBusVerticle(
       Operator operator,
@@ -65,10 +67,7 @@ public final class PublicBusVerticle extends VerticleBase {
     this.bridge = bridge;
   }
 
-  /**
-   * Completes when the ports and the keys have been found usable, or fails with a {@link
-   * StartupException}. Joining takes as long as the other members make it, so nobody waits for it.
-   */
+  /** Completes once the ports and TLS keys have been found usable, or fails with a {@link StartupException}. It does not wait to join the cluster, because other members can delay that indefinitely. */
   public Future<Void> checked() {
     return checked.future();
   }
@@ -76,47 +75,47 @@ public final class PublicBusVerticle extends VerticleBase {
   @Override
   public Future<?> start() {
     BusRequestHandler requestHandler = new BusRequestHandler(context, operator, retention);
-    dismissWaiters = requestHandler::dismissWaiters;
-    JobChange.subscribe(vertx, change -> LifecycleEvent.of(change).forEach(this::announce));
-    vertx.setPeriodic(WARN_EVERY.toMillis(), unused -> warnOfDrops());
+    failWaiters = requestHandler::failWaiters;
+    JobChange.subscribe(vertx, change -> LifecycleEvent.of(change).forEach(this::publish));
+    vertx.setPeriodic(DROP_WARNING_INTERVAL.toMillis(), unused -> logDroppedEvents());
     Thread opener = new Thread(() -> open(requestHandler), "bus-opener");
     opener.setDaemon(true);
     operator.ready().onSuccess(unused -> opener.start()).onFailure(checked::tryFail);
     return Future.succeededFuture();
   }
 
-  /** Sends the last events and leaves the cluster, but does not wait long for a frozen member. */
+  /** Flushes the queued events and leaves the cluster. Both have timeouts, in case a member is frozen. */
   @Override
   public Future<?> stop() {
-    dismissWaiters.run();
+    failWaiters.run();
     checked.tryFail(new StartupException("stopped before it was ready"));
-    if (outer.cancel(false)) {
+    if (busVertx.cancel(false)) {
       return Future.succeededFuture();
     }
-    return within(TO_FLUSH, Future.join(toCluster.idle(), toBridge.idle()))
-        .compose(unused -> within(TO_LEAVE, outer.join().close()));
+    return waitAtMost(FLUSH_TIMEOUT, Future.join(toCluster.idle(), toBridge.idle()))
+        .compose(unused -> waitAtMost(LEAVE_TIMEOUT, busVertx.join().close()));
   }
 
-  /** Every replica sees every job, so a bridge needs no cluster to give its clients all events. */
-  private void announce(LifecycleEvent event) {
+  /** In the cluster, only the replica that owns the job publishes, so that members get each event once. A bridge client is connected to a single replica, so it is sent the events of all jobs. */
+  private void publish(LifecycleEvent event) {
     if (cluster.isPresent() && operator.owns(event.job().id().key()) && !toCluster.offer(event)) {
-      dropped++;
+      droppedEvents++;
     }
     if (bridge.isPresent() && !toBridge.offer(event)) {
-      dropped++;
+      droppedEvents++;
     }
   }
 
-  private void warnOfDrops() {
-    if (dropped > 0) {
-      LOG.warn("The event bus does not keep up: dropped {}", Words.count(dropped, "event"));
-      dropped = 0;
+  private void logDroppedEvents() {
+    if (droppedEvents > 0) {
+      LOG.warn("The event bus does not keep up: dropped {}", Words.count(droppedEvents, "event"));
+      droppedEvents = 0;
     }
   }
 
-  /** On a thread of its own, since it reads files, makes keys and loads Hazelcast. */
+  /** Runs on a dedicated thread, because reading files, generating keys and loading Hazelcast all block. */
   private void open(BusRequestHandler requestHandler) {
-    while (!outer.isDone()) {
+    while (!busVertx.isDone()) {
       try {
         openOnce(requestHandler);
       } catch (RuntimeException e) {
@@ -124,7 +123,7 @@ public final class PublicBusVerticle extends VerticleBase {
           return;
         }
         LOG.warn("Cannot open the event bus yet: {}", e.getMessage());
-        LockSupport.parkNanos(RETRY.toNanos());
+        LockSupport.parkNanos(RETRY_DELAY.toNanos());
       }
     }
   }
@@ -136,44 +135,45 @@ public final class PublicBusVerticle extends VerticleBase {
           options.membership().requireFree("bus.host or bus.membership-port");
         });
     bridge.ifPresent(options -> options.endpoint().requireFree("bridge.host or bridge.port"));
-    Optional<TlsIdentity> ofBridge = bridge.flatMap(BridgeOptions::tlsDirectory).map(this::read);
-    Optional<TlsIdentity> ofMember = cluster.flatMap(this::identityOf);
+    Optional<TlsIdentity> bridgeIdentity = bridge.flatMap(BridgeOptions::tlsDirectory).map(this::readIdentity);
+    Optional<TlsIdentity> memberIdentity = cluster.flatMap(this::identityOf);
     checked.tryComplete();
 
-    // Hazelcast's calls block, and one to a frozen member must not hold up those to the others.
-    VertxOptions threads = Operator.vertxOptions().setWorkerPoolSize(8);
+    // Hazelcast's calls block. With several workers, a call to a frozen member does not delay calls
+    // to the others.
+    VertxOptions vertxOptions = Operator.vertxOptions().setWorkerPoolSize(8);
     Vertx opened =
         cluster
-            .map(options -> join(HazelcastMember.join(threads, options, ofMember)))
-            .orElseGet(() -> Vertx.vertx(threads));
+            .map(options -> join(HazelcastMember.join(vertxOptions, options, memberIdentity)))
+            .orElseGet(() -> Vertx.vertx(vertxOptions));
     try {
       bridge.ifPresent(
           options ->
-              join(opened.deployVerticle(loop -> listen(loop, requestHandler, options, ofBridge))));
+              join(opened.deployVerticle(loop -> startBridge(loop, requestHandler, options, bridgeIdentity))));
       if (cluster.isPresent()) {
         join(opened.deployVerticle(new ClusteredBusVerticle(requestHandler, toCluster)));
         LOG.info("Answering on the event bus");
       }
-      outer.complete(opened);
+      busVertx.complete(opened);
     } finally {
-      if (!outer.isDone() || outer.isCancelled()) {
+      if (!busVertx.isDone() || busVertx.isCancelled()) {
         opened.close();
       }
     }
   }
 
-  private Future<?> listen(
+  private Future<?> startBridge(
       Context loop,
       BusRequestHandler requestHandler,
       BridgeOptions options,
       Optional<TlsIdentity> identity) {
     BridgeServer server =
         new BridgeServer(
-            (address, body, abandoned) -> requestHandler.ask(loop, address, body, abandoned));
+            (address, body, abandoned) -> requestHandler.handle(loop, address, body, abandoned));
     toBridge.deliverTo(
         loop,
         event -> {
-          server.publish(event.json());
+          server.publish(event.toJson());
           return Future.succeededFuture();
         });
     return server.listen(loop.owner(), options.endpoint(), identity);
@@ -182,30 +182,30 @@ public final class PublicBusVerticle extends VerticleBase {
   private Optional<TlsIdentity> identityOf(ClusterOptions options) {
     return options
         .tlsDirectory()
-        .map(this::read)
+        .map(this::readIdentity)
         .or(
             () ->
                 options
                     .tlsSecret()
-                    .map(secret -> secret.obtain(this::call).checked(vertx, secret)));
+                    .map(secret -> secret.obtain(this::sendAndWait).checked(vertx, secret)));
   }
 
-  private TlsIdentity read(Path directory) {
+  private TlsIdentity readIdentity(Path directory) {
     return TlsIdentity.read(directory).checked(vertx, directory);
   }
 
-  private ApiResponse call(ApiRequest request) {
-    Promise<ApiResponse> reply = Promise.promise();
-    context.runOnContext(unused -> api.send(request).onComplete(reply));
-    return join(reply.future());
+  private ApiResponse sendAndWait(ApiRequest request) {
+    Promise<ApiResponse> response = Promise.promise();
+    context.runOnContext(unused -> api.send(request).onComplete(response));
+    return join(response.future());
   }
 
-  /** With a timer of this Vert.x, since the other may be closing. */
-  private Future<Void> within(Duration limit, Future<?> work) {
-    Promise<Void> over = Promise.promise();
-    long timer = vertx.setTimer(limit.toMillis(), unused -> over.tryComplete());
-    work.onComplete(outcome -> context.runOnContext(unused -> over.tryComplete()));
-    return over.future().andThen(unused -> vertx.cancelTimer(timer));
+  /** Uses a timer of the operator's Vert.x, because the bus's Vert.x may be closing. */
+  private Future<Void> waitAtMost(Duration limit, Future<?> work) {
+    Promise<Void> done = Promise.promise();
+    long timer = vertx.setTimer(limit.toMillis(), unused -> done.tryComplete());
+    work.onComplete(outcome -> context.runOnContext(unused -> done.tryComplete()));
+    return done.future().andThen(unused -> vertx.cancelTimer(timer));
   }
 
   private static <T> T join(Future<T> future) {

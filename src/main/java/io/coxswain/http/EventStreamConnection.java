@@ -22,35 +22,34 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One client of the event stream. It has one write under way at a time, and meanwhile keeps only
- * the latest change of each job. It belongs to the cache's event loop.
- */
+/** Writes server-sent events to one client of {@code /api/v1/events}. Only one write is in flight at a time. Meanwhile it keeps just the latest change of each job, which bounds the memory that a slow client can use. The operator's event loop owns it. */
 final class EventStreamConnection {
   private static final Logger LOG = LoggerFactory.getLogger(EventStreamConnection.class);
-  private static final Duration GATHER = Duration.ofMillis(50);
+  private static final Duration BATCH_DELAY = Duration.ofMillis(50);
   private static final int EVENTS_PER_WRITE = 250;
-  private static final int MOST_JOBS_BEHIND = 50_000;
-  private static final String COMMENT = ":\n\n";
+  private static final int MAX_PENDING_JOBS = 50_000;
+
+  /** An empty comment, which clients of server-sent events ignore. */
+  private static final String HEARTBEAT = ":\n\n";
 
   private final Timers timers;
   private final HttpServerRequest request;
   private final Supplier<Future<Caller>> caller;
-  private final Duration patience;
-  private final Map<String, Event> waitingByUid = new LinkedHashMap<>();
-  private boolean busy;
-  private boolean beatDue;
-  private boolean dropped;
+  private final Duration writeTimeout;
+  private final Map<String, Event> pendingByUid = new LinkedHashMap<>();
+  private boolean flushing;
+  private boolean heartbeatDue;
+  private boolean disconnected;
 
   EventStreamConnection(
       Timers timers,
       HttpServerRequest request,
       Supplier<Future<Caller>> caller,
-      Duration patience) {
+      Duration writeTimeout) {
     this.timers = timers;
     this.request = request;
     this.caller = caller;
-    this.patience = patience;
+    this.writeTimeout = writeTimeout;
   }
 
   void open() {
@@ -59,71 +58,72 @@ final class EventStreamConnection {
         .setChunked(true)
         .putHeader("content-type", "text/event-stream")
         .putHeader("x-accel-buffering", "no")
-        .write(COMMENT);
+        .write(HEARTBEAT);
   }
 
   boolean isClosed() {
-    return dropped || request.response().closed();
+    return disconnected || request.response().closed();
   }
 
   void offer(Event event) {
     if (!isClosed()) {
-      waitingByUid.put(event.job().id().uid(), event);
-      flushSoon();
+      pendingByUid.put(event.job().id().uid(), event);
+      scheduleFlush();
     }
   }
 
-  void beat() {
-    beatDue = true;
-    flushSoon();
+  void sendHeartbeat() {
+    heartbeatDue = true;
+    scheduleFlush();
   }
 
-  private void flushSoon() {
-    if (!busy) {
-      busy = true;
-      timers.after(GATHER, this::flush);
+  private void scheduleFlush() {
+    if (!flushing) {
+      flushing = true;
+      timers.after(BATCH_DELAY, this::flush);
     }
   }
 
-  /** Rights are checked for each write, because a stream can outlive them. */
+  /** Authenticates and authorizes the caller again for each write, because a stream can stay open after its token has expired or its permissions were revoked. */
   private void flush() {
-    if (waitingByUid.size() > MOST_JOBS_BEHIND) {
-      drop("it is too far behind");
+    if (pendingByUid.size() > MAX_PENDING_JOBS) {
+      disconnect("it is too far behind");
       return;
     }
-    List<Event> batch = waitingByUid.values().stream().limit(EVENTS_PER_WRITE).toList();
-    batch.forEach(event -> waitingByUid.remove(event.job().id().uid()));
+    List<Event> batch = pendingByUid.values().stream().limit(EVENTS_PER_WRITE).toList();
+    batch.forEach(event -> pendingByUid.remove(event.job().id().uid()));
     Set<JobScope> scopes = batch.stream().map(event -> JobScope.of(event.job())).collect(toSet());
     caller
         .get()
-        .compose(known -> known.mayList(scopes))
+        .compose(identified -> identified.mayList(scopes))
         .compose(visible -> write(batch, visible))
-        .onComplete(unused -> carryOn(), cause -> drop(String.valueOf(cause.getMessage())));
+        .onComplete(unused -> finishFlush(), cause -> disconnect(String.valueOf(cause.getMessage())));
   }
 
   private Future<Void> write(List<Event> batch, Predicate<Job> visible) {
-    // Only a beat sends a comment: one for each hidden change would betray that there was one.
-    Buffer frames = Buffer.buffer(beatDue ? COMMENT : "");
-    beatDue = false;
+    // Write nothing if the whole batch is hidden from the caller. Even a comment would reveal that
+    // some job has changed.
+    Buffer frames = Buffer.buffer(heartbeatDue ? HEARTBEAT : "");
+    heartbeatDue = false;
     batch.stream()
         .filter(event -> visible.test(event.job()))
         .forEach(event -> frames.appendBytes(event.frame()));
     return frames.length() == 0
         ? Future.succeededFuture()
-        : request.response().write(frames).timeout(patience.toMillis(), TimeUnit.MILLISECONDS);
+        : request.response().write(frames).timeout(writeTimeout.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private void carryOn() {
-    busy = false;
-    if (beatDue || !waitingByUid.isEmpty()) {
-      flushSoon();
+  private void finishFlush() {
+    flushing = false;
+    if (heartbeatDue || !pendingByUid.isEmpty()) {
+      scheduleFlush();
     }
   }
 
-  private void drop(String reason) {
+  private void disconnect(String reason) {
     LOG.debug("Ending the event stream of {}: {}", request.remoteAddress(), reason);
-    dropped = true;
-    waitingByUid.clear();
+    disconnected = true;
+    pendingByUid.clear();
     // Vert.x's own close waits until the client has read all that was written, which may be never.
     var unused = ((HttpServerConnection) request.connection()).channelHandlerContext().close();
   }

@@ -1,32 +1,43 @@
 package io.coxswain.http;
 
+import java.util.function.BooleanSupplier;
+import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 
-/** Answers the kubelet's probes. A stuck event loop fails both by not answering. */
-record HealthRoutes(HttpBackend backend) {
+/**
+ * Serves the kubelet's liveness and readiness probes. They run on the operator's event loop, so both time out if that loop is blocked.
+ *
+ * @param httpsStarted true once the HTTPS server listens, and always if HTTPS is off
+ */
+record HealthRoutes(HttpBackend backend, BooleanSupplier httpsStarted) {
 
-  /** A restart does not end an outage, so one is named here but does not fail this probe. */
-  void liveness(RoutingContext request) {
+  void addTo(Router router) {
+    router.get("/healthz").handler(this::liveness);
+    router.get("/readyz").handler(this::readiness);
+  }
+
+  /** Outages are listed but do not fail this probe, because a restart would not end them. */
+  private void liveness(RoutingContext request) {
     if (backend.stuck().getAsBoolean()) {
       throw new HttpProblem(503, "A watch is stuck.");
     }
     List<String> outages = backend.outages().get();
-    answer(request, outages.isEmpty() ? "ok" : "alive\n" + String.join("\n", outages));
+    respond(request, outages.isEmpty() ? "ok" : "alive\n" + String.join("\n", outages));
   }
 
-  void readiness(RoutingContext request) {
-    if (!backend.ready().getAsBoolean()) {
+  private void readiness(RoutingContext request) {
+    if (!httpsStarted.getAsBoolean() || !backend.ready().getAsBoolean()) {
       throw new HttpProblem(503, HttpBackend.NOT_READY);
     }
     List<String> outages = backend.outages().get();
     if (!outages.isEmpty()) {
       throw new HttpProblem(503, String.join(" ", outages));
     }
-    answer(request, "ok");
+    respond(request, "ok");
   }
 
-  private static void answer(RoutingContext request, String text) {
+  private static void respond(RoutingContext request, String text) {
     request.response().putHeader("content-type", "text/plain").end(text);
   }
 }

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Where the HTTP server listens, and whether it asks for a token.
+ * Where the HTTP server listens, and whether it requires a token.
  *
- * @param port for plain HTTP: 0 for any that is free, or empty for none
- * @param behindProxy whether a proxy or a mesh protects plain HTTP from other hosts
+ * @param port the port for plain HTTP. Zero picks a free port, and empty turns plain HTTP off.
+ * @param behindProxy whether a proxy or a service mesh protects plain HTTP traffic from other hosts
  */
 public record HttpOptions(
     String host,
@@ -24,12 +24,12 @@ public record HttpOptions(
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
 
-  /** An endpoint with plain HTTP only. */
+  /** Returns options for plain HTTP only. */
   public static HttpOptions resolve(String host, int port, boolean alwaysToken) {
     return resolve(host, Optional.of(port), alwaysToken, false, Optional.empty());
   }
 
-  /** Blocks while it looks the host up, once, so that what is judged is what gets bound. */
+  /** Resolves the host name, which blocks. It is resolved only once, so the address that decides whether a token is needed is also the address that the server binds. */
   public static HttpOptions resolve(
       String host,
       Optional<Integer> port,
@@ -46,25 +46,19 @@ public record HttpOptions(
     }
   }
 
-  /**
-   * Whether to answer a request for this name. With no token to stop it, any web site could read
-   * the API through a visitor's browser by pointing a name of its own at the loopback address.
-   */
-  boolean answersTo(String name) {
+  /** Guards against DNS rebinding. When no token is required, any web site could read the API through a visitor's browser by pointing its own host name at the loopback address. */
+  boolean acceptsHostHeader(String name) {
     return needsToken || LOOPBACK.matcher(name).matches() || name.equalsIgnoreCase(hostInUrl());
   }
 
-  /**
-   * Whether plain HTTP may carry a token and an answer to this client. The connections of {@code
-   * kubectl port-forward} come from loopback, and have crossed the network under TLS.
-   */
+  /** Whether this client may use the API without TLS. Loopback is allowed, which includes {@code kubectl port-forward}: its traffic crosses the network under TLS and then arrives from loopback. */
   boolean allowsPlainApiFrom(String clientAddress) {
     InetAddress client = NetUtil.createInetAddressFromIpAddressString(clientAddress);
     return behindProxy || (client != null && client.isLoopbackAddress());
   }
 
-  /** Where a browser on this machine finds the page. */
-  URI page(int actualPort) {
+  /** Returns the URL at which a browser on this machine finds the web page. */
+  URI pageUrl(int actualPort) {
     String name = address.isAnyLocalAddress() ? "localhost" : hostInUrl();
     return URI.create((port.isPresent() ? "http://" : "https://") + name + ":" + actualPort + "/");
   }

@@ -5,7 +5,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpServerResponse;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A request that cannot be served, answered as RFC 9457 describes. */
+/** An HTTP error that a handler throws or fails with. It is sent as RFC 9457 problem details. */
 public final class HttpProblem extends RuntimeException {
   private final int status;
 

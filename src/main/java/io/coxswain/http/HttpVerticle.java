@@ -1,5 +1,6 @@
 package io.coxswain.http;
 
+import io.vertx.core.WorkerExecutor;
 import io.coxswain.http.auth.Authenticator;
 import io.coxswain.http.auth.LoopbackAuthenticator;
 import io.coxswain.http.auth.TokenAuthenticator;
@@ -24,177 +25,116 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves the API, the page, the probes and the metrics, on the cache's event loop. */
+/** Starts the HTTP and HTTPS servers, which serve the routes of {@link HttpRouter}. It runs on the operator's event loop, so handlers can read the cache without locks. */
 public final class HttpVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(HttpVerticle.class);
-  private static final Duration BEAT = Duration.ofSeconds(10);
-  private static final Duration SLOW_CLIENT = Duration.ofSeconds(10);
-  private static final int IDLE_SECONDS = 120;
+  private static final int IDLE_TIMEOUT_SECONDS = 120;
 
-  private static final Map<String, String> HEADERS =
-      Map.of(
-          "content-security-policy",
-          "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-              + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-              + " require-trusted-types-for 'script'",
-          "x-content-type-options",
-          "nosniff",
-          "referrer-policy",
-          "no-referrer",
-          "cache-control",
-          "no-store");
-
-  private final HttpOptions endpoint;
+  private final HttpOptions options;
   private final HttpBackend backend;
   private final Handler<RoutingContext> metrics;
-  private final StaticFileRoutes assets = new StaticFileRoutes();
+  private final HttpTimings timings;
+  private final StaticFileRoutes staticFiles = new StaticFileRoutes();
   private volatile int port;
   private volatile int httpsPort;
   private volatile Future<Void> httpsStarted = Future.succeededFuture();
 
-  public HttpVerticle(HttpOptions endpoint, HttpBackend backend, Handler<RoutingContext> metrics) {
-    this.endpoint = endpoint;
+  public HttpVerticle(HttpOptions options, HttpBackend backend, Handler<RoutingContext> metrics) {
+    this(options, backend, metrics, HttpTimings.DEFAULT);
+  }
+
+  public HttpVerticle(
+      HttpOptions options, HttpBackend backend, Handler<RoutingContext> metrics, HttpTimings timings) {
+    this.options = options;
     this.backend = backend;
     this.metrics = metrics;
+    this.timings = timings;
   }
 
-  /** The page's address, once the verticle is {@link #listening}. */
+  /** Returns the URL of the web page. It is valid once the verticle is {@link #listening}. */
   public URI page() {
-    return endpoint.page(endpoint.port().isPresent() ? port : httpsPort);
+    return options.pageUrl(options.port().isPresent() ? port : httpsPort);
   }
 
-  /** Completes once HTTPS is served too, if it is on. Ask after the verticle is deployed. */
+  /**
+   * Completes once the HTTPS server listens too, or at once if HTTPS is off. Call it only after the
+   * verticle has been deployed.
+   */
   public Future<Void> listening() {
     return httpsStarted;
   }
 
   @Override
   public Future<?> start() {
-    JobEventStream feed = new JobEventStream(Timers.on(context), SLOW_CLIENT);
-    backend.cache().listen(feed);
-    vertx.setPeriodic(BEAT.toMillis(), unused -> feed.beat());
-    // Without HTTP/2 a stream has its connection to itself, and can be ended by closing that.
-    HttpServerOptions options =
-        new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(IDLE_SECONDS);
-    Router router = routes(vertx, feed);
-    // The certificate may come from the API server, and the probes must answer while that is away.
-    endpoint.https().ifPresent(https -> serveHttps(https, options, router));
-    return endpoint
+    JobEventStream eventStream = new JobEventStream(Timers.on(context), timings.streamWriteTimeout());
+    backend.cache().listen(eventStream);
+    vertx.setPeriodic(timings.heartbeatInterval().toMillis(), unused -> eventStream.sendHeartbeats());
+    // HTTP/2 is off so that each event stream has its own connection. A stream whose client has
+    // stopped reading can then be ended by closing that connection.
+    HttpServerOptions serverOptions =
+        new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(IDLE_TIMEOUT_SECONDS);
+    Router router = createRouter(vertx, eventStream);
+    // Deployment does not wait for HTTPS. Its certificate may come from the API server, and the
+    // probes must answer even while that is unreachable.
+    options.https().ifPresent(https -> startHttps(https, serverOptions, router));
+    return options
         .port()
-        .map(plain -> listen(options, router, plain).onSuccess(this::announce))
+        .map(plain -> listen(serverOptions, router, plain).onSuccess(this::onListening))
         .orElseGet(Future::succeededFuture);
   }
 
-  private void serveHttps(HttpsOptions https, HttpServerOptions options, Router router) {
+  Router createRouter(Vertx owner, JobEventStream eventStream) {
+    Authenticator tokens = new TokenAuthenticator(backend.api(), timings.reviewCacheTtl());
+    Authenticator authenticator = options.needsToken() ? tokens : new LoopbackAuthenticator(tokens);
+    WorkerExecutor renderer = owner.createSharedWorkerExecutor("coxswain-http", 1);
+    return new HttpRouter(
+            new RequestGuards(options, () -> httpsPort),
+            new HealthRoutes(backend, () -> httpsStarted.succeeded()),
+            metrics,
+            new JobRoutes(backend, authenticator, eventStream, renderer),
+            staticFiles)
+        .create(owner);
+  }
+
+  private void startHttps(HttpsOptions https, HttpServerOptions serverOptions, Router router) {
     httpsStarted =
-        new HttpsServer(context, backend.api(), https)
-            .start(options, secured -> listen(secured, router, https.port()))
+        new HttpsServer(context, backend.api(), https, timings.certificateReloadInterval())
+            .start(serverOptions, withTls -> listen(withTls, router, https.port()))
             .onSuccess(server -> httpsPort = server.actualPort())
             .mapEmpty();
   }
 
-  private Future<HttpServer> listen(HttpServerOptions options, Router router, int wanted) {
-    InetSocketAddress address = new InetSocketAddress(endpoint.address(), wanted);
+  private Future<HttpServer> listen(HttpServerOptions serverOptions, Router router, int requestedPort) {
+    InetSocketAddress address = new InetSocketAddress(options.address(), requestedPort);
+    String configKey = serverOptions.isSsl() ? "http.tls-port" : "http.port";
     return vertx
-        .createHttpServer(options)
+        .createHttpServer(serverOptions)
         .requestHandler(router)
         .listen(SocketAddress.inetSocketAddress(address))
-        .recover(cause -> explain(cause, wanted, options.isSsl() ? "http.tls-port" : "http.port"));
+        .recover(cause -> cannotListen(cause, requestedPort, configKey));
   }
 
-  Router routes(Vertx owner, JobEventStream feed) {
-    Router router = Router.router(owner);
-    router.route().handler(this::screen);
-    HealthRoutes probes = new HealthRoutes(backend);
-    router.get("/healthz").handler(probes::liveness);
-    router.get("/readyz").handler(this::requireHttpsStarted).handler(probes::readiness);
-    router.get("/metrics").handler(metrics);
-    router.route().handler(this::requireProtectedConnection);
-    Authenticator tokens = new TokenAuthenticator(backend.api());
-    Authenticator access = endpoint.needsToken() ? tokens : new LoopbackAuthenticator(tokens);
-    new JobRoutes(backend, access, feed, owner.createSharedWorkerExecutor("coxswain-http", 1))
-        .addTo(router);
-    assets.addTo(router);
-    return router
-        .errorHandler(400, refuse(400, "The path, the query or the Host header is malformed."))
-        .errorHandler(404, refuse(404, "There is no such route. See /api/v1/openapi.yaml."))
-        .errorHandler(405, refuse(405, "The API is read-only. Use GET."))
-        .errorHandler(500, HttpVerticle::report);
-  }
-
-  private void screen(RoutingContext request) {
-    request.response().headers().addAll(HEADERS);
-    HostAndPort host = request.request().authority();
-    if (host == null || endpoint.answersTo(host.host())) {
-      request.next();
-    } else {
-      String detail = "The Host %s is foreign. Use localhost, or set http.auth to token.";
-      request.fail(new HttpProblem(403, detail.formatted(Words.quote(host.host()))));
-    }
-  }
-
-  private void requireHttpsStarted(RoutingContext request) {
-    if (httpsStarted.succeeded()) {
-      request.next();
-    } else {
-      request.fail(new HttpProblem(503, HttpBackend.NOT_READY));
-    }
-  }
-
-  /** It does not redirect, since a client that follows would go on sending its token here first. */
-  private void requireProtectedConnection(RoutingContext request) {
-    if (request.request().isSSL()
-        || endpoint.allowsPlainApiFrom(request.request().remoteAddress().hostAddress())) {
-      request.next();
-      return;
-    }
-    String remedy =
-        endpoint.https().isPresent()
-            ? "Use HTTPS on port " + httpsPort
-            : "Set http.tls-port for HTTPS";
-    String detail =
-        "Plain HTTP serves only the probes and the metrics to other hosts. %s, or set"
-            + " http.behind-proxy if a proxy or a mesh protects this port.";
-    request.fail(new HttpProblem(403, detail.formatted(remedy)));
-  }
-
-  private static Handler<RoutingContext> refuse(int status, String detail) {
-    return request -> new HttpProblem(status, detail).sendTo(request.response());
-  }
-
-  /** Whatever a handler throws, or fails with, ends here. */
-  private static void report(RoutingContext request) {
-    if (request.failure() instanceof HttpProblem problem) {
-      problem.sendTo(request.response());
-    } else if (request.failure() instanceof BadParameterException mistake) {
-      refuse(400, mistake.getMessage() + ".").handle(request);
-    } else {
-      LOG.error("Cannot serve {}", Words.quote(request.request().path()), request.failure());
-      refuse(500, "The operator failed. Its log has the cause.").handle(request);
-    }
-  }
-
-  private void announce(HttpServer server) {
+  private void onListening(HttpServer server) {
     port = server.actualPort();
     LOG.info(
         "Listening for HTTP on {} port {}; the API needs {}",
-        endpoint.host(),
+        options.host(),
         port,
-        endpoint.needsToken() ? "a Kubernetes token" : "no token");
-    if (!endpoint.address().isLoopbackAddress()
-        && !endpoint.behindProxy()
-        && endpoint.https().isEmpty()) {
+        options.needsToken() ? "a Kubernetes token" : "no token");
+    if (!options.address().isLoopbackAddress()
+        && !options.behindProxy()
+        && options.https().isEmpty()) {
       LOG.warn(
           "Other hosts get only the probes and the metrics. Set http.tls-port to serve them the API"
               + " and the page");
     }
   }
 
-  private Future<HttpServer> explain(Throwable cause, int wanted, String key) {
+  private Future<HttpServer> cannotListen(Throwable cause, int requestedPort, String configKey) {
     return Future.failedFuture(
         new StartupException(
             "cannot listen on %s port %d (%s). Choose another http.host or %s"
-                .formatted(endpoint.host(), wanted, cause.getMessage(), key),
+                .formatted(options.host(), requestedPort, cause.getMessage(), configKey),
             cause));
   }
 }

@@ -6,11 +6,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Where HTTPS is served, and where its certificate comes from. With neither a directory nor a
- * Secret, the process generates one and keeps it in memory.
+ * The HTTPS port, and where its certificate comes from. If neither a directory nor a Secret is given, the process generates a certificate and keeps it in memory.
  *
- * @param port 0 for any that is free
- * @param names what a generated certificate is valid for
+ * @param port zero picks a free port
+ * @param names the host names and addresses that a generated certificate is valid for
  */
 public record HttpsOptions(
     int port, Optional<Path> directory, Optional<TlsSecret> secret, List<String> names) {}

@@ -22,38 +22,37 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Starts the HTTPS server once it has a certificate, and gives it each later one. The event loop
- * owns it. Certificates are read on a thread of its own, which a hung volume can block.
- */
+/** Starts the HTTPS server once a certificate is available, and reloads the certificate when it changes. The operator's event loop owns it. Certificates are read on a dedicated thread, so a hung volume blocks nothing else. */
 final class HttpsServer {
   private static final Logger LOG = LoggerFactory.getLogger(HttpsServer.class);
-  private static final Duration RELOAD_EVERY = Duration.ofSeconds(5);
+  
 
   private final Context context;
   private final Vertx vertx;
   private final ApiClient api;
   private final HttpsOptions options;
+  private final Duration reloadInterval;
   private final WorkerExecutor reader;
   private String lastWarning = "";
 
-  HttpsServer(Context context, ApiClient api, HttpsOptions options) {
+  HttpsServer(Context context, ApiClient api, HttpsOptions options, Duration reloadInterval) {
     this.context = context;
     this.vertx = context.owner();
     this.api = api;
     this.options = options;
+    this.reloadInterval = reloadInterval;
     this.reader = vertx.createSharedWorkerExecutor("coxswain-certificate", 1);
   }
 
-  /** Fails with a {@link StartupException}, and waits out an API server that is away. */
+  /** Fails with a {@link StartupException} if the certificate or the port is unusable. Retries for as long as the API server is unreachable. */
   Future<HttpServer> start(
       HttpServerOptions plain, Function<HttpServerOptions, Future<HttpServer>> listen) {
     return firstCertificate()
         .compose(
             certificate ->
                 listen
-                    .apply(secured(plain, certificate))
-                    .onSuccess(server -> announce(server, certificate)));
+                    .apply(withTls(plain, certificate))
+                    .onSuccess(server -> onListening(server, certificate)));
   }
 
   private Future<ServerCertificate> firstCertificate() {
@@ -64,48 +63,48 @@ final class HttpsServer {
                 return Future.failedFuture(cause);
               }
               warnOnce("Cannot read the HTTPS certificate yet; trying again", cause);
-              return vertx.timer(RELOAD_EVERY.toMillis()).compose(unused -> firstCertificate());
+              return vertx.timer(reloadInterval.toMillis()).compose(unused -> firstCertificate());
             });
   }
 
-  private static HttpServerOptions secured(HttpServerOptions plain, ServerCertificate certificate) {
+  private static HttpServerOptions withTls(HttpServerOptions plain, ServerCertificate certificate) {
     HttpServerOptions secured =
         new HttpServerOptions(plain)
             .setSsl(true)
             .setUseAlpn(false)
             .setKeyCertOptions(certificate.identity().own());
-    // Handshakes run on the event loop, and the JDK's take many times as long.
+    // Prefer OpenSSL, because handshakes run on the event loop and the JDK's are many times slower.
     return OpenSSLEngineOptions.isAvailable()
         ? secured.setSslEngineOptions(new OpenSSLEngineOptions())
         : secured;
   }
 
-  private void announce(HttpServer server, ServerCertificate certificate) {
+  private void onListening(HttpServer server, ServerCertificate certificate) {
     LOG.info(
         "Listening for HTTPS on port {}, with the certificate from {} (SHA-256 {})",
         server.actualPort(),
         source(),
         certificate.fingerprint());
     if (options.directory().isPresent() || options.secret().isPresent()) {
-      reloadLater(server, certificate);
+      scheduleReload(server, certificate);
     }
   }
 
-  private void reloadLater(HttpServer server, ServerCertificate current) {
+  private void scheduleReload(HttpServer server, ServerCertificate current) {
     vertx.setTimer(
-        RELOAD_EVERY.toMillis(),
+        reloadInterval.toMillis(),
         timer ->
             read()
                 .compose(
-                    next -> next.equals(current) ? Future.succeededFuture(next) : use(server, next))
+                    next -> next.equals(current) ? Future.succeededFuture(next) : install(server, next))
                 .onSuccess(unused -> lastWarning = "")
                 .onFailure(cause -> warnOnce("Keeping the HTTPS certificate that is in use", cause))
                 .otherwise(current)
-                .onSuccess(inUse -> reloadLater(server, inUse)));
+                .onSuccess(inUse -> scheduleReload(server, inUse)));
   }
 
-  /** Connections that are open keep the certificate that they began with. */
-  private Future<ServerCertificate> use(HttpServer server, ServerCertificate next) {
+  /** Only new connections get the new certificate. */
+  private Future<ServerCertificate> install(HttpServer server, ServerCertificate next) {
     return server
         .updateSSLOptions(new ServerSSLOptions().setKeyCertOptions(next.identity().own()))
         .onSuccess(
@@ -125,7 +124,7 @@ final class HttpsServer {
     return options
         .directory()
         .map(TlsIdentity::readWithoutAuthority)
-        .or(() -> options.secret().map(secret -> secret.obtain(this::call, this::generate)))
+        .or(() -> options.secret().map(secret -> secret.obtain(this::sendAndWait, this::generate)))
         .orElseGet(this::generate);
   }
 
@@ -141,10 +140,10 @@ final class HttpsServer {
         .orElse("this process");
   }
 
-  private ApiResponse call(ApiRequest request) {
-    Promise<ApiResponse> reply = Promise.promise();
-    context.runOnContext(unused -> api.send(request).onComplete(reply));
-    return reply.future().toCompletionStage().toCompletableFuture().join();
+  private ApiResponse sendAndWait(ApiRequest request) {
+    Promise<ApiResponse> response = Promise.promise();
+    context.runOnContext(unused -> api.send(request).onComplete(response));
+    return response.future().toCompletionStage().toCompletableFuture().join();
   }
 
   private void warnOnce(String what, Throwable cause) {

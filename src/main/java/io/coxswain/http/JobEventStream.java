@@ -19,12 +19,12 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Hands the cache's changes to the clients of the event stream. It belongs to the cache's loop. */
+/** Fans job changes out to the clients of {@code /api/v1/events}. The operator's event loop owns it. */
 final class JobEventStream implements JobCache.Listener {
-  static final int MOST_STREAMS = 256;
-  static final int MOST_STREAMS_OF_ONE_CALLER = 64;
+  static final int MAX_STREAMS = 256;
+  static final int MAX_STREAMS_PER_CALLER = 64;
 
-  /** A change, rendered once however many clients get it, and not at all if none does. */
+  /** One change to a job. It is rendered when first sent, and all clients share the result. */
   static final class Event {
     private final String type;
     private final Job job;
@@ -39,7 +39,7 @@ final class JobEventStream implements JobCache.Listener {
       return job;
     }
 
-    /** JSON escapes line breaks, so a job's text cannot begin an event of its own. */
+    /** JSON escapes line breaks, so text from a job cannot inject an event into the stream. */
     byte[] frame() {
       if (frame == null) {
         String data = Json.write(JobView.summary(job));
@@ -49,39 +49,43 @@ final class JobEventStream implements JobCache.Listener {
     }
   }
 
-  private record Subscription(String caller, JobFilter filter, EventStreamConnection client) {}
+  private record Subscription(String caller, JobFilter filter, EventStreamConnection connection) {}
 
   private final Timers timers;
-  private final Duration patience;
+  private final Duration writeTimeout;
   private final Set<Subscription> subscriptions = new LinkedHashSet<>();
 
-  /** A client is dropped if it takes longer than the patience to accept one write. */
-  JobEventStream(Timers timers, Duration patience) {
+  /** A client that takes longer than {@code writeTimeout} to accept one write is disconnected. */
+  JobEventStream(Timers timers, Duration writeTimeout) {
     this.timers = timers;
-    this.patience = patience;
+    this.writeTimeout = writeTimeout;
   }
 
-  /** Answers a request with every change from now on that the caller may see at the time. */
+  /**
+   * Starts to stream every later change that matches the filter and that the caller may see.
+   *
+   * @param caller authenticates the request again, and is called before each write
+   */
   void subscribe(
-      HttpServerRequest request, String name, JobFilter filter, Supplier<Future<Caller>> caller) {
-    long own = subscriptions.stream().filter(each -> each.caller().equals(name)).count();
-    if (subscriptions.size() >= MOST_STREAMS || own >= MOST_STREAMS_OF_ONE_CALLER) {
+      HttpServerRequest request, String callerName, JobFilter filter, Supplier<Future<Caller>> caller) {
+    long callersStreams = subscriptions.stream().filter(each -> each.caller().equals(callerName)).count();
+    if (subscriptions.size() >= MAX_STREAMS || callersStreams >= MAX_STREAMS_PER_CALLER) {
       throw new HttpProblem(429, "Too many event streams are open. Close one, or try later.");
     }
     if (request.response().closed()) {
       return;
     }
-    EventStreamConnection client = new EventStreamConnection(timers, request, caller, patience);
-    Subscription subscription = new Subscription(name, filter, client);
+    EventStreamConnection connection = new EventStreamConnection(timers, request, caller, writeTimeout);
+    Subscription subscription = new Subscription(callerName, filter, connection);
     subscriptions.add(subscription);
     request.response().closeHandler(unused -> subscriptions.remove(subscription));
-    client.open();
+    connection.open();
   }
 
-  /** Keeps proxies from closing a quiet stream, and ends one whose token has expired. */
-  void beat() {
-    subscriptions.removeIf(subscription -> subscription.client().isClosed());
-    subscriptions.forEach(subscription -> subscription.client().beat());
+  /** Keeps proxies from closing idle streams, and ends the streams whose tokens have expired. */
+  void sendHeartbeats() {
+    subscriptions.removeIf(subscription -> subscription.connection().isClosed());
+    subscriptions.forEach(subscription -> subscription.connection().sendHeartbeat());
   }
 
   @Override
@@ -89,10 +93,11 @@ final class JobEventStream implements JobCache.Listener {
     Event event =
         after == null ? new Event("deleted", requireNonNull(before)) : new Event("changed", after);
     for (Subscription subscription : subscriptions) {
-      // A client that asked for one state must hear of a job that leaves it.
+      // Match the old version too, so that a client that filters by state learns when a job leaves
+      // that state.
       JobFilter filter = subscription.filter();
       if (filter.matches(event.job()) || (before != null && filter.matches(before))) {
-        subscription.client().offer(event);
+        subscription.connection().offer(event);
       }
     }
   }

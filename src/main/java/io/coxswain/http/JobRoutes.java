@@ -30,39 +30,40 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
-/** The routes under {@code /api/v1} that serve jobs. They read the cache, on its event loop. */
+/** Serves the routes under {@code /api/v1} that list, get and watch jobs. They read from the cache. The operator's event loop owns this class. */
 final class JobRoutes {
   private final HttpBackend backend;
-  private final Authenticator access;
+  private final Authenticator authenticator;
   private final JobIndex index;
-  private final JobEventStream feed;
+  private final JobEventStream eventStream;
   private final WorkerExecutor renderer;
 
-  /** Keyed by the job's UID and version, so that pages which poll one job share their reads. */
+  /** Keyed by the job's UID and resourceVersion, so that browsers which poll the same job share one read from the API server. */
   private final VertxAsyncCache<String, FailureLogStore.Result> failureLogs =
       new VertxAsyncCache<>(64, Duration.ofSeconds(1), System::nanoTime);
 
   JobRoutes(
-      HttpBackend backend, Authenticator access, JobEventStream feed, WorkerExecutor renderer) {
+      HttpBackend backend, Authenticator authenticator, JobEventStream eventStream, WorkerExecutor renderer) {
     this.backend = backend;
-    this.access = access;
+    this.authenticator = authenticator;
     this.index = JobIndex.over(backend.cache());
-    this.feed = feed;
+    this.eventStream = eventStream;
     this.renderer = renderer;
   }
 
   void addTo(Router router) {
-    router.get("/api/v1/jobs").handler(guarded(this::list));
-    router.get("/api/v1/jobs/:namespace/:kind/:name").handler(guarded(this::detail));
-    router.get("/api/v1/events").handler(guarded(this::events));
+    router.get("/api/v1/jobs").handler(authenticated(this::list));
+    router.get("/api/v1/jobs/:namespace/:kind/:name").handler(authenticated(this::detail));
+    router.get("/api/v1/events").handler(authenticated(this::events));
   }
 
-  private Handler<RoutingContext> guarded(BiFunction<RoutingContext, Caller, Future<?>> route) {
+  /** Wraps a route so that it runs only for an authenticated caller, and only once the cache has synced. The route must still check what that caller may see. */
+  private Handler<RoutingContext> authenticated(BiFunction<RoutingContext, Caller, Future<?>> route) {
     return request ->
-        identify(request)
+        authenticate(request)
             .compose(
                 caller -> {
-                  // Half a cache would report that jobs do not exist.
+                  // A cache that has not synced would report existing jobs as missing.
                   if (!backend.ready().getAsBoolean()) {
                     throw new HttpProblem(503, HttpBackend.NOT_READY);
                   }
@@ -71,8 +72,8 @@ final class JobRoutes {
             .onFailure(request::fail);
   }
 
-  private Future<Caller> identify(RoutingContext request) {
-    return access.identify(
+  private Future<Caller> authenticate(RoutingContext request) {
+    return authenticator.authenticate(
         request.request().getHeader("authorization"),
         request.request().remoteAddress().hostAddress());
   }
@@ -82,7 +83,7 @@ final class JobRoutes {
     return caller
         .mayList(index.scopes(query.filter()))
         .map(visible -> index.select(query, visible))
-        .compose(page -> send(request, page::toJson));
+        .compose(page -> sendJson(request, page::toJson));
   }
 
   private Future<?> detail(RoutingContext request, Caller caller) {
@@ -90,37 +91,36 @@ final class JobRoutes {
     ResourceKind kind = JobFilter.kindNamed(request.pathParam("kind"));
     JobScope scope = new JobScope(kind, request.pathParam("namespace"));
     JobKey key = new JobKey(kind.singular(), scope.namespace(), request.pathParam("name"));
-    String job =
+    String description =
         "%s %s in the namespace %s"
             .formatted(kind.name(), Words.quote(key.name()), Words.quote(key.namespace()));
     return caller
         .mayGet(scope, key.name())
-        .map(
-            allowed -> {
-              // The refusal comes first, so that it does not tell whether the job exists.
-              if (!allowed) {
-                throw new HttpProblem(403, caller.name() + " may not get the " + job + ".");
-              }
-              return backend
-                  .cache()
-                  .job(key)
-                  .orElseThrow(() -> new HttpProblem(404, "There is no " + job + "."));
-            })
         .compose(
-            found -> {
-              List<ChildResource> children = backend.cache().children(key);
-              return logsOf(found, caller)
-                  .compose(
-                      logs ->
-                          send(
-                              request,
-                              () -> JobView.detail(found, children, backend.retention(), logs)));
+            allowed -> {
+              // Check permission first, so that a 404 does not reveal which jobs exist.
+              if (!allowed) {
+                throw new HttpProblem(403, caller.name() + " may not get the " + description + ".");
+              }
+              Job job =
+                  backend
+                      .cache()
+                      .job(key)
+                      .orElseThrow(() -> new HttpProblem(404, "There is no " + description + "."));
+              return sendDetail(request, job, caller);
             });
   }
 
-  private Future<FailureLogView> logsOf(Job job, Caller caller) {
+  private Future<?> sendDetail(RoutingContext request, Job job, Caller caller) {
+    List<ChildResource> children = backend.cache().children(job.id().key());
+    return failureLogsFor(job, caller)
+        .compose(
+            logs -> sendJson(request, () -> JobView.detail(job, children, backend.retention(), logs)));
+  }
+
+  private Future<FailureLogView> failureLogsFor(Job job, Caller caller) {
     return caller
-        .whyNoLogs(job.id().namespace())
+        .logAccessRefusal(job.id().namespace())
         .compose(
             refusal ->
                 refusal.isPresent()
@@ -134,11 +134,11 @@ final class JobRoutes {
 
   private Future<?> events(RoutingContext request, Caller caller) {
     JobFilter filter = JobFilter.parse(parameters(request, JobFilter.PARAMETERS));
-    feed.subscribe(request.request(), caller.name(), filter, () -> identify(request));
+    eventStream.subscribe(request.request(), caller.name(), filter, () -> authenticate(request));
     return Future.succeededFuture();
   }
 
-  /** A misspelt parameter is refused, since ignoring it would return the wrong jobs. */
+  /** Rejects unknown and repeated parameters. Ignoring a misspelled filter would return the wrong jobs. */
   private static Map<String, String> parameters(RoutingContext request, List<String> known) {
     Map<String, String> parameters = new HashMap<>();
     for (Map.Entry<String, String> given : request.queryParams()) {
@@ -154,8 +154,8 @@ final class JobRoutes {
     return parameters;
   }
 
-  /** A thousand jobs or ten thousand replicas are too much to render on the event loop. */
-  private Future<?> send(RoutingContext request, Supplier<JsonNode> body) {
+  /** Renders on a worker thread, because a thousand jobs or ten thousand replicas would hold up the event loop. */
+  private Future<?> sendJson(RoutingContext request, Supplier<JsonNode> body) {
     return renderer
         .executeBlocking(() -> Buffer.buffer(Json.MAPPER.writeValueAsBytes(body.get())), false)
         .onSuccess(

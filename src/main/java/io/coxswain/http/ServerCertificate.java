@@ -13,20 +13,20 @@ import java.util.HexFormat;
 import javax.net.ssl.X509KeyManager;
 
 /**
- * A certificate and its key, checked to belong together.
+ * The HTTPS server's certificate and private key, verified to match each other.
  *
- * @param fingerprint the certificate's SHA-256, as browsers and openssl show it
+ * @param fingerprint the certificate's SHA-256 digest, formatted as browsers and openssl show it
  */
 record ServerCertificate(TlsIdentity identity, String fingerprint) {
 
-  /** Blocks. Throws a {@link StartupException} that names the source of an unusable pair. */
+  /** Parses and verifies the pair, which blocks. Throws a {@link StartupException} that names the source if the pair is unusable. */
   static ServerCertificate checked(Vertx vertx, TlsIdentity identity, String source) {
     try {
       PemKeyCertOptions pem = identity.own();
       String alias = pem.loadKeyStore(vertx).aliases().nextElement();
       X509KeyManager keys = (X509KeyManager) pem.getKeyManagerFactory(vertx).getKeyManagers()[0];
       Certificate certificate = keys.getCertificateChain(alias)[0];
-      requirePair(certificate, keys.getPrivateKey(alias));
+      requireMatchingKey(certificate, keys.getPrivateKey(alias));
       byte[] digest = MessageDigest.getInstance("SHA-256").digest(certificate.getEncoded());
       return new ServerCertificate(
           identity, HexFormat.ofDelimiter(":").withUpperCase().formatHex(digest));
@@ -38,8 +38,8 @@ record ServerCertificate(TlsIdentity identity, String fingerprint) {
     }
   }
 
-  /** A renewal can replace one file before the other, and every handshake would then fail. */
-  private static void requirePair(Certificate certificate, PrivateKey key)
+  /** A renewal can replace one file before the other. With such a mismatched pair, every handshake would fail. */
+  private static void requireMatchingKey(Certificate certificate, PrivateKey key)
       throws GeneralSecurityException {
     Signature signature =
         Signature.getInstance(

@@ -29,12 +29,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Counts what happens to jobs. Every replica hears of every change, and only the job's owner counts
- * it. A job that is merely found, as after a restart, is no change. The event loop owns all state.
+ * Maintains the metrics about jobs. The operator's event loop owns it.
+ *
+ * <p>Every operator replica sees every change, but only the one that owns the job counts it. A job that merely enters the cache, as all do after a restart, is not counted.
  */
 final class JobMetrics {
-  /** Long enough for a namespace's last counts to be scraped. */
-  static final Duration LINGER = Duration.ofHours(1);
+  /** How long a namespace's series remain after its last job, so that their final values get scraped. */
+  static final Duration IDLE_SERIES_TTL = Duration.ofHours(1);
 
   private static final List<Duration> BUCKETS =
       IntStream.of(2, 5, 10, 20, 30, 60, 120, 300, 600, 1_800, 3_600, 14_400)
@@ -52,13 +53,14 @@ final class JobMetrics {
     this.owned = owned;
     this.clock = clock;
     for (JobState outcome : List.of(JobState.SUCCEEDED, JobState.FAILED)) {
-      collected.put(outcome, MetricDefinition.COLLECTED.counter(registry, JobView.spell(outcome)));
+      collected.put(outcome, MetricDefinition.COLLECTED.counter(registry, JobView.displayName(outcome)));
     }
   }
 
   void changed(JobChange change) {
     KindMeters kind = kindOf(change.job());
-    // Registered before anything is counted, as a rate misses a counter that is born above zero.
+    // Register the counters at zero before counting anything. Prometheus's rate() misses the first
+    // increment of a series that starts above zero.
     NamespaceMeters namespace = kind.namespaceOf(change.job());
     Instant now = clock.instant();
     namespace.lastUsed = now;
@@ -71,13 +73,14 @@ final class JobMetrics {
     }
   }
 
+  /** Counts a finished job that the garbage collector has deleted. */
   void collected(Job job) {
     kindOf(job).namespaceOf(job).deleted.increment();
     requireNonNull(collected.get(job.status().state())).increment();
   }
 
-  /** Sets the gauges, and drops the series of namespaces that have long had no job. */
-  void survey(Stream<Job> jobs) {
+  /** Recounts the jobs for the gauges, and removes the series of namespaces that have had no job for {@link #IDLE_SERIES_TTL}. */
+  void updateGauges(Stream<Job> jobs) {
     Instant now = clock.instant();
     Map<NamespaceMeters, Map<JobState, Integer>> counts = new HashMap<>();
     Map<NamespaceMeters, Integer> awaitingNode = new HashMap<>();
@@ -94,9 +97,11 @@ final class JobMetrics {
     for (KindMeters kind : kinds.values()) {
       for (var each = kind.namespaces.values().iterator(); each.hasNext(); ) {
         NamespaceMeters namespace = each.next();
+
+        /** Replaced and never modified, because the thread that renders a scrape reads it. */
         namespace.byState = counts.getOrDefault(namespace, Map.of());
         namespace.awaitingNode = awaitingNode.getOrDefault(namespace, 0);
-        if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(LINGER))) {
+        if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(IDLE_SERIES_TTL))) {
           namespace.meters.forEach(registry::remove);
           each.remove();
         }
@@ -108,6 +113,7 @@ final class JobMetrics {
     return kinds.computeIfAbsent(job.id().kind(), KindMeters::new);
   }
 
+  /** The meters of one kind of job, over all namespaces. */
   private final class KindMeters {
     final String framework;
     final Map<String, NamespaceMeters> namespaces = new HashMap<>();
@@ -138,7 +144,7 @@ final class JobMetrics {
       transition.recoveringSince().ifPresent(since -> record(recovery, since, now));
     }
 
-    /** The API server's clock may be ahead of ours, and a timer would drop a negative time. */
+    /** The API server's clock may be ahead of ours, and a Timer would discard a negative duration. */
     private static void record(Timer timer, Instant since, Instant now) {
       timer.record(since.isAfter(now) ? Duration.ZERO : Duration.between(since, now));
     }
@@ -175,7 +181,7 @@ final class JobMetrics {
                 () -> byState.getOrDefault(state, 0),
                 namespace,
                 framework,
-                JobView.spell(state)));
+                JobView.displayName(state)));
       }
     }
 

@@ -10,17 +10,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 
-/** What happened to a job between two of its stored versions. */
+/** Compares two stored versions of a job, to find what the metrics should count. */
 record JobTransition(Job before, Job after) {
   private static final String STALLED = "The job stalled";
 
-  /** Why pods or containers were started again. */
+  /** The values of the {@code cause} label: why a pod or a container was restarted. */
   enum Cause {
     /** A pod failed, which cost a retry. */
     FAILURE,
     /** No pod logged anything for the length of {@code stall-timeout}. */
     STALL,
-    /** The restart cost no retry. */
+    /** A pod was disrupted, which cost no retry. */
     DISRUPTION,
     /** The kubelet restarted a container in place. */
     CONTAINER
@@ -35,39 +35,39 @@ record JobTransition(Job before, Job after) {
   }
 
   int replacements() {
-    return added(RecoveryStatus::replacements);
+    return increaseIn(RecoveryStatus::replacements);
   }
 
-  /** From the ledger's counts, since one change can hold more restarts than its history does. */
+  /** Uses the counters in the status and not its history, because one update can add more restarts than the history keeps. */
   int restarts(Cause cause) {
-    int charged = Math.min(added(RecoveryStatus::retries), replacements());
+    int charged = Math.min(increaseIn(RecoveryStatus::retries), replacements());
     return switch (cause) {
       case FAILURE -> Math.max(0, charged - stalls());
       case STALL -> stalls();
       case DISRUPTION -> replacements() - Math.max(charged, stalls());
-      case CONTAINER -> added(recovery -> recovery.restarts() - recovery.replacements());
+      case CONTAINER -> increaseIn(recovery -> recovery.restarts() - recovery.replacements());
     };
   }
 
-  /** When the job was created or resumed, if its last replica has just run for the first time. */
+  /** If every replica has now run for the first time, returns when the job was created or resumed. */
   Optional<Instant> startingSince() {
     AttemptStatus old = before.status().recovery().attempt();
     AttemptStatus next = after.status().recovery().attempt();
-    boolean known = old.underWay() && old.number() == next.number();
-    // Another operator started such a job, at a time that nobody recorded.
+    boolean alreadyStarted = old.underWay() && old.number() == next.number();
+    // An adopted job was started by another operator, so its time to start is unknown.
     boolean adopted = before.status().coxswain() == null && !before.status().conditions().isEmpty();
-    if (!next.underWay() || known || adopted || next.delay() != null) {
+    if (!next.underWay() || alreadyStarted || adopted || next.delay() != null) {
       return Optional.empty();
     }
-    return changeOf(after, JobState.SUSPENDED).or(() -> Optional.of(after.created()));
+    return lastTransitionOf(after, JobState.SUSPENDED).or(() -> Optional.of(after.created()));
   }
 
-  /** When the job began to restart, if it has just recovered. */
+  /** If the job has just recovered, returns when it began to restart. */
   Optional<Instant> recoveringSince() {
     boolean recovered =
         before.status().state() == JobState.RESTARTING
             && (entered(JobState.RUNNING) || entered(JobState.SUCCEEDED));
-    return recovered ? changeOf(before, JobState.RESTARTING) : Optional.empty();
+    return recovered ? lastTransitionOf(before, JobState.RESTARTING) : Optional.empty();
   }
 
   private int stalls() {
@@ -78,13 +78,13 @@ record JobTransition(Job before, Job after) {
             .count();
   }
 
-  private int added(ToIntFunction<RecoveryStatus> count) {
+  private int increaseIn(ToIntFunction<RecoveryStatus> count) {
     return Math.max(
         0,
         count.applyAsInt(after.status().recovery()) - count.applyAsInt(before.status().recovery()));
   }
 
-  private static Optional<Instant> changeOf(Job job, JobState state) {
+  private static Optional<Instant> lastTransitionOf(Job job, JobState state) {
     return job.status().conditions().stream()
         .filter(condition -> condition.is(state))
         .findFirst()

@@ -9,10 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
-/**
- * Every metric of Coxswain's own. Dashboards and alerts are written against these names, types and
- * labels, so none may ever change.
- */
+/** Defines every metric that Coxswain itself exports. Dashboards and alerts depend on these names, types and labels, so none of them may change. */
 public enum MetricDefinition {
   CREATED(
       Type.COUNTER,
@@ -91,7 +88,7 @@ public enum MetricDefinition {
       "subject"),
   READY(Type.GAUGE, "coxswain_ready", "1 while this replica's caches are full and it serves", "");
 
-  /** As Prometheus knows it. */
+  /** The metric's type in Prometheus. */
   public enum Type {
     COUNTER,
     GAUGE,
@@ -114,7 +111,7 @@ public enum MetricDefinition {
     return type;
   }
 
-  /** The name in a scrape. */
+  /** Returns the metric's name in a scrape. */
   public String id() {
     return id;
   }
@@ -127,7 +124,7 @@ public enum MetricDefinition {
     return Counter.builder(id).description(help).tags(tags(values)).register(registry);
   }
 
-  /** A scrape calls the supplier from a worker thread. */
+  /** The supplier is called on a worker thread, during a scrape. */
   Gauge gauge(MeterRegistry registry, Supplier<Number> value, String... values) {
     return Gauge.builder(id, value).description(help).tags(tags(values)).register(registry);
   }

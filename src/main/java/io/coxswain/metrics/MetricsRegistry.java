@@ -35,18 +35,16 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The process's metrics, in Prometheus's format. {@link MetricDefinition} lists those of its own.
- */
+/** Collects the process's metrics and serves them in Prometheus's text format. {@link MetricDefinition} lists Coxswain's own. Gauges are sampled on the operator's event loop, and a scrape is rendered on a worker thread. */
 public final class MetricsRegistry {
-  private static final String FORMAT = "text/plain; version=0.0.4; charset=utf-8";
+  private static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
-  /** So that namespaces come and go without a trace even if nobody scrapes. */
-  private static final Duration SURVEY_EVERY = Duration.ofMinutes(10);
+  /** Gauges are also updated on a timer, so that the series of unused namespaces are removed even if nobody scrapes. */
+  private static final Duration GAUGE_UPDATE_INTERVAL = Duration.ofMinutes(10);
 
   private final PrometheusMeterRegistry registry = newRegistry();
 
-  /** Left to itself, Micrometer would cut the word "created" out of Kubeflow's counter. */
+  /** Overrides the naming convention, which would remove the word "created" from the name of Kubeflow's counter. */
   static PrometheusMeterRegistry newRegistry() {
     PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     registry
@@ -63,10 +61,7 @@ public final class MetricsRegistry {
     return registry;
   }
 
-  /**
-   * Makes a Vert.x report its HTTP server and its pools. The event bus has an address for each job,
-   * and a caller chooses the method and the path, so none of those becomes a label.
-   */
+  /** Makes Vert.x report metrics for its HTTP server and its pools. Event-bus addresses, HTTP methods and paths are not used as labels, because their number is unbounded: each job has an address, and callers choose the rest. */
   public void instrument(VertxBuilder builder, VertxOptions options) {
     MicrometerMetricsOptions metrics =
         new MicrometerMetricsOptions()
@@ -74,14 +69,14 @@ public final class MetricsRegistry {
             .setLabels(EnumSet.of(Label.HTTP_CODE, Label.POOL_TYPE, Label.POOL_NAME));
     EnumSet.complementOf(EnumSet.of(MetricsDomain.HTTP_SERVER, MetricsDomain.NAMED_POOLS))
         .forEach(metrics::addDisabledMetricsCategory);
-    // Vert.x registers these gauges again for each request, which Micrometer warns of.
+    // Vert.x registers these gauges again for each request, which makes Micrometer log a warning.
     registry.config().meterFilter(MeterFilter.denyNameStartsWith("vertx.http.server.active"));
     builder
         .with(options.setMetricsOptions(metrics))
         .withMetrics(new MicrometerMetricsFactory(registry));
   }
 
-  /** Measures an operator that has yet to be deployed, and returns what answers a scrape. */
+  /** Starts to measure the operator, and returns the handler for {@code /metrics}. Call it before the operator is deployed. */
   public Handler<RoutingContext> watch(Vertx vertx, Operator operator, ApiServerConnection server) {
     List.of(
             new JvmMemoryMetrics(),
@@ -91,39 +86,39 @@ public final class MetricsRegistry {
             new UptimeMetrics())
         .forEach(binder -> binder.bindTo(registry));
 
-    OperatorMetrics work = new OperatorMetrics(registry);
-    operator.onPass(work);
-    server.observe(work::answered);
+    OperatorMetrics operatorMetrics = new OperatorMetrics(registry);
+    operator.onPass(operatorMetrics);
+    server.observe(operatorMetrics::countRequest);
 
     JobMetrics jobs = new JobMetrics(registry, operator::owns, Clock.systemUTC());
     JobChange.subscribe(vertx, jobs::changed);
     operator.onCollected(jobs::collected);
 
-    List<Runnable> surveys =
+    List<Runnable> gaugeUpdates =
         new ArrayList<>(
             List.of(
-                () -> jobs.survey(operator.cache().jobs()),
-                sampled(MetricDefinition.SHARDS_HELD, operator::shardsHeld),
-                sampled(MetricDefinition.SHARDS, operator::shards),
-                sampled(MetricDefinition.READY, () -> operator.isServing() ? 1 : 0)));
+                () -> jobs.updateGauges(operator.cache().jobs()),
+                sampledGauge(MetricDefinition.SHARDS_HELD, operator::shardsHeld),
+                sampledGauge(MetricDefinition.SHARDS, operator::shards),
+                sampledGauge(MetricDefinition.READY, () -> operator.isServing() ? 1 : 0)));
     OutageTracker outages = operator.outages();
     for (String subject : outages.subjects()) {
-      surveys.add(
-          sampled(
+      gaugeUpdates.add(
+          sampledGauge(
               MetricDefinition.UNSERVED, () -> outages.of(subject).isPresent() ? 1 : 0, subject));
     }
-    vertx.setPeriodic(SURVEY_EVERY.toMillis(), unused -> surveys.forEach(Runnable::run));
+    vertx.setPeriodic(GAUGE_UPDATE_INTERVAL.toMillis(), unused -> gaugeUpdates.forEach(Runnable::run));
     return request -> {
-      surveys.forEach(Runnable::run);
+      gaugeUpdates.forEach(Runnable::run);
       vertx
           .executeBlocking(this::render)
-          .onSuccess(text -> request.response().putHeader("content-type", FORMAT).end(text))
+          .onSuccess(text -> request.response().putHeader("content-type", CONTENT_TYPE).end(text))
           .onFailure(request::fail);
     };
   }
 
-  /** A gauge of state that only the event loop may read. Running the result takes a sample. */
-  private Runnable sampled(MetricDefinition metric, IntSupplier source, String... labels) {
+  /** Registers a gauge for state that only the event loop may read. Run the returned task on that loop to update the gauge. */
+  private Runnable sampledGauge(MetricDefinition metric, IntSupplier source, String... labels) {
     AtomicInteger sample = new AtomicInteger();
     metric.gauge(registry, sample::get, labels);
     return () -> sample.set(source.getAsInt());
@@ -131,7 +126,7 @@ public final class MetricsRegistry {
 
   private Buffer render() throws IOException {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    registry.scrape(text, FORMAT);
+    registry.scrape(text, CONTENT_TYPE);
     return Buffer.buffer(text.toByteArray());
   }
 }

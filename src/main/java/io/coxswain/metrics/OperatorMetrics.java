@@ -13,20 +13,20 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** Measures the operator's own work: its passes and its requests. The event loop owns it. */
+/** Measures the operator's reconcile passes and its requests to the API server. The operator's event loop owns it. */
 final class OperatorMetrics implements ReconcileListener {
   private static final List<Duration> BUCKETS =
       IntStream.of(1, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000)
           .mapToObj(Duration::ofMillis)
           .toList();
 
-  private record Outcome(String verb, int code) {}
+  private record RequestLabels(String verb, int code) {}
 
   private final MeterRegistry registry;
   private final Timer passTime;
   private final Timer queueDelay;
   private final Counter passErrors;
-  private final Map<Outcome, Counter> requests = new HashMap<>();
+  private final Map<RequestLabels, Counter> requests = new HashMap<>();
 
   OperatorMetrics(MeterRegistry registry) {
     this.registry = registry;
@@ -44,14 +44,14 @@ final class OperatorMetrics implements ReconcileListener {
     }
   }
 
-  void answered(ApiRequest request, ApiResponse response) {
+  void countRequest(ApiRequest request, ApiResponse response) {
     String verb = request.path().contains("watch=true") ? "WATCH" : request.method().name();
-    requests.computeIfAbsent(new Outcome(verb, response.code()), this::counterOf).increment();
+    requests.computeIfAbsent(new RequestLabels(verb, response.code()), this::counterOf).increment();
   }
 
-  private Counter counterOf(Outcome outcome) {
+  private Counter counterOf(RequestLabels labels) {
     String code =
-        outcome.code() == ApiResponse.NO_ANSWER ? "none" : Integer.toString(outcome.code());
-    return MetricDefinition.REQUESTS.counter(registry, outcome.verb(), code);
+        labels.code() == ApiResponse.NO_ANSWER ? "none" : Integer.toString(labels.code());
+    return MetricDefinition.REQUESTS.counter(registry, labels.verb(), code);
   }
 }

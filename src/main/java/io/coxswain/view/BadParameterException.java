@@ -2,7 +2,7 @@ package io.coxswain.view;
 
 import io.coxswain.text.Words;
 
-/** A caller's mistake. The message names the parameter, its value and the remedy. */
+/** Reports a bad parameter in a request. The message names it, its value and how to correct it. */
 public final class BadParameterException extends IllegalArgumentException {
   public BadParameterException(String parameter, String value, String remedy) {
     super("%s cannot be %s: %s".formatted(parameter, Words.quote(value), remedy));

@@ -11,18 +11,19 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What one caller is shown of a job's logs.
+ * The saved logs of a job's failures, as far as one caller may see them.
  *
- * @param permitted whether the caller may see log text, which a termination message can hold too
- * @param unavailable a sentence that says why the excerpts are not shown, or null if they are
+ * @param permitted whether the caller may see log text. This also covers termination messages, which can hold log text.
+ * @param unavailable a sentence that says why no logs are shown, or null if they are
  */
 public record FailureLogView(boolean permitted, FailureLog log, @Nullable String unavailable) {
 
+  /** Returns the view for a caller who may not see logs, with a sentence that explains the refusal. */
   public static FailureLogView withheld(String why) {
     return new FailureLogView(false, FailureLog.EMPTY, why);
   }
 
-  /** For a caller who may see logs. */
+  /** Returns the view for a caller who may see logs. */
   public static FailureLogView of(FailureLogStore.Result result) {
     String why =
         switch (result.outcome()) {
@@ -48,7 +49,7 @@ public record FailureLogView(boolean permitted, FailureLog log, @Nullable String
       views
           .addObject()
           .put("pod", excerpt.pod())
-          .put("node", JobView.orNull(excerpt.node()))
+          .put("node", JobView.emptyToNull(excerpt.node()))
           .put("container", excerpt.container())
           .put("attempt", excerpt.attempt())
           .put("time", excerpt.time().toString())

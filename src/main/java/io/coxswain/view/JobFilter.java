@@ -12,9 +12,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which jobs a caller asks for. What is empty or null matches every job.
+ * Selects jobs by namespace, kind, state and name. An empty or null field matches every job.
  *
- * @param search a part of the name, in lower case
+ * @param search text that the job's name must contain, in lower case
  */
 public record JobFilter(
     String namespace, @Nullable ResourceKind kind, @Nullable JobState state, String search) {
@@ -38,7 +38,7 @@ public record JobFilter(
         parameters.getOrDefault("search", "").toLowerCase(Locale.ROOT));
   }
 
-  /** A kind of job by its name in any letter case, or {@link BadParameterException}. */
+  /** Looks up a kind of job, ignoring letter case, or throws {@link BadParameterException}. */
   public static ResourceKind kindNamed(String name) {
     List<String> names = FrameworkRegistry.ALL.stream().map(each -> each.kind().name()).toList();
     return FrameworkRegistry.named(name)
@@ -47,19 +47,19 @@ public record JobFilter(
   }
 
   public boolean matches(Job job) {
-    return reaches(JobScope.of(job))
+    return includes(JobScope.of(job))
         && job.id().name().contains(search)
         && (state == null || state == job.status().state());
   }
 
-  boolean reaches(JobScope scope) {
+  boolean includes(JobScope scope) {
     return (namespace.isEmpty() || namespace.equals(scope.namespace()))
         && (kind == null || kind.equals(scope.kind()));
   }
 
   private static JobState stateNamed(String name) {
     List<JobState> states = List.of(JobState.values());
-    String names = Words.anyOf(states.stream().map(JobView::spell).toList());
+    String names = Words.anyOf(states.stream().map(JobView::displayName).toList());
     return Words.match(name, states)
         .orElseThrow(() -> new BadParameterException("state", name, "use " + names));
   }

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The cache's jobs in order of namespace, name and kind. It belongs to the cache's event loop. */
+/** Keeps the cached jobs sorted by namespace, name and kind, so that they can be listed page by page. The operator's event loop owns it. */
 public final class JobIndex implements JobCache.Listener {
   private static final Comparator<JobKey> ORDER =
       Comparator.comparing(JobKey::namespace)
@@ -23,11 +23,11 @@ public final class JobIndex implements JobCache.Listener {
           .thenComparing(JobKey::kind);
 
   private final NavigableMap<JobKey, Job> jobs = new TreeMap<>(ORDER);
-  private final Map<JobScope, Integer> jobsByScope = new HashMap<>();
+  private final Map<JobScope, Integer> jobCountByScope = new HashMap<>();
 
   private JobIndex() {}
 
-  /** An index that follows the cache from now on. */
+  /** Creates an index of the cache's jobs, and keeps it up to date from now on. */
   public static JobIndex over(JobCache cache) {
     JobIndex index = new JobIndex();
     cache.jobs().forEach(job -> index.jobChanged(null, job));
@@ -35,9 +35,12 @@ public final class JobIndex implements JobCache.Listener {
     return index;
   }
 
-  /** Some jobs, and the cursor of those that follow. Immutable, so any thread may render it. */
+  /**
+   * One page of jobs. It is immutable, so any thread may render it.
+   *
+   * @param next the cursor of the next page, or null on the last page
+   */
   public record Page(List<Job> jobs, @Nullable String next) {
-    /** {@code {"items": [...], "next": ...}}, where next is null on the last page. */
     public ObjectNode toJson() {
       ObjectNode page = Json.object();
       page.putArray("items").addAll(jobs.stream().map(JobView::summary).toList());
@@ -45,6 +48,7 @@ public final class JobIndex implements JobCache.Listener {
     }
   }
 
+  /** Returns the page that the query asks for. It has a cursor only if another visible job follows, so the cursor reveals nothing about jobs that the caller may not see. */
   public Page select(JobQuery query, Predicate<Job> visible) {
     List<Job> found = new ArrayList<>();
     JobKey after = query.after();
@@ -60,17 +64,17 @@ public final class JobIndex implements JobCache.Listener {
     return new Page(List.copyOf(found), null);
   }
 
-  /** The scopes in which a filter could find a job. */
+  /** Returns the scopes that have jobs and that the filter includes. */
   public List<JobScope> scopes(JobFilter filter) {
-    return jobsByScope.keySet().stream().filter(filter::reaches).toList();
+    return jobCountByScope.keySet().stream().filter(filter::includes).toList();
   }
 
   @Override
   public void jobChanged(@Nullable Job before, @Nullable Job after) {
     if (after != null && jobs.put(after.id().key(), after) == null) {
-      jobsByScope.merge(JobScope.of(after), 1, Integer::sum);
+      jobCountByScope.merge(JobScope.of(after), 1, Integer::sum);
     } else if (after == null && before != null && jobs.remove(before.id().key()) != null) {
-      jobsByScope.computeIfPresent(
+      jobCountByScope.computeIfPresent(
           JobScope.of(before), (scope, count) -> count > 1 ? count - 1 : null);
     }
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request for one page of jobs.
  *
- * @param after the page begins after this name, whether or not a job still has it
+ * @param after the page starts after this key, even if that job has since been deleted. It is null for the first page.
  */
 public record JobQuery(JobFilter filter, int limit, @Nullable JobKey after) {
   public static final List<String> PARAMETERS =
@@ -28,33 +28,33 @@ public record JobQuery(JobFilter filter, int limit, @Nullable JobKey after) {
     String cursor = parameters.getOrDefault("cursor", "");
     return new JobQuery(
         JobFilter.parse(parameters),
-        limit.isEmpty() ? DEFAULT_LIMIT : limitOf(limit),
-        cursor.isEmpty() ? null : keyOf(cursor));
+        limit.isEmpty() ? DEFAULT_LIMIT : parseLimit(limit),
+        cursor.isEmpty() ? null : parseCursor(cursor));
   }
 
-  /** A cursor holds no state, so any replica can serve the next page. */
+  /** A cursor is only an encoded job key, so any operator replica can serve the next page. */
   static String cursorAfter(JobKey key) {
     return Base64.getUrlEncoder().withoutPadding().encodeToString(key.toString().getBytes(UTF_8));
   }
 
-  private static int limitOf(String text) {
+  private static int parseLimit(String text) {
     if (!text.matches("[1-9]\\d{0,17}")) {
       throw new BadParameterException("limit", text, "write a whole number, 1 or more");
     }
     return (int) Math.min(Long.parseLong(text), MAX_LIMIT);
   }
 
-  private static JobKey keyOf(String cursor) {
+  private static JobKey parseCursor(String cursor) {
     try {
       String key = new String(Base64.getUrlDecoder().decode(cursor), UTF_8);
-      checkForm(key);
+      requireJobKey(key);
       return JobKey.parse(key);
     } catch (IllegalArgumentException e) {
       throw new BadParameterException("cursor", cursor, "pass the value of next from a page");
     }
   }
 
-  private static void checkForm(String key) {
+  private static void requireJobKey(String key) {
     if (!key.matches("[a-z]+/[^/]+/[^/]+")) {
       throw new IllegalArgumentException("not a job's key");
     }

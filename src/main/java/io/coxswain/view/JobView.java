@@ -25,14 +25,14 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A job as the HTTP API, the event bus and the command line show it. Every field is named here, so
- * nothing of a pod template, such as a variable or a Secret, can get out. Fields are only ever
- * added, and one that has no value is null.
+ * Renders a job as the JSON that the HTTP API, the event bus and the command line show.
+ *
+ * <p>Each field is copied by name, so nothing from a pod template, such as an environment variable or a reference to a Secret, can leak. Fields may be added but never removed. A field without a value is null.
  */
 public final class JobView {
   private JobView() {}
 
-  /** An item of a list. Its size does not depend on the job's. */
+  /** Renders a job for a list. The size of the result does not grow with the number of replicas. */
   public static ObjectNode summary(Job job) {
     JobStatus status = job.status();
     ObjectNode view =
@@ -41,7 +41,7 @@ public final class JobView {
             .put("kind", job.id().kind().name())
             .put("name", job.id().name())
             .put("uid", job.id().uid())
-            .put("state", spell(status.state()))
+            .put("state", displayName(status.state()))
             .put("cause", status.cause())
             .put("creationTime", time(job.created()))
             .put("startTime", time(status.startTime()))
@@ -58,9 +58,9 @@ public final class JobView {
   }
 
   /**
-   * The summary, and the job's whole story.
+   * Renders the summary together with the job's replicas, history and settings.
    *
-   * @param children those that are not the job's own pods are ignored
+   * @param children anything that is not a pod of this job is ignored
    */
   public static ObjectNode detail(
       Job job,
@@ -87,8 +87,8 @@ public final class JobView {
     return view;
   }
 
-  /** How a state is written: {@code PENDING} is {@code Pending}. */
-  public static String spell(Enum<?> state) {
+  /** Capitalizes the name of a constant: {@code PENDING} becomes {@code Pending}. */
+  public static String displayName(Enum<?> state) {
     return state.name().charAt(0) + state.name().substring(1).toLowerCase(Locale.ROOT);
   }
 
@@ -105,8 +105,8 @@ public final class JobView {
     return Json.object()
         .put("time", time(restart.time()))
         .put("attempt", restart.attempt())
-        .put("pod", orNull(restart.pod()))
-        .put("node", orNull(restart.node()))
+        .put("pod", emptyToNull(restart.pod()))
+        .put("node", emptyToNull(restart.node()))
         .put("cause", restart.cause())
         .put("charged", restart.charged());
   }
@@ -127,10 +127,10 @@ public final class JobView {
   }
 
   private static ObjectNode recovery(Job job) {
-    RecoveryPolicy choice = job.spec().recovery();
-    ObjectNode view = Json.object().put("description", choice.describe(job.workload()));
+    RecoveryPolicy policy = job.spec().recovery();
+    ObjectNode view = Json.object().put("description", policy.describe(job.workload()));
     job.workload().roles().stream()
-        .filter(role -> choice.gang().contains(role.key()))
+        .filter(role -> policy.gang().contains(role.key()))
         .map(Role::name)
         .forEach(view.putArray("gang")::add);
     return view;
@@ -139,7 +139,7 @@ public final class JobView {
   private static ObjectNode runPolicy(RunPolicy policy) {
     boolean stops = policy.cleanPodPolicy() == CleanPodPolicy.STOP;
     return Json.object()
-        .put("cleanPodPolicy", spell(stops ? CleanPodPolicy.NONE : policy.cleanPodPolicy()))
+        .put("cleanPodPolicy", displayName(stops ? CleanPodPolicy.NONE : policy.cleanPodPolicy()))
         .put("stopsPods", stops)
         .put("ttlSecondsAfterFinished", seconds(policy.ttl()))
         .put("activeDeadlineSeconds", seconds(policy.deadline()))
@@ -160,7 +160,7 @@ public final class JobView {
     return duration == null ? null : duration.toSeconds();
   }
 
-  static @Nullable String orNull(String text) {
+  static @Nullable String emptyToNull(String text) {
     return text.isEmpty() ? null : text;
   }
 }

@@ -24,17 +24,16 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A job's replicas, each with the last pod that filled its place. */
+/** Renders a job's replicas as JSON, each with the facts of its most recent pod. */
 final class ReplicaView {
-  /** Keeps the story of a job with thousands of failed replicas small. */
-  private static final int MESSAGE_BYTES = 300;
+  /** Keeps the response small for a job with thousands of failed replicas. */
+  private static final int MAX_MESSAGE_BYTES = 300;
 
-  private static final Comparator<ObservedPod> NEWEST =
+  private static final Comparator<ObservedPod> OLDEST_FIRST =
       Comparator.comparing(ObservedPod::incarnation).thenComparing(pod -> !pod.gone());
 
-  /** Where a replica stands. */
-  enum Standing {
-    /** It has no pod. */
+  private enum ReplicaState {
+    /** The replica has no pod. */
     ABSENT,
     PENDING,
     RUNNING,
@@ -46,13 +45,15 @@ final class ReplicaView {
   private ReplicaView() {}
 
   /**
-   * A termination message can be the end of a log, so it is shown only to those who may see logs.
+   * Renders every replica of the job.
+   *
+   * @param withLogText whether to include termination messages. They can hold the end of a log, so they are only for callers who may read logs.
    */
   static ArrayNode all(Job job, List<? extends ChildResource> children, boolean withLogText) {
     Map<Replica, ObservedPod> pods = new HashMap<>();
     for (ChildResource child : children) {
       if (child instanceof ObservedPod pod && pod.owner().equals(job.id().uid())) {
-        pods.merge(pod.replica(), pod, BinaryOperator.maxBy(NEWEST));
+        pods.merge(pod.replica(), pod, BinaryOperator.maxBy(OLDEST_FIRST));
       }
     }
     AttemptStatus attempt = job.status().recovery().attempt();
@@ -73,56 +74,56 @@ final class ReplicaView {
       boolean withLogText) {
     PodState state = pod == null ? PodState.NEW : pod.state();
     Container main = state.container(role.template().mainContainer()).orElse(null);
-    Termination end = main == null ? null : main.ended() != null ? main.ended() : main.previous();
-    Diagnostic diagnostic = remarkOn(state, end, withLogText);
+    Termination termination = main == null ? null : main.ended() != null ? main.ended() : main.previous();
+    Diagnostic diagnostic = diagnosticOf(state, termination, withLogText);
     return Json.object()
         .put("role", role.name())
         .put("index", replica.index())
-        .put("state", JobView.spell(standing(replica, pod, main, attempt)))
+        .put("state", JobView.displayName(stateOf(replica, pod, main, attempt)))
         .put("pod", pod == null ? null : pod.name())
-        .put("node", pod == null ? null : JobView.orNull(pod.node()))
-        .put("exitCode", end == null ? null : Integer.valueOf(end.code()))
-        .put("reason", JobView.orNull(diagnostic.reason()))
-        .put("message", JobView.orNull(diagnostic.message()))
+        .put("node", pod == null ? null : JobView.emptyToNull(pod.node()))
+        .put("exitCode", termination == null ? null : Integer.valueOf(termination.code()))
+        .put("reason", JobView.emptyToNull(diagnostic.reason()))
+        .put("message", JobView.emptyToNull(diagnostic.message()))
         .put("containerRestarts", state.restarts());
   }
 
-  /** The operator's verdict comes first, because it outlives the pod. */
-  private static Standing standing(
+  /** The verdict in the job's status takes precedence, because it remains after the pod is gone. */
+  private static ReplicaState stateOf(
       Replica replica, @Nullable ObservedPod pod, @Nullable Container main, AttemptStatus attempt) {
     if (attempt.succeeded().contains(replica)) {
-      return Standing.SUCCEEDED;
+      return ReplicaState.SUCCEEDED;
     } else if (attempt.failed().contains(replica)) {
-      return Standing.FAILED;
+      return ReplicaState.FAILED;
     } else if (pod == null || pod.gone()) {
-      return Standing.ABSENT;
+      return ReplicaState.ABSENT;
     }
     Phase phase = pod.state().phase();
     if (phase.isFinal()) {
-      return phase == Phase.SUCCEEDED ? Standing.SUCCEEDED : Standing.FAILED;
+      return phase == Phase.SUCCEEDED ? ReplicaState.SUCCEEDED : ReplicaState.FAILED;
     } else if (pod.isDeleting()) {
-      return Standing.TERMINATING;
+      return ReplicaState.TERMINATING;
     }
     // A pod stays in the phase Running while its container waits to be restarted.
-    boolean waits = main != null && main.waiting() != null;
-    return phase == Phase.RUNNING && !waits ? Standing.RUNNING : Standing.PENDING;
+    boolean isWaiting = main != null && main.waiting() != null;
+    return phase == Phase.RUNNING && !isWaiting ? ReplicaState.RUNNING : ReplicaState.PENDING;
   }
 
-  /** The most telling thing that Kubernetes has said about a pod. */
-  private static Diagnostic remarkOn(
-      PodState state, @Nullable Termination end, boolean withLogText) {
+  /** Picks the most useful explanation that Kubernetes gives for a pod's state. In order, those are the kubelet's reason, the scheduler's, that of a waiting container, and the last termination. */
+  private static Diagnostic diagnosticOf(
+      PodState state, @Nullable Termination termination, boolean withLogText) {
     Stream<Diagnostic> waiting = state.allContainers().stream().map(Container::waiting);
     return Stream.concat(Stream.of(state.kubeletReason(), state.unscheduled()), waiting)
         .filter(Objects::nonNull)
         .findFirst()
-        .map(said -> new Diagnostic(said.reason(), Words.head(said.message(), MESSAGE_BYTES), null))
+        .map(reported -> new Diagnostic(reported.reason(), Words.head(reported.message(), MAX_MESSAGE_BYTES), null))
         .orElseGet(
             () ->
-                end == null
+                termination == null
                     ? new Diagnostic("", "", null)
                     : new Diagnostic(
-                        end.reason(),
-                        withLogText ? Words.tail(end.message(), MESSAGE_BYTES) : "",
+                        termination.reason(),
+                        withLogText ? Words.tail(termination.message(), MAX_MESSAGE_BYTES) : "",
                         null));
   }
 }

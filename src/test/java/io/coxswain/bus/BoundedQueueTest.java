@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 
 class BoundedQueueTest {
   private final Vertx vertx = Vertx.vertx();
-  private final BoundedQueue<Integer> handover = new BoundedQueue<>(2);
-  private final List<Integer> taken = new CopyOnWriteArrayList<>();
+  private final BoundedQueue<Integer> queue = new BoundedQueue<>(2);
+  private final List<Integer> delivered = new CopyOnWriteArrayList<>();
 
   @AfterEach
   void close() {
@@ -21,22 +21,22 @@ class BoundedQueueTest {
   }
 
   @Test
-  void aStalledTakerFillsTheQueueAndLosesOnlyTheNewest() {
+  void aStalledReceiverLosesOnlyTheNewestItems() {
     Promise<Void> stall = Promise.promise();
-    handover.offer(1);
-    handover.deliverTo(
+    queue.offer(1);
+    queue.deliverTo(
         vertx.getOrCreateContext(),
         item -> {
-          taken.add(item);
+          delivered.add(item);
           return stall.future();
         });
-    eventually(() -> assertThat(taken).containsExactly(1));
+    eventually(() -> assertThat(delivered).containsExactly(1));
 
-    assertThat(List.of(handover.offer(2), handover.offer(3), handover.offer(4)))
+    assertThat(List.of(queue.offer(2), queue.offer(3), queue.offer(4)))
         .containsExactly(true, true, false);
 
-    stall.fail("which holds up nothing");
-    handover.idle().await();
-    assertThat(taken).containsExactly(1, 2, 3);
+    stall.fail("a failure must not block later items");
+    queue.idle().await();
+    assertThat(delivered).containsExactly(1, 2, 3);
   }
 }

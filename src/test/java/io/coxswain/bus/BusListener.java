@@ -12,7 +12,7 @@ import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A member of the event bus in this JVM, which keeps every event. */
+/** Joins the clustered event bus from this JVM, and records every event. */
 final class BusListener implements AutoCloseable {
   private final List<JsonObject> events = new CopyOnWriteArrayList<>();
   private final Vertx vertx;
@@ -44,7 +44,7 @@ final class BusListener implements AutoCloseable {
     return events.stream().filter(event -> event.getString("name").equals(job)).toList();
   }
 
-  List<String> heard(String job) {
+  List<String> eventTypes(String job) {
     return events(job).stream().map(event -> event.getString("type")).toList();
   }
 

@@ -16,10 +16,10 @@ class DeletedJobOutcomesTest {
   private final DeletedJobOutcomes outcomes = new DeletedJobOutcomes(() -> now);
 
   @Test
-  void anOutcomeIsKeptForItsLifetime() {
+  void anOutcomeExpiresAfterItsTtl() {
     outcomes.jobDeleted(job);
 
-    now = DeletedJobOutcomes.LIFETIME.toNanos() - 1;
+    now = DeletedJobOutcomes.TTL.toNanos() - 1;
     assertThat(outcomes.find(job.id().key(), job.id().uid())).contains(JobView.summary(job));
     assertThat(outcomes.find(job.id().key(), "")).isPresent();
     now++;
@@ -28,7 +28,7 @@ class DeletedJobOutcomesTest {
   }
 
   @Test
-  void theOldestOutcomeMakesRoom() {
+  void theOldestOutcomeIsEvictedAtTheLimit() {
     List<Job> jobs =
         IntStream.rangeClosed(0, DeletedJobOutcomes.MAX_JOBS)
             .mapToObj(n -> SampleJobs.of("job-" + n, JobState.SUCCEEDED, ""))
@@ -42,7 +42,7 @@ class DeletedJobOutcomesTest {
   }
 
   @Test
-  void aNameDoesNotStandForAnOlderJobOnceALaterOneWasDeletedUnfinished() {
+  void aLookupByNameFindsNothingIfTheLastJobWasDeletedUnfinished() {
     outcomes.jobDeleted(job);
     outcomes.jobDeleted(SampleJobs.of("job", JobState.RUNNING, ""));
 
@@ -50,7 +50,7 @@ class DeletedJobOutcomesTest {
   }
 
   @Test
-  void aUidAnswersOnlyUnderItsOwnName() {
+  void aLookupByUidMustMatchTheNameToo() {
     outcomes.jobDeleted(job);
 
     Job other = SampleJobs.of("other", JobState.FAILED, "");

@@ -39,7 +39,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** Two clustered replicas, both example consumers, and a member in this JVM. */
+/** Tests the clustered bus with two operator replicas, both example consumers and a member in this JVM. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class EventBusIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
@@ -50,7 +50,7 @@ class EventBusIT {
   private static final String MEMBER = "127.0.0.1:" + FIRST_PORT;
   private static final Deque<AutoCloseable> RUNNING = new ArrayDeque<>();
 
-  /** These come last, since they leave the cluster unsettled. */
+  /** Tests that disturb the cluster's membership run last. */
   private static final int DISRUPTIVE = Order.DEFAULT + 1;
 
   private static CoxswainProcess first;
@@ -85,7 +85,7 @@ class EventBusIT {
   }
 
   @Test
-  void everyConsumerHearsEachStepOnceWhicheverReplicaOwnsTheJob() {
+  void everyConsumerGetsEachEventOnceWhicheverReplicaOwnsTheJob() {
     List<String> jobs = IntStream.range(0, 8).mapToObj(number -> "life" + number).toList();
     jobs.forEach(job -> NS.start(tfJob(job, 1, "Never"), 1));
     jobs.forEach(job -> NS.exit(job + "-worker-0", 0));
@@ -93,11 +93,11 @@ class EventBusIT {
     JsonNode ended = NS.job("life0");
     jobs.forEach(job -> CLUSTER.delete(NS.pathOf(job)));
 
-    List<String> life = List.of("created", "running", "succeeded", "deleted");
+    List<String> lifecycle = List.of("created", "running", "succeeded", "deleted");
     for (String job : jobs) {
-      eventually(() -> assertThat(member.heard(job)).isEqualTo(life));
-      eventually(() -> assertThat(service.steps(job)).isEqualTo(life));
-      eventually(() -> assertThat(script.steps(job)).isEqualTo(life));
+      eventually(() -> assertThat(member.eventTypes(job)).isEqualTo(lifecycle));
+      eventually(() -> assertThat(service.steps(job)).isEqualTo(lifecycle));
+      eventually(() -> assertThat(script.steps(job)).isEqualTo(lifecycle));
     }
     assertThat(member.events("life0").get(2).getMap())
         .containsEntry("version", 1)
@@ -115,7 +115,7 @@ class EventBusIT {
   }
 
   @Test
-  void aJobReadsAsItDoesOverHttp() {
+  void aGetReturnsTheSameJsonAsTheHttpApi() {
     String path = "/api/v1/jobs/" + NS.name() + "/TFJob/earlier";
     URI uri = URI.create("http://127.0.0.1:" + first.httpPort() + path);
 
@@ -134,7 +134,7 @@ class EventBusIT {
   }
 
   @Test
-  void aListGoesOnFromItsCursorOnEitherReplica() {
+  void aListContinuesFromItsCursorOnEitherReplica() {
     List<String> jobs = List.of("page-a", "page-b", "page-c");
     jobs.forEach(job -> NS.submit(tfJob(job, 1, "Never")));
 
@@ -167,7 +167,7 @@ class EventBusIT {
     try (BridgeSocket client = new BridgeSocket(BRIDGE_PORT)) {
       client.ask(BusAddress.WAIT, named("awaited").put("timeoutSeconds", 90).encode());
       client.ask(BusAddress.WAIT, named("doomed").put("timeoutSeconds", 90).encode());
-      // Requests are taken in order, so both wait by the time that this is answered.
+      // Requests are handled in order, so both waits are registered once this one is answered.
       client.ask(BusAddress.GET, named("nobody").encode());
       assertThat(client.read().getInteger("failureCode")).isEqualTo(404);
 
@@ -205,25 +205,25 @@ class EventBusIT {
 
   @Test
   @Order(DISRUPTIVE)
-  void aMemberWithAnotherKeyHearsNothingAndGetsNoAnswer() {
+  void aMemberWithAnotherKeyGetsNoEventsAndNoReplies() {
     TlsIdentity own = TestBus.newIdentity();
     try (BusListener stranger =
         new BusListener(
             MEMBER, new TlsIdentity(IDENTITY.authority(), own.certificate(), own.key()))) {
       NS.start(tfJob("private", 1, "Never"), 1);
-      eventually(() -> assertThat(member.heard("private")).containsExactly("created", "running"));
+      eventually(() -> assertThat(member.eventTypes("private")).containsExactly("created", "running"));
 
       DeliveryOptions briefly = new DeliveryOptions().setSendTimeout(2_000);
       assertThatThrownBy(
               () -> stranger.bus().request(BusAddress.LIST.address(), null, briefly).await())
           .isInstanceOf(ReplyException.class);
-      assertThat(stranger.heard("private")).isEmpty();
+      assertThat(stranger.eventTypes("private")).isEmpty();
     }
   }
 
   @Test
   @Order(DISRUPTIVE + 1)
-  void aFrozenMemberHoldsUpNobodyAndHearsAgainOnceThawed() throws Exception {
+  void aFrozenMemberBlocksNobodyAndGetsEventsAgainOnceResumed() throws Exception {
     int logged = first.log().length();
     service.signal("STOP");
     try {
@@ -232,7 +232,7 @@ class EventBusIT {
 
       NS.await("meanwhile", JobState.SUCCEEDED);
       eventually(() -> assertThat(script.steps("meanwhile")).endsWith("succeeded"));
-      eventually(() -> assertThat(member.heard("meanwhile")).endsWith("succeeded"));
+      eventually(() -> assertThat(member.eventTypes("meanwhile")).endsWith("succeeded"));
       eventually(() -> assertThat(first.log().substring(logged)).contains("bus has 3 members"));
     } finally {
       service.signal("CONT");
@@ -260,7 +260,7 @@ class EventBusIT {
     }
     assertThat(first.awaitExit()).isZero();
     NS.exit("earlier-worker-0", 0);
-    eventually(() -> assertThat(member.heard("earlier")).containsExactly("succeeded"));
+    eventually(() -> assertThat(member.eventTypes("earlier")).containsExactly("succeeded"));
     assertThat(member.ask(BusAddress.WAIT, named("earlier")).getString("state"))
         .isEqualTo("Succeeded");
   }

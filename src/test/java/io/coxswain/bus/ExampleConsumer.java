@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** One of the programs in {@code docs/examples}, run as the docs say. */
+/** Runs one of the programs in {@code docs/examples}, in the way that the docs describe. */
 record ExampleConsumer(Process process, Path log) implements AutoCloseable {
   private static final CondaInstaller.Environment PYTHON =
       new CondaInstaller.Environment("python-3.12", List.of("python=3.12"), "leave out EventBusIT");
@@ -19,7 +19,7 @@ record ExampleConsumer(Process process, Path log) implements AutoCloseable {
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
-        // As with the jar, which has no configuration for Logback.
+        // Behave like the jar, which contains no Logback configuration.
         "-Dlogback.configurationFile=none.xml",
         "-cp",
         System.getProperty("java.class.path"),
@@ -48,7 +48,7 @@ record ExampleConsumer(Process process, Path log) implements AutoCloseable {
     eventually(() -> assertThat(Files.readString(log)).contains(text).doesNotContain(" DEBUG "));
   }
 
-  /** The first word of each line about a job. */
+  /** Returns the first word of each line that the program has printed about a job. */
   List<String> steps(String job) throws IOException {
     return Files.readAllLines(log).stream()
         .filter(line -> line.contains("/" + job + " "))

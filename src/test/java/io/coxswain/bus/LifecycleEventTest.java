@@ -15,38 +15,38 @@ class LifecycleEventTest {
   private Job last = sample.read();
 
   @Test
-  void eachStepOfALifeIsToldOnce() {
+  void eachStepInAJobsLifeGivesOneEvent() {
     JobScenario scenario = sample.submit();
-    assertThat(since(scenario)).containsExactly(EventType.CREATED);
-    assertThat(since(scenario.runAll())).containsExactly(EventType.RUNNING);
-    assertThat(since(scenario.after("1h"))).isEmpty();
-    assertThat(since(scenario.exit("worker-1", 137))).containsExactly(EventType.RESTARTING);
-    assertThat(since(scenario.after("1m").runAll())).containsExactly(EventType.RUNNING);
-    assertThat(since(scenario.edit(job -> job.runPolicy("suspend", true))))
+    assertThat(newEvents(scenario)).containsExactly(EventType.CREATED);
+    assertThat(newEvents(scenario.runAll())).containsExactly(EventType.RUNNING);
+    assertThat(newEvents(scenario.after("1h"))).isEmpty();
+    assertThat(newEvents(scenario.exit("worker-1", 137))).containsExactly(EventType.RESTARTING);
+    assertThat(newEvents(scenario.after("1m").runAll())).containsExactly(EventType.RUNNING);
+    assertThat(newEvents(scenario.edit(job -> job.runPolicy("suspend", true))))
         .containsExactly(EventType.SUSPENDED);
-    assertThat(since(scenario.edit(job -> job.runPolicy("suspend", false)).runAll()))
+    assertThat(newEvents(scenario.edit(job -> job.runPolicy("suspend", false)).runAll()))
         .containsExactly(EventType.RUNNING);
-    assertThat(since(scenario.exit("worker-0", 0))).isEmpty();
-    assertThat(since(scenario.exit("worker-1", 0))).containsExactly(EventType.SUCCEEDED);
+    assertThat(newEvents(scenario.exit("worker-0", 0))).isEmpty();
+    assertThat(newEvents(scenario.exit("worker-1", 0))).containsExactly(EventType.SUCCEEDED);
   }
 
   @Test
-  void aSecondRestartIsToldThoughTheStateStays() {
+  void aSecondRestartGivesAnEventAlthoughTheStateIsUnchanged() {
     JobScenario scenario = sample.start();
-    since(scenario.exit("worker-1", 137));
+    newEvents(scenario.exit("worker-1", 137));
 
-    assertThat(since(scenario.exit("worker-0", 137))).containsExactly(EventType.RESTARTING);
+    assertThat(newEvents(scenario.exit("worker-0", 137))).containsExactly(EventType.RESTARTING);
   }
 
   @Test
-  void aJobThatIsRefusedIsCreatedAndFails() {
+  void anInvalidJobIsCreatedAndThenFails() {
     SampleJob invalid = sample.setting("recovery", "sometimes");
 
-    assertThat(since(invalid.submit())).containsExactly(EventType.CREATED, EventType.FAILED);
+    assertThat(newEvents(invalid.submit())).containsExactly(EventType.CREATED, EventType.FAILED);
   }
 
   @Test
-  void aJobThatIsOnlyNewToTheCacheIsNoNews() {
+  void aJobThatMerelyEntersTheCacheGivesNoEvent() {
     assertThat(LifecycleEvent.of(new JobChange(null, sample.start().job()))).isEmpty();
   }
 
@@ -60,10 +60,10 @@ class LifecycleEventTest {
 
     assertThat(event.type()).isEqualTo(EventType.SCALED);
     assertThat(event.cause()).isEqualTo("Worker went from 2 to 3.");
-    assertThat(event.json().fieldNames()).containsExactlyElementsOf(BusAddress.EVENTS.fields());
+    assertThat(event.toJson().fieldNames()).containsExactlyElementsOf(BusAddress.EVENTS.fields());
   }
 
-  private List<EventType> since(JobScenario scenario) {
+  private List<EventType> newEvents(JobScenario scenario) {
     JobChange change = new JobChange(last, scenario.job());
     last = scenario.job();
     return LifecycleEvent.of(change).stream().map(LifecycleEvent::type).toList();

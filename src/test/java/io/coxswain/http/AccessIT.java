@@ -27,7 +27,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An operator of all namespaces asks a real API server about its callers. */
+/** Tests authentication and authorization, with a cluster-wide operator and a real API server. */
 class AccessIT {
   static final String READ_TFJOBS =
       "[{'apiGroups': ['kubeflow.org'], 'resources': ['tfjobs'], 'verbs': ['get', 'list']}]";
@@ -36,7 +36,7 @@ class AccessIT {
   private static TestNamespace ours;
   private static TestNamespace theirs;
   private static CoxswainProcess operator;
-  private static ApiTestClient nobody;
+  private static ApiTestClient anonymous;
   private static ApiTestClient admin;
   private static ApiTestClient member;
 
@@ -58,8 +58,8 @@ class AccessIT {
                     + " 'first-jax'}, 'spec': {'jaxReplicaSpecs': {'Worker': %s}}}",
                 Manifests.role("jax", 1, "Never")));
     operator = CoxswainProcess.run(cluster.kubeconfig(), "--http-auth=token");
-    nobody = ApiTestClient.at(operator.httpPort());
-    admin = nobody.as(cluster.token());
+    anonymous = ApiTestClient.at(operator.httpPort());
+    admin = anonymous.as(cluster.token());
     member = account("member", READ_TFJOBS);
   }
 
@@ -73,17 +73,17 @@ class AccessIT {
   @Test
   void jobsNeedATokenThatKubernetesAccepts() {
     for (String path : List.of("/api/v1/jobs", "/api/v1/events", pathOf(ours, "first-ours"))) {
-      assertThat(nobody.problem(path, 401)).contains("Authorization: Bearer");
-      assertThat(nobody.as("made-up").problem(path, 401)).contains("does not accept");
+      assertThat(anonymous.problem(path, 401)).contains("Authorization: Bearer");
+      assertThat(anonymous.as("made-up").problem(path, 401)).contains("does not accept");
     }
-    assertThat(nobody.get("/api/v1/jobs").headers().firstValue("www-authenticate"))
+    assertThat(anonymous.get("/api/v1/jobs").headers().firstValue("www-authenticate"))
         .hasValue("Bearer");
   }
 
   @Test
   void probesMetricsAndThePageAreOpenUnderAnyName() throws IOException {
     for (String path : List.of("/healthz", "/readyz", "/metrics", "/")) {
-      assertThat(nobody.raw("GET " + path, "coxswain.example")).startsWith("HTTP/1.1 200");
+      assertThat(anonymous.raw("GET " + path, "coxswain.example")).startsWith("HTTP/1.1 200");
     }
   }
 
@@ -93,11 +93,11 @@ class AccessIT {
         .containsExactlyInAnyOrder("first-ours", "first-theirs", "first-jax");
     assertThat(member.names("?search=first")).containsExactly("first-ours");
     assertThat(member.names("?namespace=" + theirs.name())).isEmpty();
-    assertThat(nobody.as(ours.account("stranger")).names("")).isEmpty();
+    assertThat(anonymous.as(ours.account("stranger")).names("")).isEmpty();
   }
 
   @Test
-  void aRefusalDoesNotTellWhetherTheJobExists() {
+  void aRefusalDoesNotRevealWhetherTheJobExists() {
     assertThat(Json.text(member.json(pathOf(ours, "first-ours")), "name")).isEqualTo("first-ours");
     assertThat(member.problem(pathOf(ours, "missing"), 404)).contains("There is no");
     assertThat(member.problem(pathOf(theirs, "first-theirs"), 403)).contains(":member may not");
@@ -105,7 +105,7 @@ class AccessIT {
   }
 
   @Test
-  void theRightToOneJobGivesThatJobAlone() {
+  void permissionToGetOneJobShowsOnlyThatJob() {
     ApiTestClient guest =
         account("guest", READ_TFJOBS.replace("}", ", 'resourceNames': ['first-ours']}"));
 
@@ -116,10 +116,10 @@ class AccessIT {
 
   @Test
   void aStreamHoldsOnlyWhatTheCallerMaySeeAtTheTime() {
-    ApiTestClient leaver = account("leaver", READ_TFJOBS);
+    ApiTestClient revoked = account("leaver", READ_TFJOBS);
     try (StreamedEvents all = admin.events("?search=streamed");
         StreamedEvents staying = member.events("?search=streamed");
-        StreamedEvents leaving = leaver.events("?search=streamed")) {
+        StreamedEvents leaving = revoked.events("?search=streamed")) {
       theirs.submit(tfJob("streamed-theirs", 1, "Never"));
       all.await("changed streamed-theirs Pending");
       ours.submit(tfJob("streamed-ours", 1, "Never"));
@@ -127,7 +127,7 @@ class AccessIT {
 
       cluster.delete(
           "/apis/rbac.authorization.k8s.io/v1/namespaces/" + ours.name() + "/rolebindings/leaver");
-      eventually(() -> assertThat(leaver.names("")).isEmpty());
+      eventually(() -> assertThat(revoked.names("")).isEmpty());
       ours.submit(tfJob("streamed-later", 1, "Never"));
       staying.await("changed streamed-later Pending");
       cluster.delete(ours.pathOf("streamed-later"));
@@ -150,7 +150,7 @@ class AccessIT {
   }
 
   @Test
-  void anOperatorThatMayNotReviewRightsShowsNothingEither() {
+  void anOperatorThatMayNotReviewAccessShowsNothingEither() {
     String token = ours.account("half");
     String rbac = "/apis/rbac.authorization.k8s.io/v1/";
     cluster.post(
@@ -223,7 +223,7 @@ class AccessIT {
     }
   }
 
-  /** Waits until the API server honours the grant, lest the operator remember a refusal. */
+  /** Creates an account with these rules and returns its token. It waits until the API server applies the rules, because the operator would otherwise cache a refusal. */
   static String grantedToken(TestNamespace namespace, String name, String rules) {
     String token = namespace.account(name);
     namespace.grant(name, rules);
@@ -242,7 +242,7 @@ class AccessIT {
   }
 
   private static ApiTestClient account(String name, String rules) {
-    return nobody.as(grantedToken(ours, name, rules));
+    return anonymous.as(grantedToken(ours, name, rules));
   }
 
   private static String pathOf(TestNamespace namespace, String job) {

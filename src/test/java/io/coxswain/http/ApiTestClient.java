@@ -16,7 +16,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** Calls the API, and holds each answer to the OpenAPI file. The token may be empty. */
+/** Calls the API, and checks each response against the OpenAPI file. An empty token is not sent. */
 record ApiTestClient(URI server, String token) {
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
@@ -29,28 +29,28 @@ record ApiTestClient(URI server, String token) {
   }
 
   HttpResponse<String> get(String path) {
-    HttpResponse<String> answer = HTTP.sendAsync(request(path), BodyHandlers.ofString()).join();
-    String type = answer.headers().firstValue("content-type").orElseThrow();
-    OpenApi.check(answer.uri().getRawPath(), answer.statusCode(), type, answer.body());
-    return answer;
+    HttpResponse<String> response = HTTP.sendAsync(request(path), BodyHandlers.ofString()).join();
+    String type = response.headers().firstValue("content-type").orElseThrow();
+    OpenApi.check(response.uri().getRawPath(), response.statusCode(), type, response.body());
+    return response;
   }
 
   JsonNode json(String path) {
-    HttpResponse<String> answer = get(path);
-    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
-    return Json.parse(answer.body());
+    HttpResponse<String> response = get(path);
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+    return Json.parse(response.body());
   }
 
   List<String> names(String query) {
     return SampleJobs.names(json("/api/v1/jobs" + query));
   }
 
-  /** The detail of the problem that a request must meet. */
+  /** Asserts that the request fails with this status, and returns the detail of the problem. */
   String problem(String path, int status) {
-    HttpResponse<String> answer = get(path);
-    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(status);
-    assertThat(Json.parse(answer.body()).path("status").asInt()).isEqualTo(status);
-    return Json.text(Json.parse(answer.body()), "detail");
+    HttpResponse<String> response = get(path);
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+    assertThat(Json.parse(response.body()).path("status").asInt()).isEqualTo(status);
+    return Json.text(Json.parse(response.body()), "detail");
   }
 
   StreamedEvents events(String query) {
@@ -60,7 +60,7 @@ record ApiTestClient(URI server, String token) {
     return events;
   }
 
-  /** The whole answer to a request that no well-behaved client would send. */
+  /** Sends a request that the JDK's client would refuse to send, and returns the whole response. */
   String raw(String line, String host) throws IOException {
     try (Socket socket = send(line, host)) {
       return new String(socket.getInputStream().readAllBytes(), UTF_8);

@@ -16,7 +16,7 @@ import org.openqa.selenium.firefox.FirefoxCommandContext;
 import org.openqa.selenium.firefox.FirefoxDriver;
 import org.openqa.selenium.interactions.Actions;
 
-/** What a test does and sees in the browser. */
+/** Drives the web page in Firefox, and reads what it shows. */
 final class Browser implements AutoCloseable {
   private static final String TAKE_CONSOLE_ERRORS =
       """
@@ -42,7 +42,7 @@ final class Browser implements AutoCloseable {
     driver.get(server + fragment);
   }
 
-  void prefer(String scheme) {
+  void setColorScheme(String scheme) {
     privileged(
         "gBrowser.selectedBrowser.browsingContext.prefersColorSchemeOverride = arguments[0]",
         scheme);
@@ -62,7 +62,7 @@ final class Browser implements AutoCloseable {
     driver.findElement(By.cssSelector(selector)).click();
   }
 
-  /** Read in one step, since the page may redraw between two. */
+  /** Reads all matching elements in one script, because the page may redraw between two calls. */
   List<String> texts(String selector) {
     String script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)";
     return strings(driver.executeScript(script, selector));
@@ -81,15 +81,15 @@ final class Browser implements AutoCloseable {
         "getComputedStyle(document.querySelector(`%s`)).%s".formatted(selector, property));
   }
 
-  /** Errors since the last call, such as a broken script or policy. A test may refuse requests. */
+  /** Returns the errors since the last call, such as a failed script or a violation of the content security policy. Failed API requests are left out, because tests cause them on purpose. */
   List<String> errors() {
     return Stream.of(privileged(TAKE_CONSOLE_ERRORS), driver.executeScript(MISSING_FILES))
         .flatMap(errors -> strings(errors).stream())
         .toList();
   }
 
-  /** Leaves a picture in target/screenshots, for a person to look at. */
-  void photograph(String name) {
+  /** Saves a screenshot in target/screenshots, for a person to review. */
+  void screenshot(String name) {
     try {
       Path folder = Files.createDirectories(Path.of("target", "screenshots"));
       Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));

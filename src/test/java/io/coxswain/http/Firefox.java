@@ -53,7 +53,8 @@ final class Firefox {
           entry("services.settings.server", "data:,#remote-settings-dummy/v1"),
           entry("toolkit.telemetry.enabled", false),
           entry("toolkit.telemetry.unified", false),
-          // With no name resolution and no proxy, a service that is not listed here fails too.
+          // With DNS and proxies off, background services that are not listed above cannot connect
+          // either.
           entry("network.dns.disabled", true),
           entry("network.proxy.type", 0),
           entry("network.trr.mode", 5));

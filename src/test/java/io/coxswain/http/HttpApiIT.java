@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An operator on loopback tells what a real job is doing. */
+/** Follows a real job through the API of an operator process that listens on loopback. */
 class HttpApiIT {
   @Test
   void aJobIsFollowedFromItsCreationToItsDeletionWithNoToken() throws Exception {
@@ -39,14 +39,14 @@ class HttpApiIT {
       namespace.exit("mnist-worker-1", 1);
       events.await("changed mnist Failed");
 
-      JsonNode story = api.json(path);
+      JsonNode detail = api.json(path);
       assertThat(api.names("?state=failed")).containsExactly("mnist");
-      assertThat(Json.text(story, "cause")).isEqualTo(namespace.status("mnist").cause());
-      assertThat(story.at("/replicas/1/node").asString()).isEqualTo("gpu-7");
-      assertThat(story.at("/replicas/1/exitCode").asInt()).isEqualTo(1);
-      assertThat(Json.time(story, "deleteTime"))
+      assertThat(Json.text(detail, "cause")).isEqualTo(namespace.status("mnist").cause());
+      assertThat(detail.at("/replicas/1/node").asString()).isEqualTo("gpu-7");
+      assertThat(detail.at("/replicas/1/exitCode").asInt()).isEqualTo(1);
+      assertThat(Json.time(detail, "deleteTime"))
           .isEqualTo(namespace.status("mnist").completionTime().plusSeconds(3600));
-      assertThat(story + api.get("/api/v1/jobs").body())
+      assertThat(detail + api.get("/api/v1/jobs").body())
           .doesNotContain("PASSWORD", "hunter2", "vault", "TF_CONFIG");
 
       namespace.cluster().delete(namespace.pathOf("mnist"));

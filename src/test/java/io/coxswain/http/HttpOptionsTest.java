@@ -1,12 +1,14 @@
 package io.coxswain.http;
 
+import org.junit.jupiter.api.Test;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Nothing here is bound or reached. */
+/** These tests only resolve addresses. They neither bind nor connect to them. */
 class HttpOptionsTest {
   @ParameterizedTest
   @CsvSource({
@@ -18,11 +20,19 @@ class HttpOptionsTest {
     "192.0.2.1, true, http://192.0.2.1:80/"
   })
   void onlyLoopbackNeedsNoToken(String host, boolean needsToken, URI page) {
-    HttpOptions endpoint = HttpOptions.resolve(host, 0, false);
+    HttpOptions options = HttpOptions.resolve(host, 0, false);
 
-    assertThat(endpoint.needsToken()).isEqualTo(needsToken);
-    assertThat(endpoint.answersTo("coxswain.example")).isEqualTo(needsToken);
-    assertThat(endpoint.page(80)).isEqualTo(page);
+    assertThat(options.needsToken()).isEqualTo(needsToken);
+    assertThat(options.acceptsHostHeader("coxswain.example")).isEqualTo(needsToken);
+    assertThat(options.pageUrl(80)).isEqualTo(page);
     assertThat(HttpOptions.resolve(host, 0, true).needsToken()).isTrue();
+  }
+
+  @Test
+  void theDefaultTimingsAreTheDocumentedOnes() {
+    assertThat(HttpTimings.DEFAULT.reviewCacheTtl()).isEqualTo(Duration.ofSeconds(10));
+    assertThat(HttpTimings.DEFAULT.certificateReloadInterval()).isEqualTo(Duration.ofSeconds(5));
+    assertThat(HttpTimings.DEFAULT.heartbeatInterval()).isEqualTo(Duration.ofSeconds(10));
+    assertThat(HttpTimings.DEFAULT.streamWriteTimeout()).isEqualTo(Duration.ofSeconds(10));
   }
 }

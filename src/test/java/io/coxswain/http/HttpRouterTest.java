@@ -57,10 +57,10 @@ class HttpRouterTest {
 
   @Test
   void aFieldThatTheFileLacksFailsATest() {
-    ObjectNode story = (ObjectNode) API.json("/api/v1/jobs/ml/tfJOB/mnist");
-    ((ObjectNode) story.at("/replicas/0")).put("surprise", 1);
+    ObjectNode detail = (ObjectNode) API.json("/api/v1/jobs/ml/tfJOB/mnist");
+    ((ObjectNode) detail.at("/replicas/0")).put("surprise", 1);
 
-    assertThatThrownBy(() -> OpenApi.check("Story", story)).hasMessageContaining("surprise");
+    assertThatThrownBy(() -> OpenApi.check("Story", detail)).hasMessageContaining("surprise");
   }
 
   @ParameterizedTest
@@ -80,7 +80,7 @@ class HttpRouterTest {
   }
 
   @Test
-  void theCursorLeadsToTheRest() {
+  void theCursorSelectsTheNextPage() {
     String next = Json.text(API.json("/api/v1/jobs?limit=2"), "next");
 
     assertThat(API.names("?cursor=" + next)).containsExactly("mnist");
@@ -122,7 +122,7 @@ class HttpRouterTest {
     "GET /api/v1/jobs, coxswain.example:port, 400",
     "GET /metrics, coxswain.example, 403"
   })
-  void otherMistakesAreProblemsToo(String line, String host, int status) throws IOException {
+  void otherErrorsAreSentAsProblemDetails(String line, String host, int status) throws IOException {
     assertThat(API.raw(line, host))
         .startsWith("HTTP/1.1 " + status)
         .contains("application/problem+json", "\"status\":" + status);
@@ -130,7 +130,7 @@ class HttpRouterTest {
 
   @ParameterizedTest
   @CsvSource({"localhost", "LOCALHOST:8080", "127.0.0.1:1", "[::1]:8080"})
-  void everyNameOfLoopbackIsWelcome(String host) throws IOException {
+  void everyNameForLoopbackIsAcceptedAsTheHost(String host) throws IOException {
     assertThat(API.raw("GET /api/v1/jobs", host)).startsWith("HTTP/1.1 200");
   }
 
@@ -143,7 +143,7 @@ class HttpRouterTest {
   }
 
   @Test
-  void noJobIsServedUntilTheCacheIsFull() {
+  void noJobIsServedUntilTheCacheHasSynced() {
     SERVER.ready.set(false);
     try {
       Stream.of("/readyz", "/api/v1/jobs", "/api/v1/jobs/ml/tfjob/mnist", "/api/v1/events")

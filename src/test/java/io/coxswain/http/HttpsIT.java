@@ -40,7 +40,7 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** HTTPS with a given certificate and with a generated one. */
+/** Tests HTTPS with a certificate from the user and with a generated one. */
 class HttpsIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final Pattern PORT = Pattern.compile("Listening for HTTPS on port (\\d+)");

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 class JobEventStreamTest {
   private final TestHttpServer server = new TestHttpServer();
   private final ApiTestClient api = new ApiTestClient(server.page(), "");
-  private final JobEventStream impatient =
+  private final JobEventStream shortTimeoutStream =
       new JobEventStream(Timers.on(server.loop()), Duration.ofMillis(200));
   private final AtomicInteger connections = new AtomicInteger();
 
@@ -38,7 +38,7 @@ class JobEventStreamTest {
   }
 
   @Test
-  void aFilteredStreamTellsOfAJobThatEntersLeavesOrGoes() {
+  void aFilteredStreamReportsJobsThatEnterOrLeaveTheFilterOrAreDeleted() {
     StreamedEvents events = api.events("?state=running");
 
     server.put(
@@ -56,7 +56,7 @@ class JobEventStreamTest {
   }
 
   @Test
-  void aBurstArrivesWholeWithTheLatestOfEachJob() {
+  void aBurstIsCoalescedToOneEventPerJob() {
     StreamedEvents events = api.events("");
     List<Job> burst = new ArrayList<>(SampleJobs.many(2_000, "first"));
     burst.addAll(SampleJobs.many(2_000, "second"));
@@ -71,9 +71,9 @@ class JobEventStreamTest {
   @Test
   void aClientThatStopsReadingLosesItsConnection() throws IOException {
     ApiTestClient client =
-        serveImpatiently(() -> new LoopbackAuthenticator(null).identify(null, "127.0.0.1"));
-    try (Socket deaf = client.send("GET /api/v1/events", "localhost")) {
-      assertThat(deaf.getInputStream().read()).isEqualTo('H');
+        serveWithShortTimeout(() -> new LoopbackAuthenticator(null).authenticate(null, "127.0.0.1"));
+    try (Socket stalled = client.send("GET /api/v1/events", "localhost")) {
+      assertThat(stalled.getInputStream().read()).isEqualTo('H');
       assertThat(connections).hasValue(1);
 
       server.put(SampleJobs.many(4_000, "words ".repeat(4_000)));
@@ -83,18 +83,18 @@ class JobEventStreamTest {
   }
 
   @Test
-  void aQuietStreamEndsWhenItsTokenDoes() {
-    StreamedEvents events = serveImpatiently(() -> Future.failedFuture("expired")).events("");
+  void anIdleStreamEndsWhenItsTokenExpires() {
+    StreamedEvents events = serveWithShortTimeout(() -> Future.failedFuture("expired")).events("");
 
-    server.onLoop(impatient::beat);
+    server.onLoop(shortTimeoutStream::sendHeartbeats);
 
     eventually(() -> assertThat(events.hasEnded()).isTrue());
   }
 
   @Test
-  void oneCallerHasOnlySoManyStreams() throws IOException {
+  void theStreamsOfOneCallerAreLimited() throws IOException {
     List<Socket> streams = new ArrayList<>();
-    while (streams.size() < JobEventStream.MOST_STREAMS_OF_ONE_CALLER) {
+    while (streams.size() < JobEventStream.MAX_STREAMS_PER_CALLER) {
       Socket stream = api.send("GET /api/v1/events", "localhost");
       assertThat(statusOf(stream)).isEqualTo("HTTP/1.1 200");
       streams.add(stream);
@@ -116,8 +116,8 @@ class JobEventStreamTest {
     return new String(stream.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
   }
 
-  private ApiTestClient serveImpatiently(Supplier<Future<Caller>> caller) {
-    server.onLoop(() -> server.cache().listen(impatient));
+  private ApiTestClient serveWithShortTimeout(Supplier<Future<Caller>> caller) {
+    server.onLoop(() -> server.cache().listen(shortTimeoutStream));
     HttpServer http =
         server
             .loop()
@@ -127,7 +127,7 @@ class JobEventStreamTest {
                 request -> {
                   connections.incrementAndGet();
                   request.connection().closeHandler(unused -> connections.decrementAndGet());
-                  impatient.subscribe(request, "test", JobFilter.parse(Map.of()), caller);
+                  shortTimeoutStream.subscribe(request, "test", JobFilter.parse(Map.of()), caller);
                 });
     return ApiTestClient.at(http.listen(0, "127.0.0.1").await().actualPort());
   }

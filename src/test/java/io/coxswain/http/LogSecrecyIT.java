@@ -40,7 +40,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Real processes print a Secret's value and fail, under an operator with the shipped role. */
+/** Checks who can read a Secret's value that a failing job has printed. The pods are real processes, and the operator runs with the shipped role. */
 class LogSecrecyIT {
   private static final String SECRET = "s3cr3t-7f1c9a";
   private static final String RBAC = "/apis/rbac.authorization.k8s.io/v1/";
@@ -83,27 +83,28 @@ class LogSecrecyIT {
       stream.await("changed opted-in Failed");
       ApiTestClient http = ApiTestClient.at(operator.httpPort());
 
-      Map<String, String> open = new TreeMap<>();
-      open.put("bus", everythingOn(bridge));
-      open.put("event stream", stream.text());
-      open.put("metrics", http.get("/metrics").body());
+      Map<String, String> unrestricted = new TreeMap<>();
+      unrestricted.put("bus", everythingOn(bridge));
+      unrestricted.put("event stream", stream.text());
+      unrestricted.put("metrics", http.get("/metrics").body());
       for (String kind : List.of("events", "services", "configmaps")) {
-        open.put(kind, cluster.get(jobs.core(kind)).toString());
+        unrestricted.put(kind, cluster.get(jobs.core(kind)).toString());
       }
-      open.put("jobs", cluster.get(ApiPaths.collection(jobs.kind(), jobs.name())).toString());
-      open.put("Leases", cluster.get(jobs.leases()).toString());
-      // The other job's own template has its kubelet copy the log into the pod.
-      open.put("pods", jobs.pods("gang").toString());
-      assertThat(open.get("events")).contains("exit code 137");
-      assertThat(open.get("bus")).contains("exit code 137", "carries no logs");
+      unrestricted.put("jobs", cluster.get(ApiPaths.collection(jobs.kind(), jobs.name())).toString());
+      unrestricted.put("Leases", cluster.get(jobs.leases()).toString());
+      // Only the gang's pods are checked. The other job's template tells the kubelet to copy the
+      // log into the pod's status.
+      unrestricted.put("pods", jobs.pods("gang").toString());
+      assertThat(unrestricted.get("events")).contains("exit code 137");
+      assertThat(unrestricted.get("bus")).contains("exit code 137", "carries no logs");
       assertThat(jobs.pod("opted-in-worker-0").toString()).contains(SECRET);
 
       Map<String, String> anonymous = seenOver(http);
       Map<String, String> ofJobReader = seenBy(jobReader, http);
       Map<String, String> ofLogReader = seenBy(logReader, http);
-      open.put("operator's log", operator.log());
+      unrestricted.put("operator's log", operator.log());
 
-      assertThat(placesWithSecret(open)).isEmpty();
+      assertThat(placesWithSecret(unrestricted)).isEmpty();
       assertThat(placesWithSecret(anonymous)).isEmpty();
       assertThat(placesWithSecret(seenOver(http.as("made-up")))).isEmpty();
       assertThat(placesWithSecret(seenBy(eventReader, http))).isEmpty();
@@ -146,7 +147,7 @@ class LogSecrecyIT {
                 .contains("Traceback of attempt 2", "opted-in-worker-0"));
   }
 
-  /** What the bearer of a token gets from the operator, from Kubernetes and from the command. */
+  /** Collects what this token can read from the HTTP API, the API server and {@code coxswain status}. */
   private Map<String, String> seenBy(String token, ApiTestClient http) throws InterruptedException {
     Map<String, String> seen = seenOver(http.as(token));
     Path kubeconfig = cluster.kubeconfig(cluster.address(), token);
@@ -177,7 +178,7 @@ class LogSecrecyIT {
     return seen;
   }
 
-  /** Every event so far, and the reply to each kind of request. */
+  /** Returns every event so far, and a reply to each kind of request. */
   private String everythingOn(BridgeSocket bridge) throws IOException {
     String job = "{'kind': 'TFJob', 'namespace': '" + jobs.name() + "', 'name': '%s'}";
     bridge.ask(BusAddress.GET, job.replace("%s", "gang"));

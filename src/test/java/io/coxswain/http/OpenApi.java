@@ -13,7 +13,7 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Holds answers to the OpenAPI file. */
+/** Checks responses against the OpenAPI file. */
 public final class OpenApi {
   static final JsonNode FILE = read();
 
@@ -22,7 +22,7 @@ public final class OpenApi {
 
   private OpenApi() {}
 
-  /** Fails unless the file describes this answer to a GET. */
+  /** Fails unless the file describes this response to a GET. */
   static void check(String path, int status, String type, String body) {
     List<String> routes =
         FILE.path("paths").propertyNames().stream()
@@ -61,7 +61,7 @@ public final class OpenApi {
         .isEmpty();
   }
 
-  /** The file leaves objects open for later releases, but must name each field of this one. */
+  /** Forbids undeclared fields. The file allows them so that later releases can add some, but it must declare every field that this release sends. */
   private static ObjectNode closed(JsonNode schema) {
     return ((ObjectNode) schema.deepCopy()).put("unevaluatedProperties", false);
   }

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The page in a real browser. */
+/** Tests the web page in a real browser. */
 class PageIT {
   private static final String NAMES = ".row a";
   private static final String FOCUS = ":focus";
@@ -47,10 +47,10 @@ class PageIT {
   }
 
   @Test
-  void theTableFollowsAJobFromNothingToNothing() {
+  void theTableFollowsAJobFromCreationToDeletion() {
     browser.open(server.page(), "");
     browser.await(".notice", "No jobs yet");
-    browser.photograph("empty");
+    browser.screenshot("empty");
 
     server.put(SampleJobs.of("mnist", JobState.PENDING, "Waiting for a GPU"));
     browser.await(".row", "mnist", "Pending", "Waiting for a GPU");
@@ -63,7 +63,7 @@ class PageIT {
   }
 
   @Test
-  void tenThousandJobsAreReachedAndFilteredThroughAFewRows() {
+  void tenThousandJobsCanBeScrolledAndFilteredWhileFewRowsAreRendered() {
     server.put(SampleJobs.many(10_000, "All is well"));
     browser.open(server.page(), "");
     browser.await(".total", "10,000 jobs");
@@ -71,7 +71,7 @@ class PageIT {
     browser.press("/", Keys.ARROW_DOWN, Keys.END, Keys.ARROW_UP);
     browser.await(FOCUS, "job-09998");
     assertThat(browser.texts(NAMES)).hasSizeLessThan(60);
-    browser.photograph("ten-thousand");
+    browser.screenshot("ten-thousand");
 
     browser.click(".tiles [data-state=Failed]");
     browser.await(".total", "1,666 of 10,000");
@@ -86,7 +86,7 @@ class PageIT {
   }
 
   @Test
-  void theKeyboardLeadsToAJobsStoryAndBack() {
+  void theKeyboardOpensAJobsDetailsAndGoesBack() {
     JobScenario scenario =
         SampleJob.workers(3, "ExitCode").alone().start().exit("worker-0", 137).after("1m");
     server.show(scenario.runAll().exit("worker-1", 3));
@@ -109,14 +109,14 @@ class PageIT {
     assertThat(browser.texts(FOCUS)).containsExactly("Sign in");
     browser.press(Keys.TAB, Keys.ARROW_RIGHT);
     browser.await(".replica", "j-worker-2", "Running");
-    browser.photograph("job");
+    browser.screenshot("job");
 
     browser.press(Keys.ESCAPE);
     browser.await("[aria-pressed=true]", "Failed");
   }
 
   @Test
-  void aJobsTextStaysTextUntilTheJobGoes() {
+  void aJobsTextIsNeverParsedAsMarkupAndIsClearedWhenTheJobIsDeleted() {
     String markup = "<img src=x onerror=alert(1)><b>bold</b> &amp; \"quoted\"";
     Job job = SampleJobs.of("odd", JobState.FAILED, markup);
     server.put(job);
@@ -134,17 +134,17 @@ class PageIT {
   }
 
   @Test
-  void thePageSaysWhenItIsCutOffAndThenCatchesUp() {
+  void thePageReportsALostConnectionAndThenCatchesUp() {
     Job early = SampleJobs.of("early", JobState.RUNNING, "");
     server.put(early);
     server.ready.set(false);
     browser.open(server.page(), "");
     browser.await(".notice", "Cannot load the jobs", "starting");
-    browser.photograph("error");
+    browser.screenshot("error");
     server.ready.set(true);
     browser.await(NAMES, "early");
 
-    server.awayDuring(
+    server.whileStopped(
         () -> {
           browser.await(".stale", "out of date");
           server.remove(early);
@@ -170,14 +170,14 @@ class PageIT {
   void thePageFollowsLightAndDark() {
     browser.open(server.page(), "");
 
-    browser.prefer("dark");
+    browser.setColorScheme("dark");
     assertThat(browser.style("body", "backgroundColor")).isEqualTo("rgb(14, 18, 24)");
-    browser.prefer("light");
+    browser.setColorScheme("light");
     assertThat(browser.style("body", "backgroundColor")).isEqualTo("rgb(245, 246, 248)");
   }
 
   @Test
-  void logsAreShownWithATokenFromTheAddressAndTheMissingRightWithout() {
+  void logsAreShownWithATokenFromTheUrlAndRefusedWithoutOne() {
     TestNamespace ours = TestCluster.shared().namespace();
     server.close();
     server = new TestHttpServer(ours.cluster().kubeconfig(), false);
@@ -206,7 +206,7 @@ class PageIT {
     assertThat(browser.evaluate("location.search + location.hash")).isEqualTo(job);
     assertThat(browser.evaluate("document.querySelector('.logs pre').scrollTop > 0"))
         .isEqualTo("true");
-    browser.photograph("logs");
+    browser.screenshot("logs");
     browser.click("#sign-out");
     browser.await(".logs", "pods/log");
   }
@@ -225,7 +225,7 @@ class PageIT {
     browser.await("h1", "Sign in");
     browser.press("made-up", Keys.ENTER);
     browser.await(".refusal", "does not accept");
-    browser.photograph("sign-in");
+    browser.screenshot("sign-in");
     browser.paste(token);
     browser.press(Keys.ENTER);
     eventually(() -> assertThat(browser.texts(NAMES)).containsExactly("ours"));

@@ -21,10 +21,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/**
- * What plain HTTP serves to whom. The server is on loopback, so the test tells its router to take
- * the client's address from a header, which the real one never does.
- */
+/** Tests which routes plain HTTP serves to which clients. All connections come from loopback, so the test makes its router take the client's address from a header. The real router never does that. */
 class PlainHttpTest {
   private static final Vertx VERTX = Vertx.vertx(Operator.vertxOptions());
   private static final HttpClient HTTP = HttpClient.newHttpClient();
@@ -61,19 +58,19 @@ class PlainHttpTest {
   })
   void otherHostsGetOnlyProbesAndMetrics(
       String client, boolean behindProxy, String path, int status) throws Exception {
-    HttpOptions endpoint =
+    HttpOptions options =
         HttpOptions.resolve("127.0.0.1", Optional.of(0), false, behindProxy, Optional.empty());
     HttpBackend backend =
         new HttpBackend(
             new JobCache(), RetentionPolicy.KEEP_ALL, null, () -> true, () -> false, List::of);
     Router router =
-        new HttpVerticle(endpoint, backend, request -> request.end("# none"))
-            .routes(VERTX, new JobEventStream(Timers.on(VERTX.getOrCreateContext()), Duration.ZERO))
+        new HttpVerticle(options, backend, request -> request.end("# none"))
+            .createRouter(VERTX, new JobEventStream(Timers.on(VERTX.getOrCreateContext()), Duration.ZERO))
             .allowForward(AllowForwardHeaders.X_FORWARD);
     int port =
         VERTX.createHttpServer().requestHandler(router).listen(0, "127.0.0.1").await().actualPort();
 
-    HttpResponse<String> answer =
+    HttpResponse<String> response =
         HTTP.send(
             HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
                 .version(HttpClient.Version.HTTP_1_1)
@@ -81,7 +78,7 @@ class PlainHttpTest {
                 .build(),
             BodyHandlers.ofString());
 
-    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(status);
-    assertThat(answer.body().contains("http.behind-proxy")).isEqualTo(status == 403);
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+    assertThat(response.body().contains("http.behind-proxy")).isEqualTo(status == 403);
   }
 }

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Flow;
 import tools.jackson.databind.JsonNode;
 
-/** What an event stream has brought so far. */
+/** Collects the events that a client of the event stream has received. */
 final class StreamedEvents implements Flow.Subscriber<String>, AutoCloseable {
   private record Event(String type, JsonNode job) {}
 
@@ -35,7 +35,7 @@ final class StreamedEvents implements Flow.Subscriber<String>, AutoCloseable {
         "/api/v1/events", 200, head.headers().firstValue("content-type").orElseThrow(), "");
   }
 
-  /** Each like {@code changed mnist Running}. */
+  /** Describes each event in the form {@code changed mnist Running}. */
   List<String> seen() {
     return events.stream()
         .map(e -> e.type() + " " + Json.text(e.job(), "name") + " " + Json.text(e.job(), "state"))

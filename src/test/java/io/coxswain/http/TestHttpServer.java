@@ -20,9 +20,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/**
- * The HTTP server over a cache that a test fills, for what a cluster is too slow or too well for.
- */
+/** Runs the HTTP server over a cache that the test fills directly. It covers cases that a real cluster would make slow, such as 10,000 jobs, or hard to cause, such as a stuck watch. */
 public final class TestHttpServer implements AutoCloseable {
   final AtomicBoolean ready = new AtomicBoolean(true);
   final AtomicBoolean stuck = new AtomicBoolean();
@@ -35,14 +33,14 @@ public final class TestHttpServer implements AutoCloseable {
   private HttpVerticle verticle;
   private String deployment;
 
-  /** One that needs no token. */
+  /** Starts a server that requires no token. */
   public TestHttpServer() {
     api = null;
     needsToken = false;
     listen(0);
   }
 
-  /** One that has tokens reviewed with these credentials. */
+  /** Starts a server that requires tokens, and reviews them with the credentials in this kubeconfig. */
   TestHttpServer(Path kubeconfig) {
     this(kubeconfig, true);
   }
@@ -66,7 +64,7 @@ public final class TestHttpServer implements AutoCloseable {
   }
 
   Router routes() {
-    return verticle.routes(vertx, new JobEventStream(Timers.on(loop), Duration.ZERO));
+    return verticle.createRouter(vertx, new JobEventStream(Timers.on(loop), Duration.ZERO));
   }
 
   public void put(List<Job> jobs) {
@@ -77,7 +75,7 @@ public final class TestHttpServer implements AutoCloseable {
     put(List.of(jobs));
   }
 
-  /** A scene's job, with its pods. */
+  /** Puts a scenario's job and its pods into the cache. */
   void show(JobScenario scenario) {
     Job job = scenario.job();
     put(job);
@@ -92,8 +90,8 @@ public final class TestHttpServer implements AutoCloseable {
     onLoop(() -> cache.remove(job.id().uid()));
   }
 
-  /** Stops listening for the time of a task. */
-  void awayDuring(Runnable task) {
+  /** Stops the server, runs the task, and starts the server again on the same port. */
+  void whileStopped(Runnable task) {
     vertx.undeploy(deployment).await();
     task.run();
     listen(page().getPort());

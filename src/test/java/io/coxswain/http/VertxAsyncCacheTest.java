@@ -2,7 +2,7 @@ package io.coxswain.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.http.auth.AccessReviewClient;
+
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
@@ -13,12 +13,12 @@ class VertxAsyncCacheTest {
   private final List<String> asked = new ArrayList<>();
   private long now;
   private final VertxAsyncCache<String, Boolean> memo =
-      new VertxAsyncCache<>(2, AccessReviewClient.LIFETIME, () -> now);
+      new VertxAsyncCache<>(2, HttpTimings.DEFAULT.reviewCacheTtl(), () -> now);
 
   @Test
   void anAnswerIsKeptBrieflyHoweverOftenItIsUsed() {
     get("a", Future.succeededFuture(true));
-    now = AccessReviewClient.LIFETIME.toNanos() - 1;
+    now = HttpTimings.DEFAULT.reviewCacheTtl().toNanos() - 1;
     assertThat(get("a", Future.succeededFuture(false)).result()).isTrue();
     now++;
     assertThat(get("a", Future.succeededFuture(false)).result()).isFalse();

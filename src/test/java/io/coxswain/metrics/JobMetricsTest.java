@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The counts that follow from the statuses which the planner really writes. */
+/** Feeds the metrics with statuses that the real planner writes. */
 class JobMetricsTest {
   private final PrometheusMeterRegistry registry = MetricsRegistry.newRegistry();
   private boolean owned = true;
@@ -52,7 +52,7 @@ class JobMetricsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
-  void restartsAreToldApartByCause(String recovery) {
+  void restartsAreCountedByCause(String recovery) {
     submit(workers(2, "ExitCode").setting("recovery", recovery).setting("stall-timeout", "10m"));
     step("1s", JobScenario::runAll);
     step("1s", job -> job.exit("worker-1", 137));
@@ -87,11 +87,11 @@ class JobMetricsTest {
     step("1s", JobScenario::runAll);
 
     step("1s", job -> job.nodeDown("worker-0"));
-    metrics.survey(Stream.of(seen));
+    metrics.updateGauges(Stream.of(seen));
     assertThat(scrape().sum(MetricDefinition.AWAITING_NODE, "job_namespace=ml")).isOne();
 
     step("1h", job -> job.nodeOutOfService("worker-0"));
-    metrics.survey(Stream.of(seen));
+    metrics.updateGauges(Stream.of(seen));
     assertThat(scrape().sum(MetricDefinition.AWAITING_NODE, "job_namespace=ml")).isZero();
   }
 
@@ -120,7 +120,7 @@ class JobMetricsTest {
     owned = false;
     submit(workers(1, "Never"));
     step("1s", job -> job.runAll().exit("worker-0", 1));
-    metrics.survey(Stream.of(seen));
+    metrics.updateGauges(Stream.of(seen));
 
     assertThat(scrape().sum(MetricDefinition.CREATED) + scrape().sum(MetricDefinition.FAILED))
         .isZero();
@@ -131,17 +131,17 @@ class JobMetricsTest {
   @Test
   void aNamespaceWithNoJobsIsDroppedOnlyAfterItsLastCountsCouldBeScraped() {
     submit(workers(1, "Never"));
-    now = now.plus(JobMetrics.LINGER.multipliedBy(2));
-    metrics.survey(Stream.of(seen));
+    now = now.plus(JobMetrics.IDLE_SERIES_TTL.multipliedBy(2));
+    metrics.updateGauges(Stream.of(seen));
     metrics.changed(new JobChange(seen, null));
 
-    now = now.plus(JobMetrics.LINGER);
-    metrics.survey(Stream.of());
+    now = now.plus(JobMetrics.IDLE_SERIES_TTL);
+    metrics.updateGauges(Stream.of());
     assertThat(scrape().sum(MetricDefinition.CREATED)).isOne();
     assertThat(scrape().sum(MetricDefinition.JOBS)).isZero();
 
     now = now.plusSeconds(1);
-    metrics.survey(Stream.of());
+    metrics.updateGauges(Stream.of());
     assertThat(registry.scrape()).doesNotContain("job_namespace");
   }
 

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** A real operator's scrape, after one job has recovered and succeeded and another has failed. */
+/** Checks a real operator's metrics after one job has recovered and succeeded, and another has failed. */
 class MetricsIT {
   private static final TestNamespace NS = TestCluster.shared().namespace();
   private static final Path MONITORING = Path.of("k8s", "monitoring");
@@ -41,7 +41,7 @@ class MetricsIT {
   private static Scrape first;
 
   @BeforeAll
-  static void live() throws IOException, InterruptedException {
+  static void runTwoJobs() throws IOException, InterruptedException {
     try (CoxswainProcess operator = CoxswainProcess.serve(NS)) {
       NS.start(independentWorkers("zebra", 2, "ExitCode"), 2);
       NS.awaitReplacement("zebra-worker-1", NS.exit("zebra-worker-1", 137));
@@ -141,7 +141,7 @@ class MetricsIT {
   @Test
   void theAlertsUseOnlyWhatIsScraped() throws IOException {
     JsonNode alerts = TrainingJobs.yaml(Files.readString(MONITORING.resolve("alerts.yaml")));
-    assertThat(alerts.findValuesAsString("expr")).isNotEmpty().allSatisfy(MetricsIT::isAnswerable);
+    assertThat(alerts.findValuesAsString("expr")).isNotEmpty().allSatisfy(MetricsIT::assertUsesOnlyScrapedSeries);
   }
 
   @Test
@@ -149,12 +149,12 @@ class MetricsIT {
     JsonNode dashboard = Json.parse(Files.readString(MONITORING.resolve("dashboard.json")));
     assertThat(dashboard.findValuesAsString("expr"))
         .isNotEmpty()
-        .allSatisfy(MetricsIT::isAnswerable);
+        .allSatisfy(MetricsIT::assertUsesOnlyScrapedSeries);
   }
 
-  /** Each metric in a query exists, with the labels that the query selects and groups by. */
-  private static void isAnswerable(String query) {
-    // What is left without groupings, ranges, functions and operators is series.
+  /** Asserts that each metric in the query exists, with the labels that the query selects and groups by. */
+  private static void assertUsesOnlyScrapedSeries(String query) {
+    // Remove groupings, ranges, functions and operators, which leaves only the series.
     String series =
         GROUPING.matcher(query).replaceAll("").replaceAll("\\[[^]]*]|\\w+\\s*\\(|\\band\\b", " ");
     Set<String> labels = new HashSet<>(Set.of("job", "instance"));

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The samples in Prometheus's text format. */
+/** Parses a scrape in Prometheus's text format. */
 public record Scrape(String text) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -43,7 +43,7 @@ public record Scrape(String text) {
         .toList();
   }
 
-  /** The sum of the series that have these labels, each like {@code a=b}. There must be one. */
+  /** Adds up the series that have these labels, each written as {@code a=b}. At least one must match. */
   public double sum(String name, String... labels) {
     List<Sample> matching =
         samples(name).stream()

@@ -16,7 +16,7 @@ class JobIndexTest {
   private final JobCache cache = new JobCache();
 
   @Test
-  void pagesHoldEachLastingJobOnceWhileOthersComeAndGo() {
+  void pagingListsEachJobOnceWhileOthersAreCreatedAndDeleted() {
     List<Job> jobs = SampleJobs.many(10_000, "");
     jobs.forEach(cache::put);
     JobIndex index = JobIndex.over(cache);
@@ -36,7 +36,7 @@ class JobIndexTest {
   }
 
   @Test
-  void aPageHasADefaultSizeAndALargest() {
+  void aPageHasADefaultAndAMaximumSize() {
     JobIndex index = JobIndex.over(cache);
     SampleJobs.many(1001, "").forEach(cache::put);
 
@@ -45,7 +45,7 @@ class JobIndexTest {
   }
 
   @Test
-  void aCursorDoesNotBetrayThatHiddenJobsFollow() {
+  void aCursorDoesNotRevealThatHiddenJobsFollow() {
     JobIndex index = JobIndex.over(cache);
     SampleJobs.many(2, "").forEach(cache::put);
 
@@ -59,7 +59,7 @@ class JobIndexTest {
   }
 
   @Test
-  void aScopeGoesWithItsLastJob() {
+  void aScopeDisappearsWithItsLastJob() {
     JobIndex index = JobIndex.over(cache);
     JobFilter all = JobFilter.parse(Map.of());
     Job one = SampleJobs.of("one", JobState.PENDING, "");

@@ -18,15 +18,15 @@ class JobViewTest {
 
   @Test
   void aFailedJobNamesTheReplicaItsNodeAndItsExitCode() {
-    JsonNode story = story(SampleJob.workers(2, "Never").alone().start().exit("worker-1", 3));
+    JsonNode detail = detail(SampleJob.workers(2, "Never").alone().start().exit("worker-1", 3));
 
-    assertThat(Json.text(story, "state")).isEqualTo("Failed");
-    assertThat(Json.text(story, "cause")).contains("j-worker-1", "exit code 3");
-    assertThat(states(story)).containsExactly("Running", "Failed");
-    assertThat(story.at("/replicas/0/exitCode").isNull()).isTrue();
-    assertThat(story.at("/replicas/1/exitCode").asInt()).isEqualTo(3);
-    assertThat(story.at("/replicas/1/node").asString()).isEqualTo("node-worker-1");
-    assertThat(story.at("/replicaCounts/failed").asInt()).isEqualTo(1);
+    assertThat(Json.text(detail, "state")).isEqualTo("Failed");
+    assertThat(Json.text(detail, "cause")).contains("j-worker-1", "exit code 3");
+    assertThat(states(detail)).containsExactly("Running", "Failed");
+    assertThat(detail.at("/replicas/0/exitCode").isNull()).isTrue();
+    assertThat(detail.at("/replicas/1/exitCode").asInt()).isEqualTo(3);
+    assertThat(detail.at("/replicas/1/node").asString()).isEqualTo("node-worker-1");
+    assertThat(detail.at("/replicaCounts/failed").asInt()).isEqualTo(1);
   }
 
   @Test
@@ -48,27 +48,27 @@ class JobViewTest {
 
   @Test
   void aPodThatIsBeingDeletedIsTerminating() {
-    assertThat(states(story(SampleJob.workers(2, "Never").alone().start().delete("worker-0"))))
+    assertThat(states(detail(SampleJob.workers(2, "Never").alone().start().delete("worker-0"))))
         .containsExactly("Terminating", "Running");
   }
 
   @Test
   void restartsComeWithTheirCauses() {
-    JsonNode story =
-        story(SampleJob.workers(2, "ExitCode").alone().start().exit("worker-1", 137).after("1m"));
+    JsonNode detail =
+        detail(SampleJob.workers(2, "ExitCode").alone().start().exit("worker-1", 137).after("1m"));
 
-    assertThat(story.path("restartCount").asInt()).isEqualTo(1);
-    assertThat(story.at("/restarts/0/pod").asString()).isEqualTo("j-worker-1");
-    assertThat(story.at("/restarts/0/cause").asString()).contains("137");
-    assertThat(states(story)).containsExactly("Running", "Pending");
+    assertThat(detail.path("restartCount").asInt()).isEqualTo(1);
+    assertThat(detail.at("/restarts/0/pod").asString()).isEqualTo("j-worker-1");
+    assertThat(detail.at("/restarts/0/cause").asString()).contains("137");
+    assertThat(states(detail)).containsExactly("Running", "Pending");
   }
 
   @Test
   void eachSettingSaysWhereItCameFrom() {
-    JsonNode story =
-        story(SampleJob.workers(1, "Never").gang().byDefault("start-timeout", "1h").submit());
+    JsonNode detail =
+        detail(SampleJob.workers(1, "Never").gang().byDefault("start-timeout", "1h").submit());
 
-    assertThat(story.path("settings").valueStream().map(Json::write))
+    assertThat(detail.path("settings").valueStream().map(Json::write))
         .contains(
             "{\"name\":\"recovery\",\"value\":\"gang\",\"origin\":\"annotation\"}",
             "{\"name\":\"start-timeout\",\"value\":\"1h\",\"origin\":\"cluster\"}",
@@ -80,24 +80,24 @@ class JobViewTest {
     JobScenario scenario =
         SampleJob.workers(1, "Never").runPolicy("ttlSecondsAfterFinished", 90).start();
 
-    assertThat(story(scenario).path("deleteTime").isNull()).isTrue();
-    assertThat(story(scenario.exit("worker-0", 0)).path("deleteTime").asString())
+    assertThat(detail(scenario).path("deleteTime").isNull()).isTrue();
+    assertThat(detail(scenario.exit("worker-0", 0)).path("deleteTime").asString())
         .isEqualTo(JobScenario.START.plusSeconds(90).toString());
   }
 
   @Test
-  void anInvalidJobHasAStoryToo() {
-    assertThat(Json.text(story(SampleJob.tfJob().submit()), "cause")).contains("tfReplicaSpecs");
+  void anInvalidJobHasDetailsToo() {
+    assertThat(Json.text(detail(SampleJob.tfJob().submit()), "cause")).contains("tfReplicaSpecs");
   }
 
-  private static JsonNode story(JobScenario scenario) {
+  private static JsonNode detail(JobScenario scenario) {
     List<ObservedPod> pods = scenario.pods().stream().map(scenario::pod).toList();
-    JsonNode story = JobView.detail(scenario.job(), pods, RetentionPolicy.KEEP_ALL, NO_LOGS);
-    OpenApi.check("Story", story);
-    return story;
+    JsonNode detail = JobView.detail(scenario.job(), pods, RetentionPolicy.KEEP_ALL, NO_LOGS);
+    OpenApi.check("Story", detail);
+    return detail;
   }
 
-  private static List<String> states(JsonNode story) {
-    return story.path("replicas").valueStream().map(each -> Json.text(each, "state")).toList();
+  private static List<String> states(JsonNode detail) {
+    return detail.path("replicas").valueStream().map(each -> Json.text(each, "state")).toList();
   }
 }

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
-/** Jobs in any state and number, made without a cluster. */
+/** Builds jobs in any state without a cluster. */
 public final class SampleJobs {
   private static final JobSpec SPEC = SampleJob.workers(4, "Never").read().spec();
   private static final AtomicInteger VERSION = new AtomicInteger();
@@ -35,7 +35,7 @@ public final class SampleJobs {
     return of("ml", "TFJob", name, state, cause);
   }
 
-  /** Named from {@code job-00000}, over twenty namespaces and every state. */
+  /** Returns jobs named {@code job-00000} and up, spread over twenty namespaces and all states. */
   public static List<Job> many(int count, String cause) {
     return IntStream.range(0, count)
         .mapToObj(

@@ -15,25 +15,25 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One connection to the bridge. It may follow the events and send requests, and nothing else. */
+/** Handles the frames of one bridge client. The client may subscribe to events and send requests, and nothing else. The bus's event loop owns it. */
 final class BridgeConnection {
   private static final Logger LOG = LoggerFactory.getLogger(BridgeConnection.class);
-  private static final int LARGEST_BACKLOG_BYTES = 2 << 20;
-  private static final int MOST_OPEN_REQUESTS = 1000;
-  private static final int LONGEST_REPLY_ADDRESS = 256;
+  private static final int MAX_BACKLOG_BYTES = 2 << 20;
+  private static final int MAX_OPEN_REQUESTS = 1000;
+  private static final int MAX_REPLY_ADDRESS_LENGTH = 256;
 
   private final NetSocket socket;
-  private final BridgeServer.Answers answers;
+  private final BridgeServer.RequestHandler requestHandler;
   private boolean subscribed;
-  private boolean dropped;
-  private long backlog;
+  private boolean disconnected;
+  private long backlogBytes;
 
-  /** One for each request that has no answer yet. Completing it abandons the request. */
+  /** One promise for each request that has no reply yet. Completing it cancels the request. */
   private final Set<Promise<Void>> openRequests = new HashSet<>();
 
-  BridgeConnection(NetSocket socket, BridgeServer.Answers answers) {
+  BridgeConnection(NetSocket socket, BridgeServer.RequestHandler requestHandler) {
     this.socket = socket;
-    this.answers = answers;
+    this.requestHandler = requestHandler;
   }
 
   boolean isSubscribed() {
@@ -46,65 +46,65 @@ final class BridgeConnection {
     if (type.equals("ping")) {
       write(BridgeFrameCodec.frame(JsonObject.of("type", "pong")));
     } else if (!List.of("send", "publish", "register", "unregister").contains(type)) {
-      refuse("unknown_type");
+      sendError("unknown_type");
     } else if (address.isEmpty()) {
-      refuse("missing_address");
+      sendError("missing_address");
     } else if (type.equals("send")) {
       BusAddress.REQUESTS.stream()
           .filter(known -> known.address().equals(address))
           .findFirst()
-          .ifPresentOrElse(known -> request(known, frame), () -> refuse("access_denied"));
+          .ifPresentOrElse(known -> request(known, frame), () -> sendError("access_denied"));
     } else if (type.equals("publish") || !address.equals(BusAddress.EVENTS.address())) {
-      refuse("access_denied");
+      sendError("access_denied");
     } else if (type.equals("unregister") && !subscribed) {
-      refuse("unknown_address");
+      sendError("unknown_address");
     } else {
       subscribed = type.equals("register");
     }
   }
 
-  /** Ends the client's waits, which would otherwise take other clients' room for up to an hour. */
-  void closed() {
-    dropped = true;
+  /** Cancels the client's wait requests. They would otherwise count against the limit that all clients share for up to an hour. */
+  void onClosed() {
+    disconnected = true;
     List.copyOf(openRequests).forEach(Promise::tryComplete);
   }
 
-  void refuse(String error) {
+  void sendError(String error) {
     write(BridgeFrameCodec.error(error));
   }
 
-  /** A client that falls behind loses its connection, which tells it that it has missed events. */
+  /** A client that falls too far behind is disconnected, so that it knows that it has missed events. */
   void write(Buffer frame) {
-    if (dropped) {
+    if (disconnected) {
       return;
     }
-    if (backlog > LARGEST_BACKLOG_BYTES) {
+    if (backlogBytes > MAX_BACKLOG_BYTES) {
       LOG.warn("Dropping the bridge client {}, which does not keep up", socket.remoteAddress());
-      dropped = true;
+      disconnected = true;
       // Vert.x's own close waits until the client has read all that was written, which may be
       // never.
       var unused = ((NetSocketInternal) socket).channelHandlerContext().close();
       return;
     }
     int bytes = frame.length();
-    backlog += bytes;
-    socket.write(frame).onComplete(outcome -> backlog -= bytes);
+    backlogBytes += bytes;
+    socket.write(frame).onComplete(outcome -> backlogBytes -= bytes);
   }
 
   private void request(BusAddress address, JsonObject frame) {
     String replyAddress = text(frame, "replyAddress");
-    if (replyAddress.isEmpty() || replyAddress.length() > LONGEST_REPLY_ADDRESS) {
-      refuse("invalid_reply_address");
+    if (replyAddress.isEmpty() || replyAddress.length() > MAX_REPLY_ADDRESS_LENGTH) {
+      sendError("invalid_reply_address");
       return;
     }
     Promise<Void> abandoned = Promise.promise();
     openRequests.add(abandoned);
-    Future<JsonObject> answer =
-        openRequests.size() > MOST_OPEN_REQUESTS || dropped
+    Future<JsonObject> result =
+        openRequests.size() > MAX_OPEN_REQUESTS || disconnected
             ? Future.failedFuture(
-                Failure.UNAVAILABLE.because(MOST_OPEN_REQUESTS + " requests are open already"))
-            : answers.to(address, frame.getValue("body"), abandoned.future());
-    answer
+                Failure.UNAVAILABLE.because(MAX_OPEN_REQUESTS + " requests are open already"))
+            : requestHandler.handle(address, frame.getValue("body"), abandoned.future());
+    result
         .map(reply -> BridgeFrameCodec.message(replyAddress, reply, true))
         .otherwise(
             cause ->

@@ -8,10 +8,10 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.core.parsetools.RecordParser;
 import java.util.function.Consumer;
 
-/** The bridge's wire format: four bytes of length, then a JSON object. Reads one connection. */
+/** Encodes and decodes the bridge's frames: a four-byte big-endian length, then a JSON object. An instance decodes the input of one connection, on the bus's event loop. */
 final class BridgeFrameCodec implements Handler<Buffer> {
-  /** Well above a request's own limit, so that most oversized ones get a reply of their own. */
-  private static final int LARGEST_BYTES = 64 * 1024;
+  /** Well above the size limit of a request. Most oversized requests are therefore still parsed, and their error goes to their reply address. */
+  private static final int MAX_FRAME_BYTES = 64 * 1024;
 
   private final RecordParser parser = RecordParser.newFixed(Integer.BYTES, this::readLength);
   private final Consumer<JsonObject> onFrame;
@@ -63,7 +63,7 @@ final class BridgeFrameCodec implements Handler<Buffer> {
     long length = header.getUnsignedInt(0);
     if (length == 0) {
       onError.accept("invalid_json");
-    } else if (length > LARGEST_BYTES) {
+    } else if (length > MAX_FRAME_BYTES) {
       onError.accept("frame_too_large");
       skip(length);
     } else {
@@ -87,7 +87,7 @@ final class BridgeFrameCodec implements Handler<Buffer> {
     if (remaining == 0) {
       expect(Integer.BYTES, this::readLength);
     } else {
-      expect((int) Math.min(remaining, LARGEST_BYTES), part -> skip(remaining - part.length()));
+      expect((int) Math.min(remaining, MAX_FRAME_BYTES), part -> skip(remaining - part.length()));
     }
   }
 

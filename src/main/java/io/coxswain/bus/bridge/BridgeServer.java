@@ -18,29 +18,33 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves the protocol of the Vert.x TCP event-bus bridge. The library's own server buffers frames
- * of any size in both directions and does not answer a malformed one, so one client could exhaust
- * the operator's memory. It belongs to the bus's event loop.
+ * Serves the protocol of the Vert.x TCP event-bus bridge. The bus's event loop owns it.
+ *
+ * <p>Vert.x's own server is not used, because it buffers without limit in both directions, so that one client could exhaust the operator's memory. It also does not reply to a malformed frame.
  */
 public final class BridgeServer {
   private static final Logger LOG = LoggerFactory.getLogger(BridgeServer.class);
-  private static final int MOST_CLIENTS = 64;
+  private static final int MAX_CLIENTS = 64;
 
   /** Answers a request, or fails with a {@link io.vertx.core.eventbus.ReplyException}. */
   @FunctionalInterface
-  public interface Answers {
-    /** The future completes if the client disconnects before the answer. */
-    Future<JsonObject> to(BusAddress address, @Nullable Object body, Future<Void> abandoned);
+  public interface RequestHandler {
+    /**
+     * Completes with the body of the reply.
+     *
+     * @param abandoned completes if the client disconnects before it gets the reply
+     */
+    Future<JsonObject> handle(BusAddress address, @Nullable Object body, Future<Void> abandoned);
   }
 
-  private final Answers answers;
+  private final RequestHandler requestHandler;
   private final Set<BridgeConnection> clients = new HashSet<>();
 
-  public BridgeServer(Answers answers) {
-    this.answers = answers;
+  public BridgeServer(RequestHandler requestHandler) {
+    this.requestHandler = requestHandler;
   }
 
-  /** Returns the port. */
+  /** Completes with the port that was bound. */
   public Future<Integer> listen(
       Vertx vertx, ListenAddress endpoint, Optional<TlsIdentity> identity) {
     NetServerOptions options = new NetServerOptions().setTcpKeepAlive(true);
@@ -72,17 +76,17 @@ public final class BridgeServer {
 
   private void accept(NetSocket socket) {
     socket.exceptionHandler(cause -> socket.close());
-    if (clients.size() == MOST_CLIENTS) {
+    if (clients.size() == MAX_CLIENTS) {
       socket.end(BridgeFrameCodec.error("too_many_clients"));
       return;
     }
-    BridgeConnection client = new BridgeConnection(socket, answers);
+    BridgeConnection client = new BridgeConnection(socket, requestHandler);
     clients.add(client);
     socket.closeHandler(
         unused -> {
           clients.remove(client);
-          client.closed();
+          client.onClosed();
         });
-    socket.handler(new BridgeFrameCodec(client::receive, client::refuse));
+    socket.handler(new BridgeFrameCodec(client::receive, client::sendError));
   }
 }

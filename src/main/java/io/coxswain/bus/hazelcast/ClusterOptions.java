@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How this process takes part in the clustered event bus.
+ * Configures how this process joins the clustered event bus.
  *
- * @param name members join only those of the same name
- * @param messages where the bus's messages arrive
+ * @param name the cluster name. Only members with the same name join each other.
+ * @param messages where Vert.x listens for event-bus messages
  * @param membership where Hazelcast listens
- * @param members each {@code host:port}; a name stands for all of its addresses
+ * @param members where to look for other members, each as {@code host:port}. A host name stands for all of its addresses.
  */
 public record ClusterOptions(
     String name,

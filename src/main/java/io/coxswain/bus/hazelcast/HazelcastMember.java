@@ -23,14 +23,11 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Makes a Vert.x a member of the clustered event bus. Hazelcast only keeps the list of members and
- * subscriptions, and this is the only class that loads it.
- */
+/** Creates a clustered Vert.x that has joined the event bus. Hazelcast only tracks the members and their subscriptions, while Vert.x carries the messages. No Hazelcast class is loaded unless this class is used. */
 public final class HazelcastMember {
   private static final Logger LOG = LoggerFactory.getLogger(HazelcastMember.class);
 
-  /** What is written to a frozen peer piles up until a ping goes unanswered. */
+  /** Kept short, because messages to a frozen peer pile up in memory until a ping times out. */
   private static final int PING_MILLIS = 5_000;
 
   private static final Map<String, String> PROPERTIES =
@@ -43,7 +40,8 @@ public final class HazelcastMember {
           Map.entry("hazelcast.merge.next.run.delay.seconds", "5"),
           Map.entry("hazelcast.wait.seconds.before.join", "0"),
           Map.entry("hazelcast.socket.connect.timeout.seconds", "5"),
-          // The defaults grow with the node's cores, and a few entries need none of that.
+          // The default thread counts grow with the node's cores, but this cluster stores only a
+          // few entries.
           Map.entry("hazelcast.operation.thread.count", "1"),
           Map.entry("hazelcast.operation.generic.thread.count", "1"),
           Map.entry("hazelcast.operation.response.thread.count", "1"),
@@ -52,7 +50,7 @@ public final class HazelcastMember {
 
   private HazelcastMember() {}
 
-  /** Slow to return, so not for an event loop. */
+  /** Blocks before it returns, so it must not be called on an event loop. */
   public static Future<Vertx> join(
       VertxOptions base, ClusterOptions options, Optional<TlsIdentity> identity) {
     EventBusOptions bus =
@@ -65,7 +63,7 @@ public final class HazelcastMember {
     identity.ifPresent(
         tls ->
             bus.setSsl(true)
-                .setTrustAll(false) // or events would go to any peer that subscribes
+                .setTrustAll(false) // The default would send events to any peer that subscribes.
                 .setClientAuth(ClientAuth.REQUIRED)
                 .setKeyCertOptions(tls.own())
                 .setTrustOptions(tls.trusted()));
@@ -78,21 +76,21 @@ public final class HazelcastMember {
             vertx -> {
               vertx.eventBus().serializableChecker(name -> false);
               vertx.eventBus().clusterSerializableChecker(name -> false);
-              report(manager.getHazelcastInstance().getCluster());
+              logMembershipChanges(manager.getHazelcastInstance().getCluster());
               return vertx;
             });
   }
 
   static Config config(ClusterOptions options) {
-    // Parts of Hazelcast log before they have seen a configuration.
+    // This is a system property because parts of Hazelcast log before they read the Config.
     System.setProperty("hazelcast.logging.type", "slf4j");
     Config config = new Config().setClusterName(options.name());
     PROPERTIES.forEach(config::setProperty);
     config.getMetricsConfig().setEnabled(false);
     config.addMultiMapConfig(new MultiMapConfig("__vertx.subs").setValueCollectionType("SET"));
-    DeserializationAllowList.restrict(config);
+    DeserializationAllowList.applyTo(config);
 
-    // With an endpoint for members alone, Hazelcast's client and REST protocols are not served.
+    // Configuring only a member endpoint turns off Hazelcast's client and REST protocols.
     ServerSocketEndpointConfig endpoint =
         new ServerSocketEndpointConfig()
             .setPort(options.membership().port())
@@ -115,27 +113,27 @@ public final class HazelcastMember {
     return config;
   }
 
-  private static void report(Cluster cluster) {
+  private static void logMembershipChanges(Cluster cluster) {
     cluster.addMembershipListener(
         new MembershipAdapter() {
           @Override
           public void memberAdded(MembershipEvent event) {
-            report(event.getMembers().size());
+            logMemberCount(event.getMembers().size());
           }
 
           @Override
           public void memberRemoved(MembershipEvent event) {
-            report(event.getMembers().size());
+            logMemberCount(event.getMembers().size());
           }
         });
-    report(cluster.getMembers().size());
+    logMemberCount(cluster.getMembers().size());
   }
 
-  private static void report(int members) {
+  private static void logMemberCount(int members) {
     LOG.info("The event bus has {}", Words.count(members, "member"));
   }
 
-  /** Left to itself, Hazelcast picks an address, and listens on all. */
+  /** Without this, Hazelcast would choose its own public address and listen on all interfaces. */
   private record FixedAddress(InetSocketAddress address) implements MemberAddressProvider {
     @Override
     public InetSocketAddress getBindAddress() {

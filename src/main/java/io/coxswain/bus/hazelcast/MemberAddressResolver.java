@@ -13,23 +13,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where to look for members, resolved afresh each time that Hazelcast looks. Given a name, it would
- * try only the first address, and for a headless Service the resolver puts a pod's own first.
+ * Resolves the configured members to IP addresses each time that Hazelcast looks for peers. It is called on Hazelcast's threads.
+ *
+ * <p>Given a host name, Hazelcast would try only its first address. For a headless Service that is the pod's own, so the replicas would never find each other.
  */
 final class MemberAddressResolver extends TcpIpConfig {
   private static final Logger LOG = LoggerFactory.getLogger(MemberAddressResolver.class);
 
-  private final List<String> named;
-  private final Set<String> unknown = ConcurrentHashMap.newKeySet();
+  private final List<String> configuredMembers;
+  private final Set<String> unresolvedHosts = ConcurrentHashMap.newKeySet();
 
-  /** Each is {@code host:port}. */
-  MemberAddressResolver(List<String> named) {
-    this.named = named;
+  /** Each member has the form {@code host:port}. */
+  MemberAddressResolver(List<String> configuredMembers) {
+    this.configuredMembers = configuredMembers;
   }
 
   @Override
   public List<String> getMembers() {
-    return named.stream().flatMap(this::resolve).toList();
+    return configuredMembers.stream().flatMap(this::resolve).toList();
   }
 
   private Stream<String> resolve(String member) {
@@ -37,10 +38,10 @@ final class MemberAddressResolver extends TcpIpConfig {
     String host = member.substring(0, colon);
     try {
       InetAddress[] addresses = InetAddress.getAllByName(host);
-      unknown.remove(host);
+      unresolvedHosts.remove(host);
       return Arrays.stream(addresses).map(address -> literal(address) + member.substring(colon));
     } catch (UnknownHostException e) {
-      if (unknown.add(host)) {
+      if (unresolvedHosts.add(host)) {
         LOG.warn("{}, in bus.members, has no address yet", host);
       }
       return Stream.empty();

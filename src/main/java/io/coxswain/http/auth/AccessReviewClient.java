@@ -29,113 +29,112 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Asks the API server whose a token is, and what that user may do. It belongs to one loop. */
-public final class AccessReviewClient {
+/** Sends TokenReviews and SubjectAccessReviews to the API server, and caches their results briefly. Reviews are queued fairly, so that one caller cannot lock the others out. The operator's event loop owns it. */
+final class AccessReviewClient {
   private static final Logger LOG = LoggerFactory.getLogger(AccessReviewClient.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-  /** How long an answer is kept, and so how long a caller keeps a right that was taken away. */
-  public static final Duration LIFETIME = Duration.ofSeconds(10);
-
   private static final int MAX_TOKENS = 2_000;
+  private static final int MAX_CACHED_DECISIONS = 50_000;
 
   /**
-   * A user as Kubernetes knows them.
+   * A user that the API server has authenticated.
    *
-   * @param subject the fields that name them in a SubjectAccessReview, as JSON
+   * @param subject the user's name, UID, groups and extra fields, as the JSON that a SubjectAccessReview takes
    */
   record User(String name, String subject) {}
 
-  /** An empty namespace or job means all. */
-  private record Question(User user, String verb, JobScope scope, String subresource, String job) {}
+  /** What a SubjectAccessReview asks about. An empty namespace or job name means all of them. */
+  private record AccessRequest(User user, String verb, JobScope scope, String subresource, String job) {}
 
   private final ApiClient api;
   private final LongSupplier nanoTime;
-  private final VertxAsyncCache<String, Optional<User>> users;
-  private final VertxAsyncCache<Question, Boolean> rights;
+  private final VertxAsyncCache<String, Optional<User>> usersByTokenDigest;
+  private final VertxAsyncCache<AccessRequest, Boolean> decisions;
 
-  /** Keyed by the caller's address, which is all that is known before the review. */
-  private final FairTaskQueue newTokens = new FairTaskQueue(256, 64, 4_096);
+  /** Fair by IP address, because nothing else is known about a caller before the token is reviewed. */
+  private final FairTaskQueue newTokenReviews = new FairTaskQueue(256, 64, 4_096);
 
-  /** Keyed by user. */
-  private final FairTaskQueue rightReviews = new FairTaskQueue(512, 64, 4_096);
+  /** Fair by user name. */
+  private final FairTaskQueue accessReviews = new FairTaskQueue(512, 64, 4_096);
 
-  /** The digests of tokens that passed their last review, oldest first. These never queue. */
-  private final Set<String> accepted = new LinkedHashSet<>();
+  /** The digests of the tokens that passed their last review, oldest first. Their next review skips the queue, so a flood of invalid tokens cannot delay callers who are already signed in. */
+  private final Set<String> acceptedTokens = new LinkedHashSet<>();
 
   private boolean failing;
 
-  AccessReviewClient(ApiClient api, LongSupplier nanoTime) {
+  AccessReviewClient(ApiClient api, Duration cacheTtl, LongSupplier nanoTime) {
     this.api = api;
     this.nanoTime = nanoTime;
-    this.users = new VertxAsyncCache<>(MAX_TOKENS, LIFETIME, nanoTime);
-    this.rights = new VertxAsyncCache<>(50_000, LIFETIME, nanoTime);
+    this.usersByTokenDigest = new VertxAsyncCache<>(MAX_TOKENS, cacheTtl, nanoTime);
+    this.decisions = new VertxAsyncCache<>(MAX_CACHED_DECISIONS, cacheTtl, nanoTime);
   }
 
-  Future<Optional<User>> ownerOf(String token, String address) {
+  /** Completes with the user that the token belongs to, or empty if the API server rejects it. */
+  Future<Optional<User>> reviewToken(String token, String address) {
     String digest = digest(token);
     Supplier<Future<Optional<User>>> review =
         () ->
             review("authentication.k8s.io", "TokenReview", Json.object().put("token", token))
-                .map(status -> remember(digest, userIn(status)));
-    return users.get(
+                .map(status -> trackAcceptance(digest, userIn(status)));
+    return usersByTokenDigest.get(
         digest,
-        () -> accepted.contains(digest) ? review.get() : inTurn(newTokens, address, review));
+        () -> acceptedTokens.contains(digest) ? review.get() : enqueue(newTokenReviews, address, review));
   }
 
   Future<Boolean> allows(User user, String verb, JobScope scope, String job) {
-    return allows(new Question(user, verb, scope, "", job));
+    return allows(new AccessRequest(user, verb, scope, "", job));
   }
 
   /** Whether the user may read the log of every pod in the namespace. */
   Future<Boolean> allowsLogs(User user, String namespace) {
     return allows(
-        new Question(user, "get", new JobScope(ChildKind.POD.kind(), namespace), "log", ""));
+        new AccessRequest(user, "get", new JobScope(ChildKind.POD.kind(), namespace), "log", ""));
   }
 
-  private Future<Boolean> allows(Question question) {
-    return rights.get(
-        question,
+  private Future<Boolean> allows(AccessRequest request) {
+    return decisions.get(
+        request,
         () ->
-            inTurn(
-                    rightReviews,
-                    question.user().name(),
-                    () -> review("authorization.k8s.io", "SubjectAccessReview", specOf(question)))
+            enqueue(
+                    accessReviews,
+                    request.user().name(),
+                    () -> review("authorization.k8s.io", "SubjectAccessReview", specOf(request)))
                 .map(status -> status.path("allowed").asBoolean(false)));
   }
 
-  private Optional<User> remember(String digest, Optional<User> owner) {
-    accepted.remove(digest);
-    if (owner.isPresent()) {
-      accepted.add(digest);
+  private Optional<User> trackAcceptance(String digest, Optional<User> user) {
+    acceptedTokens.remove(digest);
+    if (user.isPresent()) {
+      acceptedTokens.add(digest);
     }
-    if (accepted.size() > MAX_TOKENS) {
-      accepted.remove(accepted.iterator().next());
+    if (acceptedTokens.size() > MAX_TOKENS) {
+      acceptedTokens.remove(acceptedTokens.iterator().next());
     }
-    return owner;
+    return user;
   }
 
-  /** A review that has waited long is dropped, since its caller has probably given up. */
-  private <T> Future<T> inTurn(FairTaskQueue queue, String key, Supplier<Future<T>> review) {
-    long queued = nanoTime.getAsLong();
+  /** A review that has been queued for too long is not sent, because its caller has probably given up. */
+  private <T> Future<T> enqueue(FairTaskQueue queue, String key, Supplier<Future<T>> review) {
+    long queuedAt = nanoTime.getAsLong();
     return queue
         .submit(
             key,
             () ->
-                nanoTime.getAsLong() - queued < TIMEOUT.toNanos()
+                nanoTime.getAsLong() - queuedAt < TIMEOUT.toNanos()
                     ? review.get()
-                    : Future.<T>failedFuture(tooMany()))
+                    : Future.<T>failedFuture(tooManyRequests()))
         .recover(
             cause ->
                 Future.failedFuture(
-                    cause instanceof RejectedExecutionException ? tooMany() : cause));
+                    cause instanceof RejectedExecutionException ? tooManyRequests() : cause));
   }
 
-  private static HttpProblem tooMany() {
+  private static HttpProblem tooManyRequests() {
     return new HttpProblem(429, "Too many callers are being checked at once. Try again.");
   }
 
-  /** Completes with the review's status. */
+  /** Creates a review of the given kind, and completes with its {@code status}. */
   private Future<JsonNode> review(String group, String kind, ObjectNode spec) {
     ObjectNode review =
         Json.object().put("apiVersion", group + "/v1").put("kind", kind).set("spec", spec);
@@ -168,21 +167,21 @@ public final class AccessReviewClient {
         new User(name, Json.write(user.retain("uid", "groups", "extra").put("user", name))));
   }
 
-  private static ObjectNode specOf(Question question) {
-    ResourceKind kind = question.scope().kind();
-    ObjectNode spec = (ObjectNode) Json.parse(question.user().subject());
+  private static ObjectNode specOf(AccessRequest request) {
+    ResourceKind kind = request.scope().kind();
+    ObjectNode spec = (ObjectNode) Json.parse(request.user().subject());
     spec.putObject("resourceAttributes")
-        .put("verb", question.verb())
+        .put("verb", request.verb())
         .put("group", kind.group())
         .put("version", kind.version())
         .put("resource", kind.plural())
-        .put("subresource", question.subresource())
-        .put("namespace", question.scope().namespace())
-        .put("name", question.job());
+        .put("subresource", request.subresource())
+        .put("namespace", request.scope().namespace())
+        .put("name", request.job());
     return spec;
   }
 
-  /** What is remembered is small, and no use to someone who reads a heap dump. */
+  /** Only digests are cached. They are small, and useless to someone who reads a heap dump. */
   private static String digest(String token) {
     try {
       return HexFormat.of()

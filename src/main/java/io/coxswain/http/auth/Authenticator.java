@@ -4,13 +4,14 @@ import io.coxswain.http.HttpProblem;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out who is calling. */
+/** Identifies the caller of an HTTP request. */
 @FunctionalInterface
 public interface Authenticator {
   /**
-   * Takes the Authorization header, and fails with an {@link HttpProblem} if it proves nothing.
+   * Fails with an {@link HttpProblem} if the caller cannot be identified.
    *
+   * @param authorization the request's Authorization header
    * @param address the caller's IP address
    */
-  Future<Caller> identify(@Nullable String authorization, String address);
+  Future<Caller> authenticate(@Nullable String authorization, String address);
 }

@@ -7,15 +7,15 @@ import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Someone who asks for jobs. A question that cannot be answered fails, and never means yes. */
+/** An authenticated caller of the API, and what they may see. If a permission cannot be checked, the future fails: access is never granted by default. */
 public interface Caller {
   String name();
 
-  /** Which jobs of these scopes the caller may see. It may refuse any job of another scope. */
+  /** Completes with a test for the jobs that the caller may list. The test may reject any job outside the given scopes. */
   Future<Predicate<Job>> mayList(Collection<JobScope> scopes);
 
   Future<Boolean> mayGet(JobScope scope, String job);
 
-  /** A sentence that names the right to logs that the caller lacks, or nothing if they have it. */
-  Future<Optional<String>> whyNoLogs(String namespace);
+  /** Completes with empty if the caller may read pod logs in the namespace, and otherwise with a sentence that names the missing permission. */
+  Future<Optional<String>> logAccessRefusal(String namespace);
 }

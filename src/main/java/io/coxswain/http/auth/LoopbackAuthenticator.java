@@ -9,12 +9,12 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Shows every job to whoever can reach the loopback address. Only logs need a token. */
+/** Lets every caller see every job, for a server that listens only on loopback. Logs still need a token. */
 public record LoopbackAuthenticator(Authenticator tokens) implements Authenticator {
   private static final String NEEDS_TOKEN = "Logs need the token of a user who may get pods/log.";
 
   @Override
-  public Future<Caller> identify(@Nullable String authorization, String address) {
+  public Future<Caller> authenticate(@Nullable String authorization, String address) {
     return Future.succeededFuture(new LocalCaller(tokens, authorization, address));
   }
 
@@ -35,15 +35,15 @@ public record LoopbackAuthenticator(Authenticator tokens) implements Authenticat
       return Future.succeededFuture(true);
     }
 
-    /** A bad token costs the caller only the logs, since the rest needs no token. */
+    /** An invalid token hides the logs but does not fail the request, because nothing else needs a token. */
     @Override
-    public Future<Optional<String>> whyNoLogs(String namespace) {
+    public Future<Optional<String>> logAccessRefusal(String namespace) {
       if (authorization == null) {
         return Future.succeededFuture(Optional.of(NEEDS_TOKEN));
       }
       return tokens
-          .identify(authorization, address)
-          .compose(caller -> caller.whyNoLogs(namespace))
+          .authenticate(authorization, address)
+          .compose(caller -> caller.logAccessRefusal(namespace))
           .recover(
               cause ->
                   cause instanceof HttpProblem

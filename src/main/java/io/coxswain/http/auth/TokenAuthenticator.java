@@ -1,5 +1,6 @@
 package io.coxswain.http.auth;
 
+import java.time.Duration;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.http.HttpProblem;
@@ -22,42 +23,42 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the bearer of a Kubernetes token see the jobs that Kubernetes would show them. */
+/** Authenticates callers by their Kubernetes bearer tokens, and shows them only the jobs that RBAC allows. */
 public final class TokenAuthenticator implements Authenticator {
   private static final Pattern BEARER = Pattern.compile("(?i)bearer +([!-~]+) *");
 
-  /** For one request, so that a user of a cluster with many namespaces cannot flood it. */
-  private static final int REVIEWS_AT_ONCE = 8;
+  /** The limit for one request, so that a list over many namespaces does not flood the API server. */
+  private static final int MAX_CONCURRENT_REVIEWS = 8;
 
   private final AccessReviewClient reviews;
 
-  public TokenAuthenticator(ApiClient api) {
-    this.reviews = new AccessReviewClient(api, System::nanoTime);
+  public TokenAuthenticator(ApiClient api, Duration reviewCacheTtl) {
+    this.reviews = new AccessReviewClient(api, reviewCacheTtl, System::nanoTime);
   }
 
   @Override
-  public Future<Caller> identify(@Nullable String authorization, String address) {
+  public Future<Caller> authenticate(@Nullable String authorization, String address) {
     Matcher bearer = BEARER.matcher(requireNonNullElse(authorization, ""));
     if (!bearer.matches()) {
-      return refuse("Send a Kubernetes token in the header Authorization: Bearer TOKEN.");
+      return unauthorized("Send a Kubernetes token in the header Authorization: Bearer TOKEN.");
     }
     return reviews
-        .ownerOf(bearer.group(1), address)
+        .reviewToken(bearer.group(1), address)
         .compose(
-            owner ->
-                owner.isPresent()
-                    ? Future.succeededFuture(new Bearer(owner.get()))
-                    : refuse("Kubernetes does not accept this token. It may have expired."));
+            user ->
+                user.isPresent()
+                    ? Future.succeededFuture(new TokenCaller(user.get()))
+                    : unauthorized("Kubernetes does not accept this token. It may have expired."));
   }
 
-  private static Future<Caller> refuse(String detail) {
+  private static Future<Caller> unauthorized(String detail) {
     return Future.failedFuture(new HttpProblem(401, detail));
   }
 
-  private final class Bearer implements Caller {
+  private final class TokenCaller implements Caller {
     private final User user;
 
-    Bearer(User user) {
+    TokenCaller(User user) {
       this.user = user;
     }
 
@@ -72,42 +73,43 @@ public final class TokenAuthenticator implements Authenticator {
     }
 
     @Override
-    public Future<Optional<String>> whyNoLogs(String namespace) {
+    public Future<Optional<String>> logAccessRefusal(String namespace) {
       String refusal = "%s may not get pods/log in the namespace %s.".formatted(name(), namespace);
       return reviews
           .allowsLogs(user, namespace)
           .map(allowed -> allowed ? Optional.empty() : Optional.of(refusal));
     }
 
-    /** A right to a kind in the whole cluster spares the question for each namespace. */
+    /** Checks cluster-wide permission for each kind first, because that saves one review per namespace. */
     @Override
     public Future<Predicate<Job>> mayList(Collection<JobScope> scopes) {
       Set<JobScope> allowed = new HashSet<>();
       Predicate<JobScope> covered =
-          scope -> allowed.contains(scope.everywhere()) || allowed.contains(scope);
-      return collect(scopes.stream().map(JobScope::everywhere).distinct(), allowed)
-          .compose(unused -> collect(scopes.stream().filter(covered.negate()), allowed))
+          scope -> allowed.contains(scope.inAllNamespaces()) || allowed.contains(scope);
+      return collectAllowed(scopes.stream().map(JobScope::inAllNamespaces).distinct(), allowed)
+          .compose(unused -> collectAllowed(scopes.stream().filter(covered.negate()), allowed))
           .map(unused -> job -> covered.test(JobScope.of(job)));
     }
 
-    private Future<Void> collect(Stream<JobScope> scopes, Set<JobScope> allowed) {
-      return Future.future(done -> askOn(scopes.toList().iterator(), allowed, done));
+    private Future<Void> collectAllowed(Stream<JobScope> scopes, Set<JobScope> allowed) {
+      return Future.future(done -> reviewNextBatch(scopes.toList().iterator(), allowed, done));
     }
 
-    private void askOn(Iterator<JobScope> scopes, Set<JobScope> allowed, Promise<Void> done) {
-      List<Future<Boolean>> open = new ArrayList<>();
-      while (scopes.hasNext() && open.size() < REVIEWS_AT_ONCE) {
+    /** Cached decisions complete at once, so they do not count towards the size of a batch. */
+    private void reviewNextBatch(Iterator<JobScope> scopes, Set<JobScope> allowed, Promise<Void> done) {
+      List<Future<Boolean>> pending = new ArrayList<>();
+      while (scopes.hasNext() && pending.size() < MAX_CONCURRENT_REVIEWS) {
         JobScope scope = scopes.next();
-        Future<Boolean> answer =
-            reviews.allows(user, "list", scope, "").map(yes -> yes && allowed.add(scope));
-        if (!answer.succeeded()) {
-          open.add(answer);
+        Future<Boolean> decision =
+            reviews.allows(user, "list", scope, "").map(granted -> granted && allowed.add(scope));
+        if (!decision.succeeded()) {
+          pending.add(decision);
         }
       }
-      if (open.isEmpty()) {
+      if (pending.isEmpty()) {
         done.complete();
       } else {
-        Future.all(open).onComplete(unused -> askOn(scopes, allowed, done), done::fail);
+        Future.all(pending).onComplete(unused -> reviewNextBatch(scopes, allowed, done), done::fail);
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.coxswain.bus.bridge;
 
+import io.coxswain.testing.Scenario;
 import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
@@ -22,14 +23,14 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The bridge with no cluster, and what stops an operator from opening it. */
+/** Tests the TCP bridge of an operator that has not joined a cluster, and its start-up checks. */
 class BridgeIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
 
   private final TestNamespace jobs = CLUSTER.namespace();
 
-  @Test
-  void aClientOfOneReplicaHearsOfTheOthersJobsToo() throws IOException {
+  @Scenario
+  void aClientOfOneReplicaAlsoGetsEventsForTheOthersJobs() throws IOException {
     int port = TestBus.freePort();
     try (EmbeddedOperator bridged = launch("bridge.port: " + port).ready();
         EmbeddedOperator other = launch("").ready()) {
@@ -51,7 +52,7 @@ class BridgeIT {
     }
   }
 
-  @Test
+  @Scenario
   void aClientWithTooManyOpenRequestsIsRefusedOneAndGetsTheRest() throws IOException {
     int port = TestBus.freePort();
     try (EmbeddedOperator operator = launch("bridge.port: " + port).ready()) {
@@ -74,8 +75,8 @@ class BridgeIT {
     }
   }
 
-  @Test
-  void theWaitsOfClientsThatHaveLeftTakeNoRoom() throws IOException {
+  @Scenario
+  void theWaitsOfDisconnectedClientsDoNotCountTowardsTheLimit() throws IOException {
     int port = TestBus.freePort();
     try (EmbeddedOperator operator = launch("bridge.port: " + port).ready()) {
       jobs.start(tfJob("job", 1, "Never"), 1);
@@ -93,7 +94,7 @@ class BridgeIT {
     }
   }
 
-  @Test
+  @Scenario
   void aWaitGetsTheOutcomeOfAJobThatItsTtlHasDeleted() throws IOException {
     int port = TestBus.freePort();
     try (EmbeddedOperator operator = launch("bridge.port: " + port).ready()) {
@@ -113,7 +114,7 @@ class BridgeIT {
     }
   }
 
-  @Test
+  @Scenario
   void aPortInUseStopsTheStartAndNamesTheKey() throws IOException {
     try (ServerSocket taken = new ServerSocket(0, 1, TestBus.LOOPBACK)) {
       assertThatThrownBy(() -> launch("bridge.port: " + taken.getLocalPort()).ready())
@@ -122,7 +123,7 @@ class BridgeIT {
     }
   }
 
-  @Test
+  @Scenario
   void anUnreadableKeyStopsTheStartAndNamesTheDirectory(@TempDir Path tls) throws IOException {
     TlsIdentity good = TestBus.newIdentity();
     TestBus.save(new TlsIdentity(good.authority(), good.certificate(), "no key"), tls);
@@ -132,7 +133,7 @@ class BridgeIT {
         .hasMessageStartingWith(tls + " must hold");
   }
 
-  /** Returns the job's UID. */
+  /** Runs a job until its TTL has deleted it, and returns its UID. */
   private String runAndExpire(int exitCode) {
     jobs.start(withRunPolicy(tfJob("job", 1, "Never"), "{'ttlSecondsAfterFinished': 0}"), 1);
     String uid = ApiPaths.uidOf(jobs.job("job"));
@@ -145,7 +146,7 @@ class BridgeIT {
     return uid;
   }
 
-  /** The job's state, or the code of the failure. */
+  /** Sends a wait request, and returns the job's state or the failure code. */
   private String outcome(BridgeSocket client, String fields) throws IOException {
     client.ask(BusAddress.WAIT, request("job", fields));
     JsonObject reply = client.read();

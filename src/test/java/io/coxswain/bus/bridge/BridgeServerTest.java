@@ -47,7 +47,7 @@ class BridgeServerTest {
   }
 
   @Test
-  void itsFramesAreThoseOfTheLibrarysBridge() throws IOException {
+  void theFramesMatchThoseOfVertxsOwnBridge() throws IOException {
     vertx.eventBus().consumer(BusAddress.LIST.address(), message -> message.reply(BODY));
     vertx.eventBus().consumer(BusAddress.GET.address(), message -> message.fail(404, "none"));
     int reference = TestBus.freePort();
@@ -97,7 +97,7 @@ class BridgeServerTest {
           null                                                                       | invalid_json
           ""                                                                         | invalid_json
           """)
-  void aBadFrameGetsAnErrorAndTheConnectionGoesOn(String frame, String error) throws IOException {
+  void aBadFrameGetsAnErrorAndTheConnectionStaysOpen(String frame, String error) throws IOException {
     try (BridgeSocket client = new BridgeSocket(listen(Optional.empty()))) {
       assertThat(client.exchange(frame)).isEqualTo(JsonObject.of("type", "err", "message", error));
       client.sync();
@@ -153,7 +153,7 @@ class BridgeServerTest {
   }
 
   @Test
-  void withTlsOnlyATrustedCertificateGetsIn() throws Exception {
+  void withTlsOnlyATrustedCertificateIsAccepted() throws Exception {
     TlsIdentity identity = TestBus.newIdentity();
     int port = listen(Optional.of(identity));
 

@@ -12,7 +12,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.Socket;
 
-/** A blocking client of the bridge. JSON is written with single quotes. */
+/** A blocking client for the TCP bridge. Tests write its JSON with single quotes. */
 public final class BridgeSocket implements AutoCloseable {
   private final Socket socket;
 
@@ -52,7 +52,7 @@ public final class BridgeSocket implements AutoCloseable {
             .formatted(address.address(), body));
   }
 
-  /** Returns once all that was sent before has been taken in. */
+  /** Returns once the server has read every frame that was sent before. */
   void sync() throws IOException {
     assertThat(exchange("{'type': 'ping'}").getString("type")).isEqualTo("pong");
   }

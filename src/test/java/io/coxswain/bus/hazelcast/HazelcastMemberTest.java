@@ -41,7 +41,7 @@ class HazelcastMemberTest {
   }
 
   @Test
-  void aMemberBuildsNoClassThatTheBusDoesNotNeed() {
+  void aMemberDeserializesOnlyTheClassesThatTheBusNeeds() {
     HazelcastInstance member = Hazelcast.newHazelcastInstance(config);
     try {
       IMap<String, Object> values = member.getMap("values");

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** What tests need to take part in an event bus on loopback. */
+/** Provides ports, keys and members for tests of the event bus, all on loopback. */
 public final class TestBus {
   public static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -39,7 +39,7 @@ public final class TestBus {
     return directory;
   }
 
-  /** Makes a member in this JVM, which the caller closes. */
+  /** Joins the bus from this JVM. The caller must close the result. */
   public static Vertx join(String member, TlsIdentity identity) {
     return HazelcastMember.join(
             new VertxOptions(), options(freePort(), member), Optional.of(identity))

@@ -1,5 +1,7 @@
 package io.coxswain.http.auth;
 
+import io.coxswain.http.HttpTimings;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.http.HttpProblem;
@@ -19,18 +21,19 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The API server answers for the token and the user called good, and keeps the rest waiting. */
+/** The fake API server accepts the token and the user named "good" at once. It leaves all other reviews unanswered until the test refuses them. */
 class AccessReviewClientTest {
   private static final String PROXY = "192.0.2.1";
+  private static final Duration CACHE_TTL = HttpTimings.DEFAULT.reviewCacheTtl();
 
   private final Deque<Promise<ApiResponse>> unanswered = new ArrayDeque<>();
   private long now;
-  private final AccessReviewClient reviews = new AccessReviewClient(this::answer, () -> now);
+  private final AccessReviewClient reviews = new AccessReviewClient(this::answer, CACHE_TTL, () -> now);
 
   @Test
   void aNewTokenBehindWrongOnesFromItsOwnAddressWaitsAndIsAccepted() {
     flood(500);
-    Future<Optional<User>> good = reviews.ownerOf("good", PROXY);
+    Future<Optional<User>> good = reviews.reviewToken("good", PROXY);
     assertThat(unanswered).hasSize(64);
 
     refuseAll();
@@ -40,19 +43,19 @@ class AccessReviewClientTest {
 
   @Test
   void aTokenThatWasAcceptedBeforeDoesNotWaitEvenWhenTheQueueIsFull() {
-    reviews.ownerOf("good", PROXY);
-    now += AccessReviewClient.LIFETIME.toNanos();
+    reviews.reviewToken("good", PROXY);
+    now += CACHE_TTL.toNanos();
 
     List<Future<Optional<User>>> wrong = flood(5_000);
 
     assertThat(wrong.get(4_999).cause()).isInstanceOf(HttpProblem.class);
-    assertThat(reviews.ownerOf("good", PROXY).result()).isPresent();
+    assertThat(reviews.reviewToken("good", PROXY).result()).isPresent();
   }
 
   @Test
   void reviewsThatHaveWaitedLongAreNotSent() {
     List<Future<Optional<User>>> wrong = flood(65);
-    now += AccessReviewClient.LIFETIME.toNanos();
+    now += CACHE_TTL.toNanos();
 
     refuseAll();
 
@@ -60,7 +63,7 @@ class AccessReviewClientTest {
   }
 
   @Test
-  void oneUsersQuestionsDoNotHoldUpAnothers() {
+  void oneUsersReviewsDoNotDelayAnothers() {
     JobScope scope = new JobScope(ResourceKind.kubeflow("TFJob"), "ml");
     for (int count = 0; count < 5_000; count++) {
       reviews.allows(new User("busy", "{}"), "get", scope, "job-" + count);
@@ -71,7 +74,7 @@ class AccessReviewClientTest {
   }
 
   private List<Future<Optional<User>>> flood(int tokens) {
-    return IntStream.range(0, tokens).mapToObj(n -> reviews.ownerOf("wrong-" + n, PROXY)).toList();
+    return IntStream.range(0, tokens).mapToObj(n -> reviews.reviewToken("wrong-" + n, PROXY)).toList();
   }
 
   private void refuseAll() {
