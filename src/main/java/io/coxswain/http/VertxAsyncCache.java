@@ -1,63 +1,52 @@
 package io.coxswain.http;
 
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * Remembers the API server's answers briefly. Callers with the same question share one request, and
- * a failure is not remembered. It belongs to one event loop.
+ * Adapts Caffeine's {@link AsyncCache} to Vert.x futures. Concurrent callers with the same key
+ * share one load, and a failure is not cached.
+ *
+ * <p>One event loop owns each instance. Caffeine is given no threads, so a cached value is returned
+ * as a completed future, and other callbacks run on the event loop that completes the load.
  */
 public final class VertxAsyncCache<K, V> {
-  private record Answer<V>(V value, long time) {}
+  /** Failures travel as values, because Caffeine logs a stack trace for each failed future. */
+  private final AsyncCache<K, AsyncResult<V>> cache;
 
-  private final int mostAnswers;
-  private final Duration lifetime;
-  private final LongSupplier nanoTime;
-  private final Map<K, Answer<V>> oldestFirst = new LinkedHashMap<>();
-  private final Map<K, Future<V>> questions = new HashMap<>();
-
-  public VertxAsyncCache(int mostAnswers, Duration lifetime, LongSupplier nanoTime) {
-    this.mostAnswers = mostAnswers;
-    this.lifetime = lifetime;
-    this.nanoTime = nanoTime;
+  public VertxAsyncCache(int maxSize, Duration ttl, LongSupplier nanoTime) {
+    cache =
+        Caffeine.newBuilder()
+            .maximumSize(maxSize)
+            .expireAfterWrite(ttl)
+            .ticker(nanoTime::getAsLong)
+            .executor(Runnable::run)
+            .buildAsync();
   }
 
-  public Future<V> get(K key, Supplier<Future<V>> ask) {
-    forgetOld();
-    Answer<V> known = oldestFirst.get(key);
-    if (known != null) {
-      return Future.succeededFuture(known.value());
+  public Future<V> get(K key, Supplier<Future<V>> loader) {
+    CompletableFuture<AsyncResult<V>> fresh = new CompletableFuture<>();
+    CompletableFuture<AsyncResult<V>> shared = cache.get(key, (unused, executor) -> fresh);
+    // The loader runs outside Caffeine's mapping function, which must not modify the cache. A loader
+    // can do so indirectly, by completing the load of another key.
+    if (shared.equals(fresh)) {
+      Future.succeededFuture()
+          .compose(unused -> loader.get())
+          .onComplete(
+              result -> {
+                if (result.failed()) {
+                  cache.asMap().remove(key, fresh);
+                }
+                fresh.complete(result);
+              });
     }
-    Future<V> open = questions.get(key);
-    if (open != null) {
-      return open;
-    }
-    Future<V> question = ask.get();
-    questions.put(key, question);
-    return question.andThen(
-        result -> {
-          questions.remove(key);
-          if (result.succeeded()) {
-            oldestFirst.put(key, new Answer<>(result.result(), nanoTime.getAsLong()));
-          }
-        });
-  }
-
-  private void forgetOld() {
-    long now = nanoTime.getAsLong();
-    Iterator<Answer<V>> answers = oldestFirst.values().iterator();
-    while (answers.hasNext()) {
-      boolean fresh = now - answers.next().time() < lifetime.toNanos();
-      if (fresh && oldestFirst.size() <= mostAnswers) {
-        return;
-      }
-      answers.remove();
-    }
+    return Future.fromCompletionStage(shared)
+        .compose(result -> Future.future(promise -> promise.handle(result)));
   }
 }

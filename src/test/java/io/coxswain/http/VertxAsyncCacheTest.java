@@ -2,60 +2,110 @@ package io.coxswain.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.junit5.VertxExtension;
+import io.vertx.junit5.VertxTestContext;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(VertxExtension.class)
 class VertxAsyncCacheTest {
-  private final List<String> asked = new ArrayList<>();
+  private static final Duration TTL = Duration.ofSeconds(10);
+
+  private final List<String> loaded = new ArrayList<>();
   private long now;
-  private final VertxAsyncCache<String, Boolean> memo =
-      new VertxAsyncCache<>(2, HttpTimings.DEFAULT.reviewCacheTtl(), () -> now);
+  private final VertxAsyncCache<String, Boolean> cache = new VertxAsyncCache<>(2, TTL, () -> now);
 
   @Test
-  void anAnswerIsKeptBrieflyHoweverOftenItIsUsed() {
+  void aValueExpiresAfterItsTtlHoweverOftenItIsRead() {
     get("a", Future.succeededFuture(true));
-    now = HttpTimings.DEFAULT.reviewCacheTtl().toNanos() - 1;
+    now = TTL.toNanos() - 1;
     assertThat(get("a", Future.succeededFuture(false)).result()).isTrue();
     now++;
     assertThat(get("a", Future.succeededFuture(false)).result()).isFalse();
   }
 
   @Test
-  void theOldestAnswerMakesRoom() {
-    List.of("a", "b", "c", "c", "b", "a").forEach(key -> get(key, Future.succeededFuture(true)));
+  void theTtlStartsWhenTheLoadCompletes() {
+    Promise<Boolean> slow = Promise.promise();
+    get("a", slow.future());
+    now += TTL.toNanos();
+    slow.complete(true);
 
-    assertThat(asked).containsExactly("a", "b", "c", "a");
+    now += TTL.toNanos() - 1;
+    assertThat(get("a", Future.succeededFuture(false)).result()).isTrue();
+    now++;
+    assertThat(get("a", Future.succeededFuture(false)).result()).isFalse();
   }
 
   @Test
-  void aFailureIsNotKept() {
+  void noMoreValuesThanTheLimitAreKept() {
+    List<String> keys = List.of("a", "b", "c", "d");
+    keys.forEach(key -> get(key, Future.succeededFuture(true)));
+
+    assertThat(keys)
+        .filteredOn(key -> get(key, Promise.<Boolean>promise().future()).succeeded())
+        .hasSize(2);
+  }
+
+  @Test
+  void aFailureIsNotCached() {
     assertThat(get("a", Future.failedFuture("away")).failed()).isTrue();
     assertThat(get("a", Future.succeededFuture(true)).result()).isTrue();
   }
 
   @Test
-  void openQuestionsAreShared() {
-    Promise<Boolean> answer = Promise.promise();
-    get("a", answer.future());
-    get("b", answer.future());
-    Future<Boolean> shared = get("a", answer.future());
+  void everyCallerGetsTheOriginalCauseOfASharedFailure() {
+    Promise<Boolean> load = Promise.promise();
+    List<Future<Boolean>> callers = List.of(get("a", load.future()), get("a", load.future()));
+    HttpProblem problem = new HttpProblem(429, "Too many.");
 
-    answer.complete(true);
-    assertThat(shared.result()).isTrue();
-    assertThat(get("c", answer.future()).result()).isTrue();
-    assertThat(asked).containsExactly("a", "b", "c");
+    load.fail(problem);
+
+    assertThat(callers).allSatisfy(caller -> assertThat(caller.cause()).isSameAs(problem));
+    assertThat(get("a", Future.succeededFuture(true)).result()).isTrue();
   }
 
-  private Future<Boolean> get(String key, Future<Boolean> answer) {
-    return memo.get(
+  @Test
+  void loadsInFlightAreSharedEvenBeyondTheLimit() {
+    Promise<Boolean> load = Promise.promise();
+    List.of("a", "b", "c").forEach(key -> get(key, load.future()));
+    List<Future<Boolean>> shared =
+        List.of(get("a", load.future()), get("b", load.future()), get("c", load.future()));
+
+    load.complete(true);
+
+    assertThat(shared).allSatisfy(caller -> assertThat(caller.result()).isTrue());
+    assertThat(loaded).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void callbacksRunOnTheCallersEventLoop(Vertx vertx, VertxTestContext test) {
+    Context loop = vertx.getOrCreateContext();
+    loop.runOnContext(
+        unused -> {
+          Thread loopThread = Thread.currentThread();
+          Future<Boolean> load = vertx.timer(1).map(true);
+          Future.all(
+                  get("a", load).map(value -> Thread.currentThread()),
+                  get("a", load).map(value -> Thread.currentThread()))
+              .map(threads -> assertThat(threads.<Thread>list()).containsOnly(loopThread))
+              .onComplete(test.succeedingThenComplete());
+        });
+  }
+
+  private Future<Boolean> get(String key, Future<Boolean> load) {
+    return cache.get(
         key,
         () -> {
-          asked.add(key);
-          return answer;
+          loaded.add(key);
+          return load;
         });
   }
 }
