@@ -48,7 +48,7 @@ record HttpRouter(
   }
 
   /** Vert.x routes every exception from a handler here, including an {@link HttpProblem}. */
-  private static void handleFailure(RoutingContext request) {
+  static void handleFailure(RoutingContext request) {
     if (request.failure() instanceof HttpProblem problem) {
       problem.sendTo(request.response());
     } else if (request.failure() instanceof BadParameterException badParameter) {

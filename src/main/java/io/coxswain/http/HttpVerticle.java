@@ -1,5 +1,7 @@
 package io.coxswain.http;
 
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import io.vertx.core.WorkerExecutor;
 import io.coxswain.http.auth.Authenticator;
 import io.coxswain.http.auth.LoopbackAuthenticator;
@@ -34,7 +36,7 @@ public final class HttpVerticle extends VerticleBase {
   private final HttpBackend backend;
   private final Handler<RoutingContext> metrics;
   private final HttpTimings timings;
-  private final StaticFileRoutes staticFiles = new StaticFileRoutes();
+  private @Nullable StaticFileRoutes staticFiles;
   private volatile int port;
   private volatile int httpsPort;
   private volatile Future<Void> httpsStarted = Future.succeededFuture();
@@ -83,10 +85,16 @@ public final class HttpVerticle extends VerticleBase {
         .orElseGet(Future::succeededFuture);
   }
 
+  @Override
+  public Future<?> stop() {
+    return staticFiles == null ? Future.succeededFuture() : staticFiles.deleteFiles();
+  }
+
   Router createRouter(Vertx owner, JobEventStream eventStream) {
     Authenticator tokens = new TokenAuthenticator(backend.api(), timings.reviewCacheTtl());
     Authenticator authenticator = options.needsToken() ? tokens : new LoopbackAuthenticator(tokens);
     WorkerExecutor renderer = owner.createSharedWorkerExecutor("coxswain-http", 1);
+    staticFiles = new StaticFileRoutes(owner, Path.of(System.getProperty("java.io.tmpdir")));
     return new HttpRouter(
             new RequestGuards(options, () -> httpsPort),
             new HealthRoutes(backend, () -> httpsStarted.succeeded()),

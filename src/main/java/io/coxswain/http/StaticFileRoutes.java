@@ -2,20 +2,32 @@ package io.coxswain.http;
 
 import static java.util.Objects.requireNonNull;
 
-import io.vertx.core.buffer.Buffer;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.FileSystemAccess;
+import io.vertx.ext.web.handler.StaticHandler;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The page and the OpenAPI file, read from the jar once. They hold no data, so they are open. */
+/**
+ * Serves the web page and the OpenAPI file. They contain no data about jobs, so they need no token.
+ * The operator's event loop owns this class.
+ *
+ * <p>{@link StaticHandler} serves only files on disk, so the first request copies them from the jar
+ * into a private temporary directory. Vert.x's own classpath resolution stays off: it prefers files
+ * in the working directory, and it unpacks everything under {@code io/} in the jar to serve one
+ * file below it.
+ */
 final class StaticFileRoutes {
-  private static final List<String> PAGE_FILES =
-      List.of(
+  private static final Set<String> ASSETS =
+      Set.of(
           "api.js",
           "dom.js",
           "job.js",
@@ -30,50 +42,104 @@ final class StaticFileRoutes {
           "jobs.css",
           "icon.svg");
 
-  private static final Map<String, String> TYPES =
-      Map.of(
-          "html", "text/html; charset=utf-8",
-          "js", "text/javascript; charset=utf-8",
-          "css", "text/css; charset=utf-8",
-          "svg", "image/svg+xml",
-          "yaml", "application/yaml");
+  private record Unpacked(Path directory, StaticHandler page, StaticHandler openApi) {}
 
-  private record Asset(String type, Buffer content) {
-    void sendTo(RoutingContext request) {
-      request.response().putHeader("content-type", type).end(content);
-    }
-  }
+  private final Vertx vertx;
+  private final Path tempDirectory;
+  private @Nullable Future<Unpacked> unpacked;
 
-  private final Asset page = read("page/index.html");
-  private final Asset specification = read("openapi.yaml");
-  private final Map<String, Asset> pageFiles = new HashMap<>();
-
-  /** Blocks while it reads. */
-  StaticFileRoutes() {
-    PAGE_FILES.forEach(name -> pageFiles.put(name, read("page/" + name)));
+  StaticFileRoutes(Vertx vertx, Path tempDirectory) {
+    this.tempDirectory = tempDirectory;
+    this.vertx = vertx;
   }
 
   void addTo(Router router) {
-    router.get("/").handler(page::sendTo);
-    router.get("/api/v1/openapi.yaml").handler(specification::sendTo);
-    router.get("/assets/:file").handler(this::sendPageFile);
+    router.get("/").handler(request -> serve(request, Unpacked::page)).handler(this::onFileMissing);
+    router
+        .get("/assets/:file")
+        .handler(StaticFileRoutes::requireKnownAsset)
+        .handler(request -> serve(request, Unpacked::page))
+        .handler(this::onFileMissing);
+    router
+        .get("/api/v1/openapi.yaml")
+        .handler(StaticFileRoutes::useYamlContentType)
+        .handler(request -> serve(request, Unpacked::openApi))
+        .handler(this::onFileMissing);
   }
 
-  private void sendPageFile(RoutingContext request) {
-    Asset file = pageFiles.get(request.pathParam("file"));
-    if (file == null) {
-      request.fail(new HttpProblem(404, "The page has no such file."));
+  /** Deletes the temporary directory, if there is one. A later request unpacks the files again. */
+  Future<Void> deleteFiles() {
+    Future<Unpacked> current = unpacked;
+    unpacked = null;
+    return current == null
+        ? Future.succeededFuture()
+        : current
+            .compose(files -> vertx.fileSystem().deleteRecursive(files.directory().toString()))
+            .otherwiseEmpty();
+  }
+
+  private void serve(RoutingContext request, Function<Unpacked, StaticHandler> handler) {
+    if (unpacked == null || unpacked.failed()) {
+      unpacked = vertx.executeBlocking(this::unpack);
+    }
+    unpacked.onComplete(files -> handler.apply(files).handle(request), request::fail);
+  }
+
+  /** Some systems delete old temporary files, even those of a running process. */
+  private void onFileMissing(RoutingContext request) {
+    deleteFiles();
+    request.fail(new HttpProblem(503, "The page's temporary files were deleted. Try again."));
+  }
+
+  private static void requireKnownAsset(RoutingContext request) {
+    if (ASSETS.contains(request.pathParam("file"))) {
+      request.next();
     } else {
-      file.sendTo(request);
+      request.fail(new HttpProblem(404, "The page has no such file."));
     }
   }
 
-  private static Asset read(String name) {
-    try (InputStream content = requireNonNull(StaticFileRoutes.class.getResourceAsStream(name), name)) {
-      String type = requireNonNull(TYPES.get(name.substring(name.lastIndexOf('.') + 1)));
-      return new Asset(type, Buffer.buffer(content.readAllBytes()));
+  /** StaticHandler would send the unregistered type {@code application/x-yaml}. */
+  private static void useYamlContentType(RoutingContext request) {
+    request.addHeadersEndHandler(
+        unused -> {
+          if (!request.failed()) {
+            request.response().putHeader("content-type", "application/yaml");
+          }
+        });
+    request.next();
+  }
+
+  private Unpacked unpack() throws IOException {
+    Path directory = Files.createTempDirectory(tempDirectory, "coxswain-page");
+    Path openApi = directory.resolve("openapi.yaml");
+    try {
+      copy("openapi.yaml", openApi);
+      copy("page/index.html", directory.resolve("index.html"));
+      Path assets = Files.createDirectory(directory.resolve("assets"));
+      for (String name : ASSETS) {
+        copy("page/" + name, assets.resolve(name));
+      }
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      vertx.fileSystem().deleteRecursiveBlocking(directory.toString());
+      throw e;
     }
+    return new Unpacked(directory, handlerFor(directory), handlerFor(openApi));
+  }
+
+  private static void copy(String resource, Path target) throws IOException {
+    try (InputStream content =
+        requireNonNull(StaticFileRoutes.class.getResourceAsStream(resource), resource)) {
+      Files.copy(content, target);
+    }
+  }
+
+  private static StaticHandler handlerFor(Path root) {
+    return StaticHandler.create(FileSystemAccess.ROOT, root.toString())
+        .setAlwaysAsyncFS(true) // By default it reads file attributes on the event loop.
+        .setEnableFSTuning(false)
+        .setCachingEnabled(false)
+        .setEnableRangeSupport(false)
+        .setDefaultContentEncoding("utf-8");
   }
 }

@@ -1,5 +1,8 @@
 package io.coxswain.http;
 
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class HttpRouterTest {
+  private static final Path RESOURCES = Path.of("src/main/resources/io/coxswain/http");
   private static final TestHttpServer SERVER = new TestHttpServer();
   private static final ApiTestClient API = new ApiTestClient(SERVER.page(), "");
 
@@ -132,6 +136,51 @@ class HttpRouterTest {
   @CsvSource({"localhost", "LOCALHOST:8080", "127.0.0.1:1", "[::1]:8080"})
   void everyNameForLoopbackIsAcceptedAsTheHost(String host) throws IOException {
     assertThat(API.raw("GET /api/v1/jobs", host)).startsWith("HTTP/1.1 200");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/, page/index.html, text/html;charset=utf-8",
+    "/assets/main.js, page/main.js, text/javascript;charset=utf-8",
+    "/assets/style.css, page/style.css, text/css;charset=utf-8",
+    "/assets/icon.svg, page/icon.svg, image/svg+xml",
+    "/api/v1/openapi.yaml, openapi.yaml, application/yaml"
+  })
+  void aStaticFileIsSentWithItsTypeAndTheSecurityHeaders(String path, String resource, String type)
+      throws IOException {
+    HttpResponse<String> response = API.get(path);
+
+    assertThat(response.body()).isEqualTo(Files.readString(RESOURCES.resolve(resource)));
+    assertThat(response.headers().map())
+        .containsEntry("content-type", List.of(type))
+        .containsEntry("cache-control", List.of("no-store"))
+        .containsEntry("x-content-type-options", List.of("nosniff"))
+        .containsEntry("referrer-policy", List.of("no-referrer"))
+        .containsKey("content-security-policy");
+  }
+
+  @Test
+  void everyAssetOfThePageIsServed() throws IOException {
+    try (Stream<Path> files = Files.list(RESOURCES.resolve("page"))) {
+      assertThat(files.map(file -> file.getFileName().toString()))
+          .filteredOn(name -> API.get("/assets/" + name).statusCode() != 200)
+          .containsExactly("index.html");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/pom.xml",
+    "/index.html",
+    "/assets/",
+    "/assets/pom.xml",
+    "/assets/..%2Findex.html",
+    "/assets/..%5Cindex.html",
+    "/assets/../conf/coxswain.yaml",
+    "/io/coxswain/http/openapi.yaml"
+  })
+  void noOtherFileIsServed(String path) throws IOException {
+    assertThat(API.raw("GET " + path, "localhost")).startsWith("HTTP/1.1 404");
   }
 
   @Test

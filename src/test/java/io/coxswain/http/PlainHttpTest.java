@@ -63,9 +63,8 @@ class PlainHttpTest {
     HttpBackend backend =
         new HttpBackend(
             new JobCache(), RetentionPolicy.KEEP_ALL, null, () -> true, () -> false, List::of);
-    Router router =
-        new HttpVerticle(options, backend, request -> request.end("# none"))
-            .createRouter(VERTX, new JobEventStream(Timers.on(VERTX.getOrCreateContext()), Duration.ZERO))
+    HttpVerticle verticle = new HttpVerticle(options, backend, request -> request.end("# none"));
+ Router router = verticle.createRouter(VERTX, new JobEventStream(Timers.on(VERTX.getOrCreateContext()), Duration.ZERO))
             .allowForward(AllowForwardHeaders.X_FORWARD);
     int port =
         VERTX.createHttpServer().requestHandler(router).listen(0, "127.0.0.1").await().actualPort();
@@ -77,6 +76,7 @@ class PlainHttpTest {
                 .header("X-Forwarded-For", client)
                 .build(),
             BodyHandlers.ofString());
+    VERTX.executeBlocking(() -> null).compose(unused -> verticle.stop()).await();
 
     assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
     assertThat(response.body().contains("http.behind-proxy")).isEqualTo(status == 403);

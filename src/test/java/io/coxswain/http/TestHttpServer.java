@@ -64,7 +64,7 @@ public final class TestHttpServer implements AutoCloseable {
   }
 
   Router routes() {
-    return verticle.createRouter(vertx, new JobEventStream(Timers.on(loop), Duration.ZERO));
+    return newVerticle(0).createRouter(vertx, new JobEventStream(Timers.on(loop), Duration.ZERO));
   }
 
   public void put(List<Job> jobs) {
@@ -107,11 +107,14 @@ public final class TestHttpServer implements AutoCloseable {
   }
 
   private void listen(int port) {
-    verticle =
-        new HttpVerticle(
+    verticle = newVerticle(port);
+    deployment = vertx.deployVerticle(verticle).await();
+  }
+
+  private HttpVerticle newVerticle(int port) {
+    return         new HttpVerticle(
             HttpOptions.resolve("127.0.0.1", port, needsToken),
             new HttpBackend(cache, RetentionPolicy.KEEP_ALL, api, ready::get, stuck::get, List::of),
             request -> request.response().putHeader("content-type", "text/plain").end("# none"));
-    deployment = vertx.deployVerticle(verticle).await();
   }
 }
