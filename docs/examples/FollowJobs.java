@@ -19,7 +19,8 @@ import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
  * A Vert.x service that joins Coxswain's event bus, and prints a line for each step of each job. It
  * needs vertx-core and vertx-hazelcast, and no class of Coxswain's. The jar has both:
  *
- * <pre>java -cp target/coxswain.jar docs/examples/FollowJobs.java OWN_IP MEMBER [TLS_DIRECTORY]</pre>
+ * <pre>java -cp target/coxswain.jar docs/examples/FollowJobs.java OWN_IP MEMBER [TLS_DIRECTORY]
+ * </pre>
  */
 public final class FollowJobs extends VerticleBase {
   public static void main(String[] args) {

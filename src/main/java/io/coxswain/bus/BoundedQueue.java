@@ -8,7 +8,11 @@ import java.util.Queue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Passes items from one event loop to another through a queue of limited size. Items are delivered in order, each after the previous one has been handled. The producer never waits. All methods are thread-safe. */
+/**
+ * Passes items from one event loop to another through a queue of limited size. Items are delivered
+ * in order, each after the previous one has been handled. The producer never waits. All methods are
+ * thread-safe.
+ */
 final class BoundedQueue<T> {
   private record Receiver<T>(Context context, Function<T, Future<?>> handler) {}
 
@@ -32,7 +36,10 @@ final class BoundedQueue<T> {
     return true;
   }
 
-  /** Starts to deliver items on the given context. Until then they stay queued. If the handler fails for one item, delivery continues with the next. */
+  /**
+   * Starts to deliver items on the given context. Until then they stay queued. If the handler fails
+   * for one item, delivery continues with the next.
+   */
   synchronized void deliverTo(Context context, Function<T, Future<?>> handler) {
     receiver = new Receiver<>(context, handler);
     startDelivering();
@@ -57,7 +64,8 @@ final class BoundedQueue<T> {
   }
 
   private void deliverNext(Receiver<T> target) {
-    target.context()
+    target
+        .context()
         .runOnContext(
             unused -> {
               T item = poll();

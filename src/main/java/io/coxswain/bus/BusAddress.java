@@ -7,7 +7,11 @@ import io.vertx.core.eventbus.ReplyFailure;
 import java.util.List;
 import java.util.Locale;
 
-/** Lists the addresses of the public event bus, and the fields of their messages. A released address or field is never removed, renamed or given another meaning. Replies have the same JSON as the HTTP API: see {@link JobView}. */
+/**
+ * Lists the addresses of the public event bus, and the fields of their messages. A released address
+ * or field is never removed, renamed or given another meaning. Replies have the same JSON as the
+ * HTTP API: see {@link JobView}.
+ */
 public enum BusAddress {
   EVENTS(
       "coxswain.v1.events",

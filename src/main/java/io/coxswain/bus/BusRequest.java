@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 sealed interface BusRequest {
   int MAX_BYTES = 4096;
 
-  /** Shorter than Vert.x's default send timeout of 30 s, so that the sender still gets our reply. */
+  /**
+   * Shorter than Vert.x's default send timeout of 30 s, so that the sender still gets our reply.
+   */
   int DEFAULT_WAIT_SECONDS = 25;
 
   int MAX_WAIT_SECONDS = 3600;
@@ -29,14 +31,18 @@ sealed interface BusRequest {
   /** Waits for a job to finish. An empty UID matches any job with that name. */
   record WaitForJob(JobKey job, String uid, Duration timeout) implements BusRequest {}
 
-  /** If the request is invalid, throws the {@link io.vertx.core.eventbus.ReplyException} to reply with. */
+  /**
+   * If the request is invalid, throws the {@link io.vertx.core.eventbus.ReplyException} to reply
+   * with.
+   */
   static BusRequest parse(BusAddress address, @Nullable Object body) {
     try {
       Map<String, String> fields = fieldsOf(address, body == null ? new JsonObject() : body);
       return switch (address) {
         case GET -> new GetJob(keyOf(fields));
         case LIST -> new ListJobs(JobQuery.parse(fields));
-        case WAIT -> new WaitForJob(keyOf(fields), fields.getOrDefault("uid", ""), timeoutOf(fields));
+        case WAIT ->
+            new WaitForJob(keyOf(fields), fields.getOrDefault("uid", ""), timeoutOf(fields));
         case EVENTS -> throw new IllegalArgumentException("events are not requests");
       };
     } catch (IllegalArgumentException e) {

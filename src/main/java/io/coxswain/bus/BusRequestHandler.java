@@ -23,7 +23,8 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Answers get, list and wait requests from the cache. This is the only path from the public bus into the operator's event loop, and it cannot change anything.
+ * Answers get, list and wait requests from the cache. This is the only path from the public bus
+ * into the operator's event loop, and it cannot change anything.
  *
  * <p>{@link #handle} is called on the bus's event loop. Everything else runs on the operator's.
  */
@@ -35,7 +36,10 @@ final class BusRequestHandler {
   private static final FailureLogView NO_LOGS =
       FailureLogView.withheld("The event bus carries no logs. Use the HTTP API.");
 
-  /** The reply is a supplier, so that the JSON is rendered on the bus's event loop and not the operator's. */
+  /**
+   * The reply is a supplier, so that the JSON is rendered on the bus's event loop and not the
+   * operator's.
+   */
   private record QueuedRequest(
       BusRequest request, Future<Void> abandoned, Promise<Supplier<JsonNode>> reply) {}
 
@@ -66,7 +70,9 @@ final class BusRequestHandler {
       Context caller, BusAddress address, @Nullable Object body, Future<Void> abandoned) {
     Promise<Supplier<JsonNode>> reply = Promise.promise();
     Promise<Supplier<JsonNode>> onCallerContext = Promise.promise();
-    reply.future().onComplete(outcome -> caller.runOnContext(unused -> onCallerContext.handle(outcome)));
+    reply
+        .future()
+        .onComplete(outcome -> caller.runOnContext(unused -> onCallerContext.handle(outcome)));
     return Future.succeededFuture()
         .map(unused -> new QueuedRequest(BusRequest.parse(address, body), abandoned, reply))
         .compose(
@@ -84,7 +90,10 @@ final class BusRequestHandler {
     waiters.failAll();
   }
 
-  /** Executes one request, then pauses the queue for as long as that took. A flood of requests can therefore use at most half of the operator's event loop. */
+  /**
+   * Executes one request, then pauses the queue for as long as that took. A flood of requests can
+   * therefore use at most half of the operator's event loop.
+   */
   private Future<?> process(QueuedRequest queued) {
     long start = System.nanoTime();
     Future.succeededFuture(queued).compose(this::execute).onComplete(queued.reply());
@@ -101,7 +110,10 @@ final class BusRequestHandler {
     }
     if (request instanceof BusRequest.GetJob get) {
       Job job =
-          operator.cache().job(get.job()).orElseThrow(() -> JobCompletionWaiters.noSuchJob(get.job()));
+          operator
+              .cache()
+              .job(get.job())
+              .orElseThrow(() -> JobCompletionWaiters.noSuchJob(get.job()));
       List<ChildResource> children = operator.cache().children(get.job());
       return Future.succeededFuture(() -> JobView.detail(job, children, retention, NO_LOGS));
     }

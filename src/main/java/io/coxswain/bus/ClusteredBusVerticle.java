@@ -11,7 +11,10 @@ import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Publishes lifecycle events to the clustered event bus, and receives its requests. It runs on the bus's own Vert.x instance. */
+/**
+ * Publishes lifecycle events to the clustered event bus, and receives its requests. It runs on the
+ * bus's own Vert.x instance.
+ */
 final class ClusteredBusVerticle extends VerticleBase {
   /** How long a subscriber that does not read can delay the next event. */
   private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(1);
@@ -30,7 +33,9 @@ final class ClusteredBusVerticle extends VerticleBase {
     events.deliverTo(
         context,
         event ->
-            publisher.write(event.toJson()).timeout(WRITE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
+            publisher
+                .write(event.toJson())
+                .timeout(WRITE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
     return Future.all(
         BusAddress.REQUESTS.stream()
             .map(

@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import tools.jackson.databind.JsonNode;
 
-/** Remembers how recently deleted jobs had finished. A short {@code ttlSecondsAfterFinished} can delete a job before a wait request for it arrives. The operator's event loop owns it. */
+/**
+ * Remembers how recently deleted jobs had finished. A short {@code ttlSecondsAfterFinished} can
+ * delete a job before a wait request for it arrives. The operator's event loop owns it.
+ */
 final class DeletedJobOutcomes {
   static final Duration TTL = Duration.ofMinutes(10);
   static final int MAX_JOBS = 10_000;
@@ -44,7 +47,10 @@ final class DeletedJobOutcomes {
     evict();
   }
 
-  /** Returns the summary of a finished and deleted job. An empty UID selects the last job with that name. */
+  /**
+   * Returns the summary of a finished and deleted job. An empty UID selects the last job with that
+   * name.
+   */
   Optional<JsonNode> find(JobKey key, String uid) {
     evict();
     return Optional.ofNullable(uid.isEmpty() ? lastByName.get(key) : oldestFirst.get(uid))

@@ -25,7 +25,10 @@ import tools.jackson.databind.JsonNode;
 final class JobCompletionWaiters implements JobCache.Listener {
   private static final int MAX_WAITERS = 10_000;
 
-  /** How long an unknown job may take to appear. A caller that has just created a job can ask about it before the watch has delivered it. */
+  /**
+   * How long an unknown job may take to appear. A caller that has just created a job can ask about
+   * it before the watch has delivered it.
+   */
   private static final Duration APPEARANCE_TIMEOUT = Duration.ofSeconds(2);
 
   private final Vertx vertx;
@@ -84,7 +87,8 @@ final class JobCompletionWaiters implements JobCache.Listener {
       return waiter.result.future();
     }
     if (count == MAX_WAITERS) {
-      return Future.failedFuture(Failure.UNAVAILABLE.because(MAX_WAITERS + " requests wait already"));
+      return Future.failedFuture(
+          Failure.UNAVAILABLE.because(MAX_WAITERS + " requests wait already"));
     }
     count++;
     waiting.computeIfAbsent(key, unused -> new HashSet<>()).add(waiter);

@@ -16,14 +16,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An event that tells other services about a step in a job's life, such as its start or its failure. */
+/**
+ * An event that tells other services about a step in a job's life, such as its start or its
+ * failure.
+ */
 record LifecycleEvent(EventType type, Job job, String cause) {
   private static final int VERSION = 1;
 
   /**
    * Returns the events that a change to a job stands for.
    *
-   * <p>A job counts as created when it gets its first status, not when it enters the cache. Every job enters the cache again when the operator restarts, whereas a job that was submitted while no operator ran still gets its first status exactly once.
+   * <p>A job counts as created when it gets its first status, not when it enters the cache. Every
+   * job enters the cache again when the operator restarts, whereas a job that was submitted while
+   * no operator ran still gets its first status exactly once.
    */
   static List<LifecycleEvent> of(JobChange change) {
     Job before = change.before();

@@ -12,7 +12,10 @@ import java.net.ServerSocket;
  * @param port zero picks a free port
  */
 public record ListenAddress(InetAddress host, int port) {
-  /** Throws a {@link StartupException} if the address cannot be bound. Its message names the configuration keys to change. */
+  /**
+   * Throws a {@link StartupException} if the address cannot be bound. Its message names the
+   * configuration keys to change.
+   */
   public void requireFree(String configKeys) {
     try (ServerSocket probe = new ServerSocket()) {
       probe.bind(socket());

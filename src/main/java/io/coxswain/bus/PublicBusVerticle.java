@@ -30,7 +30,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Starts the clustered event bus and the TCP bridge, and feeds them lifecycle events.
  *
- * <p>Both run on a second Vert.x instance, which shares only bounded queues with the operator's. A message from outside therefore cannot reach an internal address, and a stalled peer cannot hold up the operator. This verticle itself runs on the operator's event loop.
+ * <p>Both run on a second Vert.x instance, which shares only bounded queues with the operator's. A
+ * message from outside therefore cannot reach an internal address, and a stalled peer cannot hold
+ * up the operator. This verticle itself runs on the operator's event loop.
  */
 public final class PublicBusVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(PublicBusVerticle.class);
@@ -49,8 +51,11 @@ public final class PublicBusVerticle extends VerticleBase {
   private final BoundedQueue<LifecycleEvent> toBridge = new BoundedQueue<>(MAX_QUEUED_EVENTS);
   private final Promise<Void> checked = Promise.promise();
 
-  /** Completes once the second Vert.x is serving. It is cancelled if the verticle stops before then. */
+  /**
+   * Completes once the second Vert.x is serving. It is cancelled if the verticle stops before then.
+   */
   private final CompletableFuture<Vertx> busVertx = new CompletableFuture<>();
+
   private Runnable failWaiters = () -> {};
   private int droppedEvents;
 
@@ -67,7 +72,11 @@ public final class PublicBusVerticle extends VerticleBase {
     this.bridge = bridge;
   }
 
-  /** Completes once the ports and TLS keys have been found usable, or fails with a {@link StartupException}. It does not wait to join the cluster, because other members can delay that indefinitely. */
+  /**
+   * Completes once the ports and TLS keys have been found usable, or fails with a {@link
+   * StartupException}. It does not wait to join the cluster, because other members can delay that
+   * indefinitely.
+   */
   public Future<Void> checked() {
     return checked.future();
   }
@@ -84,7 +93,10 @@ public final class PublicBusVerticle extends VerticleBase {
     return Future.succeededFuture();
   }
 
-  /** Flushes the queued events and leaves the cluster. Both have timeouts, in case a member is frozen. */
+  /**
+   * Flushes the queued events and leaves the cluster. Both have timeouts, in case a member is
+   * frozen.
+   */
   @Override
   public Future<?> stop() {
     failWaiters.run();
@@ -96,7 +108,10 @@ public final class PublicBusVerticle extends VerticleBase {
         .compose(unused -> waitAtMost(LEAVE_TIMEOUT, busVertx.join().close()));
   }
 
-  /** In the cluster, only the replica that owns the job publishes, so that members get each event once. A bridge client is connected to a single replica, so it is sent the events of all jobs. */
+  /**
+   * In the cluster, only the replica that owns the job publishes, so that members get each event
+   * once. A bridge client is connected to a single replica, so it is sent the events of all jobs.
+   */
   private void publish(LifecycleEvent event) {
     if (cluster.isPresent() && operator.owns(event.job().id().key()) && !toCluster.offer(event)) {
       droppedEvents++;
@@ -113,7 +128,10 @@ public final class PublicBusVerticle extends VerticleBase {
     }
   }
 
-  /** Runs on a dedicated thread, because reading files, generating keys and loading Hazelcast all block. */
+  /**
+   * Runs on a dedicated thread, because reading files, generating keys and loading Hazelcast all
+   * block.
+   */
   private void open(BusRequestHandler requestHandler) {
     while (!busVertx.isDone()) {
       try {
@@ -135,7 +153,8 @@ public final class PublicBusVerticle extends VerticleBase {
           options.membership().requireFree("bus.host or bus.membership-port");
         });
     bridge.ifPresent(options -> options.endpoint().requireFree("bridge.host or bridge.port"));
-    Optional<TlsIdentity> bridgeIdentity = bridge.flatMap(BridgeOptions::tlsDirectory).map(this::readIdentity);
+    Optional<TlsIdentity> bridgeIdentity =
+        bridge.flatMap(BridgeOptions::tlsDirectory).map(this::readIdentity);
     Optional<TlsIdentity> memberIdentity = cluster.flatMap(this::identityOf);
     checked.tryComplete();
 
@@ -149,7 +168,9 @@ public final class PublicBusVerticle extends VerticleBase {
     try {
       bridge.ifPresent(
           options ->
-              join(opened.deployVerticle(loop -> startBridge(loop, requestHandler, options, bridgeIdentity))));
+              join(
+                  opened.deployVerticle(
+                      loop -> startBridge(loop, requestHandler, options, bridgeIdentity))));
       if (cluster.isPresent()) {
         join(opened.deployVerticle(new ClusteredBusVerticle(requestHandler, toCluster)));
         LOG.info("Answering on the event bus");

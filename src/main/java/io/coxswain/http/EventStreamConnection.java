@@ -22,7 +22,11 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes server-sent events to one client of {@code /api/v1/events}. Only one write is in flight at a time. Meanwhile it keeps just the latest change of each job, which bounds the memory that a slow client can use. The operator's event loop owns it. */
+/**
+ * Writes server-sent events to one client of {@code /api/v1/events}. Only one write is in flight at
+ * a time. Meanwhile it keeps just the latest change of each job, which bounds the memory that a
+ * slow client can use. The operator's event loop owns it.
+ */
 final class EventStreamConnection {
   private static final Logger LOG = LoggerFactory.getLogger(EventStreamConnection.class);
   private static final Duration BATCH_DELAY = Duration.ofMillis(50);
@@ -84,7 +88,10 @@ final class EventStreamConnection {
     }
   }
 
-  /** Authenticates and authorizes the caller again for each write, because a stream can stay open after its token has expired or its permissions were revoked. */
+  /**
+   * Authenticates and authorizes the caller again for each write, because a stream can stay open
+   * after its token has expired or its permissions were revoked.
+   */
   private void flush() {
     if (pendingByUid.size() > MAX_PENDING_JOBS) {
       disconnect("it is too far behind");
@@ -97,7 +104,8 @@ final class EventStreamConnection {
         .get()
         .compose(identified -> identified.mayList(scopes))
         .compose(visible -> write(batch, visible))
-        .onComplete(unused -> finishFlush(), cause -> disconnect(String.valueOf(cause.getMessage())));
+        .onComplete(
+            unused -> finishFlush(), cause -> disconnect(String.valueOf(cause.getMessage())));
   }
 
   private Future<Void> write(List<Event> batch, Predicate<Job> visible) {

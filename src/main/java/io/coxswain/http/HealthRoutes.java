@@ -1,12 +1,13 @@
 package io.coxswain.http;
 
-import java.util.function.BooleanSupplier;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
- * Serves the kubelet's liveness and readiness probes. They run on the operator's event loop, so both time out if that loop is blocked.
+ * Serves the kubelet's liveness and readiness probes. They run on the operator's event loop, so
+ * both time out if that loop is blocked.
  *
  * @param httpsStarted true once the HTTPS server listens, and always if HTTPS is off
  */

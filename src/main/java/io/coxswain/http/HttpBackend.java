@@ -10,10 +10,12 @@ import java.util.function.Supplier;
 /**
  * The parts of the operator that the HTTP server reads from.
  *
- * @param api used to review callers' tokens and permissions, and to read saved logs and the certificate's Secret
+ * @param api used to review callers' tokens and permissions, and to read saved logs and the
+ *     certificate's Secret
  * @param ready whether the cache has synced and the operator is not stopping
  * @param stuck whether a watch has stopped making progress
- * @param outages one sentence for each kind of job, or set of shards, that should be served but is not
+ * @param outages one sentence for each kind of job, or set of shards, that should be served but is
+ *     not
  */
 public record HttpBackend(
     JobCache cache,

@@ -29,7 +29,10 @@ public record HttpOptions(
     return resolve(host, Optional.of(port), alwaysToken, false, Optional.empty());
   }
 
-  /** Resolves the host name, which blocks. It is resolved only once, so the address that decides whether a token is needed is also the address that the server binds. */
+  /**
+   * Resolves the host name, which blocks. It is resolved only once, so the address that decides
+   * whether a token is needed is also the address that the server binds.
+   */
   public static HttpOptions resolve(
       String host,
       Optional<Integer> port,
@@ -46,12 +49,19 @@ public record HttpOptions(
     }
   }
 
-  /** Guards against DNS rebinding. When no token is required, any web site could read the API through a visitor's browser by pointing its own host name at the loopback address. */
+  /**
+   * Guards against DNS rebinding. When no token is required, any web site could read the API
+   * through a visitor's browser by pointing its own host name at the loopback address.
+   */
   boolean acceptsHostHeader(String name) {
     return needsToken || LOOPBACK.matcher(name).matches() || name.equalsIgnoreCase(hostInUrl());
   }
 
-  /** Whether this client may use the API without TLS. Loopback is allowed, which includes {@code kubectl port-forward}: its traffic crosses the network under TLS and then arrives from loopback. */
+  /**
+   * Whether this client may use the API without TLS. Loopback is allowed, which includes {@code
+   * kubectl port-forward}: its traffic crosses the network under TLS and then arrives from
+   * loopback.
+   */
   boolean allowsPlainApiFrom(String clientAddress) {
     InetAddress client = NetUtil.createInetAddressFromIpAddressString(clientAddress);
     return behindProxy || (client != null && client.isLoopbackAddress());

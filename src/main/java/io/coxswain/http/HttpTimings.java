@@ -18,5 +18,8 @@ public record HttpTimings(
     Duration streamWriteTimeout) {
   public static final HttpTimings DEFAULT =
       new HttpTimings(
-          Duration.ofSeconds(10), Duration.ofSeconds(5), Duration.ofSeconds(10), Duration.ofSeconds(10));
+          Duration.ofSeconds(10),
+          Duration.ofSeconds(5),
+          Duration.ofSeconds(10),
+          Duration.ofSeconds(10));
 }

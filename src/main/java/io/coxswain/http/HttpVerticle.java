@@ -1,33 +1,31 @@
 package io.coxswain.http;
 
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import io.vertx.core.WorkerExecutor;
 import io.coxswain.http.auth.Authenticator;
 import io.coxswain.http.auth.LoopbackAuthenticator;
 import io.coxswain.http.auth.TokenAuthenticator;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.Timers;
-import io.coxswain.text.Words;
-import io.coxswain.view.BadParameterException;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.time.Duration;
-import java.util.Map;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts the HTTP and HTTPS servers, which serve the routes of {@link HttpRouter}. It runs on the operator's event loop, so handlers can read the cache without locks. */
+/**
+ * Starts the HTTP and HTTPS servers, which serve the routes of {@link HttpRouter}. It runs on the
+ * operator's event loop, so handlers can read the cache without locks.
+ */
 public final class HttpVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(HttpVerticle.class);
   private static final int IDLE_TIMEOUT_SECONDS = 120;
@@ -46,7 +44,10 @@ public final class HttpVerticle extends VerticleBase {
   }
 
   public HttpVerticle(
-      HttpOptions options, HttpBackend backend, Handler<RoutingContext> metrics, HttpTimings timings) {
+      HttpOptions options,
+      HttpBackend backend,
+      Handler<RoutingContext> metrics,
+      HttpTimings timings) {
     this.options = options;
     this.backend = backend;
     this.metrics = metrics;
@@ -68,13 +69,17 @@ public final class HttpVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    JobEventStream eventStream = new JobEventStream(Timers.on(context), timings.streamWriteTimeout());
+    JobEventStream eventStream =
+        new JobEventStream(Timers.on(context), timings.streamWriteTimeout());
     backend.cache().listen(eventStream);
-    vertx.setPeriodic(timings.heartbeatInterval().toMillis(), unused -> eventStream.sendHeartbeats());
+    vertx.setPeriodic(
+        timings.heartbeatInterval().toMillis(), unused -> eventStream.sendHeartbeats());
     // HTTP/2 is off so that each event stream has its own connection. A stream whose client has
     // stopped reading can then be ended by closing that connection.
     HttpServerOptions serverOptions =
-        new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(IDLE_TIMEOUT_SECONDS);
+        new HttpServerOptions()
+            .setHttp2ClearTextEnabled(false)
+            .setIdleTimeout(IDLE_TIMEOUT_SECONDS);
     Router router = createRouter(vertx, eventStream);
     // Deployment does not wait for HTTPS. Its certificate may come from the API server, and the
     // probes must answer even while that is unreachable.
@@ -112,7 +117,8 @@ public final class HttpVerticle extends VerticleBase {
             .mapEmpty();
   }
 
-  private Future<HttpServer> listen(HttpServerOptions serverOptions, Router router, int requestedPort) {
+  private Future<HttpServer> listen(
+      HttpServerOptions serverOptions, Router router, int requestedPort) {
     InetSocketAddress address = new InetSocketAddress(options.address(), requestedPort);
     String configKey = serverOptions.isSsl() ? "http.tls-port" : "http.port";
     return vertx

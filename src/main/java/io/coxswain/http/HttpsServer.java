@@ -22,10 +22,13 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts the HTTPS server once a certificate is available, and reloads the certificate when it changes. The operator's event loop owns it. Certificates are read on a dedicated thread, so a hung volume blocks nothing else. */
+/**
+ * Starts the HTTPS server once a certificate is available, and reloads the certificate when it
+ * changes. The operator's event loop owns it. Certificates are read on a dedicated thread, so a
+ * hung volume blocks nothing else.
+ */
 final class HttpsServer {
   private static final Logger LOG = LoggerFactory.getLogger(HttpsServer.class);
-  
 
   private final Context context;
   private final Vertx vertx;
@@ -44,7 +47,10 @@ final class HttpsServer {
     this.reader = vertx.createSharedWorkerExecutor("coxswain-certificate", 1);
   }
 
-  /** Fails with a {@link StartupException} if the certificate or the port is unusable. Retries for as long as the API server is unreachable. */
+  /**
+   * Fails with a {@link StartupException} if the certificate or the port is unusable. Retries for
+   * as long as the API server is unreachable.
+   */
   Future<HttpServer> start(
       HttpServerOptions plain, Function<HttpServerOptions, Future<HttpServer>> listen) {
     return firstCertificate()
@@ -96,7 +102,8 @@ final class HttpsServer {
         timer ->
             read()
                 .compose(
-                    next -> next.equals(current) ? Future.succeededFuture(next) : install(server, next))
+                    next ->
+                        next.equals(current) ? Future.succeededFuture(next) : install(server, next))
                 .onSuccess(unused -> lastWarning = "")
                 .onFailure(cause -> warnOnce("Keeping the HTTPS certificate that is in use", cause))
                 .otherwise(current)

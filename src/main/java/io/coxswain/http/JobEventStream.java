@@ -19,7 +19,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Fans job changes out to the clients of {@code /api/v1/events}. The operator's event loop owns it. */
+/**
+ * Fans job changes out to the clients of {@code /api/v1/events}. The operator's event loop owns it.
+ */
 final class JobEventStream implements JobCache.Listener {
   static final int MAX_STREAMS = 256;
   static final int MAX_STREAMS_PER_CALLER = 64;
@@ -67,15 +69,20 @@ final class JobEventStream implements JobCache.Listener {
    * @param caller authenticates the request again, and is called before each write
    */
   void subscribe(
-      HttpServerRequest request, String callerName, JobFilter filter, Supplier<Future<Caller>> caller) {
-    long callersStreams = subscriptions.stream().filter(each -> each.caller().equals(callerName)).count();
+      HttpServerRequest request,
+      String callerName,
+      JobFilter filter,
+      Supplier<Future<Caller>> caller) {
+    long callersStreams =
+        subscriptions.stream().filter(each -> each.caller().equals(callerName)).count();
     if (subscriptions.size() >= MAX_STREAMS || callersStreams >= MAX_STREAMS_PER_CALLER) {
       throw new HttpProblem(429, "Too many event streams are open. Close one, or try later.");
     }
     if (request.response().closed()) {
       return;
     }
-    EventStreamConnection connection = new EventStreamConnection(timers, request, caller, writeTimeout);
+    EventStreamConnection connection =
+        new EventStreamConnection(timers, request, caller, writeTimeout);
     Subscription subscription = new Subscription(callerName, filter, connection);
     subscriptions.add(subscription);
     request.response().closeHandler(unused -> subscriptions.remove(subscription));

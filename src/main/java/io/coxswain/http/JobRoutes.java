@@ -30,7 +30,10 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
-/** Serves the routes under {@code /api/v1} that list, get and watch jobs. They read from the cache. The operator's event loop owns this class. */
+/**
+ * Serves the routes under {@code /api/v1} that list, get and watch jobs. They read from the cache.
+ * The operator's event loop owns this class.
+ */
 final class JobRoutes {
   private final HttpBackend backend;
   private final Authenticator authenticator;
@@ -38,12 +41,18 @@ final class JobRoutes {
   private final JobEventStream eventStream;
   private final WorkerExecutor renderer;
 
-  /** Keyed by the job's UID and resourceVersion, so that browsers which poll the same job share one read from the API server. */
+  /**
+   * Keyed by the job's UID and resourceVersion, so that browsers which poll the same job share one
+   * read from the API server.
+   */
   private final VertxAsyncCache<String, FailureLogStore.Result> failureLogs =
       new VertxAsyncCache<>(64, Duration.ofSeconds(1), System::nanoTime);
 
   JobRoutes(
-      HttpBackend backend, Authenticator authenticator, JobEventStream eventStream, WorkerExecutor renderer) {
+      HttpBackend backend,
+      Authenticator authenticator,
+      JobEventStream eventStream,
+      WorkerExecutor renderer) {
     this.backend = backend;
     this.authenticator = authenticator;
     this.index = JobIndex.over(backend.cache());
@@ -57,8 +66,12 @@ final class JobRoutes {
     router.get("/api/v1/events").handler(authenticated(this::events));
   }
 
-  /** Wraps a route so that it runs only for an authenticated caller, and only once the cache has synced. The route must still check what that caller may see. */
-  private Handler<RoutingContext> authenticated(BiFunction<RoutingContext, Caller, Future<?>> route) {
+  /**
+   * Wraps a route so that it runs only for an authenticated caller, and only once the cache has
+   * synced. The route must still check what that caller may see.
+   */
+  private Handler<RoutingContext> authenticated(
+      BiFunction<RoutingContext, Caller, Future<?>> route) {
     return request ->
         authenticate(request)
             .compose(
@@ -115,7 +128,8 @@ final class JobRoutes {
     List<ChildResource> children = backend.cache().children(job.id().key());
     return failureLogsFor(job, caller)
         .compose(
-            logs -> sendJson(request, () -> JobView.detail(job, children, backend.retention(), logs)));
+            logs ->
+                sendJson(request, () -> JobView.detail(job, children, backend.retention(), logs)));
   }
 
   private Future<FailureLogView> failureLogsFor(Job job, Caller caller) {
@@ -138,7 +152,10 @@ final class JobRoutes {
     return Future.succeededFuture();
   }
 
-  /** Rejects unknown and repeated parameters. Ignoring a misspelled filter would return the wrong jobs. */
+  /**
+   * Rejects unknown and repeated parameters. Ignoring a misspelled filter would return the wrong
+   * jobs.
+   */
   private static Map<String, String> parameters(RoutingContext request, List<String> known) {
     Map<String, String> parameters = new HashMap<>();
     for (Map.Entry<String, String> given : request.queryParams()) {
@@ -154,7 +171,10 @@ final class JobRoutes {
     return parameters;
   }
 
-  /** Renders on a worker thread, because a thousand jobs or ten thousand replicas would hold up the event loop. */
+  /**
+   * Renders on a worker thread, because a thousand jobs or ten thousand replicas would hold up the
+   * event loop.
+   */
   private Future<?> sendJson(RoutingContext request, Supplier<JsonNode> body) {
     return renderer
         .executeBlocking(() -> Buffer.buffer(Json.MAPPER.writeValueAsBytes(body.get())), false)

@@ -19,7 +19,10 @@ import javax.net.ssl.X509KeyManager;
  */
 record ServerCertificate(TlsIdentity identity, String fingerprint) {
 
-  /** Parses and verifies the pair, which blocks. Throws a {@link StartupException} that names the source if the pair is unusable. */
+  /**
+   * Parses and verifies the pair, which blocks. Throws a {@link StartupException} that names the
+   * source if the pair is unusable.
+   */
   static ServerCertificate checked(Vertx vertx, TlsIdentity identity, String source) {
     try {
       PemKeyCertOptions pem = identity.own();
@@ -38,7 +41,10 @@ record ServerCertificate(TlsIdentity identity, String fingerprint) {
     }
   }
 
-  /** A renewal can replace one file before the other. With such a mismatched pair, every handshake would fail. */
+  /**
+   * A renewal can replace one file before the other. With such a mismatched pair, every handshake
+   * would fail.
+   */
   private static void requireMatchingKey(Certificate certificate, PrivateKey key)
       throws GeneralSecurityException {
     Signature signature =

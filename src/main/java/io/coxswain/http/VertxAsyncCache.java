@@ -33,7 +33,8 @@ public final class VertxAsyncCache<K, V> {
   public Future<V> get(K key, Supplier<Future<V>> loader) {
     CompletableFuture<AsyncResult<V>> fresh = new CompletableFuture<>();
     CompletableFuture<AsyncResult<V>> shared = cache.get(key, (unused, executor) -> fresh);
-    // The loader runs outside Caffeine's mapping function, which must not modify the cache. A loader
+    // The loader runs outside Caffeine's mapping function, which must not modify the cache. A
+    // loader
     // can do so indirectly, by completing the load of another key.
     if (shared.equals(fresh)) {
       Future.succeededFuture()

@@ -31,10 +31,14 @@ import java.util.stream.Stream;
 /**
  * Maintains the metrics about jobs. The operator's event loop owns it.
  *
- * <p>Every operator replica sees every change, but only the one that owns the job counts it. A job that merely enters the cache, as all do after a restart, is not counted.
+ * <p>Every operator replica sees every change, but only the one that owns the job counts it. A job
+ * that merely enters the cache, as all do after a restart, is not counted.
  */
 final class JobMetrics {
-  /** How long a namespace's series remain after its last job, so that their final values get scraped. */
+  /**
+   * How long a namespace's series remain after its last job, so that their final values get
+   * scraped.
+   */
   static final Duration IDLE_SERIES_TTL = Duration.ofHours(1);
 
   private static final List<Duration> BUCKETS =
@@ -53,7 +57,8 @@ final class JobMetrics {
     this.owned = owned;
     this.clock = clock;
     for (JobState outcome : List.of(JobState.SUCCEEDED, JobState.FAILED)) {
-      collected.put(outcome, MetricDefinition.COLLECTED.counter(registry, JobView.displayName(outcome)));
+      collected.put(
+          outcome, MetricDefinition.COLLECTED.counter(registry, JobView.displayName(outcome)));
     }
   }
 
@@ -79,7 +84,10 @@ final class JobMetrics {
     requireNonNull(collected.get(job.status().state())).increment();
   }
 
-  /** Recounts the jobs for the gauges, and removes the series of namespaces that have had no job for {@link #IDLE_SERIES_TTL}. */
+  /**
+   * Recounts the jobs for the gauges, and removes the series of namespaces that have had no job for
+   * {@link #IDLE_SERIES_TTL}.
+   */
   void updateGauges(Stream<Job> jobs) {
     Instant now = clock.instant();
     Map<NamespaceMeters, Map<JobState, Integer>> counts = new HashMap<>();
@@ -101,7 +109,8 @@ final class JobMetrics {
         /** Replaced and never modified, because the thread that renders a scrape reads it. */
         namespace.byState = counts.getOrDefault(namespace, Map.of());
         namespace.awaitingNode = awaitingNode.getOrDefault(namespace, 0);
-        if (!counts.containsKey(namespace) && now.isAfter(namespace.lastUsed.plus(IDLE_SERIES_TTL))) {
+        if (!counts.containsKey(namespace)
+            && now.isAfter(namespace.lastUsed.plus(IDLE_SERIES_TTL))) {
           namespace.meters.forEach(registry::remove);
           each.remove();
         }
@@ -144,7 +153,9 @@ final class JobMetrics {
       transition.recoveringSince().ifPresent(since -> record(recovery, since, now));
     }
 
-    /** The API server's clock may be ahead of ours, and a Timer would discard a negative duration. */
+    /**
+     * The API server's clock may be ahead of ours, and a Timer would discard a negative duration.
+     */
     private static void record(Timer timer, Instant since, Instant now) {
       timer.record(since.isAfter(now) ? Duration.ZERO : Duration.between(since, now));
     }

@@ -38,7 +38,10 @@ record JobTransition(Job before, Job after) {
     return increaseIn(RecoveryStatus::replacements);
   }
 
-  /** Uses the counters in the status and not its history, because one update can add more restarts than the history keeps. */
+  /**
+   * Uses the counters in the status and not its history, because one update can add more restarts
+   * than the history keeps.
+   */
   int restarts(Cause cause) {
     int charged = Math.min(increaseIn(RecoveryStatus::retries), replacements());
     return switch (cause) {
@@ -49,7 +52,9 @@ record JobTransition(Job before, Job after) {
     };
   }
 
-  /** If every replica has now run for the first time, returns when the job was created or resumed. */
+  /**
+   * If every replica has now run for the first time, returns when the job was created or resumed.
+   */
   Optional<Instant> startingSince() {
     AttemptStatus old = before.status().recovery().attempt();
     AttemptStatus next = after.status().recovery().attempt();

@@ -9,7 +9,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Defines every metric that Coxswain itself exports. Dashboards and alerts depend on these names, types and labels, so none of them may change. */
+/**
+ * Defines every metric that Coxswain itself exports. Dashboards and alerts depend on these names,
+ * types and labels, so none of them may change.
+ */
 public enum MetricDefinition {
   CREATED(
       Type.COUNTER,

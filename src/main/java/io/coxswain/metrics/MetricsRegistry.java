@@ -35,16 +35,26 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the process's metrics and serves them in Prometheus's text format. {@link MetricDefinition} lists Coxswain's own. Gauges are sampled on the operator's event loop, and a scrape is rendered on a worker thread. */
+/**
+ * Collects the process's metrics and serves them in Prometheus's text format. {@link
+ * MetricDefinition} lists Coxswain's own. Gauges are sampled on the operator's event loop, and a
+ * scrape is rendered on a worker thread.
+ */
 public final class MetricsRegistry {
   private static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
-  /** Gauges are also updated on a timer, so that the series of unused namespaces are removed even if nobody scrapes. */
+  /**
+   * Gauges are also updated on a timer, so that the series of unused namespaces are removed even if
+   * nobody scrapes.
+   */
   private static final Duration GAUGE_UPDATE_INTERVAL = Duration.ofMinutes(10);
 
   private final PrometheusMeterRegistry registry = newRegistry();
 
-  /** Overrides the naming convention, which would remove the word "created" from the name of Kubeflow's counter. */
+  /**
+   * Overrides the naming convention, which would remove the word "created" from the name of
+   * Kubeflow's counter.
+   */
   static PrometheusMeterRegistry newRegistry() {
     PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     registry
@@ -61,7 +71,11 @@ public final class MetricsRegistry {
     return registry;
   }
 
-  /** Makes Vert.x report metrics for its HTTP server and its pools. Event-bus addresses, HTTP methods and paths are not used as labels, because their number is unbounded: each job has an address, and callers choose the rest. */
+  /**
+   * Makes Vert.x report metrics for its HTTP server and its pools. Event-bus addresses, HTTP
+   * methods and paths are not used as labels, because their number is unbounded: each job has an
+   * address, and callers choose the rest.
+   */
   public void instrument(VertxBuilder builder, VertxOptions options) {
     MicrometerMetricsOptions metrics =
         new MicrometerMetricsOptions()
@@ -76,7 +90,10 @@ public final class MetricsRegistry {
         .withMetrics(new MicrometerMetricsFactory(registry));
   }
 
-  /** Starts to measure the operator, and returns the handler for {@code /metrics}. Call it before the operator is deployed. */
+  /**
+   * Starts to measure the operator, and returns the handler for {@code /metrics}. Call it before
+   * the operator is deployed.
+   */
   public Handler<RoutingContext> watch(Vertx vertx, Operator operator, ApiServerConnection server) {
     List.of(
             new JvmMemoryMetrics(),
@@ -107,7 +124,8 @@ public final class MetricsRegistry {
           sampledGauge(
               MetricDefinition.UNSERVED, () -> outages.of(subject).isPresent() ? 1 : 0, subject));
     }
-    vertx.setPeriodic(GAUGE_UPDATE_INTERVAL.toMillis(), unused -> gaugeUpdates.forEach(Runnable::run));
+    vertx.setPeriodic(
+        GAUGE_UPDATE_INTERVAL.toMillis(), unused -> gaugeUpdates.forEach(Runnable::run));
     return request -> {
       gaugeUpdates.forEach(Runnable::run);
       vertx
@@ -117,7 +135,10 @@ public final class MetricsRegistry {
     };
   }
 
-  /** Registers a gauge for state that only the event loop may read. Run the returned task on that loop to update the gauge. */
+  /**
+   * Registers a gauge for state that only the event loop may read. Run the returned task on that
+   * loop to update the gauge.
+   */
   private Runnable sampledGauge(MetricDefinition metric, IntSupplier source, String... labels) {
     AtomicInteger sample = new AtomicInteger();
     metric.gauge(registry, sample::get, labels);

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** Measures the operator's reconcile passes and its requests to the API server. The operator's event loop owns it. */
+/**
+ * Measures the operator's reconcile passes and its requests to the API server. The operator's event
+ * loop owns it.
+ */
 final class OperatorMetrics implements ReconcileListener {
   private static final List<Duration> BUCKETS =
       IntStream.of(1, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000)
@@ -50,8 +53,7 @@ final class OperatorMetrics implements ReconcileListener {
   }
 
   private Counter counterOf(RequestLabels labels) {
-    String code =
-        labels.code() == ApiResponse.NO_ANSWER ? "none" : Integer.toString(labels.code());
+    String code = labels.code() == ApiResponse.NO_ANSWER ? "none" : Integer.toString(labels.code());
     return MetricDefinition.REQUESTS.counter(registry, labels.verb(), code);
   }
 }

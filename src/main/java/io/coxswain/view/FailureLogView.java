@@ -13,12 +13,15 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * The saved logs of a job's failures, as far as one caller may see them.
  *
- * @param permitted whether the caller may see log text. This also covers termination messages, which can hold log text.
+ * @param permitted whether the caller may see log text. This also covers termination messages,
+ *     which can hold log text.
  * @param unavailable a sentence that says why no logs are shown, or null if they are
  */
 public record FailureLogView(boolean permitted, FailureLog log, @Nullable String unavailable) {
 
-  /** Returns the view for a caller who may not see logs, with a sentence that explains the refusal. */
+  /**
+   * Returns the view for a caller who may not see logs, with a sentence that explains the refusal.
+   */
   public static FailureLogView withheld(String why) {
     return new FailureLogView(false, FailureLog.EMPTY, why);
   }

@@ -15,7 +15,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Keeps the cached jobs sorted by namespace, name and kind, so that they can be listed page by page. The operator's event loop owns it. */
+/**
+ * Keeps the cached jobs sorted by namespace, name and kind, so that they can be listed page by
+ * page. The operator's event loop owns it.
+ */
 public final class JobIndex implements JobCache.Listener {
   private static final Comparator<JobKey> ORDER =
       Comparator.comparing(JobKey::namespace)
@@ -48,7 +51,10 @@ public final class JobIndex implements JobCache.Listener {
     }
   }
 
-  /** Returns the page that the query asks for. It has a cursor only if another visible job follows, so the cursor reveals nothing about jobs that the caller may not see. */
+  /**
+   * Returns the page that the query asks for. It has a cursor only if another visible job follows,
+   * so the cursor reveals nothing about jobs that the caller may not see.
+   */
   public Page select(JobQuery query, Predicate<Job> visible) {
     List<Job> found = new ArrayList<>();
     JobKey after = query.after();

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request for one page of jobs.
  *
- * @param after the page starts after this key, even if that job has since been deleted. It is null for the first page.
+ * @param after the page starts after this key, even if that job has since been deleted. It is null
+ *     for the first page.
  */
 public record JobQuery(JobFilter filter, int limit, @Nullable JobKey after) {
   public static final List<String> PARAMETERS =

@@ -27,7 +27,9 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Renders a job as the JSON that the HTTP API, the event bus and the command line show.
  *
- * <p>Each field is copied by name, so nothing from a pod template, such as an environment variable or a reference to a Secret, can leak. Fields may be added but never removed. A field without a value is null.
+ * <p>Each field is copied by name, so nothing from a pod template, such as an environment variable
+ * or a reference to a Secret, can leak. Fields may be added but never removed. A field without a
+ * value is null.
  */
 public final class JobView {
   private JobView() {}

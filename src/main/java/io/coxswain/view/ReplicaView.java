@@ -47,7 +47,8 @@ final class ReplicaView {
   /**
    * Renders every replica of the job.
    *
-   * @param withLogText whether to include termination messages. They can hold the end of a log, so they are only for callers who may read logs.
+   * @param withLogText whether to include termination messages. They can hold the end of a log, so
+   *     they are only for callers who may read logs.
    */
   static ArrayNode all(Job job, List<? extends ChildResource> children, boolean withLogText) {
     Map<Replica, ObservedPod> pods = new HashMap<>();
@@ -74,7 +75,8 @@ final class ReplicaView {
       boolean withLogText) {
     PodState state = pod == null ? PodState.NEW : pod.state();
     Container main = state.container(role.template().mainContainer()).orElse(null);
-    Termination termination = main == null ? null : main.ended() != null ? main.ended() : main.previous();
+    Termination termination =
+        main == null ? null : main.ended() != null ? main.ended() : main.previous();
     Diagnostic diagnostic = diagnosticOf(state, termination, withLogText);
     return Json.object()
         .put("role", role.name())
@@ -109,14 +111,20 @@ final class ReplicaView {
     return phase == Phase.RUNNING && !isWaiting ? ReplicaState.RUNNING : ReplicaState.PENDING;
   }
 
-  /** Picks the most useful explanation that Kubernetes gives for a pod's state. In order, those are the kubelet's reason, the scheduler's, that of a waiting container, and the last termination. */
+  /**
+   * Picks the most useful explanation that Kubernetes gives for a pod's state. In order, those are
+   * the kubelet's reason, the scheduler's, that of a waiting container, and the last termination.
+   */
   private static Diagnostic diagnosticOf(
       PodState state, @Nullable Termination termination, boolean withLogText) {
     Stream<Diagnostic> waiting = state.allContainers().stream().map(Container::waiting);
     return Stream.concat(Stream.of(state.kubeletReason(), state.unscheduled()), waiting)
         .filter(Objects::nonNull)
         .findFirst()
-        .map(reported -> new Diagnostic(reported.reason(), Words.head(reported.message(), MAX_MESSAGE_BYTES), null))
+        .map(
+            reported ->
+                new Diagnostic(
+                    reported.reason(), Words.head(reported.message(), MAX_MESSAGE_BYTES), null))
         .orElseGet(
             () ->
                 termination == null

@@ -39,7 +39,10 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** Tests the clustered bus with two operator replicas, both example consumers and a member in this JVM. */
+/**
+ * Tests the clustered bus with two operator replicas, both example consumers and a member in this
+ * JVM.
+ */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class EventBusIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
@@ -211,7 +214,8 @@ class EventBusIT {
         new BusListener(
             MEMBER, new TlsIdentity(IDENTITY.authority(), own.certificate(), own.key()))) {
       NS.start(tfJob("private", 1, "Never"), 1);
-      eventually(() -> assertThat(member.eventTypes("private")).containsExactly("created", "running"));
+      eventually(
+          () -> assertThat(member.eventTypes("private")).containsExactly("created", "running"));
 
       DeliveryOptions briefly = new DeliveryOptions().setSendTimeout(2_000);
       assertThatThrownBy(

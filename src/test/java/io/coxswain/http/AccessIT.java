@@ -223,7 +223,10 @@ class AccessIT {
     }
   }
 
-  /** Creates an account with these rules and returns its token. It waits until the API server applies the rules, because the operator would otherwise cache a refusal. */
+  /**
+   * Creates an account with these rules and returns its token. It waits until the API server
+   * applies the rules, because the operator would otherwise cache a refusal.
+   */
   static String grantedToken(TestNamespace namespace, String name, String rules) {
     String token = namespace.account(name);
     namespace.grant(name, rules);

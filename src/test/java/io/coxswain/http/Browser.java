@@ -81,7 +81,10 @@ final class Browser implements AutoCloseable {
         "getComputedStyle(document.querySelector(`%s`)).%s".formatted(selector, property));
   }
 
-  /** Returns the errors since the last call, such as a failed script or a violation of the content security policy. Failed API requests are left out, because tests cause them on purpose. */
+  /**
+   * Returns the errors since the last call, such as a failed script or a violation of the content
+   * security policy. Failed API requests are left out, because tests cause them on purpose.
+   */
   List<String> errors() {
     return Stream.of(privileged(TAKE_CONSOLE_ERRORS), driver.executeScript(MISSING_FILES))
         .flatMap(errors -> strings(errors).stream())

@@ -71,7 +71,8 @@ class JobEventStreamTest {
   @Test
   void aClientThatStopsReadingLosesItsConnection() throws IOException {
     ApiTestClient client =
-        serveWithShortTimeout(() -> new LoopbackAuthenticator(null).authenticate(null, "127.0.0.1"));
+        serveWithShortTimeout(
+            () -> new LoopbackAuthenticator(null).authenticate(null, "127.0.0.1"));
     try (Socket stalled = client.send("GET /api/v1/events", "localhost")) {
       assertThat(stalled.getInputStream().read()).isEqualTo('H');
       assertThat(connections).hasValue(1);

@@ -40,7 +40,10 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Checks who can read a Secret's value that a failing job has printed. The pods are real processes, and the operator runs with the shipped role. */
+/**
+ * Checks who can read a Secret's value that a failing job has printed. The pods are real processes,
+ * and the operator runs with the shipped role.
+ */
 class LogSecrecyIT {
   private static final String SECRET = "s3cr3t-7f1c9a";
   private static final String RBAC = "/apis/rbac.authorization.k8s.io/v1/";
@@ -90,7 +93,8 @@ class LogSecrecyIT {
       for (String kind : List.of("events", "services", "configmaps")) {
         unrestricted.put(kind, cluster.get(jobs.core(kind)).toString());
       }
-      unrestricted.put("jobs", cluster.get(ApiPaths.collection(jobs.kind(), jobs.name())).toString());
+      unrestricted.put(
+          "jobs", cluster.get(ApiPaths.collection(jobs.kind(), jobs.name())).toString());
       unrestricted.put("Leases", cluster.get(jobs.leases()).toString());
       // Only the gang's pods are checked. The other job's template tells the kubelet to copy the
       // log into the pod's status.
@@ -147,7 +151,10 @@ class LogSecrecyIT {
                 .contains("Traceback of attempt 2", "opted-in-worker-0"));
   }
 
-  /** Collects what this token can read from the HTTP API, the API server and {@code coxswain status}. */
+  /**
+   * Collects what this token can read from the HTTP API, the API server and {@code coxswain
+   * status}.
+   */
   private Map<String, String> seenBy(String token, ApiTestClient http) throws InterruptedException {
     Map<String, String> seen = seenOver(http.as(token));
     Path kubeconfig = cluster.kubeconfig(cluster.address(), token);

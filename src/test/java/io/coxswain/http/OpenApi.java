@@ -61,7 +61,10 @@ public final class OpenApi {
         .isEmpty();
   }
 
-  /** Forbids undeclared fields. The file allows them so that later releases can add some, but it must declare every field that this release sends. */
+  /**
+   * Forbids undeclared fields. The file allows them so that later releases can add some, but it
+   * must declare every field that this release sends.
+   */
   private static ObjectNode closed(JsonNode schema) {
     return ((ObjectNode) schema.deepCopy()).put("unevaluatedProperties", false);
   }

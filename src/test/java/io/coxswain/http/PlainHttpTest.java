@@ -21,7 +21,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Tests which routes plain HTTP serves to which clients. All connections come from loopback, so the test makes its router take the client's address from a header. The real router never does that. */
+/**
+ * Tests which routes plain HTTP serves to which clients. All connections come from loopback, so the
+ * test makes its router take the client's address from a header. The real router never does that.
+ */
 class PlainHttpTest {
   private static final Vertx VERTX = Vertx.vertx(Operator.vertxOptions());
   private static final HttpClient HTTP = HttpClient.newHttpClient();
@@ -64,7 +67,10 @@ class PlainHttpTest {
         new HttpBackend(
             new JobCache(), RetentionPolicy.KEEP_ALL, null, () -> true, () -> false, List::of);
     HttpVerticle verticle = new HttpVerticle(options, backend, request -> request.end("# none"));
- Router router = verticle.createRouter(VERTX, new JobEventStream(Timers.on(VERTX.getOrCreateContext()), Duration.ZERO))
+    Router router =
+        verticle
+            .createRouter(
+                VERTX, new JobEventStream(Timers.on(VERTX.getOrCreateContext()), Duration.ZERO))
             .allowForward(AllowForwardHeaders.X_FORWARD);
     int port =
         VERTX.createHttpServer().requestHandler(router).listen(0, "127.0.0.1").await().actualPort();

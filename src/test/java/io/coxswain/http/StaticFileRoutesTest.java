@@ -68,7 +68,12 @@ class StaticFileRoutesTest {
     router.errorHandler(500, HttpRouter::handleFailure);
     client =
         ApiTestClient.at(
-            vertx.createHttpServer().requestHandler(router).listen(0, "127.0.0.1").await().actualPort());
+            vertx
+                .createHttpServer()
+                .requestHandler(router)
+                .listen(0, "127.0.0.1")
+                .await()
+                .actualPort());
   }
 
   private String getPage() throws IOException {

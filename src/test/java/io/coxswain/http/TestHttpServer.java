@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Runs the HTTP server over a cache that the test fills directly. It covers cases that a real cluster would make slow, such as 10,000 jobs, or hard to cause, such as a stuck watch. */
+/**
+ * Runs the HTTP server over a cache that the test fills directly. It covers cases that a real
+ * cluster would make slow, such as 10,000 jobs, or hard to cause, such as a stuck watch.
+ */
 public final class TestHttpServer implements AutoCloseable {
   final AtomicBoolean ready = new AtomicBoolean(true);
   final AtomicBoolean stuck = new AtomicBoolean();
@@ -40,7 +43,9 @@ public final class TestHttpServer implements AutoCloseable {
     listen(0);
   }
 
-  /** Starts a server that requires tokens, and reviews them with the credentials in this kubeconfig. */
+  /**
+   * Starts a server that requires tokens, and reviews them with the credentials in this kubeconfig.
+   */
   TestHttpServer(Path kubeconfig) {
     this(kubeconfig, true);
   }
@@ -112,9 +117,9 @@ public final class TestHttpServer implements AutoCloseable {
   }
 
   private HttpVerticle newVerticle(int port) {
-    return         new HttpVerticle(
-            HttpOptions.resolve("127.0.0.1", port, needsToken),
-            new HttpBackend(cache, RetentionPolicy.KEEP_ALL, api, ready::get, stuck::get, List::of),
-            request -> request.response().putHeader("content-type", "text/plain").end("# none"));
+    return new HttpVerticle(
+        HttpOptions.resolve("127.0.0.1", port, needsToken),
+        new HttpBackend(cache, RetentionPolicy.KEEP_ALL, api, ready::get, stuck::get, List::of),
+        request -> request.response().putHeader("content-type", "text/plain").end("# none"));
   }
 }

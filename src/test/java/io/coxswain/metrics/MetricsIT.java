@@ -30,7 +30,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** Checks a real operator's metrics after one job has recovered and succeeded, and another has failed. */
+/**
+ * Checks a real operator's metrics after one job has recovered and succeeded, and another has
+ * failed.
+ */
 class MetricsIT {
   private static final TestNamespace NS = TestCluster.shared().namespace();
   private static final Path MONITORING = Path.of("k8s", "monitoring");
@@ -141,7 +144,9 @@ class MetricsIT {
   @Test
   void theAlertsUseOnlyWhatIsScraped() throws IOException {
     JsonNode alerts = TrainingJobs.yaml(Files.readString(MONITORING.resolve("alerts.yaml")));
-    assertThat(alerts.findValuesAsString("expr")).isNotEmpty().allSatisfy(MetricsIT::assertUsesOnlyScrapedSeries);
+    assertThat(alerts.findValuesAsString("expr"))
+        .isNotEmpty()
+        .allSatisfy(MetricsIT::assertUsesOnlyScrapedSeries);
   }
 
   @Test
@@ -152,7 +157,10 @@ class MetricsIT {
         .allSatisfy(MetricsIT::assertUsesOnlyScrapedSeries);
   }
 
-  /** Asserts that each metric in the query exists, with the labels that the query selects and groups by. */
+  /**
+   * Asserts that each metric in the query exists, with the labels that the query selects and groups
+   * by.
+   */
   private static void assertUsesOnlyScrapedSeries(String query) {
     // Remove groupings, ranges, functions and operators, which leaves only the series.
     String series =

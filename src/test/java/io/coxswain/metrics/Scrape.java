@@ -43,7 +43,10 @@ public record Scrape(String text) {
         .toList();
   }
 
-  /** Adds up the series that have these labels, each written as {@code a=b}. At least one must match. */
+  /**
+   * Adds up the series that have these labels, each written as {@code a=b}. At least one must
+   * match.
+   */
   public double sum(String name, String... labels) {
     List<Sample> matching =
         samples(name).stream()

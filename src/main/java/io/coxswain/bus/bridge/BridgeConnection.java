@@ -15,7 +15,10 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Handles the frames of one bridge client. The client may subscribe to events and send requests, and nothing else. The bus's event loop owns it. */
+/**
+ * Handles the frames of one bridge client. The client may subscribe to events and send requests,
+ * and nothing else. The bus's event loop owns it.
+ */
 final class BridgeConnection {
   private static final Logger LOG = LoggerFactory.getLogger(BridgeConnection.class);
   private static final int MAX_BACKLOG_BYTES = 2 << 20;
@@ -63,7 +66,10 @@ final class BridgeConnection {
     }
   }
 
-  /** Cancels the client's wait requests. They would otherwise count against the limit that all clients share for up to an hour. */
+  /**
+   * Cancels the client's wait requests. They would otherwise count against the limit that all
+   * clients share for up to an hour.
+   */
   void onClosed() {
     disconnected = true;
     List.copyOf(openRequests).forEach(Promise::tryComplete);
@@ -73,7 +79,9 @@ final class BridgeConnection {
     write(BridgeFrameCodec.error(error));
   }
 
-  /** A client that falls too far behind is disconnected, so that it knows that it has missed events. */
+  /**
+   * A client that falls too far behind is disconnected, so that it knows that it has missed events.
+   */
   void write(Buffer frame) {
     if (disconnected) {
       return;

@@ -8,9 +8,15 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.core.parsetools.RecordParser;
 import java.util.function.Consumer;
 
-/** Encodes and decodes the bridge's frames: a four-byte big-endian length, then a JSON object. An instance decodes the input of one connection, on the bus's event loop. */
+/**
+ * Encodes and decodes the bridge's frames: a four-byte big-endian length, then a JSON object. An
+ * instance decodes the input of one connection, on the bus's event loop.
+ */
 final class BridgeFrameCodec implements Handler<Buffer> {
-  /** Well above the size limit of a request. Most oversized requests are therefore still parsed, and their error goes to their reply address. */
+  /**
+   * Well above the size limit of a request. Most oversized requests are therefore still parsed, and
+   * their error goes to their reply address.
+   */
   private static final int MAX_FRAME_BYTES = 64 * 1024;
 
   private final RecordParser parser = RecordParser.newFixed(Integer.BYTES, this::readLength);

@@ -7,6 +7,7 @@ import java.util.Optional;
 /**
  * Where the TCP bridge listens, and whether it requires mutual TLS.
  *
- * @param tlsDirectory holds the certificate, its key and the CA for client certificates. Empty means no TLS.
+ * @param tlsDirectory holds the certificate, its key and the CA for client certificates. Empty
+ *     means no TLS.
  */
 public record BridgeOptions(ListenAddress endpoint, Optional<Path> tlsDirectory) {}

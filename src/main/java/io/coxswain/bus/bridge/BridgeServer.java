@@ -20,7 +20,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Serves the protocol of the Vert.x TCP event-bus bridge. The bus's event loop owns it.
  *
- * <p>Vert.x's own server is not used, because it buffers without limit in both directions, so that one client could exhaust the operator's memory. It also does not reply to a malformed frame.
+ * <p>Vert.x's own server is not used, because it buffers without limit in both directions, so that
+ * one client could exhaust the operator's memory. It also does not reply to a malformed frame.
  */
 public final class BridgeServer {
   private static final Logger LOG = LoggerFactory.getLogger(BridgeServer.class);

@@ -12,7 +12,8 @@ import java.util.Optional;
  * @param name the cluster name. Only members with the same name join each other.
  * @param messages where Vert.x listens for event-bus messages
  * @param membership where Hazelcast listens
- * @param members where to look for other members, each as {@code host:port}. A host name stands for all of its addresses.
+ * @param members where to look for other members, each as {@code host:port}. A host name stands for
+ *     all of its addresses.
  */
 public record ClusterOptions(
     String name,

@@ -4,7 +4,10 @@ import com.hazelcast.config.ClassFilter;
 import com.hazelcast.config.Config;
 import com.hazelcast.config.JavaSerializationFilterConfig;
 
-/** Limits the classes that Hazelcast deserializes, because its peers are not authenticated. Members need to exchange only Hazelcast's own messages and exceptions, and Vert.x's subscriptions. */
+/**
+ * Limits the classes that Hazelcast deserializes, because its peers are not authenticated. Members
+ * need to exchange only Hazelcast's own messages and exceptions, and Vert.x's subscriptions.
+ */
 final class DeserializationAllowList extends ClassLoader {
   private static final ClassFilter ALLOWED =
       new ClassFilter()

@@ -23,7 +23,11 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Creates a clustered Vert.x that has joined the event bus. Hazelcast only tracks the members and their subscriptions, while Vert.x carries the messages. No Hazelcast class is loaded unless this class is used. */
+/**
+ * Creates a clustered Vert.x that has joined the event bus. Hazelcast only tracks the members and
+ * their subscriptions, while Vert.x carries the messages. No Hazelcast class is loaded unless this
+ * class is used.
+ */
 public final class HazelcastMember {
   private static final Logger LOG = LoggerFactory.getLogger(HazelcastMember.class);
 

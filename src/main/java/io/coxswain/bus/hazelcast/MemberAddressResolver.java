@@ -13,9 +13,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Resolves the configured members to IP addresses each time that Hazelcast looks for peers. It is called on Hazelcast's threads.
+ * Resolves the configured members to IP addresses each time that Hazelcast looks for peers. It is
+ * called on Hazelcast's threads.
  *
- * <p>Given a host name, Hazelcast would try only its first address. For a headless Service that is the pod's own, so the replicas would never find each other.
+ * <p>Given a host name, Hazelcast would try only its first address. For a headless Service that is
+ * the pod's own, so the replicas would never find each other.
  */
 final class MemberAddressResolver extends TcpIpConfig {
   private static final Logger LOG = LoggerFactory.getLogger(MemberAddressResolver.class);

@@ -29,7 +29,11 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Sends TokenReviews and SubjectAccessReviews to the API server, and caches their results briefly. Reviews are queued fairly, so that one caller cannot lock the others out. The operator's event loop owns it. */
+/**
+ * Sends TokenReviews and SubjectAccessReviews to the API server, and caches their results briefly.
+ * Reviews are queued fairly, so that one caller cannot lock the others out. The operator's event
+ * loop owns it.
+ */
 final class AccessReviewClient {
   private static final Logger LOG = LoggerFactory.getLogger(AccessReviewClient.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -40,25 +44,32 @@ final class AccessReviewClient {
   /**
    * A user that the API server has authenticated.
    *
-   * @param subject the user's name, UID, groups and extra fields, as the JSON that a SubjectAccessReview takes
+   * @param subject the user's name, UID, groups and extra fields, as the JSON that a
+   *     SubjectAccessReview takes
    */
   record User(String name, String subject) {}
 
   /** What a SubjectAccessReview asks about. An empty namespace or job name means all of them. */
-  private record AccessRequest(User user, String verb, JobScope scope, String subresource, String job) {}
+  private record AccessRequest(
+      User user, String verb, JobScope scope, String subresource, String job) {}
 
   private final ApiClient api;
   private final LongSupplier nanoTime;
   private final VertxAsyncCache<String, Optional<User>> usersByTokenDigest;
   private final VertxAsyncCache<AccessRequest, Boolean> decisions;
 
-  /** Fair by IP address, because nothing else is known about a caller before the token is reviewed. */
+  /**
+   * Fair by IP address, because nothing else is known about a caller before the token is reviewed.
+   */
   private final FairTaskQueue newTokenReviews = new FairTaskQueue(256, 64, 4_096);
 
   /** Fair by user name. */
   private final FairTaskQueue accessReviews = new FairTaskQueue(512, 64, 4_096);
 
-  /** The digests of the tokens that passed their last review, oldest first. Their next review skips the queue, so a flood of invalid tokens cannot delay callers who are already signed in. */
+  /**
+   * The digests of the tokens that passed their last review, oldest first. Their next review skips
+   * the queue, so a flood of invalid tokens cannot delay callers who are already signed in.
+   */
   private final Set<String> acceptedTokens = new LinkedHashSet<>();
 
   private boolean failing;
@@ -79,7 +90,10 @@ final class AccessReviewClient {
                 .map(status -> trackAcceptance(digest, userIn(status)));
     return usersByTokenDigest.get(
         digest,
-        () -> acceptedTokens.contains(digest) ? review.get() : enqueue(newTokenReviews, address, review));
+        () ->
+            acceptedTokens.contains(digest)
+                ? review.get()
+                : enqueue(newTokenReviews, address, review));
   }
 
   Future<Boolean> allows(User user, String verb, JobScope scope, String job) {
@@ -114,7 +128,10 @@ final class AccessReviewClient {
     return user;
   }
 
-  /** A review that has been queued for too long is not sent, because its caller has probably given up. */
+  /**
+   * A review that has been queued for too long is not sent, because its caller has probably given
+   * up.
+   */
   private <T> Future<T> enqueue(FairTaskQueue queue, String key, Supplier<Future<T>> review) {
     long queuedAt = nanoTime.getAsLong();
     return queue

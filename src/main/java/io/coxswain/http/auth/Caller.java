@@ -7,15 +7,24 @@ import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** An authenticated caller of the API, and what they may see. If a permission cannot be checked, the future fails: access is never granted by default. */
+/**
+ * An authenticated caller of the API, and what they may see. If a permission cannot be checked, the
+ * future fails: access is never granted by default.
+ */
 public interface Caller {
   String name();
 
-  /** Completes with a test for the jobs that the caller may list. The test may reject any job outside the given scopes. */
+  /**
+   * Completes with a test for the jobs that the caller may list. The test may reject any job
+   * outside the given scopes.
+   */
   Future<Predicate<Job>> mayList(Collection<JobScope> scopes);
 
   Future<Boolean> mayGet(JobScope scope, String job);
 
-  /** Completes with empty if the caller may read pod logs in the namespace, and otherwise with a sentence that names the missing permission. */
+  /**
+   * Completes with empty if the caller may read pod logs in the namespace, and otherwise with a
+   * sentence that names the missing permission.
+   */
   Future<Optional<String>> logAccessRefusal(String namespace);
 }

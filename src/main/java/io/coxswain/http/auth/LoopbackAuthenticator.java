@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Lets every caller see every job, for a server that listens only on loopback. Logs still need a token. */
+/**
+ * Lets every caller see every job, for a server that listens only on loopback. Logs still need a
+ * token.
+ */
 public record LoopbackAuthenticator(Authenticator tokens) implements Authenticator {
   private static final String NEEDS_TOKEN = "Logs need the token of a user who may get pods/log.";
 
@@ -35,7 +38,10 @@ public record LoopbackAuthenticator(Authenticator tokens) implements Authenticat
       return Future.succeededFuture(true);
     }
 
-    /** An invalid token hides the logs but does not fail the request, because nothing else needs a token. */
+    /**
+     * An invalid token hides the logs but does not fail the request, because nothing else needs a
+     * token.
+     */
     @Override
     public Future<Optional<String>> logAccessRefusal(String namespace) {
       if (authorization == null) {

@@ -1,6 +1,5 @@
 package io.coxswain.http.auth;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.http.HttpProblem;
@@ -10,6 +9,7 @@ import io.coxswain.model.Job;
 import io.coxswain.view.JobScope;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -23,11 +23,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Authenticates callers by their Kubernetes bearer tokens, and shows them only the jobs that RBAC allows. */
+/**
+ * Authenticates callers by their Kubernetes bearer tokens, and shows them only the jobs that RBAC
+ * allows.
+ */
 public final class TokenAuthenticator implements Authenticator {
   private static final Pattern BEARER = Pattern.compile("(?i)bearer +([!-~]+) *");
 
-  /** The limit for one request, so that a list over many namespaces does not flood the API server. */
+  /**
+   * The limit for one request, so that a list over many namespaces does not flood the API server.
+   */
   private static final int MAX_CONCURRENT_REVIEWS = 8;
 
   private final AccessReviewClient reviews;
@@ -80,7 +85,10 @@ public final class TokenAuthenticator implements Authenticator {
           .map(allowed -> allowed ? Optional.empty() : Optional.of(refusal));
     }
 
-    /** Checks cluster-wide permission for each kind first, because that saves one review per namespace. */
+    /**
+     * Checks cluster-wide permission for each kind first, because that saves one review per
+     * namespace.
+     */
     @Override
     public Future<Predicate<Job>> mayList(Collection<JobScope> scopes) {
       Set<JobScope> allowed = new HashSet<>();
@@ -96,7 +104,8 @@ public final class TokenAuthenticator implements Authenticator {
     }
 
     /** Cached decisions complete at once, so they do not count towards the size of a batch. */
-    private void reviewNextBatch(Iterator<JobScope> scopes, Set<JobScope> allowed, Promise<Void> done) {
+    private void reviewNextBatch(
+        Iterator<JobScope> scopes, Set<JobScope> allowed, Promise<Void> done) {
       List<Future<Boolean>> pending = new ArrayList<>();
       while (scopes.hasNext() && pending.size() < MAX_CONCURRENT_REVIEWS) {
         JobScope scope = scopes.next();
@@ -109,7 +118,8 @@ public final class TokenAuthenticator implements Authenticator {
       if (pending.isEmpty()) {
         done.complete();
       } else {
-        Future.all(pending).onComplete(unused -> reviewNextBatch(scopes, allowed, done), done::fail);
+        Future.all(pending)
+            .onComplete(unused -> reviewNextBatch(scopes, allowed, done), done::fail);
       }
     }
   }

@@ -1,6 +1,5 @@
 package io.coxswain.bus.bridge;
 
-import io.coxswain.testing.Scenario;
 import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
@@ -12,6 +11,7 @@ import io.coxswain.bus.hazelcast.TestBus;
 import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.tls.TlsIdentity;
@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tests the TCP bridge of an operator that has not joined a cluster, and its start-up checks. */

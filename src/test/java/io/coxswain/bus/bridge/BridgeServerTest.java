@@ -97,7 +97,8 @@ class BridgeServerTest {
           null                                                                       | invalid_json
           ""                                                                         | invalid_json
           """)
-  void aBadFrameGetsAnErrorAndTheConnectionStaysOpen(String frame, String error) throws IOException {
+  void aBadFrameGetsAnErrorAndTheConnectionStaysOpen(String frame, String error)
+      throws IOException {
     try (BridgeSocket client = new BridgeSocket(listen(Optional.empty()))) {
       assertThat(client.exchange(frame)).isEqualTo(JsonObject.of("type", "err", "message", error));
       client.sync();

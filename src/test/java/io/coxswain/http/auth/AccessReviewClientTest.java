@@ -1,10 +1,9 @@
 package io.coxswain.http.auth;
 
-import io.coxswain.http.HttpTimings;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.http.HttpProblem;
+import io.coxswain.http.HttpTimings;
 import io.coxswain.http.auth.AccessReviewClient.User;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
@@ -14,6 +13,7 @@ import io.coxswain.text.Json;
 import io.coxswain.view.JobScope;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -21,14 +21,18 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The fake API server accepts the token and the user named "good" at once. It leaves all other reviews unanswered until the test refuses them. */
+/**
+ * The fake API server accepts the token and the user named "good" at once. It leaves all other
+ * reviews unanswered until the test refuses them.
+ */
 class AccessReviewClientTest {
   private static final String PROXY = "192.0.2.1";
   private static final Duration CACHE_TTL = HttpTimings.DEFAULT.reviewCacheTtl();
 
   private final Deque<Promise<ApiResponse>> unanswered = new ArrayDeque<>();
   private long now;
-  private final AccessReviewClient reviews = new AccessReviewClient(this::answer, CACHE_TTL, () -> now);
+  private final AccessReviewClient reviews =
+      new AccessReviewClient(this::answer, CACHE_TTL, () -> now);
 
   @Test
   void aNewTokenBehindWrongOnesFromItsOwnAddressWaitsAndIsAccepted() {
@@ -74,7 +78,9 @@ class AccessReviewClientTest {
   }
 
   private List<Future<Optional<User>>> flood(int tokens) {
-    return IntStream.range(0, tokens).mapToObj(n -> reviews.reviewToken("wrong-" + n, PROXY)).toList();
+    return IntStream.range(0, tokens)
+        .mapToObj(n -> reviews.reviewToken("wrong-" + n, PROXY))
+        .toList();
   }
 
   private void refuseAll() {
