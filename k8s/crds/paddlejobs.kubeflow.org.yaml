@@ -2563,14 +2563,15 @@ spec:
                 description: Coxswain's records, from which it carries on after a crash.
                 type: object
                 properties:
-                  restarts: {description: 'Replacements, gang restarts and containers restarted in place, added up.', type: integer, format: int32}
+                  reason: {description: 'The code of the job''s present cause, such as DeadlineExceeded.', type: string}
+                  restarts: {description: 'The sum of replacements, gang restarts and container restarts.', type: integer, format: int32}
                   retries: {description: Failures charged to backoffLimit., type: integer, format: int32}
                   replacements: {description: 'Replacements and gang restarts, charged or not.', type: integer, format: int32}
-                  containerRestarts: {description: Restarts in place of containers whose pods are done with., type: integer, format: int32}
+                  containerRestarts: {description: Container restarts in pods that have since ended or been replaced., type: integer, format: int32}
                   evictions: {description: Evictions for node pressure that cost no retry., type: integer, format: int32}
-                  rejections: {description: 'Pods that a kubelet turned away or lost in a reboot, and that cost no retry.', type: integer, format: int32}
+                  rejections: {description: 'Pods that a kubelet rejected or lost in a reboot, and that cost no retry.', type: integer, format: int32}
                   started: {description: 'The job has run, or has had a pod for every replica.', type: boolean}
-                  released: {description: 'The job could not start, so its live pods go whatever cleanPodPolicy says.', type: boolean}
+                  released: {description: 'The job could not start, so its live pods are deleted whatever cleanPodPolicy says.', type: boolean}
                   stopped: {description: 'A deadline or a stall ended the job, so its live pods are stopped even under None.', type: boolean}
                   service: {description: 'The coxswain.io/service setting, fixed when the job starts.', type: string}
                   recovery:
@@ -2583,22 +2584,22 @@ spec:
                         items: {type: string}
                       source: {description: 'What chose them: auto, setting, or adopted for a job that was found running.', type: string}
                   attempt:
-                    description: The present attempt. A gang restart or a suspension begins the next.
+                    description: The current attempt. A gang restart or a suspension begins the next.
                     type: object
                     properties:
                       number: {description: Counted from 0., type: integer, format: int32}
                       startTime: {description: When its first pod was created., type: string, format: date-time}
                       launched:
-                        description: Replicas that have a pod, so that one which vanishes is missed.
+                        description: Replicas that have a pod, so that a pod which vanishes is noticed.
                         type: object
                         additionalProperties: {type: string}
                       ran:
                         description: Replicas that have run.
                         type: object
                         additionalProperties: {type: string}
-                      underWay: {description: 'Every replica has run, which disarms start-timeout.', type: boolean}
+                      underWay: {description: 'Every replica has run, so start-timeout no longer applies.', type: boolean}
                       succeeded:
-                        description: Replicas that are done, and never run again.
+                        description: Replicas that have succeeded, and do not run again.
                         type: object
                         additionalProperties: {type: string}
                       failed:
@@ -2606,12 +2607,12 @@ spec:
                         type: object
                         additionalProperties: {type: string}
                       replaced:
-                        description: Replicas that have had more than one pod, or were restarted in place.
+                        description: Replicas that have had more than one pod, or a container restart.
                         type: object
                         additionalProperties:
                           type: object
                           properties:
-                            generation: {description: Pods of a lower generation are done with., type: integer, format: int32}
+                            generation: {description: Pods of a lower generation are retired., type: integer, format: int32}
                             delay:
                               description: Set if the last pod failed or was disrupted.
                               type: object
@@ -2619,7 +2620,7 @@ spec:
                                 streak: {description: Restarts in a row., type: integer, format: int32}
                                 until: {type: string, format: date-time}
                             quickFailures: {description: 'Failures in a row, each within ten minutes of its start.', type: integer, format: int32}
-                            exitsSeen: {description: How many container exits of the present pod that count has considered., type: integer, format: int32}
+                            exitsSeen: {description: How many container exits of the current pod that count has considered., type: integer, format: int32}
                             failed: {description: 'The last pod failed by itself, and was not disrupted.', type: boolean}
                       delay:
                         description: Set if the attempt follows a gang restart.
@@ -2627,20 +2628,21 @@ spec:
                         properties:
                           streak: {description: Restarts in a row., type: integer, format: int32}
                           until: {type: string, format: date-time}
-                      refundable: {description: 'That restart cost a retry, which a disruption may yet give back.', type: boolean}
+                      refundable: {description: 'That restart cost a retry, which is given back if a disruption explains it.', type: boolean}
                       held:
-                        description: A failure that will end the gang, unless a disruption explains it.
+                        description: A failure that will end the job, unless a disruption explains it.
                         type: object
                         properties:
                           since: {type: string, format: date-time}
                           failedAt: {type: string, format: date-time}
                           pod: {type: string}
                           node: {type: string}
+                          reason: {type: string}
                           cause: {type: string}
                           retryable: {type: boolean}
                       quickFailures: {description: 'Failures of the gang in a row, each within ten minutes of its start.', type: integer, format: int32}
                       decidedAt: {description: When the replicas that decide success succeeded., type: string, format: date-time}
-                      previousSize: {description: How many training replicas had a pod in the attempt before., type: integer, format: int32}
+                      previousSize: {description: How many training replicas had a pod in the previous attempt., type: integer, format: int32}
                   history:
                     description: The last ten restarts, oldest first.
                     type: array
@@ -2650,14 +2652,15 @@ spec:
                         time: {type: string, format: date-time}
                         pod: {type: string}
                         node: {type: string}
+                        reason: {description: 'The code of the cause, such as Preempted.', type: string}
                         cause: {type: string}
                         attempt: {description: The attempt in which the pod ended., type: integer, format: int32}
                         charged: {description: Whether it cost a retry., type: boolean}
                   missingNodes:
-                    description: Since when the nodes that the job's pods name have not existed.
+                    description: Nodes that the job's pods name and that do not exist, with when that was first seen.
                     type: object
                     additionalProperties: {type: string, format: date-time}
-                  peersStoppedAt: {description: Since when the gang has run nowhere but on lost nodes., type: string, format: date-time}
+                  peersStoppedAt: {description: Since when the only pods left of the previous attempt have been on lost nodes., type: string, format: date-time}
                   awaitedNodes:
                     description: Lost nodes that the job waits for until somebody confirms that they are off. At most ten.
                     type: array

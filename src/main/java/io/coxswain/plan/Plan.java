@@ -1,22 +1,34 @@
 package io.coxswain.plan;
 
+import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.plan.context.FollowUp;
+import io.coxswain.plan.context.LogRequest;
+import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.resources.ChildAction;
+import io.coxswain.plan.resources.ChildChanges;
+import io.coxswain.plan.status.StatusUpdate;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What should happen to a job.
  *
- * @param decisive the status holds a verdict or a new state, so it must be stored before any action
- *     is taken. Otherwise it only reports, and can wait
- * @param presumedGone pods that the plan takes to have vanished, on no evidence but their absence
- * @param presumesNoOtherPods it begins a gang's next attempt, since no pod of the last was seen
- * @param notices to be sent once the status is stored
- * @param logsToRead for the next pass to see
- * @param wakeAt when time alone changes the plan
+ * @param mustStoreFirst the status holds a verdict or a new state, so it must be stored before any
+ *     action is taken. Otherwise it only reports, and can wait
+ * @param presumedGone pods that the plan treats as vanished only because the cache lacks them
+ * @param presumesNoOtherPods the plan begins a gang's next attempt because the cache shows no pod
+ *     of the previous one
+ * @param events to be sent once the status is stored
+ * @param logsToRead logs whose activity the next pass needs
+ * @param requeueAt when the plan changes even if nothing else does
  */
 public record Plan(
     JobStatus status,
@@ -28,11 +40,73 @@ public record Plan(
     List<LogRequest> logsToRead,
     @Nullable Instant requeueAt) {
 
-  /** A container whose log should be looked at. */
-  public record LogRequest(String pod, String uid, String container) {}
+  /** Gathers the results of the four phases. */
+  static Plan of(
+      Job job,
+      Classification classification,
+      Decision decision,
+      ChildChanges children,
+      StatusUpdate update) {
+    List<FollowUp> followUps =
+        Stream.of(
+                classification.followUps(),
+                decision.followUps(),
+                children.followUps(),
+                update.followUps())
+            .flatMap(List::stream)
+            .toList();
+    JobStatus stored = job.status();
+    JobStatus next = update.status();
+    return new Plan(
+        next,
+        next.state() != stored.state()
+            || hasNewVerdict(stored.recovery().attempt(), next.recovery().attempt()),
+        FollowUp.select(followUps, FollowUp.ConfirmGone.class)
+            .map(FollowUp.ConfirmGone::pod)
+            .toList(),
+        FollowUp.select(followUps, FollowUp.ConfirmNoOtherPods.class).findAny().isPresent(),
+        children.actions(),
+        update.events(),
+        FollowUp.select(followUps, FollowUp.ReadLog.class).map(FollowUp.ReadLog::request).toList(),
+        earliestRequeue(followUps));
+  }
 
-  public static Plan only(
-      JobStatus unchanged, List<ChildAction> actions, @Nullable Instant wakeAt) {
-    return new Plan(unchanged, false, List.of(), false, actions, List.of(), List.of(), wakeAt);
+  static Plan keepingStatus(Job job, ChildChanges children) {
+    return new Plan(
+        job.status(),
+        false,
+        List.of(),
+        false,
+        children.actions(),
+        List.of(),
+        List.of(),
+        earliestRequeue(children.followUps()));
+  }
+
+  /**
+   * Whether the pass decided something that could not be worked out again once the pods are gone.
+   */
+  private static boolean hasNewVerdict(AttemptStatus stored, AttemptStatus next) {
+    return next.number() != stored.number()
+        || !next.succeeded().equals(stored.succeeded())
+        || !next.failed().equals(stored.failed())
+        || next.refundable() != stored.refundable()
+        || !Objects.equals(next.held(), stored.held())
+        || !Objects.equals(next.decidedAt(), stored.decidedAt())
+        || next.replaced().entrySet().stream()
+            .anyMatch(
+                replica ->
+                    replica.getValue().generation()
+                        != stored
+                            .replaced()
+                            .getOrDefault(replica.getKey(), ReplicaHistory.FIRST)
+                            .generation());
+  }
+
+  private static @Nullable Instant earliestRequeue(List<FollowUp> followUps) {
+    return FollowUp.select(followUps, FollowUp.RequeueAt.class)
+        .map(FollowUp.RequeueAt::time)
+        .min(Comparator.naturalOrder())
+        .orElse(null);
   }
 }

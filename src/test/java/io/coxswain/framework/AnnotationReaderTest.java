@@ -56,7 +56,7 @@ class AnnotationReaderTest {
 
     assertThat(scenario.state()).isEqualTo(RUNNING);
     assertThat(scenario.events()).containsExactly("UnknownAnnotation");
-    assertThat(scenario.ledger().warnings()).singleElement().asString().contains(hint);
+    assertThat(scenario.recovery().warnings()).singleElement().asString().contains(hint);
   }
 
   @ParameterizedTest

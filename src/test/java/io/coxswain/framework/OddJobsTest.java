@@ -104,7 +104,7 @@ class OddJobsTest {
 
     scenario.edit(job -> job.pod("Worker", "nodeSelector", "{}")).runAll();
     assertThat(scenario.state()).isEqualTo(JobState.RUNNING);
-    assertThat(scenario.ledger().retries()).isOne();
+    assertThat(scenario.recovery().retries()).isOne();
     assertThat(scenario.created("worker-0")).isEqualTo(2);
   }
 

@@ -25,7 +25,7 @@ class PodAdditionsTest {
     assertThat(scenario.variables(scenario.pods().get(0)))
         .filteredOn(each -> each.startsWith("PYTHONUNBUFFERED"))
         .containsExactly("PYTHONUNBUFFERED=0");
-    assertThat(scenario.ledger().warnings()).isEmpty();
+    assertThat(scenario.recovery().warnings()).isEmpty();
   }
 
   @Test
@@ -45,7 +45,7 @@ class PodAdditionsTest {
     SampleJob job = job("PyTorchJob").roles("Master=1 Worker=1");
     withVariable(withVariable(job, "Master", "pytorch", "RANK"), "Worker", "pytorch", "RANK");
 
-    assertThat(job.submit().ledger().warnings())
+    assertThat(job.submit().recovery().warnings())
         .singleElement()
         .asString()
         .contains("Worker sets RANK");

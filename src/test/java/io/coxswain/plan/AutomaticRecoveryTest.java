@@ -59,7 +59,7 @@ class AutomaticRecoveryTest {
           .filteredOn(pod -> scenario.created(pod) == 2)
           .isEqualTo(isMember ? pods : List.of(lost));
       assertThat(scenario.variables(lost).contains("COXSWAIN_ATTEMPT=1")).isEqualTo(isMember);
-      assertThat(scenario.ledger().retries()).isZero();
+      assertThat(scenario.recovery().retries()).isZero();
     }
   }
 
@@ -78,7 +78,7 @@ class AutomaticRecoveryTest {
 
     assertThat(scenario.state()).isEqualTo(RESTARTING);
     assertThat(scenario.cause()).startsWith("Pod j-ps-0");
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
   }
 
   @Test
@@ -86,8 +86,8 @@ class AutomaticRecoveryTest {
     JobScenario lost = withServer().exit("chief-0", 1).after("50s").nodeDown("ps-0");
     JobScenario buggy = withServer().exit("chief-0", 1);
 
-    assertThat(lost.ledger().attempt().number()).isEqualTo(1);
-    assertThat(lost.ledger().retries()).isZero();
+    assertThat(lost.recovery().attempt().number()).isEqualTo(1);
+    assertThat(lost.recovery().retries()).isZero();
     assertThat(buggy.after("59s").state()).isEqualTo(RUNNING);
     assertThat(buggy.after("1s").state()).isEqualTo(FAILED);
   }
@@ -113,8 +113,8 @@ class AutomaticRecoveryTest {
       history.accept(scenario);
 
       assertThat(scenario.after("2m").state()).isEqualTo(RESTARTING);
-      assertThat(scenario.ledger().attempt().number()).isEqualTo(1);
-      assertThat(scenario.ledger().retries() + scenario.ledger().containerRestarts()).isZero();
+      assertThat(scenario.recovery().attempt().number()).isEqualTo(1);
+      assertThat(scenario.recovery().retries() + scenario.recovery().containerRestarts()).isZero();
     }
   }
 

@@ -60,7 +60,7 @@ class PlannerTest {
 
     assertThat(scenario.edit(job -> job.role("Worker", "replicas", 3)).runAll().counts("Worker"))
         .isEqualTo("3/0/0");
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
   }
 
   @Test
@@ -105,10 +105,10 @@ class PlannerTest {
     assertThat(scenario.exit("worker-0", 0).state()).isEqualTo(SUCCEEDED);
   }
 
-  /** Seeded stories of mishaps. A job that outlives them must still be able to finish. */
+  /** Seeded sequences of faults. A job that survives them must still be able to finish. */
   @ParameterizedTest
   @ValueSource(strings = {"replica", "gang"})
-  void whateverHappensAJobKeepsItsPromises(String recovery) {
+  void theInvariantsHoldThroughRandomFaults(String recovery) {
     for (int seed = 0; seed < 30; seed++) {
       Random random = new Random(seed);
       String policy = List.of("Never", "ExitCode", "OnFailure").get(seed % 3);
@@ -125,38 +125,38 @@ class PlannerTest {
         scenario.unseen(
             it -> {
               do {
-                mishap(it, random);
+                injectFault(it, random);
               } while (random.nextBoolean());
             });
-        assertPromises(scenario, "seed " + seed + ", step " + step);
+        assertInvariants(scenario, "seed " + seed + ", step " + step);
       }
 
-      mend(scenario);
+      repairAndFinish(scenario);
       assertThat(scenario.state())
           .as("seed %d: %s", seed, scenario.cause())
           .isIn(SUCCEEDED, FAILED);
     }
   }
 
-  private static void assertPromises(JobScenario scenario, String story) {
+  private static void assertInvariants(JobScenario scenario, String step) {
     int writes = scenario.writes();
-    assertThat(scenario.settle().writes()).as(story).isEqualTo(writes);
-    assertThat(scenario.ledger().retries()).as(story).isBetween(0, 4);
-    assertThat(scenario.conditions()).as(story).endsWith(scenario.state().condition());
+    assertThat(scenario.settle().writes()).as(step).isEqualTo(writes);
+    assertThat(scenario.recovery().retries()).as(step).isBetween(0, 4);
+    assertThat(scenario.conditions()).as(step).endsWith(scenario.state().condition());
     assertThat(scenario.status().completionTime() != null)
-        .as(story)
+        .as(step)
         .isEqualTo(scenario.state().isFinal());
     if (scenario.job().isGang()) {
       assertThat(
               scenario.pods().stream()
                   .map(pod -> scenario.pod(pod).incarnation().attempt())
                   .distinct())
-          .as(story)
+          .as(step)
           .hasSizeLessThan(2);
     }
   }
 
-  private static void mishap(JobScenario scenario, Random random) {
+  private static void injectFault(JobScenario scenario, Random random) {
     List<String> pods = scenario.pods();
     String pod = pods.isEmpty() ? "" : pods.get(random.nextInt(pods.size()));
     boolean live = !pod.isEmpty() && !scenario.pod(pod).state().phase().isFinal();
@@ -175,7 +175,7 @@ class PlannerTest {
     }
   }
 
-  private static void mend(JobScenario scenario) {
+  private static void repairAndFinish(JobScenario scenario) {
     scenario.edit(job -> job.role("Worker", "replicas", 4).runPolicy("suspend", false));
     List.of("ps-0", "worker-0", "worker-1", "worker-2", "worker-3").forEach(scenario::nodeUp);
     for (int round = 0; round < 4; round++) {

@@ -4,7 +4,7 @@ import io.coxswain.cli.manifest.YamlScalars;
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
-import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.plan.resources.PodManifest;
 import io.coxswain.plan.resources.ServiceManifest;
 import io.coxswain.text.Json;
@@ -36,7 +36,7 @@ public final class ChildPreview {
         if (hasServices && !job.sharesService()) {
           action.accept(ownerless(ServiceManifest.of(job, role, replica)));
         }
-        action.accept(ownerless(PodManifest.of(job, role, replica, PodIncarnation.FIRST)));
+        action.accept(ownerless(PodManifest.of(job, RecoveryStatus.EMPTY, role, replica)));
       }
     }
   }

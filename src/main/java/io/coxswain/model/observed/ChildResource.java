@@ -2,7 +2,10 @@ package io.coxswain.model.observed;
 
 import io.coxswain.model.ChildKind;
 
-/** An object that bears a job's name. It may belong to an earlier job of that name, or to none. */
+/**
+ * An object that is labelled with a job's name. Its owner may be that job, an earlier job of the
+ * same name, or nobody.
+ */
 public sealed interface ChildResource permits ObservedPod, DependentResource {
 
   ChildKind kind();
@@ -11,8 +14,13 @@ public sealed interface ChildResource permits ObservedPod, DependentResource {
 
   String uid();
 
-  /** The UID of its controller, or nothing. */
+  /** The UID in its controller's owner reference, or empty if it has none. */
   String owner();
 
   boolean isDeleting();
+
+  /** Whether the object has no controller and is not being deleted, so that a job may adopt it. */
+  default boolean isOrphan() {
+    return owner().isEmpty() && !isDeleting();
+  }
 }

@@ -6,11 +6,13 @@ import java.time.Instant;
 /**
  * The API server's answer to a create that did not go through.
  *
- * @param words the server's own
+ * @param message the server's own words
+ * @param retryAt when the create may be tried again
  */
 public record CreateRefusal(
     Cause cause, ChildKind kind, String name, String message, Instant retryAt) {
 
+  /** What can make the create succeed. */
   public enum Cause {
     /** The object itself is at fault, so only an edit helps. */
     INVALID,
@@ -18,16 +20,5 @@ public record CreateRefusal(
     NAME_TAKEN,
     /** A quota, a policy, throttling or an outage, any of which may pass. */
     TRANSIENT
-  }
-
-  @Override
-  public String toString() {
-    String child = kind.kind().name() + " " + name;
-    return switch (cause) {
-      case INVALID -> "The API server calls " + child + " invalid: " + message;
-      case NAME_TAKEN ->
-          "Waiting for the name of " + child + ", which an object outside this job holds";
-      case TRANSIENT -> "Cannot create " + child + " yet: " + message;
-    };
   }
 }

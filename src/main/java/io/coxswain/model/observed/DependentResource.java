@@ -3,12 +3,12 @@ package io.coxswain.model.observed;
 import io.coxswain.model.ChildKind;
 
 /**
- * Any child but a pod.
+ * A child that is not a pod, such as a Service or a PodGroup, as last seen.
  *
  * @param annotated it has annotations, perhaps of other controllers
- * @param digest of the spec that the operator last gave it
- * @param phase a PodGroup's
- * @param queue a PodGroup's
+ * @param digest the digest of the spec that the operator last gave it
+ * @param phase a PodGroup's phase, and empty for other kinds
+ * @param queue a PodGroup's queue, and empty for other kinds
  */
 public record DependentResource(
     ChildKind kind,

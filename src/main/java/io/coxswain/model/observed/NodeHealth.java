@@ -16,7 +16,7 @@ public record NodeHealth(
   public static final String OUT_OF_SERVICE = "node.kubernetes.io/out-of-service";
   public static final NodeHealth UNKNOWN = new NodeHealth(false, Set.of(), Map.of(), Set.of());
 
-  /** Whether a node does not exist, and nobody can say since when. */
+  /** Whether a node does not exist and was not seen to be deleted, so nobody knows since when. */
   public boolean isMissing(String node) {
     return watched && !node.isEmpty() && !existing.contains(node) && !down.containsKey(node);
   }
@@ -28,8 +28,8 @@ public record NodeHealth(
     return down.containsKey(node) && (!existing.contains(node) || outOfService.contains(node));
   }
 
-  /** Whether so many nodes are silent that the fault more likely lies in the network. */
-  public boolean suggestPartition() {
+  /** Whether so many nodes are down that the fault more likely lies in the network. */
+  public boolean suggestsPartition() {
     return existing.size() >= 3
         && down.keySet().stream().filter(existing::contains).count() * 2 > existing.size();
   }

@@ -7,7 +7,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the operator needs to know of a pod.
+ * The few fields of a pod that the operator needs, as last seen.
  *
  * @param node empty until it is scheduled
  * @param gangMember it was created as a member of a gang
@@ -34,10 +34,11 @@ public record ObservedPod(
   public static final int STOP_DEADLINE_SECONDS = 1;
 
   /**
-   * A request to delete a pod, as first seen: the kubelet's last delete rewrites the timestamp.
+   * A request to delete a pod. The first one that was seen is kept, because the kubelet's final
+   * delete overwrites the timestamp.
    *
    * @param deadline when its grace period ends
-   * @param interrupted how the pod stood at that moment, if the operator was watching
+   * @param stateAtRequest the pod's status at that moment, if the operator was watching
    */
   public record Deletion(Instant requested, Instant deadline, @Nullable PodState stateAtRequest) {
 
@@ -59,12 +60,33 @@ public record ObservedPod(
     return deletion != null || gone;
   }
 
-  /** This version of the pod, keeping what only an earlier one could tell. */
+  public boolean isRunning() {
+    return !gone && state.phase() == PodState.Phase.RUNNING;
+  }
+
+  /** Whether the pod has got past its init containers. */
+  public boolean hasRun() {
+    return state.phase() == PodState.Phase.RUNNING
+        || state.phase() == PodState.Phase.SUCCEEDED
+        || state.containers().stream().anyMatch(container -> container.ended() != null);
+  }
+
+  /** Whether any of the pod's containers has run, even if only an init container. */
+  public boolean hasStarted() {
+    return hasRun()
+        || state.initContainers().stream()
+            .anyMatch(each -> each.running() || each.ended() != null || each.previous() != null);
+  }
+
+  /** This version of the pod, with the deletion as an earlier version first showed it. */
   public ObservedPod mergedWith(ObservedPod earlier) {
     return earlier.deletion == null ? this : changed(earlier.deletion, gone);
   }
 
-  /** This version, known to be the very change that a watch reported. */
+  /**
+   * Records this version's status as the status at deletion. That is right only for a version that
+   * a watch reported, since a list can show a pod long after its deletion was requested.
+   */
   public ObservedPod withStateAtDeletion() {
     return deletion == null
         ? this

@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is known about a job beyond its own object.
  *
- * @param children all that bears the job's name, including pods that went since the last pass
+ * @param children every object that is labelled with the job's name, including pods that have gone
+ *     since the last pass
  * @param priorities the values of PriorityClasses, by name
- * @param logs the last look at each pod's log, by UID
+ * @param logs what was last read from each pod's log, by the pod's UID
  * @param refusal why the last create did not go through
  */
 public record ObservedState(

@@ -4,12 +4,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Which of a replica's successive pods a pod is. Raising either number in the status retires every
- * earlier pod in one write: for good, and even one whose creation is still on its way.
+ * Numbers a replica's successive pods, in an annotation on each. The status holds the current
+ * numbers, so one write that raises either retires every earlier pod. That includes a pod whose
+ * create has been sent but has not landed yet.
+ *
+ * @param generation how many pods the replica has had before in this attempt
  */
 public record PodIncarnation(int attempt, int generation) implements Comparable<PodIncarnation> {
 
-  /** Also that of a pod with no annotation, such as one that another operator made. */
+  /** A pod with no annotation, such as one that another operator made, counts as the first. */
   public static final PodIncarnation FIRST = new PodIncarnation(0, 0);
 
   private static final Pattern FORM = Pattern.compile("(\\d{1,9})\\.(\\d{1,9})");

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pod's status.
  *
- * @param verdict the kubelet's own reason for ending the pod, such as {@code Evicted}
+ * @param kubeletReason the kubelet's own reason for ending the pod, such as {@code Evicted}
  * @param disruption its DisruptionTarget condition
  * @param unscheduled why the scheduler has not placed it
  */
@@ -36,7 +36,7 @@ public record PodState(
     }
   }
 
-  /** Something that Kubernetes said about a pod. */
+  /** A reason and a message that Kubernetes reported about a pod or a container. */
   public record Diagnostic(String reason, String message, @Nullable Instant time) {
     @Override
     public String toString() {
@@ -47,7 +47,7 @@ public record PodState(
   /**
    * How a container's process ended.
    *
-   * @param lastWords its termination message, which can be the end of its log
+   * @param message its termination message, which can be the end of its log
    */
   public record Termination(
       int code, String reason, String message, @Nullable Instant started, @Nullable Instant time) {

@@ -3,31 +3,34 @@ package io.coxswain.model.status;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.CrdField;
+import io.coxswain.model.Replica;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.PodIncarnation;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One run of all of a job's replicas. Sets of replicas are ranges of indexes, by role. */
+/** The stored record of one attempt, which is one run of all of a job's replicas. */
 public record AttemptStatus(
     @CrdField("Counted from 0.") int number,
     @CrdField("When its first pod was created.") @Nullable Instant startTime,
-    @CrdField("Replicas that have a pod, so that one which vanishes is missed.")
+    @CrdField("Replicas that have a pod, so that a pod which vanishes is noticed.")
         ReplicaIndexSet launched,
     @CrdField("Replicas that have run.") ReplicaIndexSet ran,
-    @CrdField("Every replica has run, which disarms start-timeout.") boolean underWay,
-    @CrdField("Replicas that are done, and never run again.") ReplicaIndexSet succeeded,
+    @CrdField("Every replica has run, so start-timeout no longer applies.") boolean underWay,
+    @CrdField("Replicas that have succeeded, and do not run again.") ReplicaIndexSet succeeded,
     @CrdField("Replicas that failed and are not being replaced.") ReplicaIndexSet failed,
-    @CrdField("Replicas that have had more than one pod, or were restarted in place.")
+    @CrdField("Replicas that have had more than one pod, or a container restart.")
         Map<String, ReplicaHistory> replaced,
     @CrdField("Set if the attempt follows a gang restart.") @Nullable RetryDelay delay,
-    @CrdField("That restart cost a retry, which a disruption may yet give back.")
+    @CrdField("That restart cost a retry, which is given back if a disruption explains it.")
         boolean refundable,
-    @CrdField("A failure that will end the gang, unless a disruption explains it.")
+    @CrdField("A failure that will end the job, unless a disruption explains it.")
         @Nullable HeldFailure held,
     @CrdField("Failures of the gang in a row, each within ten minutes of its start.")
         int quickFailures,
     @CrdField("When the replicas that decide success succeeded.") @Nullable Instant decidedAt,
-    @CrdField("How many training replicas had a pod in the attempt before.") int previousSize) {
+    @CrdField("How many training replicas had a pod in the previous attempt.") int previousSize) {
 
   public static final AttemptStatus FIRST =
       new AttemptStatus(
@@ -53,22 +56,55 @@ public record AttemptStatus(
     failed = requireNonNullElse(failed, ReplicaIndexSet.EMPTY);
   }
 
-  /** The succession of one replica's pods. */
+  /** Whether a replica has succeeded, or has failed and is not being replaced. */
+  public boolean hasEnded(Replica replica) {
+    return succeeded.contains(replica) || failed.contains(replica);
+  }
+
+  public ReplicaHistory historyOf(Replica replica) {
+    // Most attempts replace nothing, and the planner asks this often, so it skips building the key.
+    return replaced.isEmpty()
+        ? ReplicaHistory.FIRST
+        : replaced.getOrDefault(replica.toString(), ReplicaHistory.FIRST);
+  }
+
+  /** The incarnation that a replica's current pod has, or that its next pod will have. */
+  public PodIncarnation incarnationOf(Replica replica) {
+    return new PodIncarnation(number, historyOf(replica).generation());
+  }
+
+  /**
+   * Whether a pod belongs to an earlier attempt or has been replaced. A retired pod is deleted, and
+   * how it ends is ignored.
+   */
+  public boolean isRetired(ObservedPod pod) {
+    return pod.incarnation().compareTo(incarnationOf(pod.replica())) < 0;
+  }
+
+  /** What has happened to one replica's pods in this attempt. */
   public record ReplicaHistory(
-      @CrdField("Pods of a lower generation are done with.") int generation,
+      @CrdField("Pods of a lower generation are retired.") int generation,
       @CrdField("Set if the last pod failed or was disrupted.") @Nullable RetryDelay delay,
       @CrdField("Failures in a row, each within ten minutes of its start.") int quickFailures,
-      @CrdField("How many container exits of the present pod that count has considered.")
+      @CrdField("How many container exits of the current pod that count has considered.")
           int exitsSeen,
       @CrdField("The last pod failed by itself, and was not disrupted.") boolean failed) {
-
     public static final ReplicaHistory FIRST = new ReplicaHistory(0, null, 0, 0, false);
   }
 
   /** The wait before a replacement. */
   public record RetryDelay(@CrdField("Restarts in a row.") int streak, Instant until) {}
 
-  /** A gang's first failure, kept while its peers are heard. */
+  /**
+   * A failure that would end a gang's job. It is held for a while, because Kubernetes may yet
+   * report that a disruption of a peer caused it.
+   */
   public record HeldFailure(
-      Instant since, Instant failedAt, String pod, String node, String cause, boolean retryable) {}
+      Instant since,
+      Instant failedAt,
+      String pod,
+      String node,
+      @Nullable ReasonCode reason,
+      String cause,
+      boolean retryable) {}
 }

@@ -59,7 +59,7 @@ public record FailureLog(
           String text) {
 
     public boolean isSameRun(Excerpt other) {
-      return isSameRound(other) && pod.equals(other.pod) && container.equals(other.container);
+      return hasSameCounters(other) && pod.equals(other.pod) && container.equals(other.container);
     }
 
     public Excerpt withText(String newText) {
@@ -71,7 +71,7 @@ public record FailureLog(
           pod, node, container, attempt, generation, restarts, time, exitCode, isBlamed, newText);
     }
 
-    private boolean isSameRound(Excerpt other) {
+    private boolean hasSameCounters(Excerpt other) {
       return attempt == other.attempt
           && generation == other.generation
           && restarts == other.restarts;
@@ -116,7 +116,7 @@ public record FailureLog(
     if (gang) {
       return oldest.attempt() == excerpt.attempt();
     }
-    return oldest.isSameRound(excerpt)
+    return oldest.hasSameCounters(excerpt)
         && Duration.between(oldest.time(), excerpt.time()).abs().compareTo(SAME_FAILURE) <= 0;
   }
 

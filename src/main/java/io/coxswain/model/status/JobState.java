@@ -2,7 +2,7 @@ package io.coxswain.model.status;
 
 import java.util.Optional;
 
-/** Where a job stands. Each state is the type of one condition. */
+/** The state of a job. Each state corresponds to one type of condition. */
 public enum JobState {
   PENDING("Created"),
   RUNNING("Running"),

@@ -33,7 +33,7 @@ public record JobStatus(
     own = requireNonNullElse(own, Map.of());
   }
 
-  /** How one role's pods stand. */
+  /** The counts of one role's pods. */
   public record Counts(
       int active,
       int succeeded,
@@ -76,7 +76,9 @@ public record JobStatus(
         .or(() -> present().map(JobCondition::lastTransitionTime));
   }
 
-  /** The last condition that holds, unless an earlier one is an outcome, which never changes. */
+  /**
+   * The last true condition. If an earlier one is Succeeded or Failed it wins, since that is final.
+   */
   private Optional<JobCondition> present() {
     JobCondition last = null;
     for (JobCondition condition : conditions) {

@@ -11,8 +11,8 @@ import io.coxswain.text.Words;
 import java.util.List;
 
 /**
- * Which roles of a job restart together. It is stored when the job starts, because running pods
- * were made for it: a gang's members are never restarted by their kubelets.
+ * Which roles of a job restart together. The choice is stored when the job starts, because running
+ * pods depend on it: a gang's members are created with {@code restartPolicy: Never}.
  */
 public record RecoveryPolicy(
     @CrdField("The roles whose loss restarts the whole job. The others restart alone.")
@@ -25,7 +25,7 @@ public record RecoveryPolicy(
   private static final RecoveryPolicy ADOPTED = new RecoveryPolicy(List.of(), "adopted");
 
   /**
-   * The choice for a job.
+   * Chooses the policy for a job.
    *
    * @param pods the job's own, which show how it began if its status does not say
    */
@@ -46,7 +46,7 @@ public record RecoveryPolicy(
     return gang.contains(replica.role());
   }
 
-  /** What is restarted and why, with no full stop at the end. */
+  /** Says what restarts together and why, with no full stop at the end. */
   public String describe(Workload workload) {
     List<Role> roles = workload.roles().stream().filter(role -> role.replicas() > 0).toList();
     List<String> members =
@@ -65,14 +65,14 @@ public record RecoveryPolicy(
     if (source.equals(SETTING)) {
       return "as " + Setting.RECOVERY.annotation() + " was set";
     }
-    return equals(byRules(workload))
+    return equals(byDependencies(workload))
         ? "since " + workload.dependencies().reason() + " (recovery: auto)"
         : "as when the job started";
   }
 
   private static RecoveryPolicy automatic(
       Workload workload, JobStatus status, List<ObservedPod> pods) {
-    RecoveryPolicy fresh = byRules(workload);
+    RecoveryPolicy fresh = byDependencies(workload);
     RecoveryPolicy stored = status.recovery().recovery();
     if (stored != null) {
       // A job that is suspended, or in which nothing has run yet, may have been given other roles.
@@ -89,7 +89,7 @@ public record RecoveryPolicy(
     return began ? ADOPTED : fresh;
   }
 
-  private static RecoveryPolicy byRules(Workload workload) {
+  private static RecoveryPolicy byDependencies(Workload workload) {
     return new RecoveryPolicy(workload.dependencies().gang().stream().sorted().toList(), AUTO);
   }
 }

@@ -10,33 +10,37 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the operator must remember about a job, stored as {@code status.coxswain}. Every release
- * reads what earlier ones stored, so fields are only ever added.
+ * Everything that the operator must remember about a job, stored as {@code status.coxswain}. Every
+ * release reads what earlier ones stored, so fields are only ever added.
  */
 public record RecoveryStatus(
-    @CrdField("Replacements, gang restarts and containers restarted in place, added up.")
+    @CrdField("The code of the job's present cause, such as DeadlineExceeded.")
+        @Nullable ReasonCode reason,
+    @CrdField("The sum of replacements, gang restarts and container restarts.")
         @JsonInclude(JsonInclude.Include.ALWAYS)
         int restarts,
     @CrdField("Failures charged to backoffLimit.") int retries,
     @CrdField("Replacements and gang restarts, charged or not.") int replacements,
-    @CrdField("Restarts in place of containers whose pods are done with.") int containerRestarts,
+    @CrdField("Container restarts in pods that have since ended or been replaced.")
+        int containerRestarts,
     @CrdField("Evictions for node pressure that cost no retry.") int evictions,
-    @CrdField("Pods that a kubelet turned away or lost in a reboot, and that cost no retry.")
+    @CrdField("Pods that a kubelet rejected or lost in a reboot, and that cost no retry.")
         int rejections,
     @CrdField("The job has run, or has had a pod for every replica.") boolean started,
-    @CrdField("The job could not start, so its live pods go whatever cleanPodPolicy says.")
+    @CrdField("The job could not start, so its live pods are deleted whatever cleanPodPolicy says.")
         boolean released,
     @CrdField("A deadline or a stall ended the job, so its live pods are stopped even under None.")
         boolean stopped,
     @CrdField("The coxswain.io/service setting, fixed when the job starts.") String service,
     @CrdField("Which roles restart together, fixed when the job starts.")
         @Nullable RecoveryPolicy recovery,
-    @CrdField("The present attempt. A gang restart or a suspension begins the next.")
+    @CrdField("The current attempt. A gang restart or a suspension begins the next.")
         AttemptStatus attempt,
     @CrdField("The last ten restarts, oldest first.") List<Restart> history,
-    @CrdField("Since when the nodes that the job's pods name have not existed.")
+    @CrdField(
+            "Nodes that the job's pods name and that do not exist, with when that was first seen.")
         Map<String, Instant> missingNodes,
-    @CrdField("Since when the gang has run nowhere but on lost nodes.")
+    @CrdField("Since when the only pods left of the previous attempt have been on lost nodes.")
         @Nullable Instant peersStoppedAt,
     @CrdField(
             "Lost nodes that the job waits for until somebody confirms that they are off. At most"
@@ -47,6 +51,7 @@ public record RecoveryStatus(
 
   public static final RecoveryStatus EMPTY =
       new RecoveryStatus(
+          null,
           0,
           0,
           0,
@@ -79,6 +84,7 @@ public record RecoveryStatus(
       Instant time,
       String pod,
       String node,
+      @CrdField("The code of the cause, such as Preempted.") @Nullable ReasonCode reason,
       String cause,
       @CrdField("The attempt in which the pod ended.") int attempt,
       @CrdField("Whether it cost a retry.") boolean charged) {}

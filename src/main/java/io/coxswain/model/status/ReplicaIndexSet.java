@@ -16,10 +16,10 @@ public record ReplicaIndexSet(@JsonValue Map<String, IntRanges> byRole) {
   public static final ReplicaIndexSet EMPTY = new ReplicaIndexSet(Map.of());
 
   /**
-   * Edits can leave more members than a job has replicas, but a few bytes must not ask for
-   * millions.
+   * After edits, a set can name more replicas than the job has. The limit keeps a few bytes of
+   * status from allocating millions.
    */
-  private static final int LARGEST_SPAN = 5 * Workload.MAX_REPLICAS;
+  private static final int MAX_SPAN = 5 * Workload.MAX_REPLICAS;
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   static ReplicaIndexSet parse(Map<String, String> stored) {
@@ -28,7 +28,7 @@ public record ReplicaIndexSet(@JsonValue Map<String, IntRanges> byRole) {
     for (Map.Entry<String, String> role : stored.entrySet()) {
       IntRanges indexes = IntRanges.parse(role.getValue(), 0, Workload.MAX_REPLICAS - 1);
       span += indexes.end();
-      if (span > LARGEST_SPAN) {
+      if (span > MAX_SPAN) {
         throw new IllegalArgumentException("it names more replicas than a job can have had");
       }
       byRole.put(role.getKey(), indexes);

@@ -23,7 +23,7 @@ public record ScaleStatus(
     return new ScaleStatus(change.to(), Stream.concat(kept, Stream.of(change)).toList());
   }
 
-  /** With no size chosen, so that the job is at its least. */
+  /** Forgets the chosen size, which puts the job at its minimum. */
   public ScaleStatus withoutSize() {
     return new ScaleStatus(0, history);
   }

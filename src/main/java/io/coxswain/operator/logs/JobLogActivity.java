@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.LogActivity;
 import io.coxswain.operator.logs.LogActivityReader.Look;
-import io.coxswain.plan.Plan;
+import io.coxswain.plan.context.LogRequest;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,8 +41,8 @@ public final class JobLogActivity {
     return Map.copyOf(readings);
   }
 
-  public void read(List<Plan.LogRequest> requests) {
-    for (Plan.LogRequest log : requests) {
+  public void read(List<LogRequest> requests) {
+    for (LogRequest log : requests) {
       if (underWay.add(log.uid())) {
         reader
             .look(namespace, log)

@@ -4,7 +4,7 @@ import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.model.ChildKind;
 import io.coxswain.operator.OperatorContext;
-import io.coxswain.plan.Plan;
+import io.coxswain.plan.context.LogRequest;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Duration;
@@ -33,7 +33,7 @@ public final class LogActivityReader {
     this.operator = operator;
   }
 
-  Future<Look> look(String namespace, Plan.LogRequest log) {
+  Future<Look> look(String namespace, LogRequest log) {
     Instant now = operator.now();
     Instant slot = Collections.max(List.of(now, nextSlot));
     nextSlot = slot.plus(SPACING);
@@ -44,7 +44,7 @@ public final class LogActivityReader {
     return look.future();
   }
 
-  private Future<Look> read(String namespace, Plan.LogRequest log) {
+  private Future<Look> read(String namespace, LogRequest log) {
     Instant taken = operator.now();
     String path =
         ApiPaths.object(ChildKind.POD.kind(), namespace, log.pod())

@@ -8,8 +8,8 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.DependentResource;
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.plan.resources.OrphanAdoption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,27 +17,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A job's children, sorted once for a pass. What counts as current follows the journal. */
+/** The objects that bear a job's name, indexed once for a pass. It never changes afterwards. */
 public final class ChildIndex {
   /**
-   * A create that lands late can make a twin of a pod that has just gone, and awaits its verdict.
+   * A create that lands late can make a second pod of the same incarnation as one that has just
+   * gone. The one that has gone comes first, because it still needs its verdict.
    */
   private static final Comparator<ObservedPod> NEWEST =
       comparing(ObservedPod::incarnation).thenComparing(ObservedPod::gone);
 
+  /** A fixed order keeps messages from changing when nothing else has. */
+  private static final Comparator<ObservedPod> BY_REPLICA =
+      comparing((ObservedPod pod) -> pod.replica().role())
+          .thenComparingInt(pod -> pod.replica().index());
+
   private record Name(ChildKind kind, String name) {}
 
   private final String owner;
-  private final RecoveryStatusBuilder journal;
   private final List<ObservedPod> pods = new ArrayList<>();
   private final List<ObservedPod> orphans = new ArrayList<>();
-  private final List<DependentResource> accessories = new ArrayList<>();
+  private final List<DependentResource> dependents = new ArrayList<>();
   private final Map<Replica, ObservedPod> newest = new HashMap<>();
   private final Map<Name, ChildResource> existing = new HashMap<>();
 
-  ChildIndex(JobId job, List<ChildResource> children, RecoveryStatusBuilder journal) {
+  ChildIndex(JobId job, List<ChildResource> children) {
     this.owner = job.uid();
-    this.journal = journal;
     for (ChildResource child : children) {
       if (!(child instanceof ObservedPod pod && pod.gone())) {
         existing.merge(
@@ -48,58 +52,39 @@ public final class ChildIndex {
         newest.merge(
             pod.replica(), pod, (one, other) -> NEWEST.compare(one, other) >= 0 ? one : other);
       } else if (owns(child) && child instanceof DependentResource dependent) {
-        accessories.add(dependent);
-      } else if (child instanceof ObservedPod pod && OrphanAdoption.isOrphan(pod)) {
+        dependents.add(dependent);
+      } else if (child instanceof ObservedPod pod && pod.isOrphan()) {
         orphans.add(pod);
       }
     }
-    // A fixed order keeps messages from changing when nothing else has.
-    pods.sort(
-        comparing((ObservedPod pod) -> pod.replica().role())
-            .thenComparingInt(pod -> pod.replica().index()));
+    pods.sort(BY_REPLICA);
   }
 
   public boolean owns(ChildResource child) {
     return child.owner().equals(owner);
   }
 
-  /** The job's own pods, retired ones and those that have just gone included. */
+  /** The job's own pods, including retired ones and those that have gone since the last pass. */
   public List<ObservedPod> pods() {
-    return pods;
+    return Collections.unmodifiableList(pods);
+  }
+
+  /** The job's own dependent resources. */
+  public List<DependentResource> dependents() {
+    return Collections.unmodifiableList(dependents);
+  }
+
+  /** The object that has a name, whoever owns it. */
+  public Optional<ChildResource> holderOf(ChildKind kind, String name) {
+    return Optional.ofNullable(existing.get(new Name(kind, name)));
   }
 
   /** The job's own pods, and those that it may adopt. */
   List<ObservedPod> podsAndOrphans() {
-    return orphans.isEmpty() ? pods : Stream.concat(pods.stream(), orphans.stream()).toList();
+    return orphans.isEmpty() ? pods() : Stream.concat(pods.stream(), orphans.stream()).toList();
   }
 
-  public List<DependentResource> accessories() {
-    return accessories;
-  }
-
-  /** The pod that fills a replica's place. It may have just gone. */
-  public Optional<ObservedPod> podOf(Replica replica) {
-    return Optional.ofNullable(newest.get(replica)).filter(pod -> !journal.isRetired(pod));
-  }
-
-  public List<ObservedPod> currentPods() {
-    return pods.stream().filter(pod -> !journal.isRetired(pod)).toList();
-  }
-
-  /** Current pods that exist and have no verdict. */
-  public List<ObservedPod> livePods() {
-    return pods.stream()
-        .filter(pod -> !pod.gone() && !journal.isRetired(pod) && !journal.hasEnded(pod.replica()))
-        .toList();
-  }
-
-  /** Pods that the job is done with, and that still exist. */
-  public List<ObservedPod> retiredPods() {
-    return pods.stream().filter(pod -> !pod.gone() && journal.isRetired(pod)).toList();
-  }
-
-  /** Whatever has a name, whoever owns it. */
-  public Optional<ChildResource> holderOf(ChildKind kind, String name) {
-    return Optional.ofNullable(existing.get(new Name(kind, name)));
+  Optional<ObservedPod> newestPodOf(Replica replica) {
+    return Optional.ofNullable(newest.get(replica));
   }
 }

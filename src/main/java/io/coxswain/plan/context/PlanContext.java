@@ -1,176 +1,124 @@
 package io.coxswain.plan.context;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.Replica;
+import io.coxswain.model.Role;
+import io.coxswain.model.Workload;
+import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.ObservedState;
+import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
-import io.coxswain.model.status.JobStatus;
-import io.coxswain.plan.Plan;
-import io.coxswain.plan.failure.LostNodePolicy;
-import io.coxswain.plan.reason.Obstacle;
-import io.coxswain.plan.recovery.LateReplicas;
-import io.coxswain.plan.resources.ChildAction;
-import io.coxswain.plan.status.StatusBuilder;
+import io.coxswain.model.status.RecoveryStatus;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** One run of the planner over one job: what its policies read, and the plan that they add to. */
-public final class PlanContext {
-  private static final int NODES_LISTED = 10;
+/**
+ * Everything that a policy may read. It is immutable: a policy that changes the recovery status
+ * returns a new context, made by {@link #update}.
+ *
+ * @param job has the status as it is stored
+ * @param recovery the stored recovery status, with the changes that this pass has made so far
+ */
+public record PlanContext(
+    Job job, ObservedState observed, Instant now, RecoveryStatus recovery, ChildIndex children) {
 
-  private final Job job;
-  private final ObservedState observed;
-  private final Instant now;
-  private final RecoveryStatusBuilder journal;
-  private final ChildIndex children;
-  private final List<String> presumedGone = new ArrayList<>();
-  private final List<ChildAction> actions = new ArrayList<>();
-  private final List<KubernetesEvent> notices = new ArrayList<>();
-  private final List<Plan.LogRequest> logsToRead = new ArrayList<>();
-  private final Map<Obstacle, String> obstacles = new EnumMap<>(Obstacle.class);
-  private final Set<String> adopted = new HashSet<>();
-  private final Set<String> awaitedNodes = new TreeSet<>();
-  private @Nullable LateReplicas late;
-  private boolean presumesNoOtherPods;
-  private @Nullable Instant wakeAt;
-
-  private PlanContext(Job job, ObservedState observed, Instant now) {
-    this.observed = observed;
-    this.now = now;
-    this.journal = new RecoveryStatusBuilder(job.status().recovery());
-    this.children = new ChildIndex(job.id(), observed.children(), journal);
-    this.job = job.withRecoveryOf(children.podsAndOrphans());
+  /** The context that a pass starts from, with its recovery status up to date with the pods. */
+  public static PlanContext of(Job job, ObservedState observed, Instant now) {
+    ChildIndex children = new ChildIndex(job.id(), observed.children());
+    return ObservationRecorder.record(
+        new PlanContext(
+            job.withRecoveryOf(children.podsAndOrphans()),
+            observed,
+            now.truncatedTo(ChronoUnit.MILLIS),
+            job.status().recovery(),
+            children));
   }
 
-  public static PlanContext begin(Job job, ObservedState observed, Instant now) {
-    PlanContext context = new PlanContext(job, observed, now.truncatedTo(ChronoUnit.MILLIS));
-    context.children.currentPods().forEach(pod -> context.journal.noteLaunched(pod, context.now));
-    if (job.isValid() && context.journal.ran().covers(job.workload())) {
-      context.journal.noteUnderWay();
-    }
-    LostNodePolicy.noteMissing(context);
-    return context;
+  /** A copy of this context with changes to its recovery status. */
+  public PlanContext update(Consumer<RecoveryStatusBuilder> changes) {
+    RecoveryStatusBuilder builder = new RecoveryStatusBuilder(recovery);
+    changes.accept(builder);
+    return withRecovery(builder.build());
   }
 
-  public Job job() {
-    return job;
+  public PlanContext withRecovery(RecoveryStatus next) {
+    return new PlanContext(job, observed, now, next, children);
   }
 
-  public ObservedState observed() {
-    return observed;
+  public Workload workload() {
+    return job.workload();
   }
 
-  public Instant now() {
-    return now;
+  public AttemptStatus attempt() {
+    return recovery.attempt();
   }
 
-  public RecoveryStatusBuilder journal() {
-    return journal;
+  /** The attempt as the API server has it, without the changes of this pass. */
+  public AttemptStatus storedAttempt() {
+    return job.status().recovery().attempt();
   }
 
-  public ChildIndex children() {
-    return children;
-  }
-
-  public LateReplicas late() {
-    if (late == null) {
-      late = LateReplicas.of(this);
-    }
-    return late;
+  public boolean hasPassed(Instant time) {
+    return !now.isBefore(time);
   }
 
   public boolean hasHadPods() {
-    return journal.hasStarted() || journal.attempt() > 0 || !journal.launched().isEmpty();
+    return recovery.started() || attempt().number() > 0 || !attempt().launched().isEmpty();
   }
 
-  /** When the job's clock started. It is stopped while the job is suspended, and then reset. */
+  /** Whether the replicas that decide success have succeeded. Others may still be running. */
+  public boolean hasTrainingEnded() {
+    return attempt().decidedAt() != null;
+  }
+
+  /** When the job started or was last resumed. It is empty while the job is suspended. */
   public Optional<Instant> startTime() {
     return job.status().state() == JobState.SUSPENDED
         ? Optional.empty()
         : Optional.ofNullable(job.status().startTime());
   }
 
-  /** Whether a time has come. If not, the job will be planned again when it does. */
-  public boolean reached(Instant time) {
-    if (!now.isBefore(time)) {
-      return true;
-    }
-    if (wakeAt == null || time.isBefore(wakeAt)) {
-      wakeAt = time;
-    }
-    return false;
+  /** Empty if an edit has removed the replica's role. */
+  public Optional<Role> roleOf(Replica replica) {
+    return workload().role(replica.role());
   }
 
-  public void act(ChildAction action) {
-    actions.add(action);
+  /** Whether a replica takes part in training, unlike an Evaluator or a dashboard. */
+  public boolean trains(Replica replica) {
+    return workload().dependencies().trains(replica);
   }
 
-  public void actOnce(ChildAction.Adopt adoption) {
-    if (adopted.add(adoption.uid())) {
-      actions.add(adoption);
-    }
+  /** A replica's current pod. It may have gone since the last pass. */
+  public Optional<ObservedPod> podOf(Replica replica) {
+    return children.newestPodOf(replica).filter(pod -> !attempt().isRetired(pod));
   }
 
-  public void tell(KubernetesEvent event) {
-    notices.add(event);
+  /** Whether a replica's current pod has got past its init containers. */
+  public boolean hasRun(Replica replica) {
+    return podOf(replica).filter(ObservedPod::hasRun).isPresent();
   }
 
-  public void read(Plan.LogRequest log) {
-    logsToRead.add(log);
+  /** The pods that are not retired, including those that have gone since the last pass. */
+  public List<ObservedPod> currentPods() {
+    return podsWhere(pod -> !attempt().isRetired(pod));
   }
 
-  public void presumeGone(String pod) {
-    presumedGone.add(pod);
+  /** The current pods that exist, and whose replicas are not recorded as ended. */
+  public List<ObservedPod> livePods() {
+    return podsWhere(
+        pod -> !pod.gone() && !attempt().isRetired(pod) && !attempt().hasEnded(pod.replica()));
   }
 
-  public void presumeNoOtherPods() {
-    presumesNoOtherPods = true;
+  /** The retired pods that still exist. */
+  public List<ObservedPod> retiredPods() {
+    return podsWhere(pod -> !pod.gone() && attempt().isRetired(pod));
   }
 
-  /** Notes what holds the job up. Of several obstacles of one sort, the first is reported. */
-  public void blockedBy(Obstacle obstacle, Supplier<String> message) {
-    obstacles.computeIfAbsent(obstacle, unused -> message.get());
-  }
-
-  /** Notes a lost node that only a person can release the job from. */
-  public void awaitNode(String node) {
-    awaitedNodes.add(node);
-  }
-
-  public List<String> awaitedNodes() {
-    return awaitedNodes.stream().limit(NODES_LISTED).toList();
-  }
-
-  public boolean isBlockedByWorseThan(Obstacle obstacle) {
-    return obstacles.keySet().stream().anyMatch(other -> other.compareTo(obstacle) < 0);
-  }
-
-  public Optional<String> worstObstacle() {
-    return obstacles.values().stream().findFirst();
-  }
-
-  public Plan conclude(JobState state, String cause) {
-    JobStatus status = StatusBuilder.status(this, state, cause);
-    notices.addAll(StatusBuilder.notices(job, status));
-    boolean decisive = journal.hasVerdict() || state != job.status().state();
-    return new Plan(
-        status,
-        decisive,
-        List.copyOf(presumedGone),
-        presumesNoOtherPods,
-        List.copyOf(actions),
-        List.copyOf(notices),
-        List.copyOf(logsToRead),
-        wakeAt);
+  private List<ObservedPod> podsWhere(Predicate<ObservedPod> condition) {
+    return children.pods().stream().filter(condition).toList();
   }
 }

@@ -9,91 +9,107 @@ import io.coxswain.model.Role;
 import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.PodState;
+import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.failure.ReplicaResult.Verdict;
+import io.coxswain.plan.context.PolicyResult;
+import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.PodLocation;
+import io.coxswain.plan.reason.Reason;
 import java.time.Instant;
-import java.util.Optional;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Judges one pod: whether it has ended, and what that means under its role's policy. */
+/** Finds out whether a replica's pod has ended, and gives it the verdict of its role's policy. */
 public final class PodClassifier {
-
   private static final int FIRST_SIGNAL_CODE = 128;
 
   private PodClassifier() {}
 
-  static Optional<ReplicaResult> of(PlanContext context, Role role, ObservedPod pod) {
-    PodExit exit = exitOf(role, pod).orElse(null);
-    Optional<String> disruption = DisruptionDetector.of(context, pod, exit);
-    if (disruption.isPresent()) {
-      return Optional.of(disrupted(context, role, pod, exit, disruption.get()));
+  /** A replica's new result. There is none while its pod runs, or if its end is already stored. */
+  public static PolicyResult<ReplicaResult> classify(
+      PlanContext context, Role role, Replica replica) {
+    AttemptStatus attempt = context.attempt();
+    ObservedPod pod = context.podOf(replica).orElse(null);
+    if (attempt.succeeded().contains(replica)) {
+      return PolicyResult.none();
     }
-    if (exit == null) {
-      return Optional.empty();
+    if (attempt.failed().contains(replica)) {
+      return pod != null && attempt.held() != null
+          ? lateDisruption(context, role, pod)
+          : PolicyResult.none();
     }
-    if (exit.success() && mustKeepServing(context.job(), role, pod)) {
-      return Optional.of(
-          ending(
-              context,
-              Verdict.RETRYABLE,
-              pod,
-              exit,
-              "exited with 0, but its restartPolicy is Always"));
+    if (pod != null) {
+      return classifyPod(context, role, pod);
     }
-    return Optional.of(
-        exit.success()
-            ? ending(context, Verdict.SUCCEEDED, pod, exit, "succeeded")
-            : ending(
-                context,
-                ofFailure(context.job(), role, exit.code()),
-                pod,
-                exit,
-                "failed: " + exit.detail()));
+    return attempt.launched().contains(replica)
+        ? vanished(context, role, replica)
+        : PolicyResult.none();
   }
 
-  /** A pod of which nothing is left but the record that it was launched. */
-  public static ReplicaResult vanished(PlanContext context, Role role, Replica replica) {
-    String pod = context.job().id().nameOf(replica);
-    return new ReplicaResult(
-            ofDisruption(context.job(), role, null),
+  /** The result for a replica whose pod is missing, and was not seen to go. */
+  public static PolicyResult<ReplicaResult> vanished(
+      PlanContext context, Role role, Replica replica) {
+    PodLocation pod = new PodLocation(context.job().id().nameOf(replica), "");
+    ReplicaResult result =
+        new ReplicaResult(
+            verdictOfDisruption(context.job(), role, null),
             replica,
             pod,
-            "",
             context.now(),
-            ReplicaResult.subject(pod, "") + " vanished")
-        .asInterruption(null);
+            new PodEndReason.Lost(pod, PodEndReason.Loss.VANISHED),
+            /* interrupted= */ true,
+            /* limited= */ null);
+    return PolicyResult.of(result).after(List.of(new FollowUp.ConfirmGone(pod.name())));
   }
 
-  /** What a pod does once it is told to stop says nothing about its work. */
-  public static Optional<PodExit> exitOf(Role role, ObservedPod pod) {
-    PodState interrupted = pod.deletion() == null ? null : pod.deletion().stateAtRequest();
-    PodState state = requireNonNullElse(interrupted, pod.state());
-    // Outside a gang the kubelet would have restarted such a container, so the gang restarts for
-    // it.
-    boolean lostItsRestarts =
-        pod.gangMember() && role.restartPolicy().forKubelet() != RestartPolicy.NEVER;
-    return PodExit.of(state, pod.restartPolicy(), role.template())
+  /**
+   * A gang's failure is held so that this can happen: Kubernetes reports that it was a disruption.
+   */
+  private static PolicyResult<ReplicaResult> lateDisruption(
+      PlanContext context, Role role, ObservedPod pod) {
+    boolean endHasTime = PodExit.of(role, pod).map(PodExit::time).isPresent();
+    return classifyPod(context, role, pod)
+        .filter(result -> endHasTime && result.is(Verdict.DISRUPTED));
+  }
+
+  private static PolicyResult<ReplicaResult> classifyPod(
+      PlanContext context, Role role, ObservedPod pod) {
+    PodExit exit = PodExit.of(role, pod).orElse(null);
+    Instant time = requireNonNullElse(exit == null ? null : exit.time(), context.now());
+    return DisruptionDetector.detect(context, pod, exit)
+        .map(reason -> disrupted(context.job(), role, pod, exit, time, reason))
         .or(
             () ->
-                lostItsRestarts
-                    ? PodExit.ofAnyContainer(state, pod.restartPolicy(), role.template())
-                    : Optional.empty());
+                exit == null
+                    ? PolicyResult.none()
+                    : PolicyResult.of(exited(context.job(), role, pod, exit, time)));
   }
 
-  public static ReplicaResult ending(
-      PlanContext context, Verdict verdict, ObservedPod pod, @Nullable PodExit exit, String what) {
-    Instant time = requireNonNullElse(exit == null ? null : exit.time(), context.now());
-    return new ReplicaResult(
-        verdict,
-        pod.replica(),
-        pod.name(),
-        pod.node(),
-        time,
-        ReplicaResult.subject(pod.name(), pod.node()) + " " + what);
+  private static ReplicaResult exited(
+      Job job, Role role, ObservedPod pod, PodExit exit, Instant time) {
+    if (!exit.success()) {
+      return new ReplicaResult(verdictOfFailure(job, role, exit.code()), pod, time, exit.reason());
+    }
+    return mustKeepServing(job, role, pod)
+        ? new ReplicaResult(
+            Verdict.RETRYABLE, pod, time, new PodEndReason.ServerExited(PodLocation.of(pod)))
+        : new ReplicaResult(Verdict.SUCCEEDED, pod, time, exit.reason());
   }
 
-  /** A parameter server that its kubelet would have started again, were it not in a gang. */
+  private static ReplicaResult disrupted(
+      Job job, Role role, ObservedPod pod, @Nullable PodExit exit, Instant time, Reason reason) {
+    Verdict verdict =
+        verdictOfDisruption(job, role, exit == null || exit.success() ? null : exit.code());
+    boolean isLimited =
+        verdict == Verdict.DISRUPTED && role.importance() != Role.Importance.AUXILIARY;
+    return new ReplicaResult(verdict, pod, time, reason)
+        .asInterrupted(isLimited ? KubeletDisruption.of(pod).orElse(null) : null);
+  }
+
+  /**
+   * Whether a pod is a parameter server that its kubelet would restart if it were not in a gang.
+   */
   private static boolean mustKeepServing(Job job, Role role, ObservedPod pod) {
     return pod.gangMember()
         && role.restartPolicy() == RestartPolicy.ALWAYS
@@ -102,21 +118,13 @@ public final class PodClassifier {
         && !role.key().equals(job.workload().successRole());
   }
 
-  private static ReplicaResult disrupted(
-      PlanContext context, Role role, ObservedPod pod, @Nullable PodExit exit, String what) {
-    Verdict verdict =
-        ofDisruption(context.job(), role, exit == null || exit.success() ? null : exit.code());
-    ReplicaResult result = ending(context, verdict, pod, exit, what);
-    boolean rationed =
-        verdict == Verdict.DISRUPTED && role.importance() != Role.Importance.AUXILIARY;
-    return result.asInterruption(rationed ? KubeletDisruption.of(pod).orElse(null) : null);
+  private static Verdict verdictOfDisruption(Job job, Role role, @Nullable Integer exitCode) {
+    return DisruptionDetector.areDisruptionsFree(job)
+        ? Verdict.DISRUPTED
+        : verdictOfFailure(job, role, exitCode);
   }
 
-  private static Verdict ofDisruption(Job job, Role role, @Nullable Integer code) {
-    return DisruptionDetector.areFree(job) ? Verdict.DISRUPTED : ofFailure(job, role, code);
-  }
-
-  private static Verdict ofFailure(Job job, Role role, @Nullable Integer code) {
+  private static Verdict verdictOfFailure(Job job, Role role, @Nullable Integer exitCode) {
     if (role.importance() == Role.Importance.AUXILIARY) {
       return Verdict.DISRUPTED;
     }
@@ -125,22 +133,22 @@ public final class PodClassifier {
       case NEVER ->
           role.importance() == Role.Importance.OPTIONAL ? Verdict.TOLERATED : Verdict.PERMANENT;
       case EXIT_CODE ->
-          code == null || isRetryable(job.spec().settings(), code)
+          exitCode == null || isRetryable(job.spec().settings(), exitCode)
               ? Verdict.RETRYABLE
               : Verdict.PERMANENT;
     };
   }
 
-  private static boolean isRetryable(Settings settings, int code) {
-    boolean retry = settings.get(Setting.RETRY_EXIT_CODES).contains(code);
-    boolean fatal = settings.get(Setting.FATAL_EXIT_CODES).contains(code);
+  private static boolean isRetryable(Settings settings, int exitCode) {
+    boolean retry = settings.get(Setting.RETRY_EXIT_CODES).contains(exitCode);
+    boolean fatal = settings.get(Setting.FATAL_EXIT_CODES).contains(exitCode);
     if (retry && fatal) {
-      // The list that was set nearer to the job wins.
+      // A job's annotation wins over its namespace's default, and that over the cluster's.
       return settings
               .origin(Setting.RETRY_EXIT_CODES)
               .compareTo(settings.origin(Setting.FATAL_EXIT_CODES))
           > 0;
     }
-    return retry || (!fatal && code >= FIRST_SIGNAL_CODE);
+    return retry || (!fatal && exitCode >= FIRST_SIGNAL_CODE);
   }
 }

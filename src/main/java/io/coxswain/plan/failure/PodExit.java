@@ -1,14 +1,19 @@
 package io.coxswain.plan.failure;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.Role;
+import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.template.PodTemplate;
-import io.coxswain.plan.reason.TerminationMessages;
+import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.PodLocation;
+import io.coxswain.plan.reason.Reason;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -16,94 +21,100 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The end of a pod's work, read from its containers rather than its phase, which lags behind them
+ * The end of a pod's work. It is read from the containers, because the pod's phase lags behind them
  * and waits for sidecars.
  *
- * @param code the main container's, if it says anything about the failure
- * @param detail what to tell the user about a failure
+ * @param code the main container's exit code, or null if that does not explain the failure
  */
 public record PodExit(
-    boolean success, @Nullable Integer code, @Nullable Instant time, String detail) {
+    boolean success, @Nullable Integer code, @Nullable Instant time, Reason reason) {
 
-  /** Empty while the work goes on, or the kubelet is going to start it again. */
-  public static Optional<PodExit> of(
-      PodState state, RestartPolicy podPolicy, PodTemplate template) {
-    Termination main = state.container(template.mainContainer()).map(Container::ended).orElse(null);
-    if (main == null && !state.phase().isFinal()) {
+  /**
+   * How a pod ended by itself. For a pod that is being deleted, that is read from its status at the
+   * time of the request, since how a program exits on SIGTERM says nothing about its work.
+   */
+  public static Optional<PodExit> of(Role role, ObservedPod pod) {
+    PodState atDeletion = pod.deletion() == null ? null : pod.deletion().stateAtRequest();
+    PodState state = requireNonNullElse(atDeletion, pod.state());
+    // Outside a gang the kubelet would restart any failed container. In one, the gang restarts.
+    boolean anyContainerCounts =
+        pod.gangMember() && role.restartPolicy().forKubelet() != RestartPolicy.NEVER;
+    return of(pod, state, role.template())
+        .or(
+            () ->
+                anyContainerCounts
+                    ? ofAnyContainer(pod, state, role.template())
+                    : Optional.empty());
+  }
+
+  /** Empty while the work goes on, or if the kubelet is going to start it again. */
+  public static Optional<PodExit> of(ObservedPod pod, PodState state, PodTemplate template) {
+    Container main = state.container(template.mainContainer()).orElse(null);
+    Termination mainEnd = main == null ? null : main.ended();
+    if (mainEnd == null && !state.phase().isFinal()) {
       return Optional.empty();
     }
-    List<Container> own =
-        state.containers().stream()
-            .filter(each -> template.containers().contains(each.name()))
-            .toList();
-    boolean allEnded = main != null && own.stream().allMatch(each -> each.ended() != null);
-    boolean allWell = main != null && allEnded && own.stream().noneMatch(PodExit::hasFailed);
+    List<Container> own = ownContainers(state, template);
+    boolean allEnded = mainEnd != null && own.stream().allMatch(each -> each.ended() != null);
+    // A kubelet goes by exit codes alone, so it can call a pod Succeeded that ran out of memory.
+    boolean noneFailed = own.stream().noneMatch(PodExit::hasFailed);
     // A program that the kubelet stops may still exit with 0.
-    boolean stopped = state.phase() == Phase.FAILED && state.kubeletReason() != null;
-    boolean staysDown =
+    boolean stoppedByKubelet = state.phase() == Phase.FAILED && state.kubeletReason() != null;
+    boolean allStayDown =
         state.phase().isFinal()
-            || own.stream().allMatch(each -> template.staysDown(each, podPolicy));
-    // A kubelet goes by exit codes alone, so it calls a pod Succeeded that ran out of memory.
-    boolean succeeded =
-        state.phase() == Phase.SUCCEEDED && own.stream().noneMatch(PodExit::hasFailed);
-    if (succeeded || (allWell && !stopped && staysDown)) {
-      return Optional.of(new PodExit(true, 0, lastEnd(own), "exit code 0"));
-    }
-    boolean beyondRepair =
-        main != null
-            && state
-                .container(template.mainContainer())
-                .filter(each -> template.staysDown(each, podPolicy))
-                .isPresent()
-            && (main.failed() || staysDown);
-    if (state.phase().isFinal() || beyondRepair) {
+            || own.stream().allMatch(each -> template.staysDown(each, pod.restartPolicy()));
+    if (noneFailed
+        && (state.phase() == Phase.SUCCEEDED || (allEnded && allStayDown && !stoppedByKubelet))) {
       return Optional.of(
-          failure(
-              state,
-              template,
-              main == null || (stopped && !main.failed()) ? null : main.effectiveCode()));
+          new PodExit(true, 0, lastEnd(own), new PodEndReason.Succeeded(PodLocation.of(pod))));
     }
-    return Optional.empty();
+    boolean mainFailedForGood =
+        main != null
+            && template.staysDown(main, pod.restartPolicy())
+            && (hasFailed(main) || allStayDown);
+    if (!state.phase().isFinal() && !mainFailedForGood) {
+      return Optional.empty();
+    }
+    Integer code =
+        mainEnd == null || (stoppedByKubelet && !mainEnd.failed()) ? null : mainEnd.effectiveCode();
+    return Optional.of(failure(pod, state, template, code));
   }
 
-  /** The failure of any container of the template that stays down, though the main one runs on. */
-  static Optional<PodExit> ofAnyContainer(
-      PodState state, RestartPolicy podPolicy, PodTemplate template) {
+  /** The failure of another container that stays down, while the main one still runs. */
+  private static Optional<PodExit> ofAnyContainer(
+      ObservedPod pod, PodState state, PodTemplate template) {
     boolean failed =
-        state.containers().stream()
-            .anyMatch(
-                each ->
-                    template.containers().contains(each.name())
-                        && hasFailed(each)
-                        && template.staysDown(each, podPolicy));
-    return failed ? Optional.of(failure(state, template, null)) : Optional.empty();
+        ownContainers(state, template).stream()
+            .anyMatch(each -> hasFailed(each) && template.staysDown(each, pod.restartPolicy()));
+    return failed ? Optional.of(failure(pod, state, template, null)) : Optional.empty();
   }
 
-  private static PodExit failure(PodState state, PodTemplate template, @Nullable Integer code) {
-    Container culprit =
+  private static PodExit failure(
+      ObservedPod pod, PodState state, PodTemplate template, @Nullable Integer code) {
+    Optional<Container> failed =
         state
             .container(template.mainContainer())
             .filter(PodExit::hasFailed)
             .or(() -> state.containers().stream().filter(PodExit::hasFailed).findFirst())
-            .or(() -> state.initContainers().stream().filter(PodExit::hasFailed).findFirst())
-            .orElse(null);
-    Termination end = culprit == null ? null : culprit.ended();
-    List<String> details = new ArrayList<>();
-    if (state.kubeletReason() != null) {
-      details.add(state.kubeletReason().toString());
-    }
-    if (culprit != null && end != null) {
-      boolean isMain = culprit.name().equals(template.mainContainer());
-      details.add(
-          (isMain ? "" : "container " + culprit.name() + " had ")
-              + TerminationMessages.describe(end));
-    }
-    Instant time = end == null ? lastEnd(state.containers()) : end.time();
+            .or(() -> state.initContainers().stream().filter(PodExit::hasFailed).findFirst());
+    Termination end = failed.map(Container::ended).orElse(null);
+    String otherContainer =
+        failed
+            .map(Container::name)
+            .filter(name -> !name.equals(template.mainContainer()))
+            .orElse("");
     return new PodExit(
         false,
         code,
-        time,
-        details.isEmpty() ? "Kubernetes gave no reason" : String.join("; ", details));
+        end == null ? lastEnd(state.containers()) : end.time(),
+        new PodEndReason.Failed(PodLocation.of(pod), state.kubeletReason(), otherContainer, end));
+  }
+
+  /** The template's containers, without those that a webhook injected. */
+  private static List<Container> ownContainers(PodState state, PodTemplate template) {
+    return state.containers().stream()
+        .filter(each -> template.containers().contains(each.name()))
+        .toList();
   }
 
   private static boolean hasFailed(Container container) {

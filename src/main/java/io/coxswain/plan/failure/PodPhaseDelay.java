@@ -1,48 +1,53 @@
 package io.coxswain.plan.failure;
 
-import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.failure.ReplicaResult.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
 /**
- * A kubelet reports that a pod's containers have ended a second or two before it reports the phase,
- * and only with the phase does it say that it stopped them itself. So such a pod's verdict waits,
- * and with it all later ones, which keeps them in order.
+ * Delays a verdict until the pod's phase is final. A kubelet reports that the containers have ended
+ * a second or two before it reports the phase, and only with the phase does it say that it stopped
+ * them itself. Later verdicts wait as well, so that they stay in order.
+ *
+ * @param ready the results that need not wait
  */
-final class PodPhaseDelay {
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+public record PodPhaseDelay(List<ReplicaResult> ready, List<FollowUp> followUps) {
+  private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
-  private PodPhaseDelay() {}
-
-  /** The endings, given earliest first, that need not wait. */
-  static List<ReplicaResult> settled(PlanContext context, List<ReplicaResult> endings) {
-    Instant unsettled =
-        endings.stream()
+  /** The results must come earliest first. */
+  public static PodPhaseDelay of(PlanContext context, List<ReplicaResult> results) {
+    Instant firstDelayed =
+        results.stream()
             .filter(result -> canWait(context, result) && awaitsPhase(context, result))
             .map(ReplicaResult::time)
             .findFirst()
-            .orElse(Instant.MAX);
-    return endings.stream()
-        .filter(result -> result.time().isBefore(unsettled) || !canWait(context, result))
-        .toList();
+            .orElse(null);
+    if (firstDelayed == null) {
+      return new PodPhaseDelay(results, List.of());
+    }
+    return new PodPhaseDelay(
+        results.stream()
+            .filter(result -> result.time().isBefore(firstDelayed) || !canWait(context, result))
+            .toList(),
+        List.of(new FollowUp.RequeueAt(firstDelayed.plus(MAX_WAIT))));
   }
 
-  /** A pod on its way out may not be there for the next pass to judge. */
+  /** A pod that is being deleted may be gone by the next pass, so its verdict cannot wait. */
   private static boolean canWait(PlanContext context, ReplicaResult result) {
     return !result.is(Verdict.DISRUPTED)
-        && context.children().podOf(result.replica()).filter(pod -> !pod.isDeleting()).isPresent();
+        && context.podOf(result.replica()).filter(pod -> !pod.isDeleting()).isPresent();
   }
 
   private static boolean awaitsPhase(PlanContext context, ReplicaResult result) {
-    ObservedPod pod = context.children().podOf(result.replica()).orElseThrow();
-    return !pod.state().phase().isFinal()
-        && !pod.state().containers().isEmpty()
-        && pod.state().allContainers().stream().allMatch(PodPhaseDelay::hasEnded)
-        && !context.reached(result.time().plus(LONGEST_WAIT));
+    PodState state = context.podOf(result.replica()).orElseThrow().state();
+    return !state.phase().isFinal()
+        && !state.containers().isEmpty()
+        && state.allContainers().stream().allMatch(PodPhaseDelay::hasEnded)
+        && !context.hasPassed(result.time().plus(MAX_WAIT));
   }
 
   private static boolean hasEnded(Container container) {

@@ -4,61 +4,72 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.Setting;
+import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.model.status.JobStatus;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.status.PodWaitingReason;
+import io.coxswain.plan.context.PolicyResult;
+import io.coxswain.plan.reason.OutcomeReason;
+import io.coxswain.plan.reason.PodWaitingReason;
+import io.coxswain.plan.reason.Reason;
 import io.coxswain.text.Durations;
-import io.coxswain.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The two clocks that can fail a job. Both run from stored times, so they outlive a crash. */
-final class DeadlinePolicy {
+/**
+ * Implements {@code activeDeadlineSeconds} and {@code start-timeout}. Both run from stored times,
+ * so a restart of the operator does not reset them.
+ */
+public final class DeadlinePolicy {
   private DeadlinePolicy() {}
 
-  /** {@code activeDeadlineSeconds}. */
-  static Optional<JobOutcome> active(PlanContext context) {
+  public static PolicyResult<JobOutcome> activeDeadline(PlanContext context) {
     Duration deadline = requireNonNullElse(context.job().runPolicy().deadline(), Durations.NEVER);
-    return context
-        .startTime()
-        .flatMap(start -> Durations.after(start, deadline))
-        .filter(context::reached)
-        .map(
-            due ->
-                JobOutcome.failed(
-                        due,
-                        "The job passed its deadline (activeDeadlineSeconds: %d). Last state: %s"
-                            .formatted(deadline.toSeconds(), context.job().status().cause()))
-                    .with(JobOutcome.Pods.STOPPED));
+    Instant due =
+        context.startTime().flatMap(start -> Durations.after(start, deadline)).orElse(null);
+    if (due == null) {
+      return PolicyResult.none();
+    }
+    if (!context.hasPassed(due)) {
+      return PolicyResult.waitingUntil(due);
+    }
+    Reason reason = new OutcomeReason.DeadlineExceeded(deadline, context.job().status().cause());
+    return PolicyResult.of(JobOutcome.failed(due, reason).stoppingPods());
   }
 
-  /** {@code start-timeout}, which is disarmed once each replica of the attempt has run. */
-  static Optional<JobOutcome> start(PlanContext context) {
+  /** The timeout no longer applies once every replica of the attempt has run. */
+  public static PolicyResult<JobOutcome> startTimeout(PlanContext context) {
+    AttemptStatus attempt = context.attempt();
     Duration timeout = context.job().setting(Setting.START_TIMEOUT);
-    Optional<Instant> due =
-        context.journal().attemptStart().flatMap(start -> Durations.after(start, timeout));
-    if (due.isEmpty()
-        || context.journal().isUnderWay()
-        || FinishTimeoutPolicy.hasBegun(context)
-        || !context.job().isValid()
-        || !context.reached(due.get())) {
-      return Optional.empty();
+    Instant due =
+        Optional.ofNullable(attempt.startTime())
+            .flatMap(start -> Durations.after(start, timeout))
+            .orElse(null);
+    if (due == null
+        || attempt.underWay()
+        || context.hasTrainingEnded()
+        || !context.job().isValid()) {
+      return PolicyResult.none();
+    }
+    if (!context.hasPassed(due)) {
+      return PolicyResult.waitingUntil(due);
     }
     List<Replica> late =
-        context.job().workload().replicas().stream()
-            .filter(replica -> !context.journal().ran().contains(replica))
+        context.workload().replicas().stream()
+            .filter(replica -> !attempt.ran().contains(replica))
             .toList();
-    String cause =
-        late.stream()
-            .flatMap(
-                replica -> context.children().podOf(replica).flatMap(PodWaitingReason::of).stream())
-            .findFirst()
-            .orElse(context.job().status().cause());
-    return Optional.of(
-        JobOutcome.refused(
-            context,
-            "%s did not start within the start-timeout of %s. %s"
-                .formatted(Words.count(late.size(), "replica"), Durations.format(timeout), cause)));
+    return PolicyResult.of(
+        JobOutcome.failedToStart(
+            context.now(),
+            new OutcomeReason.StartTimeoutExceeded(late.size(), timeout, whyLate(context, late))));
+  }
+
+  private static Reason whyLate(PlanContext context, List<Replica> late) {
+    JobStatus stored = context.job().status();
+    return late.stream()
+        .<Reason>flatMap(replica -> context.podOf(replica).flatMap(PodWaitingReason::of).stream())
+        .findFirst()
+        .orElseGet(() -> Reason.stored(stored.recovery().reason(), stored.cause()));
   }
 }

@@ -1,5 +1,7 @@
 package io.coxswain.plan.lifecycle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RestartPolicy;
@@ -8,202 +10,209 @@ import io.coxswain.model.Setting;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
+import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.RecoveryStatusBuilder;
+import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.ReplicaResult.Verdict;
-import io.coxswain.plan.reason.Obstacle;
-import io.coxswain.plan.reason.TerminationMessages;
-import io.coxswain.plan.recovery.Replacements;
-import io.coxswain.plan.status.StateResolver;
+import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.reason.OutcomeReason;
+import io.coxswain.plan.reason.PendingReason;
+import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.PodLocation;
+import io.coxswain.plan.reason.Reason;
 import io.coxswain.text.Durations;
-import io.coxswain.text.Words;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * {@code finish-timeout}: the time between the success of the deciding replicas and that of the
- * job. The other ranks may still be writing their parts of a checkpoint then.
+ * Implements {@code finish-timeout}. After the replicas that decide success have succeeded, the job
+ * waits for its other training replicas, which may still be writing their parts of a checkpoint.
  */
 public final class FinishTimeoutPolicy {
   private FinishTimeoutPolicy() {}
 
-  /** Records when the deciding replicas succeeded, once they have. */
-  public static void noteDecision(PlanContext context) {
-    RecoveryStatusBuilder journal = context.journal();
-    journal.noteDecidedAt(
-        SuccessPolicy.metAt(context).map(time -> journal.decidedAt().orElse(time)).orElse(null));
+  /** Stores when the replicas that decide success succeeded, which starts the wait. */
+  public static PlanContext recordEndOfTraining(PlanContext context) {
+    Instant stored = context.attempt().decidedAt();
+    Instant time =
+        SuccessPolicy.metAt(context).map(met -> requireNonNullElse(stored, met)).orElse(null);
+    return Objects.equals(stored, time)
+        ? context
+        : context.update(status -> status.attempt().setDecidedAt(time));
   }
 
-  public static boolean hasBegun(PlanContext context) {
-    return context.journal().decidedAt().isPresent();
-  }
-
-  /** Whether the stored status already says that the deciding replicas succeeded. */
-  public static boolean wasDecidedEarlier(PlanContext context) {
-    return context.job().status().recovery().attempt().decidedAt() != null;
-  }
-
-  /** Whether the job waits at all. Beside parameter servers, workers may never exit. */
-  static boolean waits(Job job) {
+  /**
+   * Whether a job waits at all. Beside parameter servers it does not, as workers may never exit.
+   */
+  public static boolean appliesTo(Job job) {
     return !job.workload().dependencies().hasParameterServers()
         && !job.setting(Setting.FINISH_TIMEOUT).isZero();
   }
 
   /**
-   * Training has ended, so a later failure is not retried. It fails the job if the job was waiting
-   * for that replica, and otherwise does not matter.
+   * A failure after the end of training is not retried. It fails the job if the job was waiting for
+   * that replica, and is otherwise tolerated.
    */
-  public static ReplicaResult judge(PlanContext context, ReplicaResult result) {
-    Instant decidedAt = context.journal().decidedAt().orElse(null);
-    if (decidedAt == null || !result.isFailure()) {
+  public static ReplicaResult reclassify(PlanContext context, ReplicaResult result) {
+    Instant trainingEnded = context.attempt().decidedAt();
+    if (trainingEnded == null || !result.countsAsFailure()) {
       return result;
     }
     if (result.interrupted() && context.job().isInGang(result.replica())) {
-      // A disruption voids the successes even where it counts as a failure, so it must come first.
-      return result.at(Collections.min(List.of(result.time(), decidedAt.minusSeconds(1))));
+      // A gang member's disruption cancels the successes even where it counts as a failure. It can
+      // do so only if it ranks before them.
+      return result.withTime(
+          Collections.min(List.of(result.time(), trainingEnded.minusSeconds(1))));
     }
-    if (!followsDecision(context, result, decidedAt)) {
+    if (!isAfterTraining(context, result, trainingEnded)) {
       return result;
     }
-    Role role = context.job().workload().role(result.replica().role()).orElseThrow();
-    return isVital(context.job(), role) && isInTime(context, result.time())
-        ? result.judged(Verdict.PERMANENT, tooLateToRetry(result.cause()))
-        : result.judged(Verdict.TOLERATED, result.cause());
-  }
-
-  /** A kubelet restarts a failed container without asking, and its pod then looks healthy. */
-  static Optional<JobOutcome> failureInPlace(PlanContext context) {
-    Instant decidedAt = context.journal().decidedAt().orElse(null);
-    if (decidedAt == null || !context.job().isValid()) {
-      return Optional.empty();
-    }
-    for (ObservedPod pod : context.children().livePods()) {
-      Role role = context.job().workload().role(pod.replica().role()).orElse(null);
-      if (role == null
-          || !isVital(context.job(), role)
-          || pod.restartPolicy() != RestartPolicy.ON_FAILURE
-          || pod.isDeleting()) {
-        continue;
-      }
-      Termination crash =
-          pod.state()
-              .container(role.template().mainContainer())
-              .map(Container::previous)
-              .orElse(null);
-      if (crash != null
-          && crash.failed()
-          && crash.time() != null
-          && !crash.time().isBefore(decidedAt)
-          && isInTime(context, crash.time())) {
-        String cause =
-            ReplicaResult.subject(pod.name(), pod.node())
-                + " failed: "
-                + TerminationMessages.describe(crash);
-        return Optional.of(JobOutcome.failed(crash.time(), tooLateToRetry(cause)));
-      }
-    }
-    return Optional.empty();
-  }
-
-  /** The job's success, unless it still waits for a replica. */
-  static Optional<JobOutcome> await(
-      PlanContext context, Classification review, JobOutcome success) {
-    Instant decidedAt = context.journal().decidedAt().orElse(null);
-    if (decidedAt == null || !waits(context.job())) {
-      return Optional.of(success);
-    }
-    List<String> running =
-        review.unjudgedPods(context).stream()
-            .filter(pod -> isAwaited(context, pod))
-            .map(ObservedPod::name)
-            .toList();
-    Duration timeout = context.job().setting(Setting.FINISH_TIMEOUT);
-    if (running.isEmpty()) {
-      List<String> lost = lostMeanwhile(context, review, decidedAt);
-      return Optional.of(
-          lost.isEmpty()
-              ? success
-              : success.saying(
-                  success.message()
-                      + ". Disrupted before they could end: "
-                      + Words.firstFew(lost)));
-    }
-    if (Durations.after(decidedAt, timeout).filter(context::reached).isPresent()) {
-      return Optional.of(
-          success.saying(
-              "%s. %s did not end within the finish-timeout of %s"
-                  .formatted(
-                      success.message(), Words.firstFew(running), Durations.format(timeout))));
-    }
-    context.blockedBy(
-        Obstacle.FINISHING,
-        () ->
-            "%s. Waiting for %s to end (finish-timeout: %s)"
-                .formatted(success.message(), Words.firstFew(running), Durations.format(timeout)));
-    return Optional.empty();
+    return isRequired(context, result.replica())
+            && isDuringWait(context.job(), trainingEnded, result.time())
+        ? result.withVerdict(
+            Verdict.PERMANENT, new OutcomeReason.FailedAfterTraining(result.reason()))
+        : result.withVerdict(Verdict.TOLERATED, result.reason());
   }
 
   /**
-   * Only replicas that restart alone can be among these, since the loss of a member voids success.
+   * The job's failure, if a container crashed during the wait. Under {@code OnFailure} the kubelet
+   * restarts it at once, so its pod looks healthy and gets no verdict.
    */
-  private static List<String> lostMeanwhile(
-      PlanContext context, Classification review, Instant decidedAt) {
-    Stream<Replica> now =
-        review.setbacks().stream().filter(ReplicaResult::interrupted).map(ReplicaResult::replica);
-    return Stream.concat(now, Replacements.disruptedSince(context, decidedAt))
-        .filter(context.job().workload().dependencies()::trains)
+  public static Optional<JobOutcome> containerFailure(PlanContext context) {
+    Instant trainingEnded = context.attempt().decidedAt();
+    if (trainingEnded == null || !context.job().isValid()) {
+      return Optional.empty();
+    }
+    for (ObservedPod pod : context.livePods()) {
+      Termination crash = lastRestartOfMainContainer(context, pod).orElse(null);
+      if (crash != null
+          && crash.failed()
+          && crash.time() != null
+          && !crash.time().isBefore(trainingEnded)
+          && isDuringWait(context.job(), trainingEnded, crash.time())) {
+        Reason failure = new PodEndReason.Failed(PodLocation.of(pod), null, "", crash);
+        return Optional.of(
+            JobOutcome.failed(crash.time(), new OutcomeReason.FailedAfterTraining(failure)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Answers with the job's success once there is no replica left to wait for. */
+  public static PolicyResult<JobOutcome> awaitOtherReplicas(
+      PlanContext context, Classification classification, JobOutcome success) {
+    Instant trainingEnded = context.attempt().decidedAt();
+    if (trainingEnded == null || !appliesTo(context.job())) {
+      return PolicyResult.of(success);
+    }
+    List<String> running =
+        classification.survivingPods(context).stream()
+            .filter(pod -> isAwaited(context, pod))
+            .map(ObservedPod::name)
+            .toList();
+    if (running.isEmpty()) {
+      List<String> disrupted = disruptedPods(context, classification, trainingEnded);
+      return PolicyResult.of(
+          disrupted.isEmpty()
+              ? success
+              : success.withReason(
+                  new OutcomeReason.CompletedDespiteDisruptions(success.reason(), disrupted)));
+    }
+    Duration timeout = context.job().setting(Setting.FINISH_TIMEOUT);
+    Optional<Instant> due = Durations.after(trainingEnded, timeout);
+    if (due.filter(context::hasPassed).isPresent()) {
+      return PolicyResult.of(
+          success.withReason(
+              new OutcomeReason.FinishTimeoutExceeded(success.reason(), running, timeout)));
+    }
+    List<FollowUp> followUps = new ArrayList<>();
+    followUps.add(
+        new FollowUp.Pending(new PendingReason.Finishing(success.reason(), running, timeout)));
+    due.ifPresent(time -> followUps.add(new FollowUp.RequeueAt(time)));
+    return PolicyResult.waiting(List.copyOf(followUps));
+  }
+
+  /** The replicas that were disrupted since a time, and whose replacements have not run. */
+  public static Stream<Replica> disruptedSince(PlanContext context, Instant time) {
+    return context.workload().replicas().stream()
+        .filter(
+            replica -> {
+              ReplicaHistory history = context.attempt().historyOf(replica);
+              return history.delay() != null
+                  && !history.failed()
+                  && !history.delay().until().isBefore(time)
+                  && !context.attempt().hasEnded(replica)
+                  && !context.hasRun(replica);
+            });
+  }
+
+  /** None of these is a gang member, because a member's disruption cancels the success. */
+  private static List<String> disruptedPods(
+      PlanContext context, Classification classification, Instant since) {
+    Stream<Replica> justNow =
+        classification.failed().stream()
+            .filter(ReplicaResult::interrupted)
+            .map(ReplicaResult::replica);
+    return Stream.concat(justNow, disruptedSince(context, since))
+        .filter(context::trains)
         .map(context.job().id()::nameOf)
         .toList();
   }
 
+  private static Optional<Termination> lastRestartOfMainContainer(
+      PlanContext context, ObservedPod pod) {
+    if (pod.restartPolicy() != RestartPolicy.ON_FAILURE
+        || pod.isDeleting()
+        || !isRequired(context, pod.replica())) {
+      return Optional.empty();
+    }
+    return context
+        .roleOf(pod.replica())
+        .flatMap(role -> pod.state().container(role.template().mainContainer()))
+        .map(Container::previous);
+  }
+
   private static boolean isAwaited(PlanContext context, ObservedPod pod) {
-    Job job = context.job();
-    // Just after a takeover, the status can know that a member runs before the cache does.
+    Replica replica = pod.replica();
+    // Just after a takeover, the status can know that a gang member runs before the cache does.
     boolean hasRun =
-        StateResolver.hasRun(pod)
-            || (job.isInGang(pod.replica()) && context.journal().ran().contains(pod.replica()));
+        pod.hasRun()
+            || (context.job().isInGang(replica) && context.attempt().ran().contains(replica));
     return hasRun
-        && job.workload().includes(pod.replica())
-        && job.workload().dependencies().trains(pod.replica())
+        && context.workload().includes(replica)
+        && context.trains(replica)
         && pod.restartPolicy() != RestartPolicy.ALWAYS;
   }
 
-  /**
-   * In a gang, a failure in the same second may be the reason why the others stopped. Outside one,
-   * what is reported later counts as later, whatever the clocks of two nodes say.
-   */
-  private static boolean followsDecision(
-      PlanContext context, ReplicaResult result, Instant decidedAt) {
+  private static boolean isAfterTraining(
+      PlanContext context, ReplicaResult result, Instant trainingEnded) {
     if (!context.job().isInGang(result.replica())) {
-      return wasDecidedEarlier(context) || !result.time().isBefore(decidedAt);
+      // What is reported later counts as later, whatever the clocks of two nodes say.
+      return context.storedAttempt().decidedAt() != null || !result.time().isBefore(trainingEnded);
     }
-    boolean tieFollows = !waits(context.job()) && result.is(Verdict.PERMANENT);
-    return result.time().isAfter(decidedAt) || (tieFollows && result.time().equals(decidedAt));
+    // In a gang, a failure in the same second may be the reason why the others stopped.
+    boolean tieIsAfter = !appliesTo(context.job()) && result.is(Verdict.PERMANENT);
+    return result.time().isAfter(trainingEnded)
+        || (tieIsAfter && result.time().equals(trainingEnded));
   }
 
-  private static boolean isVital(Job job, Role role) {
-    return role.importance() == Role.Importance.REQUIRED
-        && job.workload().dependencies().training().contains(role.key());
+  private static boolean isRequired(PlanContext context, Replica replica) {
+    return context.trains(replica)
+        && context
+            .roleOf(replica)
+            .filter(role -> role.importance() == Role.Importance.REQUIRED)
+            .isPresent();
   }
 
-  private static boolean isInTime(PlanContext context, Instant time) {
-    return waits(context.job())
-        && time.isBefore(
-            context
-                .journal()
-                .decidedAt()
-                .orElseThrow()
-                .plus(context.job().setting(Setting.FINISH_TIMEOUT)));
-  }
-
-  private static String tooLateToRetry(String cause) {
-    return cause
-        + ". Training had already ended, so it is not retried, and its output may be incomplete";
+  private static boolean isDuringWait(Job job, Instant trainingEnded, Instant time) {
+    return appliesTo(job) && time.isBefore(trainingEnded.plus(job.setting(Setting.FINISH_TIMEOUT)));
   }
 }

@@ -5,44 +5,47 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
-import io.coxswain.model.Workload;
 import io.coxswain.plan.context.PlanContext;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code start-order}: each role is created once the one before it is Ready. */
+/**
+ * Implements {@code start-order}: each role's pods are created once the role before it is Ready.
+ */
 public final class StartOrderPolicy {
   private StartOrderPolicy() {}
 
-  /** The roles whose pods may be created now. */
-  public static List<Role> openRoles(PlanContext context) {
-    Workload workload = context.job().workload();
-    List<Role> open = new ArrayList<>();
+  /** The roles whose pods may be created now. If that is not all, the last one is awaited. */
+  public static List<Role> startableRoles(PlanContext context) {
+    List<Role> startable = new ArrayList<>();
     for (String key : orderOf(context.job())) {
-      Role role = workload.role(key).orElse(null);
+      Role role = context.workload().role(key).orElse(null);
       if (role == null) {
         continue;
       }
-      open.add(role);
+      startable.add(role);
       if (!role.members().stream().allMatch(replica -> isReady(context, replica))) {
-        return open;
+        return startable;
       }
     }
-    return workload.roles();
+    return context.workload().roles();
   }
 
-  /** An administrator's default does not override the order that a kind needs. */
+  /**
+   * A job's annotation overrides the order that its kind needs. An administrator's default does
+   * not.
+   */
   public static List<String> orderOf(Job job) {
-    boolean chosen =
+    boolean annotated =
         job.spec().settings().origin(Setting.START_ORDER) == Settings.Origin.ANNOTATION;
-    return chosen || job.workload().startOrder().isEmpty()
+    return annotated || job.workload().startOrder().isEmpty()
         ? job.setting(Setting.START_ORDER)
         : job.workload().startOrder();
   }
 
-  /** A replica that has ended for good will never be Ready, and must not be waited for. */
+  /** A replica that has ended for good will never be Ready, so it is not waited for. */
   private static boolean isReady(PlanContext context, Replica replica) {
-    return context.journal().hasEnded(replica)
-        || context.children().podOf(replica).filter(pod -> pod.state().ready()).isPresent();
+    return context.attempt().hasEnded(replica)
+        || context.podOf(replica).filter(pod -> pod.state().ready()).isPresent();
   }
 }

@@ -5,11 +5,11 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Says how a container ended. Its termination message is never quoted: that can be the end of its
- * log, and these words reach people who may not read logs.
+ * Describes how a container ended. It never quotes the termination message, because that can be the
+ * end of the container's log, and these sentences reach people who have no right to read logs.
  */
-public final class TerminationMessages {
-  private static final int SIGNALLED = 128;
+final class TerminationMessages {
+  private static final int SIGNAL_OFFSET = 128;
   private static final Map<Integer, String> SIGNALS =
       Map.ofEntries(
           Map.entry(1, "SIGHUP"),
@@ -29,15 +29,19 @@ public final class TerminationMessages {
 
   private TerminationMessages() {}
 
-  public static String describe(Termination end) {
+  static String describe(String container, Termination end) {
+    return "container " + container + " had " + describe(end);
+  }
+
+  static String describe(Termination end) {
     int code = end.effectiveCode();
     boolean unexplained = end.reason().isEmpty() || end.reason().equals("Error");
     String reason =
-        unexplained ? SIGNALS.getOrDefault(code - SIGNALLED, end.reason()) : end.reason();
+        unexplained ? SIGNALS.getOrDefault(code - SIGNAL_OFFSET, end.reason()) : end.reason();
     return "exit code " + code + (reason.isEmpty() ? "" : " (" + reason + ")") + startError(end);
   }
 
-  /** The runtime's own message can quote the container's variables, so only its sense is given. */
+  /** The runtime's message can quote the container's variables, so it is summarised instead. */
   private static String startError(Termination end) {
     if (!end.reason().equals("StartError")) {
       return "";

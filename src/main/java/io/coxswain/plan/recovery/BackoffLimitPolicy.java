@@ -1,90 +1,73 @@
 package io.coxswain.plan.recovery;
 
-import io.coxswain.model.Replica;
-import io.coxswain.model.RestartPolicy;
-import io.coxswain.model.Role;
-import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ReplicaResult;
+import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.lifecycle.ContainerRestartCount;
 import io.coxswain.plan.lifecycle.JobOutcome;
-import io.coxswain.plan.status.PodWaitingReason;
-import io.coxswain.text.Words;
+import io.coxswain.plan.reason.OutcomeReason;
+import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.Reason;
 import java.time.Instant;
 import java.util.Optional;
 
-/** {@code backoffLimit}, which bounds replacements and, apart from them, restarts in place. */
-public final class BackoffLimitPolicy {
+/**
+ * Implements {@code backoffLimit}. It bounds the replacements of failed pods and, as a separate
+ * count, the container restarts that kubelets make.
+ */
+final class BackoffLimitPolicy {
   private BackoffLimitPolicy() {}
 
-  /** How many more failed pods may be replaced. */
-  static int left(PlanContext context) {
+  static int retriesLeft(PlanContext context) {
     Integer limit = context.job().runPolicy().backoffLimit();
-    return limit == null ? Integer.MAX_VALUE : limit - context.journal().retries();
+    return limit == null ? Integer.MAX_VALUE : limit - context.recovery().retries();
   }
 
-  static boolean allows(PlanContext context, ReplicaResult failure) {
-    return failure.is(ReplicaResult.Verdict.RETRYABLE) && left(context) > 0;
+  static boolean allowsRetryOf(PlanContext context, ReplicaResult failure) {
+    return failure.is(Verdict.RETRYABLE) && retriesLeft(context) > 0;
   }
 
-  public static JobOutcome spent(PlanContext context, Instant time, String cause) {
-    return JobOutcome.failed(
-        time,
-        "No retry is left of backoffLimit "
-            + context.job().runPolicy().backoffLimit()
-            + ". "
-            + cause);
+  /** The job's outcome for a failure that is not going to be retried. */
+  static JobOutcome outcomeOf(PlanContext context, ReplicaResult failure) {
+    return outcomeOf(context, failure.time(), failure.reason(), failure.is(Verdict.RETRYABLE));
   }
 
-  /** Kubeflow's rule, under which 0 and 1 both allow no restart in place. */
-  public static Optional<JobOutcome> spentInPlace(PlanContext context) {
+  static JobOutcome outcomeOf(PlanContext context, HeldFailure failure) {
+    return outcomeOf(
+        context,
+        failure.failedAt(),
+        Reason.stored(failure.reason(), failure.cause()),
+        failure.retryable());
+  }
+
+  /** This follows Kubeflow's rule, under which a limit of 0 and of 1 both allow no restart. */
+  static Optional<JobOutcome> tooManyContainerRestarts(PlanContext context) {
     Integer limit = context.job().runPolicy().backoffLimit();
-    int restarts = context.journal().containerRestarts() + ofLivePods(context);
-    if (limit == null || !context.job().isValid() || restarts < Math.max(limit, 1)) {
+    if (limit == null || !context.job().isValid()) {
       return Optional.empty();
     }
-    String last =
-        context.children().livePods().stream()
-            .flatMap(pod -> PodWaitingReason.lastRestart(pod).stream())
+    int restarts = ContainerRestartCount.total(context);
+    if (restarts < Math.max(limit, 1)) {
+      return Optional.empty();
+    }
+    Reason example =
+        context.livePods().stream()
+            .flatMap(pod -> PodEndReason.ContainerRestarted.of(pod).stream())
             .findFirst()
-            .map(words -> ". " + words)
-            .orElse("");
+            .orElse(null);
     return Optional.of(
         JobOutcome.failed(
-            context.now(),
-            "Containers were restarted %s, which reaches backoffLimit %d%s"
-                .formatted(Words.count(restarts, "time"), limit, last)));
+            context.now(), new OutcomeReason.TooManyContainerRestarts(limit, restarts, example)));
   }
 
-  public static int ofLivePods(PlanContext context) {
-    return context.children().livePods().stream()
-        .mapToInt(pod -> countedRestarts(context, pod))
-        .sum();
-  }
-
-  /** Keeps a pod's restarts in the count as the pod leaves the live ones. */
-  public static void bankContainerRestarts(PlanContext context, Replica replica) {
-    if (!context.journal().hasEnded(replica)) {
-      context
-          .children()
-          .podOf(replica)
-          .ifPresent(pod -> context.journal().noteContainerRestarts(countedRestarts(context, pod)));
-    }
-  }
-
-  private static int countedRestarts(PlanContext context, ObservedPod pod) {
-    int restarts = pod.state().restarts();
-    boolean counts =
-        restarts > 0
-            && context
-                .job()
-                .workload()
-                .role(pod.replica().role())
-                .filter(
-                    role ->
-                        (role.restartPolicy() != RestartPolicy.NEVER
-                                || !role.template().restartPolicies().isEmpty())
-                            && role.importance() != Role.Importance.AUXILIARY)
-                .isPresent();
-    return counts ? restarts : 0;
+  private static JobOutcome outcomeOf(
+      PlanContext context, Instant time, Reason failure, boolean retryable) {
+    Integer limit = context.job().runPolicy().backoffLimit();
+    return JobOutcome.failed(
+        time,
+        retryable && limit != null
+            ? new OutcomeReason.BackoffLimitExceeded(limit, failure)
+            : failure);
   }
 }

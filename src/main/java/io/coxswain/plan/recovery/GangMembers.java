@@ -1,173 +1,182 @@
 package io.coxswain.plan.recovery;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.PodState;
+import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.JobState;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.RecoveryStatusBuilder;
+import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.DisruptionDetector;
 import io.coxswain.plan.failure.PodClassifier;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.ReplicaResult.Verdict;
+import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.lifecycle.StartOrderPolicy;
-import io.coxswain.plan.status.StateResolver;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** Questions about the replicas whose loss restarts the whole job. */
+/** Answers questions about a gang's members, the replicas whose loss restarts the whole job. */
 public final class GangMembers {
   /**
-   * A member that ends before its peers' pods can be created looks like such a loss, again and
-   * again.
+   * A member that ends before its peers' pods can be created looks like an unrecorded loss in every
+   * attempt, so only this many in a row are believed.
    */
-  private static final int UNRECORDED_LOSSES = 2;
+  private static final int MAX_UNRECORDED_LOSSES = 2;
 
-  /** Longer than Kubernetes takes to report a lost node. */
-  private static final Duration RECENT = Duration.ofMinutes(2);
+  /** This is longer than Kubernetes takes to report a lost node. */
+  private static final Duration RECENT_CRASH = Duration.ofMinutes(2);
 
   private GangMembers() {}
 
-  /** Whether a setback concerns all replicas, or only its own. */
-  public static boolean isAffectedBy(PlanContext context, ReplicaResult result) {
-    if (context.journal().failed().contains(result.replica())) {
-      // A failure that was being held has turned out to be a disruption.
-      return true;
+  /** The replicas among some results whose failure or disruption concerns the whole gang. */
+  public static Set<Replica> concerningAll(PlanContext context, List<ReplicaResult> failed) {
+    if (failed.isEmpty()) {
+      return Set.of();
     }
-    return context.job().isInGang(result.replica())
-        && !result.is(Verdict.TOLERATED)
-        && !gaveUpWaiting(context, result);
+    List<Replica> notRun =
+        context.workload().replicas().stream()
+            .filter(
+                replica ->
+                    context.job().isInGang(replica) && !context.attempt().ran().contains(replica))
+            .toList();
+    return failed.stream()
+        .filter(result -> concernsAll(context, result, notRun))
+        .map(ReplicaResult::replica)
+        .collect(toSet());
   }
 
   /** The members that have no verdict yet and may be training. */
-  static List<ObservedPod> runningMembers(PlanContext context, Classification review) {
-    return review.unjudgedPods(context).stream()
+  static List<ObservedPod> running(PlanContext context, Classification classification) {
+    return classification.survivingPods(context).stream()
         .filter(pod -> context.job().isInGang(pod.replica()) && mayBeRunning(context, pod))
         .toList();
   }
 
-  /** The first of some pods whose node has stopped being Ready, as a disruption. */
-  static Optional<ReplicaResult> firstCutOff(PlanContext context, List<ObservedPod> pods) {
-    return DisruptionDetector.areFree(context.job())
-        ? pods.stream()
-            .flatMap(pod -> DisruptionDetector.cutOff(context, pod, null).stream())
-            .findFirst()
-        : Optional.empty();
+  /** The first running member whose node has stopped being Ready, as a disruption. */
+  static Optional<ReplicaResult> firstOnUnreadyNode(
+      PlanContext context, Classification classification) {
+    if (!DisruptionDetector.areDisruptionsFree(context.job())) {
+      return Optional.empty();
+    }
+    return running(context, classification).stream()
+        .flatMap(pod -> DisruptionDetector.onUnreadyNode(context, pod, null).stream())
+        .findFirst();
   }
 
   /**
-   * A loss that has no verdict, but must not let a success stand. Many programs save a checkpoint
-   * and exit with 0 on all ranks when they lose one.
+   * A lost member that has no verdict, but whose loss must cancel its peers' successes. Many
+   * programs save a checkpoint and exit with 0 on all ranks when they lose one.
    */
-  static Optional<ReplicaResult> lossBeforeSuccess(PlanContext context, Classification review) {
-    if (context.journal().succeeded().isEmpty()) {
-      return Optional.empty();
+  static PolicyResult<ReplicaResult> lossBeforeSuccess(
+      PlanContext context, Classification classification) {
+    if (context.attempt().succeeded().isEmpty()) {
+      return PolicyResult.none();
     }
     return unrecordedLoss(context)
         .or(
             () ->
-                context
-                    .journal()
-                    .decidedAt()
-                    .flatMap(unused -> firstCutOff(context, runningMembers(context, review))));
+                context.hasTrainingEnded()
+                    ? PolicyResult.from(firstOnUnreadyNode(context, classification))
+                    : PolicyResult.none());
   }
 
-  /** A member whose node is down, if replicas that restart alone have begun to fail. */
-  static Optional<ReplicaResult> lossThatOthersFailOf(PlanContext context, Classification review) {
+  /** A member whose node is down, if training replicas outside the gang have begun to fail. */
+  static Optional<ReplicaResult> lossBehindOtherFailures(
+      PlanContext context, Classification classification) {
     if (context.observed().nodes().down().isEmpty()) {
       return Optional.empty();
     }
     boolean othersFail =
-        review.setbacks().stream()
-                .anyMatch(result -> result.isFailure() && dependsOnGang(context, result.replica()))
-            || context.children().livePods().stream()
-                .anyMatch(pod -> mayHaveCrashedOfLoss(context, pod));
-    return othersFail ? firstCutOff(context, runningMembers(context, review)) : Optional.empty();
+        classification.failed().stream()
+                .anyMatch(
+                    result -> result.countsAsFailure() && dependsOnGang(context, result.replica()))
+            || context.livePods().stream()
+                .anyMatch(pod -> mayHaveCrashedForLostMember(context, pod));
+    return othersFail ? firstOnUnreadyNode(context, classification) : Optional.empty();
   }
 
-  /** Whether a pod that trains beside the gang has just been restarted by its kubelet. */
-  static boolean mayHaveCrashedOfLoss(PlanContext context, ObservedPod pod) {
+  /** Whether a training pod outside the gang has just had a container restarted by its kubelet. */
+  static boolean mayHaveCrashedForLostMember(PlanContext context, ObservedPod pod) {
     return dependsOnGang(context, pod.replica())
         && pod.state().containers().stream()
-            .map(PodState.Container::previous)
+            .map(Container::previous)
             .anyMatch(
                 crash ->
                     crash != null
                         && crash.time() != null
-                        && crash.time().plus(RECENT).isAfter(context.now()));
+                        && !context.hasPassed(crash.time().plus(RECENT_CRASH)));
+  }
+
+  private static boolean concernsAll(
+      PlanContext context, ReplicaResult result, List<Replica> notRun) {
+    Replica replica = result.replica();
+    if (context.attempt().failed().contains(replica)) {
+      // A failure that was being held has turned out to be a disruption.
+      return true;
+    }
+    // An init container that waits for a peer gives up after a while. A gang restart for that would
+    // cost the peer its place in the scheduler's queue, so it might never start.
+    boolean gaveUpWaiting =
+        result.countsAsFailure()
+            && context.podOf(replica).filter(GangMembers::failedInInit).isPresent()
+            && notRun.stream().anyMatch(peer -> !peer.equals(replica));
+    return context.job().isInGang(replica) && !result.is(Verdict.TOLERATED) && !gaveUpWaiting;
   }
 
   private static boolean dependsOnGang(PlanContext context, Replica replica) {
-    Job job = context.job();
-    return job.isGang() && !job.isInGang(replica) && job.workload().dependencies().trains(replica);
+    return context.job().isGang() && !context.job().isInGang(replica) && context.trains(replica);
   }
 
   /**
    * Pods are created before the status lists them. If no operator ran from then until a member had
-   * succeeded, a member with no pod has most likely had one and lost it.
+   * succeeded, a member that has no pod has most likely had one and lost it.
    */
-  private static Optional<ReplicaResult> unrecordedLoss(PlanContext context) {
-    AttemptStatus stored = context.job().status().recovery().attempt();
-    if (!stored.ran().isEmpty()
+  private static PolicyResult<ReplicaResult> unrecordedLoss(PlanContext context) {
+    Job job = context.job();
+    RetryDelay delay = context.attempt().delay();
+    if (!context.storedAttempt().ran().isEmpty()
         || context.observed().refusal() != null
-        || !StartOrderPolicy.orderOf(context.job()).isEmpty()
-        || context.job().status().state() == JobState.RUNNING
-        || !DisruptionDetector.areFree(context.job())
-        || context
-            .journal()
-            .attemptDelay()
-            .filter(delay -> delay.streak() > UNRECORDED_LOSSES)
-            .isPresent()) {
-      return Optional.empty();
+        || !StartOrderPolicy.orderOf(job).isEmpty()
+        || job.status().state() == JobState.RUNNING
+        || !DisruptionDetector.areDisruptionsFree(job)
+        || (delay != null && delay.streak() > MAX_UNRECORDED_LOSSES)) {
+      return PolicyResult.none();
     }
-    for (Role role : context.job().workload().roles()) {
+    for (Role role : job.workload().roles()) {
       for (Replica replica : role.members()) {
-        if (context.job().isInGang(replica) && hasNoTrace(context, replica)) {
-          context.presumeGone(context.job().id().nameOf(replica));
-          return Optional.of(PodClassifier.vanished(context, role, replica));
+        if (job.isInGang(replica) && isAbsentFrom(context.attempt(), replica)) {
+          return PodClassifier.vanished(context, role, replica);
         }
       }
     }
-    return Optional.empty();
+    return PolicyResult.none();
   }
 
-  private static boolean hasNoTrace(PlanContext context, Replica replica) {
-    RecoveryStatusBuilder journal = context.journal();
-    return !journal.launched().contains(replica)
-        && !journal.hasEnded(replica)
-        && journal.delayOf(replica).isEmpty();
-  }
-
-  /**
-   * An init container that waits for a peer gives up after a while. Restarting everything for that
-   * would cost the peer its place in the scheduler's queue, so it might never start.
-   */
-  private static boolean gaveUpWaiting(PlanContext context, ReplicaResult result) {
-    boolean initFailed =
-        result.isFailure()
-            && context
-                .children()
-                .podOf(result.replica())
-                .filter(GangMembers::failedInInit)
-                .isPresent();
-    return initFailed && context.late().hasMemberBeside(result.replica());
+  private static boolean isAbsentFrom(AttemptStatus attempt, Replica replica) {
+    return !attempt.launched().contains(replica)
+        && !attempt.hasEnded(replica)
+        && attempt.historyOf(replica).delay() == null;
   }
 
   private static boolean failedInInit(ObservedPod pod) {
-    return !StateResolver.hasRun(pod)
+    return !pod.hasRun()
         && pod.state().initContainers().stream()
             .anyMatch(container -> container.ended() != null && container.ended().failed());
   }
 
-  /** Just after a takeover, the status can know more than the cache. */
+  /** Just after a takeover, the status can know that a pod runs before the cache does. */
   private static boolean mayBeRunning(PlanContext context, ObservedPod pod) {
-    PodState.Phase phase = pod.state().phase();
-    return phase == PodState.Phase.RUNNING
-        || (phase == PodState.Phase.PENDING && context.journal().ran().contains(pod.replica()));
+    Phase phase = pod.state().phase();
+    return phase == Phase.RUNNING
+        || (phase == Phase.PENDING && context.attempt().ran().contains(pod.replica()));
   }
 }

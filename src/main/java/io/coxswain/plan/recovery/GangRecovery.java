@@ -1,233 +1,216 @@
 package io.coxswain.plan.recovery;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
 
-import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
+import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.RecoveryStatusBuilder;
+import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.ReplicaResult.Verdict;
 import io.coxswain.plan.failure.StallDetector;
-import io.coxswain.plan.lifecycle.JobOutcome;
-import io.coxswain.plan.reason.Obstacle;
-import io.coxswain.plan.recovery.RestartRecorder.Reason;
+import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.reason.PendingReason;
+import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.PodLocation;
+import io.coxswain.plan.reason.Reason;
 import io.coxswain.text.Durations;
-import io.coxswain.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Restarts all replicas as one attempt when a member of the gang is lost, and the others alone.
+ * Restarts all replicas as one attempt when a gang member is lost, and any other replica alone.
  *
- * <p>When one pod of synchronous training dies, its peers soon fail too, and often before
- * Kubernetes reports what really happened. So only the first failure counts, any disruption of a
- * member outranks it, and one that would end the job is held for a while.
+ * <p>When one pod of synchronous training dies, its peers soon fail too, often before Kubernetes
+ * reports what really happened. So only the first failure counts, any disruption of a member
+ * outranks it, and a failure that would end the job is held for a while.
  */
-final class GangRecovery implements RecoveryDecision {
-
-  /** A lost node is reported after about 50 s. */
+public final class GangRecovery {
+  /** Kubernetes reports a lost node after about 50 s. */
   private static final Duration HOLD = Duration.ofSeconds(60);
 
   private final PlanContext context;
-  private final Classification review;
-  private final List<ReplicaResult> shared;
-  private final Replacements alone;
-  private @Nullable Reason restartFor;
-  private int quickFailures;
-  private @Nullable HeldFailure holding;
-  private @Nullable JobOutcome fatal;
+  private final Classification classification;
+  private final QuickFailurePolicy quickFailures;
 
-  GangRecovery(PlanContext context, Classification review) {
+  /** The results that concern the whole gang. */
+  private final List<ReplicaResult> members;
+
+  /** The results of the replicas that restart alone. */
+  private final Replacements others;
+
+  private GangRecovery(PlanContext context, Classification classification) {
     this.context = context;
-    this.review = review;
-    if (context.job().isValid()) {
-      RetryRefund.grant(context);
-    }
-    Map<Boolean, List<ReplicaResult>> setbacks =
-        review.setbacks().stream()
-            .collect(partitioningBy(result -> GangMembers.isAffectedBy(context, result)));
-    this.shared = requireNonNull(setbacks.get(true));
-    this.alone = Replacements.of(context, requireNonNull(setbacks.get(false)));
-    if (context.job().isValid()) {
-      decide();
-    }
+    this.classification = classification;
+    this.quickFailures = new QuickFailurePolicy(context);
+    List<ReplicaResult> failed = classification.failed();
+    Set<Replica> concernAll = GangMembers.concerningAll(context, failed);
+    this.members = failed.stream().filter(each -> concernAll.contains(each.replica())).toList();
+    this.others =
+        Replacements.of(
+            context, failed.stream().filter(each -> !concernAll.contains(each.replica())).toList());
   }
 
-  @Override
-  public Classification review() {
-    return review;
+  public static PolicyResult<RecoveryDecision> decide(
+      PlanContext context, Classification classification) {
+    GangRecovery recovery = new GangRecovery(context, classification);
+    return recovery.firstDisruption().map(recovery::restartAll).or(recovery::recoverFromFailures);
   }
 
-  @Override
-  public Optional<JobOutcome> fatal() {
-    return Optional.ofNullable(fatal);
+  private PolicyResult<ReplicaResult> firstDisruption() {
+    return PolicyResult.from(
+            members.stream().filter(result -> result.is(Verdict.DISRUPTED)).findFirst())
+        .or(() -> GangMembers.lossBeforeSuccess(context, classification))
+        .or(() -> PolicyResult.from(GangMembers.lossBehindOtherFailures(context, classification)));
   }
 
-  @Override
-  public Optional<Instant> doubt() {
-    return Optional.ofNullable(holding).or(context.journal()::held).map(HeldFailure::failedAt);
-  }
-
-  @Override
-  public boolean restartsAll() {
-    return restartFor != null;
-  }
-
-  @Override
-  public void restart() {
-    RecoveryStatusBuilder journal = context.journal();
-    if (restartFor != null) {
-      RestartRecorder.ofAll(context, restartFor, quickFailures);
-      return;
-    }
-    alone.record(context);
-    shared.forEach(result -> Classification.keep(context, result));
-    HeldFailure failure = holding;
-    journal.hold(failure);
-    if (failure != null) {
-      context.blockedBy(
-          Obstacle.HELD_FAILURE,
-          () -> failure.cause() + ". The job fails unless a peer turns out to have been lost");
-    } else {
-      RestartRecorder.ofDeletedFailures(context);
-    }
-  }
-
-  private void decide() {
-    Optional<ReplicaResult> disruption =
-        shared.stream()
-            .filter(result -> result.is(Verdict.DISRUPTED))
-            .findFirst()
-            .or(() -> GangMembers.lossBeforeSuccess(context, review))
-            .or(() -> GangMembers.lossThatOthersFailOf(context, review));
-    if (disruption.isPresent()) {
-      restartAll(disruption.get());
-      return;
-    }
+  private PolicyResult<RecoveryDecision> recoverFromFailures() {
     List<ReplicaResult> failures =
-        Stream.concat(shared.stream(), alone.unrecoverable().stream())
-            .sorted(ReplicaResult.IN_ORDER)
+        Stream.concat(members.stream(), others.unrecoverable().stream())
+            .sorted(ReplicaResult.EARLIEST_FIRST)
             .toList();
-    HeldFailure first = firstFailure(failures).or(this::spentInPlace).orElse(null);
+    HeldFailure first = firstFailure(failures).or(this::tooManyContainerRestarts).orElse(null);
     if (first == null) {
-      retryStall(alone.isQuiet() ? StallDetector.check(context) : StallDetector.NONE);
-      return;
+      PolicyResult<ReplicaResult> stall =
+          others.hasLosses() ? PolicyResult.none() : StallDetector.detect(context);
+      return stall
+          .map(this::recoverFromStall)
+          .or(() -> PolicyResult.of(new RecoveryDecision.ReplaceEach(others)));
     }
-    Optional<ReplicaResult> ending =
-        failures.stream().filter(each -> each.pod().equals(first.pod())).findFirst();
-    boolean isAlone = ending.filter(alone.unrecoverable()::contains).isPresent();
-    if (first.retryable() && !isAlone && BackoffLimitPolicy.left(context) > 0) {
-      restartFor = new Reason(first.pod(), first.node(), first.cause(), true, null);
-      quickFailures = ending.map(this::quickFailuresAfter).orElse(0);
-    } else if (isAlone
-        && !context.job().workload().dependencies().trains(ending.orElseThrow().replica())) {
+    // A failure that an earlier pass held has no result in this one.
+    Optional<ReplicaResult> result =
+        failures.stream().filter(each -> each.pod().name().equals(first.pod())).findFirst();
+    boolean restartsAlone = result.filter(others.unrecoverable()::contains).isPresent();
+    if (first.retryable() && !restartsAlone && BackoffLimitPolicy.retriesLeft(context) > 0) {
+      RestartCause cause =
+          new RestartCause(
+              new PodLocation(first.pod(), first.node()),
+              Reason.stored(first.reason(), first.cause()),
+              true,
+              null);
+      return PolicyResult.of(
+          new RecoveryDecision.RestartAll(
+              cause, result.map(quickFailures::countForGang).orElse(0)));
+    }
+    if (restartsAlone && !context.trains(result.orElseThrow().replica())) {
       // No lost peer can explain the failure of a replica that takes no part in training.
-      fatal = JobOutcome.failed(context, first);
-    } else {
-      hold(first);
+      return PolicyResult.of(fail(first));
     }
+    return holdOrFail(first);
   }
 
-  private void restartAll(ReplicaResult result) {
-    restartFor = result.asReason();
-    quickFailures = quickFailuresAfter(result);
-  }
-
-  private int quickFailuresAfter(ReplicaResult result) {
-    return QuickFailurePolicy.after(context, result, context.journal().quickFailures(), true);
-  }
-
-  private void hold(HeldFailure failure) {
-    List<ObservedPod> peers = GangMembers.runningMembers(context, review);
-    Optional<ReplicaResult> cutOff = GangMembers.firstCutOff(context, peers);
-    if (cutOff.isPresent()) {
-      restartAll(cutOff.get());
-      return;
+  /** A failure is held only while a member still runs, since only its loss could explain it. */
+  private PolicyResult<RecoveryDecision> holdOrFail(HeldFailure failure) {
+    if (GangMembers.running(context, classification).isEmpty()) {
+      return PolicyResult.of(fail(failure));
     }
-    StallDetector stall = peers.isEmpty() ? StallDetector.NONE : StallDetector.check(context);
-    if (stall.ending() != null) {
-      retryStall(stall);
-    } else if (!peers.isEmpty() && (stall.undecided() || !context.reached(endOfHold(failure)))) {
-      holding = failure;
-    } else {
-      fatal = JobOutcome.failed(context, failure);
+    Optional<ReplicaResult> lostMember = GangMembers.firstOnUnreadyNode(context, classification);
+    if (lostMember.isPresent()) {
+      return PolicyResult.of(restartAll(lostMember.get()));
     }
+    PolicyResult<ReplicaResult> stall = StallDetector.detect(context);
+    return stall
+        .map(this::recoverFromStall)
+        .or(() -> hold(failure, StallDetector.isReadingLogs(stall)));
   }
 
-  /** Peers fail one after another, and the silence of the last is timed from the latest of them. */
-  private Instant endOfHold(HeldFailure failure) {
-    Instant least = failure.since().plus(HOLD);
-    Instant quietSince =
-        Collections.max(List.of(failure.since(), StallDetector.lastChange(context)));
-    return Durations.after(quietSince, StallDetector.timeout(context))
-        .filter(least::isBefore)
-        .orElse(least);
-  }
-
-  private void retryStall(StallDetector stall) {
-    ReplicaResult result = stall.ending();
-    if (result != null && BackoffLimitPolicy.allows(context, result)) {
-      restartAll(result);
-    } else if (result != null) {
-      fatal =
-          JobOutcome.failed(context, result)
-              .at(doubt().orElse(result.time()))
-              .with(JobOutcome.Pods.STOPPED);
+  private PolicyResult<RecoveryDecision> hold(HeldFailure failure, boolean readingLogs) {
+    Instant end = endOfHold(failure);
+    if (!readingLogs && context.hasPassed(end)) {
+      return PolicyResult.of(fail(failure));
     }
+    FollowUp pending = new FollowUp.Pending(new PendingReason.FailureHeld(failure.cause()));
+    return new PolicyResult<>(
+        Optional.of(new RecoveryDecision.Hold(failure, members, others)),
+        readingLogs ? List.of(pending) : List.of(pending, new FollowUp.RequeueAt(end)));
   }
 
   /**
-   * A held failure keeps its place though its pod is deleted, unless an earlier one is reported.
+   * A member that hangs also makes its peers fail, one after another. So the hold lasts until a
+   * stall could have been detected, counted from the last of those failures.
    */
+  private Instant endOfHold(HeldFailure failure) {
+    Instant earliest = failure.since().plus(HOLD);
+    Instant quietSince =
+        Collections.max(List.of(failure.since(), StallDetector.lastPodChange(context)));
+    return Durations.after(quietSince, StallDetector.timeout(context))
+        .filter(earliest::isBefore)
+        .orElse(earliest);
+  }
+
+  private RecoveryDecision recoverFromStall(ReplicaResult detected) {
+    ReplicaResult stall = quickFailures.reclassify(detected, true);
+    if (BackoffLimitPolicy.allowsRetryOf(context, stall)) {
+      return restartAll(stall);
+    }
+    HeldFailure held = context.attempt().held();
+    return new RecoveryDecision.Fail(
+        BackoffLimitPolicy.outcomeOf(context, stall)
+            .withTime(held == null ? stall.time() : held.failedAt())
+            .stoppingPods());
+  }
+
+  private RecoveryDecision restartAll(ReplicaResult cause) {
+    return new RecoveryDecision.RestartAll(
+        RestartCause.of(cause), quickFailures.countForGang(cause));
+  }
+
+  private RecoveryDecision fail(HeldFailure failure) {
+    return new RecoveryDecision.Fail(BackoffLimitPolicy.outcomeOf(context, failure));
+  }
+
+  /** A held failure stays first even if its pod is deleted, unless an earlier one is reported. */
   private Optional<HeldFailure> firstFailure(List<ReplicaResult> failures) {
-    Optional<HeldFailure> held = context.journal().held();
-    Instant since = held.map(HeldFailure::since).orElse(context.now());
+    HeldFailure held = context.attempt().held();
+    Instant since = held == null ? context.now() : held.since();
     Stream<HeldFailure> reported =
-        failures.stream()
-            .limit(1)
-            .map(
-                result ->
-                    new HeldFailure(
-                        since,
-                        result.time(),
-                        result.pod(),
-                        result.node(),
-                        result.cause() + ties(result, failures),
-                        result.is(Verdict.RETRYABLE)));
-    return Stream.concat(held.stream(), reported)
+        failures.stream().limit(1).map(first -> toHeld(first, failures, since));
+    return Stream.concat(Stream.ofNullable(held), reported)
         .min(comparing(HeldFailure::failedAt).thenComparing(failure -> !failure.retryable()));
   }
 
-  /**
-   * Replicas that their kubelets restart may be crashing of a member's loss, so that is held too.
-   */
-  private Optional<HeldFailure> spentInPlace() {
-    return BackoffLimitPolicy.spentInPlace(context)
+  /** Replicas outside the gang may be crashing because a member is lost, so this is held too. */
+  private Optional<HeldFailure> tooManyContainerRestarts() {
+    return BackoffLimitPolicy.tooManyContainerRestarts(context)
         .filter(
-            spent ->
-                context.children().livePods().stream()
-                    .anyMatch(pod -> GangMembers.mayHaveCrashedOfLoss(context, pod)))
-        .map(spent -> new HeldFailure(context.now(), spent.time(), "", "", spent.message(), false));
+            unused ->
+                context.livePods().stream()
+                    .anyMatch(pod -> GangMembers.mayHaveCrashedForLostMember(context, pod)))
+        .map(
+            outcome ->
+                new HeldFailure(
+                    context.now(),
+                    outcome.time(),
+                    "",
+                    "",
+                    outcome.reason().code(),
+                    outcome.reason().message(),
+                    false));
   }
 
-  /** Times are whole seconds, so any of the pods that failed in the first may be the culprit. */
-  private static String ties(ReplicaResult first, List<ReplicaResult> failures) {
-    List<String> others =
+  private static HeldFailure toHeld(
+      ReplicaResult first, List<ReplicaResult> failures, Instant since) {
+    List<String> tied =
         failures.stream()
             .skip(1)
             .filter(each -> each.time().equals(first.time()))
-            .map(ReplicaResult::pod)
+            .map(each -> each.pod().name())
             .toList();
-    return others.isEmpty() ? "" : ". " + Words.firstFew(others) + " failed in the same second";
+    Reason reason =
+        tied.isEmpty() ? first.reason() : new PodEndReason.Simultaneous(first.reason(), tied);
+    return new HeldFailure(
+        since,
+        first.time(),
+        first.pod().name(),
+        first.pod().node(),
+        reason.code(),
+        reason.message(),
+        first.is(Verdict.RETRYABLE));
   }
 }

@@ -7,143 +7,173 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.observed.PodState.Termination;
-import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.RecoveryStatusBuilder;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.ReplicaResult.Verdict;
+import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.lifecycle.JobOutcome;
+import io.coxswain.plan.reason.OutcomeReason;
+import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.PodLocation;
+import io.coxswain.plan.reason.Reason;
 import io.coxswain.plan.recovery.LateReplicas.Stage;
-import io.coxswain.plan.status.PodWaitingReason;
-import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the retries of a job that has no {@code backoffLimit}. A program that fails soon after
  * each start has a bug, while one that fails once a day has bad luck and should go on.
  *
- * <p>Failures are counted for the gang as a whole, and for each replica that restarts alone. So
- * many replicas of a wide job can each fail once.
+ * <p>Failures are counted for the gang as a whole, and separately for each replica that restarts
+ * alone. So many replicas of a wide job can each fail once.
  */
 public final class QuickFailurePolicy {
   private static final int LIMIT = 7;
   private static final Duration QUICK = Duration.ofMinutes(10);
 
-  /**
-   * The delays before this many restarts add up to over eight minutes, in which to pull an image.
-   */
-  private static final int RESTARTS_FOR_A_PULL = 10;
+  /** The delays before this many restarts add up to over eight minutes, enough to pull an image. */
+  private static final int RESTARTS_FOR_AN_IMAGE_PULL = 10;
 
-  private QuickFailurePolicy() {}
+  private final PlanContext context;
 
-  /** How many failures in a row there have been, once a setback is added to those before. */
-  static int after(PlanContext context, ReplicaResult result, int before, boolean restartsAll) {
-    if (!applies(context)) {
+  /** All replicas of a wide job may fail together, so this is worked out at most once. */
+  private @Nullable LateReplicas lateReplicas;
+
+  public QuickFailurePolicy(PlanContext context) {
+    this.context = context;
+  }
+
+  /** Makes a retryable failure permanent if it is one too many. */
+  public ReplicaResult reclassify(ReplicaResult result, boolean restartsGang) {
+    if (!result.is(Verdict.RETRYABLE)) {
+      return result;
+    }
+    int before =
+        restartsGang
+            ? context.attempt().quickFailures()
+            : context.attempt().historyOf(result.replica()).quickFailures();
+    return before + 1 >= LIMIT && countAfter(before, result, restartsGang) >= LIMIT
+        ? result.withVerdict(Verdict.PERMANENT, tooMany(result.reason()))
+        : result;
+  }
+
+  /** The gang's count once it has restarted for a cause. */
+  int countForGang(ReplicaResult cause) {
+    return countAfter(context.attempt().quickFailures(), cause, true);
+  }
+
+  /** A replica's count once its pod has been replaced for a cause. */
+  int countForReplica(Replica replica, ReplicaResult cause) {
+    return countAfter(context.attempt().historyOf(replica).quickFailures(), cause, false);
+  }
+
+  /** Adds to each replica's count the failures that its kubelet has retried since the last pass. */
+  PlanContext countContainerFailures() {
+    List<ObservedPod> pods = podsThatKubeletsRestart().filter(pod -> newExits(pod) > 0).toList();
+    if (pods.isEmpty()) {
+      return context;
+    }
+    return context.update(
+        status ->
+            pods.forEach(
+                pod ->
+                    status
+                        .attempt()
+                        .setQuickFailures(pod.replica(), countWithNewExits(pod), exits(pod))));
+  }
+
+  /** The job's failure, if {@link #countContainerFailures} has brought a count to the limit. */
+  Optional<JobOutcome> tooManyContainerFailures() {
+    return podsThatKubeletsRestart()
+        .filter(pod -> context.attempt().historyOf(pod.replica()).quickFailures() >= LIMIT)
+        .findFirst()
+        .map(
+            pod ->
+                PodEndReason.ContainerRestarted.of(pod)
+                    .orElseGet(() -> new PodEndReason.FailedWithoutDetails(PodLocation.of(pod))))
+        .map(failure -> JobOutcome.failed(context.now(), tooMany(failure)));
+  }
+
+  private int countAfter(int before, ReplicaResult cause, boolean restartsGang) {
+    ObservedPod pod = context.podOf(cause.replica()).orElse(null);
+    if (!applies() || (pod != null && !isQuick(startOf(pod), cause.time()))) {
       return 0;
     }
-    ObservedPod pod = context.children().podOf(result.replica()).orElse(null);
-    if (pod != null && !isQuick(startOf(context, pod), result.time())) {
-      return 0;
-    }
-    return result.is(Verdict.RETRYABLE) && !waitsForPeer(context, result.replica(), restartsAll)
+    return cause.is(Verdict.RETRYABLE) && !isExcusedByLatePeer(cause.replica(), restartsGang)
         ? before + 1
         : before;
   }
 
-  /** Makes a retryable failure permanent if it is one too many. */
-  public static ReplicaResult judge(
-      PlanContext context, ReplicaResult result, boolean restartsAll) {
-    RecoveryStatusBuilder journal = context.journal();
-    int before =
-        restartsAll ? journal.quickFailures() : journal.lineageOf(result.replica()).quickFailures();
-    return result.is(Verdict.RETRYABLE)
-            && before + 1 >= LIMIT
-            && after(context, result, before, restartsAll) >= LIMIT
-        ? result.judged(Verdict.PERMANENT, explain(result.cause()))
-        : result;
+  private Stream<ObservedPod> podsThatKubeletsRestart() {
+    if (!applies() || !context.job().isValid()) {
+      return Stream.empty();
+    }
+    return context.livePods().stream()
+        .filter(pod -> !pod.isDeleting())
+        .filter(
+            pod ->
+                pod.restartPolicy() != RestartPolicy.NEVER
+                    || context
+                        .roleOf(pod.replica())
+                        .filter(role -> !role.template().restartPolicies().isEmpty())
+                        .isPresent());
   }
 
-  /** Counts the failures that kubelets retry in place, and ends the job at one too many. */
-  public static Optional<JobOutcome> inPlace(PlanContext context) {
-    if (!applies(context) || !context.job().isValid()) {
-      return Optional.empty();
-    }
-    for (ObservedPod pod : context.children().livePods()) {
-      if (isRestartedInPlace(context, pod)
-          && !pod.isDeleting()
-          && countInPlace(context, pod) >= LIMIT) {
-        String cause =
-            PodWaitingReason.lastRestart(pod)
-                .orElse(ReplicaResult.subject(pod.name(), pod.node()) + " failed");
-        return Optional.of(JobOutcome.failed(context.now(), explain(cause)));
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static boolean isRestartedInPlace(PlanContext context, ObservedPod pod) {
-    return pod.restartPolicy() != RestartPolicy.NEVER
-        || context
-            .job()
-            .workload()
-            .role(pod.replica().role())
-            .filter(role -> !role.template().restartPolicies().isEmpty())
-            .isPresent();
-  }
-
-  private static int countInPlace(PlanContext context, ObservedPod pod) {
-    ReplicaHistory history = context.journal().lineageOf(pod.replica());
-    List<Container> crashed = crashedContainers(context, pod);
-    // A container that waits out its back-off has exited once more than it has been restarted.
-    int exits =
-        crashed.stream().mapToInt(each -> each.restarts() + (each.waiting() == null ? 0 : 1)).sum();
-    int unseen = exits - history.exitsSeen();
-    if (unseen <= 0) {
-      return history.quickFailures();
-    }
+  private int countWithNewExits(ObservedPod pod) {
+    int before = context.attempt().historyOf(pod.replica()).quickFailures();
+    int newExits = newExits(pod);
     Termination last =
-        crashed.stream()
+        crashedContainers(pod).stream()
             .map(Container::previous)
             .filter(Objects::nonNull)
             .max(comparing(end -> requireNonNullElse(end.time(), Instant.EPOCH)))
             .orElse(null);
-    int count;
     if (last != null && !last.failed()) {
-      count = 0;
-    } else if (waitsForPeer(context, pod.replica(), false)) {
-      count = history.quickFailures();
-    } else if (isQuick(pod.created(), context.now())) {
-      count = history.quickFailures() + unseen;
-    } else if (last != null
+      return 0;
+    }
+    if (isExcusedByLatePeer(pod.replica(), false)) {
+      return before;
+    }
+    if (isQuick(pod.created(), context.now())) {
+      return before + newExits;
+    }
+    if (last != null
         && last.started() != null
         && last.time() != null
         && isQuick(last.started(), last.time())) {
-      // Only the last run is on record, and any that was not seen may have been a long one.
-      count = unseen == 1 ? history.quickFailures() + 1 : 1;
-    } else {
-      count = 0;
+      // The pod's status shows only the last run, and any run that was missed may have been long.
+      return newExits == 1 ? before + 1 : 1;
     }
-    context.journal().noteQuickFailures(pod.replica(), count, exits);
-    return count;
+    return 0;
+  }
+
+  private int newExits(ObservedPod pod) {
+    return exits(pod) - context.attempt().historyOf(pod.replica()).exitsSeen();
+  }
+
+  /** A container that waits out its back-off has exited once more than it has been restarted. */
+  private int exits(ObservedPod pod) {
+    return crashedContainers(pod).stream()
+        .mapToInt(each -> each.restarts() + (each.waiting() == null ? 0 : 1))
+        .sum();
   }
 
   /** Injected sidecars are not the job's fault, and init containers matter only until it runs. */
-  private static List<Container> crashedContainers(PlanContext context, ObservedPod pod) {
-    Role role = context.job().workload().role(pod.replica().role()).orElse(null);
+  private List<Container> crashedContainers(ObservedPod pod) {
+    Role role = context.roleOf(pod.replica()).orElse(null);
     if (role == null || role.importance() == Role.Importance.AUXILIARY) {
       return List.of();
     }
     Stream<Container> own =
-        pod.state().phase() == PodState.Phase.PENDING
+        pod.state().phase() == Phase.PENDING
             ? pod.state().initContainers().stream()
             : pod.state().containers().stream()
                 .filter(each -> role.template().containers().contains(each.name()));
@@ -151,41 +181,40 @@ public final class QuickFailurePolicy {
   }
 
   /**
-   * Whether a peer that has not started excuses a failure. A gang restart gives that peer a new
-   * pod, so a program that fails at once would be excused each time. Only a pulled image outlives
-   * the pod.
+   * A replica may fail only because a peer has not started. But a gang restart gives that peer a
+   * new pod, so a program that fails at once would be excused every time. In a gang, a peer is
+   * therefore an excuse only while it has no node, or for as long as it may be pulling its image.
    */
-  private static boolean waitsForPeer(PlanContext context, Replica replica, boolean restartsAll) {
-    if (!restartsAll) {
-      return context.late().hasPeerUpTo(Stage.INITIALIZING, replica);
+  private boolean isExcusedByLatePeer(Replica replica, boolean restartsGang) {
+    if (lateReplicas == null) {
+      lateReplicas = LateReplicas.of(context);
     }
-    int restarts = context.journal().attemptDelay().map(RetryDelay::streak).orElse(0);
-    return context
-        .late()
-        .hasPeerUpTo(restarts < RESTARTS_FOR_A_PULL ? Stage.CREATING : Stage.UNPLACED, replica);
+    if (!restartsGang) {
+      return lateReplicas.hasPeerUpTo(Stage.INITIALIZING, replica);
+    }
+    RetryDelay delay = context.attempt().delay();
+    boolean mayBePulling = delay == null || delay.streak() < RESTARTS_FOR_AN_IMAGE_PULL;
+    return lateReplicas.hasPeerUpTo(mayBePulling ? Stage.CREATING : Stage.UNPLACED, replica);
   }
 
-  private static Instant startOf(PlanContext context, ObservedPod pod) {
+  private Instant startOf(ObservedPod pod) {
     return context
-        .job()
-        .workload()
-        .role(pod.replica().role())
+        .roleOf(pod.replica())
         .flatMap(role -> pod.state().container(role.template().mainContainer()))
         .map(Container::started)
         .or(() -> pod.state().initContainers().stream().findFirst().map(Container::started))
         .orElse(pod.created());
   }
 
+  private boolean applies() {
+    return context.job().runPolicy().backoffLimit() == null;
+  }
+
   private static boolean isQuick(Instant start, Instant end) {
     return end.isBefore(start.plus(QUICK));
   }
 
-  private static boolean applies(PlanContext context) {
-    return context.job().runPolicy().backoffLimit() == null;
-  }
-
-  private static String explain(String cause) {
-    return "%s. That is %d failures in a row, each within %s of its start; set backoffLimit to allow more"
-        .formatted(cause, LIMIT, Durations.format(QUICK));
+  private static Reason tooMany(Reason failure) {
+    return new OutcomeReason.RepeatedFailures(failure, LIMIT, QUICK);
   }
 }

@@ -2,115 +2,91 @@ package io.coxswain.plan.recovery;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
+import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.StallDetector;
+import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
-import io.coxswain.plan.lifecycle.JobOutcome;
+import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.PodLocation;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Replaces each pod that fails or is disrupted, and leaves the others running. */
-final class ReplicaRecovery implements RecoveryDecision {
-  /** Time for the peers of a preempted replica to save a checkpoint and exit. */
-  private static final Duration SAVING = Duration.ofMinutes(2);
+public final class ReplicaRecovery {
+  /** How long the peers of a preempted replica may take to save a checkpoint and exit. */
+  private static final Duration CHECKPOINT_TIME = Duration.ofMinutes(2);
 
-  private final PlanContext context;
-  private final Classification review;
-  private final Replacements replacements;
-  private final @Nullable ReplicaResult stall;
-  private final RestartRecorder.@Nullable Reason earlyExit;
+  private ReplicaRecovery() {}
 
-  ReplicaRecovery(PlanContext context, Classification review) {
-    this.context = context;
-    this.review = review;
-    this.replacements = Replacements.of(context, review.setbacks());
-    this.stall = replacements.isQuiet() ? StallDetector.check(context).ending() : null;
-    this.earlyExit = earlyExit(context, review).orElse(null);
+  public static PolicyResult<RecoveryDecision> decide(
+      PlanContext context, Classification classification) {
+    HeldFailure held = context.attempt().held();
+    if (held != null) {
+      // The job was a gang until an edit, so there is no reason to hold its failure any longer.
+      return PolicyResult.of(
+          new RecoveryDecision.Fail(BackoffLimitPolicy.outcomeOf(context, held)));
+    }
+    Optional<RestartCause> earlyExit = exitAfterDisruption(context, classification);
+    if (earlyExit.isPresent()) {
+      return PolicyResult.of(new RecoveryDecision.RestartAll(earlyExit.get(), 0));
+    }
+    Replacements replacements = Replacements.of(context, classification.failed());
+    if (!replacements.unrecoverable().isEmpty()) {
+      return PolicyResult.of(
+          new RecoveryDecision.Fail(
+              BackoffLimitPolicy.outcomeOf(context, replacements.unrecoverable().get(0))));
+    }
+    PolicyResult<ReplicaResult> stall =
+        replacements.hasLosses() ? PolicyResult.none() : StallDetector.detect(context);
+    return stall
+        .map(result -> recoverFromStall(context, result, replacements))
+        .or(() -> PolicyResult.of(new RecoveryDecision.ReplaceEach(replacements)));
   }
 
-  @Override
-  public Classification review() {
-    return review;
-  }
-
-  @Override
-  public Optional<JobOutcome> fatal() {
-    if (context.journal().held().isPresent() && context.job().isValid()) {
-      // The job was a gang until now, and has no more reason to wait.
-      return context.journal().held().map(failure -> JobOutcome.failed(context, failure));
-    }
-    if (earlyExit != null) {
-      return Optional.empty();
-    }
-    if (stall != null && !BackoffLimitPolicy.allows(context, stall)) {
-      return Optional.of(JobOutcome.failed(context, stall).with(JobOutcome.Pods.STOPPED));
-    }
-    return replacements.unrecoverable().stream()
-        .findFirst()
-        .map(result -> JobOutcome.failed(context, result));
-  }
-
-  @Override
-  public boolean restartsAll() {
-    return earlyExit != null;
-  }
-
-  @Override
-  public void restart() {
-    if (earlyExit != null) {
-      RestartRecorder.ofAll(context, earlyExit, 0);
-      return;
-    }
-    replacements.record(context);
-    ReplicaResult cause = stall;
-    if (cause != null) {
-      context
-          .children()
-          .livePods()
-          .forEach(pod -> Replacements.replace(context, pod.replica(), cause));
-      RestartRecorder.record(context, List.of(cause.asReason()));
-    }
-    RestartRecorder.ofDeletedFailures(context);
+  private static RecoveryDecision recoverFromStall(
+      PlanContext context, ReplicaResult detected, Replacements replacements) {
+    ReplicaResult stall = new QuickFailurePolicy(context).reclassify(detected, false);
+    return BackoffLimitPolicy.allowsRetryOf(context, stall)
+        ? new RecoveryDecision.ReplaceAll(stall, replacements.tolerated())
+        : new RecoveryDecision.Fail(BackoffLimitPolicy.outcomeOf(context, stall).stoppingPods());
   }
 
   /**
    * The ranks of an elastic job may also agree to save and exit with 0 when one is preempted. So a
-   * success that closely follows a disruption is void, unless the user chose how the job recovers.
+   * success that closely follows a disruption does not count, unless the user chose how the job
+   * recovers.
    */
-  private static Optional<RestartRecorder.Reason> earlyExit(
-      PlanContext context, Classification review) {
+  private static Optional<RestartCause> exitAfterDisruption(
+      PlanContext context, Classification classification) {
     Job job = context.job();
-    Instant decidedAt = context.journal().decidedAt().orElse(null);
-    if (decidedAt == null
-        || FinishTimeoutPolicy.wasDecidedEarlier(context)
-        || !job.isValid()
+    Instant trainingEnded = context.attempt().decidedAt();
+    if (trainingEnded == null
+        || context.storedAttempt().decidedAt() != null
         || !job.spec().recovery().isAutomatic()
         || job.workload().dependencies().hasParameterServers()) {
       return Optional.empty();
     }
-    Stream<Replica> now =
-        review.setbacks().stream()
-            .filter(result -> result.is(ReplicaResult.Verdict.DISRUPTED))
+    Stream<Replica> justNow =
+        classification.failed().stream()
+            .filter(result -> result.is(Verdict.DISRUPTED))
             .map(ReplicaResult::replica);
-    return Stream.concat(now, Replacements.disruptedSince(context, decidedAt.minus(SAVING)))
-        .filter(job.workload().dependencies()::trains)
+    return Stream.concat(
+            justNow,
+            FinishTimeoutPolicy.disruptedSince(context, trainingEnded.minus(CHECKPOINT_TIME)))
+        .filter(context::trains)
         .map(job.id()::nameOf)
         .findFirst()
         .map(
             pod ->
-                new RestartRecorder.Reason(
-                    pod,
-                    "",
-                    "Pod "
-                        + pod
-                        + " was disrupted just before its peers exited with 0, so they may only"
-                        + " have saved a checkpoint",
+                new RestartCause(
+                    new PodLocation(pod, ""),
+                    new PodEndReason.ExitedAfterDisruption(pod),
                     false,
                     null));
   }

@@ -1,86 +1,144 @@
 package io.coxswain.plan.recovery;
 
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Replica;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
-import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.RecoveryStatusBuilder;
 import io.coxswain.plan.failure.KubeletDisruption;
+import io.coxswain.plan.failure.ReplicaResult;
+import io.coxswain.plan.lifecycle.ContainerRestartCount;
+import io.coxswain.plan.lifecycle.ReplicaEndRecorder;
 import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Paces restarts, and leaves a record of each. */
-public final class RestartRecorder {
-  private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
-  private static final Duration HEALTHY = Duration.ofMinutes(10);
+/** Records restarts in the recovery status: the retired pods, the retry delay and the history. */
+final class RestartRecorder {
+  private static final Duration MAX_DELAY = Duration.ofMinutes(5);
 
-  /** Why a restart is made, and whether it costs a retry or draws on an allowance. */
-  public record Reason(
-      String pod,
-      String node,
-      String cause,
-      boolean charged,
-      @Nullable KubeletDisruption allowance) {}
+  /** A replacement that stays up for this long resets the delay. */
+  private static final Duration HEALTHY_AFTER = Duration.ofMinutes(10);
 
   private RestartRecorder() {}
 
-  /** None at first, then 1 s, 2 s, 4 s and so on, until a replacement stays up for a while. */
-  static RetryDelay delayAfter(Optional<RetryDelay> previous, Instant now) {
-    int streak =
-        previous
-            .filter(delay -> now.isBefore(delay.until().plus(HEALTHY)))
-            .map(RetryDelay::streak)
-            .orElse(0);
-    return new RetryDelay(
-        streak + 1, streak == 0 ? now : now.plus(Durations.backOff(streak, LONGEST_DELAY)));
+  static PlanContext replace(PlanContext context, Replacements replacements) {
+    PlanContext ended =
+        ReplicaEndRecorder.record(
+            context,
+            Stream.concat(replacements.tolerated().stream(), replacements.unrecoverable().stream())
+                .toList());
+    List<ReplicaResult> replaced = replacements.replaced();
+    if (replaced.isEmpty()) {
+      return ended;
+    }
+    // The disruptions that came before any failure are recorded first. Their replicas then count as
+    // late, so the failures that follow from them are not counted as quick failures.
+    int disruptions =
+        (int) replaced.stream().takeWhile(result -> !result.countsAsFailure()).count();
+    PlanContext retired =
+        retire(
+            retire(ended, replaced.subList(0, disruptions)),
+            replaced.subList(disruptions, replaced.size()));
+    return retired.update(
+        status -> replacements.causes().forEach(cause -> addToHistory(context, status, cause)));
+  }
+
+  /** Replaces every live pod for one cause, which costs at most one retry. */
+  static PlanContext replaceLivePods(PlanContext context, ReplicaResult cause) {
+    QuickFailurePolicy quickFailures = new QuickFailurePolicy(context);
+    return context.update(
+        status -> {
+          context
+              .livePods()
+              .forEach(pod -> retire(context, quickFailures, status, pod.replica(), cause));
+          addToHistory(context, status, RestartCause.of(cause));
+        });
+  }
+
+  static PlanContext beginNextAttempt(PlanContext context, RestartCause cause, int quickFailures) {
+    return context.update(
+        status -> {
+          for (ObservedPod pod : context.livePods()) {
+            if (!GangMembers.mayHaveCrashedForLostMember(context, pod)) {
+              status.addContainerRestarts(ContainerRestartCount.toStore(context, pod.replica()));
+            }
+          }
+          addToHistory(context, status, cause);
+          RetryDelay delay = delayAfter(context.attempt().delay(), context.now());
+          status
+              .attempt()
+              .beginNext(context.workload().dependencies(), delay, cause.charged(), quickFailures);
+        });
   }
 
   /** Deleting the pod of a tolerated failure is how a user asks for another. */
-  static void ofDeletedFailures(PlanContext context) {
-    for (Replica replica : context.journal().failed().members()) {
-      if (context.children().podOf(replica).filter(pod -> !pod.gone()).isEmpty()) {
-        context.journal().retire(replica);
-      }
+  static PlanContext retireDeletedFailures(PlanContext context) {
+    List<Replica> deleted =
+        context.attempt().failed().members().stream()
+            .filter(replica -> context.podOf(replica).filter(pod -> !pod.gone()).isEmpty())
+            .toList();
+    return deleted.isEmpty()
+        ? context
+        : context.update(status -> deleted.forEach(status.attempt()::retire));
+  }
+
+  private static PlanContext retire(PlanContext context, List<ReplicaResult> results) {
+    QuickFailurePolicy quickFailures = new QuickFailurePolicy(context);
+    return context.update(
+        status ->
+            results.forEach(
+                result -> retire(context, quickFailures, status, result.replica(), result)));
+  }
+
+  private static void retire(
+      PlanContext context,
+      QuickFailurePolicy quickFailures,
+      RecoveryStatusBuilder status,
+      Replica replica,
+      ReplicaResult cause) {
+    ReplicaHistory history = context.attempt().historyOf(replica);
+    status.addContainerRestarts(ContainerRestartCount.toStore(context, replica));
+    status
+        .attempt()
+        .retire(
+            replica,
+            delayAfter(history.delay(), context.now()),
+            quickFailures.countForReplica(replica, cause),
+            cause.countsAsFailure());
+  }
+
+  private static void addToHistory(
+      PlanContext context, RecoveryStatusBuilder status, RestartCause cause) {
+    status.addRestart(
+        new Restart(
+            context.now().truncatedTo(ChronoUnit.SECONDS),
+            cause.pod().name(),
+            cause.pod().node(),
+            cause.reason().code(),
+            cause.reason().message(),
+            context.attempt().number(),
+            cause.charged()));
+    if (cause.limited() == KubeletDisruption.EVICTION) {
+      status.addFreeEviction();
+    } else if (cause.limited() == KubeletDisruption.REJECTION) {
+      status.addFreeRejection();
     }
   }
 
-  /** Starts all replicas afresh, as the next attempt. */
-  static void ofAll(PlanContext context, Reason reason, int quickFailures) {
-    RecoveryStatusBuilder journal = context.journal();
-    context.children().livePods().stream()
-        .filter(pod -> !GangMembers.mayHaveCrashedOfLoss(context, pod))
-        .forEach(pod -> BackoffLimitPolicy.bankContainerRestarts(context, pod.replica()));
-    record(context, List.of(reason));
-    RetryDelay delay = delayAfter(journal.attemptDelay(), context.now());
-    journal.nextAttempt(
-        context.job().workload().dependencies(), delay, reason.charged(), quickFailures);
-  }
-
-  static void record(PlanContext context, List<Reason> reasons) {
-    RecoveryStatusBuilder journal = context.journal();
-    for (Reason reason : reasons) {
-      journal.noteRestart(
-          new RecoveryStatus.Restart(
-              context.now().truncatedTo(ChronoUnit.SECONDS),
-              reason.pod(),
-              reason.node(),
-              reason.cause(),
-              journal.attempt(),
-              reason.charged()));
-      if (reason.allowance() != null) {
-        journal.use(reason.allowance());
-      }
-    }
-    if (!reasons.isEmpty()) {
-      context.tell(
-          KubernetesEvent.warning(
-              context.job().id().kind().name() + "Restarting", reasons.get(0).cause()));
-    }
+  /** The first restart has no delay. Those that follow wait 1 s, 2 s, 4 s and so on. */
+  private static RetryDelay delayAfter(@Nullable RetryDelay previous, Instant now) {
+    int streak =
+        previous != null && now.isBefore(previous.until().plus(HEALTHY_AFTER))
+            ? previous.streak()
+            : 0;
+    return new RetryDelay(
+        streak + 1, streak == 0 ? now : now.plus(Durations.backOff(streak, MAX_DELAY)));
   }
 }

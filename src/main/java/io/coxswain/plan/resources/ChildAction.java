@@ -15,15 +15,16 @@ public sealed interface ChildAction {
   String name();
 
   /**
-   * The manifest is rendered on demand, so that a wide job's pods are not all in memory at once.
+   * Creates a child. The manifest is built on demand, so that a wide job's pods are not all in
+   * memory at once.
    */
   record Create(ChildKind kind, String name, Supplier<ObjectNode> manifest)
       implements ChildAction {}
 
   /**
-   * Gives an accessory the spec of a manifest, and adds its annotations to those that it has.
+   * Gives a dependent resource the spec of a manifest, and adds the manifest's annotations to it.
    *
-   * @param annotated it has some already
+   * @param annotated the object has annotations already
    */
   record Update(ChildKind kind, String name, String uid, boolean annotated, ObjectNode manifest)
       implements ChildAction {}

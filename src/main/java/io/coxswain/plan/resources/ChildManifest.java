@@ -3,9 +3,11 @@ package io.coxswain.plan.resources;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
 import io.coxswain.text.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What every child of a job has: a name, labels, and the job as its controller. */
+/** Builds what every child of a job has: a name, labels, and an owner reference to the job. */
 final class ChildManifest {
   private ChildManifest() {}
 
@@ -15,8 +17,13 @@ final class ChildManifest {
     ObjectNode metadata =
         child.putObject("metadata").put("name", name).put("namespace", job.namespace());
     metadata.set("labels", labels);
-    metadata
-        .putArray("ownerReferences")
+    metadata.set("ownerReferences", ownerReferences(job));
+    return child;
+  }
+
+  static JsonNode ownerReferences(JobId job) {
+    ArrayNode references = Json.MAPPER.createArrayNode();
+    references
         .addObject()
         .put("apiVersion", job.kind().apiVersion())
         .put("kind", job.kind().name())
@@ -24,6 +31,6 @@ final class ChildManifest {
         .put("uid", job.uid())
         .put("controller", true)
         .put("blockOwnerDeletion", true);
-    return child;
+    return references;
   }
 }

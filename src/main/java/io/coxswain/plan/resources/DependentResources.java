@@ -11,6 +11,7 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.DependentResource;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.text.Json;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +20,36 @@ import java.util.UUID;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Keeps a job's PodGroup and autoscaler as its spec says, and removes what it no longer needs. */
+/**
+ * Keeps a job's dependent resources as its spec says, and deletes those that it no longer needs.
+ */
 public final class DependentResources {
   private DependentResources() {}
 
-  public static void keep(PlanContext context) {
+  /** Services are deleted here, but {@link PodCreation} creates them, just ahead of their pods. */
+  public static ChildChanges plan(PlanContext context) {
+    Map<ChildKind, ObjectNode> wanted = wanted(context);
+    List<ChildChanges> changes = new ArrayList<>();
+    wanted.forEach((kind, manifest) -> changes.add(createOrUpdate(context, kind, manifest)));
+    Set<String> services = serviceNames(context.job());
+    for (DependentResource dependent : context.children().dependents()) {
+      boolean isWanted =
+          dependent.kind() == ChildKind.SERVICE
+              ? services.contains(dependent.name())
+              : wanted.containsKey(dependent.kind());
+      if (!isWanted) {
+        changes.add(ChildChanges.delete(dependent));
+      }
+    }
+    return ChildChanges.concat(changes);
+  }
+
+  public static ChildChanges deleteAll(PlanContext context) {
+    return ChildChanges.concat(
+        context.children().dependents().stream().map(ChildChanges::delete).toList());
+  }
+
+  private static Map<ChildKind, ObjectNode> wanted(PlanContext context) {
     Job job = context.job();
     Map<ChildKind, ObjectNode> wanted = new EnumMap<>(ChildKind.class);
     GangScheduling scheduling = job.spec().scheduling();
@@ -37,21 +63,15 @@ public final class DependentResources {
           ChildManifest.of(job.id(), ChildKind.AUTOSCALER, job.id().name(), Labels.of(job.id()))
               .set("spec", autoscaler));
     }
-    wanted.forEach((kind, manifest) -> ensure(context, kind, manifest));
-    Set<String> services = serviceNames(job);
-    for (DependentResource dependent : context.children().accessories()) {
-      if (dependent.kind() == ChildKind.SERVICE
-          ? !services.contains(dependent.name())
-          : !wanted.containsKey(dependent.kind())) {
-        PodDeletion.delete(context, dependent);
-      }
-    }
+    return wanted;
   }
 
   /**
-   * The server adds defaults to a spec, so a digest of what was sent shows whether it is current.
+   * The API server adds defaults to a spec, so the stored spec cannot be compared with the wanted
+   * one. An annotation holds a digest of what was last sent instead.
    */
-  private static void ensure(PlanContext context, ChildKind kind, ObjectNode manifest) {
+  private static ChildChanges createOrUpdate(
+      PlanContext context, ChildKind kind, ObjectNode manifest) {
     String name = context.job().id().name();
     String digest =
         UUID.nameUUIDFromBytes(Json.write(manifest.path("spec")).getBytes(UTF_8)).toString();
@@ -61,15 +81,19 @@ public final class DependentResources {
         .put(Labels.DIGEST, digest);
     ChildResource holder = context.children().holderOf(kind, name).orElse(null);
     if (holder == null) {
-      PodCreation.create(context, List.of(new ChildAction.Create(kind, name, () -> manifest)));
-    } else if (!context.children().owns(holder)) {
-      OrphanAdoption.adoptOrAwait(context, holder);
-    } else if (holder instanceof DependentResource dependent
+      return CreateRetry.filter(
+          context, List.of(new ChildAction.Create(kind, name, () -> manifest)));
+    }
+    if (!context.children().owns(holder)) {
+      return OrphanAdoption.adoptOrAwait(context, holder);
+    }
+    if (holder instanceof DependentResource dependent
         && !dependent.isDeleting()
         && !dependent.digest().equals(digest)) {
-      context.act(
+      return ChildChanges.of(
           new ChildAction.Update(kind, name, dependent.uid(), dependent.annotated(), manifest));
     }
+    return ChildChanges.NONE;
   }
 
   private static Set<String> serviceNames(Job job) {

@@ -1,50 +1,45 @@
 package io.coxswain.plan.resources;
 
 import io.coxswain.model.Role;
-import io.coxswain.model.Workload;
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.PodState;
+import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.reason.Obstacle;
-import io.coxswain.text.Words;
+import io.coxswain.plan.reason.PendingReason;
 
 /**
- * Holds new pods back until enough old ones are gone. Some programs count their failed peers as
- * they start, and give up with exit code 0, which would pass for success.
+ * Holds new pods back until enough old ones are gone, for a kind that asks for it. Some programs
+ * count their failed peers as they start, and give up with exit code 0. That would pass for
+ * success.
  */
 final class OldPodLimit {
   private OldPodLimit() {}
 
-  static boolean allow(PlanContext context, Role role) {
-    Workload workload = context.job().workload();
-    int most = workload.traits().maxOldPods();
-    if (most == Integer.MAX_VALUE || !role.key().equals(workload.successRole())) {
-      return true;
+  /** Returns no changes if the role's pods may be created. */
+  static ChildChanges check(PlanContext context, Role role) {
+    int max = context.workload().traits().maxOldPods();
+    if (max == Integer.MAX_VALUE || !role.key().equals(context.workload().successRole())) {
+      return ChildChanges.NONE;
     }
-    long left =
+    long count =
         context.observed().children().stream()
-            .filter(child -> child instanceof ObservedPod pod && isLeftover(context, role, pod))
+            .filter(child -> child instanceof ObservedPod pod && isOld(context, role, pod))
             .count();
-    if (left > most) {
-      context.blockedBy(
-          Obstacle.OLD_POD,
-          () ->
-              "Waiting for %s to go, since a new one would give up on seeing them"
-                  .formatted(Words.count(left, "old " + role.name() + " pod")));
-    }
-    return left <= most;
+    return count <= max
+        ? ChildChanges.NONE
+        : ChildChanges.pending(new PendingReason.TooManyOldPods(role.name(), count));
   }
 
   /**
-   * A retired pod that is still stopping is about to fail. An earlier job's has the same labels.
+   * A failed pod counts whoever owns it, because a pod of an earlier job of this name has the same
+   * labels. A retired pod that is still stopping counts because it is about to fail.
    */
-  private static boolean isLeftover(PlanContext context, Role role, ObservedPod pod) {
-    PodState.Phase phase = pod.state().phase();
+  private static boolean isOld(PlanContext context, Role role, ObservedPod pod) {
+    Phase phase = pod.state().phase();
     return !pod.gone()
         && pod.replica().role().equals(role.key())
-        && (phase == PodState.Phase.FAILED
+        && (phase == Phase.FAILED
             || (!phase.isFinal()
                 && context.children().owns(pod)
-                && context.journal().isRetired(pod)));
+                && context.attempt().isRetired(pod)));
   }
 }

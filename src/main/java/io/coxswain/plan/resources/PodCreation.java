@@ -5,15 +5,11 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.ChildResource;
-import io.coxswain.model.observed.CreateRefusal;
-import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.PodIncarnation;
-import io.coxswain.model.status.AttemptStatus.RetryDelay;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
 import io.coxswain.plan.lifecycle.StartOrderPolicy;
-import io.coxswain.plan.reason.Obstacle;
-import java.time.temporal.ChronoUnit;
+import io.coxswain.plan.reason.PendingReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,200 +17,138 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Creates the pods and Services that a job lacks, as far as nothing stands in the way. */
+/**
+ * Plans the pods and Services that a job lacks, as far as nothing stands in their way. An instance
+ * only collects the result of one call.
+ */
 public final class PodCreation {
-
-  /** A wide job is launched over several passes, so that it reports and reacts meanwhile. */
-  private static final int PODS_AT_ONCE = 256;
+  /** A wide job is created over several passes, so that it can report and react in between. */
+  private static final int MAX_PODS_PER_PASS = 256;
 
   private final PlanContext context;
   private final Job job;
-  private final List<ChildAction.Create> services = new ArrayList<>();
-  private final List<ChildAction.Create> pods = new ArrayList<>();
+  private final List<ChildAction> services = new ArrayList<>();
+  private final List<ChildAction> pods = new ArrayList<>();
+  private final List<ChildChanges> waits = new ArrayList<>();
 
   private PodCreation(PlanContext context) {
     this.context = context;
     this.job = context.job();
   }
 
-  public static void createMissing(PlanContext context) {
-    if (PodGroups.admits(context)
-        && context.journal().held().isEmpty()
-        && !FinishTimeoutPolicy.hasBegun(context)) {
-      new PodCreation(context).run();
+  public static ChildChanges plan(PlanContext context) {
+    Optional<PendingReason> queued = PodGroups.awaitedAdmission(context);
+    if (queued.isPresent()) {
+      return ChildChanges.pending(queued.get());
     }
+    if (context.attempt().held() != null || context.hasTrainingEnded()) {
+      return ChildChanges.NONE;
+    }
+    return new PodCreation(context).collect();
   }
 
-  /** Plans creates in the order given, minding what the API server said to the last. */
-  static void create(PlanContext context, List<ChildAction.Create> creates) {
-    CreateRefusal refusal = context.observed().refusal();
-    if (refusal == null || creates.isEmpty()) {
-      creates.forEach(context::act);
-      return;
+  private ChildChanges collect() {
+    waits.add(OrphanAdoption.adoptPods(context));
+    // Until a new attempt is stored, a late create for the previous one would not be retired.
+    boolean attemptIsStored = context.attempt().number() == context.storedAttempt().number();
+    ChildChanges gangWait = job.isGang() ? gangWait(attemptIsStored) : ChildChanges.NONE;
+    waits.add(gangWait);
+    if (job.sharesService()) {
+      addService(job.id().name(), () -> ServiceManifest.shared(job));
     }
-    context.blockedBy(Obstacle.REFUSAL, refusal::toString);
-    if (!context.reached(refusal.retryAt())) {
-      return;
-    }
-    // Until the refused child goes through, there is no point in asking for the others.
-    Optional<ChildAction.Create> refused =
-        creates.stream()
-            .filter(
-                create -> create.kind() == refusal.kind() && create.name().equals(refusal.name()))
-            .findFirst();
-    if (refused.isPresent() && refusal.cause() != CreateRefusal.Cause.NAME_TAKEN) {
-      context.act(refused.get());
-    } else {
-      creates.forEach(context::act);
-    }
-  }
-
-  private void run() {
-    adoptOrphanedPods();
-    boolean mayStartPods = attemptMayBegin();
-    boolean sharedServiceIsFree =
-        !job.sharesService() || ensureService(job.id().name(), () -> ServiceManifest.shared(job));
-    List<Role> open = StartOrderPolicy.openRoles(context);
-    for (Role role : job.workload().roles()) {
-      boolean clear =
-          role.members().stream().noneMatch(this::needsPod) || OldPodLimit.allow(context, role);
-      for (Replica replica : role.members()) {
-        if (pods.size() == PODS_AT_ONCE) {
-          break;
-        }
-        boolean served =
-            job.sharesService()
-                ? sharedServiceIsFree
-                : ensureService(
-                    job.id().nameOf(replica), () -> ServiceManifest.of(job, role, replica));
-        if (!needsPod(replica)) {
-          continue;
-        }
-        if (!open.contains(role)) {
-          context.blockedBy(
-              Obstacle.START_ORDER,
-              () -> role.name() + " starts once " + open.get(open.size() - 1).name() + " is Ready");
-        } else if (served
-            && mayStartPods
-            && isFree(replica)
-            && clear
-            && hasWaited(context.journal().delayOf(replica))) {
-          PodIncarnation incarnation = context.journal().incarnationOf(replica);
-          pods.add(
-              new ChildAction.Create(
-                  ChildKind.POD,
-                  job.id().nameOf(replica),
-                  () -> PodManifest.of(job, role, replica, incarnation)));
-        }
-      }
-    }
+    boolean mayCreatePods = !job.isGang() || (attemptIsStored && gangWait.isEmpty());
+    List<Role> startable = StartOrderPolicy.startableRoles(context);
+    job.workload().roles().forEach(role -> addRole(role, startable, mayCreatePods));
     if (job.isGang()
         && !pods.isEmpty()
-        && context.journal().attempt() > 0
-        && context.journal().launched().isEmpty()) {
-      context.presumeNoOtherPods();
+        && context.attempt().number() > 0
+        && context.attempt().launched().isEmpty()) {
+      waits.add(ChildChanges.of(new FollowUp.ConfirmNoOtherPods()));
     }
-    create(context, Stream.concat(services.stream(), pods.stream()).toList());
+    return ChildChanges.concat(waits)
+        .and(CreateRetry.filter(context, Stream.concat(services.stream(), pods.stream()).toList()));
   }
 
-  /**
-   * A gang stops looking at the first name that is taken, but all its orphans are adopted at once.
-   */
-  private void adoptOrphanedPods() {
-    for (ChildResource child : context.observed().children()) {
-      if (child instanceof ObservedPod pod
-          && OrphanAdoption.isOrphan(pod)
-          && job.workload().includes(pod.replica())
-          && pod.name().equals(job.id().nameOf(pod.replica()))
-          && needsPod(pod.replica())) {
-        OrphanAdoption.adoptOrAwait(context, pod);
+  private ChildChanges gangWait(boolean attemptIsStored) {
+    ChildChanges previous = PodPreconditions.previousAttempt(context);
+    return previous.isEmpty() && attemptIsStored ? PodPreconditions.wholeGang(context) : previous;
+  }
+
+  private void addRole(Role role, List<Role> startable, boolean mayCreatePods) {
+    List<Replica> members = role.members();
+    ChildChanges oldPods =
+        members.stream().anyMatch(this::needsPod)
+            ? OldPodLimit.check(context, role)
+            : ChildChanges.NONE;
+    waits.add(oldPods);
+    for (Replica replica : members) {
+      if (pods.size() == MAX_PODS_PER_PASS) {
+        return;
+      }
+      String serviceName = job.sharesService() ? job.id().name() : job.id().nameOf(replica);
+      if (!job.sharesService()) {
+        addService(serviceName, () -> ServiceManifest.of(job, role, replica));
+      }
+      if (!needsPod(replica)) {
+        continue;
+      }
+      if (!startable.contains(role)) {
+        String awaited = startable.get(startable.size() - 1).name();
+        waits.add(ChildChanges.pending(new PendingReason.StartOrder(role.name(), awaited)));
+      } else if (mayCreatePods && !isOwnServiceTerminating(serviceName)) {
+        addPod(role, replica, oldPods.isEmpty());
       }
     }
+  }
+
+  private void addPod(Role role, Replica replica, boolean fewOldPods) {
+    ChildChanges name = PodPreconditions.podName(context, replica);
+    if (!name.isEmpty() || !fewOldPods) {
+      waits.add(name);
+      return;
+    }
+    ChildChanges delay =
+        PodPreconditions.retryDelay(context, context.attempt().historyOf(replica).delay());
+    if (!delay.isEmpty()) {
+      waits.add(delay);
+      return;
+    }
+    pods.add(createPod(job, context.recovery(), role, replica));
+  }
+
+  /** Pods do not wait for a Service of an earlier job, because that will soon be collected. */
+  private void addService(String name, Supplier<ObjectNode> manifest) {
+    if (!job.workload().hasServices()) {
+      return;
+    }
+    ChildResource holder = context.children().holderOf(ChildKind.SERVICE, name).orElse(null);
+    if (holder == null) {
+      services.add(new ChildAction.Create(ChildKind.SERVICE, name, manifest));
+    } else if (!context.children().owns(holder)) {
+      waits.add(OrphanAdoption.adoptOrAwait(context, holder));
+    } else if (holder.isDeleting()) {
+      waits.add(ChildChanges.pending(new PendingReason.OldChildRemains(holder)));
+    }
+  }
+
+  private boolean isOwnServiceTerminating(String name) {
+    return job.workload().hasServices()
+        && context
+            .children()
+            .holderOf(ChildKind.SERVICE, name)
+            .filter(holder -> context.children().owns(holder) && holder.isDeleting())
+            .isPresent();
   }
 
   private boolean needsPod(Replica replica) {
-    return !context.journal().hasEnded(replica) && !context.journal().launched().contains(replica);
+    return PodPreconditions.needsPod(context, replica);
   }
 
-  /** A gang's new pods would find the old ones at their peers' addresses, so all must be gone. */
-  private boolean attemptMayBegin() {
-    if (!job.isGang()) {
-      return true;
-    }
-    Optional<ObservedPod> old =
-        context.children().retiredPods().stream()
-            .filter(pod -> pod.incarnation().attempt() < context.journal().attempt())
-            .findFirst();
-    old.ifPresent(
-        pod ->
-            context.blockedBy(
-                Obstacle.OLD_POD,
-                () ->
-                    "Waiting for the pods of the attempt before to go, "
-                        + pod.name()
-                        + " among them"));
-    // Until the new attempt is stored, a create for the last may still land unretired.
-    boolean stored = context.journal().attempt() == job.status().recovery().attempt().number();
-    boolean begins = context.journal().launched().isEmpty();
-    return old.isEmpty()
-        && stored
-        && job.workload().replicas().stream()
-            .filter(replica -> needsPod(replica) && (begins || job.isInGang(replica)))
-            .allMatch(this::isFree)
-        && hasWaited(context.journal().attemptDelay());
-  }
-
-  /** Whether a pod that needs this Service may be created. Another job's will soon be collected. */
-  private boolean ensureService(String name, Supplier<ObjectNode> manifest) {
-    if (!job.workload().hasServices()) {
-      return true;
-    }
-    Optional<ChildResource> holder = context.children().holderOf(ChildKind.SERVICE, name);
-    if (holder.isEmpty()) {
-      services.add(new ChildAction.Create(ChildKind.SERVICE, name, manifest));
-      return true;
-    }
-    if (!context.children().owns(holder.get())) {
-      OrphanAdoption.adoptOrAwait(context, holder.get());
-      return true;
-    }
-    return !holder.get().isDeleting() || waitFor(holder.get());
-  }
-
-  private boolean isFree(Replica replica) {
-    return context
-        .children()
-        .holderOf(ChildKind.POD, job.id().nameOf(replica))
-        .map(this::waitFor)
-        .orElse(true);
-  }
-
-  private boolean waitFor(ChildResource holder) {
-    if (context.children().owns(holder)) {
-      context.blockedBy(
-          Obstacle.OLD_POD,
-          () ->
-              "Waiting for the old "
-                  + holder.kind().kind().name()
-                  + " "
-                  + holder.name()
-                  + " to go");
-    } else {
-      OrphanAdoption.adoptOrAwait(context, holder);
-    }
-    return false;
-  }
-
-  private boolean hasWaited(Optional<RetryDelay> delay) {
-    if (delay.isEmpty() || context.reached(delay.get().until())) {
-      return true;
-    }
-    context.blockedBy(
-        Obstacle.RETRY_DELAY,
-        () ->
-            "Backing off after %d restarts in a row; the retry delay ends at %s"
-                .formatted(
-                    delay.get().streak(), delay.get().until().truncatedTo(ChronoUnit.SECONDS)));
-    return false;
+  private static ChildAction createPod(
+      Job job, RecoveryStatus recovery, Role role, Replica replica) {
+    return new ChildAction.Create(
+        ChildKind.POD,
+        job.id().nameOf(replica),
+        () -> PodManifest.of(job, recovery, role, replica));
   }
 }

@@ -1,42 +1,38 @@
 package io.coxswain.plan.resources;
 
 import io.coxswain.model.ChildKind;
-import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.RecoveryStatusBuilder;
+import io.coxswain.plan.context.PolicyResult;
+import io.coxswain.plan.failure.LostNodePeers;
 import io.coxswain.plan.failure.LostNodePolicy;
+import java.time.Instant;
+import java.util.List;
 
-/** Deletes the pods that the status says the job is done with. */
+/** Plans the deletion of retired pods. */
 public final class PodDeletion {
   private PodDeletion() {}
 
-  /** Once a pod that succeeded has gone, its name is free for a create that lands late. */
-  public static void retireDepartedSuccesses(PlanContext context) {
-    RecoveryStatusBuilder journal = context.journal();
-    for (ObservedPod pod : context.children().pods()) {
-      if (pod.gone() && journal.succeeded().contains(pod.replica()) && !journal.isRetired(pod)) {
-        journal.retire(pod.replica());
-      }
+  public static ChildChanges plan(PlanContext context) {
+    List<ObservedPod> retired = context.retiredPods();
+    if (retired.isEmpty()) {
+      return ChildChanges.NONE;
     }
+    boolean hadPeers = LostNodePeers.of(context).hadPeers();
+    return ChildChanges.concat(
+        retired.stream().map(pod -> delete(context, pod, hadPeers)).toList());
   }
 
-  public static void deleteRetired(PlanContext context) {
-    boolean hadPeers = LostNodePolicy.notePeers(context);
-    for (ObservedPod pod : context.children().retiredPods()) {
-      // A graceful delete waits for the kubelet, which a lost node no longer has.
-      boolean mayWait = pod.deletion() == null || pod.deletion().graceful();
-      if (mayWait && LostNodePolicy.mayForce(context, pod, hadPeers)) {
-        context.act(new ChildAction.Delete(ChildKind.POD, pod.name(), pod.uid(), true));
-      } else {
-        delete(context, pod);
-      }
+  /** A graceful delete waits for the kubelet, so on a lost node only a forced one ends. */
+  private static ChildChanges delete(PlanContext context, ObservedPod pod, boolean hadPeers) {
+    if (pod.deletion() != null && !pod.deletion().graceful()) {
+      return ChildChanges.NONE;
     }
-  }
-
-  public static void delete(PlanContext context, ChildResource child) {
-    if (!child.isDeleting()) {
-      context.act(ChildAction.Delete.of(child));
-    }
+    PolicyResult<Instant> force = LostNodePolicy.mayForceDelete(context, pod, hadPeers);
+    ChildChanges delete =
+        force.isPresent()
+            ? ChildChanges.of(new ChildAction.Delete(ChildKind.POD, pod.name(), pod.uid(), true))
+            : ChildChanges.delete(pod);
+    return new ChildChanges(delete.actions(), force.followUps());
   }
 }

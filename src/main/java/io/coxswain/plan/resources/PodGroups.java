@@ -14,7 +14,7 @@ import io.coxswain.model.observed.PodState;
 import io.coxswain.model.template.PodManifestBuilder;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.lifecycle.StartOrderPolicy;
-import io.coxswain.plan.reason.Obstacle;
+import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.text.Json;
 import io.coxswain.text.Quantities;
 import java.math.BigDecimal;
@@ -25,36 +25,32 @@ import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The PodGroup through which Volcano or scheduler-plugins places all of a job's pods, or none. */
+/**
+ * Builds the PodGroup through which Volcano or scheduler-plugins places all pods of a job at once.
+ */
 public final class PodGroups {
   private PodGroups() {}
 
-  /** Whether the job may have pods: it needs no group, or has one that is out of the queue. */
-  public static boolean admits(PlanContext context) {
+  /**
+   * Why the job may have no pods yet. It is empty if the job needs no group, or has been admitted.
+   */
+  public static Optional<PendingReason> awaitedAdmission(PlanContext context) {
     GangScheduling scheduling = context.job().spec().scheduling();
     if (scheduling == null) {
-      return true;
+      return Optional.empty();
     }
     DependentResource group = groupOf(context, scheduling).orElse(null);
     if (group == null || group.isDeleting()) {
-      context.blockedBy(Obstacle.QUEUE, () -> "Waiting for the job's PodGroup to be created");
-      return false;
+      return Optional.of(new PendingReason.Queued(null));
     }
-    if (group.kind() == ChildKind.VOLCANO_GROUP
-        && (group.phase().isEmpty() || group.phase().equals("Pending"))) {
-      context.blockedBy(
-          Obstacle.QUEUE,
-          () ->
-              "Waiting in queue "
-                  + group.queue()
-                  + " for Volcano to admit PodGroup "
-                  + group.name());
-      return false;
-    }
-    return true;
+    boolean inQueue =
+        group.kind() == ChildKind.VOLCANO_GROUP
+            && (group.phase().isEmpty() || group.phase().equals("Pending"));
+    return inQueue ? Optional.of(new PendingReason.Queued(group)) : Optional.empty();
   }
 
-  static void enlist(JobId job, GangScheduling scheduling, Role role, PodManifestBuilder pod) {
+  /** Makes a pod a member of the job's group. */
+  static void addMember(JobId job, GangScheduling scheduling, Role role, PodManifestBuilder pod) {
     boolean volcano = scheduling.groupKind() == ChildKind.VOLCANO_GROUP;
     if (volcano) {
       pod.annotate("scheduling.k8s.io/group-name", job.name())
@@ -67,51 +63,58 @@ public final class PodGroups {
     }
   }
 
-  static ObjectNode manifest(PlanContext context, GangScheduling asked) {
+  static ObjectNode manifest(PlanContext context, GangScheduling scheduling) {
     JobId job = context.job().id();
     // A group of no members would let the scheduler place and preempt the pods one by one.
-    int wanted = requireNonNullElse(asked.minAvailable(), 0);
+    int wanted = requireNonNullElse(scheduling.minAvailable(), 0);
     int members = wanted > 0 ? wanted : context.job().workload().size();
-    ObjectNode manifest = ChildManifest.of(job, asked.groupKind(), job.name(), Labels.of(job));
-    asked
+    ObjectNode manifest = ChildManifest.of(job, scheduling.groupKind(), job.name(), Labels.of(job));
+    scheduling
         .annotations()
         .forEach(manifest.withObjectProperty("metadata").withObjectProperty("annotations")::put);
     ObjectNode spec =
-        manifest.putObject("spec").put("minMember", Math.min(members, placeable(context, asked)));
+        manifest
+            .putObject("spec")
+            .put("minMember", Math.min(members, schedulablePods(context, scheduling)));
     spec.putObject("minResources")
         .setAll(
-            asked.minResources().isEmpty() ? requestsOf(context, members) : asked.minResources());
-    if (asked.groupKind() == ChildKind.VOLCANO_GROUP) {
+            scheduling.minResources().isEmpty()
+                ? requestsOf(context, members)
+                : scheduling.minResources());
+    if (scheduling.groupKind() == ChildKind.VOLCANO_GROUP) {
       Optional<String> kept =
-          groupOf(context, asked).map(DependentResource::queue).filter(queue -> !queue.isEmpty());
-      spec.put("queue", kept.orElse(asked.queue().isEmpty() ? "default" : asked.queue()));
-      if (!asked.priorityClass().isEmpty()) {
-        spec.put("priorityClassName", asked.priorityClass());
+          groupOf(context, scheduling)
+              .map(DependentResource::queue)
+              .filter(queue -> !queue.isEmpty());
+      spec.put("queue", kept.orElse(scheduling.queue().isEmpty() ? "default" : scheduling.queue()));
+      if (!scheduling.priorityClass().isEmpty()) {
+        spec.put("priorityClassName", scheduling.priorityClass());
       }
-    } else if (asked.timeoutSeconds() != null) {
-      spec.put("scheduleTimeoutSeconds", asked.timeoutSeconds());
+    } else if (scheduling.timeoutSeconds() != null) {
+      spec.put("scheduleTimeoutSeconds", scheduling.timeoutSeconds());
     }
     return manifest;
   }
 
   /**
-   * A group must not wait for pods that themselves wait for it. So under a start order it grows
-   * role by role, while its resources stand for the whole job from the first. Nor must a
-   * replacement wait for replicas that have ended and that the scheduler no longer counts.
+   * The upper bound for the group's {@code minMember}. A group that needs more pods than can exist
+   * would never be scheduled. So under a start order it grows role by role, although its resources
+   * cover the whole job from the start. It also shrinks by the replicas that have ended, or a
+   * replacement would wait for them.
    */
-  private static int placeable(PlanContext context, GangScheduling asked) {
+  private static int schedulablePods(PlanContext context, GangScheduling scheduling) {
     List<Role> roles = context.job().workload().roles();
-    List<Role> open = StartOrderPolicy.openRoles(context);
-    if (open.size() == roles.size()
-        && context.journal().succeeded().isEmpty()
-        && context.journal().failed().isEmpty()) {
+    List<Role> startable = StartOrderPolicy.startableRoles(context);
+    if (startable.size() == roles.size()
+        && context.attempt().succeeded().isEmpty()
+        && context.attempt().failed().isEmpty()) {
       return Integer.MAX_VALUE;
     }
     int pods = 0;
     for (Role role : roles) {
       for (Replica replica : role.members()) {
-        boolean due = open.contains(role) || context.journal().launched().contains(replica);
-        pods += due && isCounted(context, asked, replica) ? 1 : 0;
+        boolean due = startable.contains(role) || context.attempt().launched().contains(replica);
+        pods += due && isCounted(context, scheduling, replica) ? 1 : 0;
       }
     }
     return Math.max(pods, 1);
@@ -121,12 +124,12 @@ public final class PodGroups {
    * Volcano counts a pod that has succeeded as a member for as long as it exists. If the group
    * shrank meanwhile, Volcano would think that it had pods to spare, and could preempt one.
    */
-  private static boolean isCounted(PlanContext context, GangScheduling asked, Replica replica) {
-    return !context.journal().hasEnded(replica)
-        || (asked.groupKind() == ChildKind.VOLCANO_GROUP
-            && context.journal().succeeded().contains(replica)
+  private static boolean isCounted(
+      PlanContext context, GangScheduling scheduling, Replica replica) {
+    return !context.attempt().hasEnded(replica)
+        || (scheduling.groupKind() == ChildKind.VOLCANO_GROUP
+            && context.attempt().succeeded().contains(replica)
             && context
-                .children()
                 .podOf(replica)
                 .filter(pod -> !pod.isDeleting() && pod.state().phase() != PodState.Phase.FAILED)
                 .isPresent());
@@ -134,7 +137,7 @@ public final class PodGroups {
 
   private static Optional<DependentResource> groupOf(
       PlanContext context, GangScheduling scheduling) {
-    return context.children().accessories().stream()
+    return context.children().dependents().stream()
         .filter(dependent -> dependent.kind() == scheduling.groupKind())
         .findFirst();
   }
@@ -161,11 +164,11 @@ public final class PodGroups {
       for (ObjectNode container :
           pods.signum() == 0 ? List.<ObjectNode>of() : role.pod().containers()) {
         JsonNode resources = container.path("resources");
-        JsonNode asked =
+        JsonNode requested =
             resources.path("requests").isEmpty()
                 ? resources.path("limits")
                 : resources.path("requests");
-        asked.forEachEntry(
+        requested.forEachEntry(
             (name, amount) ->
                 sums.merge(name, Quantities.parse(amount).multiply(pods), BigDecimal::add));
       }

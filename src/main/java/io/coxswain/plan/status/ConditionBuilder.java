@@ -12,19 +12,19 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Kubeflow's conditions for a state. The list always ends with the present state, since that entry
- * is what {@code kubectl get} shows.
+ * Builds Kubeflow's conditions for a state. The list always ends with the current state, because
+ * that entry is what {@code kubectl get} shows.
  */
 final class ConditionBuilder {
-  private static final int LONGEST_MESSAGE = 4096;
+  private static final int MAX_MESSAGE_BYTES = 4096;
 
   private final String kind;
-  private final boolean trainsOn;
+  private final boolean othersKeepTraining;
   private final Instant now;
   private final Map<String, JobCondition> byType = new LinkedHashMap<>();
 
-  private ConditionBuilder(Job job, boolean trainsOn, Instant now) {
-    this.trainsOn = trainsOn;
+  private ConditionBuilder(Job job, boolean othersKeepTraining, Instant now) {
+    this.othersKeepTraining = othersKeepTraining;
     this.kind = job.id().kind().name();
     this.now = now;
     job.status().conditions().forEach(condition -> byType.put(condition.type(), condition));
@@ -33,20 +33,20 @@ final class ConditionBuilder {
   /**
    * The conditions of a job in a state.
    *
-   * @param trainsOn other replicas train while one restarts. Running then stays true, because Kueue
-   *     evicts a job that is without it for long
+   * @param othersKeepTraining other replicas train while one restarts. Running then stays true,
+   *     because Kueue evicts a job that lacks it for too long
    */
   static List<JobCondition> of(
-      Job job, JobState state, boolean trainsOn, String cause, Instant now) {
-    return new ConditionBuilder(job, trainsOn, now)
-        .enter(state, Words.head(cause, LONGEST_MESSAGE));
+      Job job, JobState state, boolean othersKeepTraining, String cause, Instant now) {
+    return new ConditionBuilder(job, othersKeepTraining, now)
+        .enter(state, Words.head(cause, MAX_MESSAGE_BYTES));
   }
 
   private List<JobCondition> enter(JobState state, String cause) {
     if (state != JobState.RESTARTING) {
       byType.remove(JobState.RESTARTING.condition());
     }
-    if (state != JobState.SUSPENDED && holds(JobState.SUSPENDED)) {
+    if (state != JobState.SUSPENDED && isTrue(JobState.SUSPENDED)) {
       set(JobState.SUSPENDED, "False", "Resumed", "The job was resumed");
     }
     leaveRunningFor(state);
@@ -64,7 +64,7 @@ final class ConditionBuilder {
     if (running == null) {
       return;
     }
-    if (state == JobState.RESTARTING && trainsOn && running.isTrue()) {
+    if (state == JobState.RESTARTING && othersKeepTraining && running.isTrue()) {
       set(JobState.RUNNING, "True", JobState.RUNNING.condition(), "The other replicas train on");
     } else if (state == JobState.RESTARTING) {
       byType.remove(running.type());
@@ -83,7 +83,7 @@ final class ConditionBuilder {
     }
   }
 
-  private boolean holds(JobState state) {
+  private boolean isTrue(JobState state) {
     JobCondition condition = byType.get(state.condition());
     return condition != null && condition.isTrue();
   }

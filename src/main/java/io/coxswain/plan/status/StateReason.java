@@ -1,123 +1,98 @@
 package io.coxswain.plan.status;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Comparator.comparing;
 
-import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Replica;
-import io.coxswain.model.SpecProblem;
 import io.coxswain.model.Workload;
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.PodState;
+import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
-import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.model.status.RecoveryStatus.Restart;
+import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.RecoveryStatusBuilder;
-import io.coxswain.plan.reason.Obstacle;
-import io.coxswain.text.Words;
+import io.coxswain.plan.reason.PendingReason;
+import io.coxswain.plan.reason.PodWaitingReason;
+import io.coxswain.plan.reason.ProgressReason;
+import io.coxswain.plan.reason.Reason;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Says why a job is in its state. The words change only when the cause does. */
+/**
+ * Chooses the reason that an unfinished job's status shows. It changes only when the cause does.
+ */
 public final class StateReason {
-  private static final int PROBLEMS_SHOWN = 5;
-
   private StateReason() {}
 
-  public static String ofProblems(Job job) {
-    List<SpecProblem> problems = job.spec().problems();
-    String more =
-        problems.size() > PROBLEMS_SHOWN
-            ? ". And " + (problems.size() - PROBLEMS_SHOWN) + " more"
-            : "";
-    return "The job is invalid. "
-        + problems.stream().limit(PROBLEMS_SHOWN).map(SpecProblem::toString).collect(joining(". "))
-        + more;
+  /** The most important of the things that a job waits for. Of equals, it is the first. */
+  public static Optional<PendingReason> mostImportant(List<FollowUp> followUps) {
+    return FollowUp.select(followUps, FollowUp.Pending.class)
+        .map(FollowUp.Pending::reason)
+        .min(comparing(PendingReason::priority));
   }
 
-  public static String of(PlanContext context, JobState state) {
+  /** What a job that goes on waits for, including what Kubernetes reports about its pods. */
+  public static Optional<PendingReason> pending(PlanContext context, List<FollowUp> followUps) {
+    String storedCause = context.job().status().cause();
+    Stream<PendingReason> firstWaitingPod =
+        context.livePods().stream()
+            .flatMap(pod -> PodWaitingReason.of(pod).stream())
+            .limit(1)
+            .map(reason -> reason.keepingPullBackOffOf(storedCause));
+    return Stream.concat(mostImportant(followUps).stream(), firstWaitingPod)
+        .min(comparing(PendingReason::priority));
+  }
+
+  public static Reason of(PlanContext context, JobState state, @Nullable PendingReason pending) {
+    if (state == JobState.SUSPENDED) {
+      return new ProgressReason.Suspended(!context.retiredPods().isEmpty(), pending);
+    }
     if (!context.job().isValid()) {
-      return ofProblems(context.job())
-          + ". Until this is fixed, its pods are left alone and none is replaced";
+      return new ProgressReason.InvalidEdit(context.job().spec().problems());
     }
-    noteTrouble(context);
-    Optional<String> obstacle = context.worstObstacle();
     if (state == JobState.RESTARTING) {
-      return causeOfRestart(context) + obstacle.map(why -> ". " + why).orElse("");
+      return new ProgressReason.Restarting(causeOfRestart(context), pending);
     }
-    return obstacle.orElseGet(() -> progress(context));
+    return pending == null ? progress(context) : pending;
   }
 
-  /**
-   * Reports the first pod in trouble, and relays it as an event when the status first tells of it.
-   */
-  private static void noteTrouble(PlanContext context) {
-    for (ObservedPod pod : context.children().livePods()) {
-      String reason = PodWaitingReason.remarkOn(pod).map(PodState.Diagnostic::reason).orElse(null);
-      if (reason != null && !context.isBlockedByWorseThan(Obstacle.POD_TROUBLE)) {
-        String said = context.job().status().cause();
-        String trouble =
-            PodWaitingReason.stillAsSaid(pod, said)
-                .or(() -> PodWaitingReason.of(pod))
-                .orElseThrow();
-        context.blockedBy(Obstacle.POD_TROUBLE, () -> trouble);
-        if (!said.contains(reason) && !said.contains(trouble)) {
-          context.tell(KubernetesEvent.warning(reason, trouble));
-        }
-        return;
-      }
-    }
-  }
-
-  private static String causeOfRestart(PlanContext context) {
-    Replica replica = StateResolver.restarting(context).orElseThrow();
+  private static Reason causeOfRestart(PlanContext context) {
+    Replica replica = StateResolver.firstRestartingReplica(context).orElseThrow();
     String pod = context.job().id().nameOf(replica);
-    boolean alone = context.journal().delayOf(replica).isPresent();
-    List<RecoveryStatus.Restart> newestFirst = new ArrayList<>(context.journal().history());
+    boolean alone = context.attempt().historyOf(replica).delay() != null;
+    List<Restart> newestFirst = new ArrayList<>(context.recovery().history());
     Collections.reverse(newestFirst);
     return newestFirst.stream()
         .filter(
             restart ->
-                alone ? restart.pod().equals(pod) : restart.attempt() < context.journal().attempt())
+                alone ? restart.pod().equals(pod) : restart.attempt() < context.attempt().number())
         .findFirst()
         .or(() -> newestFirst.stream().findFirst())
-        .map(RecoveryStatus.Restart::cause)
-        .orElse("Pod " + pod + " is being replaced");
+        .map(restart -> Reason.stored(restart.reason(), restart.cause()))
+        .orElseGet(() -> new ProgressReason.Replacing(pod));
   }
 
-  private static String progress(PlanContext context) {
-    Workload workload = context.job().workload();
-    RecoveryStatusBuilder journal = context.journal();
-    long running = context.children().livePods().stream().filter(StateResolver::isRunning).count();
-    StringBuilder text =
-        new StringBuilder()
-            .append(running)
-            .append(" of ")
-            .append(Words.count(workload.size(), "replica"))
-            .append(" running");
-    int succeeded = workload.roles().stream().mapToInt(journal.succeeded()::count).sum();
-    if (succeeded > 0) {
-      text.append(", ").append(succeeded).append(" succeeded");
-    }
+  /** The counts, with the first replica that is neither running nor done. */
+  private static Reason progress(PlanContext context) {
+    Workload workload = context.workload();
+    AttemptStatus attempt = context.attempt();
+    ProgressReason.Running running =
+        new ProgressReason.Running(
+            context.livePods().stream().filter(ObservedPod::isRunning).count(),
+            workload.size(),
+            workload.roles().stream().mapToInt(attempt.succeeded()::count).sum());
     for (Replica replica : workload.replicas()) {
-      Optional<ObservedPod> pod = context.children().podOf(replica);
-      String name = context.job().id().nameOf(replica);
-      if (journal.failed().contains(replica)) {
-        return text.append("; pod ")
-            .append(name)
-            .append(" failed, and is replaced only if you delete it")
-            .toString();
+      ObservedPod pod = context.podOf(replica).orElse(null);
+      if (attempt.failed().contains(replica)) {
+        return new ProgressReason.FailureTolerated(running, context.job().id().nameOf(replica));
       }
-      if (!journal.hasEnded(replica) && pod.filter(StateResolver::isRunning).isEmpty()) {
-        return text.append("; pod ")
-            .append(name)
-            .append(' ')
-            .append(pod.map(PodWaitingReason::stepOf).orElse("is being created"))
-            .toString();
+      if (!attempt.hasEnded(replica) && (pod == null || !pod.isRunning())) {
+        return new ProgressReason.Starting(running, context.job().id().nameOf(replica), pod);
       }
     }
-    return text.toString();
+    return running;
   }
 }

@@ -1,100 +1,62 @@
 package io.coxswain.plan.status;
 
-import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
-import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.PodState;
-import io.coxswain.model.observed.PodState.Phase;
+import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.RecoveryStatusBuilder;
-import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
-import java.util.List;
 import java.util.Optional;
 
-/** The state of a job that goes on, worked out from all its pods at once. */
+/**
+ * Works out the state of a job that is neither finished nor suspended, from all its pods at once.
+ */
 public final class StateResolver {
   private StateResolver() {}
 
   public static JobState stateOf(PlanContext context) {
-    if (FinishTimeoutPolicy.hasBegun(context)) {
+    if (context.hasTrainingEnded()) {
       return JobState.RUNNING;
     }
-    if (restarting(context).isPresent()) {
+    if (firstRestartingReplica(context).isPresent()) {
       return JobState.RESTARTING;
     }
-    String decider = context.job().workload().successRole();
-    boolean deciderRuns =
-        context.children().livePods().stream()
-            .anyMatch(pod -> isRunning(pod) && pod.replica().role().equals(decider));
-    return deciderRuns || context.job().status().state() == JobState.RUNNING
+    String successRole = context.workload().successRole();
+    boolean successRoleRuns =
+        context.livePods().stream()
+            .anyMatch(pod -> pod.isRunning() && pod.replica().role().equals(successRole));
+    return successRoleRuns || context.job().status().state() == JobState.RUNNING
         ? JobState.RUNNING
         : JobState.PENDING;
   }
 
-  /** A replica that lost its pod, and whose next one has not run yet. */
-  static Optional<Replica> restarting(PlanContext context) {
-    RecoveryStatusBuilder journal = context.journal();
-    return context.job().workload().replicas().stream()
-        .filter(
-            replica -> awaitsGangRestart(context, replica) || journal.delayOf(replica).isPresent())
+  /** A replica that lost its pod, and whose next pod has not run yet. */
+  static Optional<Replica> firstRestartingReplica(PlanContext context) {
+    AttemptStatus attempt = context.attempt();
+    return context.workload().replicas().stream()
         .filter(
             replica ->
-                !journal.hasEnded(replica)
-                    && context.children().podOf(replica).filter(StateResolver::hasRun).isEmpty())
+                isPartOfGangRestart(context, replica) || attempt.historyOf(replica).delay() != null)
+        .filter(replica -> hasYetToRun(context, replica))
         .findFirst();
   }
 
-  /** Whether the job trains on while a replica that restarts alone is being replaced. */
-  static boolean trainsOn(PlanContext context) {
-    Job job = context.job();
-    return job.workload().replicas().stream()
-            .noneMatch(replica -> awaitsGangRestart(context, replica))
-        && context.children().livePods().stream()
-            .anyMatch(pod -> isRunning(pod) && job.workload().dependencies().trains(pod.replica()));
+  /** Whether other replicas go on training while one that restarts alone is being replaced. */
+  static boolean othersKeepTraining(PlanContext context) {
+    return context.workload().replicas().stream()
+            .noneMatch(
+                replica -> isPartOfGangRestart(context, replica) && hasYetToRun(context, replica))
+        && context.livePods().stream()
+            .anyMatch(pod -> pod.isRunning() && context.trains(pod.replica()));
   }
 
-  /** Whether a gang restart is not over until this replica runs. */
-  static boolean awaitsGangRestart(PlanContext context, Replica replica) {
-    RecoveryStatusBuilder journal = context.journal();
-    return journal.attemptDelay().isPresent()
-        && !journal.isUnderWay()
+  /** A gang restart is over once the members and the role that decides success have run. */
+  private static boolean isPartOfGangRestart(PlanContext context, Replica replica) {
+    return context.attempt().delay() != null
+        && !context.attempt().underWay()
         && (context.job().isInGang(replica)
-            || replica.role().equals(context.job().workload().successRole()))
-        && !journal.hasEnded(replica)
-        && context.children().podOf(replica).filter(StateResolver::hasRun).isEmpty();
+            || replica.role().equals(context.workload().successRole()));
   }
 
-  static boolean isRunning(ObservedPod pod) {
-    return !pod.gone() && pod.state().phase() == Phase.RUNNING;
-  }
-
-  public static boolean hasRun(ObservedPod pod) {
-    PodState state = pod.state();
-    return state.phase() == Phase.RUNNING
-        || state.phase() == Phase.SUCCEEDED
-        || state.containers().stream().anyMatch(container -> container.ended() != null);
-  }
-
-  /** Whether any of a pod's containers has run, if only an init container. */
-  public static boolean hasStarted(ObservedPod pod) {
-    return hasRun(pod)
-        || pod.state().initContainers().stream()
-            .anyMatch(each -> each.running() || each.ended() != null || each.previous() != null);
-  }
-
-  /** The phase follows the containers by a second or two, so the containers are looked at too. */
-  public static boolean hasStopped(Job job, ObservedPod pod) {
-    List<PodState.Container> containers = pod.state().containers();
-    return pod.state().phase().isFinal()
-        || (!containers.isEmpty()
-            && containers.stream().allMatch(each -> staysDown(job, pod, each)));
-  }
-
-  public static boolean staysDown(Job job, ObservedPod pod, PodState.Container container) {
-    return job.workload()
-        .role(pod.replica().role())
-        .filter(role -> role.template().staysDown(container, pod.restartPolicy()))
-        .isPresent();
+  private static boolean hasYetToRun(PlanContext context, Replica replica) {
+    return !context.attempt().hasEnded(replica) && !context.hasRun(replica);
   }
 }

@@ -2,137 +2,113 @@ package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
-import io.coxswain.model.Labels;
-import io.coxswain.model.Role;
 import io.coxswain.model.Setting;
-import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
-import io.coxswain.model.status.JobStatus.Counts;
+import io.coxswain.model.status.ReasonCode;
+import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.ScaleStatus;
+import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.RecoveryStatusBuilder;
-import io.coxswain.plan.recovery.BackoffLimitPolicy;
+import io.coxswain.plan.lifecycle.ContainerRestartCount;
+import io.coxswain.plan.reason.LostNodeReason;
+import io.coxswain.plan.reason.Reason;
 import io.coxswain.plan.resources.PodGroups;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The status that a pass ends with, and the events that its changes call for. */
+/** Builds the status that a pass ends with. */
 public final class StatusBuilder {
-  private static final int WARNINGS_KEPT = 10;
+  private static final int MAX_WARNINGS = 10;
+  private static final int MAX_AWAITED_NODES = 10;
 
   private StatusBuilder() {}
 
-  public static JobStatus status(PlanContext context, JobState state, String cause) {
+  public static JobStatus build(
+      PlanContext context, JobState state, Reason reason, List<FollowUp> followUps) {
     Job job = context.job();
-    RecoveryStatusBuilder journal = context.journal();
     Instant now = context.now().truncatedTo(ChronoUnit.SECONDS);
-    if (state == JobState.RUNNING || (job.isValid() && journal.launched().covers(job.workload()))) {
-      journal.noteStarted();
-    }
     Instant startTime = startTime(context, state, now);
-    String service =
-        startTime == null
-            ? job.status().recovery().service()
-            : Setting.spell(job.setting(Setting.SERVICE));
-    List<String> warnings =
-        job.spec().warnings().stream().map(KubernetesEvent::message).limit(WARNINGS_KEPT).toList();
+    boolean othersKeepTraining =
+        state == JobState.RESTARTING && StateResolver.othersKeepTraining(context);
+    List<String> awaitedNodes = state.isFinal() ? List.of() : awaitedNodes(followUps);
     JobStatus status =
         new JobStatus(
-            ConditionBuilder.of(
-                job,
-                state,
-                state == JobState.RESTARTING && StateResolver.trainsOn(context),
-                cause,
-                now),
-            counts(context, state),
+            ConditionBuilder.of(job, state, othersKeepTraining, reason.message(), now),
+            ReplicaCounts.of(context, state),
             startTime,
             state.isFinal() ? now : null,
             job.status().lastReconcileTime(),
-            journal.toLedger(
-                BackoffLimitPolicy.ofLivePods(context),
-                service,
-                startTime == null ? job.status().recovery().recovery() : job.spec().recovery(),
-                state.isFinal() ? List.of() : context.awaitedNodes(),
-                warnings,
-                scale(job, state)),
+            recoveryStatus(context, state, reason.code(), startTime != null, awaitedNodes),
             Map.of());
-    return status.withOwn(
-        job.workload().traits().ownStatus().of(job, status, context.children().livePods()));
+    return status.withOwn(job.workload().traits().ownStatus().of(job, status, context.livePods()));
   }
 
-  /** What a job had grown into goes to others while it is suspended, so it resumes at its least. */
-  private static @Nullable ScaleStatus scale(Job job, JobState state) {
-    ScaleStatus scale = job.status().recovery().scale();
+  /** Adds the fields that only report, and the choices that are fixed when the job starts. */
+  private static RecoveryStatus recoveryStatus(
+      PlanContext context,
+      JobState state,
+      ReasonCode reason,
+      boolean hasStartTime,
+      List<String> awaitedNodes) {
+    Job job = context.job();
+    RecoveryStatus decided = context.recovery();
+    boolean started =
+        decided.started()
+            || state == JobState.RUNNING
+            || (job.isValid() && decided.attempt().launched().covers(job.workload()));
+    return new RecoveryStatus(
+        reason,
+        decided.replacements() + ContainerRestartCount.total(context),
+        decided.retries(),
+        decided.replacements(),
+        decided.containerRestarts(),
+        decided.evictions(),
+        decided.rejections(),
+        started,
+        decided.released(),
+        decided.stopped(),
+        hasStartTime ? Setting.spell(job.setting(Setting.SERVICE)) : decided.service(),
+        hasStartTime ? job.spec().recovery() : decided.recovery(),
+        decided.attempt(),
+        decided.history(),
+        decided.missingNodes(),
+        decided.peersStoppedAt(),
+        awaitedNodes,
+        job.spec().warnings().stream().map(KubernetesEvent::message).limit(MAX_WARNINGS).toList(),
+        scale(decided.scale(), state));
+  }
+
+  /** Other jobs take the capacity of a suspended job, so it resumes at its minimum size. */
+  private static @Nullable ScaleStatus scale(@Nullable ScaleStatus scale, JobState state) {
     return scale != null && state == JobState.SUSPENDED ? scale.withoutSize() : scale;
   }
 
-  /** Events follow from what is stored, so none is repeated by a later pass or another process. */
-  public static List<KubernetesEvent> notices(Job job, JobStatus status) {
-    List<KubernetesEvent> notices = new ArrayList<>();
-    for (KubernetesEvent warning : job.spec().warnings()) {
-      if (status.recovery().warnings().contains(warning.message())
-          && !job.status().recovery().warnings().contains(warning.message())) {
-        notices.add(warning);
-      }
-    }
-    String kind = job.id().kind().name();
-    JobState before = job.status().state();
-    JobState after = status.state();
-    if (before == JobState.SUSPENDED && after != JobState.SUSPENDED) {
-      notices.add(KubernetesEvent.normal(kind + "Resumed", "The job was resumed"));
-    }
-    if (before != after && (after.isFinal() || after == JobState.SUSPENDED)) {
-      notices.add(
-          new KubernetesEvent(after == JobState.FAILED, kind + after.condition(), status.cause()));
-    } else if (!job.isValid() && !status.cause().equals(job.status().cause())) {
-      notices.add(KubernetesEvent.warning("InvalidSpec", status.cause()));
-    }
-    return notices;
-  }
-
+  /** Time in a gang scheduler's queue does not count towards the job's deadline. */
   private static @Nullable Instant startTime(PlanContext context, JobState state, Instant now) {
     if (state == JobState.SUSPENDED) {
       return context.job().status().startTime();
     }
     boolean admitted =
-        !context.journal().launched().isEmpty() || (!state.isFinal() && PodGroups.admits(context));
+        !context.attempt().launched().isEmpty()
+            || (!state.isFinal() && PodGroups.awaitedAdmission(context).isEmpty());
     return context.startTime().orElse(admitted ? now : null);
   }
 
-  private static Map<String, Counts> counts(PlanContext context, JobState state) {
-    RecoveryStatusBuilder journal = context.journal();
-    Map<String, Integer> active = new HashMap<>();
-    for (ObservedPod pod : context.children().pods()) {
-      // A retired pod holds its resources until it is gone, and Kueue waits for that.
-      if (StateResolver.isRunning(pod)
-          && (journal.isRetired(pod) || !journal.hasEnded(pod.replica()))
-          && !isPastGracePeriod(context, pod)) {
-        active.merge(pod.replica().role(), 1, Integer::sum);
+  private static List<String> awaitedNodes(List<FollowUp> followUps) {
+    Set<String> nodes = new TreeSet<>();
+    for (FollowUp followUp : followUps) {
+      if (followUp instanceof FollowUp.Pending pending
+          && pending.reason() instanceof LostNodeReason lost
+          && lost.needsRelease()) {
+        nodes.add(lost.pod().node());
       }
     }
-    Map<String, Counts> counts = new TreeMap<>();
-    for (Role role : context.job().workload().roles()) {
-      int running = active.getOrDefault(role.key(), 0);
-      int succeeded = journal.succeeded().count(role);
-      int failed = journal.failed().count(role);
-      String selector =
-          context.job().spec().scalable() ? Labels.selector(context.job().id(), role) : "";
-      counts.put(
-          role.name(),
-          new Counts(state == JobState.SUCCEEDED ? 0 : running, succeeded, failed, selector, null));
-    }
-    return counts;
-  }
-
-  /** The kubelet of a dead node never confirms that a pod has stopped. */
-  private static boolean isPastGracePeriod(PlanContext context, ObservedPod pod) {
-    return pod.deletion() != null && context.reached(pod.deletion().deadline());
+    return nodes.stream().limit(MAX_AWAITED_NODES).toList();
   }
 }

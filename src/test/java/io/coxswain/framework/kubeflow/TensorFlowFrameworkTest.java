@@ -93,7 +93,7 @@ class TensorFlowFrameworkTest {
 
     assertThat(scenario.pods()).containsExactly("chief-0", "wroker-0");
     assertThat(scenario.events()).containsExactly("UnknownRole");
-    assertThat(scenario.ledger().warnings())
+    assertThat(scenario.recovery().warnings())
         .singleElement()
         .asString()
         .contains("did you mean Worker?");

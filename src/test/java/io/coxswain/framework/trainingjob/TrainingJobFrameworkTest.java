@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Replica;
-import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.plan.resources.PodManifest;
 import io.coxswain.text.Json;
 import org.junit.jupiter.api.Test;
@@ -192,7 +192,7 @@ class TrainingJobFrameworkTest {
   private static JsonNode pod(Job job, String role) {
     assertThat(job.spec().problems()).isEmpty();
     return PodManifest.of(
-        job, job.workload().role(role).orElseThrow(), new Replica(role, 0), PodIncarnation.FIRST);
+        job, RecoveryStatus.EMPTY, job.workload().role(role).orElseThrow(), new Replica(role, 0));
   }
 
   private static String valueOf(JsonNode variable) {

@@ -20,11 +20,11 @@ class AutomaticLostNodesTest {
 
     assertThat(scenario.after("30d").created("worker-0")).isEqualTo(1);
     assertThat(scenario.cause()).contains(RELEASE);
-    assertThat(scenario.ledger().awaitedNodes()).containsExactly("node-worker-0");
+    assertThat(scenario.recovery().awaitedNodes()).containsExactly("node-worker-0");
 
     assertThat(scenario.nodeOutOfService("worker-0").created("worker-0")).isEqualTo(2);
-    assertThat(scenario.ledger().awaitedNodes()).isEmpty();
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().awaitedNodes()).isEmpty();
+    assertThat(scenario.recovery().retries()).isZero();
   }
 
   @Test
@@ -67,13 +67,13 @@ class AutomaticLostNodesTest {
   void aMemberOfAGangIsForcedFiveMinutesAfterItsPeersHaveStopped() {
     JobScenario scenario = workers(2, "Never").start().slowToStop("worker-1").nodeDown("worker-0");
 
-    assertThat(scenario.after("299s").ledger().attempt().number()).isZero();
-    assertThat(scenario.after("1s").ledger().attempt().number()).isEqualTo(1);
+    assertThat(scenario.after("299s").recovery().attempt().number()).isZero();
+    assertThat(scenario.after("1s").recovery().attempt().number()).isEqualTo(1);
     assertThat(scenario.after("1h").cause()).contains("5m after its peers have stopped");
 
     assertThat(scenario.gone("worker-1").after("299s").created("worker-0")).isEqualTo(1);
     assertThat(scenario.after("1s").created("worker-0")).isEqualTo(2);
-    assertThat(scenario.ledger().peersStoppedAt()).isNull();
+    assertThat(scenario.recovery().peersStoppedAt()).isNull();
   }
 
   @Test
@@ -134,7 +134,7 @@ class AutomaticLostNodesTest {
         workers(1, "Never").start().nodeDown("worker-0").after("2s").exit("worker-0", 0);
 
     assertThat(scenario.state()).isEqualTo(JobState.RESTARTING);
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().retries()).isZero();
   }
 
   @Test

@@ -103,8 +103,8 @@ class DisruptionDetectorTest {
     assertThat(scenario.state()).isEqualTo(RESTARTING);
     assertThat(scenario.cause()).contains(cause);
     assertThat(scenario.created("worker-0")).isEqualTo(2);
-    assertThat(scenario.ledger().restarts()).isEqualTo(1);
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().restarts()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isZero();
   }
 
   @Test
@@ -119,6 +119,6 @@ class DisruptionDetectorTest {
                 .kubelet("worker-0", pod -> pod.sidecarEnds("proxy", 137).evictedForPressure()));
 
     assertThat(scenario.state()).isEqualTo(JobState.RESTARTING);
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().retries()).isZero();
   }
 }

@@ -22,7 +22,7 @@ class KubeletDisruptionTest {
     List<Integer> retries = new ArrayList<>();
 
     for (int i = 0; i < 4; i++) {
-      retries.add(evict(scenario, "worker-1").after("1m").runAll().ledger().retries());
+      retries.add(evict(scenario, "worker-1").after("1m").runAll().recovery().retries());
     }
 
     assertThat(retries).containsExactly(0, 0, 0, 1);
@@ -60,8 +60,8 @@ class KubeletDisruptionTest {
       reboot.accept(scenario);
     }
 
-    assertThat(scenario.ledger().replacements()).isEqualTo(16);
-    assertThat(scenario.ledger().rejections()).isOne();
+    assertThat(scenario.recovery().replacements()).isEqualTo(16);
+    assertThat(scenario.recovery().rejections()).isOne();
   }
 
   @ParameterizedTest
@@ -71,8 +71,8 @@ class KubeletDisruptionTest {
 
     scenario.unseen(it -> it.pods().forEach(pod -> evict(it, pod)));
 
-    assertThat(scenario.ledger().evictions()).isEqualTo(free);
-    assertThat(scenario.ledger().retries()).isEqualTo(retries);
+    assertThat(scenario.recovery().evictions()).isEqualTo(free);
+    assertThat(scenario.recovery().retries()).isEqualTo(retries);
   }
 
   @Test
@@ -82,7 +82,7 @@ class KubeletDisruptionTest {
 
     evict(scenario, "worker-1").edit(job -> job.setting("start-timeout", "never"));
 
-    assertThat(scenario.ledger().evictions()).isEqualTo(1);
+    assertThat(scenario.recovery().evictions()).isEqualTo(1);
     assertThat(scenario.created("worker-1")).isEqualTo(2);
   }
 

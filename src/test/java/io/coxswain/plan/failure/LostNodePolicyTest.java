@@ -38,7 +38,7 @@ class LostNodePolicyTest {
         .contains("node-worker-1", "by force at " + JobScenario.START.plusSeconds(seconds));
 
     assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().retries()).isZero();
   }
 
   @ParameterizedTest
@@ -76,7 +76,7 @@ class LostNodePolicyTest {
 
     assertThat(scenario.after("299s").settle().created("worker-1")).isEqualTo(1);
     assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
-    assertThat(scenario.ledger().missingNodes()).isEmpty();
+    assertThat(scenario.recovery().missingNodes()).isEmpty();
   }
 
   @Test
@@ -91,7 +91,7 @@ class LostNodePolicyTest {
 
     assertThat(scenario.after("289s").created("worker-1")).isEqualTo(1);
     assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
-    assertThat(scenario.ledger().restarts()).isEqualTo(1);
+    assertThat(scenario.recovery().restarts()).isEqualTo(1);
   }
 
   @ParameterizedTest

@@ -35,7 +35,7 @@ class PodClassifierTest {
     return switch (scenario.state()) {
       case SUCCEEDED -> Fate.SUCCEEDS;
       case FAILED -> Fate.FAILS;
-      case RESTARTING -> scenario.ledger().retries() > 0 ? Fate.RETRIED : Fate.REPLACED_FREE;
+      case RESTARTING -> scenario.recovery().retries() > 0 ? Fate.RETRIED : Fate.REPLACED_FREE;
       default -> Fate.GOES_ON;
     };
   }

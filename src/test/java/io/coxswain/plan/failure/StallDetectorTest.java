@@ -23,7 +23,7 @@ class StallDetectorTest {
     assertThat(scenario.after("599s").state()).isEqualTo(RUNNING);
     assertThat(scenario.after("1s").cause()).contains("stalled", "10m");
     assertThat(scenario.pods()).hasSize(3).allMatch(pod -> scenario.created(pod) == 2);
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
   }
 
   @ParameterizedTest
@@ -40,10 +40,10 @@ class StallDetectorTest {
   void aHealthyJobCostsAboutOneReadInEachPeriodAndNoWrite() {
     JobScenario scenario = watched(50).start();
     int writes = scenario.writes();
-    chatter(scenario, "worker-37", 15);
+    logEachMinute(scenario, "worker-37", 15);
     int reads = scenario.logReads();
 
-    chatter(scenario, "worker-37", 100);
+    logEachMinute(scenario, "worker-37", 100);
 
     assertThat(scenario.logReads() - reads).isBetween(10, 12);
     assertThat(scenario.writes()).isEqualTo(writes);
@@ -66,31 +66,31 @@ class StallDetectorTest {
   }
 
   @Test
-  void anUnreadableLogIsForgottenWhileAnotherPodSpeaks() {
+  void anUnreadableLogIsForgottenWhileAnotherPodLogs() {
     JobScenario scenario = watched(2).start().logUnreadable("worker-0");
-    chatter(scenario, "worker-1", 20);
+    logEachMinute(scenario, "worker-1", 20);
     int writes = scenario.writes();
 
-    chatter(scenario, "worker-1", 60);
+    logEachMinute(scenario, "worker-1", 60);
 
     assertThat(scenario.writes()).isEqualTo(writes);
     assertThat(scenario.cause()).isEqualTo("2 of 2 replicas running");
   }
 
   @Test
-  void anOldReadingDoesNotConvictAPodOnceItsTalkativePeerIsGone() {
+  void anOldReadingIsNoStallOnceThePeerThatLoggedIsGone() {
     JobScenario scenario = watched(2).start();
-    chatter(scenario, "worker-1", 60);
+    logEachMinute(scenario, "worker-1", 60);
 
     scenario.log("worker-0").edit(job -> job.role("Worker", "replicas", 1));
 
-    assertThat(scenario.ledger().restarts()).isZero();
+    assertThat(scenario.recovery().restarts()).isZero();
   }
 
   @Test
   void aReplacementIsGivenTheWholeTimeout() {
     JobScenario scenario = watched(2).alone().start();
-    chatter(scenario, "worker-1", 60);
+    logEachMinute(scenario, "worker-1", 60);
 
     scenario.vanish(POD, "j-worker-1");
 
@@ -102,7 +102,7 @@ class StallDetectorTest {
     return workers(workers, "Never").setting("stall-timeout", "10m");
   }
 
-  private static void chatter(JobScenario scenario, String pod, int minutes) {
+  private static void logEachMinute(JobScenario scenario, String pod, int minutes) {
     for (int i = 0; i < minutes; i++) {
       scenario.log(pod).after("1m");
     }

@@ -46,7 +46,7 @@ class DeadlinePolicyTest {
   @Test
   void aJobThatCannotStartFailsWithTheCauseAndGivesUpItsPods() {
     JobScenario scenario =
-        impatient()
+        withStartTimeout()
             .submit()
             .run("worker-0")
             .kubelet("worker-1", pod -> pod.waiting("ErrImagePull", "no such image"));
@@ -58,9 +58,9 @@ class DeadlinePolicyTest {
   }
 
   @Test
-  void theStartTimeoutIsDisarmedOnceEachReplicaHasRun() {
+  void theStartTimeoutStopsApplyingOnceEachReplicaHasRun() {
     JobScenario scenario =
-        impatient()
+        withStartTimeout()
             .alone()
             .start()
             .exit("worker-1", 137)
@@ -71,7 +71,7 @@ class DeadlinePolicyTest {
 
   @Test
   void eachAttemptOfAGangHasItsOwnStartTimeout() {
-    JobScenario scenario = impatient().gang().start().after("1h").exit("worker-1", 137);
+    JobScenario scenario = withStartTimeout().gang().start().after("1h").exit("worker-1", 137);
 
     assertThat(scenario.after("299s").state()).isEqualTo(RESTARTING);
     assertThat(scenario.after("1s").state()).isEqualTo(FAILED);
@@ -80,13 +80,16 @@ class DeadlinePolicyTest {
   @Test
   void noClockRunsInAQueue() {
     JobScenario scenario =
-        impatient().runPolicy("activeDeadlineSeconds", 600).gangScheduler("volcano").submit();
+        withStartTimeout()
+            .runPolicy("activeDeadlineSeconds", 600)
+            .gangScheduler("volcano")
+            .submit();
 
     assertThat(scenario.after("1d").groupPhase("Inqueue").after("299s").state()).isEqualTo(PENDING);
     assertThat(scenario.after("1s").state()).isEqualTo(FAILED);
   }
 
-  private static SampleJob impatient() {
+  private static SampleJob withStartTimeout() {
     return workers(2, "ExitCode").setting("start-timeout", "5m");
   }
 }

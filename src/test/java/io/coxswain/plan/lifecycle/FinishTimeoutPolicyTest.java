@@ -131,8 +131,8 @@ class FinishTimeoutPolicyTest {
       scenario.unseen(loss.andThen(it -> it.exit("worker-0", 0)));
 
       assertThat(scenario.state()).isEqualTo(RESTARTING);
-      assertThat(scenario.ledger().attempt().succeeded().isEmpty()).isTrue();
-      assertThat(scenario.ledger().retries()).isZero();
+      assertThat(scenario.recovery().attempt().succeeded().isEmpty()).isTrue();
+      assertThat(scenario.recovery().retries()).isZero();
     }
   }
 
@@ -177,7 +177,7 @@ class FinishTimeoutPolicyTest {
               .unseen(it -> it.exit("worker-1", 137).after(gap).exit("worker-0", 0));
 
       assertThat(scenario.state()).isEqualTo(RESTARTING);
-      assertThat(scenario.ledger().retries()).isEqualTo(1);
+      assertThat(scenario.recovery().retries()).isEqualTo(1);
     }
   }
 

@@ -33,7 +33,7 @@ class ScaleDownTest {
     assertThat(scenario.pods()).hasSize(3);
     assertThat(scenario.created("worker-1")).isEqualTo(2);
     assertThat(scenario.state()).isEqualTo(RUNNING);
-    assertThat(scenario.ledger().restarts()).isZero();
+    assertThat(scenario.recovery().restarts()).isZero();
   }
 
   @Test

@@ -43,7 +43,7 @@ class SuspensionTest {
 
     assertThat(scenario.conditions()).isEqualTo("Running=False Suspended=False Created");
     assertThat(scenario.runAll().conditions()).isEqualTo("Created Suspended=False Running");
-    assertThat(scenario.ledger().restarts()).isZero();
+    assertThat(scenario.recovery().restarts()).isZero();
     assertThat(scenario.events()).containsExactly("TFJobSuspended", "TFJobResumed");
   }
 
@@ -79,7 +79,7 @@ class SuspensionTest {
     JobScenario scenario = suspend(workers(1, "ExitCode").start().exit("worker-0", 137), true);
 
     assertThat(scenario.conditions()).isEqualTo("Created Suspended");
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
   }
 
   @Test

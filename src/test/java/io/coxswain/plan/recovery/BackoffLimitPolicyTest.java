@@ -42,7 +42,7 @@ class BackoffLimitPolicyTest {
     JobScenario scenario =
         workers(1, "ExitCode").start().slowToStop("worker-0").exit("worker-0", 137);
 
-    assertThat(scenario.after("1h").settle().gone("worker-0").ledger().retries()).isEqualTo(1);
+    assertThat(scenario.after("1h").settle().gone("worker-0").recovery().retries()).isEqualTo(1);
   }
 
   @ParameterizedTest
@@ -82,7 +82,7 @@ class BackoffLimitPolicyTest {
 
     scenario.kubelet("worker-0", pod -> pod.restartedInPlace(2)).exit("worker-0", 1).runAll();
     assertThat(scenario.state()).isEqualTo(RUNNING);
-    assertThat(scenario.ledger().restarts()).isEqualTo(3);
+    assertThat(scenario.recovery().restarts()).isEqualTo(3);
 
     assertThat(scenario.kubelet("worker-0", pod -> pod.restartedInPlace(1)).state())
         .isEqualTo(FAILED);

@@ -29,8 +29,8 @@ class GangRecoveryTest {
     assertThat(scenario.pods())
         .hasSize(3)
         .allSatisfy(pod -> assertThat(scenario.variables(pod)).contains("COXSWAIN_ATTEMPT=1"));
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
-    assertThat(scenario.ledger().restarts()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().restarts()).isEqualTo(1);
     assertThat(scenario.run("chief-0").state()).isEqualTo(RESTARTING);
     assertThat(scenario.runAll().state()).isEqualTo(RUNNING);
   }
@@ -40,7 +40,7 @@ class GangRecoveryTest {
     JobScenario scenario = workers(2, "OnFailure").gang().start();
 
     assertThat(scenario.pod("worker-0").restartPolicy()).isEqualTo(RestartPolicy.NEVER);
-    assertThat(scenario.exit("worker-0", 1).ledger().attempt().number()).isEqualTo(1);
+    assertThat(scenario.exit("worker-0", 1).recovery().attempt().number()).isEqualTo(1);
   }
 
   @ParameterizedTest
@@ -75,7 +75,7 @@ class GangRecoveryTest {
 
     scenario.exit("worker-0", 1).after("30s").evict("worker-1").gone("worker-1");
 
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().retries()).isZero();
     assertThat(scenario.created("worker-0")).isEqualTo(2);
     assertThat(scenario.cause()).contains("j-worker-1", "EvictionByEvictionAPI");
   }
@@ -112,7 +112,7 @@ class GangRecoveryTest {
         held().after("2s").kubelet("worker-0", pod -> pod.marked("TerminationByKubelet"));
 
     assertThat(scenario.state()).isEqualTo(RESTARTING);
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().retries()).isZero();
   }
 
   @Test
@@ -144,7 +144,7 @@ class GangRecoveryTest {
   void aPeerWhoseNodeFallsSilentWasDisruptedAndIsWaitedFor() {
     JobScenario scenario = held().after("46s").nodeDown("worker-1");
     assertThat(scenario.state()).isEqualTo(RESTARTING);
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().retries()).isZero();
 
     assertThat(scenario.after("299s").pods()).containsExactly("worker-1");
     assertThat(scenario.after("1s").created("worker-1")).isEqualTo(2);
@@ -155,7 +155,7 @@ class GangRecoveryTest {
     JobScenario scenario = held().after("46s").nodeMissing("worker-1");
 
     assertThat(scenario.state()).isEqualTo(RESTARTING);
-    assertThat(scenario.ledger().retries()).isZero();
+    assertThat(scenario.recovery().retries()).isZero();
   }
 
   @Test
@@ -175,7 +175,7 @@ class GangRecoveryTest {
 
     assertThat(scenario.after("1s").state()).isEqualTo(RESTARTING);
     assertThat(scenario.cause()).contains("stalled", "j-worker-2");
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
   }
 
   @Test
@@ -197,12 +197,12 @@ class GangRecoveryTest {
             .slowToStop("worker-1")
             .slowToStop("worker-2")
             .exit("worker-0", 1);
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
 
     scenario.after("40s").nodeDown("worker-1").evict("worker-2");
 
-    assertThat(scenario.ledger().retries()).isZero();
-    assertThat(scenario.ledger().history())
+    assertThat(scenario.recovery().retries()).isZero();
+    assertThat(scenario.recovery().history())
         .singleElement()
         .satisfies(
             restart -> {
@@ -218,7 +218,7 @@ class GangRecoveryTest {
 
     assertThat(scenario.after("1h").exit("worker-2", 1).pods()).containsExactly("worker-2");
     assertThat(scenario.gone("worker-2").pods()).hasSize(3);
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
   }
 
   @Test
@@ -246,8 +246,8 @@ class GangRecoveryTest {
     JobScenario scenario =
         workers(2, "ExitCode").gang().start().slowToStop("worker-1").exit("worker-0", 137);
     scenario.edit(job -> job.runPolicy("suspend", true));
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
 
-    assertThat(scenario.after("40s").nodeDown("worker-1").ledger().retries()).isZero();
+    assertThat(scenario.after("40s").nodeDown("worker-1").recovery().retries()).isZero();
   }
 }

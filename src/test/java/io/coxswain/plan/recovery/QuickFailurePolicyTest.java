@@ -39,6 +39,20 @@ class QuickFailurePolicyTest {
   }
 
   @Test
+  void stallsAfterLongRunsResetTheCountOfEveryReplica() {
+    JobScenario scenario = workers(3, "Never").alone().setting("stall-timeout", "10m").start();
+
+    for (int stall = 0; stall < 3; stall++) {
+      scenario.after("10m").runAll();
+    }
+
+    assertThat(scenario.recovery().retries()).isEqualTo(3);
+    assertThat(scenario.recovery().attempt().replaced().values())
+        .hasSize(3)
+        .allMatch(replica -> replica.quickFailures() == 0);
+  }
+
+  @Test
   void aBackoffLimitTakesItsPlace() {
     assertThat(crash(workers(2, "ExitCode").runPolicy("backoffLimit", 20).start(), 20).state())
         .isEqualTo(RUNNING);

@@ -89,19 +89,19 @@ class ReplicaRecoveryTest {
   }
 
   @Test
-  void aTwinThatLandsLateDoesNotHideTheEndOfThePodBefore() {
+  void aLateDuplicateCreateDoesNotHideTheEndOfThePodBefore() {
     JobScenario scenario = workers(2, "ExitCode").alone().start();
     JsonNode twin = scenario.manifest("worker-1");
 
     scenario.unseen(
         it -> it.exit("worker-1", 137).gone("worker-1").appear(ChildKind.POD, twin, "job-uid"));
 
-    assertThat(scenario.ledger().retries()).isEqualTo(1);
+    assertThat(scenario.recovery().retries()).isEqualTo(1);
     assertThat(scenario.pod("worker-1").incarnation()).isEqualTo(new PodIncarnation(0, 1));
   }
 
   @Test
-  void aTwinOfAPodThatSucceededAndWentIsRemoved() {
+  void aLateDuplicateOfAPodThatSucceededAndWentIsRemoved() {
     JobScenario scenario = workers(2, "ExitCode").start();
     JsonNode twin = scenario.manifest("worker-1");
 

@@ -4,6 +4,7 @@ import static io.coxswain.fixture.SampleJob.workers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
+import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,8 +47,8 @@ class RestartRecorderTest {
       scenario.runAll().after("1h").exit("worker-0", code);
     }
 
-    assertThat(scenario.ledger().restarts()).isEqualTo(12);
-    assertThat(scenario.ledger().history())
+    assertThat(scenario.recovery().restarts()).isEqualTo(12);
+    assertThat(scenario.recovery().history())
         .hasSize(10)
         .first()
         .isEqualTo(
@@ -55,6 +56,7 @@ class RestartRecorderTest {
                 JobScenario.START.plus(Duration.ofHours(3)),
                 "j-worker-0",
                 "node-worker-0",
+                ReasonCode.POD_FAILED,
                 "Pod j-worker-0 on node node-worker-0 failed: exit code 132 (SIGILL)",
                 0,
                 true));

@@ -40,7 +40,7 @@ class StateReasonTest {
   }
 
   @Test
-  void aPullThatTakesTurnsWithItsBackOffCausesNoWrites() {
+  void aPullThatAlternatesWithItsBackOffCausesNoWrites() {
     JobScenario scenario = workers(1, "Never").submit();
     Runnable turn =
         () ->
@@ -65,7 +65,7 @@ class StateReasonTest {
   }
 
   @Test
-  void aJobInNoTroubleSaysHowFarItIs() {
+  void aJobThatWaitsForNothingReportsItsProgress() {
     JobScenario scenario = workers(3, "Never").submit();
     assertThat(scenario.cause())
         .isEqualTo("0 of 3 replicas running; pod j-worker-0 is not scheduled yet");

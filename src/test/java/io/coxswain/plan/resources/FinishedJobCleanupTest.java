@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-class CleanPodPolicyActionsTest {
+class FinishedJobCleanupTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -1,0 +1,49 @@
+package io.coxswain.plan;
+
+import io.coxswain.model.Replica;
+import io.coxswain.model.Role;
+import io.coxswain.plan.context.FollowUp;
+import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.context.PolicyResult;
+import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.failure.FreeDisruptionLimit;
+import io.coxswain.plan.failure.PodClassifier;
+import io.coxswain.plan.failure.PodPhaseDelay;
+import io.coxswain.plan.failure.ReplicaResult;
+import io.coxswain.plan.failure.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The first phase: which pods have ended since the status was stored, and why. */
+final class ClassifyPhase {
+  private ClassifyPhase() {}
+
+  static Classification run(PlanContext context) {
+    if (context.job().runPolicy().suspend()) {
+      // Suspending a job retires all its pods, so it does not matter how they end.
+      return Classification.EMPTY;
+    }
+    List<ReplicaResult> ended = new ArrayList<>();
+    List<FollowUp> followUps = new ArrayList<>();
+    for (Role role : context.workload().roles()) {
+      for (Replica replica : role.members()) {
+        PolicyResult<ReplicaResult> result = PodClassifier.classify(context, role, replica);
+        result.value().ifPresent(ended::add);
+        followUps.addAll(result.followUps());
+      }
+    }
+    ended.sort(ReplicaResult.EARLIEST_FIRST);
+    PodPhaseDelay delay = PodPhaseDelay.of(context, ended);
+    followUps.addAll(delay.followUps());
+    List<ReplicaResult> results = FreeDisruptionLimit.apply(context, delay.ready());
+
+    List<ReplicaResult> succeeded =
+        results.stream().filter(each -> each.is(Verdict.SUCCEEDED)).toList();
+    List<ReplicaResult> failed =
+        results.stream().filter(each -> !each.is(Verdict.SUCCEEDED)).toList();
+    // An invalid spec could give a failure the wrong verdict, so failures wait until it is fixed.
+    boolean postponed = !context.job().isValid() && !failed.isEmpty();
+    return new Classification(
+        succeeded, postponed ? List.of() : failed, postponed, List.copyOf(followUps));
+  }
+}

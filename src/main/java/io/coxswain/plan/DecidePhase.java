@@ -1,0 +1,124 @@
+package io.coxswain.plan;
+
+import io.coxswain.model.Job;
+import io.coxswain.model.Replica;
+import io.coxswain.plan.context.FollowUp;
+import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.context.PolicyResult;
+import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.failure.LostNodePeers;
+import io.coxswain.plan.failure.ReplicaResult;
+import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
+import io.coxswain.plan.lifecycle.JobOutcome;
+import io.coxswain.plan.lifecycle.ReplicaEndRecorder;
+import io.coxswain.plan.lifecycle.ScaleDown;
+import io.coxswain.plan.lifecycle.Suspension;
+import io.coxswain.plan.reason.OutcomeReason;
+import io.coxswain.plan.reason.Reason;
+import io.coxswain.plan.recovery.GangMembers;
+import io.coxswain.plan.recovery.GangRecovery;
+import io.coxswain.plan.recovery.OutcomePolicy;
+import io.coxswain.plan.recovery.QuickFailurePolicy;
+import io.coxswain.plan.recovery.RecoveryDecision;
+import io.coxswain.plan.recovery.ReplicaRecovery;
+import io.coxswain.plan.recovery.RetryRefund;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The second phase: whether the job goes on, restarts or ends, and what that costs. Each step that
+ * records something returns a new context, so the order of the steps is in their arguments.
+ */
+final class DecidePhase {
+  private DecidePhase() {}
+
+  static Decision run(PlanContext context, Classification classification) {
+    Job job = context.job();
+    if (!job.isValid() && !context.hasHadPods()) {
+      Reason invalid = new OutcomeReason.InvalidSpec(job.spec().problems());
+      return finish(context, JobOutcome.failedToStart(context.now(), invalid), List.of());
+    }
+    if (job.runPolicy().suspend()) {
+      return suspend(context);
+    }
+    PlanContext withSuccesses =
+        FinishTimeoutPolicy.recordEndOfTraining(
+            ReplicaEndRecorder.record(context, classification.succeeded()));
+    Classification reclassified = reclassify(withSuccesses, classification);
+    PlanContext refunded =
+        job.isGang() && job.isValid() ? RetryRefund.apply(withSuccesses) : withSuccesses;
+    return recoverOrFinish(refunded, reclassified);
+  }
+
+  /**
+   * Applies the rules that depend on the whole job, and can make a failure permanent or harmless.
+   */
+  private static Classification reclassify(PlanContext context, Classification classification) {
+    List<ReplicaResult> failed =
+        classification.failed().stream()
+            .map(result -> FinishTimeoutPolicy.reclassify(context, result))
+            .toList();
+    Set<Replica> restartGang = GangMembers.concerningAll(context, failed);
+    QuickFailurePolicy quickFailures = new QuickFailurePolicy(context);
+    return classification.withFailed(
+        failed.stream()
+            .map(result -> quickFailures.reclassify(result, restartGang.contains(result.replica())))
+            .toList());
+  }
+
+  private static Decision recoverOrFinish(PlanContext context, Classification classification) {
+    PolicyResult<RecoveryDecision> chosen = chooseRecovery(context, classification);
+    RecoveryDecision recovery = chosen.value().orElseGet(RecoveryDecision.None::new);
+    OutcomePolicy policy =
+        new OutcomePolicy(context, classification, recovery).withContainerFailuresCounted();
+    PolicyResult<JobOutcome> outcome = policy.outcome().after(chosen.followUps());
+    if (outcome.value().isEmpty()) {
+      return goOn(policy.context(), recovery, outcome.followUps());
+    }
+    List<ReplicaResult> failures =
+        classification.failed().stream().filter(result -> !result.is(Verdict.DISRUPTED)).toList();
+    return finish(
+        ReplicaEndRecorder.record(policy.context(), failures),
+        outcome.value().get(),
+        outcome.followUps());
+  }
+
+  private static PolicyResult<RecoveryDecision> chooseRecovery(
+      PlanContext context, Classification classification) {
+    if (!context.job().isValid()) {
+      return PolicyResult.none();
+    }
+    return context.job().isGang()
+        ? GangRecovery.decide(context, classification)
+        : ReplicaRecovery.decide(context, classification);
+  }
+
+  private static Decision goOn(
+      PlanContext context, RecoveryDecision recovery, List<FollowUp> followUps) {
+    PlanContext recovered = recovery.applyTo(context);
+    PlanContext resized =
+        context.job().isValid() ? ScaleDown.retireRemovedReplicas(recovered) : recovered;
+    PlanContext next =
+        LostNodePeers.recordStopTime(ReplicaEndRecorder.retireGoneSuccesses(resized));
+    return new Decision(
+        Decision.Type.CONTINUE, null, next.recovery(), recovery.restarts(), followUps);
+  }
+
+  private static Decision suspend(PlanContext context) {
+    PlanContext next =
+        LostNodePeers.recordStopTime(Suspension.endAttempt(RetryRefund.apply(context)));
+    return new Decision(Decision.Type.SUSPEND, null, next.recovery(), List.of(), List.of());
+  }
+
+  private static Decision finish(
+      PlanContext context, JobOutcome outcome, List<FollowUp> followUps) {
+    JobOutcome.LivePods pods = outcome.livePods();
+    PlanContext next =
+        context.update(
+            status ->
+                status.setPodCleanup(
+                    pods == JobOutcome.LivePods.DELETE, pods == JobOutcome.LivePods.STOP));
+    return new Decision(Decision.Type.FINISH, outcome, next.recovery(), List.of(), followUps);
+  }
+}

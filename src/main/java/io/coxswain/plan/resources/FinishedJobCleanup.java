@@ -1,0 +1,133 @@
+package io.coxswain.plan.resources;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.Job;
+import io.coxswain.model.Setting;
+import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.DependentResource;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.status.AttemptStatus;
+import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.plan.context.FollowUp;
+import io.coxswain.plan.context.PodStopCheck;
+import io.coxswain.text.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Implements {@code cleanPodPolicy}: stops or deletes what a finished job no longer needs. */
+public final class FinishedJobCleanup {
+  /** A collector such as Katib's reads its results only after the main container has exited. */
+  private static final Duration SIDECAR_GRACE = Duration.ofMinutes(1);
+
+  private final Job job;
+  private final AttemptStatus attempt;
+  private final CleanPodPolicy policy;
+  private final Instant now;
+
+  private FinishedJobCleanup(Job job, Instant now) {
+    RecoveryStatus recovery = job.status().recovery();
+    this.job = job;
+    this.attempt = recovery.attempt();
+    this.policy = Collections.max(List.of(job.runPolicy().cleanPodPolicy(), minimumFor(recovery)));
+    this.now = now;
+  }
+
+  public static ChildChanges plan(Job job, List<ChildResource> children, Instant now) {
+    return new FinishedJobCleanup(job, now)
+        .plan(
+            children.stream()
+                .filter(child -> child.owner().equals(job.id().uid()) && !child.isDeleting())
+                .toList());
+  }
+
+  private static CleanPodPolicy minimumFor(RecoveryStatus recovery) {
+    if (recovery.released()) {
+      return CleanPodPolicy.RUNNING;
+    }
+    return recovery.stopped() ? CleanPodPolicy.STOP : CleanPodPolicy.NONE;
+  }
+
+  private ChildChanges plan(List<ChildResource> children) {
+    List<ChildChanges> changes = new ArrayList<>();
+    Set<String> keptPods = new HashSet<>();
+    for (ChildResource child : children) {
+      if (child instanceof ObservedPod pod) {
+        ChildChanges change = planPod(pod);
+        changes.add(change);
+        if (change.actions().stream().noneMatch(ChildAction.Delete.class::isInstance)) {
+          keptPods.add(pod.name());
+        }
+      }
+    }
+    boolean keepsServices = policy == CleanPodPolicy.NONE || policy == CleanPodPolicy.STOP;
+    for (ChildResource child : children) {
+      boolean isKeptService =
+          child.kind() == ChildKind.SERVICE && (keepsServices || keptPods.contains(child.name()));
+      if (child instanceof DependentResource && !isKeptService) {
+        changes.add(ChildChanges.delete(child));
+      }
+    }
+    return ChildChanges.concat(changes);
+  }
+
+  private ChildChanges planPod(ObservedPod pod) {
+    boolean hasStopped = PodStopCheck.hasStopped(job, pod);
+    // The outcome was stored with every pod that was known then. Any other was created too late.
+    boolean createdLate =
+        job.status().coxswain() != null && !attempt.launched().contains(pod.replica());
+    if (attempt.isRetired(pod) || (createdLate && !hasStopped)) {
+      return ChildChanges.delete(pod);
+    }
+    if (policy == CleanPodPolicy.NONE || (policy != CleanPodPolicy.ALL && hasStopped)) {
+      return ChildChanges.NONE;
+    }
+    Instant sidecarsDue = finishedAt().plus(SIDECAR_GRACE);
+    if (PodStopCheck.runsOnlySidecars(job, pod) && now.isBefore(sidecarsDue)) {
+      return ChildChanges.of(new FollowUp.RequeueAt(sidecarsDue));
+    }
+    return policy == CleanPodPolicy.STOP ? stop(pod) : ChildChanges.delete(pod);
+  }
+
+  private ChildChanges stop(ObservedPod pod) {
+    Instant due = pod.stopRequested() ? null : stopTime(pod).orElse(null);
+    if (due == null) {
+      return ChildChanges.NONE;
+    }
+    if (now.isBefore(due)) {
+      return ChildChanges.of(new FollowUp.RequeueAt(due));
+    }
+    // A pod in which nothing has run has no logs to keep, and may have no kubelet to stop it.
+    return pod.hasStarted()
+        ? ChildChanges.of(new ChildAction.Stop(pod.name(), pod.uid()))
+        : ChildChanges.delete(pod);
+  }
+
+  /**
+   * After a success, the other replicas get {@code finish-timeout} to finish writing. An Evaluator
+   * is never stopped then, because it still has the last model to score.
+   */
+  private Optional<Instant> stopTime(ObservedPod pod) {
+    if (job.status().state() != JobState.SUCCEEDED || PodStopCheck.runsOnlySidecars(job, pod)) {
+      return Optional.of(now);
+    }
+    if (job.workload().dependencies().evaluators().contains(pod.replica().role())) {
+      return Optional.empty();
+    }
+    return Durations.after(
+        requireNonNullElse(attempt.decidedAt(), finishedAt()), job.setting(Setting.FINISH_TIMEOUT));
+  }
+
+  private Instant finishedAt() {
+    return job.status().finishedAt().orElse(Instant.EPOCH);
+  }
+}

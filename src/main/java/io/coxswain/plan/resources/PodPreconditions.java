@@ -1,0 +1,64 @@
+package io.coxswain.plan.resources;
+
+import io.coxswain.model.ChildKind;
+import io.coxswain.model.Replica;
+import io.coxswain.model.status.AttemptStatus.RetryDelay;
+import io.coxswain.plan.context.FollowUp;
+import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.reason.PendingReason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a new pod must wait for. Each method returns no changes if nothing is in the way. Otherwise
+ * it returns the reason, with any write that clears the way.
+ */
+final class PodPreconditions {
+  private PodPreconditions() {}
+
+  /** A gang's new pods would find the old ones at their peers' addresses, so all must be gone. */
+  static ChildChanges previousAttempt(PlanContext context) {
+    return context.retiredPods().stream()
+        .filter(pod -> pod.incarnation().attempt() < context.attempt().number())
+        .findFirst()
+        .map(pod -> ChildChanges.pending(new PendingReason.PreviousAttemptRemains(pod.name())))
+        .orElse(ChildChanges.NONE);
+  }
+
+  /**
+   * A gang starts as a whole, so it waits until all its names are free and its delay has passed.
+   */
+  static ChildChanges wholeGang(PlanContext context) {
+    boolean attemptBegins = context.attempt().launched().isEmpty();
+    return context.workload().replicas().stream()
+        .filter(replica -> needsPod(context, replica))
+        .filter(replica -> attemptBegins || context.job().isInGang(replica))
+        .map(replica -> podName(context, replica))
+        .filter(changes -> !changes.isEmpty())
+        .findFirst()
+        .orElseGet(() -> retryDelay(context, context.attempt().delay()));
+  }
+
+  static ChildChanges podName(PlanContext context, Replica replica) {
+    return context
+        .children()
+        .holderOf(ChildKind.POD, context.job().id().nameOf(replica))
+        .map(
+            holder ->
+                context.children().owns(holder)
+                    ? ChildChanges.pending(new PendingReason.OldChildRemains(holder))
+                    : OrphanAdoption.adoptOrAwait(context, holder))
+        .orElse(ChildChanges.NONE);
+  }
+
+  static ChildChanges retryDelay(PlanContext context, @Nullable RetryDelay delay) {
+    if (delay == null || context.hasPassed(delay.until())) {
+      return ChildChanges.NONE;
+    }
+    return ChildChanges.pending(new PendingReason.BackingOff(delay))
+        .and(ChildChanges.of(new FollowUp.RequeueAt(delay.until())));
+  }
+
+  static boolean needsPod(PlanContext context, Replica replica) {
+    return !context.attempt().hasEnded(replica) && !context.attempt().launched().contains(replica);
+  }
+}

@@ -1,0 +1,14 @@
+package io.coxswain.plan.status;
+
+import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.plan.context.FollowUp;
+import java.util.List;
+
+/**
+ * A job's next status.
+ *
+ * @param events to be sent once the status is stored
+ */
+public record StatusUpdate(
+    JobStatus status, List<KubernetesEvent> events, List<FollowUp> followUps) {}
