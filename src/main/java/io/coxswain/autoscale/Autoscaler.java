@@ -30,8 +30,8 @@ public final class Autoscaler {
           .thenComparing(ElasticJob::uid);
 
   private final FreeCapacity capacity;
-  private final List<ScalableJob> neediestFirst;
-  private final List<ScalableJob> fullestFirst;
+  private final List<JobAllocation> neediestFirst;
+  private final List<JobAllocation> fullestFirst;
 
   /** Pods with no node that are not spare trainers, oldest first. */
   private final List<PodPlacement> waiting = new ArrayList<>();
@@ -39,7 +39,7 @@ public final class Autoscaler {
   private Autoscaler(FreeCapacity capacity, Collection<ElasticJob> jobs) {
     this.capacity = capacity;
     neediestFirst =
-        jobs.stream().sorted(NEEDIEST_FIRST).map(job -> new ScalableJob(job, capacity)).toList();
+        jobs.stream().sorted(NEEDIEST_FIRST).map(job -> new JobAllocation(job, capacity)).toList();
     fullestFirst = new ArrayList<>(neediestFirst);
     Collections.reverse(fullestFirst);
   }
@@ -61,36 +61,36 @@ public final class Autoscaler {
 
   private List<ResizeDecision> decide(Collection<ActivePod> pods) {
     countLoad(pods);
-    boolean vacating = neediestFirst.stream().anyMatch(ScalableJob::isVacating);
-    inRounds(fullestFirst, ScalableJob::relieve);
+    boolean vacating = neediestFirst.stream().anyMatch(JobAllocation::isVacating);
+    inRounds(fullestFirst, JobAllocation::relieve);
     // Until an earlier shrink has taken effect, the scheduler's refusals are old news.
     placeWaitingPods(!vacating);
     neediestFirst.forEach(scalable -> placeSpareTrainers(scalable, !vacating));
-    inRounds(neediestFirst, ScalableJob::restore);
+    inRounds(neediestFirst, JobAllocation::restore);
 
     // The scheduler might give a new trainer the very room that is being made for another pod.
     boolean handingOver =
-        (vacating || neediestFirst.stream().anyMatch(ScalableJob::hasShrunk))
+        (vacating || neediestFirst.stream().anyMatch(JobAllocation::hasShrunk))
             && waiting.stream().anyMatch(PodPlacement::wasTurnedAway);
     if (!handingOver) {
-      inRounds(neediestFirst.stream().filter(ScalableJob::isSettled).toList(), ScalableJob::grow);
+      inRounds(neediestFirst.stream().filter(JobAllocation::isSettled).toList(), JobAllocation::grow);
     }
     return neediestFirst.stream().flatMap(scalable -> scalable.resize().stream()).toList();
   }
 
   private void countLoad(Collection<ActivePod> pods) {
-    Map<String, ScalableJob> byUid =
+    Map<String, JobAllocation> byUid =
         neediestFirst.stream()
             .collect(toMap(scalable -> scalable.job().uid(), scalable -> scalable));
     for (ActivePod pod : pods) {
-      ScalableJob scalable = byUid.get(pod.owner());
+      JobAllocation scalable = byUid.get(pod.owner());
       if (scalable == null || !scalable.enlist(pod)) {
         PodPlacement placement = new PodPlacement(pod);
         capacity.count(placement);
         waiting.add(placement);
       }
     }
-    for (ScalableJob scalable : neediestFirst) {
+    for (JobAllocation scalable : neediestFirst) {
       scalable.sitDown();
       waiting.addAll(scalable.needed());
     }
@@ -107,16 +107,16 @@ public final class Autoscaler {
           || !pod.wasTurnedAway()) {
         continue;
       }
-      ShrinkCandidates.cheapestFor(pod, fullestFirst).ifPresent(ShrinkCandidates::carryOut);
+      PreemptionCandidate.cheapestFor(pod, fullestFirst).ifPresent(PreemptionCandidate::carryOut);
       // A later pod may ask more jobs to give way than this one could.
-      if (!capacity.place(pod) && !ShrinkCandidates.isLimitedFor(pod, fullestFirst)) {
+      if (!capacity.place(pod) && !PreemptionCandidate.isLimitedFor(pod, fullestFirst)) {
         hopeless.add(pod.requests);
       }
     }
   }
 
   /** No other job gives way to a spare trainer. One that has nowhere to go is taken back. */
-  private void placeSpareTrainers(ScalableJob scalable, boolean mayWithdraw) {
+  private void placeSpareTrainers(JobAllocation scalable, boolean mayWithdraw) {
     for (int index = 0; index < scalable.spare().size(); index++) {
       PodPlacement placement = scalable.spare().get(index);
       while (index < scalable.spare().size()
@@ -130,8 +130,8 @@ public final class Autoscaler {
   }
 
   /** Each job takes one step in turn, until it can take no more. */
-  private static void inRounds(List<ScalableJob> crews, Predicate<ScalableJob> step) {
-    List<ScalableJob> moving = new ArrayList<>(crews);
+  private static void inRounds(List<JobAllocation> crews, Predicate<JobAllocation> step) {
+    List<JobAllocation> moving = new ArrayList<>(crews);
     while (!moving.isEmpty()) {
       moving.removeIf(step.negate());
     }

@@ -49,7 +49,7 @@ class CrdsIT {
   @BeforeAll
   static void applyTheCrds() throws Exception {
     plane = ControlPlane.start(PROGRAMS);
-    kubectl("", "apply -k " + Crds.DIRECTORY).accepted();
+    kubectl("", "apply -k " + CrdGenerator.DIRECTORY).accepted();
     kubectl("", "wait crd --all --for=condition=Established").accepted();
   }
 
@@ -145,7 +145,7 @@ class CrdsIT {
   @Test
   void aFullStatusSurvivesAndFeedsTheColumnsAndTheScale() throws Exception {
     JsonNode schema =
-        Crds.of(FrameworkRegistry.named("JAXJob").orElseThrow())
+        CrdGenerator.of(FrameworkRegistry.named("JAXJob").orElseThrow())
             .at("/spec/versions/0/schema/openAPIV3Schema/properties/status");
     JsonNode full = filled(schema);
     ObjectNode job =

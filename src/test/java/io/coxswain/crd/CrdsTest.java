@@ -17,17 +17,17 @@ class CrdsTest {
 
   @Test
   void theFilesAreWhatTheModelGenerates() throws IOException {
-    Map<String, String> files = Crds.files();
+    Map<String, String> files = CrdGenerator.files();
     for (Map.Entry<String, String> file : files.entrySet()) {
-      Path path = Crds.DIRECTORY.resolve(file.getKey());
+      Path path = CrdGenerator.DIRECTORY.resolve(file.getKey());
       if (System.getProperty("regenerate") != null) {
         Files.writeString(path, file.getValue());
       }
       assertThat(Files.exists(path) && Files.readString(path).equals(file.getValue()))
-          .withFailMessage("%s is stale. Run: %s", path, Crds.COMMAND)
+          .withFailMessage("%s is stale. Run: %s", path, CrdGenerator.COMMAND)
           .isTrue();
     }
-    assertThat(Crds.DIRECTORY.toFile().list()).hasSameElementsAs(files.keySet());
+    assertThat(CrdGenerator.DIRECTORY.toFile().list()).hasSameElementsAs(files.keySet());
   }
 
   @Test
@@ -35,7 +35,7 @@ class CrdsTest {
     assertThat(FrameworkRegistry.ALL)
         .allSatisfy(
             framework ->
-                assertThat(Json.write(Crds.of(framework)).getBytes(UTF_8).length)
+                assertThat(Json.write(CrdGenerator.of(framework)).getBytes(UTF_8).length)
                     .isLessThan(ANNOTATIONS_LIMIT));
   }
 }

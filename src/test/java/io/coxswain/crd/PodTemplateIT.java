@@ -46,7 +46,7 @@ class PodTemplateIT {
       Files.writeString(PodTemplateMarkers.FILE, text);
     }
     assertThat(Files.readString(PodTemplateMarkers.FILE).equals(text))
-        .withFailMessage("Run: %s, and then: %s", PodTemplateMarkers.COMMAND, Crds.COMMAND)
+        .withFailMessage("Run: %s, and then: %s", PodTemplateMarkers.COMMAND, CrdGenerator.COMMAND)
         .isTrue();
   }
 

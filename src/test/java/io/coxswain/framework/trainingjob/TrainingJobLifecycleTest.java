@@ -30,7 +30,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A TrainingJob under the planner, with its status stored as JSON between passes. */
-class TrainingJobLifeTest {
+class TrainingJobLifecycleTest {
   private static final String ELASTIC = "trainer: {max-instance: 6}";
 
   private final Map<String, ObservedPod> pods = new TreeMap<>();

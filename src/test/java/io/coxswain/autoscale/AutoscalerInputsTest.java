@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What the autoscaler makes of nodes, pods and jobs. */
-class InputsTest {
+class AutoscalerInputsTest {
 
   @ParameterizedTest
   @CsvSource(

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Jobs that an API server stores, and that are past a limit or have a damaged status. */
-class OddJobsTest {
+class MalformedJobsTest {
   static Stream<Arguments> limits() {
     return Stream.of(
         limit(
@@ -50,7 +50,7 @@ class OddJobsTest {
         limit(
             SpecSizeLimits.MOST_CONTAINERS,
             "it has 101 containers",
-            size -> one().pod("Worker", "initContainers", listOf(size, OddJobsTest::container))));
+            size -> one().pod("Worker", "initContainers", listOf(size, MalformedJobsTest::container))));
   }
 
   @ParameterizedTest(name = "{1}")

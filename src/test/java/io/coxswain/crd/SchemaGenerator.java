@@ -22,10 +22,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The OpenAPI schema of the JSON that records are read from and written as. */
-final class Schemas {
+final class SchemaGenerator {
   private static final Map<Class<?>, ObjectNode> KUBERNETES_TYPES = new ConcurrentHashMap<>();
 
-  private Schemas() {}
+  private SchemaGenerator() {}
 
   /** One object with the fields of all these records. */
   static ObjectNode ofRecords(Class<?>... records) {
@@ -77,7 +77,7 @@ final class Schemas {
           .set("additionalProperties", of(generic.getActualTypeArguments()[1], raw));
     }
     if (type == JsonNode.class && raw != Void.class) {
-      return KUBERNETES_TYPES.computeIfAbsent(raw, Schemas::ofKubernetesType).deepCopy();
+      return KUBERNETES_TYPES.computeIfAbsent(raw, SchemaGenerator::ofKubernetesType).deepCopy();
     }
     return ofClass((Class<?>) type);
   }
@@ -131,7 +131,7 @@ final class Schemas {
     if (node instanceof ObjectNode schema && schema.has("x-kubernetes-int-or-string")) {
       schema.remove("anyOf");
     }
-    node.forEach(Schemas::trim);
+    node.forEach(SchemaGenerator::trim);
   }
 
   static ObjectNode typed(String type) {

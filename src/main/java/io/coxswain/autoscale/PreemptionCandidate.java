@@ -16,7 +16,7 @@ import java.util.Optional;
  *
  * @param trainers how many each job loses. A job shrinks from its end, wherever those run
  */
-record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
+record PreemptionCandidate(Room room, Map<JobAllocation, Integer> trainers) {
   /**
    * A pod that has waited this long when a job grows had its chance, and something other than room
    * keeps it waiting. Were the job to give way again, it would swing for ever.
@@ -24,12 +24,12 @@ record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
   private static final Duration CHANCE = Duration.ofMinutes(1);
 
   /** A spare trainer, and how many its job loses if it goes. */
-  private record Occupant(ScalableJob crew, PodPlacement seat, int depth) {}
+  private record Occupant(JobAllocation crew, PodPlacement seat, int depth) {}
 
   /** The way that costs the fewest trainers. The most fulfilled jobs come first, and give first. */
-  static Optional<ShrinkCandidates> cheapestFor(PodPlacement pod, List<ScalableJob> crews) {
+  static Optional<PreemptionCandidate> cheapestFor(PodPlacement pod, List<JobAllocation> crews) {
     Map<Room, List<Occupant>> byRoom = new LinkedHashMap<>();
-    for (ScalableJob scalable : crews) {
+    for (JobAllocation scalable : crews) {
       if (hadItsChance(pod, scalable)) {
         continue;
       }
@@ -45,11 +45,11 @@ record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
     }
     return byRoom.entrySet().stream()
         .flatMap(room -> of(room.getKey(), room.getValue(), pod.requests).stream())
-        .min(comparingInt(ShrinkCandidates::cost));
+        .min(comparingInt(PreemptionCandidate::cost));
   }
 
   /** Whether some job no longer gives way to this pod. */
-  static boolean isLimitedFor(PodPlacement pod, List<ScalableJob> crews) {
+  static boolean isLimitedFor(PodPlacement pod, List<JobAllocation> crews) {
     return crews.stream().anyMatch(scalable -> hadItsChance(pod, scalable));
   }
 
@@ -62,10 +62,10 @@ record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
         });
   }
 
-  private static Optional<ShrinkCandidates> of(
+  private static Optional<PreemptionCandidate> of(
       Room room, List<Occupant> occupants, PodRequests wanted) {
     Room trial = room.copy();
-    Map<ScalableJob, Integer> trainers = new LinkedHashMap<>();
+    Map<JobAllocation, Integer> trainers = new LinkedHashMap<>();
     occupants.sort(comparingInt(Occupant::depth));
     for (Occupant occupant : occupants) {
       if (!trial.fits(wanted) && trial.isInTheWay(occupant.seat().requests, wanted)) {
@@ -74,11 +74,11 @@ record ShrinkCandidates(Room room, Map<ScalableJob, Integer> trainers) {
       }
     }
     return trial.fits(wanted)
-        ? Optional.of(new ShrinkCandidates(room, trainers))
+        ? Optional.of(new PreemptionCandidate(room, trainers))
         : Optional.empty();
   }
 
-  private static boolean hadItsChance(PodPlacement pod, ScalableJob scalable) {
+  private static boolean hadItsChance(PodPlacement pod, JobAllocation scalable) {
     return scalable.job().lastGrown().isAfter(pod.created.plus(CHANCE));
   }
 

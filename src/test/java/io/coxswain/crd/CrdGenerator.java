@@ -16,11 +16,11 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Generates {@code k8s/crds} from the model. */
-final class Crds {
+final class CrdGenerator {
   static final Path DIRECTORY = Path.of("k8s", "crds");
   static final String COMMAND = "mvn -Dquick test -Dtest=CrdsTest -Dregenerate";
 
-  private Crds() {}
+  private CrdGenerator() {}
 
   /** The text of each file, by name. */
   static Map<String, String> files() {
@@ -49,13 +49,13 @@ final class Crds {
 
   private static ObjectNode ofFailureLog() {
     ObjectNode schema =
-        Schemas.ofRecords(FailureLog.class)
+        SchemaGenerator.ofRecords(FailureLog.class)
             .put("description", "The end of the logs of a job's first and latest failures.");
     schema
         .withObjectProperty("properties")
-        .set("apiVersion", Schemas.typed("string"))
-        .set("kind", Schemas.typed("string"))
-        .set("metadata", Schemas.typed("object"));
+        .set("apiVersion", SchemaGenerator.typed("string"))
+        .set("kind", SchemaGenerator.typed("string"))
+        .set("metadata", SchemaGenerator.typed("object"));
     ObjectNode crd = withoutSchema(FailureLog.KIND);
     crd.withObject("/spec/versions/0/schema").set("openAPIV3Schema", schema);
     return crd;
@@ -121,18 +121,18 @@ final class Crds {
   }
 
   private static ObjectNode schema(Framework framework) {
-    ObjectNode job = Schemas.typed("object").put("description", "A distributed training job.");
+    ObjectNode job = SchemaGenerator.typed("object").put("description", "A distributed training job.");
     job.putObject("properties")
-        .set("apiVersion", Schemas.typed("string"))
-        .set("kind", Schemas.typed("string"))
-        .set("metadata", Schemas.typed("object"))
-        .set("spec", Schemas.ofRecords(framework.specModel(), CommonSpec.class))
+        .set("apiVersion", SchemaGenerator.typed("string"))
+        .set("kind", SchemaGenerator.typed("string"))
+        .set("metadata", SchemaGenerator.typed("object"))
+        .set("spec", SchemaGenerator.ofRecords(framework.specModel(), CommonSpec.class))
         .set(
             "status",
             framework
                 .statusModel()
-                .map(own -> Schemas.ofRecords(own, JobStatus.class))
-                .orElseGet(() -> Schemas.ofRecords(JobStatus.class)));
+                .map(own -> SchemaGenerator.ofRecords(own, JobStatus.class))
+                .orElseGet(() -> SchemaGenerator.ofRecords(JobStatus.class)));
     // Else managedFields would list every replica that was ever replaced.
     job.withObject("/properties/status/properties/coxswain").put("x-kubernetes-map-type", "atomic");
     return job;

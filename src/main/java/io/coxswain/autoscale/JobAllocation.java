@@ -14,7 +14,7 @@ import java.util.Optional;
  * One job's trainers while a plan is worked out. They are counted by the job's size, not by its
  * pods, so a decision that the pods do not show yet is never made twice.
  */
-final class ScalableJob {
+final class JobAllocation {
   private final ElasticJob job;
   private final FreeCapacity capacity;
   private final Map<Integer, ActivePod> pods = new HashMap<>();
@@ -22,7 +22,7 @@ final class ScalableJob {
   private final Deque<PodPlacement> dropped = new ArrayDeque<>();
   private final Map<Integer, String> whyDropped = new HashMap<>();
 
-  ScalableJob(ElasticJob job, FreeCapacity capacity) {
+  JobAllocation(ElasticJob job, FreeCapacity capacity) {
     this.job = job;
     this.capacity = capacity;
   }
