@@ -11,28 +11,32 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Anybody's pod that has not ended.
- *
- * @param owner the UID of its controller, or nothing
- * @param replica set if it has the labels of a training job's pod
- * @param node empty until it is scheduled
+ * A pod that has not ended, whoever owns it, reduced to what the autoscaler needs.
+ * @param ownerUid the UID of the pod's controller, or empty if it has none
+ * @param replica null unless the pod has the labels of a training job's pod
+ * @param node empty until the pod is scheduled
  */
 public record ActivePod(
-    String owner,
+    String ownerUid,
     @Nullable Replica replica,
-    PodRequests claim,
+    PodRequests requests,
     Instant created,
     String node,
     Stage stage) {
 
   public enum Stage {
     STARTING,
-    /** The scheduler has found no node for it. */
-    TURNED_AWAY,
+
+    /**
+     * The scheduler has tried the pod and found no node for it.
+     */
+    UNSCHEDULABLE,
     RUNNING
   }
 
-  /** Empty for a pod that has ended. */
+  /**
+   * Reads a Pod object. The result is empty if the pod has ended.
+   */
   public static Optional<ActivePod> of(JsonNode pod) {
     String phase = Json.text(pod.path("status"), "phase");
     if (phase.equals("Succeeded") || phase.equals("Failed")) {
@@ -51,7 +55,7 @@ public record ActivePod(
             node,
             phase.equals("Running")
                 ? Stage.RUNNING
-                : node.isEmpty() && isUnschedulable(pod) ? Stage.TURNED_AWAY : Stage.STARTING));
+                : node.isEmpty() && isUnschedulable(pod) ? Stage.UNSCHEDULABLE : Stage.STARTING));
   }
 
   private static String controllerOf(JsonNode metadata) {

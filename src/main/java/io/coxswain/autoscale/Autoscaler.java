@@ -15,125 +15,134 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Grows elastic jobs into what is idle, and shrinks them for work that waits. The same input always
- * gives the same sizes.
- *
- * <p>Growing and shrinking obey one ceiling, so neither gives the other anything to undo. Each step
- * moves jobs in one direction only, between their bounds, so each ends.
+ * Grows elastic jobs into idle capacity, and shrinks them when other pods wait. The same input always gives the same sizes.
+ * <p>Growing and shrinking obey the same ceiling on the cluster's load, so neither undoes the other. Each step moves jobs in one direction only and within their bounds, so it terminates.
+ * <p>An instance holds the working state of one call of {@link #plan}, and never leaves that call's thread.
  */
 public final class Autoscaler {
-  private static final Comparator<ElasticJob> NEEDIEST_FIRST =
+  private static final Comparator<ElasticJob> LEAST_FULFILLED_FIRST =
       comparingDouble(ElasticJob::fulfilment)
-          .thenComparingLong(job -> job.claim().resources().gpus())
-          .thenComparingLong(job -> job.claim().resources().millicores())
-          .thenComparingLong(job -> job.claim().resources().memory())
+          .thenComparingLong(job -> job.requests().resources().gpus())
+          .thenComparingLong(job -> job.requests().resources().millicores())
+          .thenComparingLong(job -> job.requests().resources().memory())
           .thenComparing(ElasticJob::uid);
 
   private final FreeCapacity capacity;
-  private final List<JobAllocation> neediestFirst;
-  private final List<JobAllocation> fullestFirst;
+  private final List<JobAllocation> leastFulfilledFirst;
+  private final List<JobAllocation> mostFulfilledFirst;
 
-  /** Pods with no node that are not spare trainers, oldest first. */
+  /**
+   * The pods that have no node, oldest first. Trainers above a job's minimum are not included.
+   */
   private final List<PodPlacement> waiting = new ArrayList<>();
 
   private Autoscaler(FreeCapacity capacity, Collection<ElasticJob> jobs) {
     this.capacity = capacity;
-    neediestFirst =
-        jobs.stream().sorted(NEEDIEST_FIRST).map(job -> new JobAllocation(job, capacity)).toList();
-    fullestFirst = new ArrayList<>(neediestFirst);
-    Collections.reverse(fullestFirst);
+    leastFulfilledFirst =
+        jobs.stream().sorted(LEAST_FULFILLED_FIRST).map(job -> new JobAllocation(job, capacity)).toList();
+    mostFulfilledFirst = new ArrayList<>(leastFulfilledFirst);
+    Collections.reverse(mostFulfilledFirst);
   }
 
   /**
-   * The jobs whose size should change.
-   *
-   * @param recovering the names of the hosts that have just been down, which no job grows into
-   * @param maxLoad the share of CPU and of memory that jobs may grow into
+   * Returns a decision for each job whose size should change.
+   * @param recovering the names of the nodes that were recently down, which no job grows into
+   * @param maxLoad the share of the cluster's CPU and memory that jobs may grow into
    */
   public static List<ResizeDecision> plan(
-      Collection<SchedulableNode> hosts,
+      Collection<SchedulableNode> nodes,
       Set<String> recovering,
       Collection<ActivePod> pods,
       Collection<ElasticJob> jobs,
       double maxLoad) {
-    return new Autoscaler(new FreeCapacity(hosts, recovering, maxLoad), jobs).decide(pods);
+    return new Autoscaler(new FreeCapacity(nodes, recovering, maxLoad), jobs).decide(pods);
   }
 
   private List<ResizeDecision> decide(Collection<ActivePod> pods) {
     countLoad(pods);
-    boolean vacating = neediestFirst.stream().anyMatch(JobAllocation::isVacating);
-    inRounds(fullestFirst, JobAllocation::relieve);
-    // Until an earlier shrink has taken effect, the scheduler's refusals are old news.
-    placeWaitingPods(!vacating);
-    neediestFirst.forEach(scalable -> placeSpareTrainers(scalable, !vacating));
-    inRounds(neediestFirst, JobAllocation::restore);
+    boolean shrinkPending = leastFulfilledFirst.stream().anyMatch(JobAllocation::hasPendingShrink);
+    roundRobin(mostFulfilledFirst, JobAllocation::shrinkIfOverloaded);
+    // While the pods of an earlier shrink still terminate, a pod's Unschedulable condition is out
+    // of date, so it must not cause another shrink.
+    placeWaitingPods(!shrinkPending);
+    leastFulfilledFirst.forEach(allocation -> placeOptionalTrainers(allocation, !shrinkPending));
+    roundRobin(leastFulfilledFirst, JobAllocation::undoRemoval);
 
-    // The scheduler might give a new trainer the very room that is being made for another pod.
-    boolean handingOver =
-        (vacating || neediestFirst.stream().anyMatch(JobAllocation::hasShrunk))
-            && waiting.stream().anyMatch(PodPlacement::wasTurnedAway);
-    if (!handingOver) {
-      inRounds(neediestFirst.stream().filter(JobAllocation::isSettled).toList(), JobAllocation::grow);
+    // No job grows while capacity is being freed for a waiting pod, because the scheduler might
+    // give that capacity to the new trainer.
+    boolean freeingCapacity =
+        (shrinkPending || leastFulfilledFirst.stream().anyMatch(JobAllocation::hasShrunk))
+            && waiting.stream().anyMatch(PodPlacement::isUnschedulable);
+    if (!freeingCapacity) {
+      roundRobin(leastFulfilledFirst.stream().filter(JobAllocation::mayGrow).toList(), JobAllocation::grow);
     }
-    return neediestFirst.stream().flatMap(scalable -> scalable.resize().stream()).toList();
+    return leastFulfilledFirst.stream().flatMap(allocation -> allocation.resize().stream()).toList();
   }
 
   private void countLoad(Collection<ActivePod> pods) {
     Map<String, JobAllocation> byUid =
-        neediestFirst.stream()
-            .collect(toMap(scalable -> scalable.job().uid(), scalable -> scalable));
+        leastFulfilledFirst.stream()
+            .collect(toMap(allocation -> allocation.job().uid(), allocation -> allocation));
     for (ActivePod pod : pods) {
-      JobAllocation scalable = byUid.get(pod.owner());
-      if (scalable == null || !scalable.enlist(pod)) {
+      JobAllocation allocation = byUid.get(pod.ownerUid());
+      if (allocation == null || !allocation.addPod(pod)) {
         PodPlacement placement = new PodPlacement(pod);
         capacity.count(placement);
         waiting.add(placement);
       }
     }
-    for (JobAllocation scalable : neediestFirst) {
-      scalable.sitDown();
-      waiting.addAll(scalable.needed());
+    for (JobAllocation allocation : leastFulfilledFirst) {
+      allocation.countTrainers();
+      waiting.addAll(allocation.required());
     }
     waiting.removeIf(placement -> !placement.counted || !placement.isWaiting());
     waiting.sort(comparing(placement -> placement.created));
   }
 
-  private void placeWaitingPods(boolean mayClear) {
-    Set<PodRequests> hopeless = new HashSet<>();
+  /**
+   * Finds a node for each waiting pod. If an unschedulable pod fits nowhere, it preempts optional trainers.
+   */
+  private void placeWaitingPods(boolean mayPreempt) {
+    Set<PodRequests> unplaceable = new HashSet<>();
     for (PodPlacement pod : waiting) {
-      if (hopeless.contains(pod.requests)
+      if (unplaceable.contains(pod.requests)
           || capacity.place(pod)
-          || !mayClear
-          || !pod.wasTurnedAway()) {
+          || !mayPreempt
+          || !pod.isUnschedulable()) {
         continue;
       }
-      PreemptionCandidate.cheapestFor(pod, fullestFirst).ifPresent(PreemptionCandidate::carryOut);
-      // A later pod may ask more jobs to give way than this one could.
-      if (!capacity.place(pod) && !PreemptionCandidate.isLimitedFor(pod, fullestFirst)) {
-        hopeless.add(pod.requests);
+      PreemptionCandidate.cheapestFor(pod, mostFulfilledFirst).ifPresent(PreemptionCandidate::preempt);
+      // Pods with the same requests would fail too, unless some job is exempt from preemption by
+      // this pod only.
+      if (!capacity.place(pod) && !PreemptionCandidate.hasExemptJob(pod, mostFulfilledFirst)) {
+        unplaceable.add(pod.requests);
       }
     }
   }
 
-  /** No other job gives way to a spare trainer. One that has nowhere to go is taken back. */
-  private void placeSpareTrainers(JobAllocation scalable, boolean mayWithdraw) {
-    for (int index = 0; index < scalable.spare().size(); index++) {
-      PodPlacement placement = scalable.spare().get(index);
-      while (index < scalable.spare().size()
+  /**
+   * Finds a node for each of a job's optional trainers. These never preempt another job, so the job shrinks if one of them is unschedulable and fits nowhere.
+   */
+  private void placeOptionalTrainers(JobAllocation allocation, boolean mayShrink) {
+    for (int index = 0; index < allocation.optional().size(); index++) {
+      PodPlacement placement = allocation.optional().get(index);
+      while (index < allocation.optional().size()
           && placement.isWaiting()
           && !capacity.place(placement)
-          && mayWithdraw
-          && placement.wasTurnedAway()) {
-        scalable.drop("No node has room for one of the trainers");
+          && mayShrink
+          && placement.isUnschedulable()) {
+        allocation.removeLast("No node has room for one of the trainers");
       }
     }
   }
 
-  /** Each job takes one step in turn, until it can take no more. */
-  private static void inRounds(List<JobAllocation> crews, Predicate<JobAllocation> step) {
-    List<JobAllocation> moving = new ArrayList<>(crews);
-    while (!moving.isEmpty()) {
-      moving.removeIf(step.negate());
+  /**
+   * Lets the jobs take one step each in turn. A job drops out when its step returns false.
+   */
+  private static void roundRobin(List<JobAllocation> jobs, Predicate<JobAllocation> step) {
+    List<JobAllocation> remaining = new ArrayList<>(jobs);
+    while (!remaining.isEmpty()) {
+      remaining.removeIf(step.negate());
     }
   }
 }

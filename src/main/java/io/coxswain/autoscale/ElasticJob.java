@@ -10,20 +10,25 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /**
- * A job whose trainers the autoscaler may add to or take from.
- *
+ * A job that the autoscaler may resize, as input to {@link Autoscaler#plan}.
  * @param role the key of the trainers' role
- * @param claim of one trainer, by its template
+ * @param size how many trainers the job should have now, which its pods may not show yet
+ * @param requests what one trainer requests, according to its template
+ * @param lastGrown when the job last grew, or the epoch if its history shows no growth
  */
 public record ElasticJob(
-    String uid, String role, int least, int most, int size, PodRequests claim, Instant lastGrown) {
+    String uid, String role, int minReplicas, int maxReplicas, int size, PodRequests requests, Instant lastGrown) {
 
-  /** Whether a job is elastic and has yet to end, so that the cluster is worth watching. */
+  /**
+   * Whether a job is elastic and has not ended. Nodes and pods are watched only while one is.
+   */
   public static boolean isElastic(Job job) {
     return job.workload().traits().elasticity() != null && !job.isFinished() && !job.isUnmanaged();
   }
 
-  /** Empty for a job that must keep its size for now. Its pods then count like anybody's. */
+  /**
+   * Returns empty for a job that must keep its size for now. Its pods then count as ordinary load.
+   */
   public static Optional<ElasticJob> of(Job job) {
     KindTraits.Elasticity bounds = job.workload().traits().elasticity();
     if (bounds == null || !isElastic(job) || !job.isValid() || job.runPolicy().suspend()) {
@@ -32,7 +37,7 @@ public record ElasticJob(
     Role role = job.workload().role(job.workload().successRole()).orElseThrow();
     AttemptStatus attempt = job.status().recovery().attempt();
     boolean starting = !attempt.underWay() && role.replicas() == bounds.min();
-    // Once a trainer has succeeded the work has run out, and a shrink could lose that success.
+    // Once a trainer has succeeded there is no work left, and a shrink could discard that success.
     if (starting || attempt.succeeded().count(role) > 0) {
       return Optional.empty();
     }
@@ -53,7 +58,10 @@ public record ElasticJob(
             lastGrown));
   }
 
+  /**
+   * Where the job's size lies between its minimum (0) and its maximum (1).
+   */
   double fulfilment() {
-    return (double) (size - least) / (most - least);
+    return (double) (size - minReplicas) / (maxReplicas - minReplicas);
   }
 }

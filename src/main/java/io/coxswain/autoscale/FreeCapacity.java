@@ -11,97 +11,113 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What is free on each node, and under the cluster's ceiling, while a plan is worked out. */
+/**
+ * Tracks what is free on each node, and under the cluster's load ceiling, during one plan.
+ * <p>The two are separate accounts. A pod is <em>counted</em> when its requests are part of the cluster's load, and <em>placed</em> when they are taken from one node.
+ */
 final class FreeCapacity {
-  private final Map<String, Room> rooms = new TreeMap<>();
+  private final Map<String, NodeCapacity> nodes = new TreeMap<>();
   private final Set<ComputeResources> nodeSizes = new HashSet<>();
   private final Set<String> recovering;
 
-  /** The part of the ceiling that the recovering nodes give. */
-  private final ComputeResources unreliable;
+  /**
+   * The part of the ceiling that comes from recovering nodes.
+   */
+  private final ComputeResources recoveringShare;
 
+  /**
+   * The ceiling minus the load. It is negative for a resource that is overcommitted.
+   */
   private ComputeResources headroom;
 
-  /** One node. */
-  static final class Room {
+  /**
+   * The free resources and the used host ports of one node.
+   */
+  static final class NodeCapacity {
     final String name;
     private ComputeResources free;
-    private final List<Integer> ports;
+    private final List<Integer> usedPorts;
 
-    private Room(String name, ComputeResources free, List<Integer> ports) {
+    private NodeCapacity(String name, ComputeResources free, List<Integer> ports) {
       this.name = name;
       this.free = free;
-      this.ports = new ArrayList<>(ports);
+      this.usedPorts = new ArrayList<>(ports);
     }
 
-    Room copy() {
-      return new Room(name, free, ports);
+    NodeCapacity copy() {
+      return new NodeCapacity(name, free, usedPorts);
     }
 
     boolean fits(PodRequests requests) {
-      return requests.resources().fitsIn(free) && Collections.disjoint(requests.hostPorts(), ports);
+      return requests.resources().fitsIn(free) && Collections.disjoint(requests.hostPorts(), usedPorts);
     }
 
-    /** Whether one claim holds some of what another lacks here. */
-    boolean isInTheWay(PodRequests holder, PodRequests wanted) {
-      return !holder
+    /**
+     * Whether removing a pod would free a resource or a port that a waiting pod lacks here.
+     */
+    boolean conflicts(PodRequests running, PodRequests wanted) {
+      return !running
               .resources()
               .sharedWith(wanted.resources().lackIn(free))
               .equals(ComputeResources.NONE)
-          || !Collections.disjoint(holder.hostPorts(), wanted.hostPorts());
+          || !Collections.disjoint(running.hostPorts(), wanted.hostPorts());
     }
 
     void take(PodRequests requests) {
       free = free.minus(requests.resources());
-      ports.addAll(requests.hostPorts());
+      usedPorts.addAll(requests.hostPorts());
     }
 
     void release(PodRequests requests) {
       free = free.plus(requests.resources());
-      requests.hostPorts().forEach(ports::remove);
+      requests.hostPorts().forEach(usedPorts::remove);
     }
   }
 
-  FreeCapacity(Collection<SchedulableNode> hosts, Set<String> recovering, double maxLoad) {
+  FreeCapacity(Collection<SchedulableNode> schedulable, Set<String> recovering, double maxLoad) {
     this.recovering = recovering;
     ComputeResources total = ComputeResources.NONE;
     ComputeResources reliable = ComputeResources.NONE;
-    for (SchedulableNode host : hosts) {
-      rooms.put(host.name(), new Room(host.name(), host.allocatable(), List.of()));
-      nodeSizes.add(host.allocatable());
-      total = total.plus(host.allocatable());
-      if (!recovering.contains(host.name())) {
-        reliable = reliable.plus(host.allocatable());
+    for (SchedulableNode node : schedulable) {
+      nodes.put(node.name(), new NodeCapacity(node.name(), node.allocatable(), List.of()));
+      nodeSizes.add(node.allocatable());
+      total = total.plus(node.allocatable());
+      if (!recovering.contains(node.name())) {
+        reliable = reliable.plus(node.allocatable());
       }
     }
     headroom = ceiling(total, maxLoad);
-    unreliable = headroom.minus(ceiling(reliable, maxLoad));
+    recoveringShare = headroom.minus(ceiling(reliable, maxLoad));
   }
 
-  boolean has(String node) {
-    return rooms.containsKey(node);
+  boolean isSchedulable(String nodeName) {
+    return nodes.containsKey(nodeName);
   }
 
-  /** Adds a pod to the load, if it is on one of the nodes or waits for one that could hold it. */
+  /**
+   * Adds a pod to the load if it is bound to a schedulable node, or if it waits and would fit on an empty one. A bound pod is also placed on its node.
+   */
   void count(PodPlacement placement) {
-    Room room = rooms.get(placement.boundTo);
+    NodeCapacity node = nodes.get(placement.boundTo);
     placement.counted =
-        room != null
+        node != null
             || (placement.isWaiting()
                 && nodeSizes.stream().anyMatch(placement.requests.resources()::fitsIn));
     if (placement.counted) {
       headroom = headroom.minus(placement.requests.resources());
     }
-    if (room != null) {
-      put(placement, room);
+    if (node != null) {
+      put(placement, node);
     }
   }
 
-  /** Finds a node for a waiting pod that has been counted. */
+  /**
+   * Places a counted, waiting pod on the first node that fits. Returns false if none does.
+   */
   boolean place(PodPlacement placement) {
-    for (Room room : rooms.values()) {
-      if (room.fits(placement.requests)) {
-        put(placement, room);
+    for (NodeCapacity node : nodes.values()) {
+      if (node.fits(placement.requests)) {
+        put(placement, node);
         return true;
       }
     }
@@ -112,23 +128,23 @@ final class FreeCapacity {
     if (placement.counted) {
       headroom = headroom.plus(placement.requests.resources());
     }
-    if (placement.room != null) {
-      placement.room.release(placement.requests);
+    if (placement.node != null) {
+      placement.node.release(placement.requests);
     }
     placement.counted = false;
-    placement.room = null;
+    placement.node = null;
   }
 
   /**
-   * Counts and places a pod, if it fits under the ceiling and on a node: its own, if it has one.
+   * Counts and places a pod if it fits both under the ceiling and on a node. A bound pod must fit on its own node. If that node is not schedulable, the pod takes no capacity and always fits.
    */
-  boolean admit(PodPlacement placement) {
-    Room own = rooms.get(placement.boundTo);
-    if (own == null && !placement.isWaiting()) {
+  boolean tryAdd(PodPlacement placement) {
+    NodeCapacity boundNode = nodes.get(placement.boundTo);
+    if (boundNode == null && !placement.isWaiting()) {
       return true;
     }
     if (!placement.requests.resources().fitsIn(headroom)
-        || !(own == null ? place(placement) : own.fits(placement.requests))) {
+        || !(boundNode == null ? place(placement) : boundNode.fits(placement.requests))) {
       return false;
     }
     count(placement);
@@ -136,16 +152,15 @@ final class FreeCapacity {
   }
 
   /**
-   * Counts and places a new trainer, if the load would still fit without the recovering nodes. It
-   * is not enough to plan it on another node, since the scheduler may put it on one of those.
+   * Counts and places a new trainer if the load would still fit without the recovering nodes. Planning it on a healthy node is not enough, because the scheduler may choose a recovering one.
    */
-  boolean admitGrowth(PodPlacement placement) {
-    if (!placement.requests.resources().fitsIn(headroom.minus(unreliable))) {
+  boolean tryAddNewTrainer(PodPlacement placement) {
+    if (!placement.requests.resources().fitsIn(headroom.minus(recoveringShare))) {
       return false;
     }
-    for (Room room : rooms.values()) {
-      if (!recovering.contains(room.name) && room.fits(placement.requests)) {
-        put(placement, room);
+    for (NodeCapacity node : nodes.values()) {
+      if (!recovering.contains(node.name) && node.fits(placement.requests)) {
+        put(placement, node);
         count(placement);
         return true;
       }
@@ -153,17 +168,21 @@ final class FreeCapacity {
     return false;
   }
 
-  /** By how much the load is over the ceiling. */
+  /**
+   * How far the load is over the ceiling, for each resource.
+   */
   ComputeResources excess() {
     return ComputeResources.NONE.minus(headroom).max(ComputeResources.NONE);
   }
 
-  private static void put(PodPlacement placement, Room room) {
-    room.take(placement.requests);
-    placement.room = room;
+  private static void put(PodPlacement placement, NodeCapacity node) {
+    node.take(placement.requests);
+    placement.node = node;
   }
 
-  /** GPUs and pod slots come whole, so a margin would leave one idle for nothing. */
+  /**
+   * Applies {@code maxLoad} to CPU and memory only. GPUs and pod slots are indivisible, so a margin would leave a whole one idle.
+   */
   private static ComputeResources ceiling(ComputeResources capacity, double maxLoad) {
     return new ComputeResources(
         share(capacity.millicores(), maxLoad),

@@ -11,16 +11,28 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One job's trainers while a plan is worked out. They are counted by the job's size, not by its
- * pods, so a decision that the pods do not show yet is never made twice.
+ * The trainers that one job is allocated during one plan.
+ * <p>They are counted from the job's size and not from its pods. So a resize that the pods do not show yet is not decided a second time.
  */
 final class JobAllocation {
   private final ElasticJob job;
   private final FreeCapacity capacity;
-  private final Map<Integer, ActivePod> pods = new HashMap<>();
-  private final List<PodPlacement> seats = new ArrayList<>();
-  private final Deque<PodPlacement> dropped = new ArrayDeque<>();
-  private final Map<Integer, String> whyDropped = new HashMap<>();
+  private final Map<Integer, ActivePod> podsByIndex = new HashMap<>();
+
+  /**
+   * One entry for each trainer that the job should have, by replica index.
+   */
+  private final List<PodPlacement> trainers = new ArrayList<>();
+
+  /**
+   * The trainers that this plan has removed, the most recent first.
+   */
+  private final Deque<PodPlacement> removed = new ArrayDeque<>();
+
+  /**
+   * The reason for shrinking to each size.
+   */
+  private final Map<Integer, String> shrinkReasons = new HashMap<>();
 
   JobAllocation(ElasticJob job, FreeCapacity capacity) {
     this.job = job;
@@ -31,96 +43,115 @@ final class JobAllocation {
     return job;
   }
 
-  /** Takes note of one of the job's pods, if it is a trainer. */
-  boolean enlist(ActivePod pod) {
+  /**
+   * Records one of the job's pods. Returns false if the pod is not a trainer.
+   */
+  boolean addPod(ActivePod pod) {
     Replica replica = pod.replica();
     if (replica == null || !replica.role().equals(job.role())) {
       return false;
     }
-    pods.put(replica.index(), pod);
+    podsByIndex.put(replica.index(), pod);
     return true;
   }
 
-  void sitDown() {
+  /**
+   * Adds the job's trainers to the cluster's load. Call it once all its pods are recorded.
+   */
+  void countTrainers() {
     for (int index = 0; index < job.size(); index++) {
-      ActivePod pod = pods.get(index);
-      PodPlacement placement = pod == null ? new PodPlacement(newClaim()) : new PodPlacement(pod);
-      seats.add(placement);
+      ActivePod pod = podsByIndex.get(index);
+      PodPlacement placement = pod == null ? new PodPlacement(newTrainerRequests()) : new PodPlacement(pod);
+      trainers.add(placement);
       capacity.count(placement);
     }
   }
 
-  /** The trainers up to {@code min-instance}. */
-  List<PodPlacement> needed() {
-    return seats.subList(0, job.least());
+  /**
+   * The trainers up to {@code min-instance}, which are never removed.
+   */
+  List<PodPlacement> required() {
+    return trainers.subList(0, job.minReplicas());
   }
 
-  /** The rest, of which the last goes first. */
-  List<PodPlacement> spare() {
-    return seats.subList(job.least(), seats.size());
+  /**
+   * The trainers above {@code min-instance}. The last one is removed first.
+   */
+  List<PodPlacement> optional() {
+    return trainers.subList(job.minReplicas(), trainers.size());
   }
 
-  /** Whether an earlier shrink has yet to free what it will. */
-  boolean isVacating() {
-    return pods.entrySet().stream()
-        .anyMatch(pod -> pod.getKey() >= job.size() && capacity.has(pod.getValue().node()));
+  /**
+   * Whether pods that an earlier shrink removed still hold capacity.
+   */
+  boolean hasPendingShrink() {
+    return podsByIndex.entrySet().stream()
+        .anyMatch(pod -> pod.getKey() >= job.size() && capacity.isSchedulable(pod.getValue().node()));
   }
 
   boolean hasShrunk() {
-    return !dropped.isEmpty();
+    return !removed.isEmpty();
   }
 
-  /** Only a job that uses all it was given gets more. */
-  boolean isSettled() {
+  /**
+   * Whether the job may grow: all its trainers run, and it is not shrinking.
+   */
+  boolean mayGrow() {
     return !hasShrunk()
-        && !isVacating()
-        && seats.stream().allMatch(placement -> placement.stage == ActivePod.Stage.RUNNING);
+        && !hasPendingShrink()
+        && trainers.stream().allMatch(placement -> placement.stage == ActivePod.Stage.RUNNING);
   }
 
-  /** Drops the last trainer, if that is a step towards freeing what the cluster is short of. */
-  boolean relieve() {
+  /**
+   * Removes the last trainer if any optional trainer holds a resource that is over the ceiling.
+   */
+  boolean shrinkIfOverloaded() {
     ComputeResources excess = capacity.excess();
     for (PodPlacement placement :
-        excess.equals(ComputeResources.NONE) ? List.<PodPlacement>of() : spare()) {
-      ComputeResources relief = excess.sharedWith(placement.requests.resources());
-      if (placement.counted && !relief.equals(ComputeResources.NONE)) {
-        drop("The cluster is short of " + relief.names());
+        excess.equals(ComputeResources.NONE) ? List.<PodPlacement>of() : optional()) {
+      ComputeResources freed = excess.sharedWith(placement.requests.resources());
+      if (placement.counted && !freed.equals(ComputeResources.NONE)) {
+        removeLast("The cluster is short of " + freed.names());
         return true;
       }
     }
     return false;
   }
 
-  void drop(String reason) {
-    PodPlacement last = seats.remove(seats.size() - 1);
+  void removeLast(String reason) {
+    PodPlacement last = trainers.remove(trainers.size() - 1);
     capacity.remove(last);
-    dropped.push(last);
-    whyDropped.put(seats.size(), reason);
+    removed.push(last);
+    shrinkReasons.put(trainers.size(), reason);
   }
 
-  /** Takes back the trainer that was dropped last, if the plan turned out not to need its place. */
-  boolean restore() {
-    return hasShrunk() && capacity.admit(dropped.element()) && seats.add(dropped.pop());
+  /**
+   * Undoes the latest removal if that trainer fits after all.
+   */
+  boolean undoRemoval() {
+    return hasShrunk() && capacity.tryAdd(removed.element()) && trainers.add(removed.pop());
   }
 
   boolean grow() {
-    PodPlacement placement = new PodPlacement(newClaim());
-    return seats.size() < job.most() && capacity.admitGrowth(placement) && seats.add(placement);
+    PodPlacement placement = new PodPlacement(newTrainerRequests());
+    return trainers.size() < job.maxReplicas() && capacity.tryAddNewTrainer(placement) && trainers.add(placement);
   }
 
   Optional<ResizeDecision> resize() {
-    String reason = whyDropped.getOrDefault(seats.size(), "The cluster has room");
-    return seats.size() == job.size()
+    String reason = shrinkReasons.getOrDefault(trainers.size(), "The cluster has room");
+    return trainers.size() == job.size()
         ? Optional.empty()
-        : Optional.of(new ResizeDecision(job.uid(), job.size(), seats.size(), reason));
+        : Optional.of(new ResizeDecision(job.uid(), job.size(), trainers.size(), reason));
   }
 
-  /** A LimitRange or an injected sidecar makes a pod larger than its template. */
-  private PodRequests newClaim() {
-    ActivePod sample = pods.get(job.size() - 1);
+  /**
+   * Estimates what a new trainer will request. A LimitRange or an injected sidecar can make a pod larger than its template, so an existing pod is taken into account.
+   */
+  private PodRequests newTrainerRequests() {
+    ActivePod sample = podsByIndex.get(job.size() - 1);
     return sample == null
-        ? job.claim()
+        ? job.requests()
         : new PodRequests(
-            job.claim().resources().max(sample.claim().resources()), job.claim().hostPorts());
+            job.requests().resources().max(sample.requests().resources()), job.requests().hostPorts());
   }
 }

@@ -3,26 +3,36 @@ package io.coxswain.autoscale;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The place of one pod, real or planned, while a plan is worked out. */
+/**
+ * Where one pod, existing or planned, stands in the accounts of {@link FreeCapacity}.
+ */
 final class PodPlacement {
   final PodRequests requests;
   final Instant created;
   final ActivePod.Stage stage;
 
-  /** The node that the pod is bound to, or nothing. */
+  /**
+   * The name of the node that the pod is bound to, or empty.
+   */
   final String boundTo;
 
-  /** Whether it is part of the load. */
+  /**
+   * Whether the pod's requests are part of the cluster's load.
+   */
   boolean counted;
 
-  /** Where it is, or where the plan expects the scheduler to put it. */
-  FreeCapacity.@Nullable Room room;
+  /**
+   * The node that the pod is on, or that the plan expects the scheduler to choose.
+   */
+  FreeCapacity.@Nullable NodeCapacity node;
 
   PodPlacement(ActivePod pod) {
-    this(pod.claim(), pod.created(), pod.stage(), pod.node());
+    this(pod.requests(), pod.created(), pod.stage(), pod.node());
   }
 
-  /** For a trainer that has no pod yet. */
+  /**
+   * Stands for a trainer that has no pod yet.
+   */
   PodPlacement(PodRequests requests) {
     this(requests, Instant.MAX, ActivePod.Stage.STARTING, "");
   }
@@ -39,7 +49,7 @@ final class PodPlacement {
     return boundTo.isEmpty();
   }
 
-  boolean wasTurnedAway() {
-    return stage == ActivePod.Stage.TURNED_AWAY;
+  boolean isUnschedulable() {
+    return stage == ActivePod.Stage.UNSCHEDULABLE;
   }
 }

@@ -5,7 +5,9 @@ import java.util.HashSet;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** What a pod takes from the node that it runs on. */
+/**
+ * The resources and host ports that a pod takes from its node.
+ */
 public record PodRequests(ComputeResources resources, Set<Integer> hostPorts) {
 
   static PodRequests of(JsonNode podSpec) {

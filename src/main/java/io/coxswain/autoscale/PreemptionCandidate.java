@@ -2,7 +2,7 @@ package io.coxswain.autoscale;
 
 import static java.util.Comparator.comparingInt;
 
-import io.coxswain.autoscale.FreeCapacity.Room;
+import io.coxswain.autoscale.FreeCapacity.NodeCapacity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,78 +11,83 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The trainers that must go for one pod to fit on one node. A cluster can have enough free in all,
- * and too little in any one place.
- *
- * @param trainers how many each job loses. A job shrinks from its end, wherever those run
+ * A node on which a waiting pod would fit, with the trainers that must be removed for that. It is needed when the cluster has enough free in total, but not on any one node.
+ * @param victims how many trainers each job loses. A job always loses its highest-numbered trainers, so some of them may run on other nodes
  */
-record PreemptionCandidate(Room room, Map<JobAllocation, Integer> trainers) {
+record PreemptionCandidate(NodeCapacity node, Map<JobAllocation, Integer> victims) {
   /**
-   * A pod that has waited this long when a job grows had its chance, and something other than room
-   * keeps it waiting. Were the job to give way again, it would swing for ever.
+   * If a job grew after a pod had already waited this long, the pod did not take capacity that was free. Something else keeps it waiting, such as an affinity rule. Preempting the job for that pod would make the job shrink and grow for ever.
    */
-  private static final Duration CHANCE = Duration.ofMinutes(1);
+  private static final Duration TIME_TO_SCHEDULE = Duration.ofMinutes(1);
 
-  /** A spare trainer, and how many its job loses if it goes. */
-  private record Occupant(JobAllocation crew, PodPlacement seat, int depth) {}
+  /**
+   * An optional trainer on a node.
+   * @param cost how many trainers its job must lose for this one to be removed
+   */
+  private record Victim(JobAllocation job, PodPlacement placement, int cost) {}
 
-  /** The way that costs the fewest trainers. The most fulfilled jobs come first, and give first. */
-  static Optional<PreemptionCandidate> cheapestFor(PodPlacement pod, List<JobAllocation> crews) {
-    Map<Room, List<Occupant>> byRoom = new LinkedHashMap<>();
-    for (JobAllocation scalable : crews) {
-      if (hadItsChance(pod, scalable)) {
+  /**
+   * Finds the candidate that costs the fewest trainers.
+   * @param jobs the most fulfilled first, since the earlier job is preferred as a victim
+   */
+  static Optional<PreemptionCandidate> cheapestFor(PodPlacement pod, List<JobAllocation> jobs) {
+    Map<NodeCapacity, List<Victim>> byNode = new LinkedHashMap<>();
+    for (JobAllocation allocation : jobs) {
+      if (isExempt(pod, allocation)) {
         continue;
       }
-      int depth = scalable.spare().size();
-      for (PodPlacement placement : scalable.spare()) {
-        if (placement.room != null) {
-          byRoom
-              .computeIfAbsent(placement.room, unused -> new ArrayList<>())
-              .add(new Occupant(scalable, placement, depth));
+      int cost = allocation.optional().size();
+      for (PodPlacement placement : allocation.optional()) {
+        if (placement.node != null) {
+          byNode
+              .computeIfAbsent(placement.node, unused -> new ArrayList<>())
+              .add(new Victim(allocation, placement, cost));
         }
-        depth--;
+        cost--;
       }
     }
-    return byRoom.entrySet().stream()
-        .flatMap(room -> of(room.getKey(), room.getValue(), pod.requests).stream())
+    return byNode.entrySet().stream()
+        .flatMap(entry -> of(entry.getKey(), entry.getValue(), pod.requests).stream())
         .min(comparingInt(PreemptionCandidate::cost));
   }
 
-  /** Whether some job no longer gives way to this pod. */
-  static boolean isLimitedFor(PodPlacement pod, List<JobAllocation> crews) {
-    return crews.stream().anyMatch(scalable -> hadItsChance(pod, scalable));
+  /**
+   * Whether some job is exempt from preemption by this pod.
+   */
+  static boolean hasExemptJob(PodPlacement pod, List<JobAllocation> jobs) {
+    return jobs.stream().anyMatch(allocation -> isExempt(pod, allocation));
   }
 
-  void carryOut() {
-    trainers.forEach(
-        (scalable, count) -> {
+  void preempt() {
+    victims.forEach(
+        (allocation, count) -> {
           for (int each = 0; each < count; each++) {
-            scalable.drop("A waiting pod needs room on node " + room.name);
+            allocation.removeLast("A waiting pod needs room on node " + node.name);
           }
         });
   }
 
   private static Optional<PreemptionCandidate> of(
-      Room room, List<Occupant> occupants, PodRequests wanted) {
-    Room trial = room.copy();
-    Map<JobAllocation, Integer> trainers = new LinkedHashMap<>();
-    occupants.sort(comparingInt(Occupant::depth));
-    for (Occupant occupant : occupants) {
-      if (!trial.fits(wanted) && trial.isInTheWay(occupant.seat().requests, wanted)) {
-        trial.release(occupant.seat().requests);
-        trainers.put(occupant.crew(), occupant.depth());
+      NodeCapacity node, List<Victim> onNode, PodRequests wanted) {
+    NodeCapacity simulated = node.copy();
+    Map<JobAllocation, Integer> victims = new LinkedHashMap<>();
+    onNode.sort(comparingInt(Victim::cost));
+    for (Victim victim : onNode) {
+      if (!simulated.fits(wanted) && simulated.conflicts(victim.placement().requests, wanted)) {
+        simulated.release(victim.placement().requests);
+        victims.put(victim.job(), victim.cost());
       }
     }
-    return trial.fits(wanted)
-        ? Optional.of(new PreemptionCandidate(room, trainers))
+    return simulated.fits(wanted)
+        ? Optional.of(new PreemptionCandidate(node, victims))
         : Optional.empty();
   }
 
-  private static boolean hadItsChance(PodPlacement pod, JobAllocation scalable) {
-    return scalable.job().lastGrown().isAfter(pod.created.plus(CHANCE));
+  private static boolean isExempt(PodPlacement pod, JobAllocation allocation) {
+    return allocation.job().lastGrown().isAfter(pod.created.plus(TIME_TO_SCHEDULE));
   }
 
   private int cost() {
-    return trainers.values().stream().mapToInt(Integer::intValue).sum();
+    return victims.values().stream().mapToInt(Integer::intValue).sum();
   }
 }

@@ -9,23 +9,27 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Remembers which nodes have just been down. Such a node is likely to go down again, so jobs do not
- * grow into its room until it has stayed up for a while.
+ * Remembers which nodes were recently down. Such a node is likely to go down again, so jobs do not grow into its capacity until it has stayed up for five minutes.
+ * <p>It is not thread-safe. The autoscaler verticle's event loop owns it.
  */
 public final class RecoveringNodes {
-  private static final Duration PROBATION = Duration.ofMinutes(5);
+  private static final Duration RECOVERY_PERIOD = Duration.ofMinutes(5);
 
-  /** A node that became Ready this soon after it was created is new, and has not been down. */
-  private static final Duration FIRST_START = Duration.ofMinutes(15);
+  /**
+   * A node that became Ready this soon after its creation was starting up, and was not down.
+   */
+  private static final Duration MAX_STARTUP_TIME = Duration.ofMinutes(15);
 
-  /** A deleted node that returns under its name later than this counts as new. */
-  private static final Duration DELETED_KEPT = Duration.ofHours(1);
+  /**
+   * A deleted node that returns under the same name after longer than this counts as new.
+   */
+  private static final Duration FORGET_AFTER = Duration.ofHours(1);
 
-  private record Seen(String name, boolean up) {}
+  private record NodeState(String name, boolean up) {}
 
-  private final Map<String, Seen> byUid = new HashMap<>();
+  private final Map<String, NodeState> byUid = new HashMap<>();
 
-  // These two are by name, since a node that registers again has a new UID.
+  // These two are keyed by name, because a node that registers again gets a new UID.
   private final Map<String, Instant> downAt = new HashMap<>();
   private final Map<String, Instant> backAt = new HashMap<>();
 
@@ -43,7 +47,7 @@ public final class RecoveringNodes {
             .valueStream()
             .anyMatch(taint -> Json.text(taint, "effect").equals("NoExecute"));
     boolean up = Json.text(ready, "status").equals("True") && !evicts;
-    Seen before = byUid.put(Json.text(metadata, "uid"), new Seen(name, up));
+    NodeState before = byUid.put(Json.text(metadata, "uid"), new NodeState(name, up));
     if (!up) {
       if (before != null && before.up()) {
         downAt.put(name, now);
@@ -51,18 +55,20 @@ public final class RecoveringNodes {
     } else if (downAt.remove(name) != null) {
       backAt.put(name, now);
     } else {
-      noteUnseenOutage(name, metadata, ready, now);
+      inferEarlierOutage(name, metadata, ready, now);
     }
   }
 
   public void remove(String uid, Instant now) {
-    Seen seen = byUid.remove(uid);
-    if (seen != null) {
-      downAt.put(seen.name(), now);
+    NodeState state = byUid.remove(uid);
+    if (state != null) {
+      downAt.put(state.name(), now);
     }
   }
 
-  /** Removes the nodes that a new list lacks. */
+  /**
+   * Treats every node that is missing from a fresh list as deleted.
+   */
   public void retain(Set<String> uids, Instant now) {
     Set.copyOf(byUid.keySet()).stream()
         .filter(uid -> !uids.contains(uid))
@@ -71,20 +77,22 @@ public final class RecoveringNodes {
 
   /** The names of the nodes that came back less than five minutes ago. */
   public Set<String> recovering(Instant now) {
-    downAt.values().removeIf(time -> time.plus(DELETED_KEPT).isBefore(now));
-    backAt.values().removeIf(time -> !time.plus(PROBATION).isAfter(now));
+    downAt.values().removeIf(time -> time.plus(FORGET_AFTER).isBefore(now));
+    backAt.values().removeIf(time -> !time.plus(RECOVERY_PERIOD).isAfter(now));
     return Set.copyOf(backAt.keySet());
   }
 
-  /** The node's own record covers an outage from before this process watched nodes. */
-  private void noteUnseenOutage(String name, JsonNode metadata, JsonNode ready, Instant now) {
+  /**
+   * Infers an outage that happened before this process began to watch, from the time at which the node's Ready condition last changed.
+   */
+  private void inferEarlierOutage(String name, JsonNode metadata, JsonNode ready, Instant now) {
     Instant created = Json.time(metadata, "creationTimestamp");
     Instant readySince = Json.time(ready, "lastTransitionTime");
     if (created != null
         && readySince != null
-        && readySince.isAfter(created.plus(FIRST_START))
-        // A node whose clock is far ahead must not be held back for as long.
-        && Duration.between(readySince, now).abs().compareTo(PROBATION) < 0) {
+        && readySince.isAfter(created.plus(MAX_STARTUP_TIME))
+        // The absolute value ignores a time far in the future, which a wrong clock can write.
+        && Duration.between(readySince, now).abs().compareTo(RECOVERY_PERIOD) < 0) {
       backAt.merge(name, readySince, (one, other) -> one.isAfter(other) ? one : other);
     }
   }

@@ -8,7 +8,9 @@ import tools.jackson.databind.JsonNode;
 /** A node that new trainers can be placed on. */
 public record SchedulableNode(String name, ComputeResources allocatable) {
 
-  /** Empty for a node that is not Ready, is cordoned, or has a taint that keeps pods off. */
+  /**
+   * Reads a Node object. The result is empty if the node is not Ready, is cordoned, or has a taint that keeps pods off.
+   */
   public static Optional<SchedulableNode> of(JsonNode node) {
     boolean ready =
         node.at("/status/conditions")

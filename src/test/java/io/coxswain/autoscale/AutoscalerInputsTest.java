@@ -13,7 +13,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What the autoscaler makes of nodes, pods and jobs. */
+/**
+ * Tests how nodes, pods and jobs are read into the autoscaler's input.
+ */
 class AutoscalerInputsTest {
 
   @ParameterizedTest
@@ -80,7 +82,7 @@ class AutoscalerInputsTest {
                 new PodRequests(new ComputeResources(0, 1024, 2, 1), Set.of(7164)),
                 Instant.parse("2026-01-01T00:00:00Z"),
                 "",
-                ActivePod.Stage.TURNED_AWAY));
+                ActivePod.Stage.UNSCHEDULABLE));
     assertThat(ActivePod.of(yaml(pod.formatted("Failed")))).isEmpty();
   }
 
@@ -96,9 +98,9 @@ class AutoscalerInputsTest {
           passes: -1                 | attempt: {underWay: true}                            | false
           runPolicy: {suspend: true} | attempt: {underWay: true}                            | false
           """)
-  void aJobIsResizedOnlyWhileItTrains(String spec, String ledger, boolean resizable) {
+  void aJobIsResizedOnlyWhileItTrains(String spec, String recovery, boolean resizable) {
     ObjectNode manifest = TrainingJobs.manifest("trainer: {max-instance: 6}, " + spec);
-    manifest.set("status", yaml("coxswain: {" + ledger + "}"));
+    manifest.set("status", yaml("coxswain: {" + recovery + "}"));
 
     assertThat(ElasticJob.of(TrainingJobs.read(manifest)).isPresent()).isEqualTo(resizable);
   }

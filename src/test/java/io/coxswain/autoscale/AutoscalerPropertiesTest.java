@@ -1,7 +1,7 @@
 package io.coxswain.autoscale;
 
 import static io.coxswain.autoscale.SimulatedCluster.MAX_LOAD;
-import static io.coxswain.autoscale.SimulatedCluster.claim;
+import static io.coxswain.autoscale.SimulatedCluster.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.model.template.ComputeResources;
@@ -13,7 +13,9 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
-/** Each property is tried on seeded random clusters. {@code -Dseeds=N} tries more. */
+/**
+ * Checks each property on seeded random clusters. {@code -Dseeds=N} sets how many.
+ */
 class AutoscalerPropertiesTest {
   private static final int SEEDS = Integer.getInteger("seeds", 300);
   private static final int TICKS_TO_SETTLE = 60;
@@ -24,8 +26,8 @@ class AutoscalerPropertiesTest {
         (cluster, random) -> {
           disturb(cluster, random);
           for (ResizeDecision resize : cluster.run(TICKS_TO_SETTLE)) {
-            SimulatedCluster.Training job = cluster.named(resize.uid());
-            assertThat(resize.to()).isBetween(job.least, job.most).isNotEqualTo(resize.from());
+            SimulatedCluster.Job job = cluster.named(resize.uid());
+            assertThat(resize.to()).isBetween(job.min, job.max).isNotEqualTo(resize.from());
           }
         });
   }
@@ -36,7 +38,7 @@ class AutoscalerPropertiesTest {
         (cluster, random) -> {
           for (int change = 0; change < 3; change++) {
             disturb(cluster, random);
-            cluster.pods.forEach(pod -> pod.picky |= pod.owner.isEmpty() && random.nextInt(5) == 0);
+            cluster.pods.forEach(pod -> pod.neverScheduled |= pod.owner.isEmpty() && random.nextInt(5) == 0);
             cluster.run(TICKS_TO_SETTLE);
             assertThat(cluster.run(10)).isEmpty();
           }
@@ -47,11 +49,11 @@ class AutoscalerPropertiesTest {
   void onOneNodeNoJobEverTakesAStepBack() {
     forAll(
         (cluster, random) -> {
-          cluster.hosts.subList(1, cluster.hosts.size()).clear();
+          cluster.nodes.subList(1, cluster.nodes.size()).clear();
           cluster.run(TICKS_TO_SETTLE);
           disturb(cluster, random);
           List<ResizeDecision> resizes = cluster.run(TICKS_TO_SETTLE);
-          for (SimulatedCluster.Training job : cluster.jobs) {
+          for (SimulatedCluster.Job job : cluster.jobs) {
             assertThat(resizes.stream().filter(resize -> resize.uid().equals(job.name)))
                 .as("resizes of %s among %s", job.name, resizes)
                 .hasSizeLessThanOrEqualTo(1);
@@ -76,12 +78,12 @@ class AutoscalerPropertiesTest {
     forAll(
         (cluster, random) -> {
           cluster.run(TICKS_TO_SETTLE);
-          cluster.pods.removeIf(pod -> pod.host == null && pod.owner.isEmpty());
+          cluster.pods.removeIf(pod -> pod.node == null && pod.owner.isEmpty());
           List.copyOf(cluster.jobs).stream().filter(job -> !job.underWay).forEach(job -> job.end());
           cluster.run(TICKS_TO_SETTLE);
-          for (SimulatedCluster.Training job : cluster.jobs) {
+          for (SimulatedCluster.Job job : cluster.jobs) {
             assertThat(
-                    job.size < job.most
+                    job.size < job.max
                         && job.requests.resources().fitsIn(headroom(cluster))
                         && cluster.hasNodeFor(job.requests))
                 .as("%s could grow", job.name)
@@ -91,15 +93,15 @@ class AutoscalerPropertiesTest {
   }
 
   @Test
-  void atRestNoSpareTrainerHoldsWhatTheClusterIsShortOf() {
+  void atRestNoOptionalTrainerHoldsWhatTheClusterIsShortOf() {
     forAll(
         (cluster, random) -> {
           cluster.run(TICKS_TO_SETTLE);
           disturb(cluster, random);
           cluster.run(TICKS_TO_SETTLE);
           ComputeResources excess = ComputeResources.NONE.minus(headroom(cluster));
-          for (SimulatedCluster.Training job : cluster.jobs) {
-            if (job.size > job.least) {
+          for (SimulatedCluster.Job job : cluster.jobs) {
+            if (job.size > job.min) {
               assertThat(job.requests.resources().sharedWith(excess))
                   .isEqualTo(ComputeResources.NONE);
             }
@@ -111,12 +113,12 @@ class AutoscalerPropertiesTest {
   void everyGpuIsUsedWhenOneGpuTrainersWantThem() {
     forAll(
         (cluster, random) -> {
-          cluster.hosts.clear();
+          cluster.nodes.clear();
           cluster.jobs.clear();
           cluster.pods.clear();
           cluster.withNodes(1 + random.nextInt(4), 64, 512, 8);
           for (int job = random.nextInt(4); job >= 0; job--) {
-            cluster.job("job-" + job, 1, 40, 1, claim(random.nextInt(7), random.nextInt(50), 1));
+            cluster.job("job-" + job, 1, 40, 1, requests(random.nextInt(7), random.nextInt(50), 1));
           }
           cluster.run(TICKS_TO_SETTLE);
           assertThat(cluster.requested(SimulatedCluster.Pod::isRunning).gpus())
@@ -129,7 +131,7 @@ class AutoscalerPropertiesTest {
     forAll(
         (cluster, random) -> {
           cluster.run(TICKS_TO_SETTLE);
-          cluster.pods.removeIf(pod -> pod.host == null && pod.owner.isEmpty());
+          cluster.pods.removeIf(pod -> pod.node == null && pod.owner.isEmpty());
           List.copyOf(cluster.jobs).stream().filter(job -> !job.underWay).forEach(job -> job.end());
           cluster.run(TICKS_TO_SETTLE);
           cluster.pod(
@@ -160,37 +162,41 @@ class AutoscalerPropertiesTest {
       cluster.withNodes(1, 16 << random.nextInt(3), 64 << random.nextInt(3), 4 * random.nextInt(3));
     }
     for (int job = random.nextInt(5); job >= 0; job--) {
-      int least = 1 + random.nextInt(2);
-      cluster.job("job-" + job, least, least + random.nextInt(16), least, randomClaim(random, 1));
+      int min = 1 + random.nextInt(2);
+      cluster.job("job-" + job, min, min + random.nextInt(16), min, randomRequests(random, 1));
     }
     return cluster;
   }
 
-  /** Other people's pods come and go. */
+  /**
+   * Removes and adds pods that belong to no job.
+   */
   private static void disturb(SimulatedCluster cluster, Random random) {
     new ArrayList<>(cluster.pods)
         .stream()
             .filter(pod -> pod.owner.isEmpty() && random.nextBoolean())
             .forEach(cluster.pods::remove);
     for (int pod = random.nextInt(5); pod > 0; pod--) {
-      cluster.pod(randomClaim(random, 3));
+      cluster.pod(randomRequests(random, 3));
     }
   }
 
-  private static PodRequests randomClaim(Random random, int scale) {
-    return claim(
+  private static PodRequests randomRequests(Random random, int scale) {
+    return requests(
         random.nextInt(12 * scale) / 2.0,
         random.nextInt(24 * scale),
         random.nextBoolean() ? 0 : 1 + random.nextInt(2 * scale));
   }
 
-  /** Worked out from the pods, apart from the autoscaler's own accounts. */
+  /**
+   * The ceiling minus the load, computed from the pods and independently of the autoscaler.
+   */
   private static ComputeResources headroom(SimulatedCluster cluster) {
     ComputeResources all = cluster.capacity();
     ComputeResources load =
         cluster.requested(
             pod ->
-                cluster.hosts.stream()
+                cluster.nodes.stream()
                     .map(SchedulableNode::allocatable)
                     .anyMatch(pod.requests.resources()::fitsIn));
     return new ComputeResources(

@@ -1,7 +1,7 @@
 package io.coxswain.autoscale;
 
 import static io.coxswain.autoscale.SimulatedCluster.TICK;
-import static io.coxswain.autoscale.SimulatedCluster.claim;
+import static io.coxswain.autoscale.SimulatedCluster.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.model.template.ComputeResources;
@@ -15,8 +15,7 @@ import java.util.function.IntBinaryOperator;
 import org.junit.jupiter.api.Test;
 
 /**
- * A simulated day of arriving jobs and a varying service, with the jobs elastic and then of fixed
- * sizes. It prints the table in docs/autoscaling.md. {@code -Dseed=N} gives another day.
+ * Simulates a day of arriving jobs beside a service of varying size, first with elastic jobs and then with fixed sizes. It prints the table in docs/autoscaling.md. {@code -Dseed=N} gives another day.
  */
 class DayReplayTest {
   private static final long SEED = Long.getLong("seed", 1);
@@ -28,8 +27,10 @@ class DayReplayTest {
   /** What jobs and service together ask of the cluster over the day, as a share of its CPU. */
   private static final double DEMAND = 1.0;
 
-  /** Work is in ticks of one trainer. */
-  private record Order(int arrival, int least, int most, int cores, long work) {}
+  /**
+   * A job to submit. One unit of {@code work} is what one trainer does in one tick.
+   */
+  private record Submission(int arrival, int min, int max, int cores, long work) {}
 
   private record Result(
       double utilisation,
@@ -41,15 +42,15 @@ class DayReplayTest {
 
   @Test
   void elasticJobsFillTheClusterAndStillLetOthersIn() {
-    List<Order> orders = orders();
-    Result elastic = new Day(orders, (least, most) -> least, (least, most) -> most).replay();
-    Result small = new Day(orders, Math::min, Math::min).replay();
-    Result large = new Day(orders, Math::max, Math::max).replay();
+    List<Submission> submissions = submissions();
+    Result elastic = new Day(submissions, (min, max) -> min, (min, max) -> max).replay();
+    Result small = new Day(submissions, Math::min, Math::min).replay();
+    Result large = new Day(submissions, Math::max, Math::max).replay();
 
     System.out.printf(
         "Seed %d, %d jobs%n| Jobs | CPU in use | Wait of a job | Wait of a service pod"
             + " | Submission to end | Done in the day | Resizes |%n|---|---|---|---|---|---|---|%n",
-        SEED, orders.size());
+        SEED, submissions.size());
     print("Elastic", elastic);
     print("Fixed at `min-instance`", small);
     print("Fixed at `max-instance`", large);
@@ -60,24 +61,26 @@ class DayReplayTest {
     assertThat(elastic.serviceWait()).isLessThan(large.serviceWait());
   }
 
-  /** Jobs at random times, until they ask for what the service leaves of the demand. */
-  private static List<Order> orders() {
+  /**
+   * Generates jobs at random times, until they and the service together reach the demand.
+   */
+  private static List<Submission> submissions() {
     Random random = new Random(SEED);
     double left = DEMAND * NODES * CORES * DAY;
     for (int tick = 0; tick < DAY; tick++) {
       left -= SERVICE_CORES * serviceReplicas(tick);
     }
-    List<Order> orders = new ArrayList<>();
+    List<Submission> submissions = new ArrayList<>();
     while (left > 0) {
-      int least = 2 + random.nextInt(3);
-      int most = least * (4 + random.nextInt(7));
+      int min = 2 + random.nextInt(3);
+      int max = min * (4 + random.nextInt(7));
       int cores = 2 << random.nextInt(2);
-      long work = (long) least * ticks(Duration.ofMinutes(120 + random.nextInt(600)));
+      long work = (long) min * ticks(Duration.ofMinutes(120 + random.nextInt(600)));
       // The cluster is not empty at midnight: the first jobs are left from the evening before.
-      orders.add(new Order(orders.size() < 6 ? 0 : random.nextInt(DAY), least, most, cores, work));
+      submissions.add(new Submission(submissions.size() < 6 ? 0 : random.nextInt(DAY), min, max, cores, work));
       left -= cores * work;
     }
-    return orders;
+    return submissions;
   }
 
   /** From a tenth of the cluster at 02:00 to half of it at 14:00. */
@@ -94,27 +97,27 @@ class DayReplayTest {
     private long serviceWait;
 
     private final class Run {
-      final Order order;
-      final int least;
-      final int most;
-      SimulatedCluster.Training job;
+      final Submission submission;
+      final int min;
+      final int max;
+      SimulatedCluster.Job job;
       long work;
       int started = -1;
       int ended = -1;
 
-      Run(Order order, int least, int most) {
-        this.order = order;
-        this.least = least;
-        this.most = most;
+      Run(Submission submission, int min, int max) {
+        this.submission = submission;
+        this.min = min;
+        this.max = max;
       }
 
       /**
        * Training is asynchronous, so each running trainer does its share, whatever the others do.
        */
       void step(int tick) {
-        if (tick == order.arrival()) {
-          PodRequests trainer = claim(order.cores(), 3L * order.cores(), 0);
-          job = cluster.job("job-" + runs.indexOf(this), least, most, least, trainer);
+        if (tick == submission.arrival()) {
+          PodRequests trainer = requests(submission.cores(), 3L * submission.cores(), 0);
+          job = cluster.job("job-" + runs.indexOf(this), min, max, min, trainer);
         }
         if (job == null || ended >= 0) {
           return;
@@ -122,22 +125,22 @@ class DayReplayTest {
         // The image's start script waits for min-instance trainers.
         started = started < 0 && job.underWay ? tick : started;
         work += job.underWay ? job.working() : 0;
-        if (work >= order.work()) {
+        if (work >= submission.work()) {
           ended = tick;
           job.end();
         }
       }
     }
 
-    Day(List<Order> orders, IntBinaryOperator least, IntBinaryOperator most) {
+    Day(List<Submission> submissions, IntBinaryOperator min, IntBinaryOperator max) {
       cluster.startUp = Duration.ofSeconds(30);
       cluster.grace = Duration.ofSeconds(30);
-      for (Order order : orders) {
+      for (Submission submission : submissions) {
         runs.add(
             new Run(
-                order,
-                least.applyAsInt(order.least(), order.most()),
-                most.applyAsInt(order.least(), order.most())));
+                submission,
+                min.applyAsInt(submission.min(), submission.max()),
+                max.applyAsInt(submission.min(), submission.max())));
       }
     }
 
@@ -161,9 +164,9 @@ class DayReplayTest {
       }
       return new Result(
           used / DAY / cluster.capacity().millicores(),
-          runs.stream().mapToInt(run -> run.started - run.order.arrival()).average().orElseThrow(),
+          runs.stream().mapToInt(run -> run.started - run.submission.arrival()).average().orElseThrow(),
           serviceWait / (double) servicePods,
-          runs.stream().mapToInt(run -> run.ended - run.order.arrival()).average().orElseThrow(),
+          runs.stream().mapToInt(run -> run.ended - run.submission.arrival()).average().orElseThrow(),
           (int) runs.stream().filter(run -> run.ended < DAY).count(),
           resizes);
     }
@@ -171,7 +174,7 @@ class DayReplayTest {
     /** Pods that are starting, stopping or waiting for their peers do no work, and do not count. */
     private long inUse() {
       ComputeResources services =
-          cluster.requested(pod -> pod.owner.isEmpty() && pod.isRunning() && pod.goesAt == null);
+          cluster.requested(pod -> pod.owner.isEmpty() && pod.isRunning() && pod.goneAt == null);
       return services.millicores()
           + cluster.jobs.stream()
               .filter(job -> job.underWay)
@@ -181,7 +184,7 @@ class DayReplayTest {
 
     private void scaleService(int tick) {
       while (service.size() < serviceReplicas(tick)) {
-        service.push(cluster.pod(claim(SERVICE_CORES, 4, 0)));
+        service.push(cluster.pod(requests(SERVICE_CORES, 4, 0)));
         servicePods += tick < DAY ? 1 : 0;
       }
       while (service.size() > serviceReplicas(tick)) {

@@ -1,6 +1,6 @@
 package io.coxswain.autoscale;
 
-import static io.coxswain.autoscale.SimulatedCluster.claim;
+import static io.coxswain.autoscale.SimulatedCluster.requests;
 import static io.coxswain.testing.Manifests.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,12 +23,12 @@ class RecoveringNodesTest {
   void flappingNodesCostOneShrinkAndAreUsedAgainOnceTheyStayUp() {
     SimulatedCluster cluster = new SimulatedCluster().withNodes(200, 64, 256, 4);
     for (int job = 0; job < 50; job++) {
-      cluster.job("job-" + job, 2, 40, 2, claim(1, 1, 1));
+      cluster.job("job-" + job, 2, 40, 2, requests(1, 1, 1));
     }
-    cluster.hosts.forEach(host -> cluster.recovery.observe(node(host.name(), "True"), cluster.now));
+    cluster.nodes.forEach(node -> cluster.recovery.observe(node(node.name(), "True"), cluster.now));
     cluster.run(10);
     assertThat(trainers(cluster)).isEqualTo(800);
-    List<SchedulableNode> flapping = List.copyOf(cluster.hosts.subList(0, 20));
+    List<SchedulableNode> flapping = List.copyOf(cluster.nodes.subList(0, 20));
 
     List<ResizeDecision> later = new ArrayList<>();
     for (int flap = 0; flap < 10; flap++) {
@@ -50,9 +50,9 @@ class RecoveringNodesTest {
   }
 
   @Test
-  void aRecoveringNodeHoldsNoOtherNodesRoomBackAndLosesNoTrainers() {
+  void aRecoveringNodeKeepsItsTrainersAndDoesNotBlockGrowthOnOtherNodes() {
     SimulatedCluster cluster = new SimulatedCluster().withNodes(2, 64, 256, 4);
-    cluster.job("job", 1, 40, 6, claim(1, 1, 1));
+    cluster.job("job", 1, 40, 6, requests(1, 1, 1));
     cluster.recovery.observe(node("node-0", "True"), cluster.now);
     cluster.recovery.observe(node("node-0", "False"), cluster.now);
     cluster.recovery.observe(node("node-0", "True"), cluster.now);
@@ -92,7 +92,7 @@ class RecoveringNodesTest {
 
   @ParameterizedTest(name = "created {0} s ago, Ready for {1} s: {2}")
   @CsvSource({"86400, 60, true", "86400, 301, false", "120, 60, false", "86400, -86400, false"})
-  void aNewLeaderLearnsOfAnOutageFromTheNode(long age, long readyFor, boolean recovering) {
+  void anOutageBeforeTheWatchBeganIsInferredFromTheNode(long age, long readyFor, boolean recovering) {
     ObjectNode node = node("a", "True");
     node.withObject("/metadata").put("creationTimestamp", NOW.minusSeconds(age).toString());
     node.withObject("/status/conditions/0")
@@ -103,16 +103,16 @@ class RecoveringNodesTest {
   }
 
   private static void setReady(
-      SimulatedCluster cluster, List<SchedulableNode> hosts, boolean ready) {
-    hosts.forEach(
-        host ->
-            cluster.recovery.observe(node(host.name(), ready ? "True" : "Unknown"), cluster.now));
+      SimulatedCluster cluster, List<SchedulableNode> nodes, boolean ready) {
+    nodes.forEach(
+        node ->
+            cluster.recovery.observe(node(node.name(), ready ? "True" : "Unknown"), cluster.now));
     if (ready) {
-      cluster.hosts.addAll(hosts);
+      cluster.nodes.addAll(nodes);
     } else {
-      cluster.hosts.removeAll(hosts);
+      cluster.nodes.removeAll(nodes);
       cluster.pods.stream()
-          .filter(pod -> pod.host != null && hosts.contains(pod.host))
+          .filter(pod -> pod.node != null && nodes.contains(pod.node))
           .forEach(SimulatedCluster.Pod::delete);
     }
   }

@@ -18,8 +18,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * A cluster in memory, around the real autoscaler. Like Kubernetes' own, its scheduler takes pods
- * oldest first and spreads them, so it seldom puts one where the autoscaler expected.
+ * A cluster in memory that runs the real autoscaler. Like kube-scheduler, its scheduler takes the oldest pod first and spreads pods over the nodes, so it seldom puts one where the autoscaler expected.
  */
 final class SimulatedCluster {
   static final double MAX_LOAD = 0.97;
@@ -27,26 +26,33 @@ final class SimulatedCluster {
 
   private static final long GIB = 1L << 30;
 
-  final List<SchedulableNode> hosts = new ArrayList<>();
+  final List<SchedulableNode> nodes = new ArrayList<>();
   final List<Pod> pods = new ArrayList<>();
-  final List<Training> jobs = new ArrayList<>();
+  final List<Job> jobs = new ArrayList<>();
   final RecoveringNodes recovery = new RecoveringNodes();
   Instant now = Instant.parse("2026-01-01T00:00:00Z");
   Duration startUp = Duration.ZERO;
   Duration grace = Duration.ZERO;
+
+private PlanInput lastInput;
+private List<ResizeDecision> lastPlan;
+
+private record PlanInput(List<SchedulableNode> nodes, Set<String> recovering, List<ActivePod> pods, List<ElasticJob> jobs) {}
 
   final class Pod {
     final PodRequests requests;
     final Instant created = now;
     String owner = "";
     Replica replica;
-    SchedulableNode host;
+    SchedulableNode node;
     Instant runsFrom;
-    Instant goesAt;
-    boolean turnedAway;
+    Instant goneAt;
+    boolean unschedulable;
 
-    /** Something that the autoscaler cannot see keeps it off every node. */
-    boolean picky;
+    /**
+     * Whether something that the autoscaler cannot see, such as affinity, keeps it off all nodes.
+     */
+    boolean neverScheduled;
 
     Pod(PodRequests requests) {
       this.requests = requests;
@@ -54,39 +60,39 @@ final class SimulatedCluster {
     }
 
     boolean isRunning() {
-      return host != null && !now.isBefore(runsFrom);
+      return node != null && !now.isBefore(runsFrom);
     }
 
     void delete() {
-      goesAt = goesAt != null ? goesAt : host == null ? now : now.plus(grace);
+      goneAt = goneAt != null ? goneAt : node == null ? now : now.plus(grace);
     }
 
-    ActivePod asTenant() {
-      Stage waiting = host == null && turnedAway ? Stage.TURNED_AWAY : Stage.STARTING;
+    ActivePod toActivePod() {
+      Stage waiting = node == null && unschedulable ? Stage.UNSCHEDULABLE : Stage.STARTING;
       return new ActivePod(
           owner,
           replica,
           requests,
           created,
-          host == null ? "" : host.name(),
+          node == null ? "" : node.name(),
           isRunning() ? Stage.RUNNING : waiting);
     }
   }
 
-  final class Training {
+  final class Job {
     final String name;
-    final int least;
-    final int most;
+    final int min;
+    final int max;
     final PodRequests requests;
     final Map<Integer, Pod> trainers = new LinkedHashMap<>();
     int size;
     boolean underWay;
     Instant lastGrown = Instant.EPOCH;
 
-    Training(String name, int least, int most, int size, PodRequests requests) {
+    Job(String name, int min, int max, int size, PodRequests requests) {
       this.name = name;
-      this.least = least;
-      this.most = most;
+      this.min = min;
+      this.max = max;
       this.size = size;
       this.requests = requests;
       jobs.add(this);
@@ -94,7 +100,7 @@ final class SimulatedCluster {
 
     long working() {
       return trainers.values().stream()
-          .filter(pod -> pod.isRunning() && pod.goesAt == null)
+          .filter(pod -> pod.isRunning() && pod.goneAt == null)
           .count();
     }
 
@@ -116,16 +122,16 @@ final class SimulatedCluster {
     }
   }
 
-  static PodRequests claim(double cores, long gibibytes, long gpus) {
+  static PodRequests requests(double cores, long gibibytes, long gpus) {
     return new PodRequests(
         new ComputeResources(Math.round(cores * 1000), gibibytes * GIB, gpus, 1), Set.of());
   }
 
   SimulatedCluster withNodes(int count, int cores, long gibibytes, int gpus) {
     for (int each = 0; each < count; each++) {
-      hosts.add(
+      nodes.add(
           new SchedulableNode(
-              "node-" + hosts.size(),
+              "node-" + nodes.size(),
               new ComputeResources(cores * 1000L, gibibytes * GIB, gpus, 110)));
     }
     return this;
@@ -135,60 +141,68 @@ final class SimulatedCluster {
     return new Pod(requests);
   }
 
-  Training job(String name, int least, int most, int size, PodRequests requests) {
-    return new Training(name, least, most, size, requests);
+  Job job(String name, int min, int max, int size, PodRequests requests) {
+    return new Job(name, min, max, size, requests);
   }
 
   /** What the autoscaler would do now. */
   List<ResizeDecision> plan() {
     List<ElasticJob> elastic =
         jobs.stream()
-            .filter(job -> job.least < job.most && (job.underWay || job.size > job.least))
+            .filter(job -> job.min < job.max && (job.underWay || job.size > job.min))
             .map(
                 job ->
                     new ElasticJob(
                         job.name,
                         "trainer",
-                        job.least,
-                        job.most,
+                        job.min,
+                        job.max,
                         job.size,
                         job.requests,
                         job.lastGrown))
             .toList();
-    return elastic.isEmpty()
-        ? List.of()
-        : Autoscaler.plan(
-            hosts,
-            recovery.recovering(now),
-            pods.stream().map(Pod::asTenant).toList(),
-            elastic,
-            MAX_LOAD);
-  }
+    if (elastic.isEmpty()) {
+return List.of();
+}
+PlanInput input = new PlanInput(List.copyOf(nodes), recovery.recovering(now), pods.stream().map(Pod::toActivePod).toList(), elastic);
+// The autoscaler is a pure function, and most ticks change nothing that it sees.
+if (!input.equals(lastInput)) {
+lastInput = input;
+lastPlan = Autoscaler.plan(input.nodes(), input.recovering(), input.pods(), input.jobs(), MAX_LOAD);
+}
+return lastPlan;
+}
 
-  /** Stores what the autoscaler decides, which the pods do not show yet. */
+  /**
+   * Applies the autoscaler's decisions to the jobs' sizes. The pods follow at the next tick.
+   */
   List<ResizeDecision> autoscale() {
     List<ResizeDecision> resizes = plan();
     for (ResizeDecision resize : resizes) {
-      Training job = named(resize.uid());
+      Job job = named(resize.uid());
       job.size = resize.to();
       job.lastGrown = resize.to() > resize.from() ? now : job.lastGrown;
     }
     return resizes;
   }
 
-  /** Time passes, the operator creates and deletes pods, and the scheduler places them. */
+  /**
+   * Moves on by one tick: the operator creates and deletes pods, and the scheduler places them.
+   */
   void advance() {
     now = now.plus(TICK);
-    jobs.forEach(Training::reconcile);
-    Predicate<Pod> gone = pod -> pod.goesAt != null && !now.isBefore(pod.goesAt);
+    jobs.forEach(Job::reconcile);
+    Predicate<Pod> gone = pod -> pod.goneAt != null && !now.isBefore(pod.goneAt);
     pods.removeIf(gone);
     jobs.forEach(job -> job.trainers.values().removeIf(gone));
-    jobs.forEach(Training::reconcile);
+    jobs.forEach(Job::reconcile);
     schedule();
     jobs.forEach(job -> job.underWay |= job.working() >= job.size);
   }
 
-  /** Every resize in so many ticks. */
+  /**
+   * Runs for this many ticks, and returns every resize that was decided.
+   */
   List<ResizeDecision> run(int ticks) {
     List<ResizeDecision> resizes = new ArrayList<>();
     for (int tick = 0; tick < ticks; tick++) {
@@ -198,12 +212,12 @@ final class SimulatedCluster {
     return resizes;
   }
 
-  Training named(String name) {
+  Job named(String name) {
     return jobs.stream().filter(job -> job.name.equals(name)).findFirst().orElseThrow();
   }
 
   ComputeResources capacity() {
-    return hosts.stream()
+    return nodes.stream()
         .map(SchedulableNode::allocatable)
         .reduce(ComputeResources.NONE, ComputeResources::plus);
   }
@@ -220,49 +234,50 @@ final class SimulatedCluster {
   }
 
   private void schedule() {
+List<Pod> pending = pods.stream().filter(pod -> pod.node == null).toList();
+if (pending.isEmpty()) {
+return;
+}
     IdentityHashMap<SchedulableNode, ComputeResources> free = free();
-    Set<PodRequests> hopeless = new HashSet<>();
-    for (Pod pod : pods) {
-      if (pod.host != null) {
-        continue;
-      }
-      pod.host =
-          pod.picky || hopeless.contains(pod.requests) ? null : emptiestFor(pod.requests, free);
-      pod.turnedAway = pod.host == null;
+    Set<PodRequests> unplaceable = new HashSet<>();
+    for (Pod pod : pending) {
+pod.node =
+          pod.neverScheduled || unplaceable.contains(pod.requests) ? null : emptiestFor(pod.requests, free);
+      pod.unschedulable = pod.node == null;
       pod.runsFrom = now.plus(startUp);
-      if (pod.host != null) {
-        free.merge(pod.host, pod.requests.resources(), ComputeResources::minus);
-      } else if (!pod.picky) {
-        hopeless.add(pod.requests);
+      if (pod.node != null) {
+        free.merge(pod.node, pod.requests.resources(), ComputeResources::minus);
+      } else if (!pod.neverScheduled) {
+        unplaceable.add(pod.requests);
       }
     }
   }
 
   private SchedulableNode emptiestFor(
       PodRequests requests, IdentityHashMap<SchedulableNode, ComputeResources> free) {
-    return hosts.stream()
-        .filter(host -> requests.resources().fitsIn(free.get(host)) && hasPorts(host, requests))
+    return nodes.stream()
+        .filter(node -> requests.resources().fitsIn(free.get(node)) && hasPorts(node, requests))
         .max(
             comparingDouble(
-                host -> free.get(host).millicores() / (double) host.allocatable().millicores()))
+                node -> free.get(node).millicores() / (double) node.allocatable().millicores()))
         .orElse(null);
   }
 
   private IdentityHashMap<SchedulableNode, ComputeResources> free() {
     IdentityHashMap<SchedulableNode, ComputeResources> free = new IdentityHashMap<>();
-    hosts.forEach(host -> free.put(host, host.allocatable()));
+    nodes.forEach(node -> free.put(node, node.allocatable()));
     for (Pod pod : pods) {
-      if (free.containsKey(pod.host)) {
-        free.merge(pod.host, pod.requests.resources(), ComputeResources::minus);
+      if (free.containsKey(pod.node)) {
+        free.merge(pod.node, pod.requests.resources(), ComputeResources::minus);
       }
     }
     return free;
   }
 
-  private boolean hasPorts(SchedulableNode host, PodRequests requests) {
+  private boolean hasPorts(SchedulableNode node, PodRequests requests) {
     return requests.hostPorts().isEmpty()
         || pods.stream()
-            .filter(pod -> host.equals(pod.host))
+            .filter(pod -> node.equals(pod.node))
             .allMatch(pod -> Collections.disjoint(pod.requests.hostPorts(), requests.hostPorts()));
   }
 }
