@@ -5,7 +5,9 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** What a CRD says about a field, beyond its Java type. */
+/**
+ * Describes a record component for the generated CRDs, beyond what its Java type says.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface CrdField {
@@ -13,7 +15,9 @@ public @interface CrdField {
   /** The description that {@code kubectl explain} shows. */
   String value();
 
-  /** The Kubernetes type whose schema a field of raw JSON has, or a list's or map's elements. */
+  /**
+   * The Kubernetes type that supplies the schema of a field of raw JSON. For a list or a map, it is the type of the elements.
+   */
   Class<?> of() default Void.class;
 
   boolean required() default false;
@@ -24,6 +28,8 @@ public @interface CrdField {
   /** A CEL rule that the API server enforces. */
   String rule() default "";
 
-  /** What the API server says when the rule is broken. */
+  /**
+   * The message that the API server gives when {@link #rule} is broken.
+   */
   String otherwise() default "";
 }

@@ -5,9 +5,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What a job asks of a gang scheduler. Empty means not set.
- *
- * @param annotations the job's, which its PodGroup gets too
+ * What a job asks of a gang scheduler. A null or empty value means that the job did not set it.
+ * @param annotations the job's annotations, which are copied to its PodGroup
  */
 public record GangScheduling(
     String scheduler,

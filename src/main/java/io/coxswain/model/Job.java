@@ -8,9 +8,9 @@ import java.util.List;
 
 /**
  * A job of any kind, as the API server last showed it.
- *
- * @param version its resourceVersion
- * @param generation rises with each edit of its spec
+ * @param version its {@code resourceVersion}
+ * @param generation its {@code metadata.generation}, which rises with each edit of the spec
+ * @param deleting whether it has a {@code deletionTimestamp}
  */
 public record Job(
     JobId id,
@@ -33,7 +33,9 @@ public record Job(
     return spec.settings().get(setting);
   }
 
-  /** Whether the loss of some replica restarts the whole job. */
+  /**
+   * Whether the job has a gang, that is, replicas whose loss restarts the whole job.
+   */
   public boolean isGang() {
     return !spec.recovery().gang().isEmpty();
   }
@@ -55,7 +57,9 @@ public record Job(
     return status.state().isFinal();
   }
 
-  /** Whether the operator must keep its hands off: no children, no status, no expiry. */
+  /**
+   * Whether the operator must leave the job alone, because it is being deleted or another controller manages it. The operator then changes no children, writes no status and applies no TTL.
+   */
   public boolean isUnmanaged() {
     return deleting || runPolicy().managedElsewhere();
   }
@@ -65,7 +69,7 @@ public record Job(
   }
 
   /**
-   * Pods are created before the status is written, so they may be all that shows how a job began.
+   * Returns this job with the recovery policy that its pods were created under. Pods are created before the status is written, so after a crash they may be the only record of that choice.
    */
   public Job withRecoveryOf(List<ObservedPod> pods) {
     RecoveryPolicy choice = RecoveryPolicy.of(spec.settings(), workload(), status, pods);

@@ -1,6 +1,8 @@
 package io.coxswain.model;
 
-/** One job, told apart from any other of the same name. */
+/**
+ * Identifies one job. The UID tells it apart from an earlier or later job of the same name.
+ */
 public record JobId(ResourceKind kind, String namespace, String name, String uid) {
 
   public JobKey key() {

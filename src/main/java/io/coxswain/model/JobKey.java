@@ -1,9 +1,8 @@
 package io.coxswain.model;
 
 /**
- * A job's name, which successive jobs may share.
- *
- * @param kind the kind's singular, such as {@code tfjob}
+ * A job's kind, namespace and name. Unlike a {@link JobId}, it is the same for a job that is deleted and created again.
+ * @param kind the kind's singular name, such as {@code tfjob}
  */
 public record JobKey(String kind, String namespace, String name) {
 

@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a manifest asks for, with defaults applied. A spec with problems is still read as far as it
- * goes, so that a bad edit does not blind the operator to a running job.
- *
- * @param scheduling null unless the operator works with a gang scheduler
- * @param scalable its kind has the {@code scale} subresource
+ * What a manifest asks for, with defaults applied. An invalid spec is still read as far as possible, so that the operator can keep track of a running job after a bad edit.
+ * @param scheduling null unless the operator is configured with a gang scheduler
+ * @param scalable whether the job's kind has the {@code scale} subresource
+ * @param problems why the job cannot run; empty if it is valid
+ * @param warnings mistakes in the manifest that do not stop the job
  */
 public record JobSpec(
     Workload workload,

@@ -8,13 +8,11 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Where a kind departs from Kubeflow's ways.
- *
- * @param cleanPodPolicy the least that is cleaned up after a job that sets no policy
- * @param backoffLimit for a job that sets none
- * @param mostLeftovers no pod of the deciding role is created while more of its failed or retired
- *     pods than this still exist
- * @param elasticity set if the cluster-wide autoscaler sizes the deciding role
+ * The defaults and limits in which a kind differs from Kubeflow's kinds. The success role is {@link Workload#successRole}.
+ * @param cleanPodPolicy the policy of a job that sets none, unless the administrator's default removes more
+ * @param backoffLimit the limit of a job that sets none
+ * @param maxOldPods no pod of the success role is created while more than this many of its failed or retired pods still exist
+ * @param elasticity null unless the cluster-wide autoscaler sizes the success role
  */
 public record KindTraits(
     CleanPodPolicy cleanPodPolicy,
@@ -27,17 +25,21 @@ public record KindTraits(
       new KindTraits(
           CleanPodPolicy.NONE, null, Integer.MAX_VALUE, null, (job, next, pods) -> Map.of());
 
-  /** The sizes that a role may have. */
+  /**
+   * The smallest and the largest number of replicas that a role may have.
+   */
   public record Elasticity(int min, int max) {}
 
-  /** Restates a status in the fields that the kind's own clients read. */
+  /**
+   * Computes the status fields that only this kind has, from the status that all kinds share.
+   */
   @FunctionalInterface
   public interface OwnStatus {
     /**
-     * The fields, by name.
-     *
-     * @param job has the stored status
-     * @param live the current pods that have not ended
+     * Returns the fields by name.
+     * @param job the job, with the status that is stored now
+     * @param next the status that is about to be written
+     * @param live the job's current pods that have not ended
      */
     Map<String, JsonNode> of(Job job, JobStatus next, List<ObservedPod> live);
   }

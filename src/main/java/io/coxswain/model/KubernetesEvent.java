@@ -1,6 +1,8 @@
 package io.coxswain.model;
 
-/** Something to tell a job's owner, as a Kubernetes Event. */
+/**
+ * A message for a job's owner, to be sent as a Kubernetes Event of type Normal or Warning.
+ */
 public record KubernetesEvent(boolean warning, String reason, String message) {
 
   public static KubernetesEvent normal(String reason, String message) {

@@ -1,6 +1,9 @@
 package io.coxswain.model;
 
-/** A place in a job, which one pod after another may fill. The role is in lower case. */
+/**
+ * One position in a job, such as {@code worker-1}. Successive pods may fill it.
+ * @param role the role's key, which is its name in lower case
+ */
 public record Replica(String role, int index) {
 
   @Override

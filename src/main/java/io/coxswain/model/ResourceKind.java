@@ -17,7 +17,9 @@ public record ResourceKind(String group, String version, String name, String plu
     return name.toLowerCase(Locale.ROOT);
   }
 
-  /** The name that kubectl, RBAC messages and a CRD know it by. */
+  /**
+   * The name that kubectl, RBAC messages and CRDs use, such as {@code tfjobs.kubeflow.org}.
+   */
   public String resource() {
     return group.isEmpty() ? plural : plural + "." + group;
   }

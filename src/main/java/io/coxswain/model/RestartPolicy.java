@@ -2,13 +2,18 @@ package io.coxswain.model;
 
 import java.util.List;
 
-/** What follows when a role's pod fails. */
+/**
+ * What happens when a pod of a role fails.
+ */
 public enum RestartPolicy {
   ALWAYS("Always"),
   ON_FAILURE("OnFailure"),
   NEVER("Never"),
   EXIT_CODE("ExitCode"),
-  /** A new pod after any failure. Kinds choose this one; manifests cannot. */
+
+  /**
+   * Replaces the pod after any failure. A kind can choose this policy, but a manifest cannot.
+   */
   REPLACE("Replace");
 
   public static final List<RestartPolicy> IN_MANIFESTS =
@@ -20,7 +25,9 @@ public enum RestartPolicy {
     this.spelling = spelling;
   }
 
-  /** The part of this policy that a kubelet carries out. */
+  /**
+   * The {@code restartPolicy} to put in the pod. The operator carries out the rest.
+   */
   public RestartPolicy forKubelet() {
     return this == ALWAYS || this == ON_FAILURE ? this : NEVER;
   }

@@ -6,10 +6,9 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * A set of like replicas.
- *
- * @param name the canonical spelling, for the status
- * @param key the name in lower case, for names and labels
+ * A group of replicas that share a pod template, such as a job's Workers.
+ * @param name the canonical spelling, which the status uses
+ * @param key the name in lower case, which object names and labels use
  */
 public record Role(
     String name,
@@ -19,12 +18,23 @@ public record Role(
     Importance importance,
     PodTemplate template) {
 
-  /** What the job stands to lose when one of the role's pods fails. */
+  /**
+   * How the failure of one of the role's pods affects the job.
+   */
   public enum Importance {
+    /**
+     * The job fails if the pod fails and is not replaced.
+     */
     REQUIRED,
-    /** The job goes on without a pod that its restart policy never replaces. */
+
+    /**
+     * If the restart policy never replaces the pod, the job continues without it.
+     */
     OPTIONAL,
-    /** Always replaced, at no cost. */
+
+    /**
+     * The pod is always replaced, and that costs no retry.
+     */
     AUXILIARY
   }
 

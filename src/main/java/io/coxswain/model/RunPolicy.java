@@ -4,9 +4,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The limits on a job's life. Null means no limit.
- *
- * @param ttl the job's own; see {@link RetentionPolicy} for the administrator's
+ * The limits on a job's run, and what is cleaned up after it. Null means no limit.
+ * @param ttl the job's own TTL; {@link RetentionPolicy} has the administrator's
+ * @param managedElsewhere whether {@code managedBy} names another controller
  */
 public record RunPolicy(
     CleanPodPolicy cleanPodPolicy,

@@ -13,9 +13,9 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
- * A choice that a job makes with an annotation, and an administrator with a default.
- *
- * @param parser throws {@link IllegalArgumentException} with the remedy for a bad value
+ * An option that a job sets with a {@code coxswain.io/} annotation, and for which an administrator can set a default.
+ * @param builtIn the value that applies if nobody sets one
+ * @param parser for a bad value, throws an {@link IllegalArgumentException} whose message says what to write instead
  */
 public record Setting<T>(String name, String builtIn, Function<String, T> parser) {
   public static final String PREFIX = "coxswain.io/";
@@ -31,7 +31,9 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
   public static final Setting<IntRanges> FATAL_EXIT_CODES =
       new Setting<>("fatal-exit-codes", "none", Setting::exitCodes);
 
-  /** Empty for {@code auto}. */
+  /**
+   * Its value is empty for {@code auto}.
+   */
   public static final Setting<Optional<Duration>> LOST_NODE_TIMEOUT =
       new Setting<>("lost-node-timeout", "auto", Setting::durationOrAuto);
 
@@ -83,7 +85,9 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
     return ALL.stream().map(Setting::name).toList();
   }
 
-  /** How a choice is written: {@code PER_REPLICA} is {@code per-replica}. */
+  /**
+   * Formats an enum constant as users write it: {@code PER_REPLICA} becomes {@code per-replica}.
+   */
   public static String spell(Enum<?> choice) {
     return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }

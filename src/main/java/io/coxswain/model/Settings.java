@@ -9,7 +9,9 @@ import java.util.Map;
 public final class Settings {
   public static final Settings BUILT_IN = builtIn();
 
-  /** Who chose a value, from the weakest claim to the strongest. */
+  /**
+   * Where a value came from. A later constant overrides an earlier one.
+   */
   public enum Origin {
     DEFAULT,
     CLUSTER,
@@ -19,37 +21,40 @@ public final class Settings {
     STATUS
   }
 
-  private record Choice(String text, Object value, Origin origin) {}
+  private record Entry(String text, Object value, Origin origin) {}
 
-  private final Map<String, Choice> choices;
+  private final Map<String, Entry> entries;
 
-  private Settings(Map<String, Choice> choices) {
-    this.choices = choices;
+  private Settings(Map<String, Entry> entries) {
+    this.entries = entries;
   }
 
-  /** Throws {@link IllegalArgumentException} with the remedy if the text is no value. */
+  /**
+   * Returns a copy with one value replaced.
+   * @throws IllegalArgumentException if the text is not a valid value; its message says what to write instead
+   */
   public Settings with(Setting<?> setting, String text, Origin origin) {
-    Map<String, Choice> changed = new HashMap<>(choices);
+    Map<String, Entry> changed = new HashMap<>(entries);
     changed.put(
-        setting.name(), new Choice(text.strip(), setting.parser().apply(text.strip()), origin));
+        setting.name(), new Entry(text.strip(), setting.parser().apply(text.strip()), origin));
     return new Settings(Map.copyOf(changed));
   }
 
   @SuppressWarnings("unchecked") // each value came from its own setting's parser
   public <T> T get(Setting<T> setting) {
-    return (T) choice(setting).value();
+    return (T) entry(setting).value();
   }
 
   public String text(Setting<?> setting) {
-    return choice(setting).text();
+    return entry(setting).text();
   }
 
   public Origin origin(Setting<?> setting) {
-    return choice(setting).origin();
+    return entry(setting).origin();
   }
 
-  private Choice choice(Setting<?> setting) {
-    return requireNonNull(choices.get(setting.name()));
+  private Entry entry(Setting<?> setting) {
+    return requireNonNull(entries.get(setting.name()));
   }
 
   private static Settings builtIn() {

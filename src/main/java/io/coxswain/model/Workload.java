@@ -8,10 +8,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * All that sets one kind of job apart from another.
- *
- * @param decider the key of the role whose pods decide success
- * @param startOrder role keys, for a kind that needs an order; the job's own setting wins
+ * What a job consists of, in terms that are the same for every kind. A kind builds it from a manifest, and it is all that the planner knows about the kind.
+ * @param successRole the key of the role whose pods decide whether the job succeeds
+ * @param startOrder role keys, for a kind whose roles must start in order; the job's own {@code start-order} overrides it
  * @param hasServices whether replicas find each other through Services
  * @param autoscaler the spec of a HorizontalPodAutoscaler to keep beside the job
  */
@@ -29,16 +28,27 @@ public record Workload(
   /** The most replicas that one job may have. */
   public static final int MAX_REPLICAS = 10_000;
 
-  /** Which pods of the deciding role must succeed. */
+  /**
+   * Which pods of the success role must succeed for the job to succeed.
+   */
   public enum SuccessRule {
     ALL,
+
+    /**
+     * The one with index 0.
+     */
     FIRST,
     ANY,
-    /** Any one, once no other is left running. */
+
+    /**
+     * Any one, once no other is still running.
+     */
     ANY_THEN_IDLE
   }
 
-  /** Tells a replica who it is and where its peers are. */
+  /**
+   * Adds to a replica's pod what it needs to know its own rank and to find its peers.
+   */
   @FunctionalInterface
   public interface PeerConfigurer {
     void apply(Replica replica, PodManifestBuilder pod);
@@ -46,12 +56,12 @@ public record Workload(
 
   public static Workload of(
       List<Role> roles,
-      String decider,
-      SuccessRule success,
-      RoleDependencies rules,
-      PeerConfigurer wiring) {
+      String successRole,
+      SuccessRule successRule,
+      RoleDependencies dependencies,
+      PeerConfigurer peerConfigurer) {
     return new Workload(
-        roles, decider, success, rules, wiring, List.of(), true, null, KindTraits.DEFAULT);
+        roles, successRole, successRule, dependencies, peerConfigurer, List.of(), true, null, KindTraits.DEFAULT);
   }
 
   public Workload withAutoscaler(@Nullable JsonNode spec) {
@@ -90,7 +100,9 @@ public record Workload(
     return role(replica.role()).filter(role -> replica.index() < role.replicas()).isPresent();
   }
 
-  /** Whether tools such as Katib should look to this replica for the job's logs. */
+  /**
+   * Whether the replica's pod gets the label {@code job-role: master}. Tools such as Katib read the job's logs from that pod.
+   */
   public boolean isLead(Replica replica) {
     return replica.role().equals(successRole)
         && (replica.index() == 0 || successRole.equals("master") || successRole.equals("chief"));

@@ -6,10 +6,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Durations as people write them: {@code 90s}, {@code 1h30m}, {@code 7d} or {@code never}. */
+/**
+ * Parses and formats durations as users write them: {@code 90s}, {@code 1h30m}, {@code 7d} or {@code never}.
+ */
 public final class Durations {
 
-  /** Longer than any job, and short enough to add to any time. */
+  /**
+   * Stands for no limit. It is longer than any job, yet adding it to a time cannot overflow.
+   */
   public static final Duration NEVER = Duration.ofDays(365_000);
 
   private static final Pattern FORM =
@@ -57,14 +61,18 @@ public final class Durations {
     return min(Duration.ofSeconds(seconds), NEVER);
   }
 
-  /** The time at which a timeout runs out, if it ever does. */
+  /**
+   * When a timeout expires, or empty if it is {@link #NEVER}.
+   */
   public static Optional<Instant> after(Instant start, Duration timeout) {
     return timeout.equals(NEVER) ? Optional.empty() : Optional.of(start.plus(timeout));
   }
 
-  /** The wait before a retry: 1 s for the first, then twice as long each time, up to a limit. */
-  public static Duration backOff(int retry, Duration longest) {
-    return min(Duration.ofSeconds(1L << Math.min(Math.max(retry - 1, 0), 30)), longest);
+  /**
+   * The delay before a retry: 1 s for the first, and then doubling up to {@code max}.
+   */
+  public static Duration backOff(int retry, Duration max) {
+    return min(Duration.ofSeconds(1L << Math.min(Math.max(retry - 1, 0), 30)), max);
   }
 
   public static Duration min(Duration one, Duration other) {

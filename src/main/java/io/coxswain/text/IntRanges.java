@@ -21,7 +21,11 @@ public final class IntRanges {
     this.members = members;
   }
 
-  public static IntRanges parse(String text, int least, int most) {
+  /**
+   * Parses a list whose numbers all lie between {@code min} and {@code max}, inclusive.
+   * @throws IllegalArgumentException with a message that says what to write instead
+   */
+  public static IntRanges parse(String text, int min, int max) {
     if (text.isBlank()) {
       return NONE;
     }
@@ -30,10 +34,10 @@ public final class IntRanges {
       Matcher range = RANGE.matcher(part);
       int from = range.matches() ? Integer.parseInt(range.group(1)) : -1;
       int to = from < 0 || range.group(2) == null ? from : Integer.parseInt(range.group(2));
-      if (from < least || to < from || to > most) {
+      if (from < min || to < from || to > max) {
         throw new IllegalArgumentException(
             "write numbers from %d to %d and ranges of them, such as 1,42-44"
-                .formatted(least, most));
+                .formatted(min, max));
       }
       members.set(from, to + 1);
     }

@@ -15,7 +15,9 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.POJONode;
 
-/** The one JSON mapping: unknown fields are ignored, and absent or null means empty. */
+/**
+ * The JSON mapper that the whole project shares, with shortcuts for reading trees. It ignores unknown fields, and reads an absent or null string, list or map as empty.
+ */
 public final class Json {
   public static final JsonMapper MAPPER =
       JsonMapper.builder()
@@ -50,13 +52,17 @@ public final class Json {
     return MAPPER.treeToValue(node.isMissingNode() || node.isNull() ? object() : node, type);
   }
 
-  /** A field's text, or nothing if it is absent. */
+  /**
+   * A field's text, or the empty string if the field is absent or not a string.
+   */
   public static String text(JsonNode parent, String field) {
     JsonNode value = parent.path(field);
     return value.isString() ? value.stringValue() : "";
   }
 
-  /** A field's time, in RFC 3339 or read already, or null if it has none that can be read. */
+  /**
+   * A field's time, or null if it is absent or unreadable. The field may hold RFC 3339 text or an {@link Instant} that was already decoded.
+   */
   public static @Nullable Instant time(JsonNode parent, String field) {
     if (parent.path(field) instanceof POJONode node && node.getPojo() instanceof Instant time) {
       return time;
@@ -65,7 +71,8 @@ public final class Json {
     try {
       return text.isEmpty() ? null : Instant.parse(text);
     } catch (DateTimeParseException e) {
-      return null; // Go writes years of any length, and one time must not cost the whole object
+      // Go can write years that Java cannot parse. That must not make the whole object unreadable.
+      return null;
     }
   }
 

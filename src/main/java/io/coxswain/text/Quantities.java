@@ -8,10 +8,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** Amounts of a resource, such as {@code 500m} cores or {@code 2Gi} of memory. */
+/**
+ * Parses and formats Kubernetes quantities, such as {@code 500m} cores or {@code 2Gi} of memory.
+ */
 public final class Quantities {
 
-  /** Also bounds the exponent, which would otherwise let a few bytes ask for endless arithmetic. */
+  /**
+   * The digit limits matter: a huge exponent would make a few bytes take endless arithmetic.
+   */
   private static final Pattern FORM =
       Pattern.compile(
           "\\+?(\\d{1,24}(\\.\\d{0,24})?|\\.\\d{1,24})([KMGTPE]i|[numkMGTPE]|[eE][+-]?\\d{1,2})?");
@@ -20,7 +24,9 @@ public final class Quantities {
 
   private Quantities() {}
 
-  /** Zero if the value is no quantity. The API server says so when it is put in a pod. */
+  /**
+   * Returns zero if the value is not a quantity. The API server reports such a value when a pod is created with it.
+   */
   public static BigDecimal parse(JsonNode value) {
     Matcher parts = FORM.matcher(textOf(value));
     if (!parts.matches()) {
@@ -34,7 +40,9 @@ public final class Quantities {
     return FORM.matcher(textOf(value)).matches();
   }
 
-  /** Exact, where the Kubernetes client's own arithmetic keeps only sixteen digits. */
+  /**
+   * Computes the factor exactly. The Kubernetes client's arithmetic keeps only sixteen digits.
+   */
   private static BigDecimal factorOf(String suffix) {
     if (suffix.endsWith("i")) {
       return BigDecimal.valueOf(1L << (10 * (1 + "KMGTPE".indexOf(suffix.charAt(0)))));

@@ -19,7 +19,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** Each parser either refuses a text with its remedy, or agrees with a plainer way to read it. */
+/**
+ * Checks on random text that each parser either refuses it with a remedy, or agrees with a simpler reference implementation.
+ */
 class ParsersFuzzTest {
   private static final List<String> NUMBERS =
       List.of(
@@ -127,7 +129,9 @@ class ParsersFuzzTest {
         });
   }
 
-  /** Numbers with a word after each, and now and then some damage. */
+  /**
+   * Generates numbers with a word after each. Half of the results are then corrupted.
+   */
   private static String numbersWith(Random random, List<String> words) {
     StringBuilder text = new StringBuilder();
     for (int parts = random.nextInt(4); parts > 0; parts--) {

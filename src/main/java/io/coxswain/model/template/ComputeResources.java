@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.function.LongBinaryOperator;
 import tools.jackson.databind.JsonNode;
 
-/** What a pod asks of a node, or a node offers. Memory is in bytes. */
+/**
+ * The amounts of CPU, memory, GPUs and pod slots that a pod requests or a node offers. Memory is in bytes.
+ */
 public record ComputeResources(long millicores, long memory, long gpus, long pods) {
 
   public static final String GPU = "nvidia.com/gpu";
@@ -17,15 +19,21 @@ public record ComputeResources(long millicores, long memory, long gpus, long pod
 
   private static final ComputeResources ONE_POD = new ComputeResources(0, 0, 0, 1);
 
-  /** Larger than any machine, and small enough to be added up thousands of times. */
-  private static final BigDecimal LARGEST = BigDecimal.valueOf(1L << 48);
+  /**
+   * Caps each amount. It exceeds any machine, yet thousands of them add up without overflow.
+   */
+  private static final BigDecimal MAX_AMOUNT = BigDecimal.valueOf(1L << 48);
 
-  /** Reads a list such as a node's {@code status.allocatable}. */
+  /**
+   * Reads a resource list, such as a node's {@code status.allocatable}.
+   */
   public static ComputeResources of(JsonNode list) {
     return of(list, Json.object());
   }
 
-  /** What the scheduler sets aside for a pod with this {@code spec}. */
+  /**
+   * What kube-scheduler reserves for a pod with this {@code spec}.
+   */
   public static ComputeResources ofPod(JsonNode spec) {
     ComputeResources sidecars = NONE;
     ComputeResources starting = NONE;
@@ -62,7 +70,9 @@ public record ComputeResources(long millicores, long memory, long gpus, long pod
     return combine(other, Math::max);
   }
 
-  /** How much of each resource that this asks for is missing from what is free. */
+  /**
+   * For each resource that this requests, the amount by which it exceeds what is free.
+   */
   public ComputeResources lackIn(ComputeResources free) {
     return combine(free, (asked, left) -> asked > 0 && asked > left ? asked - left : 0);
   }
@@ -71,12 +81,16 @@ public record ComputeResources(long millicores, long memory, long gpus, long pod
     return lackIn(free).equals(NONE);
   }
 
-  /** The part of this that is of a resource which the other also has some of. */
+  /**
+   * Keeps this one's amount of each resource that both have some of, and zeroes the rest.
+   */
   public ComputeResources sharedWith(ComputeResources other) {
     return combine(other, (own, others) -> own > 0 && others > 0 ? own : 0);
   }
 
-  /** The resources that there is some of, like {@code CPU and memory}. */
+  /**
+   * Names the resources whose amount is positive, such as {@code CPU and memory}.
+   */
   public String names() {
     List<String> names = new ArrayList<>(List.of("CPU", "memory", "GPUs", "pod slots"));
     long[] amounts = {millicores, memory, gpus, pods};
@@ -107,7 +121,7 @@ public record ComputeResources(long millicores, long memory, long gpus, long pod
   private static long amount(JsonNode list, JsonNode fallback, String name, int decimals) {
     return Quantities.parse((list.hasNonNull(name) ? list : fallback).path(name))
         .movePointRight(decimals)
-        .min(LARGEST)
+        .min(MAX_AMOUNT)
         .setScale(0, RoundingMode.CEILING)
         .longValue();
   }

@@ -6,7 +6,9 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A copy of a template on its way to becoming a pod. Additions go after the user's own. */
+/**
+ * Builds a pod's manifest from a copy of its template. Whatever is added goes after the user's own entries. Only the thread that created a builder uses it.
+ */
 public final class PodManifestBuilder {
   private final ObjectNode json;
   private final String mainContainer;
@@ -50,7 +52,9 @@ public final class PodManifestBuilder {
     return this;
   }
 
-  /** Adds a variable that is only a convenience to each regular container that does not set it. */
+  /**
+   * Adds a variable to each regular container that does not set it already.
+   */
   public PodManifestBuilder defaultEnv(String name, Object value) {
     for (ObjectNode container : containers()) {
       if (container
@@ -84,7 +88,7 @@ public final class PodManifestBuilder {
   }
 
   /**
-   * Adds an init container, which passes the Pod Security level that the user's containers pass.
+   * Adds an init container, adjusted to pass the same Pod Security level as the main container.
    */
   public PodManifestBuilder initContainer(JsonNode container) {
     JsonNode main =

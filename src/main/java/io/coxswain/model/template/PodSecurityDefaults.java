@@ -5,7 +5,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Keeps a container that the operator adds from getting its pod refused by Pod Security admission.
+ * Gives a container that the operator adds a security context, so that Pod Security admission does not refuse the pod because of it.
  */
 final class PodSecurityDefaults {
   private static final String CONTEXT = "securityContext";
@@ -16,8 +16,7 @@ final class PodSecurityDefaults {
   private PodSecurityDefaults() {}
 
   /**
-   * The added container, made fit for the {@code restricted} level if the user's part asks not to
-   * run as root, which that level demands. What the added container sets itself is kept.
+   * Returns the added container, adjusted to pass the {@code restricted} level if the main container or the pod sets {@code runAsNonRoot}, as that level requires. Fields that the added container sets itself are kept.
    */
   static JsonNode matching(JsonNode added, JsonNode main, JsonNode podSpec) {
     JsonNode ofMain = main.path(CONTEXT);

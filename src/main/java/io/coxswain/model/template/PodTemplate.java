@@ -13,13 +13,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A role's pod template, and the few facts about it that every pass needs.
- *
- * @param json kept as text, which is immutable and a fraction of the size of a tree
- * @param restartPolicies those of the containers that have their own, by name
- * @param port where the role's replicas listen for their peers
+ * A role's pod template, with the facts that every pass needs already extracted from it.
+ * @param json the template as text, which is immutable and much smaller than a tree
+ * @param containers the names of the regular containers
+ * @param restartPolicies the policy of each container that has its own, by container name
+ * @param port the port on which the role's replicas listen for their peers
  * @param ports all ports of the main container
- * @param toleration how long the template asks to stay on a node that is down
+ * @param toleration how long the template tolerates a node that is unreachable or not ready
  */
 public record PodTemplate(
     String json,
@@ -65,7 +65,9 @@ public record PodTemplate(
             : own.restartsAfter(end.code()));
   }
 
-  /** A fresh copy, to build a pod from. */
+  /**
+   * Returns a builder that holds a fresh copy of the template.
+   */
   public PodManifestBuilder newBuilder() {
     return new PodManifestBuilder((ObjectNode) Json.parse(json), mainContainer);
   }
