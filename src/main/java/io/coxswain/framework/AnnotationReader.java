@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a job's {@code coxswain.io/} annotations over the administrator's defaults. */
+/**
+ * Reads a job's {@code coxswain.io/} annotations, which override the administrator's defaults.
+ */
 final class AnnotationReader {
   private AnnotationReader() {}
 
@@ -45,21 +47,23 @@ final class AnnotationReader {
                 String.valueOf(e.getMessage())));
       }
     }
-    return keepService(settings, status, warnings);
+    return pinServiceSetting(settings, status, warnings);
   }
 
-  /** A setting among the job's labels, or on its pods alone, would be ignored without a word. */
-  static void checkPlaces(JobReadContext job, JsonNode metadata, Workload workload) {
-    checkPlace(job, metadata.path("labels"), "the job's labels");
+  /**
+   * Warns of a setting that was put in the job's labels or in a pod template, where it would be silently ignored.
+   */
+  static void warnOfMisplacedSettings(JobReadContext job, JsonNode metadata, Workload workload) {
+    warnOfSettingsIn(job, metadata.path("labels"), "the job's labels");
     for (Role role : workload.roles()) {
       if (role.template().json().contains(Setting.PREFIX)) {
         JsonNode annotations = role.template().newBuilder().metadata().path("annotations");
-        checkPlace(job, annotations, "the pod template of " + role.name());
+        warnOfSettingsIn(job, annotations, "the pod template of " + role.name());
       }
     }
   }
 
-  private static void checkPlace(JobReadContext job, JsonNode entries, String place) {
+  private static void warnOfSettingsIn(JobReadContext job, JsonNode entries, String place) {
     for (String key : entries.propertyNames()) {
       Setting<?> setting = settingOf(key).orElse(null);
       if (setting != null && !job.settings().text(setting).equals(Json.text(entries, key))) {
@@ -74,7 +78,9 @@ final class AnnotationReader {
     return Setting.ALL.stream().filter(known -> known.annotation().equals(annotation)).findFirst();
   }
 
-  /** Empty for an annotation that is somebody else's. */
+  /**
+   * Suggests what an unknown annotation was meant to be. Empty if it belongs to another tool.
+   */
   private static Optional<String> hintFor(String annotation) {
     String prefix = annotation.substring(0, annotation.indexOf('/') + 1);
     if (Words.closest(prefix, List.of(Setting.PREFIX)).isEmpty()) {
@@ -93,8 +99,10 @@ final class AnnotationReader {
         "UnknownAnnotation", "The annotation " + Words.quote(annotation) + " is ignored; " + hint);
   }
 
-  /** Running pods hold their peers' addresses, so these cannot change once a job has started. */
-  private static Settings keepService(
+  /**
+   * Keeps the {@code service} setting that the job started with. It cannot change later, because running pods already hold their peers' addresses.
+   */
+  private static Settings pinServiceSetting(
       Settings settings, JobStatus status, List<KubernetesEvent> warnings) {
     boolean startedByKubeflow = status.coxswain() == null && status.startTime() != null;
     String kept = startedByKubeflow ? Setting.SERVICE.builtIn() : status.recovery().service();

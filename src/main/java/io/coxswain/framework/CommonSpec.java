@@ -8,7 +8,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The fields of {@code spec} that every kind has. Older manifests put four of them at the top. */
+/**
+ * The fields of {@code spec} that every kind has. Older manifests put four fields of {@code runPolicy} directly under {@code spec}.
+ */
 public record CommonSpec(
     @CrdField(
             value = "Limits on the job's life, and what follows it.",
@@ -23,7 +25,10 @@ public record CommonSpec(
     @CrdField("As in runPolicy, which wins.") @Nullable Long activeDeadlineSeconds,
     @CrdField("As in runPolicy, which wins.") @Nullable Integer backoffLimit) {
 
-  static final String US = "kubeflow.org/training-operator";
+  /**
+   * The {@code managedBy} value that means this operator. It is Kubeflow's, for compatibility.
+   */
+  static final String THIS_OPERATOR = "kubeflow.org/training-operator";
   static final String MULTIKUEUE = "kueue.x-k8s.io/multikueue";
 
   /** {@code spec.runPolicy}, as written. */
@@ -39,8 +44,8 @@ public record CommonSpec(
           boolean suspend,
       @CrdField(
               value = "The controller that runs the job.",
-              rule = "self == '" + US + "' || self == '" + MULTIKUEUE + "'",
-              otherwise = "use " + US + " or " + MULTIKUEUE + ", or leave managedBy out")
+              rule = "self == '" + THIS_OPERATOR + "' || self == '" + MULTIKUEUE + "'",
+              otherwise = "use " + THIS_OPERATOR + " or " + MULTIKUEUE + ", or leave managedBy out")
           String managedBy,
       @CrdField("For the gang scheduler, if the operator has one.")
           @Nullable SchedulingPolicy schedulingPolicy) {

@@ -5,7 +5,10 @@ import io.coxswain.model.Workload;
 import java.util.List;
 import java.util.Optional;
 
-/** A kind of job. Recovery, explanations, clean-up and every setting come from the planner. */
+/**
+ * Describes one kind of job: its resource type, its fields, and how a manifest becomes a {@link Workload}. The planner supplies recovery, explanations, clean-up and every setting.
+ * <p>To add a kind, implement this interface and list it in {@link FrameworkRegistry}. Its CRD is generated from {@link #specModel} and {@link #statusModel}.
+ */
 public interface Framework {
 
   ResourceKind kind();
@@ -23,15 +26,21 @@ public interface Framework {
     return Optional.empty();
   }
 
-  /** What kubectl also knows the kind as. */
+  /**
+   * The abbreviations that kubectl accepts for the kind.
+   */
   default List<String> shortNames() {
     return List.of();
   }
 
-  /** Reads a job, and reports to the submission whatever is wrong with it. */
+  /**
+   * Reads a job, and reports to the context whatever is wrong with it. It must return a workload even for an invalid job, and may use nothing but what the context gives it.
+   */
   Workload describe(JobReadContext job);
 
-  /** The field of {@code spec} whose Worker the {@code scale} subresource resizes. */
+  /**
+   * The field of {@code spec} whose Worker role the {@code scale} subresource resizes. Empty if the kind has no such subresource.
+   */
   default Optional<String> scaledField() {
     return Optional.empty();
   }

@@ -7,11 +7,11 @@ import io.coxswain.model.Settings;
 import java.util.Map;
 
 /**
- * What the administrator decides about every job.
- *
- * @param namespaces the settings of namespaces that differ from the cluster's
- * @param clusterDomain follows {@code .svc} in addresses, unless empty
- * @param gangScheduler the scheduler to make PodGroups for, unless empty
+ * The administrator's configuration that affects how every job is read.
+ * @param settings the defaults for the whole cluster
+ * @param namespaces the defaults of each namespace that has its own
+ * @param clusterDomain the suffix after {@code .svc} in addresses, or empty for none
+ * @param gangScheduler the scheduler to create PodGroups for, or empty for none
  */
 public record JobDefaults(
     Settings settings,

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.coxswain.model.JobId;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Replica;
+import io.coxswain.model.ResourceKind;
 import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.model.SpecProblem;
@@ -19,13 +20,19 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** A job as it is being read: its manifest, its surroundings, and what is wrong with it so far. */
+/**
+ * Everything that a {@link Framework} may use while it reads one job, and the place where it reports what is wrong.
+ * <p>Reading does no I/O, so every input arrives through the constructor and is offered by an accessor. Anything else that a kind needs from the cluster must be handed in the same way.
+ * <p>Only the thread that calls {@link JobReader#read} changes it. A workload's peer configurer keeps it afterwards, and only reads from it.
+ */
 public final class JobReadContext {
-  /** A manifest can hold thousands of mistakes, and each message is kept with the job. */
-  static final int MOST_MESSAGES = 100;
+  /**
+   * Caps the problems and the warnings. A manifest can hold thousands of mistakes, and each message stays in memory with the job.
+   */
+  static final int MAX_MESSAGES = 100;
 
   private final JobId id;
-  private final Optional<SpecProblem> pastLimit;
+  private final Optional<SpecProblem> exceededLimit;
   private JsonNode spec;
   private final JobStatus status;
   private final JobDefaults defaults;
@@ -33,35 +40,46 @@ public final class JobReadContext {
   private final List<SpecProblem> problems = new ArrayList<>();
   private final List<KubernetesEvent> warnings = new ArrayList<>();
 
-  JobReadContext(JobId id, JsonNode manifest, JobStatus status, JobDefaults defaults) {
-    this.id = id;
+  JobReadContext(ResourceKind kind, JsonNode manifest, JobDefaults defaults) {
+JsonNode metadata = manifest.path("metadata");
+this.id = new JobId(kind, Json.text(metadata, "namespace"), Json.text(metadata, "name"), Json.text(metadata, "uid"));
+this.defaults = defaults;
+
     JsonNode written = manifest.path("spec");
-    this.pastLimit = SpecSizeLimits.check(written);
-    this.spec = pastLimit.isPresent() ? SpecSizeLimits.outline(written) : written;
-    this.status = status;
-    this.defaults = defaults;
+    this.exceededLimit = SpecSizeLimits.check(written);
+    this.spec = exceededLimit.isPresent() ? SpecSizeLimits.scalarsOnly(written) : written;
+    
+StatusReader.Result stored = StatusReader.read(manifest.path("status"));
+this.status = stored.status();
+// This warning goes first, because the status keeps only the first few.
+stored.warning().ifPresent(warnings::add);
+
     this.settings =
         AnnotationReader.read(
-            manifest.path("metadata").path("annotations"),
+            metadata.path("annotations"),
             defaults.settingsOf(id.namespace()),
             status,
             problems,
             warnings);
   }
 
-  /** A job's wiring keeps its submission, which must not keep the manifest's tree in memory. */
+  /**
+   * Drops the manifest and the excess messages. The peer configurer keeps this context for as long as the job exists, and must not keep the manifest's JSON tree in memory with it.
+   */
   void releaseManifest() {
     spec = Json.MAPPER.missingNode();
-    problems.subList(Math.min(problems.size(), MOST_MESSAGES), problems.size()).clear();
-    warnings.subList(Math.min(warnings.size(), MOST_MESSAGES), warnings.size()).clear();
+    problems.subList(Math.min(problems.size(), MAX_MESSAGES), problems.size()).clear();
+    warnings.subList(Math.min(warnings.size(), MAX_MESSAGES), warnings.size()).clear();
   }
 
   public JobId id() {
     return id;
   }
 
-  /** After a bad edit, a role is still judged at the size that it runs at. */
-  public int presentSize(String role) {
+  /**
+   * The size that a role runs at now, and at least 1. It stands in for an invalid number of replicas, so that a bad edit does not resize a running job.
+   */
+  public int currentSize(String role) {
     return Math.max(1, status.recovery().attempt().launched().of(role).end());
   }
 
@@ -77,6 +95,9 @@ public final class JobReadContext {
     return settings;
   }
 
+  /**
+   * Reads {@code spec} into a record. If a field has the wrong type, the job is refused and the record is empty.
+   */
   public <T> T spec(Class<T> model) {
     try {
       return Json.read(spec, model);
@@ -102,13 +123,18 @@ public final class JobReadContext {
     return sharesService() ? qualifiedHost(replica) : id.nameOf(replica);
   }
 
+  /**
+   * A replica's name with its namespace, {@code .svc} and the cluster domain.
+   */
   public String qualifiedHost(Replica replica) {
     String subdomain = sharesService() ? "." + id.name() : "";
     String domain = defaults.clusterDomain().isEmpty() ? "" : "." + defaults.clusterDomain();
     return id.nameOf(replica) + subdomain + "." + id.namespace() + ".svc" + domain;
   }
 
-  /** The choice that a field names, or the fallback if it is not set or names none. */
+  /**
+   * Returns the choice that a field names, or the fallback if the field is not set. An unknown value refuses the job and also gives the fallback.
+   */
   public <T> T choose(String field, String text, Collection<T> choices, T fallback) {
     Optional<T> choice = Words.match(text, choices);
     if (choice.isEmpty() && !text.isEmpty()) {
@@ -117,35 +143,44 @@ public final class JobReadContext {
     return choice.orElse(fallback);
   }
 
-  /** A field's number, or null if it is not set or too small. */
-  public <N extends Number> @Nullable N atLeast(int least, String field, @Nullable N value) {
-    if (value != null && value.longValue() < least) {
-      refuse(field, value + " is too small", "use " + least + " or more");
+  /**
+   * Returns a field's number, or null if it is not set. A number that is too small refuses the job and also gives null.
+   */
+  public <N extends Number> @Nullable N atLeast(int min, String field, @Nullable N value) {
+    if (value != null && value.longValue() < min) {
+      refuse(field, value + " is too small", "use " + min + " or more");
       return null;
     }
     return value;
   }
 
-  public void refuse(String field, String fault, String remedy) {
-    problems.add(new SpecProblem(field, fault, remedy));
+  /**
+   * Makes the job invalid. Reading continues, so that the user sees all problems at once.
+   */
+  public void refuse(String field, String message, String remedy) {
+    problems.add(new SpecProblem(field, message, remedy));
   }
 
+  /**
+   * Reports a mistake that does not stop the job.
+   */
   public void warn(String reason, String message) {
     warnings.add(KubernetesEvent.warning(reason, message));
   }
 
-  /** The status keeps only the first few warnings. */
-  void warnFirst(KubernetesEvent warning) {
-    warnings.add(0, warning);
-  }
+  
 
-  /** Of a spec that is past a limit only an outline is read, whose faults are not the user's. */
+  /**
+   * For an oversized spec this is only the exceeded limit. Just a part of such a spec is read, so any other problem might not be the user's mistake.
+   */
   List<SpecProblem> problems() {
-    return pastLimit.map(List::of).orElseGet(() -> List.copyOf(problems));
+    return exceededLimit.map(List::of).orElseGet(() -> List.copyOf(problems));
   }
 
-  /** How often the job has been refused so far. */
-  public int refusals() {
+  /**
+   * How many problems have been reported so far.
+   */
+  public int problemCount() {
     return problems.size();
   }
 

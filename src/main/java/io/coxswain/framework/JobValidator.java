@@ -15,16 +15,22 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Refuses what no kind could run, before any pod exists. */
+/**
+ * Applies the checks that hold for every kind, so that a job that can never run is refused before it has pods.
+ */
 public final class JobValidator {
-  private static final int LONGEST_NAME = 63;
+  private static final int MAX_NAME_LENGTH = 63;
   private static final Pattern DNS_1035 = Pattern.compile("[a-z]([-a-z0-9]*[a-z0-9])?");
 
-  /** Linux's MAX_ARG_STRLEN, which counts the name, the equals sign and a closing zero. */
-  private static final int LONGEST_VARIABLE = 128 * 1024;
+  /**
+   * Linux's MAX_ARG_STRLEN, which counts the name, the equals sign and the terminating zero too.
+   */
+  private static final int MAX_VARIABLE_BYTES = 128 * 1024;
 
-  /** The API server takes no longer request. */
-  private static final int LARGEST_POD = 3 << 20;
+  /**
+   * The largest request that the API server accepts.
+   */
+  private static final int MAX_POD_BYTES = 3 << 20;
 
   private JobValidator() {}
 
@@ -49,17 +55,23 @@ public final class JobValidator {
         .ifPresent(longest -> checkPodName(job, longest, ""));
   }
 
+  /**
+   * Refuses the job if a pod's name would be too long.
+   * @param when a prefix for the message, such as {@code "at max-instance, "}, or empty
+   */
   public static void checkPodName(JobReadContext job, String pod, String when) {
-    if (pod.length() > LONGEST_NAME) {
+    if (pod.length() > MAX_NAME_LENGTH) {
       job.refuse(
           "metadata.name",
           "%sthe pod name %s would be longer than %d characters"
-              .formatted(when, Words.quote(pod), LONGEST_NAME),
-          "shorten the job's name by " + Words.count(pod.length() - LONGEST_NAME, "character"));
+              .formatted(when, Words.quote(pod), MAX_NAME_LENGTH),
+          "shorten the job's name by " + Words.count(pod.length() - MAX_NAME_LENGTH, "character"));
     }
   }
 
-  /** An administrator's default serves jobs of every shape, so it may name roles that one lacks. */
+  /**
+   * Checks only the job's own annotation. An administrator's default applies to jobs of every kind, so it may name roles that this job lacks.
+   */
   private static void checkStartOrder(JobReadContext job, Workload workload) {
     if (job.settings().origin(Setting.START_ORDER) != Settings.Origin.ANNOTATION) {
       return;
@@ -87,7 +99,7 @@ public final class JobValidator {
       for (JsonNode variable : container.path("env")) {
         String name = Json.text(variable, "name");
         int bytes = name.length() + Json.text(variable, "value").getBytes(UTF_8).length + 2;
-        if (bytes > LONGEST_VARIABLE) {
+        if (bytes > MAX_VARIABLE_BYTES) {
           job.refuse(
               "spec",
               "the variable %s of %s would take %d bytes, and Linux allows 128 KiB"
@@ -96,7 +108,7 @@ public final class JobValidator {
           return;
         }
         allBytes += bytes;
-        if (allBytes > LARGEST_POD) {
+        if (allBytes > MAX_POD_BYTES) {
           job.refuse(
               "spec",
               "the variables of a pod of " + role.name() + " would take more than 3 MiB",

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Warns of a variable that the user sets and the operator must set too, since the operator's wins.
+ * Warns when a template sets an environment variable that the operator overrides.
  */
 final class OverriddenEnvWarnings {
   private OverriddenEnvWarnings() {}

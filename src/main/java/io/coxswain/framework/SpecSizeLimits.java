@@ -10,34 +10,37 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The limits on a spec's shape. They are checked before anything is built from it. */
+/**
+ * Checks the size and depth of a spec, before anything is built from it. An instance lives for one call of {@link #check}.
+ */
 final class SpecSizeLimits {
-  static final int MOST_VALUES = 100_000;
-  static final int DEEPEST = 100;
-  static final int LONGEST_KEY = 1024;
-  static final int MOST_ROLES = 100;
-  static final int LONGEST_ROLE = 63;
-  static final int MOST_CONTAINERS = 100;
+  static final int MAX_VALUES = 100_000;
+  static final int MAX_DEPTH = 100;
+  static final int MAX_KEY_LENGTH = 1024;
+  static final int MAX_ROLES = 100;
+  static final int MAX_ROLE_NAME_LENGTH = 63;
+  static final int MAX_CONTAINERS = 100;
 
   private final Deque<String> path = new ArrayDeque<>();
   private int values;
 
   private SpecSizeLimits() {}
 
-  /** The first limit that a spec passes. */
+  /**
+   * Returns the first limit that the spec exceeds, if any.
+   */
   static Optional<SpecProblem> check(JsonNode spec) {
     return new SpecSizeLimits().visit("spec", spec);
   }
 
   /**
-   * What is still read of a spec that is refused: its single values and those of its run policy,
-   * which say who manages the job, whether it is suspended and how long it is kept.
+   * Reduces an oversized spec to its scalar fields and those of its run policy. They are still needed, because they say who manages the job, whether it is suspended and how long it is kept.
    */
-  static JsonNode outline(JsonNode spec) {
-    return singleValuesOf(spec).set("runPolicy", singleValuesOf(spec.path("runPolicy")));
+  static JsonNode scalarsOnly(JsonNode spec) {
+    return scalarFieldsOf(spec).set("runPolicy", scalarFieldsOf(spec.path("runPolicy")));
   }
 
-  private static ObjectNode singleValuesOf(JsonNode object) {
+  private static ObjectNode scalarFieldsOf(JsonNode object) {
     ObjectNode kept = Json.object();
     object
         .propertyStream()
@@ -57,34 +60,34 @@ final class SpecSizeLimits {
   }
 
   private Optional<SpecProblem> checkSize(String step, JsonNode value) {
-    if (++values > MOST_VALUES) {
+    if (++values > MAX_VALUES) {
       return Optional.of(
           new SpecProblem(
               "spec", "it holds more than 100,000 values", "move data to a volume or an image"));
     }
-    if (path.size() > DEEPEST) {
-      return here("it is nested deeper than " + DEEPEST + " levels", "flatten or remove it");
+    if (path.size() > MAX_DEPTH) {
+      return problemAtPath("it is nested deeper than " + MAX_DEPTH + " levels", "flatten or remove it");
     }
-    if (holdsRoles(step) && value.size() > MOST_ROLES) {
-      return here("it has " + value.size() + " roles", "use at most " + MOST_ROLES);
+    if (holdsRoles(step) && value.size() > MAX_ROLES) {
+      return problemAtPath("it has " + value.size() + " roles", "use at most " + MAX_ROLES);
     }
     boolean holdsContainers = step.equals(".containers") || step.equals(".initContainers");
-    if (holdsContainers && value.isArray() && value.size() > MOST_CONTAINERS) {
-      return here("it has " + value.size() + " containers", "use at most " + MOST_CONTAINERS);
+    if (holdsContainers && value.isArray() && value.size() > MAX_CONTAINERS) {
+      return problemAtPath("it has " + value.size() + " containers", "use at most " + MAX_CONTAINERS);
     }
     return Optional.empty();
   }
 
   private Optional<SpecProblem> visitFields(String step, JsonNode object) {
-    int longest = holdsRoles(step) ? LONGEST_ROLE : LONGEST_KEY;
+    int maxLength = holdsRoles(step) ? MAX_ROLE_NAME_LENGTH : MAX_KEY_LENGTH;
     String noun = holdsRoles(step) ? "role name" : "key";
     for (Map.Entry<String, JsonNode> field : object.properties()) {
       String key = field.getKey();
       Optional<SpecProblem> problem =
-          key.length() > longest
-              ? here(
+          key.length() > maxLength
+              ? problemAtPath(
                   "the %s %s has %d characters".formatted(noun, Words.quote(key), key.length()),
-                  "use at most " + longest)
+                  "use at most " + maxLength)
               : visit("." + key, field.getValue());
       if (problem.isPresent()) {
         return problem;
@@ -107,7 +110,7 @@ final class SpecSizeLimits {
     return path.size() == 2 && step.endsWith("ReplicaSpecs");
   }
 
-  private Optional<SpecProblem> here(String fault, String remedy) {
-    return Optional.of(new SpecProblem(Words.head(String.join("", path), 200), fault, remedy));
+  private Optional<SpecProblem> problemAtPath(String message, String remedy) {
+    return Optional.of(new SpecProblem(Words.head(String.join("", path), 200), message, remedy));
   }
 }

@@ -20,14 +20,15 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads a stored status, which somebody else may have written. A field that cannot be read is left
- * out by itself, so the job carries on from the rest, and the next status write repairs it.
+ * Reads a stored status, which another program may have written. A field that cannot be read is dropped and the others are kept, so the job continues, and the next status write repairs the field. An instance lives for one call of {@link #read}.
  */
 final class StatusReader {
-  private static final int FIELDS_NAMED = 3;
+  private static final int MAX_FIELDS_IN_WARNING = 3;
 
-  /** After so many faults in one list or map, the rest of it is left out unread. */
-  private static final int MOST_FAULTS_IN_A_COLLECTION = 20;
+  /**
+   * After this many bad entries in one list or map, its remaining entries are dropped unread.
+   */
+  private static final int MAX_BAD_ENTRIES = 20;
 
   private static final ClassValue<List<RecordComponent>> COMPONENTS =
       new ClassValue<>() {
@@ -37,35 +38,39 @@ final class StatusReader {
         }
       };
 
-  /** The warning is there if something was left out. */
+  /**
+   * The status, with a warning if any part of it was dropped.
+   */
   record Result(JobStatus status, Optional<KubernetesEvent> warning) {}
 
-  private final List<String> faults = new ArrayList<>();
+  private final List<String> badFields = new ArrayList<>();
 
   private StatusReader() {}
 
   static Result read(JsonNode stored) {
     StatusReader reader = new StatusReader();
     JsonNode status = stored.deepCopy();
-    boolean readable = reader.keeps(status, JobStatus.class, "status");
+    boolean readable = reader.repair(status, JobStatus.class, "status");
     return new Result(
         Json.read(readable ? status : Json.object(), JobStatus.class), reader.warning());
   }
 
   private Optional<KubernetesEvent> warning() {
-    if (faults.isEmpty()) {
+    if (badFields.isEmpty()) {
       return Optional.empty();
     }
-    String named = String.join(", ", faults.subList(0, Math.min(faults.size(), FIELDS_NAMED)));
+    String named = String.join(", ", badFields.subList(0, Math.min(badFields.size(), MAX_FIELDS_IN_WARNING)));
     return Optional.of(
         KubernetesEvent.warning(
             "InvalidStatus",
             "%s%s could not be read and was reset; the job carries on from the rest of its status"
-                .formatted(named, faults.size() > FIELDS_NAMED ? " and more" : "")));
+                .formatted(named, badFields.size() > MAX_FIELDS_IN_WARNING ? " and more" : "")));
   }
 
-  /** Removes the unreadable parts of a value, and returns whether the value itself can stay. */
-  private boolean keeps(JsonNode value, Type type, String path) {
+  /**
+   * Removes the unreadable parts of a value. Returns false if the whole value must be dropped.
+   */
+  private boolean repair(JsonNode value, Type type, String path) {
     boolean readable;
     if (value.isMissingNode() || value.isNull()) {
       readable = true;
@@ -79,7 +84,7 @@ final class StatusReader {
       readable = isReadable(value, (Class<?>) type);
     }
     if (!readable) {
-      faults.add(Words.head(path, 120));
+      badFields.add(Words.head(path, 120));
     }
     return readable;
   }
@@ -87,10 +92,10 @@ final class StatusReader {
   private boolean repairRecord(ObjectNode object, Class<?> model, String path) {
     for (RecordComponent field : COMPONENTS.get(model)) {
       String name = field.getName();
-      if (!keeps(object.path(name), field.getGenericType(), path + "." + name)) {
+      if (!repair(object.path(name), field.getGenericType(), path + "." + name)) {
         object.remove(name);
       }
-      // Any other field that is absent has an empty value to fall back on.
+      // A required time has no empty value to fall back on, unlike every other field.
       if (field.getType() == Instant.class
           && !object.hasNonNull(name)
           && !field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
@@ -106,17 +111,19 @@ final class StatusReader {
       return false;
     }
     Type element = type.getActualTypeArguments()[isMap ? 1 : 0];
-    int tooMany = faults.size() + MOST_FAULTS_IN_A_COLLECTION;
+    int tooMany = badFields.size() + MAX_BAD_ENTRIES;
     for (Iterator<JsonNode> entries = value.iterator(); entries.hasNext(); ) {
       JsonNode entry = entries.next();
-      if (faults.size() >= tooMany || !keeps(entry, element, path + "[*]")) {
+      if (badFields.size() >= tooMany || !repair(entry, element, path + "[*]")) {
         entries.remove();
       }
     }
     return true;
   }
 
-  /** Every number in a status is a count or an index. */
+  /**
+   * Refuses negative numbers too, because every number in a status is a count or an index.
+   */
   private static boolean isReadable(JsonNode value, Class<?> type) {
     if (type == String.class) {
       return value.isString();

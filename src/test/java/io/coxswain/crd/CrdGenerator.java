@@ -81,7 +81,9 @@ final class CrdGenerator {
     return crd;
   }
 
-  /** Deleting a CRD deletes its objects, so Helm, Argo CD and Flux are each told never to. */
+  /**
+   * Deleting a CRD deletes its objects, so annotations stop Helm, Argo CD and Flux from doing so.
+   */
   static ObjectNode metadata(String name) {
     ObjectNode metadata = Json.object().put("name", name);
     metadata
@@ -133,7 +135,7 @@ final class CrdGenerator {
                 .statusModel()
                 .map(own -> SchemaGenerator.ofRecords(own, JobStatus.class))
                 .orElseGet(() -> SchemaGenerator.ofRecords(JobStatus.class)));
-    // Else managedFields would list every replica that was ever replaced.
+    // Otherwise managedFields would list every replica that was ever replaced.
     job.withObject("/properties/status/properties/coxswain").put("x-kubernetes-map-type", "atomic");
     return job;
   }

@@ -24,9 +24,13 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A job's pod template is stored as Kubernetes and Kueue store theirs. */
+/**
+ * Tests that a job's pod template is stored with the same defaults as in Kubernetes and Kueue.
+ */
 class PodTemplateIT {
-  /** Not the shared one, since a test here changes a CRD. */
+  /**
+   * A cluster of its own, because one test changes a CRD.
+   */
   private static final TestCluster CLUSTER = TestCluster.start(FrameworkRegistry.ALL);
 
   private static final String CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
@@ -82,7 +86,9 @@ class PodTemplateIT {
     assertThat(applied.at("/metadata/generation").asInt()).isOne();
   }
 
-  /** Kueue's webhook writes the job back from its Go type, in which no service is null. */
+  /**
+   * Kueue's webhook writes the job back from its Go type, which turns a missing service into null.
+   */
   @Test
   void aGrpcProbeWithNoServiceGetsPastKueuesWebhook() throws IOException {
     Vertx vertx = Vertx.vertx();

@@ -21,13 +21,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The OpenAPI schema of the JSON that records are read from and written as. */
+/**
+ * Generates the OpenAPI schema of a record's JSON form.
+ */
 final class SchemaGenerator {
   private static final Map<Class<?>, ObjectNode> KUBERNETES_TYPES = new ConcurrentHashMap<>();
 
   private SchemaGenerator() {}
 
-  /** One object with the fields of all these records. */
+  /**
+   * The schema of one object that has the fields of all these records.
+   */
   static ObjectNode ofRecords(Class<?>... records) {
     ObjectNode object = typed("object");
     for (Class<?> record : records) {
@@ -123,7 +127,9 @@ final class SchemaGenerator {
     return schema;
   }
 
-  /** Cuts embedded metadata down to what a template can set, and drops what is said twice. */
+  /**
+   * Reduces embedded metadata to the fields that a template can set, and drops each {@code anyOf} that only repeats {@code x-kubernetes-int-or-string}.
+   */
   private static void trim(JsonNode node) {
     if (node.path("properties").path("metadata").path("properties") instanceof ObjectNode fields) {
       fields.retain("annotations", "finalizers", "labels", "name", "namespace");

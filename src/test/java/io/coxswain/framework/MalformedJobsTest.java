@@ -19,28 +19,30 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Jobs that an API server stores, and that are past a limit or have a damaged status. */
+/**
+ * Tests jobs that an API server accepts although they exceed a size limit or have a corrupt status.
+ */
 class MalformedJobsTest {
   static Stream<Arguments> limits() {
     return Stream.of(
         limit(
-            SpecSizeLimits.LONGEST_KEY,
+            SpecSizeLimits.MAX_KEY_LENGTH,
             "nodeSelector: the key \"kkk",
             size -> one().pod("Worker", "nodeSelector", "{'" + "k".repeat(size) + "': 'v'}")),
         limit(
-            SpecSizeLimits.LONGEST_ROLE,
+            SpecSizeLimits.MAX_ROLE_NAME_LENGTH,
             "spec.tfReplicaSpecs: the role name \"rrr",
             size -> one().role("r".repeat(size), 0, "Never")),
         limit(
-            SpecSizeLimits.DEEPEST - 1,
+            SpecSizeLimits.MAX_DEPTH - 1,
             "nested deeper than 100 levels",
             size -> one().spec("other", "[".repeat(size) + "]".repeat(size))),
         limit(
-            SpecSizeLimits.MOST_VALUES - 12,
+            SpecSizeLimits.MAX_VALUES - 12,
             "more than 100,000 values",
             size -> one().spec("other", listOf(size, index -> "0"))),
         limit(
-            SpecSizeLimits.MOST_ROLES,
+            SpecSizeLimits.MAX_ROLES,
             "it has 101 roles",
             size -> {
               SampleJob job = one();
@@ -48,7 +50,7 @@ class MalformedJobsTest {
               return job;
             }),
         limit(
-            SpecSizeLimits.MOST_CONTAINERS,
+            SpecSizeLimits.MAX_CONTAINERS,
             "it has 101 containers",
             size -> one().pod("Worker", "initContainers", listOf(size, MalformedJobsTest::container))));
   }
@@ -56,12 +58,12 @@ class MalformedJobsTest {
   @ParameterizedTest(name = "{1}")
   @MethodSource("limits")
   void aJobAtALimitIsValidAndOnePastItIsRefused(
-      int most, String words, IntFunction<SampleJob> job) {
-    assertThat(job.apply(most).read().spec().problems()).isEmpty();
-    assertThat(job.apply(most + 1).read().spec().problems())
+      int max, String message, IntFunction<SampleJob> job) {
+    assertThat(job.apply(max).read().spec().problems()).isEmpty();
+    assertThat(job.apply(max + 1).read().spec().problems())
         .singleElement()
         .asString()
-        .contains(words)
+        .contains(message)
         .hasSizeLessThan(400);
   }
 
@@ -113,7 +115,7 @@ class MalformedJobsTest {
     SampleJob job = one();
     IntStream.range(0, 5_000).forEach(index -> job.setting("unknown-" + index, ""));
 
-    assertThat(job.read().spec().warnings()).hasSize(JobReadContext.MOST_MESSAGES);
+    assertThat(job.read().spec().warnings()).hasSize(JobReadContext.MAX_MESSAGES);
   }
 
   @ParameterizedTest
@@ -164,8 +166,8 @@ class MalformedJobsTest {
         .isEqualTo(JobState.FAILED);
   }
 
-  private static Arguments limit(int most, String words, IntFunction<SampleJob> job) {
-    return Arguments.of(most, words, job);
+  private static Arguments limit(int max, String message, IntFunction<SampleJob> job) {
+    return Arguments.of(max, message, job);
   }
 
   private static SampleJob one() {

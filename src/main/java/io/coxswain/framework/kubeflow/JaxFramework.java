@@ -13,19 +13,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** JAXJob: Workers meet at the coordinator on Worker 0. */
+/**
+ * Describes JAXJob, whose Workers connect to a coordinator on Worker 0.
+ */
 public final class JaxFramework implements Framework {
-  private static final ReplicaSpecsReader CONVENTIONS =
+  private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(
           "jaxReplicaSpecs",
           List.of("Worker"),
-          false,
+          /* allowsOtherRoles= */ false,
           "jax",
           "jaxjob-port",
           6666,
           RestartPolicy.NEVER);
 
-  record Model(
+  record Spec(
       @CrdField(value = "The one role: Worker.", required = true)
           Map<String, ReplicaSpec> jaxReplicaSpecs) {}
 
@@ -35,21 +37,21 @@ public final class JaxFramework implements Framework {
   }
 
   @Override
-  public Class<Model> specModel() {
-    return Model.class;
+  public Class<Spec> specModel() {
+    return Spec.class;
   }
 
   @Override
   public Optional<String> scaledField() {
-    return Optional.of(CONVENTIONS.field());
+    return Optional.of(REPLICA_SPECS.field());
   }
 
   @Override
   public Workload describe(JobReadContext job) {
-    RoleList roles = CONVENTIONS.read(job, job.spec(Model.class).jaxReplicaSpecs());
+    RoleList roles = REPLICA_SPECS.read(job, job.spec(Spec.class).jaxReplicaSpecs());
     return Workload.of(
         roles.all(),
-        roles.decider("Worker"),
+        roles.successRole("Worker"),
         Workload.SuccessRule.ALL,
         RoleDependencies.synchronous(roles.all()),
         (replica, pod) ->

@@ -19,19 +19,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** PaddleJob: collective training among Workers, or Masters as their parameter servers. */
+/**
+ * Describes PaddleJob. Its Workers train collectively or, if it has Masters, use those as parameter servers.
+ */
 public final class PaddleFramework implements Framework {
-  private static final ReplicaSpecsReader CONVENTIONS =
+  private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(
           "paddleReplicaSpecs",
           List.of("Master", "Worker"),
-          false,
+          /* allowsOtherRoles= */ false,
           "paddle",
           "master",
           36543,
           RestartPolicy.ON_FAILURE);
 
-  record Model(
+  record Spec(
       @CrdField(value = "The roles: Master and Worker.", required = true)
           Map<String, ReplicaSpec> paddleReplicaSpecs,
       @CrdField("Accepted, and has no effect.") @Nullable ElasticPolicy elasticPolicy) {}
@@ -48,41 +50,41 @@ public final class PaddleFramework implements Framework {
   }
 
   @Override
-  public Class<Model> specModel() {
-    return Model.class;
+  public Class<Spec> specModel() {
+    return Spec.class;
   }
 
   @Override
   public Optional<String> scaledField() {
-    return Optional.of(CONVENTIONS.field());
+    return Optional.of(REPLICA_SPECS.field());
   }
 
   @Override
   public Workload describe(JobReadContext job) {
-    RoleList roles = CONVENTIONS.read(job, job.spec(Model.class).paddleReplicaSpecs());
-    String host = roles.decider("Master", "Worker");
-    RoleDependencies rules =
+    RoleList roles = REPLICA_SPECS.read(job, job.spec(Spec.class).paddleReplicaSpecs());
+    String rendezvousRole = roles.successRole("Master", "Worker");
+    RoleDependencies dependencies =
         roles.has(MASTER)
             ? RoleDependencies.parameterServers(roles.all(), MASTER)
             : RoleDependencies.synchronous(roles.all());
     return Workload.of(
         roles.all(),
-        host,
+        rendezvousRole,
         Workload.SuccessRule.ALL,
-        rules,
-        (replica, pod) -> wire(roles, host, replica, pod));
+        dependencies,
+        (replica, pod) -> configurePeers(roles, rendezvousRole, replica, pod));
   }
 
-  private static void wire(RoleList roles, String host, Replica replica, PodManifestBuilder pod) {
+  private static void configurePeers(RoleList roles, String rendezvousRole, Replica replica, PodManifestBuilder pod) {
     pod.defaultEnv("PYTHONUNBUFFERED", 1)
         .env("PADDLE_JOB_ID", roles.job().id().name())
         .env("PADDLE_NNODES", roles.total());
-    if (replica.equals(new Replica(host, 0))) {
+    if (replica.equals(new Replica(rendezvousRole, 0))) {
       // Paddle's launcher hosts the rendezvous only if the address is its own IP.
       pod.envFromField("POD_IP_DUMMY", "status.podIP")
-          .env("PADDLE_MASTER", "$(POD_IP_DUMMY):" + roles.port(host));
+          .env("PADDLE_MASTER", "$(POD_IP_DUMMY):" + roles.port(rendezvousRole));
     } else {
-      pod.env("PADDLE_MASTER", roles.firstHost(host) + ":" + roles.port(host));
+      pod.env("PADDLE_MASTER", roles.firstHost(rendezvousRole) + ":" + roles.port(rendezvousRole));
     }
     if (roles.has(MASTER)) {
       pod.env(replica.role().equals(WORKER) ? "PADDLE_TRAINER_NUM" : "PADDLE_SERVER_NUM", 1);

@@ -28,19 +28,21 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** PyTorchJob: replicas meet at a Master, or at a rendezvous if the job is elastic. */
+/**
+ * Describes PyTorchJob. Its replicas connect to a Master or, if the job is elastic, to torchrun's rendezvous.
+ */
 public final class PyTorchFramework implements Framework {
-  private static final ReplicaSpecsReader CONVENTIONS =
+  private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(
           "pytorchReplicaSpecs",
           List.of("Master", "Worker"),
-          false,
+          /* allowsOtherRoles= */ false,
           "pytorch",
           "pytorchjob-port",
           23456,
           RestartPolicy.ON_FAILURE);
 
-  record Model(
+  record Spec(
       @CrdField(value = "The roles: Master and Worker.", required = true)
           Map<String, ReplicaSpec> pytorchReplicaSpecs,
       @CrdField("Processes in each pod: auto, cpu, gpu or a number.") String nprocPerNode,
@@ -66,12 +68,12 @@ public final class PyTorchFramework implements Framework {
   record Option(String key, String value) {}
 
   /**
-   * What holds a Worker back until the Master's name resolves.
-   *
-   * @param template a list of containers to use instead of the built-in one, as JSON, or nothing
+   * The administrator's settings for the init container that makes a Worker wait until the Master's name resolves.
+   * @param template a JSON list of containers to use instead of the built-in one, or empty
    */
   public record InitContainer(String image, int maxTries, String template) {
-    // Busybox's nslookup exits with 1 if any search domain lacks the name, so its output decides.
+    // The script tests the output of nslookup and not its exit code, because Busybox's exits
+    // with 1 if any one search domain lacks the name.
     private static final String BUILT_IN =
         """
         [{"name": "init-pytorch", "image": "{{.InitContainerImage}}", "imagePullPolicy": "IfNotPresent",
@@ -97,39 +99,39 @@ public final class PyTorchFramework implements Framework {
 
   @Override
   public Class<? extends Record> specModel() {
-    return Model.class;
+    return Spec.class;
   }
 
   @Override
   public Optional<String> scaledField() {
-    return Optional.of(CONVENTIONS.field());
+    return Optional.of(REPLICA_SPECS.field());
   }
 
   @Override
   public Workload describe(JobReadContext job) {
-    Model spec = job.spec(Model.class);
-    RoleList roles = CONVENTIONS.read(job, spec.pytorchReplicaSpecs());
+    Spec spec = job.spec(Spec.class);
+    RoleList roles = REPLICA_SPECS.read(job, spec.pytorchReplicaSpecs());
     validate(job, spec, roles);
-    // The wiring lives as long as the job, so it must not keep the templates' trees.
-    Model wired = new Model(Map.of(), spec.nprocPerNode(), spec.elasticPolicy());
+    // The peer configurer lives as long as the job, so it must not hold the templates' JSON trees.
+    Spec withoutTemplates = new Spec(Map.of(), spec.nprocPerNode(), spec.elasticPolicy());
     ElasticPolicy elastic = spec.elasticPolicy();
     SuccessRule success = elastic != null && !roles.has(MASTER) ? SuccessRule.ANY : SuccessRule.ALL;
-    boolean sizeCanVary = elastic != null && least(elastic, roles) < most(elastic, roles);
+    boolean sizeCanVary = elastic != null && minWorkers(elastic, roles) < maxWorkers(elastic, roles);
     return Workload.of(
             roles.all(),
-            roles.decider("Master", "Worker"),
+            roles.successRole("Master", "Worker"),
             success,
             sizeCanVary
                 ? RoleDependencies.elastic(roles.all())
                 : RoleDependencies.synchronous(roles.all()),
-            (replica, pod) -> wire(wired, roles, replica, pod))
+            (replica, pod) -> configurePeers(withoutTemplates, roles, replica, pod))
         .withAutoscaler(
             elastic == null || elastic.metrics().isEmpty()
                 ? null
                 : autoscaler(job.id(), elastic, roles));
   }
 
-  private static void validate(JobReadContext job, Model spec, RoleList roles) {
+  private static void validate(JobReadContext job, Spec spec, RoleList roles) {
     roles.allowOneMaster();
     ElasticPolicy elastic = spec.elasticPolicy();
     if (elastic == null) {
@@ -138,7 +140,7 @@ public final class PyTorchFramework implements Framework {
             "NoRendezvous",
             "With neither a Master nor spec.elasticPolicy, Workers get no address or rank");
       }
-      if (roles.has(MASTER) && processes(spec) > 1) {
+      if (roles.has(MASTER) && processesPerPod(spec) > 1) {
         job.warn(
             "RankCountsPods",
             "WORLD_SIZE counts processes but RANK counts pods; start the program with torchrun,"
@@ -149,11 +151,11 @@ public final class PyTorchFramework implements Framework {
     if (!roles.has(WORKER)) {
       job.refuse(
           "spec.elasticPolicy", "an elastic job has no Worker", "give Worker at least one replica");
-    } else if (least(elastic, roles) < 1 || least(elastic, roles) > most(elastic, roles)) {
+    } else if (minWorkers(elastic, roles) < 1 || minWorkers(elastic, roles) > maxWorkers(elastic, roles)) {
       job.refuse(
           "spec.elasticPolicy.minReplicas",
           "%d to %d is not a range of replicas"
-              .formatted(least(elastic, roles), most(elastic, roles)),
+              .formatted(minWorkers(elastic, roles), maxWorkers(elastic, roles)),
           "use at least 1, and no more than maxReplicas");
     }
     if (elastic.nProcPerNode() != null && !spec.nprocPerNode().isEmpty()) {
@@ -168,7 +170,7 @@ public final class PyTorchFramework implements Framework {
     }
   }
 
-  private static void wire(Model spec, RoleList roles, Replica replica, PodManifestBuilder pod) {
+  private static void configurePeers(Spec spec, RoleList roles, Replica replica, PodManifestBuilder pod) {
     pod.defaultEnv("PYTHONUNBUFFERED", 1);
     if (roles.has(MASTER)) {
       String master = roles.firstHost(MASTER);
@@ -176,7 +178,7 @@ public final class PyTorchFramework implements Framework {
           .env("PET_MASTER_PORT", roles.port(MASTER))
           .env("MASTER_ADDR", master)
           .env("PET_MASTER_ADDR", master)
-          .env("WORLD_SIZE", roles.total() * processes(spec))
+          .env("WORLD_SIZE", roles.total() * processesPerPod(spec))
           .env("RANK", roles.rank(replica))
           .env("PET_NODE_RANK", roles.rank(replica));
       if (replica.role().equals(WORKER) && !startsWorkersFirst(roles.job())) {
@@ -192,11 +194,13 @@ public final class PyTorchFramework implements Framework {
     if (elastic == null) {
       pod.env("PET_NNODES", roles.total());
     } else {
-      wireRendezvous(elastic, roles, replica, pod);
+      configureRendezvous(elastic, roles, replica, pod);
     }
   }
 
-  /** A Worker that waited for a Master which waits for it to be Ready would never start. */
+  /**
+   * Whether {@code start-order} puts Workers before the Master. Workers must then not wait for the Master's name, because the Master is created only once they are Ready.
+   */
   private static boolean startsWorkersFirst(JobReadContext job) {
     return job.settings().get(Setting.START_ORDER).stream()
         .filter(role -> role.equals(MASTER) || role.equals(WORKER))
@@ -204,12 +208,12 @@ public final class PyTorchFramework implements Framework {
         .anyMatch(WORKER::equals);
   }
 
-  private static void wireRendezvous(
+  private static void configureRendezvous(
       ElasticPolicy elastic, RoleList roles, Replica replica, PodManifestBuilder pod) {
     int port = requireNonNullElse(elastic.rdzvPort(), roles.port(WORKER));
-    pod.env("PET_RDZV_ENDPOINT", or(elastic.rdzvHost(), roles.firstHost(WORKER)) + ":" + port)
-        .env("PET_RDZV_BACKEND", or(elastic.rdzvBackend(), "c10d").toLowerCase(Locale.ROOT))
-        .env("PET_NNODES", least(elastic, roles) + ":" + most(elastic, roles));
+    pod.env("PET_RDZV_ENDPOINT", orDefault(elastic.rdzvHost(), roles.firstHost(WORKER)) + ":" + port)
+        .env("PET_RDZV_BACKEND", orDefault(elastic.rdzvBackend(), "c10d").toLowerCase(Locale.ROOT))
+        .env("PET_NNODES", minWorkers(elastic, roles) + ":" + maxWorkers(elastic, roles));
     if (elastic.maxRestarts() != null) {
       pod.env("PET_MAX_RESTARTS", elastic.maxRestarts());
     }
@@ -220,7 +224,7 @@ public final class PyTorchFramework implements Framework {
       pod.env("PET_RDZV_ID", elastic.rdzvId());
     }
     List<Option> options = new ArrayList<>(elastic.rdzvConf());
-    if (mustBeToldToHost(elastic, roles, replica)) {
+    if (needsIsHostOption(elastic, roles, replica)) {
       options.add(new Option("is_host", "1"));
     }
     if (!options.isEmpty()) {
@@ -236,22 +240,21 @@ public final class PyTorchFramework implements Framework {
   }
 
   /**
-   * PyTorch decides once whether to host the rendezvous, by comparing the endpoint with its own
-   * host name. Under a shared Service the two differ, and the endpoint may not resolve yet.
+   * Whether this replica needs {@code is_host=1}. PyTorch decides once whether to host the rendezvous, by comparing the endpoint with its own host name. Under a shared Service the two differ, and the endpoint may not resolve yet.
    */
-  private static boolean mustBeToldToHost(ElasticPolicy elastic, RoleList roles, Replica replica) {
+  private static boolean needsIsHostOption(ElasticPolicy elastic, RoleList roles, Replica replica) {
     return roles.job().settings().get(Setting.SERVICE) == Setting.Service.SHARED
         && replica.equals(new Replica(WORKER, 0))
         && elastic.rdzvHost().isEmpty()
-        && or(elastic.rdzvBackend(), "c10d").equalsIgnoreCase("c10d")
+        && orDefault(elastic.rdzvBackend(), "c10d").equalsIgnoreCase("c10d")
         && elastic.rdzvConf().stream().noneMatch(option -> option.key().equals("is_host"));
   }
 
   private static JsonNode autoscaler(JobId job, ElasticPolicy elastic, RoleList roles) {
     ObjectNode spec =
         Json.object()
-            .put("minReplicas", least(elastic, roles))
-            .put("maxReplicas", most(elastic, roles));
+            .put("minReplicas", minWorkers(elastic, roles))
+            .put("maxReplicas", maxWorkers(elastic, roles));
     spec.putObject("scaleTargetRef")
         .put("apiVersion", job.kind().apiVersion())
         .put("kind", job.kind().name())
@@ -260,20 +263,20 @@ public final class PyTorchFramework implements Framework {
     return spec;
   }
 
-  private static int least(ElasticPolicy elastic, RoleList roles) {
+  private static int minWorkers(ElasticPolicy elastic, RoleList roles) {
     return requireNonNullElse(
         elastic.minReplicas(), requireNonNullElse(elastic.maxReplicas(), roles.count(WORKER)));
   }
 
-  private static int most(ElasticPolicy elastic, RoleList roles) {
-    return requireNonNullElse(elastic.maxReplicas(), least(elastic, roles));
+  private static int maxWorkers(ElasticPolicy elastic, RoleList roles) {
+    return requireNonNullElse(elastic.maxReplicas(), minWorkers(elastic, roles));
   }
 
-  private static long processes(Model spec) {
+  private static long processesPerPod(Spec spec) {
     return spec.nprocPerNode().matches("\\d{1,9}") ? Long.parseLong(spec.nprocPerNode()) : 1;
   }
 
-  private static String or(String text, String byDefault) {
+  private static String orDefault(String text, String byDefault) {
     return text.isEmpty() ? byDefault : text;
   }
 }

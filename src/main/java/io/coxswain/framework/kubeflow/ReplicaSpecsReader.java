@@ -19,11 +19,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * How a {@code kubeflow.org} kind lays out its roles.
- *
- * @param field the map of roles under {@code spec}
- * @param roles their canonical spellings
- * @param allowsOtherRoles an unknown role gets pods and a warning, rather than a refusal
+ * Reads and validates the map of roles of a {@code kubeflow.org} kind, such as {@code tfReplicaSpecs}. Its components are that kind's conventions.
+ * @param field the name of the map under {@code spec}
+ * @param roles the canonical spellings of the kind's roles
+ * @param allowsOtherRoles whether an unknown role gets pods and a warning, instead of a refusal
+ * @param mainContainer the name of the container that trains
+ * @param portName the name of the port on which replicas listen for their peers
+ * @param port the number of that port, if the template does not declare it
+ * @param restartPolicy the policy of a role that sets none
  */
 record ReplicaSpecsReader(
     String field,
@@ -43,15 +46,15 @@ record ReplicaSpecsReader(
 
   RoleList read(JobReadContext job, Map<String, ReplicaSpec> specs) {
     Map<String, Role> byKey = new TreeMap<>();
-    int room = Workload.MAX_REPLICAS;
+    int replicasLeft = Workload.MAX_REPLICAS;
     for (Map.Entry<String, ReplicaSpec> entry : specs.entrySet()) {
       String written = entry.getKey();
       Optional<String> known = Words.match(written, roles);
-      if (known.isEmpty() && !admitOther(job, written)) {
+      if (known.isEmpty() && !acceptUnknownRole(job, written)) {
         continue;
       }
-      Role role = role(job, path() + "." + written, known.orElse(written), entry.getValue(), room);
-      room -= role.replicas();
+      Role role = role(job, path() + "." + written, known.orElse(written), entry.getValue(), replicasLeft);
+      replicasLeft -= role.replicas();
       if (byKey.put(role.key(), role) != null) {
         job.refuse(
             path() + "." + written,
@@ -62,7 +65,7 @@ record ReplicaSpecsReader(
     return new RoleList(job, path(), List.copyOf(byKey.values()));
   }
 
-  private boolean admitOther(JobReadContext job, String name) {
+  private boolean acceptUnknownRole(JobReadContext job, String name) {
     String hint =
         Words.closest(name, roles)
             .map(role -> "did you mean " + role + "?")
@@ -77,7 +80,7 @@ record ReplicaSpecsReader(
     return true;
   }
 
-  private Role role(JobReadContext job, String path, String name, ReplicaSpec spec, int room) {
+  private Role role(JobReadContext job, String path, String name, ReplicaSpec spec, int replicasLeft) {
     RestartPolicy policy =
         job.choose(
             path + ".restartPolicy",
@@ -92,20 +95,20 @@ record ReplicaSpecsReader(
               .formatted(name, policy));
     }
     int replicas =
-        replicas(job, path + ".replicas", name, requireNonNullElse(spec.replicas(), 1), room);
+        replicas(job, path + ".replicas", name, requireNonNullElse(spec.replicas(), 1), replicasLeft);
     return new Role(
         name, replicas, policy, template(job, path + ".template.spec.containers", template));
   }
 
-  private static int replicas(JobReadContext job, String path, String role, int asked, int room) {
-    if (asked < 0) {
-      job.refuse(path, asked + " is negative", "use 0 or more");
-    } else if (asked > room) {
-      job.refuse(path, asked + " takes the job past 10,000 replicas", "use fewer");
+  private static int replicas(JobReadContext job, String path, String role, int requested, int replicasLeft) {
+    if (requested < 0) {
+      job.refuse(path, requested + " is negative", "use 0 or more");
+    } else if (requested > replicasLeft) {
+      job.refuse(path, requested + " takes the job past 10,000 replicas", "use fewer");
     } else {
-      return asked;
+      return requested;
     }
-    return job.presentSize(role.toLowerCase(Locale.ROOT));
+    return job.currentSize(role.toLowerCase(Locale.ROOT));
   }
 
   private PodTemplate template(JobReadContext job, String path, ObjectNode given) {
@@ -133,6 +136,9 @@ record ReplicaSpecsReader(
     return PodTemplate.of(template, mainContainer, rolePort);
   }
 
+  /**
+   * Adds the kind's port unless the container declares one of that name, and returns its number.
+   */
   private int ensurePort(ObjectNode container, boolean hostNetwork) {
     boolean taken = false;
     for (JsonNode declared : container.path("ports")) {

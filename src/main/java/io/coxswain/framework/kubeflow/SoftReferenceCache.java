@@ -4,8 +4,7 @@ import java.lang.ref.SoftReference;
 import java.util.function.Supplier;
 
 /**
- * A long text that all of a job's pods share. It is built when it is first needed and given up when
- * memory is short, so that many small manifests of wide jobs cannot fill the heap.
+ * Caches a long text that all of a job's pods share, such as a list of addresses. The text is built on first use and released when memory is short, so that many small manifests with thousands of replicas each cannot fill the heap. Any thread may use it.
  */
 final class SoftReferenceCache implements Supplier<String> {
   private final Supplier<String> builder;

@@ -22,22 +22,24 @@ import java.util.function.Function;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** TFJob: replicas learn about each other from {@code TF_CONFIG}. */
+/**
+ * Describes TFJob, whose replicas find each other through {@code TF_CONFIG}.
+ */
 public final class TensorFlowFramework implements Framework {
   private static final String PS = "ps";
   private static final Set<String> TRAINING = Set.of("chief", MASTER, PS, WORKER);
   private static final String ALL_WORKERS = "AllWorkers";
-  private static final ReplicaSpecsReader CONVENTIONS =
+  private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(
           "tfReplicaSpecs",
           List.of("Chief", "Master", "PS", "Worker", "Evaluator"),
-          true,
+          /* allowsOtherRoles= */ true,
           "tensorflow",
           "tfjob-port",
           2222,
           RestartPolicy.NEVER);
 
-  record Model(
+  record Spec(
       @CrdField(value = "The roles: Chief (or Master), PS, Worker and Evaluator.", required = true)
           Map<String, ReplicaSpec> tfReplicaSpecs,
       @CrdField("AllWorkers makes a job with no Chief wait for all Workers, not only Worker 0.")
@@ -56,27 +58,27 @@ public final class TensorFlowFramework implements Framework {
   }
 
   @Override
-  public Class<Model> specModel() {
-    return Model.class;
+  public Class<Spec> specModel() {
+    return Spec.class;
   }
 
   @Override
   public Workload describe(JobReadContext job) {
-    Model spec = job.spec(Model.class);
-    RoleList roles = CONVENTIONS.read(job, spec.tfReplicaSpecs());
+    Spec spec = job.spec(Spec.class);
+    RoleList roles = REPLICA_SPECS.read(job, spec.tfReplicaSpecs());
     if (roles.has("chief") && roles.has(MASTER)) {
       job.refuse(
           roles.path(), "both Chief and Master are given", "keep Chief; Master is its older name");
     }
-    String decider = roles.decider("Chief", "Master", "Worker");
+    String successRole = roles.successRole("Chief", "Master", "Worker");
     SuccessRule success =
-        waitsForAllWorkers(job, spec) || !decider.equals(WORKER)
+        waitsForAllWorkers(job, spec) || !successRole.equals(WORKER)
             ? SuccessRule.ALL
             : SuccessRule.FIRST;
-    RoleDependencies rules = rules(spec, roles).withEvaluator("evaluator");
+    RoleDependencies dependencies = dependencies(spec, roles).withEvaluator("evaluator");
     if (!spec.enableDynamicWorker()) {
       return Workload.of(
-          roles.all(), decider, success, rules, wiring(roles, denseConfig(job, roles)));
+          roles.all(), successRole, success, dependencies, peerConfigurer(roles, denseConfig(job, roles)));
     }
     List<Role> dynamic =
         roles.all().stream()
@@ -88,13 +90,13 @@ public final class TensorFlowFramework implements Framework {
             .toList();
     return Workload.of(
         dynamic,
-        decider,
+        successRole,
         success,
-        rules,
-        wiring(roles, replica -> sparseConfig(job, roles, replica)));
+        dependencies,
+        peerConfigurer(roles, replica -> sparseConfig(job, roles, replica)));
   }
 
-  private static RoleDependencies rules(Model spec, RoleList roles) {
+  private static RoleDependencies dependencies(Spec spec, RoleList roles) {
     List<Role> training =
         roles.all().stream().filter(role -> TRAINING.contains(role.key())).toList();
     if (roles.has(PS)) {
@@ -105,8 +107,10 @@ public final class TensorFlowFramework implements Framework {
         : RoleDependencies.synchronous(training);
   }
 
-  /** A running job with an unknown policy also waits for all, which cannot end it too early. */
-  private static boolean waitsForAllWorkers(JobReadContext job, Model spec) {
+  /**
+   * Refuses an unknown policy, and also treats it as {@code AllWorkers}, so that a bad edit cannot end a running job too early.
+   */
+  private static boolean waitsForAllWorkers(JobReadContext job, Spec spec) {
     String policy = spec.successPolicy();
     if (!policy.isEmpty() && !policy.equalsIgnoreCase(ALL_WORKERS)) {
       job.refuse(
@@ -117,11 +121,13 @@ public final class TensorFlowFramework implements Framework {
     return !policy.isEmpty();
   }
 
-  /** A lone replica gets no {@code TF_CONFIG}, so that TensorFlow starts no server. */
-  private static Workload.PeerConfigurer wiring(RoleList roles, Function<Replica, String> config) {
+  /**
+   * A job with one replica gets no {@code TF_CONFIG}, so that TensorFlow starts no server.
+   */
+  private static Workload.PeerConfigurer peerConfigurer(RoleList roles, Function<Replica, String> config) {
     int known =
         roles.all().stream()
-            .filter(role -> CONVENTIONS.roles().contains(role.name()))
+            .filter(role -> REPLICA_SPECS.roles().contains(role.name()))
             .mapToInt(Role::replicas)
             .sum();
     return known == 1
@@ -129,7 +135,9 @@ public final class TensorFlowFramework implements Framework {
         : (replica, pod) -> pod.envOfMain("TF_CONFIG", config.apply(replica));
   }
 
-  /** All replicas share the list of addresses, which is long in a wide job, so it is built once. */
+  /**
+   * Lists every replica. All pods get the same list, which can be long, so it is built once.
+   */
   private static Function<Replica, String> denseConfig(JobReadContext job, RoleList roles) {
     SoftReferenceCache shared =
         new SoftReferenceCache(

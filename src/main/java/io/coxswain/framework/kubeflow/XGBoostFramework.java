@@ -16,19 +16,21 @@ import io.coxswain.model.template.PodManifestBuilder;
 import java.util.List;
 import java.util.Map;
 
-/** XGBoostJob: Workers report to the tracker on one Master. */
+/**
+ * Describes XGBoostJob, whose Workers connect to the tracker on its one Master.
+ */
 public final class XGBoostFramework implements Framework {
-  private static final ReplicaSpecsReader CONVENTIONS =
+  private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(
           "xgbReplicaSpecs",
           List.of("Master", "Worker"),
-          false,
+          /* allowsOtherRoles= */ false,
           "xgboost",
           "xgboostjob-port",
           9999,
           RestartPolicy.NEVER);
 
-  record Model(
+  record Spec(
       @CrdField(value = "The roles: Master and Worker.", required = true)
           Map<String, ReplicaSpec> xgbReplicaSpecs) {}
 
@@ -38,13 +40,13 @@ public final class XGBoostFramework implements Framework {
   }
 
   @Override
-  public Class<Model> specModel() {
-    return Model.class;
+  public Class<Spec> specModel() {
+    return Spec.class;
   }
 
   @Override
   public Workload describe(JobReadContext job) {
-    RoleList roles = CONVENTIONS.read(job, job.spec(Model.class).xgbReplicaSpecs());
+    RoleList roles = REPLICA_SPECS.read(job, job.spec(Spec.class).xgbReplicaSpecs());
     roles.allowOneMaster();
     SoftReferenceCache workers =
         new SoftReferenceCache(
@@ -55,13 +57,13 @@ public final class XGBoostFramework implements Framework {
                     .collect(joining(",")));
     return Workload.of(
         roles.all(),
-        roles.decider("Master"),
+        roles.successRole("Master"),
         Workload.SuccessRule.ALL,
         RoleDependencies.synchronous(roles.all()),
-        (replica, pod) -> wire(roles, workers.get(), replica, pod));
+        (replica, pod) -> configurePeers(roles, workers.get(), replica, pod));
   }
 
-  private static void wire(
+  private static void configurePeers(
       RoleList roles, String workers, Replica replica, PodManifestBuilder pod) {
     pod.env("MASTER_PORT", roles.port(MASTER))
         .env("MASTER_ADDR", roles.firstHost(MASTER))

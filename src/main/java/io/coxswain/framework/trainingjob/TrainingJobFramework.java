@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Paddle's TrainingJob: a master, pservers and trainers, which find each other by their labels. */
+/**
+ * Describes Paddle's TrainingJob: a master, parameter servers and trainers, which find each other by listing pods by label.
+ */
 public final class TrainingJobFramework implements Framework {
   public static final ResourceKind KIND =
       new ResourceKind("paddlepaddle.org", "v1", "TrainingJob", "trainingjobs");
@@ -28,19 +30,18 @@ public final class TrainingJobFramework implements Framework {
   static final String MASTER = "master";
   static final String PSERVER = "pserver";
   static final String TRAINER = "trainer";
-  static final int MOST_PORTS = 1000;
+  static final int MAX_PORTS = 1000;
 
-  private static final int LAST_PORT = 65_535;
+  private static final int MAX_PORT = 65_535;
   private static final int RETRIES_PER_TRAINER = 3;
   private static final Pattern ENDPOINTS =
       Pattern.compile(
           "(http://)?[\\w.:\\[\\]-]+:\\d{1,5}(,(http://)?[\\w.:\\[\\]-]+:\\d{1,5}){0,8}");
 
   /**
-   * The administrator's choice of images.
-   *
-   * @param image for a job that names none
-   * @param pullPolicy of every container. If empty, Always for the master and the trainers
+   * The administrator's settings for the images of TrainingJobs.
+   * @param image the image of a job that names none
+   * @param pullPolicy the policy of every container. If it is empty, the master and the trainers get {@code Always}
    */
   public record Images(String image, String etcdImage, String pullPolicy) {
     public static final Images BUILT_IN =
@@ -75,44 +76,45 @@ public final class TrainingJobFramework implements Framework {
   @Override
   public Workload describe(JobReadContext job) {
     TrainingJobSpec spec = job.spec(TrainingJobSpec.class);
-    boolean sized = checkSizes(job, spec);
-    checkRest(job, spec);
+    boolean sizesValid = checkSizes(job, spec);
+    checkOtherFields(job, spec);
     TrainingJobPodTemplates pods = new TrainingJobPodTemplates(job, spec);
-    boolean tolerant = spec.faultTolerant();
+    boolean faultTolerant = spec.faultTolerant();
 
     List<Role> roles = new ArrayList<>();
-    if (tolerant) {
+    if (faultTolerant) {
       roles.add(server(MASTER, 1, pods.master()));
     }
     roles.add(
-        server(PSERVER, sized ? spec.pserver().least() : job.presentSize(PSERVER), pods.pserver()));
+        server(PSERVER, sizesValid ? spec.pserver().minInstance() : job.currentSize(PSERVER), pods.pserver()));
     roles.add(
         new Role(
             TRAINER,
-            sized ? trainers(job, spec.trainer()) : job.presentSize(TRAINER),
-            tolerant ? RestartPolicy.REPLACE : RestartPolicy.NEVER,
+            sizesValid ? trainers(job, spec.trainer()) : job.currentSize(TRAINER),
+            faultTolerant ? RestartPolicy.REPLACE : RestartPolicy.NEVER,
             pods.trainer()));
     return new Workload(
         List.copyOf(roles),
         TRAINER,
-        tolerant ? SuccessRule.ANY_THEN_IDLE : SuccessRule.ALL,
+        faultTolerant ? SuccessRule.ANY_THEN_IDLE : SuccessRule.ALL,
         RoleDependencies.selfRestoring(roles),
         (replica, pod) -> {},
         List.of(MASTER, PSERVER, TRAINER),
-        false,
+        /* hasServices= */ false,
         null,
-        traits(spec, sized));
+        traits(spec, sizesValid));
   }
 
-  private static KindTraits traits(TrainingJobSpec spec, boolean sized) {
+  private static KindTraits traits(TrainingJobSpec spec, boolean sizesValid) {
     Trainer trainer = spec.trainer();
     return new KindTraits(
         CleanPodPolicy.RUNNING,
-        sized && spec.faultTolerant() ? RETRIES_PER_TRAINER * trainer.most() : null,
-        // The image's start script exits with 0, untrained, on seeing more Failed trainers.
-        spec.faultTolerant() ? trainer.least() : 0,
-        sized && spec.isElastic()
-            ? new KindTraits.Elasticity(trainer.least(), trainer.most())
+        sizesValid && spec.faultTolerant() ? RETRIES_PER_TRAINER * trainer.maxInstance() : null,
+        // If the image's start script sees more Failed trainers than this, it exits with 0 without
+        // training.
+        spec.faultTolerant() ? trainer.minInstance() : 0,
+        sizesValid && spec.isElastic()
+            ? new KindTraits.Elasticity(trainer.minInstance(), trainer.maxInstance())
             : null,
         TrainingJobStatus::of);
   }
@@ -122,61 +124,68 @@ public final class TrainingJobFramework implements Framework {
         .withImportance(Role.Importance.AUXILIARY);
   }
 
-  /** The autoscaler's choice, within the bounds that the job has now. */
+  /**
+   * The size that the autoscaler chose, clamped to the job's current bounds.
+   */
   private static int trainers(JobReadContext job, Trainer trainer) {
     int chosen = job.status().recovery().scaleOrUnset().replicas();
-    return Math.max(trainer.least(), Math.min(chosen, trainer.most()));
+    return Math.max(trainer.minInstance(), Math.min(chosen, trainer.maxInstance()));
   }
 
+  /**
+   * Validates the numbers of replicas, and returns whether they can be used.
+   */
   private static boolean checkSizes(JobReadContext job, TrainingJobSpec spec) {
-    int known = job.refusals();
+    int problemsBefore = job.problemCount();
     Trainer trainer = spec.trainer();
-    job.atLeast(1, "spec.pserver.min-instance", spec.pserver().least());
-    job.atLeast(1, "spec.trainer.min-instance", trainer.least());
+    job.atLeast(1, "spec.pserver.min-instance", spec.pserver().minInstance());
+    job.atLeast(1, "spec.trainer.min-instance", trainer.minInstance());
     String field = "spec.trainer.max-instance";
-    long total = (spec.faultTolerant() ? 1L : 0L) + spec.pserver().least() + trainer.most();
-    if (trainer.most() < trainer.least()) {
+    long total = (spec.faultTolerant() ? 1L : 0L) + spec.pserver().minInstance() + trainer.maxInstance();
+    if (trainer.maxInstance() < trainer.minInstance()) {
       job.refuse(
           field,
-          trainer.most() + " is less than min-instance",
-          "use " + trainer.least() + " or more");
+          trainer.maxInstance() + " is less than min-instance",
+          "use " + trainer.minInstance() + " or more");
     } else if (total > Workload.MAX_REPLICAS) {
       job.refuse(
-          spec.pserver().least() > trainer.most() ? "spec.pserver.min-instance" : field,
+          spec.pserver().minInstance() > trainer.maxInstance() ? "spec.pserver.min-instance" : field,
           "the job could have " + total + " replicas, which is past 10,000",
           "use fewer");
     } else if (spec.isElastic() && !spec.faultTolerant()) {
       job.refuse(
           "spec.fault_tolerant",
           "it is false, yet the job is elastic (%d to %d trainers)"
-              .formatted(trainer.least(), trainer.most()),
+              .formatted(trainer.minInstance(), trainer.maxInstance()),
           "set it to true, or make max-instance equal min-instance");
     } else if (spec.isElastic()) {
-      checkRoomToGrow(job, trainer);
+      checkNameAtMaxSize(job, trainer);
     }
-    return job.refusals() == known;
+    return job.problemCount() == problemsBefore;
   }
 
-  /** Growing must never make a job invalid. */
-  private static void checkRoomToGrow(JobReadContext job, Trainer trainer) {
+  /**
+   * Checks the longest pod name at the largest size, so that growing never makes a job invalid.
+   */
+  private static void checkNameAtMaxSize(JobReadContext job, Trainer trainer) {
     JobValidator.checkPodName(
-        job, job.id().nameOf(new Replica(TRAINER, trainer.most() - 1)), "at max-instance, ");
+        job, job.id().nameOf(new Replica(TRAINER, trainer.maxInstance() - 1)), "at max-instance, ");
   }
 
-  private static void checkRest(JobReadContext job, TrainingJobSpec spec) {
+  private static void checkOtherFields(JobReadContext job, TrainingJobSpec spec) {
     job.atLeast(1, "spec.port", spec.port());
     job.atLeast(1, "spec.ports_num", spec.densePorts());
     job.atLeast(1, "spec.ports_num_for_sparse", spec.sparsePorts());
     job.atLeast(1, "spec.passes", spec.passes());
-    if (spec.portCount() > MOST_PORTS) {
+    if (spec.portCount() > MAX_PORTS) {
       job.refuse(
           "spec.ports_num",
           "with ports_num_for_sparse it makes " + spec.portCount() + " ports",
-          "use at most " + MOST_PORTS);
-    } else if (spec.port() + spec.portCount() - 1 > LAST_PORT) {
+          "use at most " + MAX_PORTS);
+    } else if (spec.port() + spec.portCount() - 1 > MAX_PORT) {
       job.refuse(
           "spec.port",
-          "%d ports from %d go past %d".formatted(spec.portCount(), spec.port(), LAST_PORT),
+          "%d ports from %d go past %d".formatted(spec.portCount(), spec.port(), MAX_PORT),
           "start lower");
     }
     String etcd = spec.etcdEndpoint();

@@ -15,9 +15,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The pod templates that a TrainingJob stands for, as the image's start script expects them. */
+/**
+ * Builds the pod templates of a TrainingJob's roles, as the image's start script expects them.
+ */
 record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
-  private static final String OLD_GPU = "alpha.kubernetes.io/nvidia-gpu";
+  private static final String LEGACY_GPU = "alpha.kubernetes.io/nvidia-gpu";
   private static final String ETCD_DATA = "coxswain-etcd";
   private static final String MASTER_RESOURCES =
       """
@@ -31,7 +33,9 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
           + " --listen-peer-urls http://0.0.0.0:2380"
           + " --initial-cluster etcd0=http://$(POD_IP):2380 --initial-cluster-state new";
 
-  /** The script looks for etcd at the master's address, so another one is reached through there. */
+  /**
+   * The start script always looks for etcd at the master's address. So with an external etcd, the master's pod runs a gateway to it.
+   */
   private static final String ETCD_GATEWAY =
       "etcd gateway start --listen-addr=0.0.0.0:2379 --endpoints=";
 
@@ -51,7 +55,7 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
     pullPolicy(etcd, "");
     if (spec.etcdEndpoint().isEmpty()) {
       command(etcd, OWN_ETCD);
-      // On a volume, the job's progress outlives a restart of the container.
+      // etcd's data is on a volume, so that the job's progress survives a restart of the container.
       podSpec.withArrayProperty("volumes").addObject().put("name", ETCD_DATA).putObject("emptyDir");
       etcd.putArray("volumeMounts")
           .addObject()
@@ -65,19 +69,19 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
 
   PodTemplate pserver() {
     String start = spec.faultTolerant() ? "start_new_pserver" : "start_pserver";
-    return peer(PSERVER, "paddle-job-pserver", start, spec.pserver().resources());
+    return pserverOrTrainer(PSERVER, "paddle-job-pserver", start, spec.pserver().resources());
   }
 
   PodTemplate trainer() {
     // Without the API version, the script skips the entrypoint and exits with 0.
     String start = spec.faultTolerant() ? "start_new_trainer" : "start_trainer v2";
-    return peer(TRAINER, "paddle-job", start, spec.trainer().resources());
+    return pserverOrTrainer(TRAINER, "paddle-job", start, spec.trainer().resources());
   }
 
-  private PodTemplate peer(String role, String label, String start, @Nullable JsonNode resources) {
+  private PodTemplate pserverOrTrainer(String role, String label, String start, @Nullable JsonNode resources) {
     ObjectNode container = container(role, start, resources(resources)).set("env", variables());
     ArrayNode ports = container.putArray("ports");
-    for (int each = 0; each < Math.min(spec.portCount(), TrainingJobFramework.MOST_PORTS); each++) {
+    for (int each = 0; each < Math.min(spec.portCount(), TrainingJobFramework.MAX_PORTS); each++) {
       int port = spec.port() + each;
       ports.addObject().put("name", "jobport-" + port).put("containerPort", port);
     }
@@ -123,8 +127,8 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
         request.gpus() > 0 ? request.gpus() : Math.max(1, (request.millicores() + 999) / 1000);
     ArrayNode env = Json.MAPPER.createArrayNode();
     add(env, "PADDLE_JOB_NAME", job.id().name());
-    add(env, "TRAINERS", trainer.least());
-    add(env, "PSERVERS", spec.pserver().least());
+    add(env, "TRAINERS", trainer.minInstance());
+    add(env, "PSERVERS", spec.pserver().minInstance());
     add(env, "ENTRY", trainer.entrypoint());
     add(env, "TOPOLOGY", trainer.entrypoint());
     add(env, "TRAINER_PACKAGE", trainer.workspace());
@@ -132,7 +136,7 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
     add(env, "PADDLE_INIT_TRAINER_COUNT", threads);
     add(env, "PADDLE_INIT_PORTS_NUM", spec.densePorts());
     add(env, "PADDLE_INIT_PORTS_NUM_FOR_SPARSE", spec.sparsePorts());
-    add(env, "PADDLE_INIT_NUM_GRADIENT_SERVERS", trainer.least());
+    add(env, "PADDLE_INIT_NUM_GRADIENT_SERVERS", trainer.minInstance());
     add(env, "PADDLE_INIT_NUM_PASSES", spec.passes());
     add(env, "PADDLE_INIT_USE_GPU", request.gpus() > 0 ? 1 : 0);
     add(env, "LD_LIBRARY_PATH", "/usr/local/cuda/lib64");
@@ -141,12 +145,14 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
     return env;
   }
 
-  /** A copy, with GPUs under the name that Kubernetes has known them by since 1.11. */
+  /**
+   * Returns a copy in which GPUs have the resource name that Kubernetes has used since 1.11.
+   */
   private static ObjectNode resources(@Nullable JsonNode written) {
     ObjectNode resources = written instanceof ObjectNode given ? given.deepCopy() : Json.object();
     for (JsonNode list : resources) {
-      if (list instanceof ObjectNode amounts && amounts.has(OLD_GPU)) {
-        amounts.putIfAbsent(ComputeResources.GPU, amounts.remove(OLD_GPU));
+      if (list instanceof ObjectNode amounts && amounts.has(LEGACY_GPU)) {
+        amounts.putIfAbsent(ComputeResources.GPU, amounts.remove(LEGACY_GPU));
       }
     }
     return resources.removeIf(JsonNode::isEmpty);

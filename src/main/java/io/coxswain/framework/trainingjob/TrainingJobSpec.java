@@ -12,7 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A TrainingJob's {@code spec}, as written. Zero or empty takes the default. */
+/**
+ * A TrainingJob's {@code spec}, as written. A field that is zero or empty gets its default.
+ */
 record TrainingJobSpec(
     @CrdField("The image of the master, the pservers and the trainers.") String image,
     @CrdField("Puts all pods on their nodes' network.") @JsonProperty("host_network")
@@ -62,8 +64,8 @@ record TrainingJobSpec(
           @Nullable JsonNode replicaSpec) {}
 
   record Pserver(
-      @CrdField("How many pservers.") @JsonProperty("min-instance") int least,
-      @CrdField("Accepted, and has no effect.") @JsonProperty("max-instance") int most,
+      @CrdField("How many pservers.") @JsonProperty("min-instance") int minInstance,
+      @CrdField("Accepted, and has no effect.") @JsonProperty("max-instance") int maxInstance,
       @CrdField(value = "Of each pserver.", of = ResourceRequirements.class)
           @Nullable JsonNode resources,
       @CrdField(value = "Accepted, and has no effect.", of = Object.class)
@@ -76,22 +78,22 @@ record TrainingJobSpec(
       @CrdField("Accepted, and has no effect. Use spec.passes.") int passes,
       @CrdField("How many trainers the job starts with, and never has fewer than.")
           @JsonProperty("min-instance")
-          int least,
+          int minInstance,
       @CrdField("How many the autoscaler may give it. min-instance, by default.")
           @JsonProperty("max-instance")
-          int most,
+          int maxInstance,
       @CrdField(value = "Of each trainer.", of = ResourceRequirements.class)
           @Nullable JsonNode resources,
       @CrdField(value = "Accepted, and has no effect.", of = Object.class)
           @Nullable JsonNode replicaSpec) {
 
     Trainer {
-      most = most == 0 ? least : most;
+      maxInstance = maxInstance == 0 ? minInstance : maxInstance;
     }
   }
 
   boolean isElastic() {
-    return trainer.least() < trainer.most();
+    return trainer.minInstance() < trainer.maxInstance();
   }
 
   long portCount() {

@@ -20,7 +20,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The fields of {@code status} that only a TrainingJob has. They restate the shared ones. */
+/**
+ * The fields of {@code status} that only a TrainingJob has. They are derived from the status that all kinds share.
+ */
 record TrainingJobStatus(
     @CrdField("creating, running, scaling, succeeded or failed. Empty while suspended.")
         String phase,
@@ -59,7 +61,7 @@ record TrainingJobStatus(
 
   static Map<String, JsonNode> of(Job job, JobStatus next, List<ObservedPod> live) {
     List<RoleStatus> roles =
-        job.workload().roles().stream().map(role -> standing(role, next, live)).toList();
+        job.workload().roles().stream().map(role -> roleStatus(role, next, live)).toList();
     String phase = phase(job, next, roles);
     JsonNode fields =
         Json.MAPPER.valueToTree(
@@ -77,9 +79,9 @@ record TrainingJobStatus(
       return "";
     }
     RoleStatus trainers = roles.get(roles.size() - 1);
-    boolean leaving =
+    boolean trainersTerminating =
         countsOf(next, trainers.role()).active() > trainers.counts().getOrDefault(RUNNING, 0);
-    if (!leaving && roles.stream().noneMatch(role -> role.state().equals(STARTING))) {
+    if (!trainersTerminating && roles.stream().noneMatch(role -> role.state().equals(STARTING))) {
       return RUNNING;
     }
     TrainingJobStatus stored =
@@ -96,7 +98,7 @@ record TrainingJobStatus(
     };
   }
 
-  private static RoleStatus standing(Role role, JobStatus next, List<ObservedPod> live) {
+  private static RoleStatus roleStatus(Role role, JobStatus next, List<ObservedPod> live) {
     JobStatus.Counts stored = countsOf(next, role.name());
     Map<String, Integer> counts = new TreeMap<>();
     counts.put(SUCCEEDED, stored.succeeded());
@@ -107,7 +109,7 @@ record TrainingJobStatus(
           case FAILED -> stored.failed() > 0 ? FAILED : "";
           case SUSPENDED -> "";
           case PENDING, RUNNING, RESTARTING -> {
-            int running = (int) live.stream().filter(pod -> serves(role, pod)).count();
+            int running = (int) live.stream().filter(pod -> isRunningReplica(role, pod)).count();
             int starting = role.replicas() - running - stored.succeeded() - stored.failed();
             counts.put(RUNNING, running);
             counts.put(STARTING, starting);
@@ -118,7 +120,7 @@ record TrainingJobStatus(
     return new RoleStatus(role.name(), state, counts);
   }
 
-  private static boolean serves(Role role, ObservedPod pod) {
+  private static boolean isRunningReplica(Role role, ObservedPod pod) {
     return pod.replica().role().equals(role.key())
         && pod.replica().index() < role.replicas()
         && pod.state().phase() == PodState.Phase.RUNNING

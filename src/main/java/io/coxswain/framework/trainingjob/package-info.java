@@ -1,4 +1,6 @@
-/** Paddle's {@code TrainingJob}. */
+/**
+ * Describes Paddle's {@code TrainingJob}: its spec, its pods and its own status fields.
+ */
 @NullMarked
 package io.coxswain.framework.trainingjob;
 

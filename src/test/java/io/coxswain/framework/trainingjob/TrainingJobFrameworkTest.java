@@ -17,7 +17,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** From a TrainingJob's manifest to its pods, or to its refusal. */
+/**
+ * Tests which pods a TrainingJob's manifest gives, and which manifests are refused.
+ */
 class TrainingJobFrameworkTest {
 
   @ParameterizedTest(name = "{0}: {1} has {2}")

@@ -29,12 +29,14 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A TrainingJob under the planner, with its status stored as JSON between passes. */
+/**
+ * Runs a TrainingJob through the planner, with its status stored as JSON between passes.
+ */
 class TrainingJobLifecycleTest {
   private static final String ELASTIC = "trainer: {max-instance: 6}";
 
   private final Map<String, ObservedPod> pods = new TreeMap<>();
-  private final Set<String> slowToGo = new HashSet<>();
+  private final Set<String> slowToTerminate = new HashSet<>();
   private Instant now = Instant.parse("2026-01-01T00:00:00Z");
   private ObjectNode manifest;
 
@@ -124,12 +126,12 @@ class TrainingJobLifecycleTest {
     start(ELASTIC + ", runPolicy: {backoffLimit: 0}");
     resize(4);
     run("trainer-2", "trainer-3");
-    slowToGo.addAll(List.of("j-trainer-2", "j-trainer-3"));
+    slowToTerminate.addAll(List.of("j-trainer-2", "j-trainer-3"));
     resize(2);
     assertThat(phase()).isEqualTo("scaling");
     exit(143, "trainer-2");
     exit(0, "trainer-3");
-    letGo();
+    finishTerminating();
 
     assertThat(phase()).isEqualTo("running");
     assertThat(pods).hasSize(4);
@@ -143,12 +145,12 @@ class TrainingJobLifecycleTest {
     start(ELASTIC);
     resize(4);
     run("trainer-2", "trainer-3");
-    slowToGo.addAll(List.of("j-trainer-1", "j-trainer-2", "j-trainer-3"));
+    slowToTerminate.addAll(List.of("j-trainer-1", "j-trainer-2", "j-trainer-3"));
     exit(1, "trainer-0", "trainer-1", "trainer-2", "trainer-3");
     assertThat(pods).doesNotContainKey("j-trainer-0");
     assertThat(Json.text(status(), "reason")).contains("Waiting for 3 old trainer pods to go");
 
-    slowToGo.remove("j-trainer-3");
+    slowToTerminate.remove("j-trainer-3");
     settle();
 
     assertThat(pods).containsKeys("j-trainer-0", "j-trainer-3");
@@ -165,7 +167,7 @@ class TrainingJobLifecycleTest {
   }
 
   @Test
-  void aSuspendedJobResumesAtItsLeast() {
+  void aSuspendedJobResumesAtItsMinimumSize() {
     start(ELASTIC);
     resize(5);
     edit("runPolicy: {suspend: true}");
@@ -227,8 +229,8 @@ class TrainingJobLifecycleTest {
     settle();
   }
 
-  private void letGo() {
-    slowToGo.clear();
+  private void finishTerminating() {
+    slowToTerminate.clear();
     settle();
   }
 
@@ -286,7 +288,7 @@ class TrainingJobLifecycleTest {
           PodIncarnation.parse(Json.text(pod.at("/metadata/annotations"), Labels.INCARNATION)),
           Words.choose(pod.at("/spec/restartPolicy").asString(), RestartPolicy.IN_MANIFESTS),
           PodState.NEW);
-    } else if (!slowToGo.contains(action.name())) {
+    } else if (!slowToTerminate.contains(action.name())) {
       pods.remove(action.name());
     }
   }

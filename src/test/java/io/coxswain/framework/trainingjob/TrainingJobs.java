@@ -12,7 +12,9 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** TrainingJobs for tests, each written as how it differs from a small fault-tolerant one. */
+/**
+ * Builds TrainingJobs for tests, each as a set of changes to a small fault-tolerant job.
+ */
 public final class TrainingJobs {
   private static final String BASE =
       """
@@ -27,7 +29,9 @@ public final class TrainingJobs {
 
   private TrainingJobs() {}
 
-  /** The changes are the entries of a YAML flow map, laid over the spec. */
+  /**
+   * Merges the changes, which are the entries of a YAML flow map, into the spec.
+   */
   public static ObjectNode manifest(String changes) {
     ObjectNode manifest = (ObjectNode) yaml(BASE);
     merge(manifest.withObjectProperty("spec"), yaml("{" + changes + "}"));

@@ -1,0 +1,109 @@
+package io.coxswain.framework;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.coxswain.framework.CommonSpec.Policy;
+import io.coxswain.framework.CommonSpec.SchedulingPolicy;
+import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.GangScheduling;
+import io.coxswain.model.Job;
+import io.coxswain.model.JobId;
+import io.coxswain.model.JobSpec;
+import io.coxswain.model.KindTraits;
+import io.coxswain.model.Role;
+import io.coxswain.model.RunPolicy;
+import io.coxswain.model.Workload;
+import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.RecoveryPolicy;
+import io.coxswain.text.Durations;
+import io.coxswain.text.Json;
+import io.coxswain.text.Words;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads and validates {@code spec.runPolicy}, which every kind has, and applies its defaults. */
+final class RunPolicyReader {
+  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+  private RunPolicyReader() {}
+
+  static RunPolicy read(JobReadContext job, CommonSpec spec, KindTraits traits) {
+    Policy policy = spec.policy();
+    Integer ttl =
+        limit(
+            job,
+            "ttlSecondsAfterFinished",
+            policy.ttlSecondsAfterFinished(),
+            spec.ttlSecondsAfterFinished());
+    Long deadline =
+        limit(
+            job,
+            "activeDeadlineSeconds",
+            policy.activeDeadlineSeconds(),
+            spec.activeDeadlineSeconds());
+    Integer backoffLimit = limit(job, "backoffLimit", policy.backoffLimit(), spec.backoffLimit());
+    return new RunPolicy(
+        cleanPodPolicy(job, spec, traits),
+        ttl == null ? null : Durations.ofSeconds(ttl),
+        deadline == null ? null : Durations.ofSeconds(deadline),
+        backoffLimit == null ? traits.backoffLimit() : backoffLimit,
+        policy.suspend(),
+        !policy.managedBy().isEmpty() && !policy.managedBy().equals(CommonSpec.THIS_OPERATOR));
+  }
+
+  /** Reads a limit that may be in {@code runPolicy}, which wins, or directly under the spec. */
+  private static <N extends Number> @Nullable N limit(
+      JobReadContext job, String name, @Nullable N inPolicy, @Nullable N atTop) {
+    return inPolicy != null
+        ? job.atLeast(0, "spec.runPolicy." + name, inPolicy)
+        : job.atLeast(0, "spec." + name, atTop);
+  }
+
+  private static CleanPodPolicy cleanPodPolicy(
+      JobReadContext job, CommonSpec spec, KindTraits traits) {
+    boolean inPolicy = !spec.policy().cleanPodPolicy().isEmpty();
+    String text = inPolicy ? spec.policy().cleanPodPolicy() : spec.cleanPodPolicy();
+    if (text.isEmpty()) {
+      // The administrator and the kind each have a default. The one that removes more wins.
+      return Collections.max(
+          List.of(job.defaults().retention().cleanPodPolicy(), traits.cleanPodPolicy()));
+    }
+    String field = inPolicy ? "spec.runPolicy.cleanPodPolicy" : "spec.cleanPodPolicy";
+    return job.choose(field, text, CleanPodPolicy.IN_MANIFESTS, CleanPodPolicy.NONE);
+  }
+
+  /** Returns null if the operator has no gang scheduler. */
+  static @Nullable GangScheduling gangScheduling(
+      JobReadContext job, Policy policy, JsonNode annotations, Workload workload) {
+    String scheduler = job.defaults().gangScheduler();
+    if (scheduler.isEmpty()) {
+      return null;
+    }
+    for (Role role : workload.roles()) {
+      String own = Json.text(role.template().newBuilder().spec(), "schedulerName");
+      if (!own.isEmpty() && !own.equalsIgnoreCase(scheduler)) {
+        job.warn(
+            "SetPodTemplateSchedulerName",
+            "%s keeps its scheduler %s, so %s will not place it with the rest"
+                .formatted(role.name(), Words.quote(own), scheduler));
+      }
+    }
+    Map<String, String> inherited = new TreeMap<>();
+    annotations.forEachEntry((name, value) -> inherited.put(name, value.asString("")));
+    inherited.remove(LAST_APPLIED);
+    SchedulingPolicy requested = requireNonNullElse(policy.schedulingPolicy(), SchedulingPolicy.UNSET);
+    return new GangScheduling(
+        scheduler,
+        job.atLeast(0, "spec.runPolicy.schedulingPolicy.minAvailable", requested.minAvailable()),
+        requested.queue(),
+        requested.minResources(),
+        requested.priorityClass(),
+        requested.scheduleTimeoutSeconds(),
+        inherited);
+  }
+}
