@@ -1,6 +1,8 @@
 package io.coxswain.local;
 
-/** A failure whose message tells the user all they need, so it is shown without a stack trace. */
+/**
+ * A failure of local mode whose message is complete, so it is shown without a stack trace.
+ */
 public final class LocalModeException extends RuntimeException {
   public LocalModeException(String message) {
     super(message);
@@ -10,7 +12,9 @@ public final class LocalModeException extends RuntimeException {
     super(message, cause);
   }
 
-  /** Ends a wait that was interrupted, and keeps the thread's flag set. */
+  /**
+   * Wraps an interruption, and sets the thread's interrupt flag again.
+   */
   public static LocalModeException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new LocalModeException("interrupted", cause);

@@ -24,28 +24,32 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** A real etcd and kube-apiserver that live in a private temporary directory until closed. */
+/**
+ * Runs a real etcd and kube-apiserver in a private temporary directory, until it is closed. Once it has started, any thread may use it.
+ */
 public final class ControlPlane implements AutoCloseable {
   private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
-  /** A server that calls itself ready may still lack its namespace, or be filling its caches. */
-  private static final List<String> SIGNS_OF_READINESS =
+  /**
+   * All of these must answer. A server whose {@code /readyz} passes may still lack the default namespace, or still be filling its watch caches.
+   */
+  private static final List<String> READINESS_PATHS =
       List.of(
           "/readyz",
           "/api/v1/namespaces/default",
           "/api/v1/pods?resourceVersion=0",
           "/api/v1/services?resourceVersion=0");
 
-  // etcd asks for no password, so it listens on sockets in the private directory and on no port.
-  // It wants their names to look like host:port.
+  // etcd has no authentication here, so it listens only on Unix sockets in the private directory.
+  // It requires their names to look like host:port.
   private static final String ETCD_SOCKET = "etcd:0";
   private static final String ETCD_URL = "unix://" + ETCD_SOCKET;
   private static final String PEER_URL = "unix://peer:0";
 
   private final Path directory;
   private final ControlPlaneCredentials credentials;
-  private final int port = new PortAllocator().take();
+  private final int port = new PortAllocator().allocate();
   private final Deque<LoggedProcess> processes = new ArrayDeque<>();
 
   private ControlPlane(Path directory) throws IOException {
@@ -53,13 +57,15 @@ public final class ControlPlane implements AutoCloseable {
     this.credentials = ControlPlaneCredentials.create(directory);
   }
 
-  /** Returns when the API server is ready. Leaves nothing behind if it fails. */
-  public static ControlPlane start(KubeBinaries programs) {
+  /**
+   * Returns once the API server is ready. If that fails, no process or file is left behind.
+   */
+  public static ControlPlane start(KubeBinaries binaries) {
     try {
       ControlPlane plane = new ControlPlane(Files.createTempDirectory("coxswain-").toRealPath());
       try {
-        plane.startEtcd(programs.etcd());
-        plane.startApiServer(programs.apiServer());
+        plane.startEtcd(binaries.etcd());
+        plane.startApiServer(binaries.apiServer());
         return plane;
       } catch (IOException | InterruptedException | RuntimeException e) {
         plane.close();
@@ -82,12 +88,16 @@ public final class ControlPlane implements AutoCloseable {
     return port;
   }
 
-  /** A new administrator's client, which the caller closes. */
+  /**
+   * Creates a client with an administrator's rights. The caller closes it.
+   */
   public KubernetesClient connect() {
     return new KubernetesClientBuilder().withConfig(clientConfig()).build();
   }
 
-  /** Throws if one of its programs has ended. */
+  /**
+   * Throws a {@link LocalModeException} if etcd or the API server has exited.
+   */
   public synchronized void check() {
     for (LoggedProcess process : processes) {
       if (process.hasEnded()) {
@@ -112,7 +122,9 @@ public final class ControlPlane implements AutoCloseable {
     return directory;
   }
 
-  /** Kills both programs outright: their data is about to be deleted. */
+  /**
+   * Kills both programs without a graceful shutdown, and deletes their data.
+   */
   @Override
   public synchronized void close() {
     while (!processes.isEmpty()) {
@@ -156,9 +168,9 @@ public final class ControlPlane implements AutoCloseable {
                 "--service-cluster-ip-range=127.96.0.0/16",
                 // Endpoints may not hold a loopback address.
                 "--endpoint-reconciler-type=none",
-                // These wait for controllers that do not run here.
+                // These plugins depend on controllers that do not run here.
                 "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection",
-                // The server and the node know each other by the same certificate.
+                // The API server and the node authenticate each other with one certificate.
                 "--kubelet-preferred-address-types=InternalIP",
                 "--kubelet-certificate-authority=" + credentials.certificate(),
                 "--kubelet-client-certificate=" + credentials.certificate(),
@@ -166,7 +178,7 @@ public final class ControlPlane implements AutoCloseable {
     await("kube-apiserver", server, () -> Files.exists(credentials.certificateKey()) && listens());
     credentials.writeKubeconfig(port);
     try (KubernetesClient client = connect()) {
-      for (String path : SIGNS_OF_READINESS) {
+      for (String path : READINESS_PATHS) {
         await("kube-apiserver", server, () -> serves(client, path));
       }
     }

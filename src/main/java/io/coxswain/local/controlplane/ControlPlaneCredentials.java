@@ -12,7 +12,9 @@ import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
 
-/** The secrets of one control plane, as files that only their owner can read. */
+/**
+ * Creates the tokens, keys and kubeconfig of one control plane, in files that only the user can read.
+ */
 public final class ControlPlaneCredentials {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String KUBECONFIG =
@@ -59,7 +61,9 @@ public final class ControlPlaneCredentials {
     return directory.resolve("tokens.csv");
   }
 
-  /** Signs service-account tokens. */
+  /**
+   * The key that signs service-account tokens.
+   */
   Path signingKey() {
     return directory.resolve("service-accounts.key");
   }

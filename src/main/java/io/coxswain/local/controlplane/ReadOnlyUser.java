@@ -9,8 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 
 /**
- * The user whose token is in the page's address. An address ends up in a browser's history, so this
- * user can only read jobs and logs. The administrator's token could run programs on this machine.
+ * Sets up the user whose token appears in the web page's URL. A URL ends up in the browser's history, so this user can only read jobs and logs. With the administrator's token, anyone could run programs on this machine.
  */
 public final class ReadOnlyUser {
   static final String NAME = "coxswain-page";

@@ -17,16 +17,17 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Installs packages from conda-forge into the user's cache, once. */
+/**
+ * Installs packages from conda-forge into the user's cache, unless they are there already. Several threads and processes may do so at the same time.
+ */
 public final class CondaInstaller {
-  private static final String COMPLETE = ".complete";
+  private static final String COMPLETE_MARKER = ".complete";
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(5);
 
   /**
    * Packages that are installed together.
-   *
-   * @param name the directory in the cache; it must change when the packages do
-   * @param alternative what a user with no conda can do instead, as an imperative
+   * @param name the name of its directory in the cache, which must change whenever the packages do
+   * @param alternative what a user without conda can do instead, phrased as an instruction
    */
   public record Environment(String name, List<String> packages, String alternative) {}
 
@@ -42,19 +43,23 @@ public final class CondaInstaller {
     this.progress = progress;
   }
 
-  /** The environment's directory of programs, if it is in the cache. */
+  /**
+   * The environment's {@code bin} directory, if the environment is in the cache.
+   */
   public Optional<Path> installed(Environment environment) {
     Path prefix = cache().resolve(environment.name());
-    return Files.exists(prefix.resolve(COMPLETE))
+    return Files.exists(prefix.resolve(COMPLETE_MARKER))
         ? Optional.of(prefix.resolve("bin"))
         : Optional.empty();
   }
 
-  /** The environment's directory of programs, after installing it if need be. */
+  /**
+   * Installs the environment if necessary, and returns its {@code bin} directory.
+   */
   public Path install(Environment environment) {
     try {
       if (installed(environment).isEmpty()) {
-        installAlone(environment, installer(environment));
+        installUnderLock(environment, installer(environment));
       }
       return installed(environment).orElseThrow();
     } catch (IOException e) {
@@ -67,7 +72,7 @@ public final class CondaInstaller {
     }
   }
 
-  private void installAlone(Environment environment, Path installer)
+  private void installUnderLock(Environment environment, Path installer)
       throws IOException, InterruptedException {
     Path lock = Files.createDirectories(cache()).resolve(environment.name() + ".lock");
     // A file lock keeps out other processes, but not other threads.
@@ -84,7 +89,9 @@ public final class CondaInstaller {
     }
   }
 
-  /** An environment cannot be moved, so it is built in place and marked when it is whole. */
+  /**
+   * A conda environment cannot be moved, so it is built in place. A marker file shows that it is complete.
+   */
   private void create(Environment environment, Path installer)
       throws IOException, InterruptedException {
     Path prefix = cache().resolve(environment.name());
@@ -107,14 +114,15 @@ public final class CondaInstaller {
         throw process.failure(installer.getFileName() + " could not install " + packages);
       }
     }
-    Files.createFile(prefix.resolve(COMPLETE));
+    Files.createFile(prefix.resolve(COMPLETE_MARKER));
   }
 
   private Path installer(Environment environment) {
     SearchPath path = SearchPath.parse(variables.get("PATH"));
     Stream<Path> onPath =
         Stream.of("micromamba", "mamba", "conda").flatMap(name -> path.find(name).stream());
-    // Their shell set-up defines a function, and names the program only in these variables.
+    // After their shell set-up, the command may be a shell function that is not on PATH. Then only
+    // these variables name the program.
     Stream<Path> named =
         Stream.of("MAMBA_EXE", "CONDA_EXE")
             .flatMap(name -> new UserDirectories(variables).pathIn(name).stream())

@@ -7,7 +7,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** Removes directories with all they hold. */
+/**
+ * Deletes directories recursively.
+ */
 public final class FileTrees {
   private FileTrees() {}
 

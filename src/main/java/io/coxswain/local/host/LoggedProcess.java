@@ -12,7 +12,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** A supporting program whose output goes to a file, and is shown only if the program fails. */
+/**
+ * Runs a supporting program with its output in a file, which is shown only if the program fails.
+ */
 public final class LoggedProcess implements AutoCloseable {
   private static final int LINES_SHOWN = 12;
 
@@ -48,7 +50,9 @@ public final class LoggedProcess implements AutoCloseable {
     return tree.exitCode().join();
   }
 
-  /** The failure described, followed by the end of the program's output. */
+  /**
+   * Builds an exception from a description and the last lines of the program's output.
+   */
   public LocalModeException failure(String what) throws IOException {
     List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
     List<String> last = lines.subList(Math.max(0, lines.size() - LINES_SHOWN), lines.size());

@@ -9,43 +9,45 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Hands out loopback ports for other processes to bind, each to one user at a time. */
+/**
+ * Allocates free loopback ports for other processes to bind. A port is not allocated again until it is released. Any thread may use it.
+ */
 public final class PortAllocator {
   public static final String LOOPBACK = "127.0.0.1";
 
-  // Below the range that the kernel draws from for outgoing connections: a port may lie unused for
-  // minutes before its replica binds it.
+  // The range is below the kernel's ephemeral ports. A replica may bind its port minutes after it
+  // was allocated, and no outgoing connection must take the port meanwhile.
   private static final int FIRST = 10_000;
   private static final int END = 32_768;
-  private static final int TRIES = 1_000;
+  private static final int MAX_TRIES = 1_000;
 
-  private final Set<Integer> given = new HashSet<>();
+  private final Set<Integer> allocated = new HashSet<>();
 
-  public synchronized int take() {
-    for (int i = 0; i < TRIES; i++) {
+  public synchronized int allocate() {
+    for (int i = 0; i < MAX_TRIES; i++) {
       int port = ThreadLocalRandom.current().nextInt(FIRST, END);
-      if (!given.contains(port) && canBind(port, false)) {
-        given.add(port);
+      if (!allocated.contains(port) && canBind(port, false)) {
+        allocated.add(port);
         return port;
       }
     }
     throw new LocalModeException("no loopback port is free between " + FIRST + " and " + END);
   }
 
-  public synchronized void giveBack(int port) {
-    given.remove(port);
+  public synchronized void release(int port) {
+    allocated.remove(port);
   }
 
   /**
-   * Whether the program that last listened on the port could do so again. Linux lets a socket share
-   * a port with connections in TIME-WAIT only if both it and their listener set SO_REUSEADDR, so a
-   * probe that sets it fares as that program would.
+   * Whether the program that last listened on the port could bind it again. Linux lets a socket share a port with connections in TIME-WAIT only if both it and their listener set SO_REUSEADDR. So a probe that sets the option gets the same result as that program would.
    */
   public static boolean canBeBoundAgain(int port) {
     return canBind(port, true);
   }
 
-  /** The probe does not listen, since a peer that keeps trying the port would connect to it. */
+  /**
+   * The probe binds but does not listen, because a peer that retries the port would connect to it.
+   */
   private static boolean canBind(int port, boolean reuseAddress) {
     try (Socket probe = new Socket()) {
       probe.setReuseAddress(reuseAddress);

@@ -17,15 +17,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A process and all that it starts, which end together as they would in a container.
- *
- * <p>The root leads a process group, which a watchdog kills when its pipe from this JVM closes,
- * even if the JVM was killed. Processes that left the group, as torchrun's workers do, are known by
- * a random mark in the environment they inherited.
+ * Runs a process so that it and all its descendants end together, as they would in a container. Any thread may use it.
+ * <p>The root process leads a process group. A watchdog process kills that group when its pipe from this JVM closes, which also happens if the JVM is killed. Processes that leave the group, as torchrun's workers do, are found by a random marker in the environment that they inherit.
  */
 public final class ProcessTree implements AutoCloseable {
-  // With the underscore, a Coxswain inside the tree does not take it for a configuration key.
-  private static final String MARK = "_COXSWAIN_PROCESS_TREE";
+  // The underscore keeps a Coxswain inside the tree from reading this as a configuration key.
+  private static final String MARKER_VARIABLE = "_COXSWAIN_PROCESS_TREE";
   private static final String WATCHDOG = "read -r line; kill -s KILL -- \"-$1\"";
   private static final Optional<Path> SETSID = SearchPath.system().find("setsid");
   private static final int MAX_SWEEPS = 200;
@@ -34,23 +31,25 @@ public final class ProcessTree implements AutoCloseable {
   private final CompletableFuture<Instant> endedAt;
   private final CompletableFuture<Integer> exitCode;
 
-  private ProcessTree(Process root, Process watchdog, String mark) {
+  private ProcessTree(Process root, Process watchdog, String marker) {
     this.root = root;
     this.endedAt = root.onExit().thenApply(ended -> Instant.now());
     this.exitCode =
         endedAt.thenApplyAsync(
             time -> {
               killGroup(watchdog);
-              killMarked(mark);
+              killMarked(marker);
               return root.exitValue();
             },
             task -> new Thread(task, "reaper-" + root.pid()).start());
   }
 
-  /** Starts the builder's command with no input, and with its errors merged into its output. */
+  /**
+   * Starts the builder's command with stdin closed and stderr merged into stdout.
+   */
   public static ProcessTree start(ProcessBuilder builder) throws IOException {
-    String mark = UUID.randomUUID().toString();
-    builder.environment().put(MARK, mark);
+    String marker = UUID.randomUUID().toString();
+    builder.environment().put(MARKER_VARIABLE, marker);
     Process root = builder.command(detached(builder.command())).redirectErrorStream(true).start();
     try {
       root.getOutputStream().close();
@@ -60,7 +59,7 @@ public final class ProcessTree implements AutoCloseable {
               .redirectErrorStream(true)
               .redirectOutput(Redirect.DISCARD)
               .start();
-      return new ProcessTree(root, watchdog, mark);
+      return new ProcessTree(root, watchdog, marker);
     } catch (IOException e) {
       root.destroyForcibly();
       throw e;
@@ -76,14 +75,16 @@ public final class ProcessTree implements AutoCloseable {
     return exitCode;
   }
 
-  /** When the root ended, which decides who in a gang failed first. Waits for it. */
+  /**
+   * Waits for the root to end, and returns when it did. That time shows which member of a gang failed first.
+   */
   public Instant endedAt() {
     return endedAt.join();
   }
 
   /** Sends SIGTERM to the root alone. */
   public void terminate() {
-    // Through the handle, since Process.destroy also closes the output and loses the last words.
+    // Process.destroy would also close the output stream, and the last lines would be lost.
     root.toHandle().destroy();
   }
 
@@ -101,7 +102,9 @@ public final class ProcessTree implements AutoCloseable {
     exitCode.join();
   }
 
-  /** In a session of its own, Ctrl-C reaches only this JVM, which then stops things in order. */
+  /**
+   * Runs the command in a session of its own. Ctrl-C then reaches only this JVM, which stops its processes in order.
+   */
   private static List<String> detached(List<String> command) {
     List<String> words = new ArrayList<>(command);
     SETSID.ifPresent(setsid -> words.add(0, setsid.toString()));
@@ -118,12 +121,12 @@ public final class ProcessTree implements AutoCloseable {
   }
 
   /**
-   * Sweeps until nothing is found, since a process can fork between being seen and being killed.
+   * Repeats until no process is found, because one can fork between being listed and being killed.
    */
-  private static void killMarked(String mark) {
+  private static void killMarked(String marker) {
     for (int sweep = 0; sweep < MAX_SWEEPS; sweep++) {
       List<ProcessHandle> marked =
-          ProcessHandle.allProcesses().filter(process -> carries(process, mark)).toList();
+          ProcessHandle.allProcesses().filter(process -> hasMarker(process, marker)).toList();
       if (marked.isEmpty()) {
         return;
       }
@@ -132,10 +135,10 @@ public final class ProcessTree implements AutoCloseable {
     }
   }
 
-  private static boolean carries(ProcessHandle process, String mark) {
+  private static boolean hasMarker(ProcessHandle process, String marker) {
     try {
       Path environment = Path.of("/proc", Long.toString(process.pid()), "environ");
-      return Files.readString(environment, ISO_8859_1).contains(MARK + "=" + mark);
+      return Files.readString(environment, ISO_8859_1).contains(MARKER_VARIABLE + "=" + marker);
     } catch (IOException e) {
       return false; // It has ended, it is another user's, or this system has no /proc.
     }

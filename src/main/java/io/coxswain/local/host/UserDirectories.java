@@ -6,12 +6,16 @@ import java.util.Optional;
 
 /** Where Coxswain keeps a user's files, by the XDG Base Directory Specification. */
 public record UserDirectories(Map<String, String> variables) {
-  /** Holds only what can be fetched again. */
+  /**
+   * The directory for files that can be downloaded again.
+   */
   Path cache() {
     return pathIn("XDG_CACHE_HOME").orElse(home().resolve(".cache")).resolve("coxswain");
   }
 
-  /** Holds what jobs wrote to volumes that outlive a pod. */
+  /**
+   * The directory for volumes that outlive their pods.
+   */
   public Path volumes() {
     return pathIn("XDG_DATA_HOME")
         .orElse(home().resolve(".local/share"))

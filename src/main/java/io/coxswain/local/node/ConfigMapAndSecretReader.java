@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the ConfigMaps and Secrets of a namespace. A missing one that is optional is empty. */
+/**
+ * Reads the ConfigMaps and Secrets of one namespace. One that is missing reads as empty if it is optional, and otherwise causes a {@link ContainerConfigException}.
+ */
 public record ConfigMapAndSecretReader(KubernetesClient client, String namespace) {
   public Map<String, byte[]> configMap(@Nullable String name, @Nullable Boolean optional) {
     ConfigMap map =

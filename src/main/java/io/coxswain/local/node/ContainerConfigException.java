@@ -1,6 +1,8 @@
 package io.coxswain.local.node;
 
-/** A container refers to something that is missing. It waits, since that may yet appear. */
+/**
+ * Says that a container refers to a missing ConfigMap, Secret or key. The container waits and is tried again, because the object may still be created.
+ */
 public final class ContainerConfigException extends RuntimeException {
   ContainerConfigException(String message) {
     super(message);

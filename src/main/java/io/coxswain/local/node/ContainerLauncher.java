@@ -23,14 +23,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Turns a container's specification into a process on this machine.
- *
- * @param directory holds the pod's files, and goes with the pod
+ * Starts a container as a process on this machine, with its variables, addresses and mount paths rewritten.
+ * @param directory holds the pod's files, and is deleted with the pod
  */
 record ContainerLauncher(
-    Pod pod, Container container, NodeContext machine, PodVolumes volumes, Path directory) {
-  /** The operator's wait for a DNS name, which would never resolve here. */
-  private static final String WAITS_FOR_DNS = "init-pytorch";
+    Pod pod, Container container, NodeContext node, PodVolumes volumes, Path directory) {
+  /**
+   * The operator's init container that waits for a DNS name. It is skipped, as there is no DNS.
+   */
+  private static final String DNS_INIT_CONTAINER = "init-pytorch";
 
   private static final int MAX_MESSAGE_BYTES = 4096;
 
@@ -40,10 +41,10 @@ record ContainerLauncher(
    * @throws ContainerConfigException if it should be tried again later
    */
   ContainerRun launch(Instant now) {
-    if (name().equals(WAITS_FOR_DNS) && pod.getSpec().getInitContainers().contains(container)) {
-      return ContainerRun.passedOver(now);
+    if (name().equals(DNS_INIT_CONTAINER) && pod.getSpec().getInitContainers().contains(container)) {
+      return ContainerRun.skipped(now);
     }
-    machine.notice(
+    node.notice(
         "Images are ignored: each container's command runs as a process on this machine.");
     if (container.getCommand().isEmpty()) {
       return ContainerRun.failedToStart(
@@ -59,9 +60,9 @@ record ContainerLauncher(
           tree,
           now,
           log,
-          line -> machine.observer().output(source, line),
+          line -> node.listener().output(source, line),
           code -> terminationMessage(code, log),
-          machine.wake());
+          node.wake());
     } catch (IOException | IllegalArgumentException | LocalModeException e) {
       return ContainerRun.failedToStart(String.valueOf(e.getMessage()), now);
     }
@@ -69,10 +70,10 @@ record ContainerLauncher(
 
   private ProcessBuilder process() throws IOException {
     ConfigMapAndSecretReader sources =
-        new ConfigMapAndSecretReader(machine.client(), pod.getMetadata().getNamespace());
+        new ConfigMapAndSecretReader(node.client(), pod.getMetadata().getNamespace());
     List<EnvVariable> declared = new EnvResolver(pod, sources).of(container);
     MountPathRewriter mounts = mounts();
-    ReplicaAddressRewriter addresses = new ReplicaAddressRewriter(pod, declared, machine.ports());
+    ReplicaAddressRewriter addresses = new ReplicaAddressRewriter(pod, declared, node.ports());
     Map<String, String> variables =
         EnvVariable.resolve(
             declared.stream()
@@ -83,14 +84,14 @@ record ContainerLauncher(
     Stream.concat(container.getCommand().stream(), container.getArgs().stream())
         .map(word -> EnvVariable.expand(mounts.localize(addresses.localize(word)), variables))
         .forEach(command::add);
-    warnOfLostCharacters(String.join("", command) + variables);
+    warnIfNotEncodable(String.join("", command) + variables);
 
     ProcessBuilder builder = new ProcessBuilder();
     Map<String, String> environment = builder.environment();
-    environment.put("PATH", machine.path().toString());
+    environment.put("PATH", node.path().toString());
     environment.put("HOSTNAME", pod.getMetadata().getName());
     // gRPC would send traffic between replicas to the user's proxy.
-    environment.merge("no_proxy", PortAllocator.LOOPBACK, (theirs, ours) -> theirs + "," + ours);
+    environment.merge("no_proxy", PortAllocator.LOOPBACK, (existing, added) -> existing + "," + added);
     environment.putAll(variables);
     Path workingDirectory = workingDirectory(mounts);
     SearchPath path = SearchPath.parse(environment.get("PATH"));
@@ -125,14 +126,14 @@ record ContainerLauncher(
         () -> new IOException("\"" + name + "\": executable file not found on this machine"));
   }
 
-  private void warnOfLostCharacters(String text) {
+  private void warnIfNotEncodable(String text) {
     // The character set in which the JDK hands arguments and variables to a process.
     Charset charset =
         Runtime.version().feature() == 17
             ? Charset.defaultCharset()
             : Charset.forName(System.getProperty("native.encoding"));
     if (!charset.newEncoder().canEncode(text)) {
-      machine.notice(
+      node.notice(
           "A container has text that %s cannot express, which becomes \"?\". Set LC_ALL=C.UTF-8."
               .formatted(charset));
     }
@@ -146,7 +147,7 @@ record ContainerLauncher(
       message = ""; // The container removed the file.
     }
     boolean fallBack = "FallbackToLogsOnError".equals(container.getTerminationMessagePolicy());
-    return message.isEmpty() && exitCode != 0 && fallBack ? log.lastWords() : message;
+    return message.isEmpty() && exitCode != 0 && fallBack ? log.tail() : message;
   }
 
   private Path messageFile() {

@@ -14,15 +14,17 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** The newest output of one run of a container, in bounded memory. Safe for any thread. */
+/**
+ * Keeps the most recent output of one run of a container, in bounded memory. Any thread may use it.
+ */
 final class ContainerLog {
   static final int MAX_LINES = 10_000;
   static final int MAX_LINE_LENGTH = 16 * 1024;
   private static final int MAX_CHARACTERS = 2 * 1024 * 1024;
 
-  // What a kubelet puts in a termination message.
-  private static final int LAST_LINES = 80;
-  private static final int LAST_CHARACTERS = 2048;
+  // A kubelet's limits for a termination message that it takes from the log.
+  private static final int TAIL_LINES = 80;
+  private static final int TAIL_CHARACTERS = 2048;
 
   /** A line, numbered from 0. */
   record Line(long number, Instant time, String text) {}
@@ -34,13 +36,13 @@ final class ContainerLog {
 
   /** Stores and echoes each line until the stream ends. An overlong line is split. */
   void readFrom(InputStream output, Consumer<String> echo) {
-    Consumer<String> sink = echo.andThen(this::append);
+    Consumer<String> onLine = echo.andThen(this::append);
     StringBuilder line = new StringBuilder();
     try (Reader reader = new BufferedReader(new InputStreamReader(output, UTF_8))) {
       for (int c = reader.read(); c >= 0; c = reader.read()) {
         if (c == '\n'
             || (line.length() >= MAX_LINE_LENGTH && !Character.isLowSurrogate((char) c))) {
-          sink.accept(line.toString());
+          onLine.accept(line.toString());
           line.setLength(0);
         }
         if (c != '\n') {
@@ -51,7 +53,7 @@ final class ContainerLog {
       line.append("[the rest of the output was lost: ").append(e.getMessage()).append(']');
     }
     if (!line.isEmpty()) {
-      sink.accept(line.toString());
+      onLine.accept(line.toString());
     }
   }
 
@@ -63,22 +65,29 @@ final class ContainerLog {
     return ended;
   }
 
-  /** The number of the first of the last so many lines. */
+  /**
+   * The number of the line at which the last {@code count} lines begin.
+   */
   synchronized long startOfLast(long count) {
     return Math.max(0, written - count);
   }
 
-  /** The lines still held, from this number on. */
+  /**
+   * The lines that are still kept, starting at this line number.
+   */
   synchronized List<Line> from(long number) {
     return lines.stream().filter(line -> line.number() >= number).toList();
   }
 
-  synchronized String lastWords() {
+  /**
+   * The end of the log, as a kubelet uses it for {@code FallbackToLogsOnError}.
+   */
+  synchronized String tail() {
     String text =
-        from(startOfLast(LAST_LINES)).stream()
+        from(startOfLast(TAIL_LINES)).stream()
             .map(line -> line.text() + "\n")
             .collect(Collectors.joining());
-    int start = Math.max(0, text.length() - LAST_CHARACTERS);
+    int start = Math.max(0, text.length() - TAIL_CHARACTERS);
     return text.substring(
         start > 0 && Character.isLowSurrogate(text.charAt(start)) ? start + 1 : start);
   }

@@ -11,7 +11,9 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a container: its processes, its log and how it ended. Safe for any thread. */
+/**
+ * One run of a container: its processes, its log and how it ended. Any thread may use it.
+ */
 final class ContainerRun implements AutoCloseable {
   private static final int START_ERROR_CODE = 128;
   private static final long DRAIN_SECONDS = 2;
@@ -28,16 +30,15 @@ final class ContainerRun implements AutoCloseable {
   }
 
   /**
-   * Follows a process that has just started.
-   *
-   * @param lastWords gives the termination message for an exit code, once the log is complete
+   * Tracks a process that has just started.
+   * @param terminationMessage gives the message for an exit code; it is called once the log is complete
    */
   static ContainerRun of(
       ProcessTree tree,
       Instant now,
       ContainerLog log,
       Consumer<String> echo,
-      IntFunction<String> lastWords,
+      IntFunction<String> terminationMessage,
       Runnable onEnd) {
     ContainerRun run = new ContainerRun(now, log, tree);
     CompletableFuture<Void> drained =
@@ -60,20 +61,20 @@ final class ContainerRun implements AutoCloseable {
                   run.end(
                       code,
                       code == 0 ? "Completed" : "Error",
-                      lastWords.apply(code),
+                      terminationMessage.apply(code),
                       tree.endedAt());
                   onEnd.run();
                 });
     return run;
   }
 
-  static ContainerRun failedToStart(String why, Instant now) {
+  static ContainerRun failedToStart(String message, Instant now) {
     ContainerRun run = new ContainerRun(now, new ContainerLog(), null);
-    run.end(START_ERROR_CODE, "StartError", why, now);
+    run.end(START_ERROR_CODE, "StartError", message, now);
     return run;
   }
 
-  static ContainerRun passedOver(Instant now) {
+  static ContainerRun skipped(Instant now) {
     ContainerRun run = new ContainerRun(now, new ContainerLog(), null);
     run.end(0, "Completed", "", now);
     return run;
@@ -97,7 +98,9 @@ final class ContainerRun implements AutoCloseable {
     }
   }
 
-  /** Sends SIGKILL, and tells whether there was a process to receive it. */
+  /**
+   * Sends SIGKILL. Returns false if there was no process to receive it.
+   */
   boolean kill() {
     if (tree == null || tree.exitCode().isDone()) {
       return false;

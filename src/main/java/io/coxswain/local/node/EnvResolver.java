@@ -21,7 +21,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks up the environment that a container declares. */
+/**
+ * Resolves a container's {@code env} and {@code envFrom} to values, from the pod's fields, ConfigMaps and Secrets.
+ */
 record EnvResolver(Pod pod, ConfigMapAndSecretReader sources) {
   private static final Pattern SUBSCRIPT =
       Pattern.compile("metadata\\.(labels|annotations)\\['(.+)']");

@@ -22,8 +22,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
- * The kubelet's endpoint behind {@code kubectl logs}. A client must hold the API server's own key,
- * so that logs are read only under the API server's rules.
+ * Serves the kubelet endpoint behind {@code kubectl logs}. A client must present the API server's own certificate, so logs can be read only with the API server's authorization.
  */
 final class KubeletLogServer {
   private static final long FOLLOW_MILLIS = 100;
@@ -70,19 +69,19 @@ final class KubeletLogServer {
             .flatMap(pod -> pod.container(container))
             .flatMap(found -> found.log(previous));
     if (log.isEmpty()) {
-      String why = previous ? "has not been restarted" : "is waiting to start";
-      refuse(context, 400, "container \"%s\" %s".formatted(container, why));
+      String message = previous ? "has not been restarted" : "is waiting to start";
+      refuse(context, 400, "container \"%s\" %s".formatted(container, message));
       return;
     }
     try {
-      new Reply(context.vertx(), context.request(), log.get()).send();
+      new LogResponse(context.vertx(), context.request(), log.get()).send();
     } catch (NumberFormatException | DateTimeException | ArithmeticException e) {
       refuse(context, 400, "bad log option: " + e.getMessage());
     }
   }
 
-  private static void refuse(RoutingContext context, int status, String why) {
-    context.response().setStatusCode(status).putHeader("Content-Type", "text/plain").end(why);
+  private static void refuse(RoutingContext context, int status, String message) {
+    context.response().setStatusCode(status).putHeader("Content-Type", "text/plain").end(message);
   }
 
   private static boolean isSet(HttpServerRequest request, String option) {
@@ -94,7 +93,7 @@ final class KubeletLogServer {
   }
 
   /** One response in progress. The server's event loop owns it. */
-  private static final class Reply {
+  private static final class LogResponse {
     private final Vertx vertx;
     private final HttpServerResponse response;
     private final ContainerLog log;
@@ -104,7 +103,7 @@ final class KubeletLogServer {
     private long nextLine;
     private long bytesLeft;
 
-    Reply(Vertx vertx, HttpServerRequest request, ContainerLog log) {
+    LogResponse(Vertx vertx, HttpServerRequest request, ContainerLog log) {
       this.vertx = vertx;
       this.log = log;
       follow = isSet(request, "follow");
@@ -123,7 +122,7 @@ final class KubeletLogServer {
       if (response.closed()) {
         return;
       }
-      // Asked before the lines are read, or the last of them could be missed.
+      // This must be checked before the lines are read, or the final lines could be missed.
       boolean last = !follow || log.hasEnded();
       if (!response.writeQueueFull()) {
         response.write(newLines());

@@ -13,11 +13,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One container of a pod, through all its restarts. The node's thread owns it; others may read its
- * logs and kill it.
+ * Runs one container of a pod, and restarts it as its restart policy says. The node's thread owns it. Other threads may read its logs, ask whether it runs, and kill it.
  */
 final class LocalContainer implements AutoCloseable {
-  private static final Duration CONFIG_RETRY = Duration.ofSeconds(1);
+  
 
   private final ContainerLauncher launcher;
   private final Container spec;
@@ -31,7 +30,7 @@ final class LocalContainer implements AutoCloseable {
   private @Nullable ContainerStateWaiting waiting;
   private Instant nextStart = Instant.MIN;
   private int restarts;
-  private volatile boolean retired;
+  private volatile boolean restartsDisabled;
   private boolean terminating;
 
   LocalContainer(ContainerLauncher launcher) {
@@ -40,7 +39,9 @@ final class LocalContainer implements AutoCloseable {
     this.init = launcher.pod().getSpec().getInitContainers().contains(spec);
   }
 
-  /** Takes note of an exit. The other methods answer as of this call, so a pass is consistent. */
+  /**
+   * Records the container's exit, if there was one. The other methods report the state as of this call, so that one pass sees a consistent state.
+   */
   void observe(Instant now) {
     if (run == null || ended != null) {
       return;
@@ -73,13 +74,15 @@ final class LocalContainer implements AutoCloseable {
       observe(now);
     } catch (ContainerConfigException e) {
       waiting = new ContainerStateWaiting(e.getMessage(), "CreateContainerConfigError");
-      nextStart = now.plus(CONFIG_RETRY);
+      nextStart = now.plus(launcher.node().timings().retryInterval());
     }
   }
 
-  /** From now on an exit is final, whatever the restart policy. */
-  void retire() {
-    retired = true;
+  /**
+   * Makes the next exit final, whatever the restart policy.
+   */
+  void disableRestarts() {
+    restartsDisabled = true;
   }
 
   /** Sends SIGTERM, once. */
@@ -90,7 +93,9 @@ final class LocalContainer implements AutoCloseable {
     }
   }
 
-  /** Sends SIGKILL, and tells whether there was a process to receive it. */
+  /**
+   * Sends SIGKILL. Returns false if there was no process to receive it.
+   */
   boolean kill() {
     ContainerRun current = run;
     return current != null && current.kill();
@@ -109,7 +114,8 @@ final class LocalContainer implements AutoCloseable {
 
   Optional<ContainerLog> log(boolean previous) {
     ContainerRun current = run;
-    // While a restart is awaited, the status calls the run that has just ended the last one.
+    // During a back-off, the status shows the run that just ended as lastState. So that run is
+    // also the one that --previous means.
     boolean currentIsLast = current != null && current.termination().isPresent() && !isFinished();
     return Optional.ofNullable(previous && !currentIsLast ? previousRun : current)
         .map(ContainerRun::log);
@@ -130,15 +136,17 @@ final class LocalContainer implements AutoCloseable {
   /** Whether it has ended and will not be restarted. */
   boolean isFinished() {
     ContainerStateTerminated end = ended;
-    return end != null && (retired || !restartsAfter(end.getExitCode()));
+    return end != null && (restartsDisabled || !restartsAfter(end.getExitCode()));
   }
 
   boolean hasSucceeded() {
     return isFinished() && ended != null && ended.getExitCode() == 0;
   }
 
-  /** Of an init container: whether the containers after it may start. */
-  boolean letsNextStart() {
+  /**
+   * For an init container, whether the containers after it may start.
+   */
+  boolean allowsNextToStart() {
     return isSidecar() ? hasStarted() : hasSucceeded();
   }
 

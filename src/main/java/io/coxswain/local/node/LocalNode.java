@@ -31,21 +31,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The scheduler, kubelet and garbage collector of a cluster of one machine.
- *
- * <p>One thread owns all pods. It makes a pass over them when something changes and on a short
- * tick, so a step that fails is simply taken again.
+ * Acts as the scheduler, the kubelet and the garbage collector of a cluster with one machine.
+ * <p>One thread, {@code local-node}, owns all pods. It makes a pass over them whenever something changes, and also at a short interval, so a step that fails is retried by the next pass.
  */
 public final class LocalNode implements AutoCloseable {
   public static final String NAME = "local";
 
   private static final Logger LOG = LoggerFactory.getLogger(LocalNode.class);
-  private static final long TICK_MILLIS = 250;
+  
   private static final long IDLE_POLL_MILLIS = 50;
 
   private final Vertx vertx;
   private final KubernetesClient client;
-  private final NodeContext machine;
+  private final NodeContext context;
   private final SharedIndexInformer<Pod> informer;
   private final OwnerGarbageCollector collector;
   private final Map<String, LocalPod> podsByUid = new ConcurrentHashMap<>();
@@ -53,8 +51,7 @@ public final class LocalNode implements AutoCloseable {
   private volatile CompletableFuture<Void> loop = CompletableFuture.completedFuture(null);
   private volatile boolean closing;
 
-  private LocalNode(
-      ControlPlane plane, PersistentVolumeStore volumes, SearchPath path, NodeListener observer) {
+  private LocalNode(ControlPlane plane, PersistentVolumeStore volumes, SearchPath path, NodeListener listener, NodeTimings timings) {
     // Without a file cache, Vert.x needs no temporary directory.
     FileSystemOptions files = new FileSystemOptions().setClassPathResolvingEnabled(false);
     vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(files));
@@ -63,23 +60,26 @@ public final class LocalNode implements AutoCloseable {
             .withConfig(plane.clientConfig())
             .withHttpClientFactory(new Vertx5HttpClientFactory(vertx))
             .build();
-    machine =
+    context =
         new NodeContext(
-            client, plane.directory().resolve("node"), volumes, path, observer, changes::release);
+            client, plane.directory().resolve("node"), volumes, path, listener, timings, changes::release);
     informer = client.pods().inAnyNamespace().runnableInformer(0);
     collector = new OwnerGarbageCollector(client);
   }
 
   /**
-   * Joins the control plane, and runs its pods until closed.
-   *
-   * @param path where the commands of containers are looked for
+   * Registers the node with the control plane, and runs its pods until it is closed.
+   * @param path where to look for the commands of containers
    */
   public static LocalNode start(
-      ControlPlane plane, PersistentVolumeStore volumes, SearchPath path, NodeListener observer) {
-    LocalNode node = new LocalNode(plane, volumes, path, observer);
+      ControlPlane plane, PersistentVolumeStore volumes, SearchPath path, NodeListener listener) {
+    return start(plane, volumes, path, listener, NodeTimings.DEFAULT);
+}
+
+public static LocalNode start(ControlPlane plane, PersistentVolumeStore volumes, SearchPath path, NodeListener listener, NodeTimings timings) {
+LocalNode node = new LocalNode(plane, volumes, path, listener, timings);
     try {
-      node.join(plane.credentials());
+      node.register(plane.credentials());
       return node;
     } catch (RuntimeException e) {
       node.close();
@@ -87,7 +87,9 @@ public final class LocalNode implements AutoCloseable {
     }
   }
 
-  /** Sends SIGKILL to a pod's containers, as a crash would. False if none was running. */
+  /**
+   * Sends SIGKILL to a pod's containers, to simulate a crash. Returns false if none was running.
+   */
   public boolean kill(String namespace, String pod) {
     return find(namespace, pod).map(LocalPod::kill).orElse(false);
   }
@@ -116,10 +118,10 @@ public final class LocalNode implements AutoCloseable {
     }
   }
 
-  private void join(ControlPlaneCredentials credentials) {
+  private void register(ControlPlaneCredentials credentials) {
     int logPort = KubeletLogServer.start(vertx, credentials, this::find);
     client.resource(NodeManifest.of(NAME, logPort, Instant.now())).create();
-    informer.addEventHandler(new Waker());
+    informer.addEventHandler(new PodChangeHandler());
     informer.run();
     collector.start();
     loop = CompletableFuture.runAsync(this::run, task -> new Thread(task, "local-node").start());
@@ -128,7 +130,7 @@ public final class LocalNode implements AutoCloseable {
   private void run() {
     try {
       while (!closing) {
-        if (changes.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (changes.tryAcquire(context.timings().syncInterval().toMillis(), TimeUnit.MILLISECONDS)) {
           changes.drainPermits();
         }
         pass(informer.getStore().list());
@@ -139,12 +141,12 @@ public final class LocalNode implements AutoCloseable {
   }
 
   private void pass(List<Pod> pods) {
-    // First, because a replacement wants the ports of the pod whose name it took.
-    attempt("remove deleted pods", () -> removeAllBut(pods));
+    // Deleted pods go first, because a replacement of the same name needs their ports.
+    tryStep("remove deleted pods", () -> removeAllBut(pods));
     for (Pod pod : pods) {
-      attempt("run pod " + pod.getMetadata().getName(), () -> sync(pod));
+      tryStep("run pod " + pod.getMetadata().getName(), () -> sync(pod));
     }
-    attempt("collect orphans", () -> collector.sweep(pods));
+    tryStep("collect orphans", () -> collector.sweep(pods));
   }
 
   private void removeAllBut(List<Pod> pods) {
@@ -161,7 +163,7 @@ public final class LocalNode implements AutoCloseable {
     String node = pod.getSpec().getNodeName();
     if (NAME.equals(node)) {
       podsByUid
-          .computeIfAbsent(pod.getMetadata().getUid(), uid -> new LocalPod(pod, machine))
+          .computeIfAbsent(pod.getMetadata().getUid(), uid -> new LocalPod(pod, context))
           .sync(pod, Instant.now());
     } else if (node == null && pod.getSpec().getSchedulingGates().isEmpty()) {
       bind(pod);
@@ -187,24 +189,27 @@ public final class LocalNode implements AutoCloseable {
     return podsByUid.values().stream().filter(pod -> pod.is(namespace, name)).findAny();
   }
 
-  private void attempt(String what, Runnable step) {
+  private void tryStep(String what, Runnable step) {
     if (closing) {
       return;
     }
     try {
       step.run();
     } catch (KubernetesClientException e) {
-      // These only mean that the cache was behind.
+      // A conflict or a missing object only means that the informer's cache was stale.
       if (e.getCode() != HttpURLConnection.HTTP_CONFLICT
           && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
-        machine.notice("The node cannot " + what + ", and will keep trying: " + e.getMessage());
+        context.notice("The node cannot " + what + ", and will keep trying: " + e.getMessage());
       }
     } catch (RuntimeException e) {
       LOG.warn("The node cannot {}", what, e);
     }
   }
 
-  private final class Waker implements ResourceEventHandler<Pod> {
+  /**
+   * Starts a pass whenever the informer sees a pod change.
+   */
+  private final class PodChangeHandler implements ResourceEventHandler<Pod> {
     @Override
     public void onAdd(Pod pod) {
       changes.release();

@@ -15,37 +15,41 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The life of one pod, from its init containers to its final delete. The node's thread owns it. */
+/**
+ * Runs one pod as a kubelet would, from its init containers to its final deletion. The node's thread owns it.
+ */
 final class LocalPod implements AutoCloseable {
   /**
-   * Linux holds a closed connection for up to a minute in FIN-WAIT-2, and one more in TIME-WAIT.
+   * Linux holds a closed connection for up to a minute in FIN-WAIT-2, and another in TIME-WAIT.
    */
-  private static final Duration LONGEST_WAIT_FOR_PORT = Duration.ofSeconds(130);
+  private static final Duration MAX_PORT_WAIT = Duration.ofSeconds(130);
 
   private final Pod spec;
-  private final NodeContext machine;
+  private final NodeContext node;
   private final Path directory;
   private final PodVolumes volumes;
   private final List<LocalContainer> inits;
   private final List<LocalContainer> mains;
   private final Instant startTime = Instant.now();
 
-  private @Nullable LocalPodStatus reported;
+  private @Nullable LocalPodStatus lastWritten;
   private @Nullable Instant stoppingSince;
   private @Nullable Instant waitingForPortSince;
   private boolean deadlineExceeded;
   private boolean deleted;
 
-  LocalPod(Pod pod, NodeContext machine) {
+  LocalPod(Pod pod, NodeContext node) {
     this.spec = pod;
-    this.machine = machine;
-    this.directory = machine.directory().resolve("pods").resolve(pod.getMetadata().getUid());
-    this.volumes = new PodVolumes(pod, machine, directory);
+    this.node = node;
+    this.directory = node.directory().resolve("pods").resolve(pod.getMetadata().getUid());
+    this.volumes = new PodVolumes(pod, node, directory);
     this.inits = containers(pod.getSpec().getInitContainers());
     this.mains = containers(pod.getSpec().getContainers());
   }
 
-  /** Takes whatever steps are due, and reports the result. */
+  /**
+   * Starts or stops whichever containers are due, and writes the pod's status if it changed.
+   */
   void sync(Pod current, Instant now) {
     all().forEach(container -> container.observe(now));
     boolean deleting = current.getMetadata().getDeletionTimestamp() != null;
@@ -55,12 +59,12 @@ final class LocalPod implements AutoCloseable {
     if (deleting || deadlineExceeded || workHasEnded()) {
       stop(gracePeriod(current), now);
     } else if (volumes.setUp(now) && !waitsForPort(now)) {
-      advance(now);
+      startContainers(now);
     }
     if (hasEnded()) {
       releasePorts();
     }
-    report(current, now);
+    writeStatus(current, now);
     if (deleting && !deleted && !isRunning()) {
       finishDeletion();
     }
@@ -81,7 +85,9 @@ final class LocalPod implements AutoCloseable {
     return all().filter(container -> container.name().equals(name)).findAny();
   }
 
-  /** Sends SIGKILL to every container, and tells whether any ran. May be called from any thread. */
+  /**
+   * Sends SIGKILL to every container, and returns whether any was running. May be called from any thread.
+   */
   boolean kill() {
     return all().map(LocalContainer::kill).reduce(false, Boolean::logicalOr);
   }
@@ -98,43 +104,47 @@ final class LocalPod implements AutoCloseable {
     return seconds != null && Duration.between(startTime, now).toSeconds() >= seconds;
   }
 
-  /** A replica that restarts alone must listen where its running peers expect it. */
+  /**
+   * Whether the pod must wait until its port can be bound again. A replica that restarts alone cannot take another port, because its running peers expect this one.
+   */
   private boolean waitsForPort(Instant now) {
     String name = spec.getMetadata().getName();
     Optional<Integer> port =
         isRunning()
             ? Optional.empty()
-            : machine.ports().lingering(spec.getMetadata().getNamespace(), name);
+            : node.ports().blockedPort(spec.getMetadata().getNamespace(), name);
     if (port.isEmpty()) {
       waitingForPortSince = null;
       return false;
     }
     if (waitingForPortSince == null) {
       waitingForPortSince = now;
-      machine
-          .observer()
+      node
+          .listener()
           .notice(
               "%s waits for port %d, which its last run left in TIME-WAIT. That takes about a minute"
                   .formatted(name, port.get()));
     }
-    return now.isBefore(waitingForPortSince.plus(LONGEST_WAIT_FOR_PORT));
+    return now.isBefore(waitingForPortSince.plus(MAX_PORT_WAIT));
   }
 
   private void releasePorts() {
-    machine.ports().release(spec.getMetadata().getNamespace(), spec.getMetadata().getName());
+    node.ports().release(spec.getMetadata().getNamespace(), spec.getMetadata().getName());
   }
 
-  private void advance(Instant now) {
+  private void startContainers(Instant now) {
     for (LocalContainer init : inits) {
       init.startIfDue(now);
-      if (!init.letsNextStart()) {
+      if (!init.allowsNextToStart()) {
         return;
       }
     }
     mains.forEach(main -> main.startIfDue(now));
   }
 
-  /** Sidecars outlive the containers they serve, within the same grace period. */
+  /**
+   * Stops the containers. Sidecars are stopped last, within the same grace period.
+   */
   private void stop(long graceSeconds, Instant now) {
     if (stoppingSince == null) {
       stoppingSince = now;
@@ -142,7 +152,7 @@ final class LocalPod implements AutoCloseable {
     boolean overdue = now.minusSeconds(graceSeconds).isAfter(stoppingSince);
     boolean working = all().anyMatch(container -> container.isRunning() && !container.isSidecar());
     for (LocalContainer container : all().toList()) {
-      container.retire();
+      container.disableRestarts();
       if (overdue) {
         container.kill();
       } else if (!(working && container.isSidecar())) {
@@ -157,7 +167,7 @@ final class LocalPod implements AutoCloseable {
   }
 
   private boolean isInitialized() {
-    return inits.stream().allMatch(LocalContainer::letsNextStart);
+    return inits.stream().allMatch(LocalContainer::allowsNextToStart);
   }
 
   private boolean hasEnded() {
@@ -173,22 +183,22 @@ final class LocalPod implements AutoCloseable {
     return mains.stream().allMatch(LocalContainer::hasStarted) ? "Running" : "Pending";
   }
 
-  private void report(Pod current, Instant now) {
-    LocalPodStatus report =
+  private void writeStatus(Pod current, Instant now) {
+    LocalPodStatus status =
         new LocalPodStatus(
             phase(),
             deadlineExceeded && hasEnded(),
             isInitialized(),
             statuses(inits),
             statuses(mains));
-    if (!report.equals(reported)) {
+    if (!status.equals(lastWritten)) {
       // The write carries the resourceVersion, so it cannot land on a later pod of the same name.
       Pod updated =
           new PodBuilder(current)
-              .withStatus(report.over(current.getStatus(), startTime, now))
+              .withStatus(status.mergeInto(current.getStatus(), startTime, now))
               .build();
-      machine.client().resource(updated).updateStatus();
-      reported = report;
+      node.client().resource(updated).updateStatus();
+      lastWritten = status;
     }
   }
 
@@ -198,7 +208,7 @@ final class LocalPod implements AutoCloseable {
   }
 
   private void finishDeletion() {
-    machine
+    node
         .client()
         .raw(
             ChildApiPaths.of(spec),
@@ -225,7 +235,7 @@ final class LocalPod implements AutoCloseable {
         .map(
             container ->
                 new LocalContainer(
-                    new ContainerLauncher(spec, container, machine, volumes, directory)))
+                    new ContainerLauncher(spec, container, node, volumes, directory)))
         .toList();
   }
 }

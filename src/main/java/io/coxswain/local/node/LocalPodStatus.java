@@ -23,8 +23,10 @@ public record LocalPodStatus(
     List<ContainerStatus> inits,
     List<ContainerStatus> mains) {
 
-  /** The stored status with this report written in. Conditions that others set are kept. */
-  PodStatus over(PodStatus stored, Instant startTime, Instant now) {
+  /**
+   * Returns the stored status with these values written into it. Conditions that other controllers set are kept.
+   */
+  PodStatus mergeInto(PodStatus stored, Instant startTime, Instant now) {
     boolean ready = mains.stream().allMatch(ContainerStatus::getReady);
     String whyNotReady =
         switch (phase) {
@@ -57,7 +59,9 @@ public record LocalPodStatus(
         .build();
   }
 
-  /** A time as the API server stores it. */
+  /**
+   * Formats a time as the API server stores it, in whole seconds.
+   */
   public static String timestamp(Instant time) {
     return time.truncatedTo(ChronoUnit.SECONDS).toString();
   }

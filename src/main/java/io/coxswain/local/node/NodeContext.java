@@ -7,14 +7,20 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the pods of one node share. */
+/**
+ * What all pods of the local node share. The node's thread uses it, and a container's own threads call the listener and {@code wake}.
+ * @param directory holds the pods' files
+ * @param noticed the notices that the user has already seen
+ * @param wake makes the node start a pass
+ */
 public record NodeContext(
     KubernetesClient client,
     Path directory,
     PersistentVolumeStore volumes,
     SearchPath path,
     ReplicaPorts ports,
-    NodeListener observer,
+    NodeListener listener,
+NodeTimings timings,
     Set<String> noticed,
     Runnable wake) {
 
@@ -23,23 +29,25 @@ public record NodeContext(
       Path directory,
       PersistentVolumeStore volumes,
       SearchPath path,
-      NodeListener observer,
+      NodeListener listener,
+NodeTimings timings,
       Runnable wake) {
     this(
         client,
         directory,
         volumes,
         path,
-        new ReplicaPorts(),
-        observer,
+        new ReplicaPorts(), listener, timings,
         ConcurrentHashMap.newKeySet(),
         wake);
   }
 
-  /** Tells the user, unless they have been told. */
+  /**
+   * Shows a notice to the user, unless the same one was shown before.
+   */
   public void notice(String text) {
     if (noticed.add(text)) {
-      observer.notice(text);
+      listener.notice(text);
     }
   }
 }

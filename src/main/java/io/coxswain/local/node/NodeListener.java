@@ -1,16 +1,21 @@
 package io.coxswain.local.node;
 
-/** Hears what happens on the local node. Called from several threads. */
+/**
+ * Receives the local node's notices and its containers' output. It is called from several threads.
+ */
 public interface NodeListener {
-  /** A way in which this node differs from a real one. Each is said once, when it first matters. */
+  /**
+   * Reports a way in which this node differs from a real one, once, when it first matters.
+   */
   void notice(String text);
 
-  /** A line that a container wrote, as it wrote it. */
+  /**
+   * Reports a line that a container wrote, unchanged.
+   */
   void output(Source source, String line);
 
   /**
-   * The writer of a line.
-   *
+   * The container that wrote a line.
    * @param main whether it is the pod's first regular container
    */
   record Source(String namespace, String pod, String container, boolean main) {}

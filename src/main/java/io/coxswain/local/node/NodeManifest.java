@@ -9,7 +9,9 @@ import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.Map;
 
-/** This machine as a Node object. */
+/**
+ * Builds the Node object that stands for this machine.
+ */
 final class NodeManifest {
   private NodeManifest() {}
 

@@ -32,7 +32,9 @@ final class OwnerGarbageCollector {
 
   private record Kind(String apiVersion, String name) {}
 
-  /** All objects of a kind that owns something. */
+  /**
+   * The API and the informer for one kind of owner.
+   */
   private record Owners(
       MixedOperation<
               GenericKubernetesResource,
@@ -58,15 +60,15 @@ final class OwnerGarbageCollector {
   void sweep(List<Pod> pods) {
     List<HasMetadata> children =
         Stream.<HasMetadata>concat(pods.stream(), services.getStore().list().stream()).toList();
-    children.stream().filter(this::isAbandoned).forEach(this::delete);
+    children.stream().filter(this::allOwnersAreGone).forEach(this::delete);
     for (Owners owners : watched.values()) {
       owners.cache().getStore().list().stream()
           .filter(HasMetadata::isMarkedForDeletion)
-          .forEach(owner -> release(owners, owner, children));
+          .forEach(owner -> finishDeletion(owners, owner, children));
     }
   }
 
-  private boolean isAbandoned(HasMetadata child) {
+  private boolean allOwnersAreGone(HasMetadata child) {
     List<OwnerReference> owners = child.getMetadata().getOwnerReferences();
     return !child.isMarkedForDeletion()
         && !owners.isEmpty()
@@ -80,7 +82,7 @@ final class OwnerGarbageCollector {
     }
     String name = reference.getName();
     var cache = owners.get().cache().getStore();
-    // The cache may not have heard of a new owner yet, so only the server can say that one is gone.
+    // A new owner may not be in the cache yet, so only the server can confirm that one is gone.
     return Optional.ofNullable(cache.getByKey(Cache.namespaceKeyFunc(namespace, name)))
         .filter(owner -> isSame(reference, owner))
         .or(
@@ -91,25 +93,29 @@ final class OwnerGarbageCollector {
         .orElse(true);
   }
 
-  /** Completes {@code kubectl delete --cascade=foreground} and {@code --cascade=orphan}. */
-  private void release(Owners owners, GenericKubernetesResource owner, List<HasMetadata> all) {
+  /**
+   * Completes {@code kubectl delete --cascade=foreground} and {@code --cascade=orphan}, and removes their finalizer once the owner has no children.
+   */
+  private void finishDeletion(Owners owners, GenericKubernetesResource owner, List<HasMetadata> all) {
     List<HasMetadata> children =
         all.stream().filter(child -> child.hasOwnerReferenceFor(owner)).toList();
     if (children.isEmpty()) {
-      GenericKubernetesResource freed = copyOf(owner);
-      if (freed.getMetadata().getFinalizers().removeAll(List.of(FOREGROUND, ORPHAN))) {
-        owners.api().inNamespace(owner.getMetadata().getNamespace()).resource(freed).update();
+      GenericKubernetesResource updated = copyOf(owner);
+      if (updated.getMetadata().getFinalizers().removeAll(List.of(FOREGROUND, ORPHAN))) {
+        owners.api().inNamespace(owner.getMetadata().getNamespace()).resource(updated).update();
       }
     } else if (owner.hasFinalizer(ORPHAN)) {
       for (HasMetadata child : children) {
-        HasMetadata freed = copyOf(child);
-        freed.removeOwnerReference(owner);
-        client.resource(freed).update();
+        HasMetadata updated = copyOf(child);
+        updated.removeOwnerReference(owner);
+        client.resource(updated).update();
       }
     }
   }
 
-  /** The version guards against a child that was set free after the cache last saw it. */
+  /**
+   * The precondition on the version protects a child that was orphaned after the cache saw it.
+   */
   private void delete(HasMetadata child) {
     client.raw(
         ChildApiPaths.of(child),
@@ -120,7 +126,9 @@ final class OwnerGarbageCollector {
             .build());
   }
 
-  /** Empty if the server does not serve the kind, in which case its children are left alone. */
+  /**
+   * Starts to watch a kind of owner. The result is empty if the server does not serve the kind, and its children are then left alone.
+   */
   private Optional<Owners> watch(Kind kind) {
     Instant now = Instant.now();
     if (!watched.containsKey(kind) && now.isAfter(unknownUntil.getOrDefault(kind, Instant.MIN))) {

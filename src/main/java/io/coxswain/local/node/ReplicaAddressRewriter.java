@@ -15,11 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Rewrites the addresses of a job's replicas, as one container names them, to loopback ports.
- *
- * <p>A replica is known by the form of its name, {@code <job>-<role>-<index>}, because its pod may
- * not exist yet. It is found as {@code host:port}, as {@code $(VARIABLE):port}, and in a pair of
- * variables such as {@code MASTER_ADDR} and {@code MASTER_PORT}. No framework is special.
+ * Rewrites the addresses of a job's replicas to loopback ports, in the variables and the command of one container. Only the node's thread uses it.
+ * <p>A replica is recognized by the form of its name, {@code <job>-<role>-<index>}, because its pod may not exist yet. An address may be written as {@code host:port}, as {@code $(VARIABLE):port}, or in a pair of variables such as {@code MASTER_ADDR} and {@code MASTER_PORT}. No rule is specific to a framework.
  */
 final class ReplicaAddressRewriter {
   private static final String PORT = "(\\d{1,5})(?!\\w)";
@@ -84,7 +81,9 @@ final class ReplicaAddressRewriter {
         : localAddress(replica, match.group(2));
   }
 
-  /** Present if the variable is named like an address and holds only replicas, without ports. */
+  /**
+   * The first replica that a variable lists, if the variable is named like a host and holds only replicas' names, without ports.
+   */
   private Optional<String> firstReplicaIn(EnvVariable variable) {
     if (!HOST_VARIABLE.matcher(variable.name()).matches()) {
       return Optional.empty();
@@ -100,7 +99,7 @@ final class ReplicaAddressRewriter {
   }
 
   private int localPort(String replica, String port) {
-    return ports.tell(namespace, podName, replica, Integer.parseInt(port));
+    return ports.localPortFor(namespace, podName, replica, Integer.parseInt(port));
   }
 
   private static String jobOf(Pod pod) {

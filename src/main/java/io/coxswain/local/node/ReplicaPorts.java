@@ -8,12 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The loopback port that stands for each port of each replica. The node's thread owns it.
- *
- * <p>A port is chosen by whichever pod names it first, and stays while any pod that was told it
- * runs, so peers agree whenever they start. On a cluster a new pod has a network of its own, but
- * here its predecessor's connections linger in TIME-WAIT. So a port that no running pod knows is
- * forgotten, and the next pods get a free one.
+ * Maps each port of each replica to a loopback port. The node's thread owns it.
+ * <p>A loopback port is allocated when the first pod refers to it, and is kept while any pod that uses it runs. So peers agree on it whenever they start.
+ * <p>On a cluster a new pod has its own network, but here the connections of the pod before it stay in TIME-WAIT. So once no running pod uses a port it is released, and later pods get a free one.
  */
 final class ReplicaPorts {
   private record PodName(String namespace, String name) {}
@@ -22,7 +19,7 @@ final class ReplicaPorts {
 
   private static final class Assignment {
     final int port;
-    final Set<PodName> knownTo = new HashSet<>();
+    final Set<PodName> usedBy = new HashSet<>();
     boolean replicaHasRun;
 
     Assignment(int port) {
@@ -30,22 +27,26 @@ final class ReplicaPorts {
     }
   }
 
-  private final PortAllocator free = new PortAllocator();
+  private final PortAllocator allocator = new PortAllocator();
   private final Map<Address, Assignment> assignments = new HashMap<>();
 
-  /** Tells a pod which port stands for that of a replica, which may be the pod itself. */
-  int tell(String namespace, String pod, String replica, int port) {
+  /**
+   * Returns the loopback port for a replica's port, and records that this pod uses it. The replica may be the pod itself.
+   */
+  int localPortFor(String namespace, String pod, String replica, int port) {
     Assignment assignment =
         assignments.computeIfAbsent(
             new Address(new PodName(namespace, replica), port),
-            address -> new Assignment(free.take()));
-    assignment.knownTo.add(new PodName(namespace, pod));
+            address -> new Assignment(allocator.allocate()));
+    assignment.usedBy.add(new PodName(namespace, pod));
     assignment.replicaHasRun |= pod.equals(replica);
     return assignment.port;
   }
 
-  /** A port that this replica has to keep, and that its earlier run has left unusable for now. */
-  Optional<Integer> lingering(String namespace, String replica) {
+  /**
+   * A port that this replica must keep but cannot bind yet, because of its previous run.
+   */
+  Optional<Integer> blockedPort(String namespace, String replica) {
     PodName name = new PodName(namespace, replica);
     return assignments.entrySet().stream()
         .filter(entry -> entry.getKey().replica().equals(name) && entry.getValue().replicaHasRun)
@@ -54,14 +55,16 @@ final class ReplicaPorts {
         .findFirst();
   }
 
-  /** Call it once the pod will run no more. */
+  /**
+   * Records that a pod has ended for good, and releases the ports that no other pod uses.
+   */
   void release(String namespace, String pod) {
     PodName name = new PodName(namespace, pod);
     for (var all = assignments.values().iterator(); all.hasNext(); ) {
       Assignment assignment = all.next();
-      if (assignment.knownTo.remove(name) && assignment.knownTo.isEmpty()) {
+      if (assignment.usedBy.remove(name) && assignment.usedBy.isEmpty()) {
         all.remove();
-        free.giveBack(assignment.port);
+        allocator.release(assignment.port);
       }
     }
   }

@@ -21,11 +21,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ControlPlaneIT {
-  private final KubeBinaries programs = KubeBinaries.locate(System.err::println);
+  private final KubeBinaries binaries = KubeBinaries.locate(System.err::println);
 
   @Test
   void servesItsOwnerEnforcesRolesAndLeavesNothingBehind() throws IOException {
-    ControlPlane plane = ControlPlane.start(programs);
+    ControlPlane plane = ControlPlane.start(binaries);
     try (plane;
         KubernetesClient admin = plane.connect()) {
       assertThat(permissions(plane.kubeconfig())).isEqualTo("rw-------");
@@ -51,7 +51,7 @@ class ControlPlaneIT {
     Path broken = Scripts.write(bin.resolve("kube-apiserver"), "echo unknown flag; exit 2");
 
     assertThatThrownBy(
-            () -> ControlPlane.start(new KubeBinaries(programs.etcd(), broken, Optional.empty())))
+            () -> ControlPlane.start(new KubeBinaries(binaries.etcd(), broken, Optional.empty())))
         .isInstanceOf(LocalModeException.class)
         .hasMessageContainingAll("kube-apiserver exited with code 2", "unknown flag");
   }

@@ -43,10 +43,10 @@ class KubeBinariesTest {
     Scripts.write(home.resolve("bin/conda"), INSTALLER);
 
     CompletableFuture<KubeBinaries> other = CompletableFuture.supplyAsync(this::locate);
-    KubeBinaries programs = locate();
+    KubeBinaries binaries = locate();
 
-    assertThat(programs).isEqualTo(other.join());
-    assertThat(programs.etcd()).startsWithRaw(home.resolve(".cache/coxswain"));
+    assertThat(binaries).isEqualTo(other.join());
+    assertThat(binaries.etcd()).startsWithRaw(home.resolve(".cache/coxswain"));
     assertThat(Files.readAllLines(home.resolve("bin/conda.calls")))
         .singleElement()
         .asString()
@@ -55,7 +55,7 @@ class KubeBinariesTest {
   }
 
   @Test
-  void anInstallThatBrokeOffIsReportedAndThenDoneAfresh() throws IOException {
+  void aFailedInstallIsReportedAndThenRedoneFromScratch() throws IOException {
     Scripts.write(
         home.resolve("bin/mamba"), INSTALLER + "touch \"$4/bin/junk\"; echo disk full; exit 1");
     assertThatThrownBy(this::locate)

@@ -5,7 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Small programs for tests to run. */
+/**
+ * Writes shell scripts for tests to run, and checks on their processes.
+ */
 public final class Scripts {
   private Scripts() {}
 
@@ -15,7 +17,9 @@ public final class Scripts {
     return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
   }
 
-  /** A zombie, which nobody may reap inside a container, has no command and does not count. */
+  /**
+   * A zombie does not count as running. Inside a container, nothing may ever reap one.
+   */
   public static boolean isRunning(long pid) {
     return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
   }

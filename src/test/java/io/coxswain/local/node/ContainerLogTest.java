@@ -36,12 +36,12 @@ class ContainerLogTest {
   }
 
   @Test
-  void lastWordsAreLimitedInLinesAndInLength() {
+  void theTailIsLimitedInLinesAndInLength() {
     write("a\n".repeat(100));
-    assertThat(log.lastWords()).isEqualTo("a\n".repeat(80));
+    assertThat(log.tail()).isEqualTo("a\n".repeat(80));
 
     write("b".repeat(5000) + "end\n");
-    assertThat(log.lastWords()).hasSize(2048).endsWith("end\n");
+    assertThat(log.tail()).hasSize(2048).endsWith("end\n");
   }
 
   private void write(String text) {

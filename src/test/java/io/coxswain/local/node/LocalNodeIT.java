@@ -2,11 +2,11 @@ package io.coxswain.local.node;
 
 import static io.coxswain.local.node.TestNode.CLIENT;
 import static io.coxswain.local.node.TestNode.NODE;
-import static io.coxswain.local.node.TestNode.TRANSCRIPT;
+import static io.coxswain.local.node.TestNode.LISTENER;
 import static io.coxswain.local.node.TestNode.awaitMain;
 import static io.coxswain.local.node.TestNode.awaitPhase;
 import static io.coxswain.local.node.TestNode.configMap;
-import static io.coxswain.local.node.TestNode.ending;
+import static io.coxswain.local.node.TestNode.termination;
 import static io.coxswain.local.node.TestNode.firstLine;
 import static io.coxswain.local.node.TestNode.main;
 import static io.coxswain.local.node.TestNode.pod;
@@ -56,10 +56,10 @@ class LocalNodeIT {
 
     Pod pod = awaitPhase("ordered", "Succeeded");
 
-    assertThat(ending(pod).getReason()).isEqualTo("Completed");
+    assertThat(termination(pod).getReason()).isEqualTo("Completed");
     assertThat(Readiness.isPodReady(pod)).isFalse();
-    assertThat(TRANSCRIPT.of("ordered")).containsExactly("prepared");
-    assertThat(TRANSCRIPT.notices).filteredOn(text -> text.startsWith("Images")).hasSize(1);
+    assertThat(LISTENER.of("ordered")).containsExactly("prepared");
+    assertThat(LISTENER.notices).filteredOn(text -> text.startsWith("Images")).hasSize(1);
   }
 
   @Test
@@ -128,7 +128,7 @@ class LocalNodeIT {
         .create();
 
     awaitPhase("configured", "Succeeded");
-    assertThat(TRANSCRIPT.of("configured")).containsExactly("hello configured sesame red red");
+    assertThat(LISTENER.of("configured")).containsExactly("hello configured sesame red red");
   }
 
   @Test
@@ -167,7 +167,7 @@ class LocalNodeIT {
     Files.createDirectory(host.resolve("data"));
 
     awaitPhase("unmounted", "Succeeded");
-    assertThat(TRANSCRIPT.of("unmounted")).containsExactly("red");
+    assertThat(LISTENER.of("unmounted")).containsExactly("red");
     assertThat(events.list().getItems()).hasSize(2);
   }
 
@@ -189,10 +189,10 @@ class LocalNodeIT {
   }
 
   @Test
-  void aFailureCarriesItsCodeAndItsLastWords() {
+  void aFailureCarriesItsCodeAndTheEndOfItsLog() {
     run("failing", "Never", "echo first; echo out of cheese >&2; exit 3");
 
-    assertThat(ending(awaitPhase("failing", "Failed")))
+    assertThat(termination(awaitPhase("failing", "Failed")))
         .extracting("exitCode", "reason", "message")
         .containsExactly(3, "Error", "first\nout of cheese\n");
   }
@@ -208,7 +208,7 @@ class LocalNodeIT {
              terminationMessagePath: /no/such/place, terminationMessagePolicy: FallbackToLogsOnError}
         """);
 
-    assertThat(ending(awaitPhase("explaining", "Failed")).getMessage()).isEqualTo("why");
+    assertThat(termination(awaitPhase("explaining", "Failed")).getMessage()).isEqualTo("why");
   }
 
   @Test
@@ -218,8 +218,8 @@ class LocalNodeIT {
         "unknown",
         "{restartPolicy: Never, containers: [{name: main, image: i, command: [no-such-program]}]}");
 
-    var absent = ending(awaitPhase("absent", "Failed"));
-    var unknown = ending(awaitPhase("unknown", "Failed"));
+    var absent = termination(awaitPhase("absent", "Failed"));
+    var unknown = termination(awaitPhase("unknown", "Failed"));
 
     assertThat(List.of(absent, unknown))
         .allMatch(end -> end.getExitCode() == 128 && end.getReason().equals("StartError"));
@@ -235,7 +235,7 @@ class LocalNodeIT {
 
     assertThat(NODE.kill("default", "killed")).isTrue();
 
-    assertThat(ending(awaitPhase("killed", "Failed")).getExitCode()).isEqualTo(137);
+    assertThat(termination(awaitPhase("killed", "Failed")).getExitCode()).isEqualTo(137);
     assertThat(Scripts.isRunning(child)).isFalse();
   }
 

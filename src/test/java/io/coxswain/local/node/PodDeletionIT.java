@@ -1,11 +1,11 @@
 package io.coxswain.local.node;
 
 import static io.coxswain.local.node.TestNode.CLIENT;
-import static io.coxswain.local.node.TestNode.TRANSCRIPT;
+import static io.coxswain.local.node.TestNode.LISTENER;
 import static io.coxswain.local.node.TestNode.await;
 import static io.coxswain.local.node.TestNode.awaitPhase;
 import static io.coxswain.local.node.TestNode.configMap;
-import static io.coxswain.local.node.TestNode.ending;
+import static io.coxswain.local.node.TestNode.termination;
 import static io.coxswain.local.node.TestNode.firstLine;
 import static io.coxswain.local.node.TestNode.pod;
 import static io.coxswain.local.node.TestNode.run;
@@ -34,7 +34,7 @@ class PodDeletionIT {
     pod("polite").delete();
 
     await().until(() -> pod("polite").get() == null);
-    assertThat(TRANSCRIPT.of("polite")).containsExactly("ready", "goodbye");
+    assertThat(LISTENER.of("polite")).containsExactly("ready", "goodbye");
   }
 
   @Test
@@ -47,7 +47,7 @@ class PodDeletionIT {
 
     pod("stubborn").withGracePeriod(1).delete();
 
-    assertThat(ending(awaitPhase("stubborn", "Failed")).getExitCode()).isEqualTo(137);
+    assertThat(termination(awaitPhase("stubborn", "Failed")).getExitCode()).isEqualTo(137);
     assertThat(Instant.now()).isAfter(asked.plusSeconds(1));
   }
 
@@ -60,7 +60,7 @@ class PodDeletionIT {
 
     Pod pod = awaitPhase("overdue", "Failed");
     assertThat(pod.getStatus().getReason()).isEqualTo("DeadlineExceeded");
-    assertThat(ending(pod).getExitCode()).isZero();
+    assertThat(termination(pod).getExitCode()).isZero();
     assertThat(pod("overdue").getLog()).isEqualTo("ready\ngoodbye\n");
   }
 

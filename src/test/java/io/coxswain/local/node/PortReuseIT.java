@@ -1,7 +1,7 @@
 package io.coxswain.local.node;
 
 import static io.coxswain.local.node.TestNode.CLIENT;
-import static io.coxswain.local.node.TestNode.TRANSCRIPT;
+import static io.coxswain.local.node.TestNode.LISTENER;
 import static io.coxswain.local.node.TestNode.await;
 import static io.coxswain.local.node.TestNode.awaitPhase;
 import static io.coxswain.local.node.TestNode.pod;
@@ -18,7 +18,9 @@ import java.net.Socket;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** A replacement can always bind its port. The test listens on a pod's port in the pod's place. */
+/**
+ * Tests that a replacement pod can always bind its port. The test itself listens on the port, in place of the pod's program.
+ */
 class PortReuseIT {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -47,7 +49,7 @@ class PortReuseIT {
     remove("reusing-master-0");
 
     assertThat(start("reusing", "master")).isEqualTo(port);
-    assertThat(TRANSCRIPT.notices).noneMatch(text -> text.startsWith("reusing-master-0 waits"));
+    assertThat(LISTENER.notices).noneMatch(text -> text.startsWith("reusing-master-0 waits"));
   }
 
   /** An open connection blocks the port as one in TIME-WAIT does, and the test can end it. */
@@ -63,14 +65,14 @@ class PortReuseIT {
       create("alone", "master");
 
       String notice = "alone-master-0 waits for port " + port;
-      await().until(() -> TRANSCRIPT.notices.stream().anyMatch(text -> text.startsWith(notice)));
+      await().until(() -> LISTENER.notices.stream().anyMatch(text -> text.startsWith(notice)));
       assertThat(pod("alone-master-0").get().getStatus().getPhase()).isEqualTo("Pending");
     }
-    assertThat(mastersPortAsToldTo("alone-master-0")).isEqualTo(port);
+    assertThat(masterPortSeenBy("alone-master-0")).isEqualTo(port);
   }
 
   private static int start(String job, String role) {
-    return mastersPortAsToldTo(create(job, role));
+    return masterPortSeenBy(create(job, role));
   }
 
   private static String create(String job, String role) {
@@ -81,7 +83,7 @@ class PortReuseIT {
     return name;
   }
 
-  private static int mastersPortAsToldTo(String name) {
+  private static int masterPortSeenBy(String name) {
     awaitPhase(name, "Running");
     String log = await().until(pod(name)::getLog, text -> text.endsWith("\n"));
     return Integer.parseInt(log.strip().replace("127.0.0.1:", ""));

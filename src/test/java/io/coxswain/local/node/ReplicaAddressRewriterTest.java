@@ -50,17 +50,17 @@ class ReplicaAddressRewriterTest {
   void replicasNamespacesAndPortsDoNotCollide() {
     assertThat(
             List.of(
-                ports.tell("ml", "peer", "j-worker-0", 2222),
-                ports.tell("ml", "peer", "j-worker-1", 2222),
-                ports.tell("ml", "peer", "k-worker-0", 2222),
-                ports.tell("ml", "peer", "j-worker-0", 2223),
-                ports.tell("other", "peer", "j-worker-0", 2222)))
+                ports.localPortFor("ml", "peer", "j-worker-0", 2222),
+                ports.localPortFor("ml", "peer", "j-worker-1", 2222),
+                ports.localPortFor("ml", "peer", "k-worker-0", 2222),
+                ports.localPortFor("ml", "peer", "j-worker-0", 2223),
+                ports.localPortFor("other", "peer", "j-worker-0", 2222)))
         .doesNotHaveDuplicates();
   }
 
   @Test
   void aHostAndAPortInSeparateVariablesAreMappedTogether() {
-    String port = Integer.toString(ports.tell("ml", "peer", "j-master-0", 23456));
+    String port = Integer.toString(ports.localPortFor("ml", "peer", "j-master-0", 23456));
 
     assertThat(
             environment(
@@ -102,7 +102,7 @@ class ReplicaAddressRewriterTest {
   }
 
   private String address(String replica, int port) {
-    return "127.0.0.1:" + ports.tell("ml", "peer", replica, port);
+    return "127.0.0.1:" + ports.localPortFor("ml", "peer", replica, port);
   }
 
   private Map<String, String> environment(String podName, EnvVariable... variables) {

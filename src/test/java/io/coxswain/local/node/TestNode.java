@@ -19,13 +19,15 @@ import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/** One local node for all tests, with a control plane of its own, and ways to run pods on it. */
+/**
+ * Starts one local node and its control plane for all tests, and helps them run pods on it.
+ */
 final class TestNode {
-  static final Transcript TRANSCRIPT = new Transcript();
+  static final RecordingListener LISTENER = new RecordingListener();
   static final ControlPlane PLANE = ControlPlane.start(KubeBinaries.locate(System.err::println));
   static final LocalNode NODE =
       LocalNode.start(
-          PLANE, PersistentVolumeStore.temporary(PLANE), SearchPath.system(), TRANSCRIPT);
+          PLANE, PersistentVolumeStore.temporary(PLANE), SearchPath.system(), LISTENER, new NodeTimings(Duration.ofMillis(50), Duration.ofMillis(50)));
   static final KubernetesClient CLIENT = PLANE.connect();
 
   static {
@@ -98,22 +100,22 @@ final class TestNode {
   }
 
   static String firstLine(String pod) {
-    return await().until(() -> TRANSCRIPT.of(pod), lines -> !lines.isEmpty()).get(0);
+    return await().until(() -> LISTENER.of(pod), lines -> !lines.isEmpty()).get(0);
   }
 
   static ContainerStatus main(Pod pod) {
     return pod.getStatus().getContainerStatuses().get(0);
   }
 
-  static ContainerStateTerminated ending(Pod pod) {
+  static ContainerStateTerminated termination(Pod pod) {
     return Objects.requireNonNull(main(pod).getState().getTerminated());
   }
 
   static ConditionFactory await() {
-    return Awaitility.await().atMost(Duration.ofSeconds(30)).pollInterval(Duration.ofMillis(50));
+    return Awaitility.await().atMost(Duration.ofSeconds(30)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(25));
   }
 
-  static final class Transcript implements NodeListener {
+  static final class RecordingListener implements NodeListener {
     private record Line(String pod, String text) {}
 
     final List<String> notices = new CopyOnWriteArrayList<>();

@@ -12,12 +12,13 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Reports a pod's volumes that cannot be mounted as a kubelet does: in Events, and not in the pod's
- * status. The node's thread owns it.
+ * Reports the volumes of a pod that cannot be mounted. Like a kubelet, it does so in Events and not in the pod's status. The node's thread owns it.
  */
 public final class MountFailureEvents {
-  /** Readers take an Event that is no longer renewed for a fault that has passed. */
-  private static final Duration RENEWAL = Duration.ofMinutes(2);
+  /**
+   * An Event is renewed this often, because readers assume that an old one's fault has passed.
+   */
+  private static final Duration RENEW_INTERVAL = Duration.ofMinutes(2);
 
   private final KubernetesClient client;
   private final Pod pod;
@@ -33,7 +34,7 @@ public final class MountFailureEvents {
     Event last = eventsByMessage.get(message);
     if (last == null) {
       eventsByMessage.put(message, client.resource(first(message, now)).create());
-    } else if (now.isAfter(Instant.parse(last.getLastTimestamp()).plus(RENEWAL))) {
+    } else if (now.isAfter(Instant.parse(last.getLastTimestamp()).plus(RENEW_INTERVAL))) {
       // If the update fails because the Event was deleted, the next call creates a new one.
       eventsByMessage.remove(message);
       last.setLastTimestamp(LocalPodStatus.timestamp(now));

@@ -9,8 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /**
- * The directory that holds the volumes which outlive a pod.
- *
+ * The directory that holds the volumes that outlive a pod.
  * @param lasting whether the directory also outlives this process
  */
 public record PersistentVolumeStore(Path root, boolean lasting) {

@@ -23,21 +23,21 @@ import java.util.stream.Stream;
 
 /** Sets up a pod's volumes before any of its containers starts. The node's thread owns it. */
 public final class PodVolumes {
-  private static final Duration RETRY = Duration.ofSeconds(1);
+  
 
   private final MountFailureEvents events;
-  private final NodeContext machine;
+  private final NodeContext node;
   private final VolumeDirectories directories;
   private final List<Volume> used;
   private final Map<String, Path> rootsByName = new HashMap<>();
   private Instant nextTry = Instant.MIN;
 
-  public PodVolumes(Pod pod, NodeContext machine, Path podDirectory) {
-    this.events = new MountFailureEvents(machine.client(), pod);
-    this.machine = machine;
+  public PodVolumes(Pod pod, NodeContext node, Path podDirectory) {
+    this.events = new MountFailureEvents(node.client(), pod);
+    this.node = node;
     ConfigMapAndSecretReader sources =
-        new ConfigMapAndSecretReader(machine.client(), pod.getMetadata().getNamespace());
-    this.directories = new VolumeDirectories(pod, sources, machine, podDirectory);
+        new ConfigMapAndSecretReader(node.client(), pod.getMetadata().getNamespace());
+    this.directories = new VolumeDirectories(pod, sources, node, podDirectory);
     Set<String> mounted =
         Stream.concat(
                 pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
@@ -50,10 +50,12 @@ public final class PodVolumes {
             .toList();
   }
 
-  /** Tries the volumes that are not ready yet, and tells whether all are now. */
+  /**
+   * Tries to set up the volumes that are not ready yet. Returns whether all are ready.
+   */
   public boolean setUp(Instant now) {
     if (!now.isBefore(nextTry)) {
-      nextTry = now.plus(RETRY);
+      nextTry = now.plus(node.timings().retryInterval());
       for (Volume volume : used) {
         if (!rootsByName.containsKey(volume.getName())) {
           setUp(volume, now);
@@ -63,11 +65,13 @@ public final class PodVolumes {
     return rootsByName.size() == used.size();
   }
 
-  /** What stands in for each of the container's mount paths, once all volumes are set up. */
+  /**
+   * Maps each of a container's mount paths to a local path. All volumes must be set up.
+   */
   public Map<String, Path> mount(Container container) throws IOException {
     Map<String, Path> mounts = new HashMap<>();
     for (VolumeMount mount : container.getVolumeMounts()) {
-      machine.notice(
+      node.notice(
           "Volumes are not mounted: a mount path in a command, an argument or a variable is"
               + " replaced by a local directory.");
       if (mount.getSubPathExpr() != null) {

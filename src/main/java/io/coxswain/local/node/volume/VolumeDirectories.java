@@ -25,9 +25,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Gives each volume of a pod a directory on this machine. */
 record VolumeDirectories(
-    Pod pod, ConfigMapAndSecretReader sources, NodeContext machine, Path podDirectory) {
+    Pod pod, ConfigMapAndSecretReader sources, NodeContext node, Path podDirectory) {
   private static final int OWNER_MAY_EXECUTE = 0b001_000_000;
-  private static final Set<String> ENDS_WITH_POD =
+  private static final Set<String> EPHEMERAL_TYPES =
       Set.of(
           "emptyDir",
           "configMap",
@@ -38,7 +38,9 @@ record VolumeDirectories(
           "image",
           "gitRepo");
 
-  /** Creates and fills what stands for the volume, and returns its path. */
+  /**
+   * Creates and fills the volume's local directory, and returns its path.
+   */
   Path prepare(Volume volume) throws IOException {
     if (volume.getHostPath() != null) {
       return hostPath(volume.getHostPath());
@@ -49,10 +51,10 @@ record VolumeDirectories(
       return stored("Claim " + claim, inside(claims, claim));
     }
     ObjectNode fields =
-        (ObjectNode) Json.parse(machine.client().getKubernetesSerialization().asJson(volume));
+        (ObjectNode) Json.parse(node.client().getKubernetesSerialization().asJson(volume));
     String type = fields.without("name").propertyNames().stream().findFirst().orElse("emptyDir");
-    if (!ENDS_WITH_POD.contains(type)) {
-      return standIn(volume.getName(), type, fields.withObject("/" + type));
+    if (!EPHEMERAL_TYPES.contains(type)) {
+      return substitute(volume.getName(), type, fields.withObject("/" + type));
     }
     Path directory = Files.createDirectories(podDirectory.resolve(volume.getName()));
     if (volume.getConfigMap() != null) {
@@ -78,14 +80,16 @@ record VolumeDirectories(
           owner,
           source.getOptional());
     } else if (volume.getEmptyDir() == null) {
-      machine.notice(
+      node.notice(
           "Volume \"%s\" is of a type that local mode lacks, and starts empty."
               .formatted(volume.getName()));
     }
     return directory;
   }
 
-  /** A directory that a kubelet would create goes into the store, which needs no root. */
+  /**
+   * Uses the host path itself. If a kubelet would create it, a directory in the store is used instead, because creating the real one could need root.
+   */
   private Path hostPath(HostPathVolumeSource source) {
     Path path = Path.of(source.getPath()).toAbsolutePath().normalize();
     String type = requireNonNullElse(source.getType(), "");
@@ -106,18 +110,20 @@ record VolumeDirectories(
     return path;
   }
 
-  /** Volumes that name the same storage, such as one NFS export, get the same directory. */
-  private Path standIn(String name, String type, ObjectNode source) {
-    machine.notice(
+  /**
+   * Gives a directory in place of storage that local mode cannot reach. Volumes that name the same storage, such as one NFS export, get the same directory.
+   */
+  private Path substitute(String name, String type, ObjectNode source) {
+    node.notice(
         "Local mode cannot reach %s storage, and uses a directory in its place.".formatted(type));
     UUID id = UUID.nameUUIDFromBytes(Json.write(source.without("readOnly")).getBytes(UTF_8));
     return stored("Volume " + name, Path.of(type, id.toString()));
   }
 
   private Path stored(String what, Path relative) {
-    Path directory = machine.volumes().open(relative);
-    if (machine.volumes().lasting()) {
-      machine.notice(what + " is kept in " + directory);
+    Path directory = node.volumes().open(relative);
+    if (node.volumes().lasting()) {
+      node.notice(what + " is kept in " + directory);
     }
     return directory;
   }
