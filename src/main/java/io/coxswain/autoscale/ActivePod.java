@@ -12,6 +12,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * A pod that has not ended, whoever owns it, reduced to what the autoscaler needs.
+ *
  * @param ownerUid the UID of the pod's controller, or empty if it has none
  * @param replica null unless the pod has the labels of a training job's pod
  * @param node empty until the pod is scheduled
@@ -27,16 +28,12 @@ public record ActivePod(
   public enum Stage {
     STARTING,
 
-    /**
-     * The scheduler has tried the pod and found no node for it.
-     */
+    /** The scheduler has tried the pod and found no node for it. */
     UNSCHEDULABLE,
     RUNNING
   }
 
-  /**
-   * Reads a Pod object. The result is empty if the pod has ended.
-   */
+  /** Reads a Pod object. The result is empty if the pod has ended. */
   public static Optional<ActivePod> of(JsonNode pod) {
     String phase = Json.text(pod.path("status"), "phase");
     if (phase.equals("Succeeded") || phase.equals("Failed")) {

@@ -15,9 +15,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Grows elastic jobs into idle capacity, and shrinks them when other pods wait. The same input always gives the same sizes.
- * <p>Growing and shrinking obey the same ceiling on the cluster's load, so neither undoes the other. Each step moves jobs in one direction only and within their bounds, so it terminates.
- * <p>An instance holds the working state of one call of {@link #plan}, and never leaves that call's thread.
+ * Grows elastic jobs into idle capacity, and shrinks them when other pods wait. The same input
+ * always gives the same sizes.
+ *
+ * <p>Growing and shrinking obey the same ceiling on the cluster's load, so neither undoes the
+ * other. Each step moves jobs in one direction only and within their bounds, so it terminates.
+ *
+ * <p>An instance holds the working state of one call of {@link #plan}, and never leaves that call's
+ * thread.
  */
 public final class Autoscaler {
   private static final Comparator<ElasticJob> LEAST_FULFILLED_FIRST =
@@ -31,21 +36,23 @@ public final class Autoscaler {
   private final List<JobAllocation> leastFulfilledFirst;
   private final List<JobAllocation> mostFulfilledFirst;
 
-  /**
-   * The pods that have no node, oldest first. Trainers above a job's minimum are not included.
-   */
+  /** The pods that have no node, oldest first. Trainers above a job's minimum are not included. */
   private final List<PodPlacement> waiting = new ArrayList<>();
 
   private Autoscaler(FreeCapacity capacity, Collection<ElasticJob> jobs) {
     this.capacity = capacity;
     leastFulfilledFirst =
-        jobs.stream().sorted(LEAST_FULFILLED_FIRST).map(job -> new JobAllocation(job, capacity)).toList();
+        jobs.stream()
+            .sorted(LEAST_FULFILLED_FIRST)
+            .map(job -> new JobAllocation(job, capacity))
+            .toList();
     mostFulfilledFirst = new ArrayList<>(leastFulfilledFirst);
     Collections.reverse(mostFulfilledFirst);
   }
 
   /**
    * Returns a decision for each job whose size should change.
+   *
    * @param recovering the names of the nodes that were recently down, which no job grows into
    * @param maxLoad the share of the cluster's CPU and memory that jobs may grow into
    */
@@ -74,9 +81,13 @@ public final class Autoscaler {
         (shrinkPending || leastFulfilledFirst.stream().anyMatch(JobAllocation::hasShrunk))
             && waiting.stream().anyMatch(PodPlacement::isUnschedulable);
     if (!freeingCapacity) {
-      roundRobin(leastFulfilledFirst.stream().filter(JobAllocation::mayGrow).toList(), JobAllocation::grow);
+      roundRobin(
+          leastFulfilledFirst.stream().filter(JobAllocation::mayGrow).toList(),
+          JobAllocation::grow);
     }
-    return leastFulfilledFirst.stream().flatMap(allocation -> allocation.resize().stream()).toList();
+    return leastFulfilledFirst.stream()
+        .flatMap(allocation -> allocation.resize().stream())
+        .toList();
   }
 
   private void countLoad(Collection<ActivePod> pods) {
@@ -100,7 +111,8 @@ public final class Autoscaler {
   }
 
   /**
-   * Finds a node for each waiting pod. If an unschedulable pod fits nowhere, it preempts optional trainers.
+   * Finds a node for each waiting pod. If an unschedulable pod fits nowhere, it preempts optional
+   * trainers.
    */
   private void placeWaitingPods(boolean mayPreempt) {
     Set<PodRequests> unplaceable = new HashSet<>();
@@ -111,7 +123,8 @@ public final class Autoscaler {
           || !pod.isUnschedulable()) {
         continue;
       }
-      PreemptionCandidate.cheapestFor(pod, mostFulfilledFirst).ifPresent(PreemptionCandidate::preempt);
+      PreemptionCandidate.cheapestFor(pod, mostFulfilledFirst)
+          .ifPresent(PreemptionCandidate::preempt);
       // Pods with the same requests would fail too, unless some job is exempt from preemption by
       // this pod only.
       if (!capacity.place(pod) && !PreemptionCandidate.hasExemptJob(pod, mostFulfilledFirst)) {
@@ -121,7 +134,8 @@ public final class Autoscaler {
   }
 
   /**
-   * Finds a node for each of a job's optional trainers. These never preempt another job, so the job shrinks if one of them is unschedulable and fits nowhere.
+   * Finds a node for each of a job's optional trainers. These never preempt another job, so the job
+   * shrinks if one of them is unschedulable and fits nowhere.
    */
   private void placeOptionalTrainers(JobAllocation allocation, boolean mayShrink) {
     for (int index = 0; index < allocation.optional().size(); index++) {
@@ -136,9 +150,7 @@ public final class Autoscaler {
     }
   }
 
-  /**
-   * Lets the jobs take one step each in turn. A job drops out when its step returns false.
-   */
+  /** Lets the jobs take one step each in turn. A job drops out when its step returns false. */
   private static void roundRobin(List<JobAllocation> jobs, Predicate<JobAllocation> step) {
     List<JobAllocation> remaining = new ArrayList<>(jobs);
     while (!remaining.isEmpty()) {

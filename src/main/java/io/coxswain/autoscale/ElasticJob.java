@@ -11,17 +11,22 @@ import java.util.Optional;
 
 /**
  * A job that the autoscaler may resize, as input to {@link Autoscaler#plan}.
+ *
  * @param role the key of the trainers' role
  * @param size how many trainers the job should have now, which its pods may not show yet
  * @param requests what one trainer requests, according to its template
  * @param lastGrown when the job last grew, or the epoch if its history shows no growth
  */
 public record ElasticJob(
-    String uid, String role, int minReplicas, int maxReplicas, int size, PodRequests requests, Instant lastGrown) {
+    String uid,
+    String role,
+    int minReplicas,
+    int maxReplicas,
+    int size,
+    PodRequests requests,
+    Instant lastGrown) {
 
-  /**
-   * Whether a job is elastic and has not ended. Nodes and pods are watched only while one is.
-   */
+  /** Whether a job is elastic and has not ended. Nodes and pods are watched only while one is. */
   public static boolean isElastic(Job job) {
     return job.workload().traits().elasticity() != null && !job.isFinished() && !job.isUnmanaged();
   }
@@ -58,9 +63,7 @@ public record ElasticJob(
             lastGrown));
   }
 
-  /**
-   * Where the job's size lies between its minimum (0) and its maximum (1).
-   */
+  /** Where the job's size lies between its minimum (0) and its maximum (1). */
   double fulfilment() {
     return (double) (size - minReplicas) / (maxReplicas - minReplicas);
   }

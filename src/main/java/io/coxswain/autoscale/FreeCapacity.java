@@ -13,26 +13,22 @@ import java.util.TreeMap;
 
 /**
  * Tracks what is free on each node, and under the cluster's load ceiling, during one plan.
- * <p>The two are separate accounts. A pod is <em>counted</em> when its requests are part of the cluster's load, and <em>placed</em> when they are taken from one node.
+ *
+ * <p>The two are separate accounts. A pod is <em>counted</em> when its requests are part of the
+ * cluster's load, and <em>placed</em> when they are taken from one node.
  */
 final class FreeCapacity {
   private final Map<String, NodeCapacity> nodes = new TreeMap<>();
   private final Set<ComputeResources> nodeSizes = new HashSet<>();
   private final Set<String> recovering;
 
-  /**
-   * The part of the ceiling that comes from recovering nodes.
-   */
+  /** The part of the ceiling that comes from recovering nodes. */
   private final ComputeResources recoveringShare;
 
-  /**
-   * The ceiling minus the load. It is negative for a resource that is overcommitted.
-   */
+  /** The ceiling minus the load. It is negative for a resource that is overcommitted. */
   private ComputeResources headroom;
 
-  /**
-   * The free resources and the used host ports of one node.
-   */
+  /** The free resources and the used host ports of one node. */
   static final class NodeCapacity {
     final String name;
     private ComputeResources free;
@@ -49,12 +45,11 @@ final class FreeCapacity {
     }
 
     boolean fits(PodRequests requests) {
-      return requests.resources().fitsIn(free) && Collections.disjoint(requests.hostPorts(), usedPorts);
+      return requests.resources().fitsIn(free)
+          && Collections.disjoint(requests.hostPorts(), usedPorts);
     }
 
-    /**
-     * Whether removing a pod would free a resource or a port that a waiting pod lacks here.
-     */
+    /** Whether removing a pod would free a resource or a port that a waiting pod lacks here. */
     boolean conflicts(PodRequests running, PodRequests wanted) {
       return !running
               .resources()
@@ -95,7 +90,8 @@ final class FreeCapacity {
   }
 
   /**
-   * Adds a pod to the load if it is bound to a schedulable node, or if it waits and would fit on an empty one. A bound pod is also placed on its node.
+   * Adds a pod to the load if it is bound to a schedulable node, or if it waits and would fit on an
+   * empty one. A bound pod is also placed on its node.
    */
   void count(PodPlacement placement) {
     NodeCapacity node = nodes.get(placement.boundTo);
@@ -111,9 +107,7 @@ final class FreeCapacity {
     }
   }
 
-  /**
-   * Places a counted, waiting pod on the first node that fits. Returns false if none does.
-   */
+  /** Places a counted, waiting pod on the first node that fits. Returns false if none does. */
   boolean place(PodPlacement placement) {
     for (NodeCapacity node : nodes.values()) {
       if (node.fits(placement.requests)) {
@@ -136,7 +130,8 @@ final class FreeCapacity {
   }
 
   /**
-   * Counts and places a pod if it fits both under the ceiling and on a node. A bound pod must fit on its own node. If that node is not schedulable, the pod takes no capacity and always fits.
+   * Counts and places a pod if it fits both under the ceiling and on a node. A bound pod must fit
+   * on its own node. If that node is not schedulable, the pod takes no capacity and always fits.
    */
   boolean tryAdd(PodPlacement placement) {
     NodeCapacity boundNode = nodes.get(placement.boundTo);
@@ -152,7 +147,8 @@ final class FreeCapacity {
   }
 
   /**
-   * Counts and places a new trainer if the load would still fit without the recovering nodes. Planning it on a healthy node is not enough, because the scheduler may choose a recovering one.
+   * Counts and places a new trainer if the load would still fit without the recovering nodes.
+   * Planning it on a healthy node is not enough, because the scheduler may choose a recovering one.
    */
   boolean tryAddNewTrainer(PodPlacement placement) {
     if (!placement.requests.resources().fitsIn(headroom.minus(recoveringShare))) {
@@ -168,9 +164,7 @@ final class FreeCapacity {
     return false;
   }
 
-  /**
-   * How far the load is over the ceiling, for each resource.
-   */
+  /** How far the load is over the ceiling, for each resource. */
   ComputeResources excess() {
     return ComputeResources.NONE.minus(headroom).max(ComputeResources.NONE);
   }
@@ -181,7 +175,8 @@ final class FreeCapacity {
   }
 
   /**
-   * Applies {@code maxLoad} to CPU and memory only. GPUs and pod slots are indivisible, so a margin would leave a whole one idle.
+   * Applies {@code maxLoad} to CPU and memory only. GPUs and pod slots are indivisible, so a margin
+   * would leave a whole one idle.
    */
   private static ComputeResources ceiling(ComputeResources capacity, double maxLoad) {
     return new ComputeResources(

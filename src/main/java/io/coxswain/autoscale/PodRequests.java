@@ -5,9 +5,7 @@ import java.util.HashSet;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/**
- * The resources and host ports that a pod takes from its node.
- */
+/** The resources and host ports that a pod takes from its node. */
 public record PodRequests(ComputeResources resources, Set<Integer> hostPorts) {
 
   static PodRequests of(JsonNode podSpec) {

@@ -11,23 +11,30 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A node on which a waiting pod would fit, with the trainers that must be removed for that. It is needed when the cluster has enough free in total, but not on any one node.
- * @param victims how many trainers each job loses. A job always loses its highest-numbered trainers, so some of them may run on other nodes
+ * A node on which a waiting pod would fit, with the trainers that must be removed for that. It is
+ * needed when the cluster has enough free in total, but not on any one node.
+ *
+ * @param victims how many trainers each job loses. A job always loses its highest-numbered
+ *     trainers, so some of them may run on other nodes
  */
 record PreemptionCandidate(NodeCapacity node, Map<JobAllocation, Integer> victims) {
   /**
-   * If a job grew after a pod had already waited this long, the pod did not take capacity that was free. Something else keeps it waiting, such as an affinity rule. Preempting the job for that pod would make the job shrink and grow for ever.
+   * If a job grew after a pod had already waited this long, the pod did not take capacity that was
+   * free. Something else keeps it waiting, such as an affinity rule. Preempting the job for that
+   * pod would make the job shrink and grow for ever.
    */
   private static final Duration TIME_TO_SCHEDULE = Duration.ofMinutes(1);
 
   /**
    * An optional trainer on a node.
+   *
    * @param cost how many trainers its job must lose for this one to be removed
    */
   private record Victim(JobAllocation job, PodPlacement placement, int cost) {}
 
   /**
    * Finds the candidate that costs the fewest trainers.
+   *
    * @param jobs the most fulfilled first, since the earlier job is preferred as a victim
    */
   static Optional<PreemptionCandidate> cheapestFor(PodPlacement pod, List<JobAllocation> jobs) {
@@ -51,9 +58,7 @@ record PreemptionCandidate(NodeCapacity node, Map<JobAllocation, Integer> victim
         .min(comparingInt(PreemptionCandidate::cost));
   }
 
-  /**
-   * Whether some job is exempt from preemption by this pod.
-   */
+  /** Whether some job is exempt from preemption by this pod. */
   static boolean hasExemptJob(PodPlacement pod, List<JobAllocation> jobs) {
     return jobs.stream().anyMatch(allocation -> isExempt(pod, allocation));
   }

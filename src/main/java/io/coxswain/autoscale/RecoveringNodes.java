@@ -9,20 +9,18 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Remembers which nodes were recently down. Such a node is likely to go down again, so jobs do not grow into its capacity until it has stayed up for five minutes.
+ * Remembers which nodes were recently down. Such a node is likely to go down again, so jobs do not
+ * grow into its capacity until it has stayed up for five minutes.
+ *
  * <p>It is not thread-safe. The autoscaler verticle's event loop owns it.
  */
 public final class RecoveringNodes {
   private static final Duration RECOVERY_PERIOD = Duration.ofMinutes(5);
 
-  /**
-   * A node that became Ready this soon after its creation was starting up, and was not down.
-   */
+  /** A node that became Ready this soon after its creation was starting up, and was not down. */
   private static final Duration MAX_STARTUP_TIME = Duration.ofMinutes(15);
 
-  /**
-   * A deleted node that returns under the same name after longer than this counts as new.
-   */
+  /** A deleted node that returns under the same name after longer than this counts as new. */
   private static final Duration FORGET_AFTER = Duration.ofHours(1);
 
   private record NodeState(String name, boolean up) {}
@@ -66,9 +64,7 @@ public final class RecoveringNodes {
     }
   }
 
-  /**
-   * Treats every node that is missing from a fresh list as deleted.
-   */
+  /** Treats every node that is missing from a fresh list as deleted. */
   public void retain(Set<String> uids, Instant now) {
     Set.copyOf(byUid.keySet()).stream()
         .filter(uid -> !uids.contains(uid))
@@ -83,7 +79,8 @@ public final class RecoveringNodes {
   }
 
   /**
-   * Infers an outage that happened before this process began to watch, from the time at which the node's Ready condition last changed.
+   * Infers an outage that happened before this process began to watch, from the time at which the
+   * node's Ready condition last changed.
    */
   private void inferEarlierOutage(String name, JsonNode metadata, JsonNode ready, Instant now) {
     Instant created = Json.time(metadata, "creationTimestamp");

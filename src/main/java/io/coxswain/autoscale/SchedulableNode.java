@@ -9,7 +9,8 @@ import tools.jackson.databind.JsonNode;
 public record SchedulableNode(String name, ComputeResources allocatable) {
 
   /**
-   * Reads a Node object. The result is empty if the node is not Ready, is cordoned, or has a taint that keeps pods off.
+   * Reads a Node object. The result is empty if the node is not Ready, is cordoned, or has a taint
+   * that keeps pods off.
    */
   public static Optional<SchedulableNode> of(JsonNode node) {
     boolean ready =

@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Reads a job's {@code coxswain.io/} annotations, which override the administrator's defaults.
- */
+/** Reads a job's {@code coxswain.io/} annotations, which override the administrator's defaults. */
 final class AnnotationReader {
   private AnnotationReader() {}
 
@@ -51,7 +49,8 @@ final class AnnotationReader {
   }
 
   /**
-   * Warns of a setting that was put in the job's labels or in a pod template, where it would be silently ignored.
+   * Warns of a setting that was put in the job's labels or in a pod template, where it would be
+   * silently ignored.
    */
   static void warnOfMisplacedSettings(JobReadContext job, JsonNode metadata, Workload workload) {
     warnOfSettingsIn(job, metadata.path("labels"), "the job's labels");
@@ -78,9 +77,7 @@ final class AnnotationReader {
     return Setting.ALL.stream().filter(known -> known.annotation().equals(annotation)).findFirst();
   }
 
-  /**
-   * Suggests what an unknown annotation was meant to be. Empty if it belongs to another tool.
-   */
+  /** Suggests what an unknown annotation was meant to be. Empty if it belongs to another tool. */
   private static Optional<String> hintFor(String annotation) {
     String prefix = annotation.substring(0, annotation.indexOf('/') + 1);
     if (Words.closest(prefix, List.of(Setting.PREFIX)).isEmpty()) {
@@ -100,7 +97,8 @@ final class AnnotationReader {
   }
 
   /**
-   * Keeps the {@code service} setting that the job started with. It cannot change later, because running pods already hold their peers' addresses.
+   * Keeps the {@code service} setting that the job started with. It cannot change later, because
+   * running pods already hold their peers' addresses.
    */
   private static Settings pinServiceSetting(
       Settings settings, JobStatus status, List<KubernetesEvent> warnings) {

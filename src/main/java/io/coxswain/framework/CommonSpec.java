@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The fields of {@code spec} that every kind has. Older manifests put four fields of {@code runPolicy} directly under {@code spec}.
+ * The fields of {@code spec} that every kind has. Older manifests put four fields of {@code
+ * runPolicy} directly under {@code spec}.
  */
 public record CommonSpec(
     @CrdField(
@@ -25,10 +26,9 @@ public record CommonSpec(
     @CrdField("As in runPolicy, which wins.") @Nullable Long activeDeadlineSeconds,
     @CrdField("As in runPolicy, which wins.") @Nullable Integer backoffLimit) {
 
-  /**
-   * The {@code managedBy} value that means this operator. It is Kubeflow's, for compatibility.
-   */
+  /** The {@code managedBy} value that means this operator. It is Kubeflow's, for compatibility. */
   static final String THIS_OPERATOR = "kubeflow.org/training-operator";
+
   static final String MULTIKUEUE = "kueue.x-k8s.io/multikueue";
 
   /** {@code spec.runPolicy}, as written. */

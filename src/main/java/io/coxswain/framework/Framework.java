@@ -6,8 +6,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Describes one kind of job: its resource type, its fields, and how a manifest becomes a {@link Workload}. The planner supplies recovery, explanations, clean-up and every setting.
- * <p>To add a kind, implement this interface and list it in {@link FrameworkRegistry}. Its CRD is generated from {@link #specModel} and {@link #statusModel}.
+ * Describes one kind of job: its resource type, its fields, and how a manifest becomes a {@link
+ * Workload}. The planner supplies recovery, explanations, clean-up and every setting.
+ *
+ * <p>To add a kind, implement this interface and list it in {@link FrameworkRegistry}. Its CRD is
+ * generated from {@link #specModel} and {@link #statusModel}.
  */
 public interface Framework {
 
@@ -26,20 +29,20 @@ public interface Framework {
     return Optional.empty();
   }
 
-  /**
-   * The abbreviations that kubectl accepts for the kind.
-   */
+  /** The abbreviations that kubectl accepts for the kind. */
   default List<String> shortNames() {
     return List.of();
   }
 
   /**
-   * Reads a job, and reports to the context whatever is wrong with it. It must return a workload even for an invalid job, and may use nothing but what the context gives it.
+   * Reads a job, and reports to the context whatever is wrong with it. It must return a workload
+   * even for an invalid job, and may use nothing but what the context gives it.
    */
   Workload describe(JobReadContext job);
 
   /**
-   * The field of {@code spec} whose Worker role the {@code scale} subresource resizes. Empty if the kind has no such subresource.
+   * The field of {@code spec} whose Worker role the {@code scale} subresource resizes. Empty if the
+   * kind has no such subresource.
    */
   default Optional<String> scaledField() {
     return Optional.empty();

@@ -8,6 +8,7 @@ import java.util.Map;
 
 /**
  * The administrator's configuration that affects how every job is read.
+ *
  * @param settings the defaults for the whole cluster
  * @param namespaces the defaults of each namespace that has its own
  * @param clusterDomain the suffix after {@code .svc} in addresses, or empty for none

@@ -21,13 +21,19 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Everything that a {@link Framework} may use while it reads one job, and the place where it reports what is wrong.
- * <p>Reading does no I/O, so every input arrives through the constructor and is offered by an accessor. Anything else that a kind needs from the cluster must be handed in the same way.
- * <p>Only the thread that calls {@link JobReader#read} changes it. A workload's peer configurer keeps it afterwards, and only reads from it.
+ * Everything that a {@link Framework} may use while it reads one job, and the place where it
+ * reports what is wrong.
+ *
+ * <p>Reading does no I/O, so every input arrives through the constructor and is offered by an
+ * accessor. Anything else that a kind needs from the cluster must be handed in the same way.
+ *
+ * <p>Only the thread that calls {@link JobReader#read} changes it. A workload's peer configurer
+ * keeps it afterwards, and only reads from it.
  */
 public final class JobReadContext {
   /**
-   * Caps the problems and the warnings. A manifest can hold thousands of mistakes, and each message stays in memory with the job.
+   * Caps the problems and the warnings. A manifest can hold thousands of mistakes, and each message
+   * stays in memory with the job.
    */
   static final int MAX_MESSAGES = 100;
 
@@ -41,18 +47,23 @@ public final class JobReadContext {
   private final List<KubernetesEvent> warnings = new ArrayList<>();
 
   JobReadContext(ResourceKind kind, JsonNode manifest, JobDefaults defaults) {
-JsonNode metadata = manifest.path("metadata");
-this.id = new JobId(kind, Json.text(metadata, "namespace"), Json.text(metadata, "name"), Json.text(metadata, "uid"));
-this.defaults = defaults;
+    JsonNode metadata = manifest.path("metadata");
+    this.id =
+        new JobId(
+            kind,
+            Json.text(metadata, "namespace"),
+            Json.text(metadata, "name"),
+            Json.text(metadata, "uid"));
+    this.defaults = defaults;
 
     JsonNode written = manifest.path("spec");
     this.exceededLimit = SpecSizeLimits.check(written);
     this.spec = exceededLimit.isPresent() ? SpecSizeLimits.scalarsOnly(written) : written;
-    
-StatusReader.Result stored = StatusReader.read(manifest.path("status"));
-this.status = stored.status();
-// This warning goes first, because the status keeps only the first few.
-stored.warning().ifPresent(warnings::add);
+
+    StatusReader.Result stored = StatusReader.read(manifest.path("status"));
+    this.status = stored.status();
+    // This warning goes first, because the status keeps only the first few.
+    stored.warning().ifPresent(warnings::add);
 
     this.settings =
         AnnotationReader.read(
@@ -64,7 +75,8 @@ stored.warning().ifPresent(warnings::add);
   }
 
   /**
-   * Drops the manifest and the excess messages. The peer configurer keeps this context for as long as the job exists, and must not keep the manifest's JSON tree in memory with it.
+   * Drops the manifest and the excess messages. The peer configurer keeps this context for as long
+   * as the job exists, and must not keep the manifest's JSON tree in memory with it.
    */
   void releaseManifest() {
     spec = Json.MAPPER.missingNode();
@@ -77,7 +89,8 @@ stored.warning().ifPresent(warnings::add);
   }
 
   /**
-   * The size that a role runs at now, and at least 1. It stands in for an invalid number of replicas, so that a bad edit does not resize a running job.
+   * The size that a role runs at now, and at least 1. It stands in for an invalid number of
+   * replicas, so that a bad edit does not resize a running job.
    */
   public int currentSize(String role) {
     return Math.max(1, status.recovery().attempt().launched().of(role).end());
@@ -96,7 +109,8 @@ stored.warning().ifPresent(warnings::add);
   }
 
   /**
-   * Reads {@code spec} into a record. If a field has the wrong type, the job is refused and the record is empty.
+   * Reads {@code spec} into a record. If a field has the wrong type, the job is refused and the
+   * record is empty.
    */
   public <T> T spec(Class<T> model) {
     try {
@@ -123,9 +137,7 @@ stored.warning().ifPresent(warnings::add);
     return sharesService() ? qualifiedHost(replica) : id.nameOf(replica);
   }
 
-  /**
-   * A replica's name with its namespace, {@code .svc} and the cluster domain.
-   */
+  /** A replica's name with its namespace, {@code .svc} and the cluster domain. */
   public String qualifiedHost(Replica replica) {
     String subdomain = sharesService() ? "." + id.name() : "";
     String domain = defaults.clusterDomain().isEmpty() ? "" : "." + defaults.clusterDomain();
@@ -133,7 +145,8 @@ stored.warning().ifPresent(warnings::add);
   }
 
   /**
-   * Returns the choice that a field names, or the fallback if the field is not set. An unknown value refuses the job and also gives the fallback.
+   * Returns the choice that a field names, or the fallback if the field is not set. An unknown
+   * value refuses the job and also gives the fallback.
    */
   public <T> T choose(String field, String text, Collection<T> choices, T fallback) {
     Optional<T> choice = Words.match(text, choices);
@@ -144,7 +157,8 @@ stored.warning().ifPresent(warnings::add);
   }
 
   /**
-   * Returns a field's number, or null if it is not set. A number that is too small refuses the job and also gives null.
+   * Returns a field's number, or null if it is not set. A number that is too small refuses the job
+   * and also gives null.
    */
   public <N extends Number> @Nullable N atLeast(int min, String field, @Nullable N value) {
     if (value != null && value.longValue() < min) {
@@ -154,32 +168,25 @@ stored.warning().ifPresent(warnings::add);
     return value;
   }
 
-  /**
-   * Makes the job invalid. Reading continues, so that the user sees all problems at once.
-   */
+  /** Makes the job invalid. Reading continues, so that the user sees all problems at once. */
   public void refuse(String field, String message, String remedy) {
     problems.add(new SpecProblem(field, message, remedy));
   }
 
-  /**
-   * Reports a mistake that does not stop the job.
-   */
+  /** Reports a mistake that does not stop the job. */
   public void warn(String reason, String message) {
     warnings.add(KubernetesEvent.warning(reason, message));
   }
 
-  
-
   /**
-   * For an oversized spec this is only the exceeded limit. Just a part of such a spec is read, so any other problem might not be the user's mistake.
+   * For an oversized spec this is only the exceeded limit. Just a part of such a spec is read, so
+   * any other problem might not be the user's mistake.
    */
   List<SpecProblem> problems() {
     return exceededLimit.map(List::of).orElseGet(() -> List.copyOf(problems));
   }
 
-  /**
-   * How many problems have been reported so far.
-   */
+  /** How many problems have been reported so far. */
   public int problemCount() {
     return problems.size();
   }

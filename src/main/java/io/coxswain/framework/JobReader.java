@@ -2,28 +2,15 @@ package io.coxswain.framework;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.framework.CommonSpec.Policy;
-import io.coxswain.framework.CommonSpec.SchedulingPolicy;
-import io.coxswain.model.CleanPodPolicy;
 import io.coxswain.model.GangScheduling;
 import io.coxswain.model.Job;
-import io.coxswain.model.JobId;
 import io.coxswain.model.JobSpec;
-import io.coxswain.model.KindTraits;
-import io.coxswain.model.Role;
 import io.coxswain.model.RunPolicy;
 import io.coxswain.model.Workload;
-import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.RecoveryPolicy;
-import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -34,22 +21,25 @@ public final class JobReader {
   private JobReader() {}
 
   /**
-   * Reads a job as a pure function of these arguments. They are the only inputs, and the kind sees them through one {@link JobReadContext}.
+   * Reads a job as a pure function of these arguments. They are the only inputs, and the kind sees
+   * them through one {@link JobReadContext}.
    */
   public static Job read(Framework framework, JsonNode manifest, JobDefaults defaults) {
     JobReadContext job = new JobReadContext(framework.kind(), manifest, defaults);
-JsonNode metadata = manifest.path("metadata");
+    JsonNode metadata = manifest.path("metadata");
     CommonSpec common = job.spec(CommonSpec.class);
     Workload workload = framework.describe(job);
     RunPolicy runPolicy = RunPolicyReader.read(job, common, workload.traits());
     GangScheduling scheduling =
-        RunPolicyReader.gangScheduling(job, common.policy(), metadata.path("annotations"), workload);
+        RunPolicyReader.gangScheduling(
+            job, common.policy(), metadata.path("annotations"), workload);
     JobValidator.check(job, workload);
     AnnotationReader.warnOfMisplacedSettings(job, metadata, workload);
     job.releaseManifest();
     RecoveryPolicy recovery = RecoveryPolicy.of(job.settings(), workload, job.status(), List.of());
     OverriddenEnvWarnings.check(job, workload, recovery);
-    return new Job(job.id(),
+    return new Job(
+        job.id(),
         metadata.path("resourceVersion").asLong(0),
         metadata.path("generation").asLong(0),
         requireNonNullElse(Json.time(metadata, "creationTimestamp"), Instant.EPOCH),
@@ -62,6 +52,7 @@ JsonNode metadata = manifest.path("metadata");
             scheduling,
             framework.scaledField().isPresent(),
             job.problems(),
-            job.warnings()), job.status());
+            job.warnings()),
+        job.status());
   }
 }

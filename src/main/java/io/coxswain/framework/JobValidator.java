@@ -16,7 +16,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Applies the checks that hold for every kind, so that a job that can never run is refused before it has pods.
+ * Applies the checks that hold for every kind, so that a job that can never run is refused before
+ * it has pods.
  */
 public final class JobValidator {
   private static final int MAX_NAME_LENGTH = 63;
@@ -27,9 +28,7 @@ public final class JobValidator {
    */
   private static final int MAX_VARIABLE_BYTES = 128 * 1024;
 
-  /**
-   * The largest request that the API server accepts.
-   */
+  /** The largest request that the API server accepts. */
   private static final int MAX_POD_BYTES = 3 << 20;
 
   private JobValidator() {}
@@ -57,6 +56,7 @@ public final class JobValidator {
 
   /**
    * Refuses the job if a pod's name would be too long.
+   *
    * @param when a prefix for the message, such as {@code "at max-instance, "}, or empty
    */
   public static void checkPodName(JobReadContext job, String pod, String when) {
@@ -70,7 +70,8 @@ public final class JobValidator {
   }
 
   /**
-   * Checks only the job's own annotation. An administrator's default applies to jobs of every kind, so it may name roles that this job lacks.
+   * Checks only the job's own annotation. An administrator's default applies to jobs of every kind,
+   * so it may name roles that this job lacks.
    */
   private static void checkStartOrder(JobReadContext job, Workload workload) {
     if (job.settings().origin(Setting.START_ORDER) != Settings.Origin.ANNOTATION) {

@@ -16,9 +16,7 @@ import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Warns when a template sets an environment variable that the operator overrides.
- */
+/** Warns when a template sets an environment variable that the operator overrides. */
 final class OverriddenEnvWarnings {
   private OverriddenEnvWarnings() {}
 

@@ -6,19 +6,13 @@ import io.coxswain.framework.CommonSpec.Policy;
 import io.coxswain.framework.CommonSpec.SchedulingPolicy;
 import io.coxswain.model.CleanPodPolicy;
 import io.coxswain.model.GangScheduling;
-import io.coxswain.model.Job;
-import io.coxswain.model.JobId;
-import io.coxswain.model.JobSpec;
 import io.coxswain.model.KindTraits;
 import io.coxswain.model.Role;
 import io.coxswain.model.RunPolicy;
 import io.coxswain.model.Workload;
-import io.coxswain.model.status.JobStatus;
-import io.coxswain.model.status.RecoveryPolicy;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
 import io.coxswain.text.Words;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +90,8 @@ final class RunPolicyReader {
     Map<String, String> inherited = new TreeMap<>();
     annotations.forEachEntry((name, value) -> inherited.put(name, value.asString("")));
     inherited.remove(LAST_APPLIED);
-    SchedulingPolicy requested = requireNonNullElse(policy.schedulingPolicy(), SchedulingPolicy.UNSET);
+    SchedulingPolicy requested =
+        requireNonNullElse(policy.schedulingPolicy(), SchedulingPolicy.UNSET);
     return new GangScheduling(
         scheduler,
         job.atLeast(0, "spec.runPolicy.schedulingPolicy.minAvailable", requested.minAvailable()),

@@ -11,7 +11,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Checks the size and depth of a spec, before anything is built from it. An instance lives for one call of {@link #check}.
+ * Checks the size and depth of a spec, before anything is built from it. An instance lives for one
+ * call of {@link #check}.
  */
 final class SpecSizeLimits {
   static final int MAX_VALUES = 100_000;
@@ -26,15 +27,14 @@ final class SpecSizeLimits {
 
   private SpecSizeLimits() {}
 
-  /**
-   * Returns the first limit that the spec exceeds, if any.
-   */
+  /** Returns the first limit that the spec exceeds, if any. */
   static Optional<SpecProblem> check(JsonNode spec) {
     return new SpecSizeLimits().visit("spec", spec);
   }
 
   /**
-   * Reduces an oversized spec to its scalar fields and those of its run policy. They are still needed, because they say who manages the job, whether it is suspended and how long it is kept.
+   * Reduces an oversized spec to its scalar fields and those of its run policy. They are still
+   * needed, because they say who manages the job, whether it is suspended and how long it is kept.
    */
   static JsonNode scalarsOnly(JsonNode spec) {
     return scalarFieldsOf(spec).set("runPolicy", scalarFieldsOf(spec.path("runPolicy")));
@@ -66,14 +66,16 @@ final class SpecSizeLimits {
               "spec", "it holds more than 100,000 values", "move data to a volume or an image"));
     }
     if (path.size() > MAX_DEPTH) {
-      return problemAtPath("it is nested deeper than " + MAX_DEPTH + " levels", "flatten or remove it");
+      return problemAtPath(
+          "it is nested deeper than " + MAX_DEPTH + " levels", "flatten or remove it");
     }
     if (holdsRoles(step) && value.size() > MAX_ROLES) {
       return problemAtPath("it has " + value.size() + " roles", "use at most " + MAX_ROLES);
     }
     boolean holdsContainers = step.equals(".containers") || step.equals(".initContainers");
     if (holdsContainers && value.isArray() && value.size() > MAX_CONTAINERS) {
-      return problemAtPath("it has " + value.size() + " containers", "use at most " + MAX_CONTAINERS);
+      return problemAtPath(
+          "it has " + value.size() + " containers", "use at most " + MAX_CONTAINERS);
     }
     return Optional.empty();
   }

@@ -20,14 +20,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads a stored status, which another program may have written. A field that cannot be read is dropped and the others are kept, so the job continues, and the next status write repairs the field. An instance lives for one call of {@link #read}.
+ * Reads a stored status, which another program may have written. A field that cannot be read is
+ * dropped and the others are kept, so the job continues, and the next status write repairs the
+ * field. An instance lives for one call of {@link #read}.
  */
 final class StatusReader {
   private static final int MAX_FIELDS_IN_WARNING = 3;
 
-  /**
-   * After this many bad entries in one list or map, its remaining entries are dropped unread.
-   */
+  /** After this many bad entries in one list or map, its remaining entries are dropped unread. */
   private static final int MAX_BAD_ENTRIES = 20;
 
   private static final ClassValue<List<RecordComponent>> COMPONENTS =
@@ -38,9 +38,7 @@ final class StatusReader {
         }
       };
 
-  /**
-   * The status, with a warning if any part of it was dropped.
-   */
+  /** The status, with a warning if any part of it was dropped. */
   record Result(JobStatus status, Optional<KubernetesEvent> warning) {}
 
   private final List<String> badFields = new ArrayList<>();
@@ -59,7 +57,8 @@ final class StatusReader {
     if (badFields.isEmpty()) {
       return Optional.empty();
     }
-    String named = String.join(", ", badFields.subList(0, Math.min(badFields.size(), MAX_FIELDS_IN_WARNING)));
+    String named =
+        String.join(", ", badFields.subList(0, Math.min(badFields.size(), MAX_FIELDS_IN_WARNING)));
     return Optional.of(
         KubernetesEvent.warning(
             "InvalidStatus",
@@ -67,9 +66,7 @@ final class StatusReader {
                 .formatted(named, badFields.size() > MAX_FIELDS_IN_WARNING ? " and more" : "")));
   }
 
-  /**
-   * Removes the unreadable parts of a value. Returns false if the whole value must be dropped.
-   */
+  /** Removes the unreadable parts of a value. Returns false if the whole value must be dropped. */
   private boolean repair(JsonNode value, Type type, String path) {
     boolean readable;
     if (value.isMissingNode() || value.isNull()) {
@@ -121,9 +118,7 @@ final class StatusReader {
     return true;
   }
 
-  /**
-   * Refuses negative numbers too, because every number in a status is a count or an index.
-   */
+  /** Refuses negative numbers too, because every number in a status is a count or an index. */
   private static boolean isReadable(JsonNode value, Class<?> type) {
     if (type == String.class) {
       return value.isString();

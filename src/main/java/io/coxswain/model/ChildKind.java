@@ -17,9 +17,7 @@ public enum ChildKind {
     kind = new ResourceKind(group, version, name, name.toLowerCase(Locale.ROOT) + "s");
   }
 
-  /**
-   * The kind of PodGroup that a gang scheduler reads: Volcano's, or else scheduler-plugins'.
-   */
+  /** The kind of PodGroup that a gang scheduler reads: Volcano's, or else scheduler-plugins'. */
   public static ChildKind groupOf(String scheduler) {
     return scheduler.equalsIgnoreCase("volcano") ? VOLCANO_GROUP : PLUGIN_GROUP;
   }

@@ -5,9 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/**
- * Describes a record component for the generated CRDs, beyond what its Java type says.
- */
+/** Describes a record component for the generated CRDs, beyond what its Java type says. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface CrdField {
@@ -16,7 +14,8 @@ public @interface CrdField {
   String value();
 
   /**
-   * The Kubernetes type that supplies the schema of a field of raw JSON. For a list or a map, it is the type of the elements.
+   * The Kubernetes type that supplies the schema of a field of raw JSON. For a list or a map, it is
+   * the type of the elements.
    */
   Class<?> of() default Void.class;
 
@@ -28,8 +27,6 @@ public @interface CrdField {
   /** A CEL rule that the API server enforces. */
   String rule() default "";
 
-  /**
-   * The message that the API server gives when {@link #rule} is broken.
-   */
+  /** The message that the API server gives when {@link #rule} is broken. */
   String otherwise() default "";
 }

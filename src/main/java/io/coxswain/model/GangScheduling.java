@@ -6,6 +6,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * What a job asks of a gang scheduler. A null or empty value means that the job did not set it.
+ *
  * @param annotations the job's annotations, which are copied to its PodGroup
  */
 public record GangScheduling(

@@ -8,6 +8,7 @@ import java.util.List;
 
 /**
  * A job of any kind, as the API server last showed it.
+ *
  * @param version its {@code resourceVersion}
  * @param generation its {@code metadata.generation}, which rises with each edit of the spec
  * @param deleting whether it has a {@code deletionTimestamp}
@@ -33,9 +34,7 @@ public record Job(
     return spec.settings().get(setting);
   }
 
-  /**
-   * Whether the job has a gang, that is, replicas whose loss restarts the whole job.
-   */
+  /** Whether the job has a gang, that is, replicas whose loss restarts the whole job. */
   public boolean isGang() {
     return !spec.recovery().gang().isEmpty();
   }
@@ -58,7 +57,9 @@ public record Job(
   }
 
   /**
-   * Whether the operator must leave the job alone, because it is being deleted or another controller manages it. The operator then changes no children, writes no status and applies no TTL.
+   * Whether the operator must leave the job alone, because it is being deleted or another
+   * controller manages it. The operator then changes no children, writes no status and applies no
+   * TTL.
    */
   public boolean isUnmanaged() {
     return deleting || runPolicy().managedElsewhere();
@@ -69,7 +70,8 @@ public record Job(
   }
 
   /**
-   * Returns this job with the recovery policy that its pods were created under. Pods are created before the status is written, so after a crash they may be the only record of that choice.
+   * Returns this job with the recovery policy that its pods were created under. Pods are created
+   * before the status is written, so after a crash they may be the only record of that choice.
    */
   public Job withRecoveryOf(List<ObservedPod> pods) {
     RecoveryPolicy choice = RecoveryPolicy.of(spec.settings(), workload(), status, pods);

@@ -1,8 +1,6 @@
 package io.coxswain.model;
 
-/**
- * Identifies one job. The UID tells it apart from an earlier or later job of the same name.
- */
+/** Identifies one job. The UID tells it apart from an earlier or later job of the same name. */
 public record JobId(ResourceKind kind, String namespace, String name, String uid) {
 
   public JobKey key() {

@@ -1,7 +1,9 @@
 package io.coxswain.model;
 
 /**
- * A job's kind, namespace and name. Unlike a {@link JobId}, it is the same for a job that is deleted and created again.
+ * A job's kind, namespace and name. Unlike a {@link JobId}, it is the same for a job that is
+ * deleted and created again.
+ *
  * @param kind the kind's singular name, such as {@code tfjob}
  */
 public record JobKey(String kind, String namespace, String name) {

@@ -5,7 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a manifest asks for, with defaults applied. An invalid spec is still read as far as possible, so that the operator can keep track of a running job after a bad edit.
+ * What a manifest asks for, with defaults applied. An invalid spec is still read as far as
+ * possible, so that the operator can keep track of a running job after a bad edit.
+ *
  * @param scheduling null unless the operator is configured with a gang scheduler
  * @param scalable whether the job's kind has the {@code scale} subresource
  * @param problems why the job cannot run; empty if it is valid

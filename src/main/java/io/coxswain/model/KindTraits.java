@@ -8,10 +8,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The defaults and limits in which a kind differs from Kubeflow's kinds. The success role is {@link Workload#successRole}.
- * @param cleanPodPolicy the policy of a job that sets none, unless the administrator's default removes more
+ * The defaults and limits in which a kind differs from Kubeflow's kinds. The success role is {@link
+ * Workload#successRole}.
+ *
+ * @param cleanPodPolicy the policy of a job that sets none, unless the administrator's default
+ *     removes more
  * @param backoffLimit the limit of a job that sets none
- * @param maxOldPods no pod of the success role is created while more than this many of its failed or retired pods still exist
+ * @param maxOldPods no pod of the success role is created while more than this many of its failed
+ *     or retired pods still exist
  * @param elasticity null unless the cluster-wide autoscaler sizes the success role
  */
 public record KindTraits(
@@ -25,18 +29,15 @@ public record KindTraits(
       new KindTraits(
           CleanPodPolicy.NONE, null, Integer.MAX_VALUE, null, (job, next, pods) -> Map.of());
 
-  /**
-   * The smallest and the largest number of replicas that a role may have.
-   */
+  /** The smallest and the largest number of replicas that a role may have. */
   public record Elasticity(int min, int max) {}
 
-  /**
-   * Computes the status fields that only this kind has, from the status that all kinds share.
-   */
+  /** Computes the status fields that only this kind has, from the status that all kinds share. */
   @FunctionalInterface
   public interface OwnStatus {
     /**
      * Returns the fields by name.
+     *
      * @param job the job, with the status that is stored now
      * @param next the status that is about to be written
      * @param live the job's current pods that have not ended

@@ -1,8 +1,6 @@
 package io.coxswain.model;
 
-/**
- * A message for a job's owner, to be sent as a Kubernetes Event of type Normal or Warning.
- */
+/** A message for a job's owner, to be sent as a Kubernetes Event of type Normal or Warning. */
 public record KubernetesEvent(boolean warning, String reason, String message) {
 
   public static KubernetesEvent normal(String reason, String message) {

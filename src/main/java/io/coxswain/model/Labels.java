@@ -4,9 +4,7 @@ import io.coxswain.model.observed.PodIncarnation;
 import io.coxswain.text.Json;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * The names and values of the labels and annotations on a job's children.
- */
+/** The names and values of the labels and annotations on a job's children. */
 public final class Labels {
   public static final String OPERATOR = "training.kubeflow.org/operator-name";
   public static final String JOB = "training.kubeflow.org/job-name";
@@ -14,22 +12,16 @@ public final class Labels {
   public static final String INDEX = "training.kubeflow.org/replica-index";
   public static final String JOB_ROLE = "training.kubeflow.org/job-role";
 
-  /**
-   * The annotation that holds a pod's {@link PodIncarnation}.
-   */
+  /** The annotation that holds a pod's {@link PodIncarnation}. */
   public static final String INCARNATION = "coxswain.io/incarnation";
 
   /** Marks a pod that was created as a member of a gang. */
   public static final String GANG_MEMBER = "coxswain.io/gang-member";
 
-  /**
-   * The environment variable that gives a member of a gang the number of its attempt.
-   */
+  /** The environment variable that gives a member of a gang the number of its attempt. */
   public static final String ATTEMPT_VARIABLE = "COXSWAIN_ATTEMPT";
 
-  /**
-   * The annotation that holds a digest of the spec last written to a dependent resource.
-   */
+  /** The annotation that holds a digest of the spec last written to a dependent resource. */
   public static final String DIGEST = "coxswain.io/digest";
 
   private static final String CONTROLLER = "-controller";
@@ -41,7 +33,8 @@ public final class Labels {
   }
 
   /**
-   * The singular name of the kind that an {@link #OPERATOR} label's value stands for, or empty if the value has another form.
+   * The singular name of the kind that an {@link #OPERATOR} label's value stands for, or empty if
+   * the value has another form.
    */
   public static String kindOf(String operator) {
     return operator.endsWith(CONTROLLER)
@@ -57,9 +50,7 @@ public final class Labels {
     return of(job).put(ROLE, replica.role()).put(INDEX, Integer.toString(replica.index()));
   }
 
-  /**
-   * The label selector for the pods of one role.
-   */
+  /** The label selector for the pods of one role. */
   public static String selector(JobId job, Role role) {
     return JOB
         + "="

@@ -17,9 +17,7 @@ public record ResourceKind(String group, String version, String name, String plu
     return name.toLowerCase(Locale.ROOT);
   }
 
-  /**
-   * The name that kubectl, RBAC messages and CRDs use, such as {@code tfjobs.kubeflow.org}.
-   */
+  /** The name that kubectl, RBAC messages and CRDs use, such as {@code tfjobs.kubeflow.org}. */
   public String resource() {
     return group.isEmpty() ? plural : plural + "." + group;
   }

@@ -2,18 +2,14 @@ package io.coxswain.model;
 
 import java.util.List;
 
-/**
- * What happens when a pod of a role fails.
- */
+/** What happens when a pod of a role fails. */
 public enum RestartPolicy {
   ALWAYS("Always"),
   ON_FAILURE("OnFailure"),
   NEVER("Never"),
   EXIT_CODE("ExitCode"),
 
-  /**
-   * Replaces the pod after any failure. A kind can choose this policy, but a manifest cannot.
-   */
+  /** Replaces the pod after any failure. A kind can choose this policy, but a manifest cannot. */
   REPLACE("Replace");
 
   public static final List<RestartPolicy> IN_MANIFESTS =
@@ -25,9 +21,7 @@ public enum RestartPolicy {
     this.spelling = spelling;
   }
 
-  /**
-   * The {@code restartPolicy} to put in the pod. The operator carries out the rest.
-   */
+  /** The {@code restartPolicy} to put in the pod. The operator carries out the rest. */
   public RestartPolicy forKubelet() {
     return this == ALWAYS || this == ON_FAILURE ? this : NEVER;
   }

@@ -9,7 +9,9 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * The administrator's rules for cleaning up finished jobs. A duration of {@link Durations#NEVER} means no limit.
+ * The administrator's rules for cleaning up finished jobs. A duration of {@link Durations#NEVER}
+ * means no limit.
+ *
  * @param afterSuccess the TTL of a succeeded job that sets none
  * @param afterFailure the TTL of a failed job that sets none
  * @param longest caps every TTL, including a job's own
@@ -30,9 +32,7 @@ public record RetentionPolicy(
           Durations.NEVER,
           Integer.MAX_VALUE);
 
-  /**
-   * When a job is due for deletion. Empty if it has not finished, is unmanaged, or has no TTL.
-   */
+  /** When a job is due for deletion. Empty if it has not finished, is unmanaged, or has no TTL. */
   public Optional<Instant> expiryOf(Job job) {
     if (job.isUnmanaged()) {
       return Optional.empty();

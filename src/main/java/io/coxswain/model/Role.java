@@ -7,6 +7,7 @@ import java.util.Locale;
 
 /**
  * A group of replicas that share a pod template, such as a job's Workers.
+ *
  * @param name the canonical spelling, which the status uses
  * @param key the name in lower case, which object names and labels use
  */
@@ -18,23 +19,15 @@ public record Role(
     Importance importance,
     PodTemplate template) {
 
-  /**
-   * How the failure of one of the role's pods affects the job.
-   */
+  /** How the failure of one of the role's pods affects the job. */
   public enum Importance {
-    /**
-     * The job fails if the pod fails and is not replaced.
-     */
+    /** The job fails if the pod fails and is not replaced. */
     REQUIRED,
 
-    /**
-     * If the restart policy never replaces the pod, the job continues without it.
-     */
+    /** If the restart policy never replaces the pod, the job continues without it. */
     OPTIONAL,
 
-    /**
-     * The pod is always replaced, and that costs no retry.
-     */
+    /** The pod is always replaced, and that costs no retry. */
     AUXILIARY
   }
 

@@ -6,12 +6,15 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * How the roles of a job depend on each other. Each kind declares this, so that the planner needs no knowledge of kinds. Roles are named by key.
+ * How the roles of a job depend on each other. Each kind declares this, so that the planner needs
+ * no knowledge of kinds. Roles are named by key.
+ *
  * @param gang the roles whose loss restarts the whole job under {@code recovery: auto}
  * @param reason why the gang consists of those roles, as a clause in a message for the job's owner
  * @param training the roles that take part in training, unlike an Evaluator or a dashboard
  * @param evaluators the roles that still have work to do after the job has succeeded
- * @param hasParameterServers whether the job uses parameter servers. Its workers may then be servers too, which never exit
+ * @param hasParameterServers whether the job uses parameter servers. Its workers may then be
+ *     servers too, which never exit
  */
 public record RoleDependencies(
     Set<String> gang,
@@ -20,9 +23,7 @@ public record RoleDependencies(
     Set<String> evaluators,
     boolean hasParameterServers) {
 
-  /**
-   * For replicas that take each training step together and cannot accept a new peer.
-   */
+  /** For replicas that take each training step together and cannot accept a new peer. */
   public static RoleDependencies synchronous(List<Role> training) {
     return of(
         training,
@@ -36,16 +37,12 @@ public record RoleDependencies(
     return of(training, Set.of(), "replicas can leave and join while the others train", false);
   }
 
-  /**
-   * For stateless workers beside parameter servers that hold the model in memory.
-   */
+  /** For stateless workers beside parameter servers that hold the model in memory. */
   public static RoleDependencies parameterServers(List<Role> training, String servers) {
     return of(training, Set.of(servers), "the parameter servers hold the model in memory", true);
   }
 
-  /**
-   * For a program in which every role, including the parameter servers, recovers by itself.
-   */
+  /** For a program in which every role, including the parameter servers, recovers by itself. */
   public static RoleDependencies selfRestoring(List<Role> training) {
     return of(training, Set.of(), "each role finds its peers again by itself", true);
   }

@@ -13,9 +13,12 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
- * An option that a job sets with a {@code coxswain.io/} annotation, and for which an administrator can set a default.
+ * An option that a job sets with a {@code coxswain.io/} annotation, and for which an administrator
+ * can set a default.
+ *
  * @param builtIn the value that applies if nobody sets one
- * @param parser for a bad value, throws an {@link IllegalArgumentException} whose message says what to write instead
+ * @param parser for a bad value, throws an {@link IllegalArgumentException} whose message says what
+ *     to write instead
  */
 public record Setting<T>(String name, String builtIn, Function<String, T> parser) {
   public static final String PREFIX = "coxswain.io/";
@@ -31,9 +34,7 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
   public static final Setting<IntRanges> FATAL_EXIT_CODES =
       new Setting<>("fatal-exit-codes", "none", Setting::exitCodes);
 
-  /**
-   * Its value is empty for {@code auto}.
-   */
+  /** Its value is empty for {@code auto}. */
   public static final Setting<Optional<Duration>> LOST_NODE_TIMEOUT =
       new Setting<>("lost-node-timeout", "auto", Setting::durationOrAuto);
 

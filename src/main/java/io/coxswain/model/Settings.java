@@ -9,9 +9,7 @@ import java.util.Map;
 public final class Settings {
   public static final Settings BUILT_IN = builtIn();
 
-  /**
-   * Where a value came from. A later constant overrides an earlier one.
-   */
+  /** Where a value came from. A later constant overrides an earlier one. */
   public enum Origin {
     DEFAULT,
     CLUSTER,
@@ -31,7 +29,9 @@ public final class Settings {
 
   /**
    * Returns a copy with one value replaced.
-   * @throws IllegalArgumentException if the text is not a valid value; its message says what to write instead
+   *
+   * @throws IllegalArgumentException if the text is not a valid value; its message says what to
+   *     write instead
    */
   public Settings with(Setting<?> setting, String text, Origin origin) {
     Map<String, Entry> changed = new HashMap<>(entries);

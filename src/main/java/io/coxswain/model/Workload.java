@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What a job consists of, in terms that are the same for every kind. A kind builds it from a manifest, and it is all that the planner knows about the kind.
+ * What a job consists of, in terms that are the same for every kind. A kind builds it from a
+ * manifest, and it is all that the planner knows about the kind.
+ *
  * @param successRole the key of the role whose pods decide whether the job succeeds
- * @param startOrder role keys, for a kind whose roles must start in order; the job's own {@code start-order} overrides it
+ * @param startOrder role keys, for a kind whose roles must start in order; the job's own {@code
+ *     start-order} overrides it
  * @param hasServices whether replicas find each other through Services
  * @param autoscaler the spec of a HorizontalPodAutoscaler to keep beside the job
  */
@@ -28,27 +31,19 @@ public record Workload(
   /** The most replicas that one job may have. */
   public static final int MAX_REPLICAS = 10_000;
 
-  /**
-   * Which pods of the success role must succeed for the job to succeed.
-   */
+  /** Which pods of the success role must succeed for the job to succeed. */
   public enum SuccessRule {
     ALL,
 
-    /**
-     * The one with index 0.
-     */
+    /** The one with index 0. */
     FIRST,
     ANY,
 
-    /**
-     * Any one, once no other is still running.
-     */
+    /** Any one, once no other is still running. */
     ANY_THEN_IDLE
   }
 
-  /**
-   * Adds to a replica's pod what it needs to know its own rank and to find its peers.
-   */
+  /** Adds to a replica's pod what it needs to know its own rank and to find its peers. */
   @FunctionalInterface
   public interface PeerConfigurer {
     void apply(Replica replica, PodManifestBuilder pod);
@@ -61,7 +56,15 @@ public record Workload(
       RoleDependencies dependencies,
       PeerConfigurer peerConfigurer) {
     return new Workload(
-        roles, successRole, successRule, dependencies, peerConfigurer, List.of(), true, null, KindTraits.DEFAULT);
+        roles,
+        successRole,
+        successRule,
+        dependencies,
+        peerConfigurer,
+        List.of(),
+        true,
+        null,
+        KindTraits.DEFAULT);
   }
 
   public Workload withAutoscaler(@Nullable JsonNode spec) {
@@ -101,7 +104,8 @@ public record Workload(
   }
 
   /**
-   * Whether the replica's pod gets the label {@code job-role: master}. Tools such as Katib read the job's logs from that pod.
+   * Whether the replica's pod gets the label {@code job-role: master}. Tools such as Katib read the
+   * job's logs from that pod.
    */
   public boolean isLead(Replica replica) {
     return replica.role().equals(successRole)

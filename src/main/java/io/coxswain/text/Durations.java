@@ -7,13 +7,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Parses and formats durations as users write them: {@code 90s}, {@code 1h30m}, {@code 7d} or {@code never}.
+ * Parses and formats durations as users write them: {@code 90s}, {@code 1h30m}, {@code 7d} or
+ * {@code never}.
  */
 public final class Durations {
 
-  /**
-   * Stands for no limit. It is longer than any job, yet adding it to a time cannot overflow.
-   */
+  /** Stands for no limit. It is longer than any job, yet adding it to a time cannot overflow. */
   public static final Duration NEVER = Duration.ofDays(365_000);
 
   private static final Pattern FORM =
@@ -61,16 +60,12 @@ public final class Durations {
     return min(Duration.ofSeconds(seconds), NEVER);
   }
 
-  /**
-   * When a timeout expires, or empty if it is {@link #NEVER}.
-   */
+  /** When a timeout expires, or empty if it is {@link #NEVER}. */
   public static Optional<Instant> after(Instant start, Duration timeout) {
     return timeout.equals(NEVER) ? Optional.empty() : Optional.of(start.plus(timeout));
   }
 
-  /**
-   * The delay before a retry: 1 s for the first, and then doubling up to {@code max}.
-   */
+  /** The delay before a retry: 1 s for the first, and then doubling up to {@code max}. */
   public static Duration backOff(int retry, Duration max) {
     return min(Duration.ofSeconds(1L << Math.min(Math.max(retry - 1, 0), 30)), max);
   }

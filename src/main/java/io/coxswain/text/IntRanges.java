@@ -23,6 +23,7 @@ public final class IntRanges {
 
   /**
    * Parses a list whose numbers all lie between {@code min} and {@code max}, inclusive.
+   *
    * @throws IllegalArgumentException with a message that says what to write instead
    */
   public static IntRanges parse(String text, int min, int max) {
@@ -36,8 +37,7 @@ public final class IntRanges {
       int to = from < 0 || range.group(2) == null ? from : Integer.parseInt(range.group(2));
       if (from < min || to < from || to > max) {
         throw new IllegalArgumentException(
-            "write numbers from %d to %d and ranges of them, such as 1,42-44"
-                .formatted(min, max));
+            "write numbers from %d to %d and ranges of them, such as 1,42-44".formatted(min, max));
       }
       members.set(from, to + 1);
     }

@@ -16,7 +16,8 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.POJONode;
 
 /**
- * The JSON mapper that the whole project shares, with shortcuts for reading trees. It ignores unknown fields, and reads an absent or null string, list or map as empty.
+ * The JSON mapper that the whole project shares, with shortcuts for reading trees. It ignores
+ * unknown fields, and reads an absent or null string, list or map as empty.
  */
 public final class Json {
   public static final JsonMapper MAPPER =
@@ -52,16 +53,15 @@ public final class Json {
     return MAPPER.treeToValue(node.isMissingNode() || node.isNull() ? object() : node, type);
   }
 
-  /**
-   * A field's text, or the empty string if the field is absent or not a string.
-   */
+  /** A field's text, or the empty string if the field is absent or not a string. */
   public static String text(JsonNode parent, String field) {
     JsonNode value = parent.path(field);
     return value.isString() ? value.stringValue() : "";
   }
 
   /**
-   * A field's time, or null if it is absent or unreadable. The field may hold RFC 3339 text or an {@link Instant} that was already decoded.
+   * A field's time, or null if it is absent or unreadable. The field may hold RFC 3339 text or an
+   * {@link Instant} that was already decoded.
    */
   public static @Nullable Instant time(JsonNode parent, String field) {
     if (parent.path(field) instanceof POJONode node && node.getPojo() instanceof Instant time) {

@@ -6,9 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 
-/**
- * Removes terminal control sequences from a program's output, and keeps its line breaks.
- */
+/** Removes terminal control sequences from a program's output, and keeps its line breaks. */
 public final class LogSanitizer {
   private static final Pattern CONTROLS =
       Pattern.compile(
@@ -23,9 +21,7 @@ public final class LogSanitizer {
     return CONTROLS.matcher(text).replaceAll("");
   }
 
-  /**
-   * The printable end of a log, in at most {@code maxBytes} bytes of UTF-8.
-   */
+  /** The printable end of a log, in at most {@code maxBytes} bytes of UTF-8. */
   public static String tail(String log, int maxBytes) {
     String lines =
         Arrays.stream(log.split("\n")).map(LogSanitizer::lastDrawn).collect(joining("\n"));

@@ -13,9 +13,7 @@ import tools.jackson.databind.JsonNode;
  */
 public final class Quantities {
 
-  /**
-   * The digit limits matter: a huge exponent would make a few bytes take endless arithmetic.
-   */
+  /** The digit limits matter: a huge exponent would make a few bytes take endless arithmetic. */
   private static final Pattern FORM =
       Pattern.compile(
           "\\+?(\\d{1,24}(\\.\\d{0,24})?|\\.\\d{1,24})([KMGTPE]i|[numkMGTPE]|[eE][+-]?\\d{1,2})?");
@@ -25,7 +23,8 @@ public final class Quantities {
   private Quantities() {}
 
   /**
-   * Returns zero if the value is not a quantity. The API server reports such a value when a pod is created with it.
+   * Returns zero if the value is not a quantity. The API server reports such a value when a pod is
+   * created with it.
    */
   public static BigDecimal parse(JsonNode value) {
     Matcher parts = FORM.matcher(textOf(value));
@@ -40,9 +39,7 @@ public final class Quantities {
     return FORM.matcher(textOf(value)).matches();
   }
 
-  /**
-   * Computes the factor exactly. The Kubernetes client's arithmetic keeps only sixteen digits.
-   */
+  /** Computes the factor exactly. The Kubernetes client's arithmetic keeps only sixteen digits. */
   private static BigDecimal factorOf(String suffix) {
     if (suffix.endsWith("i")) {
       return BigDecimal.valueOf(1L << (10 * (1 + "KMGTPE".indexOf(suffix.charAt(0)))));

@@ -13,9 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Tests how nodes, pods and jobs are read into the autoscaler's input.
- */
+/** Tests how nodes, pods and jobs are read into the autoscaler's input. */
 class AutoscalerInputsTest {
 
   @ParameterizedTest

@@ -13,9 +13,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
-/**
- * Checks each property on seeded random clusters. {@code -Dseeds=N} sets how many.
- */
+/** Checks each property on seeded random clusters. {@code -Dseeds=N} sets how many. */
 class AutoscalerPropertiesTest {
   private static final int SEEDS = Integer.getInteger("seeds", 300);
   private static final int TICKS_TO_SETTLE = 60;
@@ -38,7 +36,8 @@ class AutoscalerPropertiesTest {
         (cluster, random) -> {
           for (int change = 0; change < 3; change++) {
             disturb(cluster, random);
-            cluster.pods.forEach(pod -> pod.neverScheduled |= pod.owner.isEmpty() && random.nextInt(5) == 0);
+            cluster.pods.forEach(
+                pod -> pod.neverScheduled |= pod.owner.isEmpty() && random.nextInt(5) == 0);
             cluster.run(TICKS_TO_SETTLE);
             assertThat(cluster.run(10)).isEmpty();
           }
@@ -168,9 +167,7 @@ class AutoscalerPropertiesTest {
     return cluster;
   }
 
-  /**
-   * Removes and adds pods that belong to no job.
-   */
+  /** Removes and adds pods that belong to no job. */
   private static void disturb(SimulatedCluster cluster, Random random) {
     new ArrayList<>(cluster.pods)
         .stream()
@@ -188,9 +185,7 @@ class AutoscalerPropertiesTest {
         random.nextBoolean() ? 0 : 1 + random.nextInt(2 * scale));
   }
 
-  /**
-   * The ceiling minus the load, computed from the pods and independently of the autoscaler.
-   */
+  /** The ceiling minus the load, computed from the pods and independently of the autoscaler. */
   private static ComputeResources headroom(SimulatedCluster cluster) {
     ComputeResources all = cluster.capacity();
     ComputeResources load =

@@ -23,9 +23,7 @@ class AutoscalerTest {
     "24, A 2 8 3 2, A-1"
   })
 
-  /**
-   * Each job is written as its name, minimum, maximum, size, and cores for each trainer.
-   */
+  /** Each job is written as its name, minimum, maximum, size, and cores for each trainer. */
   void onSixteenCoresJobsChangeAsInEdl(int used, String jobs, String changes) {
     cluster.withNodes(1, 16, 1000, 0);
     for (String job : jobs.split("; ", -1)) {

@@ -15,7 +15,9 @@ import java.util.function.IntBinaryOperator;
 import org.junit.jupiter.api.Test;
 
 /**
- * Simulates a day of arriving jobs beside a service of varying size, first with elastic jobs and then with fixed sizes. It prints the table in docs/autoscaling.md. {@code -Dseed=N} gives another day.
+ * Simulates a day of arriving jobs beside a service of varying size, first with elastic jobs and
+ * then with fixed sizes. It prints the table in docs/autoscaling.md. {@code -Dseed=N} gives another
+ * day.
  */
 class DayReplayTest {
   private static final long SEED = Long.getLong("seed", 1);
@@ -27,9 +29,7 @@ class DayReplayTest {
   /** What jobs and service together ask of the cluster over the day, as a share of its CPU. */
   private static final double DEMAND = 1.0;
 
-  /**
-   * A job to submit. One unit of {@code work} is what one trainer does in one tick.
-   */
+  /** A job to submit. One unit of {@code work} is what one trainer does in one tick. */
   private record Submission(int arrival, int min, int max, int cores, long work) {}
 
   private record Result(
@@ -61,9 +61,7 @@ class DayReplayTest {
     assertThat(elastic.serviceWait()).isLessThan(large.serviceWait());
   }
 
-  /**
-   * Generates jobs at random times, until they and the service together reach the demand.
-   */
+  /** Generates jobs at random times, until they and the service together reach the demand. */
   private static List<Submission> submissions() {
     Random random = new Random(SEED);
     double left = DEMAND * NODES * CORES * DAY;
@@ -77,7 +75,8 @@ class DayReplayTest {
       int cores = 2 << random.nextInt(2);
       long work = (long) min * ticks(Duration.ofMinutes(120 + random.nextInt(600)));
       // The cluster is not empty at midnight: the first jobs are left from the evening before.
-      submissions.add(new Submission(submissions.size() < 6 ? 0 : random.nextInt(DAY), min, max, cores, work));
+      submissions.add(
+          new Submission(submissions.size() < 6 ? 0 : random.nextInt(DAY), min, max, cores, work));
       left -= cores * work;
     }
     return submissions;
@@ -164,9 +163,15 @@ class DayReplayTest {
       }
       return new Result(
           used / DAY / cluster.capacity().millicores(),
-          runs.stream().mapToInt(run -> run.started - run.submission.arrival()).average().orElseThrow(),
+          runs.stream()
+              .mapToInt(run -> run.started - run.submission.arrival())
+              .average()
+              .orElseThrow(),
           serviceWait / (double) servicePods,
-          runs.stream().mapToInt(run -> run.ended - run.submission.arrival()).average().orElseThrow(),
+          runs.stream()
+              .mapToInt(run -> run.ended - run.submission.arrival())
+              .average()
+              .orElseThrow(),
           (int) runs.stream().filter(run -> run.ended < DAY).count(),
           resizes);
     }

@@ -92,7 +92,8 @@ class RecoveringNodesTest {
 
   @ParameterizedTest(name = "created {0} s ago, Ready for {1} s: {2}")
   @CsvSource({"86400, 60, true", "86400, 301, false", "120, 60, false", "86400, -86400, false"})
-  void anOutageBeforeTheWatchBeganIsInferredFromTheNode(long age, long readyFor, boolean recovering) {
+  void anOutageBeforeTheWatchBeganIsInferredFromTheNode(
+      long age, long readyFor, boolean recovering) {
     ObjectNode node = node("a", "True");
     node.withObject("/metadata").put("creationTimestamp", NOW.minusSeconds(age).toString());
     node.withObject("/status/conditions/0")

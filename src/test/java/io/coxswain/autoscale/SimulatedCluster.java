@@ -18,7 +18,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * A cluster in memory that runs the real autoscaler. Like kube-scheduler, its scheduler takes the oldest pod first and spreads pods over the nodes, so it seldom puts one where the autoscaler expected.
+ * A cluster in memory that runs the real autoscaler. Like kube-scheduler, its scheduler takes the
+ * oldest pod first and spreads pods over the nodes, so it seldom puts one where the autoscaler
+ * expected.
  */
 final class SimulatedCluster {
   static final double MAX_LOAD = 0.97;
@@ -34,10 +36,14 @@ final class SimulatedCluster {
   Duration startUp = Duration.ZERO;
   Duration grace = Duration.ZERO;
 
-private PlanInput lastInput;
-private List<ResizeDecision> lastPlan;
+  private PlanInput lastInput;
+  private List<ResizeDecision> lastPlan;
 
-private record PlanInput(List<SchedulableNode> nodes, Set<String> recovering, List<ActivePod> pods, List<ElasticJob> jobs) {}
+  private record PlanInput(
+      List<SchedulableNode> nodes,
+      Set<String> recovering,
+      List<ActivePod> pods,
+      List<ElasticJob> jobs) {}
 
   final class Pod {
     final PodRequests requests;
@@ -162,20 +168,24 @@ private record PlanInput(List<SchedulableNode> nodes, Set<String> recovering, Li
                         job.lastGrown))
             .toList();
     if (elastic.isEmpty()) {
-return List.of();
-}
-PlanInput input = new PlanInput(List.copyOf(nodes), recovery.recovering(now), pods.stream().map(Pod::toActivePod).toList(), elastic);
-// The autoscaler is a pure function, and most ticks change nothing that it sees.
-if (!input.equals(lastInput)) {
-lastInput = input;
-lastPlan = Autoscaler.plan(input.nodes(), input.recovering(), input.pods(), input.jobs(), MAX_LOAD);
-}
-return lastPlan;
-}
+      return List.of();
+    }
+    PlanInput input =
+        new PlanInput(
+            List.copyOf(nodes),
+            recovery.recovering(now),
+            pods.stream().map(Pod::toActivePod).toList(),
+            elastic);
+    // The autoscaler is a pure function, and most ticks change nothing that it sees.
+    if (!input.equals(lastInput)) {
+      lastInput = input;
+      lastPlan =
+          Autoscaler.plan(input.nodes(), input.recovering(), input.pods(), input.jobs(), MAX_LOAD);
+    }
+    return lastPlan;
+  }
 
-  /**
-   * Applies the autoscaler's decisions to the jobs' sizes. The pods follow at the next tick.
-   */
+  /** Applies the autoscaler's decisions to the jobs' sizes. The pods follow at the next tick. */
   List<ResizeDecision> autoscale() {
     List<ResizeDecision> resizes = plan();
     for (ResizeDecision resize : resizes) {
@@ -186,9 +196,7 @@ return lastPlan;
     return resizes;
   }
 
-  /**
-   * Moves on by one tick: the operator creates and deletes pods, and the scheduler places them.
-   */
+  /** Moves on by one tick: the operator creates and deletes pods, and the scheduler places them. */
   void advance() {
     now = now.plus(TICK);
     jobs.forEach(Job::reconcile);
@@ -200,9 +208,7 @@ return lastPlan;
     jobs.forEach(job -> job.underWay |= job.working() >= job.size);
   }
 
-  /**
-   * Runs for this many ticks, and returns every resize that was decided.
-   */
+  /** Runs for this many ticks, and returns every resize that was decided. */
   List<ResizeDecision> run(int ticks) {
     List<ResizeDecision> resizes = new ArrayList<>();
     for (int tick = 0; tick < ticks; tick++) {
@@ -234,15 +240,17 @@ return lastPlan;
   }
 
   private void schedule() {
-List<Pod> pending = pods.stream().filter(pod -> pod.node == null).toList();
-if (pending.isEmpty()) {
-return;
-}
+    List<Pod> pending = pods.stream().filter(pod -> pod.node == null).toList();
+    if (pending.isEmpty()) {
+      return;
+    }
     IdentityHashMap<SchedulableNode, ComputeResources> free = free();
     Set<PodRequests> unplaceable = new HashSet<>();
     for (Pod pod : pending) {
-pod.node =
-          pod.neverScheduled || unplaceable.contains(pod.requests) ? null : emptiestFor(pod.requests, free);
+      pod.node =
+          pod.neverScheduled || unplaceable.contains(pod.requests)
+              ? null
+              : emptiestFor(pod.requests, free);
       pod.unschedulable = pod.node == null;
       pod.runsFrom = now.plus(startUp);
       if (pod.node != null) {

@@ -123,7 +123,8 @@ final class CrdGenerator {
   }
 
   private static ObjectNode schema(Framework framework) {
-    ObjectNode job = SchemaGenerator.typed("object").put("description", "A distributed training job.");
+    ObjectNode job =
+        SchemaGenerator.typed("object").put("description", "A distributed training job.");
     job.putObject("properties")
         .set("apiVersion", SchemaGenerator.typed("string"))
         .set("kind", SchemaGenerator.typed("string"))

@@ -22,9 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Tests the CRDs with kubectl on a real API server.
- */
+/** Tests the CRDs with kubectl on a real API server. */
 class CrdsIT {
   private static final KubeBinaries PROGRAMS = KubeBinaries.locate(System.err::println);
   private static final String NO_ROLES = "'tfReplicaSpecs': {}";
@@ -166,9 +164,7 @@ class CrdsIT {
     assertThat(scale.path("status")).isEqualTo(json("{'replicas': 7, 'selector': '1-3'}"));
   }
 
-  /**
-   * Builds a value with every field set. Its strings are also valid ranges of replicas.
-   */
+  /** Builds a value with every field set. Its strings are also valid ranges of replicas. */
   private static JsonNode filled(JsonNode schema) {
     ObjectNode object = Json.object();
     schema.path("properties").forEachEntry((name, field) -> object.set(name, filled(field)));

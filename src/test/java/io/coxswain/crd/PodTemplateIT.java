@@ -24,13 +24,9 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Tests that a job's pod template is stored with the same defaults as in Kubernetes and Kueue.
- */
+/** Tests that a job's pod template is stored with the same defaults as in Kubernetes and Kueue. */
 class PodTemplateIT {
-  /**
-   * A cluster of its own, because one test changes a CRD.
-   */
+  /** A cluster of its own, because one test changes a CRD. */
   private static final TestCluster CLUSTER = TestCluster.start(FrameworkRegistry.ALL);
 
   private static final String CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";

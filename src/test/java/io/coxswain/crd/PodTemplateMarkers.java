@@ -12,8 +12,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The defaults, list types and map types of a pod template, which the client's model lacks. They are kept in a file, so that the CRDs can be generated without an API server.
- * <p>The defaults matter to Kueue. It copies a template into a Workload, whose CRD has them, and treats any difference between the two copies as a change to the job.
+ * The defaults, list types and map types of a pod template, which the client's model lacks. They
+ * are kept in a file, so that the CRDs can be generated without an API server.
+ *
+ * <p>The defaults matter to Kueue. It copies a template into a Workload, whose CRD has them, and
+ * treats any difference between the two copies as a change to the job.
  */
 final class PodTemplateMarkers {
   static final Path FILE = Path.of("src", "test", "resources", "crd", "pod-template-markers.txt");

@@ -21,17 +21,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Generates the OpenAPI schema of a record's JSON form.
- */
+/** Generates the OpenAPI schema of a record's JSON form. */
 final class SchemaGenerator {
   private static final Map<Class<?>, ObjectNode> KUBERNETES_TYPES = new ConcurrentHashMap<>();
 
   private SchemaGenerator() {}
 
-  /**
-   * The schema of one object that has the fields of all these records.
-   */
+  /** The schema of one object that has the fields of all these records. */
   static ObjectNode ofRecords(Class<?>... records) {
     ObjectNode object = typed("object");
     for (Class<?> record : records) {
@@ -128,7 +124,8 @@ final class SchemaGenerator {
   }
 
   /**
-   * Reduces embedded metadata to the fields that a template can set, and drops each {@code anyOf} that only repeats {@code x-kubernetes-int-or-string}.
+   * Reduces embedded metadata to the fields that a template can set, and drops each {@code anyOf}
+   * that only repeats {@code x-kubernetes-int-or-string}.
    */
   private static void trim(JsonNode node) {
     if (node.path("properties").path("metadata").path("properties") instanceof ObjectNode fields) {

@@ -52,7 +52,8 @@ class MalformedJobsTest {
         limit(
             SpecSizeLimits.MAX_CONTAINERS,
             "it has 101 containers",
-            size -> one().pod("Worker", "initContainers", listOf(size, MalformedJobsTest::container))));
+            size ->
+                one().pod("Worker", "initContainers", listOf(size, MalformedJobsTest::container))));
   }
 
   @ParameterizedTest(name = "{1}")

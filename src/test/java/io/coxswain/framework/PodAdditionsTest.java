@@ -13,9 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/**
- * Tests that what the operator adds to a pod respects what the user and the cluster have set.
- */
+/** Tests that what the operator adds to a pod respects what the user and the cluster have set. */
 class PodAdditionsTest {
   @ParameterizedTest
   @CsvSource({"PyTorchJob, pytorch", "JAXJob, jax", "PaddleJob, paddle", "XGBoostJob, xgboost"})

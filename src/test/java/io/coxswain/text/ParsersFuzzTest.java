@@ -20,7 +20,8 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Checks on random text that each parser either refuses it with a remedy, or agrees with a simpler reference implementation.
+ * Checks on random text that each parser either refuses it with a remedy, or agrees with a simpler
+ * reference implementation.
  */
 class ParsersFuzzTest {
   private static final List<String> NUMBERS =
@@ -129,9 +130,7 @@ class ParsersFuzzTest {
         });
   }
 
-  /**
-   * Generates numbers with a word after each. Half of the results are then corrupted.
-   */
+  /** Generates numbers with a word after each. Half of the results are then corrupted. */
   private static String numbersWith(Random random, List<String> words) {
     StringBuilder text = new StringBuilder();
     for (int parts = random.nextInt(4); parts > 0; parts--) {

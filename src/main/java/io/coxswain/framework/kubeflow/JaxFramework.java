@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Describes JAXJob, whose Workers connect to a coordinator on Worker 0.
- */
+/** Describes JAXJob, whose Workers connect to a coordinator on Worker 0. */
 public final class JaxFramework implements Framework {
   private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(

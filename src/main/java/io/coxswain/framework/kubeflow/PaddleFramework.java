@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Describes PaddleJob. Its Workers train collectively or, if it has Masters, use those as parameter servers.
+ * Describes PaddleJob. Its Workers train collectively or, if it has Masters, use those as parameter
+ * servers.
  */
 public final class PaddleFramework implements Framework {
   private static final ReplicaSpecsReader REPLICA_SPECS =
@@ -75,7 +76,8 @@ public final class PaddleFramework implements Framework {
         (replica, pod) -> configurePeers(roles, rendezvousRole, replica, pod));
   }
 
-  private static void configurePeers(RoleList roles, String rendezvousRole, Replica replica, PodManifestBuilder pod) {
+  private static void configurePeers(
+      RoleList roles, String rendezvousRole, Replica replica, PodManifestBuilder pod) {
     pod.defaultEnv("PYTHONUNBUFFERED", 1)
         .env("PADDLE_JOB_ID", roles.job().id().name())
         .env("PADDLE_NNODES", roles.total());

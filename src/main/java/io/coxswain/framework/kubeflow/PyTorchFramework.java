@@ -29,7 +29,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Describes PyTorchJob. Its replicas connect to a Master or, if the job is elastic, to torchrun's rendezvous.
+ * Describes PyTorchJob. Its replicas connect to a Master or, if the job is elastic, to torchrun's
+ * rendezvous.
  */
 public final class PyTorchFramework implements Framework {
   private static final ReplicaSpecsReader REPLICA_SPECS =
@@ -68,7 +69,9 @@ public final class PyTorchFramework implements Framework {
   record Option(String key, String value) {}
 
   /**
-   * The administrator's settings for the init container that makes a Worker wait until the Master's name resolves.
+   * The administrator's settings for the init container that makes a Worker wait until the Master's
+   * name resolves.
+   *
    * @param template a JSON list of containers to use instead of the built-in one, or empty
    */
   public record InitContainer(String image, int maxTries, String template) {
@@ -116,7 +119,8 @@ public final class PyTorchFramework implements Framework {
     Spec withoutTemplates = new Spec(Map.of(), spec.nprocPerNode(), spec.elasticPolicy());
     ElasticPolicy elastic = spec.elasticPolicy();
     SuccessRule success = elastic != null && !roles.has(MASTER) ? SuccessRule.ANY : SuccessRule.ALL;
-    boolean sizeCanVary = elastic != null && minWorkers(elastic, roles) < maxWorkers(elastic, roles);
+    boolean sizeCanVary =
+        elastic != null && minWorkers(elastic, roles) < maxWorkers(elastic, roles);
     return Workload.of(
             roles.all(),
             roles.successRole("Master", "Worker"),
@@ -151,7 +155,8 @@ public final class PyTorchFramework implements Framework {
     if (!roles.has(WORKER)) {
       job.refuse(
           "spec.elasticPolicy", "an elastic job has no Worker", "give Worker at least one replica");
-    } else if (minWorkers(elastic, roles) < 1 || minWorkers(elastic, roles) > maxWorkers(elastic, roles)) {
+    } else if (minWorkers(elastic, roles) < 1
+        || minWorkers(elastic, roles) > maxWorkers(elastic, roles)) {
       job.refuse(
           "spec.elasticPolicy.minReplicas",
           "%d to %d is not a range of replicas"
@@ -170,7 +175,8 @@ public final class PyTorchFramework implements Framework {
     }
   }
 
-  private static void configurePeers(Spec spec, RoleList roles, Replica replica, PodManifestBuilder pod) {
+  private static void configurePeers(
+      Spec spec, RoleList roles, Replica replica, PodManifestBuilder pod) {
     pod.defaultEnv("PYTHONUNBUFFERED", 1);
     if (roles.has(MASTER)) {
       String master = roles.firstHost(MASTER);
@@ -199,7 +205,8 @@ public final class PyTorchFramework implements Framework {
   }
 
   /**
-   * Whether {@code start-order} puts Workers before the Master. Workers must then not wait for the Master's name, because the Master is created only once they are Ready.
+   * Whether {@code start-order} puts Workers before the Master. Workers must then not wait for the
+   * Master's name, because the Master is created only once they are Ready.
    */
   private static boolean startsWorkersFirst(JobReadContext job) {
     return job.settings().get(Setting.START_ORDER).stream()
@@ -211,7 +218,9 @@ public final class PyTorchFramework implements Framework {
   private static void configureRendezvous(
       ElasticPolicy elastic, RoleList roles, Replica replica, PodManifestBuilder pod) {
     int port = requireNonNullElse(elastic.rdzvPort(), roles.port(WORKER));
-    pod.env("PET_RDZV_ENDPOINT", orDefault(elastic.rdzvHost(), roles.firstHost(WORKER)) + ":" + port)
+    pod.env(
+            "PET_RDZV_ENDPOINT",
+            orDefault(elastic.rdzvHost(), roles.firstHost(WORKER)) + ":" + port)
         .env("PET_RDZV_BACKEND", orDefault(elastic.rdzvBackend(), "c10d").toLowerCase(Locale.ROOT))
         .env("PET_NNODES", minWorkers(elastic, roles) + ":" + maxWorkers(elastic, roles));
     if (elastic.maxRestarts() != null) {
@@ -240,7 +249,9 @@ public final class PyTorchFramework implements Framework {
   }
 
   /**
-   * Whether this replica needs {@code is_host=1}. PyTorch decides once whether to host the rendezvous, by comparing the endpoint with its own host name. Under a shared Service the two differ, and the endpoint may not resolve yet.
+   * Whether this replica needs {@code is_host=1}. PyTorch decides once whether to host the
+   * rendezvous, by comparing the endpoint with its own host name. Under a shared Service the two
+   * differ, and the endpoint may not resolve yet.
    */
   private static boolean needsIsHostOption(ElasticPolicy elastic, RoleList roles, Replica replica) {
     return roles.job().settings().get(Setting.SERVICE) == Setting.Service.SHARED

@@ -19,7 +19,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads and validates the map of roles of a {@code kubeflow.org} kind, such as {@code tfReplicaSpecs}. Its components are that kind's conventions.
+ * Reads and validates the map of roles of a {@code kubeflow.org} kind, such as {@code
+ * tfReplicaSpecs}. Its components are that kind's conventions.
+ *
  * @param field the name of the map under {@code spec}
  * @param roles the canonical spellings of the kind's roles
  * @param allowsOtherRoles whether an unknown role gets pods and a warning, instead of a refusal
@@ -53,7 +55,8 @@ record ReplicaSpecsReader(
       if (known.isEmpty() && !acceptUnknownRole(job, written)) {
         continue;
       }
-      Role role = role(job, path() + "." + written, known.orElse(written), entry.getValue(), replicasLeft);
+      Role role =
+          role(job, path() + "." + written, known.orElse(written), entry.getValue(), replicasLeft);
       replicasLeft -= role.replicas();
       if (byKey.put(role.key(), role) != null) {
         job.refuse(
@@ -80,7 +83,8 @@ record ReplicaSpecsReader(
     return true;
   }
 
-  private Role role(JobReadContext job, String path, String name, ReplicaSpec spec, int replicasLeft) {
+  private Role role(
+      JobReadContext job, String path, String name, ReplicaSpec spec, int replicasLeft) {
     RestartPolicy policy =
         job.choose(
             path + ".restartPolicy",
@@ -95,12 +99,14 @@ record ReplicaSpecsReader(
               .formatted(name, policy));
     }
     int replicas =
-        replicas(job, path + ".replicas", name, requireNonNullElse(spec.replicas(), 1), replicasLeft);
+        replicas(
+            job, path + ".replicas", name, requireNonNullElse(spec.replicas(), 1), replicasLeft);
     return new Role(
         name, replicas, policy, template(job, path + ".template.spec.containers", template));
   }
 
-  private static int replicas(JobReadContext job, String path, String role, int requested, int replicasLeft) {
+  private static int replicas(
+      JobReadContext job, String path, String role, int requested, int replicasLeft) {
     if (requested < 0) {
       job.refuse(path, requested + " is negative", "use 0 or more");
     } else if (requested > replicasLeft) {

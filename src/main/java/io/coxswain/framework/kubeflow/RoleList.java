@@ -11,7 +11,9 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * A job's roles in alphabetical order, with the lookups that the {@code kubeflow.org} kinds share. Roles are looked up by key.
+ * A job's roles in alphabetical order, with the lookups that the {@code kubeflow.org} kinds share.
+ * Roles are looked up by key.
+ *
  * @param path the field that holds the roles, for messages
  */
 record RoleList(JobReadContext job, String path, List<Role> all) {
@@ -43,15 +45,14 @@ record RoleList(JobReadContext job, String path, List<Role> all) {
     return job.host(new Replica(key, 0));
   }
 
-  /**
-   * A replica's rank, where the Master, if there is one, comes before the Workers.
-   */
+  /** A replica's rank, where the Master, if there is one, comes before the Workers. */
   int rank(Replica replica) {
     return replica.role().equals(WORKER) ? count(MASTER) + replica.index() : replica.index();
   }
 
   /**
-   * Returns the key of the first of these roles that has a replica. If none has, the job could never succeed, so it is refused.
+   * Returns the key of the first of these roles that has a replica. If none has, the job could
+   * never succeed, so it is refused.
    */
   String successRole(String... names) {
     for (String name : names) {

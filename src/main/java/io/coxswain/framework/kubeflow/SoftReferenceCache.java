@@ -4,7 +4,9 @@ import java.lang.ref.SoftReference;
 import java.util.function.Supplier;
 
 /**
- * Caches a long text that all of a job's pods share, such as a list of addresses. The text is built on first use and released when memory is short, so that many small manifests with thousands of replicas each cannot fill the heap. Any thread may use it.
+ * Caches a long text that all of a job's pods share, such as a list of addresses. The text is built
+ * on first use and released when memory is short, so that many small manifests with thousands of
+ * replicas each cannot fill the heap. Any thread may use it.
  */
 final class SoftReferenceCache implements Supplier<String> {
   private final Supplier<String> builder;

@@ -22,9 +22,7 @@ import java.util.function.Function;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Describes TFJob, whose replicas find each other through {@code TF_CONFIG}.
- */
+/** Describes TFJob, whose replicas find each other through {@code TF_CONFIG}. */
 public final class TensorFlowFramework implements Framework {
   private static final String PS = "ps";
   private static final Set<String> TRAINING = Set.of("chief", MASTER, PS, WORKER);
@@ -78,7 +76,11 @@ public final class TensorFlowFramework implements Framework {
     RoleDependencies dependencies = dependencies(spec, roles).withEvaluator("evaluator");
     if (!spec.enableDynamicWorker()) {
       return Workload.of(
-          roles.all(), successRole, success, dependencies, peerConfigurer(roles, denseConfig(job, roles)));
+          roles.all(),
+          successRole,
+          success,
+          dependencies,
+          peerConfigurer(roles, denseConfig(job, roles)));
     }
     List<Role> dynamic =
         roles.all().stream()
@@ -108,7 +110,8 @@ public final class TensorFlowFramework implements Framework {
   }
 
   /**
-   * Refuses an unknown policy, and also treats it as {@code AllWorkers}, so that a bad edit cannot end a running job too early.
+   * Refuses an unknown policy, and also treats it as {@code AllWorkers}, so that a bad edit cannot
+   * end a running job too early.
    */
   private static boolean waitsForAllWorkers(JobReadContext job, Spec spec) {
     String policy = spec.successPolicy();
@@ -121,10 +124,9 @@ public final class TensorFlowFramework implements Framework {
     return !policy.isEmpty();
   }
 
-  /**
-   * A job with one replica gets no {@code TF_CONFIG}, so that TensorFlow starts no server.
-   */
-  private static Workload.PeerConfigurer peerConfigurer(RoleList roles, Function<Replica, String> config) {
+  /** A job with one replica gets no {@code TF_CONFIG}, so that TensorFlow starts no server. */
+  private static Workload.PeerConfigurer peerConfigurer(
+      RoleList roles, Function<Replica, String> config) {
     int known =
         roles.all().stream()
             .filter(role -> REPLICA_SPECS.roles().contains(role.name()))
@@ -135,9 +137,7 @@ public final class TensorFlowFramework implements Framework {
         : (replica, pod) -> pod.envOfMain("TF_CONFIG", config.apply(replica));
   }
 
-  /**
-   * Lists every replica. All pods get the same list, which can be long, so it is built once.
-   */
+  /** Lists every replica. All pods get the same list, which can be long, so it is built once. */
   private static Function<Replica, String> denseConfig(JobReadContext job, RoleList roles) {
     SoftReferenceCache shared =
         new SoftReferenceCache(

@@ -16,9 +16,7 @@ import io.coxswain.model.template.PodManifestBuilder;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Describes XGBoostJob, whose Workers connect to the tracker on its one Master.
- */
+/** Describes XGBoostJob, whose Workers connect to the tracker on its one Master. */
 public final class XGBoostFramework implements Framework {
   private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(

@@ -21,7 +21,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Describes Paddle's TrainingJob: a master, parameter servers and trainers, which find each other by listing pods by label.
+ * Describes Paddle's TrainingJob: a master, parameter servers and trainers, which find each other
+ * by listing pods by label.
  */
 public final class TrainingJobFramework implements Framework {
   public static final ResourceKind KIND =
@@ -40,8 +41,10 @@ public final class TrainingJobFramework implements Framework {
 
   /**
    * The administrator's settings for the images of TrainingJobs.
+   *
    * @param image the image of a job that names none
-   * @param pullPolicy the policy of every container. If it is empty, the master and the trainers get {@code Always}
+   * @param pullPolicy the policy of every container. If it is empty, the master and the trainers
+   *     get {@code Always}
    */
   public record Images(String image, String etcdImage, String pullPolicy) {
     public static final Images BUILT_IN =
@@ -86,7 +89,10 @@ public final class TrainingJobFramework implements Framework {
       roles.add(server(MASTER, 1, pods.master()));
     }
     roles.add(
-        server(PSERVER, sizesValid ? spec.pserver().minInstance() : job.currentSize(PSERVER), pods.pserver()));
+        server(
+            PSERVER,
+            sizesValid ? spec.pserver().minInstance() : job.currentSize(PSERVER),
+            pods.pserver()));
     roles.add(
         new Role(
             TRAINER,
@@ -124,24 +130,21 @@ public final class TrainingJobFramework implements Framework {
         .withImportance(Role.Importance.AUXILIARY);
   }
 
-  /**
-   * The size that the autoscaler chose, clamped to the job's current bounds.
-   */
+  /** The size that the autoscaler chose, clamped to the job's current bounds. */
   private static int trainers(JobReadContext job, Trainer trainer) {
     int chosen = job.status().recovery().scaleOrUnset().replicas();
     return Math.max(trainer.minInstance(), Math.min(chosen, trainer.maxInstance()));
   }
 
-  /**
-   * Validates the numbers of replicas, and returns whether they can be used.
-   */
+  /** Validates the numbers of replicas, and returns whether they can be used. */
   private static boolean checkSizes(JobReadContext job, TrainingJobSpec spec) {
     int problemsBefore = job.problemCount();
     Trainer trainer = spec.trainer();
     job.atLeast(1, "spec.pserver.min-instance", spec.pserver().minInstance());
     job.atLeast(1, "spec.trainer.min-instance", trainer.minInstance());
     String field = "spec.trainer.max-instance";
-    long total = (spec.faultTolerant() ? 1L : 0L) + spec.pserver().minInstance() + trainer.maxInstance();
+    long total =
+        (spec.faultTolerant() ? 1L : 0L) + spec.pserver().minInstance() + trainer.maxInstance();
     if (trainer.maxInstance() < trainer.minInstance()) {
       job.refuse(
           field,
@@ -149,7 +152,9 @@ public final class TrainingJobFramework implements Framework {
           "use " + trainer.minInstance() + " or more");
     } else if (total > Workload.MAX_REPLICAS) {
       job.refuse(
-          spec.pserver().minInstance() > trainer.maxInstance() ? "spec.pserver.min-instance" : field,
+          spec.pserver().minInstance() > trainer.maxInstance()
+              ? "spec.pserver.min-instance"
+              : field,
           "the job could have " + total + " replicas, which is past 10,000",
           "use fewer");
     } else if (spec.isElastic() && !spec.faultTolerant()) {
@@ -164,9 +169,7 @@ public final class TrainingJobFramework implements Framework {
     return job.problemCount() == problemsBefore;
   }
 
-  /**
-   * Checks the longest pod name at the largest size, so that growing never makes a job invalid.
-   */
+  /** Checks the longest pod name at the largest size, so that growing never makes a job invalid. */
   private static void checkNameAtMaxSize(JobReadContext job, Trainer trainer) {
     JobValidator.checkPodName(
         job, job.id().nameOf(new Replica(TRAINER, trainer.maxInstance() - 1)), "at max-instance, ");

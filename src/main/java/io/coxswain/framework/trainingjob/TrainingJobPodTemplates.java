@@ -15,9 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Builds the pod templates of a TrainingJob's roles, as the image's start script expects them.
- */
+/** Builds the pod templates of a TrainingJob's roles, as the image's start script expects them. */
 record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
   private static final String LEGACY_GPU = "alpha.kubernetes.io/nvidia-gpu";
   private static final String ETCD_DATA = "coxswain-etcd";
@@ -34,7 +32,8 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
           + " --initial-cluster etcd0=http://$(POD_IP):2380 --initial-cluster-state new";
 
   /**
-   * The start script always looks for etcd at the master's address. So with an external etcd, the master's pod runs a gateway to it.
+   * The start script always looks for etcd at the master's address. So with an external etcd, the
+   * master's pod runs a gateway to it.
    */
   private static final String ETCD_GATEWAY =
       "etcd gateway start --listen-addr=0.0.0.0:2379 --endpoints=";
@@ -78,7 +77,8 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
     return pserverOrTrainer(TRAINER, "paddle-job", start, spec.trainer().resources());
   }
 
-  private PodTemplate pserverOrTrainer(String role, String label, String start, @Nullable JsonNode resources) {
+  private PodTemplate pserverOrTrainer(
+      String role, String label, String start, @Nullable JsonNode resources) {
     ObjectNode container = container(role, start, resources(resources)).set("env", variables());
     ArrayNode ports = container.putArray("ports");
     for (int each = 0; each < Math.min(spec.portCount(), TrainingJobFramework.MAX_PORTS); each++) {
@@ -145,9 +145,7 @@ record TrainingJobPodTemplates(JobReadContext job, TrainingJobSpec spec) {
     return env;
   }
 
-  /**
-   * Returns a copy in which GPUs have the resource name that Kubernetes has used since 1.11.
-   */
+  /** Returns a copy in which GPUs have the resource name that Kubernetes has used since 1.11. */
   private static ObjectNode resources(@Nullable JsonNode written) {
     ObjectNode resources = written instanceof ObjectNode given ? given.deepCopy() : Json.object();
     for (JsonNode list : resources) {

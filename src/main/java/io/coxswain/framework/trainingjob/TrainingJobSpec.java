@@ -12,9 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/**
- * A TrainingJob's {@code spec}, as written. A field that is zero or empty gets its default.
- */
+/** A TrainingJob's {@code spec}, as written. A field that is zero or empty gets its default. */
 record TrainingJobSpec(
     @CrdField("The image of the master, the pservers and the trainers.") String image,
     @CrdField("Puts all pods on their nodes' network.") @JsonProperty("host_network")

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The fields of {@code status} that only a TrainingJob has. They are derived from the status that all kinds share.
+ * The fields of {@code status} that only a TrainingJob has. They are derived from the status that
+ * all kinds share.
  */
 record TrainingJobStatus(
     @CrdField("creating, running, scaling, succeeded or failed. Empty while suspended.")

@@ -1,6 +1,4 @@
-/**
- * Describes Paddle's {@code TrainingJob}: its spec, its pods and its own status fields.
- */
+/** Describes Paddle's {@code TrainingJob}: its spec, its pods and its own status fields. */
 @NullMarked
 package io.coxswain.framework.trainingjob;
 

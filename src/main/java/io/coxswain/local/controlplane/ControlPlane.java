@@ -25,14 +25,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * Runs a real etcd and kube-apiserver in a private temporary directory, until it is closed. Once it has started, any thread may use it.
+ * Runs a real etcd and kube-apiserver in a private temporary directory, until it is closed. Once it
+ * has started, any thread may use it.
  */
 public final class ControlPlane implements AutoCloseable {
   private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
   /**
-   * All of these must answer. A server whose {@code /readyz} passes may still lack the default namespace, or still be filling its watch caches.
+   * All of these must answer. A server whose {@code /readyz} passes may still lack the default
+   * namespace, or still be filling its watch caches.
    */
   private static final List<String> READINESS_PATHS =
       List.of(
@@ -57,9 +59,7 @@ public final class ControlPlane implements AutoCloseable {
     this.credentials = ControlPlaneCredentials.create(directory);
   }
 
-  /**
-   * Returns once the API server is ready. If that fails, no process or file is left behind.
-   */
+  /** Returns once the API server is ready. If that fails, no process or file is left behind. */
   public static ControlPlane start(KubeBinaries binaries) {
     try {
       ControlPlane plane = new ControlPlane(Files.createTempDirectory("coxswain-").toRealPath());
@@ -88,16 +88,12 @@ public final class ControlPlane implements AutoCloseable {
     return port;
   }
 
-  /**
-   * Creates a client with an administrator's rights. The caller closes it.
-   */
+  /** Creates a client with an administrator's rights. The caller closes it. */
   public KubernetesClient connect() {
     return new KubernetesClientBuilder().withConfig(clientConfig()).build();
   }
 
-  /**
-   * Throws a {@link LocalModeException} if etcd or the API server has exited.
-   */
+  /** Throws a {@link LocalModeException} if etcd or the API server has exited. */
   public synchronized void check() {
     for (LoggedProcess process : processes) {
       if (process.hasEnded()) {
@@ -122,9 +118,7 @@ public final class ControlPlane implements AutoCloseable {
     return directory;
   }
 
-  /**
-   * Kills both programs without a graceful shutdown, and deletes their data.
-   */
+  /** Kills both programs without a graceful shutdown, and deletes their data. */
   @Override
   public synchronized void close() {
     while (!processes.isEmpty()) {

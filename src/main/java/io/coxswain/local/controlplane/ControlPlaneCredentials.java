@@ -13,7 +13,8 @@ import java.util.Base64;
 import java.util.HexFormat;
 
 /**
- * Creates the tokens, keys and kubeconfig of one control plane, in files that only the user can read.
+ * Creates the tokens, keys and kubeconfig of one control plane, in files that only the user can
+ * read.
  */
 public final class ControlPlaneCredentials {
   private static final SecureRandom RANDOM = new SecureRandom();
@@ -61,9 +62,7 @@ public final class ControlPlaneCredentials {
     return directory.resolve("tokens.csv");
   }
 
-  /**
-   * The key that signs service-account tokens.
-   */
+  /** The key that signs service-account tokens. */
   Path signingKey() {
     return directory.resolve("service-accounts.key");
   }

@@ -9,9 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/**
- * Finds etcd, kube-apiserver and kubectl on this machine, and installs them if necessary.
- */
+/** Finds etcd, kube-apiserver and kubectl on this machine, and installs them if necessary. */
 public record KubeBinaries(Path etcd, Path apiServer, Optional<Path> kubectl) {
   private static final String VERSION = "1.34.3";
   private static final CondaInstaller.Environment PACKAGES =
@@ -21,7 +19,8 @@ public record KubeBinaries(Path etcd, Path apiServer, Optional<Path> kubectl) {
           "put etcd and kube-apiserver on PATH, or in the directory that KUBEBUILDER_ASSETS names");
 
   /**
-   * Looks in KUBEBUILDER_ASSETS and then on PATH. If they are in neither, installs from conda-forge.
+   * Looks in KUBEBUILDER_ASSETS and then on PATH. If they are in neither, installs from
+   * conda-forge.
    */
   public static KubeBinaries locate(Consumer<String> progress) {
     return locate(System.getenv(), progress);

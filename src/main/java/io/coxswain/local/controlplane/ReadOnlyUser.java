@@ -9,7 +9,9 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 
 /**
- * Sets up the user whose token appears in the web page's URL. A URL ends up in the browser's history, so this user can only read jobs and logs. With the administrator's token, anyone could run programs on this machine.
+ * Sets up the user whose token appears in the web page's URL. A URL ends up in the browser's
+ * history, so this user can only read jobs and logs. With the administrator's token, anyone could
+ * run programs on this machine.
  */
 public final class ReadOnlyUser {
   static final String NAME = "coxswain-page";

@@ -18,7 +18,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Installs packages from conda-forge into the user's cache, unless they are there already. Several threads and processes may do so at the same time.
+ * Installs packages from conda-forge into the user's cache, unless they are there already. Several
+ * threads and processes may do so at the same time.
  */
 public final class CondaInstaller {
   private static final String COMPLETE_MARKER = ".complete";
@@ -26,6 +27,7 @@ public final class CondaInstaller {
 
   /**
    * Packages that are installed together.
+   *
    * @param name the name of its directory in the cache, which must change whenever the packages do
    * @param alternative what a user without conda can do instead, phrased as an instruction
    */
@@ -43,9 +45,7 @@ public final class CondaInstaller {
     this.progress = progress;
   }
 
-  /**
-   * The environment's {@code bin} directory, if the environment is in the cache.
-   */
+  /** The environment's {@code bin} directory, if the environment is in the cache. */
   public Optional<Path> installed(Environment environment) {
     Path prefix = cache().resolve(environment.name());
     return Files.exists(prefix.resolve(COMPLETE_MARKER))
@@ -53,9 +53,7 @@ public final class CondaInstaller {
         : Optional.empty();
   }
 
-  /**
-   * Installs the environment if necessary, and returns its {@code bin} directory.
-   */
+  /** Installs the environment if necessary, and returns its {@code bin} directory. */
   public Path install(Environment environment) {
     try {
       if (installed(environment).isEmpty()) {
@@ -90,7 +88,8 @@ public final class CondaInstaller {
   }
 
   /**
-   * A conda environment cannot be moved, so it is built in place. A marker file shows that it is complete.
+   * A conda environment cannot be moved, so it is built in place. A marker file shows that it is
+   * complete.
    */
   private void create(Environment environment, Path installer)
       throws IOException, InterruptedException {

@@ -7,9 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/**
- * Deletes directories recursively.
- */
+/** Deletes directories recursively. */
 public final class FileTrees {
   private FileTrees() {}
 

@@ -50,9 +50,7 @@ public final class LoggedProcess implements AutoCloseable {
     return tree.exitCode().join();
   }
 
-  /**
-   * Builds an exception from a description and the last lines of the program's output.
-   */
+  /** Builds an exception from a description and the last lines of the program's output. */
   public LocalModeException failure(String what) throws IOException {
     List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
     List<String> last = lines.subList(Math.max(0, lines.size() - LINES_SHOWN), lines.size());

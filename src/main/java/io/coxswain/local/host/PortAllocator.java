@@ -10,7 +10,8 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Allocates free loopback ports for other processes to bind. A port is not allocated again until it is released. Any thread may use it.
+ * Allocates free loopback ports for other processes to bind. A port is not allocated again until it
+ * is released. Any thread may use it.
  */
 public final class PortAllocator {
   public static final String LOOPBACK = "127.0.0.1";
@@ -39,7 +40,9 @@ public final class PortAllocator {
   }
 
   /**
-   * Whether the program that last listened on the port could bind it again. Linux lets a socket share a port with connections in TIME-WAIT only if both it and their listener set SO_REUSEADDR. So a probe that sets the option gets the same result as that program would.
+   * Whether the program that last listened on the port could bind it again. Linux lets a socket
+   * share a port with connections in TIME-WAIT only if both it and their listener set SO_REUSEADDR.
+   * So a probe that sets the option gets the same result as that program would.
    */
   public static boolean canBeBoundAgain(int port) {
     return canBind(port, true);

@@ -17,8 +17,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Runs a process so that it and all its descendants end together, as they would in a container. Any thread may use it.
- * <p>The root process leads a process group. A watchdog process kills that group when its pipe from this JVM closes, which also happens if the JVM is killed. Processes that leave the group, as torchrun's workers do, are found by a random marker in the environment that they inherit.
+ * Runs a process so that it and all its descendants end together, as they would in a container. Any
+ * thread may use it.
+ *
+ * <p>The root process leads a process group. A watchdog process kills that group when its pipe from
+ * this JVM closes, which also happens if the JVM is killed. Processes that leave the group, as
+ * torchrun's workers do, are found by a random marker in the environment that they inherit.
  */
 public final class ProcessTree implements AutoCloseable {
   // The underscore keeps a Coxswain inside the tree from reading this as a configuration key.
@@ -44,9 +48,7 @@ public final class ProcessTree implements AutoCloseable {
             task -> new Thread(task, "reaper-" + root.pid()).start());
   }
 
-  /**
-   * Starts the builder's command with stdin closed and stderr merged into stdout.
-   */
+  /** Starts the builder's command with stdin closed and stderr merged into stdout. */
   public static ProcessTree start(ProcessBuilder builder) throws IOException {
     String marker = UUID.randomUUID().toString();
     builder.environment().put(MARKER_VARIABLE, marker);
@@ -76,7 +78,8 @@ public final class ProcessTree implements AutoCloseable {
   }
 
   /**
-   * Waits for the root to end, and returns when it did. That time shows which member of a gang failed first.
+   * Waits for the root to end, and returns when it did. That time shows which member of a gang
+   * failed first.
    */
   public Instant endedAt() {
     return endedAt.join();
@@ -103,7 +106,8 @@ public final class ProcessTree implements AutoCloseable {
   }
 
   /**
-   * Runs the command in a session of its own. Ctrl-C then reaches only this JVM, which stops its processes in order.
+   * Runs the command in a session of its own. Ctrl-C then reaches only this JVM, which stops its
+   * processes in order.
    */
   private static List<String> detached(List<String> command) {
     List<String> words = new ArrayList<>(command);

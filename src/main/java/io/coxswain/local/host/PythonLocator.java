@@ -10,7 +10,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /**
- * Finds a Python that has a given library: the one on the user's PATH if it does, and otherwise one from conda-forge.
+ * Finds a Python that has a given library: the one on the user's PATH if it does, and otherwise one
+ * from conda-forge.
+ *
  * @param probe a Python program that succeeds if the library is usable
  */
 public record PythonLocator(String library, String probe, CondaInstaller.Environment fallback) {

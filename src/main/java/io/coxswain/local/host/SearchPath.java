@@ -10,9 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A list of directories in which to look for programs, like {@code PATH}.
- */
+/** A list of directories in which to look for programs, like {@code PATH}. */
 public record SearchPath(List<Path> directories) {
   public static SearchPath system() {
     return parse(System.getenv("PATH"));

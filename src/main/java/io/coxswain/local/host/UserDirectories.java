@@ -6,16 +6,12 @@ import java.util.Optional;
 
 /** Where Coxswain keeps a user's files, by the XDG Base Directory Specification. */
 public record UserDirectories(Map<String, String> variables) {
-  /**
-   * The directory for files that can be downloaded again.
-   */
+  /** The directory for files that can be downloaded again. */
   Path cache() {
     return pathIn("XDG_CACHE_HOME").orElse(home().resolve(".cache")).resolve("coxswain");
   }
 
-  /**
-   * The directory for volumes that outlive their pods.
-   */
+  /** The directory for volumes that outlive their pods. */
   public Path volumes() {
     return pathIn("XDG_DATA_HOME")
         .orElse(home().resolve(".local/share"))

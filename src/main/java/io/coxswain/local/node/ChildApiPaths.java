@@ -2,9 +2,7 @@ package io.coxswain.local.node;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 
-/**
- * Builds the API paths of pods and Services, for requests that the client's DSL cannot make.
- */
+/** Builds the API paths of pods and Services, for requests that the client's DSL cannot make. */
 final class ChildApiPaths {
   private ChildApiPaths() {}
 

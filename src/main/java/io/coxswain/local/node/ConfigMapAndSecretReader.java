@@ -12,7 +12,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the ConfigMaps and Secrets of one namespace. One that is missing reads as empty if it is optional, and otherwise causes a {@link ContainerConfigException}.
+ * Reads the ConfigMaps and Secrets of one namespace. One that is missing reads as empty if it is
+ * optional, and otherwise causes a {@link ContainerConfigException}.
  */
 public record ConfigMapAndSecretReader(KubernetesClient client, String namespace) {
   public Map<String, byte[]> configMap(@Nullable String name, @Nullable Boolean optional) {

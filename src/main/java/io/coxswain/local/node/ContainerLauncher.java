@@ -23,14 +23,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Starts a container as a process on this machine, with its variables, addresses and mount paths rewritten.
+ * Starts a container as a process on this machine, with its variables, addresses and mount paths
+ * rewritten.
+ *
  * @param directory holds the pod's files, and is deleted with the pod
  */
 record ContainerLauncher(
     Pod pod, Container container, NodeContext node, PodVolumes volumes, Path directory) {
-  /**
-   * The operator's init container that waits for a DNS name. It is skipped, as there is no DNS.
-   */
+  /** The operator's init container that waits for a DNS name. It is skipped, as there is no DNS. */
   private static final String DNS_INIT_CONTAINER = "init-pytorch";
 
   private static final int MAX_MESSAGE_BYTES = 4096;
@@ -41,11 +41,11 @@ record ContainerLauncher(
    * @throws ContainerConfigException if it should be tried again later
    */
   ContainerRun launch(Instant now) {
-    if (name().equals(DNS_INIT_CONTAINER) && pod.getSpec().getInitContainers().contains(container)) {
+    if (name().equals(DNS_INIT_CONTAINER)
+        && pod.getSpec().getInitContainers().contains(container)) {
       return ContainerRun.skipped(now);
     }
-    node.notice(
-        "Images are ignored: each container's command runs as a process on this machine.");
+    node.notice("Images are ignored: each container's command runs as a process on this machine.");
     if (container.getCommand().isEmpty()) {
       return ContainerRun.failedToStart(
           "container \"%s\" has no command. Local mode ignores images and their entry points, so set `command`"
@@ -91,7 +91,8 @@ record ContainerLauncher(
     environment.put("PATH", node.path().toString());
     environment.put("HOSTNAME", pod.getMetadata().getName());
     // gRPC would send traffic between replicas to the user's proxy.
-    environment.merge("no_proxy", PortAllocator.LOOPBACK, (existing, added) -> existing + "," + added);
+    environment.merge(
+        "no_proxy", PortAllocator.LOOPBACK, (existing, added) -> existing + "," + added);
     environment.putAll(variables);
     Path workingDirectory = workingDirectory(mounts);
     SearchPath path = SearchPath.parse(environment.get("PATH"));

@@ -65,23 +65,17 @@ final class ContainerLog {
     return ended;
   }
 
-  /**
-   * The number of the line at which the last {@code count} lines begin.
-   */
+  /** The number of the line at which the last {@code count} lines begin. */
   synchronized long startOfLast(long count) {
     return Math.max(0, written - count);
   }
 
-  /**
-   * The lines that are still kept, starting at this line number.
-   */
+  /** The lines that are still kept, starting at this line number. */
   synchronized List<Line> from(long number) {
     return lines.stream().filter(line -> line.number() >= number).toList();
   }
 
-  /**
-   * The end of the log, as a kubelet uses it for {@code FallbackToLogsOnError}.
-   */
+  /** The end of the log, as a kubelet uses it for {@code FallbackToLogsOnError}. */
   synchronized String tail() {
     String text =
         from(startOfLast(TAIL_LINES)).stream()

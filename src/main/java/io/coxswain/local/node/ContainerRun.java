@@ -11,9 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One run of a container: its processes, its log and how it ended. Any thread may use it.
- */
+/** One run of a container: its processes, its log and how it ended. Any thread may use it. */
 final class ContainerRun implements AutoCloseable {
   private static final int START_ERROR_CODE = 128;
   private static final long DRAIN_SECONDS = 2;
@@ -31,7 +29,9 @@ final class ContainerRun implements AutoCloseable {
 
   /**
    * Tracks a process that has just started.
-   * @param terminationMessage gives the message for an exit code; it is called once the log is complete
+   *
+   * @param terminationMessage gives the message for an exit code; it is called once the log is
+   *     complete
    */
   static ContainerRun of(
       ProcessTree tree,
@@ -98,9 +98,7 @@ final class ContainerRun implements AutoCloseable {
     }
   }
 
-  /**
-   * Sends SIGKILL. Returns false if there was no process to receive it.
-   */
+  /** Sends SIGKILL. Returns false if there was no process to receive it. */
   boolean kill() {
     if (tree == null || tree.exitCode().isDone()) {
       return false;

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Resolves a container's {@code env} and {@code envFrom} to values, from the pod's fields, ConfigMaps and Secrets.
+ * Resolves a container's {@code env} and {@code envFrom} to values, from the pod's fields,
+ * ConfigMaps and Secrets.
  */
 record EnvResolver(Pod pod, ConfigMapAndSecretReader sources) {
   private static final Pattern SUBSCRIPT =

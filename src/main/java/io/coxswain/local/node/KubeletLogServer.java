@@ -22,7 +22,8 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
- * Serves the kubelet endpoint behind {@code kubectl logs}. A client must present the API server's own certificate, so logs can be read only with the API server's authorization.
+ * Serves the kubelet endpoint behind {@code kubectl logs}. A client must present the API server's
+ * own certificate, so logs can be read only with the API server's authorization.
  */
 final class KubeletLogServer {
   private static final long FOLLOW_MILLIS = 100;

@@ -13,10 +13,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one container of a pod, and restarts it as its restart policy says. The node's thread owns it. Other threads may read its logs, ask whether it runs, and kill it.
+ * Runs one container of a pod, and restarts it as its restart policy says. The node's thread owns
+ * it. Other threads may read its logs, ask whether it runs, and kill it.
  */
 final class LocalContainer implements AutoCloseable {
-  
 
   private final ContainerLauncher launcher;
   private final Container spec;
@@ -40,7 +40,8 @@ final class LocalContainer implements AutoCloseable {
   }
 
   /**
-   * Records the container's exit, if there was one. The other methods report the state as of this call, so that one pass sees a consistent state.
+   * Records the container's exit, if there was one. The other methods report the state as of this
+   * call, so that one pass sees a consistent state.
    */
   void observe(Instant now) {
     if (run == null || ended != null) {
@@ -78,9 +79,7 @@ final class LocalContainer implements AutoCloseable {
     }
   }
 
-  /**
-   * Makes the next exit final, whatever the restart policy.
-   */
+  /** Makes the next exit final, whatever the restart policy. */
   void disableRestarts() {
     restartsDisabled = true;
   }
@@ -93,9 +92,7 @@ final class LocalContainer implements AutoCloseable {
     }
   }
 
-  /**
-   * Sends SIGKILL. Returns false if there was no process to receive it.
-   */
+  /** Sends SIGKILL. Returns false if there was no process to receive it. */
   boolean kill() {
     ContainerRun current = run;
     return current != null && current.kill();
@@ -143,9 +140,7 @@ final class LocalContainer implements AutoCloseable {
     return isFinished() && ended != null && ended.getExitCode() == 0;
   }
 
-  /**
-   * For an init container, whether the containers after it may start.
-   */
+  /** For an init container, whether the containers after it may start. */
   boolean allowsNextToStart() {
     return isSidecar() ? hasStarted() : hasSucceeded();
   }

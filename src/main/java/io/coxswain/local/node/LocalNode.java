@@ -32,13 +32,15 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Acts as the scheduler, the kubelet and the garbage collector of a cluster with one machine.
- * <p>One thread, {@code local-node}, owns all pods. It makes a pass over them whenever something changes, and also at a short interval, so a step that fails is retried by the next pass.
+ *
+ * <p>One thread, {@code local-node}, owns all pods. It makes a pass over them whenever something
+ * changes, and also at a short interval, so a step that fails is retried by the next pass.
  */
 public final class LocalNode implements AutoCloseable {
   public static final String NAME = "local";
 
   private static final Logger LOG = LoggerFactory.getLogger(LocalNode.class);
-  
+
   private static final long IDLE_POLL_MILLIS = 50;
 
   private final Vertx vertx;
@@ -51,7 +53,12 @@ public final class LocalNode implements AutoCloseable {
   private volatile CompletableFuture<Void> loop = CompletableFuture.completedFuture(null);
   private volatile boolean closing;
 
-  private LocalNode(ControlPlane plane, PersistentVolumeStore volumes, SearchPath path, NodeListener listener, NodeTimings timings) {
+  private LocalNode(
+      ControlPlane plane,
+      PersistentVolumeStore volumes,
+      SearchPath path,
+      NodeListener listener,
+      NodeTimings timings) {
     // Without a file cache, Vert.x needs no temporary directory.
     FileSystemOptions files = new FileSystemOptions().setClassPathResolvingEnabled(false);
     vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(files));
@@ -62,22 +69,34 @@ public final class LocalNode implements AutoCloseable {
             .build();
     context =
         new NodeContext(
-            client, plane.directory().resolve("node"), volumes, path, listener, timings, changes::release);
+            client,
+            plane.directory().resolve("node"),
+            volumes,
+            path,
+            listener,
+            timings,
+            changes::release);
     informer = client.pods().inAnyNamespace().runnableInformer(0);
     collector = new OwnerGarbageCollector(client);
   }
 
   /**
    * Registers the node with the control plane, and runs its pods until it is closed.
+   *
    * @param path where to look for the commands of containers
    */
   public static LocalNode start(
       ControlPlane plane, PersistentVolumeStore volumes, SearchPath path, NodeListener listener) {
     return start(plane, volumes, path, listener, NodeTimings.DEFAULT);
-}
+  }
 
-public static LocalNode start(ControlPlane plane, PersistentVolumeStore volumes, SearchPath path, NodeListener listener, NodeTimings timings) {
-LocalNode node = new LocalNode(plane, volumes, path, listener, timings);
+  public static LocalNode start(
+      ControlPlane plane,
+      PersistentVolumeStore volumes,
+      SearchPath path,
+      NodeListener listener,
+      NodeTimings timings) {
+    LocalNode node = new LocalNode(plane, volumes, path, listener, timings);
     try {
       node.register(plane.credentials());
       return node;
@@ -130,7 +149,8 @@ LocalNode node = new LocalNode(plane, volumes, path, listener, timings);
   private void run() {
     try {
       while (!closing) {
-        if (changes.tryAcquire(context.timings().syncInterval().toMillis(), TimeUnit.MILLISECONDS)) {
+        if (changes.tryAcquire(
+            context.timings().syncInterval().toMillis(), TimeUnit.MILLISECONDS)) {
           changes.drainPermits();
         }
         pass(informer.getStore().list());
@@ -206,9 +226,7 @@ LocalNode node = new LocalNode(plane, volumes, path, listener, timings);
     }
   }
 
-  /**
-   * Starts a pass whenever the informer sees a pod change.
-   */
+  /** Starts a pass whenever the informer sees a pod change. */
   private final class PodChangeHandler implements ResourceEventHandler<Pod> {
     @Override
     public void onAdd(Pod pod) {

@@ -16,12 +16,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one pod as a kubelet would, from its init containers to its final deletion. The node's thread owns it.
+ * Runs one pod as a kubelet would, from its init containers to its final deletion. The node's
+ * thread owns it.
  */
 final class LocalPod implements AutoCloseable {
-  /**
-   * Linux holds a closed connection for up to a minute in FIN-WAIT-2, and another in TIME-WAIT.
-   */
+  /** Linux holds a closed connection for up to a minute in FIN-WAIT-2, and another in TIME-WAIT. */
   private static final Duration MAX_PORT_WAIT = Duration.ofSeconds(130);
 
   private final Pod spec;
@@ -47,9 +46,7 @@ final class LocalPod implements AutoCloseable {
     this.mains = containers(pod.getSpec().getContainers());
   }
 
-  /**
-   * Starts or stops whichever containers are due, and writes the pod's status if it changed.
-   */
+  /** Starts or stops whichever containers are due, and writes the pod's status if it changed. */
   void sync(Pod current, Instant now) {
     all().forEach(container -> container.observe(now));
     boolean deleting = current.getMetadata().getDeletionTimestamp() != null;
@@ -86,7 +83,8 @@ final class LocalPod implements AutoCloseable {
   }
 
   /**
-   * Sends SIGKILL to every container, and returns whether any was running. May be called from any thread.
+   * Sends SIGKILL to every container, and returns whether any was running. May be called from any
+   * thread.
    */
   boolean kill() {
     return all().map(LocalContainer::kill).reduce(false, Boolean::logicalOr);
@@ -105,7 +103,8 @@ final class LocalPod implements AutoCloseable {
   }
 
   /**
-   * Whether the pod must wait until its port can be bound again. A replica that restarts alone cannot take another port, because its running peers expect this one.
+   * Whether the pod must wait until its port can be bound again. A replica that restarts alone
+   * cannot take another port, because its running peers expect this one.
    */
   private boolean waitsForPort(Instant now) {
     String name = spec.getMetadata().getName();
@@ -119,8 +118,7 @@ final class LocalPod implements AutoCloseable {
     }
     if (waitingForPortSince == null) {
       waitingForPortSince = now;
-      node
-          .listener()
+      node.listener()
           .notice(
               "%s waits for port %d, which its last run left in TIME-WAIT. That takes about a minute"
                   .formatted(name, port.get()));
@@ -142,9 +140,7 @@ final class LocalPod implements AutoCloseable {
     mains.forEach(main -> main.startIfDue(now));
   }
 
-  /**
-   * Stops the containers. Sidecars are stopped last, within the same grace period.
-   */
+  /** Stops the containers. Sidecars are stopped last, within the same grace period. */
   private void stop(long graceSeconds, Instant now) {
     if (stoppingSince == null) {
       stoppingSince = now;
@@ -208,8 +204,7 @@ final class LocalPod implements AutoCloseable {
   }
 
   private void finishDeletion() {
-    node
-        .client()
+    node.client()
         .raw(
             ChildApiPaths.of(spec),
             "DELETE",

@@ -24,7 +24,8 @@ public record LocalPodStatus(
     List<ContainerStatus> mains) {
 
   /**
-   * Returns the stored status with these values written into it. Conditions that other controllers set are kept.
+   * Returns the stored status with these values written into it. Conditions that other controllers
+   * set are kept.
    */
   PodStatus mergeInto(PodStatus stored, Instant startTime, Instant now) {
     boolean ready = mains.stream().allMatch(ContainerStatus::getReady);
@@ -59,9 +60,7 @@ public record LocalPodStatus(
         .build();
   }
 
-  /**
-   * Formats a time as the API server stores it, in whole seconds.
-   */
+  /** Formats a time as the API server stores it, in whole seconds. */
   public static String timestamp(Instant time) {
     return time.truncatedTo(ChronoUnit.SECONDS).toString();
   }

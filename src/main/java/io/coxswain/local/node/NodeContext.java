@@ -8,7 +8,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * What all pods of the local node share. The node's thread uses it, and a container's own threads call the listener and {@code wake}.
+ * What all pods of the local node share. The node's thread uses it, and a container's own threads
+ * call the listener and {@code wake}.
+ *
  * @param directory holds the pods' files
  * @param noticed the notices that the user has already seen
  * @param wake makes the node start a pass
@@ -20,7 +22,7 @@ public record NodeContext(
     SearchPath path,
     ReplicaPorts ports,
     NodeListener listener,
-NodeTimings timings,
+    NodeTimings timings,
     Set<String> noticed,
     Runnable wake) {
 
@@ -30,21 +32,21 @@ NodeTimings timings,
       PersistentVolumeStore volumes,
       SearchPath path,
       NodeListener listener,
-NodeTimings timings,
+      NodeTimings timings,
       Runnable wake) {
     this(
         client,
         directory,
         volumes,
         path,
-        new ReplicaPorts(), listener, timings,
+        new ReplicaPorts(),
+        listener,
+        timings,
         ConcurrentHashMap.newKeySet(),
         wake);
   }
 
-  /**
-   * Shows a notice to the user, unless the same one was shown before.
-   */
+  /** Shows a notice to the user, unless the same one was shown before. */
   public void notice(String text) {
     if (noticed.add(text)) {
       listener.notice(text);

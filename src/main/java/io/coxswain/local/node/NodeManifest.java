@@ -9,9 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.Map;
 
-/**
- * Builds the Node object that stands for this machine.
- */
+/** Builds the Node object that stands for this machine. */
 final class NodeManifest {
   private NodeManifest() {}
 

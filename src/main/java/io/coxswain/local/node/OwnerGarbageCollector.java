@@ -32,9 +32,7 @@ final class OwnerGarbageCollector {
 
   private record Kind(String apiVersion, String name) {}
 
-  /**
-   * The API and the informer for one kind of owner.
-   */
+  /** The API and the informer for one kind of owner. */
   private record Owners(
       MixedOperation<
               GenericKubernetesResource,
@@ -94,9 +92,11 @@ final class OwnerGarbageCollector {
   }
 
   /**
-   * Completes {@code kubectl delete --cascade=foreground} and {@code --cascade=orphan}, and removes their finalizer once the owner has no children.
+   * Completes {@code kubectl delete --cascade=foreground} and {@code --cascade=orphan}, and removes
+   * their finalizer once the owner has no children.
    */
-  private void finishDeletion(Owners owners, GenericKubernetesResource owner, List<HasMetadata> all) {
+  private void finishDeletion(
+      Owners owners, GenericKubernetesResource owner, List<HasMetadata> all) {
     List<HasMetadata> children =
         all.stream().filter(child -> child.hasOwnerReferenceFor(owner)).toList();
     if (children.isEmpty()) {
@@ -113,9 +113,7 @@ final class OwnerGarbageCollector {
     }
   }
 
-  /**
-   * The precondition on the version protects a child that was orphaned after the cache saw it.
-   */
+  /** The precondition on the version protects a child that was orphaned after the cache saw it. */
   private void delete(HasMetadata child) {
     client.raw(
         ChildApiPaths.of(child),
@@ -127,7 +125,8 @@ final class OwnerGarbageCollector {
   }
 
   /**
-   * Starts to watch a kind of owner. The result is empty if the server does not serve the kind, and its children are then left alone.
+   * Starts to watch a kind of owner. The result is empty if the server does not serve the kind, and
+   * its children are then left alone.
    */
   private Optional<Owners> watch(Kind kind) {
     Instant now = Instant.now();

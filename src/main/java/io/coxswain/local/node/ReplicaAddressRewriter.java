@@ -15,8 +15,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Rewrites the addresses of a job's replicas to loopback ports, in the variables and the command of one container. Only the node's thread uses it.
- * <p>A replica is recognized by the form of its name, {@code <job>-<role>-<index>}, because its pod may not exist yet. An address may be written as {@code host:port}, as {@code $(VARIABLE):port}, or in a pair of variables such as {@code MASTER_ADDR} and {@code MASTER_PORT}. No rule is specific to a framework.
+ * Rewrites the addresses of a job's replicas to loopback ports, in the variables and the command of
+ * one container. Only the node's thread uses it.
+ *
+ * <p>A replica is recognized by the form of its name, {@code <job>-<role>-<index>}, because its pod
+ * may not exist yet. An address may be written as {@code host:port}, as {@code $(VARIABLE):port},
+ * or in a pair of variables such as {@code MASTER_ADDR} and {@code MASTER_PORT}. No rule is
+ * specific to a framework.
  */
 final class ReplicaAddressRewriter {
   private static final String PORT = "(\\d{1,5})(?!\\w)";
@@ -82,7 +87,8 @@ final class ReplicaAddressRewriter {
   }
 
   /**
-   * The first replica that a variable lists, if the variable is named like a host and holds only replicas' names, without ports.
+   * The first replica that a variable lists, if the variable is named like a host and holds only
+   * replicas' names, without ports.
    */
   private Optional<String> firstReplicaIn(EnvVariable variable) {
     if (!HOST_VARIABLE.matcher(variable.name()).matches()) {

@@ -9,8 +9,12 @@ import java.util.Set;
 
 /**
  * Maps each port of each replica to a loopback port. The node's thread owns it.
- * <p>A loopback port is allocated when the first pod refers to it, and is kept while any pod that uses it runs. So peers agree on it whenever they start.
- * <p>On a cluster a new pod has its own network, but here the connections of the pod before it stay in TIME-WAIT. So once no running pod uses a port it is released, and later pods get a free one.
+ *
+ * <p>A loopback port is allocated when the first pod refers to it, and is kept while any pod that
+ * uses it runs. So peers agree on it whenever they start.
+ *
+ * <p>On a cluster a new pod has its own network, but here the connections of the pod before it stay
+ * in TIME-WAIT. So once no running pod uses a port it is released, and later pods get a free one.
  */
 final class ReplicaPorts {
   private record PodName(String namespace, String name) {}
@@ -31,7 +35,8 @@ final class ReplicaPorts {
   private final Map<Address, Assignment> assignments = new HashMap<>();
 
   /**
-   * Returns the loopback port for a replica's port, and records that this pod uses it. The replica may be the pod itself.
+   * Returns the loopback port for a replica's port, and records that this pod uses it. The replica
+   * may be the pod itself.
    */
   int localPortFor(String namespace, String pod, String replica, int port) {
     Assignment assignment =
@@ -43,9 +48,7 @@ final class ReplicaPorts {
     return assignment.port;
   }
 
-  /**
-   * A port that this replica must keep but cannot bind yet, because of its previous run.
-   */
+  /** A port that this replica must keep but cannot bind yet, because of its previous run. */
   Optional<Integer> blockedPort(String namespace, String replica) {
     PodName name = new PodName(namespace, replica);
     return assignments.entrySet().stream()
@@ -55,9 +58,7 @@ final class ReplicaPorts {
         .findFirst();
   }
 
-  /**
-   * Records that a pod has ended for good, and releases the ports that no other pod uses.
-   */
+  /** Records that a pod has ended for good, and releases the ports that no other pod uses. */
   void release(String namespace, String pod) {
     PodName name = new PodName(namespace, pod);
     for (var all = assignments.values().iterator(); all.hasNext(); ) {

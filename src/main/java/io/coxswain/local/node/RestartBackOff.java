@@ -3,7 +3,8 @@ package io.coxswain.local.node;
 import java.time.Duration;
 
 /**
- * Computes a kubelet's delays between the restarts of one container: none at first, then 10 s, doubling up to 5 min. The node's thread owns it.
+ * Computes a kubelet's delays between the restarts of one container: none at first, then 10 s,
+ * doubling up to 5 min. The node's thread owns it.
  */
 final class RestartBackOff {
   private static final Duration INITIAL_DELAY = Duration.ofSeconds(10);
@@ -12,9 +13,7 @@ final class RestartBackOff {
 
   private Duration next = Duration.ZERO;
 
-  /**
-   * The delay after a run of this length. A run of ten minutes resets the back-off.
-   */
+  /** The delay after a run of this length. A run of ten minutes resets the back-off. */
   Duration after(Duration run) {
     Duration delay = run.compareTo(RESET_AFTER) >= 0 ? Duration.ZERO : next;
     Duration doubled = delay.isZero() ? INITIAL_DELAY : delay.multipliedBy(2);

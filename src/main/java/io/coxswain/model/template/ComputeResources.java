@@ -10,7 +10,8 @@ import java.util.function.LongBinaryOperator;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The amounts of CPU, memory, GPUs and pod slots that a pod requests or a node offers. Memory is in bytes.
+ * The amounts of CPU, memory, GPUs and pod slots that a pod requests or a node offers. Memory is in
+ * bytes.
  */
 public record ComputeResources(long millicores, long memory, long gpus, long pods) {
 
@@ -19,21 +20,15 @@ public record ComputeResources(long millicores, long memory, long gpus, long pod
 
   private static final ComputeResources ONE_POD = new ComputeResources(0, 0, 0, 1);
 
-  /**
-   * Caps each amount. It exceeds any machine, yet thousands of them add up without overflow.
-   */
+  /** Caps each amount. It exceeds any machine, yet thousands of them add up without overflow. */
   private static final BigDecimal MAX_AMOUNT = BigDecimal.valueOf(1L << 48);
 
-  /**
-   * Reads a resource list, such as a node's {@code status.allocatable}.
-   */
+  /** Reads a resource list, such as a node's {@code status.allocatable}. */
   public static ComputeResources of(JsonNode list) {
     return of(list, Json.object());
   }
 
-  /**
-   * What kube-scheduler reserves for a pod with this {@code spec}.
-   */
+  /** What kube-scheduler reserves for a pod with this {@code spec}. */
   public static ComputeResources ofPod(JsonNode spec) {
     ComputeResources sidecars = NONE;
     ComputeResources starting = NONE;
@@ -70,9 +65,7 @@ public record ComputeResources(long millicores, long memory, long gpus, long pod
     return combine(other, Math::max);
   }
 
-  /**
-   * For each resource that this requests, the amount by which it exceeds what is free.
-   */
+  /** For each resource that this requests, the amount by which it exceeds what is free. */
   public ComputeResources lackIn(ComputeResources free) {
     return combine(free, (asked, left) -> asked > 0 && asked > left ? asked - left : 0);
   }
@@ -81,16 +74,12 @@ public record ComputeResources(long millicores, long memory, long gpus, long pod
     return lackIn(free).equals(NONE);
   }
 
-  /**
-   * Keeps this one's amount of each resource that both have some of, and zeroes the rest.
-   */
+  /** Keeps this one's amount of each resource that both have some of, and zeroes the rest. */
   public ComputeResources sharedWith(ComputeResources other) {
     return combine(other, (own, others) -> own > 0 && others > 0 ? own : 0);
   }
 
-  /**
-   * Names the resources whose amount is positive, such as {@code CPU and memory}.
-   */
+  /** Names the resources whose amount is positive, such as {@code CPU and memory}. */
   public String names() {
     List<String> names = new ArrayList<>(List.of("CPU", "memory", "GPUs", "pod slots"));
     long[] amounts = {millicores, memory, gpus, pods};

@@ -9,14 +9,14 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A container's own {@code restartPolicy} and {@code restartPolicyRules}, which override its pod's policy.
+ * A container's own {@code restartPolicy} and {@code restartPolicyRules}, which override its pod's
+ * policy.
+ *
  * @param rules each names exit codes after which the kubelet restarts the container
  */
 public record ContainerRestartPolicy(RestartPolicy policy, List<Rule> rules) {
 
-  /**
-   * Matches the given exit codes or, if negated, all others.
-   */
+  /** Matches the given exit codes or, if negated, all others. */
   public record Rule(boolean negated, Set<Integer> codes) {}
 
   /** Empty for a container that follows its pod's policy. */
@@ -36,9 +36,7 @@ public record ContainerRestartPolicy(RestartPolicy policy, List<Rule> rules) {
         || policy.restartsInPlaceAfter(code);
   }
 
-  /**
-   * Ignores the rule's action, because every action that Kubernetes defines is a restart.
-   */
+  /** Ignores the rule's action, because every action that Kubernetes defines is a restart. */
   private static Rule ruleOf(JsonNode rule) {
     JsonNode exitCodes = rule.path("exitCodes");
     return new Rule(

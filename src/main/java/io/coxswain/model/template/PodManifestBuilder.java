@@ -7,7 +7,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Builds a pod's manifest from a copy of its template. Whatever is added goes after the user's own entries. Only the thread that created a builder uses it.
+ * Builds a pod's manifest from a copy of its template. Whatever is added goes after the user's own
+ * entries. Only the thread that created a builder uses it.
  */
 public final class PodManifestBuilder {
   private final ObjectNode json;
@@ -52,9 +53,7 @@ public final class PodManifestBuilder {
     return this;
   }
 
-  /**
-   * Adds a variable to each regular container that does not set it already.
-   */
+  /** Adds a variable to each regular container that does not set it already. */
   public PodManifestBuilder defaultEnv(String name, Object value) {
     for (ObjectNode container : containers()) {
       if (container
@@ -87,9 +86,7 @@ public final class PodManifestBuilder {
     return this;
   }
 
-  /**
-   * Adds an init container, adjusted to pass the same Pod Security level as the main container.
-   */
+  /** Adds an init container, adjusted to pass the same Pod Security level as the main container. */
   public PodManifestBuilder initContainer(JsonNode container) {
     JsonNode main =
         containers().stream()

@@ -5,7 +5,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Gives a container that the operator adds a security context, so that Pod Security admission does not refuse the pod because of it.
+ * Gives a container that the operator adds a security context, so that Pod Security admission does
+ * not refuse the pod because of it.
  */
 final class PodSecurityDefaults {
   private static final String CONTEXT = "securityContext";
@@ -16,7 +17,9 @@ final class PodSecurityDefaults {
   private PodSecurityDefaults() {}
 
   /**
-   * Returns the added container, adjusted to pass the {@code restricted} level if the main container or the pod sets {@code runAsNonRoot}, as that level requires. Fields that the added container sets itself are kept.
+   * Returns the added container, adjusted to pass the {@code restricted} level if the main
+   * container or the pod sets {@code runAsNonRoot}, as that level requires. Fields that the added
+   * container sets itself are kept.
    */
   static JsonNode matching(JsonNode added, JsonNode main, JsonNode podSpec) {
     JsonNode ofMain = main.path(CONTEXT);

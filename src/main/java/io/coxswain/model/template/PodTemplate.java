@@ -14,6 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A role's pod template, with the facts that every pass needs already extracted from it.
+ *
  * @param json the template as text, which is immutable and much smaller than a tree
  * @param containers the names of the regular containers
  * @param restartPolicies the policy of each container that has its own, by container name
@@ -65,9 +66,7 @@ public record PodTemplate(
             : own.restartsAfter(end.code()));
   }
 
-  /**
-   * Returns a builder that holds a fresh copy of the template.
-   */
+  /** Returns a builder that holds a fresh copy of the template. */
   public PodManifestBuilder newBuilder() {
     return new PodManifestBuilder((ObjectNode) Json.parse(json), mainContainer);
   }

@@ -17,9 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Tests which pods a TrainingJob's manifest gives, and which manifests are refused.
- */
+/** Tests which pods a TrainingJob's manifest gives, and which manifests are refused. */
 class TrainingJobFrameworkTest {
 
   @ParameterizedTest(name = "{0}: {1} has {2}")

@@ -29,9 +29,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Runs a TrainingJob through the planner, with its status stored as JSON between passes.
- */
+/** Runs a TrainingJob through the planner, with its status stored as JSON between passes. */
 class TrainingJobLifecycleTest {
   private static final String ELASTIC = "trainer: {max-instance: 6}";
 

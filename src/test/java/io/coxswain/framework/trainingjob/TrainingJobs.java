@@ -12,9 +12,7 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Builds TrainingJobs for tests, each as a set of changes to a small fault-tolerant job.
- */
+/** Builds TrainingJobs for tests, each as a set of changes to a small fault-tolerant job. */
 public final class TrainingJobs {
   private static final String BASE =
       """
@@ -29,9 +27,7 @@ public final class TrainingJobs {
 
   private TrainingJobs() {}
 
-  /**
-   * Merges the changes, which are the entries of a YAML flow map, into the spec.
-   */
+  /** Merges the changes, which are the entries of a YAML flow map, into the spec. */
   public static ObjectNode manifest(String changes) {
     ObjectNode manifest = (ObjectNode) yaml(BASE);
     merge(manifest.withObjectProperty("spec"), yaml("{" + changes + "}"));

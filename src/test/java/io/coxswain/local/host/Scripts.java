@@ -5,9 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/**
- * Writes shell scripts for tests to run, and checks on their processes.
- */
+/** Writes shell scripts for tests to run, and checks on their processes. */
 public final class Scripts {
   private Scripts() {}
 
@@ -17,9 +15,7 @@ public final class Scripts {
     return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
   }
 
-  /**
-   * A zombie does not count as running. Inside a container, nothing may ever reap one.
-   */
+  /** A zombie does not count as running. Inside a container, nothing may ever reap one. */
   public static boolean isRunning(long pid) {
     return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
   }

@@ -1,17 +1,17 @@
 package io.coxswain.local.node;
 
 import static io.coxswain.local.node.TestNode.CLIENT;
-import static io.coxswain.local.node.TestNode.NODE;
 import static io.coxswain.local.node.TestNode.LISTENER;
+import static io.coxswain.local.node.TestNode.NODE;
 import static io.coxswain.local.node.TestNode.awaitMain;
 import static io.coxswain.local.node.TestNode.awaitPhase;
 import static io.coxswain.local.node.TestNode.configMap;
-import static io.coxswain.local.node.TestNode.termination;
 import static io.coxswain.local.node.TestNode.firstLine;
 import static io.coxswain.local.node.TestNode.main;
 import static io.coxswain.local.node.TestNode.pod;
 import static io.coxswain.local.node.TestNode.run;
 import static io.coxswain.local.node.TestNode.submit;
+import static io.coxswain.local.node.TestNode.termination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.local.host.Scripts;

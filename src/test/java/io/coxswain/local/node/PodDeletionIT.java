@@ -5,12 +5,12 @@ import static io.coxswain.local.node.TestNode.LISTENER;
 import static io.coxswain.local.node.TestNode.await;
 import static io.coxswain.local.node.TestNode.awaitPhase;
 import static io.coxswain.local.node.TestNode.configMap;
-import static io.coxswain.local.node.TestNode.termination;
 import static io.coxswain.local.node.TestNode.firstLine;
 import static io.coxswain.local.node.TestNode.pod;
 import static io.coxswain.local.node.TestNode.run;
 import static io.coxswain.local.node.TestNode.runOwnedBy;
 import static io.coxswain.local.node.TestNode.shell;
+import static io.coxswain.local.node.TestNode.termination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.local.host.Scripts;

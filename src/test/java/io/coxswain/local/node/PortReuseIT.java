@@ -19,7 +19,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /**
- * Tests that a replacement pod can always bind its port. The test itself listens on the port, in place of the pod's program.
+ * Tests that a replacement pod can always bind its port. The test itself listens on the port, in
+ * place of the pod's program.
  */
 class PortReuseIT {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();

@@ -19,15 +19,17 @@ import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/**
- * Starts one local node and its control plane for all tests, and helps them run pods on it.
- */
+/** Starts one local node and its control plane for all tests, and helps them run pods on it. */
 final class TestNode {
   static final RecordingListener LISTENER = new RecordingListener();
   static final ControlPlane PLANE = ControlPlane.start(KubeBinaries.locate(System.err::println));
   static final LocalNode NODE =
       LocalNode.start(
-          PLANE, PersistentVolumeStore.temporary(PLANE), SearchPath.system(), LISTENER, new NodeTimings(Duration.ofMillis(50), Duration.ofMillis(50)));
+          PLANE,
+          PersistentVolumeStore.temporary(PLANE),
+          SearchPath.system(),
+          LISTENER,
+          new NodeTimings(Duration.ofMillis(50), Duration.ofMillis(50)));
   static final KubernetesClient CLIENT = PLANE.connect();
 
   static {
@@ -112,7 +114,10 @@ final class TestNode {
   }
 
   static ConditionFactory await() {
-    return Awaitility.await().atMost(Duration.ofSeconds(30)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(25));
+    return Awaitility.await()
+        .atMost(Duration.ofSeconds(30))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(25));
   }
 
   static final class RecordingListener implements NodeListener {

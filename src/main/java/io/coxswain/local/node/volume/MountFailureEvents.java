@@ -12,12 +12,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Reports the volumes of a pod that cannot be mounted. Like a kubelet, it does so in Events and not in the pod's status. The node's thread owns it.
+ * Reports the volumes of a pod that cannot be mounted. Like a kubelet, it does so in Events and not
+ * in the pod's status. The node's thread owns it.
  */
 public final class MountFailureEvents {
-  /**
-   * An Event is renewed this often, because readers assume that an old one's fault has passed.
-   */
+  /** An Event is renewed this often, because readers assume that an old one's fault has passed. */
   private static final Duration RENEW_INTERVAL = Duration.ofMinutes(2);
 
   private final KubernetesClient client;

@@ -9,9 +9,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Replaces mount paths in text with local directories, because a real mount would need root.
- */
+/** Replaces mount paths in text with local directories, because a real mount would need root. */
 public final class MountPathRewriter {
   private static final String PATH_STARTS = "(?<![^\\s=:,;'\"`(\\[<>|&])";
   private static final String NAME_ENDS = "(?![\\p{L}\\p{N}_.-])";

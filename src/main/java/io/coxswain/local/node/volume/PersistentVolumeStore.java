@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 
 /**
  * The directory that holds the volumes that outlive a pod.
+ *
  * @param lasting whether the directory also outlives this process
  */
 public record PersistentVolumeStore(Path root, boolean lasting) {

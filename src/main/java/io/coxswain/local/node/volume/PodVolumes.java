@@ -11,7 +11,6 @@ import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +22,6 @@ import java.util.stream.Stream;
 
 /** Sets up a pod's volumes before any of its containers starts. The node's thread owns it. */
 public final class PodVolumes {
-  
 
   private final MountFailureEvents events;
   private final NodeContext node;
@@ -50,9 +48,7 @@ public final class PodVolumes {
             .toList();
   }
 
-  /**
-   * Tries to set up the volumes that are not ready yet. Returns whether all are ready.
-   */
+  /** Tries to set up the volumes that are not ready yet. Returns whether all are ready. */
   public boolean setUp(Instant now) {
     if (!now.isBefore(nextTry)) {
       nextTry = now.plus(node.timings().retryInterval());
@@ -65,9 +61,7 @@ public final class PodVolumes {
     return rootsByName.size() == used.size();
   }
 
-  /**
-   * Maps each of a container's mount paths to a local path. All volumes must be set up.
-   */
+  /** Maps each of a container's mount paths to a local path. All volumes must be set up. */
   public Map<String, Path> mount(Container container) throws IOException {
     Map<String, Path> mounts = new HashMap<>();
     for (VolumeMount mount : container.getVolumeMounts()) {

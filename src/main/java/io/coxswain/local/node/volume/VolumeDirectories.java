@@ -38,9 +38,7 @@ record VolumeDirectories(
           "image",
           "gitRepo");
 
-  /**
-   * Creates and fills the volume's local directory, and returns its path.
-   */
+  /** Creates and fills the volume's local directory, and returns its path. */
   Path prepare(Volume volume) throws IOException {
     if (volume.getHostPath() != null) {
       return hostPath(volume.getHostPath());
@@ -88,7 +86,8 @@ record VolumeDirectories(
   }
 
   /**
-   * Uses the host path itself. If a kubelet would create it, a directory in the store is used instead, because creating the real one could need root.
+   * Uses the host path itself. If a kubelet would create it, a directory in the store is used
+   * instead, because creating the real one could need root.
    */
   private Path hostPath(HostPathVolumeSource source) {
     Path path = Path.of(source.getPath()).toAbsolutePath().normalize();
@@ -111,7 +110,8 @@ record VolumeDirectories(
   }
 
   /**
-   * Gives a directory in place of storage that local mode cannot reach. Volumes that name the same storage, such as one NFS export, get the same directory.
+   * Gives a directory in place of storage that local mode cannot reach. Volumes that name the same
+   * storage, such as one NFS export, get the same directory.
    */
   private Path substitute(String name, String type, ObjectNode source) {
     node.notice(
