@@ -27,7 +27,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** A fresh control plane, an operator started by the launcher, and the probes to measure both. */
+/**
+ * Runs a new control plane and an operator for a benchmark, and takes measurements of both. The
+ * operator is started by the launcher script, so that it has the shipped JVM flags. Only the
+ * benchmark's main thread starts and stops it.
+ */
 final class BenchmarkCluster implements AutoCloseable {
   private static final int CLIENTS = 16;
   private static final Pattern WRITES =
@@ -43,9 +47,9 @@ final class BenchmarkCluster implements AutoCloseable {
   private final int port = freePort();
   private Process operator;
 
-  /** Starts the operator, in place of any that runs. Returns the seconds until it is ready. */
-  double start(Path kubeconfig) throws IOException {
-    stop();
+  /** Starts or restarts the operator, and returns the seconds that it took to become ready. */
+  double startOperator(Path kubeconfig) throws IOException {
+    stopOperator();
     long began = System.nanoTime();
     operator =
         new ProcessBuilder("./coxswain", "run", "--kubeconfig=" + kubeconfig, "--http-port=" + port)
@@ -57,7 +61,7 @@ final class BenchmarkCluster implements AutoCloseable {
     return secondsSince(began);
   }
 
-  /** Runs a task for each number below a count, from several clients at once. */
+  /** Runs a task for each index from 0 to {@code count - 1}, on several threads at once. */
   void forEach(int count, IntConsumer task) throws Exception {
     for (Future<?> each :
         IntStream.range(0, count)
@@ -68,26 +72,26 @@ final class BenchmarkCluster implements AutoCloseable {
   }
 
   /** The milliseconds from submitting a job of one pod until that pod exists. */
-  double timeToPod(TestNamespace namespace, String job) {
+  double millisToFirstPod(TestNamespace namespace, String job) {
     long began = System.nanoTime();
     namespace.submit(Manifests.tfJob(job, 1, "Never"));
     await(() -> !namespace.pod(job + "-worker-0").isMissingNode(), 2);
     return 1000 * secondsSince(began);
   }
 
-  /** The size of a collection. */
+  /** Counts the objects in a collection without listing them all. */
   long count(String path) {
     JsonNode page = cluster.get(path + "?limit=1");
     return page.path("items").size() + page.at("/metadata/remainingItemCount").asLong(0);
   }
 
-  /** Writes to jobs, pods, Services and events so far, by anybody. */
+  /** The API server's count of writes to jobs, pods, Services and events, from all clients. */
   long writes() {
     return sum(WRITES, 3, cluster.call("GET", "/metrics", null).text());
   }
 
   /** Waits until there has been no write for two seconds. */
-  void settle() {
+  void awaitNoWrites() {
     long[] last = {-1};
     await(() -> last[0] == (last[0] = writes()), 2000);
   }
@@ -96,7 +100,10 @@ final class BenchmarkCluster implements AutoCloseable {
     return sum(THROTTLED, 1, fetch("/metrics"));
   }
 
-  /** A scrape comes first, since the one worker thread starts only when it is first needed. */
+  /**
+   * Counts the operator's threads. It scrapes the metrics first, because the single worker thread
+   * only starts when it is first needed.
+   */
   long threads() throws IOException {
     fetch("/metrics");
     try (Stream<Path> tasks = Files.list(Path.of("/proc/" + operator.pid() + "/task"))) {
@@ -104,8 +111,8 @@ final class BenchmarkCluster implements AutoCloseable {
     }
   }
 
-  /** What is left after a full collection, in MiB. */
-  double liveHeap() throws IOException {
+  /** The operator's heap use after a full garbage collection, in MiB. */
+  double liveHeapMiB() throws IOException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     Process histogram =
         new ProcessBuilder(jcmd, Long.toString(operator.pid()), "GC.class_histogram").start();
@@ -129,18 +136,18 @@ final class BenchmarkCluster implements AutoCloseable {
   @Override
   public void close() {
     clients.shutdownNow();
-    stop();
+    stopOperator();
     cluster.close();
   }
 
-  private void stop() {
+  private void stopOperator() {
     if (operator != null) {
       operator.destroy();
       operator.onExit().join();
     }
   }
 
-  /** Empty unless the operator answers with 200. */
+  /** Returns the body of a GET to the operator, or an empty string unless the status is 200. */
   private String fetch(String path) {
     try {
       HttpResponse<String> response =

@@ -11,15 +11,15 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * How long the event loop works to serve one page out of 10,000 jobs: from accepting the request to
- * writing the last byte, in the CPU time of its thread. That leaves out garbage collection, and the
- * time that a busy machine gives to others.
+ * Measures the CPU time that the event loop spends on one page of a list of 10,000 jobs, from
+ * accepting the request to writing the last byte. Thread CPU time leaves out garbage collection,
+ * and the time that a busy machine gives to other processes.
  */
 public final class ListingBenchmark {
   private static final int JOBS = 10_000;
   private static final int REQUESTS = 200;
 
-  /** As long as a cause gets, with a container's last words in it. */
+  /** A cause of the maximum length, as when it quotes a container's termination message. */
   private static final String CAUSE = "last words ".repeat(100);
 
   private final HttpClient http = HttpClient.newHttpClient();
@@ -39,7 +39,7 @@ public final class ListingBenchmark {
 
   private void run() throws Exception {
     server.onLoop(() -> loopThread = Thread.currentThread().getId());
-    // A probe comes first in a cluster too, and loads the classes of the HTTP server.
+    // In a cluster, too, the first request is a probe, which loads the HTTP server's classes.
     millisFor("readyz");
     System.out.printf("%-36s %8s %8s %8s%n", "ms of the event loop", "first", "median", "worst");
     for (String query :

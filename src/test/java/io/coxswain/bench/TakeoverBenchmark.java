@@ -15,18 +15,19 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
- * Prints how long a replica's jobs go unserved when it is stopped, killed or frozen: from the
- * signal until a job in one of its shards has its pod. That job is submitted only once the Lease
- * has gone, so that the replica itself cannot have served it.
+ * Measures how long a replica's jobs are not reconciled when it is stopped, killed or frozen: from
+ * the signal until a job in one of its shards has its pod. That job is submitted only once the
+ * Lease has gone, so that the replica itself cannot have served it.
  *
- * <p>Arguments: the rounds of each case (5), and the jobs that run meanwhile (200).
+ * <p>The arguments are the number of rounds for each case (default 5) and the number of jobs that
+ * run in the background (default 200).
  */
 public final class TakeoverBenchmark {
   private static final long POLL_MILLIS = 10;
   private static final int RENEWAL_MILLIS = 2_000;
 
   private final TestNamespace namespace;
-  private final OperatorProcesses fleet;
+  private final OperatorProcesses operators;
   private final int rounds;
   private int probes;
 
@@ -35,9 +36,9 @@ public final class TakeoverBenchmark {
     double run(int number) throws Exception;
   }
 
-  private TakeoverBenchmark(TestNamespace namespace, OperatorProcesses fleet, int rounds) {
+  private TakeoverBenchmark(TestNamespace namespace, OperatorProcesses operators, int rounds) {
     this.namespace = namespace;
-    this.fleet = fleet;
+    this.operators = operators;
     this.rounds = rounds;
   }
 
@@ -46,14 +47,14 @@ public final class TakeoverBenchmark {
     int jobs = args.length > 1 ? Integer.parseInt(args[1]) : 200;
     try (TestCluster cluster = TestCluster.start(FrameworkRegistry.ALL)) {
       TestNamespace namespace = cluster.namespace();
-      try (OperatorProcesses fleet = new OperatorProcesses(namespace)) {
-        new TakeoverBenchmark(namespace, fleet, rounds).run(jobs);
+      try (OperatorProcesses operators = new OperatorProcesses(namespace)) {
+        new TakeoverBenchmark(namespace, operators, rounds).run(jobs);
       }
     }
   }
 
   private void run(int jobs) throws Exception {
-    CoxswainProcess survivor = fleet.launch();
+    CoxswainProcess survivor = operators.launch();
     IntStream.range(0, jobs).forEach(job -> namespace.submit(tfJob("load-" + job, 2, "Never")));
     IntStream.range(0, jobs)
         .forEach(job -> namespace.awaitPods("load-" + job, 2).keySet().forEach(namespace::run));
@@ -61,32 +62,33 @@ public final class TakeoverBenchmark {
     report("clean stop", round -> takeOver(survivor, "TERM", round));
     report("kill", round -> takeOver(survivor, "KILL", round));
     report("freeze", round -> takeOver(survivor, "STOP", round));
-    AtomicReference<CoxswainProcess> sole = new AtomicReference<>(survivor);
-    report("kill and restart of a sole replica", round -> restart(sole));
+    AtomicReference<CoxswainProcess> onlyReplica = new AtomicReference<>(survivor);
+    report("kill and restart of a sole replica", round -> restart(onlyReplica));
   }
 
   private double takeOver(CoxswainProcess survivor, String signal, int round) throws Exception {
-    try (CoxswainProcess victim = fleet.launch()) {
-      fleet.awaitSharing(survivor, victim);
-      String job = fleet.jobOf(victim, "probe" + probes++);
-      // The rounds strike at points spread over the time between two renewals.
+    try (CoxswainProcess victim = operators.launch()) {
+      operators.awaitSharing(survivor, victim);
+      String job = operators.jobOf(victim, "probe" + probes++);
+      // Each round sends its signal at a different point between two Lease renewals.
       Thread.sleep(RENEWAL_MILLIS + (long) RENEWAL_MILLIS * round / rounds);
       long start = System.nanoTime();
       victim.signal(signal);
-      return untilServed(victim, job, start);
+      return secondsUntilReconciled(victim, job, start);
     }
   }
 
-  private double restart(AtomicReference<CoxswainProcess> sole) throws Exception {
-    CoxswainProcess victim = sole.get();
+  private double restart(AtomicReference<CoxswainProcess> onlyReplica) throws Exception {
+    CoxswainProcess victim = onlyReplica.get();
     long start = System.nanoTime();
     victim.close();
-    sole.set(fleet.launch());
-    return untilServed(victim, "probe" + probes++, start);
+    onlyReplica.set(operators.launch());
+    return secondsUntilReconciled(victim, "probe" + probes++, start);
   }
 
-  private double untilServed(CoxswainProcess victim, String job, long start) throws Exception {
-    poll(() -> !fleet.hasLease(victim));
+  private double secondsUntilReconciled(CoxswainProcess victim, String job, long start)
+      throws Exception {
+    poll(() -> !operators.hasLease(victim));
     namespace.submit(tfJob(job, 1, "Never"));
     poll(() -> !namespace.uidOf(job + "-worker-0").isEmpty());
     return (System.nanoTime() - start) / 1e9;

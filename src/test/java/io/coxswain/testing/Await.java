@@ -4,7 +4,9 @@ import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
-/** Waiting for a condition. The limit is there to end a failing test, not to measure anything. */
+/**
+ * Polls an assertion until it passes. The time limit only ends a failing test, so it is generous.
+ */
 public final class Await {
   public static final Duration LIMIT = Duration.ofSeconds(90);
 

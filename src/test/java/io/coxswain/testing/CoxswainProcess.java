@@ -19,7 +19,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The command line, in a process of its own, with its two output streams in one log. */
+/**
+ * Runs Coxswain's command line in a child JVM. Its standard output and standard error go to one
+ * file in {@code target/operator-logs}.
+ */
 public final class CoxswainProcess implements AutoCloseable {
   private static final Pattern PORT = Pattern.compile("Listening for HTTP on \\S+ port (\\d+)");
 
@@ -51,7 +54,7 @@ public final class CoxswainProcess implements AutoCloseable {
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
   }
 
-  /** Starts any command, and does not wait. */
+  /** Starts any command and returns at once. */
   public static CoxswainProcess launch(Path kubeconfig, String... arguments) {
     return launch(Map.of("KUBECONFIG", kubeconfig.toString()), arguments);
   }
@@ -70,7 +73,7 @@ public final class CoxswainProcess implements AutoCloseable {
     }
   }
 
-  /** Starts an operator, and waits until it serves. */
+  /** Starts an operator and waits until it is reconciling jobs. */
   public static CoxswainProcess run(Path kubeconfig, String... flags) {
     CoxswainProcess operator =
         launch(
@@ -86,7 +89,7 @@ public final class CoxswainProcess implements AutoCloseable {
     }
   }
 
-  /** Starts an operator for one namespace, and waits until it serves. */
+  /** Starts an operator for one namespace and waits until it is reconciling jobs. */
   public static CoxswainProcess serve(TestNamespace namespace, String... flags) {
     return run(
         namespace.cluster().kubeconfig(),
@@ -102,6 +105,7 @@ public final class CoxswainProcess implements AutoCloseable {
     }
   }
 
+  /** Waits until the log contains the text. Fails at once if the process exits without it. */
   public void awaitLog(String text) {
     eventually(
         () -> {
@@ -118,7 +122,7 @@ public final class CoxswainProcess implements AutoCloseable {
     return Integer.parseInt(PORT.matcher(log()).results().findFirst().orElseThrow().group(1));
   }
 
-  /** Asks the operator's HTTP server, with no token. */
+  /** Sends a GET without a token to the operator's HTTP server. */
   public TestCluster.Answer get(String path) {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + httpPort() + path))
@@ -150,7 +154,7 @@ public final class CoxswainProcess implements AutoCloseable {
     return process.exitValue();
   }
 
-  /** With SIGKILL. */
+  /** Kills the process with SIGKILL and waits for it to exit. */
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();

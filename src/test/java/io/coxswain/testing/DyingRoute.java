@@ -8,12 +8,14 @@ import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Carries TLS to an API server untouched, as a load balancer does, and can lose its connections.
+ * Forwards TCP connections to an API server, as a load balancer does, and can silently drop their
+ * traffic. It does not terminate TLS. Its sockets belong to its own event loop, and tests may call
+ * it from any thread.
  */
 public final class DyingRoute implements AutoCloseable {
   private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
   private final NetClient client = vertx.createNetClient();
-  private final AtomicInteger deaths = new AtomicInteger();
+  private final AtomicInteger generation = new AtomicInteger();
   private final TestCluster cluster;
   private final int port;
 
@@ -28,14 +30,16 @@ public final class DyingRoute implements AutoCloseable {
             .actualPort();
   }
 
-  /** An administrator's, by way of this route. */
+  /** Writes an administrator's kubeconfig that points at this proxy. */
   public Path kubeconfig() {
     return cluster.kubeconfig("https://127.0.0.1:" + port, cluster.token());
   }
 
-  /** The open connections stay open, and carry nothing more. New ones work. */
+  /**
+   * Drops all further traffic on the open connections without closing them. New ones still work.
+   */
   public void die() {
-    deaths.incrementAndGet();
+    generation.incrementAndGet();
   }
 
   @Override
@@ -43,24 +47,24 @@ public final class DyingRoute implements AutoCloseable {
     vertx.close().await();
   }
 
-  private void connect(NetSocket near) {
-    int born = deaths.get();
-    near.pause();
+  private void connect(NetSocket downstream) {
+    int openedIn = generation.get();
+    downstream.pause();
     client
         .connect(cluster.plane().port(), "127.0.0.1")
         .onSuccess(
-            far -> {
-              carry(near, far, born);
-              carry(far, near, born);
-              near.resume();
+            upstream -> {
+              forward(downstream, upstream, openedIn);
+              forward(upstream, downstream, openedIn);
+              downstream.resume();
             });
   }
 
-  private void carry(NetSocket from, NetSocket to, int born) {
+  private void forward(NetSocket from, NetSocket to, int openedIn) {
     from.exceptionHandler(cause -> {})
         .handler(
             bytes -> {
-              if (deaths.get() == born) {
+              if (generation.get() == openedIn) {
                 to.write(bytes);
               }
             });

@@ -10,14 +10,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A copy of a cluster's etcd data, and the way back to it. The cluster must be the caller's own.
+ * Backs up a cluster's etcd data and restores it later. Both steps stop etcd, so do not use this on
+ * the shared cluster.
  */
 public final class EtcdBackup implements AutoCloseable {
   private final Path directory;
   private final List<String> command = new ArrayList<>();
   private ProcessHandle etcd;
 
-  /** Stops etcd for as long as it takes to copy its data. */
+  /** Takes the backup. etcd is stopped while its data is copied. */
   public EtcdBackup(TestCluster cluster) throws IOException, InterruptedException {
     directory = cluster.kubeconfig().getParent().toRealPath();
     etcd = ProcessHandle.current().children().filter(this::isEtcd).findFirst().orElseThrow();
@@ -29,7 +30,7 @@ public final class EtcdBackup implements AutoCloseable {
     eventually(() -> assertThat(cluster.call("GET", "/readyz/etcd", null).code()).isEqualTo(200));
   }
 
-  /** The API server must be down meanwhile, as in any restore. */
+  /** Replaces etcd's data with the backup. As in any restore, stop the API server first. */
   public void restore() throws IOException {
     close();
     Files.move(directory.resolve("etcd"), directory.resolve("etcd-lost"));
@@ -43,22 +44,24 @@ public final class EtcdBackup implements AutoCloseable {
     etcd.onExit().join();
   }
 
-  /** A killed etcd leaves its sockets behind. */
+  /** Starts etcd again, after deleting the socket files that the killed process left behind. */
   private void startEtcd() throws IOException {
     Files.deleteIfExists(directory.resolve("etcd:0"));
     Files.deleteIfExists(directory.resolve("peer:0"));
     etcd = start(command).toHandle();
   }
 
-  private Process start(List<String> words) throws IOException {
-    return new ProcessBuilder(words)
+  private Process start(List<String> commandLine) throws IOException {
+    return new ProcessBuilder(commandLine)
         .directory(directory.toFile())
         .redirectErrorStream(true)
         .redirectOutput(directory.resolve("backup.log").toFile())
         .start();
   }
 
-  /** Every cluster's etcd has the same arguments, so only its working directory tells it apart. */
+  /**
+   * Every cluster's etcd has the same arguments, so only the working directory identifies this one.
+   */
   private boolean isEtcd(ProcessHandle process) {
     try {
       return process.info().command().orElse("").endsWith("/etcd")

@@ -27,21 +27,26 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Stands between an operator and a real API server, and does to requests what a test says. */
+/**
+ * An HTTP proxy that injects faults between an operator and a real API server. Requests are handled
+ * on the proxy's own event loop, and tests may add rules and read what was recorded from any
+ * thread.
+ */
 public final class FaultProxy implements AutoCloseable {
-  /** What becomes of a request. */
+  /** What the proxy does with a request. */
   @FunctionalInterface
   public interface Fault {
     Fault PASS = (request, server) -> server.relay();
 
-    /** The request never arrives, and nothing says so. */
+    /** Drops the request. The API server never sees it, and the client gets no reply. */
     Fault SWALLOW = (request, server) -> {};
 
-    /** The request takes effect, and the connection breaks before the reply. */
+    /** Lets the request take effect, then closes the connection instead of replying. */
     Fault LOSE_REPLY = afterLanding((request, server) -> request.connection().close());
 
     void apply(HttpServerRequest request, Upstream server);
 
+    /** Replies with a Kubernetes {@code Status} and does not forward the request. */
     static Fault answer(int code, String message) {
       return (request, server) -> {
         if (code == 429) {
@@ -56,12 +61,14 @@ public final class FaultProxy implements AutoCloseable {
       };
     }
 
-    /** What a gateway says when it has lost the API server. */
+    /**
+     * Replies with a body that is not JSON, as a gateway does when it cannot reach the API server.
+     */
     static Fault page(int code, String text) {
       return (request, server) -> request.response().setStatusCode(code).end(text);
     }
 
-    /** The request takes effect, and then this becomes of the reply. */
+    /** Lets the request take effect, then applies the given fault in place of the real reply. */
     static Fault afterLanding(Fault fault) {
       return (request, server) ->
           server
@@ -70,13 +77,15 @@ public final class FaultProxy implements AutoCloseable {
               .onComplete(unused -> fault.apply(request, server));
     }
 
-    /** Status 200, and this body. */
+    /** Replies with status 200 and the given body, and does not forward the request. */
     static Fault say(Supplier<String> body) {
       return (request, server) -> request.response().end(body.get());
     }
   }
 
-  /** A fault for the requests that match, until it is lifted or has been used often enough. */
+  /**
+   * Applies a fault to matching requests, until the rule is lifted or reaches its limit of hits.
+   */
   public final class Rule {
     private final Pattern requests;
     private final Fault fault;
@@ -89,7 +98,7 @@ public final class FaultProxy implements AutoCloseable {
       this.times = times;
     }
 
-    /** When each request came. */
+    /** The time at which each matching request arrived. */
     public List<Instant> hits() {
       return List.copyOf(hits);
     }
@@ -99,7 +108,10 @@ public final class FaultProxy implements AutoCloseable {
           () -> assertThat(hits()).as(requests.pattern()).hasSizeGreaterThanOrEqualTo(count));
     }
 
-    /** Waits for one more request than there are pauses, and checks that each was kept. */
+    /**
+     * Checks that the client backs off. Waits for enough requests, and asserts that the time
+     * between each one and the next is at least the corresponding number of seconds.
+     */
     public void awaitPausesOfAtLeast(int... seconds) {
       awaitHits(seconds.length + 1);
       for (int index = 0; index < seconds.length; index++) {
@@ -145,12 +157,15 @@ public final class FaultProxy implements AutoCloseable {
     return "http://127.0.0.1:" + port;
   }
 
-  /** An administrator's, by way of this proxy. */
+  /** Writes an administrator's kubeconfig that points at this proxy. */
   public Path kubeconfig() {
     return cluster.kubeconfig(address(), cluster.token());
   }
 
-  /** The pattern is sought in lines like {@code POST /api/v1/namespaces/a/pods?x=y}. */
+  /**
+   * Adds a rule. The pattern is a regular expression that may match any part of a request line such
+   * as {@code POST /api/v1/namespaces/a/pods?x=y}.
+   */
   public Rule on(String pattern, Fault fault) {
     return on(pattern, Integer.MAX_VALUE, fault);
   }
@@ -161,17 +176,17 @@ public final class FaultProxy implements AutoCloseable {
     return rule;
   }
 
-  /** The requests so far in which the pattern is found. */
+  /** The request lines received so far that match the pattern. */
   public List<String> seen(String pattern) {
     return List.copyOf(seen).stream().filter(Pattern.compile(pattern).asPredicate()).toList();
   }
 
-  /** Breaks the connections of the open watches. */
+  /** Closes the connection of every open watch. */
   public void cutWatches() {
     watches.forEach(watch -> watch.connection().close());
   }
 
-  /** Leaves the matching open watches open for ever, with nothing more to say. */
+  /** Stops forwarding events on the matching open watches, but never closes them. */
   public void silenceWatches(String pattern) {
     watches.stream()
         .filter(watch -> Pattern.compile(pattern).matcher(watch.uri()).find())
@@ -201,7 +216,7 @@ public final class FaultProxy implements AutoCloseable {
                     .apply(request, new Upstream(request, body)));
   }
 
-  /** The way on to the API server, for one request. */
+  /** Lets a fault send one request on to the API server. */
   public final class Upstream {
     private final HttpServerRequest request;
     private final Buffer body;
@@ -211,7 +226,7 @@ public final class FaultProxy implements AutoCloseable {
       this.body = body;
     }
 
-    /** Passes the request on, and keeps the reply. */
+    /** Forwards the request and returns the reply, which the client does not get. */
     public Future<HttpClientResponse> forward() {
       return client
           .request(
@@ -223,7 +238,7 @@ public final class FaultProxy implements AutoCloseable {
           .onFailure(cause -> request.connection().close());
     }
 
-    /** Passes the request on, and the reply back. */
+    /** Forwards the request and streams the reply back to the client. */
     public void relay() {
       forward().onSuccess(this::stream);
     }

@@ -7,11 +7,14 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Seeded random input. {@code -Dfuzz.seed} picks other cases, and {@code -Dfuzz.scale} more. */
+/**
+ * Generates repeatable random input for fuzz tests. {@code -Dfuzz.seed} sets the first seed, and
+ * {@code -Dfuzz.scale} multiplies the number of cases.
+ */
 public final class Fuzz {
   private Fuzz() {}
 
-  /** Runs a case so many times, each with a seed of its own that a failure names. */
+  /** Runs a case {@code count} times, each time with a new seed. A failure reports its seed. */
   public static void times(int count, Consumer<Random> oneCase) {
     long first = Long.getLong("fuzz.seed", 0);
     for (long seed = first; seed < first + count * Long.getLong("fuzz.scale", 1); seed++) {
@@ -27,14 +30,14 @@ public final class Fuzz {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  /** Up to so many pieces in a row. */
-  public static String text(Random random, int most, List<String> pieces) {
+  /** Joins up to {@code maxPieces} randomly chosen pieces. */
+  public static String text(Random random, int maxPieces, List<String> pieces) {
     return Stream.generate(() -> oneOf(random, pieces))
-        .limit(random.nextInt(most + 1))
+        .limit(random.nextInt(maxPieces + 1))
         .collect(Collectors.joining());
   }
 
-  /** A text in which a few short stretches have given way to pieces. */
+  /** Replaces one to three short ranges of the text with randomly chosen pieces. */
   public static String damage(Random random, String text, List<String> pieces) {
     StringBuilder damaged = new StringBuilder(text);
     for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {

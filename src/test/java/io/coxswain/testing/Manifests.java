@@ -4,11 +4,11 @@ import io.coxswain.model.Setting;
 import io.coxswain.text.Json;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Jobs and other objects, written briefly. */
+/** Builds the JSON of jobs and other Kubernetes objects for tests. */
 public final class Manifests {
   private Manifests() {}
 
-  /** JSON with single quotes. */
+  /** Formats and parses JSON that is written with single quotes, which need no escaping in Java. */
   @SuppressWarnings("AnnotateFormatMethod")
   public static ObjectNode json(String format, Object... arguments) {
     return (ObjectNode) Json.parse(format.replace('\'', '"').formatted(arguments));
@@ -35,7 +35,7 @@ public final class Manifests {
         replicas, restartPolicy, container);
   }
 
-  /** Gives a job one of our settings. */
+  /** Adds a {@code coxswain.io/} annotation to the job. */
   public static ObjectNode with(ObjectNode job, String setting, String value) {
     job.withObject("/metadata/annotations").put(Setting.PREFIX + setting, value);
     return job;

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** An earlier release, built from the repository's history into {@code target/releases}. */
+/** Builds an earlier release from the repository's history into {@code target/releases}. */
 public record Release(String commit) {
   public static final Release FIRST = new Release("d5cb0689d7328722ed7819086ee7ddc0ad920a13");
 

@@ -8,7 +8,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** A test that mostly waits, and so runs beside the other scenarios of its class. */
+/**
+ * Marks a test that mostly waits, so that it runs concurrently with the other scenarios of its
+ * class.
+ */
 @Test
 @Execution(ExecutionMode.CONCURRENT)
 @Target(ElementType.METHOD)

@@ -16,7 +16,7 @@ public final class ServerRestarts implements AutoCloseable {
   private final List<String> command = new ArrayList<>();
   private ProcessHandle server;
 
-  /** The cluster must be the caller's own. */
+  /** Do not pass the shared cluster, which other tests are using. */
   public ServerRestarts(TestCluster cluster) {
     this.cluster = cluster;
     String port = "--secure-port=" + cluster.plane().port();
@@ -35,7 +35,7 @@ public final class ServerRestarts implements AutoCloseable {
     server.onExit().join();
   }
 
-  /** Returns when the server is ready. */
+  /** Starts the API server with any extra flags, and waits until it is ready. */
   public void start(String... moreFlags) throws IOException {
     Path directory = cluster.kubeconfig().getParent();
     server =

@@ -24,7 +24,11 @@ import java.util.List;
 import java.util.UUID;
 import tools.jackson.databind.JsonNode;
 
-/** A real kube-apiserver with no nodes and no controllers: a test plays the kubelet. */
+/**
+ * Runs a real kube-apiserver and etcd for tests, and sends requests to it as an administrator.
+ * There are no nodes and no controllers, so a test writes the pods' status in place of a kubelet.
+ * It is safe to use from any thread.
+ */
 public final class TestCluster implements AutoCloseable {
   private static TestCluster shared;
 
@@ -32,7 +36,7 @@ public final class TestCluster implements AutoCloseable {
   private final Config config = Config.fromKubeconfig(plane.kubeconfig().toFile());
   private final HttpClient http;
 
-  /** An answer from the API server. */
+  /** The status code and body of an HTTP response. */
   public record Answer(int code, String text) {
     public JsonNode json() {
       assertThat(code).as(text).isBetween(200, 299);
@@ -48,7 +52,10 @@ public final class TestCluster implements AutoCloseable {
             .build();
   }
 
-  /** One for all tests, with every CRD. Give its operators a namespace of their own to serve. */
+  /**
+   * Returns the cluster that all tests share, which has every CRD. Limit each operator on it to its
+   * own namespace, or it will reconcile the jobs of other tests.
+   */
   public static synchronized TestCluster shared() {
     if (shared == null) {
       shared = start(FrameworkRegistry.ALL);
@@ -57,7 +64,7 @@ public final class TestCluster implements AutoCloseable {
     return shared;
   }
 
-  /** One that the caller has to itself, and closes. */
+  /** Starts a separate cluster with the CRDs of the given kinds. The caller must close it. */
   public static TestCluster start(List<Framework> kinds) {
     try {
       TestCluster cluster = new TestCluster();
@@ -81,7 +88,7 @@ public final class TestCluster implements AutoCloseable {
     return plane;
   }
 
-  /** An administrator's. */
+  /** The path of an administrator's kubeconfig. */
   public Path kubeconfig() {
     return plane.kubeconfig();
   }
@@ -94,7 +101,7 @@ public final class TestCluster implements AutoCloseable {
     return "https://127.0.0.1:" + plane.port();
   }
 
-  /** Writes a kubeconfig for this cluster as someone else, or by way of a proxy. */
+  /** Writes a kubeconfig for this cluster with another user, or with a proxy's address. */
   public Path kubeconfig(String server, JsonNode user) {
     String text =
         """
@@ -116,6 +123,7 @@ public final class TestCluster implements AutoCloseable {
     return kubeconfig(server, Json.object().put("token", token));
   }
 
+  /** Creates a namespace with a random name. */
   public TestNamespace namespace() {
     String name = "ns-" + UUID.randomUUID().toString().substring(0, 8);
     post("/api/v1/namespaces", Manifests.json("{'metadata': {'name': '%s'}}", name));
@@ -126,7 +134,7 @@ public final class TestCluster implements AutoCloseable {
     return call("GET", path, null).json();
   }
 
-  /** A missing node if there is no such object. */
+  /** Gets an object, or returns Jackson's missing node if it does not exist. */
   public JsonNode find(String path) {
     Answer answer = call("GET", path, null);
     return answer.code() == 404 ? Json.MAPPER.missingNode() : answer.json();
@@ -136,7 +144,7 @@ public final class TestCluster implements AutoCloseable {
     return call("POST", path, body).json();
   }
 
-  /** A merge patch. */
+  /** Sends a JSON merge patch. */
   public JsonNode patch(String path, JsonNode body) {
     return call("PATCH", path, body).json();
   }

@@ -20,7 +20,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A fresh namespace, with what a user does to its jobs and a kubelet to its pods. */
+/**
+ * One test's namespace. It submits and reads jobs as a user would, and reports the status of their
+ * pods as a kubelet would.
+ */
 public record TestNamespace(TestCluster cluster, String name, ResourceKind kind) {
   /** The same namespace, for jobs of another kind. */
   public TestNamespace of(String otherKind) {
@@ -41,7 +44,9 @@ public record TestNamespace(TestCluster cluster, String name, ResourceKind kind)
     return cluster.post(ApiPaths.collection(kind, name), job);
   }
 
-  /** Submits a job of so many pods, runs them, and returns once the job is Running. */
+  /**
+   * Submits a job, waits for its pods, marks them as running, and waits until the job is Running.
+   */
   public void start(JsonNode job, int pods) {
     String jobName = ApiPaths.nameOf(submit(job));
     awaitPods(jobName, pods).keySet().forEach(this::run);
@@ -92,7 +97,7 @@ public record TestNamespace(TestCluster cluster, String name, ResourceKind kind)
     return cluster.find(core("pods/" + pod));
   }
 
-  /** Empty if there is no such pod. */
+  /** The pod's UID, or an empty string if the pod does not exist. */
   public String uidOf(String pod) {
     return ApiPaths.uidOf(pod(pod));
   }
@@ -110,11 +115,12 @@ public record TestNamespace(TestCluster cluster, String name, ResourceKind kind)
         .toList();
   }
 
+  /** Reports that the pod is running and ready. */
   public void run(String pod) {
     report(pod, "Running", json("{'running': {'startedAt': '%s'}}", now()));
   }
 
-  /** Ends a pod's containers, and returns its UID. */
+  /** Reports that all of the pod's containers exited with this code, and returns the pod's UID. */
   public String exit(String pod, int code) {
     ObjectNode state =
         json(
@@ -128,12 +134,15 @@ public record TestNamespace(TestCluster cluster, String name, ResourceKind kind)
     return "/apis/coordination.k8s.io/v1/namespaces/" + name + "/leases";
   }
 
-  /** Spares the next operator the wait for the Leases of those that were killed. */
+  /**
+   * Deletes the Leases, so that the next operator need not wait for those of killed operators to
+   * expire.
+   */
   public void deleteLeases() {
     cluster.delete(leases());
   }
 
-  /** Makes an account with no rights, and returns a token for it. */
+  /** Creates a service account with no permissions, and returns a token for it. */
   public String account(String account) {
     cluster.call("POST", core("serviceaccounts"), json("{'metadata': {'name': '%s'}}", account));
     return Json.text(
@@ -143,7 +152,7 @@ public record TestNamespace(TestCluster cluster, String name, ResourceKind kind)
         "token");
   }
 
-  /** Gives an account a Role of the same name, with these rules. */
+  /** Creates a Role with these rules and binds it to the service account of the same name. */
   public void grant(String account, String rules) {
     String rbac = "/apis/rbac.authorization.k8s.io/v1/namespaces/" + name;
     cluster.post(
@@ -156,7 +165,7 @@ public record TestNamespace(TestCluster cluster, String name, ResourceKind kind)
             account));
   }
 
-  /** Waits until the API server has caught up with a change to an account's rights over pods. */
+  /** Waits until the API server enforces a change to a service account's permissions on pods. */
   public void awaitRight(String account, String verb, boolean allowed) {
     JsonNode review =
         json(
