@@ -50,7 +50,7 @@ final class RunPolicyReader {
         !policy.managedBy().isEmpty() && !policy.managedBy().equals(CommonSpec.THIS_OPERATOR));
   }
 
-  /** Reads a limit that may be in {@code runPolicy}, which wins, or directly under the spec. */
+  /** Reads a limit that may be in the run policy, which wins, or directly under the spec. */
   private static <N extends Number> @Nullable N limit(
       JobReadContext job, String name, @Nullable N inPolicy, @Nullable N atTop) {
     return inPolicy != null
