@@ -21,9 +21,8 @@ public record ApiRequest(
     String accept,
     @Nullable Supplier<? extends JsonNode> body,
     Duration timeout) {
-  public static final String JSON = "application/json";
+  private static final String JSON = "application/json";
 
-  private static final String PROTOBUF = Protobuf.MEDIA_TYPE + "," + JSON;
   private static final String METADATA = convertedTo("PartialObjectMetadata");
   private static final String METADATA_LIST = convertedTo("PartialObjectMetadataList");
 
@@ -64,11 +63,6 @@ public record ApiRequest(
     return accepting(METADATA_LIST);
   }
 
-  /** Only for the kinds in {@link ProtobufSchema}. */
-  public ApiRequest preferringProtobuf() {
-    return accepting(PROTOBUF);
-  }
-
   public ApiRequest accepting(String types) {
     return new ApiRequest(method, path, types, body, timeout);
   }
@@ -85,12 +79,7 @@ public record ApiRequest(
     return accept.contains(JSON);
   }
 
-  String acceptInJson() {
-    return accept.startsWith(Protobuf.MEDIA_TYPE) ? accept.substring(accept.indexOf(JSON)) : accept;
-  }
-
   private static String convertedTo(String kind) {
-    String as = ";as=" + kind + ";g=meta.k8s.io;v=v1";
-    return String.join(",", Protobuf.MEDIA_TYPE + as, JSON + as, JSON);
+    return JSON + ";as=" + kind + ";g=meta.k8s.io;v=v1," + JSON;
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.text.Json;
 import io.coxswain.text.Words;
 import io.vertx.core.buffer.Buffer;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
@@ -80,7 +79,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   }
 
   private boolean holdsAnObject() {
-    return Protobuf.isIn(body) || (body.length() > 0 && body.getByte(0) == '{');
+    return body.length() > 0 && body.getByte(0) == '{';
   }
 
   /** This is the one 404 that the API server gives without a Status. */
@@ -89,7 +88,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
         && words().equals("404 page not found");
   }
 
-  /** The body, or a missing node if it is neither JSON nor protobuf, like a proxy's error page. */
+  /** The body, or a missing node if it is not JSON, like a proxy's error page. */
   public JsonNode json() {
     return json(FieldFilter.ALL);
   }
@@ -97,10 +96,8 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   /** As {@link #json()}, with only these fields. */
   public JsonNode json(FieldFilter fields) {
     try {
-      return Protobuf.isIn(body)
-          ? ProtobufReader.object(body.getBytes(), fields)
-          : fields.parse(body.getBytes(), 0, body.length());
-    } catch (JacksonException | UncheckedIOException e) {
+      return fields.parse(body.getBytes(), 0, body.length());
+    } catch (JacksonException e) {
       return Json.MAPPER.missingNode();
     }
   }
@@ -108,8 +105,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   /** Why the request failed, in the server's words, as one line. */
   public String words() {
     String message = Json.text(json(), "message");
-    boolean isPlainText = message.isEmpty() && !Protobuf.isIn(body);
-    String words = Words.head(isPlainText ? body.toString() : message, LONGEST_WORDS);
+    String words = Words.head(message.isEmpty() ? body.toString() : message, LONGEST_WORDS);
     return words.isEmpty() ? "HTTP status " + code : words;
   }
 }

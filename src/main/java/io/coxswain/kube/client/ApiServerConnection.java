@@ -2,6 +2,9 @@ package io.coxswain.kube.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.coxswain.text.Json;
+import java.util.HashMap;
+import java.util.Map;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.Timers;
 import io.coxswain.text.Durations;
@@ -29,7 +32,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,11 +48,13 @@ public final class ApiServerConnection implements ApiClient {
   private final RequestOptions origin;
   private final Optional<String> tlsServerName;
   private final AuthHeaders identity;
-  private final Encodings encodings = new Encodings();
   private final HttpClient calls;
   private final HttpClient streams;
   private final List<BiConsumer<ApiRequest, ApiResponse>> observers = new ArrayList<>();
   private final ConnectivityLogger reachability;
+
+  /** HTTP/2 looks each header value up in a table, which is much cheaper in Netty's own form. */
+  private final Map<String, CharSequence> mediaTypes = new HashMap<>();
 
   private ApiServerConnection(Vertx vertx, Kubeconfig kubeconfig, Config config) {
     this.context = vertx.getOrCreateContext();
@@ -111,18 +115,17 @@ public final class ApiServerConnection implements ApiClient {
   }
 
   /**
-   * Hands a successful reply's body, as it arrives, to the reader of its media type. The request's
+   * Hands a successful reply's body, as it arrives, to the consumer. The request's
    * timeout bounds each silence. Cancelling ends the stream early.
    */
-  public Exchange stream(ApiRequest request, Function<String, Consumer<Buffer>> readers) {
-    Exchange exchange = new Exchange(request, readers);
+  public Exchange stream(ApiRequest request, Consumer<Buffer> consumer) {
+    Exchange exchange = new Exchange(request, consumer);
     exchange.begin(streams);
     return exchange;
   }
 
-  /** A reply has come in protobuf, and makes no sense. */
-  public void giveUpProtobuf(String why) {
-    encodings.giveUpProtobuf(why);
+  private CharSequence headerValue(String mediaType) {
+    return mediaTypes.computeIfAbsent(mediaType, HttpHeaders::createOptimized);
   }
 
   private void note(ApiRequest request, ApiResponse response, long began) {
@@ -136,7 +139,7 @@ public final class ApiServerConnection implements ApiClient {
   /** One request, from its start to a reply or its deadline. */
   public final class Exchange {
     private final ApiRequest request;
-    private final @Nullable Function<String, Consumer<Buffer>> readers;
+    private final @Nullable Consumer<Buffer> consumer;
     private final Promise<ApiResponse> reply = Promise.promise();
     private final Promise<Void> opened = Promise.promise();
     private @Nullable HttpClientRequest sent;
@@ -144,9 +147,9 @@ public final class ApiServerConnection implements ApiClient {
     private long timer = -1;
     private long lastHeard;
 
-    private Exchange(ApiRequest request, @Nullable Function<String, Consumer<Buffer>> readers) {
+    private Exchange(ApiRequest request, @Nullable Consumer<Buffer> consumer) {
       this.request = request;
-      this.readers = readers;
+      this.consumer = consumer;
     }
 
     public Future<ApiResponse> reply() {
@@ -208,19 +211,22 @@ public final class ApiServerConnection implements ApiClient {
         return Future.failedFuture("the request was given up");
       }
       identity.addTo(http.headers());
-      return encodings.send(request, http);
+      http.putHeader(HttpHeaders.ACCEPT, headerValue(request.accept()));
+      if (request.body() == null) {
+        return http.send();
+      }
+      return http.putHeader(HttpHeaders.CONTENT_TYPE, headerValue(request.contentType()))
+          .send(Buffer.buffer(Json.MAPPER.writeValueAsBytes(request.body().get())));
     }
 
     private Future<ApiResponse> receive(HttpClientResponse response) {
       reachability.answered();
-      if (readers == null || response.statusCode() != 200) {
+      if (consumer == null || response.statusCode() != 200) {
         return response
             .body()
             .map(body -> new ApiResponse(response.statusCode(), body, retryAfter(response)))
-            .map(answer -> encodings.vet(response.request(), answer).vettedFor(request));
+            .map(answer -> answer.vettedFor(request));
       }
-      Consumer<Buffer> consumer =
-          readers.apply(requireNonNullElse(response.getHeader(HttpHeaders.CONTENT_TYPE), ""));
       opened.complete();
       response.exceptionHandler(cause -> end(ApiResponse.unanswered(cause)));
       response.handler(

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.exc.StreamReadException;
@@ -21,7 +20,7 @@ public final class FieldFilter {
   /** Name, namespace, UID and version, which all others include. */
   public static final FieldFilter IDENTITY = of();
 
-  public static final FieldFilter ALL = new FieldFilter();
+  static final FieldFilter ALL = new FieldFilter();
 
   private final Map<String, FieldFilter> children = new HashMap<>();
 
@@ -37,13 +36,6 @@ public final class FieldFilter {
     return root;
   }
 
-  /** These fields for each object in a page of a list. */
-  public FieldFilter inList() {
-    FieldFilter list = of("metadata.continue");
-    list.children.put("items", this);
-    return list;
-  }
-
   /** These fields for the object of a watch event, which in an error is a Status. */
   public FieldFilter inEvent() {
     FieldFilter object = of("code", "message");
@@ -51,11 +43,6 @@ public final class FieldFilter {
     FieldFilter event = of("type");
     event.children.put("object", object);
     return event;
-  }
-
-  /** What is in use of one of these fields, or null if nothing is. */
-  @Nullable FieldFilter within(String name) {
-    return children.isEmpty() ? this : children.get(name);
   }
 
   public JsonNode parse(byte[] json, int offset, int length) {

@@ -32,7 +32,7 @@ public interface PodLogTail {
                   .formatted(FailureLog.MAX_LINES, previous, ApiPaths.encode(container));
       TailBuffer tail = new TailBuffer(FailureLog.MAX_BYTES);
       ApiServerConnection.Exchange exchange =
-          server.stream(ApiRequest.get(path).accepting("*/*"), mediaType -> tail::append);
+          server.stream(ApiRequest.get(path).accepting("*/*"), tail::append);
       timers.after(
           TIMEOUT,
           () -> {

@@ -6,7 +6,13 @@ import java.io.ByteArrayOutputStream;
 import tools.jackson.databind.JsonNode;
 
 /** Cuts a list in JSON into its objects by counting brackets, and parses each by itself. */
-final class JsonListPageDecoder implements ListPageDecoder {
+final class JsonListPageDecoder {
+  interface Items {
+    void accept(JsonNode object);
+
+    void skipped();
+  }
+
   private static final FieldFilter OF_LIST = FieldFilter.of("metadata.continue");
 
   /** An item is inside the list's object and its only array. */
@@ -30,8 +36,7 @@ final class JsonListPageDecoder implements ListPageDecoder {
     this.items = items;
   }
 
-  @Override
-  public void accept(Buffer chunk) {
+  void accept(Buffer chunk) {
     int at = pending.length();
     pending.append(chunk);
     byte[] bytes = pending.array();
@@ -55,8 +60,7 @@ final class JsonListPageDecoder implements ListPageDecoder {
     WatchEventDecoder.requireFit(envelope.size());
   }
 
-  @Override
-  public JsonNode metadata() {
+  JsonNode metadata() {
     return OF_LIST.parse(envelope.toByteArray(), 0, envelope.size()).path("metadata");
   }
 

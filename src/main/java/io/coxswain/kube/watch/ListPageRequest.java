@@ -2,7 +2,6 @@ package io.coxswain.kube.watch;
 
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.ApiServerConnection;
-import io.coxswain.kube.client.Protobuf;
 import io.coxswain.text.Json;
 import io.coxswain.text.Words;
 import io.vertx.core.Future;
@@ -21,20 +20,16 @@ final class ListPageRequest {
    */
   record Result(ApiResponse reply, long version, String next) {}
 
-  private final ApiServerConnection server;
-  private final WatchQuery query;
-  private final ListPageDecoder.Items items;
+  private final JsonListPageDecoder page;
   private final ApiServerConnection.Exchange exchange;
-  private @Nullable ListPageDecoder page;
   private @Nullable RuntimeException damage;
+  private boolean hasBody;
   private String beginning = "";
 
   ListPageRequest(
-      ApiServerConnection server, WatchQuery query, String token, ListPageDecoder.Items items) {
-    this.server = server;
-    this.query = query;
-    this.items = items;
-    this.exchange = server.stream(query.page(SIZE, token), mediaType -> this::feed);
+      ApiServerConnection server, WatchQuery query, String token, JsonListPageDecoder.Items items) {
+    this.page = new JsonListPageDecoder(query.fields(), items);
+    this.exchange = server.stream(query.page(SIZE, token), this::feed);
   }
 
   Future<Result> result() {
@@ -46,22 +41,14 @@ final class ListPageRequest {
   }
 
   private void feed(Buffer chunk) {
-    if (page == null && chunk.length() > 0) {
-      // The first byte tells the encoding even if a gateway has changed the media type.
-      boolean isProtobuf = chunk.getByte(0) == (byte) Protobuf.MAGIC;
-      page =
-          isProtobuf
-              ? new ProtobufListPage(query.fields(), items)
-              : new JsonListPageDecoder(query.fields(), items);
-      beginning =
-          isProtobuf || chunk.getByte(0) == '{'
-              ? ""
-              : Words.head(chunk.getString(0, Math.min(chunk.length(), 400)), 100);
+    if (!hasBody && chunk.length() > 0) {
+      hasBody = true;
+      if (chunk.getByte(0) != '{') {
+        beginning = Words.head(chunk.getString(0, Math.min(chunk.length(), 400)), 100);
+      }
     }
     try {
-      if (page != null) {
-        page.accept(chunk);
-      }
+      page.accept(chunk);
     } catch (RuntimeException e) {
       damage = e;
       exchange.cancel();
@@ -76,7 +63,7 @@ final class ListPageRequest {
       return new Result(response, 0, "");
     }
     try {
-      JsonNode metadata = page == null ? Json.object() : page.metadata();
+      JsonNode metadata = page.metadata();
       long version = metadata.path("resourceVersion").asLong(0);
       return version == 0
           ? unreadable("it has no resourceVersion")
@@ -87,9 +74,6 @@ final class ListPageRequest {
   }
 
   private Result unreadable(@Nullable String why) {
-    if (page instanceof ProtobufListPage) {
-      server.giveUpProtobuf("a list cannot be read");
-    }
     String words =
         beginning.isEmpty()
             ? "the list cannot be read: " + why

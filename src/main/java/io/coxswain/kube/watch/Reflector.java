@@ -17,7 +17,6 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -180,8 +179,8 @@ public final class Reflector {
             });
   }
 
-  private ListPageDecoder.Items itemsInto(Set<String> uids) {
-    return new ListPageDecoder.Items() {
+  private JsonListPageDecoder.Items itemsInto(Set<String> uids) {
+    return new JsonListPageDecoder.Items() {
       @Override
       public void accept(JsonNode object) {
         lastActive = Instant.now();
@@ -220,8 +219,9 @@ public final class Reflector {
   private void watch() {
     lastActive = Instant.now();
     broken = null;
+    WatchEventDecoder events = new WatchEventDecoder(query.fields(), this::take);
     ApiServerConnection.Exchange exchange =
-        server.stream(query.watch(version, WATCH_LENGTH).within(SILENCE), this::readerOf);
+        server.stream(query.watch(version, WATCH_LENGTH).within(SILENCE), chunk -> feed(events, chunk));
     watch = exchange;
     Promise<Void> lasted = Promise.promise();
     exchange.opened().onSuccess(unused -> timers.after(REPLAY, lasted::complete));
@@ -234,11 +234,6 @@ public final class Reflector {
               }
             });
     exchange.reply().onSuccess(response -> watchEnded(response, lasted.future().isComplete()));
-  }
-
-  private Consumer<Buffer> readerOf(String mediaType) {
-    WatchEventDecoder events = new WatchEventDecoder(mediaType, query.fields(), this::take);
-    return chunk -> feed(events, chunk);
   }
 
   private void feed(WatchEventDecoder events, Buffer chunk) {

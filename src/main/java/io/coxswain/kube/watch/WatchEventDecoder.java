@@ -1,34 +1,29 @@
 package io.coxswain.kube.watch;
 
 import io.coxswain.kube.client.FieldFilter;
-import io.coxswain.kube.client.Protobuf;
-import io.coxswain.kube.client.ProtobufReader;
 import io.vertx.core.buffer.Buffer;
-import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
 /** Cuts a watch's bytes into events, wherever the network has cut them. */
-public final class WatchEventDecoder {
+final class WatchEventDecoder {
   /** Ten times what etcd stores by default. */
-  public static final int LONGEST_EVENT = 16 << 20;
+  static final int LONGEST_EVENT = 16 << 20;
 
-  private final boolean framed;
   private final FieldFilter fields;
   private final Consumer<JsonNode> events;
   private final PartialObjectBuffer pending = new PartialObjectBuffer();
 
-  public WatchEventDecoder(String mediaType, FieldFilter fields, Consumer<JsonNode> events) {
-    this.framed = mediaType.startsWith(Protobuf.MEDIA_TYPE);
+  WatchEventDecoder(FieldFilter fields, Consumer<JsonNode> events) {
     this.fields = fields.inEvent();
     this.events = events;
   }
 
   /** Throws if the stream is damaged, after which it is of no further use. */
-  public void accept(Buffer chunk) {
+  void accept(Buffer chunk) {
     int unscanned = pending.length();
     pending.append(chunk);
-    pending.drop(framed ? takeFrames() : takeLines(unscanned));
+    pending.drop(takeLines(unscanned));
     requireFit(pending.length());
   }
 
@@ -43,21 +38,6 @@ public final class WatchEventDecoder {
           events.accept(event);
         }
       }
-    }
-    return start;
-  }
-
-  /** In protobuf an event follows its length. */
-  private int takeFrames() {
-    int start = 0;
-    while (pending.length() - start >= Integer.BYTES) {
-      int size = ByteBuffer.wrap(pending.array()).getInt(start);
-      requireFit(Integer.toUnsignedLong(size));
-      if (pending.length() - start - Integer.BYTES < size) {
-        break;
-      }
-      events.accept(ProtobufReader.event(pending.array(), start + Integer.BYTES, size, fields));
-      start += Integer.BYTES + size;
     }
     return start;
   }

@@ -3,7 +3,6 @@ package io.coxswain.kube.watch;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.FieldFilter;
-import io.coxswain.model.ChildKind;
 import io.coxswain.model.ResourceKind;
 import java.time.Duration;
 
@@ -46,7 +45,7 @@ public record WatchQuery(
     return new WatchQuery(kind, namespace, selector, fields, true);
   }
 
-  public ApiRequest page(int size, String token) {
+  ApiRequest page(int size, String token) {
     ApiRequest page =
         request("limit=" + size + (token.isEmpty() ? "" : "&continue=" + ApiPaths.encode(token)));
     return metadataOnly ? page.metadataListOnly() : page;
@@ -70,8 +69,6 @@ public record WatchQuery(
   }
 
   private ApiRequest request(String parameters) {
-    ApiRequest request =
-        ApiRequest.get(ApiPaths.collection(kind, namespace) + "?" + parameters + selector);
-    return kind.equals(ChildKind.POD.kind()) ? request.preferringProtobuf() : request;
+    return ApiRequest.get(ApiPaths.collection(kind, namespace) + "?" + parameters + selector);
   }
 }

@@ -8,18 +8,12 @@ import io.coxswain.kube.client.BoundedJsonReader;
 import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.testing.Fuzz;
 import io.coxswain.text.Json;
-import io.kubernetes.client.proto.Meta;
-import io.kubernetes.client.proto.Runtime.TypeMeta;
-import io.kubernetes.client.proto.Runtime.Unknown;
-import io.kubernetes.client.proto.V1;
 import io.vertx.core.buffer.Buffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,8 +25,8 @@ class ListPageDecoderTest {
 
   private final List<JsonNode> objects = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
-  private final ListPageDecoder.Items items =
-      new ListPageDecoder.Items() {
+  private final JsonListPageDecoder.Items items =
+      new JsonListPageDecoder.Items() {
         @Override
         public void accept(JsonNode object) {
           objects.add(object);
@@ -45,9 +39,8 @@ class ListPageDecoderTest {
         }
       };
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void theSameObjectsComeOutWhereverTheNetworkCutsThem(boolean protobuf) {
+  @Test
+  void theSameObjectsComeOutWhereverTheNetworkCutsThem() {
     Fuzz.times(
         500,
         random -> {
@@ -58,7 +51,7 @@ class ListPageDecoderTest {
                   .toList();
           int largestChunk = Fuzz.oneOf(random, List.of(2, 50, 20_000));
 
-          ListPageDecoder page = feed(protobuf, listOf(protobuf, wanted), random, largestChunk);
+          JsonListPageDecoder page = feed(listOf(wanted), random, largestChunk);
 
           assertThat(names).isEqualTo(wanted);
           assertThat(Json.text(page.metadata(), "resourceVersion")).isEqualTo("7");
@@ -66,24 +59,22 @@ class ListPageDecoderTest {
         });
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void anObjectComesOutBeforeThePageEndsAndAPageThatIsCutShortIsRefused(boolean protobuf) {
-    Buffer whole = listOf(protobuf, List.of("first", "x".repeat(1_000)));
+  @Test
+  void anObjectComesOutBeforeThePageEndsAndAPageThatIsCutShortIsRefused() {
+    Buffer whole = listOf(List.of("first", "x".repeat(1_000)));
 
-    ListPageDecoder page = feed(protobuf, whole.slice(0, 500), new Random(0), 50);
+    JsonListPageDecoder page = feed(whole.slice(0, 500), new Random(0), 50);
 
     assertThat(names).containsExactly("first");
     assertThatThrownBy(page::metadata).isInstanceOf(RuntimeException.class);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void anObjectThatIsTooLongIsSkippedAlone(boolean protobuf) {
+  @Test
+  void anObjectThatIsTooLongIsSkippedAlone() {
     List<String> all =
         List.of("before", "x".repeat(WatchEventDecoder.LONGEST_EVENT + 200_000), "after");
 
-    ListPageDecoder page = feed(protobuf, listOf(protobuf, all), new Random(0), 100_000);
+    JsonListPageDecoder page = feed(listOf(all), new Random(0), 100_000);
 
     assertThat(names).containsExactly("before", SKIPPED, "after");
     assertThat(page.metadata().has("resourceVersion")).isTrue();
@@ -96,7 +87,7 @@ class ListPageDecoderTest {
         "{'items': [{'spec': {'%s': 1}}, {'spec': %s}, {'spec': [%s0], 'metadata': {'name': 'n'}}]}"
             .formatted(key, "[".repeat(10_000) + "]".repeat(10_000), "{},".repeat(400_000));
 
-    feed(false, Buffer.buffer(list.replace('\'', '"')), new Random(0), 20_000);
+    feed(Buffer.buffer(list.replace('\'', '"')), new Random(0), 20_000);
 
     assertThat(objects.get(0).path("spec").has(key)).isTrue();
     assertThat(objects.get(1).path("spec").toString()).hasSize(2 * BoundedJsonReader.DEEPEST);
@@ -110,16 +101,15 @@ class ListPageDecoderTest {
         "{'items': [{'spec': {'jaxReplicaSpecs': {'Worker': [%s0]}, 'runPolicy': {'managedBy': 'x'}}}]}"
             .formatted("0,".repeat(BoundedJsonReader.MOST_VALUES));
 
-    feed(false, Buffer.buffer(list.replace('\'', '"')), new Random(0), 20_000);
+    feed(Buffer.buffer(list.replace('\'', '"')), new Random(0), 20_000);
 
     JsonNode spec = objects.get(0).path("spec");
     assertThat(spec.at("/jaxReplicaSpecs/Worker").size()).isLessThan(BoundedJsonReader.MOST_VALUES);
     assertThat(Json.text(spec.path("runPolicy"), "managedBy")).isEqualTo("x");
   }
 
-  private ListPageDecoder feed(boolean protobuf, Buffer bytes, Random random, int largestChunk) {
-    ListPageDecoder page =
-        protobuf ? new ProtobufListPage(FIELDS, items) : new JsonListPageDecoder(FIELDS, items);
+  private JsonListPageDecoder feed(Buffer bytes, Random random, int largestChunk) {
+    JsonListPageDecoder page = new JsonListPageDecoder(FIELDS, items);
     for (int from = 0; from < bytes.length(); ) {
       int to = Math.min(bytes.length(), from + random.nextInt(largestChunk));
       page.accept(bytes.slice(from, to));
@@ -128,25 +118,12 @@ class ListPageDecoderTest {
     return page;
   }
 
-  private static Buffer listOf(boolean protobuf, List<String> names) {
-    if (!protobuf) {
+  private static Buffer listOf(List<String> names) {
       ObjectNode list = Json.object().put("kind", "PodList");
       list.putArray("items");
       names.forEach(
           name -> list.withArray("items").addObject().putObject("metadata").put("name", name));
       list.putObject("metadata").put("continue", "more").put("resourceVersion", "7");
       return Buffer.buffer(Json.write(list));
-    }
-    V1.PodList.Builder list = V1.PodList.newBuilder();
-    list.setMetadata(Meta.ListMeta.newBuilder().setResourceVersion("7").setContinue("more"));
-    names.forEach(name -> list.addItemsBuilder().getMetadataBuilder().setName(name));
-    return Buffer.buffer("k8s\0")
-        .appendBytes(
-            Unknown.newBuilder()
-                .setTypeMeta(TypeMeta.newBuilder().setApiVersion("v1").setKind("PodList"))
-                .setRaw(list.build().toByteString())
-                .setContentType("")
-                .build()
-                .toByteArray());
   }
 }

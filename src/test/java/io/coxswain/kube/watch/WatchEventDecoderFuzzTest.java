@@ -1,10 +1,10 @@
 package io.coxswain.kube.watch;
 
+import static io.coxswain.testing.Manifests.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.testing.Fuzz;
 import io.coxswain.text.Json;
@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-public class WatchEventDecoderFuzzTest {
+class WatchEventDecoderFuzzTest {
   private static final JsonMapper STRICT = new JsonMapper();
   private static final FieldFilter FIELDS = FieldFilter.of("spec.kept");
   private static final List<String> PIECES =
@@ -81,12 +81,23 @@ public class WatchEventDecoderFuzzTest {
 
   @Test
   void anEventThatNeverEndsIsRefused() {
-    WatchEventDecoder events = new WatchEventDecoder(ApiRequest.JSON, FIELDS, event -> {});
+    WatchEventDecoder events = new WatchEventDecoder(FIELDS, event -> {});
     Buffer megabyte = Buffer.buffer("x".repeat(1 << 20));
     IntStream.range(0, WatchEventDecoder.LONGEST_EVENT >> 20)
         .forEach(unused -> events.accept(megabyte));
 
     assertThatThrownBy(() -> events.accept(megabyte)).hasMessageContaining("longer than");
+  }
+
+  @Test
+  void theCodeAndMessageOfAnErrorEventPassAnyFilter() {
+    JsonNode error = json("{'type': 'ERROR', 'object': {'code': 410, 'message': 'too old'}}");
+    List<JsonNode> seen = new ArrayList<>();
+
+    new WatchEventDecoder(FieldFilter.IDENTITY, seen::add)
+        .accept(Buffer.buffer(Json.write(error) + "\n"));
+
+    assertThat(seen).containsExactly(error);
   }
 
   private static ObjectNode event(Random random) {
@@ -98,11 +109,11 @@ public class WatchEventDecoderFuzzTest {
   }
 
   private static void feed(Random random, String stream, Consumer<JsonNode> sink) {
-    feed(random, Buffer.buffer(stream), new WatchEventDecoder(ApiRequest.JSON, FIELDS, sink));
+    feed(random, Buffer.buffer(stream), new WatchEventDecoder(FIELDS, sink));
   }
 
   /** In chunks of random sizes. */
-  public static void feed(Random random, Buffer bytes, WatchEventDecoder events) {
+  private static void feed(Random random, Buffer bytes, WatchEventDecoder events) {
     int largest = Fuzz.oneOf(random, List.of(2, 50, 20_000));
     for (int from = 0; from < bytes.length(); ) {
       int to = Math.min(bytes.length(), from + random.nextInt(largest));
