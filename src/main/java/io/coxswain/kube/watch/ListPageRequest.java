@@ -20,15 +20,15 @@ final class ListPageRequest {
    */
   record Result(ApiResponse reply, long version, String next) {}
 
-  private final JsonListPageDecoder page;
+  private final ListPageDecoder page;
   private final ApiServerConnection.Exchange exchange;
   private @Nullable RuntimeException damage;
   private boolean hasBody;
   private String beginning = "";
 
   ListPageRequest(
-      ApiServerConnection server, WatchQuery query, String token, JsonListPageDecoder.Items items) {
-    this.page = new JsonListPageDecoder(query.fields(), items);
+      ApiServerConnection server, WatchQuery query, String token, ListPageDecoder.Items items) {
+    this.page = new ListPageDecoder(query.fields(), items);
     this.exchange = server.stream(query.page(SIZE, token), this::feed);
   }
 

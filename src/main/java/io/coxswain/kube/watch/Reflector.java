@@ -179,8 +179,8 @@ public final class Reflector {
             });
   }
 
-  private JsonListPageDecoder.Items itemsInto(Set<String> uids) {
-    return new JsonListPageDecoder.Items() {
+  private ListPageDecoder.Items itemsInto(Set<String> uids) {
+    return new ListPageDecoder.Items() {
       @Override
       public void accept(JsonNode object) {
         lastActive = Instant.now();

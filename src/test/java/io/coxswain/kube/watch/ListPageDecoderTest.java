@@ -25,8 +25,8 @@ class ListPageDecoderTest {
 
   private final List<JsonNode> objects = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
-  private final JsonListPageDecoder.Items items =
-      new JsonListPageDecoder.Items() {
+  private final ListPageDecoder.Items items =
+      new ListPageDecoder.Items() {
         @Override
         public void accept(JsonNode object) {
           objects.add(object);
@@ -51,7 +51,7 @@ class ListPageDecoderTest {
                   .toList();
           int largestChunk = Fuzz.oneOf(random, List.of(2, 50, 20_000));
 
-          JsonListPageDecoder page = feed(listOf(wanted), random, largestChunk);
+          ListPageDecoder page = feed(listOf(wanted), random, largestChunk);
 
           assertThat(names).isEqualTo(wanted);
           assertThat(Json.text(page.metadata(), "resourceVersion")).isEqualTo("7");
@@ -63,7 +63,7 @@ class ListPageDecoderTest {
   void anObjectComesOutBeforeThePageEndsAndAPageThatIsCutShortIsRefused() {
     Buffer whole = listOf(List.of("first", "x".repeat(1_000)));
 
-    JsonListPageDecoder page = feed(whole.slice(0, 500), new Random(0), 50);
+    ListPageDecoder page = feed(whole.slice(0, 500), new Random(0), 50);
 
     assertThat(names).containsExactly("first");
     assertThatThrownBy(page::metadata).isInstanceOf(RuntimeException.class);
@@ -74,7 +74,7 @@ class ListPageDecoderTest {
     List<String> all =
         List.of("before", "x".repeat(WatchEventDecoder.LONGEST_EVENT + 200_000), "after");
 
-    JsonListPageDecoder page = feed(listOf(all), new Random(0), 100_000);
+    ListPageDecoder page = feed(listOf(all), new Random(0), 100_000);
 
     assertThat(names).containsExactly("before", SKIPPED, "after");
     assertThat(page.metadata().has("resourceVersion")).isTrue();
@@ -108,8 +108,8 @@ class ListPageDecoderTest {
     assertThat(Json.text(spec.path("runPolicy"), "managedBy")).isEqualTo("x");
   }
 
-  private JsonListPageDecoder feed(Buffer bytes, Random random, int largestChunk) {
-    JsonListPageDecoder page = new JsonListPageDecoder(FIELDS, items);
+  private ListPageDecoder feed(Buffer bytes, Random random, int largestChunk) {
+    ListPageDecoder page = new ListPageDecoder(FIELDS, items);
     for (int from = 0; from < bytes.length(); ) {
       int to = Math.min(bytes.length(), from + random.nextInt(largestChunk));
       page.accept(bytes.slice(from, to));

@@ -6,7 +6,7 @@ import java.io.ByteArrayOutputStream;
 import tools.jackson.databind.JsonNode;
 
 /** Cuts a list in JSON into its objects by counting brackets, and parses each by itself. */
-final class JsonListPageDecoder {
+final class ListPageDecoder {
   interface Items {
     void accept(JsonNode object);
 
@@ -31,7 +31,7 @@ final class JsonListPageDecoder {
   private boolean inArray;
   private boolean skipping;
 
-  JsonListPageDecoder(FieldFilter fields, Items items) {
+  ListPageDecoder(FieldFilter fields, Items items) {
     this.fields = fields;
     this.items = items;
   }
