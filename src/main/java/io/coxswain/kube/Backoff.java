@@ -4,16 +4,20 @@ import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 
-/** When to try again after failures in a row: in 1 s, 2 s, 4 s, up to 30 s. */
+/**
+ * Tracks when to retry after consecutive failures: in 1 s, 2 s, 4 s and so on, up to 30 s. An instance is not thread-safe, and belongs to the event loop of the object that holds it.
+ */
 public final class Backoff {
-  private static final Duration LONGEST = Duration.ofSeconds(30);
+  private static final Duration MAX_DELAY = Duration.ofSeconds(30);
 
   private int failures;
   private Instant retryAt = Instant.EPOCH;
 
-  /** Returns whether this failure is the first in a row, and so worth telling of. */
+  /**
+   * Records a failure. Returns true for the first failure of a series, which is the one to log.
+   */
   public boolean failed(Instant now) {
-    retryAt = now.plus(Durations.backOff(++failures, LONGEST));
+    retryAt = now.plus(Durations.backOff(++failures, MAX_DELAY));
     return failures == 1;
   }
 
@@ -22,7 +26,9 @@ public final class Backoff {
     retryAt = Instant.EPOCH;
   }
 
-  /** In the past, unless there is a wait. */
+  /**
+   * Returns the earliest time for the next try, which is in the past if there is no need to wait.
+   */
   public Instant retryAt() {
     return retryAt;
   }

@@ -1,6 +1,8 @@
 package io.coxswain.kube;
 
-/** A reason why the operator cannot start, worded for whoever runs it, with the remedy. */
+/**
+ * Says why the operator cannot start. The message is shown as it is to whoever runs the operator, so it should include the remedy.
+ */
 public final class StartupException extends RuntimeException {
   public StartupException(String message) {
     super(message);

@@ -1,6 +1,6 @@
 /**
- * Talks to the API server without blocking, and knows nothing of jobs. Its state belongs to one
- * event loop, so none of it is locked.
+ * Talks to the API server without blocking, and knows nothing about jobs. The state in these
+ * packages belongs to one event loop, so it has no locks.
  */
 @NullMarked
 package io.coxswain.kube;

@@ -5,6 +5,8 @@ import io.vertx.core.Future;
 /** Sends requests to an API server. */
 @FunctionalInterface
 public interface ApiClient {
-  /** The future never fails: whatever goes wrong is in the reply. */
+  /**
+   * Sends one request. The future never fails: timeouts and lost connections are responses too.
+   */
   Future<ApiResponse> send(ApiRequest request);
 }

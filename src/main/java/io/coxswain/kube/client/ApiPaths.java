@@ -2,14 +2,16 @@ package io.coxswain.kube.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.coxswain.model.JobId;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.text.Json;
 import java.net.URLEncoder;
 import tools.jackson.databind.JsonNode;
 
-/** Where objects are in the API. An empty namespace means all of them, or none. */
+/**
+ * Builds the URL paths of API resources, and reads the metadata that identifies an object. An empty namespace means all namespaces, or a cluster-scoped kind.
+ */
 public final class ApiPaths {
+  public static final ResourceKind POD = new ResourceKind("", "v1", "Pod", "pods");
   public static final ResourceKind EVENT = new ResourceKind("", "v1", "Event", "events");
   public static final ResourceKind NODE = new ResourceKind("", "v1", "Node", "nodes");
   public static final ResourceKind PRIORITY_CLASS =
@@ -31,16 +33,16 @@ public final class ApiPaths {
     return collection(kind, namespace) + "/" + name;
   }
 
-  public static String object(JobId job) {
-    return object(job.kind(), job.namespace(), job.name());
-  }
-
-  /** Makes a text safe as the value of a query parameter. */
+  /**
+   * Escapes the value of a query parameter.
+   */
   public static String encode(String value) {
     return URLEncoder.encode(value, UTF_8);
   }
 
-  /** An object's resourceVersion. Those of one kind can be compared as numbers. */
+  /**
+   * Returns an object's resourceVersion, or 0 if it has none. The versions of one kind can be compared as numbers.
+   */
   public static long versionOf(JsonNode object) {
     return object.path("metadata").path("resourceVersion").asLong(0);
   }

@@ -10,10 +10,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A request to the API server.
+ * Describes one request to the API server.
  *
- * @param path with its query
- * @param body rendered as the request is sent, so that a long queue holds little memory
+ * @param path includes the query string
+ * @param body is built only when the request is sent, so that a long queue takes little memory
+ * @param timeout how long the server may stay silent before the request is given up
  */
 public record ApiRequest(
     HttpMethod method,
@@ -23,48 +24,61 @@ public record ApiRequest(
     Duration timeout) {
   private static final String JSON = "application/json";
 
-  private static final String METADATA = convertedTo("PartialObjectMetadata");
-  private static final String METADATA_LIST = convertedTo("PartialObjectMetadataList");
+  private static final String METADATA = acceptAs("PartialObjectMetadata");
+  private static final String METADATA_LIST = acceptAs("PartialObjectMetadataList");
 
-  /** An admission webhook may take 30 s. */
-  private static final Duration TIMEOUT = Duration.ofSeconds(35);
+  /**
+   * Leaves room for an admission webhook, which may take 30 s.
+   */
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(35);
 
   public static ApiRequest get(String path) {
-    return new ApiRequest(HttpMethod.GET, path, JSON, null, TIMEOUT);
+    return new ApiRequest(HttpMethod.GET, path, JSON, null, DEFAULT_TIMEOUT);
   }
 
   public static ApiRequest post(String path, Supplier<? extends JsonNode> body) {
-    return new ApiRequest(HttpMethod.POST, path, JSON, body, TIMEOUT);
+    return new ApiRequest(HttpMethod.POST, path, JSON, body, DEFAULT_TIMEOUT);
   }
 
   public static ApiRequest put(String path, Supplier<? extends JsonNode> body) {
-    return new ApiRequest(HttpMethod.PUT, path, JSON, body, TIMEOUT);
+    return new ApiRequest(HttpMethod.PUT, path, JSON, body, DEFAULT_TIMEOUT);
   }
 
-  /** The body is a JSON Patch. */
+  /**
+   * Applies a JSON Patch (RFC 6902).
+   */
   public static ApiRequest patch(String path, JsonNode operations) {
-    return new ApiRequest(HttpMethod.PATCH, path, JSON, () -> operations, TIMEOUT);
+    return new ApiRequest(HttpMethod.PATCH, path, JSON, () -> operations, DEFAULT_TIMEOUT);
   }
 
-  /** Deletes an object only if it has this UID, with whatever other options are added. */
+  /**
+   * Deletes an object only if it still has this UID, so that a newer object of the same name is safe.
+   *
+   * @param options may add more fields to the DeleteOptions
+   */
   public static ApiRequest delete(String path, String uid, Consumer<ObjectNode> options) {
     ObjectNode body = Json.object().put("propagationPolicy", "Background");
     body.putObject("preconditions").put("uid", uid);
     options.accept(body);
-    return new ApiRequest(HttpMethod.DELETE, path, JSON, () -> body, TIMEOUT);
+    return new ApiRequest(HttpMethod.DELETE, path, JSON, () -> body, DEFAULT_TIMEOUT);
   }
 
-  /** Asks for only the metadata in reply, which spares both sides the rest. */
+  /**
+   * Asks for only the object's metadata, which saves both sides from encoding the rest.
+   */
   public ApiRequest metadataOnly() {
     return accepting(METADATA);
   }
 
+  /**
+   * Asks for only the metadata of each object in a list.
+   */
   public ApiRequest metadataListOnly() {
     return accepting(METADATA_LIST);
   }
 
-  public ApiRequest accepting(String types) {
-    return new ApiRequest(method, path, types, body, timeout);
+  public ApiRequest accepting(String mediaTypes) {
+    return new ApiRequest(method, path, mediaTypes, body, timeout);
   }
 
   public ApiRequest within(Duration limit) {
@@ -75,11 +89,14 @@ public record ApiRequest(
     return method.equals(HttpMethod.PATCH) ? "application/json-patch+json" : JSON;
   }
 
-  boolean expectsAnObject() {
+  boolean expectsJson() {
     return accept.contains(JSON);
   }
 
-  private static String convertedTo(String kind) {
+  /**
+   * Returns an Accept header that asks for a conversion, and takes the whole object otherwise.
+   */
+  private static String acceptAs(String kind) {
     return JSON + ";as=" + kind + ";g=meta.k8s.io;v=v1," + JSON;
   }
 }

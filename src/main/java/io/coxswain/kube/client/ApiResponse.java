@@ -11,24 +11,31 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What came of a request. A failure is a reply too, so that callers have one path for all.
+ * Holds the result of a request. A timeout or a lost connection is a response too, so that callers
+ * handle every result in one place.
  *
- * @param code the HTTP status, or one of the two constants
- * @param retryAfter zero unless the server asked for a pause
+ * @param code the HTTP status, {@link #NO_ANSWER} or {@link #NOT_SENT}
+ * @param retryAfter the Retry-After header, or zero if there was none
  */
 public record ApiResponse(int code, Buffer body, Duration retryAfter) {
-  /** The request may or may not have taken effect. */
+  /**
+   * No response arrived, so the request may or may not have taken effect.
+   */
   public static final int NO_ANSWER = 0;
 
-  /** The request was withdrawn before it left. */
+  /**
+   * The request was cancelled before it was sent.
+   */
   public static final int NOT_SENT = -1;
 
   public static final ApiResponse WITHDRAWN = of(NOT_SENT, "the request was not sent");
 
-  private static final int LONGEST_WORDS = 1024;
+  private static final int MAX_MESSAGE_LENGTH = 1024;
 
-  /** Kubernetes' own groups have no dot, or end in k8s.io. */
-  private static final Pattern CUSTOM_RESOURCE =
+  /**
+   * Matches the paths of custom resources. A built-in API group has no dot, or ends in k8s.io.
+   */
+  private static final Pattern CUSTOM_RESOURCE_PATH =
       Pattern.compile("/apis/[^/]+\\.[^/]+(?<!\\.k8s\\.io)/.*");
 
   public static ApiResponse of(int code, String body) {
@@ -58,15 +65,14 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   }
 
   /**
-   * A gateway that has lost the API server may answer 404, or 200 with a login page. Taken at its
-   * word, that would mean that a pod is gone, or that a write has landed.
+   * Returns this response, or a 502 if it cannot have come from the API server. A gateway that has lost the API server may answer 404, or 200 with a login page. Believing it would mean taking a pod for deleted, or a write for stored.
    */
-  ApiResponse vettedFor(ApiRequest request) {
-    boolean foreign =
+  ApiResponse verifyOrigin(ApiRequest request) {
+    boolean fromGateway =
         ok()
-            ? request.expectsAnObject() && !holdsAnObject()
-            : notFound() && !isStatus() && !lacksCrd(request);
-    return foreign
+            ? request.expectsJson() && !isJsonObject()
+            : notFound() && !isStatus() && !isMissingCrd(request);
+    return fromGateway
         ? of(
             502,
             "status %d came from something that is not the API server: %s"
@@ -74,26 +80,35 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
         : this;
   }
 
+  /**
+   * Returns whether the body is a Kubernetes Status object.
+   */
   public boolean isStatus() {
     return Json.text(json(), "kind").equals("Status");
   }
 
-  private boolean holdsAnObject() {
+  private boolean isJsonObject() {
     return body.length() > 0 && body.getByte(0) == '{';
   }
 
-  /** This is the one 404 that the API server gives without a Status. */
-  private boolean lacksCrd(ApiRequest request) {
-    return CUSTOM_RESOURCE.matcher(request.path()).matches()
+  /**
+   * A CRD that is not installed is the only 404 for which the API server sends no Status.
+   */
+  private boolean isMissingCrd(ApiRequest request) {
+    return CUSTOM_RESOURCE_PATH.matcher(request.path()).matches()
         && words().equals("404 page not found");
   }
 
-  /** The body, or a missing node if it is not JSON, like a proxy's error page. */
+  /**
+   * Parses the body. Returns a missing node if it is not JSON, such as a proxy's error page.
+   */
   public JsonNode json() {
     return json(FieldFilter.ALL);
   }
 
-  /** As {@link #json()}, with only these fields. */
+  /**
+   * Parses the body like {@link #json()}, but keeps only the given fields.
+   */
   public JsonNode json(FieldFilter fields) {
     try {
       return fields.parse(body.getBytes(), 0, body.length());
@@ -102,10 +117,12 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
     }
   }
 
-  /** Why the request failed, in the server's words, as one line. */
+  /**
+   * Returns the server's explanation of a failure, as one line of limited length.
+   */
   public String words() {
     String message = Json.text(json(), "message");
-    String words = Words.head(message.isEmpty() ? body.toString() : message, LONGEST_WORDS);
-    return words.isEmpty() ? "HTTP status " + code : words;
+    String text = Words.head(message.isEmpty() ? body.toString() : message, MAX_MESSAGE_LENGTH);
+    return text.isEmpty() ? "HTTP status " + code : text;
   }
 }

@@ -2,22 +2,17 @@ package io.coxswain.kube.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.text.Json;
-import java.util.HashMap;
-import java.util.Map;
+import io.coxswain.kube.NettyChannels;
 import io.coxswain.kube.StartupException;
-import io.coxswain.kube.Timers;
-import io.coxswain.text.Durations;
+import io.coxswain.text.Json;
 import io.fabric8.kubernetes.client.Config;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.RequestOptions;
@@ -26,32 +21,36 @@ import io.vertx.core.net.SocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection to a cluster. fabric8 sets up TLS and proxies; requests then go straight through
- * the Vert.x client beneath it, which neither blocks nor repeats a write by itself.
+ * Sends requests to the API server that a kubeconfig names.
+ *
+ * <p>fabric8 sets up TLS and proxies. Requests then bypass it and use the Vert.x client underneath,
+ * which neither blocks nor retries a write by itself.
+ *
+ * <p>Any thread may start a request. The request then runs on the event loop of the context in
+ * which the connection was made, and that event loop owns all state.
  */
 public final class ApiServerConnection implements ApiClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-  private static final long PING_SECONDS = 2;
 
   private final Context context;
   private final URI server;
   private final String namespace;
   private final RequestOptions origin;
   private final Optional<String> tlsServerName;
-  private final AuthHeaders identity;
-  private final HttpClient calls;
-  private final HttpClient streams;
+  private final AuthHeaders authHeaders;
+  private final ConnectivityLogger connectivity;
+  private final HttpClient requestClient;
+  private final HttpClient streamClient;
   private final List<BiConsumer<ApiRequest, ApiResponse>> observers = new ArrayList<>();
-  private final ConnectivityLogger reachability;
 
   /** HTTP/2 looks each header value up in a table, which is much cheaper in Netty's own form. */
   private final Map<String, CharSequence> mediaTypes = new HashMap<>();
@@ -62,17 +61,16 @@ public final class ApiServerConnection implements ApiClient {
     this.namespace = requireNonNullElse(config.getNamespace(), "");
     this.origin = new RequestOptions().setAbsoluteURI(server.toString());
     this.tlsServerName = HttpClientSetup.serverNameOf(config);
-    this.reachability = new ConnectivityLogger(server);
-    this.identity = new AuthHeaders(context, kubeconfig, config);
-    boolean multiplexes = "https".equals(server.getScheme()) && !config.isHttp2Disable();
-    this.calls =
-        HttpClientSetup.client(
-            vertx, config, multiplexes ? HttpVersion.HTTP_2 : HttpVersion.HTTP_1_1);
-    // Each watch has a connection of its own, so that none holds up another, or a write.
-    this.streams = HttpClientSetup.client(vertx, config, HttpVersion.HTTP_1_1);
+    this.connectivity = new ConnectivityLogger(server);
+    this.authHeaders = new AuthHeaders(context, kubeconfig, config);
+    boolean http2 = "https".equals(server.getScheme()) && !config.isHttp2Disable();
+    this.requestClient =
+        HttpClientSetup.client(vertx, config, http2 ? HttpVersion.HTTP_2 : HttpVersion.HTTP_1_1);
+    // With HTTP/1.1 each watch has its own connection, so it cannot delay another watch or a write.
+    this.streamClient = HttpClientSetup.client(vertx, config, HttpVersion.HTTP_1_1);
   }
 
-  /** Blocks while it reads the credentials, and sends nothing yet. */
+  /** Reads the credentials, which blocks. It does not contact the server yet. */
   public static ApiServerConnection connect(Vertx vertx, Kubeconfig kubeconfig) {
     Config config = kubeconfig.load();
     try {
@@ -89,194 +87,95 @@ public final class ApiServerConnection implements ApiClient {
     return server;
   }
 
-  /** The namespace of the kubeconfig's context, or of the pod that this runs in. */
+  /** Returns the namespace of the kubeconfig's context, or of the pod that this process runs in. */
   public String contextNamespace() {
     return namespace.isEmpty() ? "default" : ApiPaths.encode(namespace);
   }
 
-  /** While this is false the log has said so, and a request's lack of an answer is no news. */
+  /**
+   * Returns false during an outage. The outage has been logged already, so callers need not log
+   * their own unanswered requests.
+   */
   public boolean isReachable() {
-    return reachability.holds();
+    return connectivity.isReachable();
   }
 
-  /** This process is about to close its connections, which is no outage. */
+  /** Notes that the process is about to close its connections, so that no outage is logged. */
   public void leave() {
-    reachability.leave();
+    connectivity.beginShutdown();
   }
 
-  /** Reports each request that has ended. */
+  /** Calls the observer whenever a request ends, unless it was cancelled. */
   public void observe(BiConsumer<ApiRequest, ApiResponse> observer) {
     observers.add(observer);
   }
 
   @Override
   public Future<ApiResponse> send(ApiRequest request) {
-    return new Exchange(request, null).begin(calls);
+    return start(requestClient, request, null).response();
   }
 
   /**
-   * Hands a successful reply's body, as it arrives, to the consumer. The request's
-   * timeout bounds each silence. Cancelling ends the stream early.
+   * Sends a request, and passes the body of a 200 response to the consumer as it arrives. The
+   * request's timeout limits each gap between chunks, and not the whole stream.
    */
-  public Exchange stream(ApiRequest request, Consumer<Buffer> consumer) {
-    Exchange exchange = new Exchange(request, consumer);
-    exchange.begin(streams);
-    return exchange;
+  public ApiCall stream(ApiRequest request, Consumer<Buffer> consumer) {
+    return start(streamClient, request, consumer);
+  }
+
+  private ApiCall start(
+      HttpClient client, ApiRequest request, @Nullable Consumer<Buffer> consumer) {
+    ApiCall call = new ApiCall(context.owner(), this, request, consumer);
+    // The caller's context will not do, because its verticle may be undeployed before the response.
+    context.runOnContext(unused -> call.start(client));
+    return call;
+  }
+
+  /** Gets a connection for a request, and sends nothing on it yet. */
+  Future<HttpClientRequest> open(HttpClient client, ApiRequest request, long startNanos) {
+    RequestOptions options =
+        new RequestOptions()
+            .setMethod(request.method())
+            .setSsl(origin.isSsl())
+            .setServer(SocketAddress.inetSocketAddress(origin.getPort(), origin.getHost()))
+            .setHost(tlsServerName.orElse(origin.getHost()))
+            .setPort(origin.getPort())
+            .setURI(server.getRawPath() + request.path())
+            .setConnectTimeout(CONNECT_TIMEOUT.toMillis());
+    return client
+        .request(options)
+        .onFailure(cause -> connectivity.connectFailed(cause, startNanos));
+  }
+
+  /** Writes a request's headers and body. */
+  Future<HttpClientResponse> write(HttpClientRequest http, ApiRequest request) {
+    if (tlsServerName.isPresent()) {
+      // The TLS server name is for the handshake only. The Host header names the real host.
+      http.authority(HostAndPort.create(origin.getHost(), origin.getPort()));
+    }
+    NettyChannels.consolidateFlushes(http.connection());
+    authHeaders.addTo(http.headers());
+    http.putHeader(HttpHeaders.ACCEPT, headerValue(request.accept()));
+    if (request.body() == null) {
+      return http.send();
+    }
+    return http.putHeader(HttpHeaders.CONTENT_TYPE, headerValue(request.contentType()))
+        .send(Buffer.buffer(Json.MAPPER.writeValueAsBytes(request.body().get())));
+  }
+
+  void responseStarted() {
+    connectivity.responseReceived();
+  }
+
+  void requestEnded(ApiRequest request, ApiResponse response, long startNanos) {
+    observers.forEach(observer -> observer.accept(request, response));
+    connectivity.requestEnded(request, response, startNanos);
+    if (response.code() == 401) {
+      authHeaders.refreshAfterRejection();
+    }
   }
 
   private CharSequence headerValue(String mediaType) {
     return mediaTypes.computeIfAbsent(mediaType, HttpHeaders::createOptimized);
-  }
-
-  private void note(ApiRequest request, ApiResponse response, long began) {
-    observers.forEach(observer -> observer.accept(request, response));
-    reachability.ended(request, response, began);
-    if (response.code() == 401) {
-      identity.wasRejected();
-    }
-  }
-
-  /** One request, from its start to a reply or its deadline. */
-  public final class Exchange {
-    private final ApiRequest request;
-    private final @Nullable Consumer<Buffer> consumer;
-    private final Promise<ApiResponse> reply = Promise.promise();
-    private final Promise<Void> opened = Promise.promise();
-    private @Nullable HttpClientRequest sent;
-    private final long began = System.nanoTime();
-    private long timer = -1;
-    private long lastHeard;
-
-    private Exchange(ApiRequest request, @Nullable Consumer<Buffer> consumer) {
-      this.request = request;
-      this.consumer = consumer;
-    }
-
-    public Future<ApiResponse> reply() {
-      return reply.future();
-    }
-
-    /** Completes if the server agrees to stream. */
-    public Future<Void> opened() {
-      return opened.future();
-    }
-
-    public void cancel() {
-      end(ApiResponse.WITHDRAWN);
-      if (sent != null) {
-        sent.reset();
-      }
-    }
-
-    /** On our own context, since the caller's verticle may be undeployed before the reply. */
-    private Future<ApiResponse> begin(HttpClient client) {
-      context.runOnContext(
-          unused -> {
-            lastHeard = System.nanoTime();
-            watchSilence();
-            Future.succeededFuture()
-                .compose(
-                    ready ->
-                        client
-                            .request(options())
-                            .onFailure(cause -> reachability.cannotConnect(cause, began)))
-                .compose(this::transmit)
-                .compose(this::receive)
-                .otherwise(ApiResponse::unanswered)
-                .onSuccess(this::end);
-          });
-      return reply();
-    }
-
-    private RequestOptions options() {
-      return new RequestOptions()
-          .setMethod(request.method())
-          .setSsl(origin.isSsl())
-          .setServer(SocketAddress.inetSocketAddress(origin.getPort(), origin.getHost()))
-          .setHost(tlsServerName.orElse(origin.getHost()))
-          .setPort(origin.getPort())
-          .setURI(server.getRawPath() + request.path())
-          .setConnectTimeout(CONNECT_TIMEOUT.toMillis());
-    }
-
-    private Future<HttpClientResponse> transmit(HttpClientRequest http) {
-      sent = http;
-      if (tlsServerName.isPresent()) {
-        http.authority(HostAndPort.create(origin.getHost(), origin.getPort()));
-      }
-      HttpClientSetup.gatherWrites(http.connection());
-      http.exceptionHandler(cause -> end(ApiResponse.unanswered(cause)));
-      if (reply().isComplete()) {
-        http.reset();
-        return Future.failedFuture("the request was given up");
-      }
-      identity.addTo(http.headers());
-      http.putHeader(HttpHeaders.ACCEPT, headerValue(request.accept()));
-      if (request.body() == null) {
-        return http.send();
-      }
-      return http.putHeader(HttpHeaders.CONTENT_TYPE, headerValue(request.contentType()))
-          .send(Buffer.buffer(Json.MAPPER.writeValueAsBytes(request.body().get())));
-    }
-
-    private Future<ApiResponse> receive(HttpClientResponse response) {
-      reachability.answered();
-      if (consumer == null || response.statusCode() != 200) {
-        return response
-            .body()
-            .map(body -> new ApiResponse(response.statusCode(), body, retryAfter(response)))
-            .map(answer -> answer.vettedFor(request));
-      }
-      opened.complete();
-      response.exceptionHandler(cause -> end(ApiResponse.unanswered(cause)));
-      response.handler(
-          chunk -> {
-            lastHeard = System.nanoTime();
-            if (!reply().isComplete()) {
-              consumer.accept(chunk);
-            }
-          });
-      return response.end().map(unused -> ApiResponse.of(200, ""));
-    }
-
-    private void watchSilence() {
-      Duration left = request.timeout().minusNanos(System.nanoTime() - lastHeard);
-      if (!left.isNegative()) {
-        timer = context.owner().setTimer(Timers.millis(left), id -> watchSilence());
-        return;
-      }
-      end(
-          ApiResponse.unanswered(
-              new TimeoutException("silent for " + Durations.format(request.timeout()))));
-      if (sent != null) {
-        // A dead socket looks like a slow request, and would swallow every later one too.
-        HttpConnection connection = sent.connection();
-        boolean shared = sent.version() == HttpVersion.HTTP_2;
-        sent.reset();
-        if (shared) {
-          connection
-              .ping(Buffer.buffer(new byte[8]))
-              .timeout(PING_SECONDS, TimeUnit.SECONDS)
-              .onFailure(cause -> connection.close());
-        }
-      }
-    }
-
-    private void end(ApiResponse outcome) {
-      if (!reply().isComplete()) {
-        context.owner().cancelTimer(timer);
-        if (outcome.wasSent()) {
-          note(request, outcome, began);
-        }
-        reply.complete(outcome);
-      }
-    }
-
-    private static Duration retryAfter(HttpClientResponse response) {
-      String seconds = response.getHeader(HttpHeaders.RETRY_AFTER);
-      return seconds != null && seconds.matches("\\d{1,6}")
-          ? Duration.ofSeconds(Long.parseLong(seconds))
-          : Duration.ZERO;
-    }
   }
 }

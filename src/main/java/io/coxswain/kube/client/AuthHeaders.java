@@ -15,21 +15,30 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The headers that say who we are. Tokens rotate, so they are read again, off the event loop. */
+/**
+ * Adds the bearer token and the impersonation headers to requests, and picks up rotated tokens.
+ *
+ * <p>This replaces fabric8's {@code TokenRefreshInterceptor}, which reloads the kubeconfig and runs its credential plugin on the thread that sends the request. That would block the event loop. Here a worker reloads, and requests use the old token until it has finished.
+ *
+ * <p>The event loop of the {@link ApiServerConnection} owns it.
+ */
 final class AuthHeaders {
   private static final Logger LOG = LoggerFactory.getLogger(AuthHeaders.class);
-  private static final CharSequence AGENT = HttpHeaders.createOptimized("coxswain");
-  private static final Duration FRESH = Duration.ofMinutes(1);
-  private static final Duration LEAST_AGE = Duration.ofSeconds(1);
+  private static final CharSequence USER_AGENT_NAME = HttpHeaders.createOptimized("coxswain");
+  private static final Duration REFRESH_INTERVAL = Duration.ofMinutes(1);
+  /**
+   * Keeps a series of 401s from running the credential plugin over and over.
+   */
+  private static final Duration MIN_REFRESH_INTERVAL = Duration.ofSeconds(1);
 
   private final WorkerExecutor worker;
   private final Kubeconfig kubeconfig;
-  private final Config first;
+  private final Config initialConfig;
   private Config config;
   private @Nullable CharSequence authorization;
-  private Instant loaded = Instant.now();
-  private boolean loading;
-  private boolean failureTold;
+  private Instant refreshedAt = Instant.now();
+  private boolean refreshing;
+  private boolean failureLogged;
 
   AuthHeaders(Context context, Kubeconfig kubeconfig, Config config) {
     // A credential plugin can hang until its timeout, so it gets a thread of its own.
@@ -42,14 +51,14 @@ final class AuthHeaders {
                 ExecCredentialPlugin.TIMEOUT.multipliedBy(2).toSeconds(),
                 TimeUnit.SECONDS);
     this.kubeconfig = kubeconfig;
-    this.first = config;
+    this.initialConfig = config;
     this.config = config;
     this.authorization = authorizationOf(config);
   }
 
   void addTo(MultiMap headers) {
-    reloadIfOlderThan(FRESH, false);
-    headers.set(HttpHeaders.USER_AGENT, AGENT);
+    refreshIfOlderThan(REFRESH_INTERVAL, false);
+    headers.set(HttpHeaders.USER_AGENT, USER_AGENT_NAME);
     if (authorization != null) {
       headers.set(HttpHeaders.AUTHORIZATION, authorization);
     }
@@ -61,47 +70,54 @@ final class AuthHeaders {
     }
   }
 
-  void wasRejected() {
-    reloadIfOlderThan(LEAST_AGE, true);
+  /**
+   * Reloads the credentials early, because the server has answered 401.
+   */
+  void refreshAfterRejection() {
+    refreshIfOlderThan(MIN_REFRESH_INTERVAL, true);
   }
 
-  private void reloadIfOlderThan(Duration age, boolean rejected) {
-    if (loading || Instant.now().isBefore(loaded.plus(age))) {
+  private void refreshIfOlderThan(Duration age, boolean rejected) {
+    if (refreshing || Instant.now().isBefore(refreshedAt.plus(age))) {
       return;
     }
-    loading = true;
-    // An ordered task would hold up the context's other blocking tasks, whatever their thread.
+    refreshing = true;
+    // The task is unordered, or the context's other blocking tasks would wait for it on any worker.
     worker
-        .executeBlocking(() -> kubeconfig.reload(first, rejected), false)
-        .onSuccess(this::adopt)
-        .onFailure(this::keep)
+        .executeBlocking(() -> kubeconfig.reload(initialConfig, rejected), false)
+        .onSuccess(this::useCredentials)
+        .onFailure(this::logFailure)
         .onComplete(
             unused -> {
-              loaded = Instant.now();
-              loading = false;
+              refreshedAt = Instant.now();
+              refreshing = false;
             });
   }
 
-  /** A file that is being rewritten may hold no token, and the old one may be good for a while. */
-  private void adopt(Config fresh) {
+  /**
+   * Switches to the reloaded credentials, unless they have lost their token. A file that is being rewritten can be empty for a moment, and the old token may still be valid.
+   */
+  private void useCredentials(Config fresh) {
     if (tokenOf(fresh) == null && tokenOf(config) != null) {
-      keep(new StartupException("they hold no token"));
+      logFailure(new StartupException("they hold no token"));
     } else {
       config = fresh;
       authorization = authorizationOf(fresh);
-      failureTold = false;
+      failureLogged = false;
     }
   }
 
-  private void keep(Throwable cause) {
-    if (!failureTold) {
+  private void logFailure(Throwable cause) {
+    if (!failureLogged) {
       LOG.warn(
           "Keeping the credentials in use, as new ones cannot be read: {}", cause.getMessage());
     }
-    failureTold = true;
+    failureLogged = true;
   }
 
-  /** Made once, since a token is long and goes with every request. */
+  /**
+   * The header is encoded once, because a token is long and is sent with every request.
+   */
   private static @Nullable CharSequence authorizationOf(Config config) {
     String token = tokenOf(config);
     return token == null ? null : HttpHeaders.createOptimized("Bearer " + token.strip());

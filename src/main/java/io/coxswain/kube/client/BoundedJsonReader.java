@@ -15,22 +15,19 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads whatever JSON the API server stores into a tree of bounded depth and size, and steps over
- * the excess. Both bounds are above the limits for a job, so a job that was cut is refused.
+ * Reads any JSON that the API server can store into a tree of limited depth and size, and skips the excess. Both limits are above those for a valid job, so a job that was truncated here is always rejected later. An instance reads one value, on the calling thread.
  */
 public final class BoundedJsonReader {
-  public static final int MOST_VALUES = 200_000;
-  public static final int DEEPEST = 128;
+  public static final int MAX_VALUES = 200_000;
+  public static final int MAX_DEPTH = 128;
 
   /**
-   * Fields down to this depth are kept even when there is no room left. A spec's {@code runPolicy}
-   * can follow its replicas, and says whether the job is ours to refuse.
+   * Fields down to this depth are kept even after the size limit is reached. A spec's {@code runPolicy} can come after its replicas, and its {@code managedBy} says whether this operator may reject the job at all.
    */
-  private static final int OUTLINE_DEPTH = 2;
+  private static final int ALWAYS_KEPT_DEPTH = 2;
 
   /**
-   * Jackson's own limits would fail a whole stream for one object. Its table of names is off, since
-   * it would keep the long keys of objects that have long gone.
+   * Jackson's own limits are lifted, because one object that exceeds them would fail the whole stream. Its cache of property names is off, because it would retain the long keys of deleted objects.
    */
   private static final JsonFactory PARSERS =
       JsonFactory.builder()
@@ -45,25 +42,29 @@ public final class BoundedJsonReader {
   private static final JsonNodeFactory NODES = Json.MAPPER.getNodeFactory();
 
   private final JsonParser parser;
-  private int room;
+  private int valuesLeft;
 
-  private BoundedJsonReader(JsonParser parser, int room) {
+  private BoundedJsonReader(JsonParser parser, int valuesLeft) {
     this.parser = parser;
-    this.room = room;
+    this.valuesLeft = valuesLeft;
   }
 
-  /** Without its table of names, Jackson reads past the end of a slice of bytes. */
+  /**
+   * The bytes are decoded to a String first. With its cache of property names off, Jackson reads past the end of a slice of bytes.
+   */
   static JsonParser parser(byte[] json, int offset, int length) {
     return PARSERS.createParser(ObjectReadContext.empty(), new String(json, offset, length, UTF_8));
   }
 
-  /** Reads the value that the parser is at, and keeps at most so many of the values in it. */
-  static JsonNode read(JsonParser parser, int mostValues) {
-    return new BoundedJsonReader(parser, mostValues).value(1);
+  /**
+   * Reads the value at the parser's position, and keeps about {@code maxValues} of the values in it.
+   */
+  static JsonNode read(JsonParser parser, int maxValues) {
+    return new BoundedJsonReader(parser, maxValues).value(1);
   }
 
   private JsonNode value(int depth) {
-    room--;
+    valuesLeft--;
     return switch (parser.currentToken()) {
       case START_OBJECT -> object(depth);
       case START_ARRAY -> array(depth);
@@ -87,7 +88,7 @@ public final class BoundedJsonReader {
     ObjectNode object = NODES.objectNode();
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       parser.nextToken();
-      if (depth <= OUTLINE_DEPTH || keeps(depth)) {
+      if (depth <= ALWAYS_KEPT_DEPTH || keepOrSkip(depth)) {
         object.set(name, value(depth + 1));
       }
     }
@@ -97,16 +98,18 @@ public final class BoundedJsonReader {
   private JsonNode array(int depth) {
     ArrayNode array = NODES.arrayNode();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
-      if (keeps(depth)) {
+      if (keepOrSkip(depth)) {
         array.add(value(depth + 1));
       }
     }
     return array;
   }
 
-  /** Steps over the next value if there is no room for it. */
-  private boolean keeps(int depth) {
-    if (room > 0 && depth < DEEPEST) {
+  /**
+   * Returns true if the next value is within the limits, and otherwise skips it.
+   */
+  private boolean keepOrSkip(int depth) {
+    if (valuesLeft > 0 && depth < MAX_DEPTH) {
       return true;
     }
     parser.skipChildren();

@@ -10,75 +10,85 @@ import javax.net.ssl.SSLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the log of an outage or of throttling once, however many requests find it out. */
+/**
+ * Logs an outage of the API server, or throttling by it, once, however many requests run into it. The event loop of the {@link ApiServerConnection} owns it.
+ */
 final class ConnectivityLogger {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectivityLogger.class);
 
-  /** One lost reply is no outage. */
-  private static final int UNANSWERED_IN_AN_OUTAGE = 3;
+  /**
+   * A single lost response is not an outage.
+   */
+  private static final int UNANSWERED_WRITES_FOR_OUTAGE = 3;
 
-  /** Throttling that resumes sooner than this is the same bout. */
-  private static final Duration CALM = Duration.ofMinutes(5);
+  /**
+   * Throttling is logged again only after this long without a 429.
+   */
+  private static final Duration THROTTLE_LOG_GAP = Duration.ofMinutes(5);
 
   private final URI server;
   private boolean reachable = true;
-  private boolean leaving;
-  private int unanswered;
-  private long answeredAt = System.nanoTime();
-  private Instant throttledAt = Instant.EPOCH;
+  private boolean shuttingDown;
+  private int unansweredWrites;
+  private long lastResponseNanos = System.nanoTime();
+  private Instant lastThrottled = Instant.EPOCH;
 
   ConnectivityLogger(URI server) {
     this.server = server;
   }
 
-  boolean holds() {
+  boolean isReachable() {
     return reachable;
   }
 
-  /** The time is the request's start, by {@link System#nanoTime}. */
-  void cannotConnect(Throwable cause, long began) {
-    // A refused certificate is only named beneath the failure of the handshake.
+  /**
+   * Records that a request, which started at this {@link System#nanoTime}, got no connection.
+   */
+  void connectFailed(Throwable cause, long startNanos) {
+    // The reason why a certificate was refused is only in the cause of the handshake failure.
     Throwable reason = cause;
     while (reason instanceof SSLException && reason.getCause() != null) {
       reason = reason.getCause();
     }
-    lost(requireNonNullElse(reason.getMessage(), reason.toString()), began);
+    markUnreachable(requireNonNullElse(reason.getMessage(), reason.toString()), startNanos);
   }
 
-  void leave() {
-    leaving = true;
+  void beginShutdown() {
+    shuttingDown = true;
   }
 
-  void answered() {
+  void responseReceived() {
     if (!reachable) {
       LOG.info("The API server at {} answers again", server);
     }
     reachable = true;
-    unanswered = 0;
-    answeredAt = System.nanoTime();
+    unansweredWrites = 0;
+    lastResponseNanos = System.nanoTime();
   }
 
-  /** Only writes count, since a watch speaks for itself, and all of them can be cut at once. */
-  void ended(ApiRequest request, ApiResponse response, long began) {
+  /**
+   * Only writes are counted. A watch logs its own failures, and all watches can be cut at once while the server is up.
+   */
+  void requestEnded(ApiRequest request, ApiResponse response, long startNanos) {
     if (request.method().equals(HttpMethod.GET)) {
       return;
     }
-    if (response.code() == ApiResponse.NO_ANSWER && ++unanswered >= UNANSWERED_IN_AN_OUTAGE) {
-      lost(response.words(), began);
+    if (response.code() == ApiResponse.NO_ANSWER && ++unansweredWrites >= UNANSWERED_WRITES_FOR_OUTAGE) {
+      markUnreachable(response.words(), startNanos);
     } else if (response.code() == 429) {
-      if (Instant.now().isAfter(throttledAt.plus(CALM))) {
+      if (Instant.now().isAfter(lastThrottled.plus(THROTTLE_LOG_GAP))) {
         LOG.warn("The API server is throttling writes; slowing down: {}", response.words());
       }
-      throttledAt = Instant.now();
+      lastThrottled = Instant.now();
     }
   }
 
-  private void lost(String why, long began) {
-    if (began - answeredAt < 0) {
-      return; // a straggler from an outage that has ended
+  private void markUnreachable(String reason, long startNanos) {
+    if (startNanos - lastResponseNanos < 0) {
+      return; // The server has responded since this request started, so that outage is over.
     }
-    if (reachable && !leaving) {
-      LOG.warn("Cannot reach the API server at {}; trying again until it answers: {}", server, why);
+    if (reachable && !shuttingDown) {
+      LOG.warn("Cannot reach the API server at {}; trying again until it answers: {}", server, reason);
     }
     reachable = false;
   }

@@ -30,23 +30,28 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A kubeconfig's {@code exec} plugin. fabric8's own runner has no timeout, sets no {@code
- * KUBERNETES_EXEC_INFO}, and mixes the plugin's standard error into its answer.
+ * Runs a kubeconfig's {@code exec} credential plugin. fabric8's own runner has no timeout, does not
+ * set {@code KUBERNETES_EXEC_INFO}, and mixes the plugin's standard error into the output that it
+ * parses. When the plugin fails, it logs that output, which may hold secrets.
  *
- * @param kubeconfig the file that names the plugin
- * @param cluster what the plugin is told about the cluster, if it asks
+ * @param kubeconfig the file that names the plugin, where a relative command starts
+ * @param cluster describes the cluster to a plugin that sets {@code provideClusterInfo}
  */
 record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) {
   private static final Logger LOG = LoggerFactory.getLogger(ExecCredentialPlugin.class);
 
-  /** Long enough for a person to sign in through a browser. */
+  /**
+   * Leaves a person enough time to sign in through a browser.
+   */
   static final Duration TIMEOUT = Duration.ofMinutes(2);
 
-  private static final int LONGEST_ANSWER = 1 << 20;
+  private static final int MAX_OUTPUT_BYTES = 1 << 20;
 
-  /** A token, or a client certificate with its key. What the plugin did not give is empty. */
+  /**
+   * Holds a token, or a client certificate and its key. The fields that the plugin omits are empty.
+   */
   record Credential(String token, String certificate, String key, @Nullable Instant expiry) {
-    boolean lastsUntil(Instant time) {
+    boolean isValidAt(Instant time) {
       return expiry == null || expiry.isAfter(time);
     }
 
@@ -56,28 +61,30 @@ record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) 
     }
   }
 
-  /** Blocks until the plugin has answered, or throws {@link StartupException}. */
+  /**
+   * Blocks until the plugin has exited, and throws {@link StartupException} if it gave no credential.
+   */
   Credential run(Duration timeout) {
     long deadline = System.nanoTime() + timeout.toNanos();
     Process process = start();
     try {
       process.getOutputStream().close();
-      Future<Void> errors = inBackground(() -> logErrorsOf(process));
-      byte[] answer =
-          inBackground(() -> process.getInputStream().readNBytes(LONGEST_ANSWER))
+      Future<Void> stderrLogged = inBackground(() -> logStderr(process));
+      byte[] output =
+          inBackground(() -> process.getInputStream().readNBytes(MAX_OUTPUT_BYTES))
               .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-      if (answer.length == LONGEST_ANSWER) {
+      if (output.length == MAX_OUTPUT_BYTES) {
         throw failure("printed 1 MiB or more", null);
       }
       if (!process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
         throw new TimeoutException();
       }
       if (process.exitValue() != 0) {
-        // Its last words explain the failure, so they must be in the log first.
-        errors.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        // Its standard error explains the failure, so that must be logged first.
+        stderrLogged.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         throw failure("exited with " + process.exitValue(), null);
       }
-      return credentialIn(answer);
+      return parseCredential(output);
     } catch (TimeoutException e) {
       throw failure("did not end within " + Durations.format(timeout), e);
     } catch (IOException | ExecutionException e) {
@@ -118,8 +125,10 @@ record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) 
     return info;
   }
 
-  /** Each line is shown as it comes, since it may ask the user to sign in. */
-  private @Nullable Void logErrorsOf(Process process) throws IOException {
+  /**
+   * Logs each line as it arrives, because the plugin may be asking the user to sign in.
+   */
+  private @Nullable Void logStderr(Process process) throws IOException {
     try (BufferedReader lines = process.errorReader(UTF_8)) {
       lines
           .lines()
@@ -129,18 +138,20 @@ record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) 
     return null;
   }
 
-  /** The answer holds secrets, so neither it nor the parser's message is quoted. */
-  private Credential credentialIn(byte[] answer) {
+  /**
+   * The output holds secrets, so errors quote neither the output nor the parser's message.
+   */
+  private Credential parseCredential(byte[] output) {
     try {
-      JsonNode reply = Json.MAPPER.readTree(answer);
-      JsonNode status = reply.path("status");
+      JsonNode execCredential = Json.MAPPER.readTree(output);
+      JsonNode status = execCredential.path("status");
       Credential credential =
           new Credential(
               Json.text(status, "token"),
               Json.text(status, "clientCertificateData"),
               Json.text(status, "clientKeyData"),
               Json.time(status, "expirationTimestamp"));
-      if (!Json.text(reply, "apiVersion").equals(exec.getApiVersion())) {
+      if (!Json.text(execCredential, "apiVersion").equals(exec.getApiVersion())) {
         throw failure("did not answer in the kubeconfig's version, " + exec.getApiVersion(), null);
       }
       if (credential.token().isEmpty()

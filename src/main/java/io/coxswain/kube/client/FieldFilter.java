@@ -13,11 +13,12 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The fields of an object that are in use. The parser skips all others, which in a pod are nine
- * tenths of it.
+ * Parses JSON and keeps only the selected fields. The operator needs about a tenth of a pod, and skipping the rest is much cheaper than building it. A filter does not change once it is built, so any thread may use it.
  */
 public final class FieldFilter {
-  /** Name, namespace, UID and version, which all others include. */
+  /**
+   * Selects the name, namespace, UID and resourceVersion. Every other filter includes these.
+   */
   public static final FieldFilter IDENTITY = of();
 
   static final FieldFilter ALL = new FieldFilter();
@@ -26,7 +27,9 @@ public final class FieldFilter {
 
   private FieldFilter() {}
 
-  /** Paths like {@code spec.nodeName}. They pass through arrays, and keep all below their end. */
+  /**
+   * Selects paths such as {@code spec.nodeName}. A path applies to each element of an array on its way, and keeps everything below its last field.
+   */
   public static FieldFilter of(String... paths) {
     FieldFilter root = new FieldFilter();
     Stream<String> always =
@@ -36,7 +39,9 @@ public final class FieldFilter {
     return root;
   }
 
-  /** These fields for the object of a watch event, which in an error is a Status. */
+  /**
+   * Returns a filter for a watch event, which applies this one to its object. It also keeps {@code code} and {@code message}, because the object of an error event is a Status.
+   */
   public FieldFilter inEvent() {
     FieldFilter object = of("code", "message");
     object.children.putAll(children);
@@ -45,6 +50,9 @@ public final class FieldFilter {
     return event;
   }
 
+  /**
+   * Parses exactly one JSON value. Returns a missing node if there is only whitespace.
+   */
   public JsonNode parse(byte[] json, int offset, int length) {
     try (JsonParser parser = BoundedJsonReader.parser(json, offset, length)) {
       JsonNode value = parser.nextToken() == null ? Json.MAPPER.missingNode() : read(parser);
@@ -68,7 +76,7 @@ public final class FieldFilter {
     }
     if (children.isEmpty() || !parser.currentToken().isStructStart()) {
       return BoundedJsonReader.read(
-          parser, this == ALL ? Integer.MAX_VALUE : BoundedJsonReader.MOST_VALUES);
+          parser, this == ALL ? Integer.MAX_VALUE : BoundedJsonReader.MAX_VALUES);
     }
     if (parser.isExpectedStartArrayToken()) {
       ArrayNode array = Json.MAPPER.createArrayNode();

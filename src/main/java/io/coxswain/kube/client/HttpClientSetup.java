@@ -15,15 +15,14 @@ import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.OpenSSLEngineOptions;
 import io.vertx.core.net.ProxyType;
-import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.client.WebClientOptions;
 import java.net.URI;
 import java.util.Optional;
 
-/** Sets up HTTP clients for the API server. TLS and system calls are most of a request's cost. */
+/**
+ * Builds a Vert.x HTTP client for the API server, with fabric8's TLS and proxy settings.
+ */
 final class HttpClientSetup {
-  private static final int MOST_GATHERED = 64;
-
   private HttpClientSetup() {}
 
   static HttpClient client(Vertx vertx, Config config, HttpVersion version) {
@@ -34,7 +33,7 @@ final class HttpClientSetup {
               WebClientOptions http, WebSocketClientOptions sockets, PoolOptions pool) {
             http.setProtocolVersion(version).setUseAlpn(version == HttpVersion.HTTP_2);
             http.setVerifyHost(!config.isTrustCerts() && !config.isDisableHostnameVerification());
-            // The JDK's ciphers are fast only once its optimising compiler has been at them.
+            // The JDK's ciphers are fast only with the optimising compiler, which the launcher turns off.
             if (OpenSSLEngineOptions.isAvailable()) {
               http.setSslEngineOptions(new OpenSSLEngineOptions());
             }
@@ -44,18 +43,22 @@ final class HttpClientSetup {
           }
         };
     factory.setTlsWarmup(TlsWarmup.OFF);
-    // fabric8 would only warn of a TLS server name. Each request carries it instead.
+    // fabric8 only logs a warning about a TLS server name, so each request sets it instead.
     return ((Vertx5HttpClient<?>) factory.newBuilder(config).tlsServerName(null).build())
         .getHttpClient();
   }
 
-  /** The name to send in the TLS handshake and to find in the certificate, if not the host's. */
+  /**
+   * Returns the kubeconfig's {@code tls-server-name}, which replaces the host name in the TLS handshake and in the check of the certificate.
+   */
   static Optional<String> serverNameOf(Config config) {
     return Optional.ofNullable(config.getTlsServerName())
         .filter(name -> !name.isEmpty() && config.getMasterUrl().startsWith("https:"));
   }
 
-  /** fabric8 speaks plain HTTP to an https:// proxy. As in kubectl, the cluster's CA signs it. */
+  /**
+   * Turns on TLS to an https:// proxy, to which fabric8 would speak plain HTTP. As in kubectl, the proxy's certificate must be signed by the cluster's CA.
+   */
   private static void useTlsToProxy(Config config, WebClientOptions http) {
     String proxy =
         config.getMasterUrl().startsWith("https:") ? config.getHttpsProxy() : config.getHttpProxy();
@@ -65,22 +68,6 @@ final class HttpClientSetup {
           .setHost(URI.create(proxy).getHost())
           .setType(ProxyType.HTTPS)
           .setSslOptions(tls.setHostnameVerificationAlgorithm(http.isVerifyHost() ? "HTTPS" : ""));
-    }
-  }
-
-  /**
-   * Sends all that one turn of the event loop writes in one go. Vert.x would send each request's
-   * headers and its body apart, and has no option for it.
-   */
-  static void gatherWrites(HttpConnection connection) {
-    if (connection instanceof ConnectionBase base) {
-      ChannelPipeline pipeline = base.channel().pipeline();
-      if (pipeline.get(FlushConsolidationHandler.class) == null) {
-        pipeline.addBefore(
-            base.channelHandlerContext().name(),
-            null,
-            new FlushConsolidationHandler(MOST_GATHERED, true));
-      }
     }
   }
 }

@@ -3,6 +3,8 @@ package io.coxswain.kube.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.client.internal.CertUtils;
+import java.io.InputStream;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ExecCredentialPlugin.Credential;
 import io.fabric8.kubernetes.api.model.AuthInfo;
@@ -24,47 +26,62 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where the cluster is, and who we are to it. Its methods block, and run one at a time. */
+/**
+ * Loads the API server's address and our credentials into a fabric8 {@link Config}.
+ *
+ * <p>fabric8 finds, parses and merges the files, reads a pod's service account, and applies the {@code KUBERNETES_*} variables. This class adds only what fabric8 lacks, and each addition says why. {@code Fabric8GapsTest} fails once a new release of fabric8 closes one of those gaps.
+ *
+ * <p>Its methods block, so they must not run on an event loop. They are synchronized.
+ */
 public final class Kubeconfig {
   private static final Pattern PKCS8 =
       Pattern.compile("-----BEGIN PRIVATE KEY-----([^-]+)-----END");
 
-  /** Credentials are looked at once a minute, so this is the last sure chance to renew one. */
-  private static final Duration RENEW_AHEAD = Duration.ofSeconds(90);
+  /**
+   * Credentials are reloaded once a minute, so a shorter margin could miss the expiry.
+   */
+  private static final Duration RENEW_BEFORE_EXPIRY = Duration.ofSeconds(90);
 
-  private record Issued(ExecCredentialPlugin plugin, Credential credential) {}
+  private record CachedCredential(ExecCredentialPlugin plugin, Credential credential) {}
 
   private final @Nullable Path file;
-  private @Nullable Issued issued;
+  private @Nullable CachedCredential cached;
 
-  /** With no file it uses KUBECONFIG, then the user's own file, then the pod's service account. */
+  /**
+   * Reads the given file. If that is null, it tries {@code KUBECONFIG}, then {@code ~/.kube/config}, and then the pod's service account.
+   */
   public Kubeconfig(@Nullable Path file) {
     this.file = file;
   }
 
-  /** Reads files, and may run a credential plugin. */
+  /**
+   * Reads the files, and runs the credential plugin if the user has one.
+   */
   synchronized Config load() {
     KubeconfigFiles files = read(null);
-    Config config = withCredentials(files);
+    Config config = configOf(files);
     ProxySettings.configure(config, files.cluster().map(Cluster::getProxyUrl).orElse(null));
-    if (isEllipticPkcs8(clientKey(config))) {
+    if (isPkcs8EcKey(readClientKey(config))) {
       config.setClientKeyAlgo("EC");
     }
     return config;
   }
 
   /**
-   * Stays with the context in use, or another cluster's token would be sent to this one.
+   * Reads the credentials again. It keeps to the context that is in use even if the file's current
+   * context has changed, because otherwise one cluster would be sent the token of another. {@link
+   * Config#refresh} cannot be used, since it runs the plugin in fabric8's way.
    *
-   * @param rejected the server has refused the credential, so a plugin must issue a new one
+   * @param rejected whether the server has refused the credential, so that a plugin must issue a
+   *     new one even if the old one has not expired
    */
-  synchronized Config reload(Config inUse, boolean rejected) {
-    NamedContext context = inUse.getCurrentContext();
+  synchronized Config reload(Config current, boolean rejected) {
+    NamedContext context = current.getCurrentContext();
     if (rejected) {
-      issued = null;
+      cached = null;
     }
-    Config config = withCredentials(read(context == null ? null : context.getName()));
-    if (!config.getMasterUrl().equals(inUse.getMasterUrl())) {
+    Config config = configOf(read(context == null ? null : context.getName()));
+    if (!config.getMasterUrl().equals(current.getMasterUrl())) {
       throw new StartupException(
           "the kubeconfig now names another server; restart to serve that one");
     }
@@ -91,10 +108,11 @@ public final class Kubeconfig {
     }
   }
 
-  private Config withCredentials(KubeconfigFiles files) {
+  private Config configOf(KubeconfigFiles files) {
     Config config = files.config();
     if (config.getCurrentContext() == null) {
       if (file == null && System.getenv("KUBERNETES_SERVICE_HOST") != null) {
+        // In a pod, fabric8 reads the service account's token, CA and namespace.
         return Config.autoConfigure(null);
       }
       throw new StartupException(
@@ -104,23 +122,27 @@ public final class Kubeconfig {
     if (file == null) {
       Config.configFromSysPropsOrEnvVars(config);
     }
-    files.user().ifPresent(user -> addWhatFabric8Omits(config, user));
+    files.user().ifPresent(user -> applyTokenFile(user, config));
+    files.user().ifPresent(user -> applyImpersonation(user, config));
     if (requireNonNullElse(config.getAutoOAuthToken(), "").isEmpty()) {
-      files.plugin().map(this::credentialOf).ifPresent(credential -> use(credential, config));
+      files.plugin().map(this::credentialOf).ifPresent(credential -> applyCredential(credential, config));
     }
     return config;
   }
 
+  /**
+   * Runs the plugin only if its last credential is about to expire. fabric8 does not read the expiry, and would run the plugin at every reload.
+   */
   private Credential credentialOf(ExecCredentialPlugin plugin) {
-    if (issued == null
-        || !issued.plugin().equals(plugin)
-        || !issued.credential().lastsUntil(Instant.now().plus(RENEW_AHEAD))) {
-      issued = new Issued(plugin, plugin.run(ExecCredentialPlugin.TIMEOUT));
+    if (cached == null
+        || !cached.plugin().equals(plugin)
+        || !cached.credential().isValidAt(Instant.now().plus(RENEW_BEFORE_EXPIRY))) {
+      cached = new CachedCredential(plugin, plugin.run(ExecCredentialPlugin.TIMEOUT));
     }
-    return issued.credential();
+    return cached.credential();
   }
 
-  private static void use(Credential credential, Config config) {
+  private static void applyCredential(Credential credential, Config config) {
     if (!credential.token().isEmpty()) {
       config.setAutoOAuthToken(credential.token());
     }
@@ -131,11 +153,16 @@ public final class Kubeconfig {
     }
   }
 
-  private static void addWhatFabric8Omits(Config config, AuthInfo user) {
+  /** fabric8 ignores {@code tokenFile}. A relative path starts at the kubeconfig, as in kubectl. */
+  private static void applyTokenFile(AuthInfo user, Config config) {
     if (!requireNonNullElse(user.getTokenFile(), "").isEmpty()) {
       Path tokenFile = config.getFileWithAuthInfo().toPath().resolveSibling(user.getTokenFile());
-      config.setAutoOAuthToken(tokenIn(tokenFile));
+      config.setAutoOAuthToken(readToken(tokenFile));
     }
+  }
+
+  /** fabric8 ignores {@code as} and {@code as-groups}, which would give us the wrong user's rights. */
+  private static void applyImpersonation(AuthInfo user, Config config) {
     if (!requireNonNullElse(user.getAs(), "").isEmpty()) {
       config.setImpersonateUsername(user.getAs());
       config.setImpersonateGroups(
@@ -143,7 +170,7 @@ public final class Kubeconfig {
     }
   }
 
-  private static String tokenIn(Path file) {
+  private static String readToken(Path file) {
     try {
       String token = Files.readString(file).strip();
       if (!token.matches("\\p{Graph}+")) {
@@ -155,24 +182,20 @@ public final class Kubeconfig {
     }
   }
 
-  private static String clientKey(Config config) {
-    String data = config.getClientKeyData();
-    if (data != null) {
-      return data.contains("-----")
-          ? data
-          : new String(Base64.getMimeDecoder().decode(data), UTF_8);
-    }
-    try {
-      return config.getClientKeyFile() == null
-          ? ""
-          : Files.readString(Path.of(config.getClientKeyFile()));
+  private static String readClientKey(Config config) {
+    try (InputStream key =
+        CertUtils.getInputStreamFromDataOrFile(
+            config.getClientKeyData(), config.getClientKeyFile())) {
+      return key == null ? "" : new String(key.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new StartupException("cannot read the client key " + config.getClientKeyFile(), e);
     }
   }
 
-  /** This form does not name its algorithm in its header, and the client then assumes RSA. */
-  private static boolean isEllipticPkcs8(String pem) {
+  /**
+   * Detects an elliptic-curve key in PKCS#8 form. fabric8 takes the algorithm from the PEM header, which in this form names none. It then assumes RSA, and fails with "Invalid DER".
+   */
+  private static boolean isPkcs8EcKey(String pem) {
     Matcher key = PKCS8.matcher(pem);
     if (!key.find()) {
       return false;

@@ -2,6 +2,9 @@ package io.coxswain.kube.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.Context;
+import java.util.HashMap;
+import java.util.Map;
 import io.coxswain.kube.StartupException;
 import io.coxswain.text.Json;
 import io.fabric8.kubernetes.api.model.AuthInfo;
@@ -27,28 +30,42 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Kubeconfig files as fabric8 merges them, with the entries that the chosen context names. */
+/**
+ * Merges kubeconfig files with fabric8, without letting it run a credential plugin.
+ *
+ * <p>fabric8's merge runs the plugin as a side effect, in a way that {@link ExecCredentialPlugin} exists to avoid. It also drops the user and cluster entries, which {@link Kubeconfig} needs for the fields that fabric8 ignores.
+ */
 final class KubeconfigFiles {
   private static final String PLUGIN_EXTENSION = "client.authentication.k8s.io/exec";
 
   private final Config config = Config.empty();
-  private final List<io.fabric8.kubernetes.api.model.Config> files;
-  private final IdentityHashMap<AuthInfo, ExecConfig> plugins = new IdentityHashMap<>();
+  private final Map<String, AuthInfo> users = new HashMap<>();
+  private final Map<String, Cluster> clusters = new HashMap<>();
+  private final Map<AuthInfo, ExecConfig> plugins = new IdentityHashMap<>();
 
-  /** The context is the files' current one if it is null. */
+  /** Selects the named context, or the files' current context if the name is null. */
   KubeconfigFiles(List<File> paths, @Nullable String context) {
-    files = paths.stream().map(KubeConfigUtils::parseConfig).toList();
-    // Merging would run the plugin, so the plugins are taken out first.
-    entries(file -> file.getUsers())
-        .map(NamedAuthInfo::getUser)
-        .filter(user -> user != null && user.getExec() != null)
-        .forEach(
-            user -> {
-              plugins.put(user, user.getExec());
-              user.setExec(null);
-            });
-    KubeConfigUtils.merge(
-        config, context, files.toArray(io.fabric8.kubernetes.api.model.Config[]::new));
+    var files =
+        paths.stream()
+            .map(KubeConfigUtils::parseConfig)
+            .toArray(io.fabric8.kubernetes.api.model.Config[]::new);
+    // As in kubectl, the first file that has an entry of a name wins.
+    for (var file : files) {
+      requireNonNullElse(file.getUsers(), List.<NamedAuthInfo>of()).forEach(this::addUser);
+      requireNonNullElse(file.getClusters(), List.<NamedCluster>of())
+          .forEach(entry -> clusters.putIfAbsent(entry.getName(), entry.getCluster()));
+    }
+    KubeConfigUtils.merge(config, context, files);
+  }
+
+  /** Takes the plugin out of the entry, so that the merge does not run it. */
+  private void addUser(NamedAuthInfo entry) {
+    AuthInfo user = entry.getUser();
+    if (user != null) {
+      users.putIfAbsent(entry.getName(), user);
+      plugins.put(user, user.getExec());
+      user.setExec(null);
+    }
   }
 
   Config config() {
@@ -56,19 +73,11 @@ final class KubeconfigFiles {
   }
 
   Optional<AuthInfo> user() {
-    return chosen(
-        entries(file -> file.getUsers()),
-        NamedAuthInfo::getName,
-        NamedAuthInfo::getUser,
-        context -> context.getContext().getUser());
+    return context().map(Context::getUser).map(users::get);
   }
 
   Optional<Cluster> cluster() {
-    return chosen(
-        entries(file -> file.getClusters()),
-        NamedCluster::getName,
-        NamedCluster::getCluster,
-        context -> context.getContext().getCluster());
+    return context().map(Context::getCluster).map(clusters::get);
   }
 
   Optional<ExecCredentialPlugin> plugin() {
@@ -79,11 +88,13 @@ final class KubeconfigFiles {
                 new ExecCredentialPlugin(
                     exec,
                     config.getFileWithAuthInfo().toPath().toAbsolutePath(),
-                    cluster().map(this::describe).orElseGet(Json::object)));
+                    cluster().map(this::clusterInfo).orElseGet(Json::object)));
   }
 
-  /** The cluster as Kubernetes' ExecCredential describes it. */
-  private JsonNode describe(Cluster cluster) {
+  /**
+   * Describes the cluster to a plugin, in the form of {@code spec.cluster} in an ExecCredential.
+   */
+  private JsonNode clusterInfo(Cluster cluster) {
     ObjectNode info =
         Json.object()
             .put("server", cluster.getServer())
@@ -104,24 +115,7 @@ final class KubeconfigFiles {
     return info.removeNulls();
   }
 
-  private <T> Stream<T> entries(Function<io.fabric8.kubernetes.api.model.Config, List<T>> list) {
-    return files.stream().map(list).filter(Objects::nonNull).flatMap(List::stream);
-  }
-
-  /** The first file that has an entry of the name wins, as in kubectl. */
-  private <N, T> Optional<T> chosen(
-      Stream<N> entries,
-      Function<N, String> nameOf,
-      Function<N, T> valueOf,
-      Function<NamedContext, String> wanted) {
-    return Optional.ofNullable(config.getCurrentContext())
-        .map(wanted)
-        .flatMap(
-            name ->
-                entries
-                    .filter(entry -> name.equals(nameOf.apply(entry)))
-                    .map(valueOf)
-                    .filter(Objects::nonNull)
-                    .findFirst());
+  private Optional<Context> context() {
+    return Optional.ofNullable(config.getCurrentContext()).map(NamedContext::getContext);
   }
 }

@@ -1,8 +1,6 @@
 package io.coxswain.kube.client;
 
 import io.coxswain.kube.Timers;
-import io.coxswain.model.ChildKind;
-import io.coxswain.model.status.FailureLog;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
@@ -14,35 +12,34 @@ public interface PodLogTail {
   Duration TIMEOUT = Duration.ofSeconds(10);
 
   /**
-   * The future never fails. A reply of 200 holds at most {@link FailureLog#MAX_BYTES} of the log.
+   * The future never fails. The body of a 200 response is the end of the log.
    *
    * @param previous whether to read the run before the container's last restart
    */
   Future<ApiResponse> read(String namespace, String pod, String container, boolean previous);
 
   /**
-   * The API's {@code limitBytes} would cut off the end, where the error is, and a single line can
-   * be of any length. So the last lines are streamed, and only their last bytes are kept.
+   * Returns a reader of the last {@code maxLines} lines, cut to their last {@code maxBytes} bytes. The API's {@code limitBytes} would cut off the end, where the error is, and one line can be of any length. So the lines are streamed, and only their last bytes are kept.
    */
-  static PodLogTail of(ApiServerConnection server, Timers timers) {
+  static PodLogTail of(ApiServerConnection server, Timers timers, int maxLines, int maxBytes) {
     return (namespace, pod, container, previous) -> {
       String path =
-          ApiPaths.object(ChildKind.POD.kind(), namespace, pod)
+          ApiPaths.object(ApiPaths.POD, namespace, pod)
               + "/log?tailLines=%s&previous=%s&container=%s"
-                  .formatted(FailureLog.MAX_LINES, previous, ApiPaths.encode(container));
-      TailBuffer tail = new TailBuffer(FailureLog.MAX_BYTES);
-      ApiServerConnection.Exchange exchange =
+                  .formatted(maxLines, previous, ApiPaths.encode(container));
+      TailBuffer tail = new TailBuffer(maxBytes);
+      ApiCall call =
           server.stream(ApiRequest.get(path).accepting("*/*"), tail::append);
       timers.after(
           TIMEOUT,
           () -> {
             // A finished request's connection may be serving another one by now.
-            if (!exchange.reply().isComplete()) {
-              exchange.cancel();
+            if (!call.response().isComplete()) {
+              call.cancel();
             }
           });
-      return exchange
-          .reply()
+      return call
+          .response()
           .map(
               response ->
                   response.ok()

@@ -12,17 +12,21 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts proxy settings into the form in which fabric8 reads them as kubectl does. */
+/**
+ * Rewrites the proxy settings in a fabric8 {@link Config}, so that fabric8 picks the proxy that kubectl would.
+ */
 final class ProxySettings {
   private static final Map<String, Integer> DEFAULT_PORTS =
       Map.of("http", 80, "https", 443, "socks5", 1080);
 
   private ProxySettings() {}
 
-  /** The kubeconfig's {@code proxy-url} is used for any server, whatever the environment says. */
+  /**
+   * A kubeconfig's {@code proxy-url} always applies, whatever {@code NO_PROXY} says.
+   */
   static void configure(Config config, @Nullable String proxyUrl) {
     if (proxyUrl == null || proxyUrl.isEmpty()) {
-      config.setNoProxy(exemptions(config));
+      config.setNoProxy(noProxyEntries(config));
       return;
     }
     String proxy = withPort(proxyUrl);
@@ -31,7 +35,9 @@ final class ProxySettings {
     config.setNoProxy(new String[0]);
   }
 
-  /** The URL may hold a password, so it is not quoted. */
+  /**
+   * Adds the scheme's default port. The URL may hold a password, so errors do not quote it.
+   */
   private static String withPort(String proxyUrl) {
     String remedy = "write the kubeconfig's proxy-url as http://, https:// or socks5://host:port";
     try {
@@ -49,10 +55,9 @@ final class ProxySettings {
   }
 
   /**
-   * fabric8 matches suffixes and address ranges. It fails on a wildcard or a space, knows no ports,
-   * and takes an empty entry to match every host.
+   * Translates {@code NO_PROXY} into the suffixes and address ranges that fabric8 can match. fabric8 fails on a wildcard or a space, does not understand ports, and matches every host against an empty entry.
    */
-  private static String[] exemptions(Config config) {
+  private static String[] noProxyEntries(Config config) {
     URI server = URI.create(config.getMasterUrl());
     int port =
         server.getPort() < 0 ? DEFAULT_PORTS.getOrDefault(server.getScheme(), 0) : server.getPort();

@@ -9,10 +9,10 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Something that the operator must be allowed to do.
+ * Names an RBAC permission that the operator needs, and checks it with a SelfSubjectAccessReview.
  *
  * @param subresource empty for the object itself
- * @param namespace empty for all
+ * @param namespace empty for all namespaces
  */
 public record RequiredPermission(
     String verb, ResourceKind kind, String subresource, String namespace) {
@@ -22,16 +22,18 @@ public record RequiredPermission(
         .toList();
   }
 
-  /** Asks the API server which of these we lack. Fails if it does not say. */
+  /**
+   * Asks the API server which of these permissions we lack. Fails if any review fails.
+   */
   public static Future<List<RequiredPermission>> missing(
       ApiClient api, List<RequiredPermission> wanted) {
-    List<Future<ApiResponse>> replies =
+    List<Future<ApiResponse>> responses =
         wanted.stream().map(permission -> api.send(permission.review())).toList();
-    return Future.all(replies)
+    return Future.all(responses)
         .map(
             unused ->
                 IntStream.range(0, wanted.size())
-                    .filter(index -> !allows(replies.get(index).result()))
+                    .filter(index -> !allows(responses.get(index).result()))
                     .mapToObj(wanted::get)
                     .toList());
   }

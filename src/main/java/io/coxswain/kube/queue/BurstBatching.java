@@ -4,13 +4,13 @@ import io.coxswain.kube.Timers;
 import java.time.Duration;
 
 /**
- * In a burst, lets a full window drain by half before new jobs fill it again. Requests that leave
- * together share their system calls, here and in the API server, which has the other half to work
- * on meanwhile.
+ * Makes a {@link FairRequestQueue} send in batches during a burst. Once the in-flight limit is reached, bulk requests wait until half of those in flight have been answered. Requests that are sent together share system calls, both here and in the API server, which still has the other half to work on meanwhile. The queue's event loop owns it.
  */
 final class BurstBatching {
-  /** More than half of the requests may hang, and the rest of the window must not idle for them. */
-  private static final Duration LONGEST_WAIT = Duration.ofMillis(50);
+  /**
+   * More than half of the requests may hang, and the free capacity must not stay unused for long.
+   */
+  private static final Duration MAX_WAIT = Duration.ofMillis(50);
 
   private final Timers timers;
   private final Runnable refill;
@@ -23,24 +23,26 @@ final class BurstBatching {
     this.refill = refill;
   }
 
-  void windowFilled() {
+  void limitReached() {
     draining = true;
   }
 
-  /** Whether to use the room that there is. If not, the refill is run when it is overdue. */
-  boolean admitsNewJobs(int inFlight, double width) {
-    if (draining && inFlight <= width / 2) {
+  /**
+   * Returns whether bulk requests may be sent now. If not, {@code refill} runs after {@link #MAX_WAIT}, unless enough responses arrive before that.
+   */
+  boolean admitsBulkRequests(int inFlight, double limit) {
+    if (draining && inFlight <= limit / 2) {
       endRound();
     } else if (draining && !timerSet) {
       timerSet = true;
-      long waiting = round;
-      timers.after(LONGEST_WAIT, () -> giveUpOn(waiting));
+      long timedRound = round;
+      timers.after(MAX_WAIT, () -> timeOut(timedRound));
     }
     return !draining;
   }
 
-  private void giveUpOn(long waiting) {
-    if (round == waiting) {
+  private void timeOut(long timedRound) {
+    if (round == timedRound) {
       endRound();
       refill.run();
     }

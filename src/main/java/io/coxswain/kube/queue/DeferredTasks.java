@@ -8,11 +8,11 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * Runs tasks that can wait once a burst is over, and then a few at a time, or they would be one.
+ * Delays low-priority tasks until a burst ends. It then runs a few at a time, so that they do not cause another burst. The queue's event loop owns it.
  */
 final class DeferredTasks {
-  private static final Duration TICK = Duration.ofMillis(20);
-  private static final int AT_ONCE = 16;
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+  private static final int TASKS_PER_POLL = 16;
 
   private final Timers timers;
   private final BooleanSupplier congested;
@@ -23,20 +23,22 @@ final class DeferredTasks {
     this.congested = congested;
   }
 
-  /** A task that is waiting already keeps its place. */
-  void await(Runnable task) {
+  /**
+   * Adds a task. One that is already waiting keeps its place, and runs only once.
+   */
+  void add(Runnable task) {
     if (waiting.isEmpty()) {
-      timers.after(TICK, this::tick);
+      timers.after(POLL_INTERVAL, this::poll);
     }
     waiting.add(task);
   }
 
-  private void tick() {
+  private void poll() {
     List<Runnable> due =
-        congested.getAsBoolean() ? List.of() : waiting.stream().limit(AT_ONCE).toList();
+        congested.getAsBoolean() ? List.of() : waiting.stream().limit(TASKS_PER_POLL).toList();
     due.forEach(waiting::remove);
     if (!waiting.isEmpty()) {
-      timers.after(TICK, this::tick);
+      timers.after(POLL_INTERVAL, this::poll);
     }
     due.forEach(Runnable::run);
   }

@@ -1,10 +1,10 @@
 package io.coxswain.kube.queue;
 
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
-import io.coxswain.model.JobKey;
 import io.coxswain.text.Durations;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -21,216 +21,252 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The one bounded window through which every job's writes go.
+ * Limits the requests in flight to the API server, and shares that limit fairly between keys. The operator has one such queue, and uses the job as the key.
  *
- * <p>Each job has a lane, and lanes take turns, so that a wide job holds up no other. Jobs that are
- * under way take turns apart from those yet to start, so that a burst of new jobs delays no
- * recovery. The window halves when the server pushes back, and regrows slowly.
+ * <p>Keys are served round-robin, so a key with many requests cannot delay the others. Urgent and bulk requests have separate rotations, which alternate, so a burst of new jobs cannot delay the recovery of a running one. The limit halves when the server throttles us, and grows back slowly.
+ *
+ * <p>The operator's event loop owns it.
+ *
+ * @param <K> identifies whom a request is for
  */
-public final class FairRequestQueue {
-  /** Enough for a small job to start in one turn. */
-  private static final int TURN = 16;
+public final class FairRequestQueue<K> {
+  /**
+   * This is enough to create the pods and Services of a small job in one turn.
+   */
+  private static final int REQUESTS_PER_TURN = 16;
 
-  /** So many jobs waiting for room make a burst. One wide job does not. */
-  private static final int CONGESTION = 8;
+  /**
+   * This many waiting keys make a burst. A single key with many requests does not.
+   */
+  private static final int KEYS_IN_A_BURST = 8;
 
-  private static final int SPARE_KEPT = 1_000;
-  private static final int SPARE_IN_FLIGHT = 4;
-  private static final Duration LEAST_PAUSE = Duration.ofSeconds(1);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+  private static final int MAX_BEST_EFFORT_WAITING = 1_000;
 
-  /** Which queue a job waits in. */
+  /** Best-effort requests are sent only while fewer requests than this are in flight. */
+  private static final int BEST_EFFORT_LIMIT = 4;
+
+  private static final Duration MIN_PAUSE = Duration.ofSeconds(1);
+  private static final Duration MAX_PAUSE = Duration.ofSeconds(30);
+
+  /** Chooses the rotation that a key joins. It has no effect on a key that is already in one. */
   public enum Stage {
+    /** For work that can arrive in bursts, such as starting new jobs. */
     STARTING,
-    /** Still starting, but it has had its turn: it goes ahead of the jobs that have not. */
+    /** For the rest of bulk work that has had a turn. It goes ahead of keys that have had none. */
     HALF_STARTED,
+    /** For work that must not wait behind a burst, such as replacing a pod of a running job. */
     UNDER_WAY
   }
 
-  private record Write(ApiRequest request, Promise<ApiResponse> reply) {}
+  private record PendingRequest(ApiRequest request, Promise<ApiResponse> response) {}
 
-  private static final class Lane {
-    final JobKey job;
-    final Queue<Write> waiting = new ArrayDeque<>(4);
+  private final class KeyQueue {
+    final K key;
+    final Queue<PendingRequest> waiting = new ArrayDeque<>(4);
     int inFlight;
-    int turnLeft = TURN;
-    boolean queued;
+    int turnLeft = REQUESTS_PER_TURN;
+    boolean inRotation;
 
-    Lane(JobKey job) {
-      this.job = job;
+    KeyQueue(K key) {
+      this.key = key;
     }
   }
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final ApiClient api;
   private final Timers timers;
-  private final int widest;
-  private final Predicate<JobKey> mayWrite;
-  private final Map<JobKey, Lane> lanes = new HashMap<>();
-  private final Deque<Lane> starting = new ArrayDeque<>();
-  private final Deque<Lane> underWay = new ArrayDeque<>();
-  private final Deque<ApiRequest> spare = new ArrayDeque<>();
-  private final List<Runnable> onProgress = new ArrayList<>();
-  private final DeferredTasks lulls;
-  private final BurstBatching refills;
-  private double width;
+  private final int maxLimit;
+  private final Predicate<K> maySend;
+  private final Map<K, KeyQueue> keyQueues = new HashMap<>();
+  private final Deque<KeyQueue> bulk = new ArrayDeque<>();
+  private final Deque<KeyQueue> urgent = new ArrayDeque<>();
+  private final Deque<ApiRequest> bestEffort = new ArrayDeque<>();
+  private final List<Runnable> drainChecks = new ArrayList<>();
+  private final DeferredTasks deferredTasks;
+  private final BurstBatching batching;
+  private double limit;
   private int inFlight;
-  private boolean startingIsNext;
+  private boolean bulkIsNext;
   private boolean paused;
-  private boolean sending;
+  private boolean dispatching;
 
-  /** The predicate is asked as each request leaves, since a job can change hands while it waits. */
-  public FairRequestQueue(ApiClient api, Timers timers, int width, Predicate<JobKey> mayWrite) {
+  /**
+   * Creates a queue that has at most {@code maxLimit} requests in flight.
+   *
+   * @param maySend is tested just before each request is sent, because its key can move to another operator replica while the request waits
+   */
+  public FairRequestQueue(ApiClient api, Timers timers, int maxLimit, Predicate<K> maySend) {
     this.api = api;
     this.timers = timers;
-    this.widest = width;
-    this.width = width;
-    this.mayWrite = mayWrite;
-    this.lulls = new DeferredTasks(timers, this::isCongested);
-    this.refills = new BurstBatching(timers, this::sendWhatFits);
+    this.maxLimit = maxLimit;
+    this.limit = maxLimit;
+    this.maySend = maySend;
+    this.deferredTasks = new DeferredTasks(timers, this::isCongested);
+    this.batching = new BurstBatching(timers, this::dispatch);
   }
 
   /**
-   * Queues a request. If it fails, other than with 404 or 409, the job's later ones are withdrawn.
+   * Queues a request. If it fails with anything but 404 or 409, the key's waiting requests are cancelled, because they would most likely fail in the same way.
    */
-  public Future<ApiResponse> send(JobKey job, Stage stage, ApiRequest request) {
-    Lane lane = lanes.computeIfAbsent(job, Lane::new);
-    Promise<ApiResponse> reply = Promise.promise();
-    lane.waiting.add(new Write(request, reply));
-    if (!lane.queued) {
-      lane.queued = true;
+  public Future<ApiResponse> send(K key, Stage stage, ApiRequest request) {
+    assert owner.isCurrent();
+    KeyQueue keyQueue = keyQueues.computeIfAbsent(key, KeyQueue::new);
+    Promise<ApiResponse> response = Promise.promise();
+    keyQueue.waiting.add(new PendingRequest(request, response));
+    if (!keyQueue.inRotation) {
+      keyQueue.inRotation = true;
       switch (stage) {
-        case STARTING -> starting.addLast(lane);
-        case HALF_STARTED -> starting.addFirst(lane);
-        case UNDER_WAY -> underWay.addLast(lane);
+        case STARTING -> bulk.addLast(keyQueue);
+        case HALF_STARTED -> bulk.addFirst(keyQueue);
+        case UNDER_WAY -> urgent.addLast(keyQueue);
       }
     }
-    sendWhatFits();
-    return reply.future();
+    dispatch();
+    return response.future();
   }
 
-  /** Sends a request when no job is waiting, or drops it if too many such pile up. */
+  /**
+   * Queues a best-effort request, which is sent only when no other request can be. The oldest one is dropped if too many are waiting.
+   */
   public void offer(ApiRequest request) {
-    if (spare.size() == SPARE_KEPT) {
-      spare.remove();
+    assert owner.isCurrent();
+    if (bestEffort.size() == MAX_BEST_EFFORT_WAITING) {
+      bestEffort.remove();
     }
-    spare.add(request);
-    sendWhatFits();
+    bestEffort.add(request);
+    dispatch();
   }
 
   public boolean isCongested() {
-    return starting.size() + underWay.size() >= CONGESTION;
+    return bulk.size() + urgent.size() >= KEYS_IN_A_BURST;
   }
 
-  /** Runs a task once the window is no longer congested. */
+  /**
+   * Runs a task once the queue is no longer {@link #isCongested congested}.
+   */
   public void inLull(Runnable task) {
-    lulls.await(task);
+    assert owner.isCurrent();
+    deferredTasks.add(task);
   }
 
-  /** Withdraws a job's requests that have not left yet. */
-  public void withdraw(JobKey job) {
-    Lane lane = lanes.get(job);
-    if (lane != null) {
-      List<Write> withdrawn = List.copyOf(lane.waiting);
-      lane.waiting.clear();
-      withdrawn.forEach(write -> write.reply().complete(ApiResponse.WITHDRAWN));
+  /**
+   * Cancels a key's waiting requests. Those in flight are not affected.
+   */
+  public void withdraw(K key) {
+    assert owner.isCurrent();
+    KeyQueue keyQueue = keyQueues.get(key);
+    if (keyQueue != null) {
+      List<PendingRequest> withdrawn = List.copyOf(keyQueue.waiting);
+      keyQueue.waiting.clear();
+      withdrawn.forEach(pending -> pending.response().complete(ApiResponse.WITHDRAWN));
     }
   }
 
-  /** The jobs that have a request in flight. */
-  public Stream<JobKey> busy() {
-    return lanes.values().stream().filter(lane -> lane.inFlight > 0).map(lane -> lane.job);
+  /**
+   * Returns the keys that have a request in flight.
+   */
+  public Stream<K> busy() {
+    assert owner.isCurrent();
+    return keyQueues.values().stream().filter(keyQueue -> keyQueue.inFlight > 0).map(keyQueue -> keyQueue.key);
   }
 
-  /** Completes once none of these jobs has a request in flight. */
-  public Future<Void> settled(Predicate<JobKey> jobs) {
+  /**
+   * Completes once no matching key has a request in flight.
+   */
+  public Future<Void> settled(Predicate<K> keys) {
+    assert owner.isCurrent();
     Promise<Void> settled = Promise.promise();
     Runnable check =
         new Runnable() {
           @Override
           public void run() {
-            if (lanes.values().stream()
-                .noneMatch(lane -> lane.inFlight > 0 && jobs.test(lane.job))) {
-              onProgress.remove(this);
+            if (keyQueues.values().stream()
+                .noneMatch(keyQueue -> keyQueue.inFlight > 0 && keys.test(keyQueue.key))) {
+              drainChecks.remove(this);
               settled.tryComplete();
             }
           }
         };
-    onProgress.add(check);
+    drainChecks.add(check);
     check.run();
     return settled.future();
   }
 
-  private void sendWhatFits() {
-    if (sending) {
-      return; // a reply's handler has queued more, which the loop below will find
+  private void dispatch() {
+    assert owner.isCurrent();
+    if (dispatching) {
+      return; // A response handler queued a request. The loop further up the stack sends it.
     }
-    sending = true;
+    dispatching = true;
     try {
-      while (!paused && inFlight < (int) width && sendNext()) {
-        startingIsNext = !startingIsNext;
+      while (!paused && inFlight < (int) limit && sendNext()) {
+        bulkIsNext = !bulkIsNext;
       }
-      if (inFlight >= (int) width && isCongested()) {
-        refills.windowFilled();
+      if (inFlight >= (int) limit && isCongested()) {
+        batching.limitReached();
       }
     } finally {
-      sending = false;
+      dispatching = false;
     }
   }
 
+  /**
+   * Sends or cancels something, and returns false if nothing can be sent now.
+   */
   private boolean sendNext() {
-    boolean admitsNewJobs = refills.admitsNewJobs(inFlight, width);
-    if (!admitsNewJobs && underWay.isEmpty()) {
+    boolean admitsBulkRequests = batching.admitsBulkRequests(inFlight, limit);
+    if (!admitsBulkRequests && urgent.isEmpty()) {
       return false;
     }
-    if (sendFrom(startingIsNext ? starting : underWay)
-        || sendFrom(startingIsNext ? underWay : starting)) {
+    if (sendFrom(bulkIsNext ? bulk : urgent)
+        || sendFrom(bulkIsNext ? urgent : bulk)) {
       return true;
     }
-    if (spare.isEmpty() || inFlight >= SPARE_IN_FLIGHT) {
+    if (bestEffort.isEmpty() || inFlight >= BEST_EFFORT_LIMIT) {
       return false;
     }
-    transmit(spare.remove(), response -> {});
+    transmit(bestEffort.remove(), response -> {});
     return true;
   }
 
-  private boolean sendFrom(Deque<Lane> queue) {
-    // One job never fills the window: its requests may hang in a webhook that others do not meet.
-    int mostOfOne = Math.max(1, (int) (width * 3 / 4));
-    for (int left = queue.size(); left > 0; left--) {
-      Lane lane = queue.element();
-      if (lane.waiting.isEmpty()) {
-        queue.remove().queued = false;
-        closeIfIdle(lane);
-      } else if (!mayWrite.test(lane.job)) {
-        withdraw(lane.job);
+  private boolean sendFrom(Deque<KeyQueue> rotation) {
+    // One key never gets the whole limit. Its requests may hang in a webhook that others avoid.
+    int limitPerKey = Math.max(1, (int) (limit * 3 / 4));
+    for (int left = rotation.size(); left > 0; left--) {
+      KeyQueue keyQueue = rotation.element();
+      if (keyQueue.waiting.isEmpty()) {
+        rotation.remove().inRotation = false;
+        removeIfIdle(keyQueue);
+      } else if (!maySend.test(keyQueue.key)) {
+        withdraw(keyQueue.key);
         return true;
-      } else if (lane.inFlight >= mostOfOne) {
-        queue.add(queue.remove());
+      } else if (keyQueue.inFlight >= limitPerKey) {
+        rotation.add(rotation.remove());
       } else {
-        takeTurn(queue, lane);
+        takeTurn(rotation, keyQueue);
         return true;
       }
     }
     return false;
   }
 
-  private void takeTurn(Deque<Lane> queue, Lane lane) {
-    Write write = lane.waiting.remove();
-    if (lane.waiting.isEmpty() || --lane.turnLeft == 0) {
-      queue.remove();
-      lane.turnLeft = TURN;
-      lane.queued = !lane.waiting.isEmpty() && queue.add(lane);
+  private void takeTurn(Deque<KeyQueue> rotation, KeyQueue keyQueue) {
+    PendingRequest pending = keyQueue.waiting.remove();
+    if (keyQueue.waiting.isEmpty() || --keyQueue.turnLeft == 0) {
+      rotation.remove();
+      keyQueue.turnLeft = REQUESTS_PER_TURN;
+      keyQueue.inRotation = !keyQueue.waiting.isEmpty() && rotation.add(keyQueue);
     }
-    lane.inFlight++;
+    keyQueue.inFlight++;
     transmit(
-        write.request(),
+        pending.request(),
         response -> {
-          lane.inFlight--;
+          keyQueue.inFlight--;
           if (!response.ok() && !response.notFound() && !response.conflict()) {
-            withdraw(lane.job);
+            withdraw(keyQueue.key);
           }
-          closeIfIdle(lane);
-          write.reply().complete(response);
+          removeIfIdle(keyQueue);
+          pending.response().complete(response);
         });
   }
 
@@ -240,32 +276,35 @@ public final class FairRequestQueue {
         .onSuccess(
             response -> {
               inFlight--;
-              adjustTo(response);
+              adjustLimit(response);
               handler.accept(response);
-              List.copyOf(onProgress).forEach(Runnable::run);
-              sendWhatFits();
+              List.copyOf(drainChecks).forEach(Runnable::run);
+              dispatch();
             });
   }
 
-  private void adjustTo(ApiResponse response) {
-    boolean pushedBack = response.code() == 429 || !response.retryAfter().isZero();
+  /**
+   * Grows the limit additively on success. On throttling, it halves the limit and pauses.
+   */
+  private void adjustLimit(ApiResponse response) {
+    boolean throttled = response.code() == 429 || !response.retryAfter().isZero();
     if (response.ok()) {
-      width = Math.min(widest, width + 1 / width);
-    } else if (pushedBack && !paused) {
-      width = Math.max(1, width / 2);
+      limit = Math.min(maxLimit, limit + 1 / limit);
+    } else if (throttled && !paused) {
+      limit = Math.max(1, limit / 2);
       paused = true;
       timers.after(
-          Durations.min(Durations.max(response.retryAfter(), LEAST_PAUSE), LONGEST_PAUSE),
+          Durations.min(Durations.max(response.retryAfter(), MIN_PAUSE), MAX_PAUSE),
           () -> {
             paused = false;
-            sendWhatFits();
+            dispatch();
           });
     }
   }
 
-  private void closeIfIdle(Lane lane) {
-    if (!lane.queued && lane.inFlight == 0) {
-      lanes.remove(lane.job, lane);
+  private void removeIfIdle(KeyQueue keyQueue) {
+    if (!keyQueue.inRotation && keyQueue.inFlight == 0) {
+      keyQueues.remove(keyQueue.key, keyQueue);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.coxswain.kube.queue;
 
 import static java.util.Comparator.comparingInt;
 
+import io.coxswain.kube.ThreadOwner;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayDeque;
@@ -15,11 +16,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 
 /**
- * Runs a bounded number of asynchronous tasks at once, round-robin by key, so that the tasks of one
- * key cannot hold up those of the others. It belongs to one event loop.
+ * Runs a limited number of asynchronous tasks at once, round-robin by key, so that the tasks of one key cannot delay those of the others. The event loop that submits the tasks owns it.
  */
 public final class FairTaskQueue {
-  private static final class Lane {
+  private static final class KeyQueue {
     final String key;
 
     /** Completing one of these starts its task. */
@@ -27,19 +27,20 @@ public final class FairTaskQueue {
 
     int running;
 
-    Lane(String key) {
+    KeyQueue(String key) {
       this.key = key;
     }
   }
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final int maxRunning;
   private final int maxRunningPerKey;
   private final int maxWaiting;
-  private final Map<String, Lane> lanes = new HashMap<>();
-  private final Set<Lane> ready = new LinkedHashSet<>();
+  private final Map<String, KeyQueue> queues = new HashMap<>();
+  private final Set<KeyQueue> ready = new LinkedHashSet<>();
   private int running;
   private int waiting;
-  private boolean starting;
+  private boolean dispatching;
 
   public FairTaskQueue(int maxRunning, int maxRunningPerKey, int maxWaiting) {
     this.maxRunning = maxRunning;
@@ -48,72 +49,76 @@ public final class FairTaskQueue {
   }
 
   /**
-   * When too many tasks wait, the newest one of the key that has the most fails with a {@link
-   * RejectedExecutionException}.
+   * Queues a task. If too many are waiting, the newest task of the key with the longest queue fails with a {@link RejectedExecutionException}.
    */
   public <T> Future<T> submit(String key, Supplier<Future<T>> task) {
-    Lane lane = lanes.computeIfAbsent(key, Lane::new);
-    Promise<Void> turn = Promise.promise();
-    Future<T> result = turn.future().compose(unused -> run(lane, task));
-    lane.waiting.add(turn);
+    assert owner.isCurrent();
+    KeyQueue queue = queues.computeIfAbsent(key, KeyQueue::new);
+    Promise<Void> start = Promise.promise();
+    Future<T> result = start.future().compose(unused -> run(queue, task));
+    queue.waiting.add(start);
     waiting++;
-    update(lane);
-    startWhatFits();
+    update(queue);
+    dispatch();
     if (waiting > maxWaiting) {
       rejectOne();
     }
     return result;
   }
 
-  private <T> Future<T> run(Lane lane, Supplier<Future<T>> task) {
+  private <T> Future<T> run(KeyQueue queue, Supplier<Future<T>> task) {
     return Future.succeededFuture()
         .compose(unused -> task.get())
         .andThen(
             unused -> {
               running--;
-              lane.running--;
-              update(lane);
-              startWhatFits();
+              queue.running--;
+              update(queue);
+              dispatch();
             });
   }
 
-  private void startWhatFits() {
-    if (starting) {
-      return; // A task has ended at once, and the loop below will go on.
+  private void dispatch() {
+    assert owner.isCurrent();
+    if (dispatching) {
+      return; // A task completed synchronously. The loop further up the stack continues.
     }
-    starting = true;
+    dispatching = true;
     try {
       while (running < maxRunning && !ready.isEmpty()) {
-        Lane lane = ready.iterator().next();
-        ready.remove(lane);
-        Promise<Void> turn = lane.waiting.remove();
+        KeyQueue queue = ready.iterator().next();
+        ready.remove(queue);
+        Promise<Void> start = queue.waiting.remove();
         waiting--;
         running++;
-        lane.running++;
-        update(lane);
-        turn.complete();
+        queue.running++;
+        update(queue);
+        start.complete();
       }
     } finally {
-      starting = false;
+      dispatching = false;
     }
   }
 
   private void rejectOne() {
-    Lane longest = Collections.max(lanes.values(), comparingInt(lane -> lane.waiting.size()));
-    Promise<Void> turn = longest.waiting.removeLast();
+    KeyQueue longest = Collections.max(queues.values(), comparingInt(queue -> queue.waiting.size()));
+    Promise<Void> start = longest.waiting.removeLast();
     waiting--;
     update(longest);
-    turn.fail(new RejectedExecutionException("too many requests are waiting"));
+    start.fail(new RejectedExecutionException("too many requests are waiting"));
   }
 
-  private void update(Lane lane) {
-    if (!lane.waiting.isEmpty() && lane.running < maxRunningPerKey) {
-      ready.add(lane);
+  /**
+   * Keeps a key in the rotation only while it can start a task, and forgets it once it is idle.
+   */
+  private void update(KeyQueue queue) {
+    if (!queue.waiting.isEmpty() && queue.running < maxRunningPerKey) {
+      ready.add(queue);
     } else {
-      ready.remove(lane);
+      ready.remove(queue);
     }
-    if (lane.waiting.isEmpty() && lane.running == 0) {
-      lanes.remove(lane.key);
+    if (queue.waiting.isEmpty() && queue.running == 0) {
+      queues.remove(queue.key);
     }
   }
 }

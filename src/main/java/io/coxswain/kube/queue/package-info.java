@@ -1,4 +1,4 @@
-/** Bounds the requests in flight, and shares them fairly. */
+/** Limits the requests in flight, and shares that limit fairly. */
 @NullMarked
 package io.coxswain.kube.queue;
 

@@ -9,14 +9,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
-/** Keeps an object that a sink cannot read from affecting any other, and logs it once. */
+/**
+ * Wraps a handler so that an object which it cannot read is dropped and logged once, and does not stop the watch. The reflector's event loop owns it.
+ */
 final class GuardedResourceHandler implements ResourceHandler {
   private static final Logger LOG = LoggerFactory.getLogger(GuardedResourceHandler.class);
 
   private final ResourceKind kind;
   private final ResourceHandler handler;
-  private final Set<String> unreadable = new HashSet<>();
-  private boolean skipTold;
+  private final Set<String> unreadableUids = new HashSet<>();
+  private boolean oversizedLogged;
 
   GuardedResourceHandler(ResourceKind kind, ResourceHandler handler) {
     this.kind = kind;
@@ -29,19 +31,19 @@ final class GuardedResourceHandler implements ResourceHandler {
   }
 
   @Override
-  public void rewind() {
-    handler.rewind();
+  public void etcdRestored() {
+    handler.etcdRestored();
   }
 
   @Override
-  public void put(JsonNode object, boolean witnessed) {
+  public void put(JsonNode object, boolean fromWatch) {
     String uid = ApiPaths.uidOf(object);
     try {
-      handler.put(object, witnessed);
-      unreadable.remove(uid);
+      handler.put(object, fromWatch);
+      unreadableUids.remove(uid);
     } catch (RuntimeException | StackOverflowError e) {
       handler.remove(uid);
-      if (unreadable.add(uid)) {
+      if (unreadableUids.add(uid)) {
         LOG.error(
             "Ignoring {} {}/{} ({}), which cannot be read",
             kind.name(),
@@ -53,23 +55,25 @@ final class GuardedResourceHandler implements ResourceHandler {
     }
   }
 
-  /** An object was too long to be read at all. */
-  void skipped() {
-    if (!skipTold) {
+  /**
+   * Logs, once, that an object was too large to parse.
+   */
+  void skippedOversized() {
+    if (!oversizedLogged) {
       LOG.error("Ignoring one of the {}, which is over 16 MiB", kind.resource());
     }
-    skipTold = true;
+    oversizedLogged = true;
   }
 
   @Override
   public void remove(String uid) {
     handler.remove(uid);
-    unreadable.remove(uid);
+    unreadableUids.remove(uid);
   }
 
   @Override
   public void retain(Set<String> uids, long version) {
     handler.retain(uids, version);
-    unreadable.retainAll(uids);
+    unreadableUids.retainAll(uids);
   }
 }

@@ -5,24 +5,36 @@ import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayOutputStream;
 import tools.jackson.databind.JsonNode;
 
-/** Cuts a list in JSON into its objects by counting brackets, and parses each by itself. */
+/**
+ * Decodes one page of a list as it arrives. It finds the items by counting brackets and parses each by itself, because a whole page of large objects may not fit in memory. Its methods throw if the page is malformed. The reflector's event loop owns it.
+ */
 final class ListPageDecoder {
-  interface Items {
+  /**
+   * Receives the objects of a page.
+   */
+  interface ItemHandler {
     void accept(JsonNode object);
 
-    void skipped();
+    /**
+     * Called in place of {@link #accept} for an object over {@link WatchEventDecoder#MAX_OBJECT_BYTES}.
+     */
+    void skippedOversized();
   }
 
-  private static final FieldFilter OF_LIST = FieldFilter.of("metadata.continue");
+  private static final FieldFilter LIST_FIELDS = FieldFilter.of("metadata.continue");
 
-  /** An item is inside the list's object and its only array. */
+  /**
+   * The items are nested in the list's object and in its only array.
+   */
   private static final int ITEM_DEPTH = 2;
 
   private final FieldFilter fields;
-  private final Items items;
+  private final ItemHandler items;
   private final PartialObjectBuffer pending = new PartialObjectBuffer();
 
-  /** The list without what is in its array. */
+  /**
+   * Collects the list without its items, from which the metadata is parsed at the end.
+   */
   private final ByteArrayOutputStream envelope = new ByteArrayOutputStream();
 
   private int depth;
@@ -31,7 +43,7 @@ final class ListPageDecoder {
   private boolean inArray;
   private boolean skipping;
 
-  ListPageDecoder(FieldFilter fields, Items items) {
+  ListPageDecoder(FieldFilter fields, ItemHandler items) {
     this.fields = fields;
     this.items = items;
   }
@@ -55,13 +67,16 @@ final class ListPageDecoder {
       }
       start = at + 1;
     }
-    skipping |= pending.length() - start > WatchEventDecoder.LONGEST_EVENT;
+    skipping |= pending.length() - start > WatchEventDecoder.MAX_OBJECT_BYTES;
     pending.drop(skipping ? pending.length() : start);
-    WatchEventDecoder.requireFit(envelope.size());
+    WatchEventDecoder.checkSize(envelope.size());
   }
 
+  /**
+   * Returns the list's own metadata. The whole page must have arrived.
+   */
   JsonNode metadata() {
-    return OF_LIST.parse(envelope.toByteArray(), 0, envelope.size()).path("metadata");
+    return LIST_FIELDS.parse(envelope.toByteArray(), 0, envelope.size()).path("metadata");
   }
 
   private boolean inItem() {
@@ -88,7 +103,7 @@ final class ListPageDecoder {
   private void emit(int start, int length) {
     if (skipping) {
       skipping = false;
-      items.skipped();
+      items.skippedOversized();
     } else {
       items.accept(fields.parse(pending.array(), start, length));
     }

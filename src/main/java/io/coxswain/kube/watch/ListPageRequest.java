@@ -1,5 +1,6 @@
 package io.coxswain.kube.watch;
 
+import io.coxswain.kube.client.ApiCall;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.text.Json;
@@ -9,61 +10,65 @@ import io.vertx.core.buffer.Buffer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Asks for one page of a list, and hands over its objects as they arrive. */
+/**
+ * Requests one page of a list, and passes on its objects as they arrive. The reflector's event loop owns it.
+ */
 final class ListPageRequest {
-  private static final int SIZE = 250;
+  private static final int PAGE_SIZE = 250;
 
   /**
-   * How the page ended. The version and the token count only if the reply is a success.
+   * Says how the request ended. The version and the token are set only if it succeeded.
    *
-   * @param next the token for the next page, or empty after the last
+   * @param continueToken requests the next page, and is empty after the last one
    */
-  record Result(ApiResponse reply, long version, String next) {}
+  record Result(ApiResponse response, long version, String continueToken) {}
 
-  private final ListPageDecoder page;
-  private final ApiServerConnection.Exchange exchange;
-  private @Nullable RuntimeException damage;
+  private final ListPageDecoder decoder;
+  private final ApiCall call;
+  private @Nullable RuntimeException decodeError;
   private boolean hasBody;
-  private String beginning = "";
+
+  /** The start of a body that is not JSON, such as a login page, to quote in the error. */
+  private String nonJsonPrefix = "";
 
   ListPageRequest(
-      ApiServerConnection server, WatchQuery query, String token, ListPageDecoder.Items items) {
-    this.page = new ListPageDecoder(query.fields(), items);
-    this.exchange = server.stream(query.page(SIZE, token), this::feed);
+      ApiServerConnection server, WatchQuery query, String continueToken, ListPageDecoder.ItemHandler items) {
+    this.decoder = new ListPageDecoder(query.fields(), items);
+    this.call = server.stream(query.page(PAGE_SIZE, continueToken), this::decode);
   }
 
   Future<Result> result() {
-    return exchange.reply().map(this::resultOf);
+    return call.response().map(this::resultOf);
   }
 
   void cancel() {
-    exchange.cancel();
+    call.cancel();
   }
 
-  private void feed(Buffer chunk) {
+  private void decode(Buffer chunk) {
     if (!hasBody && chunk.length() > 0) {
       hasBody = true;
       if (chunk.getByte(0) != '{') {
-        beginning = Words.head(chunk.getString(0, Math.min(chunk.length(), 400)), 100);
+        nonJsonPrefix = Words.head(chunk.getString(0, Math.min(chunk.length(), 400)), 100);
       }
     }
     try {
-      page.accept(chunk);
+      decoder.accept(chunk);
     } catch (RuntimeException e) {
-      damage = e;
-      exchange.cancel();
+      decodeError = e;
+      call.cancel();
     }
   }
 
   private Result resultOf(ApiResponse response) {
-    if (damage != null) {
-      return unreadable(damage.getMessage());
+    if (decodeError != null) {
+      return unreadable(decodeError.getMessage());
     }
     if (!response.ok()) {
       return new Result(response, 0, "");
     }
     try {
-      JsonNode metadata = page.metadata();
+      JsonNode metadata = decoder.metadata();
       long version = metadata.path("resourceVersion").asLong(0);
       return version == 0
           ? unreadable("it has no resourceVersion")
@@ -73,11 +78,11 @@ final class ListPageRequest {
     }
   }
 
-  private Result unreadable(@Nullable String why) {
-    String words =
-        beginning.isEmpty()
-            ? "the list cannot be read: " + why
-            : "status 200 came from something that is not the API server: " + beginning;
-    return new Result(ApiResponse.of(502, words), 0, "");
+  private Result unreadable(@Nullable String reason) {
+    String message =
+        nonJsonPrefix.isEmpty()
+            ? "the list cannot be read: " + reason
+            : "status 200 came from something that is not the API server: " + nonJsonPrefix;
+    return new Result(ApiResponse.of(502, message), 0, "");
   }
 }

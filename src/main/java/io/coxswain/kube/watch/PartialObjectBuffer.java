@@ -3,15 +3,19 @@ package io.coxswain.kube.watch;
 import io.vertx.core.buffer.Buffer;
 import java.util.Arrays;
 
-/** The bytes of a stream that have arrived, but do not make a whole object yet. */
+/**
+ * Buffers the bytes of a stream that do not make a whole object yet. The reflector's event loop owns it.
+ */
 final class PartialObjectBuffer {
-  private static final int FIRST_SIZE = 4096;
-  private static final int LARGEST_IDLE_SIZE = 256 << 10;
+  private static final int INITIAL_SIZE = 4096;
+  private static final int MAX_RETAINED_SIZE = 256 << 10;
 
-  private byte[] bytes = new byte[FIRST_SIZE];
+  private byte[] bytes = new byte[INITIAL_SIZE];
   private int length;
 
-  /** The array is valid until the next change, and up to {@link #length}. */
+  /**
+   * Returns the backing array. Its first {@link #length} bytes are valid until the next change.
+   */
   byte[] array() {
     return bytes;
   }
@@ -29,14 +33,16 @@ final class PartialObjectBuffer {
     length = needed;
   }
 
-  /** Drops so many bytes from the front, and gives back the room that a large object took. */
+  /**
+   * Drops bytes from the front, and shrinks the array if a large object has grown it.
+   */
   void drop(int count) {
     if (count == 0) {
       return;
     }
     length -= count;
     byte[] target =
-        bytes.length > LARGEST_IDLE_SIZE ? new byte[Math.max(length, FIRST_SIZE)] : bytes;
+        bytes.length > MAX_RETAINED_SIZE ? new byte[Math.max(length, INITIAL_SIZE)] : bytes;
     System.arraycopy(bytes, count, target, 0, length);
     bytes = target;
   }

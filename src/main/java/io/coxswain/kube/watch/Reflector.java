@@ -2,6 +2,8 @@ package io.coxswain.kube.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coxswain.kube.ThreadOwner;
+import io.coxswain.kube.client.ApiCall;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiResponse;
@@ -23,99 +25,132 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Keeps a {@link ResourceHandler} up to date with a collection, through any failure, until it is
- * closed.
+ * Keeps a {@link ResourceHandler} up to date with a collection until it is closed, like the reflector in client-go. It lists the collection, watches from the list's version, resumes after any failure, and lists again when it cannot resume.
+ *
+ * <p>fabric8's informer is not used because it falls behind in a burst, stops for good at one object that it cannot decode, and does not notice a dead socket.
+ *
+ * <p>The event loop of the {@link ApiServerConnection} owns it, and calls the handler.
  */
 public final class Reflector {
   private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
 
-  /** The server ends each watch after this long, so one that stays silent for longer is dead. */
-  private static final Duration WATCH_LENGTH = Duration.ofSeconds(25);
+  /**
+   * How long a new watch must stay open before it is assumed to have replayed the missed events.
+   */
+  private static final Duration CATCH_UP_TIME = Duration.ofMillis(500);
 
-  private static final Duration SILENCE = WATCH_LENGTH.plusSeconds(10);
-  private static final Duration STUCK = SILENCE.multipliedBy(3);
-
-  /** How long a watch that has been down gets to replay what was missed. */
-  private static final Duration REPLAY = Duration.ofMillis(500);
-
+  private final ThreadOwner owner = new ThreadOwner();
   private final ApiServerConnection server;
   private final Timers timers;
+  private final WatchTimings timings;
   private final WatchQuery query;
-  private final GuardedResourceHandler sink;
+  private final GuardedResourceHandler handler;
   private final Promise<Void> synced = Promise.promise();
   private final Promise<Void> settled = Promise.promise();
   private final WatchHealth health;
 
-  /** Where the next watch resumes, or 0 if a list must come first. */
+  /**
+   * The version from which the next watch resumes, or 0 if a list must come first.
+   */
   private long version;
 
-  /** Where the last watch had got to when a list became necessary. */
-  private long versionBeforeList;
+  /**
+   * The last version seen before a relist. If the list is older than this, etcd was restored.
+   */
+  private long versionBeforeRelist;
 
-  /** Whether the server has been away for long enough to have been restored from a backup. */
-  private boolean inDoubt;
+  /**
+   * Whether the server was down for long enough that etcd could have been restored from a backup.
+   */
+  private boolean mayHaveBeenRestored;
 
   private @Nullable ListPageRequest page;
-  private ApiServerConnection.@Nullable Exchange watch;
-  private @Nullable ApiResponse broken;
+  private @Nullable ApiCall watch;
+
+  /** Why we cancelled the current watch, or null if we have not. */
+  private @Nullable ApiResponse abortReason;
+
   private Runnable onCurrent = () -> {};
   private Instant lastActive = Instant.now();
   private boolean closed;
 
   private Reflector(
-      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler handler) {
+      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler handler, WatchTimings timings) {
+    this.timings = timings;
     this.server = server;
     this.timers = timers;
     this.query = query;
-    this.sink = new GuardedResourceHandler(query.kind(), handler);
-    this.health = new WatchHealth(query.kind().resource());
+    this.handler = new GuardedResourceHandler(query.kind(), handler);
+    this.health = new WatchHealth(query.kind().resource(), timings);
   }
 
   public static Reflector start(
       ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler handler) {
-    Reflector listWatch = new Reflector(server, timers, query, handler);
-    listWatch.resume();
-    return listWatch;
+    return start(server, timers, query, handler, WatchTimings.DEFAULT);
   }
 
-  /** Completes when the sink has had the first whole list. */
+  public static Reflector start(
+      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler handler, WatchTimings timings) {
+    Reflector reflector = new Reflector(server, timers, query, handler, timings);
+    reflector.resume();
+    return reflector;
+  }
+
+  /**
+   * Completes when the handler has received the first whole list.
+   */
   public Future<Void> synced() {
     return synced.future();
   }
 
-  /** Completes with {@link #synced}, or once it is plain that the server refuses the list. */
+  /**
+   * Completes with {@link #synced}, or earlier if the server keeps refusing the list.
+   */
   public Future<Void> settled() {
     return settled.future();
   }
 
-  /** Why the sink has had no news for a while. */
+  /**
+   * Says why the watch is down, once it has been down for a while.
+   */
   public Optional<String> outage() {
     return health.outage();
   }
 
-  /** False from a failure until the sink has had what it missed. */
+  /**
+   * Returns false from a failure until the handler has received the changes that it missed.
+   */
   public boolean isCurrent() {
     return health.failures() == 0;
   }
 
-  /** Runs a task each time that it becomes {@link #isCurrent current} again. */
+  /**
+   * Sets the task to run whenever the reflector becomes {@link #isCurrent current} again.
+   */
   public void onCurrent(Runnable task) {
+    assert owner.isCurrent();
     onCurrent = task;
   }
 
-  /** Whether it has stopped even trying. A server that is down is no fault of this process. */
+  /**
+   * Returns whether the reflector has stopped even retrying, which would be a bug. It stays false while the server is down, because restarting this process would not help then.
+   */
   public boolean isStuck() {
-    return !closed && Instant.now().isAfter(lastActive.plus(STUCK));
+    return !closed && Instant.now().isAfter(lastActive.plus(timings.idleTimeout().multipliedBy(3)));
   }
 
-  /** Resumes on a new connection, since a dead one would take long to notice. */
+  /**
+   * Restarts the watch on a new connection, without waiting for a dead one to time out.
+   */
   public void reconnect() {
-    if (watch != null && !watch.reply().isComplete()) {
-      breakOff(ApiResponse.of(ApiResponse.NO_ANSWER, "the connection may be dead"));
+    assert owner.isCurrent();
+    if (watch != null && !watch.response().isComplete()) {
+      abortWatch(ApiResponse.of(ApiResponse.NO_ANSWER, "the connection may be dead"));
     }
   }
 
   public void close() {
+    assert owner.isCurrent();
     closed = true;
     if (watch != null) {
       watch.cancel();
@@ -126,12 +161,13 @@ public final class Reflector {
   }
 
   private void resume() {
+    assert owner.isCurrent();
     if (closed) {
       return;
     }
     lastActive = Instant.now();
     if (version == 0) {
-      sink.beginList();
+      handler.beginList();
       list("", new HashSet<>());
     } else if (isCurrent()) {
       watch();
@@ -140,7 +176,9 @@ public final class Reflector {
     }
   }
 
-  /** A server accepts a watch from a version that it has yet to reach, and then says nothing. */
+  /**
+   * Relists if the server is behind our version, which means that etcd was restored. The server would accept a watch from a version that it has not reached, and then send nothing.
+   */
   private void resumeUnlessRestored(ApiResponse response) {
     if (closed) {
       return;
@@ -149,66 +187,66 @@ public final class Reflector {
     if (!response.ok()) {
       failed(response);
     } else if (latest != 0 && latest < version) {
-      forgetVersion();
+      requireRelist();
       resume();
     } else {
       watch();
     }
   }
 
-  private void forgetVersion() {
-    versionBeforeList = Math.max(versionBeforeList, version);
+  private void requireRelist() {
+    versionBeforeRelist = Math.max(versionBeforeRelist, version);
     version = 0;
   }
 
-  private void list(String token, Set<String> uids) {
-    page = new ListPageRequest(server, query, token, itemsInto(uids));
+  private void list(String continueToken, Set<String> uids) {
+    page = new ListPageRequest(server, query, continueToken, pageHandler(uids));
     page.result()
         .onSuccess(
             result -> {
               if (closed) {
                 return;
               }
-              if (!result.reply().ok()) {
-                failed(result.reply());
-              } else if (!result.next().isEmpty()) {
-                list(result.next(), uids);
+              if (!result.response().ok()) {
+                failed(result.response());
+              } else if (!result.continueToken().isEmpty()) {
+                list(result.continueToken(), uids);
               } else {
-                listed(uids, result.version());
+                listEnded(uids, result.version());
               }
             });
   }
 
-  private ListPageDecoder.Items itemsInto(Set<String> uids) {
-    return new ListPageDecoder.Items() {
+  private ListPageDecoder.ItemHandler pageHandler(Set<String> uids) {
+    return new ListPageDecoder.ItemHandler() {
       @Override
       public void accept(JsonNode object) {
         lastActive = Instant.now();
         uids.add(ApiPaths.uidOf(object));
-        sink.put(object, false);
+        handler.put(object, false);
       }
 
       @Override
-      public void skipped() {
-        sink.skipped();
+      public void skippedOversized() {
+        handler.skippedOversized();
       }
     };
   }
 
-  private void listed(Set<String> uids, long listVersion) {
-    if (listVersion < versionBeforeList) {
+  private void listEnded(Set<String> uids, long listVersion) {
+    if (listVersion < versionBeforeRelist) {
       LOG.warn(
           "The {} have gone back from version {} to {}, so etcd was restored; they were read again",
           query.kind().resource(),
-          versionBeforeList,
+          versionBeforeRelist,
           listVersion);
-      sink.rewind();
+      handler.etcdRestored();
     }
     version = listVersion;
-    versionBeforeList = 0;
-    inDoubt = false;
+    versionBeforeRelist = 0;
+    mayHaveBeenRestored = false;
     page = null;
-    sink.retain(uids, version);
+    handler.retain(uids, version);
     synced.tryComplete();
     settled.tryComplete();
     if (!closed) {
@@ -218,70 +256,75 @@ public final class Reflector {
 
   private void watch() {
     lastActive = Instant.now();
-    broken = null;
-    WatchEventDecoder events = new WatchEventDecoder(query.fields(), this::take);
-    ApiServerConnection.Exchange exchange =
-        server.stream(query.watch(version, WATCH_LENGTH).within(SILENCE), chunk -> feed(events, chunk));
-    watch = exchange;
-    Promise<Void> lasted = Promise.promise();
-    exchange.opened().onSuccess(unused -> timers.after(REPLAY, lasted::complete));
-    lasted
+    abortReason = null;
+    WatchEventDecoder events = new WatchEventDecoder(query.fields(), this::handleEvent);
+    ApiCall call =
+        server.stream(query.watch(version, timings.watchTimeout()).within(timings.idleTimeout()), chunk -> decode(events, chunk));
+    watch = call;
+    Promise<Void> caughtUp = Promise.promise();
+    call.opened().onSuccess(unused -> timers.after(CATCH_UP_TIME, caughtUp::complete));
+    caughtUp
         .future()
         .onSuccess(
             unused -> {
-              if (!exchange.reply().isComplete()) {
+              if (!call.response().isComplete()) {
                 recovered();
               }
             });
-    exchange.reply().onSuccess(response -> watchEnded(response, lasted.future().isComplete()));
+    call.response().onSuccess(response -> watchEnded(response, caughtUp.future().isComplete()));
   }
 
-  private void feed(WatchEventDecoder events, Buffer chunk) {
+  private void decode(WatchEventDecoder events, Buffer chunk) {
+    assert owner.isCurrent();
     lastActive = Instant.now();
     try {
       events.accept(chunk);
     } catch (RuntimeException e) {
-      breakOff(ApiResponse.of(502, "the stream cannot be read: " + e.getMessage()));
-      forgetVersion();
+      abortWatch(ApiResponse.of(502, "the stream cannot be read: " + e.getMessage()));
+      requireRelist();
     }
   }
 
-  private void take(JsonNode event) {
-    if (broken != null || closed) {
+  private void handleEvent(JsonNode event) {
+    if (abortReason != null || closed) {
       return;
     }
     JsonNode object = event.path("object");
     switch (Json.text(event, "type")) {
-      case "ADDED", "MODIFIED" -> sink.put(object, true);
+      case "ADDED", "MODIFIED" -> handler.put(object, true);
       case "DELETED" -> {
-        sink.put(object, true);
-        sink.remove(ApiPaths.uidOf(object));
+        handler.put(object, true);
+        handler.remove(ApiPaths.uidOf(object));
       }
       case "BOOKMARK" -> {}
       default -> {
-        breakOff(ApiResponse.of(object.path("code").asInt(502), Json.text(object, "message")));
+        abortWatch(ApiResponse.of(object.path("code").asInt(502), Json.text(object, "message")));
         return;
       }
     }
     version = Math.max(version, ApiPaths.versionOf(object));
   }
 
-  private void breakOff(ApiResponse why) {
-    broken = why;
+  private void abortWatch(ApiResponse reason) {
+    abortReason = reason;
     requireNonNull(watch).cancel();
   }
 
-  /** A watch that ends at once counts as a failure, or it could spin. */
-  private void watchEnded(ApiResponse response, boolean lasted) {
+  /**
+   * A watch that ends at once counts as a failure, or the reflector would restart it in a busy loop.
+   */
+  private void watchEnded(ApiResponse response, boolean caughtUp) {
+    assert owner.isCurrent();
     if (closed) {
       return;
     }
-    if (broken != null) {
-      failed(broken);
-    } else if (response.ok() && lasted) {
-      if (inDoubt) {
-        // The watch has replayed what it could. A restored etcd may have passed our version since.
-        forgetVersion();
+    if (abortReason != null) {
+      failed(abortReason);
+    } else if (response.ok() && caughtUp) {
+      if (mayHaveBeenRestored) {
+        // A restored etcd may have passed our version before we asked, which only a list reveals.
+        // The list waits until now so that the watch could first replay the individual changes.
+        requireRelist();
       }
       resume();
     } else {
@@ -290,22 +333,26 @@ public final class Reflector {
   }
 
   private void failed(ApiResponse response) {
-    boolean wasSilent = Instant.now().isAfter(lastActive.plus(SILENCE).minusSeconds(1));
-    Duration pause = health.failed(response, server.isReachable(), wasSilent);
-    inDoubt |= health.failures() > 1;
+    // The call measures its idle time with another clock, so this leaves some slack.
+    Duration almostIdleTimeout = timings.idleTimeout().minus(timings.idleMargin().dividedBy(10));
+    boolean timedOut = Instant.now().isAfter(lastActive.plus(almostIdleTimeout));
+    Duration backoff = health.failed(response, server.isReachable(), timedOut);
+    mayHaveBeenRestored |= health.failures() > 1;
+    // 410 means that our version has been compacted, and 504 that the server has not reached it.
     if (response.code() == 410 || response.code() == 504) {
-      forgetVersion();
+      requireRelist();
     }
     if (health.crdIsGone() || (response.notFound() && !synced().isComplete())) {
-      // Its CRD was removed, and with it every object.
-      forgetVersion();
-      sink.retain(Set.of(), Long.MAX_VALUE);
+      // The CRD was deleted, and all of its objects with it.
+      requireRelist();
+      handler.retain(Set.of(), Long.MAX_VALUE);
       synced.tryComplete();
     }
     if (synced().isComplete() || health.isRefused()) {
       settled.tryComplete();
     }
-    timers.after(Durations.max(pause, Durations.min(response.retryAfter(), SILENCE)), this::resume);
+    Duration retryAfter = Durations.min(response.retryAfter(), timings.idleTimeout());
+    timers.after(Durations.max(backoff, retryAfter), this::resume);
   }
 
   private void recovered() {

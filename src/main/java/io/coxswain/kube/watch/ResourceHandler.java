@@ -3,27 +3,36 @@ package io.coxswain.kube.watch;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** Takes what a {@link Reflector} finds. An object that it throws on is dropped, and no other. */
+/**
+ * Receives the objects that a {@link Reflector} lists and watches, on its event loop. If {@link #put} throws, that object is removed and the others are not affected.
+ */
 public interface ResourceHandler {
-  /** A list is about to be asked for. It will be newer than all that is known by now. */
+  /**
+   * Called before a list is requested. The list will be newer than everything that is known now.
+   */
   default void beginList() {}
 
   /**
-   * The list that is about to end is older than what came before it, because etcd was restored from
-   * a backup. Versions from before the list can no longer be compared with those after it.
+   * Called just before {@link #retain} if the list is older than what came before it, because etcd was restored from a backup. Earlier versions can no longer be compared with later ones.
    */
-  default void rewind() {}
+  default void etcdRestored() {}
 
   /**
-   * An object exists.
+   * Adds or updates an object.
    *
-   * @param witnessed this is the very change that made it so, and not a later look
+   * @param fromWatch true if a watch event reports the change as it happens, and false if a list shows the object some unknown time after it changed
    */
-  void put(JsonNode object, boolean witnessed);
+  void put(JsonNode object, boolean fromWatch);
 
-  /** An object is gone. Its last state has just been put. */
+  /**
+   * Removes a deleted object. Its final state has just been passed to {@link #put}.
+   */
   void remove(String uid);
 
-  /** A list has ended. Whatever was not in it, and is not newer than it, is gone. */
+  /**
+   * Called when a list has ended. An object that was not in the list has been deleted, unless it is newer than the list.
+   *
+   * @param version the version of the list, or {@link Long#MAX_VALUE} if the CRD is gone
+   */
   void retain(Set<String> uids, long version);
 }

@@ -5,10 +5,14 @@ import io.vertx.core.buffer.Buffer;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
-/** Cuts a watch's bytes into events, wherever the network has cut them. */
+/**
+ * Splits a watch stream into events, one for each line, wherever its chunks begin and end. The reflector's event loop owns it.
+ */
 final class WatchEventDecoder {
-  /** Ten times what etcd stores by default. */
-  static final int LONGEST_EVENT = 16 << 20;
+  /**
+   * This is about ten times the largest object that etcd stores by default.
+   */
+  static final int MAX_OBJECT_BYTES = 16 << 20;
 
   private final FieldFilter fields;
   private final Consumer<JsonNode> events;
@@ -19,16 +23,20 @@ final class WatchEventDecoder {
     this.events = events;
   }
 
-  /** Throws if the stream is damaged, after which it is of no further use. */
+  /**
+   * Decodes a chunk. It throws if the stream is malformed, and cannot be used after that.
+   */
   void accept(Buffer chunk) {
     int unscanned = pending.length();
     pending.append(chunk);
-    pending.drop(takeLines(unscanned));
-    requireFit(pending.length());
+    pending.drop(decodeLines(unscanned));
+    checkSize(pending.length());
   }
 
-  /** In JSON an event is a line. Returns where the first unfinished one starts. */
-  private int takeLines(int unscanned) {
+  /**
+   * Passes on each complete line as an event, and returns the offset of the incomplete one.
+   */
+  private int decodeLines(int unscanned) {
     int start = 0;
     for (int at = unscanned; at < pending.length(); at++) {
       if (pending.array()[at] == '\n') {
@@ -42,9 +50,9 @@ final class WatchEventDecoder {
     return start;
   }
 
-  static void requireFit(long size) {
-    if (size > LONGEST_EVENT) {
-      throw new IllegalStateException("an event is longer than " + LONGEST_EVENT + " bytes");
+  static void checkSize(long size) {
+    if (size > MAX_OBJECT_BYTES) {
+      throw new IllegalStateException("an event is longer than " + MAX_OBJECT_BYTES + " bytes");
     }
   }
 }

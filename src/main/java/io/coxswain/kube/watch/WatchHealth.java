@@ -1,7 +1,6 @@
 package io.coxswain.kube.watch;
 
 import io.coxswain.kube.client.ApiResponse;
-import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -10,80 +9,101 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The failures in a row of one {@link Reflector}, and what the log and the probes say of them. */
+/**
+ * Counts the consecutive failures of one {@link Reflector}, and decides when to log them and when
+ * to report an outage. The reflector's event loop owns it.
+ */
 final class WatchHealth {
   private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(8);
 
-  /** A server that is starting or busy refuses a request or two, which is no news. */
-  private static final int STRIKES_TOLD = 3;
+  /** A server that is starting or busy refuses a request or two, which is not worth a warning. */
+  private static final int FAILURES_BEFORE_WARNING = 3;
 
-  /** A watch that has been down for this long is reported as an outage. */
-  private static final Duration TOLERATED = Duration.ofSeconds(10);
+  /** With the default back-off, this many refusals take 7 s. */
+  private static final int REFUSALS_BEFORE_REFUSED = 5;
 
-  /** With the pauses between them, these take 7 s. */
-  private static final int REFUSALS_THAT_LAST = 5;
-
-  /** A gateway, or a server that is starting, can deny a CRD that exists. These take 23 s. */
-  private static final int NOT_FOUNDS_BELIEVED = 7;
+  /**
+   * A gateway, or a server that is starting, can answer 404 for a CRD that exists. With the default
+   * back-off, this many take 23 s.
+   */
+  private static final int NOT_FOUNDS_BEFORE_CRD_GONE = 7;
 
   private final String resource;
-  private final Set<Integer> codesTold = new HashSet<>();
+  private final WatchTimings timings;
+  private final Set<Integer> loggedCodes = new HashSet<>();
   private int failures;
-  private int strikes;
+  private int failuresWhileReachable;
   private int refusals;
   private int notFounds;
   private Instant failingSince = Instant.EPOCH;
   private String lastFailure = "";
 
-  WatchHealth(String resource) {
+  WatchHealth(String resource, WatchTimings timings) {
     this.resource = resource;
+    this.timings = timings;
   }
 
   int failures() {
     return failures;
   }
 
-  /** Whether the server keeps refusing this very collection, and is neither away nor busy. */
+  /** Returns whether the server keeps refusing this collection, though it is up and not busy. */
   boolean isRefused() {
-    return refusals >= REFUSALS_THAT_LAST;
+    return refusals >= REFUSALS_BEFORE_REFUSED;
   }
 
   boolean crdIsGone() {
-    return notFounds >= NOT_FOUNDS_BELIEVED;
+    return notFounds >= NOT_FOUNDS_BEFORE_CRD_GONE;
   }
 
-  /** Why the watch is down, once that has lasted. A kind with no CRD has nothing to serve. */
+  /**
+   * Says why the watch is down, once it has been down for a while. A missing CRD is not an outage,
+   * because such a kind has no objects to serve.
+   */
   Optional<String> outage() {
-    return failures > 0 && notFounds == 0 && Instant.now().isAfter(failingSince.plus(TOLERATED))
+    return failures > 0
+            && notFounds == 0
+            && Instant.now().isAfter(failingSince.plus(timings.outageAfter()))
         ? Optional.of(resource + " cannot be watched (" + lastFailure + ")")
         : Optional.empty();
   }
 
-  /** Returns how long to pause. While the server cannot be reached, the log has said so already. */
-  Duration failed(ApiResponse response, boolean reachable, boolean wasSilent) {
+  /**
+   * Records a failure, and returns how long to wait before the next try.
+   *
+   * @param reachable false if the whole server is down, which the connection has logged already
+   * @param timedOut whether the watch ran into its idle timeout, which is logged the first time
+   */
+  Duration failed(ApiResponse response, boolean reachable, boolean timedOut) {
     failingSince = failures == 0 ? Instant.now() : failingSince;
     notFounds = response.notFound() ? notFounds + 1 : 0;
     boolean refused = response.code() >= 400 && response.code() != 429 && response.code() != 503;
     refusals = refused ? refusals + 1 : 0;
     lastFailure = response.code() > 0 ? "status " + response.code() : "no answer";
-    String words = response.notFound() ? "its CRD is not installed" : response.words();
-    if (reachable && (++strikes >= STRIKES_TOLD || wasSilent) && codesTold.add(response.code())) {
-      LOG.warn("Cannot watch {}; trying again: {}", resource, words);
+    if (reachable) {
+      failuresWhileReachable++;
+      if (failuresWhileReachable >= FAILURES_BEFORE_WARNING || timedOut) {
+        warnOncePerCode(response);
+      }
     }
-    return failures++ == 0
-        ? Duration.ofMillis(100)
-        : Durations.backOff(failures - 1, LONGEST_PAUSE);
+    return timings.backoff(++failures);
   }
 
   void recovered() {
-    if (!codesTold.isEmpty()) {
+    if (!loggedCodes.isEmpty()) {
       LOG.info("Watching {} again", resource);
     }
     failures = 0;
-    strikes = 0;
+    failuresWhileReachable = 0;
     refusals = 0;
     notFounds = 0;
-    codesTold.clear();
+    loggedCodes.clear();
+  }
+
+  private void warnOncePerCode(ApiResponse response) {
+    if (loggedCodes.add(response.code())) {
+      String reason = response.notFound() ? "its CRD is not installed" : response.words();
+      LOG.warn("Cannot watch {}; trying again: {}", resource, reason);
+    }
   }
 }

@@ -7,11 +7,11 @@ import io.coxswain.model.ResourceKind;
 import java.time.Duration;
 
 /**
- * What to list and watch.
+ * Selects the objects and fields to list and watch, and builds the requests for them.
  *
- * @param namespace empty for all
- * @param selector query parameters that narrow the objects, or nothing
- * @param metadataOnly the server leaves out the rest of each object
+ * @param namespace empty for all namespaces
+ * @param selector label and field selectors as query parameters, each starting with an ampersand
+ * @param metadataOnly whether the server should send only the metadata of each object
  */
 public record WatchQuery(
     ResourceKind kind,
@@ -23,20 +23,20 @@ public record WatchQuery(
     return new WatchQuery(kind, namespace, "", fields, false);
   }
 
-  public WatchQuery withLabels(String labels) {
+  public WatchQuery withLabels(String labelSelector) {
     return new WatchQuery(
         kind,
         namespace,
-        selector + "&labelSelector=" + ApiPaths.encode(labels),
+        selector + "&labelSelector=" + ApiPaths.encode(labelSelector),
         fields,
         metadataOnly);
   }
 
-  public WatchQuery withFields(String values) {
+  public WatchQuery withFields(String fieldSelector) {
     return new WatchQuery(
         kind,
         namespace,
-        selector + "&fieldSelector=" + ApiPaths.encode(values),
+        selector + "&fieldSelector=" + ApiPaths.encode(fieldSelector),
         fields,
         metadataOnly);
   }
@@ -45,26 +45,28 @@ public record WatchQuery(
     return new WatchQuery(kind, namespace, selector, fields, true);
   }
 
-  ApiRequest page(int size, String token) {
+  ApiRequest page(int size, String continueToken) {
     ApiRequest page =
-        request("limit=" + size + (token.isEmpty() ? "" : "&continue=" + ApiPaths.encode(token)));
+        request("limit=" + size + (continueToken.isEmpty() ? "" : "&continue=" + ApiPaths.encode(continueToken)));
     return metadataOnly ? page.metadataListOnly() : page;
   }
 
-  /** The smallest list that tells how far the server has got. */
+  /**
+   * Returns the cheapest request that reveals the server's current version: a list of one item.
+   */
   ApiRequest latestVersion() {
     return ApiRequest.get(ApiPaths.collection(kind, namespace) + "?timeoutSeconds=10&limit=1")
         .metadataListOnly()
         .within(Duration.ofSeconds(10));
   }
 
-  ApiRequest watch(long version, Duration length) {
+  ApiRequest watch(long version, Duration timeout) {
     ApiRequest watch =
         request(
             "watch=true&allowWatchBookmarks=true&resourceVersion="
                 + version
                 + "&timeoutSeconds="
-                + length.toSeconds());
+                + timeout.toSeconds());
     return metadataOnly ? watch.metadataOnly() : watch;
   }
 

@@ -25,10 +25,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The ways to the API server that a kubeconfig and the environment can prescribe. */
+/**
+ * Tests the proxy and TLS settings of a kubeconfig and of the environment, on a real API server.
+ */
 class ConnectionIT {
   /** Only the test's proxy knows this host, and the server's certificate does not name it. */
-  private static final String HIDDEN = "api.cluster.invalid";
+  private static final String PROXIED_HOST = "api.cluster.invalid";
 
   private final TestCluster cluster = TestCluster.shared();
   private final Vertx vertx = Vertx.vertx();
@@ -48,25 +50,25 @@ class ConnectionIT {
   }
 
   @Test
-  void theTlsServerNameStandsInForAHostThatTheCertificateLacks() throws IOException {
-    ObjectNode entry = json("{'server': 'https://%s', 'proxy-url': '%s'}", HIDDEN, proxy("http"));
+  void theTlsServerNameReplacesAHostThatTheCertificateLacks() throws IOException {
+    ObjectNode entry = json("{'server': 'https://%s', 'proxy-url': '%s'}", PROXIED_HOST, proxy("http"));
     assertThat(version(entry).code()).isEqualTo(ApiResponse.NO_ANSWER);
 
     assertThat(version(entry.put("tls-server-name", "kubernetes")).code()).isEqualTo(200);
-    assertThat(tunnels).containsOnly(HIDDEN + ":443");
+    assertThat(tunnels).containsOnly(PROXIED_HOST + ":443");
   }
 
   @Test
   void aTlsServerNameThatTheCertificateLacksIsRefused() throws IOException {
     assertThat(version(json("{'tls-server-name': 'kubernetes'}")).code()).isEqualTo(200);
-    assertThat(version(json("{'tls-server-name': '%s'}", HIDDEN)).code())
+    assertThat(version(json("{'tls-server-name': '%s'}", PROXIED_HOST)).code())
         .isEqualTo(ApiResponse.NO_ANSWER);
   }
 
   @Test
   void aWildcardInNoProxyLeavesTheProxyInUseForOtherHosts() throws Exception {
     Path kubeconfig =
-        kubeconfig(json("{'server': 'https://%s', 'tls-server-name': 'kubernetes'}", HIDDEN));
+        kubeconfig(json("{'server': 'https://%s', 'tls-server-name': 'kubernetes'}", PROXIED_HOST));
     Map<String, String> variables =
         Map.of(
             "KUBECONFIG", kubeconfig.toString(),
@@ -75,12 +77,12 @@ class ConnectionIT {
     try (CoxswainProcess status = CoxswainProcess.launch(variables, "status")) {
       assertThat(status.awaitExit()).as(status::log).isZero();
     }
-    assertThat(tunnels).containsOnly(HIDDEN + ":443");
+    assertThat(tunnels).containsOnly(PROXIED_HOST + ":443");
   }
 
   @ParameterizedTest
   @CsvSource({"0, 'status --kind=TFJob'", "1, run"})
-  void whatACredentialPluginSaysIsShownAndItRunsOnce(int code, String command) throws Exception {
+  void aCredentialPluginRunsOnceAndItsStandardErrorIsLogged(int code, String command) throws Exception {
     String version = "client.authentication.k8s.io/v1";
     ObjectNode user = json("{'exec': {'apiVersion': '%s', 'command': 'sh'}}", version);
     user.withArray("/exec/args")
@@ -111,7 +113,9 @@ class ConnectionIT {
     return Files.writeString(file, Json.write(content));
   }
 
-  /** Starts a proxy that leads to the API server whatever it is asked for, and returns its URL. */
+  /**
+   * Starts a proxy that tunnels every request to the API server, and returns its URL.
+   */
   private String proxy(String scheme) {
     Path directory = cluster.kubeconfig().getParent();
     HttpServerOptions options = new HttpServerOptions();

@@ -10,33 +10,33 @@ import org.junit.jupiter.api.Test;
 
 class ConnectivityLoggerTest {
   private static final ApiRequest WRITE = ApiRequest.post("/api/v1/pods", Json::object);
-  private static final ApiResponse SILENCE = ApiResponse.of(ApiResponse.NO_ANSWER, "silent");
+  private static final ApiResponse NO_RESPONSE = ApiResponse.of(ApiResponse.NO_ANSWER, "silent");
 
-  private final ConnectivityLogger server =
+  private final ConnectivityLogger connectivity =
       new ConnectivityLogger(URI.create("https://127.0.0.1:1"));
 
   @Test
   void aRequestLeftOverFromAnOutageDoesNotBeginAnother() {
     long duringOutage = System.nanoTime();
-    server.cannotConnect(new ConnectException("refused"), duringOutage);
-    assertThat(server.holds()).isFalse();
+    connectivity.connectFailed(new ConnectException("refused"), duringOutage);
+    assertThat(connectivity.isReachable()).isFalse();
 
-    server.answered();
-    server.cannotConnect(new TimeoutException("timed out"), duringOutage - 1);
-    assertThat(server.holds()).isTrue();
+    connectivity.responseReceived();
+    connectivity.connectFailed(new TimeoutException("timed out"), duringOutage - 1);
+    assertThat(connectivity.isReachable()).isTrue();
   }
 
   @Test
   void onlyThreeUnansweredWritesInARowAreAnOutage() {
     for (int round = 0; round < 2; round++) {
-      server.answered();
-      server.ended(WRITE, SILENCE, System.nanoTime());
-      server.ended(WRITE, SILENCE, System.nanoTime());
-      server.ended(ApiRequest.get("/api/v1/pods?watch=true"), SILENCE, System.nanoTime());
-      assertThat(server.holds()).isTrue();
+      connectivity.responseReceived();
+      connectivity.requestEnded(WRITE, NO_RESPONSE, System.nanoTime());
+      connectivity.requestEnded(WRITE, NO_RESPONSE, System.nanoTime());
+      connectivity.requestEnded(ApiRequest.get("/api/v1/pods?watch=true"), NO_RESPONSE, System.nanoTime());
+      assertThat(connectivity.isReachable()).isTrue();
     }
 
-    server.ended(WRITE, SILENCE, System.nanoTime());
-    assertThat(server.holds()).isFalse();
+    connectivity.requestEnded(WRITE, NO_RESPONSE, System.nanoTime());
+    assertThat(connectivity.isReachable()).isFalse();
   }
 }

@@ -30,7 +30,9 @@ import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** The ways in which users prove who they are, and what happens when those change. */
+/**
+ * Tests each kind of credential, and the rotation of tokens, on a real API server.
+ */
 class CredentialsIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final String EVERYTHING =
@@ -152,7 +154,9 @@ class CredentialsIT {
     return jobs.account(name);
   }
 
-  /** A key on the curve P-256, with a certificate that is its own authority. */
+  /**
+   * Generates a P-256 key with a self-signed certificate in the group system:masters.
+   */
   private static KeyStore.PrivateKeyEntry newAdministrator(Path folder) throws Exception {
     String password = "changeit";
     Path store = folder.resolve("client.p12");

@@ -27,32 +27,32 @@ class ExecCredentialPluginTest {
   @Test
   void aTokenIsKeptUntilItIsAboutToExpire() throws IOException {
     Kubeconfig kubeconfig = withPlugin("cat answer");
-    answer("short", Instant.now().plusSeconds(30));
-    Config inUse = kubeconfig.load();
-    assertThat(inUse.getAutoOAuthToken()).isEqualTo("short");
+    writeOutput("short", Instant.now().plusSeconds(30));
+    Config current = kubeconfig.load();
+    assertThat(current.getAutoOAuthToken()).isEqualTo("short");
 
-    answer("long", Instant.now().plusSeconds(3600));
-    assertThat(kubeconfig.reload(inUse, false).getAutoOAuthToken()).isEqualTo("long");
+    writeOutput("long", Instant.now().plusSeconds(3600));
+    assertThat(kubeconfig.reload(current, false).getAutoOAuthToken()).isEqualTo("long");
 
-    answer("unasked", Instant.now().plusSeconds(3600));
-    assertThat(kubeconfig.reload(inUse, false).getAutoOAuthToken()).isEqualTo("long");
+    writeOutput("unasked", Instant.now().plusSeconds(3600));
+    assertThat(kubeconfig.reload(current, false).getAutoOAuthToken()).isEqualTo("long");
   }
 
   @Test
   void aTokenThatTheServerRejectsIsReplacedBeforeItExpires() throws IOException {
     Kubeconfig kubeconfig = withPlugin("cat answer");
-    answer("old", Instant.now().plusSeconds(3600));
-    Config inUse = kubeconfig.load();
-    answer("new", Instant.now().plusSeconds(3600));
+    writeOutput("old", Instant.now().plusSeconds(3600));
+    Config current = kubeconfig.load();
+    writeOutput("new", Instant.now().plusSeconds(3600));
 
-    assertThat(kubeconfig.reload(inUse, true).getAutoOAuthToken()).isEqualTo("new");
+    assertThat(kubeconfig.reload(current, true).getAutoOAuthToken()).isEqualTo("new");
   }
 
   @Test
-  void thePluginIsToldOfTheClusterAndMayWriteToStandardError() throws IOException {
+  void thePluginGetsTheClusterInfoAndMayWriteToStandardError() throws IOException {
     Kubeconfig kubeconfig =
         withPlugin("echo \"$KUBERNETES_EXEC_INFO\" > \"$OUT\"; echo note >&2; cat answer");
-    answer("token", Instant.now().plusSeconds(3600));
+    writeOutput("token", Instant.now().plusSeconds(3600));
 
     assertThat(kubeconfig.load().getAutoOAuthToken()).isEqualTo("token");
     assertThat(Json.parse(Files.readString(folder.resolve("info"))))
@@ -76,11 +76,11 @@ class ExecCredentialPluginTest {
           echo '{"apiVersion": "client.authentication.k8s.io/v1"}' | gave neither a token nor
           yes                         | printed 1 MiB or more
           """)
-  void aPluginThatFailsIsNamedAndItsOutputIsNotQuoted(String script, String words)
+  void aPluginThatFailsIsNamedAndItsOutputIsNotQuoted(String script, String message)
       throws IOException {
     assertThatThrownBy(withPlugin(script)::load)
         .isInstanceOf(StartupException.class)
-        .hasMessageStartingWith("the credential plugin ./plugin " + words)
+        .hasMessageStartingWith("the credential plugin ./plugin " + message)
         .hasMessageNotContaining("hunter2");
   }
 
@@ -109,7 +109,7 @@ class ExecCredentialPluginTest {
                 .noneMatch(child -> child.info().commandLine().orElse("").contains(marker)));
   }
 
-  private void answer(String token, Instant expiry) throws IOException {
+  private void writeOutput(String token, Instant expiry) throws IOException {
     Files.writeString(
         folder.resolve("answer"),
         json(

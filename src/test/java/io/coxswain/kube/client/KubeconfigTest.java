@@ -3,6 +3,8 @@ package io.coxswain.kube.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
+import java.io.File;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,23 +31,23 @@ class KubeconfigTest {
 
   @Test
   void aSwitchOfContextDoesNotSendOneClusterAnothersToken() throws IOException {
-    Config inUse = write("staging", 1, "{token: old}").load();
+    Config current = write("staging", 1, "{token: old}").load();
 
-    Config fresh = write("production", 1, "{token: new}").reload(inUse, false);
+    Config fresh = write("production", 1, "{token: new}").reload(current, false);
 
     assertThat(fresh.getAutoOAuthToken()).isEqualTo("new");
   }
 
   @Test
   void aContextThatHasMovedToAnotherServerIsNotFollowed() throws IOException {
-    Config inUse = write("staging", 1, "{token: old}").load();
+    Config current = write("staging", 1, "{token: old}").load();
 
-    assertThatThrownBy(() -> write("staging", 3, "{token: new}").reload(inUse, false))
+    assertThatThrownBy(() -> write("staging", 3, "{token: new}").reload(current, false))
         .hasMessageContaining("another server");
   }
 
   @Test
-  void aTokenFileIsSoughtBesideTheKubeconfig() throws IOException {
+  void aRelativeTokenFileIsResolvedAgainstTheKubeconfig() throws IOException {
     Kubeconfig kubeconfig = write("staging", 1, "{tokenFile: token}");
     assertThatThrownBy(kubeconfig::load)
         .hasMessage("cannot read the token file " + folder.resolve("token"));
@@ -63,7 +65,7 @@ class KubeconfigTest {
   }
 
   @Test
-  void aFileThatIsNoKubeconfigIsNotQuoted() throws IOException {
+  void anInvalidKubeconfigIsNotQuotedInTheError() throws IOException {
     assertThatThrownBy(write("staging", 1, "{token: hunter2")::load)
         .hasMessage("the kubeconfig is not valid; check it with kubectl config view");
   }
@@ -74,6 +76,21 @@ class KubeconfigTest {
         .hasMessageStartingWith("cannot read the kubeconfig");
     assertThatThrownBy(write("''", 1, "{}")::load)
         .hasMessageStartingWith("no cluster is configured");
+  }
+
+  @Test
+  void theFirstFileThatNamesAUserOrAClusterWins() throws IOException {
+    File first = file("first", TWO_CLUSTERS.formatted("staging", 1, "{as: first}"));
+    File second = file("second", TWO_CLUSTERS.formatted("production", 3, "{as: second}"));
+
+    KubeconfigFiles merged = new KubeconfigFiles(List.of(first, second), null);
+
+    assertThat(merged.user().orElseThrow().getAs()).isEqualTo("first");
+    assertThat(merged.cluster().orElseThrow().getServer()).isEqualTo("https://127.0.0.1:1");
+  }
+
+  private File file(String name, String content) throws IOException {
+    return Files.writeString(folder.resolve(name), content).toFile();
   }
 
   private Kubeconfig write(String context, int port, String user) throws IOException {

@@ -1,11 +1,12 @@
 package io.coxswain.kube.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.CompletableFuture;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.queue.FairRequestQueue.Stage;
-import io.coxswain.model.JobKey;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -25,9 +26,9 @@ class FairRequestQueueTest {
   private final Deque<Promise<ApiResponse>> inFlight = new ArrayDeque<>();
   private final Deque<Runnable> timers = new ArrayDeque<>();
   private final List<Duration> delays = new ArrayList<>();
-  private final Set<String> lost = new HashSet<>();
-  private final FairRequestQueue queue =
-      new FairRequestQueue(
+  private final Set<String> movedAway = new HashSet<>();
+  private final FairRequestQueue<String> queue =
+      new FairRequestQueue<>(
           request -> {
             sent.add(request.path());
             inFlight.add(Promise.promise());
@@ -38,38 +39,38 @@ class FairRequestQueueTest {
             timers.add(task);
           },
           4,
-          job -> !lost.contains(job.name()));
+          job -> !movedAway.contains(job));
 
   @Test
-  void aWideJobLeavesRoomForAnother() {
-    queue("wide", Stage.STARTING, 100);
-    queue("small", Stage.STARTING, 1);
+  void aKeyWithManyRequestsLeavesRoomForAnother() {
+    enqueue("wide", Stage.STARTING, 100);
+    enqueue("small", Stage.STARTING, 1);
 
     assertThat(sent).containsExactly("wide", "wide", "wide", "small");
   }
 
   @Test
-  void aRecoveryDoesNotWaitBehindNewJobs() {
+  void anUrgentRequestDoesNotWaitBehindABurst() {
     burst();
-    queue("recovering", Stage.UNDER_WAY, 1);
-    answer(2, 201);
+    enqueue("recovering", Stage.UNDER_WAY, 1);
+    respond(2, 201);
 
     assertThat(sent).contains("recovering");
   }
 
   @Test
-  void inABurstItRefillsOnceHalfIsAnswered() {
+  void inABurstTheNextBatchIsSentOnceHalfIsAnswered() {
     burst();
     int refilled = drainAndRefill();
 
-    answer(1, 201);
+    respond(1, 201);
     assertThat(sent).hasSize(refilled);
-    answer(1, 201);
+    respond(1, 201);
     assertThat(sent).hasSize(refilled + 2);
   }
 
   @Test
-  void requestsThatHangDoNotKeepTheRestOfItIdle() {
+  void requestsThatHangDoNotLeaveTheFreeCapacityUnused() {
     burst();
     int refilled = drainAndRefill();
 
@@ -81,32 +82,32 @@ class FairRequestQueueTest {
   }
 
   @Test
-  void aRecoveryDoesNotWaitForTheRefill() {
+  void anUrgentRequestDoesNotWaitForTheNextBatch() {
     burst();
     drainAndRefill();
-    answer(1, 201);
-    queue("recovering", Stage.UNDER_WAY, 1);
+    respond(1, 201);
+    enqueue("recovering", Stage.UNDER_WAY, 1);
 
     assertThat(inFlight).hasSize(4);
-    answer(1, 201);
+    respond(1, 201);
     assertThat(sent).contains("recovering");
   }
 
   @Test
-  void aRefusalWithdrawsTheRestOfItsJobAndNoOther() {
-    List<Future<ApiResponse>> refused = queue("refused", Stage.STARTING, 10);
-    queue("other", Stage.STARTING, 2);
-    answer(1, 403);
+  void aRefusalCancelsTheWaitingRequestsOfItsKeyOnly() {
+    List<Future<ApiResponse>> refused = enqueue("refused", Stage.STARTING, 10);
+    enqueue("other", Stage.STARTING, 2);
+    respond(1, 403);
 
-    assertThat(refused.subList(3, 10)).allMatch(reply -> !reply.result().wasSent());
+    assertThat(refused.subList(3, 10)).allMatch(response -> !response.result().wasSent());
     assertThat(sent).filteredOn("other"::equals).hasSize(2);
   }
 
   @Test
-  void pushBackPausesItForAsLongAsAskedAndHalvesIt() {
+  void throttlingPausesForTheRetryAfterAndHalvesTheLimit() {
     burst();
     inFlight.remove().complete(new ApiResponse(429, Buffer.buffer(), Duration.ofSeconds(7)));
-    answer(3, 409);
+    respond(3, 409);
     assertThat(inFlight).isEmpty();
     assertThat(delays).containsExactly(Duration.ofSeconds(7));
 
@@ -115,26 +116,26 @@ class FairRequestQueueTest {
   }
 
   @Test
-  void ownershipIsAskedAsARequestLeaves() {
-    List<Future<ApiResponse>> replies = queue("moving", Stage.STARTING, 4);
-    lost.add("moving");
-    answer(3, 201);
+  void ownershipIsCheckedJustBeforeARequestIsSent() {
+    List<Future<ApiResponse>> responses = enqueue("moving", Stage.STARTING, 4);
+    movedAway.add("moving");
+    respond(3, 201);
 
     assertThat(sent).hasSize(3);
-    assertThat(replies.get(3).result().wasSent()).isFalse();
+    assertThat(responses.get(3).result().wasSent()).isFalse();
   }
 
   @Test
-  void anEventGoesAfterEveryJobsWrites() {
+  void aBestEffortRequestIsSentLast() {
     burst();
     queue.offer(ApiRequest.get("event"));
-    answer(20, 201);
+    respond(20, 201);
 
     assertThat(sent).hasSize(21).endsWith("event");
   }
 
   @Test
-  void whatCanWaitRunsOnceWhenTheBurstIsOver() {
+  void aDeferredTaskRunsOnceWhenTheBurstIsOver() {
     AtomicInteger runs = new AtomicInteger();
     Runnable report = runs::incrementAndGet;
     burst();
@@ -143,35 +144,45 @@ class FairRequestQueueTest {
     timers.remove().run();
     assertThat(runs).hasValue(0);
 
-    answer(20, 201);
+    respond(20, 201);
     runTimers();
     assertThat(runs).hasValue(1);
     assertThat(timers).isEmpty();
   }
 
+  @Test
+  void useFromASecondThreadFailsAnAssertion() {
+    enqueue("job", Stage.STARTING, 1);
+
+    assertThatThrownBy(CompletableFuture.runAsync(() -> enqueue("job", Stage.STARTING, 1), task -> new Thread(task).start())::join)
+        .hasCauseInstanceOf(AssertionError.class);
+  }
+
   /** Returns how many requests have been sent. */
   private int drainAndRefill() {
-    answer(2, 201);
+    respond(2, 201);
     assertThat(inFlight).hasSize(4);
     return sent.size();
   }
 
-  /** Runs those that are set, and none that they set in turn. */
+  /**
+   * Runs the pending timers, but not the ones that they set.
+   */
   private void runTimers() {
     IntStream.range(0, timers.size()).forEach(unused -> timers.remove().run());
   }
 
   private void burst() {
-    IntStream.range(0, 20).forEach(index -> queue("job" + index, Stage.STARTING, 1));
+    IntStream.range(0, 20).forEach(index -> enqueue("job" + index, Stage.STARTING, 1));
   }
 
-  private List<Future<ApiResponse>> queue(String job, Stage stage, int count) {
+  private List<Future<ApiResponse>> enqueue(String job, Stage stage, int count) {
     return IntStream.range(0, count)
-        .mapToObj(unused -> queue.send(new JobKey("tfjob", "ml", job), stage, ApiRequest.get(job)))
+        .mapToObj(unused -> queue.send(job, stage, ApiRequest.get(job)))
         .toList();
   }
 
-  private void answer(int count, int code) {
+  private void respond(int count, int code) {
     IntStream.range(0, count)
         .forEach(unused -> inFlight.remove().complete(ApiResponse.of(code, "{}")));
   }

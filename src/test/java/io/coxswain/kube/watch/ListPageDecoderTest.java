@@ -25,8 +25,8 @@ class ListPageDecoderTest {
 
   private final List<JsonNode> objects = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
-  private final ListPageDecoder.Items items =
-      new ListPageDecoder.Items() {
+  private final ListPageDecoder.ItemHandler items =
+      new ListPageDecoder.ItemHandler() {
         @Override
         public void accept(JsonNode object) {
           objects.add(object);
@@ -34,13 +34,13 @@ class ListPageDecoderTest {
         }
 
         @Override
-        public void skipped() {
+        public void skippedOversized() {
           names.add(SKIPPED);
         }
       };
 
   @Test
-  void theSameObjectsComeOutWhereverTheNetworkCutsThem() {
+  void theSameObjectsAreDecodedWhereverTheChunksEnd() {
     Fuzz.times(
         500,
         random -> {
@@ -49,9 +49,9 @@ class ListPageDecoderTest {
               Stream.generate(() -> Fuzz.text(random, random.nextInt(9) == 0 ? 3_000 : 9, PIECES))
                   .limit(random.nextInt(6))
                   .toList();
-          int largestChunk = Fuzz.oneOf(random, List.of(2, 50, 20_000));
+          int maxChunk = Fuzz.oneOf(random, List.of(2, 50, 20_000));
 
-          ListPageDecoder page = feed(listOf(wanted), random, largestChunk);
+          ListPageDecoder page = feed(listOf(wanted), random, maxChunk);
 
           assertThat(names).isEqualTo(wanted);
           assertThat(Json.text(page.metadata(), "resourceVersion")).isEqualTo("7");
@@ -60,7 +60,7 @@ class ListPageDecoderTest {
   }
 
   @Test
-  void anObjectComesOutBeforeThePageEndsAndAPageThatIsCutShortIsRefused() {
+  void anObjectIsDecodedBeforeThePageEndsAndATruncatedPageIsRefused() {
     Buffer whole = listOf(List.of("first", "x".repeat(1_000)));
 
     ListPageDecoder page = feed(whole.slice(0, 500), new Random(0), 50);
@@ -72,7 +72,7 @@ class ListPageDecoderTest {
   @Test
   void anObjectThatIsTooLongIsSkippedAlone() {
     List<String> all =
-        List.of("before", "x".repeat(WatchEventDecoder.LONGEST_EVENT + 200_000), "after");
+        List.of("before", "x".repeat(WatchEventDecoder.MAX_OBJECT_BYTES + 200_000), "after");
 
     ListPageDecoder page = feed(listOf(all), new Random(0), 100_000);
 
@@ -81,7 +81,7 @@ class ListPageDecoderTest {
   }
 
   @Test
-  void longKeysAreReadAndWhatIsTooDeepOrTooMuchIsCut() {
+  void longKeysAreReadAndExcessDepthOrSizeIsTruncated() {
     String key = "k".repeat(1_000_000);
     String list =
         "{'items': [{'spec': {'%s': 1}}, {'spec': %s}, {'spec': [%s0], 'metadata': {'name': 'n'}}]}"
@@ -90,28 +90,28 @@ class ListPageDecoderTest {
     feed(Buffer.buffer(list.replace('\'', '"')), new Random(0), 20_000);
 
     assertThat(objects.get(0).path("spec").has(key)).isTrue();
-    assertThat(objects.get(1).path("spec").toString()).hasSize(2 * BoundedJsonReader.DEEPEST);
-    assertThat(objects.get(2).path("spec").size()).isEqualTo(BoundedJsonReader.MOST_VALUES - 1);
+    assertThat(objects.get(1).path("spec").toString()).hasSize(2 * BoundedJsonReader.MAX_DEPTH);
+    assertThat(objects.get(2).path("spec").size()).isEqualTo(BoundedJsonReader.MAX_VALUES - 1);
     assertThat(names.get(2)).isEqualTo("n");
   }
 
   @Test
-  void aSpecThatIsCutKeepsTheRunPolicyThatFollowsItsReplicas() {
+  void aTruncatedSpecKeepsTheRunPolicyThatFollowsItsReplicas() {
     String list =
         "{'items': [{'spec': {'jaxReplicaSpecs': {'Worker': [%s0]}, 'runPolicy': {'managedBy': 'x'}}}]}"
-            .formatted("0,".repeat(BoundedJsonReader.MOST_VALUES));
+            .formatted("0,".repeat(BoundedJsonReader.MAX_VALUES));
 
     feed(Buffer.buffer(list.replace('\'', '"')), new Random(0), 20_000);
 
     JsonNode spec = objects.get(0).path("spec");
-    assertThat(spec.at("/jaxReplicaSpecs/Worker").size()).isLessThan(BoundedJsonReader.MOST_VALUES);
+    assertThat(spec.at("/jaxReplicaSpecs/Worker").size()).isLessThan(BoundedJsonReader.MAX_VALUES);
     assertThat(Json.text(spec.path("runPolicy"), "managedBy")).isEqualTo("x");
   }
 
-  private ListPageDecoder feed(Buffer bytes, Random random, int largestChunk) {
+  private ListPageDecoder feed(Buffer bytes, Random random, int maxChunk) {
     ListPageDecoder page = new ListPageDecoder(FIELDS, items);
     for (int from = 0; from < bytes.length(); ) {
-      int to = Math.min(bytes.length(), from + random.nextInt(largestChunk));
+      int to = Math.min(bytes.length(), from + random.nextInt(maxChunk));
       page.accept(bytes.slice(from, to));
       from = to;
     }

@@ -29,7 +29,7 @@ class WatchEventDecoderFuzzTest {
       List.of("a", "é", "😀", "\n", "\r", "\"", "\\", "{", "}", "[", "]", ",", ":", "\0", "1e999");
 
   @Test
-  void theSameEventsComeOutWhereverTheNetworkCutsThem() {
+  void theSameEventsAreDecodedWhereverTheChunksEnd() {
     Fuzz.times(
         1_000,
         random -> {
@@ -83,7 +83,7 @@ class WatchEventDecoderFuzzTest {
   void anEventThatNeverEndsIsRefused() {
     WatchEventDecoder events = new WatchEventDecoder(FIELDS, event -> {});
     Buffer megabyte = Buffer.buffer("x".repeat(1 << 20));
-    IntStream.range(0, WatchEventDecoder.LONGEST_EVENT >> 20)
+    IntStream.range(0, WatchEventDecoder.MAX_OBJECT_BYTES >> 20)
         .forEach(unused -> events.accept(megabyte));
 
     assertThatThrownBy(() -> events.accept(megabyte)).hasMessageContaining("longer than");
@@ -108,15 +108,17 @@ class WatchEventDecoderFuzzTest {
     return event;
   }
 
-  private static void feed(Random random, String stream, Consumer<JsonNode> sink) {
-    feed(random, Buffer.buffer(stream), new WatchEventDecoder(FIELDS, sink));
+  private static void feed(Random random, String stream, Consumer<JsonNode> consumer) {
+    feed(random, Buffer.buffer(stream), new WatchEventDecoder(FIELDS, consumer));
   }
 
-  /** In chunks of random sizes. */
+  /**
+   * Feeds the bytes in chunks of random sizes.
+   */
   private static void feed(Random random, Buffer bytes, WatchEventDecoder events) {
-    int largest = Fuzz.oneOf(random, List.of(2, 50, 20_000));
+    int maxChunk = Fuzz.oneOf(random, List.of(2, 50, 20_000));
     for (int from = 0; from < bytes.length(); ) {
-      int to = Math.min(bytes.length(), from + random.nextInt(largest));
+      int to = Math.min(bytes.length(), from + random.nextInt(maxChunk));
       events.accept(bytes.slice(from, to));
       from = to;
     }
