@@ -24,8 +24,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a job's children down to the little that the planner needs. */
+/**
+ * Decodes a job's pods and dependent resources into the small records that the planner needs.
+ */
 public final class ChildDecoder {
+  /**
+   * Selects the fields that {@link #read} uses.
+   */
   public static final FieldFilter FIELDS =
       FieldFilter.of(
           Stream.of(
@@ -48,19 +53,23 @@ public final class ChildDecoder {
 
   private static final Pattern INDEX = Pattern.compile("\\d{1,4}");
 
-  /** A child, and the name of the job that it is or was for. */
+  /**
+   * Holds a decoded child, its resourceVersion, and the key of the job that it belongs or belonged to.
+   */
   public record Found(JobKey job, ChildResource child, long version) {}
 
   private ChildDecoder() {}
 
-  /** Empty if the object is no child of any job. */
+  /**
+   * Returns empty if the object is not a child of any job.
+   */
   public static Optional<Found> read(ChildKind kind, JsonNode object) {
     JsonNode metadata = object.path("metadata");
     JsonNode controller = controllerOf(metadata);
-    // A job's many children repeat a few texts, so they share one copy of each.
+    // All children of a job repeat the same few strings, so those are interned to save memory.
     String owner = Json.text(controller, "uid").intern();
     Optional<ChildResource> child =
-        kind == ChildKind.POD ? pod(object, owner) : Optional.of(accessory(kind, object, owner));
+        kind == ChildKind.POD ? pod(object, owner) : Optional.of(dependentResource(kind, object, owner));
     return child.flatMap(
         each ->
             jobOf(metadata, controller)
@@ -76,7 +85,9 @@ public final class ChildDecoder {
     return Json.MAPPER.missingNode();
   }
 
-  /** Kubeflow Training Operator puts no labels on the groups and autoscalers that it makes. */
+  /**
+   * Finds the job by the labels, or else by the owner reference, because Kubeflow Training Operator puts no labels on its PodGroups and HorizontalPodAutoscalers.
+   */
   private static Optional<JobKey> jobOf(JsonNode metadata, JsonNode controller) {
     String namespace = Json.text(metadata, "namespace");
     String kind = Labels.kindOf(Json.text(metadata.path("labels"), Labels.OPERATOR));
@@ -121,17 +132,19 @@ public final class ChildDecoder {
             false));
   }
 
-  /** The timestamp is when the grace period ends, not when the request came. */
+  /**
+   * The deletionTimestamp is the end of the grace period, so the time of the request is derived from it.
+   */
   private static ObservedPod.@Nullable Deletion deletion(JsonNode metadata) {
     Instant deadline = Json.time(metadata, "deletionTimestamp");
-    // The server stores any number of seconds, and Instant cannot go back that far.
+    // The server accepts any number of seconds, which could overflow the subtraction below.
     long grace = Math.min(metadata.path("deletionGracePeriodSeconds").asLong(0), Integer.MAX_VALUE);
     return deadline == null
         ? null
         : new ObservedPod.Deletion(deadline.minusSeconds(grace), deadline, null);
   }
 
-  private static DependentResource accessory(ChildKind kind, JsonNode object, String owner) {
+  private static DependentResource dependentResource(ChildKind kind, JsonNode object, String owner) {
     return new DependentResource(
         kind,
         ApiPaths.nameOf(object),

@@ -13,7 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a pod's status. What programs and kubelets wrote in it is cut to one short line. */
+/**
+ * Decodes a pod's status. Messages from containers and kubelets are truncated to one short line.
+ */
 final class PodStateDecoder {
   static final List<String> FIELDS =
       Stream.concat(
@@ -25,7 +27,7 @@ final class PodStateDecoder {
                               .map(field -> list + field)))
           .toList();
 
-  private static final int LONGEST_TEXT = 1024;
+  private static final int MAX_MESSAGE_LENGTH = 1024;
 
   private PodStateDecoder() {}
 
@@ -36,11 +38,12 @@ final class PodStateDecoder {
         new PodState(
             phase(Json.text(status, "phase")),
             condition(status, "Ready", "True") != null,
-            Json.text(status, "reason").isEmpty() ? null : remark(status),
-            disruption == null ? null : remark(disruption),
-            unscheduled == null ? null : remark(unscheduled),
+            Json.text(status, "reason").isEmpty() ? null : diagnostic(status),
+            disruption == null ? null : diagnostic(disruption),
+            unscheduled == null ? null : diagnostic(unscheduled),
             containers(status.path("initContainerStatuses")),
             containers(status.path("containerStatuses")));
+    // All pods that have no status yet share one instance.
     return state.equals(PodState.NEW) ? PodState.NEW : state;
   }
 
@@ -63,10 +66,10 @@ final class PodStateDecoder {
     return null;
   }
 
-  private static Diagnostic remark(JsonNode source) {
+  private static Diagnostic diagnostic(JsonNode source) {
     return new Diagnostic(
         reason(source),
-        Words.head(Json.text(source, "message"), LONGEST_TEXT),
+        Words.head(Json.text(source, "message"), MAX_MESSAGE_LENGTH),
         time(source, "lastTransitionTime"));
   }
 
@@ -81,30 +84,32 @@ final class PodStateDecoder {
     return new Container(
         Json.text(status, "name").intern(),
         status.path("restartCount").asInt(0),
-        state.hasNonNull("waiting") ? remark(state.path("waiting")) : null,
+        state.hasNonNull("waiting") ? diagnostic(state.path("waiting")) : null,
         state.hasNonNull("running"),
         time(state.path(state.hasNonNull("running") ? "running" : "terminated"), "startedAt"),
         termination(state.path("terminated")),
         termination(status.path("lastState").path("terminated")));
   }
 
-  private static @Nullable Termination termination(JsonNode ended) {
-    if (!ended.isObject()) {
+  private static @Nullable Termination termination(JsonNode terminated) {
+    if (!terminated.isObject()) {
       return null;
     }
     return new Termination(
-        ended.path("exitCode").asInt(0),
-        reason(ended),
-        Words.tail(Json.text(ended, "message"), LONGEST_TEXT),
-        time(ended, "startedAt"),
-        time(ended, "finishedAt"));
+        terminated.path("exitCode").asInt(0),
+        reason(terminated),
+        Words.tail(Json.text(terminated, "message"), MAX_MESSAGE_LENGTH),
+        time(terminated, "startedAt"),
+        time(terminated, "finishedAt"));
   }
 
   private static String reason(JsonNode source) {
     return Words.head(Json.text(source, "reason"), 128).intern();
   }
 
-  /** A runtime reports a time that it does not know as the epoch. */
+  /**
+   * A container runtime reports an unknown time as the epoch, so that is read as no time.
+   */
   private static @Nullable Instant time(JsonNode parent, String field) {
     Instant time = Json.time(parent, field);
     return time == null || time.getEpochSecond() <= 0 ? null : time;

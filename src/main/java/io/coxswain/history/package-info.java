@@ -1,4 +1,4 @@
-/** What is kept after a pod or an attempt is gone. */
+/** Stores what is kept after a pod or an attempt is gone. */
 @NullMarked
 package io.coxswain.history;
 

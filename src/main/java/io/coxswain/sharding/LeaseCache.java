@@ -1,5 +1,6 @@
 package io.coxswain.sharding;
 
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.watch.ResourceHandler;
 import java.time.Duration;
 import java.util.HashMap;
@@ -14,25 +15,29 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Every Lease of the group as it stood at one version, and since when each has stood so. A watch
- * and lists both feed it, and whichever is behind is ignored. The event loop owns it.
+ * Holds the replicas' Leases as of one resourceVersion, with the time at which each expires. Both a watch and direct lists update it, and whichever is behind is ignored. The operator's event loop owns it.
  */
 final class LeaseCache implements ResourceHandler {
-  /** The time is this process's own, so that no two clocks are ever compared. */
-  private record Sighting(ReplicaLease lease, long expiresAt) {}
+  /**
+   * A Lease expires by this process's own clock, counted from when its current version was first seen. The clocks of two machines are never compared.
+   */
+  private record Entry(ReplicaLease lease, long expiresAtNanos) {}
 
-  private final String self;
+  private final ThreadOwner owner = new ThreadOwner();
+  private final String ownName;
   private final LongSupplier nanoTime;
+  private final Duration leaseDuration;
   private final Runnable onChange;
-  private final Map<String, ReplicaLease> listing = new HashMap<>();
-  private Map<String, Sighting> byUid = new HashMap<>();
+  private final Map<String, ReplicaLease> listInProgress = new HashMap<>();
+  private Map<String, Entry> byUid = new HashMap<>();
   private long version;
-  private int rewinds;
+  private int etcdRestores;
   private boolean hasHadPeers;
 
-  LeaseCache(String self, LongSupplier nanoTime, Runnable onChange) {
-    this.self = self;
+  LeaseCache(String ownName, LongSupplier nanoTime, Duration leaseDuration, Runnable onChange) {
+    this.ownName = ownName;
     this.nanoTime = nanoTime;
+    this.leaseDuration = leaseDuration;
     this.onChange = onChange;
   }
 
@@ -40,20 +45,23 @@ final class LeaseCache implements ResourceHandler {
     return version;
   }
 
-  /** How often versions have gone back, because etcd was restored from a backup. */
-  int rewinds() {
-    return rewinds;
+  /**
+   * Returns how often the versions have gone backwards because etcd was restored from a backup.
+   */
+  int etcdRestores() {
+    return etcdRestores;
   }
 
   Optional<ReplicaLease> own() {
+    assert owner.isCurrent();
     return byUid.values().stream()
-        .map(Sighting::lease)
-        .filter(lease -> lease.name().equals(self))
+        .map(Entry::lease)
+        .filter(lease -> lease.name().equals(ownName))
         .findAny();
   }
 
   List<ReplicaLease> peers() {
-    return others().map(Sighting::lease).toList();
+    return peerEntries().map(Entry::lease).toList();
   }
 
   boolean hasHadPeers() {
@@ -62,38 +70,42 @@ final class LeaseCache implements ResourceHandler {
 
   List<ReplicaLease> expired() {
     long now = nanoTime.getAsLong();
-    return others().filter(seen -> seen.expiresAt() - now <= 0).map(Sighting::lease).toList();
+    return peerEntries().filter(entry -> entry.expiresAtNanos() - now <= 0).map(Entry::lease).toList();
   }
 
   Optional<Duration> untilNextExpiry() {
     long now = nanoTime.getAsLong();
-    return others().map(seen -> Duration.ofNanos(seen.expiresAt() - now)).min(Duration::compareTo);
+    return peerEntries().map(entry -> Duration.ofNanos(entry.expiresAtNanos() - now)).min(Duration::compareTo);
   }
 
-  void takeList(List<ReplicaLease> leases, long listVersion) {
+  void putList(List<ReplicaLease> leases, long listVersion) {
     replaceAll(leases.stream(), listVersion);
   }
 
   @Override
-  public void put(JsonNode object, boolean witnessed) {
+  public void put(JsonNode object, boolean fromWatch) {
+    assert owner.isCurrent();
     ReplicaLease lease = ReplicaLease.read(object);
-    if (!witnessed) {
-      listing.put(lease.uid(), lease);
+    if (!fromWatch) {
+    assert owner.isCurrent();
+      listInProgress.put(lease.uid(), lease);
     } else if (lease.version() > version) {
       version = lease.version();
-      byUid.put(lease.uid(), sight(lease));
+      byUid.put(lease.uid(), entryFor(lease));
       onChange.run();
     }
   }
 
   @Override
-  public void rewind() {
+  public void etcdRestored() {
+    assert owner.isCurrent();
     version = 0;
-    rewinds++;
+    etcdRestores++;
   }
 
   @Override
   public void remove(String uid) {
+    assert owner.isCurrent();
     if (byUid.remove(uid) != null) {
       onChange.run();
     }
@@ -101,30 +113,31 @@ final class LeaseCache implements ResourceHandler {
 
   @Override
   public void retain(Set<String> uids, long listVersion) {
-    // Leases are built in, so a 404 is a proxy's fault and does not mean that all are gone.
+    // That version means "the CRD is gone". Leases have no CRD, so the 404s came from a proxy.
     if (listVersion != Long.MAX_VALUE) {
-      replaceAll(uids.stream().map(listing::get).filter(Objects::nonNull), listVersion);
+      replaceAll(uids.stream().map(listInProgress::get).filter(Objects::nonNull), listVersion);
     }
-    listing.clear();
+    listInProgress.clear();
   }
 
   private void replaceAll(Stream<ReplicaLease> leases, long listVersion) {
+    assert owner.isCurrent();
     if (listVersion > version) {
       version = listVersion;
-      byUid = new HashMap<>(leases.collect(Collectors.toMap(ReplicaLease::uid, this::sight)));
+      byUid = new HashMap<>(leases.collect(Collectors.toMap(ReplicaLease::uid, this::entryFor)));
       onChange.run();
     }
   }
 
-  private Sighting sight(ReplicaLease lease) {
-    hasHadPeers |= !lease.name().equals(self);
-    Sighting earlier = byUid.get(lease.uid());
+  private Entry entryFor(ReplicaLease lease) {
+    hasHadPeers |= !lease.name().equals(ownName);
+    Entry earlier = byUid.get(lease.uid());
     return earlier != null && earlier.lease().version() == lease.version()
         ? earlier
-        : new Sighting(lease, nanoTime.getAsLong() + ReplicaLease.TERM.toNanos());
+        : new Entry(lease, nanoTime.getAsLong() + leaseDuration.toNanos());
   }
 
-  private Stream<Sighting> others() {
-    return byUid.values().stream().filter(seen -> !seen.lease().name().equals(self));
+  private Stream<Entry> peerEntries() {
+    return byUid.values().stream().filter(entry -> !entry.lease().name().equals(ownName));
   }
 }

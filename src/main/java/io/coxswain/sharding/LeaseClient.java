@@ -18,28 +18,30 @@ import java.util.TreeSet;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Where a group of replicas keeps its Leases, and the requests that one of them makes there.
+ * Builds the requests for the Leases of a group, which is all replicas that serve the same jobs.
  *
- * @param served the namespace whose jobs the group shares, or empty for all
+ * @param namespace where the Leases are kept
+ * @param jobNamespace the namespace whose jobs the group serves, or empty for all namespaces
  */
-public record LeaseClient(String namespace, String served) {
+public record LeaseClient(String namespace, String jobNamespace) {
   static final ResourceKind KIND = new ResourceKind("coordination.k8s.io", "v1", "Lease", "leases");
 
-  private static final String SCOPE = "coxswain.io/scope";
+  private static final String SCOPE_LABEL = "coxswain.io/scope";
 
-  /** Leaves time for a second try before a replica must stop writing. */
-  private static final Duration TIMEOUT = Duration.ofSeconds(3);
-
-  /** Bounds the size of a reply, since one Lease can take a megabyte. */
+  /**
+   * Limits the size of a response, because one Lease can take a megabyte.
+   */
   private static final int PAGE_SIZE = 20;
 
   private static final DateTimeFormatter MICRO_TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 
-  /** Unless configured, they are where a process in a pod and one on a laptop both look. */
-  public static LeaseClient of(String configured, String served) {
-    String usual = served.isEmpty() ? "default" : served;
-    return new LeaseClient(configured.isEmpty() ? usual : configured, served);
+  /**
+   * Uses the configured namespace, if there is one. The default does not depend on where the process runs, so that one in a pod and one on a laptop find the same Leases.
+   */
+  public static LeaseClient of(String configured, String jobNamespace) {
+    String defaultNamespace = jobNamespace.isEmpty() ? "default" : jobNamespace;
+    return new LeaseClient(configured.isEmpty() ? defaultNamespace : configured, jobNamespace);
   }
 
   public List<RequiredPermission> permissions() {
@@ -47,42 +49,43 @@ public record LeaseClient(String namespace, String served) {
   }
 
   public WatchQuery query() {
-    return WatchQuery.of(KIND, namespace, ReplicaLease.FIELDS).withLabels(SCOPE + "=" + scope());
-  }
-
-  /** One page. The token is empty for the first. */
-  ApiRequest list(String continueToken) {
-    String page = "?limit=" + PAGE_SIZE + "&continue=" + URLEncoder.encode(continueToken, UTF_8);
-    return ApiRequest.get(collection() + page + query().selector()).within(TIMEOUT);
+    return WatchQuery.of(KIND, namespace, ReplicaLease.FIELDS).withLabels(SCOPE_LABEL + "=" + scope());
   }
 
   /**
-   * Creates the Lease if its version is 0, and otherwise replaces just that version, finalizers and
-   * all.
+   * Lists one page. The token is empty for the first page.
    */
-  ApiRequest write(ReplicaLease lease) {
+  ApiRequest list(String continueToken) {
+    String page = "?limit=" + PAGE_SIZE + "&continue=" + ApiPaths.encode(continueToken);
+    return ApiRequest.get(collection() + page + query().selector());
+  }
+
+  /**
+   * Creates the Lease if its version is 0. Otherwise it replaces exactly that version, which also removes any finalizers.
+   */
+  ApiRequest write(ReplicaLease lease, Duration leaseDuration) {
     ObjectNode body = Json.object().put("apiVersion", KIND.apiVersion()).put("kind", KIND.name());
     ObjectNode metadata = body.putObject("metadata").put("name", lease.name());
-    metadata.putObject("labels").put(SCOPE, scope());
+    metadata.putObject("labels").put(SCOPE_LABEL, scope());
     metadata
         .putObject("annotations")
-        .put(ReplicaLease.DUTIES, String.join(",", new TreeSet<>(lease.duties())))
-        .put(ReplicaLease.SHARDS, ReplicaLease.format(lease.claims()));
-    // No replica reads the time. It makes each renewal a change, and so a new version.
+        .put(ReplicaLease.CONTROLLERS_ANNOTATION, String.join(",", new TreeSet<>(lease.controllers())))
+        .put(ReplicaLease.SHARDS_ANNOTATION, ReplicaLease.format(lease.claims()));
+    // No replica reads renewTime. It is there so that each renewal gets a new resourceVersion.
     body.putObject("spec")
         .put("holderIdentity", lease.holder())
-        .put("leaseDurationSeconds", ReplicaLease.TERM.toSeconds())
+        .put("leaseDurationSeconds", leaseDuration.toSeconds())
         .put("renewTime", MICRO_TIME.format(Instant.now()));
     if (lease.version() == 0) {
-      return ApiRequest.post(collection(), () -> body).within(TIMEOUT);
+      return ApiRequest.post(collection(), () -> body);
     }
-    // Without the UID, the server would bring a deleted Lease back.
+    // Without the UID, the server would create a deleted Lease again.
     metadata.put("uid", lease.uid()).put("resourceVersion", Long.toString(lease.version()));
-    return ApiRequest.put(pathOf(lease), () -> body).within(TIMEOUT);
+    return ApiRequest.put(pathOf(lease), () -> body);
   }
 
   ApiRequest delete(ReplicaLease lease) {
-    return ApiRequest.delete(pathOf(lease), lease.uid(), options -> {}).within(TIMEOUT);
+    return ApiRequest.delete(pathOf(lease), lease.uid(), options -> {});
   }
 
   ApiRequest deleteUnlessRenewed(ReplicaLease lease, long version) {
@@ -92,13 +95,14 @@ public record LeaseClient(String namespace, String served) {
             options ->
                 options
                     .withObjectProperty("preconditions")
-                    .put("resourceVersion", Long.toString(version)))
-        .within(TIMEOUT);
+                    .put("resourceVersion", Long.toString(version)));
   }
 
-  /** No namespace has a dot in its name. */
+  /**
+   * The value for all namespaces has a dot, so that it cannot be the name of a namespace.
+   */
   private String scope() {
-    return served.isEmpty() ? "all.namespaces" : served;
+    return jobNamespace.isEmpty() ? "all.namespaces" : jobNamespace;
   }
 
   private String collection() {

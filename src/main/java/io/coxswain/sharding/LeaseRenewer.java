@@ -12,117 +12,126 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Writes this replica's Lease, and knows how long the last write is good for. */
+/**
+ * Creates, renews and deletes this replica's Lease, and knows whether the last renewal is still valid. The operator's event loop owns it.
+ */
 final class LeaseRenewer {
-  private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
-
   /**
-   * Shorter than {@link ReplicaLease#TERM}, so that our last requests land before a peer's first.
+   * The holder's name is only for people to read. In a pod, HOSTNAME is the pod's name.
    */
-  private static final Duration GOOD_FOR = Duration.ofSeconds(6);
-
-  /** Only for people to read. In a pod, the variable is the pod's name. */
   private static final String HOLDER =
       requireNonNullElse(System.getenv("HOSTNAME"), "pid") + "_" + ProcessHandle.current().pid();
 
   private final ApiClient api;
   private final LongSupplier nanoTime;
+  private final LeaseTimings timings;
   private final LeaseClient leases;
   private final String name;
-  private final Runnable onRevived;
+  private final Runnable onRenewedAfterLapse;
   private @Nullable ReplicaLease stored;
-  private int rewinds;
+  private int etcdRestores;
 
-  /** Whether the last write is known to be the stored one. If not, it could still land. */
-  private boolean certain;
+  /**
+   * Whether {@link #stored} is known to be our last write. If not, a later write could still arrive.
+   */
+  private boolean confirmed;
 
-  /** When the last good write was sent. */
-  private @Nullable Long renewedAt;
+  /**
+   * When the last successful write was sent. The time of its response would be too late to be safe.
+   */
+  private @Nullable Long renewedAtNanos;
 
-  /** The task is run when a write succeeds after the one before has run out. */
   LeaseRenewer(
-      ApiClient api, LongSupplier nanoTime, LeaseClient leases, String name, Runnable onRevived) {
+      ApiClient api, LongSupplier nanoTime, LeaseTimings timings, LeaseClient leases, String name, Runnable onRenewedAfterLapse) {
     this.api = api;
     this.nanoTime = nanoTime;
+    this.timings = timings;
     this.leases = leases;
     this.name = name;
-    this.onRevived = onRevived;
+    this.onRenewedAfterLapse = onRenewedAfterLapse;
   }
 
   boolean exists() {
     return stored != null;
   }
 
-  boolean isGood() {
-    return renewedAt != null && nanoTime.getAsLong() - renewedAt < GOOD_FOR.toNanos();
+  /**
+   * Returns whether the last renewal is recent enough for this replica to write to its jobs.
+   */
+  boolean isValid() {
+    return renewedAtNanos != null && nanoTime.getAsLong() - renewedAtNanos < timings.renewDeadline().toNanos();
   }
 
   Duration untilRenewal() {
-    return renewedAt == null
+    return renewedAtNanos == null
         ? Duration.ZERO
-        : RENEW_EVERY.minusNanos(nanoTime.getAsLong() - renewedAt);
+        : timings.renewInterval().minusNanos(nanoTime.getAsLong() - renewedAtNanos);
   }
 
-  /** Finds out what became of an unanswered write. Returns false if it was deleted or restored. */
-  boolean survivesIn(LeaseCache leaseCache) {
+  /**
+   * Learns from the cache what became of an unanswered write. Returns false if our Lease has been deleted, or restored from a backup, so that its claims are lost.
+   */
+  boolean syncWith(LeaseCache leaseCache) {
     ReplicaLease known = stored;
-    ReplicaLease seen = leaseCache.own().orElse(null);
-    if (rewinds != leaseCache.rewinds()) {
-      // The claims that a backup holds say nothing of who serves a shard now.
-      rewinds = leaseCache.rewinds();
-      stored = seen;
-      certain = false;
+    ReplicaLease cached = leaseCache.own().orElse(null);
+    if (etcdRestores != leaseCache.etcdRestores()) {
+      // The claims in a backup say nothing about who serves a shard now.
+      etcdRestores = leaseCache.etcdRestores();
+      stored = cached;
+      confirmed = false;
       return known == null;
     }
-    if (known != null && (leaseCache.version() < known.version() || known.equals(seen))) {
+    if (known != null && (leaseCache.version() < known.version() || known.equals(cached))) {
       return true;
     }
-    stored = seen;
-    certain = false;
-    return known == null || (seen != null && seen.uid().equals(known.uid()));
+    stored = cached;
+    confirmed = false;
+    return known == null || (cached != null && cached.uid().equals(known.uid()));
   }
 
   /** Writes only if something has changed or a renewal is due. */
-  Future<ReplicaLease> store(Set<String> duties, Set<Shard> shards) {
+  Future<ReplicaLease> write(Set<String> controllers, Set<Shard> shards) {
     Map<String, Long> claims = ReplicaLease.masksOf(shards);
     ReplicaLease last = stored;
     if (last != null
-        && certain
+        && confirmed
         && last.claims().equals(claims)
-        && last.duties().equals(duties)
+        && last.controllers().equals(controllers)
         && untilRenewal().compareTo(Duration.ZERO) > 0) {
       return Future.succeededFuture(last);
     }
     String uid = last == null ? "" : last.uid();
     long version = last == null ? 0 : last.version();
     long sentAt = nanoTime.getAsLong();
-    certain = false;
-    return api.send(
-            leases.write(new ReplicaLease(name, uid, version, HOLDER, duties, claims, false)))
+    confirmed = false;
+    ReplicaLease next = new ReplicaLease(name, uid, version, HOLDER, controllers, claims, false);
+    return api.send(leases.write(next, timings.leaseDuration()))
         .compose(
             response ->
                 response.ok()
                     ? Future.succeededFuture(renewed(ReplicaLease.read(response.json()), sentAt))
-                    : Future.failedFuture(faultOf(response)));
+                    : Future.failedFuture(toException(response)));
   }
 
-  /** If this fails, the Lease runs out as a killed replica's does. */
+  /**
+   * If this fails, the Lease simply expires, like that of a replica that was killed.
+   */
   Future<Void> delete() {
     return stored == null ? Future.succeededFuture() : api.send(leases.delete(stored)).mapEmpty();
   }
 
   private ReplicaLease renewed(ReplicaLease lease, long sentAt) {
-    boolean hadRunOut = renewedAt != null && !isGood();
+    boolean hadLapsed = renewedAtNanos != null && !isValid();
     stored = lease;
-    certain = true;
-    renewedAt = sentAt;
-    if (hadRunOut) {
-      onRevived.run();
+    confirmed = true;
+    renewedAtNanos = sentAt;
+    if (hadLapsed) {
+      onRenewedAfterLapse.run();
     }
     return lease;
   }
 
-  private RuntimeException faultOf(ApiResponse response) {
+  private RuntimeException toException(ApiResponse response) {
     return stored == null
             && (response.notFound() || response.code() == 403 || response.code() == 422)
         ? new StartupException(

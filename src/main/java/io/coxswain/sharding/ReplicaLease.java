@@ -19,32 +19,32 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One replica's Lease, as stored. Anybody may have written it, so only a bounded part of its text
- * is read, and its {@code leaseDurationSeconds} is not read at all.
+ * Holds the content of one replica's Lease. Something other than a replica may have written it, so
+ * only a limited amount of its text is read, and its {@code leaseDurationSeconds} is ignored.
  *
- * @param duties what the replica offers to do
- * @param claims for each duty, a mask of the shards that it holds, is waiting for, or is draining
+ * @param controllers the {@linkplain Shard#controller controllers} that the replica offers to run
+ * @param claims for each controller, a bit mask of the shards that the replica owns, is waiting
+ *     for, or still has requests in flight for
  */
 record ReplicaLease(
     String name,
     String uid,
     long version,
     String holder,
-    Set<String> duties,
+    Set<String> controllers,
     Map<String, Long> claims,
     boolean hasFinalizers) {
-  /** How long any Lease may stay unchanged before a peer deletes it. */
-  static final Duration TERM = Duration.ofSeconds(8);
-
-  static final String DUTIES = "coxswain.io/duties";
-  static final String SHARDS = "coxswain.io/shards";
+  static final String CONTROLLERS_ANNOTATION = "coxswain.io/duties";
+  static final String SHARDS_ANNOTATION = "coxswain.io/shards";
   static final FieldFilter FIELDS =
       FieldFilter.of("metadata.annotations", "metadata.finalizers", "spec.holderIdentity");
 
-  /** A replica that serves every kind writes a fifth of this. */
-  private static final int LONGEST_ANNOTATION = 1024;
+  /**
+   * A replica that serves every kind writes about a fifth of this.
+   */
+  private static final int MAX_ANNOTATION_LENGTH = 1024;
 
-  private static final int LONGEST_HOLDER = 100;
+  private static final int MAX_HOLDER_LENGTH = 100;
   private static final Pattern MASK = Pattern.compile("([^=]+)=([0-9a-f]{1,16})");
 
   static ReplicaLease read(JsonNode object) {
@@ -53,21 +53,23 @@ record ReplicaLease(
         ApiPaths.nameOf(object),
         ApiPaths.uidOf(object),
         ApiPaths.versionOf(object),
-        Words.head(Json.text(object.path("spec"), "holderIdentity"), LONGEST_HOLDER),
-        entriesOf(Json.text(annotations, DUTIES)).collect(toSet()),
-        parse(Json.text(annotations, SHARDS)),
+        Words.head(Json.text(object.path("spec"), "holderIdentity"), MAX_HOLDER_LENGTH),
+        entriesOf(Json.text(annotations, CONTROLLERS_ANNOTATION)).collect(toSet()),
+        parse(Json.text(annotations, SHARDS_ANNOTATION)),
         !object.at("/metadata/finalizers").isEmpty());
   }
 
   boolean claims(Shard shard) {
-    return (claims.getOrDefault(shard.duty(), 0L) >>> shard.number() & 1) != 0;
+    return (claims.getOrDefault(shard.controller(), 0L) >>> shard.number() & 1) != 0;
   }
 
   static Map<String, Long> masksOf(Set<Shard> shards) {
-    return shards.stream().collect(toMap(Shard::duty, shard -> 1L << shard.number(), Long::sum));
+    return shards.stream().collect(toMap(Shard::controller, shard -> 1L << shard.number(), Long::sum));
   }
 
-  /** For each duty a mask in hexadecimal, whose lowest bit is shard 0: {@code tfjob=c1}. */
+  /**
+   * Formats masks as {@code tfjob=c1}, in hexadecimal. The lowest bit stands for shard 0.
+   */
   static String format(Map<String, Long> masks) {
     return new TreeMap<>(masks)
         .entrySet().stream()
@@ -86,9 +88,11 @@ record ReplicaLease(
                 (one, other) -> one | other));
   }
 
-  /** A text that is too long is no replica's, so it offers and claims nothing. */
+  /**
+   * No replica writes an annotation over the limit, so such a text offers and claims nothing.
+   */
   private static Stream<String> entriesOf(String text) {
-    return text.length() > LONGEST_ANNOTATION
+    return text.length() > MAX_ANNOTATION_LENGTH
         ? Stream.empty()
         : Arrays.stream(text.split(",", -1)).filter(entry -> !entry.isEmpty());
   }

@@ -8,13 +8,16 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * A piece of work that one replica at a time may do.
+ * Identifies a part of the operator's work that only one replica at a time may do.
  *
- * @param duty a kind's singular, such as {@code tfjob}, or the autoscaler. Each is shared out by
- *     itself, so replicas that serve different kinds leave no job without an owner
+ * @param controller the singular name of a job kind, such as {@code tfjob}, or {@code autoscaler}.
+ *     Each controller has its own shards, so every job has an owner even if the replicas serve
+ *     different kinds
  */
-public record Shard(String duty, int number) {
-  /** Releases run side by side in an upgrade, so this and the hash can never change. */
+public record Shard(String controller, int number) {
+  /**
+   * Two releases run side by side during an upgrade, so this count and the hash must never change.
+   */
   public static final int COUNT = 64;
 
   public static final Shard AUTOSCALER = new Shard("autoscaler", 0);
@@ -25,9 +28,9 @@ public record Shard(String duty, int number) {
     return new Shard(job.kind(), (int) (hash.getValue() % COUNT));
   }
 
-  static Stream<Shard> allOf(String duty) {
-    return duty.equals(AUTOSCALER.duty)
+  static Stream<Shard> allOf(String controller) {
+    return controller.equals(AUTOSCALER.controller)
         ? Stream.of(AUTOSCALER)
-        : IntStream.range(0, COUNT).mapToObj(number -> new Shard(duty, number));
+        : IntStream.range(0, COUNT).mapToObj(number -> new Shard(controller, number));
   }
 }

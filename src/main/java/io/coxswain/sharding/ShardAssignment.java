@@ -6,32 +6,35 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Says who should hold each shard, by rendezvous hashing. Replicas that see the same members agree
- * without talking, and one that comes or goes moves no shard between the others.
+ * Assigns shards to replicas by rendezvous hashing. Replicas that see the same peers agree without talking to each other, and when one joins or leaves, no shard moves between the others.
  */
 final class ShardAssignment {
   private ShardAssignment() {}
 
-  /** The shards of one member, given the duties that it and each of its peers offer to do. */
-  static Set<Shard> shareOf(String member, Set<String> duties, Map<String, Set<String>> peers) {
-    return duties.stream()
+  /**
+   * Returns a replica's shards, given the controllers that it and each of its peers offer to run.
+   */
+  static Set<Shard> assignedTo(String replica, Set<String> controllers, Map<String, Set<String>> peers) {
+    return controllers.stream()
         .flatMap(Shard::allOf)
         .filter(
             shard ->
                 peers.entrySet().stream()
-                    .filter(peer -> peer.getValue().contains(shard.duty()))
-                    .allMatch(peer -> outbids(member, peer.getKey(), shard)))
+                    .filter(peer -> peer.getValue().contains(shard.controller()))
+                    .allMatch(peer -> outranks(replica, peer.getKey(), shard)))
         .collect(toUnmodifiableSet());
   }
 
-  private static boolean outbids(String member, String peer, Shard shard) {
-    int order = Long.compare(bid(member, shard), bid(peer, shard));
-    return order == 0 ? member.compareTo(peer) > 0 : order > 0;
+  private static boolean outranks(String replica, String peer, Shard shard) {
+    int order = Long.compare(score(replica, shard), score(peer, shard));
+    return order == 0 ? replica.compareTo(peer) > 0 : order > 0;
   }
 
-  /** Spelt out, since every release must compute the same. The mixing is SplitMix64's. */
-  private static long bid(String member, Shard shard) {
-    long bits = ((long) member.hashCode() << 32) + shard.number();
+  /**
+   * The hash is written out here because every release must compute the same one. The mixing steps are those of SplitMix64.
+   */
+  private static long score(String replica, Shard shard) {
+    long bits = ((long) replica.hashCode() << 32) + shard.number();
     bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
     bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
     return bits ^ (bits >>> 31);

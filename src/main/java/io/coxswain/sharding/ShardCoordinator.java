@@ -2,6 +2,7 @@ package io.coxswain.sharding;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiClient;
@@ -27,42 +28,42 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * This process's place among the replicas: one Lease, which names the shards that it claims.
+ * Acquires and releases shards for this operator replica. The replica has one Lease, which lists the shards that it claims.
  *
- * <p>A shard never has two holders, for three reasons. A replica takes a shard only on seeing a
- * version of the {@link LeaseCache} in which its own claim is stored and nobody else's. It
- * withdraws a claim only once it has stopped writing and has its answers. And a claim counts for as
- * long as its Lease exists, which a peer ends only after a silence longer than the holder goes on
- * writing for.
+ * <p>Three rules ensure that a shard never has two owners:
  *
- * <p>It works in rounds, one at a time, and past the write window. The event loop owns it.
+ * <ol>
+ * <li>A replica acquires a shard only after it has seen one version of the {@link LeaseCache} that contains its own claim and no other claim to that shard.
+ * <li>It drops a claim only after it has stopped writing to the shard's jobs, and its requests in flight have ended.
+ * <li>A claim counts for as long as its Lease exists. A peer deletes a Lease only after the lease duration, and its holder has stopped writing by then. See {@link LeaseTimings}.
+ * </ol>
+ *
+ * <p>It works in rounds, one at a time. Its requests bypass the request queue, so that a burst cannot delay a renewal. The operator's event loop owns it.
  */
 public final class ShardCoordinator {
   private static final Logger LOG = LoggerFactory.getLogger(ShardCoordinator.class);
-  private static final Duration RETRY = Duration.ofMillis(500);
 
-  /** A round ends with a renewal in sight, however many Leases have expired. */
-  private static final int MOST_DELETES_A_ROUND = 50;
-
-  private final ApiClient api;
+  private final ThreadOwner owner = new ThreadOwner();
   private final Timers timers;
-
-  private final LeaseClient leases;
+  private final LeaseTimings timings;
   private final String name;
-  private final ShardListener work;
+  private final ShardListener listener;
   private final LeaseCache leaseCache;
-  private final LeaseRenewer own;
-  private final UnownedShardMonitor coverage;
+  private final LeaseRenewer renewer;
+  private final PeerLeases peerLeases;
+  private final UnownedShardMonitor unownedShards;
   private final Set<Shard> held = new HashSet<>();
   private final Promise<Void> joined = Promise.promise();
   private final Promise<Void> left = Promise.promise();
 
-  private Set<String> duties = Set.of();
+  private Set<String> controllers = Set.of();
   private boolean active;
   private boolean running;
   private boolean dirty;
-  private boolean troubleTold;
-  private long alarm;
+  private boolean lapseLogged;
+
+  /** Timers cannot be cancelled, so each is numbered, and only the latest starts a round. */
+  private long latestTimer;
 
   public ShardCoordinator(
       ApiClient api,
@@ -70,242 +71,218 @@ public final class ShardCoordinator {
       LongSupplier nanoTime,
       LeaseClient leases,
       String name,
-      ShardListener work) {
-    this.api = api;
-    this.timers = timers;
+      ShardListener listener) {
+    this(api, timers, nanoTime, leases, name, listener, LeaseTimings.DEFAULT);
+  }
 
-    this.leases = leases;
+  public ShardCoordinator(
+      ApiClient api, Timers timers, LongSupplier nanoTime, LeaseClient leases, String name, ShardListener listener, LeaseTimings timings) {
+    ApiClient leaseApi = request -> api.send(request.within(timings.requestTimeout()));
+    this.timers = timers;
+    this.timings = timings;
     this.name = name;
-    this.work = work;
-    this.leaseCache = new LeaseCache(name, nanoTime, this::wake);
-    this.coverage = new UnownedShardMonitor(nanoTime);
-    this.own = new LeaseRenewer(api, nanoTime, leases, name, this::revived);
+    this.listener = listener;
+    this.leaseCache = new LeaseCache(name, nanoTime, timings.leaseDuration(), this::wake);
+    this.renewer = new LeaseRenewer(leaseApi, nanoTime, timings, leases, name, this::renewedAfterLapse);
+    this.peerLeases = new PeerLeases(leaseApi, leases, leaseCache, timings);
+    this.unownedShards = new UnownedShardMonitor(nanoTime, timings.unownedGracePeriod());
   }
 
   /**
-   * Takes a watch of {@link LeaseClient#query}. A dead peer's term runs from when this first sees
-   * it.
+   * Returns the handler for a watch of {@link LeaseClient#query}. A dead peer's Lease starts to expire when the handler first sees it.
    */
   public ResourceHandler sink() {
     return leaseCache;
   }
 
-  /** Completes once this replica has a Lease, and those of its shards that were free. */
+  /**
+   * Joins the group, and offers to run these {@linkplain Shard#controller controllers}. Completes once this replica has a Lease and has acquired those of its shards that were free.
+   */
   public Future<Void> join(Set<String> offered) {
-    duties = Set.copyOf(offered);
+    controllers = Set.copyOf(offered);
     active = true;
     wake();
     return joined.future();
   }
 
-  /** Gives up every shard as it drains, and then the Lease. */
+  /**
+   * Releases each shard as soon as it has no request in flight, and then deletes the Lease.
+   */
   public Future<Void> leave() {
-    duties = Set.of();
+    assert owner.isCurrent();
+    controllers = Set.of();
     held.clear();
     if (!active) {
       return Future.succeededFuture();
     }
-    work.settled(job -> true).onSuccess(unused -> wake());
+    listener.settled(job -> true).onSuccess(unused -> wake());
     wake();
     return left.future();
   }
 
-  /** The answer holds only for the moment of asking. */
+  /**
+   * Returns whether this replica owns a shard. That can change at any moment, so ask just before each write.
+   */
   public boolean holds(Shard shard) {
-    return held.contains(shard) && own.isGood();
+    return ownedShards().contains(shard);
   }
 
-  /** Of how many of the {@link Shard#COUNT} shards this replica serves jobs now. */
+  /**
+   * Returns how many of the {@link Shard#COUNT} shard numbers this replica owns, for any kind of job.
+   */
   public int shardsHeld() {
-    Stream<Shard> ofJobs = held.stream().filter(shard -> !shard.equals(Shard.AUTOSCALER));
-    return own.isGood() ? (int) ofJobs.map(Shard::number).distinct().count() : 0;
+    Stream<Shard> ofJobs = ownedShards().stream().filter(shard -> !shard.equals(Shard.AUTOSCALER));
+    return (int) ofJobs.map(Shard::number).distinct().count();
   }
 
-  /** Says which shards have had no owner for longer than a takeover lasts, if any have. */
+  /**
+   * Describes the shards that have had no owner for longer than a takeover should take, if any.
+   */
   public Optional<String> unservedShards() {
-    return coverage.unserved();
+    assert owner.isCurrent();
+    return unownedShards.describeUnowned();
   }
 
+  /** Returns the shards that this replica may write to now. The caller must not change the set. */
+  Set<Shard> ownedShards() {
+    assert owner.isCurrent();
+    return renewer.isValid() ? held : Set.of();
+  }
+
+  /**
+   * Starts a round. If one is running, the next follows it at once.
+   */
   private void wake() {
+    assert owner.isCurrent();
     dirty = running;
     if (running || !active) {
       return;
     }
     running = true;
     Future.succeededFuture()
-        .compose(unused -> round())
-        .map(pause -> dirty ? Duration.ZERO : pause)
-        .recover(this::recover)
-        .onSuccess(this::rest);
+        /**
+         * Renews the Lease, releases and acquires shards, and returns the delay until the next round.
+         */
+        .compose(unused -> runRound())
+        .map(delay -> dirty ? Duration.ZERO : delay)
+        .recover(this::handleFailure)
+        .onSuccess(this::scheduleNextRound);
   }
 
-  private void rest(Duration pause) {
+  private void scheduleNextRound(Duration delay) {
     running = false;
-    if (own.isGood() || duties.isEmpty()) {
-      coverage.noteClaims(duties, share(), held, leaseCache.peers());
+    if (renewer.isValid() || controllers.isEmpty()) {
+      unownedShards.update(controllers, assignedShards(), held, leaseCache.peers());
     } else {
-      coverage.noteLapsedLease(name);
+      unownedShards.leaseLapsed(name);
     }
-    long mine = ++alarm;
+    long timer = ++latestTimer;
     timers.after(
-        pause,
+        delay,
         () -> {
-          if (mine == alarm) {
+          if (timer == latestTimer) {
             wake();
           }
         });
   }
 
   /** Returns how long the next round can wait. */
-  private Future<Duration> round() {
-    if (!own.survivesIn(leaseCache)) {
+  private Future<Duration> runRound() {
+    if (!renewer.syncWith(leaseCache)) {
       LOG.warn("The Lease {} was deleted, so its jobs are other replicas' for now", name);
       held.clear();
-      announce();
+      notifyOwnershipChanged();
     }
-    Set<Shard> busy = work.busy().map(Shard::of).collect(toSet());
-    if (duties.isEmpty() && (busy.isEmpty() || !own.exists())) {
+    Set<Shard> busy = listener.busy().map(Shard::of).collect(toSet());
+    if (controllers.isEmpty() && (busy.isEmpty() || !renewer.exists())) {
       active = false;
-      return own.delete().onComplete(unused -> left.tryComplete()).map(RETRY);
+      return renewer.delete().onComplete(unused -> left.tryComplete()).map(timings.retryDelay());
     }
-    if (!own.exists() && !busy.isEmpty()) {
-      // Requests from before the Lease was lost still hang, so the jobs are better off elsewhere.
-      return Future.succeededFuture(RETRY);
+    if (!renewer.exists() && !busy.isEmpty()) {
+      // Requests from before the Lease was lost still hang, so leave the jobs to other replicas.
+      return Future.succeededFuture(timings.retryDelay());
     }
-    Set<Shard> share = share();
-    if (held.retainAll(share)) {
-      announce();
-      work.settled(job -> !share.contains(Shard.of(job))).onSuccess(unused -> wake());
+    Set<Shard> assigned = assignedShards();
+    if (held.retainAll(assigned)) {
+      notifyOwnershipChanged();
+      listener.settled(job -> !assigned.contains(Shard.of(job))).onSuccess(unused -> wake());
     }
-    Set<Shard> claims = new HashSet<>(share);
+    // A shard that is no longer assigned to us stays claimed until its requests have ended.
+    Set<Shard> claims = new HashSet<>(assigned);
     claims.addAll(busy);
-    return own.store(duties, claims)
-        .compose(lease -> take(share, lease))
+    return renewer.write(controllers, claims)
+        /**
+         * Acquires the assigned shards that no peer claims, judging by a cache at least as new as our own claim.
+         */
+        .compose(lease -> acquire(assigned, lease))
         .onSuccess(unused -> joined.tryComplete())
-        .compose(unused -> deleteExpired())
+        .compose(unused -> peerLeases.deleteExpired())
         .map(
             unused ->
                 Durations.min(
-                    own.untilRenewal(), leaseCache.untilNextExpiry().orElse(ReplicaLease.TERM)));
+                    renewer.untilRenewal(), leaseCache.untilNextExpiry().orElse(timings.leaseDuration())));
   }
 
-  private Set<Shard> share() {
-    return ShardAssignment.shareOf(
+  private Set<Shard> assignedShards() {
+    return ShardAssignment.assignedTo(
         name,
-        duties,
+        controllers,
         leaseCache.peers().stream()
             .collect(
-                Collectors.toMap(ReplicaLease::name, ReplicaLease::duties, (one, other) -> other)));
+                Collectors.toMap(ReplicaLease::name, ReplicaLease::controllers, (one, other) -> other)));
   }
 
-  private void revived() {
+  private void renewedAfterLapse() {
     LOG.info("The Lease {} is renewed again, after a lapse in writing to jobs", name);
-    troubleTold = false;
-    work.backInTouch();
-    work.ownershipChanged();
+    lapseLogged = false;
+    listener.backInTouch();
+    listener.ownershipChanged();
   }
 
   /** Takes what no peer claims, by a roll that is no older than our own claim. */
-  private Future<Void> take(Set<Shard> share, ReplicaLease lease) {
-    if (unclaimed(share).isEmpty()) {
+  private Future<Void> acquire(Set<Shard> assigned, ReplicaLease lease) {
+    if (unclaimed(assigned).isEmpty()) {
       return Future.succeededFuture();
     }
-    return (leaseCache.version() < lease.version() ? list() : Future.<Void>succeededFuture())
+    Future<Void> cacheIsCurrent = leaseCache.version() < lease.version() ? peerLeases.relist() : Future.succeededFuture();
+    return cacheIsCurrent
         .onSuccess(
             unused -> {
-              Set<Shard> gained = unclaimed(share);
+              Set<Shard> acquired = unclaimed(assigned);
               if (leaseCache.own().equals(Optional.of(lease))
-                  && !duties.isEmpty()
-                  && held.addAll(gained)) {
+                  && !controllers.isEmpty()
+                  && held.addAll(acquired)) {
                 if (leaseCache.hasHadPeers()) {
-                  work.takingOver();
+                  listener.takingOver();
                 }
-                announce();
+                notifyOwnershipChanged();
               }
             });
   }
 
-  private Set<Shard> unclaimed(Set<Shard> share) {
-    Set<Shard> free = new HashSet<>(share);
+  private Set<Shard> unclaimed(Set<Shard> assigned) {
+    Set<Shard> free = new HashSet<>(assigned);
     free.removeAll(held);
     leaseCache.peers().forEach(peer -> free.removeIf(peer::claims));
     return free;
   }
 
-  private Future<Void> deleteExpired() {
-    List<Future<Void>> deletes =
-        leaseCache.expired().stream().limit(MOST_DELETES_A_ROUND).map(this::expire).toList();
-    return deletes.isEmpty()
-        ? Future.succeededFuture()
-        : Future.all(deletes).compose(unused -> list());
-  }
-
-  private Future<Void> expire(ReplicaLease peer) {
-    return delete(peer)
-        .compose(
-            response -> {
-              if (response.ok()) {
-                LOG.warn(
-                    "Taking over from {} ({}), which has fallen silent",
-                    peer.name(),
-                    Words.quote(peer.holder()));
-              }
-              return response.ok() || response.conflict() || response.notFound()
-                  ? Future.succeededFuture()
-                  : Future.failedFuture(response.words());
-            });
-  }
-
-  /** A finalizer would keep the Lease, and so its claims, for good. */
-  private Future<ApiResponse> delete(ReplicaLease peer) {
-    if (!peer.hasFinalizers()) {
-      return api.send(leases.deleteUnlessRenewed(peer, peer.version()));
-    }
-    return api.send(leases.write(peer))
-        .compose(
-            response ->
-                response.ok()
-                    ? api.send(
-                        leases.deleteUnlessRenewed(peer, ApiPaths.versionOf(response.json())))
-                    : Future.succeededFuture(response));
-  }
-
-  private Future<Void> list() {
-    return listFrom("", new ArrayList<>());
-  }
-
-  private Future<Void> listFrom(String continueToken, List<ReplicaLease> listed) {
-    return api.send(leases.list(continueToken))
-        .compose(
-            response -> {
-              if (!response.ok()) {
-                return Future.failedFuture(response.words());
-              }
-              JsonNode page = response.json();
-              page.path("items").forEach(item -> listed.add(ReplicaLease.read(item)));
-              String next = Json.text(page.path("metadata"), "continue");
-              if (!next.isEmpty()) {
-                return listFrom(next, listed);
-              }
-              leaseCache.takeList(listed, ApiPaths.versionOf(page));
-              return Future.succeededFuture();
-            });
-  }
-
-  private Future<Duration> recover(Throwable cause) {
+  private Future<Duration> handleFailure(Throwable cause) {
     if (cause instanceof StartupException) {
       joined.tryFail(cause);
     }
-    if (joined.future().succeeded() && !own.isGood() && !troubleTold) {
-      troubleTold = true;
+    if (joined.future().succeeded() && !renewer.isValid() && !lapseLogged) {
+      lapseLogged = true;
       LOG.warn("Writing to no job until the Lease {} is renewed: {}", name, cause.getMessage());
     }
     LOG.debug("A round over the Leases failed", cause);
-    return (duties.isEmpty() ? Future.succeededFuture() : list()).map(RETRY).otherwise(RETRY);
+    // The failure may have been a conflict, which only a fresh view of the Leases can resolve.
+    Future<Void> relisted = controllers.isEmpty() ? Future.succeededFuture() : peerLeases.relist();
+    return relisted.map(timings.retryDelay()).otherwise(timings.retryDelay());
   }
 
-  private void announce() {
+  private void notifyOwnershipChanged() {
     LOG.info("Holding {} of {} shards", shardsHeld(), Shard.COUNT);
-    work.ownershipChanged();
+    listener.ownershipChanged();
   }
 }

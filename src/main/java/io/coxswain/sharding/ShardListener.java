@@ -5,20 +5,32 @@ import io.vertx.core.Future;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What a {@link ShardCoordinator} needs from the operator that does the work of its shards. */
+/**
+ * Lets a {@link ShardCoordinator} report changes of ownership to the operator, and ask it which requests are still in flight.
+ */
 public interface ShardListener {
-  /** The jobs that have a request in flight. */
+  /**
+   * Returns the jobs that have a request in flight.
+   */
   Stream<JobKey> busy();
 
-  /** Completes once none of these jobs has. */
+  /**
+   * Completes once no matching job has a request in flight.
+   */
   Future<Void> settled(Predicate<JobKey> jobs);
 
-  /** The jobs that this replica owns have changed. */
+  /**
+   * Called when the set of jobs that this replica owns has changed.
+   */
   void ownershipChanged();
 
-  /** Until now, other replicas may have written to jobs that are about to be ours. */
+  /**
+   * Called when this replica acquires shards to whose jobs another replica may have just written.
+   */
   void takingOver();
 
-  /** This replica was frozen or cut off for a while, so its watches may be dead. */
+  /**
+   * Called after this replica was frozen or cut off for a while, so that its watches may be dead.
+   */
   void backInTouch();
 }

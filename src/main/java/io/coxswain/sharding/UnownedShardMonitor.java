@@ -8,62 +8,65 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 
-/** Notices shards that go without an owner for longer than a takeover. The event loop owns it. */
+/**
+ * Detects shards that stay without an owner for longer than a takeover should take. The operator's event loop owns it.
+ */
 final class UnownedShardMonitor {
-  /** A dead peer's shards wait for one term, and the requests that follow may be slow. */
-  private static final Duration GRACE = ReplicaLease.TERM.multipliedBy(2);
-
-  private static final int MOST_NAMED = 3;
+  private static final int MAX_LEASES_NAMED = 3;
 
   private final LongSupplier nanoTime;
-  private Optional<String> gap = Optional.empty();
-  private long gapSince;
+  private final Duration gracePeriod;
+  private Optional<String> problem = Optional.empty();
+  private long problemSinceNanos;
 
-  UnownedShardMonitor(LongSupplier nanoTime) {
+  UnownedShardMonitor(LongSupplier nanoTime, Duration gracePeriod) {
+    this.gracePeriod = gracePeriod;
     this.nanoTime = nanoTime;
   }
 
-  /** A sentence that says which shards are not served and why, once that has lasted. */
-  Optional<String> unserved() {
-    return gap.filter(unused -> nanoTime.getAsLong() - gapSince >= GRACE.toNanos());
+  /**
+   * Says which shards have no owner and why, once that has lasted for the grace period.
+   */
+  Optional<String> describeUnowned() {
+    return problem.filter(unused -> nanoTime.getAsLong() - problemSinceNanos >= gracePeriod.toNanos());
   }
 
-  void noteLapsedLease(String name) {
-    note(Optional.of("This replica cannot renew its Lease " + name + ", so it serves no shard."));
+  void leaseLapsed(String name) {
+    setProblem(Optional.of("This replica cannot renew its Lease " + name + ", so it serves no shard."));
   }
 
   /**
-   * A peer counts as serving the shards that it claims, unless they are in this replica's share.
+   * A shard that is assigned to this replica counts as owned once we hold it. Any other shard counts as owned if some peer claims it.
    */
-  void noteClaims(Set<String> duties, Set<Shard> share, Set<Shard> held, List<ReplicaLease> peers) {
-    List<Shard> unserved =
-        duties.stream()
+  void update(Set<String> controllers, Set<Shard> assigned, Set<Shard> held, List<ReplicaLease> peers) {
+    List<Shard> unowned =
+        controllers.stream()
             .flatMap(Shard::allOf)
             .filter(
                 shard ->
-                    share.contains(shard)
+                    assigned.contains(shard)
                         ? !held.contains(shard)
                         : peers.stream().noneMatch(peer -> peer.claims(shard)))
             .toList();
-    note(unserved.isEmpty() ? Optional.empty() : Optional.of(describe(unserved, peers)));
+    setProblem(unowned.isEmpty() ? Optional.empty() : Optional.of(describe(unowned, peers)));
   }
 
-  private void note(Optional<String> present) {
-    if (gap.isEmpty()) {
-      gapSince = nanoTime.getAsLong();
+  private void setProblem(Optional<String> current) {
+    if (problem.isEmpty()) {
+      problemSinceNanos = nanoTime.getAsLong();
     }
-    gap = present;
+    problem = current;
   }
 
-  private static String describe(List<Shard> unserved, List<ReplicaLease> peers) {
+  private static String describe(List<Shard> unowned, List<ReplicaLease> peers) {
     return "%d shards of %s have no owner. A peer does not hand them over or take them up; see the Leases %s."
         .formatted(
-            unserved.size(),
-            unserved.stream().map(Shard::duty).distinct().sorted().collect(joining(", ")),
+            unowned.size(),
+            unowned.stream().map(Shard::controller).distinct().sorted().collect(joining(", ")),
             peers.stream()
                 .map(ReplicaLease::name)
                 .sorted()
-                .limit(MOST_NAMED)
+                .limit(MAX_LEASES_NAMED)
                 .collect(joining(", ")));
   }
 }

@@ -27,10 +27,12 @@ import org.bouncycastle.util.IPAddress;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemWriter;
 
-/** Makes a key with a self-signed certificate, which is also the only one that it trusts. */
+/**
+ * Generates a key and a self-signed certificate, which is also the only certificate that the identity trusts.
+ */
 public final class SelfSignedCertificate {
-  // No clock is too far behind for these dates. Nobody would be there to renew the certificate, so
-  // it has the date that RFC 5280 reserves for one that never expires.
+  // The start is early enough for any clock that is behind. Nothing would renew the certificate, so
+  // it ends on the date that RFC 5280 reserves for a certificate that never expires.
   private static final Instant VALID_FROM = Instant.parse("2020-01-01T00:00:00Z");
   private static final Instant VALID_UNTIL = Instant.parse("9999-12-31T23:59:59Z");
 
@@ -38,12 +40,16 @@ public final class SelfSignedCertificate {
 
   private SelfSignedCertificate() {}
 
-  /** For mutual TLS on the event bus, where whoever holds a copy is a member. */
+  /**
+   * Generates an identity for mutual TLS on the event bus. Whoever has a copy of it is a member.
+   */
   public static TlsIdentity identity() {
     return create("coxswain-bus", List.of());
   }
 
-  /** For a server that clients reach by these host names and IP addresses. */
+  /**
+   * Generates an identity for a server that clients reach by these host names and IP addresses.
+   */
   public static TlsIdentity forServer(List<String> hosts) {
     return create("coxswain", hosts);
   }
@@ -72,7 +78,7 @@ public final class SelfSignedCertificate {
             Date.from(VALID_UNTIL),
             name,
             keys.getPublic());
-    // It is no authority, so a client that trusts it trusts it for these hosts only.
+    // It is not a CA, so a client that trusts this certificate trusts it for these hosts only.
     builder.addExtension(Extension.basicConstraints, true, new BasicConstraints(false));
     KeyPurposeId[] purposes = {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth};
     builder.addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes));

@@ -9,21 +9,25 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** One side of mutual TLS, in PEM: whom it trusts, and who it is. */
+/**
+ * Holds a certificate, its private key and the CA certificate that peers are checked against, all in PEM.
+ */
 public record TlsIdentity(String authority, String certificate, String key) {
-  // The names that cert-manager gives them in a Secret, and so in a mounted directory.
+  // These are cert-manager's keys in a Secret, and so the file names where one is mounted.
   public static final String AUTHORITY = "ca.crt";
   public static final String CERTIFICATE = "tls.crt";
   public static final String KEY = "tls.key";
 
   public static TlsIdentity read(Path directory) {
     return new TlsIdentity(
-        text(directory, AUTHORITY), text(directory, CERTIFICATE), text(directory, KEY));
+        readFile(directory, AUTHORITY), readFile(directory, CERTIFICATE), readFile(directory, KEY));
   }
 
-  /** For a server that asks for no client certificate, and so needs no authority. */
+  /**
+   * Reads the identity of a server that does not ask for client certificates, and so needs no CA.
+   */
   public static TlsIdentity readWithoutAuthority(Path directory) {
-    return new TlsIdentity("", text(directory, CERTIFICATE), text(directory, KEY));
+    return new TlsIdentity("", readFile(directory, CERTIFICATE), readFile(directory, KEY));
   }
 
   public PemKeyCertOptions own() {
@@ -36,7 +40,9 @@ public record TlsIdentity(String authority, String certificate, String key) {
     return new PemTrustOptions().addCertValue(Buffer.buffer(authority));
   }
 
-  /** Itself, or a {@link StartupException} that names where the unusable text came from. */
+  /**
+   * Returns this identity if its PEM can be loaded, and otherwise throws a {@link StartupException} that names the source.
+   */
   public TlsIdentity checked(Vertx vertx, Object source) {
     try {
       own().getKeyManagerFactory(vertx);
@@ -56,7 +62,7 @@ public record TlsIdentity(String authority, String certificate, String key) {
     return "a TLS identity";
   }
 
-  private static String text(Path directory, String name) {
+  private static String readFile(Path directory, String name) {
     try {
       return Files.readString(directory.resolve(name));
     } catch (IOException e) {

@@ -17,40 +17,41 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A Secret that holds a TLS identity which the replicas share. It is installed empty, and the first
- * replica to see that fills it, so the operator needs no right to create Secrets.
+ * Keeps a TLS identity that the replicas share in a Secret. The Secret is installed empty, and the first replica to find it empty fills it, so the operator needs no permission to create Secrets.
  */
 public record TlsSecret(String namespace, String name) {
   private static final Logger LOG = LoggerFactory.getLogger(TlsSecret.class);
   private static final ResourceKind SECRET = new ResourceKind("", "v1", "Secret", "secrets");
 
-  /** The identity of the event bus's members. */
+  /**
+   * Reads or generates the identity that the members of the event bus share.
+   */
   public TlsIdentity obtain(Function<ApiRequest, ApiResponse> api) {
     return obtain(api, SelfSignedCertificate::identity);
   }
 
   /**
-   * Blocks on {@code api}. A {@link StartupException} is for an administrator to mend, and any
-   * other failure may pass.
+   * Reads the identity, and first generates one if the Secret is empty. It blocks on {@code api}. A
+   * {@link StartupException} needs an administrator, and any other exception is worth a retry.
    */
   public TlsIdentity obtain(
       Function<ApiRequest, ApiResponse> api, Supplier<TlsIdentity> generator) {
     String path = ApiPaths.object(SECRET, namespace, name);
-    JsonNode secret = accepted(api.apply(ApiRequest.get(path)));
+    JsonNode secret = bodyOrThrow(api.apply(ApiRequest.get(path)));
     if (secret.path("data").valueStream().allMatch(value -> value.asString().isEmpty())) {
       // The copy carries the resourceVersion, so of two replicas that try, only one succeeds.
-      JsonNode filled = filled(secret, generator.get());
+      JsonNode filled = withIdentity(secret, generator.get());
       ApiResponse response = api.apply(ApiRequest.put(path, () -> filled));
       if (response.conflict()) {
         return obtain(api, generator);
       }
-      secret = accepted(response);
+      secret = bodyOrThrow(response);
       LOG.info("Made a key and a certificate, and saved them in {}", this);
     }
     return new TlsIdentity(
-        field(secret, TlsIdentity.AUTHORITY),
-        field(secret, TlsIdentity.CERTIFICATE),
-        field(secret, TlsIdentity.KEY));
+        decodeField(secret, TlsIdentity.AUTHORITY),
+        decodeField(secret, TlsIdentity.CERTIFICATE),
+        decodeField(secret, TlsIdentity.KEY));
   }
 
   @Override
@@ -58,7 +59,7 @@ public record TlsSecret(String namespace, String name) {
     return "the Secret " + namespace + "/" + name;
   }
 
-  private JsonNode accepted(ApiResponse response) {
+  private JsonNode bodyOrThrow(ApiResponse response) {
     if (response.notFound()) {
       throw new StartupException(
           "%s does not exist. Create it empty: kubectl create secret generic -n %s %s"
@@ -73,7 +74,7 @@ public record TlsSecret(String namespace, String name) {
     return response.json();
   }
 
-  private static JsonNode filled(JsonNode secret, TlsIdentity identity) {
+  private static JsonNode withIdentity(JsonNode secret, TlsIdentity identity) {
     ObjectNode copy = (ObjectNode) secret.deepCopy();
     copy.putObject("stringData")
         .put(TlsIdentity.AUTHORITY, identity.authority())
@@ -82,7 +83,7 @@ public record TlsSecret(String namespace, String name) {
     return copy;
   }
 
-  private static String field(JsonNode secret, String name) {
+  private static String decodeField(JsonNode secret, String name) {
     return new String(Base64.getDecoder().decode(Json.text(secret.path("data"), name)), UTF_8);
   }
 }

@@ -24,16 +24,20 @@ import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A user who never stops submitting jobs, and a kubelet that gives each its scripted fate. */
+/**
+ * Keeps submitting jobs, and plays a kubelet that ends the pods of each job by a script.
+ */
 final class JobChurn implements AutoCloseable {
-  /** What Worker 0's successive pods exit with. Worker 1 just runs. */
-  private enum Fate {
+  /**
+   * Lists the exit codes of Worker 0's successive pods, and the expected result. Worker 1 keeps running.
+   */
+  private enum Script {
     SUCCEEDS(JobState.SUCCEEDED, 0, "{}", 0),
     RECOVERS(JobState.SUCCEEDED, 1, "{}", 137, 0),
     RECOVERS_AFTER_A_DELAY(JobState.SUCCEEDED, 2, "{'backoffLimit': 2}", 137, 137, 0),
-    SPENDS_ITS_RETRIES(JobState.FAILED, 1, "{'backoffLimit': 1}", 137, 137),
-    FAILS_FOR_GOOD(JobState.FAILED, 1, "{}", 137, 1),
-    OVERRUNS(JobState.FAILED, 0, "{'activeDeadlineSeconds': 3}"),
+    EXHAUSTS_ITS_RETRIES(JobState.FAILED, 1, "{'backoffLimit': 1}", 137, 137),
+    FAILS_PERMANENTLY(JobState.FAILED, 1, "{}", 137, 1),
+    EXCEEDS_ITS_DEADLINE(JobState.FAILED, 0, "{'activeDeadlineSeconds': 3}"),
     EXPIRES(JobState.SUCCEEDED, 0, "{'ttlSecondsAfterFinished': 2}", 0);
 
     final JobState outcome;
@@ -41,45 +45,51 @@ final class JobChurn implements AutoCloseable {
     final String runPolicy;
 
     @SuppressWarnings("ImmutableEnumChecker")
-    final int[] exits;
+    final int[] exitCodes;
 
-    Fate(JobState outcome, int retries, String runPolicy, int... exits) {
+    Script(JobState outcome, int retries, String runPolicy, int... exitCodes) {
       this.outcome = outcome;
       this.retries = retries;
       this.runPolicy = runPolicy;
-      this.exits = exits;
+      this.exitCodes = exitCodes;
     }
   }
 
   private final TestNamespace namespace;
-  private final Map<String, Fate> fates = new ConcurrentHashMap<>();
+  private final Map<String, Script> scripts = new ConcurrentHashMap<>();
 
   /** The incarnations that the kubelet has run, by pod. */
   private final Map<String, Set<String>> ran = new ConcurrentHashMap<>();
 
-  /** One thread plays both, so a slow machine gets fewer jobs and no backlog. */
+  /**
+   * One thread does both, so a slow machine gets fewer jobs and builds up no backlog.
+   */
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
 
-  private final ScheduledFuture<?> user;
+  private final ScheduledFuture<?> submitter;
   private final ScheduledFuture<?> kubelet;
 
   JobChurn(TestNamespace namespace) {
     this.namespace = namespace;
-    user = thread.scheduleWithFixedDelay(this::submit, 0, 200, TimeUnit.MILLISECONDS);
+    submitter = thread.scheduleWithFixedDelay(this::submit, 0, 200, TimeUnit.MILLISECONDS);
     kubelet = thread.scheduleWithFixedDelay(this::runPods, 0, 100, TimeUnit.MILLISECONDS);
   }
 
-  /** Returns once every fate has been dealt out anew. */
-  void goOn() {
-    int wanted = fates.size() + Fate.values().length;
-    eventually(() -> assertThat(fates.size()).isGreaterThanOrEqualTo(wanted));
+  /**
+   * Waits until one more job of each script has been submitted.
+   */
+  void awaitMoreJobs() {
+    int wanted = scripts.size() + Script.values().length;
+    eventually(() -> assertThat(scripts.size()).isGreaterThanOrEqualTo(wanted));
   }
 
-  /** Submits no more, and checks how every job ends. */
+  /**
+   * Stops submitting, and checks how every job ends.
+   */
   void finish() {
-    assertThat(List.of(user, kubelet)).noneMatch(ScheduledFuture::isDone);
-    user.cancel(false);
-    Map.copyOf(fates).forEach((job, fate) -> eventually(() -> check(job, fate)));
+    assertThat(List.of(submitter, kubelet)).noneMatch(ScheduledFuture::isDone);
+    submitter.cancel(false);
+    Map.copyOf(scripts).forEach((job, script) -> eventually(() -> check(job, script)));
   }
 
   @Override
@@ -87,26 +97,26 @@ final class JobChurn implements AutoCloseable {
     thread.shutdownNow();
   }
 
-  private void check(String job, Fate fate) {
-    if (fate == Fate.EXPIRES) {
+  private void check(String job, Script script) {
+    if (script == Script.EXPIRES) {
       assertThat(namespace.job(job).isMissingNode()).as(job + " is collected").isTrue();
     } else {
       JobStatus status = namespace.status(job);
       assertThat(List.of(status.state(), status.recovery().retries(), status.recovery().restarts()))
-          .as("%s, which %s: %s", job, fate, status.cause())
-          .containsExactly(fate.outcome, fate.retries, fate.retries);
+          .as("%s, which %s: %s", job, script, status.cause())
+          .containsExactly(script.outcome, script.retries, script.retries);
     }
-    if (fate.exits.length > 0) {
+    if (script.exitCodes.length > 0) {
       // A failure that was counted twice would have skipped an incarnation.
-      assertThat(ran.get(job + "-worker-0")).as(job).hasSize(fate.exits.length);
+      assertThat(ran.get(job + "-worker-0")).as(job).hasSize(script.exitCodes.length);
     }
   }
 
   private void submit() {
-    String job = "churn-" + fates.size();
-    Fate fate = Fate.values()[fates.size() % Fate.values().length];
-    fates.put(job, fate);
-    namespace.submit(withRunPolicy(independentWorkers(job, 2, "ExitCode"), fate.runPolicy));
+    String job = "churn-" + scripts.size();
+    Script script = Script.values()[scripts.size() % Script.values().length];
+    scripts.put(job, script);
+    namespace.submit(withRunPolicy(independentWorkers(job, 2, "ExitCode"), script.runPolicy));
   }
 
   private void runPods() {
@@ -116,17 +126,17 @@ final class JobChurn implements AutoCloseable {
   private void run(String name, JsonNode pod) {
     JsonNode metadata = pod.path("metadata");
     String incarnation = Json.text(metadata.path("annotations"), Labels.INCARNATION);
-    int[] exits = fates.get(Json.text(metadata.path("labels"), Labels.JOB)).exits;
-    int turn = PodIncarnation.parse(incarnation).generation();
+    int[] exitCodes = scripts.get(Json.text(metadata.path("labels"), Labels.JOB)).exitCodes;
+    int generation = PodIncarnation.parse(incarnation).generation();
     ObjectNode status =
-        name.endsWith("-0") && turn < exits.length
+        name.endsWith("-0") && generation < exitCodes.length
             ? json(
                 "{'phase': '%s', 'containerStatuses': [{'name': 'tensorflow', 'state':"
                     + " {'terminated': {'exitCode': %d}}}]}",
-                exits[turn] == 0 ? "Succeeded" : "Failed", exits[turn])
+                exitCodes[generation] == 0 ? "Succeeded" : "Failed", exitCodes[generation])
             : json("{'phase': 'Running'}");
     ran.computeIfAbsent(name, unused -> ConcurrentHashMap.newKeySet()).add(incarnation);
-    // The version keeps this from reaching a successor. If it fails, the next list tries again.
+    // The version keeps this from patching a replacement pod. If it fails, the next list retries.
     namespace
         .cluster()
         .call(

@@ -13,7 +13,9 @@ import io.coxswain.testing.TestNamespace;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Leases that no replica wrote and that nobody renews. Each must be gone after one term. */
+/**
+ * Tests Leases that no replica wrote and that nobody renews. Each must be deleted once it expires.
+ */
 class OddLeasesIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final String ALL_SHARDS = "tfjob=ffffffffffffffff";
@@ -21,7 +23,7 @@ class OddLeasesIT {
   private final TestNamespace ns = CLUSTER.namespace();
 
   @Scenario
-  void aLongTermIsNotHonoured() {
+  void aLongLeaseDurationIsIgnored() {
     ObjectNode lease = lease("long", ALL_SHARDS);
     lease.withObjectProperty("spec").put("leaseDurationSeconds", Integer.MAX_VALUE);
     CLUSTER.post(ns.leases(), lease);
@@ -30,7 +32,7 @@ class OddLeasesIT {
   }
 
   @Scenario
-  void aFinalizerKeepsNoShards() {
+  void aFinalizerDoesNotKeepShardsClaimed() {
     for (String name : new String[] {"held", "terminating"}) {
       ObjectNode lease = lease(name, ALL_SHARDS);
       lease.withObjectProperty("metadata").putArray("finalizers").add("example.com/keep");
@@ -42,16 +44,16 @@ class OddLeasesIT {
   }
 
   @Scenario
-  void longTextsAndMoreLeasesThanOnePageHoldNothingUp() {
+  void longTextsAndSeveralPagesOfLeasesDoNotBlockTheTakeover() {
     CLUSTER.post(ns.leases(), lease("letters", "a".repeat(100_000)));
-    String duties =
+    String manyControllers =
         IntStream.range(0, 9_000)
             .mapToObj(each -> "d" + each + "=ffffffffffffffff")
             .collect(joining(","));
-    CLUSTER.post(ns.leases(), lease("duties", duties));
-    ObjectNode wordy = lease("wordy", ALL_SHARDS);
-    wordy.withObjectProperty("spec").put("holderIdentity", "h".repeat(100_000));
-    CLUSTER.post(ns.leases(), wordy);
+    CLUSTER.post(ns.leases(), lease("duties", manyControllers));
+    ObjectNode longHolder = lease("wordy", ALL_SHARDS);
+    longHolder.withObjectProperty("spec").put("holderIdentity", "h".repeat(100_000));
+    CLUSTER.post(ns.leases(), longHolder);
     // These sort before the operator's own, which is then not on the first page.
     IntStream.range(0, 120)
         .forEach(each -> CLUSTER.post(ns.leases(), lease("a" + each, ALL_SHARDS)));

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Operator processes that serve one namespace, and what their Leases say. */
+/**
+ * Launches operator processes that serve one namespace, and reads their Leases.
+ */
 public final class OperatorProcesses implements AutoCloseable {
   private final TestNamespace namespace;
   private final List<CoxswainProcess> started = new ArrayList<>();
@@ -22,7 +24,9 @@ public final class OperatorProcesses implements AutoCloseable {
     this.namespace = namespace;
   }
 
-  /** Does not wait. */
+  /**
+   * Starts a replica, and does not wait for it.
+   */
   public CoxswainProcess launch() {
     return launch(namespace.cluster().kubeconfig());
   }
@@ -34,13 +38,15 @@ public final class OperatorProcesses implements AutoCloseable {
     return process;
   }
 
-  /** Waits until just these have Leases, and each shard, the autoscaler too, is claimed by one. */
-  public void awaitSharing(CoxswainProcess... members) {
+  /**
+   * Waits until exactly these replicas have Leases, and every shard, the autoscaler's too, has one claim.
+   */
+  public void awaitSharing(CoxswainProcess... replicas) {
     eventually(
         () -> {
           List<ReplicaLease> leases = leases();
-          assertThat(leases).hasSize(members.length).allMatch(lease -> !lease.claims().isEmpty());
-          assertThat(members).allMatch(member -> leases.stream().anyMatch(of(member)));
+          assertThat(leases).hasSize(replicas.length).allMatch(lease -> !lease.claims().isEmpty());
+          assertThat(replicas).allMatch(replica -> leases.stream().anyMatch(heldBy(replica)));
           assertThat(
                   leases.stream()
                       .flatMap(
@@ -54,16 +60,18 @@ public final class OperatorProcesses implements AutoCloseable {
         });
   }
 
-  public boolean hasLease(CoxswainProcess member) {
-    return leases().stream().anyMatch(of(member));
+  public boolean hasLease(CoxswainProcess replica) {
+    return leases().stream().anyMatch(heldBy(replica));
   }
 
-  /** A name for a TFJob that this process would own. */
-  public String jobOf(CoxswainProcess member, String prefix) {
-    ReplicaLease lease = leases().stream().filter(of(member)).findAny().orElseThrow();
+  /**
+   * Returns the name of a TFJob that this replica would own.
+   */
+  public String jobOf(CoxswainProcess replica, String prefix) {
+    ReplicaLease lease = leases().stream().filter(heldBy(replica)).findAny().orElseThrow();
     return IntStream.range(0, 10_000)
         .mapToObj(number -> prefix + "-" + number)
-        .filter(name -> lease.claims(Shard.of(new JobKey("tfjob", namespace.name(), name))))
+        .filter(name -> lease.claims(Shard.heldBy(new JobKey("tfjob", namespace.name(), name))))
         .findFirst()
         .orElseThrow();
   }
@@ -81,7 +89,7 @@ public final class OperatorProcesses implements AutoCloseable {
     return namespace.list(namespace.leases()).values().stream().map(ReplicaLease::read).toList();
   }
 
-  private static Predicate<ReplicaLease> of(CoxswainProcess member) {
-    return lease -> lease.holder().endsWith("_" + member.pid());
+  private static Predicate<ReplicaLease> heldBy(CoxswainProcess replica) {
+    return lease -> lease.holder().endsWith("_" + replica.pid());
   }
 }

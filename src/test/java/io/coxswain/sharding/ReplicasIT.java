@@ -19,67 +19,69 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** Real processes that share the jobs of one real API server. */
+/**
+ * Tests operator processes that share the jobs of one real API server.
+ */
 class ReplicasIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
 
   private final TestNamespace ns = CLUSTER.namespace();
-  private final OperatorProcesses fleet = new OperatorProcesses(ns);
+  private final OperatorProcesses replicas = new OperatorProcesses(ns);
   private final FaultProxy proxy = new FaultProxy(CLUSTER);
 
   @AfterEach
   void stop() {
-    fleet.close();
+    replicas.close();
     proxy.close();
-    assertThat(fleet.logs()).allSatisfy(log -> assertThat(log).doesNotContain("ERROR"));
+    assertThat(replicas.logs()).allSatisfy(log -> assertThat(log).doesNotContain("ERROR"));
   }
 
   @Test
-  void everyJobEndsRightWhileReplicasAreFrozenCutOffAndKilled() throws Exception {
-    CoxswainProcess frozen = fleet.launch();
-    CoxswainProcess cut = fleet.launch(proxy.kubeconfig());
-    CoxswainProcess killed = fleet.launch();
-    fleet.awaitSharing(frozen, cut, killed);
+  void everyJobEndsCorrectlyWhileReplicasAreFrozenPartitionedAndKilled() throws Exception {
+    CoxswainProcess frozen = replicas.launch();
+    CoxswainProcess partitioned = replicas.launch(proxy.kubeconfig());
+    CoxswainProcess killed = replicas.launch();
+    replicas.awaitSharing(frozen, partitioned, killed);
     try (JobChurn churn = new JobChurn(ns)) {
-      churn.goOn();
+      churn.awaitMoreJobs();
 
-      // When a partition heals, what was sent into it arrives after all.
+      // Requests that were sent during the partition are delivered when it heals.
       Queue<FaultProxy.Upstream> delayed = new ConcurrentLinkedQueue<>();
       FaultProxy.Rule partition = proxy.on("", (request, server) -> delayed.add(server));
       proxy.silenceWatches("");
       frozen.signal("STOP");
-      fleet.awaitSharing(killed);
-      churn.goOn();
+      replicas.awaitSharing(killed);
+      churn.awaitMoreJobs();
 
       partition.lift();
       delayed.forEach(FaultProxy.Upstream::relay);
       frozen.signal("CONT");
-      fleet.awaitSharing(frozen, cut, killed);
-      churn.goOn();
+      replicas.awaitSharing(frozen, partitioned, killed);
+      churn.awaitMoreJobs();
 
       killed.close();
-      fleet.awaitSharing(frozen, cut);
+      replicas.awaitSharing(frozen, partitioned);
       churn.finish();
     }
-    for (CoxswainProcess survivor : List.of(frozen, cut)) {
-      ns.start(tfJob(fleet.jobOf(survivor, "after"), 1, "Never"), 1);
+    for (CoxswainProcess survivor : List.of(frozen, partitioned)) {
+      ns.start(tfJob(replicas.jobOf(survivor, "after"), 1, "Never"), 1);
     }
   }
 
   @Test
   void aRollingReplacementRestartsNoPod() throws Exception {
-    CoxswainProcess first = fleet.launch();
-    CoxswainProcess second = fleet.launch();
-    fleet.awaitSharing(first, second);
-    List<String> jobs = List.of(fleet.jobOf(first, "one"), fleet.jobOf(second, "other"));
+    CoxswainProcess first = replicas.launch();
+    CoxswainProcess second = replicas.launch();
+    replicas.awaitSharing(first, second);
+    List<String> jobs = List.of(replicas.jobOf(first, "one"), replicas.jobOf(second, "other"));
     jobs.forEach(job -> ns.start(tfJob(job, 2, "ExitCode"), 2));
     Map<String, JsonNode> pods = ns.list(ns.core("pods"));
 
-    CoxswainProcess third = fleet.launch();
-    fleet.awaitSharing(first, second, third);
+    CoxswainProcess third = replicas.launch();
+    replicas.awaitSharing(first, second, third);
     stopCleanly(first);
-    CoxswainProcess fourth = fleet.launch();
-    fleet.awaitSharing(second, third, fourth);
+    CoxswainProcess fourth = replicas.launch();
+    replicas.awaitSharing(second, third, fourth);
     stopCleanly(second);
 
     pods.keySet().forEach(pod -> ns.exit(pod, 0));
@@ -91,29 +93,29 @@ class ReplicasIT {
   }
 
   @Test
-  void aNewOwnerWhoseCacheLagsRevivesNothingOfAJobThatHasEnded() throws Exception {
-    CoxswainProcess old = fleet.launch();
-    CoxswainProcess lagging = fleet.launch(proxy.kubeconfig());
-    fleet.awaitSharing(old, lagging);
-    String job = fleet.jobOf(old, "ended");
+  void aNewOwnerWithAStaleCacheRecreatesNothingOfAFinishedJob() throws Exception {
+    CoxswainProcess old = replicas.launch();
+    CoxswainProcess lagging = replicas.launch(proxy.kubeconfig());
+    replicas.awaitSharing(old, lagging);
+    String job = replicas.jobOf(old, "ended");
     ns.start(withRunPolicy(tfJob(job, 1, "Never"), "{'cleanPodPolicy': 'All'}"), 1);
-    // Events come in order, so its serving a later job shows that it has seen this one run.
-    ns.start(tfJob(fleet.jobOf(lagging, "later"), 1, "Never"), 1);
+    // Events arrive in order. Once the lagging replica serves a later job, it has seen this one run.
+    ns.start(tfJob(replicas.jobOf(lagging, "later"), 1, "Never"), 1);
     proxy.silenceWatches("/(tfjobs|pods)");
     ns.exit(job + "-worker-0", 0);
     eventually(() -> assertThat(ns.list(ns.core("services"))).hasSize(1));
     List<String> creates = proxy.seen("^POST .*/(pods|services)");
 
-    FaultProxy.Rule questions = proxy.on("/tfjobs\\?fieldSelector=.*" + job, FaultProxy.Fault.PASS);
+    FaultProxy.Rule takeoverChecks = proxy.on("/tfjobs\\?fieldSelector=.*" + job, FaultProxy.Fault.PASS);
     stopCleanly(old);
-    questions.awaitHits(2);
+    takeoverChecks.awaitHits(2);
 
     assertThat(proxy.seen("^POST .*/(pods|services)")).isEqualTo(creates);
   }
 
   @Test
   void aReplicaWhoseRenewalsFailWritesNothingUntilOneSucceeds() {
-    CoxswainProcess only = fleet.launch(proxy.kubeconfig());
+    CoxswainProcess only = replicas.launch(proxy.kubeconfig());
     only.awaitLog("Serving ");
     FaultProxy.Rule refusal = proxy.on("^PUT .*/leases/", FaultProxy.Fault.answer(500, "no"));
     only.awaitLog("Writing to no job");
@@ -139,6 +141,6 @@ class ReplicasIT {
   private void stopCleanly(CoxswainProcess replica) throws Exception {
     replica.signal("TERM");
     assertThat(replica.awaitExit()).isZero();
-    assertThat(fleet.hasLease(replica)).isFalse();
+    assertThat(replicas.hasLease(replica)).isFalse();
   }
 }

@@ -14,36 +14,36 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ShardAssignmentTest {
-  private static final List<String> DUTIES = List.of("tfjob", "jaxjob", "autoscaler");
+  private static final List<String> CONTROLLERS = List.of("tfjob", "jaxjob", "autoscaler");
 
   private final Random random = new Random(1);
 
   @Test
-  void eachShardThatAnyMemberOffersHasOneOwnerWhoOffersIt() {
+  void eachShardOfAnOfferedControllerHasOneOwnerThatOffersIt() {
     for (int trial = 0; trial < 200; trial++) {
-      Map<String, Set<String>> members = members(1 + random.nextInt(6));
-      Map<Shard, String> owners = owners(members);
+      Map<String, Set<String>> replicas = replicas(1 + random.nextInt(6));
+      Map<Shard, String> owners = owners(replicas);
 
       assertThat(owners.keySet())
           .isEqualTo(
-              members.values().stream()
+              replicas.values().stream()
                   .flatMap(Set::stream)
                   .flatMap(Shard::allOf)
                   .collect(toSet()));
       assertThat(owners.entrySet())
-          .allMatch(owner -> members.get(owner.getValue()).contains(owner.getKey().duty()));
+          .allMatch(owner -> replicas.get(owner.getValue()).contains(owner.getKey().controller()));
     }
   }
 
   @Test
-  void aNewMemberMovesShardsOnlyToItself() {
+  void aNewReplicaMovesShardsOnlyToItself() {
     for (int trial = 0; trial < 200; trial++) {
-      Map<String, Set<String>> members = members(1 + random.nextInt(6));
-      Map<Shard, String> before = owners(members);
+      Map<String, Set<String>> replicas = replicas(1 + random.nextInt(6));
+      Map<Shard, String> before = owners(replicas);
       String newcomer = name();
-      members.put(newcomer, Set.copyOf(DUTIES));
+      replicas.put(newcomer, Set.copyOf(CONTROLLERS));
 
-      assertThat(owners(members).entrySet())
+      assertThat(owners(replicas).entrySet())
           .allMatch(
               owner ->
                   owner.getValue().equals(newcomer)
@@ -52,10 +52,10 @@ class ShardAssignmentTest {
   }
 
   @Test
-  void twoMembersShareAboutEvenly() {
-    Set<String> duty = Set.of("tfjob");
+  void twoReplicasShareAboutEvenly() {
+    Set<String> controller = Set.of("tfjob");
     for (int trial = 0; trial < 200; trial++) {
-      assertThat(ShardAssignment.shareOf(name(), duty, Map.of(name(), duty)))
+      assertThat(ShardAssignment.assignedTo(name(), controller, Map.of(name(), controller)))
           .hasSizeBetween(16, 48);
     }
   }
@@ -74,12 +74,12 @@ class ShardAssignmentTest {
   }
 
   @Test
-  void aMembersShareIsFixed() {
-    Set<String> duty = Set.of("tfjob");
+  void aReplicasAssignmentIsFixed() {
+    Set<String> controller = Set.of("tfjob");
 
     assertThat(
             ReplicaLease.format(
-                ReplicaLease.masksOf(ShardAssignment.shareOf("a", duty, Map.of("b", duty)))))
+                ReplicaLease.masksOf(ShardAssignment.assignedTo("a", controller, Map.of("b", controller)))))
         .isEqualTo("tfjob=1f06b00a4274c82");
   }
 
@@ -94,25 +94,25 @@ class ShardAssignmentTest {
     assertThat(ReplicaLease.parse("a".repeat(100_000) + ",tfjob=1")).isEmpty();
   }
 
-  /** Fails if two members think that a shard is theirs. */
-  private static Map<Shard, String> owners(Map<String, Set<String>> members) {
+  /** Fails if two replicas think that a shard is theirs. */
+  private static Map<Shard, String> owners(Map<String, Set<String>> replicas) {
     Map<Shard, String> owners = new HashMap<>();
-    members.forEach(
-        (member, duties) -> {
-          Map<String, Set<String>> peers = new HashMap<>(members);
-          peers.remove(member);
-          ShardAssignment.shareOf(member, duties, peers)
-              .forEach(shard -> assertThat(owners.put(shard, member)).isNull());
+    replicas.forEach(
+        (replica, controllers) -> {
+          Map<String, Set<String>> peers = new HashMap<>(replicas);
+          peers.remove(replica);
+          ShardAssignment.assignedTo(replica, controllers, peers)
+              .forEach(shard -> assertThat(owners.put(shard, replica)).isNull());
         });
     return owners;
   }
 
-  private Map<String, Set<String>> members(int count) {
-    Map<String, Set<String>> members = new HashMap<>();
-    while (members.size() < count) {
-      members.put(name(), DUTIES.stream().filter(duty -> random.nextInt(4) > 0).collect(toSet()));
+  private Map<String, Set<String>> replicas(int count) {
+    Map<String, Set<String>> replicas = new HashMap<>();
+    while (replicas.size() < count) {
+      replicas.put(name(), CONTROLLERS.stream().filter(controller -> random.nextInt(4) > 0).collect(toSet()));
     }
-    return members;
+    return replicas;
   }
 
   private String name() {

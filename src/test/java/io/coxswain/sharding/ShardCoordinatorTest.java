@@ -13,12 +13,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The protocol in simulated time, so these durations hold on any machine. */
+/**
+ * Tests the Lease protocol with the default durations, in simulated time, so that they hold on any machine.
+ */
 class ShardCoordinatorTest {
   private final SimulatedReplicas group = new SimulatedReplicas(1);
 
   @Test
-  void aSoleReplicaServesAtOnceAndDoubtsNothing() {
+  void aSoleReplicaServesAtOnceWithoutATakeover() {
     Replica only = group.start();
     group.run(50);
 
@@ -48,7 +50,7 @@ class ShardCoordinatorTest {
   }
 
   @Test
-  void aKilledReplicaIsSucceededAfterEightSecondsAndItsLeaseDeleted() {
+  void aKilledReplicaIsReplacedAfterEightSecondsAndItsLeaseDeleted() {
     start(1).get(0).freeze();
     Replica next = group.start();
 
@@ -80,8 +82,8 @@ class ShardCoordinatorTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, Integer.MAX_VALUE})
-  void aSilentLeaseLastsEightSecondsWhateverTermItStates(int seconds) {
-    group.leases.forge("odd", "tfjob", "tfjob=ffffffffffffffff", seconds);
+  void anUnrenewedLeaseLastsEightSecondsWhateverDurationItStates(int seconds) {
+    group.leases.putForeignLease("odd", "tfjob", "tfjob=ffffffffffffffff", seconds);
     Replica only = group.start();
 
     group.run(7_900);
@@ -92,14 +94,14 @@ class ShardCoordinatorTest {
 
   @ParameterizedTest
   @CsvSource({"'', tfjob=ffffffffffffffff", "tfjob, ''"})
-  void shardsThatAPeerKeepsOrNeverTakesAreReportedUntilItGoes(String duties, String claims) {
-    group.leases.forge("odd", duties, claims, 8);
+  void shardsThatAPeerKeepsOrNeverTakesAreReportedUntilItGoes(String controllers, String claims) {
+    group.leases.putForeignLease("odd", controllers, claims, 8);
     ShardCoordinator only = group.start().coordinator;
     for (int second = 0; second < 20; second++) {
       if (second < 16) {
         assertThat(only.unservedShards()).isEmpty();
       }
-      group.leases.forge("odd", duties, claims, 8);
+      group.leases.putForeignLease("odd", controllers, claims, 8);
       group.run(1_000);
     }
     int unserved = Shard.COUNT - only.shardsHeld();
@@ -129,69 +131,69 @@ class ShardCoordinatorTest {
 
   @Test
   void aWriteInFlightHoldsBackItsOwnShardAndNoOther() {
-    Replica giver = start(1).get(0);
+    Replica oldOwner = start(1).get(0);
     JobKey job = new JobKey("tfjob", "ml", "slow");
-    giver.writing.add(job);
-    Replica taker = start(1).get(0);
-    Future<Void> left = giver.coordinator.leave();
+    oldOwner.writing.add(job);
+    Replica newOwner = start(1).get(0);
+    Future<Void> left = oldOwner.coordinator.leave();
 
     group.run(20_000);
     assertThat(SimulatedReplicas.SHARDS)
-        .filteredOn(shard -> !taker.coordinator.holds(shard))
+        .filteredOn(shard -> !newOwner.coordinator.holds(shard))
         .containsExactly(Shard.of(job));
     assertThat(left.isComplete()).isFalse();
 
-    giver.answerWrites();
+    oldOwner.answerWrites();
     group.run(100);
     group.assertAllServed();
     assertThat(left.succeeded()).isTrue();
   }
 
   @Test
-  void aNewcomerWaitsForTheAnswersToItsShardsWrites() {
-    Replica giver = start(1).get(0);
+  void aNewReplicaWaitsForTheWritesInFlightOnItsShards() {
+    Replica oldOwner = start(1).get(0);
     IntStream.range(0, 1_000)
-        .forEach(job -> giver.writing.add(new JobKey("tfjob", "ml", "j" + job)));
-    Replica taker = start(1).get(0);
-    assertThat(taker.coordinator.shardsHeld()).isZero();
+        .forEach(job -> oldOwner.writing.add(new JobKey("tfjob", "ml", "j" + job)));
+    Replica newOwner = start(1).get(0);
+    assertThat(newOwner.coordinator.shardsHeld()).isZero();
 
-    giver.answerWrites();
+    oldOwner.answerWrites();
     group.run(100);
     group.assertAllServed();
-    assertThat(taker.coordinator.shardsHeld()).isPositive();
+    assertThat(newOwner.coordinator.shardsHeld()).isPositive();
   }
 
   @Test
   void throughAnyFaultsNoShardHasTwoHoldersAndAfterwardsEachHasOne() {
     for (int seed = 0; seed < Integer.getInteger("seeds", 24); seed++) {
-      SimulatedReplicas storm = new SimulatedReplicas(seed);
-      storm.trouble = seed % 4 * 0.08;
-      storm.start();
+      SimulatedReplicas faulty = new SimulatedReplicas(seed);
+      faulty.faultRate = seed % 4 * 0.08;
+      faulty.start();
       for (int step = 0; step < 40; step++) {
-        disturb(storm);
-        storm.run(storm.random.nextInt(storm.random.nextBoolean() ? 30 : 7_000));
+        injectFault(faulty);
+        faulty.run(faulty.random.nextInt(faulty.random.nextBoolean() ? 30 : 7_000));
       }
-      storm.trouble = 0;
-      for (Replica replica : storm.replicas) {
+      faulty.faultRate = 0;
+      for (Replica replica : faulty.replicas) {
         replica.cutOff = false;
         replica.thaw();
       }
-      storm.start();
-      storm.run(40_000);
-      storm.assertAllServed();
+      faulty.start();
+      faulty.run(40_000);
+      faulty.assertAllServed();
     }
   }
 
-  private static void disturb(SimulatedReplicas storm) {
-    Replica victim = storm.replicas.get(storm.random.nextInt(storm.replicas.size()));
-    switch (storm.random.nextInt(12)) {
-      case 0, 1 -> storm.start();
-      case 2 -> victim.coordinator.leave();
-      case 3, 4 -> victim.freeze();
-      case 5, 6 -> victim.cutOff = true;
+  private static void injectFault(SimulatedReplicas faulty) {
+    Replica target = faulty.replicas.get(faulty.random.nextInt(faulty.replicas.size()));
+    switch (faulty.random.nextInt(12)) {
+      case 0, 1 -> faulty.start();
+      case 2 -> target.coordinator.leave();
+      case 3, 4 -> target.freeze();
+      case 5, 6 -> target.cutOff = true;
       default -> {
-        victim.cutOff = false;
-        victim.thaw();
+        target.cutOff = false;
+        target.thaw();
       }
     }
   }

@@ -15,9 +15,13 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The little of an API server that Leases need, for tests in simulated time. */
+/**
+ * Simulates the part of an API server that Leases need.
+ */
 final class SimulatedLeaseApi {
-  /** A Lease was stored, or deleted. */
+  /**
+   * Reports that a Lease was stored or deleted.
+   */
   record Change(JsonNode lease, boolean deleted) {}
 
   private final Map<String, ObjectNode> byName = new TreeMap<>();
@@ -33,7 +37,9 @@ final class SimulatedLeaseApi {
     return byName.keySet();
   }
 
-  /** Begins with the Leases that exist. */
+  /**
+   * Passes the existing Leases to the watcher, and then every change.
+   */
   void watch(Consumer<Change> watcher) {
     byName.values().stream()
         .sorted(Comparator.comparingLong(ApiPaths::versionOf))
@@ -42,18 +48,18 @@ final class SimulatedLeaseApi {
   }
 
   /** Stores or renews a Lease as something other than a replica would. */
-  void forge(String name, String duties, String shards, int seconds) {
+  void putForeignLease(String name, String controllers, String shards, int seconds) {
     ObjectNode lease = Json.object();
     ObjectNode metadata = lease.putObject("metadata").put("name", name).put("uid", name);
     metadata
         .putObject("annotations")
-        .put(ReplicaLease.DUTIES, duties)
-        .put(ReplicaLease.SHARDS, shards);
+        .put(ReplicaLease.CONTROLLERS_ANNOTATION, controllers)
+        .put(ReplicaLease.SHARDS_ANNOTATION, shards);
     lease.putObject("spec").put("leaseDurationSeconds", seconds);
     commit(lease, false);
   }
 
-  ApiResponse answer(ApiRequest request) {
+  ApiResponse handle(ApiRequest request) {
     if (request.body() == null) {
       ObjectNode list = Json.object();
       list.putObject("metadata").put("resourceVersion", Long.toString(version));

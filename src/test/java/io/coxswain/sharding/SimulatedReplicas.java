@@ -22,12 +22,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Replicas in simulated time, on a network that can delay and lose anything. After every step it
- * checks that no shard has two holders.
+ * Runs replicas in simulated time, on a network that can delay or lose any message. After every step it checks that no shard has two owners.
  */
 final class SimulatedReplicas {
-  static final Set<String> DUTIES = Set.of("tfjob", "autoscaler");
-  static final List<Shard> SHARDS = DUTIES.stream().flatMap(Shard::allOf).toList();
+  static final Set<String> CONTROLLERS = Set.of("tfjob", "autoscaler");
+  static final List<Shard> SHARDS = CONTROLLERS.stream().flatMap(Shard::allOf).toList();
 
   private record Task(long time, long order, Runnable work) {}
 
@@ -35,8 +34,10 @@ final class SimulatedReplicas {
   final List<Replica> replicas = new ArrayList<>();
   final Random random;
 
-  /** The share of messages that are lost, and of those that take seconds. */
-  double trouble;
+  /**
+   * The probability that a message is lost, and also the probability that it takes seconds.
+   */
+  double faultRate;
 
   private final Queue<Task> tasks =
       new PriorityQueue<>(Comparator.comparingLong(Task::time).thenComparingLong(Task::order));
@@ -59,17 +60,24 @@ final class SimulatedReplicas {
       Task task = tasks.remove();
       now = task.time();
       task.work().run();
-      for (Shard shard : SHARDS) {
-        if (holdersOf(shard) > 1) {
-          throw new AssertionError(shard + " has two holders at " + now + " ms");
-        }
-      }
+      assertNoShardHasTwoOwners();
     }
     now = end;
   }
 
   void assertAllServed() {
     assertThat(SHARDS).allMatch(shard -> holdersOf(shard) == 1);
+  }
+
+  private void assertNoShardHasTwoOwners() {
+    Set<Shard> owned = new HashSet<>();
+    for (Replica replica : replicas) {
+      for (Shard shard : replica.coordinator.ownedShards()) {
+        if (!owned.add(shard)) {
+          throw new AssertionError(shard + " has two owners at " + now + " ms");
+        }
+      }
+    }
   }
 
   private long holdersOf(Shard shard) {
@@ -81,7 +89,7 @@ final class SimulatedReplicas {
   }
 
   private long latency() {
-    return 1L + random.nextInt(random.nextDouble() < trouble ? 9_000 : 10);
+    return 1L + random.nextInt(random.nextDouble() < faultRate ? 9_000 : 10);
   }
 
   final class Replica implements ShardListener {
@@ -94,7 +102,7 @@ final class SimulatedReplicas {
 
     private final List<Runnable> whileFrozen = new ArrayList<>();
     private final List<Runnable> onAnswer = new ArrayList<>();
-    private final Queue<SimulatedLeaseApi.Change> unseen = new ArrayDeque<>();
+    private final Queue<SimulatedLeaseApi.Change> pendingEvents = new ArrayDeque<>();
     private boolean frozen;
 
     private Replica(String name) {
@@ -111,13 +119,15 @@ final class SimulatedReplicas {
               this);
       leases.watch(
           change -> {
-            unseen.add(change);
-            after(latency(), () -> run(this::see));
+            pendingEvents.add(change);
+            after(latency(), () -> run(this::deliverWatchEvent));
           });
-      coordinator.join(DUTIES);
+      coordinator.join(CONTROLLERS);
     }
 
-    /** To its peers, one that never thaws has been killed. */
+    /**
+     * Stops the replica from running. To its peers, one that is never thawed looks killed.
+     */
     void freeze() {
       frozen = true;
     }
@@ -166,13 +176,15 @@ final class SimulatedReplicas {
       }
     }
 
-    /** A watch can be late, but keeps the order. */
-    private void see() {
+    /**
+     * Watch events can be late, but they stay in order.
+     */
+    private void deliverWatchEvent() {
       if (cutOff) {
-        after(1_000, () -> run(this::see));
+        after(1_000, () -> run(this::deliverWatchEvent));
         return;
       }
-      SimulatedLeaseApi.Change change = unseen.remove();
+      SimulatedLeaseApi.Change change = pendingEvents.remove();
       coordinator.sink().put(change.lease(), true);
       if (change.deleted()) {
         coordinator.sink().remove(ApiPaths.uidOf(change.lease()));
@@ -181,20 +193,20 @@ final class SimulatedReplicas {
 
     /** A request can take effect long after it has timed out. */
     private Future<ApiResponse> send(ApiRequest request) {
-      Promise<ApiResponse> reply = Promise.promise();
+      Promise<ApiResponse> response = Promise.promise();
       after(
           request.timeout().toMillis(),
-          () -> run(() -> reply.tryComplete(ApiResponse.of(ApiResponse.NO_ANSWER, "timed out"))));
-      carry(
+          () -> run(() -> response.tryComplete(ApiResponse.of(ApiResponse.NO_ANSWER, "timed out"))));
+      deliver(
           () -> {
-            ApiResponse answer = leases.answer(request);
-            carry(() -> run(() -> reply.tryComplete(answer)));
+            ApiResponse answer = leases.handle(request);
+            deliver(() -> run(() -> response.tryComplete(answer)));
           });
-      return reply.future();
+      return response.future();
     }
 
-    private void carry(Runnable arrival) {
-      if (!cutOff && random.nextDouble() >= trouble) {
+    private void deliver(Runnable arrival) {
+      if (!cutOff && random.nextDouble() >= faultRate) {
         after(latency(), arrival);
       }
     }

@@ -19,7 +19,7 @@ class TlsSecretIT {
   private static final TestNamespace NS = CLUSTER.namespace();
 
   @Test
-  void ofTwoReplicasThatFindItEmptyBothEndUpWithTheFirstKey() {
+  void twoReplicasThatFindTheSecretEmptyBothGetTheFirstKey() {
     TlsSecret secret = create("raced", "{}");
     List<TlsIdentity> winner = new ArrayList<>();
 
@@ -37,7 +37,7 @@ class TlsSecretIT {
   }
 
   @Test
-  void oneThatHoldsSomethingElseIsLeftAloneAndNamed() {
+  void aSecretThatHoldsSomethingElseIsLeftAloneAndNamedInTheError() {
     TlsSecret secret = create("taken", "{'password': 'kept'}");
     Vertx vertx = Vertx.vertx();
     try {
@@ -52,7 +52,7 @@ class TlsSecretIT {
   }
 
   @Test
-  void aMissingOneComesWithTheCommandThatMakesIt() {
+  void theErrorForAMissingSecretGivesTheCommandThatCreatesIt() {
     assertThatThrownBy(() -> new TlsSecret(NS.name(), "absent").obtain(TlsSecretIT::send))
         .isInstanceOf(StartupException.class)
         .hasMessageEndingWith("kubectl create secret generic -n " + NS.name() + " absent");
