@@ -24,13 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Decodes a job's pods and dependent resources into the small records that the planner needs.
- */
+/** Decodes a job's pods and dependent resources into the small records that the planner needs. */
 public final class ChildDecoder {
-  /**
-   * Selects the fields that {@link #read} uses.
-   */
+  /** Selects the fields that {@link #read} uses. */
   public static final FieldFilter FIELDS =
       FieldFilter.of(
           Stream.of(
@@ -54,22 +50,23 @@ public final class ChildDecoder {
   private static final Pattern INDEX = Pattern.compile("\\d{1,4}");
 
   /**
-   * Holds a decoded child, its resourceVersion, and the key of the job that it belongs or belonged to.
+   * Holds a decoded child, its resourceVersion, and the key of the job that it belongs or belonged
+   * to.
    */
   public record Found(JobKey job, ChildResource child, long version) {}
 
   private ChildDecoder() {}
 
-  /**
-   * Returns empty if the object is not a child of any job.
-   */
+  /** Returns empty if the object is not a child of any job. */
   public static Optional<Found> read(ChildKind kind, JsonNode object) {
     JsonNode metadata = object.path("metadata");
     JsonNode controller = controllerOf(metadata);
     // All children of a job repeat the same few strings, so those are interned to save memory.
     String owner = Json.text(controller, "uid").intern();
     Optional<ChildResource> child =
-        kind == ChildKind.POD ? pod(object, owner) : Optional.of(dependentResource(kind, object, owner));
+        kind == ChildKind.POD
+            ? pod(object, owner)
+            : Optional.of(dependentResource(kind, object, owner));
     return child.flatMap(
         each ->
             jobOf(metadata, controller)
@@ -86,7 +83,8 @@ public final class ChildDecoder {
   }
 
   /**
-   * Finds the job by the labels, or else by the owner reference, because Kubeflow Training Operator puts no labels on its PodGroups and HorizontalPodAutoscalers.
+   * Finds the job by the labels, or else by the owner reference, because Kubeflow Training Operator
+   * puts no labels on its PodGroups and HorizontalPodAutoscalers.
    */
   private static Optional<JobKey> jobOf(JsonNode metadata, JsonNode controller) {
     String namespace = Json.text(metadata, "namespace");
@@ -133,7 +131,8 @@ public final class ChildDecoder {
   }
 
   /**
-   * The deletionTimestamp is the end of the grace period, so the time of the request is derived from it.
+   * The deletionTimestamp is the end of the grace period, so the time of the request is derived
+   * from it.
    */
   private static ObservedPod.@Nullable Deletion deletion(JsonNode metadata) {
     Instant deadline = Json.time(metadata, "deletionTimestamp");
@@ -144,7 +143,8 @@ public final class ChildDecoder {
         : new ObservedPod.Deletion(deadline.minusSeconds(grace), deadline, null);
   }
 
-  private static DependentResource dependentResource(ChildKind kind, JsonNode object, String owner) {
+  private static DependentResource dependentResource(
+      ChildKind kind, JsonNode object, String owner) {
     return new DependentResource(
         kind,
         ApiPaths.nameOf(object),

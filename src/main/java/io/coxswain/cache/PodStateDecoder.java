@@ -107,9 +107,7 @@ final class PodStateDecoder {
     return Words.head(Json.text(source, "reason"), 128).intern();
   }
 
-  /**
-   * A container runtime reports an unknown time as the epoch, so that is read as no time.
-   */
+  /** A container runtime reports an unknown time as the epoch, so that is read as no time. */
   private static @Nullable Instant time(JsonNode parent, String field) {
     Instant time = Json.time(parent, field);
     return time == null || time.getEpochSecond() <= 0 ? null : time;

@@ -15,9 +15,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads and writes the {@link FailureLog} objects of jobs. They are neither watched nor cached, so they take no memory in the operator.
+ * Reads and writes the {@link FailureLog} objects of jobs. They are neither watched nor cached, so
+ * they take no memory in the operator.
  *
- * <p>Its futures never fail. A result carries only the status code of an error, because the server's message may quote the log.
+ * <p>Its futures never fail. A result carries only the status code of an error, because the
+ * server's message may quote the log.
  */
 public final class FailureLogStore {
   public static final String CRD_MISSING =
@@ -25,21 +27,18 @@ public final class FailureLogStore {
 
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-  /**
-   * Says how a request ended.
-   */
+  /** Says how a request ended. */
   public enum Outcome {
     OK,
     NO_CRD,
     FORBIDDEN,
-    /**
-     * Any other error. A retry may succeed.
-     */
+    /** Any other error. A retry may succeed. */
     FAILED
   }
 
   /**
-   * Holds the result of a read or an update. The log is empty unless the outcome is {@code OK} and the job has one.
+   * Holds the result of a read or an update. The log is empty unless the outcome is {@code OK} and
+   * the job has one.
    *
    * @param version the object's resourceVersion, or 0 if there is none
    */
@@ -61,7 +60,8 @@ public final class FailureLogStore {
   }
 
   /**
-   * Reads, changes and writes a log. The write carries the version that was read, so that a concurrent write causes a conflict and is not overwritten.
+   * Reads, changes and writes a log. The write carries the version that was read, so that a
+   * concurrent write causes a conflict and is not overwritten.
    */
   public Future<Result> update(JobId job, UnaryOperator<FailureLog> change) {
     return read(job)

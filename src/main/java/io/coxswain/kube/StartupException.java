@@ -1,7 +1,8 @@
 package io.coxswain.kube;
 
 /**
- * Says why the operator cannot start. The message is shown as it is to whoever runs the operator, so it should include the remedy.
+ * Says why the operator cannot start. The message is shown as it is to whoever runs the operator,
+ * so it should include the remedy.
  */
 public final class StartupException extends RuntimeException {
   public StartupException(String message) {

@@ -15,11 +15,14 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Holds the replicas' Leases as of one resourceVersion, with the time at which each expires. Both a watch and direct lists update it, and whichever is behind is ignored. The operator's event loop owns it.
+ * Holds the replicas' Leases as of one resourceVersion, with the time at which each expires. Both a
+ * watch and direct lists update it, and whichever is behind is ignored. The operator's event loop
+ * owns it.
  */
 final class LeaseCache implements ResourceHandler {
   /**
-   * A Lease expires by this process's own clock, counted from when its current version was first seen. The clocks of two machines are never compared.
+   * A Lease expires by this process's own clock, counted from when its current version was first
+   * seen. The clocks of two machines are never compared.
    */
   private record Entry(ReplicaLease lease, long expiresAtNanos) {}
 
@@ -45,9 +48,7 @@ final class LeaseCache implements ResourceHandler {
     return version;
   }
 
-  /**
-   * Returns how often the versions have gone backwards because etcd was restored from a backup.
-   */
+  /** Returns how often the versions have gone backwards because etcd was restored from a backup. */
   int etcdRestores() {
     return etcdRestores;
   }
@@ -70,12 +71,17 @@ final class LeaseCache implements ResourceHandler {
 
   List<ReplicaLease> expired() {
     long now = nanoTime.getAsLong();
-    return peerEntries().filter(entry -> entry.expiresAtNanos() - now <= 0).map(Entry::lease).toList();
+    return peerEntries()
+        .filter(entry -> entry.expiresAtNanos() - now <= 0)
+        .map(Entry::lease)
+        .toList();
   }
 
   Optional<Duration> untilNextExpiry() {
     long now = nanoTime.getAsLong();
-    return peerEntries().map(entry -> Duration.ofNanos(entry.expiresAtNanos() - now)).min(Duration::compareTo);
+    return peerEntries()
+        .map(entry -> Duration.ofNanos(entry.expiresAtNanos() - now))
+        .min(Duration::compareTo);
   }
 
   void putList(List<ReplicaLease> leases, long listVersion) {
@@ -87,7 +93,7 @@ final class LeaseCache implements ResourceHandler {
     assert owner.isCurrent();
     ReplicaLease lease = ReplicaLease.read(object);
     if (!fromWatch) {
-    assert owner.isCurrent();
+      assert owner.isCurrent();
       listInProgress.put(lease.uid(), lease);
     } else if (lease.version() > version) {
       version = lease.version();

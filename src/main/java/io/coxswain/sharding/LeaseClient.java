@@ -1,6 +1,5 @@
 package io.coxswain.sharding;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
@@ -8,7 +7,6 @@ import io.coxswain.kube.client.RequiredPermission;
 import io.coxswain.kube.watch.WatchQuery;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.text.Json;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -28,16 +26,15 @@ public record LeaseClient(String namespace, String jobNamespace) {
 
   private static final String SCOPE_LABEL = "coxswain.io/scope";
 
-  /**
-   * Limits the size of a response, because one Lease can take a megabyte.
-   */
+  /** Limits the size of a response, because one Lease can take a megabyte. */
   private static final int PAGE_SIZE = 20;
 
   private static final DateTimeFormatter MICRO_TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 
   /**
-   * Uses the configured namespace, if there is one. The default does not depend on where the process runs, so that one in a pod and one on a laptop find the same Leases.
+   * Uses the configured namespace, if there is one. The default does not depend on where the
+   * process runs, so that one in a pod and one on a laptop find the same Leases.
    */
   public static LeaseClient of(String configured, String jobNamespace) {
     String defaultNamespace = jobNamespace.isEmpty() ? "default" : jobNamespace;
@@ -49,19 +46,19 @@ public record LeaseClient(String namespace, String jobNamespace) {
   }
 
   public WatchQuery query() {
-    return WatchQuery.of(KIND, namespace, ReplicaLease.FIELDS).withLabels(SCOPE_LABEL + "=" + scope());
+    return WatchQuery.of(KIND, namespace, ReplicaLease.FIELDS)
+        .withLabels(SCOPE_LABEL + "=" + scope());
   }
 
-  /**
-   * Lists one page. The token is empty for the first page.
-   */
+  /** Lists one page. The token is empty for the first page. */
   ApiRequest list(String continueToken) {
     String page = "?limit=" + PAGE_SIZE + "&continue=" + ApiPaths.encode(continueToken);
     return ApiRequest.get(collection() + page + query().selector());
   }
 
   /**
-   * Creates the Lease if its version is 0. Otherwise it replaces exactly that version, which also removes any finalizers.
+   * Creates the Lease if its version is 0. Otherwise it replaces exactly that version, which also
+   * removes any finalizers.
    */
   ApiRequest write(ReplicaLease lease, Duration leaseDuration) {
     ObjectNode body = Json.object().put("apiVersion", KIND.apiVersion()).put("kind", KIND.name());
@@ -69,7 +66,9 @@ public record LeaseClient(String namespace, String jobNamespace) {
     metadata.putObject("labels").put(SCOPE_LABEL, scope());
     metadata
         .putObject("annotations")
-        .put(ReplicaLease.CONTROLLERS_ANNOTATION, String.join(",", new TreeSet<>(lease.controllers())))
+        .put(
+            ReplicaLease.CONTROLLERS_ANNOTATION,
+            String.join(",", new TreeSet<>(lease.controllers())))
         .put(ReplicaLease.SHARDS_ANNOTATION, ReplicaLease.format(lease.claims()));
     // No replica reads renewTime. It is there so that each renewal gets a new resourceVersion.
     body.putObject("spec")
@@ -90,17 +89,15 @@ public record LeaseClient(String namespace, String jobNamespace) {
 
   ApiRequest deleteUnlessRenewed(ReplicaLease lease, long version) {
     return ApiRequest.delete(
-            pathOf(lease),
-            lease.uid(),
-            options ->
-                options
-                    .withObjectProperty("preconditions")
-                    .put("resourceVersion", Long.toString(version)));
+        pathOf(lease),
+        lease.uid(),
+        options ->
+            options
+                .withObjectProperty("preconditions")
+                .put("resourceVersion", Long.toString(version)));
   }
 
-  /**
-   * The value for all namespaces has a dot, so that it cannot be the name of a namespace.
-   */
+  /** The value for all namespaces has a dot, so that it cannot be the name of a namespace. */
   private String scope() {
     return jobNamespace.isEmpty() ? "all.namespaces" : jobNamespace;
   }

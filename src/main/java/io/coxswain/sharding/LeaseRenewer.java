@@ -13,12 +13,11 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Creates, renews and deletes this replica's Lease, and knows whether the last renewal is still valid. The operator's event loop owns it.
+ * Creates, renews and deletes this replica's Lease, and knows whether the last renewal is still
+ * valid. The operator's event loop owns it.
  */
 final class LeaseRenewer {
-  /**
-   * The holder's name is only for people to read. In a pod, HOSTNAME is the pod's name.
-   */
+  /** The holder's name is only for people to read. In a pod, HOSTNAME is the pod's name. */
   private static final String HOLDER =
       requireNonNullElse(System.getenv("HOSTNAME"), "pid") + "_" + ProcessHandle.current().pid();
 
@@ -32,7 +31,8 @@ final class LeaseRenewer {
   private int etcdRestores;
 
   /**
-   * Whether {@link #stored} is known to be our last write. If not, a later write could still arrive.
+   * Whether {@link #stored} is known to be our last write. If not, a later write could still
+   * arrive.
    */
   private boolean confirmed;
 
@@ -42,7 +42,12 @@ final class LeaseRenewer {
   private @Nullable Long renewedAtNanos;
 
   LeaseRenewer(
-      ApiClient api, LongSupplier nanoTime, LeaseTimings timings, LeaseClient leases, String name, Runnable onRenewedAfterLapse) {
+      ApiClient api,
+      LongSupplier nanoTime,
+      LeaseTimings timings,
+      LeaseClient leases,
+      String name,
+      Runnable onRenewedAfterLapse) {
     this.api = api;
     this.nanoTime = nanoTime;
     this.timings = timings;
@@ -55,11 +60,10 @@ final class LeaseRenewer {
     return stored != null;
   }
 
-  /**
-   * Returns whether the last renewal is recent enough for this replica to write to its jobs.
-   */
+  /** Returns whether the last renewal is recent enough for this replica to write to its jobs. */
   boolean isValid() {
-    return renewedAtNanos != null && nanoTime.getAsLong() - renewedAtNanos < timings.renewDeadline().toNanos();
+    return renewedAtNanos != null
+        && nanoTime.getAsLong() - renewedAtNanos < timings.renewDeadline().toNanos();
   }
 
   Duration untilRenewal() {
@@ -69,7 +73,8 @@ final class LeaseRenewer {
   }
 
   /**
-   * Learns from the cache what became of an unanswered write. Returns false if our Lease has been deleted, or restored from a backup, so that its claims are lost.
+   * Learns from the cache what became of an unanswered write. Returns false if our Lease has been
+   * deleted, or restored from a backup, so that its claims are lost.
    */
   boolean syncWith(LeaseCache leaseCache) {
     ReplicaLease known = stored;
@@ -113,9 +118,7 @@ final class LeaseRenewer {
                     : Future.failedFuture(toException(response)));
   }
 
-  /**
-   * If this fails, the Lease simply expires, like that of a replica that was killed.
-   */
+  /** If this fails, the Lease simply expires, like that of a replica that was killed. */
   Future<Void> delete() {
     return stored == null ? Future.succeededFuture() : api.send(leases.delete(stored)).mapEmpty();
   }

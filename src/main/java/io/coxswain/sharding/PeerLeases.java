@@ -13,8 +13,8 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Lists the group's Leases into the {@link LeaseCache}, and deletes those of peers that have stopped
- * renewing. It runs on the event loop of the {@link ShardCoordinator}.
+ * Lists the group's Leases into the {@link LeaseCache}, and deletes those of peers that have
+ * stopped renewing. It runs on the event loop of the {@link ShardCoordinator}.
  */
 final class PeerLeases {
   private static final Logger LOG = LoggerFactory.getLogger(PeerLeases.class);

@@ -8,7 +8,6 @@ import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.text.Json;
 import io.coxswain.text.Words;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -39,9 +38,7 @@ record ReplicaLease(
   static final FieldFilter FIELDS =
       FieldFilter.of("metadata.annotations", "metadata.finalizers", "spec.holderIdentity");
 
-  /**
-   * A replica that serves every kind writes about a fifth of this.
-   */
+  /** A replica that serves every kind writes about a fifth of this. */
   private static final int MAX_ANNOTATION_LENGTH = 1024;
 
   private static final int MAX_HOLDER_LENGTH = 100;
@@ -64,12 +61,11 @@ record ReplicaLease(
   }
 
   static Map<String, Long> masksOf(Set<Shard> shards) {
-    return shards.stream().collect(toMap(Shard::controller, shard -> 1L << shard.number(), Long::sum));
+    return shards.stream()
+        .collect(toMap(Shard::controller, shard -> 1L << shard.number(), Long::sum));
   }
 
-  /**
-   * Formats masks as {@code tfjob=c1}, in hexadecimal. The lowest bit stands for shard 0.
-   */
+  /** Formats masks as {@code tfjob=c1}, in hexadecimal. The lowest bit stands for shard 0. */
   static String format(Map<String, Long> masks) {
     return new TreeMap<>(masks)
         .entrySet().stream()
@@ -88,9 +84,7 @@ record ReplicaLease(
                 (one, other) -> one | other));
   }
 
-  /**
-   * No replica writes an annotation over the limit, so such a text offers and claims nothing.
-   */
+  /** No replica writes an annotation over the limit, so such a text offers and claims nothing. */
   private static Stream<String> entriesOf(String text) {
     return text.length() > MAX_ANNOTATION_LENGTH
         ? Stream.empty()

@@ -6,7 +6,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Assigns shards to replicas by rendezvous hashing. Replicas that see the same peers agree without talking to each other, and when one joins or leaves, no shard moves between the others.
+ * Assigns shards to replicas by rendezvous hashing. Replicas that see the same peers agree without
+ * talking to each other, and when one joins or leaves, no shard moves between the others.
  */
 final class ShardAssignment {
   private ShardAssignment() {}
@@ -14,7 +15,8 @@ final class ShardAssignment {
   /**
    * Returns a replica's shards, given the controllers that it and each of its peers offer to run.
    */
-  static Set<Shard> assignedTo(String replica, Set<String> controllers, Map<String, Set<String>> peers) {
+  static Set<Shard> assignedTo(
+      String replica, Set<String> controllers, Map<String, Set<String>> peers) {
     return controllers.stream()
         .flatMap(Shard::allOf)
         .filter(
@@ -31,7 +33,8 @@ final class ShardAssignment {
   }
 
   /**
-   * The hash is written out here because every release must compute the same one. The mixing steps are those of SplitMix64.
+   * The hash is written out here because every release must compute the same one. The mixing steps
+   * are those of SplitMix64.
    */
   private static long score(String replica, Shard shard) {
     long bits = ((long) replica.hashCode() << 32) + shard.number();

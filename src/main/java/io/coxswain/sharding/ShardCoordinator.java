@@ -2,22 +2,16 @@ package io.coxswain.sharding;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.StartupException;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiClient;
-import io.coxswain.kube.client.ApiPaths;
-import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.text.Durations;
-import io.coxswain.text.Json;
-import io.coxswain.text.Words;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
@@ -25,20 +19,24 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.databind.JsonNode;
 
 /**
- * Acquires and releases shards for this operator replica. The replica has one Lease, which lists the shards that it claims.
+ * Acquires and releases shards for this operator replica. The replica has one Lease, which lists
+ * the shards that it claims.
  *
  * <p>Three rules ensure that a shard never has two owners:
  *
  * <ol>
- * <li>A replica acquires a shard only after it has seen one version of the {@link LeaseCache} that contains its own claim and no other claim to that shard.
- * <li>It drops a claim only after it has stopped writing to the shard's jobs, and its requests in flight have ended.
- * <li>A claim counts for as long as its Lease exists. A peer deletes a Lease only after the lease duration, and its holder has stopped writing by then. See {@link LeaseTimings}.
+ *   <li>A replica acquires a shard only after it has seen one version of the {@link LeaseCache}
+ *       that contains its own claim and no other claim to that shard.
+ *   <li>It drops a claim only after it has stopped writing to the shard's jobs, and its requests in
+ *       flight have ended.
+ *   <li>A claim counts for as long as its Lease exists. A peer deletes a Lease only after the lease
+ *       duration, and its holder has stopped writing by then. See {@link LeaseTimings}.
  * </ol>
  *
- * <p>It works in rounds, one at a time. Its requests bypass the request queue, so that a burst cannot delay a renewal. The operator's event loop owns it.
+ * <p>It works in rounds, one at a time. Its requests bypass the request queue, so that a burst
+ * cannot delay a renewal. The operator's event loop owns it.
  */
 public final class ShardCoordinator {
   private static final Logger LOG = LoggerFactory.getLogger(ShardCoordinator.class);
@@ -76,27 +74,36 @@ public final class ShardCoordinator {
   }
 
   public ShardCoordinator(
-      ApiClient api, Timers timers, LongSupplier nanoTime, LeaseClient leases, String name, ShardListener listener, LeaseTimings timings) {
+      ApiClient api,
+      Timers timers,
+      LongSupplier nanoTime,
+      LeaseClient leases,
+      String name,
+      ShardListener listener,
+      LeaseTimings timings) {
     ApiClient leaseApi = request -> api.send(request.within(timings.requestTimeout()));
     this.timers = timers;
     this.timings = timings;
     this.name = name;
     this.listener = listener;
     this.leaseCache = new LeaseCache(name, nanoTime, timings.leaseDuration(), this::wake);
-    this.renewer = new LeaseRenewer(leaseApi, nanoTime, timings, leases, name, this::renewedAfterLapse);
+    this.renewer =
+        new LeaseRenewer(leaseApi, nanoTime, timings, leases, name, this::renewedAfterLapse);
     this.peerLeases = new PeerLeases(leaseApi, leases, leaseCache, timings);
     this.unownedShards = new UnownedShardMonitor(nanoTime, timings.unownedGracePeriod());
   }
 
   /**
-   * Returns the handler for a watch of {@link LeaseClient#query}. A dead peer's Lease starts to expire when the handler first sees it.
+   * Returns the handler for a watch of {@link LeaseClient#query}. A dead peer's Lease starts to
+   * expire when the handler first sees it.
    */
   public ResourceHandler sink() {
     return leaseCache;
   }
 
   /**
-   * Joins the group, and offers to run these {@linkplain Shard#controller controllers}. Completes once this replica has a Lease and has acquired those of its shards that were free.
+   * Joins the group, and offers to run these {@linkplain Shard#controller controllers}. Completes
+   * once this replica has a Lease and has acquired those of its shards that were free.
    */
   public Future<Void> join(Set<String> offered) {
     controllers = Set.copyOf(offered);
@@ -105,9 +112,7 @@ public final class ShardCoordinator {
     return joined.future();
   }
 
-  /**
-   * Releases each shard as soon as it has no request in flight, and then deletes the Lease.
-   */
+  /** Releases each shard as soon as it has no request in flight, and then deletes the Lease. */
   public Future<Void> leave() {
     assert owner.isCurrent();
     controllers = Set.of();
@@ -121,23 +126,23 @@ public final class ShardCoordinator {
   }
 
   /**
-   * Returns whether this replica owns a shard. That can change at any moment, so ask just before each write.
+   * Returns whether this replica owns a shard. That can change at any moment, so ask just before
+   * each write.
    */
   public boolean holds(Shard shard) {
     return ownedShards().contains(shard);
   }
 
   /**
-   * Returns how many of the {@link Shard#COUNT} shard numbers this replica owns, for any kind of job.
+   * Returns how many of the {@link Shard#COUNT} shard numbers this replica owns, for any kind of
+   * job.
    */
   public int shardsHeld() {
     Stream<Shard> ofJobs = ownedShards().stream().filter(shard -> !shard.equals(Shard.AUTOSCALER));
     return (int) ofJobs.map(Shard::number).distinct().count();
   }
 
-  /**
-   * Describes the shards that have had no owner for longer than a takeover should take, if any.
-   */
+  /** Describes the shards that have had no owner for longer than a takeover should take, if any. */
   public Optional<String> unservedShards() {
     assert owner.isCurrent();
     return unownedShards.describeUnowned();
@@ -149,9 +154,7 @@ public final class ShardCoordinator {
     return renewer.isValid() ? held : Set.of();
   }
 
-  /**
-   * Starts a round. If one is running, the next follows it at once.
-   */
+  /** Starts a round. If one is running, the next follows it at once. */
   private void wake() {
     assert owner.isCurrent();
     dirty = running;
@@ -160,9 +163,6 @@ public final class ShardCoordinator {
     }
     running = true;
     Future.succeededFuture()
-        /**
-         * Renews the Lease, releases and acquires shards, and returns the delay until the next round.
-         */
         .compose(unused -> runRound())
         .map(delay -> dirty ? Duration.ZERO : delay)
         .recover(this::handleFailure)
@@ -186,7 +186,7 @@ public final class ShardCoordinator {
         });
   }
 
-  /** Returns how long the next round can wait. */
+  /** Renews the Lease, releases and acquires shards, and returns the delay until the next round. */
   private Future<Duration> runRound() {
     if (!renewer.syncWith(leaseCache)) {
       LOG.warn("The Lease {} was deleted, so its jobs are other replicas' for now", name);
@@ -210,17 +210,16 @@ public final class ShardCoordinator {
     // A shard that is no longer assigned to us stays claimed until its requests have ended.
     Set<Shard> claims = new HashSet<>(assigned);
     claims.addAll(busy);
-    return renewer.write(controllers, claims)
-        /**
-         * Acquires the assigned shards that no peer claims, judging by a cache at least as new as our own claim.
-         */
+    return renewer
+        .write(controllers, claims)
         .compose(lease -> acquire(assigned, lease))
         .onSuccess(unused -> joined.tryComplete())
         .compose(unused -> peerLeases.deleteExpired())
         .map(
             unused ->
                 Durations.min(
-                    renewer.untilRenewal(), leaseCache.untilNextExpiry().orElse(timings.leaseDuration())));
+                    renewer.untilRenewal(),
+                    leaseCache.untilNextExpiry().orElse(timings.leaseDuration())));
   }
 
   private Set<Shard> assignedShards() {
@@ -229,7 +228,8 @@ public final class ShardCoordinator {
         controllers,
         leaseCache.peers().stream()
             .collect(
-                Collectors.toMap(ReplicaLease::name, ReplicaLease::controllers, (one, other) -> other)));
+                Collectors.toMap(
+                    ReplicaLease::name, ReplicaLease::controllers, (one, other) -> other)));
   }
 
   private void renewedAfterLapse() {
@@ -239,25 +239,28 @@ public final class ShardCoordinator {
     listener.ownershipChanged();
   }
 
-  /** Takes what no peer claims, by a roll that is no older than our own claim. */
+  /**
+   * Acquires the assigned shards that no peer claims, judging by a cache that is at least as new as
+   * our own claim.
+   */
   private Future<Void> acquire(Set<Shard> assigned, ReplicaLease lease) {
     if (unclaimed(assigned).isEmpty()) {
       return Future.succeededFuture();
     }
-    Future<Void> cacheIsCurrent = leaseCache.version() < lease.version() ? peerLeases.relist() : Future.succeededFuture();
-    return cacheIsCurrent
-        .onSuccess(
-            unused -> {
-              Set<Shard> acquired = unclaimed(assigned);
-              if (leaseCache.own().equals(Optional.of(lease))
-                  && !controllers.isEmpty()
-                  && held.addAll(acquired)) {
-                if (leaseCache.hasHadPeers()) {
-                  listener.takingOver();
-                }
-                notifyOwnershipChanged();
-              }
-            });
+    Future<Void> cacheIsCurrent =
+        leaseCache.version() < lease.version() ? peerLeases.relist() : Future.succeededFuture();
+    return cacheIsCurrent.onSuccess(
+        unused -> {
+          Set<Shard> acquired = unclaimed(assigned);
+          if (leaseCache.own().equals(Optional.of(lease))
+              && !controllers.isEmpty()
+              && held.addAll(acquired)) {
+            if (leaseCache.hasHadPeers()) {
+              listener.takingOver();
+            }
+            notifyOwnershipChanged();
+          }
+        });
   }
 
   private Set<Shard> unclaimed(Set<Shard> assigned) {

@@ -6,22 +6,17 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Lets a {@link ShardCoordinator} report changes of ownership to the operator, and ask it which requests are still in flight.
+ * Lets a {@link ShardCoordinator} report changes of ownership to the operator, and ask it which
+ * requests are still in flight.
  */
 public interface ShardListener {
-  /**
-   * Returns the jobs that have a request in flight.
-   */
+  /** Returns the jobs that have a request in flight. */
   Stream<JobKey> busy();
 
-  /**
-   * Completes once no matching job has a request in flight.
-   */
+  /** Completes once no matching job has a request in flight. */
   Future<Void> settled(Predicate<JobKey> jobs);
 
-  /**
-   * Called when the set of jobs that this replica owns has changed.
-   */
+  /** Called when the set of jobs that this replica owns has changed. */
   void ownershipChanged();
 
   /**

@@ -9,7 +9,8 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 
 /**
- * Detects shards that stay without an owner for longer than a takeover should take. The operator's event loop owns it.
+ * Detects shards that stay without an owner for longer than a takeover should take. The operator's
+ * event loop owns it.
  */
 final class UnownedShardMonitor {
   private static final int MAX_LEASES_NAMED = 3;
@@ -24,21 +25,23 @@ final class UnownedShardMonitor {
     this.nanoTime = nanoTime;
   }
 
-  /**
-   * Says which shards have no owner and why, once that has lasted for the grace period.
-   */
+  /** Says which shards have no owner and why, once that has lasted for the grace period. */
   Optional<String> describeUnowned() {
-    return problem.filter(unused -> nanoTime.getAsLong() - problemSinceNanos >= gracePeriod.toNanos());
+    return problem.filter(
+        unused -> nanoTime.getAsLong() - problemSinceNanos >= gracePeriod.toNanos());
   }
 
   void leaseLapsed(String name) {
-    setProblem(Optional.of("This replica cannot renew its Lease " + name + ", so it serves no shard."));
+    setProblem(
+        Optional.of("This replica cannot renew its Lease " + name + ", so it serves no shard."));
   }
 
   /**
-   * A shard that is assigned to this replica counts as owned once we hold it. Any other shard counts as owned if some peer claims it.
+   * A shard that is assigned to this replica counts as owned once we hold it. Any other shard
+   * counts as owned if some peer claims it.
    */
-  void update(Set<String> controllers, Set<Shard> assigned, Set<Shard> held, List<ReplicaLease> peers) {
+  void update(
+      Set<String> controllers, Set<Shard> assigned, Set<Shard> held, List<ReplicaLease> peers) {
     List<Shard> unowned =
         controllers.stream()
             .flatMap(Shard::allOf)

@@ -28,7 +28,8 @@ import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemWriter;
 
 /**
- * Generates a key and a self-signed certificate, which is also the only certificate that the identity trusts.
+ * Generates a key and a self-signed certificate, which is also the only certificate that the
+ * identity trusts.
  */
 public final class SelfSignedCertificate {
   // The start is early enough for any clock that is behind. Nothing would renew the certificate, so
@@ -47,9 +48,7 @@ public final class SelfSignedCertificate {
     return create("coxswain-bus", List.of());
   }
 
-  /**
-   * Generates an identity for a server that clients reach by these host names and IP addresses.
-   */
+  /** Generates an identity for a server that clients reach by these host names and IP addresses. */
   public static TlsIdentity forServer(List<String> hosts) {
     return create("coxswain", hosts);
   }

@@ -10,7 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Holds a certificate, its private key and the CA certificate that peers are checked against, all in PEM.
+ * Holds a certificate, its private key and the CA certificate that peers are checked against, all
+ * in PEM.
  */
 public record TlsIdentity(String authority, String certificate, String key) {
   // These are cert-manager's keys in a Secret, and so the file names where one is mounted.
@@ -41,7 +42,8 @@ public record TlsIdentity(String authority, String certificate, String key) {
   }
 
   /**
-   * Returns this identity if its PEM can be loaded, and otherwise throws a {@link StartupException} that names the source.
+   * Returns this identity if its PEM can be loaded, and otherwise throws a {@link StartupException}
+   * that names the source.
    */
   public TlsIdentity checked(Vertx vertx, Object source) {
     try {

@@ -17,15 +17,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Keeps a TLS identity that the replicas share in a Secret. The Secret is installed empty, and the first replica to find it empty fills it, so the operator needs no permission to create Secrets.
+ * Keeps a TLS identity that the replicas share in a Secret. The Secret is installed empty, and the
+ * first replica to find it empty fills it, so the operator needs no permission to create Secrets.
  */
 public record TlsSecret(String namespace, String name) {
   private static final Logger LOG = LoggerFactory.getLogger(TlsSecret.class);
   private static final ResourceKind SECRET = new ResourceKind("", "v1", "Secret", "secrets");
 
-  /**
-   * Reads or generates the identity that the members of the event bus share.
-   */
+  /** Reads or generates the identity that the members of the event bus share. */
   public TlsIdentity obtain(Function<ApiRequest, ApiResponse> api) {
     return obtain(api, SelfSignedCertificate::identity);
   }

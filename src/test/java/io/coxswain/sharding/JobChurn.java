@@ -24,12 +24,11 @@ import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Keeps submitting jobs, and plays a kubelet that ends the pods of each job by a script.
- */
+/** Keeps submitting jobs, and plays a kubelet that ends the pods of each job by a script. */
 final class JobChurn implements AutoCloseable {
   /**
-   * Lists the exit codes of Worker 0's successive pods, and the expected result. Worker 1 keeps running.
+   * Lists the exit codes of Worker 0's successive pods, and the expected result. Worker 1 keeps
+   * running.
    */
   private enum Script {
     SUCCEEDS(JobState.SUCCEEDED, 0, "{}", 0),
@@ -61,9 +60,7 @@ final class JobChurn implements AutoCloseable {
   /** The incarnations that the kubelet has run, by pod. */
   private final Map<String, Set<String>> ran = new ConcurrentHashMap<>();
 
-  /**
-   * One thread does both, so a slow machine gets fewer jobs and builds up no backlog.
-   */
+  /** One thread does both, so a slow machine gets fewer jobs and builds up no backlog. */
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
 
   private final ScheduledFuture<?> submitter;
@@ -75,17 +72,13 @@ final class JobChurn implements AutoCloseable {
     kubelet = thread.scheduleWithFixedDelay(this::runPods, 0, 100, TimeUnit.MILLISECONDS);
   }
 
-  /**
-   * Waits until one more job of each script has been submitted.
-   */
+  /** Waits until one more job of each script has been submitted. */
   void awaitMoreJobs() {
     int wanted = scripts.size() + Script.values().length;
     eventually(() -> assertThat(scripts.size()).isGreaterThanOrEqualTo(wanted));
   }
 
-  /**
-   * Stops submitting, and checks how every job ends.
-   */
+  /** Stops submitting, and checks how every job ends. */
   void finish() {
     assertThat(List.of(submitter, kubelet)).noneMatch(ScheduledFuture::isDone);
     submitter.cancel(false);

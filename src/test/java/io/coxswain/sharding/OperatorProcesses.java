@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/**
- * Launches operator processes that serve one namespace, and reads their Leases.
- */
+/** Launches operator processes that serve one namespace, and reads their Leases. */
 public final class OperatorProcesses implements AutoCloseable {
   private final TestNamespace namespace;
   private final List<CoxswainProcess> started = new ArrayList<>();
@@ -24,9 +22,7 @@ public final class OperatorProcesses implements AutoCloseable {
     this.namespace = namespace;
   }
 
-  /**
-   * Starts a replica, and does not wait for it.
-   */
+  /** Starts a replica, and does not wait for it. */
   public CoxswainProcess launch() {
     return launch(namespace.cluster().kubeconfig());
   }
@@ -39,7 +35,8 @@ public final class OperatorProcesses implements AutoCloseable {
   }
 
   /**
-   * Waits until exactly these replicas have Leases, and every shard, the autoscaler's too, has one claim.
+   * Waits until exactly these replicas have Leases, and every shard, the autoscaler's too, has one
+   * claim.
    */
   public void awaitSharing(CoxswainProcess... replicas) {
     eventually(
@@ -64,9 +61,7 @@ public final class OperatorProcesses implements AutoCloseable {
     return leases().stream().anyMatch(heldBy(replica));
   }
 
-  /**
-   * Returns the name of a TFJob that this replica would own.
-   */
+  /** Returns the name of a TFJob that this replica would own. */
   public String jobOf(CoxswainProcess replica, String prefix) {
     ReplicaLease lease = leases().stream().filter(heldBy(replica)).findAny().orElseThrow();
     return IntStream.range(0, 10_000)

@@ -19,9 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Tests operator processes that share the jobs of one real API server.
- */
+/** Tests operator processes that share the jobs of one real API server. */
 class ReplicasIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
 
@@ -99,14 +97,16 @@ class ReplicasIT {
     replicas.awaitSharing(old, lagging);
     String job = replicas.jobOf(old, "ended");
     ns.start(withRunPolicy(tfJob(job, 1, "Never"), "{'cleanPodPolicy': 'All'}"), 1);
-    // Events arrive in order. Once the lagging replica serves a later job, it has seen this one run.
+    // Events arrive in order. Once the lagging replica serves a later job, it has seen this one
+    // run.
     ns.start(tfJob(replicas.jobOf(lagging, "later"), 1, "Never"), 1);
     proxy.silenceWatches("/(tfjobs|pods)");
     ns.exit(job + "-worker-0", 0);
     eventually(() -> assertThat(ns.list(ns.core("services"))).hasSize(1));
     List<String> creates = proxy.seen("^POST .*/(pods|services)");
 
-    FaultProxy.Rule takeoverChecks = proxy.on("/tfjobs\\?fieldSelector=.*" + job, FaultProxy.Fault.PASS);
+    FaultProxy.Rule takeoverChecks =
+        proxy.on("/tfjobs\\?fieldSelector=.*" + job, FaultProxy.Fault.PASS);
     stopCleanly(old);
     takeoverChecks.awaitHits(2);
 

@@ -79,7 +79,8 @@ class ShardAssignmentTest {
 
     assertThat(
             ReplicaLease.format(
-                ReplicaLease.masksOf(ShardAssignment.assignedTo("a", controller, Map.of("b", controller)))))
+                ReplicaLease.masksOf(
+                    ShardAssignment.assignedTo("a", controller, Map.of("b", controller)))))
         .isEqualTo("tfjob=1f06b00a4274c82");
   }
 
@@ -110,7 +111,9 @@ class ShardAssignmentTest {
   private Map<String, Set<String>> replicas(int count) {
     Map<String, Set<String>> replicas = new HashMap<>();
     while (replicas.size() < count) {
-      replicas.put(name(), CONTROLLERS.stream().filter(controller -> random.nextInt(4) > 0).collect(toSet()));
+      replicas.put(
+          name(),
+          CONTROLLERS.stream().filter(controller -> random.nextInt(4) > 0).collect(toSet()));
     }
     return replicas;
   }

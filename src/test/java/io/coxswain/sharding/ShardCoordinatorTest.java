@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Tests the Lease protocol with the default durations, in simulated time, so that they hold on any machine.
+ * Tests the Lease protocol with the default durations, in simulated time, so that they hold on any
+ * machine.
  */
 class ShardCoordinatorTest {
   private final SimulatedReplicas group = new SimulatedReplicas(1);

@@ -15,13 +15,9 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Simulates the part of an API server that Leases need.
- */
+/** Simulates the part of an API server that Leases need. */
 final class SimulatedLeaseApi {
-  /**
-   * Reports that a Lease was stored or deleted.
-   */
+  /** Reports that a Lease was stored or deleted. */
   record Change(JsonNode lease, boolean deleted) {}
 
   private final Map<String, ObjectNode> byName = new TreeMap<>();
@@ -37,9 +33,7 @@ final class SimulatedLeaseApi {
     return byName.keySet();
   }
 
-  /**
-   * Passes the existing Leases to the watcher, and then every change.
-   */
+  /** Passes the existing Leases to the watcher, and then every change. */
   void watch(Consumer<Change> watcher) {
     byName.values().stream()
         .sorted(Comparator.comparingLong(ApiPaths::versionOf))

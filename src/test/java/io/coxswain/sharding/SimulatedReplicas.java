@@ -22,7 +22,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Runs replicas in simulated time, on a network that can delay or lose any message. After every step it checks that no shard has two owners.
+ * Runs replicas in simulated time, on a network that can delay or lose any message. After every
+ * step it checks that no shard has two owners.
  */
 final class SimulatedReplicas {
   static final Set<String> CONTROLLERS = Set.of("tfjob", "autoscaler");
@@ -34,9 +35,7 @@ final class SimulatedReplicas {
   final List<Replica> replicas = new ArrayList<>();
   final Random random;
 
-  /**
-   * The probability that a message is lost, and also the probability that it takes seconds.
-   */
+  /** The probability that a message is lost, and also the probability that it takes seconds. */
   double faultRate;
 
   private final Queue<Task> tasks =
@@ -125,9 +124,7 @@ final class SimulatedReplicas {
       coordinator.join(CONTROLLERS);
     }
 
-    /**
-     * Stops the replica from running. To its peers, one that is never thawed looks killed.
-     */
+    /** Stops the replica from running. To its peers, one that is never thawed looks killed. */
     void freeze() {
       frozen = true;
     }
@@ -176,9 +173,7 @@ final class SimulatedReplicas {
       }
     }
 
-    /**
-     * Watch events can be late, but they stay in order.
-     */
+    /** Watch events can be late, but they stay in order. */
     private void deliverWatchEvent() {
       if (cutOff) {
         after(1_000, () -> run(this::deliverWatchEvent));
@@ -196,7 +191,8 @@ final class SimulatedReplicas {
       Promise<ApiResponse> response = Promise.promise();
       after(
           request.timeout().toMillis(),
-          () -> run(() -> response.tryComplete(ApiResponse.of(ApiResponse.NO_ANSWER, "timed out"))));
+          () ->
+              run(() -> response.tryComplete(ApiResponse.of(ApiResponse.NO_ANSWER, "timed out"))));
       deliver(
           () -> {
             ApiResponse answer = leases.handle(request);

@@ -8,7 +8,8 @@ import java.net.URLEncoder;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Builds the URL paths of API resources, and reads the metadata that identifies an object. An empty namespace means all namespaces, or a cluster-scoped kind.
+ * Builds the URL paths of API resources, and reads the metadata that identifies an object. An empty
+ * namespace means all namespaces, or a cluster-scoped kind.
  */
 public final class ApiPaths {
   public static final ResourceKind POD = new ResourceKind("", "v1", "Pod", "pods");
@@ -33,15 +34,14 @@ public final class ApiPaths {
     return collection(kind, namespace) + "/" + name;
   }
 
-  /**
-   * Escapes the value of a query parameter.
-   */
+  /** Escapes the value of a query parameter. */
   public static String encode(String value) {
     return URLEncoder.encode(value, UTF_8);
   }
 
   /**
-   * Returns an object's resourceVersion, or 0 if it has none. The versions of one kind can be compared as numbers.
+   * Returns an object's resourceVersion, or 0 if it has none. The versions of one kind can be
+   * compared as numbers.
    */
   public static long versionOf(JsonNode object) {
     return object.path("metadata").path("resourceVersion").asLong(0);

@@ -27,9 +27,7 @@ public record ApiRequest(
   private static final String METADATA = acceptAs("PartialObjectMetadata");
   private static final String METADATA_LIST = acceptAs("PartialObjectMetadataList");
 
-  /**
-   * Leaves room for an admission webhook, which may take 30 s.
-   */
+  /** Leaves room for an admission webhook, which may take 30 s. */
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(35);
 
   public static ApiRequest get(String path) {
@@ -44,15 +42,14 @@ public record ApiRequest(
     return new ApiRequest(HttpMethod.PUT, path, JSON, body, DEFAULT_TIMEOUT);
   }
 
-  /**
-   * Applies a JSON Patch (RFC 6902).
-   */
+  /** Applies a JSON Patch (RFC 6902). */
   public static ApiRequest patch(String path, JsonNode operations) {
     return new ApiRequest(HttpMethod.PATCH, path, JSON, () -> operations, DEFAULT_TIMEOUT);
   }
 
   /**
-   * Deletes an object only if it still has this UID, so that a newer object of the same name is safe.
+   * Deletes an object only if it still has this UID, so that a newer object of the same name is
+   * safe.
    *
    * @param options may add more fields to the DeleteOptions
    */
@@ -63,16 +60,12 @@ public record ApiRequest(
     return new ApiRequest(HttpMethod.DELETE, path, JSON, () -> body, DEFAULT_TIMEOUT);
   }
 
-  /**
-   * Asks for only the object's metadata, which saves both sides from encoding the rest.
-   */
+  /** Asks for only the object's metadata, which saves both sides from encoding the rest. */
   public ApiRequest metadataOnly() {
     return accepting(METADATA);
   }
 
-  /**
-   * Asks for only the metadata of each object in a list.
-   */
+  /** Asks for only the metadata of each object in a list. */
   public ApiRequest metadataListOnly() {
     return accepting(METADATA_LIST);
   }
@@ -93,9 +86,7 @@ public record ApiRequest(
     return accept.contains(JSON);
   }
 
-  /**
-   * Returns an Accept header that asks for a conversion, and takes the whole object otherwise.
-   */
+  /** Returns an Accept header that asks for a conversion, and takes the whole object otherwise. */
   private static String acceptAs(String kind) {
     return JSON + ";as=" + kind + ";g=meta.k8s.io;v=v1," + JSON;
   }

@@ -18,23 +18,17 @@ import tools.jackson.databind.JsonNode;
  * @param retryAfter the Retry-After header, or zero if there was none
  */
 public record ApiResponse(int code, Buffer body, Duration retryAfter) {
-  /**
-   * No response arrived, so the request may or may not have taken effect.
-   */
+  /** No response arrived, so the request may or may not have taken effect. */
   public static final int NO_ANSWER = 0;
 
-  /**
-   * The request was cancelled before it was sent.
-   */
+  /** The request was cancelled before it was sent. */
   public static final int NOT_SENT = -1;
 
   public static final ApiResponse WITHDRAWN = of(NOT_SENT, "the request was not sent");
 
   private static final int MAX_MESSAGE_LENGTH = 1024;
 
-  /**
-   * Matches the paths of custom resources. A built-in API group has no dot, or ends in k8s.io.
-   */
+  /** Matches the paths of custom resources. A built-in API group has no dot, or ends in k8s.io. */
   private static final Pattern CUSTOM_RESOURCE_PATH =
       Pattern.compile("/apis/[^/]+\\.[^/]+(?<!\\.k8s\\.io)/.*");
 
@@ -65,7 +59,9 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   }
 
   /**
-   * Returns this response, or a 502 if it cannot have come from the API server. A gateway that has lost the API server may answer 404, or 200 with a login page. Believing it would mean taking a pod for deleted, or a write for stored.
+   * Returns this response, or a 502 if it cannot have come from the API server. A gateway that has
+   * lost the API server may answer 404, or 200 with a login page. Believing it would mean taking a
+   * pod for deleted, or a write for stored.
    */
   ApiResponse verifyOrigin(ApiRequest request) {
     boolean fromGateway =
@@ -80,9 +76,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
         : this;
   }
 
-  /**
-   * Returns whether the body is a Kubernetes Status object.
-   */
+  /** Returns whether the body is a Kubernetes Status object. */
   public boolean isStatus() {
     return Json.text(json(), "kind").equals("Status");
   }
@@ -91,24 +85,18 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
     return body.length() > 0 && body.getByte(0) == '{';
   }
 
-  /**
-   * A CRD that is not installed is the only 404 for which the API server sends no Status.
-   */
+  /** A CRD that is not installed is the only 404 for which the API server sends no Status. */
   private boolean isMissingCrd(ApiRequest request) {
     return CUSTOM_RESOURCE_PATH.matcher(request.path()).matches()
         && words().equals("404 page not found");
   }
 
-  /**
-   * Parses the body. Returns a missing node if it is not JSON, such as a proxy's error page.
-   */
+  /** Parses the body. Returns a missing node if it is not JSON, such as a proxy's error page. */
   public JsonNode json() {
     return json(FieldFilter.ALL);
   }
 
-  /**
-   * Parses the body like {@link #json()}, but keeps only the given fields.
-   */
+  /** Parses the body like {@link #json()}, but keeps only the given fields. */
   public JsonNode json(FieldFilter fields) {
     try {
       return fields.parse(body.getBytes(), 0, body.length());
@@ -117,9 +105,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
     }
   }
 
-  /**
-   * Returns the server's explanation of a failure, as one line of limited length.
-   */
+  /** Returns the server's explanation of a failure, as one line of limited length. */
   public String words() {
     String message = Json.text(json(), "message");
     String text = Words.head(message.isEmpty() ? body.toString() : message, MAX_MESSAGE_LENGTH);

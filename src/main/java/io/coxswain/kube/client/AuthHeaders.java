@@ -18,7 +18,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Adds the bearer token and the impersonation headers to requests, and picks up rotated tokens.
  *
- * <p>This replaces fabric8's {@code TokenRefreshInterceptor}, which reloads the kubeconfig and runs its credential plugin on the thread that sends the request. That would block the event loop. Here a worker reloads, and requests use the old token until it has finished.
+ * <p>This replaces fabric8's {@code TokenRefreshInterceptor}, which reloads the kubeconfig and runs
+ * its credential plugin on the thread that sends the request. That would block the event loop. Here
+ * a worker reloads, and requests use the old token until it has finished.
  *
  * <p>The event loop of the {@link ApiServerConnection} owns it.
  */
@@ -26,9 +28,8 @@ final class AuthHeaders {
   private static final Logger LOG = LoggerFactory.getLogger(AuthHeaders.class);
   private static final CharSequence USER_AGENT_NAME = HttpHeaders.createOptimized("coxswain");
   private static final Duration REFRESH_INTERVAL = Duration.ofMinutes(1);
-  /**
-   * Keeps a series of 401s from running the credential plugin over and over.
-   */
+
+  /** Keeps a series of 401s from running the credential plugin over and over. */
   private static final Duration MIN_REFRESH_INTERVAL = Duration.ofSeconds(1);
 
   private final WorkerExecutor worker;
@@ -70,9 +71,7 @@ final class AuthHeaders {
     }
   }
 
-  /**
-   * Reloads the credentials early, because the server has answered 401.
-   */
+  /** Reloads the credentials early, because the server has answered 401. */
   void refreshAfterRejection() {
     refreshIfOlderThan(MIN_REFRESH_INTERVAL, true);
   }
@@ -95,7 +94,8 @@ final class AuthHeaders {
   }
 
   /**
-   * Switches to the reloaded credentials, unless they have lost their token. A file that is being rewritten can be empty for a moment, and the old token may still be valid.
+   * Switches to the reloaded credentials, unless they have lost their token. A file that is being
+   * rewritten can be empty for a moment, and the old token may still be valid.
    */
   private void useCredentials(Config fresh) {
     if (tokenOf(fresh) == null && tokenOf(config) != null) {
@@ -115,9 +115,7 @@ final class AuthHeaders {
     failureLogged = true;
   }
 
-  /**
-   * The header is encoded once, because a token is long and is sent with every request.
-   */
+  /** The header is encoded once, because a token is long and is sent with every request. */
   private static @Nullable CharSequence authorizationOf(Config config) {
     String token = tokenOf(config);
     return token == null ? null : HttpHeaders.createOptimized("Bearer " + token.strip());

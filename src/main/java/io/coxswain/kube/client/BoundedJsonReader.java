@@ -15,19 +15,25 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads any JSON that the API server can store into a tree of limited depth and size, and skips the excess. Both limits are above those for a valid job, so a job that was truncated here is always rejected later. An instance reads one value, on the calling thread.
+ * Reads any JSON that the API server can store into a tree of limited depth and size, and skips the
+ * excess. Both limits are above those for a valid job, so a job that was truncated here is always
+ * rejected later. An instance reads one value, on the calling thread.
  */
 public final class BoundedJsonReader {
   public static final int MAX_VALUES = 200_000;
   public static final int MAX_DEPTH = 128;
 
   /**
-   * Fields down to this depth are kept even after the size limit is reached. A spec's {@code runPolicy} can come after its replicas, and its {@code managedBy} says whether this operator may reject the job at all.
+   * Fields down to this depth are kept even after the size limit is reached. A spec's {@code
+   * runPolicy} can come after its replicas, and its {@code managedBy} says whether this operator
+   * may reject the job at all.
    */
   private static final int ALWAYS_KEPT_DEPTH = 2;
 
   /**
-   * Jackson's own limits are lifted, because one object that exceeds them would fail the whole stream. Its cache of property names is off, because it would retain the long keys of deleted objects.
+   * Jackson's own limits are lifted, because one object that exceeds them would fail the whole
+   * stream. Its cache of property names is off, because it would retain the long keys of deleted
+   * objects.
    */
   private static final JsonFactory PARSERS =
       JsonFactory.builder()
@@ -50,14 +56,16 @@ public final class BoundedJsonReader {
   }
 
   /**
-   * The bytes are decoded to a String first. With its cache of property names off, Jackson reads past the end of a slice of bytes.
+   * The bytes are decoded to a String first. With its cache of property names off, Jackson reads
+   * past the end of a slice of bytes.
    */
   static JsonParser parser(byte[] json, int offset, int length) {
     return PARSERS.createParser(ObjectReadContext.empty(), new String(json, offset, length, UTF_8));
   }
 
   /**
-   * Reads the value at the parser's position, and keeps about {@code maxValues} of the values in it.
+   * Reads the value at the parser's position, and keeps about {@code maxValues} of the values in
+   * it.
    */
   static JsonNode read(JsonParser parser, int maxValues) {
     return new BoundedJsonReader(parser, maxValues).value(1);
@@ -105,9 +113,7 @@ public final class BoundedJsonReader {
     return array;
   }
 
-  /**
-   * Returns true if the next value is within the limits, and otherwise skips it.
-   */
+  /** Returns true if the next value is within the limits, and otherwise skips it. */
   private boolean keepOrSkip(int depth) {
     if (valuesLeft > 0 && depth < MAX_DEPTH) {
       return true;

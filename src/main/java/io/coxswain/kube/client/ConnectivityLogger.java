@@ -11,19 +11,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Logs an outage of the API server, or throttling by it, once, however many requests run into it. The event loop of the {@link ApiServerConnection} owns it.
+ * Logs an outage of the API server, or throttling by it, once, however many requests run into it.
+ * The event loop of the {@link ApiServerConnection} owns it.
  */
 final class ConnectivityLogger {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectivityLogger.class);
 
-  /**
-   * A single lost response is not an outage.
-   */
+  /** A single lost response is not an outage. */
   private static final int UNANSWERED_WRITES_FOR_OUTAGE = 3;
 
-  /**
-   * Throttling is logged again only after this long without a 429.
-   */
+  /** Throttling is logged again only after this long without a 429. */
   private static final Duration THROTTLE_LOG_GAP = Duration.ofMinutes(5);
 
   private final URI server;
@@ -41,9 +38,7 @@ final class ConnectivityLogger {
     return reachable;
   }
 
-  /**
-   * Records that a request, which started at this {@link System#nanoTime}, got no connection.
-   */
+  /** Records that a request, which started at this {@link System#nanoTime}, got no connection. */
   void connectFailed(Throwable cause, long startNanos) {
     // The reason why a certificate was refused is only in the cause of the handshake failure.
     Throwable reason = cause;
@@ -67,13 +62,15 @@ final class ConnectivityLogger {
   }
 
   /**
-   * Only writes are counted. A watch logs its own failures, and all watches can be cut at once while the server is up.
+   * Only writes are counted. A watch logs its own failures, and all watches can be cut at once
+   * while the server is up.
    */
   void requestEnded(ApiRequest request, ApiResponse response, long startNanos) {
     if (request.method().equals(HttpMethod.GET)) {
       return;
     }
-    if (response.code() == ApiResponse.NO_ANSWER && ++unansweredWrites >= UNANSWERED_WRITES_FOR_OUTAGE) {
+    if (response.code() == ApiResponse.NO_ANSWER
+        && ++unansweredWrites >= UNANSWERED_WRITES_FOR_OUTAGE) {
       markUnreachable(response.words(), startNanos);
     } else if (response.code() == 429) {
       if (Instant.now().isAfter(lastThrottled.plus(THROTTLE_LOG_GAP))) {
@@ -88,7 +85,8 @@ final class ConnectivityLogger {
       return; // The server has responded since this request started, so that outage is over.
     }
     if (reachable && !shuttingDown) {
-      LOG.warn("Cannot reach the API server at {}; trying again until it answers: {}", server, reason);
+      LOG.warn(
+          "Cannot reach the API server at {}; trying again until it answers: {}", server, reason);
     }
     reachable = false;
   }

@@ -40,9 +40,7 @@ import tools.jackson.databind.node.ObjectNode;
 record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) {
   private static final Logger LOG = LoggerFactory.getLogger(ExecCredentialPlugin.class);
 
-  /**
-   * Leaves a person enough time to sign in through a browser.
-   */
+  /** Leaves a person enough time to sign in through a browser. */
   static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private static final int MAX_OUTPUT_BYTES = 1 << 20;
@@ -62,7 +60,8 @@ record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) 
   }
 
   /**
-   * Blocks until the plugin has exited, and throws {@link StartupException} if it gave no credential.
+   * Blocks until the plugin has exited, and throws {@link StartupException} if it gave no
+   * credential.
    */
   Credential run(Duration timeout) {
     long deadline = System.nanoTime() + timeout.toNanos();
@@ -125,9 +124,7 @@ record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) 
     return info;
   }
 
-  /**
-   * Logs each line as it arrives, because the plugin may be asking the user to sign in.
-   */
+  /** Logs each line as it arrives, because the plugin may be asking the user to sign in. */
   private @Nullable Void logStderr(Process process) throws IOException {
     try (BufferedReader lines = process.errorReader(UTF_8)) {
       lines
@@ -138,9 +135,7 @@ record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) 
     return null;
   }
 
-  /**
-   * The output holds secrets, so errors quote neither the output nor the parser's message.
-   */
+  /** The output holds secrets, so errors quote neither the output nor the parser's message. */
   private Credential parseCredential(byte[] output) {
     try {
       JsonNode execCredential = Json.MAPPER.readTree(output);

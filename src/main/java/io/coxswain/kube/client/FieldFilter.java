@@ -13,12 +13,12 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Parses JSON and keeps only the selected fields. The operator needs about a tenth of a pod, and skipping the rest is much cheaper than building it. A filter does not change once it is built, so any thread may use it.
+ * Parses JSON and keeps only the selected fields. The operator needs about a tenth of a pod, and
+ * skipping the rest is much cheaper than building it. A filter does not change once it is built, so
+ * any thread may use it.
  */
 public final class FieldFilter {
-  /**
-   * Selects the name, namespace, UID and resourceVersion. Every other filter includes these.
-   */
+  /** Selects the name, namespace, UID and resourceVersion. Every other filter includes these. */
   public static final FieldFilter IDENTITY = of();
 
   static final FieldFilter ALL = new FieldFilter();
@@ -28,7 +28,8 @@ public final class FieldFilter {
   private FieldFilter() {}
 
   /**
-   * Selects paths such as {@code spec.nodeName}. A path applies to each element of an array on its way, and keeps everything below its last field.
+   * Selects paths such as {@code spec.nodeName}. A path applies to each element of an array on its
+   * way, and keeps everything below its last field.
    */
   public static FieldFilter of(String... paths) {
     FieldFilter root = new FieldFilter();
@@ -40,7 +41,8 @@ public final class FieldFilter {
   }
 
   /**
-   * Returns a filter for a watch event, which applies this one to its object. It also keeps {@code code} and {@code message}, because the object of an error event is a Status.
+   * Returns a filter for a watch event, which applies this one to its object. It also keeps {@code
+   * code} and {@code message}, because the object of an error event is a Status.
    */
   public FieldFilter inEvent() {
     FieldFilter object = of("code", "message");
@@ -50,9 +52,7 @@ public final class FieldFilter {
     return event;
   }
 
-  /**
-   * Parses exactly one JSON value. Returns a missing node if there is only whitespace.
-   */
+  /** Parses exactly one JSON value. Returns a missing node if there is only whitespace. */
   public JsonNode parse(byte[] json, int offset, int length) {
     try (JsonParser parser = BoundedJsonReader.parser(json, offset, length)) {
       JsonNode value = parser.nextToken() == null ? Json.MAPPER.missingNode() : read(parser);

@@ -4,11 +4,8 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.vertx5.TlsWarmup;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClient;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
-import io.netty.channel.ChannelPipeline;
-import io.netty.handler.flush.FlushConsolidationHandler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.WebSocketClientOptions;
@@ -19,9 +16,7 @@ import io.vertx.ext.web.client.WebClientOptions;
 import java.net.URI;
 import java.util.Optional;
 
-/**
- * Builds a Vert.x HTTP client for the API server, with fabric8's TLS and proxy settings.
- */
+/** Builds a Vert.x HTTP client for the API server, with fabric8's TLS and proxy settings. */
 final class HttpClientSetup {
   private HttpClientSetup() {}
 
@@ -33,7 +28,8 @@ final class HttpClientSetup {
               WebClientOptions http, WebSocketClientOptions sockets, PoolOptions pool) {
             http.setProtocolVersion(version).setUseAlpn(version == HttpVersion.HTTP_2);
             http.setVerifyHost(!config.isTrustCerts() && !config.isDisableHostnameVerification());
-            // The JDK's ciphers are fast only with the optimising compiler, which the launcher turns off.
+            // The JDK's ciphers are fast only with the optimising compiler, which the launcher
+            // turns off.
             if (OpenSSLEngineOptions.isAvailable()) {
               http.setSslEngineOptions(new OpenSSLEngineOptions());
             }
@@ -49,7 +45,8 @@ final class HttpClientSetup {
   }
 
   /**
-   * Returns the kubeconfig's {@code tls-server-name}, which replaces the host name in the TLS handshake and in the check of the certificate.
+   * Returns the kubeconfig's {@code tls-server-name}, which replaces the host name in the TLS
+   * handshake and in the check of the certificate.
    */
   static Optional<String> serverNameOf(Config config) {
     return Optional.ofNullable(config.getTlsServerName())
@@ -57,7 +54,8 @@ final class HttpClientSetup {
   }
 
   /**
-   * Turns on TLS to an https:// proxy, to which fabric8 would speak plain HTTP. As in kubectl, the proxy's certificate must be signed by the cluster's CA.
+   * Turns on TLS to an https:// proxy, to which fabric8 would speak plain HTTP. As in kubectl, the
+   * proxy's certificate must be signed by the cluster's CA.
    */
   private static void useTlsToProxy(Config config, WebClientOptions http) {
     String proxy =

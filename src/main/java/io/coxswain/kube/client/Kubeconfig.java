@@ -3,16 +3,16 @@ package io.coxswain.kube.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.client.internal.CertUtils;
-import java.io.InputStream;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ExecCredentialPlugin.Credential;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.internal.CertUtils;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Loads the API server's address and our credentials into a fabric8 {@link Config}.
  *
- * <p>fabric8 finds, parses and merges the files, reads a pod's service account, and applies the {@code KUBERNETES_*} variables. This class adds only what fabric8 lacks, and each addition says why. {@code Fabric8GapsTest} fails once a new release of fabric8 closes one of those gaps.
+ * <p>fabric8 finds, parses and merges the files, reads a pod's service account, and applies the
+ * {@code KUBERNETES_*} variables. This class adds only what fabric8 lacks, and each addition says
+ * why. {@code Fabric8GapsTest} fails once a new release of fabric8 closes one of those gaps.
  *
  * <p>Its methods block, so they must not run on an event loop. They are synchronized.
  */
@@ -37,9 +39,7 @@ public final class Kubeconfig {
   private static final Pattern PKCS8 =
       Pattern.compile("-----BEGIN PRIVATE KEY-----([^-]+)-----END");
 
-  /**
-   * Credentials are reloaded once a minute, so a shorter margin could miss the expiry.
-   */
+  /** Credentials are reloaded once a minute, so a shorter margin could miss the expiry. */
   private static final Duration RENEW_BEFORE_EXPIRY = Duration.ofSeconds(90);
 
   private record CachedCredential(ExecCredentialPlugin plugin, Credential credential) {}
@@ -48,15 +48,14 @@ public final class Kubeconfig {
   private @Nullable CachedCredential cached;
 
   /**
-   * Reads the given file. If that is null, it tries {@code KUBECONFIG}, then {@code ~/.kube/config}, and then the pod's service account.
+   * Reads the given file. If that is null, it tries {@code KUBECONFIG}, then {@code
+   * ~/.kube/config}, and then the pod's service account.
    */
   public Kubeconfig(@Nullable Path file) {
     this.file = file;
   }
 
-  /**
-   * Reads the files, and runs the credential plugin if the user has one.
-   */
+  /** Reads the files, and runs the credential plugin if the user has one. */
   synchronized Config load() {
     KubeconfigFiles files = read(null);
     Config config = configOf(files);
@@ -125,13 +124,17 @@ public final class Kubeconfig {
     files.user().ifPresent(user -> applyTokenFile(user, config));
     files.user().ifPresent(user -> applyImpersonation(user, config));
     if (requireNonNullElse(config.getAutoOAuthToken(), "").isEmpty()) {
-      files.plugin().map(this::credentialOf).ifPresent(credential -> applyCredential(credential, config));
+      files
+          .plugin()
+          .map(this::credentialOf)
+          .ifPresent(credential -> applyCredential(credential, config));
     }
     return config;
   }
 
   /**
-   * Runs the plugin only if its last credential is about to expire. fabric8 does not read the expiry, and would run the plugin at every reload.
+   * Runs the plugin only if its last credential is about to expire. fabric8 does not read the
+   * expiry, and would run the plugin at every reload.
    */
   private Credential credentialOf(ExecCredentialPlugin plugin) {
     if (cached == null
@@ -161,7 +164,9 @@ public final class Kubeconfig {
     }
   }
 
-  /** fabric8 ignores {@code as} and {@code as-groups}, which would give us the wrong user's rights. */
+  /**
+   * fabric8 ignores {@code as} and {@code as-groups}, which would give us the wrong user's rights.
+   */
   private static void applyImpersonation(AuthInfo user, Config config) {
     if (!requireNonNullElse(user.getAs(), "").isEmpty()) {
       config.setImpersonateUsername(user.getAs());
@@ -193,7 +198,8 @@ public final class Kubeconfig {
   }
 
   /**
-   * Detects an elliptic-curve key in PKCS#8 form. fabric8 takes the algorithm from the PEM header, which in this form names none. It then assumes RSA, and fails with "Invalid DER".
+   * Detects an elliptic-curve key in PKCS#8 form. fabric8 takes the algorithm from the PEM header,
+   * which in this form names none. It then assumes RSA, and fails with "Invalid DER".
    */
   private static boolean isPkcs8EcKey(String pem) {
     Matcher key = PKCS8.matcher(pem);

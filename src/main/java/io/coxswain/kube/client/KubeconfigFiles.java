@@ -2,13 +2,11 @@ package io.coxswain.kube.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.Context;
-import java.util.HashMap;
-import java.util.Map;
 import io.coxswain.kube.StartupException;
 import io.coxswain.text.Json;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
+import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedCluster;
@@ -20,12 +18,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -33,7 +30,9 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Merges kubeconfig files with fabric8, without letting it run a credential plugin.
  *
- * <p>fabric8's merge runs the plugin as a side effect, in a way that {@link ExecCredentialPlugin} exists to avoid. It also drops the user and cluster entries, which {@link Kubeconfig} needs for the fields that fabric8 ignores.
+ * <p>fabric8's merge runs the plugin as a side effect, in a way that {@link ExecCredentialPlugin}
+ * exists to avoid. It also drops the user and cluster entries, which {@link Kubeconfig} needs for
+ * the fields that fabric8 ignores.
  */
 final class KubeconfigFiles {
   private static final String PLUGIN_EXTENSION = "client.authentication.k8s.io/exec";

@@ -19,7 +19,9 @@ public interface PodLogTail {
   Future<ApiResponse> read(String namespace, String pod, String container, boolean previous);
 
   /**
-   * Returns a reader of the last {@code maxLines} lines, cut to their last {@code maxBytes} bytes. The API's {@code limitBytes} would cut off the end, where the error is, and one line can be of any length. So the lines are streamed, and only their last bytes are kept.
+   * Returns a reader of the last {@code maxLines} lines, cut to their last {@code maxBytes} bytes.
+   * The API's {@code limitBytes} would cut off the end, where the error is, and one line can be of
+   * any length. So the lines are streamed, and only their last bytes are kept.
    */
   static PodLogTail of(ApiServerConnection server, Timers timers, int maxLines, int maxBytes) {
     return (namespace, pod, container, previous) -> {
@@ -28,8 +30,7 @@ public interface PodLogTail {
               + "/log?tailLines=%s&previous=%s&container=%s"
                   .formatted(maxLines, previous, ApiPaths.encode(container));
       TailBuffer tail = new TailBuffer(maxBytes);
-      ApiCall call =
-          server.stream(ApiRequest.get(path).accepting("*/*"), tail::append);
+      ApiCall call = server.stream(ApiRequest.get(path).accepting("*/*"), tail::append);
       timers.after(
           TIMEOUT,
           () -> {
@@ -38,8 +39,7 @@ public interface PodLogTail {
               call.cancel();
             }
           });
-      return call
-          .response()
+      return call.response()
           .map(
               response ->
                   response.ok()

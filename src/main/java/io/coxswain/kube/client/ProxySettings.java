@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites the proxy settings in a fabric8 {@link Config}, so that fabric8 picks the proxy that kubectl would.
+ * Rewrites the proxy settings in a fabric8 {@link Config}, so that fabric8 picks the proxy that
+ * kubectl would.
  */
 final class ProxySettings {
   private static final Map<String, Integer> DEFAULT_PORTS =
@@ -21,9 +22,7 @@ final class ProxySettings {
 
   private ProxySettings() {}
 
-  /**
-   * A kubeconfig's {@code proxy-url} always applies, whatever {@code NO_PROXY} says.
-   */
+  /** A kubeconfig's {@code proxy-url} always applies, whatever {@code NO_PROXY} says. */
   static void configure(Config config, @Nullable String proxyUrl) {
     if (proxyUrl == null || proxyUrl.isEmpty()) {
       config.setNoProxy(noProxyEntries(config));
@@ -35,9 +34,7 @@ final class ProxySettings {
     config.setNoProxy(new String[0]);
   }
 
-  /**
-   * Adds the scheme's default port. The URL may hold a password, so errors do not quote it.
-   */
+  /** Adds the scheme's default port. The URL may hold a password, so errors do not quote it. */
   private static String withPort(String proxyUrl) {
     String remedy = "write the kubeconfig's proxy-url as http://, https:// or socks5://host:port";
     try {
@@ -55,7 +52,9 @@ final class ProxySettings {
   }
 
   /**
-   * Translates {@code NO_PROXY} into the suffixes and address ranges that fabric8 can match. fabric8 fails on a wildcard or a space, does not understand ports, and matches every host against an empty entry.
+   * Translates {@code NO_PROXY} into the suffixes and address ranges that fabric8 can match.
+   * fabric8 fails on a wildcard or a space, does not understand ports, and matches every host
+   * against an empty entry.
    */
   private static String[] noProxyEntries(Config config) {
     URI server = URI.create(config.getMasterUrl());

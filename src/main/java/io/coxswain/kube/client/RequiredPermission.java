@@ -22,9 +22,7 @@ public record RequiredPermission(
         .toList();
   }
 
-  /**
-   * Asks the API server which of these permissions we lack. Fails if any review fails.
-   */
+  /** Asks the API server which of these permissions we lack. Fails if any review fails. */
   public static Future<List<RequiredPermission>> missing(
       ApiClient api, List<RequiredPermission> wanted) {
     List<Future<ApiResponse>> responses =

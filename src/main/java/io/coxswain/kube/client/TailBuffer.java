@@ -3,9 +3,7 @@ package io.coxswain.kube.client;
 import io.vertx.core.buffer.Buffer;
 import java.util.Arrays;
 
-/**
- * Keeps the last bytes of a stream of any length. The event loop that reads the stream owns it.
- */
+/** Keeps the last bytes of a stream of any length. The event loop that reads the stream owns it. */
 final class TailBuffer {
   private final int capacity;
   private byte[] kept = new byte[0];

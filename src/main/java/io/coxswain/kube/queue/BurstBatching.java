@@ -4,7 +4,10 @@ import io.coxswain.kube.Timers;
 import java.time.Duration;
 
 /**
- * Makes a {@link FairRequestQueue} send in batches during a burst. Once the in-flight limit is reached, bulk requests wait until half of those in flight have been answered. Requests that are sent together share system calls, both here and in the API server, which still has the other half to work on meanwhile. The queue's event loop owns it.
+ * Makes a {@link FairRequestQueue} send in batches during a burst. Once the in-flight limit is
+ * reached, bulk requests wait until half of those in flight have been answered, or an urgent
+ * request is waiting too. Requests that are sent together share system calls, both here and in the
+ * API server, which still has the other half to work on meanwhile. The queue's event loop owns it.
  */
 final class BurstBatching {
   /**
@@ -28,7 +31,8 @@ final class BurstBatching {
   }
 
   /**
-   * Returns whether bulk requests may be sent now. If not, {@code refill} runs after {@link #MAX_WAIT}, unless enough responses arrive before that.
+   * Returns whether bulk requests may be sent now. If not, {@code refill} runs after {@link
+   * #MAX_WAIT}, unless enough responses arrive before that.
    */
   boolean admitsBulkRequests(int inFlight, double limit) {
     if (draining && inFlight <= limit / 2) {

@@ -8,7 +8,8 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * Delays low-priority tasks until a burst ends. It then runs a few at a time, so that they do not cause another burst. The queue's event loop owns it.
+ * Delays low-priority tasks until a burst ends. It then runs a few at a time, so that they do not
+ * cause another burst. The queue's event loop owns it.
  */
 final class DeferredTasks {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
@@ -23,9 +24,7 @@ final class DeferredTasks {
     this.congested = congested;
   }
 
-  /**
-   * Adds a task. One that is already waiting keeps its place, and runs only once.
-   */
+  /** Adds a task. One that is already waiting keeps its place, and runs only once. */
   void add(Runnable task) {
     if (waiting.isEmpty()) {
       timers.after(POLL_INTERVAL, this::poll);

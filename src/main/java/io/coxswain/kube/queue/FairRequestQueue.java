@@ -21,23 +21,22 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Limits the requests in flight to the API server, and shares that limit fairly between keys. The operator has one such queue, and uses the job as the key.
+ * Limits the requests in flight to the API server, and shares that limit fairly between keys. The
+ * operator has one such queue, and uses the job as the key.
  *
- * <p>Keys are served round-robin, so a key with many requests cannot delay the others. Urgent and bulk requests have separate rotations, which alternate, so a burst of new jobs cannot delay the recovery of a running one. The limit halves when the server throttles us, and grows back slowly.
+ * <p>Keys are served round-robin, so a key with many requests cannot delay the others. Urgent and
+ * bulk requests have separate rotations, which alternate, so a burst of new jobs cannot delay the
+ * recovery of a running one. The limit halves when the server throttles us, and grows back slowly.
  *
  * <p>The operator's event loop owns it.
  *
  * @param <K> identifies whom a request is for
  */
 public final class FairRequestQueue<K> {
-  /**
-   * This is enough to create the pods and Services of a small job in one turn.
-   */
+  /** This is enough to create the pods and Services of a small job in one turn. */
   private static final int REQUESTS_PER_TURN = 16;
 
-  /**
-   * This many waiting keys make a burst. A single key with many requests does not.
-   */
+  /** This many waiting keys make a burst. A single key with many requests does not. */
   private static final int KEYS_IN_A_BURST = 8;
 
   private static final int MAX_BEST_EFFORT_WAITING = 1_000;
@@ -93,7 +92,8 @@ public final class FairRequestQueue<K> {
   /**
    * Creates a queue that has at most {@code maxLimit} requests in flight.
    *
-   * @param maySend is tested just before each request is sent, because its key can move to another operator replica while the request waits
+   * @param maySend is tested just before each request is sent, because its key can move to another
+   *     operator replica while the request waits
    */
   public FairRequestQueue(ApiClient api, Timers timers, int maxLimit, Predicate<K> maySend) {
     this.api = api;
@@ -106,7 +106,8 @@ public final class FairRequestQueue<K> {
   }
 
   /**
-   * Queues a request. If it fails with anything but 404 or 409, the key's waiting requests are cancelled, because they would most likely fail in the same way.
+   * Queues a request. If it fails with anything but 404 or 409, the key's waiting requests are
+   * cancelled, because they would most likely fail in the same way.
    */
   public Future<ApiResponse> send(K key, Stage stage, ApiRequest request) {
     assert owner.isCurrent();
@@ -126,7 +127,8 @@ public final class FairRequestQueue<K> {
   }
 
   /**
-   * Queues a best-effort request, which is sent only when no other request can be. The oldest one is dropped if too many are waiting.
+   * Queues a best-effort request, which is sent only when no other request can be. The oldest one
+   * is dropped if too many are waiting.
    */
   public void offer(ApiRequest request) {
     assert owner.isCurrent();
@@ -141,17 +143,13 @@ public final class FairRequestQueue<K> {
     return bulk.size() + urgent.size() >= KEYS_IN_A_BURST;
   }
 
-  /**
-   * Runs a task once the queue is no longer {@link #isCongested congested}.
-   */
+  /** Runs a task once the queue is no longer {@link #isCongested congested}. */
   public void inLull(Runnable task) {
     assert owner.isCurrent();
     deferredTasks.add(task);
   }
 
-  /**
-   * Cancels a key's waiting requests. Those in flight are not affected.
-   */
+  /** Cancels a key's waiting requests. Those in flight are not affected. */
   public void withdraw(K key) {
     assert owner.isCurrent();
     KeyQueue keyQueue = keyQueues.get(key);
@@ -162,17 +160,15 @@ public final class FairRequestQueue<K> {
     }
   }
 
-  /**
-   * Returns the keys that have a request in flight.
-   */
+  /** Returns the keys that have a request in flight. */
   public Stream<K> busy() {
     assert owner.isCurrent();
-    return keyQueues.values().stream().filter(keyQueue -> keyQueue.inFlight > 0).map(keyQueue -> keyQueue.key);
+    return keyQueues.values().stream()
+        .filter(keyQueue -> keyQueue.inFlight > 0)
+        .map(keyQueue -> keyQueue.key);
   }
 
-  /**
-   * Completes once no matching key has a request in flight.
-   */
+  /** Completes once no matching key has a request in flight. */
   public Future<Void> settled(Predicate<K> keys) {
     assert owner.isCurrent();
     Promise<Void> settled = Promise.promise();
@@ -210,16 +206,13 @@ public final class FairRequestQueue<K> {
     }
   }
 
-  /**
-   * Sends or cancels something, and returns false if nothing can be sent now.
-   */
+  /** Sends or cancels something, and returns false if nothing can be sent now. */
   private boolean sendNext() {
     boolean admitsBulkRequests = batching.admitsBulkRequests(inFlight, limit);
     if (!admitsBulkRequests && urgent.isEmpty()) {
       return false;
     }
-    if (sendFrom(bulkIsNext ? bulk : urgent)
-        || sendFrom(bulkIsNext ? urgent : bulk)) {
+    if (sendFrom(bulkIsNext ? bulk : urgent) || sendFrom(bulkIsNext ? urgent : bulk)) {
       return true;
     }
     if (bestEffort.isEmpty() || inFlight >= BEST_EFFORT_LIMIT) {
@@ -283,9 +276,7 @@ public final class FairRequestQueue<K> {
             });
   }
 
-  /**
-   * Grows the limit additively on success. On throttling, it halves the limit and pauses.
-   */
+  /** Grows the limit additively on success. On throttling, it halves the limit and pauses. */
   private void adjustLimit(ApiResponse response) {
     boolean throttled = response.code() == 429 || !response.retryAfter().isZero();
     if (response.ok()) {

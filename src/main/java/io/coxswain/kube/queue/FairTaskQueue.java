@@ -16,7 +16,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 
 /**
- * Runs a limited number of asynchronous tasks at once, round-robin by key, so that the tasks of one key cannot delay those of the others. The event loop that submits the tasks owns it.
+ * Runs a limited number of asynchronous tasks at once, round-robin by key, so that the tasks of one
+ * key cannot delay those of the others. The event loop that submits the tasks owns it.
  */
 public final class FairTaskQueue {
   private static final class KeyQueue {
@@ -49,7 +50,8 @@ public final class FairTaskQueue {
   }
 
   /**
-   * Queues a task. If too many are waiting, the newest task of the key with the longest queue fails with a {@link RejectedExecutionException}.
+   * Queues a task. If too many are waiting, the newest task of the key with the longest queue fails
+   * with a {@link RejectedExecutionException}.
    */
   public <T> Future<T> submit(String key, Supplier<Future<T>> task) {
     assert owner.isCurrent();
@@ -101,16 +103,15 @@ public final class FairTaskQueue {
   }
 
   private void rejectOne() {
-    KeyQueue longest = Collections.max(queues.values(), comparingInt(queue -> queue.waiting.size()));
+    KeyQueue longest =
+        Collections.max(queues.values(), comparingInt(queue -> queue.waiting.size()));
     Promise<Void> start = longest.waiting.removeLast();
     waiting--;
     update(longest);
     start.fail(new RejectedExecutionException("too many requests are waiting"));
   }
 
-  /**
-   * Keeps a key in the rotation only while it can start a task, and forgets it once it is idle.
-   */
+  /** Keeps a key in the rotation only while it can start a task, and forgets it once it is idle. */
   private void update(KeyQueue queue) {
     if (!queue.waiting.isEmpty() && queue.running < maxRunningPerKey) {
       ready.add(queue);

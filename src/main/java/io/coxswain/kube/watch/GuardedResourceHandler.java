@@ -10,7 +10,8 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Wraps a handler so that an object which it cannot read is dropped and logged once, and does not stop the watch. The reflector's event loop owns it.
+ * Wraps a handler so that an object which it cannot read is dropped and logged once, and does not
+ * stop the watch. The reflector's event loop owns it.
  */
 final class GuardedResourceHandler implements ResourceHandler {
   private static final Logger LOG = LoggerFactory.getLogger(GuardedResourceHandler.class);
@@ -55,9 +56,7 @@ final class GuardedResourceHandler implements ResourceHandler {
     }
   }
 
-  /**
-   * Logs, once, that an object was too large to parse.
-   */
+  /** Logs, once, that an object was too large to parse. */
   void skippedOversized() {
     if (!oversizedLogged) {
       LOG.error("Ignoring one of the {}, which is over 16 MiB", kind.resource());

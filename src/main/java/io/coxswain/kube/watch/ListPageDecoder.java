@@ -6,35 +6,32 @@ import java.io.ByteArrayOutputStream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Decodes one page of a list as it arrives. It finds the items by counting brackets and parses each by itself, because a whole page of large objects may not fit in memory. Its methods throw if the page is malformed. The reflector's event loop owns it.
+ * Decodes one page of a list as it arrives. It finds the items by counting brackets and parses each
+ * by itself, because a whole page of large objects may not fit in memory. Its methods throw if the
+ * page is malformed. The reflector's event loop owns it.
  */
 final class ListPageDecoder {
-  /**
-   * Receives the objects of a page.
-   */
+  /** Receives the objects of a page. */
   interface ItemHandler {
     void accept(JsonNode object);
 
     /**
-     * Called in place of {@link #accept} for an object over {@link WatchEventDecoder#MAX_OBJECT_BYTES}.
+     * Called in place of {@link #accept} for an object over {@link
+     * WatchEventDecoder#MAX_OBJECT_BYTES}.
      */
     void skippedOversized();
   }
 
   private static final FieldFilter LIST_FIELDS = FieldFilter.of("metadata.continue");
 
-  /**
-   * The items are nested in the list's object and in its only array.
-   */
+  /** The items are nested in the list's object and in its only array. */
   private static final int ITEM_DEPTH = 2;
 
   private final FieldFilter fields;
   private final ItemHandler items;
   private final PartialObjectBuffer pending = new PartialObjectBuffer();
 
-  /**
-   * Collects the list without its items, from which the metadata is parsed at the end.
-   */
+  /** Collects the list without its items, from which the metadata is parsed at the end. */
   private final ByteArrayOutputStream envelope = new ByteArrayOutputStream();
 
   private int depth;
@@ -72,9 +69,7 @@ final class ListPageDecoder {
     WatchEventDecoder.checkSize(envelope.size());
   }
 
-  /**
-   * Returns the list's own metadata. The whole page must have arrived.
-   */
+  /** Returns the list's own metadata. The whole page must have arrived. */
   JsonNode metadata() {
     return LIST_FIELDS.parse(envelope.toByteArray(), 0, envelope.size()).path("metadata");
   }

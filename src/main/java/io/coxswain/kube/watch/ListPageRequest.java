@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Requests one page of a list, and passes on its objects as they arrive. The reflector's event loop owns it.
+ * Requests one page of a list, and passes on its objects as they arrive. The reflector's event loop
+ * owns it.
  */
 final class ListPageRequest {
   private static final int PAGE_SIZE = 250;
@@ -32,7 +33,10 @@ final class ListPageRequest {
   private String nonJsonPrefix = "";
 
   ListPageRequest(
-      ApiServerConnection server, WatchQuery query, String continueToken, ListPageDecoder.ItemHandler items) {
+      ApiServerConnection server,
+      WatchQuery query,
+      String continueToken,
+      ListPageDecoder.ItemHandler items) {
     this.decoder = new ListPageDecoder(query.fields(), items);
     this.call = server.stream(query.page(PAGE_SIZE, continueToken), this::decode);
   }

@@ -4,7 +4,8 @@ import io.vertx.core.buffer.Buffer;
 import java.util.Arrays;
 
 /**
- * Buffers the bytes of a stream that do not make a whole object yet. The reflector's event loop owns it.
+ * Buffers the bytes of a stream that do not make a whole object yet. The reflector's event loop
+ * owns it.
  */
 final class PartialObjectBuffer {
   private static final int INITIAL_SIZE = 4096;
@@ -13,9 +14,7 @@ final class PartialObjectBuffer {
   private byte[] bytes = new byte[INITIAL_SIZE];
   private int length;
 
-  /**
-   * Returns the backing array. Its first {@link #length} bytes are valid until the next change.
-   */
+  /** Returns the backing array. Its first {@link #length} bytes are valid until the next change. */
   byte[] array() {
     return bytes;
   }
@@ -33,9 +32,7 @@ final class PartialObjectBuffer {
     length = needed;
   }
 
-  /**
-   * Drops bytes from the front, and shrinks the array if a large object has grown it.
-   */
+  /** Drops bytes from the front, and shrinks the array if a large object has grown it. */
   void drop(int count) {
     if (count == 0) {
       return;

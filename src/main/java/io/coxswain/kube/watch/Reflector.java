@@ -3,8 +3,8 @@ package io.coxswain.kube.watch;
 import static java.util.Objects.requireNonNull;
 
 import io.coxswain.kube.ThreadOwner;
-import io.coxswain.kube.client.ApiCall;
 import io.coxswain.kube.Timers;
+import io.coxswain.kube.client.ApiCall;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.ApiServerConnection;
@@ -25,9 +25,12 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Keeps a {@link ResourceHandler} up to date with a collection until it is closed, like the reflector in client-go. It lists the collection, watches from the list's version, resumes after any failure, and lists again when it cannot resume.
+ * Keeps a {@link ResourceHandler} up to date with a collection until it is closed, like the
+ * reflector in client-go. It lists the collection, watches from the list's version, resumes after
+ * any failure, and lists again when it cannot resume.
  *
- * <p>fabric8's informer is not used because it falls behind in a burst, stops for good at one object that it cannot decode, and does not notice a dead socket.
+ * <p>fabric8's informer is not used because it falls behind in a burst, stops for good at one
+ * object that it cannot decode, and does not notice a dead socket.
  *
  * <p>The event loop of the {@link ApiServerConnection} owns it, and calls the handler.
  */
@@ -49,14 +52,10 @@ public final class Reflector {
   private final Promise<Void> settled = Promise.promise();
   private final WatchHealth health;
 
-  /**
-   * The version from which the next watch resumes, or 0 if a list must come first.
-   */
+  /** The version from which the next watch resumes, or 0 if a list must come first. */
   private long version;
 
-  /**
-   * The last version seen before a relist. If the list is older than this, etcd was restored.
-   */
+  /** The last version seen before a relist. If the list is older than this, etcd was restored. */
   private long versionBeforeRelist;
 
   /**
@@ -75,7 +74,11 @@ public final class Reflector {
   private boolean closed;
 
   private Reflector(
-      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler handler, WatchTimings timings) {
+      ApiServerConnection server,
+      Timers timers,
+      WatchQuery query,
+      ResourceHandler handler,
+      WatchTimings timings) {
     this.timings = timings;
     this.server = server;
     this.timers = timers;
@@ -90,58 +93,51 @@ public final class Reflector {
   }
 
   public static Reflector start(
-      ApiServerConnection server, Timers timers, WatchQuery query, ResourceHandler handler, WatchTimings timings) {
+      ApiServerConnection server,
+      Timers timers,
+      WatchQuery query,
+      ResourceHandler handler,
+      WatchTimings timings) {
     Reflector reflector = new Reflector(server, timers, query, handler, timings);
     reflector.resume();
     return reflector;
   }
 
-  /**
-   * Completes when the handler has received the first whole list.
-   */
+  /** Completes when the handler has received the first whole list. */
   public Future<Void> synced() {
     return synced.future();
   }
 
-  /**
-   * Completes with {@link #synced}, or earlier if the server keeps refusing the list.
-   */
+  /** Completes with {@link #synced}, or earlier if the server keeps refusing the list. */
   public Future<Void> settled() {
     return settled.future();
   }
 
-  /**
-   * Says why the watch is down, once it has been down for a while.
-   */
+  /** Says why the watch is down, once it has been down for a while. */
   public Optional<String> outage() {
     return health.outage();
   }
 
-  /**
-   * Returns false from a failure until the handler has received the changes that it missed.
-   */
+  /** Returns false from a failure until the handler has received the changes that it missed. */
   public boolean isCurrent() {
     return health.failures() == 0;
   }
 
-  /**
-   * Sets the task to run whenever the reflector becomes {@link #isCurrent current} again.
-   */
+  /** Sets the task to run whenever the reflector becomes {@link #isCurrent current} again. */
   public void onCurrent(Runnable task) {
     assert owner.isCurrent();
     onCurrent = task;
   }
 
   /**
-   * Returns whether the reflector has stopped even retrying, which would be a bug. It stays false while the server is down, because restarting this process would not help then.
+   * Returns whether the reflector has stopped even retrying, which would be a bug. It stays false
+   * while the server is down, because restarting this process would not help then.
    */
   public boolean isStuck() {
     return !closed && Instant.now().isAfter(lastActive.plus(timings.idleTimeout().multipliedBy(3)));
   }
 
-  /**
-   * Restarts the watch on a new connection, without waiting for a dead one to time out.
-   */
+  /** Restarts the watch on a new connection, without waiting for a dead one to time out. */
   public void reconnect() {
     assert owner.isCurrent();
     if (watch != null && !watch.response().isComplete()) {
@@ -177,7 +173,8 @@ public final class Reflector {
   }
 
   /**
-   * Relists if the server is behind our version, which means that etcd was restored. The server would accept a watch from a version that it has not reached, and then send nothing.
+   * Relists if the server is behind our version, which means that etcd was restored. The server
+   * would accept a watch from a version that it has not reached, and then send nothing.
    */
   private void resumeUnlessRestored(ApiResponse response) {
     if (closed) {
@@ -259,7 +256,9 @@ public final class Reflector {
     abortReason = null;
     WatchEventDecoder events = new WatchEventDecoder(query.fields(), this::handleEvent);
     ApiCall call =
-        server.stream(query.watch(version, timings.watchTimeout()).within(timings.idleTimeout()), chunk -> decode(events, chunk));
+        server.stream(
+            query.watch(version, timings.watchTimeout()).within(timings.idleTimeout()),
+            chunk -> decode(events, chunk));
     watch = call;
     Promise<Void> caughtUp = Promise.promise();
     call.opened().onSuccess(unused -> timers.after(CATCH_UP_TIME, caughtUp::complete));
@@ -311,7 +310,8 @@ public final class Reflector {
   }
 
   /**
-   * A watch that ends at once counts as a failure, or the reflector would restart it in a busy loop.
+   * A watch that ends at once counts as a failure, or the reflector would restart it in a busy
+   * loop.
    */
   private void watchEnded(ApiResponse response, boolean caughtUp) {
     assert owner.isCurrent();

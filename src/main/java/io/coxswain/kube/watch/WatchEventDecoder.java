@@ -6,12 +6,11 @@ import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Splits a watch stream into events, one for each line, wherever its chunks begin and end. The reflector's event loop owns it.
+ * Splits a watch stream into events, one for each line, wherever its chunks begin and end. The
+ * reflector's event loop owns it.
  */
 final class WatchEventDecoder {
-  /**
-   * This is about ten times the largest object that etcd stores by default.
-   */
+  /** This is about ten times the largest object that etcd stores by default. */
   static final int MAX_OBJECT_BYTES = 16 << 20;
 
   private final FieldFilter fields;
@@ -23,9 +22,7 @@ final class WatchEventDecoder {
     this.events = events;
   }
 
-  /**
-   * Decodes a chunk. It throws if the stream is malformed, and cannot be used after that.
-   */
+  /** Decodes a chunk. It throws if the stream is malformed, and cannot be used after that. */
   void accept(Buffer chunk) {
     int unscanned = pending.length();
     pending.append(chunk);
@@ -33,9 +30,7 @@ final class WatchEventDecoder {
     checkSize(pending.length());
   }
 
-  /**
-   * Passes on each complete line as an event, and returns the offset of the incomplete one.
-   */
+  /** Passes on each complete line as an event, and returns the offset of the incomplete one. */
   private int decodeLines(int unscanned) {
     int start = 0;
     for (int at = unscanned; at < pending.length(); at++) {

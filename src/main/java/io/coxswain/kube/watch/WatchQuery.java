@@ -47,13 +47,14 @@ public record WatchQuery(
 
   ApiRequest page(int size, String continueToken) {
     ApiRequest page =
-        request("limit=" + size + (continueToken.isEmpty() ? "" : "&continue=" + ApiPaths.encode(continueToken)));
+        request(
+            "limit="
+                + size
+                + (continueToken.isEmpty() ? "" : "&continue=" + ApiPaths.encode(continueToken)));
     return metadataOnly ? page.metadataListOnly() : page;
   }
 
-  /**
-   * Returns the cheapest request that reveals the server's current version: a list of one item.
-   */
+  /** Returns the cheapest request that reveals the server's current version: a list of one item. */
   ApiRequest latestVersion() {
     return ApiRequest.get(ApiPaths.collection(kind, namespace) + "?timeoutSeconds=10&limit=1")
         .metadataListOnly()

@@ -20,7 +20,9 @@ public record WatchTimings(
           Duration.ofSeconds(1),
           Duration.ofSeconds(10));
 
-  /** The server would have ended a live watch by this time, so a longer silence means it is dead. */
+  /**
+   * The server would have ended a live watch by this time, so a longer silence means it is dead.
+   */
   Duration idleTimeout() {
     return watchTimeout.plus(idleMargin);
   }

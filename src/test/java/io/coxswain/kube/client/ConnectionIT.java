@@ -51,7 +51,8 @@ class ConnectionIT {
 
   @Test
   void theTlsServerNameReplacesAHostThatTheCertificateLacks() throws IOException {
-    ObjectNode entry = json("{'server': 'https://%s', 'proxy-url': '%s'}", PROXIED_HOST, proxy("http"));
+    ObjectNode entry =
+        json("{'server': 'https://%s', 'proxy-url': '%s'}", PROXIED_HOST, proxy("http"));
     assertThat(version(entry).code()).isEqualTo(ApiResponse.NO_ANSWER);
 
     assertThat(version(entry.put("tls-server-name", "kubernetes")).code()).isEqualTo(200);
@@ -82,7 +83,8 @@ class ConnectionIT {
 
   @ParameterizedTest
   @CsvSource({"0, 'status --kind=TFJob'", "1, run"})
-  void aCredentialPluginRunsOnceAndItsStandardErrorIsLogged(int code, String command) throws Exception {
+  void aCredentialPluginRunsOnceAndItsStandardErrorIsLogged(int code, String command)
+      throws Exception {
     String version = "client.authentication.k8s.io/v1";
     ObjectNode user = json("{'exec': {'apiVersion': '%s', 'command': 'sh'}}", version);
     user.withArray("/exec/args")
@@ -113,9 +115,7 @@ class ConnectionIT {
     return Files.writeString(file, Json.write(content));
   }
 
-  /**
-   * Starts a proxy that tunnels every request to the API server, and returns its URL.
-   */
+  /** Starts a proxy that tunnels every request to the API server, and returns its URL. */
   private String proxy(String scheme) {
     Path directory = cluster.kubeconfig().getParent();
     HttpServerOptions options = new HttpServerOptions();

@@ -32,7 +32,8 @@ class ConnectivityLoggerTest {
       connectivity.responseReceived();
       connectivity.requestEnded(WRITE, NO_RESPONSE, System.nanoTime());
       connectivity.requestEnded(WRITE, NO_RESPONSE, System.nanoTime());
-      connectivity.requestEnded(ApiRequest.get("/api/v1/pods?watch=true"), NO_RESPONSE, System.nanoTime());
+      connectivity.requestEnded(
+          ApiRequest.get("/api/v1/pods?watch=true"), NO_RESPONSE, System.nanoTime());
       assertThat(connectivity.isReachable()).isTrue();
     }
 

@@ -30,9 +30,7 @@ import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Tests each kind of credential, and the rotation of tokens, on a real API server.
- */
+/** Tests each kind of credential, and the rotation of tokens, on a real API server. */
 class CredentialsIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final String EVERYTHING =
@@ -154,9 +152,7 @@ class CredentialsIT {
     return jobs.account(name);
   }
 
-  /**
-   * Generates a P-256 key with a self-signed certificate in the group system:masters.
-   */
+  /** Generates a P-256 key with a self-signed certificate in the group system:masters. */
   private static KeyStore.PrivateKeyEntry newAdministrator(Path folder) throws Exception {
     String password = "changeit";
     Path store = folder.resolve("client.p12");

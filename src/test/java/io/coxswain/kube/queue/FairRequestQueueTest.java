@@ -3,7 +3,6 @@ package io.coxswain.kube.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.concurrent.CompletableFuture;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.queue.FairRequestQueue.Stage;
@@ -17,6 +16,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -154,7 +154,10 @@ class FairRequestQueueTest {
   void useFromASecondThreadFailsAnAssertion() {
     enqueue("job", Stage.STARTING, 1);
 
-    assertThatThrownBy(CompletableFuture.runAsync(() -> enqueue("job", Stage.STARTING, 1), task -> new Thread(task).start())::join)
+    assertThatThrownBy(
+            CompletableFuture.runAsync(
+                    () -> enqueue("job", Stage.STARTING, 1), task -> new Thread(task).start())
+                ::join)
         .hasCauseInstanceOf(AssertionError.class);
   }
 
@@ -165,9 +168,7 @@ class FairRequestQueueTest {
     return sent.size();
   }
 
-  /**
-   * Runs the pending timers, but not the ones that they set.
-   */
+  /** Runs the pending timers, but not the ones that they set. */
   private void runTimers() {
     IntStream.range(0, timers.size()).forEach(unused -> timers.remove().run());
   }

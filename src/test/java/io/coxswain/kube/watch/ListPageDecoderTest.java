@@ -119,11 +119,11 @@ class ListPageDecoderTest {
   }
 
   private static Buffer listOf(List<String> names) {
-      ObjectNode list = Json.object().put("kind", "PodList");
-      list.putArray("items");
-      names.forEach(
-          name -> list.withArray("items").addObject().putObject("metadata").put("name", name));
-      list.putObject("metadata").put("continue", "more").put("resourceVersion", "7");
-      return Buffer.buffer(Json.write(list));
+    ObjectNode list = Json.object().put("kind", "PodList");
+    list.putArray("items");
+    names.forEach(
+        name -> list.withArray("items").addObject().putObject("metadata").put("name", name));
+    list.putObject("metadata").put("continue", "more").put("resourceVersion", "7");
+    return Buffer.buffer(Json.write(list));
   }
 }

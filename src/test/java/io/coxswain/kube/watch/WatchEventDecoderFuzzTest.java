@@ -112,9 +112,7 @@ class WatchEventDecoderFuzzTest {
     feed(random, Buffer.buffer(stream), new WatchEventDecoder(FIELDS, consumer));
   }
 
-  /**
-   * Feeds the bytes in chunks of random sizes.
-   */
+  /** Feeds the bytes in chunks of random sizes. */
   private static void feed(Random random, Buffer bytes, WatchEventDecoder events) {
     int maxChunk = Fuzz.oneOf(random, List.of(2, 50, 20_000));
     for (int from = 0; from < bytes.length(); ) {
