@@ -17,6 +17,7 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.status.FailureLog;
 import io.coxswain.operator.autoscale.AutoscalerVerticle;
 import io.coxswain.operator.gc.GcVerticle;
 import io.coxswain.operator.logs.FailureLogClient;
@@ -72,8 +73,8 @@ public final class Operator extends VerticleBase {
     this.server = server;
     this.options = options;
     this.nodes = new NodeCache(clock, this::nodeChanged);
-    FairRequestQueue queue =
-        new FairRequestQueue(server, timers, options.writesInFlight(), this::owns);
+    FairRequestQueue<JobKey> queue =
+        new FairRequestQueue<>(server, timers, options.writesInFlight(), this::owns);
     this.operator =
         new OperatorContext(
             new JobCache(),
@@ -85,7 +86,9 @@ public final class Operator extends VerticleBase {
             clock,
             new TakeoverCheck());
     this.preflight = new StartupChecks(server, options);
-    this.failureLogs = new FailureLogClient(server, PodLogTail.of(server, timers));
+    this.failureLogs =
+        new FailureLogClient(
+            server, PodLogTail.of(server, timers, FailureLog.MAX_LINES, FailureLog.MAX_BYTES));
     this.reconcilers =
         new ReconcilerRegistry(vertx, operator, failureLogs, this::owns, this::seesPods);
     this.watcher = new WatchVerticle(server, operator, options, reconcilers);

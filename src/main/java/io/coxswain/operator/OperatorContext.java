@@ -7,6 +7,7 @@ import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.queue.FairRequestQueue;
 import io.coxswain.model.JobId;
+import io.coxswain.model.JobKey;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.operator.reconcile.TakeoverCheck;
@@ -26,7 +27,7 @@ public record OperatorContext(
     Supplier<NodeHealth> nodes,
     Supplier<Map<String, Integer>> priorities,
     ApiClient api,
-    FairRequestQueue queue,
+    FairRequestQueue<JobKey> queue,
     Timers timers,
     Clock clock,
     TakeoverCheck takeover) {

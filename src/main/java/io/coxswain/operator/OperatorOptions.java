@@ -32,7 +32,7 @@ public record OperatorOptions(
     Set<String> duties = new HashSet<>();
     frameworks.forEach(framework -> duties.add(framework.kind().singular()));
     if (duties.contains(TrainingJobFramework.KIND.singular())) {
-      duties.add(Shard.AUTOSCALER.duty());
+      duties.add(Shard.AUTOSCALER.controller());
     }
     return duties;
   }

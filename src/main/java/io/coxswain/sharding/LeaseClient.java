@@ -1,6 +1,5 @@
 package io.coxswain.sharding;
 
-
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.RequiredPermission;

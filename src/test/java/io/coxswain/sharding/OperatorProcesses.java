@@ -66,7 +66,7 @@ public final class OperatorProcesses implements AutoCloseable {
     ReplicaLease lease = leases().stream().filter(heldBy(replica)).findAny().orElseThrow();
     return IntStream.range(0, 10_000)
         .mapToObj(number -> prefix + "-" + number)
-        .filter(name -> lease.claims(Shard.heldBy(new JobKey("tfjob", namespace.name(), name))))
+        .filter(name -> lease.claims(Shard.of(new JobKey("tfjob", namespace.name(), name))))
         .findFirst()
         .orElseThrow();
   }

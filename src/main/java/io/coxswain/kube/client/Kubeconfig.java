@@ -188,10 +188,13 @@ public final class Kubeconfig {
   }
 
   private static String readClientKey(Config config) {
+    if (config.getClientKeyData() == null && config.getClientKeyFile() == null) {
+      return "";
+    }
     try (InputStream key =
         CertUtils.getInputStreamFromDataOrFile(
             config.getClientKeyData(), config.getClientKeyFile())) {
-      return key == null ? "" : new String(key.readAllBytes(), UTF_8);
+      return new String(key.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new StartupException("cannot read the client key " + config.getClientKeyFile(), e);
     }

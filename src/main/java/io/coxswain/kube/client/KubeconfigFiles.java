@@ -40,7 +40,7 @@ final class KubeconfigFiles {
   private final Config config = Config.empty();
   private final Map<String, AuthInfo> users = new HashMap<>();
   private final Map<String, Cluster> clusters = new HashMap<>();
-  private final Map<AuthInfo, ExecConfig> plugins = new IdentityHashMap<>();
+  private final IdentityHashMap<AuthInfo, ExecConfig> plugins = new IdentityHashMap<>();
 
   /** Selects the named context, or the files' current context if the name is null. */
   KubeconfigFiles(List<File> paths, @Nullable String context) {

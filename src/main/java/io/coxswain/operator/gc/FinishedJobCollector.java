@@ -93,7 +93,7 @@ public final class FinishedJobCollector {
     JobId id = job.id();
     ApiRequest request =
         ApiRequest.delete(
-            ApiPaths.object(id),
+            ApiPaths.object(id.kind(), id.namespace(), id.name()),
             id.uid(),
             options ->
                 options

@@ -109,7 +109,9 @@ public final class StatusWriter {
   public static ApiRequest request(
       JobId job, long version, Supplier<JsonNode> status, String parameters) {
     return ApiRequest.put(
-            ApiPaths.object(job) + "/status?fieldValidation=Strict" + parameters,
+            ApiPaths.object(job.kind(), job.namespace(), job.name())
+                + "/status?fieldValidation=Strict"
+                + parameters,
             () -> {
               ObjectNode body =
                   Json.object()

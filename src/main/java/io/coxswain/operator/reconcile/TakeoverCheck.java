@@ -6,6 +6,7 @@ import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.kube.queue.FairRequestQueue;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
+import io.coxswain.model.JobKey;
 import io.coxswain.model.ResourceKind;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -40,7 +41,7 @@ public final class TakeoverCheck {
   }
 
   /** Whether this version of a job is known to hold all that its earlier owners stored. */
-  Future<Boolean> isCaughtUp(Job job, FairRequestQueue queue) {
+  Future<Boolean> isCaughtUp(Job job, FairRequestQueue<JobKey> queue) {
     JobId id = job.id();
     Knowledge since = known;
     if (since == null

@@ -36,8 +36,8 @@ class BurstTest {
 
   private final List<String> sent = new ArrayList<>();
   private final Deque<Promise<ApiResponse>> inFlight = new ArrayDeque<>();
-  private final FairRequestQueue queue =
-      new FairRequestQueue(this::send, (delay, task) -> {}, WIDTH, job -> true);
+  private final FairRequestQueue<JobKey> queue =
+      new FairRequestQueue<>(this::send, (delay, task) -> {}, WIDTH, job -> true);
   private final OperatorContext operator =
       new OperatorContext(
           new JobCache(),

@@ -11,6 +11,7 @@ import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.queue.FairRequestQueue;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
+import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.operator.OperatorContext;
@@ -66,7 +67,7 @@ class PodAbsenceCheckTest {
 
     ApiClient api = request -> Future.succeededFuture(list);
     Timers timers = (delay, task) -> {};
-    FairRequestQueue queue = new FairRequestQueue(api, timers, 4, key -> true);
+    FairRequestQueue<JobKey> queue = new FairRequestQueue<>(api, timers, 4, key -> true);
     OperatorContext operator =
         new OperatorContext(
             new JobCache(),

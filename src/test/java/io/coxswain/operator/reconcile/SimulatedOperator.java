@@ -50,7 +50,7 @@ public final class SimulatedOperator implements JobCache.Listener {
     this.defaults = defaults;
     this.faults = faults;
     nodes = new NodeCache(clock, node -> wakeAll());
-    FairRequestQueue queue = new FairRequestQueue(api, timers, 4, job -> serving);
+    FairRequestQueue<JobKey> queue = new FairRequestQueue<>(api, timers, 4, job -> serving);
     operator =
         new OperatorContext(
             new JobCache(), nodes::view, Map::of, api, queue, timers, clock, new TakeoverCheck());
