@@ -21,7 +21,7 @@ public final class Labels {
   /** The environment variable that gives a member of a gang the number of its attempt. */
   public static final String ATTEMPT_VARIABLE = "COXSWAIN_ATTEMPT";
 
-  /** The annotation that holds a digest of the spec last written to a dependent resource. */
+  /** The annotation that holds a digest of the body last written to a dependent resource. */
   public static final String DIGEST = "coxswain.io/digest";
 
   private static final String CONTROLLER = "-controller";

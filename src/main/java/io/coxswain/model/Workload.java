@@ -4,8 +4,6 @@ import io.coxswain.model.template.PodManifestBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * What a job consists of, in terms that are the same for every kind. A kind builds it from a
@@ -15,7 +13,8 @@ import tools.jackson.databind.JsonNode;
  * @param startOrder role keys, for a kind whose roles must start in order; the job's own {@code
  *     start-order} overrides it
  * @param hasServices whether replicas find each other through Services
- * @param autoscaler the spec of a HorizontalPodAutoscaler to keep beside the job
+ * @param dependentResources the objects that the job needs besides its pods, its Services and its
+ *     PodGroup
  */
 public record Workload(
     List<Role> roles,
@@ -25,7 +24,7 @@ public record Workload(
     PeerConfigurer peerConfigurer,
     List<String> startOrder,
     boolean hasServices,
-    @Nullable JsonNode autoscaler,
+    List<DesiredResource> dependentResources,
     KindTraits traits) {
 
   /** The most replicas that one job may have. */
@@ -63,11 +62,11 @@ public record Workload(
         peerConfigurer,
         List.of(),
         true,
-        null,
+        List.of(),
         KindTraits.DEFAULT);
   }
 
-  public Workload withAutoscaler(@Nullable JsonNode spec) {
+  public Workload withDependentResources(List<DesiredResource> resources) {
     return new Workload(
         roles,
         successRole,
@@ -76,7 +75,7 @@ public record Workload(
         peerConfigurer,
         startOrder,
         hasServices,
-        spec,
+        resources,
         traits);
   }
 

@@ -7,7 +7,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobReadContext;
+import io.coxswain.model.ChildKind;
 import io.coxswain.model.CrdField;
+import io.coxswain.model.DesiredResource;
 import io.coxswain.model.JobId;
 import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
@@ -129,10 +131,10 @@ public final class PyTorchFramework implements Framework {
                 ? RoleDependencies.elastic(roles.all())
                 : RoleDependencies.synchronous(roles.all()),
             (replica, pod) -> configurePeers(withoutTemplates, roles, replica, pod))
-        .withAutoscaler(
+        .withDependentResources(
             elastic == null || elastic.metrics().isEmpty()
-                ? null
-                : autoscaler(job.id(), elastic, roles));
+                ? List.of()
+                : List.of(autoscaler(job.id(), elastic, roles)));
   }
 
   private static void validate(JobReadContext job, Spec spec, RoleList roles) {
@@ -261,7 +263,7 @@ public final class PyTorchFramework implements Framework {
         && elastic.rdzvConf().stream().noneMatch(option -> option.key().equals("is_host"));
   }
 
-  private static JsonNode autoscaler(JobId job, ElasticPolicy elastic, RoleList roles) {
+  private static DesiredResource autoscaler(JobId job, ElasticPolicy elastic, RoleList roles) {
     ObjectNode spec =
         Json.object()
             .put("minReplicas", minWorkers(elastic, roles))
@@ -271,7 +273,7 @@ public final class PyTorchFramework implements Framework {
         .put("kind", job.kind().name())
         .put("name", job.name());
     spec.putArray("metrics").addAll(elastic.metrics());
-    return spec;
+    return new DesiredResource(ChildKind.AUTOSCALER, job.name(), Json.object().set("spec", spec));
   }
 
   private static int minWorkers(ElasticPolicy elastic, RoleList roles) {

@@ -107,7 +107,7 @@ public final class TrainingJobFramework implements Framework {
         (replica, pod) -> {},
         List.of(MASTER, PSERVER, TRAINER),
         /* hasServices= */ false,
-        null,
+        /* dependentResources= */ List.of(),
         traits(spec, sizesValid));
   }
 

@@ -1,9 +1,11 @@
 package io.coxswain.plan.resources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.model.ChildKind;
+import io.coxswain.model.DesiredResource;
 import io.coxswain.model.GangScheduling;
 import io.coxswain.model.Job;
 import io.coxswain.model.Labels;
@@ -12,31 +14,32 @@ import io.coxswain.model.observed.DependentResource;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.text.Json;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Keeps a job's dependent resources as its spec says, and deletes those that it no longer needs.
  */
 public final class DependentResources {
+  private static final List<String> NOT_IN_BODY = List.of("apiVersion", "kind", "metadata");
+
+  private record Wanted(ChildKind kind, String name, ObjectNode manifest) {}
+
   private DependentResources() {}
 
   /** Services are deleted here, but {@link PodCreation} creates them, just ahead of their pods. */
   public static ChildChanges plan(PlanContext context) {
-    Map<ChildKind, ObjectNode> wanted = wanted(context);
+    List<Wanted> wanted = wanted(context);
     List<ChildChanges> changes = new ArrayList<>();
-    wanted.forEach((kind, manifest) -> changes.add(createOrUpdate(context, kind, manifest)));
+    wanted.forEach(each -> changes.add(createOrUpdate(context, each)));
     Set<String> services = serviceNames(context.job());
     for (DependentResource dependent : context.children().dependents()) {
       boolean isWanted =
           dependent.kind() == ChildKind.SERVICE
               ? services.contains(dependent.name())
-              : wanted.containsKey(dependent.kind());
+              : wanted.stream().anyMatch(each -> each.kind() == dependent.kind());
       if (!isWanted) {
         changes.add(ChildChanges.delete(dependent));
       }
@@ -49,19 +52,20 @@ public final class DependentResources {
         context.children().dependents().stream().map(ChildChanges::delete).toList());
   }
 
-  private static Map<ChildKind, ObjectNode> wanted(PlanContext context) {
+  /** The job's PodGroup, if it needs one, and whatever its kind declares. */
+  private static List<Wanted> wanted(PlanContext context) {
     Job job = context.job();
-    Map<ChildKind, ObjectNode> wanted = new EnumMap<>(ChildKind.class);
+    List<Wanted> wanted = new ArrayList<>();
     GangScheduling scheduling = job.spec().scheduling();
     if (scheduling != null) {
-      wanted.put(scheduling.groupKind(), PodGroups.manifest(context, scheduling));
+      wanted.add(
+          new Wanted(
+              scheduling.groupKind(), job.id().name(), PodGroups.manifest(context, scheduling)));
     }
-    JsonNode autoscaler = job.workload().autoscaler();
-    if (autoscaler != null) {
-      wanted.put(
-          ChildKind.AUTOSCALER,
-          ChildManifest.of(job.id(), ChildKind.AUTOSCALER, job.id().name(), Labels.of(job.id()))
-              .set("spec", autoscaler));
+    for (DesiredResource resource : job.workload().dependentResources()) {
+      ObjectNode manifest =
+          ChildManifest.of(job.id(), resource.kind(), resource.name(), Labels.of(job.id()));
+      wanted.add(new Wanted(resource.kind(), resource.name(), manifest.setAll(resource.body())));
     }
     return wanted;
   }
@@ -70,11 +74,11 @@ public final class DependentResources {
    * The API server adds defaults to a spec, so the stored spec cannot be compared with the wanted
    * one. An annotation holds a digest of what was last sent instead.
    */
-  private static ChildChanges createOrUpdate(
-      PlanContext context, ChildKind kind, ObjectNode manifest) {
-    String name = context.job().id().name();
-    String digest =
-        UUID.nameUUIDFromBytes(Json.write(manifest.path("spec")).getBytes(UTF_8)).toString();
+  private static ChildChanges createOrUpdate(PlanContext context, Wanted wanted) {
+    ChildKind kind = wanted.kind();
+    String name = wanted.name();
+    ObjectNode manifest = wanted.manifest();
+    String digest = digestOfBody(manifest);
     manifest
         .withObjectProperty("metadata")
         .withObjectProperty("annotations")
@@ -94,6 +98,17 @@ public final class DependentResources {
           new ChildAction.Update(kind, name, dependent.uid(), dependent.annotated(), manifest));
     }
     return ChildChanges.NONE;
+  }
+
+  /** Stored objects carry this digest, so another formula would update every one of them. */
+  private static String digestOfBody(ObjectNode manifest) {
+    String body =
+        manifest
+            .propertyStream()
+            .filter(field -> !NOT_IN_BODY.contains(field.getKey()))
+            .map(field -> Json.write(field.getValue()))
+            .collect(joining());
+    return UUID.nameUUIDFromBytes(body.getBytes(UTF_8)).toString();
   }
 
   private static Set<String> serviceNames(Job job) {
