@@ -53,7 +53,7 @@ final class FreeCapacity {
     boolean conflicts(PodRequests running, PodRequests wanted) {
       return !running
               .resources()
-              .sharedWith(wanted.resources().lackIn(free))
+              .overlapWith(wanted.resources().shortfallFrom(free))
               .equals(ComputeResources.NONE)
           || !Collections.disjoint(running.hostPorts(), wanted.hostPorts());
     }

@@ -93,7 +93,7 @@ final class JobAllocation {
     ComputeResources excess = capacity.excess();
     for (PodPlacement placement :
         excess.equals(ComputeResources.NONE) ? List.<PodPlacement>of() : optional()) {
-      ComputeResources freed = excess.sharedWith(placement.requests.resources());
+      ComputeResources freed = excess.overlapWith(placement.requests.resources());
       if (placement.counted && !freed.equals(ComputeResources.NONE)) {
         removeLast("The cluster is short of " + freed.names());
         return true;

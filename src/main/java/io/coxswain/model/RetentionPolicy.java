@@ -14,14 +14,14 @@ import java.util.Optional;
  *
  * @param afterSuccess the TTL of a succeeded job that sets none
  * @param afterFailure the TTL of a failed job that sets none
- * @param longest caps every TTL, including a job's own
+ * @param maxTtl caps every TTL, including a job's own
  * @param maxPerNamespace how many finished jobs with no TTL of their own a namespace keeps
  */
 public record RetentionPolicy(
     CleanPodPolicy cleanPodPolicy,
     Duration afterSuccess,
     Duration afterFailure,
-    Duration longest,
+    Duration maxTtl,
     int maxPerNamespace) {
 
   public static final RetentionPolicy KEEP_ALL =
@@ -38,7 +38,7 @@ public record RetentionPolicy(
       return Optional.empty();
     }
     Duration byDefault = job.status().state() == JobState.SUCCEEDED ? afterSuccess : afterFailure;
-    Duration ttl = Durations.min(requireNonNullElse(job.runPolicy().ttl(), byDefault), longest);
+    Duration ttl = Durations.min(requireNonNullElse(job.runPolicy().ttl(), byDefault), maxTtl);
     return job.status().finishedAt().flatMap(finished -> Durations.after(finished, ttl));
   }
 

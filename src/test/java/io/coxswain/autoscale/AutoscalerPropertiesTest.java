@@ -101,7 +101,7 @@ class AutoscalerPropertiesTest {
           ComputeResources excess = ComputeResources.NONE.minus(headroom(cluster));
           for (SimulatedCluster.Job job : cluster.jobs) {
             if (job.size > job.min) {
-              assertThat(job.requests.resources().sharedWith(excess))
+              assertThat(job.requests.resources().overlapWith(excess))
                   .isEqualTo(ComputeResources.NONE);
             }
           }

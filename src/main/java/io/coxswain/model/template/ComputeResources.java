@@ -66,16 +66,16 @@ public record ComputeResources(long millicores, long memory, long gpus, long pod
   }
 
   /** For each resource that this requests, the amount by which it exceeds what is free. */
-  public ComputeResources lackIn(ComputeResources free) {
+  public ComputeResources shortfallFrom(ComputeResources free) {
     return combine(free, (asked, left) -> asked > 0 && asked > left ? asked - left : 0);
   }
 
   public boolean fitsIn(ComputeResources free) {
-    return lackIn(free).equals(NONE);
+    return shortfallFrom(free).equals(NONE);
   }
 
   /** Keeps this one's amount of each resource that both have some of, and zeroes the rest. */
-  public ComputeResources sharedWith(ComputeResources other) {
+  public ComputeResources overlapWith(ComputeResources other) {
     return combine(other, (own, others) -> own > 0 && others > 0 ? own : 0);
   }
 
