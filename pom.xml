@@ -119,11 +119,6 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-java</artifactId>
-      <version>4.36.2</version>
-    </dependency>
     <!-- Reads manifests as kubectl does, as YAML 1.1. The client's own parser knows only 1.2. -->
     <dependency>
       <groupId>org.yaml</groupId>
@@ -175,13 +170,6 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-tcp-eventbus-bridge</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <!-- The descriptors that our table of protobuf fields is generated from. -->
-    <dependency>
-      <groupId>io.kubernetes</groupId>
-      <artifactId>client-java-proto</artifactId>
-      <version>27.0.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -13,7 +13,6 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.node.POJONode;
 
 /**
  * The JSON mapper that the whole project shares, with shortcuts for reading trees. It ignores
@@ -59,14 +58,8 @@ public final class Json {
     return value.isString() ? value.stringValue() : "";
   }
 
-  /**
-   * A field's time, or null if it is absent or unreadable. The field may hold RFC 3339 text or an
-   * {@link Instant} that was already decoded.
-   */
+  /** A field's RFC 3339 time, or null if it is absent or unreadable. */
   public static @Nullable Instant time(JsonNode parent, String field) {
-    if (parent.path(field) instanceof POJONode node && node.getPojo() instanceof Instant time) {
-      return time;
-    }
     String text = text(parent, field);
     try {
       return text.isEmpty() ? null : Instant.parse(text);
