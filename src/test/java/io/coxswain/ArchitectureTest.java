@@ -1,6 +1,10 @@
 package io.coxswain;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -9,6 +13,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import io.coxswain.kube.NettyChannels;
+import io.coxswain.model.ResourceKind;
 import java.time.Clock;
 import java.time.InstantSource;
 import java.util.List;
@@ -98,6 +104,30 @@ class ArchitectureTest {
               : rule.mayOnlyAccessLayers(layer.getValue().toArray(String[]::new));
     }
     layers.ensureAllClassesAreContainedInArchitecture().check(PRODUCT);
+  }
+
+  @Test
+  void kubeKnowsNothingAboutJobs() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.coxswain.kube..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.coxswain..")
+                .and(resideOutsideOfPackages("io.coxswain.kube..", "io.coxswain.text.."))
+                .and(not(equivalentTo(ResourceKind.class))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyOneAdapterUsesTheInternalsOfVertx() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(NettyChannels.class)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.vertx..impl..", "io.vertx..internal..")
+        .check(PRODUCT);
   }
 
   @Test

@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.http.JobEventStream.Event;
 import io.coxswain.http.auth.Caller;
+import io.coxswain.kube.NettyChannels;
 import io.coxswain.kube.Timers;
 import io.coxswain.model.Job;
 import io.coxswain.view.JobScope;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.impl.HttpServerConnection;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -132,7 +132,6 @@ final class EventStreamConnection {
     LOG.debug("Ending the event stream of {}: {}", request.remoteAddress(), reason);
     disconnected = true;
     pendingByUid.clear();
-    // Vert.x's own close waits until the client has read all that was written, which may be never.
-    var unused = ((HttpServerConnection) request.connection()).channelHandlerContext().close();
+    NettyChannels.closeNow(request.connection());
   }
 }

@@ -2,11 +2,11 @@ package io.coxswain.bus.bridge;
 
 import io.coxswain.bus.BusAddress;
 import io.coxswain.bus.BusAddress.Failure;
+import io.coxswain.kube.NettyChannels;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.ReplyException;
-import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.net.NetSocket;
 import java.util.HashSet;
@@ -89,9 +89,7 @@ final class BridgeConnection {
     if (backlogBytes > MAX_BACKLOG_BYTES) {
       LOG.warn("Dropping the bridge client {}, which does not keep up", socket.remoteAddress());
       disconnected = true;
-      // Vert.x's own close waits until the client has read all that was written, which may be
-      // never.
-      var unused = ((NetSocketInternal) socket).channelHandlerContext().close();
+      NettyChannels.closeNow(socket);
       return;
     }
     int bytes = frame.length();
