@@ -65,7 +65,7 @@ public final class CheckCommand implements Callable<Integer> {
         new ManifestChecker(config.defaults(), namespace.isEmpty() ? "default" : namespace);
     for (Path file : files) {
       try {
-        checker.check(ManifestReader.read(textOf(file))).forEachOrdered(this::report);
+        checker.check(ManifestReader.read(TextFile.readArgument(file))).forEachOrdered(this::report);
       } catch (BadFileException e) {
         errors++;
         findings().println(e.getMessage());
@@ -81,9 +81,7 @@ public final class CheckCommand implements Callable<Integer> {
     return errors > 0 || (strict && warnings > 0) ? ExitCode.SOFTWARE : ExitCode.OK;
   }
 
-  public static TextFile textOf(Path file) {
-    return file.toString().equals("-") ? TextFile.read("stdin", System.in) : TextFile.read(file);
-  }
+  
 
   private void report(CheckResult checked) {
     objects++;

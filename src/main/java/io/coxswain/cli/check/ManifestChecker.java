@@ -79,7 +79,7 @@ public final class ManifestChecker {
       return refused(
           manifest,
           "apiVersion",
-          ManifestReader.spell(manifest.apiVersion()) + " is not served",
+          ManifestReader.quoteAscii(manifest.apiVersion()) + " is not served",
           "write %s, and check again for fields that differ".formatted(kind.apiVersion()));
     }
     return checkJob(manifest, framework);
@@ -134,7 +134,7 @@ public final class ManifestChecker {
       return refused(
           manifest,
           "kind",
-          "Coxswain does not run " + ManifestReader.spell(manifest.kind()),
+          "Coxswain does not run " + ManifestReader.quoteAscii(manifest.kind()),
           "use " + Words.anyOf(names));
     }
     if (!CUSTOM_TYPE.matcher(manifest.apiVersion() + " " + manifest.kind()).matches()) {
@@ -143,8 +143,8 @@ public final class ManifestChecker {
           "kind",
           "Kubernetes has no %s in %s"
               .formatted(
-                  ManifestReader.spell(manifest.kind()),
-                  ManifestReader.spell(manifest.apiVersion())),
+                  ManifestReader.quoteAscii(manifest.kind()),
+                  ManifestReader.quoteAscii(manifest.apiVersion())),
           "kubectl api-resources lists the kinds");
     }
     String text = "not checked, since its schema is unknown; try kubectl apply --dry-run=server";

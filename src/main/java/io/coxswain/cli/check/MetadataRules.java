@@ -133,7 +133,7 @@ final class MetadataRules {
 
   private void require(boolean valid, String field, String text, String form) {
     if (!valid) {
-      problems.add(field, ManifestReader.spell(text) + " is not valid", "use " + form);
+      problems.add(field, ManifestReader.quoteAscii(text) + " is not valid", "use " + form);
     }
   }
 }

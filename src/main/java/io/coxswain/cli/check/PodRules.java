@@ -74,7 +74,7 @@ final class PodRules {
     if (!VARIABLE.matcher(Json.text(variable, "name")).matches()) {
       problems.add(
           path + ".name",
-          ManifestReader.spell(Json.text(variable, "name")) + " is not valid",
+          ManifestReader.quoteAscii(Json.text(variable, "name")) + " is not valid",
           "name the variable in ASCII, without =");
     }
     if (variable.has("valueFrom") && !Json.text(variable, "value").isEmpty()) {
@@ -91,7 +91,7 @@ final class PodRules {
     if (!name.isEmpty() && !PORT_NAME.matcher(name).matches()) {
       problems.add(
           path + ".name",
-          ManifestReader.spell(name) + " is not valid",
+          ManifestReader.quoteAscii(name) + " is not valid",
           "use up to 15 lower-case letters, digits and inner hyphens, with at least one letter");
     }
     choice(port, path, "protocol", List.of("TCP", "UDP", "SCTP"));
@@ -136,7 +136,7 @@ final class PodRules {
     } else if (!Quantities.isValid(amount)) {
       problems.add(
           field,
-          ManifestReader.spell(amount.asString()) + " is not an amount",
+          ManifestReader.quoteAscii(amount.asString()) + " is not an amount",
           "write one such as 2, 500m, 4G or 4Gi");
     } else {
       return true;

@@ -116,7 +116,7 @@ final class SchemaRules {
         if (!schema.has("x-kubernetes-preserve-unknown-fields") && !problems.isFull()) {
           problems.add(
               FieldPath.field(path, name),
-              "there is no field " + ManifestReader.spell(name) + " here",
+              "there is no field " + ManifestReader.quoteAscii(name) + " here",
               remedyForUnknown(name, schema));
         }
       } else {
@@ -201,7 +201,7 @@ final class SchemaRules {
     return switch (value.getNodeType()) {
       case OBJECT -> "a mapping";
       case ARRAY -> "a list";
-      case STRING -> "the text " + ManifestReader.spell(value.stringValue());
+      case STRING -> "the text " + ManifestReader.quoteAscii(value.stringValue());
       case NUMBER -> "the number " + value;
       case BOOLEAN -> "a word that YAML reads as " + value;
       default -> "an empty value";

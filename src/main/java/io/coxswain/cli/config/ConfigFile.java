@@ -12,21 +12,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A YAML file as dotted keys and the text of their values. Each key's own parser reads that text,
- * so {@code off} and {@code "8080"} mean in a file what they mean in a flag.
+ * Reads a configuration file as dotted keys and the text of their values. Each key's parser
+ * interprets that text later, so {@code off} and {@code "8080"} mean the same in a file as in a
+ * flag.
  */
 final class ConfigFile {
-  private static final int DEEPEST = 3;
-  private static final int LONGEST_KEY = 200;
+  private static final int MAX_DEPTH = 3;
+  private static final int MAX_KEY_LENGTH = 200;
 
   /**
-   * One key's value.
+   * Finds a Unicode space other than U+0020. The first alternatives skip the places where one is harmless: comments, quoted text, the inside of a word, and the byte-order mark of a concatenated file.
+   */
+  private static final Pattern UNUSUAL_SPACE =
+      Pattern.compile(
+          "(?<!\\S)#[^\\n]*+|'[^'\\n]*+'|\"[^\"\\n]*+\""
+              + "|(?<=[\\p{L}\\p{N}])[\\p{Z}\\p{Cf}](?=[\\p{L}\\p{N}])"
+              + "|(?<=\\n---\\r?\\n)\\x{FEFF}"
+              + "|(?<space>[\\p{Z}\\p{Cf}&&[^ ]])");
+
+  /**
+   * The value of one key, not yet parsed.
    *
-   * @param source where the user wrote it
-   * @param comment what stands above it in the bundled file
+   * @param source the file and line, the variable or the flag that set it
+   * @param comment the comment above the key in the bundled file, which {@code --help} shows
    */
   record Entry(String text, String source, String comment) {}
 
@@ -51,14 +64,25 @@ final class ConfigFile {
   }
 
   private Map<String, Entry> parse() {
+    refuseUnusualSpaces();
     for (Document document : DocumentReader.verbatim(file)) {
       if (!document.root().isObject()) {
         throw new IllegalArgumentException(
-            placeOf(document.line()) + ": write keys and their values, as in conf/coxswain.yaml");
+            sourceOf(document.line()) + ": write keys and their values, as in conf/coxswain.yaml");
       }
       flatten("", document.root(), document.lines(), 1);
     }
     return entries;
+  }
+
+  /** YAML treats such a space as a letter, so it would silently change a key, a value or the nesting. */
+  private void refuseUnusualSpaces() {
+    Matcher found = UNUSUAL_SPACE.matcher(file.text());
+    while (found.find()) {
+      if (found.group("space") != null) {
+        throw file.errorAt(found.start(), "this line has a no-break, wide or invisible space (U+%04X); use an ordinary one".formatted(found.group().codePointAt(0)));
+      }
+    }
   }
 
   private void flatten(String prefix, JsonNode mapping, FieldLineNumbers lines, int depth) {
@@ -66,14 +90,14 @@ final class ConfigFile {
       String key = prefix + name;
       JsonNode value = mapping.get(name);
       int line = lines.of(mapping, name);
-      if (key.length() > LONGEST_KEY) {
+      if (key.length() > MAX_KEY_LENGTH) {
         throw new IllegalArgumentException(
-            placeOf(line) + ": " + Words.quote(key) + " is not a configuration key");
+            sourceOf(line) + ": " + Words.quote(key) + " is not a configuration key");
       }
-      if (value.isObject() && depth < DEEPEST) {
+      if (value.isObject() && depth < MAX_DEPTH) {
         flatten(key + ".", value, lines, depth + 1);
       } else if (!value.isNull()) {
-        Entry entry = new Entry(textOf(value, line), placeOf(line), commentAbove.apply(line));
+        Entry entry = new Entry(textOf(value, line), sourceOf(line), commentAbove.apply(line));
         if (entries.put(key, entry) != null) {
           throw new IllegalArgumentException(
               entry.source() + ": " + Words.quote(key) + " is given twice; keep one");
@@ -91,12 +115,12 @@ final class ConfigFile {
   private String scalar(JsonNode value, int line) {
     if (value.isContainer()) {
       throw new IllegalArgumentException(
-          placeOf(line) + ": this is nested too deeply; write a single value");
+          sourceOf(line) + ": this is nested too deeply; write a single value");
     }
     return value.asString("");
   }
 
-  private String placeOf(int line) {
+  private String sourceOf(int line) {
     return file.name() + ":" + line;
   }
 }

@@ -135,17 +135,17 @@ record LocalCluster(
 
   private void refuseIfIdle(Manifest manifest, Job job) {
     if (job.runPolicy().suspend() || job.runPolicy().managedElsewhere()) {
-      throw manifest.refusal(
+      throw manifest.error(
           "it would wait for ever; remove spec.runPolicy."
               + (job.runPolicy().suspend() ? "suspend" : "managedBy"));
     }
     Optional<String> obstacle = UnsupportedJobCheck.why(job);
     if (obstacle.isPresent()) {
-      throw manifest.refusal(obstacle.get());
+      throw manifest.error(obstacle.get());
     }
     String only = config.get(ConfigKeys.NAMESPACE);
     if (!only.isEmpty() && !only.equals(job.id().namespace())) {
-      throw manifest.refusal(
+      throw manifest.error(
           "it is in the namespace %s, but the operator is set to serve only %s"
               .formatted(job.id().namespace(), only));
     }

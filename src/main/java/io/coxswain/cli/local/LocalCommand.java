@@ -5,6 +5,7 @@ import io.coxswain.cli.config.ConfigOptions;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.cli.manifest.Manifest;
 import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.cli.manifest.TextFile;
 import io.coxswain.local.host.SearchPath;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ public final class LocalCommand implements Callable<Integer> {
 
   private static List<Manifest> read(List<Path> files) {
     return files.stream()
-        .flatMap(file -> ManifestReader.read(CheckCommand.textOf(file)).stream())
+        .flatMap(file -> ManifestReader.read(TextFile.readArgument(file)).stream())
         .toList();
   }
 }

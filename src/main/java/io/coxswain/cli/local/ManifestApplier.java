@@ -54,17 +54,17 @@ public record ManifestApplier(KubernetesClient client) {
           discover(manifest.apiVersion(), manifest.kind())
               .orElseThrow(
                   () ->
-                      manifest.refusal("local mode has no such kind in " + manifest.apiVersion()));
+                      manifest.error("local mode has no such kind in " + manifest.apiVersion()));
       String root = manifest.apiVersion().contains("/") ? "/apis/" : "/api/";
       String scope = resource.getNamespaced() ? "/namespaces/" + ensureNamespace(manifest) : "";
       String path = root + manifest.apiVersion() + scope + "/" + resource.getName();
       String json = Json.write(manifest.asNewObject());
       if (client.raw(path + "?fieldValidation=Strict", "POST", json) == null) {
-        throw manifest.refusal("the API server does not serve " + path);
+        throw manifest.error("the API server does not serve " + path);
       }
     } catch (KubernetesClientException e) {
       boolean explained = e.getStatus() != null && e.getStatus().getMessage() != null;
-      throw manifest.refusal(
+      throw manifest.error(
           "the API server refused it: "
               + (explained ? e.getStatus().getMessage() : e.getMessage()));
     }
@@ -84,7 +84,7 @@ public record ManifestApplier(KubernetesClient client) {
   private String ensureNamespace(Manifest manifest) {
     String name = manifest.namespaceOr("default");
     if (!NAMESPACE.matcher(name).matches()) {
-      throw manifest.refusal(
+      throw manifest.error(
           "metadata.namespace \"%s\" must be lower-case letters, digits and hyphens"
               .formatted(name));
     }

@@ -2,13 +2,13 @@ package io.coxswain.cli.manifest;
 
 import io.coxswain.text.Words;
 
-/** A file that cannot be used. The message is one line for the user, and starts with the place. */
+/** Reports a file that cannot be used, as one line that starts with the file and line number. */
 public final class BadFileException extends IllegalArgumentException {
-  BadFileException(String file, String fault) {
-    super(Words.oneLine(file + ": " + fault));
+  BadFileException(String file, String message) {
+    super(Words.oneLine(file + ": " + message));
   }
 
-  BadFileException(String file, int line, String fault) {
-    this(file + ":" + line, fault);
+  BadFileException(String file, int line, String message) {
+    this(file + ":" + line, message);
   }
 }

@@ -1,116 +1,137 @@
 package io.coxswain.cli.manifest;
 
-import io.coxswain.text.Json;
 import io.coxswain.text.Words;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.reader.StreamReader;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.scanner.ScannerImpl;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a file of YAML documents or of JSON objects. */
+/**
+ * Parses a YAML or JSON file into its documents, or throws {@link BadFileException}. JSON is read
+ * as YAML, of which it is almost a subset.
+ */
 public final class DocumentReader {
-  private static final Pattern JSON = Pattern.compile("\\s*+\\{\\s*+\"");
+  /** kubectl splits a file at each line that starts with {@code ---} before it parses the parts. */
+  private static final Pattern BAD_SEPARATOR = Pattern.compile("(?m)^(?:%|---[ \\t]*+[^#\\s])|\\r---");
 
-  /** kubectl cuts a file at each line that starts with {@code ---}, before it parses the parts. */
-  private static final Pattern MISCUT =
-      Pattern.compile("^(?:%|---[ \\t]*+[^#\\s])|\\r---", Pattern.MULTILINE);
+  /** These characters are line breaks in YAML and ordinary text in JSON. */
+  private static final String AMBIGUOUS_BREAKS = "\u0085\u2028\u2029";
 
-  /** Joining files leaves the byte-order mark of each at the top of its document. */
-  private static final Pattern INNER_MARK = Pattern.compile("(?<=\\n---\\r?\\n)\uFEFF");
+  /** Concatenating files leaves the byte-order mark of each at the start of its document. */
+  private static final Pattern INNER_BOM = Pattern.compile("\uFEFF(?<=\\n---\\r?\\n.)");
 
-  /** Steps over comments, quoted text and words, to find an odd space that is inside none. */
-  private static final Pattern ODD_SPACE =
-      Pattern.compile(
-          "(?<!\\S)#[^\\n]*+|'[^'\\n]*+'|\"[^\"\\n]*+\""
-              + "|(?<=[\\p{L}\\p{N}])[\\p{Z}\\p{Cf}](?=[\\p{L}\\p{N}])"
-              + "|(?<odd>[\\p{Z}\\p{Cf}&&[^ ]])");
+  /** What pasting from a web page leaves behind. The parser often fails on it only lines later. */
+  private static final Pattern PASTED =
+      Pattern.compile("(?m)^```|^ *+(?:- )?(?:[\\w./-]++:|-)?[\\p{Zs}&&[^ ]]");
+
+  static {
+    // This is the one escape of JSON that YAML 1.1 lacks. SnakeYAML has no option for it.
+    ScannerImpl.ESCAPE_REPLACEMENTS.put('/', "/");
+  }
 
   private DocumentReader() {}
 
-  /** Values have the types that kubectl gives them. */
+  /** Gives each unquoted value the type that kubectl gives it. */
   static List<Document> forKubectl(TextFile file) {
-    Matcher miscut = MISCUT.matcher(file.text());
-    if (miscut.find()) {
-      throw new BadFileException(
-          file.name(),
-          TextFile.lineAt(file.text(), miscut.start()),
+    Matcher separator = BAD_SEPARATOR.matcher(file.text());
+    if (separator.find()) {
+      throw file.errorAt(
+          separator.start(),
           "kubectl wants --- on a line of its own that follows a line feed, and no YAML directive");
     }
     return read(file, YamlScalars::resolve);
   }
 
-  /** Values are left as they were written: {@code off} and {@code 007} are words. */
+  /** Keeps each value as it was written, so {@code off} and {@code 007} are strings. */
   public static List<Document> verbatim(TextFile file) {
-    refuseOddSpaces(file);
     return read(file, YamlScalars::verbatim);
   }
 
-  /**
-   * To YAML such a space is a letter, so it would silently change a key, a value or the nesting.
-   */
-  private static void refuseOddSpaces(TextFile file) {
-    Matcher found = ODD_SPACE.matcher(INNER_MARK.matcher(file.text()).replaceAll(" "));
-    while (found.find()) {
-      if (found.group("odd") != null) {
-        throw new BadFileException(
-            file.name(),
-            TextFile.lineAt(file.text(), found.start()),
-            "this line has a no-break, wide or invisible space (U+%04X); use an ordinary one"
-                .formatted(found.group().codePointAt(0)));
-      }
-    }
-  }
-
-  private static List<Document> read(TextFile file, Function<String, JsonNode> scalars) {
-    if (!JSON.matcher(file.text()).lookingAt()) {
-      return yaml(file, scalars);
-    }
+  private static List<Document> read(TextFile original, Function<String, JsonNode> scalars) {
+    TextFile file = new TextFile(original.name(), INNER_BOM.matcher(original.text()).replaceAll(""));
+    refuseBadCharacters(file);
     try {
-      return json(file);
-    } catch (JacksonException notJson) {
-      try {
-        return yaml(file, scalars);
-      } catch (BadFileException notYaml) {
-        throw new BadFileException(
-            file.name(),
-            notJson.getLocation() == null ? 1 : notJson.getLocation().getLineNr(),
-            "this is not valid JSON: " + Words.head(notJson.getOriginalMessage(), 200));
+      return parse(file, new YamlToJson(file.name(), scalars));
+    } catch (MarkedYAMLException e) {
+      throw syntaxError(file, e);
+    } catch (BadFileException e) {
+      throw e;
+    } catch (YAMLException | IllegalArgumentException e) {
+      throw new BadFileException(file.name(), "this is not valid YAML or JSON: " + e.getMessage());
+    }
+  }
+
+  private static List<Document> parse(TextFile file, YamlToJson converter) {
+    // YamlLimits and YamlToJson replace these checks, with messages that name the line.
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(Integer.MAX_VALUE);
+    options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+    options.setNestingDepthLimit(Integer.MAX_VALUE);
+    options.setTagInspector(tag -> true);
+
+    // The limits get a pass of their own, so a file that exceeds one never takes a tree's memory.
+    YamlLimits limits = new YamlLimits(file.name());
+    for (Parser events = parser(file, options); !events.checkEvent(Event.ID.StreamEnd); ) {
+      limits.check(events.getEvent());
+    }
+
+    List<Document> documents = new ArrayList<>();
+    Parser parser = parser(file, options);
+    while (true) {
+      // A reused composer would clear its largest table of anchors again after every document.
+      Composer composer = new Composer(parser, YamlToJson.RESOLVER, options);
+      if (!composer.checkNode()) {
+        return documents;
       }
+      converter.document(composer.getNode()).ifPresent(documents::add);
     }
   }
 
-  private static List<Document> yaml(TextFile file, Function<String, JsonNode> scalars) {
-    String text = INNER_MARK.matcher(file.text()).replaceAll("");
-    return new YamlReader(new TextFile(file.name(), text), scalars).read();
+  private static Parser parser(TextFile file, LoaderOptions options) {
+    return new ParserImpl(new JsonStreamScanner(new ScannerImpl(new InMemoryStreamReader(file.text()), options)));
   }
 
-  private static List<Document> json(TextFile file) {
-    TreeBuilder tree = new TreeBuilder(file.name());
-    try (JsonParser parser = Json.MAPPER.createParser(file.text())) {
-      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-        int line = parser.currentTokenLocation().getLineNr();
-        switch (token) {
-          case START_OBJECT -> tree.begin(Json.object(), line);
-          case START_ARRAY -> tree.begin(Json.MAPPER.createArrayNode(), line);
-          case END_OBJECT, END_ARRAY -> tree.end();
-          case PROPERTY_NAME -> tree.key(parser.currentName(), false, line);
-          case VALUE_STRING -> tree.scalar(Json.MAPPER.stringNode(parser.getString()), line);
-          default -> tree.scalar(literal(file, parser.getString(), line), line);
-        }
-      }
+  private static void refuseBadCharacters(TextFile file) {
+    OptionalInt bad = file.text().codePoints()
+        .filter(each -> !StreamReader.isPrintable(each) || AMBIGUOUS_BREAKS.indexOf(each) >= 0).findFirst();
+    if (bad.isPresent()) {
+      int character = bad.getAsInt();
+      throw file.errorAt(
+          file.text().indexOf(character),
+          StreamReader.isPrintable(character)
+              ? "tools disagree on whether U+%1$04X ends a line; remove it, or write \\u%1$04X in double quotes".formatted(character)
+              : "YAML does not allow the character U+%04X; remove it".formatted(character));
     }
-    return tree.documents();
   }
 
-  private static JsonNode literal(TextFile file, String word, int line) {
-    JsonNode value = YamlScalars.resolve(word);
-    if (value.isString()) {
-      throw new BadFileException(file.name(), line, Words.quote(word) + " is too large a number");
+  private static BadFileException syntaxError(TextFile file, MarkedYAMLException e) {
+    int line = Document.lineOf(e.getProblemMark());
+    Matcher pasted = PASTED.matcher(file.text());
+    if (pasted.find() && file.lineAt(pasted.start()) <= line) {
+      return file.errorAt(
+          pasted.start(),
+          pasted.group().endsWith("`")
+              ? "this is a Markdown code fence; remove it"
+              : "this line has a no-break or wide space; replace it with an ordinary one");
     }
-    return value;
+    String problem = Words.head(e.getProblem(), 200);
+    if (problem.contains("(TAB)")) {
+      problem = "a tab cannot stand here; use spaces";
+    } else if (e.getContext() != null && e.getContextMark() != null) {
+      problem += ", %s from line %d".formatted(e.getContext(), Document.lineOf(e.getContextMark()));
+    }
+    return new BadFileException(file.name(), line, "this is not valid YAML or JSON: " + problem);
   }
 }

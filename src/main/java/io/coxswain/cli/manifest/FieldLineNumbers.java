@@ -7,16 +7,22 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Where each field and list item of one file's documents was written. */
+/**
+ * Records the line on which each field and list item of a file was written. One thread fills it
+ * while the file is read, and it does not change afterwards.
+ */
 public final class FieldLineNumbers {
-  private final Map<Slot, Integer> lines = new HashMap<>();
+  private final Map<Member, Integer> lines = new HashMap<>();
 
-  /** Two equal objects may stand on different lines, so a slot goes by its parent's identity. */
-  private record Slot(JsonNode parent, Object key) {
+  /**
+   * A field or an item of one parent. Parents are compared by identity, because two equal objects
+   * can be on different lines.
+   */
+  private record Member(JsonNode parent, Object key) {
     @Override
     @SuppressWarnings("ReferenceEquality")
     public boolean equals(@Nullable Object other) {
-      return other instanceof Slot slot && parent == slot.parent && key.equals(slot.key);
+      return other instanceof Member member && parent == member.parent && key.equals(member.key);
     }
 
     @Override
@@ -27,16 +33,21 @@ public final class FieldLineNumbers {
 
   FieldLineNumbers() {}
 
-  /** The key is a field's name or an item's index, and the parent must hold it. */
+  /**
+   * Returns the line of a field, given its name, or of a list item, given its index. It must exist.
+   */
   public int of(JsonNode parent, Object key) {
-    return Objects.requireNonNull(lines.get(new Slot(parent, key)));
+    return Objects.requireNonNull(lines.get(new Member(parent, key)));
   }
 
   void put(JsonNode parent, Object key, int line) {
-    lines.put(new Slot(parent, key), line);
+    lines.put(new Member(parent, key), line);
   }
 
-  /** The line of a field, or of the nearest one around it that was written. */
+  /**
+   * Returns the line of a field path. If the file lacks that field, returns the line of the closest
+   * enclosing field.
+   */
   int find(JsonNode node, String field, int fallback) {
     if (node.isArray()) {
       for (int index = 0; index < node.size(); index++) {
@@ -46,7 +57,8 @@ public final class FieldLineNumbers {
         }
       }
     }
-    // The operator spells a role its own way, whatever the file has.
+    // The operator's messages use a role's canonical name, whose letter case can differ from the
+    // file's.
     for (boolean anyCase : List.of(false, true)) {
       for (String name : node.propertyNames()) {
         String step = FieldPath.step(name);

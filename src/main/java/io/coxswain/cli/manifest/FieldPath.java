@@ -3,14 +3,14 @@ package io.coxswain.cli.manifest;
 import io.coxswain.text.Words;
 import java.util.regex.Pattern;
 
-/** Writes paths such as {@code spec.containers[0].resources.limits[nvidia.com/gpu]}. */
+/** Builds field paths such as {@code spec.containers[0].resources.limits[nvidia.com/gpu]}. */
 public final class FieldPath {
   private static final Pattern PLAIN = Pattern.compile("[\\w-]{1,80}");
-  private static final int LONGEST_KEY = 320;
+  private static final int MAX_KEY_BYTES = 320;
 
   private FieldPath() {}
 
-  /** The parent is empty for the top of an object. */
+  /** Appends a field to a path. The parent is empty for a top-level field. */
   public static String field(String parent, String name) {
     return parent.isEmpty() && PLAIN.matcher(name).matches() ? name : parent + step(name);
   }
@@ -20,6 +20,6 @@ public final class FieldPath {
   }
 
   static String step(String name) {
-    return PLAIN.matcher(name).matches() ? "." + name : "[" + Words.head(name, LONGEST_KEY) + "]";
+    return PLAIN.matcher(name).matches() ? "." + name : "[" + Words.head(name, MAX_KEY_BYTES) + "]";
   }
 }

@@ -6,10 +6,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * One Kubernetes object as a user wrote it.
+ * One Kubernetes object as a user wrote it, with its position in the file.
  *
- * @param line where it starts
- * @param body must not be changed: YAML's aliases share its parts
+ * @param line the line on which it starts
+ * @param body the object itself, which callers must not change
  */
 public record Manifest(String file, int line, JsonNode body, FieldLineNumbers lines) {
   public String apiVersion() {
@@ -24,7 +24,7 @@ public record Manifest(String file, int line, JsonNode body, FieldLineNumbers li
     return Json.text(body.path("metadata"), "name");
   }
 
-  /** Empty if it names none. */
+  /** Returns an empty string if the manifest names no namespace. */
   public String namespace() {
     return Json.text(body.path("metadata"), "namespace");
   }
@@ -34,8 +34,8 @@ public record Manifest(String file, int line, JsonNode body, FieldLineNumbers li
   }
 
   /**
-   * A copy of the body as {@code kubectl apply} sends it: without the version that an exported
-   * object has, and without fields that are null.
+   * Returns a copy of the body as {@code kubectl apply} would send it. That drops null fields, and
+   * the resourceVersion that an exported object has.
    */
   public ObjectNode asNewObject() {
     ObjectNode copy = (ObjectNode) body.deepCopy();
@@ -53,13 +53,15 @@ public record Manifest(String file, int line, JsonNode body, FieldLineNumbers li
     value.forEach(Manifest::dropNullFields);
   }
 
-  /** The line of a {@link FieldPath}, or of the nearest field around it that was written. */
+  /**
+   * Returns the line of a {@link FieldPath}, or of the closest enclosing field that the file has.
+   */
   public int lineOf(String field) {
     return lines.find(body, field.startsWith("[") ? field : "." + field, line);
   }
 
-  public BadFileException refusal(String fault) {
-    return new BadFileException(file, line, this + ": " + fault);
+  public BadFileException error(String message) {
+    return new BadFileException(file, line, this + ": " + message);
   }
 
   @Override

@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** Finds the Kubernetes objects in a file, or throws {@link BadFileException}. */
+/**
+ * Reads the Kubernetes objects in a file, including the items of a {@code List}. Its methods throw
+ * {@link BadFileException}.
+ */
 public final class ManifestReader {
   private ManifestReader() {}
 
@@ -53,14 +56,17 @@ public final class ManifestReader {
             .filter(key -> !key.equals(field) && key.length() < 2 * field.length())
             .filter(key -> Words.closest(key, List.of(field)).isPresent())
             .findFirst()
-            .map(key -> ", spelt just so, and has " + spell(key))
+            .map(key -> ", spelt just so, and has " + quoteAscii(key))
             .orElse("");
     throw new BadFileException(
         object.file(), object.line(), "this is not a Kubernetes object: it needs " + field + hint);
   }
 
-  /** In quotes, with anything that may be invisible or a look-alike written as its code. */
-  public static String spell(String word) {
+  /**
+   * Quotes a word for a message. Characters outside printable ASCII are written as code points,
+   * because they may be invisible or look like others.
+   */
+  public static String quoteAscii(String word) {
     StringBuilder text = new StringBuilder();
     word.codePoints()
         .limit(100)

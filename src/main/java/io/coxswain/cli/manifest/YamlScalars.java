@@ -8,8 +8,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
- * What kubectl takes an unquoted word for: {@code 0755} is octal, {@code y} is true, a date is
- * text.
+ * Gives an unquoted YAML scalar the type that kubectl gives it. For example, {@code 0755} is octal,
+ * {@code y} is true and a date is a string.
  */
 public final class YamlScalars {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -28,6 +28,7 @@ public final class YamlScalars {
 
   private YamlScalars() {}
 
+  /** Returns NaN for {@code .inf} and {@code .nan}, which JSON cannot hold. */
   public static JsonNode resolve(String word) {
     if (NULL.contains(word)) {
       return NODES.nullNode();
@@ -54,20 +55,20 @@ public final class YamlScalars {
         : NODES.stringNode(word);
   }
 
-  /** The word as it stands, unless it is one for nothing. */
+  /** Returns the scalar as a string, unless it is one of YAML's spellings of null. */
   static JsonNode verbatim(String word) {
     return NULL.contains(word) ? NODES.nullNode() : NODES.stringNode(word);
   }
 
   /** kubectl sends {@code 2.0} and {@code 1e3} as whole numbers. */
-  static JsonNode decimal(String digits) {
-    double rough = Double.parseDouble(digits);
+  private static JsonNode decimal(String digits) {
+    double approximate = Double.parseDouble(digits);
     if (digits.matches("[-+]?\\d{1,19}") && new BigInteger(digits).bitLength() < Long.SIZE) {
       return whole(Long.parseLong(digits));
     }
-    return rough == Math.rint(rough) && Math.abs(rough) < 0x1p63
-        ? whole((long) rough)
-        : NODES.numberNode(rough);
+    return approximate == Math.rint(approximate) && Math.abs(approximate) < 0x1p63
+        ? whole((long) approximate)
+        : NODES.numberNode(approximate);
   }
 
   private static JsonNode whole(long number) {

@@ -199,6 +199,7 @@ class AgreementIT {
         keys: {y: a, off: b, 010: c, 1.5: d, "no": e}
         base: &base {a: 1, b: [&two 2]}
         merged: {<<: [*base, {a: 3, c: *two}], b: []}
+        args: [python, -, --rate, a:b, "\\L"]
         folded: >-
           one
           two
@@ -215,6 +216,7 @@ class AgreementIT {
         "--- {@}",
         "@\nsize: .inf",
         "@\na: *b",
+"@\na: [http://host/?b]",
         "@\n~: a",
         "@\na:\n\tb: c"
       })

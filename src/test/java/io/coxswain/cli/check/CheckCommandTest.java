@@ -83,7 +83,9 @@ class CheckCommandTest {
     assertThat(new CommandRun(command, "--nonsense").exitsWith(2).err()).startsWith("coxswain: ");
   }
 
-  /** Most of these would fill the heap if they were read first and judged after. */
+  /**
+   * Most of these inputs would fill the heap if the limits were checked only after building a tree.
+   */
   @Test
   void inputPastEachLimitIsRefusedInASmallHeap() throws Exception {
     String hello = Files.readString(Path.of(HELLO));
@@ -99,7 +101,7 @@ class CheckCommandTest {
     refusals.put(write("- a\n".repeat(2_000_000)), "200,000 values");
     refusals.put(write("- a: {b: {c: {d: {}}}}\n".repeat(300_000)), "200,000 values");
     refusals.put(write("{\"a\": [" + "{},".repeat(2_000_000)), "200,000 values");
-    refusals.put(write("x".repeat(8_000_000)), "longer than 2 MiB");
+    refusals.put(write("x".repeat(8_000_000)), "not a Kubernetes object");
     refusals.put(write(doubling), "aliases stand for");
     refusals.put(write("- &a " + words + "\n" + "- *a\n".repeat(10_000)), "8 MiB of text");
     refusals.put(write(hello.replace("busybox:1.37", words)), "a cluster stores 1.5 MiB");

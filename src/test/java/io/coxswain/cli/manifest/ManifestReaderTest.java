@@ -32,7 +32,8 @@ class ManifestReaderTest {
         Stream.of(
                 CLEAN.replace("\n", "\r\n"),
                 "\uFEFF" + CLEAN,
-                "# joined\n---\n\uFEFF" + CLEAN,
+Json.object().put("apiVersion", "v1").put("kind", "ConfigMap").set("data", Json.parse("{\"text\": " + TEXT + "}")).toPrettyString().replace("  ", "\t").replace("\n", "\r\n"),
+"# joined\n---\n\uFEFF" + CLEAN,
                 "---\n# nothing\n--- # nor here\n" + CLEAN + "...\n---\n",
                 "apiVersion: v1\nkind: List\nitems:\n-\n" + CLEAN.indent(2),
                 HEAD + "data: {<<: [{text: " + TEXT + "}, {text: later}]}",
@@ -111,7 +112,12 @@ class ManifestReaderTest {
         arguments("apiVersion: v1\nkind: List\nitems: [null]", "3: this is not a Kubernetes"),
         arguments(HEAD + "kind: Pod", "3: \"kind\" is given twice, here and on line 2.*---"),
         arguments("{\"a\": 1,\n\"a\": 2}", "2: \"a\" is given twice"),
-        arguments("{\"a\": 1\n\"b\": 2}", "2: this is not valid JSON"),
+        arguments("{\"a\": 1\n\"b\": 2}", "2: this is not valid YAML or JSON"),
+arguments("{\"a\": [{}\n{}]}", "2: .*expected ',' or ']', but got \\{"),
+arguments("{a: 1}\n{b: 2}", "2: this is not valid YAML"),
+arguments(HEAD + "run: ! grep x", "3: the tag \"!\""),
+arguments(HEAD + "data: !a%20 []", " this is not valid YAML"),
+arguments(HEAD + "#\n".repeat(10_000) + "data: café", "10003: this is not UTF-8"),
         arguments(HEAD + "data: [", "3: this is not valid YAML"),
         arguments(HEAD + "data:\n\ta: b", "4: .*use spaces"),
         arguments(HEAD + "data: {{ .Values.data }}", "3: .*fill in a template"),
@@ -132,7 +138,7 @@ class ManifestReaderTest {
 
   @ParameterizedTest(name = "{1}")
   @MethodSource("mistakes")
-  void aBadFileIsNamedWithItsLineAndItsFault(String content, String message) {
+  void aBadFileIsReportedWithItsLineAndTheCause(String content, String message) {
     assertThatThrownBy(() -> read(content.getBytes(ISO_8859_1)))
         .isInstanceOf(BadFileException.class)
         .hasMessageMatching("job.yaml:" + message + ".*");
@@ -145,8 +151,24 @@ class ManifestReaderTest {
         .hasMessageStartingWith("job.yaml:3: this line has a no-break or wide space");
   }
 
-  @Test
-  void whatIsNoFileIsNamed(@TempDir Path directory) {
+  @ParameterizedTest
+@ValueSource(ints = {0x85, 0x2028, 0x2029})
+void aCharacterThatEndsALineInYamlButNotInJsonIsNamed(int character) {
+String yaml = HEAD + "# note" + Character.toString(character) + "data: {}";
+
+assertThatThrownBy(() -> read(yaml.getBytes(UTF_8))).hasMessageStartingWith("job.yaml:3: tools disagree on whether U+%04X", character);
+}
+
+@Test
+void minifiedJsonMayBeOneLineOfSeveralMebibytes() {
+String text = "x".repeat(3 << 20);
+String json = "{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"text\":\"" + text + "\"}";
+
+assertThat(Json.text(read(json.getBytes(UTF_8)).get(0).body(), "text")).hasSameSizeAs(text);
+}
+
+@Test
+  void aMissingFileOrADirectoryIsNamed(@TempDir Path directory) {
     Path file = directory.resolve("absent.yaml");
 
     assertThatThrownBy(() -> ManifestReader.read(file))
