@@ -24,7 +24,10 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The entry point. A user's mistake gets one line and no stack trace. */
+/**
+ * Parses the command line and runs a subcommand. A user's error is reported in one line, without
+ * a stack trace.
+ */
 @Command(
     name = "coxswain",
     scope = ScopeType.INHERIT,
@@ -38,7 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       StatusCommand.class,
     })
 public final class Coxswain {
-  // picocli's standard options name themselves by variables, which are switched off here.
+  // picocli's standard help options need variable interpolation, which commandLine() turns off.
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -68,11 +71,13 @@ public final class Coxswain {
         .setExpandAtFiles(false)
         .setInterpolateVariables(false)
         .setOverwrittenOptionsAllowed(true)
-        .setParameterExceptionHandler(Coxswain::misused)
-        .setExecutionExceptionHandler(Coxswain::failed);
+        .setParameterExceptionHandler(Coxswain::reportUsageError)
+        .setExecutionExceptionHandler(Coxswain::reportFailure);
   }
 
-  /** Under the C locale, Java would print a question mark for each character beyond ASCII. */
+  /**
+   * Forces UTF-8, because in the C locale Java prints a question mark for each non-ASCII character.
+   */
   private static PrintWriter inUtf8(PrintStream stream) {
     return new PrintWriter(stream, true, UTF_8);
   }
@@ -86,19 +91,19 @@ public final class Coxswain {
     }
   }
 
-  private static int misused(ParameterException mistake, String[] args) {
-    CommandLine command = mistake.getCommandLine();
-    command.getErr().println("coxswain: " + Words.oneLine(String.valueOf(mistake.getMessage())));
+  private static int reportUsageError(ParameterException error, String[] args) {
+    CommandLine command = error.getCommandLine();
+    command.getErr().println("coxswain: " + Words.oneLine(String.valueOf(error.getMessage())));
     if (command.getParent() == null) {
       command.usage(command.getErr());
-    } else if (mistake.getCause() == null
-        && !UnmatchedArgumentException.printSuggestions(mistake, command.getErr())) {
+    } else if (error.getCause() == null
+        && !UnmatchedArgumentException.printSuggestions(error, command.getErr())) {
       command.getErr().println("Try " + command.getCommandSpec().qualifiedName() + " --help");
     }
     return ExitCode.USAGE;
   }
 
-  private static int failed(Exception failure, CommandLine command, ParseResult parsed)
+  private static int reportFailure(Exception failure, CommandLine command, ParseResult parsed)
       throws Exception {
     if (!(failure instanceof StartupException)) {
       throw failure;

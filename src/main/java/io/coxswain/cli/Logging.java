@@ -23,7 +23,10 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Sends the log to standard error. Libraries are heard only when they warn. */
+/**
+ * Configures Logback to write text or JSON to standard error. Libraries log only warnings and
+ * errors.
+ */
 public final class Logging {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
@@ -31,24 +34,25 @@ public final class Logging {
   private Logging() {}
 
   public static void configure(Configuration config) {
-    use(
+    install(
         (LoggerContext) LoggerFactory.getILoggerFactory(),
         config.get(ConfigKeys.LOG_FORMAT).equals("json") ? Logging::json : Logging::text,
         Level.toLevel(config.get(ConfigKeys.LOG_LEVEL)));
   }
 
-  /** For commands whose own output is what the user came for. */
+  /** Logs only warnings and errors, so that the log does not bury a command's own output. */
   static void warningsOnly() {
     warningsOnly((LoggerContext) LoggerFactory.getILoggerFactory());
   }
 
   static void warningsOnly(LoggerContext logback) {
-    use(logback, Logging::text, Level.WARN);
-    // On a busy machine, loading classes is enough to bring pages of its stack traces.
+    install(logback, Logging::text, Level.WARN);
+    // On a busy machine, class loading alone blocks an event loop long enough for this checker to
+    // print pages of stack traces.
     logback.getLogger("io.vertx.core.impl.BlockedThreadChecker").setLevel(Level.OFF);
   }
 
-  private static void use(
+  private static void install(
       LoggerContext logback, Function<ILoggingEvent, String> format, Level level) {
     logback.reset();
     LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
@@ -72,12 +76,15 @@ public final class Logging {
         .getLogger(Logger.ROOT_LOGGER_NAME)
         .setLevel(level.isGreaterOrEqual(Level.WARN) ? level : Level.WARN);
     logback.getLogger("io.coxswain").setLevel(level);
-    // These warn at every start, and with stack traces whenever a member of the bus leaves.
+    // These loggers warn at every start, and print stack traces whenever a member leaves the bus.
     logback.getLogger("com.hazelcast.instance.impl.HazelcastInstanceFactory").setLevel(Level.ERROR);
     logback.getLogger("com.hazelcast.internal.server.tcp").setLevel(Level.ERROR);
   }
 
-  /** Messages and exceptions quote users' text, which must not pass for an entry of its own. */
+  /**
+   * Formats one entry. Messages and exceptions can quote a user's text, so the message is kept to
+   * one line and the stack trace is indented. That text then cannot forge an entry.
+   */
   static String text(ILoggingEvent event) {
     String entry =
         "%s %-5s %s"
@@ -97,7 +104,7 @@ public final class Logging {
     if (event.getThrowableProxy() != null) {
       entry.put("exception", traceOf(event));
     }
-    // Some readers take U+2028 and U+0085 for line breaks.
+    // Non-ASCII is escaped because some log readers treat U+2028 and U+0085 as line breaks.
     return Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(entry);
   }
 

@@ -24,9 +24,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
+/** The {@code run} command, which runs the operator until the process gets SIGTERM or SIGINT. */
 @Command(
     name = "run",
-    preprocessor = RunCommand.Translator.class,
+    preprocessor = RunCommand.KubeflowFlagPreprocessor.class,
     header = "Runs the operator.",
     description =
         "Serves the cluster that KUBECONFIG names, or the one that it runs in, until SIGTERM. Each"
@@ -48,7 +49,7 @@ final class RunCommand implements Callable<Integer> {
   private List<String> warnings = List.of();
 
   /** Lets {@link KubeflowFlags} rewrite the arguments before picocli reads them. */
-  static final class Translator implements IParameterPreprocessor {
+  static final class KubeflowFlagPreprocessor implements IParameterPreprocessor {
     @Override
     @SuppressWarnings(
         "JdkObsolete") // picocli's interface has a Stack, with the first argument on top
@@ -78,11 +79,11 @@ final class RunCommand implements Callable<Integer> {
     warnings.forEach(LOG::warn);
     try {
       return serve(config);
-    } catch (StartupException refusal) {
+    } catch (StartupException failure) {
       if (!config.get(ConfigKeys.LOG_FORMAT).equals("json")) {
-        throw refusal;
+        throw failure;
       }
-      LOG.error("{}", refusal.getMessage());
+      LOG.error("{}", failure.getMessage());
       return ExitCode.SOFTWARE;
     }
   }
@@ -103,7 +104,7 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  /** Left to itself, the JVM would report a stop that was asked for as a death by signal. */
+  /** Shuts down and exits with 0. Without the halt, the JVM would exit with the signal's code. */
   private static void stop(OperatorService service, AtomicBoolean stopping) {
     if (!stopping.getAndSet(true)) {
       service.close();

@@ -8,7 +8,7 @@ import java.io.StringWriter;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 
-/** One command, on a thread of this JVM, with what it has printed so far. */
+/** Runs one command on a new thread of this JVM, and captures its output. */
 public final class CommandRun implements AutoCloseable {
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
@@ -24,7 +24,9 @@ public final class CommandRun implements AutoCloseable {
     thread.start();
   }
 
-  /** Waits for the end, which must come without a stack trace. */
+  /**
+   * Waits for the command to end, and asserts its exit code and that it printed no stack trace.
+   */
   public CommandRun exitsWith(int expected) {
     assertThat(code).succeedsWithin(Await.LIMIT).as(out() + err()).isEqualTo(expected);
     assertThat(err()).doesNotContain("\tat ");

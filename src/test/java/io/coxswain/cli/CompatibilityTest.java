@@ -38,34 +38,36 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
-/** What a release's docs show, and what users stored with it, must work in every later one. */
+/**
+ * Checks that the names in a release's docs, and the objects that users stored with it, still work.
+ */
 class CompatibilityTest {
   private static final Path STORED = Path.of("src", "test", "resources", "compatibility");
   private static final Set<String> FOR_CONTRIBUTORS =
       Set.of("architecture.md", "contributing.md", "testing.md");
 
   @Test
-  void aNameThatTheDocsShowGoesOnlyWithAnUpgradeStep() throws IOException {
+  void removingADocumentedNameNeedsAnUpgradeStep() throws IOException {
     Path file = STORED.resolve("surface.txt");
     Set<String> current = PublicNames.current();
     String docs = userDocs();
     String steps = upgradeSteps();
-    List<String> promised =
-        current.stream().filter(line -> isStored(line) || shows(docs, line)).toList();
+    List<String> documented =
+        current.stream().filter(line -> isStored(line) || mentions(docs, line)).toList();
 
     assertThat(without(Files.readAllLines(file), current))
         .as("fields of stored jobs that are gone or changed, and other names with no upgrade step")
-        .allMatch(line -> !isStored(line) && shows(steps, line));
+        .allMatch(line -> !isStored(line) && mentions(steps, line));
     if (System.getProperty("regenerate") != null) {
       Set<String> recorded = Set.copyOf(Files.readAllLines(file));
-      Set<String> added = Set.copyOf(promised);
+      Set<String> added = Set.copyOf(documented);
       Files.write(
           file,
           current.stream()
               .filter(line -> recorded.contains(line) || added.contains(line))
               .toList());
     }
-    assertThat(without(promised, Files.readAllLines(file)))
+    assertThat(without(documented, Files.readAllLines(file)))
         .as("new names. Record them: mvn -Dquick test -Dtest=CompatibilityTest -Dregenerate")
         .isEmpty();
   }
@@ -74,8 +76,8 @@ class CompatibilityTest {
     return line.startsWith("crd ");
   }
 
-  /** Whether a text has the name that a line of the surface is about. */
-  private static boolean shows(String text, String line) {
+  /** Returns whether a text mentions the name in one line of {@code surface.txt}. */
+  private static boolean mentions(String text, String line) {
     String[] words = line.split(" ", -1);
     String name =
         switch (words[0]) {
@@ -85,7 +87,7 @@ class CompatibilityTest {
           case "bus" -> words[words.length - 1];
           default -> words[1];
         };
-    // The docs give one rule that makes a flag of every key.
+    // The docs do not list every flag. They give a rule that derives a flag from each key.
     return text.contains(name) || (words[0].equals("flag") && flagsOfKeysIn(text).contains(name));
   }
 
@@ -119,7 +121,10 @@ class CompatibilityTest {
     return text.toString();
   }
 
-  /** Those of the next release, which come first. Only what they set as code counts as a name. */
+  /**
+   * Returns the names in the next release's upgrade steps, which come first in the changelog. Only
+   * text in backticks counts as a name.
+   */
   private static String upgradeSteps() throws IOException {
     String steps = Files.readString(Path.of("CHANGELOG.md")).split("(?m)^### ", -1)[1];
     return Pattern.compile("`[^`\\n]+`")
@@ -143,7 +148,7 @@ class CompatibilityTest {
 
   @ParameterizedTest
   @MethodSource("kinds")
-  void aJobThatWasStoredInMidRestartCarriesOn(String kind) throws IOException {
+  void aJobThatWasStoredDuringARestartContinuesIt(String kind) throws IOException {
     Job job = read(storedJob(kind));
     ObservedState nothing =
         new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), Map.of(), null);

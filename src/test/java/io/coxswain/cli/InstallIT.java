@@ -25,7 +25,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** The manifests on a real API server, with a process in place of their pods. */
+/**
+ * Applies the install manifests to a real API server. A local process stands in for the
+ * Deployment's pods.
+ */
 class InstallIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final TestNamespace NS = CLUSTER.namespace();
@@ -70,7 +73,7 @@ class InstallIT {
   }
 
   @Test
-  void itsAccountMayDoNoMore() {
+  void itsAccountHasNoOtherPermissions() {
     String user = "system:serviceaccount:" + NS.name() + ":coxswain";
     BiPredicate<String, String> may =
         (namespace, what) -> {
@@ -151,7 +154,9 @@ class InstallIT {
     assertThat(inDefaultAs("operator", "delete", "lease", name)).contains("deleted");
   }
 
-  /** On the packaged jar, since it is the packaging that keeps Vert.x from finding Hazelcast. */
+  /**
+   * Runs the packaged jar, because the packaging is what keeps Vert.x from discovering Hazelcast.
+   */
   @Test
   void withoutTheBusNoClassOfHazelcastsIsLoaded(@TempDir Path directory) throws Exception {
     Path log = directory.resolve("log");
@@ -173,13 +178,13 @@ class InstallIT {
           () -> assertThat(Files.readString(log).contains("Serving ")).as("serves").isTrue());
       assertThat(Files.readAllLines(log))
           .anyMatch(line -> line.contains("io.vertx.core.Vertx "))
-          .noneMatch(line -> line.contains("hazelcast") || line.contains("api.BusDesk"));
+          .noneMatch(line -> line.contains("hazelcast") || line.contains("bus.BusRequestHandler"));
     } finally {
       operator.destroyForcibly().onExit().join();
     }
   }
 
-  /** The path of a file that holds a Lease with this metadata. */
+  /** Writes a Lease with this metadata to a file, and returns the file's path. */
   private static String lease(String metadata) throws IOException {
     JsonNode lease =
         Manifests.json(
@@ -190,7 +195,7 @@ class InstallIT {
     return Files.writeString(file, Json.write(lease)).toString();
   }
 
-  /** What kubectl prints, whether or not it succeeds. */
+  /** Runs kubectl as a user in the default namespace, and returns its output even if it fails. */
   private static String inDefaultAs(String user, String... arguments) throws IOException {
     List<String> words = new ArrayList<>(List.of("--as=" + user, "--namespace=default"));
     words.addAll(List.of(arguments));

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
+/** Tests the text and JSON log formats. */
 class LoggingTest {
   private static final String FORGERY = "2026-01-01T00:00:00.000Z ERROR forged";
 
@@ -29,7 +30,7 @@ class LoggingTest {
   }
 
   @Test
-  void aCommandForPeopleSaysNothingOfASlowEventLoop() {
+  void anInteractiveCommandDoesNotLogABlockedEventLoop() {
     LoggerContext logback = new LoggerContext();
 
     Logging.warningsOnly(logback);
@@ -52,7 +53,7 @@ class LoggingTest {
         "\033[2K\033[G",
         "\"}\n{\""
       })
-  void aUsersTextStartsNoEntryOfItsOwn(String lineBreak) {
+  void aUsersTextCannotForgeALogEntry(String lineBreak) {
     String text = "x" + lineBreak + FORGERY;
     LoggingEvent event = event(text, new IllegalStateException(text, new IOException(text)));
 

@@ -22,7 +22,10 @@ import org.yaml.snakeyaml.Yaml;
 import picocli.CommandLine;
 import tools.jackson.databind.JsonNode;
 
-/** Every public name, one a line, in such a way that a change that breaks users removes a line. */
+/**
+ * Lists every public name, one on each line. The lines are written so that any breaking change
+ * removes one.
+ */
 final class PublicNames {
   private static final List<String> LIMITS =
       List.of(
@@ -42,18 +45,18 @@ final class PublicNames {
   private PublicNames() {}
 
   static Set<String> current() throws IOException {
-    PublicNames surface = new PublicNames();
-    FrameworkRegistry.ALL.forEach(framework -> surface.addCrd(framework.kind()));
-    surface.addCrd(FailureLog.KIND);
-    Coxswain.commandLine().getSubcommands().forEach(surface::addCommand);
-    ConfigKeys.ALL.forEach(key -> surface.add("key", key.name(), key.variable()));
-    Setting.ALL.forEach(setting -> surface.add("annotation", Setting.PREFIX + setting.name()));
-    surface.addRoutes();
-    surface.addBus();
+    PublicNames names = new PublicNames();
+    FrameworkRegistry.ALL.forEach(framework -> names.addCrd(framework.kind()));
+    names.addCrd(FailureLog.KIND);
+    Coxswain.commandLine().getSubcommands().forEach(names::addCommand);
+    ConfigKeys.ALL.forEach(key -> names.add("key", key.name(), key.variable()));
+    Setting.ALL.forEach(setting -> names.add("annotation", Setting.PREFIX + setting.name()));
+    names.addRoutes();
+    names.addBus();
     for (MetricDefinition metric : MetricDefinition.values()) {
-      surface.add("metric", metric.id(), metric.type(), metric.labels());
+      names.add("metric", metric.id(), metric.type(), metric.labels());
     }
-    return surface.lines;
+    return names.lines;
   }
 
   private void addCrd(ResourceKind kind) {
@@ -106,7 +109,10 @@ final class PublicNames {
         .forEach(failure -> add("bus failure", failure.code()));
   }
 
-  /** What users send must not become required, and what they receive must not become optional. */
+  /**
+   * Adds a schema's fields. A field that users send must not become required, and one that they
+   * receive must not become optional, so each line records that too.
+   */
   private void addSchema(String path, JsonNode schema, boolean received) {
     List<String> required = schema.path("required").valueStream().map(JsonNode::asString).toList();
     schema
@@ -118,7 +124,7 @@ final class PublicNames {
               String promise =
                   required.contains(name) != received ? "" : received ? " always" : " optional";
               add(path + "." + name, type + promise + (received ? "" : limitsOf(field)));
-              // A pod template is Kubernetes' to keep compatible.
+              // Kubernetes keeps pod templates compatible, so their fields are not listed.
               if (!name.equals("template")) {
                 addSchema(path + "." + name, field, received);
               }
@@ -135,7 +141,10 @@ final class PublicNames {
     schema.path("enum").forEach(value -> add(path, "may be", value));
   }
 
-  /** Part of the field's own line, so that a limit which is added changes a released line. */
+  /**
+   * Returns a field's validation limits. They are part of the field's own line, so adding a limit
+   * changes a line that was released.
+   */
   private static String limitsOf(JsonNode field) {
     return LIMITS.stream()
         .filter(field::has)

@@ -17,7 +17,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;
 
-/** How an operator stops. */
+/** Tests how an operator shuts down. */
 class ShutdownIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final String CREATE = "^POST .*/pods";
@@ -72,7 +72,7 @@ class ShutdownIT {
   }
 
   @Scenario
-  void aWriteThatIsNeverAnsweredHoldsAStopUpOnlyUntilTheTimeout() {
+  void anUnansweredWriteDelaysShutdownOnlyUntilTheTimeout() {
     TestNamespace jobs = CLUSTER.namespace();
     try (FaultProxy proxy = new FaultProxy(CLUSTER)) {
       FaultProxy.Rule silence = proxy.on(CREATE, Fault.SWALLOW);

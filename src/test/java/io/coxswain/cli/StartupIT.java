@@ -30,18 +30,23 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 
-/** What stops a start, with which remedy, and what only delays it. */
+/**
+ * Tests which problems stop the operator from starting, what it advises, and which problems only
+ * delay it.
+ */
 class StartupIT {
   private static final String CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
   private static final String REMEDY = "kubectl apply --server-side --force-conflicts -k k8s/crds";
-  private static final String WITHOUT_OUR_RECORDS =
+  private static final String WITHOUT_COXSWAIN_STATUS =
       "'subresources': {'status': {}}, 'schema': {'openAPIV3Schema': {'type': 'object',"
           + " 'properties': {'status': {'type': 'object'}}}}";
   private static final String WITHOUT_STATUS =
       "'schema': {'openAPIV3Schema': {'type': 'object', 'x-kubernetes-preserve-unknown-fields':"
           + " true}}";
 
-  /** It has TFJobs. Each scenario may do as it likes with one other kind. */
+  /**
+   * Starts with only the TFJob CRD. Each scenario may install or change the CRD of one other kind.
+   */
   private static TestCluster cluster;
 
   @BeforeAll
@@ -67,9 +72,9 @@ class StartupIT {
   }
 
   @Scenario
-  void aCrdThatWouldDropOurRecordsIsRefused() {
+  void aCrdThatWouldPruneCoxswainsStatusIsRefused() {
     TestNamespace jobs = cluster.namespace().of("JAXJob");
-    installOutdated(jobs.kind(), WITHOUT_OUR_RECORDS);
+    installOutdated(jobs.kind(), WITHOUT_COXSWAIN_STATUS);
 
     assertRefused(jobs, cluster.kubeconfig(), "jaxjobs.kubeflow.org is not this release's", REMEDY);
   }
@@ -84,14 +89,14 @@ class StartupIT {
   }
 
   @Scenario
-  void aCrdThatIsInstalledLaterIsServedOnceItIsFit() throws InterruptedException {
+  void aCrdThatIsInstalledLaterIsServedOnceItIsUpToDate() throws InterruptedException {
     TestNamespace jobs = cluster.namespace().of("PyTorchJob");
     try (EmbeddedOperator operator =
         EmbeddedOperator.launch(
                 cluster.kubeconfig(),
                 "{kinds: [TFJob, PyTorchJob], namespace: " + jobs.name() + "}")
             .ready()) {
-      installOutdated(jobs.kind(), WITHOUT_OUR_RECORDS);
+      installOutdated(jobs.kind(), WITHOUT_COXSWAIN_STATUS);
       operator.awaitLog(REMEDY);
       String crd = CRDS + "/" + jobs.kind().resource();
       cluster.delete(crd);
@@ -137,7 +142,7 @@ class StartupIT {
   }
 
   @Scenario
-  void credentialsThatAreRejectedAreOneMoreEntryOfAJsonLog() throws InterruptedException {
+  void rejectedCredentialsAreReportedAsAJsonLogEntry() throws InterruptedException {
     try (CoxswainProcess operator =
         CoxswainProcess.launch(
             cluster.kubeconfig(cluster.address(), "expired"), "run", "--log-format=json")) {
@@ -149,7 +154,7 @@ class StartupIT {
   }
 
   @Scenario
-  void aServerThatCannotBeReachedIsToldOfOnceAndAwaited() throws IOException {
+  void anUnreachableServerIsLoggedOnceAndAwaited() throws IOException {
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -202,7 +207,7 @@ class StartupIT {
   }
 
   @Scenario
-  void aServerThatOnlyFailsIsToldOfOnceAndAskedLessAndLessOften() {
+  void aFailingServerIsLoggedOnceAndRetriedWithBackoff() {
     try (FaultProxy proxy = new FaultProxy(cluster)) {
       FaultProxy.Rule broken = proxy.on("", 3, Fault.answer(503, "no healthy upstream"));
       try (EmbeddedOperator operator =

@@ -5,19 +5,22 @@ import io.coxswain.text.Json;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What the API server would say to a request that creates an object. */
+/** Predicts whether the API server would accept a request to create an object. */
 final class AdmissionCheck {
-  /** etcd's limit by default. The API server's own limit on a request is twice that. */
-  static final int MOST_BYTES = 1536 << 10;
+  /** etcd's default limit on a request. The API server's own limit is twice that. */
+  private static final int MAX_BYTES = 1536 << 10;
 
   private AdmissionCheck() {}
 
-  /** Returns the object as it would be stored, if it finds no problem. */
+  /**
+   * Adds every problem to the collector. If there is none, the result is the object as it would be
+   * stored.
+   */
   static ObjectNode admit(
       Manifest manifest, JsonNode schema, boolean isJob, ProblemCollector problems) {
     ObjectNode object = manifest.asNewObject();
     int bytes = Json.MAPPER.writeValueAsBytes(object).length;
-    if (bytes > MOST_BYTES) {
+    if (bytes > MAX_BYTES) {
       problems.add(
           "",
           "it takes %d bytes as JSON, and a cluster stores 1.5 MiB".formatted(bytes),

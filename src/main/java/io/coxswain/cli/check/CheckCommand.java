@@ -20,6 +20,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/**
+ * The {@code check} command, which validates manifests without a cluster. It runs on the main
+ * thread.
+ */
 @Command(
     name = "check",
     header = "Checks manifests, with no cluster.",
@@ -68,11 +72,10 @@ public final class CheckCommand implements Callable<Integer> {
         checker.check(ManifestReader.read(TextFile.readArgument(file))).forEachOrdered(this::report);
       } catch (BadFileException e) {
         errors++;
-        findings().println(e.getMessage());
+        findingsWriter().println(e.getMessage());
       }
     }
-    findings()
-        .printf(
+    findingsWriter().printf(
             "Checked %s: %s, %s%n",
             Words.count(objects, "object"),
             Words.count(errors, "error"),
@@ -83,24 +86,23 @@ public final class CheckCommand implements Callable<Integer> {
 
   
 
-  private void report(CheckResult checked) {
+  private void report(CheckResult result) {
     objects++;
-    for (Finding finding : checked.findings()) {
+    for (Finding finding : result.findings()) {
       errors += finding.isError() ? 1 : 0;
       warnings += finding.isError() ? 0 : 1;
-      findings().println(finding);
+      findingsWriter().println(finding);
     }
-    checked
+    result
         .job()
         .ifPresent(
             job ->
-                findings()
-                    .println(
+                findingsWriter().println(
                         Finding.note(
-                            checked.manifest(), job.spec().recovery().describe(job.workload()))));
+                            result.manifest(), job.spec().recovery().describe(job.workload()))));
     if (render) {
       PrintWriter out = spec.commandLine().getOut();
-      checked
+      result
           .job()
           .ifPresent(
               job -> ChildPreview.forEachChild(job, child -> out.print(ChildPreview.yaml(child))));
@@ -108,7 +110,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
   }
 
-  private PrintWriter findings() {
+  private PrintWriter findingsWriter() {
     return render ? spec.commandLine().getErr() : spec.commandLine().getOut();
   }
 }

@@ -7,9 +7,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An object, with all that was found in it, by line.
+ * The findings for one object, sorted by line.
  *
- * @param job as the operator would read it, if it is a job without errors
+ * @param job the job as the operator would read it, or empty if the object has errors or is not a
+ *     job
  */
 public record CheckResult(Manifest manifest, List<Finding> findings, Optional<Job> job) {
   public CheckResult {

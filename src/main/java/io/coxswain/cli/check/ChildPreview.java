@@ -21,46 +21,49 @@ import org.yaml.snakeyaml.resolver.Resolver;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The Services and pods that the operator would make for a job's first attempt. */
-public final class ChildPreview {
+/** Renders the Services and pods that the operator would create for a job's first attempt. */
+final class ChildPreview {
   private ChildPreview() {}
 
-  /** One at a time, since a wide job's pods need not fit in memory together. */
-  public static void forEachChild(Job job, Consumer<ObjectNode> action) {
+  /** Builds one child at a time, because all the pods of a large job may not fit in memory. */
+  static void forEachChild(Job job, Consumer<ObjectNode> action) {
     boolean hasServices = job.workload().hasServices();
     if (hasServices && job.sharesService()) {
-      action.accept(ownerless(ServiceManifest.shared(job)));
+      action.accept(withoutOwner(ServiceManifest.shared(job)));
     }
     for (Role role : job.workload().roles()) {
       for (Replica replica : role.members()) {
         if (hasServices && !job.sharesService()) {
-          action.accept(ownerless(ServiceManifest.of(job, role, replica)));
+          action.accept(withoutOwner(ServiceManifest.of(job, role, replica)));
         }
-        action.accept(ownerless(PodManifest.of(job, RecoveryStatus.EMPTY, role, replica)));
+        action.accept(withoutOwner(PodManifest.of(job, RecoveryStatus.EMPTY, role, replica)));
       }
     }
   }
 
-  /** One document, with the line that sets it apart from the one before. */
-  public static String yaml(JsonNode object) {
+  /** Formats an object as a YAML document that starts with {@code ---}. */
+  static String yaml(JsonNode object) {
     DumperOptions style = new DumperOptions();
     style.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     style.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
     style.setSplitLines(false);
     Yaml yaml =
         new Yaml(
-            new SafeConstructor(new LoaderOptions()), new Representer(style), style, new Quoting());
+            new SafeConstructor(new LoaderOptions()), new Representer(style), style, new QuotingResolver());
     return "---\n" + yaml.dump(Json.MAPPER.treeToValue(object, Map.class));
   }
 
-  /** A job has no UID to refer to until it is created. */
-  private static ObjectNode ownerless(ObjectNode child) {
+  /** Removes the owner reference, because a job has no UID until it is created. */
+  private static ObjectNode withoutOwner(ObjectNode child) {
     child.withObjectProperty("metadata").remove("ownerReferences");
     return child;
   }
 
-  /** Gets text quoted if kubectl would take it for something else, as it would {@code y}. */
-  private static final class Quoting extends Resolver {
+  /**
+   * Makes the YAML writer quote every string that kubectl would read as another type, such as
+   * {@code y}.
+   */
+  private static final class QuotingResolver extends Resolver {
     @Override
     public Tag resolve(NodeId kind, String value, boolean implicit) {
       Tag usual = super.resolve(kind, value, implicit);

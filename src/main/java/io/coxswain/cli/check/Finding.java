@@ -6,14 +6,17 @@ import io.coxswain.text.Words;
 import java.util.Locale;
 
 /**
- * Something wrong with an object, or worth knowing about it.
+ * An error, a warning or a note about one object.
  *
- * @param field empty if it is about the whole object
- * @param text the fault and its remedy
+ * @param field the field's path, or empty if the finding is about the whole object
+ * @param text what is wrong and how to fix it
  */
 public record Finding(Manifest manifest, Severity severity, String field, String text) {
 
-  /** An error would get the object refused, or its job failed or stuck. */
+  /**
+   * How serious a finding is. An error means that the object would be refused, or that its job
+   * would fail or never start.
+   */
   public enum Severity {
     ERROR,
     WARNING,
@@ -29,7 +32,7 @@ public record Finding(Manifest manifest, Severity severity, String field, String
     return new Finding(manifest, Severity.WARNING, field, text);
   }
 
-  public static Finding note(Manifest manifest, String text) {
+  static Finding note(Manifest manifest, String text) {
     return new Finding(manifest, Severity.NOTE, "", text);
   }
 
@@ -41,7 +44,7 @@ public record Finding(Manifest manifest, Severity severity, String field, String
     return manifest.lineOf(field);
   }
 
-  /** One line, in the form that editors know from compilers. */
+  /** Formats the finding as {@code file:line: severity: text}, which editors can link to. */
   @Override
   public String toString() {
     return Words.oneLine(

@@ -25,12 +25,19 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Puts an object through the API server's rules, and a job through the operator's after that. */
+/**
+ * Checks each object against the API server's rules, and then each job against the operator's. It
+ * caches schemas, so only one thread may use it.
+ */
 public final class ManifestChecker {
-  /** The API server adds five characters to a {@code generateName}, after cutting it to this. */
-  private static final int LONGEST_PREFIX = 58;
+  /**
+   * The API server cuts a {@code generateName} to this length and then appends five characters.
+   */
+  private static final int MAX_PREFIX_LENGTH = 58;
 
-  /** An apiVersion and a kind that some CRD could define. Its group must have a dot. */
+  /**
+   * Matches an apiVersion and a kind that a CRD could define. A CRD's group must contain a dot.
+   */
   private static final Pattern CUSTOM_TYPE =
       Pattern.compile("[-a-z0-9]++\\.[-a-z0-9.]++/[-a-z0-9]++ [A-Za-z][-A-Za-z0-9]*+");
 
@@ -38,21 +45,24 @@ public final class ManifestChecker {
   private final String namespace;
   private final OpenApiSchemas schemas = new OpenApiSchemas();
 
-  /** Objects that name no namespace are taken to be in this one. */
+  /** Objects that name no namespace are checked as if they were in {@code namespace}. */
   public ManifestChecker(JobDefaults defaults, String namespace) {
     this.defaults = defaults;
     this.namespace = namespace;
   }
 
-  /** Checks objects that are to be created together, one at a time as the stream is read. */
+  /**
+   * Checks objects that will be created together. The stream is lazy, so only one result is in
+   * memory at a time.
+   */
   public Stream<CheckResult> check(List<Manifest> manifests) {
-    Map<List<String>, Manifest> firsts = new HashMap<>();
+    Map<List<String>, Manifest> firstByName = new HashMap<>();
     return manifests.stream()
         .map(
             manifest -> {
               String group = manifest.apiVersion().replaceFirst("[^/]*$", "");
               Manifest first =
-                  firsts.putIfAbsent(
+                  firstByName.putIfAbsent(
                       List.of(
                           group, manifest.kind(), manifest.namespaceOr(namespace), manifest.name()),
                       manifest);
@@ -97,7 +107,7 @@ public final class ManifestChecker {
     if (manifest.name().isEmpty()) {
       String prefix = Json.text(metadata, "generateName");
       metadata.put(
-          "name", prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)) + "xxxxx");
+          "name", prefix.substring(0, Math.min(prefix.length(), MAX_PREFIX_LENGTH)) + "xxxxx");
     }
     Job job = JobReader.read(framework, stored, defaults);
     job.spec()
@@ -106,9 +116,9 @@ public final class ManifestChecker {
     PodRules.check(stored.path("spec"), problems);
     List<Finding> findings = errors(manifest, problems);
     job.spec().warnings().stream()
-        .limit(ProblemCollector.MOST)
+        .limit(ProblemCollector.MAX_PROBLEMS)
         .forEach(event -> findings.add(warning(manifest, event)));
-    if (Json.MAPPER.writeValueAsBytes(stored).length > MetadataRules.MOST_ANNOTATION_BYTES) {
+    if (Json.MAPPER.writeValueAsBytes(stored).length > MetadataRules.MAX_ANNOTATION_BYTES) {
       findings.add(
           Finding.warning(
               manifest, "", "it is too large for kubectl apply; use --server-side, or create"));
@@ -152,7 +162,10 @@ public final class ManifestChecker {
         manifest, List.of(Finding.warning(manifest, "kind", text)), Optional.empty());
   }
 
-  /** The operator's warnings name no field, but one about an annotation quotes it. */
+  /**
+   * Finds the field for one of the operator's warnings. They carry no path, but a warning about an
+   * annotation quotes its key.
+   */
   private static Finding warning(Manifest manifest, KubernetesEvent event) {
     String field =
         manifest.body().at("/metadata/annotations").propertyNames().stream()
@@ -169,10 +182,10 @@ public final class ManifestChecker {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
-  private static CheckResult refused(Manifest manifest, String field, String fault, String remedy) {
+  private static CheckResult refused(Manifest manifest, String field, String message, String remedy) {
     return new CheckResult(
         manifest,
-        List.of(Finding.error(manifest, new SpecProblem(field, fault, remedy))),
+        List.of(Finding.error(manifest, new SpecProblem(field, message, remedy))),
         Optional.empty());
   }
 }

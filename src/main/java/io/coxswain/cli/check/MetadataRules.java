@@ -11,15 +11,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** What the API server asks of any object's names, labels and annotations. */
+/** Checks names, labels, annotations, finalizers and owner references as the API server does. */
 final class MetadataRules {
-  static final int MOST_ANNOTATION_BYTES = 256 << 10;
+  static final int MAX_ANNOTATION_BYTES = 256 << 10;
 
   private static final String LOWER = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
   private static final Pattern DNS_LABEL = Pattern.compile(LOWER);
   private static final Pattern SUBDOMAIN = Pattern.compile(LOWER + "(\\." + LOWER + ")*");
-  private static final Pattern WORD = Pattern.compile("\\p{Alnum}([-\\w.]{0,61}\\p{Alnum})?");
-  private static final String WORD_FORM =
+  private static final Pattern LABEL_VALUE = Pattern.compile("\\p{Alnum}([-\\w.]{0,61}\\p{Alnum})?");
+  private static final String LABEL_VALUE_FORM =
       "up to 63 letters, digits, hyphens, underscores and dots, with a letter or digit at each end";
 
   private final ProblemCollector problems;
@@ -28,61 +28,66 @@ final class MetadataRules {
     this.problems = problems;
   }
 
-  /** The metadata at the top of an object, whose fields have the right types. */
+  /** Checks an object's top-level metadata, which must already have passed the schema check. */
   void checkObject(JsonNode metadata) {
     if (Json.text(metadata, "name").isEmpty() && Json.text(metadata, "generateName").isEmpty()) {
       problems.add("metadata.name", "the object has no name", "give it one");
     }
     if (!Json.text(metadata, "namespace").isEmpty()) {
-      dnsLabel("metadata.namespace", Json.text(metadata, "namespace"));
+      checkDnsLabel("metadata.namespace", Json.text(metadata, "namespace"));
     }
     checkOwners(metadata.path("ownerReferences"));
     checkTemplate(metadata, "metadata");
   }
 
-  /** Other kinds each have their own rule for names. */
+  /**
+   * Checks a job's name. Names of other kinds are not checked, because each kind has its own rule.
+   */
   void checkJobName(JsonNode metadata) {
     String name = Json.text(metadata, "name");
     if (!name.isEmpty()) {
-      subdomain("metadata.name", name);
+      checkSubdomain("metadata.name", name);
     }
     String prefix = Json.text(metadata, "generateName");
     if (!prefix.isEmpty()) {
-      subdomain("metadata.generateName", prefix.replaceFirst("-$", "a"));
+      checkSubdomain("metadata.generateName", prefix.replaceFirst("-$", "a"));
     }
   }
 
-  /** What a template hands on to its pods. */
+  /**
+   * Checks the metadata that a pod template shares with any object: labels, annotations and
+   * finalizers.
+   */
   void checkTemplate(JsonNode metadata, String path) {
-    labels(path + ".labels", metadata.path("labels"));
+    checkLabels(path + ".labels", metadata.path("labels"));
     JsonNode annotations = metadata.path("annotations");
     long bytes = 0;
     for (String key : annotations.propertyNames()) {
-      qualifiedName(FieldPath.field(path + ".annotations", key), key.toLowerCase(Locale.ROOT));
+      checkQualifiedName(FieldPath.field(path + ".annotations", key), key.toLowerCase(Locale.ROOT));
       bytes += (key + Json.text(annotations, key)).getBytes(UTF_8).length;
     }
-    if (bytes > MOST_ANNOTATION_BYTES) {
+    if (bytes > MAX_ANNOTATION_BYTES) {
       problems.add(path + ".annotations", "they take " + bytes + " bytes", "keep them to 256 KiB");
     }
     List<String> finalizers =
         metadata.path("finalizers").valueStream().map(JsonNode::asString).toList();
-    finalizers.forEach(name -> qualifiedName(path + ".finalizers", name));
+    finalizers.forEach(name -> checkQualifiedName(path + ".finalizers", name));
     if (finalizers.containsAll(List.of("orphan", "foregroundDeletion"))) {
       problems.add(path + ".finalizers", "orphan contradicts foregroundDeletion", "keep one");
     }
   }
 
-  void labels(String path, JsonNode labels) {
+  void checkLabels(String path, JsonNode labels) {
     labels.forEachEntry(
         (key, value) -> {
           String field = FieldPath.field(path, key);
           String text = value.asString();
-          qualifiedName(field, key);
-          require(text.isEmpty() || WORD.matcher(text).matches(), field, text, WORD_FORM);
+          checkQualifiedName(field, key);
+          require(text.isEmpty() || LABEL_VALUE.matcher(text).matches(), field, text, LABEL_VALUE_FORM);
         });
   }
 
-  void dnsLabel(String field, String name) {
+  void checkDnsLabel(String field, String name) {
     require(
         name.length() <= 63 && DNS_LABEL.matcher(name).matches(),
         field,
@@ -90,7 +95,7 @@ final class MetadataRules {
         "up to 63 lower-case letters, digits and hyphens, with no hyphen at either end");
   }
 
-  private void subdomain(String field, String name) {
+  private void checkSubdomain(String field, String name) {
     require(
         isSubdomain(name),
         field,
@@ -98,14 +103,14 @@ final class MetadataRules {
         "lower-case letters, digits and hyphens, with no hyphen at either end");
   }
 
-  private void qualifiedName(String field, String name) {
+  private void checkQualifiedName(String field, String name) {
     int slash = name.indexOf('/');
     require(
         (slash < 0 || isSubdomain(name.substring(0, slash)))
-            && WORD.matcher(name.substring(slash + 1)).matches(),
+            && LABEL_VALUE.matcher(name.substring(slash + 1)).matches(),
         field,
         name,
-        WORD_FORM + ", after an optional prefix such as example.com/");
+        LABEL_VALUE_FORM + ", after an optional prefix such as example.com/");
   }
 
   private void checkOwners(JsonNode owners) {

@@ -19,14 +19,17 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.node.ObjectNode;
 
-/** OpenAPI schemas: a job's from its bundled CRD, and a built-in kind's from the client's model. */
+/**
+ * Provides OpenAPI schemas. A job's comes from its bundled CRD, and a built-in kind's is derived
+ * from fabric8's model class. It caches them, so only one thread may use it.
+ */
 final class OpenApiSchemas {
-  private final Map<ResourceKind, JsonNode> ofJobs = new HashMap<>();
-  private final Map<Class<?>, JsonNode> ofModels = new HashMap<>();
+  private final Map<ResourceKind, JsonNode> jobSchemas = new HashMap<>();
+  private final Map<Class<?>, JsonNode> modelSchemas = new HashMap<>();
   private final KubernetesSerialization models = new KubernetesSerialization();
 
   JsonNode ofJob(ResourceKind kind) {
-    return ofJobs.computeIfAbsent(kind, this::readCrd);
+    return jobSchemas.computeIfAbsent(kind, this::readCrd);
   }
 
   Optional<JsonNode> ofBuiltIn(String apiVersion, String kind) {
@@ -35,7 +38,7 @@ final class OpenApiSchemas {
     return Optional.ofNullable(model).map(this::ofType);
   }
 
-  /** A CRD says only that {@code metadata} is an object. The API server knows the rest. */
+  /** Reads a CRD's schema and adds that of {@code metadata}, which the API server has built in. */
   private JsonNode readCrd(ResourceKind kind) {
     JsonNode crd = ManifestReader.bundled("k8s/crds/" + kind.resource() + ".yaml").get(0).body();
     JsonNode schema = crd.at("/spec/versions/0/schema/openAPIV3Schema");
@@ -59,7 +62,10 @@ final class OpenApiSchemas {
     return type instanceof Class<?> model && isMadeOfFields(model) ? ofModel(model) : Json.object();
   }
 
-  /** The others, such as a quantity, have a parser of their own, and any value passes for them. */
+  /**
+   * Returns false for a type with its own deserializer, such as a quantity. Any value is accepted
+   * for such a type.
+   */
   private static boolean isMadeOfFields(Class<?> model) {
     JsonDeserialize reader = model.getAnnotation(JsonDeserialize.class);
     return reader != null
@@ -69,13 +75,13 @@ final class OpenApiSchemas {
   }
 
   private JsonNode ofModel(Class<?> model) {
-    JsonNode known = ofModels.get(model);
+    JsonNode known = modelSchemas.get(model);
     if (known != null) {
       return known;
     }
     ObjectNode schema = typed("object");
-    // Before its fields, since a model may hold itself.
-    ofModels.put(model, schema);
+    // The schema is cached before its fields are added, because a model can contain itself.
+    modelSchemas.put(model, schema);
     ObjectNode properties = schema.putObject("properties");
     for (Field field : model.getDeclaredFields()) {
       JsonProperty property = field.getAnnotation(JsonProperty.class);

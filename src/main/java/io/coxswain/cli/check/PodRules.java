@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The usual reasons why the API server, having stored a job, refuses its pods. It has many more,
- * and the operator shows those in the job's status.
+ * Checks pod templates for the common mistakes that make the API server accept a job but refuse its
+ * pods. The API server has many more rules, and the operator reports those in the job's status. An
+ * instance checks one template, on one thread.
  */
 final class PodRules {
   private static final Pattern PORT_NAME =
@@ -24,16 +25,16 @@ final class PodRules {
       Pattern.compile("cpu|memory|ephemeral-storage|.*kubernetes\\.io/.+");
 
   private final ProblemCollector problems;
-  private final MetadataRules names;
+  private final MetadataRules metadataRules;
   private final Set<String> volumes = new HashSet<>();
   private final Set<String> containers = new HashSet<>();
 
   private PodRules(ProblemCollector problems) {
     this.problems = problems;
-    this.names = new MetadataRules(problems);
+    this.metadataRules = new MetadataRules(problems);
   }
 
-  /** Checks the template of each role in a job's spec, whose fields have the right types. */
+  /** Checks the template of each role. The spec must already have passed the schema check. */
   static void check(JsonNode spec, ProblemCollector problems) {
     for (String field : spec.propertyNames()) {
       if (field.endsWith("ReplicaSpecs")) {
@@ -41,36 +42,36 @@ final class PodRules {
             .forEachEntry(
                 (role, replicas) ->
                     new PodRules(problems)
-                        .template(
+                        .checkTemplate(
                             replicas.path("template"),
                             FieldPath.field("spec." + field, role) + ".template"));
       }
     }
   }
 
-  private void template(JsonNode template, String path) {
+  private void checkTemplate(JsonNode template, String path) {
     JsonNode pod = template.path("spec");
-    names.checkTemplate(template.path("metadata"), path + ".metadata");
-    names.labels(path + ".spec.nodeSelector", pod.path("nodeSelector"));
-    each(pod, path + ".spec", "volumes", (volume, at) -> uniqueName(volume, at, volumes));
-    each(pod, path + ".spec", "initContainers", this::container);
-    each(pod, path + ".spec", "containers", this::container);
+    metadataRules.checkTemplate(template.path("metadata"), path + ".metadata");
+    metadataRules.checkLabels(path + ".spec.nodeSelector", pod.path("nodeSelector"));
+    forEachItem(pod, path + ".spec", "volumes", (volume, at) -> checkUniqueName(volume, at, volumes));
+    forEachItem(pod, path + ".spec", "initContainers", this::checkContainer);
+    forEachItem(pod, path + ".spec", "containers", this::checkContainer);
   }
 
-  private void container(JsonNode container, String path) {
-    uniqueName(container, path, containers);
+  private void checkContainer(JsonNode container, String path) {
+    checkUniqueName(container, path, containers);
     String image = Json.text(container, "image");
     if (!image.equals(image.strip())) {
       problems.add(path + ".image", "it starts or ends with white space", "remove that");
     }
-    choice(container, path, "imagePullPolicy", List.of("Always", "IfNotPresent", "Never"));
-    each(container, path, "env", this::variable);
-    each(container, path, "ports", this::port);
-    each(container, path, "volumeMounts", this::mount);
-    resources(container.path("resources"), path + ".resources");
+    checkChoice(container, path, "imagePullPolicy", List.of("Always", "IfNotPresent", "Never"));
+    forEachItem(container, path, "env", this::checkVariable);
+    forEachItem(container, path, "ports", this::checkPort);
+    forEachItem(container, path, "volumeMounts", this::checkMount);
+    checkResources(container.path("resources"), path + ".resources");
   }
 
-  private void variable(JsonNode variable, String path) {
+  private void checkVariable(JsonNode variable, String path) {
     if (!VARIABLE.matcher(Json.text(variable, "name")).matches()) {
       problems.add(
           path + ".name",
@@ -82,7 +83,7 @@ final class PodRules {
     }
   }
 
-  private void port(JsonNode port, String path) {
+  private void checkPort(JsonNode port, String path) {
     int number = port.path("containerPort").asInt(0);
     if (number < 1 || number > 65_535) {
       problems.add(path + ".containerPort", number + " is not a port", "use 1 to 65535");
@@ -94,10 +95,10 @@ final class PodRules {
           ManifestReader.quoteAscii(name) + " is not valid",
           "use up to 15 lower-case letters, digits and inner hyphens, with at least one letter");
     }
-    choice(port, path, "protocol", List.of("TCP", "UDP", "SCTP"));
+    checkChoice(port, path, "protocol", List.of("TCP", "UDP", "SCTP"));
   }
 
-  private void mount(JsonNode mount, String path) {
+  private void checkMount(JsonNode mount, String path) {
     String name = Json.text(mount, "name");
     if (!volumes.contains(name)) {
       problems.add(path + ".name", "no volume is named " + Words.quote(name), "add it to volumes");
@@ -107,14 +108,14 @@ final class PodRules {
     }
   }
 
-  private void resources(JsonNode resources, String path) {
+  private void checkResources(JsonNode resources, String path) {
     JsonNode limits = resources.path("limits");
     limits.forEachEntry(
-        (name, amount) -> isAmount(name, amount, FieldPath.field(path + ".limits", name)));
+        (name, amount) -> checkAmount(name, amount, FieldPath.field(path + ".limits", name)));
     for (String name : resources.path("requests").propertyNames()) {
       String field = FieldPath.field(path + ".requests", name);
       JsonNode request = resources.get("requests").get(name);
-      if (!isAmount(name, request, field)
+      if (!checkAmount(name, request, field)
           || (limits.has(name) && !Quantities.isValid(limits.get(name)))) {
         continue;
       }
@@ -127,7 +128,7 @@ final class PodRules {
     }
   }
 
-  private boolean isAmount(String resource, JsonNode amount, String field) {
+  private boolean checkAmount(String resource, JsonNode amount, String field) {
     if (!NATIVE_RESOURCE.matcher(resource).matches() && !resource.matches("hugepages-.+|.+/.+")) {
       problems.add(
           field,
@@ -144,15 +145,15 @@ final class PodRules {
     return false;
   }
 
-  private void uniqueName(JsonNode item, String path, Set<String> taken) {
+  private void checkUniqueName(JsonNode item, String path, Set<String> taken) {
     String name = Json.text(item, "name");
-    names.dnsLabel(path + ".name", name);
+    metadataRules.checkDnsLabel(path + ".name", name);
     if (!taken.add(name)) {
       problems.add(path + ".name", Words.quote(name) + " is used twice", "rename one");
     }
   }
 
-  private void choice(JsonNode parent, String path, String field, List<String> choices) {
+  private void checkChoice(JsonNode parent, String path, String field, List<String> choices) {
     String text = Json.text(parent, field);
     if (!text.isEmpty() && !choices.contains(text)) {
       problems.add(
@@ -160,7 +161,7 @@ final class PodRules {
     }
   }
 
-  private static void each(
+  private static void forEachItem(
       JsonNode parent, String path, String list, BiConsumer<JsonNode, String> rule) {
     for (int index = 0; index < parent.path(list).size(); index++) {
       rule.accept(parent.get(list).get(index), FieldPath.item(path + "." + list, index));

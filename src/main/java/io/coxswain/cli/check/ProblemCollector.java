@@ -6,21 +6,22 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The first problems of one object. Nobody reads more, and a large file could hold a great many.
+ * Collects the first 50 distinct problems of one object, on one thread. A large file could have far
+ * more than anyone would read.
  */
 final class ProblemCollector {
-  static final int MOST = 50;
+  static final int MAX_PROBLEMS = 50;
 
   private final Set<SpecProblem> found = new LinkedHashSet<>();
 
-  void add(String field, String fault, String remedy) {
+  void add(String field, String message, String remedy) {
     if (!isFull()) {
-      found.add(new SpecProblem(field, fault, remedy));
+      found.add(new SpecProblem(field, message, remedy));
     }
   }
 
   boolean isFull() {
-    return found.size() == MOST;
+    return found.size() == MAX_PROBLEMS;
   }
 
   boolean isEmpty() {

@@ -15,9 +15,15 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Holds a new object to its schema, as the API server does under kubectl's strict validation. */
+/**
+ * Validates a new object against its OpenAPI schema, as the API server does with strict field
+ * validation.
+ */
 final class SchemaRules {
-  /** Every keyword that is either enforced here or has no bearing on a new object. */
+  /**
+   * The schema keywords that this class enforces or that do not affect a new object. A test checks
+   * that the CRDs use no others.
+   */
   static final Set<String> KEYWORDS =
       Set.of(
           "type",
@@ -56,14 +62,17 @@ final class SchemaRules {
       checkUnique(value, schema, path);
     }
     for (JsonNode validation : schema.path("x-kubernetes-validations")) {
-      if (!holds(Json.text(validation, "rule"), value)) {
-        problems.add(path, show(value) + " is not allowed", Json.text(validation, "message"));
+      if (!satisfiesRule(Json.text(validation, "rule"), value)) {
+        problems.add(path, describe(value) + " is not allowed", Json.text(validation, "message"));
       }
     }
   }
 
-  /** The CRDs' CEL rules either compare with an older version, or list the choices. */
-  static boolean holds(String rule, JsonNode value) {
+  /**
+   * Evaluates a CEL rule in one of the two forms that the CRDs use. A rule about {@code oldSelf}
+   * always passes for a new object, and any other rule lists the allowed values.
+   */
+  static boolean satisfiesRule(String rule, JsonNode value) {
     if (rule.contains("oldSelf")) {
       return true;
     }
@@ -79,7 +88,8 @@ final class SchemaRules {
   }
 
   /**
-   * The items of a set must differ, and those of a list that is a map must differ in their keys.
+   * Checks that the items of a {@code set} list differ, and that those of a {@code map} list have
+   * different keys.
    */
   private void checkUnique(JsonNode list, JsonNode schema, String path) {
     String listType = Json.text(schema, "x-kubernetes-list-type");
@@ -163,7 +173,7 @@ final class SchemaRules {
           default -> throw new IllegalStateException("check does not know the type " + type);
         };
     if (!remedy.isEmpty()) {
-      problems.add(path, show(value) + " cannot stand here", remedy);
+      problems.add(path, describe(value) + " cannot stand here", remedy);
     }
     return remedy.isEmpty();
   }
@@ -197,7 +207,7 @@ final class SchemaRules {
     }
   }
 
-  private static String show(JsonNode value) {
+  private static String describe(JsonNode value) {
     return switch (value.getNodeType()) {
       case OBJECT -> "a mapping";
       case ARRAY -> "a list";

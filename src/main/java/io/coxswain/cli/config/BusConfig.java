@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the keys of the event bus and the bridge. */
+/** Builds the options of the event bus and the bridge from the configuration. */
 public final class BusConfig {
   private static final Pattern MEMBER =
       Pattern.compile("(?<host>[-\\w.]+|\\[[\\p{XDigit}:.]+])(:(?<port>\\d{1,5}))?");
@@ -28,7 +28,9 @@ public final class BusConfig {
   private BusConfig() {}
 
   /**
-   * Nothing if both are off. Throws a {@link StartupException} for keys that do not fit together.
+   * Returns the bus's verticle, or nothing if both the cluster and the bridge are off.
+   *
+   * @throws StartupException if the keys contradict each other
    */
   public static Optional<PublicBusVerticle> of(
       Configuration config, Operator operator, ApiClient api) {
@@ -87,7 +89,10 @@ public final class BusConfig {
     return ConfigKey.matching("[-\\w.:%]+", "write an address such as 127.0.0.1").apply(text);
   }
 
-  /** Each gets its port, or Hazelcast would try that host's next two as well. */
+  /**
+   * Parses the member list. Every member gets an explicit port, because Hazelcast would otherwise
+   * try the next two ports of that host as well.
+   */
   static List<String> members(String text) {
     List<String> members = new ArrayList<>();
     for (String member : text.split(",", -1)) {

@@ -7,9 +7,11 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * A configuration key. Its default and its description are in {@code conf/coxswain.yaml}.
+ * A configuration key and the parser of its value. Its default and its description are in {@code
+ * conf/coxswain.yaml}.
  *
- * @param parser throws {@link IllegalArgumentException} with the remedy for a bad value
+ * @param parser throws {@link IllegalArgumentException} for a bad value, with a message that says
+ *     what to write instead
  */
 public record ConfigKey<T>(String name, Function<String, T> parser) {
   static final String VARIABLE_PREFIX = "COXSWAIN_";
@@ -22,20 +24,20 @@ public record ConfigKey<T>(String name, Function<String, T> parser) {
     return VARIABLE_PREFIX + name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
   }
 
-  static Function<String, Integer> number(int least, int most) {
+  static Function<String, Integer> number(int min, int max) {
     return text -> {
       if (!text.matches("\\d{1,10}")
-          || Long.parseLong(text) < least
-          || Long.parseLong(text) > most) {
+          || Long.parseLong(text) < min
+          || Long.parseLong(text) > max) {
         throw new IllegalArgumentException(
-            "write a whole number from %d to %d".formatted(least, most));
+            "write a whole number from %d to %d".formatted(min, max));
       }
       return Integer.parseInt(text);
     };
   }
 
-  /** A value that a word such as {@code off} leaves out. */
-  static <T> Function<String, Optional<T>> unless(String word, Function<String, T> parser) {
+  /** Returns a parser for an optional value, which a word such as {@code off} leaves empty. */
+  static <T> Function<String, Optional<T>> optional(String word, Function<String, T> parser) {
     return text -> {
       try {
         return text.equalsIgnoreCase(word) ? Optional.empty() : Optional.of(parser.apply(text));

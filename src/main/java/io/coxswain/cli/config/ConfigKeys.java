@@ -3,7 +3,7 @@ package io.coxswain.cli.config;
 import static io.coxswain.cli.config.ConfigKey.matching;
 import static io.coxswain.cli.config.ConfigKey.number;
 import static io.coxswain.cli.config.ConfigKey.oneOf;
-import static io.coxswain.cli.config.ConfigKey.unless;
+import static io.coxswain.cli.config.ConfigKey.optional;
 import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.framework.Framework;
@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Every configuration key, in the order of {@code conf/coxswain.yaml}. */
+/** Declares every configuration key, in the order of {@code conf/coxswain.yaml}. */
 public final class ConfigKeys {
   static final String DNS_LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
 
@@ -49,12 +49,12 @@ public final class ConfigKeys {
   static final ConfigKey<String> HTTP_HOST =
       key("http.host", matching("[-\\w.:%]+", "write an address such as 127.0.0.1 or 0.0.0.0"));
   public static final ConfigKey<Optional<Integer>> HTTP_PORT =
-      key("http.port", unless("off", number(0, 65_535)));
+      key("http.port", optional("off", number(0, 65_535)));
   static final ConfigKey<String> HTTP_AUTH = key("http.auth", oneOf(List.of("auto", "token")));
   static final ConfigKey<Boolean> HTTP_BEHIND_PROXY =
       key("http.behind-proxy", text -> Words.choose(text, List.of(true, false)));
   public static final ConfigKey<Optional<Integer>> HTTP_TLS_PORT =
-      key("http.tls-port", unless("off", number(0, 65_535)));
+      key("http.tls-port", optional("off", number(0, 65_535)));
   static final ConfigKey<Optional<Path>> HTTP_TLS_DIR = key("http.tls-dir", BusConfig::directory);
   static final ConfigKey<Optional<TlsSecret>> HTTP_TLS_SECRET =
       key("http.tls-secret", BusConfig::secret);
@@ -75,7 +75,7 @@ public final class ConfigKeys {
 
   static final ConfigKey<String> BRIDGE_HOST = key("bridge.host", BusConfig::host);
   static final ConfigKey<Optional<Integer>> BRIDGE_PORT =
-      key("bridge.port", unless("off", number(0, 65_535)));
+      key("bridge.port", optional("off", number(0, 65_535)));
   static final ConfigKey<Optional<Path>> BRIDGE_TLS_DIR =
       key("bridge.tls-dir", BusConfig::directory);
 
@@ -94,7 +94,7 @@ public final class ConfigKeys {
       key("gc.ttl-after-failure", Durations::parse);
   static final ConfigKey<Duration> MAX_TTL = key("gc.max-ttl", Durations::parse);
   static final ConfigKey<Optional<Integer>> MAX_FINISHED =
-      key("gc.max-finished-per-namespace", unless("unlimited", number(0, 1_000_000)));
+      key("gc.max-finished-per-namespace", optional("unlimited", number(0, 1_000_000)));
 
   static final ConfigKey<String> INIT_IMAGE =
       key("pytorch.init-container-image", ConfigKeys::image);
@@ -108,8 +108,8 @@ public final class ConfigKeys {
   static final ConfigKey<Optional<String>> PADDLE_PULL_POLICY =
       key(
           "trainingjob.image-pull-policy",
-          unless("default", oneOf(List.of("Always", "IfNotPresent", "Never"))));
-  static final ConfigKey<Double> MAX_LOAD = key("trainingjob.max-load", ConfigKeys::share);
+          optional("default", oneOf(List.of("Always", "IfNotPresent", "Never"))));
+  static final ConfigKey<Double> MAX_LOAD = key("trainingjob.max-load", ConfigKeys::fraction);
 
   public static final List<ConfigKey<?>> ALL = List.copyOf(DECLARED);
 
@@ -143,12 +143,12 @@ public final class ConfigKeys {
         .toList();
   }
 
-  private static double share(String text) {
-    double share = text.matches("\\d?\\.?\\d{1,9}") ? Double.parseDouble(text) : 0;
-    if (share <= 0 || share > 1) {
+  private static double fraction(String text) {
+    double value = text.matches("\\d?\\.?\\d{1,9}") ? Double.parseDouble(text) : 0;
+    if (value <= 0 || value > 1) {
       throw new IllegalArgumentException("write a share above 0 and up to 1, such as 0.97");
     }
-    return share;
+    return value;
   }
 
   private static String image(String text) {

@@ -12,7 +12,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Gives a command {@code --config}, and a flag for every configuration key. */
+/**
+ * A picocli mixin that adds {@code --config}, and a flag for every configuration key, to a command.
+ */
 public final class ConfigOptions {
   @Option(
       names = "--config",
@@ -50,10 +52,10 @@ public final class ConfigOptions {
         flags.put(key, text);
       }
     }
-    String named = System.getenv().getOrDefault(Configuration.FILE_VARIABLE, "");
+    String fileFromEnvironment = System.getenv().getOrDefault(Configuration.FILE_VARIABLE, "");
     try {
       return Configuration.of(
-          file != null || named.isEmpty() ? file : Path.of(named), System.getenv(), flags);
+          file != null || fileFromEnvironment.isEmpty() ? file : Path.of(fileFromEnvironment), System.getenv(), flags);
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
     }

@@ -24,15 +24,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A checked value for every key: the default, under the file, the variables and the flags. */
+/**
+ * Holds a validated value for every configuration key, and is immutable. A flag overrides a
+ * variable, which overrides the file, which overrides the default.
+ */
 public final class Configuration {
   static final String FILE_VARIABLE = ConfigKey.VARIABLE_PREFIX + "CONFIG";
 
   private static final Map<String, Entry> BUNDLED = ConfigFile.bundled();
-  private static final Pattern OF_NAMESPACE = Pattern.compile("namespaces\\.([^.]+)\\.(.+)");
+  private static final Pattern NAMESPACE_KEY = Pattern.compile("namespaces\\.([^.]+)\\.(.+)");
 
-  /** A pod gets these for each Service whose name starts like ours, and in a gang. */
-  private static final Pattern NOT_OURS =
+  /**
+   * Matches {@code COXSWAIN_} variables that are not configuration. Kubernetes sets them for each
+   * Service whose name starts with {@code coxswain}, and the operator sets one in a gang's pods.
+   */
+  private static final Pattern INJECTED_VARIABLE =
       Pattern.compile(
           ".*_SERVICE_(HOST|PORT.*)=.*|.*_PORT_\\d+_(TCP|UDP|SCTP).*|.*_PORT=(tcp|udp|sctp)://.*|COXSWAIN_ATTEMPT=.*");
 
@@ -68,7 +74,11 @@ public final class Configuration {
                 get(ConfigKeys.PADDLE_PULL_POLICY).orElse("")));
   }
 
-  /** Throws {@link IllegalArgumentException} with a message that names what is wrong, and where. */
+  /**
+   * Merges the sources and validates the result.
+   *
+   * @throws IllegalArgumentException with a message that says what is wrong and where it was set
+   */
   public static Configuration of(
       @Nullable Path file, Map<String, String> variables, Map<ConfigKey<?>, String> flags) {
     Map<String, Entry> entries = new LinkedHashMap<>(BUNDLED);
@@ -80,19 +90,18 @@ public final class Configuration {
     return new Configuration(entries);
   }
 
-  /** A key's default, with its description. */
+  /** Returns a key's default and description from the bundled file. */
   static Entry defaultOf(ConfigKey<?> key) {
     return requireNonNull(BUNDLED.get(key.name()), key.name());
   }
 
-  @SuppressWarnings("unchecked")
-  public // each value came from its own key's parser
-  <T> T get(ConfigKey<T> key) {
+  @SuppressWarnings("unchecked") // Each value was produced by its own key's parser.
+  public <T> T get(ConfigKey<T> key) {
     return (T) requireNonNull(values.get(key.name()));
   }
 
-  /** This configuration, with another default for a key that the user has not set. */
-  public Configuration orElse(ConfigKey<?> key, String text) {
+  /** Returns a copy in which a key has another default. A value that the user set still wins. */
+  public Configuration withDefault(ConfigKey<?> key, String text) {
     Map<String, Entry> changed = new LinkedHashMap<>(entries);
     changed.replace(key.name(), defaultOf(key), new Entry(text, key.flag(), ""));
     return new Configuration(changed);
@@ -127,10 +136,10 @@ public final class Configuration {
         (name, text) -> {
           if (name.startsWith(ConfigKey.VARIABLE_PREFIX)
               && !name.equals(FILE_VARIABLE)
-              && !NOT_OURS.matcher(name + "=" + text).matches()) {
+              && !INJECTED_VARIABLE.matcher(name + "=" + text).matches()) {
             ConfigKey<?> key = keys.get(name);
             if (key == null) {
-              throw unknown("the environment", name, keys.keySet());
+              throw unknownKey("the environment", name, keys.keySet());
             }
             entries.put(key.name(), new Entry(text, name, ""));
           }
@@ -149,7 +158,9 @@ public final class Configuration {
     return settings;
   }
 
-  /** Whatever is not one of the fixed keys must be a namespace's setting. */
+  /**
+   * Reads the {@code namespaces.NAME.SETTING} keys, and refuses any other key that is not declared.
+   */
   private Map<String, Settings> namespaceSettings(Settings cluster) {
     Map<String, Settings> namespaces = new HashMap<>();
     entries.forEach(
@@ -157,9 +168,9 @@ public final class Configuration {
           if (BUNDLED.containsKey(name)) {
             return;
           }
-          Matcher parts = OF_NAMESPACE.matcher(name);
+          Matcher parts = NAMESPACE_KEY.matcher(name);
           if (!parts.matches()) {
-            throw unknown(entry.source(), name, BUNDLED.keySet());
+            throw unknownKey(entry.source(), name, BUNDLED.keySet());
           }
           if (!parts.group(1).matches(ConfigKeys.DNS_LABEL)) {
             throw new IllegalArgumentException(
@@ -168,7 +179,7 @@ public final class Configuration {
           }
           Setting<?> setting =
               Setting.named(parts.group(2))
-                  .orElseThrow(() -> noSetting(entry.source(), parts.group(2)));
+                  .orElseThrow(() -> unknownSetting(entry.source(), parts.group(2)));
           Settings before = namespaces.getOrDefault(parts.group(1), cluster);
           namespaces.put(
               parts.group(1),
@@ -189,25 +200,25 @@ public final class Configuration {
     }
   }
 
-  private static IllegalArgumentException unknown(
+  private static IllegalArgumentException unknownKey(
       String source, String name, Collection<String> known) {
     List<String> inside = known.stream().filter(key -> key.startsWith(name + ".")).toList();
     String hint =
         inside.isEmpty()
-            ? guess(name, known).orElse("coxswain run --help lists them")
+            ? suggestion(name, known).orElse("coxswain run --help lists them")
             : "it holds " + String.join(", ", inside);
     return new IllegalArgumentException(
         "%s: %s is not a configuration key; %s".formatted(source, Words.quote(name), hint));
   }
 
-  private static IllegalArgumentException noSetting(String source, String name) {
-    String hint = guess(name, Setting.names()).orElse("use " + Words.anyOf(Setting.names()));
+  private static IllegalArgumentException unknownSetting(String source, String name) {
+    String hint = suggestion(name, Setting.names()).orElse("use " + Words.anyOf(Setting.names()));
     return new IllegalArgumentException(
         "%s: %s is not a setting that a namespace can have; %s"
             .formatted(source, Words.quote(name), hint));
   }
 
-  private static Optional<String> guess(String typed, Collection<String> known) {
+  private static Optional<String> suggestion(String typed, Collection<String> known) {
     return Words.closest(typed, known).map(name -> "did you mean " + name + "?");
   }
 }

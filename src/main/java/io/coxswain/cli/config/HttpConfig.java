@@ -11,14 +11,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads the keys of the HTTP server. */
+/** Builds the HTTP server's options from the configuration. */
 public final class HttpConfig {
   private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "::1");
   private static final List<String> ANY_ADDRESS = List.of("0.0.0.0", "::");
 
   private HttpConfig() {}
 
-  /** Throws a {@link StartupException} for keys that do not fit together. */
+  /** Throws a {@link StartupException} if the keys contradict each other. */
   public static HttpOptions endpoint(Configuration config) {
     if (config.get(ConfigKeys.HTTP_TLS_PORT).isEmpty()
         && config.get(ConfigKeys.HTTP_TLS_DIR).isPresent()) {
@@ -48,7 +48,7 @@ public final class HttpConfig {
     if (directory.isPresent() && secret.isPresent()) {
       throw new StartupException("set only one of http.tls-dir and http.tls-secret");
     }
-    // Vert.x would let the two servers share the port, and answer by turns.
+    // Vert.x would let both servers share the port, and give them connections alternately.
     if (port != 0 && config.get(ConfigKeys.HTTP_PORT).equals(Optional.of(port))) {
       throw new StartupException("http.port and http.tls-port must differ");
     }

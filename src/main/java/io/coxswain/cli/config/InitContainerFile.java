@@ -13,20 +13,27 @@ import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.YAMLException;
 import tools.jackson.core.JacksonException;
 
-/** An administrator's own init containers for PyTorch Workers, in Kubeflow's template format. */
+/**
+ * Reads the file in which an administrator replaces the init containers of PyTorch Workers. It has
+ * Kubeflow's template format.
+ */
 final class InitContainerFile {
   private static final Pattern PLACEHOLDER =
       Pattern.compile("\\{\\{\\s*\\.(MasterAddr|InitContainerImage|MaxTries)\\s*}}");
 
   private InitContainerFile() {}
 
-  /** The containers as JSON that still has its placeholders, or nothing if no file is named. */
+  /**
+   * Returns the containers as JSON with the placeholders intact, or an empty string if no file is
+   * named.
+   */
   static String read(String file) {
     if (file.isEmpty()) {
       return "";
     }
     try {
-      // Braces open a map in YAML, so placeholders pass through the parser as plain words.
+      // Braces start a mapping in YAML, so each placeholder is a plain word while the file is
+      // parsed.
       String yaml =
           PLACEHOLDER.matcher(TextFile.read(Path.of(file)).text()).replaceAll("PLACEHOLDER_$1_END");
       if (yaml.contains("{{")) {

@@ -14,12 +14,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Turns Kubeflow Training Operator's flags into ours, so that its arguments can be kept. They
- * follow Go's rules: one dash or two, and a value after a space or {@code =}, a boolean's only
- * after {@code =}.
+ * Translates Kubeflow Training Operator's flags into Coxswain's, so that a Deployment can keep its
+ * arguments.
+ *
+ * <p>Those flags follow Go's rules. A flag has one dash or two, and its value follows a space or
+ * {@code =}. A boolean's value can only follow {@code =}. All the work is done in the constructor.
  */
 public final class KubeflowFlags {
-  /** The variables that it reads. Ours override them. */
+  /**
+   * The environment variables that Kubeflow's operator reads. {@code COXSWAIN_} variables override
+   * them.
+   */
   static final Map<String, ConfigKey<?>> VARIABLES =
       Map.of(
           "CUSTOM_CLUSTER_DOMAIN",
@@ -37,7 +42,7 @@ public final class KubeflowFlags {
   private static final Set<String> BOOLEANS = Set.of("leader-elect", "zap-devel");
   private static final Set<String> RENAMED =
       Set.of(METRICS, PROBES, "enable-scheme", "zap-log-level", "zap-encoder");
-  private static final Set<String> SHARED =
+  private static final Set<String> SAME_NAME =
       Set.of(
           "kubeconfig",
           "namespace",
@@ -46,7 +51,7 @@ public final class KubeflowFlags {
           "pytorch-init-container-max-tries",
           "pytorch-init-container-template-file");
 
-  /** Flags that mean nothing here, each with the reason. */
+  /** The flags that have no effect in Coxswain, each with the reason that the warning gives. */
   private static final Map<String, String> IGNORED = new HashMap<>();
 
   static {
@@ -79,8 +84,8 @@ public final class KubeflowFlags {
       String argument = rest.next();
       Matcher flag = FLAG.matcher(argument);
       String name = flag.matches() ? flag.group("name") : "";
-      if (SHARED.contains(name) || RENAMED.contains(name) || IGNORED.containsKey(name)) {
-        take(name, valueOf(flag, rest));
+      if (SAME_NAME.contains(name) || RENAMED.contains(name) || IGNORED.containsKey(name)) {
+        translate(name, valueOf(flag, rest));
       } else {
         kept.add(argument);
       }
@@ -89,7 +94,9 @@ public final class KubeflowFlags {
     chooseAddress();
   }
 
-  /** Our own flags come last, so they win. */
+  /**
+   * Returns the translated arguments. Coxswain's own flags come last, so they override Kubeflow's.
+   */
   public List<String> arguments() {
     return Stream.concat(translated.stream(), kept.stream()).toList();
   }
@@ -116,7 +123,7 @@ public final class KubeflowFlags {
     return next;
   }
 
-  private void take(String name, String value) {
+  private void translate(String name, String value) {
     switch (name) {
       case METRICS, PROBES -> addresses.put(name, value);
       case "enable-scheme" -> schemes.add(value);
@@ -124,7 +131,7 @@ public final class KubeflowFlags {
       case "zap-encoder" ->
           set(ConfigKeys.LOG_FORMAT, value.equalsIgnoreCase("console") ? "text" : value);
       default -> {
-        if (SHARED.contains(name)) {
+        if (SAME_NAME.contains(name)) {
           kept.add("--" + name + "=" + value);
         } else {
           warnings.add("--" + name + " has no effect: " + IGNORED.get(name));
@@ -133,7 +140,7 @@ public final class KubeflowFlags {
     }
   }
 
-  /** In zap, any number above 0 is a depth of debugging. */
+  /** Translates a zap log level, in which any number above 0 is a debug verbosity. */
   private static String levelOf(String zap) {
     if (zap.matches("[1-9]\\d*")) {
       return "debug";
@@ -154,7 +161,10 @@ public final class KubeflowFlags {
     }
   }
 
-  /** One server answers both. The probes' address wins, since a pod that fails them is killed. */
+  /**
+   * Picks one address, because one server serves both metrics and probes. The probes' address wins,
+   * because a pod that fails its probes is killed.
+   */
   private void chooseAddress() {
     addresses.values().removeIf(address -> address.isEmpty() || address.equals("0"));
     for (String name : List.of(METRICS, PROBES)) {

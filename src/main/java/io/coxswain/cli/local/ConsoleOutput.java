@@ -4,7 +4,10 @@ import io.coxswain.local.node.NodeListener;
 import io.coxswain.text.LogSanitizer;
 import java.io.PrintWriter;
 
-/** What the user sees: our own lines behind an arrow, and each replica's behind its name. */
+/**
+ * Prints local mode's output. Coxswain's own lines start with an arrow, and a container's lines
+ * start with its pod's name. Any thread may call it.
+ */
 public final class ConsoleOutput implements NodeListener {
   private final PrintWriter out;
   private int nameWidth;
@@ -13,12 +16,14 @@ public final class ConsoleOutput implements NodeListener {
     this.out = out;
   }
 
-  /** The text without anything that a terminal would act on, but for tabs and line ends. */
+  /** Removes terminal control sequences and control characters, except tabs and line breaks. */
   public static String printable(String text) {
     return LogSanitizer.printable(text);
   }
 
-  /** Later lines are indented, so that text from a job cannot pass for a line of ours. */
+  /**
+   * Indents every line after the first, so that text from a job cannot forge a line of Coxswain's.
+   */
   @Override
   public synchronized void notice(String text) {
     print("==> " + printable(text).strip().replace("\n", "\n    "));
@@ -31,7 +36,7 @@ public final class ConsoleOutput implements NodeListener {
             + source.pod()
             + (source.main() ? "" : ":" + source.container());
     nameWidth = Math.max(nameWidth, name.length());
-    // A progress bar redraws itself after each carriage return. Its last state is enough.
+    // A progress bar redraws itself after each carriage return, so only its last state is printed.
     String text = line.stripTrailing();
     String lastDrawn = text.substring(text.lastIndexOf('\r') + 1);
     print(name + " ".repeat(nameWidth - name.length()) + " | " + printable(lastDrawn));

@@ -13,6 +13,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
+/**
+ * The {@code demo} command, which runs a bundled TensorFlow job locally and kills one worker to
+ * show recovery.
+ */
 @Command(
     name = "demo",
     header = "Trains with two TensorFlow workers on this machine, kills one, and recovers.",
@@ -27,8 +31,8 @@ import picocli.CommandLine.Spec;
     })
 public final class DemoCommand implements Callable<Integer> {
   private static final String EXAMPLE = "k8s/examples/tfjob-train.yaml";
-  private static final String VICTIM = "train-worker-1";
-  private static final String CHECKPOINT = "checkpoint saved";
+  private static final String POD_TO_KILL = "train-worker-1";
+  private static final String CHECKPOINT_LINE = "checkpoint saved";
   private static final int CHECKPOINTS_BEFORE_KILL = 3;
 
   @Spec CommandSpec spec;
@@ -54,7 +58,7 @@ public final class DemoCommand implements Callable<Integer> {
           return noKill
               ? cluster.run(job)
               : cluster.run(
-                  job, new DemoPodKiller(console, VICTIM, CHECKPOINT, CHECKPOINTS_BEFORE_KILL));
+                  job, new DemoPodKiller(console, POD_TO_KILL, CHECKPOINT_LINE, CHECKPOINTS_BEFORE_KILL));
         });
   }
 }

@@ -6,32 +6,36 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Passes on all that it hears, and kills one pod, once, when that has said its cue often enough.
+ * Kills one pod, once, after it has logged a given text a given number of times. It forwards all
+ * output to another listener. Any thread may call it.
  */
-public final class DemoPodKiller implements NodeListener {
+final class DemoPodKiller implements NodeListener {
   private final NodeListener next;
   private final String pod;
-  private final String cue;
-  private final AtomicInteger cuesLeft;
-  private final CompletableFuture<Source> due = new CompletableFuture<>();
+  private final String trigger;
+  private final AtomicInteger matchesLeft;
+  private final CompletableFuture<Source> triggered = new CompletableFuture<>();
 
-  public DemoPodKiller(NodeListener next, String pod, String cue, int times) {
+  DemoPodKiller(NodeListener next, String pod, String trigger, int times) {
     this.next = next;
     this.pod = pod;
-    this.cue = cue;
-    this.cuesLeft = new AtomicInteger(times);
+    this.trigger = trigger;
+    this.matchesLeft = new AtomicInteger(times);
   }
 
-  /** The node is made with its observer, so it can only be named afterwards. */
-  public void arm(LocalNode node) {
+  /**
+   * Supplies the node. The constructor cannot take it, because the node is created with this
+   * listener.
+   */
+  void attach(LocalNode node) {
     var unused =
-        due.thenAccept(
-            victim -> {
+        triggered.thenAccept(
+            source -> {
               next.notice(
                   "Killing "
                       + pod
                       + " with SIGKILL, as a crash would. Its peers will report errors");
-              node.kill(victim.namespace(), pod);
+              node.kill(source.namespace(), pod);
             });
   }
 
@@ -43,8 +47,8 @@ public final class DemoPodKiller implements NodeListener {
   @Override
   public void output(Source source, String line) {
     next.output(source, line);
-    if (source.pod().equals(pod) && line.contains(cue) && cuesLeft.decrementAndGet() == 0) {
-      due.complete(source);
+    if (source.pod().equals(pod) && line.contains(trigger) && matchesLeft.decrementAndGet() == 0) {
+      triggered.complete(source);
     }
   }
 }

@@ -9,12 +9,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.ExitCode;
 
 /**
- * Runs work that must clean up after itself. Ctrl-C or SIGTERM interrupts it and holds the JVM open
- * while it unwinds, so that its {@code try} blocks are the only clean-up code, whatever stage it
- * has reached.
+ * Runs a task that must clean up when the process is stopped. Ctrl-C or SIGTERM interrupts the
+ * task's thread, and a shutdown hook keeps the JVM alive until the task returns. The task's own
+ * {@code try} blocks are therefore all the clean-up it needs, at any stage.
  */
 final class InterruptibleTask {
-  private static final long UNWIND_SECONDS = 60;
+  private static final long CLEAN_UP_TIMEOUT_SECONDS = 60;
 
   interface Work {
     /** Returns whether it succeeded. */
@@ -23,26 +23,29 @@ final class InterruptibleTask {
 
   private InterruptibleTask() {}
 
-  /** Returns the exit code. After a signal the JVM uses its own. */
+  /**
+   * Returns the exit code. After a signal, the JVM ignores it and exits with the signal's code.
+   */
   static int run(PrintWriter errors, Work work) {
     Thread worker = Thread.currentThread();
     AtomicBoolean signalled = new AtomicBoolean();
-    CompletableFuture<Boolean> unwound = new CompletableFuture<>();
+    CompletableFuture<Boolean> finished = new CompletableFuture<>();
     Runnable onSignal =
         () -> {
-          if (!unwound.isDone()) {
+          if (!finished.isDone()) {
             signalled.set(true);
             worker.interrupt();
-            unwound.completeOnTimeout(false, UNWIND_SECONDS, TimeUnit.SECONDS).join();
+            finished.completeOnTimeout(false, CLEAN_UP_TIMEOUT_SECONDS, TimeUnit.SECONDS).join();
           }
         };
-    Runtime.getRuntime().addShutdownHook(new Thread(onSignal, "unwind"));
+    Runtime.getRuntime().addShutdownHook(new Thread(onSignal, "clean-up"));
     try {
       return work.run() ? ExitCode.OK : ExitCode.SOFTWARE;
     } catch (InterruptedException e) {
       return ExitCode.SOFTWARE;
     } catch (RuntimeException e) {
-      // Libraries report an interruption in many ways, and none of them is news to the user.
+      // Libraries wrap an interrupt in many kinds of exception. The user asked to stop, so none is
+      // reported.
       if (signalled.get()) {
         return ExitCode.SOFTWARE;
       }
@@ -53,7 +56,7 @@ final class InterruptibleTask {
       errors.flush();
       return ExitCode.SOFTWARE;
     } finally {
-      unwound.complete(true);
+      finished.complete(true);
     }
   }
 }

@@ -14,11 +14,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Tells of each change in the state of any job, and awaits those that existed when it began. */
-public final class JobStateWatcher implements AutoCloseable {
+/**
+ * Reports each state change of any job, and tracks whether the jobs that existed at its start have
+ * ended. Informer threads update the states under this object's lock, and the command's thread
+ * reads them.
+ */
+final class JobStateWatcher implements AutoCloseable {
   private static final String SUCCEEDED = "Succeeded";
   private static final String DELETED = "Deleted";
-  private static final Set<String> FINAL = Set.of(SUCCEEDED, "Failed", DELETED);
+  private static final Set<String> TERMINAL_STATES = Set.of(SUCCEEDED, "Failed", DELETED);
 
   private record State(String type, String message) {}
 
@@ -31,33 +35,36 @@ public final class JobStateWatcher implements AutoCloseable {
     this.changes = changes;
   }
 
-  /** Start it before the operator, which could otherwise finish and delete a job unseen. */
-  public static JobStateWatcher start(
+  /**
+   * Starts watching. Call this before the operator starts, or it could finish and delete a job that
+   * was never seen here.
+   */
+  static JobStateWatcher start(
       KubernetesClient client, List<ResourceKind> kinds, Consumer<String> changes) {
-    JobStateWatcher watch = new JobStateWatcher(changes);
+    JobStateWatcher watcher = new JobStateWatcher(changes);
     for (ResourceKind kind : kinds) {
       var informer =
           client
               .genericKubernetesResources(context(kind))
               .inAnyNamespace()
-              .inform(watch.new Handler(kind));
-      watch.informers.add(informer);
-      informer.getStore().list().forEach(job -> watch.awaited.add(job.getMetadata().getUid()));
+              .inform(watcher.new Handler(kind));
+      watcher.informers.add(informer);
+      informer.getStore().list().forEach(job -> watcher.awaited.add(job.getMetadata().getUid()));
     }
-    return watch;
+    return watcher;
   }
 
-  public boolean allSucceeded() {
+  boolean allSucceeded() {
     return succeeded() == awaited.size();
   }
 
-  public String summary() {
+  String summary() {
     return "%d of %d %s succeeded"
         .formatted(succeeded(), awaited.size(), awaited.size() == 1 ? "job" : "jobs");
   }
 
-  public synchronized boolean allHaveEnded() {
-    return awaited.stream().allMatch(uid -> FINAL.contains(typeOf(uid)));
+  synchronized boolean allHaveEnded() {
+    return awaited.stream().allMatch(uid -> TERMINAL_STATES.contains(typeOf(uid)));
   }
 
   @Override
@@ -73,9 +80,9 @@ public final class JobStateWatcher implements AutoCloseable {
     return Optional.ofNullable(statesByUid.get(uid)).map(State::type).orElse("");
   }
 
-  private synchronized void note(ResourceKind kind, GenericKubernetesResource job, State state) {
+  private synchronized void recordState(ResourceKind kind, GenericKubernetesResource job, State state) {
     String uid = job.getMetadata().getUid();
-    if (FINAL.contains(typeOf(uid)) || state.equals(statesByUid.put(uid, state))) {
+    if (TERMINAL_STATES.contains(typeOf(uid)) || state.equals(statesByUid.put(uid, state))) {
       return;
     }
     String namespace = job.getMetadata().getNamespace();
@@ -84,7 +91,7 @@ public final class JobStateWatcher implements AutoCloseable {
     changes.accept("%s %s %s: %s".formatted(kind.name(), name, state.type(), state.message()));
   }
 
-  /** The last condition is the job's state, and its message is the present cause. */
+  /** Reads a job's state from its last condition, whose message is the current cause. */
   private static Optional<State> stateOf(GenericKubernetesResource job) {
     return job.get("status", "conditions") instanceof List<?> conditions
             && !conditions.isEmpty()
@@ -117,7 +124,7 @@ public final class JobStateWatcher implements AutoCloseable {
 
     @Override
     public void onAdd(GenericKubernetesResource job) {
-      stateOf(job).ifPresent(state -> note(kind, job, state));
+      stateOf(job).ifPresent(state -> recordState(kind, job, state));
     }
 
     @Override
@@ -128,7 +135,7 @@ public final class JobStateWatcher implements AutoCloseable {
     @Override
     public void onDelete(GenericKubernetesResource job, boolean finalStateUnknown) {
       onAdd(job);
-      note(kind, job, new State(DELETED, "it was removed before it finished"));
+      recordState(kind, job, new State(DELETED, "it was removed before it finished"));
     }
   }
 }

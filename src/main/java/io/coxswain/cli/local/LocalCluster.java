@@ -35,44 +35,50 @@ import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
- * A control plane, a node and the operator, for as long as one call lasts.
+ * Runs a control plane, a node and the operator for the duration of one call.
  *
- * @param path where the commands of containers are looked for
- * @param keepVolumes whether what jobs write to claims outlives the call
+ * @param path the directories that are searched for containers' commands
+ * @param keepVolumes whether the data that jobs write to claims is kept after the call
  */
 record LocalCluster(
     Configuration config, ConsoleOutput console, SearchPath path, boolean keepVolumes) {
   private static final long POLL_MILLIS = 100;
 
-  /** One replica can decide a job while its peers are still writing their last lines. */
-  private static final Duration LAST_WORDS = Duration.ofSeconds(5);
+  /**
+   * How long to wait for remaining output, since one replica can end a job while its peers are
+   * still logging.
+   */
+  private static final Duration OUTPUT_GRACE_PERIOD = Duration.ofSeconds(5);
 
-  /** Creates the objects, waits for the jobs among them, and tells whether all succeeded. */
+  /**
+   * Creates the objects, waits for the jobs among them to end, and returns whether all succeeded.
+   */
   boolean run(List<Manifest> manifests) throws InterruptedException {
     checkJobs(manifests);
     return run(manifests, console, node -> {});
   }
 
-  /** The same, with an accident on the way. */
-  boolean run(List<Manifest> manifests, DemoPodKiller crash) throws InterruptedException {
+  /** Like {@link #run(List)}, but lets the demo kill a pod during the run. */
+  boolean run(List<Manifest> manifests, DemoPodKiller killer) throws InterruptedException {
     checkJobs(manifests);
-    return run(manifests, crash, crash::arm);
+    return run(manifests, killer, killer::attach);
   }
 
   /** Serves kubectl until the thread is interrupted. */
-  boolean stayUp() throws InterruptedException {
+  boolean serveUntilInterrupted() throws InterruptedException {
     return run(List.of(), console, node -> {});
   }
 
   @SuppressWarnings("try") // The operator is only started and stopped.
-  private boolean run(List<Manifest> manifests, NodeListener observer, Consumer<LocalNode> withNode)
+  private boolean run(List<Manifest> manifests, NodeListener listener, Consumer<LocalNode> withNode)
       throws InterruptedException {
-    quietenLog();
-    KubeBinaries programs = KubeBinaries.locate(console::notice);
+    configureLogging();
+    KubeBinaries binaries = KubeBinaries.locate(console::notice);
     console.notice("Starting etcd, kube-apiserver, a node and the operator");
-    try (ControlPlane plane = ControlPlane.start(programs);
+    try (ControlPlane plane = ControlPlane.start(binaries);
         KubernetesClient client = plane.connect()) {
-      // Before the node and the operator start, so that nothing runs if anything is refused.
+      // Objects are created before the node and the operator start, so nothing runs if one is
+      // refused.
       ManifestApplier applier = new ManifestApplier(client);
       applier.install(Stream.concat(kinds().stream(), Stream.of(FailureLog.KIND)).toList());
       String token = ReadOnlyUser.authorize(plane, client, kinds());
@@ -80,22 +86,22 @@ record LocalCluster(
       PersistentVolumeStore volumes =
           keepVolumes ? PersistentVolumeStore.ofUser() : PersistentVolumeStore.temporary(plane);
       try (JobStateWatcher jobs = JobStateWatcher.start(client, kinds(), console::notice);
-          LocalNode node = LocalNode.start(plane, volumes, path, observer);
+          LocalNode node = LocalNode.start(plane, volumes, path, listener);
           OperatorService operator =
-              OperatorService.start(config.orElse(ConfigKeys.HTTP_PORT, "0"), plane.kubeconfig())) {
+              OperatorService.start(config.withDefault(ConfigKeys.HTTP_PORT, "0"), plane.kubeconfig())) {
         withNode.accept(node);
         operator
             .page()
             .ifPresent(page -> console.notice("The jobs are shown at " + page + "?token=" + token));
         if (manifests.isEmpty()) {
           console.notice(
-              "Ready; Ctrl-C stops it. In another terminal:\n" + kubectlSetUp(plane, programs));
+              "Ready; Ctrl-C stops it. In another terminal:\n" + kubectlInstructions(plane, binaries));
         }
         while (manifests.isEmpty() || !jobs.allHaveEnded()) {
           TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
           plane.check();
         }
-        node.awaitIdle(LAST_WORDS);
+        node.awaitIdle(OUTPUT_GRACE_PERIOD);
         console.notice(jobs.summary());
         return jobs.allSucceeded();
       }
@@ -104,15 +110,17 @@ record LocalCluster(
     }
   }
 
-  private void quietenLog() {
-    Logging.configure(config.orElse(ConfigKeys.LOG_LEVEL, "warn"));
-    // The Kubernetes client does not wait for its WebSockets to close. Netty reports one that
-    // outlives its event loop here, with a stack trace, and nothing else.
+  private void configureLogging() {
+    Logging.configure(config.withDefault(ConfigKeys.LOG_LEVEL, "warn"));
+    // The Kubernetes client does not wait for its WebSockets to close. If one outlives its event
+    // loop, Netty logs a stack trace to this logger, which is used for nothing else.
     ((Logger) LoggerFactory.getLogger("io.netty.util.concurrent.DefaultPromise.rejectedExecution"))
         .setLevel(Level.OFF);
   }
 
-  /** Refuses what check does, and what would leave nothing to wait for or never end. */
+  /**
+   * Refuses manifests that {@code check} refuses, that hold no job, or whose jobs would never end.
+   */
   private void checkJobs(List<Manifest> manifests) {
     List<CheckResult> checked =
         new ManifestChecker(config.defaults(), "default").check(manifests).toList();
@@ -124,7 +132,7 @@ record LocalCluster(
               .map(Finding::toString)
               .collect(Collectors.joining("\n", "nothing was started, because of this:\n", "")));
     }
-    checked.forEach(each -> each.job().ifPresent(job -> refuseIfIdle(each.manifest(), job)));
+    checked.forEach(each -> each.job().ifPresent(job -> refuseIfItCannotRun(each.manifest(), job)));
     List<String> served = kinds().stream().map(ResourceKind::name).toList();
     if (manifests.stream().map(Manifest::kind).noneMatch(served::contains)) {
       throw new LocalModeException(
@@ -133,21 +141,21 @@ record LocalCluster(
     findings.forEach(warning -> console.notice(warning.toString()));
   }
 
-  private void refuseIfIdle(Manifest manifest, Job job) {
+  private void refuseIfItCannotRun(Manifest manifest, Job job) {
     if (job.runPolicy().suspend() || job.runPolicy().managedElsewhere()) {
       throw manifest.error(
           "it would wait for ever; remove spec.runPolicy."
               + (job.runPolicy().suspend() ? "suspend" : "managedBy"));
     }
-    Optional<String> obstacle = UnsupportedJobCheck.why(job);
-    if (obstacle.isPresent()) {
-      throw manifest.error(obstacle.get());
+    Optional<String> unsupported = UnsupportedJobCheck.reason(job);
+    if (unsupported.isPresent()) {
+      throw manifest.error(unsupported.get());
     }
-    String only = config.get(ConfigKeys.NAMESPACE);
-    if (!only.isEmpty() && !only.equals(job.id().namespace())) {
+    String servedNamespace = config.get(ConfigKeys.NAMESPACE);
+    if (!servedNamespace.isEmpty() && !servedNamespace.equals(job.id().namespace())) {
       throw manifest.error(
           "it is in the namespace %s, but the operator is set to serve only %s"
-              .formatted(job.id().namespace(), only));
+              .formatted(job.id().namespace(), servedNamespace));
     }
   }
 
@@ -155,19 +163,19 @@ record LocalCluster(
     return config.get(ConfigKeys.KINDS).stream().map(Framework::kind).toList();
   }
 
-  private static String kubectlSetUp(ControlPlane plane, KubeBinaries programs) {
+  private static String kubectlInstructions(ControlPlane plane, KubeBinaries binaries) {
     Optional<Path> offPath =
-        programs.kubectl().filter(own -> SearchPath.system().find("kubectl").isEmpty());
+        binaries.kubectl().filter(own -> SearchPath.system().find("kubectl").isEmpty());
     return "export KUBECONFIG="
-        + forShell(plane.kubeconfig())
+        + shellQuote(plane.kubeconfig())
         + offPath
             .map(Path::getParent)
-            .map(bin -> "\nexport PATH=\"$PATH\":" + forShell(bin))
+            .map(bin -> "\nexport PATH=\"$PATH\":" + shellQuote(bin))
             .orElse("")
         + "\nkubectl get tfjobs,pods";
   }
 
-  private static String forShell(Path file) {
+  private static String shellQuote(Path file) {
     String text = file.toString();
     return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }

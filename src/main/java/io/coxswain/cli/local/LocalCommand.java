@@ -17,6 +17,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/** The {@code local} command, which runs jobs on this machine without a cluster. */
 @Command(
     name = "local",
     header = "Runs jobs on this machine, with no cluster.",
@@ -50,7 +51,7 @@ public final class LocalCommand implements Callable<Integer> {
         () -> {
           LocalCluster cluster =
               new LocalCluster(config, console, SearchPath.system(), /* keepVolumes= */ true);
-          return files.isEmpty() ? cluster.stayUp() : cluster.run(read(files));
+          return files.isEmpty() ? cluster.serveUntilInterrupted() : cluster.run(read(files));
         });
   }
 

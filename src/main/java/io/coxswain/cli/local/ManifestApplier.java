@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** Creates objects in a new, empty cluster, with the checks that {@code kubectl apply} asks for. */
+/**
+ * Creates objects in a new, empty cluster, with the strict field validation that {@code kubectl
+ * apply} requests.
+ */
 public record ManifestApplier(KubernetesClient client) {
   private static final Pattern API_VERSION = Pattern.compile("([a-z0-9][a-z0-9.-]*/)?[a-z0-9]+");
   private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
@@ -41,7 +44,10 @@ public record ManifestApplier(KubernetesClient client) {
     }
   }
 
-  /** Stops at the first refusal. A namespace that is named but not defined is created too. */
+  /**
+   * Creates the objects, namespaces first, and stops at the first one that is refused. A namespace
+   * that an object names but no manifest defines is created too.
+   */
   public void create(List<Manifest> manifests) {
     manifests.stream()
         .sorted(Comparator.comparing(manifest -> !manifest.kind().equals("Namespace")))
@@ -70,7 +76,10 @@ public record ManifestApplier(KubernetesClient client) {
     }
   }
 
-  /** The first request for a kind starts its watch cache, which refuses lists until it is full. */
+  /**
+   * Returns whether a kind can be listed. The first request for a kind starts the API server's
+   * watch cache, which refuses lists until it is filled.
+   */
   private boolean isServed(ResourceKind kind) {
     try {
       return discover(kind.apiVersion(), kind.name()).isPresent()

@@ -7,12 +7,15 @@ import io.coxswain.text.Words;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Valid jobs that the local node cannot start, and that most restart policies retry for ever. */
-public final class UnsupportedJobCheck {
+/**
+ * Finds valid jobs that the local node cannot start. Most restart policies would retry such a job
+ * for ever.
+ */
+final class UnsupportedJobCheck {
   private UnsupportedJobCheck() {}
 
-  /** The reason and the remedy, if the job is one of them. */
-  public static Optional<String> why(Job job) {
+  /** Returns reason the job cannot run locally and what to do about it, or nothing if it can run. */
+  static Optional<String> reason(Job job) {
     if (!job.workload().hasServices()) {
       return Optional.of(
           "its pods find each other through the API server and fixed ports; use a real cluster");

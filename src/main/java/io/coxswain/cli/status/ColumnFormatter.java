@@ -4,13 +4,19 @@ import io.coxswain.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lines of aligned cells. A column only ever widens, so later rows line up under earlier ones. */
+/**
+ * Aligns rows of cells in columns. A column never narrows between calls, so the rows that a watch
+ * prints later line up with earlier ones. Only the command's thread uses it.
+ */
 final class ColumnFormatter {
   private static final int GAP = 3;
 
   private final List<Integer> widths = new ArrayList<>();
 
-  /** Each cell becomes one line that a terminal will not act on. */
+  /**
+   * Returns a line for each row. Line breaks and terminal control sequences in a cell become
+   * spaces.
+   */
   List<String> align(List<List<String>> rows) {
     for (List<String> row : rows) {
       for (int column = 0; column < row.size(); column++) {

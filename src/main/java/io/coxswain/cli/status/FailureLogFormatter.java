@@ -7,10 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** The logs of a job's first and latest failures, as {@code status JOB} prints them. */
+/** Formats the logs of a job's first and latest failures for {@code status JOB}. */
 final class FailureLogFormatter {
-  /** The likeliest cause is printed whole. The others have mostly just lost a peer. */
-  private static final int LINES_OF_OTHERS = 10;
+  /**
+   * How many lines are shown for each container other than the likeliest cause, whose log is shown
+   * whole. The others usually failed only because they lost a peer.
+   */
+  private static final int MAX_LINES_OF_PEERS = 10;
 
   private FailureLogFormatter() {}
 
@@ -39,11 +42,11 @@ final class FailureLogFormatter {
       lines.add("");
       lines.add(Words.oneLine((index == 0 ? title : "Also failed") + ": " + describe(excerpt)));
       List<String> text = LogSanitizer.printable(Json.text(excerpt, "text")).lines().toList();
-      int skipped = index == 0 ? 0 : Math.max(0, text.size() - LINES_OF_OTHERS);
+      int skipped = index == 0 ? 0 : Math.max(0, text.size() - MAX_LINES_OF_PEERS);
       if (skipped > 0) {
         lines.add("  (-o json has " + Words.count(skipped, "earlier line") + ")");
       }
-      // The prefix keeps a program's output from passing for a line of ours.
+      // The prefix stops a program's output from forging a line of Coxswain's.
       text.stream().skip(skipped).forEach(line -> lines.add("  | " + line));
     }
   }

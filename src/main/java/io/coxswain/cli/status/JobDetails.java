@@ -12,12 +12,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** One job in words: where it stands and why, then its replicas and what it has been through. */
+/**
+ * Formats one job for {@code status JOB}: its state and cause, then tables of its replicas,
+ * restarts, resizes and settings. An instance lives for one call.
+ */
 final class JobDetails {
-  static final int MOST_REPLICAS = 40;
+  private static final int MAX_REPLICAS = 40;
 
-  /** When a wide job's replicas must be cut short, those that need attention come first. */
-  private static final List<String> BY_CONCERN =
+  /**
+   * The order of replica states when the list must be cut short. Those that need attention come
+   * first.
+   */
+  private static final List<String> STATES_BY_URGENCY =
       List.of("Failed", "Pending", "Terminating", "Absent", "Running", "Succeeded");
 
   private final JsonNode job;
@@ -30,12 +36,12 @@ final class JobDetails {
   }
 
   static List<String> of(JsonNode detail, Instant now) {
-    JobDetails story = new JobDetails(detail, now);
-    story.facts();
-    story.replicas();
-    story.history();
-    story.settings();
-    return story.lines;
+    JobDetails details = new JobDetails(detail, now);
+    details.addSummary();
+    details.addReplicas();
+    details.addHistory();
+    details.addSettings();
+    return details.lines;
   }
 
   static String title(JsonNode job) {
@@ -46,48 +52,48 @@ final class JobDetails {
         + Json.text(job, "name");
   }
 
-  /** In its largest unit, such as {@code 3h}. */
+  /** Formats an age in its largest unit only, such as {@code 3h}. */
   static String age(Instant then, Instant now) {
     String exact =
         Durations.format(Duration.ofSeconds(Math.max(0, Duration.between(then, now).toSeconds())));
     return exact.replaceFirst("(?<=[dhms])\\d.*", "");
   }
 
-  private void facts() {
+  private void addSummary() {
     lines.add(title(job) + ": " + Json.text(job, "state"));
     lines.add(
         job.path("conditions").isEmpty()
             ? "No operator has reported on this job yet."
             : Words.oneLine(Json.text(job, "cause")));
     List<List<String>> rows = new ArrayList<>();
-    time(rows, "Created", "creationTime");
-    time(rows, "Started", "startTime");
-    time(rows, "Ended", "completionTime");
-    time(rows, "To be deleted", "deleteTime");
+    addTime(rows, "Created", "creationTime");
+    addTime(rows, "Started", "startTime");
+    addTime(rows, "Ended", "completionTime");
+    addTime(rows, "To be deleted", "deleteTime");
     JsonNode limit = job.at("/runPolicy/backoffLimit");
     rows.add(List.of("Retries used", job.path("retries") + (limit.isNull() ? "" : " of " + limit)));
     rows.add(List.of("Recovery", Json.text(job.path("recovery"), "description")));
     job.path("warnings").forEach(text -> rows.add(List.of("Warning", text.asString())));
-    table(List.of(), rows.stream());
+    addTable(List.of(), rows.stream());
   }
 
-  private void time(List<List<String>> rows, String label, String field) {
+  private void addTime(List<List<String>> rows, String label, String field) {
     Instant time = Json.time(job, field);
     if (time != null) {
       rows.add(List.of(label, time + (time.isAfter(now) ? "" : " (" + age(time, now) + " ago)")));
     }
   }
 
-  private void replicas() {
+  private void addReplicas() {
     JsonNode all = job.path("replicas");
     Stream<JsonNode> shown = all.valueStream();
-    if (all.size() > MOST_REPLICAS) {
-      shown = shown.sorted(Comparator.comparing(each -> BY_CONCERN.indexOf(cell(each, "state"))));
+    if (all.size() > MAX_REPLICAS) {
+      shown = shown.sorted(Comparator.comparing(each -> STATES_BY_URGENCY.indexOf(cell(each, "state"))));
     }
-    table(
+    addTable(
         List.of("REPLICA", "STATE", "NODE", "EXIT", "DETAIL"),
         shown
-            .limit(MOST_REPLICAS)
+            .limit(MAX_REPLICAS)
             .map(
                 each ->
                     List.of(
@@ -98,34 +104,34 @@ final class JobDetails {
                         Stream.of(Json.text(each, "reason"), Json.text(each, "message"))
                             .filter(text -> !text.isEmpty())
                             .collect(Collectors.joining(": ")))));
-    if (all.size() > MOST_REPLICAS) {
-      lines.add("and " + (all.size() - MOST_REPLICAS) + " more; -o json lists them all");
+    if (all.size() > MAX_REPLICAS) {
+      lines.add("and " + (all.size() - MAX_REPLICAS) + " more; -o json lists them all");
     }
   }
 
-  private void history() {
-    table(
+  private void addHistory() {
+    addTable(
         List.of("RESTARTED", "COST", "CAUSE"),
         job.path("restarts")
             .valueStream()
             .map(
                 each ->
                     List.of(
-                        second(each),
+                        timeToTheSecond(each),
                         each.path("charged").asBoolean() ? "1 retry" : "none",
                         cell(each, "cause"))));
-    table(
+    addTable(
         List.of("RESIZED", "FROM", "TO", "CAUSE"),
         job.path("resizes")
             .valueStream()
             .map(
                 each ->
                     List.of(
-                        second(each), cell(each, "from"), cell(each, "to"), cell(each, "cause"))));
+                        timeToTheSecond(each), cell(each, "from"), cell(each, "to"), cell(each, "cause"))));
   }
 
-  private void settings() {
-    table(
+  private void addSettings() {
+    addTable(
         List.of("SETTING", "VALUE", "FROM"),
         job.path("settings")
             .valueStream()
@@ -133,7 +139,7 @@ final class JobDetails {
             .map(each -> List.of(cell(each, "name"), cell(each, "value"), cell(each, "origin"))));
   }
 
-  private void table(List<String> header, Stream<List<String>> cells) {
+  private void addTable(List<String> header, Stream<List<String>> cells) {
     List<List<String>> rows = cells.collect(Collectors.toCollection(ArrayList::new));
     if (rows.isEmpty()) {
       return;
@@ -145,7 +151,7 @@ final class JobDetails {
     lines.addAll(new ColumnFormatter().align(rows));
   }
 
-  private static String second(JsonNode event) {
+  private static String timeToTheSecond(JsonNode event) {
     return cell(event, "time").replaceFirst("\\.\\d+", "");
   }
 

@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The HTTP API's JSON. A watch prints one event a line. */
-public final class JsonStatusPrinter implements StatusPrinter {
+/** Formats jobs as the HTTP API's JSON. A watch prints one event on each line. */
+final class JsonStatusPrinter implements StatusPrinter {
   @Override
   public List<String> list(List<ObjectNode> summaries) {
     ObjectNode page = Json.object();
@@ -16,7 +16,7 @@ public final class JsonStatusPrinter implements StatusPrinter {
   }
 
   @Override
-  public List<String> story(JsonNode detail) {
+  public List<String> details(JsonNode detail) {
     return List.of(detail.toPrettyString());
   }
 

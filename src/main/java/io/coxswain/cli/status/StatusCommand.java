@@ -34,11 +34,12 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/** The {@code status} command, which reads jobs from the API server and prints or watches them. */
 @Command(
     name = "status",
     header = "Shows what jobs are doing, and why.",
     description =
-        "Reads the cluster with your kubeconfig. Prints a table of jobs, or one job's story.",
+        "Reads the cluster with your kubeconfig. Prints a table of jobs, or one job's details.",
     sortOptions = false,
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
@@ -50,7 +51,10 @@ import picocli.CommandLine.Spec;
 public final class StatusCommand implements Callable<Integer> {
   private static final int DID_NOT_SUCCEED = 3;
 
-  /** kubectl prints a kind with its group: {@code tfjob.kubeflow.org/train}. */
+  /**
+   * Matches NAME or KIND/NAME. The kind may have a group, as kubectl prints it: {@code
+   * tfjob.kubeflow.org/train}.
+   */
   private static final Pattern JOB =
       Pattern.compile("(?:(\\w+)(?:\\.[a-z0-9.]+)?/)?([a-z0-9][-a-z0-9.]{0,252})");
 
@@ -68,7 +72,7 @@ public final class StatusCommand implements Callable<Integer> {
   @Option(
       names = {"-A", "--all-namespaces"},
       description = "Look in every namespace.")
-  boolean everywhere;
+  boolean allNamespaces;
 
   @Option(names = "--kind", paramLabel = "KIND", description = "Only this kind, such as TFJob.")
   String kind = "";
@@ -96,17 +100,17 @@ public final class StatusCommand implements Callable<Integer> {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "The operator's configuration, so that a story shows its defaults and expiry.")
+      description = "The operator's configuration, so that a job's details show its defaults and expiry.")
   @Nullable Path config;
 
-  /** What the arguments ask for. The name is empty for a list. */
-  private record Wish(String name, JobFilter filter, StatusPrinter display, JobDefaults defaults) {}
+  /** The parsed arguments. The name is empty when a list of jobs is enabled. */
+  private record Request(String name, JobFilter filter, StatusPrinter printer, JobDefaults defaults) {}
 
   @Override
   public Integer call() throws InterruptedException {
-    Wish wish;
+    Request request;
     try {
-      wish = readArguments();
+      request = readArguments();
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
     }
@@ -114,17 +118,17 @@ public final class StatusCommand implements Callable<Integer> {
     Vertx vertx = Vertx.vertx(Operator.vertxOptions());
     try {
       ApiServerConnection server = ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
-      String scope = everywhere || !namespace.isEmpty() ? namespace : server.contextNamespace();
+      String scope = allNamespaces || !namespace.isEmpty() ? namespace : server.contextNamespace();
       List<Framework> kinds =
           FrameworkRegistry.ALL.stream()
               .filter(
-                  each -> wish.filter().kind() == null || each.kind().equals(wish.filter().kind()))
+                  each -> request.filter().kind() == null || each.kind().equals(request.filter().kind()))
               .toList();
-      try (WatchedJobs live =
-          new WatchedJobs(server, vertx.getOrCreateContext(), wish.defaults(), scope)) {
-        live.followJobs(kinds, wish.name(), this::note);
+      try (WatchedJobs watched =
+          new WatchedJobs(server, vertx.getOrCreateContext(), request.defaults(), scope)) {
+        watched.followJobs(kinds, request.name(), this::note);
         reportOutages(watch);
-        return show(wish, live, everywhere ? "any namespace" : "the namespace " + scope);
+        return show(request, watched, allNamespaces ? "any namespace" : "the namespace " + scope);
       }
     } finally {
       reportOutages(false);
@@ -132,30 +136,30 @@ public final class StatusCommand implements Callable<Integer> {
     }
   }
 
-  private int show(Wish wish, WatchedJobs live, String where) throws InterruptedException {
+  private int show(Request request, WatchedJobs watched, String where) throws InterruptedException {
     StatusViewer viewer =
         new StatusViewer(
-            live, wish.display(), wish.defaults().retention(), spec.commandLine().getOut());
-    if (wish.name().isEmpty()) {
+            watched, request.printer(), request.defaults().retention(), spec.commandLine().getOut());
+    if (request.name().isEmpty()) {
       if (watch) {
-        viewer.watchList(wish.filter()::matches);
-      } else if (!viewer.list(wish.filter()::matches)) {
+        viewer.watchList(request.filter()::matches);
+      } else if (!viewer.list(request.filter()::matches)) {
         note("no jobs were found in " + where);
       }
       return ExitCode.OK;
     }
-    Job found = theOnly(live.jobs(), where);
-    if (!live.followPods(found.id())) {
+    Job found = singleMatch(watched.jobs(), where);
+    if (!watched.followPods(found.id())) {
       note("you may not list pods, so replicas that have not ended are shown as Absent");
     }
     if (watch) {
       return viewer.watch(found) ? ExitCode.OK : DID_NOT_SUCCEED;
     }
-    viewer.tell(found);
+    viewer.showDetails(found);
     return ExitCode.OK;
   }
 
-  private Job theOnly(List<Job> found, String where) {
+  private Job singleMatch(List<Job> found, String where) {
     if (found.isEmpty()) {
       throw new StartupException("there is no job %s in %s".formatted(job, where));
     }
@@ -170,8 +174,8 @@ public final class StatusCommand implements Callable<Integer> {
     return found.get(0);
   }
 
-  private Wish readArguments() {
-    if (everywhere && !namespace.isEmpty()) {
+  private Request readArguments() {
+    if (allNamespaces && !namespace.isEmpty()) {
       throw new IllegalArgumentException("give either --namespace or --all-namespaces");
     }
     String name = "";
@@ -187,27 +191,30 @@ public final class StatusCommand implements Callable<Integer> {
       name = parts.group(2);
       ofKind = Objects.requireNonNullElse(parts.group(1), kind);
     }
-    // kubectl's habit is the plural.
+    // kubectl users often type the plural.
     String singular = ofKind.replaceFirst("(?i)(?<=job)s$", "");
-    return new Wish(
+    return new Request(
         name,
         JobFilter.parse(Map.of("namespace", namespace, "kind", singular, "state", state)),
-        display(),
+        printer(),
         Configuration.of(config, Map.of(), Map.of()).defaults());
   }
 
-  private StatusPrinter display() {
+  private StatusPrinter printer() {
     return switch (output.toLowerCase(Locale.ROOT)) {
-      case "text" -> new TextStatusPrinter(InstantSource.system(), everywhere);
+      case "text" -> new TextStatusPrinter(InstantSource.system(), allNamespaces);
       case "json" -> new JsonStatusPrinter();
       default -> throw new BadParameterException("--output", output, "use text or json");
     };
   }
 
-  /** Only a watch tries again, and connections that we close ourselves are no outage. */
-  static void reportOutages(boolean wanted) {
+  /**
+   * Turns the log of connection failures on or off. It is on only during a watch, because nothing
+   * else retries, and it is off while closing, which would look like an outage.
+   */
+  static void reportOutages(boolean enabled) {
     ((Logger) LoggerFactory.getLogger("io.coxswain.kube.client.ConnectivityLogger"))
-        .setLevel(wanted ? null : Level.OFF);
+        .setLevel(enabled ? null : Level.OFF);
   }
 
   private void note(String text) {

@@ -4,15 +4,18 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns the views of {@code JobView} into what is printed. */
-public interface StatusPrinter {
+/** Formats the JSON of {@code JobView} as lines of output. */
+interface StatusPrinter {
   List<String> list(List<ObjectNode> summaries);
 
-  List<String> story(JsonNode detail);
+  List<String> details(JsonNode detail);
 
-  /** What a watch of many jobs prints for those that are new or changed, and those that went. */
+  /**
+   * Formats one step of a watch on a list: the jobs that are new or changed, and those that were
+   * deleted.
+   */
   List<String> changes(List<ObjectNode> changed, List<ObjectNode> deleted);
 
-  /** What a watch of one job prints. */
+  /** Formats one step of a watch on a single job. */
   List<String> update(JsonNode detail, boolean deleted);
 }

@@ -15,24 +15,27 @@ import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Prints jobs once, or again as they change. A watch ends when nobody reads its output. */
-public record StatusViewer(
-    WatchedJobs live, StatusPrinter display, RetentionPolicy retention, PrintWriter out) {
+/** Prints jobs once, or again whenever they change. A watch ends when its output is closed. */
+record StatusViewer(
+    WatchedJobs watched, StatusPrinter printer, RetentionPolicy retention, PrintWriter out) {
 
   /** Returns whether there was any job to list. */
-  public boolean list(Predicate<Job> filter) {
-    List<ObjectNode> summaries = live.jobs().stream().filter(filter).map(JobView::summary).toList();
-    print(display.list(summaries));
+  boolean list(Predicate<Job> filter) {
+    List<ObjectNode> summaries = watched.jobs().stream().filter(filter).map(JobView::summary).toList();
+    print(printer.list(summaries));
     return !summaries.isEmpty();
   }
 
-  /** A job that leaves the filter is shown a last time, as it now is. */
-  public void watchList(Predicate<Job> filter) throws InterruptedException {
+  /**
+   * Prints each change to the list. A job that stops matching the filter is printed once more, in
+   * its new state.
+   */
+  void watchList(Predicate<Job> filter) throws InterruptedException {
     Map<String, ObjectNode> shown = new HashMap<>();
     while (!out.checkError()) {
       List<ObjectNode> changed = new ArrayList<>();
       Map<String, ObjectNode> matching = new HashMap<>();
-      for (Job job : live.jobs()) {
+      for (Job job : watched.jobs()) {
         ObjectNode before = shown.remove(job.id().uid());
         ObjectNode now = JobView.summary(job);
         if (filter.test(job)) {
@@ -42,33 +45,33 @@ public record StatusViewer(
           changed.add(now);
         }
       }
-      print(display.changes(changed, List.copyOf(shown.values())));
+      print(printer.changes(changed, List.copyOf(shown.values())));
       shown = matching;
-      live.awaitChange();
+      watched.awaitChange();
     }
   }
 
-  public void tell(Job job) throws InterruptedException {
-    print(display.story(detail(job)));
+  void showDetails(Job job) throws InterruptedException {
+    print(printer.details(detail(job)));
   }
 
   /** Follows a job until it ends or is deleted, and returns whether it succeeded. */
-  public boolean watch(Job first) throws InterruptedException {
+  boolean watch(Job first) throws InterruptedException {
     JsonNode shown = Json.object();
     Job job = first;
     while (!out.checkError()) {
       JsonNode now = detail(job);
       if (!now.equals(shown)) {
-        print(display.update(now, false));
+        print(printer.update(now, false));
         shown = now;
       }
       if (job.isFinished()) {
         break;
       }
-      live.awaitChange();
-      Optional<Job> next = live.find(first.id());
+      watched.awaitChange();
+      Optional<Job> next = watched.find(first.id());
       if (next.isEmpty()) {
-        print(display.update(shown, true));
+        print(printer.update(shown, true));
         break;
       }
       job = next.get();
@@ -77,7 +80,7 @@ public record StatusViewer(
   }
 
   private JsonNode detail(Job job) throws InterruptedException {
-    return JobView.detail(job, live.pods(), retention, live.failureLogs(job.id()));
+    return JobView.detail(job, watched.pods(), retention, watched.failureLogs(job.id()));
   }
 
   private void print(List<String> lines) {

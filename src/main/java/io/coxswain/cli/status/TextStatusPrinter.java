@@ -10,11 +10,14 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A table of jobs, or one job's story, for people. */
-public final class TextStatusPrinter implements StatusPrinter {
+/**
+ * Formats a table of jobs, or one job's details, as text. It remembers what a watch has already
+ * printed, and only the command's thread uses it.
+ */
+final class TextStatusPrinter implements StatusPrinter {
   private static final List<String> HEADER =
       List.of("NAMESPACE", "KIND", "NAME", "STATE", "ACTIVE", "RESTARTS", "AGE", "CAUSE");
-  private static final int CAUSE_BYTES = 160;
+  private static final int MAX_CAUSE_BYTES = 160;
 
   private final InstantSource clock;
   private final boolean withNamespace;
@@ -22,7 +25,7 @@ public final class TextStatusPrinter implements StatusPrinter {
   private boolean hasHeader;
   private List<String> logsShown = List.of();
 
-  public TextStatusPrinter(InstantSource clock, boolean withNamespace) {
+  TextStatusPrinter(InstantSource clock, boolean withNamespace) {
     this.clock = clock;
     this.withNamespace = withNamespace;
   }
@@ -33,7 +36,7 @@ public final class TextStatusPrinter implements StatusPrinter {
   }
 
   @Override
-  public List<String> story(JsonNode detail) {
+  public List<String> details(JsonNode detail) {
     List<String> lines = new ArrayList<>(JobDetails.of(detail, clock.instant()));
     List<String> logs = FailureLogFormatter.of(detail);
     // A watch prints the job at each change, and logs are too long to repeat.
@@ -61,7 +64,7 @@ public final class TextStatusPrinter implements StatusPrinter {
   public List<String> update(JsonNode detail, boolean deleted) {
     return deleted
         ? List.of(JobDetails.title(detail) + " was deleted")
-        : Stream.concat(story(detail).stream(), Stream.of("", "---")).toList();
+        : Stream.concat(details(detail).stream(), Stream.of("", "---")).toList();
   }
 
   private List<String> row(JsonNode job) {
@@ -73,10 +76,12 @@ public final class TextStatusPrinter implements StatusPrinter {
         active(job),
         job.path("restartCount").toString(),
         JobDetails.age(Instant.parse(Json.text(job, "creationTime")), clock.instant()),
-        Words.head(Json.text(job, "cause"), CAUSE_BYTES));
+        Words.head(Json.text(job, "cause"), MAX_CAUSE_BYTES));
   }
 
-  /** A finished job's counts are those of its last moment, and say nothing of now. */
+  /**
+   * Shows no count for a finished job, because its counts are frozen at the moment when it ended.
+   */
   private static String active(JsonNode job) {
     return job.hasNonNull("completionTime")
         ? "-"

@@ -40,11 +40,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The jobs in a namespace, or those of one name with their pods, kept current by watches. An event
- * loop writes here. The caller's thread waits and reads, so a slow terminal holds up no watch.
+ * Keeps the jobs of a namespace, or one job and its pods, current through watches.
+ *
+ * <p>The watches run on one event loop. The methods block the command's thread, which
+ * also does all the printing, so a slow terminal never delays a watch.
  */
-public final class WatchedJobs implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+final class WatchedJobs implements AutoCloseable {
+  private static final Duration REQUEST_TIMEOUT = Duration.ofMinutes(1);
   private static final FieldFilter JOB_FIELDS =
       FieldFilter.of(
           "metadata.generation",
@@ -71,7 +73,7 @@ public final class WatchedJobs implements AutoCloseable {
           this::changed);
 
   /** An empty namespace means all. */
-  public WatchedJobs(
+  WatchedJobs(
       ApiServerConnection server, Context loop, JobDefaults defaults, String namespace) {
     this.server = server;
     this.loop = loop;
@@ -80,22 +82,23 @@ public final class WatchedJobs implements AutoCloseable {
   }
 
   /**
-   * Returns once it has every job, and tells of the kinds that the user may not list.
+   * Starts watching jobs, and returns after the first list. Kinds that the user may not list are
+   * reported to {@code notes}.
    *
-   * @param name empty for all
+   * @param name the job's name, or empty for all jobs
    */
-  public void followJobs(List<Framework> kinds, String name, Consumer<String> notes)
+  void followJobs(List<Framework> kinds, String name, Consumer<String> notes)
       throws InterruptedException {
     List<String> forbidden = new ArrayList<>();
     for (Framework framework : kinds) {
       WatchQuery all = WatchQuery.of(framework.kind(), namespace, JOB_FIELDS);
-      WatchedObjects<Job> shelf =
+      WatchedObjects<Job> objects =
           new WatchedObjects<>(
               job -> Optional.of(JobReader.read(framework, job, defaults)), this::changed);
       ApiResponse response =
-          follow(name.isEmpty() ? all : all.withFields("metadata.name=" + name), shelf);
+          follow(name.isEmpty() ? all : all.withFields("metadata.name=" + name), objects);
       if (response.ok()) {
-        jobs.add(shelf);
+        jobs.add(objects);
       } else if (!response.notFound()) {
         forbidden.add(framework.kind().plural());
       }
@@ -115,9 +118,12 @@ public final class WatchedJobs implements AutoCloseable {
     }
   }
 
-  /** Returns once it has the job's pods, or false if the user may not list them. */
-  public boolean followPods(JobId job) throws InterruptedException {
-    // No label can hold so long a name, and the operator has refused the job.
+  /**
+   * Starts watching a job's pods, and returns after the first list. Returns false if the user may
+   * not list pods.
+   */
+  boolean followPods(JobId job) throws InterruptedException {
+    // A label value cannot be this long, so the operator has refused the job and it has no pods.
     return job.name().length() > 63
         || follow(
                 WatchQuery.of(ChildKind.POD.kind(), job.namespace(), ChildDecoder.FIELDS)
@@ -126,25 +132,28 @@ public final class WatchedJobs implements AutoCloseable {
             .ok();
   }
 
-  public List<Job> jobs() {
+  List<Job> jobs() {
     return jobs.stream().flatMap(WatchedObjects::stream).sorted(ORDER).toList();
   }
 
-  /** Empty if it was deleted before it ended. A short TTL can take a job between two looks. */
-  public Optional<Job> find(JobId id) {
+  /**
+   * Returns the job, or nothing if it was deleted before it finished. A job that finished and was
+   * then deleted is still returned, because a short TTL can remove it between two calls.
+   */
+  Optional<Job> find(JobId id) {
     return Stream.concat(
             jobs.stream().flatMap(WatchedObjects::stream),
-            jobs.stream().flatMap(shelf -> shelf.lastRemoved().stream()).filter(Job::isFinished))
+            jobs.stream().flatMap(objects -> objects.lastRemoved().stream()).filter(Job::isFinished))
         .filter(job -> job.id().equals(id))
         .findFirst();
   }
 
-  public List<ChildResource> pods() {
+  List<ChildResource> pods() {
     return pods.stream().toList();
   }
 
-  /** Asks the API server, with the user's own rights. */
-  public FailureLogView failureLogs(JobId job) throws InterruptedException {
+  /** Reads a job's failure logs from the API server, with the user's own permissions. */
+  FailureLogView failureLogs(JobId job) throws InterruptedException {
     FailureLogStore.Result result = await(() -> new FailureLogStore(server).read(job));
     return result.outcome() == FailureLogStore.Outcome.FORBIDDEN
         ? FailureLogView.withheld(
@@ -154,9 +163,9 @@ public final class WatchedJobs implements AutoCloseable {
   }
 
   /** Waits until something has changed since the last call. */
-  public void awaitChange() throws InterruptedException {
+  void awaitChange() throws InterruptedException {
     changes.acquire();
-    // One step in a job's life is several writes, which are best shown together.
+    // One step of a job takes several writes. A short pause lets them be printed as one change.
     TimeUnit.MILLISECONDS.sleep(200);
     changes.drainPermits();
   }
@@ -176,7 +185,10 @@ public final class WatchedJobs implements AutoCloseable {
     changes.release();
   }
 
-  /** A watch retries for ever, so one request goes first to learn whether that has any point. */
+  /**
+   * Starts a watch if a trial list succeeds. A watch retries for ever, so it would hide a missing
+   * CRD or permission.
+   */
   private ApiResponse follow(WatchQuery query, ResourceHandler handler)
       throws InterruptedException {
     String path = ApiPaths.collection(query.kind(), query.namespace()) + "?limit=1";
@@ -201,7 +213,7 @@ public final class WatchedJobs implements AutoCloseable {
       return done.future()
           .toCompletionStage()
           .toCompletableFuture()
-          .get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+          .get(REQUEST_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException e) {
       throw new StartupException(server.address() + " did not list the jobs within a minute", e);
     }

@@ -11,7 +11,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** What one watch has found, for any thread to read. */
+/**
+ * Stores the objects of one watch by UID. The watch's event loop writes them, and any thread may
+ * read them.
+ */
 final class WatchedObjects<T> implements ResourceHandler {
   private final Map<String, T> byUid = new ConcurrentHashMap<>();
   private final Function<JsonNode, Optional<T>> reader;

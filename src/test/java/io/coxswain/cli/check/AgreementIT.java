@@ -37,7 +37,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Holds {@code check} to the verdicts of a real API server, and of the real kubectl. */
+/**
+ * Checks that {@code check} accepts and refuses the same input as a real API server and the real
+ * kubectl.
+ */
 class AgreementIT {
   private static final String DRY_RUN = "?dryRun=All&fieldValidation=Strict";
   private static final JsonNode VALUES =
@@ -63,7 +66,7 @@ class AgreementIT {
     ObjectNode rich = Examples.read(Examples.RICH).get(0).asNewObject();
     rich.withObject("/metadata").put("generateName", "rich-").put("generation", 2).put("uid", "u2");
     List<String> disagreements = new ArrayList<>();
-    Map<Boolean, Integer> verdicts = new TreeMap<>();
+    Map<Boolean, Integer> countByRefused = new TreeMap<>();
     Fuzz.times(
         600,
         random -> {
@@ -79,8 +82,8 @@ class AgreementIT {
               cluster.call(
                   "POST", ApiPaths.collection(kind, "default") + DRY_RUN, manifest.asNewObject());
           boolean refused = answer.code() != 201;
-          // The API server stores a number past its format, which the operator or a pod then
-          // refuses.
+          // The API server stores a number that is too large for its format. Only the operator or a
+          // pod refuses it, so that finding is left out of the comparison.
           boolean found =
               problems.list().stream().anyMatch(problem -> !problem.remedy().contains("32 bits"));
           if (found != refused) {
@@ -88,10 +91,10 @@ class AgreementIT {
                 change + ": " + problems.list() + ": " + Words.head(answer.toString(), 300));
           }
           assertThat(check(manifest).hasErrors() || !refused).as(change).isTrue();
-          verdicts.merge(refused, 1, Integer::sum);
+          countByRefused.merge(refused, 1, Integer::sum);
         });
     assertThat(disagreements).isEmpty();
-    assertThat(verdicts.values()).hasSize(2).allMatch(count -> count > 100);
+    assertThat(countByRefused.values()).hasSize(2).allMatch(count -> count > 100);
   }
 
   @ParameterizedTest
@@ -116,7 +119,7 @@ class AgreementIT {
           Always            | always
           trainer:1         | '"trainer:1 "'
           """)
-  void theApiServerWouldRefuseThePodsOfATemplateThatIsFoundAtFault(String good, String bad) {
+  void theApiServerRefusesThePodsOfATemplateThatCheckRefuses(String good, String bad) {
     Manifest manifest = Examples.read(Examples.RICH.replace(good, bad)).get(0);
     ObjectNode template = manifest.asNewObject().withObject("/spec/tfReplicaSpecs/worker/template");
     template.put("apiVersion", "v1").put("kind", "Pod").withObject("/metadata").put("name", "pod");
@@ -187,7 +190,7 @@ class AgreementIT {
   }
 
   @Test
-  void wordsMeanWhatTheyMeanToKubectl(@TempDir Path directory) throws Exception {
+  void scalarsHaveTheValuesThatKubectlGivesThem(@TempDir Path directory) throws Exception {
     String yaml =
         """
         apiVersion: example.com/v1
@@ -245,7 +248,7 @@ class AgreementIT {
     return checker.check(List.of(manifest)).toList().get(0);
   }
 
-  /** Replaces, removes or renames one value below the top, and says which. */
+  /** Replaces, removes or renames one value under metadata or spec, and describes the change. */
   private static String change(Random random, JsonNode job) {
     List<JsonPointer> places = new ArrayList<>();
     List.of("/metadata", "/spec").forEach(top -> collect(job, JsonPointer.compile(top), places));
@@ -282,7 +285,7 @@ class AgreementIT {
     }
   }
 
-  /** The JSON that kubectl makes of a file, unless it refuses it. */
+  /** Returns the JSON that kubectl converts a file to, or nothing if kubectl refuses the file. */
   private Optional<String> kubectl(Path directory, String yaml) throws Exception {
     return kubectl(directory, yaml, "patch", "--local", "--type=json", "--patch=[]");
   }

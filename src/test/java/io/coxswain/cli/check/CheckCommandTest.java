@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the output, the exit codes and the limits of {@code check}. */
 class CheckCommandTest {
   private static final String HELLO = "k8s/examples/tfjob-hello.yaml";
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The bundled examples, and jobs to check. */
+/** Provides the bundled examples and a sample job for the tests of {@code check}. */
 public final class Examples {
   public static final JobDefaults DEFAULTS =
       new JobDefaults(
@@ -28,7 +28,7 @@ public final class Examples {
           new PyTorchFramework.InitContainer("alpine", 1, ""),
           TrainingJobFramework.Images.BUILT_IN);
 
-  /** A job that sets a little of everything, one field a line. */
+  /** A job that uses many kinds of field. Tests refer to its line numbers. */
   static final String RICH =
       """
       apiVersion: kubeflow.org/v1

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Tests the findings that {@link ManifestChecker} reports, without a cluster. */
 class ManifestCheckerTest {
   private static final ManifestChecker CHECKER = new ManifestChecker(Examples.DEFAULTS, "default");
 
@@ -59,7 +60,7 @@ class ManifestCheckerTest {
           500m           | 0.5            | 33 | requests.cpu     | text in quotes
           1Gi            | 1GB            | 34 | limits.memory    | 4Gi
           """)
-  void aFaultComesWithItsLineItsFieldAndItsRemedy(
+  void anErrorNamesItsLineItsFieldAndItsRemedy(
       String good, String bad, int line, String field, String remedy) {
     assertThat(findings(Examples.RICH.replace(good, bad)))
         .singleElement()
@@ -143,7 +144,7 @@ class ManifestCheckerTest {
   }
 
   @Test
-  void noDamageToAFileGetsPastAsAnException() {
+  void aDamagedFileNeverCausesAnUnexpectedException() {
     List<String> pieces =
         List.of(
             "\n", "  ", "\t", ": ", "- ", "[", "]", "{", "}", "&a ", "*a", "<<: ", "!", "!!int ",
@@ -174,7 +175,7 @@ class ManifestCheckerTest {
         .isIn("", "object", "array", "string", "integer", "boolean");
     for (JsonNode validation : schema.path("x-kubernetes-validations")) {
       String rule = Json.text(validation, "rule");
-      assertThat(SchemaRules.holds(rule, Json.MAPPER.stringNode("?")))
+      assertThat(SchemaRules.satisfiesRule(rule, Json.MAPPER.stringNode("?")))
           .isEqualTo(rule.contains("oldSelf"));
     }
     schema.path("properties").forEach(ManifestCheckerTest::assertUnderstood);

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests the configuration keys of the event bus and the bridge. */
 class BusConfigTest {
   @Test
   void bothAreOffUnlessAskedFor() {
@@ -26,7 +27,7 @@ class BusConfigTest {
     assertThat(options.members()).containsExactly("peers:5701", "127.0.0.2:7", "[::1]:5701");
   }
 
-  /** 192.0.2.1 is set aside for examples, and nothing here opens a socket. */
+  /** 192.0.2.1 is reserved for documentation, and this test opens no socket. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -41,13 +42,13 @@ class BusConfigTest {
           BUS_TLS_SECRET=name                            | NAMESPACE/NAME
           BRIDGE_PORT=7000 BRIDGE_HOST=0.0.0.0           | needs client certificates
           """)
-  void unsafeOrUnreadableKeysAreRefused(String variables, String complaint) {
+  void unsafeOrUnreadableKeysAreRefused(String variables, String message) {
     assertThatThrownBy(
             () -> {
               BusConfig.cluster(config(variables));
               BusConfig.bridge(config(variables));
             })
-        .hasMessageContaining(complaint);
+        .hasMessageContaining(message);
   }
 
   private static Configuration config(String variables) {

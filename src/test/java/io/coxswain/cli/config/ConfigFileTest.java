@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how a configuration file is read, and how mistakes in it are reported. */
 class ConfigFileTest {
   @TempDir Path directory;
 
@@ -86,7 +87,7 @@ namespaces: {no: {<<: {recovery: gang}}}
   }
 
   @Test
-  void suchASpaceMayStandInACommentOrInsideAValue() throws IOException {
+  void anUnusualSpaceIsAllowedInACommentOrInsideAValue() throws IOException {
     Path file = write("# note\u00a0: a\na: x\u3000y # \u00a0\nb: 'x\u00a0 y'\n");
 
     assertThat(ConfigFile.read(file).values())

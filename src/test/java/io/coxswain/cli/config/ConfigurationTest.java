@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests the defaults, the precedence of the sources, and the messages for bad values. */
 class ConfigurationTest {
   @TempDir Path folder;
 
@@ -64,7 +65,7 @@ class ConfigurationTest {
   }
 
   @Test
-  void kubeflowsDomainVariableYieldsToOurs() throws IOException {
+  void coxswainsDomainVariableOverridesKubeflows() throws IOException {
     Path file = file("cluster-domain: file");
     Map<String, String> variables = new HashMap<>(Map.of("CUSTOM_CLUSTER_DOMAIN", "theirs"));
     assertThat(Configuration.of(file, variables, Map.of()).get(ConfigKeys.CLUSTER_DOMAIN))
@@ -76,7 +77,7 @@ class ConfigurationTest {
   }
 
   @Test
-  void theVariablesThatAServiceNamedLikeUsGivesAPodAreNotOurs() {
+  void variablesThatKubernetesSetsForAServiceNamedCoxswainAreIgnored() {
     Map<String, String> variables =
         Map.of(
             "COXSWAIN_SERVICE_HOST", "10.0.0.1",
@@ -157,7 +158,7 @@ class ConfigurationTest {
   }
 
   @Test
-  void anInitContainerFileIsHeldToTheLimitOfOtherFiles() throws IOException {
+  void anInitContainerFileHasTheSameSizeLimitAsOtherFiles() throws IOException {
     Path huge = file("- name: a\n" + "#\n".repeat(5 << 20));
 
     assertThatThrownBy(() -> InitContainerFile.read(huge.toString()))

@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Nothing here opens a socket. */
+/** Tests the configuration keys of the HTTP server, without opening a socket. */
 class HttpConfigTest {
   @Test
-  void nothingIsTakenToProtectPlainHttpUnlessTheAdministratorSaysSo() {
+  void noProxyIsAssumedUnlessConfigured() {
     assertThat(endpoint("HOST=0.0.0.0 PORT=8080").behindProxy()).isFalse();
     assertThat(endpoint("HOST=0.0.0.0 PORT=8080 BEHIND_PROXY=true").behindProxy()).isTrue();
   }
@@ -44,7 +44,7 @@ class HttpConfigTest {
           TLS_NAMES=a,,b                       | write host names
           TLS_NAMES=https://a                  | write host names
           """)
-  void keysThatDoNotFitAreRefused(String keys, String remedy) {
+  void contradictoryOrInvalidKeysAreRefused(String keys, String remedy) {
     assertThatThrownBy(() -> endpoint(keys)).hasMessageContaining(remedy);
   }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests how the template of PyTorch init containers is read. */
 class InitContainerFileTest {
   private static final String WAIT = "- name: wait\r\n  args: [ {{ .MasterAddr }} ]\r\n";
 

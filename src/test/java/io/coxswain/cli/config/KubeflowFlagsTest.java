@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the translation of Kubeflow Training Operator's flags and variables. */
 class KubeflowFlagsTest {
   @ParameterizedTest
   @CsvSource(
@@ -28,7 +29,7 @@ class KubeflowFlagsTest {
           --log-level=warn --zap-log-level=panic          | --log-level=error --log-level=warn
           -h --frobnicate 1                               | -h --frobnicate 1
           """)
-  void flagsBecomeOurs(String given, String ours) {
+  void kubeflowsFlagsAreTranslated(String given, String ours) {
     assertThat(flags(given).arguments()).containsExactly(ours.split(" "));
     assertThat(flags(given).warnings()).isEmpty();
   }
@@ -61,7 +62,7 @@ class KubeflowFlagsTest {
   }
 
   @Test
-  void ofTwoAddressesTheProbesIsKept() {
+  void theProbeAddressWinsOverTheMetricsAddress() {
     KubeflowFlags flags = flags("--health-probe-bind-address=:8081 --metrics-bind-address=:8080");
 
     assertThat(flags.arguments()).containsExactly("--http-host=0.0.0.0", "--http-port=8081");
@@ -83,7 +84,7 @@ class KubeflowFlagsTest {
     "--namespace --leader-elect, --namespace needs a value",
     "--metrics-bind-address=8080, such as :8080"
   })
-  void aUselessValueIsRefused(String given, String words) {
+  void aMissingOrInvalidValueIsRefused(String given, String words) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> flags(given))
         .withMessageContaining(words);

@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 
+/** Tests how local mode prints the output of containers. */
 class ConsoleOutputTest {
   private static final Source WORKER = new Source("default", "j-worker-0", "tensorflow", true);
 
@@ -14,7 +15,7 @@ class ConsoleOutputTest {
   private final ConsoleOutput console = new ConsoleOutput(new PrintWriter(screen));
 
   @Test
-  void eachLineStandsBehindTheNameOfItsWriter() {
+  void eachLineIsPrefixedWithItsPodsName() {
     console.output(new Source("ml", "j-ps-0", "proxy", false), "one");
     console.output(WORKER, "two");
 
@@ -30,7 +31,7 @@ class ConsoleOutputTest {
   }
 
   @Test
-  void textFromAJobCannotSteerTheTerminalOrPassForOurs() {
+  void textFromAJobCannotControlTheTerminalOrForgeANotice() {
     console.output(WORKER, "\033[31mred\033[0m\033]0;title\007\b\tend");
     console.notice("Failed: \033[2Jboom\n==> Succeeded");
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Every file in {@code k8s/examples}, as a real API server stores it. */
+/** Creates every file of {@code k8s/examples} in a real API server, and checks the stored jobs. */
 class ExamplesIT {
   private static ControlPlane plane;
   private static KubernetesClient client;
@@ -50,7 +50,7 @@ class ExamplesIT {
 
   @ParameterizedTest
   @MethodSource("kinds")
-  void everyKindHasAnExampleAndTheOperatorFindsNoFaultInAny(ResourceKind kind) {
+  void everyKindHasAnExampleAndAllAreValid(ResourceKind kind) {
     assertThat(stored(kind))
         .isNotEmpty()
         .allSatisfy(

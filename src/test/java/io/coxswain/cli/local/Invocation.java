@@ -14,11 +14,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The built jar, run as a user runs it, in a directory of the test's. */
+/** Runs the packaged jar as a user would, in a test's directory. */
 final class Invocation implements AutoCloseable {
   private static final Path JAR = Path.of("target/coxswain.jar").toAbsolutePath();
   private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
   private final Process process;
   private final Path log;
@@ -32,7 +32,7 @@ final class Invocation implements AutoCloseable {
       throws IOException {
     log = Files.createTempFile(directory, "output", ".log");
     temporary = Files.createTempDirectory(directory, "tmp");
-    // A build started in the background ignores SIGINT, and would hand that down.
+    // A build that runs in the background ignores SIGINT, and child processes would inherit that.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT", JAVA.toString()));
     command.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + temporary));
@@ -44,7 +44,9 @@ final class Invocation implements AutoCloseable {
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
   }
 
-  /** Stands for the user's own data directory, which no test may write to. */
+  /**
+   * Returns the directory that replaces the user's own data directory, which no test may write to.
+   */
   static Path dataHome(Path directory) {
     return directory.resolve("data-home");
   }
@@ -56,14 +58,14 @@ final class Invocation implements AutoCloseable {
   /** Waits for output that matches, and returns its first group. */
   String awaitOutput(String regex) throws IOException {
     Pattern pattern = Pattern.compile(regex);
-    await().atMost(PATIENCE).until(() -> !process.isAlive() || pattern.matcher(output()).find());
+    await().atMost(TIMEOUT).until(() -> !process.isAlive() || pattern.matcher(output()).find());
     Matcher match = pattern.matcher(output());
     assertThat(match.find()).as("%s in:%n%s", regex, output()).isTrue();
     return match.group(1);
   }
 
   void assertExitsWith(int code) throws IOException, InterruptedException {
-    assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).as(output()).isTrue();
+    assertThat(process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).as(output()).isTrue();
     assertThat(process.exitValue()).as(output()).isEqualTo(code);
     assertThat(output()).doesNotContain("Exception");
     assertThat(temporary).isEmptyDirectory();

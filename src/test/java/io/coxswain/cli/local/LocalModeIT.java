@@ -25,7 +25,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The {@code local} and {@code demo} commands of the built jar. */
+/** Tests the {@code local} and {@code demo} commands of the packaged jar. */
 class LocalModeIT {
   private static final String HELLO =
       Path.of("k8s/examples/tfjob-hello.yaml").toAbsolutePath().toString();
@@ -33,7 +33,7 @@ class LocalModeIT {
   @TempDir Path directory;
 
   @Test
-  void jobsThatSucceedShowTheirOutputBehindTheirNamesAndExitWithZero() throws Exception {
+  void jobsThatSucceedPrintTheirOutputAndExitWithZero() throws Exception {
     write(
         "two.yaml",
         job("{name: reader, namespace: team}", "echo $WORD; echo kept > result")
@@ -60,7 +60,7 @@ class LocalModeIT {
   }
 
   @Test
-  void whatAJobWritesToALastingVolumeIsThereForTheNextRun() throws Exception {
+  void persistentVolumesKeepTheirDataBetweenRuns() throws Exception {
     Path absent = directory.resolve("absent");
     write(
         "counting.yaml",
@@ -157,8 +157,8 @@ class LocalModeIT {
 
   @Test
   void withoutFilesItServesClientsUntilCtrlCWhichLeavesNoProcess() throws Exception {
-    String stubborn = "trap \"\" TERM INT; setsid sleep 600 & echo child $!; wait";
-    Path first = write("first.yaml", job("{name: first}", stubborn));
+    String ignoresSignals = "trap \"\" TERM INT; setsid sleep 600 & echo child $!; wait";
+    Path first = write("first.yaml", job("{name: first}", ignoresSignals));
     Path second = write("second.yaml", job("{name: second}", "echo process $$$$; exec sleep 600"));
 
     try (Invocation run = new Invocation(directory, "local")) {
@@ -221,8 +221,8 @@ class LocalModeIT {
   }
 
   /**
-   * A script stands in for Python, and speaks as the example does. TensorFlow is too large to fetch
-   * here.
+   * TensorFlow is too large to install here, so a script replaces Python and prints the same lines
+   * as the example.
    */
   @Test
   void theDemoKillsAWorkerAfterItsThirdCheckpointAndBothRestart() throws Exception {

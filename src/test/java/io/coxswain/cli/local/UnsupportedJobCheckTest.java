@@ -6,6 +6,7 @@ import io.coxswain.fixture.SampleJob;
 import io.coxswain.framework.trainingjob.TrainingJobs;
 import org.junit.jupiter.api.Test;
 
+/** Tests which valid jobs local mode refuses. */
 class UnsupportedJobCheckTest {
   private final SampleJob job =
       SampleJob.workers(1, "OnFailure")
@@ -13,8 +14,8 @@ class UnsupportedJobCheckTest {
 
   @Test
   void aRoleWithNoReplicasNeedsNoCommand() {
-    assertThat(UnsupportedJobCheck.why(job.role("PS", 0, "").read())).isEmpty();
-    assertThat(UnsupportedJobCheck.why(job.role("PS", 1, "").read()).orElseThrow())
+    assertThat(UnsupportedJobCheck.reason(job.role("PS", 0, "").read())).isEmpty();
+    assertThat(UnsupportedJobCheck.reason(job.role("PS", 1, "").read()).orElseThrow())
         .contains("\"tensorflow\" of PS has no command");
   }
 
@@ -22,14 +23,14 @@ class UnsupportedJobCheckTest {
   void anInitContainerNeedsOneToo() {
     job.pod("Worker", "initContainers", "[{'name': 'fetch', 'image': 'i', 'args': ['data']}]");
 
-    assertThat(UnsupportedJobCheck.why(job.read()).orElseThrow())
+    assertThat(UnsupportedJobCheck.reason(job.read()).orElseThrow())
         .contains("\"fetch\" of Worker has no command");
   }
 
   @Test
   void aTrainingJobNeedsARealCluster() {
     assertThat(
-            UnsupportedJobCheck.why(TrainingJobs.read(TrainingJobs.manifest("{}"))).orElseThrow())
+            UnsupportedJobCheck.reason(TrainingJobs.read(TrainingJobs.manifest("{}"))).orElseThrow())
         .endsWith("use a real cluster");
   }
 }

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how manifest files are decoded and parsed, and how bad ones are reported. */
 class ManifestReaderTest {
   private static final String HEAD = "apiVersion: v1\nkind: ConfigMap\n";
   private static final String CLEAN = HEAD + "data:\n  text: |\n    één/😀\n    two\n";

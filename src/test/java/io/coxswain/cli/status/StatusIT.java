@@ -27,6 +27,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
+/** Tests the {@code status} command against a real API server and operator. */
 class StatusIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final TestNamespace NS = CLUSTER.namespace();
@@ -67,7 +68,7 @@ class StatusIT {
   }
 
   @Test
-  void aStoryTellsOfReplicasRestartsAndSettings() {
+  void detailsShowReplicasRestartsAndSettings() {
     assertThat(status("tfjob/steady").exitsWith(0).out())
         .startsWith("TFJob " + NS.name() + "/steady: Running\n2 of 2")
         .containsPattern("Worker 1 +Running")
@@ -83,7 +84,7 @@ class StatusIT {
 
   @Test
   void jsonIsThatOfTheHttpApi() throws Exception {
-    JsonNode story = Json.parse(status("broken", "-o", "json").exitsWith(0).out());
+    JsonNode details = Json.parse(status("broken", "-o", "json").exitsWith(0).out());
     JsonNode list = Json.parse(status("-ojson").exitsWith(0).out());
 
     URI served =
@@ -95,12 +96,12 @@ class StatusIT {
           URLConnection request = served.toURL().openConnection();
           request.setRequestProperty("Authorization", "Bearer " + CLUSTER.token());
           try (InputStream answer = request.getInputStream()) {
-            assertThat(Json.MAPPER.readTree(answer)).isEqualTo(story);
+            assertThat(Json.MAPPER.readTree(answer)).isEqualTo(details);
           }
         });
-    assertThat(story.at("/replicas/0/exitCode").asInt()).isEqualTo(3);
+    assertThat(details.at("/replicas/0/exitCode").asInt()).isEqualTo(3);
     assertThat(list.path("items").valueStream().map(job -> job.path("uid")))
-        .contains(story.path("uid"));
+        .contains(details.path("uid"));
   }
 
   @Test
@@ -118,7 +119,7 @@ class StatusIT {
   }
 
   @Test
-  void watchesTellOfNewAndDeletedJobs() {
+  void watchesReportNewAndDeletedJobs() {
     try (CommandRun all = status("-w", "-ojson")) {
       eventually(() -> assertThat(all.out()).contains("steady"));
       NS.start(tfJob("doomed", 1, "Never"), 1);
@@ -149,9 +150,9 @@ class StatusIT {
         "[{'apiGroups': ['kubeflow.org'], 'resources': ['tfjobs'], 'verbs': ['list', 'watch']}]");
 
     eventually(() -> as(file).exitsWith(0));
-    CommandRun story = as(file, "steady").exitsWith(0);
-    assertThat(story.out()).contains("steady: Running");
-    assertThat(story.err()).contains("may not list pytorchjobs", "may not list pods");
+    CommandRun details = as(file, "steady").exitsWith(0);
+    assertThat(details.out()).contains("steady: Running");
+    assertThat(details.err()).contains("may not list pytorchjobs", "may not list pods");
   }
 
   @Test
@@ -181,7 +182,7 @@ class StatusIT {
     assertThat(as(Path.of("absent")).exitsWith(1).err()).contains("cannot read the kubeconfig");
     assertThat(as(CLUSTER.kubeconfig(CLUSTER.address(), "wrong")).exitsWith(1).err())
         .contains("sign in again");
-    // A port that is ours, and on which nothing listens.
+    // Binding without listening reserves a port that refuses connections.
     try (Socket bound = new Socket()) {
       bound.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       Path nowhere = CLUSTER.kubeconfig("https://127.0.0.1:" + bound.getLocalPort(), "any");

@@ -9,8 +9,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Tests the text output of {@code status}. */
 class TextStatusPrinterTest {
-  private final StatusPrinter display =
+  private final StatusPrinter printer =
       new TextStatusPrinter(InstantSource.fixed(Instant.parse("2030-01-03T05:00:00Z")), false);
   private final ObjectNode job =
       json(
@@ -23,11 +24,11 @@ class TextStatusPrinterTest {
 
   @Test
   void aWatchPrintsItsHeaderOnceAndLinesLaterRowsUpUnderIt() {
-    assertThat(display.changes(List.of(job), List.of()))
+    assertThat(printer.changes(List.of(job), List.of()))
         .containsExactly(
             "KIND    NAME   STATE     ACTIVE   RESTARTS   AGE   CAUSE",
             "TFJob   wide   Running   1/2      0          2d    fine");
-    assertThat(display.changes(List.of(), List.of(job.put("name", "w"))))
+    assertThat(printer.changes(List.of(), List.of(job.put("name", "w"))))
         .containsExactly("TFJob   w      Deleted   1/2      0          2d");
   }
 
@@ -37,18 +38,18 @@ class TextStatusPrinterTest {
     job.put("cause", text).putArray("warnings").add(text);
     job.putArray("replicas").addObject().put("state", "Failed").put("message", text);
 
-    assertThat(display.story(job))
+    assertThat(printer.details(job))
         .anyMatch(line -> line.contains("forged"))
         .allMatch(line -> line.matches("\\P{Cc}*"));
-    assertThat(display.list(List.of(job))).hasSize(2).allMatch(line -> line.matches("\\P{Cc}*"));
+    assertThat(printer.list(List.of(job))).hasSize(2).allMatch(line -> line.matches("\\P{Cc}*"));
   }
 
   @Test
-  void aWatchPrintsALogOnceAndNoLineOfItCanPassForOurs() {
+  void aWatchPrintsALogOnceWithEveryLinePrefixed() {
     job.withArray("/failureLogs/first").addObject().put("text", "Traceback\nTFJob forged\33[2J");
 
-    assertThat(display.update(job, false)).containsSequence("  | Traceback", "  | TFJob forged");
-    assertThat(display.update(job, false)).noneMatch(line -> line.contains("Traceback"));
+    assertThat(printer.update(job, false)).containsSequence("  | Traceback", "  | TFJob forged");
+    assertThat(printer.update(job, false)).noneMatch(line -> line.contains("Traceback"));
   }
 
   @Test
@@ -61,7 +62,7 @@ class TextStatusPrinterTest {
                   index, index == 900 ? "Failed" : "Running"));
     }
 
-    assertThat(display.story(job))
+    assertThat(printer.details(job))
         .anyMatch(line -> line.matches("Worker 900 +Failed.*"))
         .endsWith("and 960 more; -o json lists them all");
   }
@@ -70,6 +71,6 @@ class TextStatusPrinterTest {
   void aFinishedJobIsNotSaidToHaveActiveReplicas() {
     job.put("state", "Failed").put("completionTime", "2030-01-02T00:00:00Z");
 
-    assertThat(display.list(List.of(job))).last().asString().containsPattern("Failed +- +0 ");
+    assertThat(printer.list(List.of(job))).last().asString().containsPattern("Failed +- +0 ");
   }
 }
