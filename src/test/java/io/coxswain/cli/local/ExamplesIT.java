@@ -3,15 +3,18 @@ package io.coxswain.cli.local;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.check.Examples;
+import io.coxswain.cli.manifest.Manifest;
 import io.coxswain.cli.manifest.ManifestReader;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.framework.JobReader;
-import io.coxswain.local.controlplane.ControlPlane;
+import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.local.controlplane.KubeBinaries;
 import io.coxswain.model.Job;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.Role;
+import io.coxswain.testing.TestCluster;
+import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
@@ -28,24 +31,25 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Creates every file of {@code k8s/examples} in a real API server, and checks the stored jobs. */
 class ExamplesIT {
-  private static ControlPlane plane;
+  private static final TestNamespace NS = TestCluster.shared().namespace();
+
   private static KubernetesClient client;
 
   @BeforeAll
-  static void start() throws IOException, InterruptedException {
-    plane = ControlPlane.start(KubeBinaries.locate(System.err::println));
-    client = plane.connect();
+  static void start() throws IOException {
+client = TestCluster.shared().plane().connect();
     ManifestApplier applier = new ManifestApplier(client);
-    applier.install(kinds());
     for (Path example : examples()) {
-      applier.create(ManifestReader.read(example));
+List<Manifest> objects = ManifestReader.read(example);
+applier.create(objects.stream().map(ExamplesIT::inTestNamespace).toList());
     }
   }
 
   @AfterAll
   static void stop() {
-    client.close();
-    plane.close();
+    // Other tests share the cluster, and their operators must not find these jobs.
+kinds().forEach(kind -> TestCluster.shared().delete(ApiPaths.collection(kind, NS.name())));
+client.close();
   }
 
   @ParameterizedTest
@@ -75,9 +79,15 @@ class ExamplesIT {
     }
   }
 
-  private static List<Job> stored(ResourceKind kind) {
+  private static Manifest inTestNamespace(Manifest example) {
+ObjectNode body = example.asNewObject();
+body.withObjectProperty("metadata").put("namespace", NS.name());
+return new Manifest(example.file(), example.line(), body, example.lines());
+}
+
+private static List<Job> stored(ResourceKind kind) {
     Framework framework = FrameworkRegistry.named(kind.name()).orElseThrow();
-    JsonNode list = Json.parse(client.raw("/apis/" + kind.apiVersion() + "/" + kind.plural()));
+    JsonNode list = Json.parse(client.raw(ApiPaths.collection(kind, NS.name())));
     return list.path("items")
         .valueStream()
         .map(job -> JobReader.read(framework, job, Examples.DEFAULTS))
