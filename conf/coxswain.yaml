@@ -4,15 +4,15 @@
 
 # The one namespace to serve. Empty means all. KUBEFLOW_NAMESPACE sets it too.
 namespace: ""
-# Where replicas keep their Leases. Empty means the one namespace that is served, or else default.
+# The namespace of the replicas' Leases. Empty means the served namespace, or default if all are served.
 lease-namespace: ""
 # The kinds to serve once their CRDs are installed, such as TFJob,PyTorchJob; or all.
 kinds: all
-# Follows .svc in replicas' addresses, such as cluster.local. CUSTOM_CLUSTER_DOMAIN sets it too.
+# The domain after .svc in replicas' addresses, such as cluster.local. CUSTOM_CLUSTER_DOMAIN sets it too.
 cluster-domain: ""
 # Gives each job a PodGroup: volcano, or the name of a scheduler-plugins scheduler. Empty means none.
 gang-scheduler-name: ""
-# The most requests that jobs have in flight at once. It halves when the API server pushes back.
+# The maximum number of requests in flight for all jobs. It is halved when the API server throttles them.
 writes-in-flight: 32
 # How long a stopping operator waits for the answers to its last writes.
 shutdown-timeout: 10s
@@ -20,17 +20,17 @@ shutdown-timeout: 10s
 http:
   # The address to listen on.
   host: 127.0.0.1
-  # The port for plain HTTP: a number, 0 for any that is free, or off. Other hosts get only probes and metrics.
+  # The port for plain HTTP: a number, 0 for any free port, or off. Other hosts get only probes and metrics.
   port: "off"
-  # auto asks callers for a Kubernetes token unless the host is loopback; token always asks.
+  # With auto, callers need a Kubernetes token unless the host is loopback. With token, they always do.
   auth: auto
-  # true serves the API and the page to other hosts over plain HTTP, which a proxy or a mesh must protect.
+  # If true, other hosts get the API and the page over plain HTTP, which a proxy or a mesh must protect.
   behind-proxy: false
-  # The port for HTTPS: a number, 0 for any that is free, or off.
+  # The port for HTTPS: a number, 0 for any free port, or off.
   tls-port: "off"
   # A directory with tls.crt and tls.key, read again when they change. Empty means a generated certificate.
   tls-dir: ""
-  # NAMESPACE/NAME of a Secret with those two instead. If it is empty, the operator fills it.
+  # NAMESPACE/NAME of a Secret with tls.crt and tls.key, instead of tls-dir. The operator fills an empty Secret.
   tls-secret: ""
   # Host names and addresses that a generated certificate is valid for, besides http.host and loopback.
   tls-names: ""
@@ -39,42 +39,42 @@ http:
 cluster: false
 
 bus:
-  # Members join only those with the same name.
+  # The name of the bus's cluster. Members join only if their names match.
   name: coxswain
-  # The address at which other members reach this one. Off loopback it needs TLS.
+  # The address at which other members reach this one. Any address but loopback needs TLS.
   host: 127.0.0.1
-  # The port for the bus's messages, or 0 for any that is free.
+  # The port for the bus's messages, or 0 for any free port.
   port: 0
   # The port at which Hazelcast keeps the list of members.
   membership-port: 5701
-  # Where to look for members: hosts with or without a port. A name stands for all its addresses.
+  # Where to look for members: hosts with or without a port. Every address of a host name is tried.
   members: 127.0.0.1:5701
   # A directory with ca.crt, tls.crt and tls.key, for mutual TLS on the bus.
   tls-dir: ""
-  # NAMESPACE/NAME of a Secret with those three instead. If it is empty, the operator fills it.
+  # NAMESPACE/NAME of a Secret with ca.crt, tls.crt and tls.key, instead of tls-dir. The operator fills an empty Secret.
   tls-secret: ""
 
 bridge:
-  # The address at which the TCP event-bus bridge listens. Off loopback it needs TLS.
+  # The address at which the TCP event-bus bridge listens. Any address but loopback needs TLS.
   host: 127.0.0.1
-  # The bridge's port: a number, 0 for any that is free, or off.
+  # The bridge's port: a number, 0 for any free port, or off.
   port: "off"
   # A directory with tls.crt and tls.key, and the ca.crt that signs clients' certificates.
   tls-dir: ""
 
 log:
-  # text, or json for one object a line.
+  # The log's format: text, or json for one object on each line.
   format: text
-  # error, warn, info or debug.
+  # The lowest level that is logged: error, warn, info or debug.
   level: info
 
-# What jobs get where they have no coxswain.io/ annotation of the same name.
+# The settings of jobs that have no coxswain.io/ annotation of the same name.
 defaults:
   # gang restarts all replicas together, replica replaces one pod at a time, and auto does what the job needs.
   recovery: auto
-  # How long the other replicas get to end once those that decide success have succeeded.
+  # How long the remaining replicas may run after those that decide success have succeeded.
   finish-timeout: 10m
-  # replace, or fail to treat an eviction or a lost node as a failure of the pod.
+  # What an eviction or a lost node does: replace the pod, or fail to count it as the pod's failure.
   on-disruption: replace
   # Exit codes below 128 that are retried under ExitCode, such as 1,42-44.
   retry-exit-codes: none
@@ -88,7 +88,7 @@ defaults:
   stall-timeout: never
   # Roles that are created one after another, such as PS,Worker.
   start-order: none
-  # per-replica, or shared for one Service a job.
+  # per-replica creates a Service for each replica, and shared creates one for the whole job.
   service: per-replica
 
 # Defaults for single namespaces, which only this file can set. For example:
@@ -106,7 +106,7 @@ gc:
   ttl-after-failure: never
   # The longest that any finished job is kept, whatever it sets.
   max-ttl: never
-  # How many finished jobs with no TTL of their own a namespace keeps, or unlimited. The oldest go first.
+  # How many finished jobs with no TTL of their own a namespace keeps, or unlimited. The oldest are deleted first.
   max-finished-per-namespace: unlimited
 
 pytorch:
@@ -114,7 +114,7 @@ pytorch:
   init-container-image: alpine:3.23
   # How often that container looks the name up, 2 s apart.
   init-container-max-tries: 100
-  # A YAML list of containers to use instead of that one. Empty means none.
+  # A file with a YAML list of containers that replace that init container. Empty means none.
   init-container-template-file: ""
 
 trainingjob:

@@ -3,7 +3,7 @@
 #   kubectl apply -k k8s/crds
 #   kubectl apply -k k8s
 #
-# The CRDs are applied apart, because deleting them deletes every job.
+# The CRDs are applied separately, because deleting them deletes every job.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

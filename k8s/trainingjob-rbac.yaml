@@ -20,6 +20,6 @@ roleRef:
   kind: Role
   name: trainingjob-peers
 subjects:
-  # With no namespace, this is the account in the binding's own.
+  # A subject without a namespace is in the RoleBinding's namespace.
   - kind: ServiceAccount
     name: default

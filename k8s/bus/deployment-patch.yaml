@@ -1,4 +1,4 @@
-# These go at the end of the list, since a variable can refer only to those before it.
+# These go at the end of the list, since a variable can refer only to earlier ones.
 - op: add
   path: /spec/template/spec/containers/0/env/-
   value: {name: COXSWAIN_CLUSTER, value: "true"}

@@ -21,7 +21,8 @@ spec:
         - podSelector:
             matchLabels:
               coxswain.io/bus-member: "true"
-        # From elsewhere the namespace needs the label too, since any user can label a pod.
+        # A pod in another namespace also needs the label on its namespace, since any user can label
+        # a pod.
         - namespaceSelector:
             matchLabels:
               coxswain.io/bus-member: "true"

@@ -1,4 +1,4 @@
-# What no Role in a namespace can grant.
+# The permissions that a namespaced Role cannot grant.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

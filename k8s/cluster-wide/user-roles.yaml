@@ -1,4 +1,4 @@
-# Whoever has Kubernetes' view, edit or admin role in a namespace gets the matching one of these there.
+# These roles are aggregated into Kubernetes' view, edit and admin roles.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

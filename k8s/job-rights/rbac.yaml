@@ -1,4 +1,4 @@
-# What running jobs takes. The overlay for one namespace turns this into a Role.
+# The permissions needed to run jobs. The one-namespace overlay turns this into a Role.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -11,7 +11,7 @@ rules:
   - apiGroups: [paddlepaddle.org]
     resources: [trainingjobs]
     verbs: [list, watch, delete]
-  # Where owner references are policed, setting blockOwnerDeletion takes the right to finalizers.
+  # On clusters that enforce owner-reference permissions, setting blockOwnerDeletion needs this.
   - apiGroups: [kubeflow.org]
     resources:
       - jaxjobs/status
@@ -38,7 +38,7 @@ rules:
   - apiGroups: [coxswain.io]
     resources: [failurelogs]
     verbs: [get, create, update]
-  # A kubelet tells of a volume that it cannot mount only in an Event.
+  # A kubelet reports a volume that it cannot mount only in an Event.
   - apiGroups: [""]
     resources: [events]
     verbs: [create, list]

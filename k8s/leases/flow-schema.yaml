@@ -1,5 +1,5 @@
 # On a busy API server, a replica's Lease renewals would queue behind its own writes for jobs, and
-# it would lose those jobs. This gives them the seats that are kept for leader election.
+# it would lose those jobs. This puts the renewals in the leader-election priority level.
 apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: FlowSchema
 metadata:

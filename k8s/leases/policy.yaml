@@ -1,5 +1,5 @@
 # Whoever can write the replicas' Leases can stop every job, and Kubernetes' edit role can write Leases.
-# This leaves them to those who may create pods in all namespaces. Every operator that serves all
+# Only those who may create pods in all namespaces pass this policy. Every operator that serves all
 # namespaces has that right, and anyone else who has it could run a pod under the operator's account.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -14,7 +14,8 @@ spec:
         resources: [leases]
         operations: [CREATE, UPDATE, DELETE]
   matchConditions:
-    # The name counts too: a replica that has lost its Lease creates it again under the same name.
+    # Leases are also matched by name, because a replica that loses its Lease recreates it under
+    # that name.
     - name: belongs-to-coxswain
       expression: >-
         [object, oldObject].exists(lease, lease != null && (

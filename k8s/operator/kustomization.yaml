@@ -1,4 +1,4 @@
-# The replicas, and all that lives beside them in their namespace.
+# The operator's Deployment and the other objects in its namespace.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -4,7 +4,7 @@
 #   kubectl apply -n NAMESPACE -k k8s/overlays/one-namespace
 #
 # It cannot see nodes or priority classes, or review tokens. So lost-node-timeout has no effect, elastic
-# TrainingJobs stay at their least size, PodGroups' minResources ignore priorities, and the HTTP API and
+# TrainingJobs stay at their minimum size, PodGroups' minResources ignore priorities, and the HTTP API and
 # the page serve no jobs. Probes and metrics work. For the event bus, add: components: [../../bus]
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization

@@ -1,4 +1,4 @@
-# This is a layer of its own, so that the namespace does not apply to the Leases' Role in "default".
+# This is a separate layer so that its namespace is not applied to the Leases' Role in "default".
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: coxswain-system
