@@ -25,8 +25,8 @@ import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
- * Parses the command line and runs a subcommand. A user's error is reported in one line, without
- * a stack trace.
+ * Parses the command line and runs a subcommand. A user's error is reported in one line, without a
+ * stack trace.
  */
 @Command(
     name = "coxswain",

@@ -24,9 +24,7 @@ public final class CommandRun implements AutoCloseable {
     thread.start();
   }
 
-  /**
-   * Waits for the command to end, and asserts its exit code and that it printed no stack trace.
-   */
+  /** Waits for the command to end, and asserts its exit code and that it printed no stack trace. */
   public CommandRun exitsWith(int expected) {
     assertThat(code).succeedsWithin(Await.LIMIT).as(out() + err()).isEqualTo(expected);
     assertThat(err()).doesNotContain("\tat ");

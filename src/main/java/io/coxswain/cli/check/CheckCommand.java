@@ -69,13 +69,16 @@ public final class CheckCommand implements Callable<Integer> {
         new ManifestChecker(config.defaults(), namespace.isEmpty() ? "default" : namespace);
     for (Path file : files) {
       try {
-        checker.check(ManifestReader.read(TextFile.readArgument(file))).forEachOrdered(this::report);
+        checker
+            .check(ManifestReader.read(TextFile.readArgument(file)))
+            .forEachOrdered(this::report);
       } catch (BadFileException e) {
         errors++;
         findingsWriter().println(e.getMessage());
       }
     }
-    findingsWriter().printf(
+    findingsWriter()
+        .printf(
             "Checked %s: %s, %s%n",
             Words.count(objects, "object"),
             Words.count(errors, "error"),
@@ -83,8 +86,6 @@ public final class CheckCommand implements Callable<Integer> {
     spec.commandLine().getOut().flush();
     return errors > 0 || (strict && warnings > 0) ? ExitCode.SOFTWARE : ExitCode.OK;
   }
-
-  
 
   private void report(CheckResult result) {
     objects++;
@@ -97,7 +98,8 @@ public final class CheckCommand implements Callable<Integer> {
         .job()
         .ifPresent(
             job ->
-                findingsWriter().println(
+                findingsWriter()
+                    .println(
                         Finding.note(
                             result.manifest(), job.spec().recovery().describe(job.workload()))));
     if (render) {

@@ -49,7 +49,10 @@ final class ChildPreview {
     style.setSplitLines(false);
     Yaml yaml =
         new Yaml(
-            new SafeConstructor(new LoaderOptions()), new Representer(style), style, new QuotingResolver());
+            new SafeConstructor(new LoaderOptions()),
+            new Representer(style),
+            style,
+            new QuotingResolver());
     return "---\n" + yaml.dump(Json.MAPPER.treeToValue(object, Map.class));
   }
 

@@ -30,14 +30,10 @@ import tools.jackson.databind.node.ObjectNode;
  * caches schemas, so only one thread may use it.
  */
 public final class ManifestChecker {
-  /**
-   * The API server cuts a {@code generateName} to this length and then appends five characters.
-   */
+  /** The API server cuts a {@code generateName} to this length and then appends five characters. */
   private static final int MAX_PREFIX_LENGTH = 58;
 
-  /**
-   * Matches an apiVersion and a kind that a CRD could define. A CRD's group must contain a dot.
-   */
+  /** Matches an apiVersion and a kind that a CRD could define. A CRD's group must contain a dot. */
   private static final Pattern CUSTOM_TYPE =
       Pattern.compile("[-a-z0-9]++\\.[-a-z0-9.]++/[-a-z0-9]++ [A-Za-z][-A-Za-z0-9]*+");
 
@@ -182,7 +178,8 @@ public final class ManifestChecker {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
-  private static CheckResult refused(Manifest manifest, String field, String message, String remedy) {
+  private static CheckResult refused(
+      Manifest manifest, String field, String message, String remedy) {
     return new CheckResult(
         manifest,
         List.of(Finding.error(manifest, new SpecProblem(field, message, remedy))),

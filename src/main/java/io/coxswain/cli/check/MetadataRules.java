@@ -18,7 +18,8 @@ final class MetadataRules {
   private static final String LOWER = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
   private static final Pattern DNS_LABEL = Pattern.compile(LOWER);
   private static final Pattern SUBDOMAIN = Pattern.compile(LOWER + "(\\." + LOWER + ")*");
-  private static final Pattern LABEL_VALUE = Pattern.compile("\\p{Alnum}([-\\w.]{0,61}\\p{Alnum})?");
+  private static final Pattern LABEL_VALUE =
+      Pattern.compile("\\p{Alnum}([-\\w.]{0,61}\\p{Alnum})?");
   private static final String LABEL_VALUE_FORM =
       "up to 63 letters, digits, hyphens, underscores and dots, with a letter or digit at each end";
 
@@ -83,7 +84,8 @@ final class MetadataRules {
           String field = FieldPath.field(path, key);
           String text = value.asString();
           checkQualifiedName(field, key);
-          require(text.isEmpty() || LABEL_VALUE.matcher(text).matches(), field, text, LABEL_VALUE_FORM);
+          require(
+              text.isEmpty() || LABEL_VALUE.matcher(text).matches(), field, text, LABEL_VALUE_FORM);
         });
   }
 

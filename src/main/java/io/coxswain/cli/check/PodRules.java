@@ -53,7 +53,8 @@ final class PodRules {
     JsonNode pod = template.path("spec");
     metadataRules.checkTemplate(template.path("metadata"), path + ".metadata");
     metadataRules.checkLabels(path + ".spec.nodeSelector", pod.path("nodeSelector"));
-    forEachItem(pod, path + ".spec", "volumes", (volume, at) -> checkUniqueName(volume, at, volumes));
+    forEachItem(
+        pod, path + ".spec", "volumes", (volume, at) -> checkUniqueName(volume, at, volumes));
     forEachItem(pod, path + ".spec", "initContainers", this::checkContainer);
     forEachItem(pod, path + ".spec", "containers", this::checkContainer);
   }

@@ -26,7 +26,9 @@ final class ConfigFile {
   private static final int MAX_KEY_LENGTH = 200;
 
   /**
-   * Finds a Unicode space other than U+0020. The first alternatives skip the places where one is harmless: comments, quoted text, the inside of a word, and the byte-order mark of a concatenated file.
+   * Finds a Unicode space other than U+0020. The first alternatives skip the places where one is
+   * harmless: comments, quoted text, the inside of a word, and the byte-order mark of a
+   * concatenated file.
    */
   private static final Pattern UNUSUAL_SPACE =
       Pattern.compile(
@@ -75,12 +77,18 @@ final class ConfigFile {
     return entries;
   }
 
-  /** YAML treats such a space as a letter, so it would silently change a key, a value or the nesting. */
+  /**
+   * YAML treats such a space as a letter, so it would silently change a key, a value or the
+   * nesting.
+   */
   private void refuseUnusualSpaces() {
     Matcher found = UNUSUAL_SPACE.matcher(file.text());
     while (found.find()) {
       if (found.group("space") != null) {
-        throw file.errorAt(found.start(), "this line has a no-break, wide or invisible space (U+%04X); use an ordinary one".formatted(found.group().codePointAt(0)));
+        throw file.errorAt(
+            found.start(),
+            "this line has a no-break, wide or invisible space (U+%04X); use an ordinary one"
+                .formatted(found.group().codePointAt(0)));
       }
     }
   }

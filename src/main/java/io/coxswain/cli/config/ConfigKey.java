@@ -26,9 +26,7 @@ public record ConfigKey<T>(String name, Function<String, T> parser) {
 
   static Function<String, Integer> number(int min, int max) {
     return text -> {
-      if (!text.matches("\\d{1,10}")
-          || Long.parseLong(text) < min
-          || Long.parseLong(text) > max) {
+      if (!text.matches("\\d{1,10}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
         throw new IllegalArgumentException(
             "write a whole number from %d to %d".formatted(min, max));
       }

@@ -55,7 +55,9 @@ public final class ConfigOptions {
     String fileFromEnvironment = System.getenv().getOrDefault(Configuration.FILE_VARIABLE, "");
     try {
       return Configuration.of(
-          file != null || fileFromEnvironment.isEmpty() ? file : Path.of(fileFromEnvironment), System.getenv(), flags);
+          file != null || fileFromEnvironment.isEmpty() ? file : Path.of(fileFromEnvironment),
+          System.getenv(),
+          flags);
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
     }

@@ -58,7 +58,9 @@ public final class DemoCommand implements Callable<Integer> {
           return noKill
               ? cluster.run(job)
               : cluster.run(
-                  job, new DemoPodKiller(console, POD_TO_KILL, CHECKPOINT_LINE, CHECKPOINTS_BEFORE_KILL));
+                  job,
+                  new DemoPodKiller(
+                      console, POD_TO_KILL, CHECKPOINT_LINE, CHECKPOINTS_BEFORE_KILL));
         });
   }
 }

@@ -23,9 +23,7 @@ final class InterruptibleTask {
 
   private InterruptibleTask() {}
 
-  /**
-   * Returns the exit code. After a signal, the JVM ignores it and exits with the signal's code.
-   */
+  /** Returns the exit code. After a signal, the JVM ignores it and exits with the signal's code. */
   static int run(PrintWriter errors, Work work) {
     Thread worker = Thread.currentThread();
     AtomicBoolean signalled = new AtomicBoolean();

@@ -80,7 +80,8 @@ final class JobStateWatcher implements AutoCloseable {
     return Optional.ofNullable(statesByUid.get(uid)).map(State::type).orElse("");
   }
 
-  private synchronized void recordState(ResourceKind kind, GenericKubernetesResource job, State state) {
+  private synchronized void recordState(
+      ResourceKind kind, GenericKubernetesResource job, State state) {
     String uid = job.getMetadata().getUid();
     if (TERMINAL_STATES.contains(typeOf(uid)) || state.equals(statesByUid.put(uid, state))) {
       return;

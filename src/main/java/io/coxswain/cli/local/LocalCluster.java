@@ -88,14 +88,16 @@ record LocalCluster(
       try (JobStateWatcher jobs = JobStateWatcher.start(client, kinds(), console::notice);
           LocalNode node = LocalNode.start(plane, volumes, path, listener);
           OperatorService operator =
-              OperatorService.start(config.withDefault(ConfigKeys.HTTP_PORT, "0"), plane.kubeconfig())) {
+              OperatorService.start(
+                  config.withDefault(ConfigKeys.HTTP_PORT, "0"), plane.kubeconfig())) {
         withNode.accept(node);
         operator
             .page()
             .ifPresent(page -> console.notice("The jobs are shown at " + page + "?token=" + token));
         if (manifests.isEmpty()) {
           console.notice(
-              "Ready; Ctrl-C stops it. In another terminal:\n" + kubectlInstructions(plane, binaries));
+              "Ready; Ctrl-C stops it. In another terminal:\n"
+                  + kubectlInstructions(plane, binaries));
         }
         while (manifests.isEmpty() || !jobs.allHaveEnded()) {
           TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);

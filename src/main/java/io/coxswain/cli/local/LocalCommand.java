@@ -1,6 +1,5 @@
 package io.coxswain.cli.local;
 
-import io.coxswain.cli.check.CheckCommand;
 import io.coxswain.cli.config.ConfigOptions;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.cli.manifest.Manifest;

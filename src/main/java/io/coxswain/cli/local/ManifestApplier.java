@@ -59,8 +59,7 @@ public record ManifestApplier(KubernetesClient client) {
       APIResource resource =
           discover(manifest.apiVersion(), manifest.kind())
               .orElseThrow(
-                  () ->
-                      manifest.error("local mode has no such kind in " + manifest.apiVersion()));
+                  () -> manifest.error("local mode has no such kind in " + manifest.apiVersion()));
       String root = manifest.apiVersion().contains("/") ? "/apis/" : "/api/";
       String scope = resource.getNamespaced() ? "/namespaces/" + ensureNamespace(manifest) : "";
       String path = root + manifest.apiVersion() + scope + "/" + resource.getName();

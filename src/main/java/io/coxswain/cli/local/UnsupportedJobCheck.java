@@ -14,7 +14,9 @@ import java.util.stream.Stream;
 final class UnsupportedJobCheck {
   private UnsupportedJobCheck() {}
 
-  /** Returns reason the job cannot run locally and what to do about it, or nothing if it can run. */
+  /**
+   * Returns reason the job cannot run locally and what to do about it, or nothing if it can run.
+   */
   static Optional<String> reason(Job job) {
     if (!job.workload().hasServices()) {
       return Optional.of(

@@ -1,6 +1,5 @@
 package io.coxswain.cli.manifest;
 
-import java.util.Optional;
 import org.yaml.snakeyaml.error.Mark;
 import tools.jackson.databind.JsonNode;
 

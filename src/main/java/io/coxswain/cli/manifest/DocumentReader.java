@@ -4,8 +4,6 @@ import io.coxswain.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import org.yaml.snakeyaml.events.Event;
-import org.yaml.snakeyaml.reader.StreamReader;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,8 +11,10 @@ import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.scanner.ScannerImpl;
 import tools.jackson.databind.JsonNode;
 
@@ -24,7 +24,8 @@ import tools.jackson.databind.JsonNode;
  */
 public final class DocumentReader {
   /** kubectl splits a file at each line that starts with {@code ---} before it parses the parts. */
-  private static final Pattern BAD_SEPARATOR = Pattern.compile("(?m)^(?:%|---[ \\t]*+[^#\\s])|\\r---");
+  private static final Pattern BAD_SEPARATOR =
+      Pattern.compile("(?m)^(?:%|---[ \\t]*+[^#\\s])|\\r---");
 
   /** These characters are line breaks in YAML and ordinary text in JSON. */
   private static final String AMBIGUOUS_BREAKS = "\u0085\u2028\u2029";
@@ -60,7 +61,8 @@ public final class DocumentReader {
   }
 
   private static List<Document> read(TextFile original, Function<String, JsonNode> scalars) {
-    TextFile file = new TextFile(original.name(), INNER_BOM.matcher(original.text()).replaceAll(""));
+    TextFile file =
+        new TextFile(original.name(), INNER_BOM.matcher(original.text()).replaceAll(""));
     refuseBadCharacters(file);
     try {
       return parse(file, new YamlToJson(file.name(), scalars));
@@ -100,18 +102,23 @@ public final class DocumentReader {
   }
 
   private static Parser parser(TextFile file, LoaderOptions options) {
-    return new ParserImpl(new JsonStreamScanner(new ScannerImpl(new InMemoryStreamReader(file.text()), options)));
+    return new ParserImpl(
+        new JsonStreamScanner(new ScannerImpl(new InMemoryStreamReader(file.text()), options)));
   }
 
   private static void refuseBadCharacters(TextFile file) {
-    OptionalInt bad = file.text().codePoints()
-        .filter(each -> !StreamReader.isPrintable(each) || AMBIGUOUS_BREAKS.indexOf(each) >= 0).findFirst();
+    OptionalInt bad =
+        file.text()
+            .codePoints()
+            .filter(each -> !StreamReader.isPrintable(each) || AMBIGUOUS_BREAKS.indexOf(each) >= 0)
+            .findFirst();
     if (bad.isPresent()) {
       int character = bad.getAsInt();
       throw file.errorAt(
           file.text().indexOf(character),
           StreamReader.isPrintable(character)
-              ? "tools disagree on whether U+%1$04X ends a line; remove it, or write \\u%1$04X in double quotes".formatted(character)
+              ? "tools disagree on whether U+%1$04X ends a line; remove it, or write \\u%1$04X in double quotes"
+                  .formatted(character)
               : "YAML does not allow the character U+%04X; remove it".formatted(character));
     }
   }

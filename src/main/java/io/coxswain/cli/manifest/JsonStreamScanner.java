@@ -25,7 +25,7 @@ final class JsonStreamScanner implements Scanner {
   }
 
   @Override
-public Token peekToken() {
+  public Token peekToken() {
     Token token = scanner.peekToken();
     boolean startsNextObject =
         previous == ID.FlowMappingEnd && token.getTokenId() == ID.FlowMappingStart;
@@ -41,7 +41,8 @@ public Token peekToken() {
       scanner.getToken();
     }
     if (previous == ID.Key) {
-      allKeysQuoted &= token instanceof ScalarToken key && key.getStyle() == ScalarStyle.DOUBLE_QUOTED;
+      allKeysQuoted &=
+          token instanceof ScalarToken key && key.getStyle() == ScalarStyle.DOUBLE_QUOTED;
     }
     previous = token.getTokenId();
     openMappings += previous == ID.FlowMappingStart ? 1 : previous == ID.FlowMappingEnd ? -1 : 0;
@@ -50,10 +51,9 @@ public Token peekToken() {
 
   @Override
   public boolean checkToken(ID... choices) {
-    return scanner.checkToken() && (choices.length == 0 || Arrays.asList(choices).contains(peekToken().getTokenId()));
+    return scanner.checkToken()
+        && (choices.length == 0 || Arrays.asList(choices).contains(peekToken().getTokenId()));
   }
-
-  
 
   @Override
   public void resetDocumentIndex() {

@@ -61,8 +61,8 @@ final class YamlLimits {
     } else if (event instanceof ScalarEvent scalar) {
       // The tree would not show this tag, so the ! of "run: ! grep x" would be lost silently.
       if ("!".equals(scalar.getTag())) {
-throw error(YamlToJson.badTag("!"));
-}
+        throw error(YamlToJson.badTag("!"));
+      }
       Size size = new Size(1, scalar.getValue().length(), 0);
       add(size);
       finish(size, scalar.getAnchor());
@@ -76,7 +76,8 @@ throw error(YamlToJson.badTag("!"));
     } else if (event instanceof CollectionEndEvent) {
       Open ended = open.pop();
       finish(
-          new Size(values - ended.before.values(), characters - ended.before.characters(), ended.depth),
+          new Size(
+              values - ended.before.values(), characters - ended.before.characters(), ended.depth),
           ended.start.getAnchor());
     }
   }
@@ -107,15 +108,16 @@ throw error(YamlToJson.badTag("!"));
     }
     if (values > MAX_VALUES || characters > TextFile.MAX_BYTES) {
       throw error(
-          "more than 200,000 values or 8 MiB of text, with any aliases written out; split the file");
+          "more than 200,000 values or 8 MiB of text, with any aliases written out; split the"
+              + " file");
     }
     return added;
   }
 
   private void finish(Size size, @Nullable String anchor) {
     if (anchor != null) {
-anchors.put(anchor, size);
-}
+      anchors.put(anchor, size);
+    }
     Open parent = open.peek();
     if (parent != null) {
       parent.depth = Math.max(parent.depth, size.depth() + 1);

@@ -28,10 +28,13 @@ final class YamlToJson {
   private static final Tag UNQUOTED = new Tag("unquoted");
 
   /** Makes the library leave the types of unquoted scalars, and merge keys, to this class. */
-  static final Resolver RESOLVER = new Resolver() {
-@Override
-public Tag resolve(NodeId kind, String value, boolean unquoted) {
-return kind == NodeId.scalar && unquoted ? UNQUOTED : super.resolve(kind, value, unquoted);
+  static final Resolver RESOLVER =
+      new Resolver() {
+        @Override
+        public Tag resolve(NodeId kind, String value, boolean unquoted) {
+          return kind == NodeId.scalar && unquoted
+              ? UNQUOTED
+              : super.resolve(kind, value, unquoted);
         }
       };
 

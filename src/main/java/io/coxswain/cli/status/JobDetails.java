@@ -88,7 +88,9 @@ final class JobDetails {
     JsonNode all = job.path("replicas");
     Stream<JsonNode> shown = all.valueStream();
     if (all.size() > MAX_REPLICAS) {
-      shown = shown.sorted(Comparator.comparing(each -> STATES_BY_URGENCY.indexOf(cell(each, "state"))));
+      shown =
+          shown.sorted(
+              Comparator.comparing(each -> STATES_BY_URGENCY.indexOf(cell(each, "state"))));
     }
     addTable(
         List.of("REPLICA", "STATE", "NODE", "EXIT", "DETAIL"),
@@ -127,7 +129,10 @@ final class JobDetails {
             .map(
                 each ->
                     List.of(
-                        timeToTheSecond(each), cell(each, "from"), cell(each, "to"), cell(each, "cause"))));
+                        timeToTheSecond(each),
+                        cell(each, "from"),
+                        cell(each, "to"),
+                        cell(each, "cause"))));
   }
 
   private void addSettings() {

@@ -100,11 +100,13 @@ public final class StatusCommand implements Callable<Integer> {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "The operator's configuration, so that a job's details show its defaults and expiry.")
+      description =
+          "The operator's configuration, so that a job's details show its defaults and expiry.")
   @Nullable Path config;
 
   /** The parsed arguments. The name is empty when a list of jobs is enabled. */
-  private record Request(String name, JobFilter filter, StatusPrinter printer, JobDefaults defaults) {}
+  private record Request(
+      String name, JobFilter filter, StatusPrinter printer, JobDefaults defaults) {}
 
   @Override
   public Integer call() throws InterruptedException {
@@ -122,7 +124,9 @@ public final class StatusCommand implements Callable<Integer> {
       List<Framework> kinds =
           FrameworkRegistry.ALL.stream()
               .filter(
-                  each -> request.filter().kind() == null || each.kind().equals(request.filter().kind()))
+                  each ->
+                      request.filter().kind() == null
+                          || each.kind().equals(request.filter().kind()))
               .toList();
       try (WatchedJobs watched =
           new WatchedJobs(server, vertx.getOrCreateContext(), request.defaults(), scope)) {
@@ -139,7 +143,10 @@ public final class StatusCommand implements Callable<Integer> {
   private int show(Request request, WatchedJobs watched, String where) throws InterruptedException {
     StatusViewer viewer =
         new StatusViewer(
-            watched, request.printer(), request.defaults().retention(), spec.commandLine().getOut());
+            watched,
+            request.printer(),
+            request.defaults().retention(),
+            spec.commandLine().getOut());
     if (request.name().isEmpty()) {
       if (watch) {
         viewer.watchList(request.filter()::matches);

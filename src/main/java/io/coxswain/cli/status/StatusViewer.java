@@ -21,7 +21,8 @@ record StatusViewer(
 
   /** Returns whether there was any job to list. */
   boolean list(Predicate<Job> filter) {
-    List<ObjectNode> summaries = watched.jobs().stream().filter(filter).map(JobView::summary).toList();
+    List<ObjectNode> summaries =
+        watched.jobs().stream().filter(filter).map(JobView::summary).toList();
     print(printer.list(summaries));
     return !summaries.isEmpty();
   }

@@ -42,8 +42,8 @@ import java.util.stream.Stream;
 /**
  * Keeps the jobs of a namespace, or one job and its pods, current through watches.
  *
- * <p>The watches run on one event loop. The methods block the command's thread, which
- * also does all the printing, so a slow terminal never delays a watch.
+ * <p>The watches run on one event loop. The methods block the command's thread, which also does all
+ * the printing, so a slow terminal never delays a watch.
  */
 final class WatchedJobs implements AutoCloseable {
   private static final Duration REQUEST_TIMEOUT = Duration.ofMinutes(1);
@@ -73,8 +73,7 @@ final class WatchedJobs implements AutoCloseable {
           this::changed);
 
   /** An empty namespace means all. */
-  WatchedJobs(
-      ApiServerConnection server, Context loop, JobDefaults defaults, String namespace) {
+  WatchedJobs(ApiServerConnection server, Context loop, JobDefaults defaults, String namespace) {
     this.server = server;
     this.loop = loop;
     this.defaults = defaults;
@@ -143,7 +142,9 @@ final class WatchedJobs implements AutoCloseable {
   Optional<Job> find(JobId id) {
     return Stream.concat(
             jobs.stream().flatMap(WatchedObjects::stream),
-            jobs.stream().flatMap(objects -> objects.lastRemoved().stream()).filter(Job::isFinished))
+            jobs.stream()
+                .flatMap(objects -> objects.lastRemoved().stream())
+                .filter(Job::isFinished))
         .filter(job -> job.id().equals(id))
         .findFirst();
   }

@@ -219,7 +219,7 @@ class AgreementIT {
         "--- {@}",
         "@\nsize: .inf",
         "@\na: *b",
-"@\na: [http://host/?b]",
+        "@\na: [http://host/?b]",
         "@\n~: a",
         "@\na:\n\tb: c"
       })

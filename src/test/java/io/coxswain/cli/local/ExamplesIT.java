@@ -9,7 +9,6 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.framework.JobReader;
 import io.coxswain.kube.client.ApiPaths;
-import io.coxswain.local.controlplane.KubeBinaries;
 import io.coxswain.model.Job;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.Role;
@@ -37,19 +36,19 @@ class ExamplesIT {
 
   @BeforeAll
   static void start() throws IOException {
-client = TestCluster.shared().plane().connect();
+    client = TestCluster.shared().plane().connect();
     ManifestApplier applier = new ManifestApplier(client);
     for (Path example : examples()) {
-List<Manifest> objects = ManifestReader.read(example);
-applier.create(objects.stream().map(ExamplesIT::inTestNamespace).toList());
+      List<Manifest> objects = ManifestReader.read(example);
+      applier.create(objects.stream().map(ExamplesIT::inTestNamespace).toList());
     }
   }
 
   @AfterAll
   static void stop() {
     // Other tests share the cluster, and their operators must not find these jobs.
-kinds().forEach(kind -> TestCluster.shared().delete(ApiPaths.collection(kind, NS.name())));
-client.close();
+    kinds().forEach(kind -> TestCluster.shared().delete(ApiPaths.collection(kind, NS.name())));
+    client.close();
   }
 
   @ParameterizedTest
@@ -80,12 +79,12 @@ client.close();
   }
 
   private static Manifest inTestNamespace(Manifest example) {
-ObjectNode body = example.asNewObject();
-body.withObjectProperty("metadata").put("namespace", NS.name());
-return new Manifest(example.file(), example.line(), body, example.lines());
-}
+    ObjectNode body = example.asNewObject();
+    body.withObjectProperty("metadata").put("namespace", NS.name());
+    return new Manifest(example.file(), example.line(), body, example.lines());
+  }
 
-private static List<Job> stored(ResourceKind kind) {
+  private static List<Job> stored(ResourceKind kind) {
     Framework framework = FrameworkRegistry.named(kind.name()).orElseThrow();
     JsonNode list = Json.parse(client.raw(ApiPaths.collection(kind, NS.name())));
     return list.path("items")

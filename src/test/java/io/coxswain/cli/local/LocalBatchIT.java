@@ -2,36 +2,19 @@ package io.coxswain.cli.local;
 
 import static io.coxswain.cli.local.ShellJobs.HELLO;
 import static io.coxswain.cli.local.ShellJobs.job;
-import static io.coxswain.testing.Await.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import io.coxswain.cli.manifest.ManifestReader;
-import io.coxswain.local.host.Scripts;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
-import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -87,24 +70,24 @@ class LocalBatchIT {
 
   @Test
   void jobsThatSucceedPrintTheirOutputWithTheirPodsNames() throws Exception {
-assertThat(succeeding.output())
-          .containsPattern("(?m)^hello-worker-0 +\\| Hello from hello-worker-0.*\"127.0.0.1:\\d+\"")
-          .containsPattern("(?m)^hello-worker-1 +\\| Hello from hello-worker-1")
-          .containsPattern("(?m)^team/reader-worker-0 +\\| ahoy$")
-          .contains(
-              "==> Images are ignored",
-              "==> TFJob hello Succeeded",
-              "==> TFJob team/reader Succeeded")
-          .endsWith("==> 3 of 3 jobs succeeded\n");
-      assertThat(directory.resolve("result")).hasContent("kept");
+    assertThat(succeeding.output())
+        .containsPattern("(?m)^hello-worker-0 +\\| Hello from hello-worker-0.*\"127.0.0.1:\\d+\"")
+        .containsPattern("(?m)^hello-worker-1 +\\| Hello from hello-worker-1")
+        .containsPattern("(?m)^team/reader-worker-0 +\\| ahoy$")
+        .contains(
+            "==> Images are ignored",
+            "==> TFJob hello Succeeded",
+            "==> TFJob team/reader Succeeded")
+        .endsWith("==> 3 of 3 jobs succeeded\n");
+    assertThat(directory.resolve("result")).hasContent("kept");
   }
 
   @Test
   void oneFailedJobFailsTheRunAndSaysWhy() throws Exception {
-assertThat(failing.output())
-          .containsPattern("bad-worker-0 +\\| out of data\n")
-          .containsPattern("==> TFJob bad Failed: .*bad-worker-0.* exit code 3 ")
-          .endsWith("==> 2 of 3 jobs succeeded\n");
+    assertThat(failing.output())
+        .containsPattern("bad-worker-0 +\\| out of data\n")
+        .containsPattern("==> TFJob bad Failed: .*bad-worker-0.* exit code 3 ")
+        .endsWith("==> 2 of 3 jobs succeeded\n");
   }
 
   @Test
@@ -117,7 +100,9 @@ assertThat(failing.output())
         .isEqualTo(PosixFilePermissions.fromString("rwx------"));
   }
 
-  /** Reads the counting job's file from each directory in which a run says that it keeps a volume. */
+  /**
+   * Reads the counting job's file from each directory in which a run says that it keeps a volume.
+   */
   private static List<String> contentOfVolumes(Invocation run) throws IOException {
     List<String> content = new ArrayList<>();
     for (String volume : List.of("Claim results", "Host path " + absent, "Volume c")) {

@@ -2,32 +2,19 @@ package io.coxswain.cli.local;
 
 import static io.coxswain.cli.local.ShellJobs.HELLO;
 import static io.coxswain.cli.local.ShellJobs.job;
-import static io.coxswain.testing.Await.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import io.coxswain.cli.manifest.ManifestReader;
 import io.coxswain.local.host.Scripts;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
-import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Tests the input that {@code local} refuses, and the {@code demo} command, on the packaged jar. */
+/**
+ * Tests the input that {@code local} refuses, and the {@code demo} command, on the packaged jar.
+ */
 class LocalModeIT {
   @TempDir Path directory;
 

@@ -1,6 +1,5 @@
 package io.coxswain.cli.local;
 
-import static io.coxswain.cli.local.ShellJobs.HELLO;
 import static io.coxswain.cli.local.ShellJobs.job;
 import static io.coxswain.testing.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -21,11 +20,8 @@ import java.net.URI;
 import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -67,13 +63,15 @@ class LocalServerIT {
   @Order(1)
   void onlyThePrintedTokenShowsAFailedJobsLogAndItCanChangeNothing() throws Exception {
     String failing = job("{name: failing}", "echo the key is hunter2; exit 1");
-    URI job = URI.create(run.awaitOutput("shown at (\\S+)\\?") + "api/v1/jobs/default/tfjob/failing");
+    URI job =
+        URI.create(run.awaitOutput("shown at (\\S+)\\?") + "api/v1/jobs/default/tfjob/failing");
     String token = run.awaitOutput("\\?token=(\\w+)\n");
     Config asPage = Config.fromKubeconfig(kubeconfig);
     asPage.setOauthToken(token);
     try (KubernetesClient page = new KubernetesClientBuilder().withConfig(asPage).build()) {
       File file = Files.writeString(directory.resolve("failing.yaml"), failing).toFile();
-      assertThatThrownBy(() -> page.genericKubernetesResources("kubeflow.org/v1", "TFJob").load(file).create())
+      assertThatThrownBy(
+              () -> page.genericKubernetesResources("kubeflow.org/v1", "TFJob").load(file).create())
           .hasMessageContaining("coxswain-page\" cannot create");
     }
     submit(failing);
@@ -112,7 +110,10 @@ class LocalServerIT {
     String ignoresSignals = "trap \"\" TERM INT; setsid sleep 600 & echo child $!; wait";
     submit(job("{name: stubborn}", ignoresSignals));
     long child = Long.parseLong(run.awaitOutput("\\| child (\\d+)\n"));
-    URI page = URI.create(run.awaitOutput("==> The jobs are shown at (http://127.0.0.1:\\d+/\\?token=\\w{64})\n"));
+    URI page =
+        URI.create(
+            run.awaitOutput(
+                "==> The jobs are shown at (http://127.0.0.1:\\d+/\\?token=\\w{64})\n"));
     assertThat(fetch(page)).contains("<html");
     assertThat(fetch(page.resolve("/api/v1/jobs"))).contains("\"stubborn\"");
     List<Long> processes = run.descendants();

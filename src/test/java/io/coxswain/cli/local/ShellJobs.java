@@ -8,7 +8,9 @@ final class ShellJobs {
 
   private ShellJobs() {}
 
-  /** Returns a TFJob of one worker. Callers can append further fields of the container or the pod. */
+  /**
+   * Returns a TFJob of one worker. Callers can append further fields of the container or the pod.
+   */
   static String job(String metadata, String script) {
     return """
     apiVersion: kubeflow.org/v1

@@ -30,7 +30,8 @@ class UnsupportedJobCheckTest {
   @Test
   void aTrainingJobNeedsARealCluster() {
     assertThat(
-            UnsupportedJobCheck.reason(TrainingJobs.read(TrainingJobs.manifest("{}"))).orElseThrow())
+            UnsupportedJobCheck.reason(TrainingJobs.read(TrainingJobs.manifest("{}")))
+                .orElseThrow())
         .endsWith("use a real cluster");
   }
 }

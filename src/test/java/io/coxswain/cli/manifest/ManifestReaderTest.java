@@ -33,8 +33,14 @@ class ManifestReaderTest {
         Stream.of(
                 CLEAN.replace("\n", "\r\n"),
                 "\uFEFF" + CLEAN,
-Json.object().put("apiVersion", "v1").put("kind", "ConfigMap").set("data", Json.parse("{\"text\": " + TEXT + "}")).toPrettyString().replace("  ", "\t").replace("\n", "\r\n"),
-"# joined\n---\n\uFEFF" + CLEAN,
+                Json.object()
+                    .put("apiVersion", "v1")
+                    .put("kind", "ConfigMap")
+                    .set("data", Json.parse("{\"text\": " + TEXT + "}"))
+                    .toPrettyString()
+                    .replace("  ", "\t")
+                    .replace("\n", "\r\n"),
+                "# joined\n---\n\uFEFF" + CLEAN,
                 "---\n# nothing\n--- # nor here\n" + CLEAN + "...\n---\n",
                 "apiVersion: v1\nkind: List\nitems:\n-\n" + CLEAN.indent(2),
                 HEAD + "data: {<<: [{text: " + TEXT + "}, {text: later}]}",
@@ -114,11 +120,11 @@ Json.object().put("apiVersion", "v1").put("kind", "ConfigMap").set("data", Json.
         arguments(HEAD + "kind: Pod", "3: \"kind\" is given twice, here and on line 2.*---"),
         arguments("{\"a\": 1,\n\"a\": 2}", "2: \"a\" is given twice"),
         arguments("{\"a\": 1\n\"b\": 2}", "2: this is not valid YAML or JSON"),
-arguments("{\"a\": [{}\n{}]}", "2: .*expected ',' or ']', but got \\{"),
-arguments("{a: 1}\n{b: 2}", "2: this is not valid YAML"),
-arguments(HEAD + "run: ! grep x", "3: the tag \"!\""),
-arguments(HEAD + "data: !a%20 []", " this is not valid YAML"),
-arguments(HEAD + "#\n".repeat(10_000) + "data: café", "10003: this is not UTF-8"),
+        arguments("{\"a\": [{}\n{}]}", "2: .*expected ',' or ']', but got \\{"),
+        arguments("{a: 1}\n{b: 2}", "2: this is not valid YAML"),
+        arguments(HEAD + "run: ! grep x", "3: the tag \"!\""),
+        arguments(HEAD + "data: !a%20 []", " this is not valid YAML"),
+        arguments(HEAD + "#\n".repeat(10_000) + "data: café", "10003: this is not UTF-8"),
         arguments(HEAD + "data: [", "3: this is not valid YAML"),
         arguments(HEAD + "data:\n\ta: b", "4: .*use spaces"),
         arguments(HEAD + "data: {{ .Values.data }}", "3: .*fill in a template"),
@@ -153,22 +159,23 @@ arguments(HEAD + "#\n".repeat(10_000) + "data: café", "10003: this is not UTF-8
   }
 
   @ParameterizedTest
-@ValueSource(ints = {0x85, 0x2028, 0x2029})
-void aCharacterThatEndsALineInYamlButNotInJsonIsNamed(int character) {
-String yaml = HEAD + "# note" + Character.toString(character) + "data: {}";
+  @ValueSource(ints = {0x85, 0x2028, 0x2029})
+  void aCharacterThatEndsALineInYamlButNotInJsonIsNamed(int character) {
+    String yaml = HEAD + "# note" + Character.toString(character) + "data: {}";
 
-assertThatThrownBy(() -> read(yaml.getBytes(UTF_8))).hasMessageStartingWith("job.yaml:3: tools disagree on whether U+%04X", character);
-}
+    assertThatThrownBy(() -> read(yaml.getBytes(UTF_8)))
+        .hasMessageStartingWith("job.yaml:3: tools disagree on whether U+%04X", character);
+  }
 
-@Test
-void minifiedJsonMayBeOneLineOfSeveralMebibytes() {
-String text = "x".repeat(3 << 20);
-String json = "{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"text\":\"" + text + "\"}";
+  @Test
+  void minifiedJsonMayBeOneLineOfSeveralMebibytes() {
+    String text = "x".repeat(3 << 20);
+    String json = "{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"text\":\"" + text + "\"}";
 
-assertThat(Json.text(read(json.getBytes(UTF_8)).get(0).body(), "text")).hasSameSizeAs(text);
-}
+    assertThat(Json.text(read(json.getBytes(UTF_8)).get(0).body(), "text")).hasSameSizeAs(text);
+  }
 
-@Test
+  @Test
   void aMissingFileOrADirectoryIsNamed(@TempDir Path directory) {
     Path file = directory.resolve("absent.yaml");
 
