@@ -1,5 +1,6 @@
 package io.coxswain.http;
 
+import com.github.benmanes.caffeine.cache.Expiry;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.vertx.core.AsyncResult;
@@ -24,7 +25,9 @@ public final class VertxAsyncCache<K, V> {
     cache =
         Caffeine.newBuilder()
             .maximumSize(maxSize)
-            .expireAfterWrite(ttl)
+            // expireAfterWrite would scan all the loads in flight on each miss, and a flood of
+            // invalid tokens can queue thousands of them.
+            .expireAfter(Expiry.<K, AsyncResult<V>>creating((key, value) -> ttl))
             .ticker(nanoTime::getAsLong)
             .executor(Runnable::run)
             .buildAsync();
