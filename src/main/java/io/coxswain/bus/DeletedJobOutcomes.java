@@ -1,5 +1,6 @@
 package io.coxswain.bus;
 
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.text.Json;
@@ -24,6 +25,7 @@ final class DeletedJobOutcomes {
   /** Keeps the summary as text and not the job, whose spec can be large. */
   private record Outcome(JobKey key, String uid, String summary, long deletedAt) {}
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final LongSupplier nanoTime;
   private final Map<String, Outcome> oldestFirst = new LinkedHashMap<>();
   private final Map<JobKey, Outcome> lastByName = new HashMap<>();
@@ -33,6 +35,7 @@ final class DeletedJobOutcomes {
   }
 
   void jobDeleted(Job job) {
+    assert owner.isCurrent();
     JobKey key = job.id().key();
     // If this job was deleted unfinished, a lookup by name must not find an older job of the same
     // name.
@@ -52,6 +55,7 @@ final class DeletedJobOutcomes {
    * name.
    */
   Optional<JsonNode> find(JobKey key, String uid) {
+    assert owner.isCurrent();
     evict();
     return Optional.ofNullable(uid.isEmpty() ? lastByName.get(key) : oldestFirst.get(uid))
         .filter(outcome -> outcome.key().equals(key))

@@ -3,6 +3,7 @@ package io.coxswain.bus;
 import io.coxswain.bus.BusAddress.Failure;
 import io.coxswain.cache.JobCache;
 import io.coxswain.cache.JobChange;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.text.Words;
@@ -31,6 +32,7 @@ final class JobCompletionWaiters implements JobCache.Listener {
    */
   private static final Duration APPEARANCE_TIMEOUT = Duration.ofSeconds(2);
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final Vertx vertx;
   private final JobCache cache;
   private final Map<JobKey, Set<Waiter>> waiting = new HashMap<>();
@@ -75,6 +77,7 @@ final class JobCompletionWaiters implements JobCache.Listener {
    * @param abandoned completes, on any thread, if the caller disconnects
    */
   Future<JsonNode> awaitFinished(BusRequest.WaitForJob request, Future<Void> abandoned) {
+    assert owner.isCurrent();
     JobKey key = request.job();
     Waiter waiter = new Waiter(request.uid());
     cache.job(key).ifPresent(job -> waiter.observe(job, false));
@@ -121,6 +124,7 @@ final class JobCompletionWaiters implements JobCache.Listener {
 
   /** Fails every waiting request with a code that tells the caller to retry on another replica. */
   void failAll() {
+    assert owner.isCurrent();
     ReplyException stopping = Failure.UNAVAILABLE.because("this replica is stopping; ask again");
     waiting.values().stream()
         .flatMap(Set::stream)
@@ -130,6 +134,7 @@ final class JobCompletionWaiters implements JobCache.Listener {
 
   @Override
   public void jobChanged(@Nullable Job before, @Nullable Job after) {
+    assert owner.isCurrent();
     Job job = new JobChange(before, after).job();
     if (after == null) {
       deletedJobs.jobDeleted(job);
@@ -151,6 +156,7 @@ final class JobCompletionWaiters implements JobCache.Listener {
   }
 
   private void remove(JobKey key, Waiter waiter) {
+    assert owner.isCurrent();
     count--;
     waiting.computeIfPresent(
         key, (unused, others) -> others.remove(waiter) && others.isEmpty() ? null : others);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.coxswain.http.JobEventStream.Event;
 import io.coxswain.http.auth.Caller;
 import io.coxswain.kube.NettyChannels;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.Timers;
 import io.coxswain.model.Job;
 import io.coxswain.view.JobScope;
@@ -36,6 +37,7 @@ final class EventStreamConnection {
   /** An empty comment, which clients of server-sent events ignore. */
   private static final String HEARTBEAT = ":\n\n";
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final Timers timers;
   private final HttpServerRequest request;
   private final Supplier<Future<Caller>> caller;
@@ -57,6 +59,7 @@ final class EventStreamConnection {
   }
 
   void open() {
+    assert owner.isCurrent();
     request
         .response()
         .setChunked(true)
@@ -70,6 +73,7 @@ final class EventStreamConnection {
   }
 
   void offer(Event event) {
+    assert owner.isCurrent();
     if (!isClosed()) {
       pendingByUid.put(event.job().id().uid(), event);
       scheduleFlush();
@@ -77,6 +81,7 @@ final class EventStreamConnection {
   }
 
   void sendHeartbeat() {
+    assert owner.isCurrent();
     heartbeatDue = true;
     scheduleFlush();
   }
@@ -93,6 +98,7 @@ final class EventStreamConnection {
    * after its token has expired or its permissions were revoked.
    */
   private void flush() {
+    assert owner.isCurrent();
     if (pendingByUid.size() > MAX_PENDING_JOBS) {
       disconnect("it is too far behind");
       return;
@@ -122,6 +128,7 @@ final class EventStreamConnection {
   }
 
   private void finishFlush() {
+    assert owner.isCurrent();
     flushing = false;
     if (heartbeatDue || !pendingByUid.isEmpty()) {
       scheduleFlush();
@@ -129,6 +136,7 @@ final class EventStreamConnection {
   }
 
   private void disconnect(String reason) {
+    assert owner.isCurrent();
     LOG.debug("Ending the event stream of {}: {}", request.remoteAddress(), reason);
     disconnected = true;
     pendingByUid.clear();

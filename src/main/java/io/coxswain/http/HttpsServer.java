@@ -1,6 +1,7 @@
 package io.coxswain.http;
 
 import io.coxswain.kube.StartupException;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
@@ -30,6 +31,7 @@ import org.slf4j.LoggerFactory;
 final class HttpsServer {
   private static final Logger LOG = LoggerFactory.getLogger(HttpsServer.class);
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final Context context;
   private final Vertx vertx;
   private final ApiClient api;
@@ -53,6 +55,7 @@ final class HttpsServer {
    */
   Future<HttpServer> start(
       HttpServerOptions plain, Function<HttpServerOptions, Future<HttpServer>> listen) {
+    assert owner.isCurrent();
     return firstCertificate()
         .compose(
             certificate ->
@@ -97,6 +100,7 @@ final class HttpsServer {
   }
 
   private void scheduleReload(HttpServer server, ServerCertificate current) {
+    assert owner.isCurrent();
     vertx.setTimer(
         reloadInterval.toMillis(),
         timer ->
@@ -154,6 +158,7 @@ final class HttpsServer {
   }
 
   private void warnOnce(String what, Throwable cause) {
+    assert owner.isCurrent();
     String warning = what + ": " + cause.getMessage();
     if (!warning.equals(lastWarning)) {
       lastWarning = warning;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coxswain.cache.JobCache;
 import io.coxswain.http.auth.Caller;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.Timers;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
@@ -53,6 +54,7 @@ final class JobEventStream implements JobCache.Listener {
 
   private record Subscription(String caller, JobFilter filter, EventStreamConnection connection) {}
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final Timers timers;
   private final Duration writeTimeout;
   private final Set<Subscription> subscriptions = new LinkedHashSet<>();
@@ -73,6 +75,7 @@ final class JobEventStream implements JobCache.Listener {
       String callerName,
       JobFilter filter,
       Supplier<Future<Caller>> caller) {
+    assert owner.isCurrent();
     long callersStreams =
         subscriptions.stream().filter(each -> each.caller().equals(callerName)).count();
     if (subscriptions.size() >= MAX_STREAMS || callersStreams >= MAX_STREAMS_PER_CALLER) {
@@ -91,12 +94,14 @@ final class JobEventStream implements JobCache.Listener {
 
   /** Keeps proxies from closing idle streams, and ends the streams whose tokens have expired. */
   void sendHeartbeats() {
+    assert owner.isCurrent();
     subscriptions.removeIf(subscription -> subscription.connection().isClosed());
     subscriptions.forEach(subscription -> subscription.connection().sendHeartbeat());
   }
 
   @Override
   public void jobChanged(@Nullable Job before, @Nullable Job after) {
+    assert owner.isCurrent();
     Event event =
         after == null ? new Event("deleted", requireNonNull(before)) : new Event("changed", after);
     for (Subscription subscription : subscriptions) {

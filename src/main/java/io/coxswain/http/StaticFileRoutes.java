@@ -2,6 +2,7 @@ package io.coxswain.http;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coxswain.kube.ThreadOwner;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
@@ -44,6 +45,7 @@ final class StaticFileRoutes {
 
   private record Unpacked(Path directory, StaticHandler page, StaticHandler openApi) {}
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final Vertx vertx;
   private final Path tempDirectory;
   private @Nullable Future<Unpacked> unpacked;
@@ -69,6 +71,7 @@ final class StaticFileRoutes {
 
   /** Deletes the temporary directory, if there is one. A later request unpacks the files again. */
   Future<Void> deleteFiles() {
+    assert owner.isCurrent();
     Future<Unpacked> current = unpacked;
     unpacked = null;
     return current == null
@@ -79,6 +82,7 @@ final class StaticFileRoutes {
   }
 
   private void serve(RoutingContext request, Function<Unpacked, StaticHandler> handler) {
+    assert owner.isCurrent();
     if (unpacked == null || unpacked.failed()) {
       unpacked = vertx.executeBlocking(this::unpack);
     }

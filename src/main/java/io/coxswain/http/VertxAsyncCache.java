@@ -1,8 +1,9 @@
 package io.coxswain.http;
 
-import com.github.benmanes.caffeine.cache.Expiry;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import io.coxswain.kube.ThreadOwner;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -18,6 +19,8 @@ import java.util.function.Supplier;
  * as a completed future, and other callbacks run on the event loop that completes the load.
  */
 public final class VertxAsyncCache<K, V> {
+  private final ThreadOwner owner = new ThreadOwner();
+
   /** Failures travel as values, because Caffeine logs a stack trace for each failed future. */
   private final AsyncCache<K, AsyncResult<V>> cache;
 
@@ -34,6 +37,7 @@ public final class VertxAsyncCache<K, V> {
   }
 
   public Future<V> get(K key, Supplier<Future<V>> loader) {
+    assert owner.isCurrent();
     CompletableFuture<AsyncResult<V>> fresh = new CompletableFuture<>();
     CompletableFuture<AsyncResult<V>> shared = cache.get(key, (unused, executor) -> fresh);
     // The loader runs outside Caffeine's mapping function, which must not modify the cache. A
@@ -44,6 +48,7 @@ public final class VertxAsyncCache<K, V> {
           .compose(unused -> loader.get())
           .onComplete(
               result -> {
+                assert owner.isCurrent();
                 if (result.failed()) {
                   cache.asMap().remove(key, fresh);
                 }

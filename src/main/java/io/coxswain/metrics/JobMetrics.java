@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coxswain.cache.JobChange;
 import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.metrics.JobTransition.Cause;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
@@ -46,6 +47,7 @@ final class JobMetrics {
           .mapToObj(Duration::ofSeconds)
           .toList();
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final MeterRegistry registry;
   private final Predicate<JobKey> owned;
   private final InstantSource clock;
@@ -63,6 +65,7 @@ final class JobMetrics {
   }
 
   void changed(JobChange change) {
+    assert owner.isCurrent();
     KindMeters kind = kindOf(change.job());
     // Register the counters at zero before counting anything. Prometheus's rate() misses the first
     // increment of a series that starts above zero.
@@ -80,6 +83,7 @@ final class JobMetrics {
 
   /** Counts a finished job that the garbage collector has deleted. */
   void collected(Job job) {
+    assert owner.isCurrent();
     kindOf(job).namespaceOf(job).deleted.increment();
     requireNonNull(collected.get(job.status().state())).increment();
   }
@@ -89,6 +93,7 @@ final class JobMetrics {
    * {@link #IDLE_SERIES_TTL}.
    */
   void updateGauges(Stream<Job> jobs) {
+    assert owner.isCurrent();
     Instant now = clock.instant();
     Map<NamespaceMeters, Map<JobState, Integer>> counts = new HashMap<>();
     Map<NamespaceMeters, Integer> awaitingNode = new HashMap<>();

@@ -1,5 +1,6 @@
 package io.coxswain.metrics;
 
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.operator.reconcile.ReconcileListener;
@@ -25,6 +26,7 @@ final class OperatorMetrics implements ReconcileListener {
 
   private record RequestLabels(String verb, int code) {}
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final MeterRegistry registry;
   private final Timer passTime;
   private final Timer queueDelay;
@@ -40,6 +42,7 @@ final class OperatorMetrics implements ReconcileListener {
 
   @Override
   public void passed(long waitedNanos, long tookNanos, boolean failed) {
+    assert owner.isCurrent();
     queueDelay.record(waitedNanos, TimeUnit.NANOSECONDS);
     passTime.record(tookNanos, TimeUnit.NANOSECONDS);
     if (failed) {
@@ -48,6 +51,7 @@ final class OperatorMetrics implements ReconcileListener {
   }
 
   void countRequest(ApiRequest request, ApiResponse response) {
+    assert owner.isCurrent();
     String verb = request.path().contains("watch=true") ? "WATCH" : request.method().name();
     requests.computeIfAbsent(new RequestLabels(verb, response.code()), this::counterOf).increment();
   }

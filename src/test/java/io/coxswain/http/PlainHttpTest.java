@@ -82,7 +82,7 @@ class PlainHttpTest {
                 .header("X-Forwarded-For", client)
                 .build(),
             BodyHandlers.ofString());
-    VERTX.executeBlocking(() -> null).compose(unused -> verticle.stop()).await();
+    VERTX.timer(1).compose(unused -> verticle.stop()).await(); // It must stop on the event loop.
 
     assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
     assertThat(response.body().contains("http.behind-proxy")).isEqualTo(status == 403);

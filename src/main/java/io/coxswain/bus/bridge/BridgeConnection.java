@@ -3,6 +3,7 @@ package io.coxswain.bus.bridge;
 import io.coxswain.bus.BusAddress;
 import io.coxswain.bus.BusAddress.Failure;
 import io.coxswain.kube.NettyChannels;
+import io.coxswain.kube.ThreadOwner;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -25,6 +26,7 @@ final class BridgeConnection {
   private static final int MAX_OPEN_REQUESTS = 1000;
   private static final int MAX_REPLY_ADDRESS_LENGTH = 256;
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final NetSocket socket;
   private final BridgeServer.RequestHandler requestHandler;
   private boolean subscribed;
@@ -44,6 +46,7 @@ final class BridgeConnection {
   }
 
   void receive(JsonObject frame) {
+    assert owner.isCurrent();
     String type = text(frame, "type");
     String address = text(frame, "address");
     if (type.equals("ping")) {
@@ -71,6 +74,7 @@ final class BridgeConnection {
    * clients share for up to an hour.
    */
   void onClosed() {
+    assert owner.isCurrent();
     disconnected = true;
     List.copyOf(openRequests).forEach(Promise::tryComplete);
   }
@@ -83,6 +87,7 @@ final class BridgeConnection {
    * A client that falls too far behind is disconnected, so that it knows that it has missed events.
    */
   void write(Buffer frame) {
+    assert owner.isCurrent();
     if (disconnected) {
       return;
     }

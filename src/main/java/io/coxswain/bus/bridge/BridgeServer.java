@@ -2,6 +2,7 @@ package io.coxswain.bus.bridge;
 
 import io.coxswain.bus.BusAddress;
 import io.coxswain.bus.ListenAddress;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.tls.TlsIdentity;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -38,6 +39,7 @@ public final class BridgeServer {
     Future<JsonObject> handle(BusAddress address, @Nullable Object body, Future<Void> abandoned);
   }
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final RequestHandler requestHandler;
   private final Set<BridgeConnection> clients = new HashSet<>();
 
@@ -68,6 +70,7 @@ public final class BridgeServer {
   }
 
   public void publish(JsonObject event) {
+    assert owner.isCurrent();
     Buffer frame = BridgeFrameCodec.message(BusAddress.EVENTS.address(), event, false);
     clients.stream()
         .filter(BridgeConnection::isSubscribed)
@@ -76,6 +79,7 @@ public final class BridgeServer {
   }
 
   private void accept(NetSocket socket) {
+    assert owner.isCurrent();
     socket.exceptionHandler(cause -> socket.close());
     if (clients.size() == MAX_CLIENTS) {
       socket.end(BridgeFrameCodec.error("too_many_clients"));

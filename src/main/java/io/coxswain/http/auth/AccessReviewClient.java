@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.coxswain.http.HttpProblem;
 import io.coxswain.http.VertxAsyncCache;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
@@ -53,6 +54,7 @@ final class AccessReviewClient {
   private record AccessRequest(
       User user, String verb, JobScope scope, String subresource, String job) {}
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final ApiClient api;
   private final LongSupplier nanoTime;
   private final VertxAsyncCache<String, Optional<User>> usersByTokenDigest;
@@ -83,6 +85,7 @@ final class AccessReviewClient {
 
   /** Completes with the user that the token belongs to, or empty if the API server rejects it. */
   Future<Optional<User>> reviewToken(String token, String address) {
+    assert owner.isCurrent();
     String digest = digest(token);
     Supplier<Future<Optional<User>>> review =
         () ->
@@ -107,6 +110,7 @@ final class AccessReviewClient {
   }
 
   private Future<Boolean> allows(AccessRequest request) {
+    assert owner.isCurrent();
     return decisions.get(
         request,
         () ->
@@ -161,6 +165,7 @@ final class AccessReviewClient {
   }
 
   private JsonNode statusOf(String kind, ApiResponse response) {
+    assert owner.isCurrent();
     if (!response.ok() && !failing) {
       LOG.warn("Refusing HTTP callers, because a {} failed: {}", kind, response.words());
     }
