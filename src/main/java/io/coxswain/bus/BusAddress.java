@@ -23,6 +23,7 @@ public enum BusAddress {
           "name",
           "uid",
           "resourceVersion",
+          "reason",
           "cause",
           "job")),
   GET("coxswain.v1.jobs.get", List.of("kind", "namespace", "name")),

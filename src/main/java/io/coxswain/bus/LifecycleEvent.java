@@ -7,20 +7,25 @@ import io.coxswain.cache.JobChange;
 import io.coxswain.model.Job;
 import io.coxswain.model.Role;
 import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.ScaleStatus;
 import io.coxswain.text.Json;
 import io.coxswain.view.JobView;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event that tells other services about a step in a job's life, such as its start or its
  * failure.
+ *
+ * @param reason the code for {@code cause}. It is null unless the event reports a change of state.
  */
-record LifecycleEvent(EventType type, Job job, String cause) {
+record LifecycleEvent(EventType type, Job job, @Nullable ReasonCode reason, String cause) {
   private static final int VERSION = 1;
 
   /**
@@ -37,19 +42,21 @@ record LifecycleEvent(EventType type, Job job, String cause) {
       return List.of();
     }
     if (after == null) {
-      return List.of(new LifecycleEvent(EventType.DELETED, before, "The job was deleted."));
+      return List.of(new LifecycleEvent(EventType.DELETED, before, null, "The job was deleted."));
     }
     List<LifecycleEvent> events = new ArrayList<>(0);
     if (!hasStatus(before) && hasStatus(after)) {
-      events.add(new LifecycleEvent(EventType.CREATED, after, "The job was created."));
+      events.add(new LifecycleEvent(EventType.CREATED, after, null, "The job was created."));
     }
     if (hasStatus(before) && isValidAndActive(before) && isValidAndActive(after)) {
       describeResize(before, after)
-          .ifPresent(cause -> events.add(new LifecycleEvent(EventType.SCALED, after, cause)));
+          .ifPresent(cause -> events.add(new LifecycleEvent(EventType.SCALED, after, null, cause)));
     }
     if (before.status().state() != after.status().state() || restartedAgain(before, after)) {
+      ReasonCode reason = after.status().recovery().reason();
       typeOf(after.status().state())
-          .ifPresent(type -> events.add(new LifecycleEvent(type, after, after.status().cause())));
+          .ifPresent(
+              type -> events.add(new LifecycleEvent(type, after, reason, after.status().cause())));
     }
     return events;
   }
@@ -63,6 +70,7 @@ record LifecycleEvent(EventType type, Job job, String cause) {
         .put("name", job.id().name())
         .put("uid", job.id().uid())
         .put("resourceVersion", Long.toString(job.version()))
+        .put("reason", Objects.toString(reason, null))
         .put("cause", cause)
         .put("job", new JsonObject(Json.write(JobView.summary(job))));
   }

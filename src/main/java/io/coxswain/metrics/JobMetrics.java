@@ -132,11 +132,13 @@ final class JobMetrics {
     final String framework;
     final Map<String, NamespaceMeters> namespaces = new HashMap<>();
     final Map<Cause, Counter> restarts = new EnumMap<>(Cause.class);
+    final ReasonCounters reasons;
     final Timer start;
     final Timer recovery;
 
     KindMeters(ResourceKind kind) {
       framework = FrameworkRegistry.named(kind.name()).orElseThrow().label();
+      reasons = new ReasonCounters(registry, framework);
       start = MetricDefinition.TIME_TO_START.histogram(registry, BUCKETS, framework);
       recovery = MetricDefinition.TIME_TO_RECOVER.histogram(registry, BUCKETS, framework);
       for (Cause cause : Cause.values()) {
@@ -154,6 +156,7 @@ final class JobMetrics {
 
     void count(JobTransition transition, Instant now) {
       restarts.forEach((cause, counter) -> counter.increment(transition.restarts(cause)));
+      reasons.count(transition);
       transition.startingSince().ifPresent(since -> record(start, since, now));
       transition.recoveringSince().ifPresent(since -> record(recovery, since, now));
     }

@@ -1,18 +1,22 @@
 package io.coxswain.metrics;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.coxswain.model.Job;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobCondition;
 import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 
 /** Compares two stored versions of a job, to find what the metrics should count. */
 record JobTransition(Job before, Job after) {
-  private static final String STALLED = "The job stalled";
 
   /** The values of the {@code cause} label: why a pod or a container was restarted. */
   enum Cause {
@@ -75,12 +79,31 @@ record JobTransition(Job before, Job after) {
     return recovered ? lastTransitionOf(before, JobState.RESTARTING) : Optional.empty();
   }
 
-  private int stalls() {
+  /** Returns why the job is in its new state. */
+  ReasonCode reason() {
+    return requireNonNullElse(after.status().recovery().reason(), ReasonCode.UNKNOWN);
+  }
+
+  /**
+   * Counts the new replacements by reason. If one update adds more than the status keeps in its
+   * history, the rest count as {@link ReasonCode#UNKNOWN}.
+   */
+  Map<ReasonCode, Integer> replacementsByReason() {
     List<RecoveryStatus.Restart> history = after.status().recovery().history();
-    return (int)
-        history.subList(Math.max(0, history.size() - replacements()), history.size()).stream()
-            .filter(restart -> restart.cause().startsWith(STALLED))
-            .count();
+    int recorded = Math.min(replacements(), history.size());
+    Map<ReasonCode, Integer> counts = new EnumMap<>(ReasonCode.class);
+    for (RecoveryStatus.Restart restart :
+        history.subList(history.size() - recorded, history.size())) {
+      counts.merge(requireNonNullElse(restart.reason(), ReasonCode.UNKNOWN), 1, Integer::sum);
+    }
+    if (replacements() > recorded) {
+      counts.merge(ReasonCode.UNKNOWN, replacements() - recorded, Integer::sum);
+    }
+    return counts;
+  }
+
+  private int stalls() {
+    return replacementsByReason().getOrDefault(ReasonCode.STALLED, 0);
   }
 
   private int increaseIn(ToIntFunction<RecoveryStatus> count) {

@@ -50,6 +50,16 @@ public enum MetricDefinition {
       "Jobs that wait until somebody confirms that a lost node is off",
       "job_namespace framework"),
   RESTARTS(Type.COUNTER, "coxswain_job_restarts_total", "Restarts, by cause", "framework cause"),
+  RESTARTS_BY_REASON(
+      Type.COUNTER,
+      "coxswain_job_restarts_by_reason_total",
+      "Replacements of a pod, and restarts of a whole job, by reason code",
+      "framework reason"),
+  FINISHED(
+      Type.COUNTER,
+      "coxswain_jobs_finished_total",
+      "Jobs that succeeded or failed, by reason code",
+      "framework state reason"),
   TIME_TO_START(
       Type.HISTOGRAM,
       "coxswain_job_start_seconds",

@@ -10,6 +10,7 @@ import io.coxswain.model.Settings;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.status.JobCondition;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryPolicy;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.ScaleStatus;
@@ -44,6 +45,7 @@ public final class JobView {
             .put("name", job.id().name())
             .put("uid", job.id().uid())
             .put("state", displayName(status.state()))
+            .put("reason", reason(status.recovery().reason()))
             .put("cause", status.cause())
             .put("creationTime", time(job.created()))
             .put("startTime", time(status.startTime()))
@@ -109,6 +111,7 @@ public final class JobView {
         .put("attempt", restart.attempt())
         .put("pod", emptyToNull(restart.pod()))
         .put("node", emptyToNull(restart.node()))
+        .put("reason", reason(restart.reason()))
         .put("cause", restart.cause())
         .put("charged", restart.charged());
   }
@@ -152,6 +155,10 @@ public final class JobView {
 
   private static <T> ArrayNode array(List<T> items, Function<T, ObjectNode> view) {
     return Json.MAPPER.createArrayNode().addAll(items.stream().map(view).toList());
+  }
+
+  private static @Nullable String reason(@Nullable ReasonCode code) {
+    return code == null ? null : code.toString();
   }
 
   private static @Nullable String time(@Nullable Instant time) {

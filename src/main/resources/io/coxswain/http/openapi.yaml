@@ -185,15 +185,21 @@ components:
     Job:
       type: object
       required:
-        [namespace, kind, name, uid, state, cause, creationTime, startTime, completionTime, deleting,
-         restartCount, replicaCounts]
+        [namespace, kind, name, uid, state, reason, cause, creationTime, startTime, completionTime,
+         deleting, restartCount, replicaCounts]
       properties:
         namespace: { type: string }
         kind: { type: string }
         name: { type: string }
         uid: { type: string }
         state: { enum: [Pending, Running, Restarting, Suspended, Succeeded, Failed] }
-        cause: { type: string, description: Why the job is in its state. Empty until it has a status. }
+        reason:
+          type: [string, "null"]
+          description: >-
+            The code for `cause`, such as DeadlineExceeded or BackoffLimitExceeded. docs/reasons.md lists the
+            codes, and later releases may add more. Null if the job has no status yet, or if Kubeflow Training
+            Operator or an earlier release wrote it.
+        cause: { type: string, description: "Why the job is in its state, for people. Empty until it has a status." }
         creationTime: { type: string, format: date-time }
         startTime: { type: [string, "null"], format: date-time }
         completionTime: { type: [string, "null"], format: date-time }
@@ -280,12 +286,13 @@ components:
 
     Restart:
       type: object
-      required: [time, attempt, pod, node, cause, charged]
+      required: [time, attempt, pod, node, reason, cause, charged]
       properties:
         time: { type: string, format: date-time }
         attempt: { type: integer }
         pod: { type: [string, "null"] }
         node: { type: [string, "null"] }
+        reason: { type: [string, "null"], description: "The code for `cause`, such as OutOfMemory. Null if an earlier release recorded the restart." }
         cause: { type: string }
         charged: { type: boolean, description: It cost a retry. }
 

@@ -104,6 +104,7 @@ class EventBusIT {
     }
     assertThat(member.events("life0").get(2).getMap())
         .containsEntry("version", 1)
+        .containsEntry("reason", "Completed")
         .containsEntry("kind", "TFJob")
         .containsEntry("namespace", NS.name())
         .containsEntry("uid", ApiPaths.uidOf(ended))
@@ -175,7 +176,9 @@ class EventBusIT {
       assertThat(client.read().getInteger("failureCode")).isEqualTo(404);
 
       NS.exit("awaited-worker-0", 1);
-      assertThat(client.read().getJsonObject("body").getString("state")).isEqualTo("Failed");
+      assertThat(client.read().getJsonObject("body").getMap())
+          .containsEntry("state", "Failed")
+          .containsEntry("reason", "PodFailed");
       CLUSTER.delete(NS.pathOf("doomed"));
       assertThat(client.read().getInteger("failureCode")).isEqualTo(410);
     }

@@ -7,6 +7,8 @@ import io.coxswain.cache.JobChange;
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.Job;
+import io.coxswain.view.SampleJobs;
+import io.vertx.core.json.JsonObject;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +63,31 @@ class LifecycleEventTest {
     assertThat(event.type()).isEqualTo(EventType.SCALED);
     assertThat(event.cause()).isEqualTo("Worker went from 2 to 3.");
     assertThat(event.toJson().fieldNames()).containsExactlyElementsOf(BusAddress.EVENTS.fields());
+  }
+
+  @Test
+  void aFailedEventTellsAMissedDeadlineFromExhaustedRetries() {
+    Job running = sample.start().job();
+
+    assertThat(lastEvent(running, SampleJobs.pastItsDeadline().job()).getMap())
+        .containsEntry("type", "failed")
+        .containsEntry("reason", "DeadlineExceeded");
+    assertThat(lastEvent(running, SampleJobs.outOfRetries().job()).getMap())
+        .containsEntry("type", "failed")
+        .containsEntry("reason", "BackoffLimitExceeded");
+  }
+
+  @Test
+  void aDeletedEventHasNoReasonButItsJobDoes() {
+    JsonObject event = lastEvent(SampleJobs.pastItsDeadline().job(), null);
+
+    assertThat(event.getMap()).containsEntry("type", "deleted").containsEntry("reason", null);
+    assertThat(event.getJsonObject("job").getString("reason")).isEqualTo("DeadlineExceeded");
+  }
+
+  private static JsonObject lastEvent(Job before, Job after) {
+    List<LifecycleEvent> events = LifecycleEvent.of(new JobChange(before, after));
+    return events.get(events.size() - 1).toJson();
   }
 
   private List<EventType> newEvents(JobScenario scenario) {

@@ -42,6 +42,7 @@ class HttpApiIT {
       JsonNode detail = api.json(path);
       assertThat(api.names("?state=failed")).containsExactly("mnist");
       assertThat(Json.text(detail, "cause")).isEqualTo(namespace.status("mnist").cause());
+      assertThat(Json.text(detail, "reason")).isEqualTo("PodFailed");
       assertThat(detail.at("/replicas/1/node").asString()).isEqualTo("gpu-7");
       assertThat(detail.at("/replicas/1/exitCode").asInt()).isEqualTo(1);
       assertThat(Json.time(detail, "deleteTime"))

@@ -46,6 +46,11 @@ class JobMetricsTest {
     assertThat(scrape.sum(MetricDefinition.RESTARTED)).isOne();
     assertThat(scrape.sum(MetricDefinition.SUCCEEDED)).isOne();
     assertThat(scrape.sum(MetricDefinition.FAILED)).isZero();
+    assertThat(
+            scrape.sum(
+                MetricDefinition.FINISHED, "state=Succeeded", "reason=FinishTimeoutExceeded"))
+        .isOne();
+    assertThat(scrape.sum(MetricDefinition.FINISHED)).isOne();
     assertThat(timesOf(MetricDefinition.TIME_TO_START)).isEqualTo("1 in 30 s");
     assertThat(timesOf(MetricDefinition.TIME_TO_RECOVER)).isEqualTo("1 in 20 s");
   }
@@ -65,6 +70,8 @@ class JobMetricsTest {
     step("1m", JobScenario::runAll);
     step("10m", JobScenario::settle);
     assertThat(restarts()).isEqualTo(Map.of("failure", 1, "disruption", 1, "stall", 1));
+    assertThat(countsBy("reason", MetricDefinition.RESTARTS_BY_REASON))
+        .isEqualTo(Map.of("PodFailed", 1, "PodVanished", 1, "Stalled", 1));
     assertThat(timesOf(MetricDefinition.TIME_TO_START)).isEqualTo("1 in 1 s");
   }
 
@@ -78,7 +85,23 @@ class JobMetricsTest {
             job.unseen(all -> IntStream.range(0, 30).forEach(i -> all.exit("worker-" + i, 137))));
 
     assertThat(restarts()).isEqualTo(Map.of("failure", 30));
+    assertThat(countsBy("reason", MetricDefinition.RESTARTS_BY_REASON))
+        .isEqualTo(Map.of("PodFailed", 10, "Unknown", 20));
     assertThat(scrape().sum(MetricDefinition.RESTARTED)).isEqualTo(30);
+  }
+
+  @Test
+  void aMissedDeadlineAndExhaustedRetriesAreCountedApartFromZero() {
+    submit(workers(1, "Never").runPolicy("activeDeadlineSeconds", 60));
+    assertThat(scrape().sum(MetricDefinition.FINISHED, "state=Failed", "reason=DeadlineExceeded"))
+        .isZero();
+    step("2m", JobScenario::settle);
+
+    submit(workers(1, "ExitCode").runPolicy("backoffLimit", 0));
+    step("1s", job -> job.runAll().exit("worker-0", 137));
+
+    assertThat(countsBy("reason", MetricDefinition.FINISHED))
+        .isEqualTo(Map.of("DeadlineExceeded", 1, "BackoffLimitExceeded", 1));
   }
 
   @Test
@@ -170,9 +193,13 @@ class JobMetricsTest {
   }
 
   private Map<String, Integer> restarts() {
-    return scrape().samples(MetricDefinition.RESTARTS.id()).stream()
+    return countsBy("cause", MetricDefinition.RESTARTS);
+  }
+
+  private Map<String, Integer> countsBy(String label, MetricDefinition metric) {
+    return scrape().samples(metric.id()).stream()
         .filter(sample -> sample.value() > 0)
-        .collect(toMap(sample -> sample.labels().get("cause"), sample -> (int) sample.value()));
+        .collect(toMap(sample -> sample.labels().get(label), sample -> (int) sample.value()));
   }
 
   private String timesOf(MetricDefinition metric) {

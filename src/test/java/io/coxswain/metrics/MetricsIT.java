@@ -74,6 +74,9 @@ class MetricsIT {
     assertThat(first.sum(MetricDefinition.FAILED)).isOne();
     assertThat(first.sum(MetricDefinition.RESTARTED)).isOne();
     assertThat(first.sum(MetricDefinition.RESTARTS, "cause=failure")).isOne();
+    assertThat(first.sum(MetricDefinition.RESTARTS_BY_REASON, "reason=PodFailed")).isOne();
+    assertThat(first.sum(MetricDefinition.FINISHED, "state=Succeeded")).isOne();
+    assertThat(first.sum(MetricDefinition.FINISHED, "state=Failed", "reason=PodFailed")).isOne();
     assertThat(first.sum(MetricDefinition.COLLECTED, "state=Failed")).isOne();
     assertThat(first.sum("coxswain_job_start_seconds_count")).isEqualTo(2);
     assertThat(first.sum("coxswain_job_recovery_seconds_count")).isOne();

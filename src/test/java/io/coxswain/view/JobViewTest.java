@@ -8,6 +8,7 @@ import io.coxswain.http.OpenApi;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.status.JobState;
 import io.coxswain.text.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,7 @@ class JobViewTest {
     JsonNode detail = detail(SampleJob.workers(2, "Never").alone().start().exit("worker-1", 3));
 
     assertThat(Json.text(detail, "state")).isEqualTo("Failed");
+    assertThat(Json.text(detail, "reason")).isEqualTo("PodFailed");
     assertThat(Json.text(detail, "cause")).contains("j-worker-1", "exit code 3");
     assertThat(states(detail)).containsExactly("Running", "Failed");
     assertThat(detail.at("/replicas/0/exitCode").isNull()).isTrue();
@@ -59,8 +61,25 @@ class JobViewTest {
 
     assertThat(detail.path("restartCount").asInt()).isEqualTo(1);
     assertThat(detail.at("/restarts/0/pod").asString()).isEqualTo("j-worker-1");
+    assertThat(detail.at("/restarts/0/reason").asString()).isEqualTo("PodFailed");
     assertThat(detail.at("/restarts/0/cause").asString()).contains("137");
     assertThat(states(detail)).containsExactly("Running", "Pending");
+  }
+
+  @Test
+  void theReasonTellsAMissedDeadlineFromExhaustedRetries() {
+    assertThat(Json.text(detail(SampleJobs.pastItsDeadline()), "reason"))
+        .isEqualTo("DeadlineExceeded");
+    assertThat(Json.text(detail(SampleJobs.outOfRetries()), "reason"))
+        .isEqualTo("BackoffLimitExceeded");
+  }
+
+  @Test
+  void aStatusThatWasWrittenWithoutACodeHasANullReason() {
+    JsonNode summary = JobView.summary(SampleJobs.of("old", JobState.FAILED, "It failed."));
+
+    assertThat(summary.get("reason").isNull()).isTrue();
+    OpenApi.check("Job", summary);
   }
 
   @Test

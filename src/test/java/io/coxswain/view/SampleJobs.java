@@ -49,6 +49,19 @@ public final class SampleJobs {
         .toList();
   }
 
+  /** A job that has failed because of {@code activeDeadlineSeconds}. */
+  public static JobScenario pastItsDeadline() {
+    return SampleJob.workers(1, "Never").runPolicy("activeDeadlineSeconds", 60).start().after("2m");
+  }
+
+  /** A job that has failed because of {@code backoffLimit}. */
+  public static JobScenario outOfRetries() {
+    return SampleJob.workers(1, "ExitCode")
+        .runPolicy("backoffLimit", 0)
+        .start()
+        .exit("worker-0", 137);
+  }
+
   /** The names of a page's jobs. */
   public static List<String> names(JsonNode page) {
     return page.path("items").valueStream().map(job -> Json.text(job, "name")).toList();
