@@ -1,6 +1,7 @@
 package io.coxswain.bus;
 
 import io.coxswain.bus.BusAddress.Failure;
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.observed.ChildResource;
@@ -57,7 +58,7 @@ final class BusRequestHandler {
     this.retention = retention;
     this.index = JobIndex.over(operator.cache());
     this.waiters = new JobCompletionWaiters(operatorLoop.owner(), operator.cache());
-    operator.cache().listen(waiters);
+    ResourceEventBus.subscribeToJobChanges(operatorLoop.owner(), waiters::jobChanged);
     queue.deliverTo(operatorLoop, this::process);
   }
 

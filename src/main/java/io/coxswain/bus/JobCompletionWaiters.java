@@ -19,11 +19,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Holds the bus's wait requests until their jobs finish. The operator's event loop owns it. */
-final class JobCompletionWaiters implements JobCache.Listener {
+final class JobCompletionWaiters {
   private static final int MAX_WAITERS = 10_000;
 
   /**
@@ -132,19 +131,16 @@ final class JobCompletionWaiters implements JobCache.Listener {
         .forEach(waiter -> waiter.result.tryFail(stopping));
   }
 
-  @Override
-  public void jobChanged(@Nullable Job before, @Nullable Job after) {
+  void jobChanged(JobChange change) {
     assert owner.isCurrent();
-    Job job = new JobChange(before, after).job();
-    if (after == null) {
+    Job job = change.job();
+    boolean deleted = change.after() == null;
+    if (deleted) {
       deletedJobs.jobDeleted(job);
     }
     List.copyOf(waiting.getOrDefault(job.id().key(), Set.of()))
-        .forEach(waiter -> waiter.observe(job, after == null));
+        .forEach(waiter -> waiter.observe(job, deleted));
   }
-
-  @Override
-  public void childrenChanged(JobKey job) {}
 
   private void answerIfNotSeen(BusRequest.WaitForJob request, Waiter waiter) {
     if (!waiter.seen) {

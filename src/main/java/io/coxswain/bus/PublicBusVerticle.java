@@ -4,7 +4,7 @@ import io.coxswain.bus.bridge.BridgeOptions;
 import io.coxswain.bus.bridge.BridgeServer;
 import io.coxswain.bus.hazelcast.ClusterOptions;
 import io.coxswain.bus.hazelcast.HazelcastMember;
-import io.coxswain.cache.JobChange;
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiRequest;
@@ -85,7 +85,8 @@ public final class PublicBusVerticle extends VerticleBase {
   public Future<?> start() {
     BusRequestHandler requestHandler = new BusRequestHandler(context, operator, retention);
     failWaiters = requestHandler::failWaiters;
-    JobChange.subscribe(vertx, change -> LifecycleEvent.of(change).forEach(this::publish));
+    ResourceEventBus.subscribeToJobChanges(
+        vertx, change -> LifecycleEvent.of(change).forEach(this::publish));
     vertx.setPeriodic(DROP_WARNING_INTERVAL.toMillis(), unused -> logDroppedEvents());
     Thread opener = new Thread(() -> open(requestHandler), "bus-opener");
     opener.setDaemon(true);

@@ -1,15 +1,14 @@
 package io.coxswain.cache;
 
 import io.coxswain.cache.ChildDecoder.Found;
-import io.coxswain.kube.client.ApiPaths;
-import io.coxswain.kube.watch.ResourceHandler;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.ObservedPod;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,31 +17,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
- * The jobs and their children, as the watches and our own writes have shown them. A write is
- * remembered until the watch has caught up with it, so a pass never repeats the one before.
+ * Holds the jobs and their children, as the watches and the responses to our own writes have shown
+ * them. It remembers a write until the watch catches up, so that a pass never repeats the work of
+ * the one before. The operator's event loop owns it.
  */
 public final class JobCache {
-  /** Hears of each change as it is made. */
-  public interface Listener {
-    /** The two are versions of one job. Null means that it is new to the cache, or gone. */
-    void jobChanged(@Nullable Job before, @Nullable Job after);
-
-    void childrenChanged(JobKey job);
-  }
-
-  /** All that bears one job's name. */
-  private static final class Family {
+  /** The job and the children of one job name. Children can arrive first, or outlive the job. */
+  private static final class Entry {
     final JobKey key;
     final Map<String, Found> children = new HashMap<>(4);
     @Nullable Job job;
 
-    Family(JobKey key) {
+    Entry(JobKey key) {
       this.key = key;
     }
 
@@ -52,63 +44,87 @@ public final class JobCache {
           && !job.isUnmanaged()
           && pod.owner().equals(job.id().uid());
     }
+
+    boolean hasPodOn(Set<String> nodes) {
+      return children.values().stream()
+          .anyMatch(each -> each.child() instanceof ObservedPod pod && nodes.contains(pod.node()));
+    }
   }
 
-  private final Map<JobKey, Family> families = new HashMap<>();
-  private final Map<String, Family> byUid = new HashMap<>();
+  private final ThreadOwner owner = new ThreadOwner();
+  private final Consumer<ResourceEvent> publisher;
+  private final Map<JobKey, Entry> byKey = new HashMap<>();
+
+  /** Finds an entry by the UID of its job or of any of its children. */
+  private final Map<String, Entry> byUid = new HashMap<>();
+
+  private final SortedJobs sorted = new SortedJobs();
+
+  /** The resourceVersion that the watch on each kind of child has reached. */
   private final Map<ChildKind, Long> watchedUpTo = new EnumMap<>(ChildKind.class);
-  private final List<Listener> listeners = new ArrayList<>();
 
   /**
-   * The UIDs of what has not changed since a list of its kind began. That list is the truth about
-   * them even if its versions are lower, as they are after etcd has been restored.
+   * The UIDs of the objects that have not changed since a list of their kind began. The list
+   * overrides them even if its versions are lower, as they are after etcd has been restored.
    */
-  private final Set<String> beforeList = new HashSet<>();
+  private final Set<String> olderThanList = new HashSet<>();
 
-  public void listen(Listener listener) {
-    listeners.add(listener);
+  /**
+   * Creates an empty cache.
+   *
+   * @param publisher is called for every change while it is being made, so it must not use the
+   *     cache before it returns
+   */
+  public JobCache(Consumer<ResourceEvent> publisher) {
+    this.publisher = publisher;
   }
 
   public Optional<Job> job(JobKey key) {
-    Family family = families.get(key);
-    return Optional.ofNullable(family == null ? null : family.job);
+    Entry entry = entryOf(key);
+    return Optional.ofNullable(entry == null ? null : entry.job);
   }
 
   public Optional<Job> job(String uid) {
-    Family family = byUid.get(uid);
-    return Optional.ofNullable(family == null ? null : family.job)
+    Entry entry = entryOf(uid);
+    return Optional.ofNullable(entry == null ? null : entry.job)
         .filter(job -> job.id().uid().equals(uid));
   }
 
   public Stream<Job> jobs() {
-    return families.values().stream().map(family -> family.job).filter(Objects::nonNull);
+    return entries().map(entry -> entry.job).filter(Objects::nonNull);
   }
 
-  /** Includes the job's pods that have gone, until they are {@link #forget forgotten}. */
-  public List<ChildResource> children(JobKey key) {
-    Family family = families.get(key);
-    return family == null
-        ? List.of()
-        : family.children.values().stream().map(Found::child).toList();
+  /** Returns a view of the jobs by namespace, name and kind: all of them, or those after a key. */
+  public Collection<Job> jobsAfter(@Nullable JobKey key) {
+    assert owner.isCurrent();
+    return sorted.after(key);
   }
 
-  public boolean holds(String uid) {
-    return byUid.containsKey(uid);
+  /** Returns the namespaces that have at least one job of each kind. */
+  public Map<ResourceKind, Set<String>> namespacesByKind() {
+    assert owner.isCurrent();
+    return sorted.namespacesByKind();
   }
 
-  public List<JobKey> jobsWithPodsOn(Set<String> nodes) {
-    return families.values().stream()
-        .filter(
-            family ->
-                family.children.values().stream()
-                    .anyMatch(
-                        found ->
-                            found.child() instanceof ObservedPod pod && nodes.contains(pod.node())))
-        .map(family -> family.key)
+  public List<Job> jobsWithPodsOn(Set<String> nodes) {
+    return entries()
+        .filter(entry -> entry.hasPodOn(nodes))
+        .flatMap(entry -> Stream.ofNullable(entry.job))
         .toList();
   }
 
-  /** Takes a version of a job from a watch or from our own write, unless it has a later one. */
+  /** Returns a job's children, with its deleted pods until {@link #forgetDeletedPods}. */
+  public List<ChildResource> children(JobKey key) {
+    Entry entry = entryOf(key);
+    return entry == null ? List.of() : entry.children.values().stream().map(Found::child).toList();
+  }
+
+  /** Returns whether a job or a child has this UID. */
+  public boolean contains(String uid) {
+    return entryOf(uid) != null;
+  }
+
+  /** Stores a version of a job, unless the cache has a later one. */
   public void put(Job job) {
     Job before = job(job.id().key()).orElse(null);
     if (before == null || before.version() < job.version()) {
@@ -116,25 +132,20 @@ public final class JobCache {
     }
   }
 
-  /** As {@link ResourceHandler#beginList}, for one kind of job. */
-  public void beginList(ResourceKind kind) {
-    jobs()
-        .filter(job -> job.id().kind().equals(kind))
-        .forEach(job -> beforeList.add(job.id().uid()));
-  }
-
   /**
-   * Takes a job from a list or a watch. It is read only if it is news, since most events are the
-   * echo of our own status write.
+   * Stores a job from a list or a watch. The job is decoded only if its version is needed, because
+   * most watch events merely repeat our own status write.
    */
-  public void put(String uid, long version, boolean listed, Supplier<Job> reader) {
+  void put(String uid, long version, boolean listed, Supplier<Job> decoder) {
     Job known = job(uid).orElse(null);
     if (known != null && known.version() == version) {
-      beforeList.remove(uid);
-    } else if (known == null || known.version() < version || (listed && beforeList.contains(uid))) {
-      Job job = reader.get();
+      olderThanList.remove(uid);
+    } else if (known == null
+        || known.version() < version
+        || (listed && olderThanList.contains(uid))) {
+      Job job = decoder.get();
       Job before = job(job.id().key()).orElse(null);
-      if (listed && before != null && beforeList.contains(before.id().uid())) {
+      if (listed && before != null && olderThanList.contains(before.id().uid())) {
         replace(before, job);
       } else {
         put(job);
@@ -142,167 +153,177 @@ public final class JobCache {
     }
   }
 
-  private void replace(@Nullable Job before, Job job) {
-    beforeList.remove(job.id().uid());
-    if (before != null && !before.id().equals(job.id())) {
-      remove(before.id().uid());
-      before = null;
-    }
-    Family family = families.computeIfAbsent(job.id().key(), Family::new);
-    family.job = job;
-    byUid.put(job.id().uid(), family);
-    if (job.isFinished() || job.isUnmanaged()) {
-      forget(children(family.key));
-    }
-    tell(before, job);
-  }
-
-  /** Takes a child from a watch. */
-  void put(Found found, boolean witnessed) {
-    ChildResource child = found.child();
-    if (witnessed) {
-      watchedUpTo.put(child.kind(), found.version());
-    }
-    Family family = byUid.get(child.uid());
-    Found earlier = family == null ? null : family.children.get(child.uid());
-    if (earlier != null && earlier.version() > found.version()) {
-      return;
-    }
-    if (earlier != null && !earlier.job().equals(found.job())) {
-      remove(child.uid());
-    }
-    if (child instanceof ObservedPod pod) {
-      ObservedPod seen = witnessed ? pod.withStateAtDeletion() : pod;
-      child =
-          earlier != null && earlier.child() instanceof ObservedPod old
-              ? seen.mergedWith(old)
-              : seen;
-    }
-    store(found.job(), child, found.version());
-  }
-
-  /** Takes a child from a reply. If the watch is past it already, the watch knows better. */
+  /** Stores a child from a response, unless the watch is already past that version. */
   public void remember(Found found) {
     if (found.version() > watchedUpTo.getOrDefault(found.child().kind(), 0L)) {
-      put(found, false);
+      putChild(found, false);
     }
   }
 
-  /** A job or a child is gone. A pod's last state stays until its job has passed a verdict. */
+  void putWatched(Found found) {
+    watchedUpTo.put(found.child().kind(), found.version());
+    putChild(found, true);
+  }
+
+  void putListed(Found found) {
+    String uid = found.child().uid();
+    Entry entry = olderThanList.contains(uid) ? entryOf(uid) : null;
+    Found known = entry == null ? null : entry.children.get(uid);
+    if (entry != null && known != null && known.version() > found.version()) {
+      evict(entry, uid);
+    }
+    putChild(found, false);
+  }
+
+  /** Removes a job or a child. A pod's last state is kept until its job has a verdict on it. */
   public void remove(String uid) {
-    Family family = byUid.get(uid);
-    if (family == null) {
+    Entry entry = entryOf(uid);
+    if (entry == null) {
       return;
     }
-    Found found = family.children.get(uid);
+    Found found = entry.children.get(uid);
     if (found == null) {
-      Job job = family.job;
-      family.job = null;
-      drop(family, uid);
-      forget(children(family.key));
-      tell(job, null);
-    } else if (found.child() instanceof ObservedPod pod && family.awaitsVerdictOn(pod)) {
-      store(family.key, pod.asGone(), found.version());
+      removeJob(entry);
+    } else if (found.child() instanceof ObservedPod pod && entry.awaitsVerdictOn(pod)) {
+      store(entry.key, pod.asGone(), found.version());
     } else {
-      drop(family, uid);
-      listeners.forEach(listener -> listener.childrenChanged(family.key));
+      evict(entry, uid);
+      publishChildChange(entry, found.child());
     }
   }
 
-  /** Lets go of those of these children that are pods which have gone. */
-  public void forget(List<ChildResource> children) {
+  /** Drops the last state of the deleted pods among these children. It publishes no event. */
+  public void forgetDeletedPods(List<ChildResource> children) {
     for (ChildResource child : children) {
-      Family family =
-          child instanceof ObservedPod pod && pod.gone() ? byUid.get(child.uid()) : null;
-      if (family != null) {
-        drop(family, child.uid());
+      Entry entry = child instanceof ObservedPod pod && pod.gone() ? entryOf(child.uid()) : null;
+      if (entry != null) {
+        evict(entry, child.uid());
       }
     }
   }
 
-  /** As {@link ResourceHandler#retain}, for one kind of job. */
-  public void retain(ResourceKind kind, Set<String> uids, long version) {
-    jobs()
-        .filter(
-            job ->
-                job.id().kind().equals(kind)
-                    && (job.version() <= version || beforeList.contains(job.id().uid()))
-                    && !uids.contains(job.id().uid()))
+  void beginList(ResourceKind kind) {
+    jobsOf(kind).forEach(job -> olderThanList.add(job.id().uid()));
+  }
+
+  void beginList(ChildKind kind) {
+    childrenOf(kind).forEach(found -> olderThanList.add(found.child().uid()));
+  }
+
+  /** Ends a list of jobs, and removes those that it lacks, unless they are newer than the list. */
+  void retain(ResourceKind kind, Set<String> listed, long listVersion) {
+    jobsOf(kind)
+        .filter(job -> !listed.contains(job.id().uid()))
+        .filter(job -> job.version() <= listVersion || olderThanList.contains(job.id().uid()))
         .toList()
         .forEach(job -> remove(job.id().uid()));
   }
 
-  /** Feeds the cache with one kind of child. */
-  public ResourceHandler sinkOf(ChildKind kind) {
-    return new ResourceHandler() {
-      @Override
-      public void beginList() {
-        all().forEach(found -> beforeList.add(found.child().uid()));
-      }
-
-      @Override
-      public void put(JsonNode object, boolean witnessed) {
-        ChildDecoder.read(kind, object)
-            .ifPresentOrElse(found -> take(found, witnessed), () -> remove(ApiPaths.uidOf(object)));
-      }
-
-      private void take(Found found, boolean witnessed) {
-        String uid = found.child().uid();
-        Family family = !witnessed && beforeList.contains(uid) ? byUid.get(uid) : null;
-        Found earlier = family == null ? null : family.children.get(uid);
-        if (family != null && earlier != null && earlier.version() > found.version()) {
-          drop(family, uid);
-        }
-        JobCache.this.put(found, witnessed);
-      }
-
-      private Stream<Found> all() {
-        return families.values().stream()
-            .flatMap(family -> family.children.values().stream())
-            .filter(found -> found.child().kind() == kind);
-      }
-
-      @Override
-      public void remove(String uid) {
-        JobCache.this.remove(uid);
-      }
-
-      @Override
-      public void retain(Set<String> uids, long version) {
-        watchedUpTo.put(kind, version);
-        all()
-            .filter(found -> !uids.contains(found.child().uid()))
-            .filter(found -> found.version() <= version || beforeList.contains(found.child().uid()))
-            .toList()
-            .forEach(found -> remove(found.child().uid()));
-      }
-    };
+  /** Ends a list of children in the same way. */
+  void retain(ChildKind kind, Set<String> listed, long listVersion) {
+    watchedUpTo.put(kind, listVersion);
+    childrenOf(kind)
+        .filter(each -> !listed.contains(each.child().uid()))
+        .filter(each -> each.version() <= listVersion || olderThanList.contains(each.child().uid()))
+        .toList()
+        .forEach(each -> remove(each.child().uid()));
   }
 
+  private void replace(@Nullable Job before, Job job) {
+    olderThanList.remove(job.id().uid());
+    if (before != null && !before.id().equals(job.id())) {
+      remove(before.id().uid());
+      before = null;
+    }
+    Entry entry = byKey.computeIfAbsent(job.id().key(), Entry::new);
+    entry.job = job;
+    byUid.put(job.id().uid(), entry);
+    sorted.put(job);
+    if (job.isFinished() || job.isUnmanaged()) {
+      forgetDeletedPods(children(entry.key));
+    }
+    publisher.accept(new JobChange(before, job));
+  }
+
+  private void removeJob(Entry entry) {
+    Job job = Objects.requireNonNull(entry.job);
+    entry.job = null;
+    sorted.remove(job);
+    evict(entry, job.id().uid());
+    forgetDeletedPods(children(entry.key));
+    publisher.accept(new JobChange(job, null));
+  }
+
+  private void putChild(Found found, boolean fromWatch) {
+    ChildResource child = found.child();
+    Entry entry = entryOf(child.uid());
+    Found known = entry == null ? null : entry.children.get(child.uid());
+    if (known != null && known.version() > found.version()) {
+      return;
+    }
+    if (known != null && !known.job().equals(found.job())) {
+      remove(child.uid());
+    }
+    if (child instanceof ObservedPod pod) {
+      ObservedPod seen = fromWatch ? pod.withStateAtDeletion() : pod;
+      child =
+          known != null && known.child() instanceof ObservedPod old ? seen.mergedWith(old) : seen;
+    }
+    store(found.job(), child, found.version());
+  }
+
+  /** A new version that changes nothing which the planner reads gives no event. */
   private void store(JobKey key, ChildResource child, long version) {
-    Family family = families.computeIfAbsent(key, Family::new);
-    Found earlier = family.children.get(child.uid());
-    boolean same = earlier != null && earlier.child().equals(child);
-    family.children.put(
-        child.uid(),
-        new Found(family.key, earlier != null && same ? earlier.child() : child, version));
-    byUid.put(child.uid(), family);
-    beforeList.remove(child.uid());
+    Entry entry = byKey.computeIfAbsent(key, Entry::new);
+    Found known = entry.children.get(child.uid());
+    boolean same = known != null && known.child().equals(child);
+    entry.children.put(
+        child.uid(), new Found(entry.key, known != null && same ? known.child() : child, version));
+    byUid.put(child.uid(), entry);
+    olderThanList.remove(child.uid());
     if (!same) {
-      listeners.forEach(listener -> listener.childrenChanged(family.key));
+      publishChildChange(entry, child);
     }
   }
 
-  private void drop(Family family, String uid) {
+  /** A child without a job needs no event, because the job's own arrival will give one. */
+  private void publishChildChange(Entry entry, ChildResource child) {
+    if (entry.job != null) {
+      publisher.accept(new ResourceEvent.ChildChange(entry.job.id(), child));
+    }
+  }
+
+  private void evict(Entry entry, String uid) {
     byUid.remove(uid);
-    beforeList.remove(uid);
-    family.children.remove(uid);
-    if (family.job == null && family.children.isEmpty()) {
-      families.remove(family.key);
+    olderThanList.remove(uid);
+    entry.children.remove(uid);
+    if (entry.job == null && entry.children.isEmpty()) {
+      byKey.remove(entry.key);
     }
   }
 
-  private void tell(@Nullable Job before, @Nullable Job after) {
-    listeners.forEach(listener -> listener.jobChanged(before, after));
+  private Stream<Job> jobsOf(ResourceKind kind) {
+    return jobs().filter(job -> job.id().kind().equals(kind));
+  }
+
+  private Stream<Found> childrenOf(ChildKind kind) {
+    return entries()
+        .flatMap(entry -> entry.children.values().stream())
+        .filter(found -> found.child().kind() == kind);
+  }
+
+  private Stream<Entry> entries() {
+    assert owner.isCurrent();
+    return byKey.values().stream();
+  }
+
+  private @Nullable Entry entryOf(JobKey key) {
+    assert owner.isCurrent();
+    return byKey.get(key);
+  }
+
+  private @Nullable Entry entryOf(String uid) {
+    assert owner.isCurrent();
+    return byUid.get(uid);
   }
 }

@@ -9,7 +9,7 @@ import io.coxswain.kube.watch.ResourceHandler;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** Feeds the cache with one kind of job. */
+/** Decodes what the watch on one kind of job finds, and stores it in the cache. */
 public final class JobWatchHandler implements ResourceHandler {
   public static final FieldFilter FIELDS =
       FieldFilter.of(
@@ -36,11 +36,11 @@ public final class JobWatchHandler implements ResourceHandler {
   }
 
   @Override
-  public void put(JsonNode manifest, boolean witnessed) {
+  public void put(JsonNode manifest, boolean fromWatch) {
     cache.put(
         ApiPaths.uidOf(manifest),
         ApiPaths.versionOf(manifest),
-        !witnessed,
+        !fromWatch,
         () -> JobReader.read(framework, manifest, defaults));
   }
 

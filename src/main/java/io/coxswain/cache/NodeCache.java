@@ -2,6 +2,7 @@ package io.coxswain.cache;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.kube.watch.ResourceHandler;
@@ -19,7 +20,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Which nodes exist, and since when some have been down. */
+/**
+ * Tracks which nodes exist, which are down and since when, and which are out of service. The
+ * operator's event loop owns it.
+ */
 public final class NodeCache implements ResourceHandler {
   public static final FieldFilter FIELDS =
       FieldFilter.of(
@@ -28,27 +32,34 @@ public final class NodeCache implements ResourceHandler {
           "status.conditions.status",
           "status.conditions.lastTransitionTime");
 
-  /** Kubernetes removes a deleted node's pods within minutes. */
-  private static final Duration DELETED_KEPT = Duration.ofHours(1);
+  /** How long a deleted node still counts as down. Kubernetes removes its pods within minutes. */
+  private static final Duration DELETED_NODE_RETENTION = Duration.ofHours(1);
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final Clock clock;
-  private final Consumer<String> changed;
+  private final Consumer<String> onChange;
   private final Map<String, String> namesByUid = new HashMap<>();
   private final Map<String, Instant> down = new HashMap<>();
   private final Set<String> outOfService = new HashSet<>();
-  private boolean watched;
+  private boolean listed;
   private @Nullable NodeHealth view;
 
-  /** The consumer hears the name of each node that comes, goes, fails or recovers. */
-  public NodeCache(Clock clock, Consumer<String> changed) {
+  /**
+   * Creates an empty cache.
+   *
+   * @param onChange gets the name of each node that is added or deleted, fails or recovers
+   */
+  public NodeCache(Clock clock, Consumer<String> onChange) {
     this.clock = clock;
-    this.changed = changed;
+    this.onChange = onChange;
   }
 
+  /** Returns an immutable snapshot, which is {@link NodeHealth#UNKNOWN} before the first list. */
   public NodeHealth view() {
+    assert owner.isCurrent();
     if (view == null) {
       view =
-          watched
+          listed
               ? new NodeHealth(
                   true, Set.copyOf(namesByUid.values()), Map.copyOf(down), Set.copyOf(outOfService))
               : NodeHealth.UNKNOWN;
@@ -57,7 +68,8 @@ public final class NodeCache implements ResourceHandler {
   }
 
   @Override
-  public void put(JsonNode node, boolean witnessed) {
+  public void put(JsonNode node, boolean fromWatch) {
+    assert owner.isCurrent();
     String name = ApiPaths.nameOf(node);
     Instant before = down.get(name);
     Instant since = downSince(node, before);
@@ -66,12 +78,13 @@ public final class NodeCache implements ResourceHandler {
         isOutOfService(node) ? outOfService.add(name) : outOfService.remove(name);
     if (isNew || taintChanged || !Objects.equals(before, since)) {
       down.compute(name, (unused, old) -> since);
-      noteChange(name);
+      changed(name);
     }
   }
 
   @Override
   public void remove(String uid) {
+    assert owner.isCurrent();
     String name = namesByUid.remove(uid);
     if (name == null || namesByUid.containsValue(name)) {
       return;
@@ -83,20 +96,24 @@ public final class NodeCache implements ResourceHandler {
             node ->
                 !existing.contains(node.getKey())
                     && !node.getKey().equals(name)
-                    && node.getValue().plus(DELETED_KEPT).isBefore(now));
+                    && node.getValue().plus(DELETED_NODE_RETENTION).isBefore(now));
     down.putIfAbsent(name, now);
     outOfService.remove(name);
-    noteChange(name);
+    changed(name);
   }
 
   @Override
   public void retain(Set<String> uids, long version) {
-    watched = true;
+    listed = true;
     view = null;
     namesByUid.keySet().stream().filter(uid -> !uids.contains(uid)).toList().forEach(this::remove);
   }
 
-  /** Going from not Ready to Unknown is a transition too, which must not restart the count. */
+  /**
+   * Returns since when a node has been down, or null if it is up. A time that is already known is
+   * kept, because the step from NotReady to Unknown is a transition too and must not restart the
+   * timeout.
+   */
   private @Nullable Instant downSince(JsonNode node, @Nullable Instant known) {
     for (JsonNode condition : node.path("status").path("conditions")) {
       if (Json.text(condition, "type").equals("Ready")
@@ -115,8 +132,8 @@ public final class NodeCache implements ResourceHandler {
         .anyMatch(taint -> Json.text(taint, "key").equals(NodeHealth.OUT_OF_SERVICE));
   }
 
-  private void noteChange(String name) {
+  private void changed(String name) {
     view = null;
-    changed.accept(name);
+    onChange.accept(name);
   }
 }

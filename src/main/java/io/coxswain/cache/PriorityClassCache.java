@@ -1,5 +1,6 @@
 package io.coxswain.cache;
 
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.kube.watch.ResourceHandler;
@@ -9,20 +10,22 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
-/** The values of the cluster's PriorityClasses. */
+/** Holds the values of the cluster's PriorityClasses. The operator's event loop owns it. */
 public final class PriorityClassCache implements ResourceHandler {
   public static final FieldFilter FIELDS = FieldFilter.of("value");
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final Map<String, Map.Entry<String, Integer>> byUid = new HashMap<>();
   private Map<String, Integer> view = Map.of();
 
-  /** By name. */
+  /** Returns an immutable map from the name of each class to its value. */
   public Map<String, Integer> view() {
+    assert owner.isCurrent();
     return view;
   }
 
   @Override
-  public void put(JsonNode object, boolean witnessed) {
+  public void put(JsonNode object, boolean fromWatch) {
     byUid.put(
         ApiPaths.uidOf(object), Map.entry(ApiPaths.nameOf(object), object.path("value").asInt(0)));
     refresh();
@@ -41,6 +44,7 @@ public final class PriorityClassCache implements ResourceHandler {
   }
 
   private void refresh() {
+    assert owner.isCurrent();
     view =
         byUid.values().stream()
             .collect(

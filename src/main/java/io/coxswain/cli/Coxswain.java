@@ -8,6 +8,7 @@ import io.coxswain.cli.local.DemoCommand;
 import io.coxswain.cli.local.LocalCommand;
 import io.coxswain.cli.status.StatusCommand;
 import io.coxswain.kube.StartupException;
+import io.coxswain.operator.OperatorTimings;
 import io.coxswain.text.Words;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IFactory;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -64,7 +66,20 @@ public final class Coxswain {
   }
 
   public static CommandLine commandLine() {
-    return new CommandLine(new Coxswain())
+    return commandLine(OperatorTimings.DEFAULT);
+  }
+
+  static CommandLine commandLine(OperatorTimings timings) {
+    IFactory commands =
+        new IFactory() {
+          @Override
+          public <K> K create(Class<K> type) throws Exception {
+            return type == RunCommand.class
+                ? type.cast(new RunCommand(timings))
+                : CommandLine.defaultFactory().create(type);
+          }
+        };
+    return new CommandLine(new Coxswain(), commands)
         .setOut(inUtf8(System.out))
         .setErr(inUtf8(System.err))
         .registerConverter(Path.class, Coxswain::path)

@@ -13,6 +13,7 @@ import io.coxswain.kube.client.Kubeconfig;
 import io.coxswain.metrics.MetricsRegistry;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.operator.Operator;
+import io.coxswain.operator.OperatorTimings;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Promise;
@@ -58,7 +59,7 @@ public final class OperatorService implements AutoCloseable {
 
   /** Returns when the operator is ready. */
   public static OperatorService start(Configuration config, @Nullable Path kubeconfig) {
-    OperatorService service = open(config, kubeconfig);
+    OperatorService service = open(config, kubeconfig, OperatorTimings.DEFAULT);
     try {
       service.awaitReady();
       return service;
@@ -69,7 +70,8 @@ public final class OperatorService implements AutoCloseable {
   }
 
   /** Returns at once. The probes answer meanwhile, however long the API server stays away. */
-  static OperatorService open(Configuration config, @Nullable Path kubeconfig) {
+  static OperatorService open(
+      Configuration config, @Nullable Path kubeconfig, OperatorTimings timings) {
     VertxOptions options = Operator.vertxOptions();
     VertxBuilder builder = Vertx.builder().with(options);
     // With no port nobody could read the metrics, so none are kept.
@@ -82,7 +84,7 @@ public final class OperatorService implements AutoCloseable {
     Vertx vertx = builder.build();
     try {
       ApiServerConnection server = ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
-      Operator operator = new Operator(vertx, server, config.operator());
+      Operator operator = new Operator(vertx, server, config.operator(), timings);
       Optional<HttpVerticle> http =
           metrics.map(kept -> http(config, operator, server, kept.watch(vertx, operator, server)));
       http.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));

@@ -5,6 +5,7 @@ import io.coxswain.cli.config.ConfigOptions;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.cli.config.KubeflowFlags;
 import io.coxswain.kube.StartupException;
+import io.coxswain.operator.OperatorTimings;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -46,7 +47,12 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin ConfigOptions options;
 
+  private final OperatorTimings timings;
   private List<String> warnings = List.of();
+
+  RunCommand(OperatorTimings timings) {
+    this.timings = timings;
+  }
 
   /** Lets {@link KubeflowFlags} rewrite the arguments before picocli reads them. */
   static final class KubeflowFlagPreprocessor implements IParameterPreprocessor {
@@ -90,7 +96,7 @@ final class RunCommand implements Callable<Integer> {
 
   private int serve(Configuration config) throws InterruptedException {
     AtomicBoolean stopping = new AtomicBoolean();
-    try (OperatorService service = OperatorService.open(config, kubeconfig)) {
+    try (OperatorService service = OperatorService.open(config, kubeconfig, timings)) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(service, stopping), "drain"));
       try {
         service.awaitReady();

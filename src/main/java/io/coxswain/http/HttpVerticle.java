@@ -1,5 +1,6 @@
 package io.coxswain.http;
 
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.http.auth.Authenticator;
 import io.coxswain.http.auth.LoopbackAuthenticator;
 import io.coxswain.http.auth.TokenAuthenticator;
@@ -71,7 +72,7 @@ public final class HttpVerticle extends VerticleBase {
   public Future<?> start() {
     JobEventStream eventStream =
         new JobEventStream(Timers.on(context), timings.streamWriteTimeout());
-    backend.cache().listen(eventStream);
+    ResourceEventBus.subscribeToJobChanges(vertx, eventStream::jobChanged);
     vertx.setPeriodic(
         timings.heartbeatInterval().toMillis(), unused -> eventStream.sendHeartbeats());
     // HTTP/2 is off so that each event stream has its own connection. A stream whose client has

@@ -1,14 +1,12 @@
 package io.coxswain.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import io.coxswain.cache.JobCache;
+import io.coxswain.cache.JobChange;
 import io.coxswain.http.auth.Caller;
 import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.Timers;
 import io.coxswain.model.Job;
-import io.coxswain.model.JobKey;
 import io.coxswain.text.Json;
 import io.coxswain.view.JobFilter;
 import io.coxswain.view.JobView;
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Fans job changes out to the clients of {@code /api/v1/events}. The operator's event loop owns it.
  */
-final class JobEventStream implements JobCache.Listener {
+final class JobEventStream {
   static final int MAX_STREAMS = 256;
   static final int MAX_STREAMS_PER_CALLER = 64;
 
@@ -99,11 +97,10 @@ final class JobEventStream implements JobCache.Listener {
     subscriptions.forEach(subscription -> subscription.connection().sendHeartbeat());
   }
 
-  @Override
-  public void jobChanged(@Nullable Job before, @Nullable Job after) {
+  void jobChanged(JobChange change) {
     assert owner.isCurrent();
-    Event event =
-        after == null ? new Event("deleted", requireNonNull(before)) : new Event("changed", after);
+    Job before = change.before();
+    Event event = new Event(change.after() == null ? "deleted" : "changed", change.job());
     for (Subscription subscription : subscriptions) {
       // Match the old version too, so that a client that filters by state learns when a job leaves
       // that state.
@@ -113,7 +110,4 @@ final class JobEventStream implements JobCache.Listener {
       }
     }
   }
-
-  @Override
-  public void childrenChanged(JobKey job) {}
 }

@@ -1,6 +1,6 @@
 package io.coxswain.metrics;
 
-import io.coxswain.cache.JobChange;
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.operator.Operator;
 import io.coxswain.operator.OutageTracker;
@@ -108,7 +108,7 @@ public final class MetricsRegistry {
     server.observe(operatorMetrics::countRequest);
 
     JobMetrics jobs = new JobMetrics(registry, operator::owns, Clock.systemUTC());
-    JobChange.subscribe(vertx, jobs::changed);
+    ResourceEventBus.subscribeToJobChanges(vertx, jobs::changed);
     operator.onCollected(jobs::collected);
 
     List<Runnable> gaugeUpdates =

@@ -10,9 +10,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.ThreadLocalRandom;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A Kubernetes Event about a job. */
+/** Builds the manifest of a Kubernetes Event about a job. */
 final class KubernetesEventManifest {
-  private static final int LONGEST_MESSAGE = 1024;
+  private static final int MAX_MESSAGE_LENGTH = 1024;
 
   private KubernetesEventManifest() {}
 
@@ -24,11 +24,11 @@ final class KubernetesEventManifest {
             .put("kind", "Event")
             .put("type", event.warning() ? "Warning" : "Normal")
             .put("reason", event.reason())
-            .put("message", Words.head(event.message(), LONGEST_MESSAGE))
+            .put("message", Words.head(event.message(), MAX_MESSAGE_LENGTH))
             .put("count", 1)
             .put("firstTimestamp", seconds)
             .put("lastTimestamp", seconds);
-    // A job's own name may be too long to add to.
+    // The name starts with the UID, because the job's name may be too long to take a suffix.
     manifest
         .putObject("metadata")
         .put("name", job.uid() + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()));

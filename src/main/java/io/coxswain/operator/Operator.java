@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.coxswain.cache.JobCache;
 import io.coxswain.cache.NodeCache;
 import io.coxswain.cache.PriorityClassCache;
+import io.coxswain.cache.ResourceEvent;
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.framework.Framework;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.Timers;
@@ -23,10 +25,12 @@ import io.coxswain.operator.gc.GcVerticle;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.reconcile.ReconcileListener;
 import io.coxswain.operator.reconcile.ReconcilerRegistry;
+import io.coxswain.operator.reconcile.ReconcilerVerticle;
 import io.coxswain.operator.reconcile.TakeoverCheck;
 import io.coxswain.sharding.Shard;
 import io.coxswain.sharding.ShardCoordinator;
 import io.coxswain.text.Durations;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
@@ -43,11 +47,13 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts the verticles in the order that they depend on each other, and stops them. */
+/**
+ * Wires the operator together and starts it: it deploys the verticles, checks the cluster, fills
+ * the caches, and then joins the other replicas. The operator's event loop owns its state.
+ */
 public final class Operator extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
-  private static final Duration LONGEST_RETRY = Duration.ofSeconds(8);
-  private static final Duration NEW_KINDS_EVERY = Duration.ofSeconds(5);
+  private static final Duration MAX_START_BACKOFF = Duration.ofSeconds(8);
 
   private final ApiServerConnection server;
   private final OperatorOptions options;
@@ -55,21 +61,24 @@ public final class Operator extends VerticleBase {
   private final PriorityClassCache priorities = new PriorityClassCache();
   private final NodeCache nodes;
   private final OperatorContext operator;
-  private final StartupChecks preflight;
+  private final StartupChecks checks;
   private final FailureLogClient failureLogs;
   private final ReconcilerRegistry reconcilers;
   private final WatchVerticle watcher;
   private final OutageTracker outages;
   private final Promise<Void> ready = Promise.promise();
   private final List<Consumer<Job>> onCollected = new ArrayList<>();
-  private final Set<String> told = new HashSet<>();
+  private final Set<String> loggedProblems = new HashSet<>();
   private int failedStarts;
   private boolean serving;
 
-  /** The Vert.x must have been made with {@link #vertxOptions}. */
-  public Operator(Vertx vertx, ApiServerConnection server, OperatorOptions options) {
+  /** Creates an operator on a Vert.x that was built with {@link #vertxOptions}. */
+  public Operator(
+      Vertx vertx, ApiServerConnection server, OperatorOptions options, OperatorTimings timings) {
     Clock clock = Clock.systemUTC();
-    Timers timers = Timers.on(vertx.getOrCreateContext());
+    Context loop = vertx.getOrCreateContext();
+    Timers timers = Timers.on(loop);
+    Scheduler scheduler = Scheduler.on(loop);
     this.server = server;
     this.options = options;
     this.nodes = new NodeCache(clock, this::nodeChanged);
@@ -77,21 +86,34 @@ public final class Operator extends VerticleBase {
         new FairRequestQueue<>(server, timers, options.writesInFlight(), this::owns);
     this.operator =
         new OperatorContext(
-            new JobCache(),
-            this::nodesInSight,
+            new JobCache(this::cacheChanged),
+            this::currentNodeHealth,
             priorities::view,
             server,
             queue,
             timers,
             clock,
+            timings,
             new TakeoverCheck());
-    this.preflight = new StartupChecks(server, options);
+    this.checks = new StartupChecks(server, options);
     this.failureLogs =
         new FailureLogClient(
             server, PodLogTail.of(server, timers, FailureLog.MAX_LINES, FailureLog.MAX_BYTES));
     this.reconcilers =
-        new ReconcilerRegistry(vertx, operator, failureLogs, this::owns, this::seesPods);
-    this.watcher = new WatchVerticle(server, operator, options, reconcilers);
+        new ReconcilerRegistry(
+            operator,
+            scheduler,
+            ReconcilerVerticle.launcher(vertx),
+            failureLogs,
+            this::owns,
+            this::podWatchIsCurrent);
+    this.watcher =
+        new WatchVerticle(
+            server,
+            operator,
+            options,
+            new ResourceEventDispatcher(
+                operator, scheduler, reconcilers, new ResourceEventBus(vertx)::publish));
     this.coordinator =
         new ShardCoordinator(
             server,
@@ -99,13 +121,15 @@ public final class Operator extends VerticleBase {
             System::nanoTime,
             options.leases(),
             "coxswain-" + UUID.randomUUID().toString().substring(24),
-            new ShardChangeHandler(operator, watcher));
+            new ShardChangeHandler(operator, watcher),
+            timings.leases());
     this.outages = new OutageTracker(options, watcher, coordinator::unservedShards);
   }
 
   /**
-   * One event loop runs every verticle, so the cache needs no lock and no event changes threads.
-   * The API server, which does several times our work for each write, is the limit long before it.
+   * Returns options under which one event loop runs every verticle, so that the cache needs no lock
+   * and no event changes threads. One loop is enough, because the API server does several times our
+   * work for each write and reaches its limit long before we do.
    */
   public static VertxOptions vertxOptions() {
     VertxOptions options =
@@ -138,32 +162,27 @@ public final class Operator extends VerticleBase {
     return operator.cache();
   }
 
-  /** How many jobs have a verticle in this process. */
-  public int reconciling() {
-    return reconcilers.count();
-  }
-
-  /** Hears of each finished job that this process deletes. */
+  /** Adds a listener for each finished job that this process deletes. */
   public void onCollected(Consumer<Job> listener) {
     onCollected.add(listener);
   }
 
-  /** Tells one listener of each pass. Call it before the operator is deployed. */
+  /** Sets the one listener to passes. Call it before the operator is deployed. */
   public void onPass(ReconcileListener listener) {
     reconcilers.onPass(listener);
   }
 
-  /** Whether this process may write to a job now. */
+  /** Returns whether this process may write to a job now. */
   public boolean owns(JobKey job) {
     return serving && coordinator.holds(Shard.of(job));
   }
 
-  /** Whether this is the one process that runs the autoscaler now. */
+  /** Returns whether this is the one process that runs the autoscaler now. */
   public boolean leads() {
     return serving && coordinator.holds(Shard.AUTOSCALER);
   }
 
-  /** How many of the {@link #shards} this process serves now. */
+  /** Returns how many of the {@link #shards} this process serves now. */
   public int shardsHeld() {
     return coordinator.shardsHeld();
   }
@@ -181,7 +200,7 @@ public final class Operator extends VerticleBase {
             this::owns,
             job -> onCollected.forEach(listener -> listener.accept(job)));
     AutoscalerVerticle autoscaler =
-        new AutoscalerVerticle(server, operator, preflight, options.maxLoad(), this::leads);
+        new AutoscalerVerticle(server, operator, checks, options.maxLoad(), this::leads);
     return vertx
         .deployVerticle(collector)
         .compose(unused -> vertx.deployVerticle(autoscaler))
@@ -189,7 +208,9 @@ public final class Operator extends VerticleBase {
         .onSuccess(unused -> connect());
   }
 
-  /** Stops writing, and completes when its writes are answered and its shards released. */
+  /**
+   * Stops writing, and completes once the writes in flight are answered and the shards released.
+   */
   public Future<Void> drain() {
     serving = false;
     ready.tryFail(new StartupException("stopped before it was ready"));
@@ -200,9 +221,9 @@ public final class Operator extends VerticleBase {
   }
 
   private void connect() {
-    preflight
-        .check(List.of())
-        .compose(frameworks -> preflight.checkLeases().map(frameworks))
+    checks
+        .checkCluster()
+        .compose(frameworks -> checks.checkLeases().map(frameworks))
         .compose(frameworks -> failureLogs.warnIfUnusable(options.namespace()).map(frameworks))
         .compose(this::fillCaches)
         .compose(frameworks -> join().map(frameworks))
@@ -218,33 +239,33 @@ public final class Operator extends VerticleBase {
   }
 
   private void connectLater(Throwable cause) {
-    if (server.isReachable() && told.add("cannot start")) {
+    if (server.isReachable() && loggedProblems.add("cannot start")) {
       LOG.warn("Cannot start yet; trying again: {}", cause.getMessage());
     }
     vertx.setTimer(
-        Durations.backOff(++failedStarts, LONGEST_RETRY).toMillis(), unused -> connect());
+        Durations.backOff(++failedStarts, MAX_START_BACKOFF).toMillis(), unused -> connect());
   }
 
   private Future<List<Framework>> fillCaches(List<Framework> frameworks) {
-    Future<Boolean> seesNodes = preflight.mayWatch(ApiPaths.NODE);
-    Future<Boolean> seesPriorities =
+    Future<Boolean> mayWatchNodes = checks.mayWatch(ApiPaths.NODE);
+    Future<Boolean> mayWatchPriorities =
         options.groupKind().isPresent()
-            ? preflight.mayWatch(ApiPaths.PRIORITY_CLASS)
+            ? checks.mayWatch(ApiPaths.PRIORITY_CLASS)
             : Future.succeededFuture(false);
-    return Future.all(seesNodes, seesPriorities)
-        // First, so that any peer which writes after the lists below has been seen.
+    return Future.all(mayWatchNodes, mayWatchPriorities)
+        // Leases come first, so that we know of every replica that can write after the lists below.
         .compose(unused -> watcher.watch(options.leases().query(), coordinator.sink()))
         .compose(
             unused -> {
               List<Future<Void>> lists = new ArrayList<>();
               frameworks.forEach(framework -> lists.add(watcher.watch(framework)));
               options.childKinds().forEach(kind -> lists.add(watcher.watch(kind)));
-              if (seesNodes.result()) {
+              if (mayWatchNodes.result()) {
                 lists.add(watcher.watch(WatchQuery.of(ApiPaths.NODE, "", NodeCache.FIELDS), nodes));
               } else {
                 LOG.warn("This account may not watch nodes, so lost-node-timeout has no effect");
               }
-              if (seesPriorities.result()) {
+              if (mayWatchPriorities.result()) {
                 lists.add(
                     watcher.watch(
                         WatchQuery.of(ApiPaths.PRIORITY_CLASS, "", PriorityClassCache.FIELDS),
@@ -254,9 +275,12 @@ public final class Operator extends VerticleBase {
             });
   }
 
-  /** Only with full caches, since peers hand shards over as soon as they see the Lease. */
+  /**
+   * Creates this replica's Lease, unless it has been stopped meanwhile. The caches must be full by
+   * now, because other replicas hand shards over as soon as they see the Lease.
+   */
   private Future<Void> join() {
-    return ready.future().isComplete() ? ready.future() : coordinator.join(options.duties());
+    return ready.future().isComplete() ? ready.future() : coordinator.join(options.controllers());
   }
 
   private void serve(List<Framework> frameworks) {
@@ -264,7 +288,7 @@ public final class Operator extends VerticleBase {
       return;
     }
     serving = true;
-    watcher.wakeAll();
+    watcher.resyncAll();
     LOG.info(
         "Serving {} in {} at {}",
         frameworks.stream().map(framework -> framework.kind().name()).collect(joining(", ")),
@@ -276,27 +300,28 @@ public final class Operator extends VerticleBase {
         .forEach(this::awaitCrd);
   }
 
+  /** Polls for a CRD that was missing at the start, and serves its kind once it is usable. */
   private void awaitCrd(Framework framework) {
     vertx.setTimer(
-        NEW_KINDS_EVERY.toMillis(),
+        operator.timings().crdPollInterval().toMillis(),
         timer ->
-            preflight
+            checks
                 .installed(List.of(framework))
                 .compose(
                     found ->
                         found.isEmpty()
                             ? Future.failedFuture("not installed")
-                            : preflight.check(framework))
+                            : checks.checkKind(framework))
                 .onComplete(
                     check ->
-                        outages.setRefused(
+                        outages.setFailedChecks(
                             framework.kind(), check.cause() instanceof StartupException))
                 .compose(unused -> watcher.watch(framework))
                 .onSuccess(unused -> LOG.info("Serving {} too", framework.kind().name()))
                 .onFailure(
                     cause -> {
                       if (cause instanceof StartupException
-                          && told.add(String.valueOf(cause.getMessage()))) {
+                          && loggedProblems.add(String.valueOf(cause.getMessage()))) {
                         LOG.error(
                             "Not serving {}: {}", framework.kind().name(), cause.getMessage());
                       }
@@ -304,13 +329,17 @@ public final class Operator extends VerticleBase {
                     }));
   }
 
-  /** A node that was last seen down may have come back unseen. */
-  private NodeHealth nodesInSight() {
-    return watcher.sees(ApiPaths.NODE) ? nodes.view() : NodeHealth.UNKNOWN;
+  /** While the node watch is down, nothing is known: a node that was down may have recovered. */
+  private NodeHealth currentNodeHealth() {
+    return watcher.isCurrent(ApiPaths.NODE) ? nodes.view() : NodeHealth.UNKNOWN;
   }
 
-  private boolean seesPods() {
-    return watcher.sees(ChildKind.POD.kind());
+  private boolean podWatchIsCurrent() {
+    return watcher.isCurrent(ChildKind.POD.kind());
+  }
+
+  private void cacheChanged(ResourceEvent event) {
+    watcher.publish(event);
   }
 
   private void nodeChanged(String name) {

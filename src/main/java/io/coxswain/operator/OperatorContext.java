@@ -18,9 +18,10 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * What all jobs' executors share. Nothing in it needs a running Vert.x or the real time.
+ * Holds what the reconcilers, the GC and the autoscaler share. Nothing in it needs a running Vert.x
+ * or the real time, so the simulation can supply its own.
  *
- * @param api for reads that must not wait behind writes
+ * @param api for reads that must not wait behind the writes in the queue
  */
 public record OperatorContext(
     JobCache cache,
@@ -30,15 +31,19 @@ public record OperatorContext(
     FairRequestQueue<JobKey> queue,
     Timers timers,
     Clock clock,
+    OperatorTimings timings,
     TakeoverCheck takeover) {
-  /** An Event is news of something that has just begun, such as a restart, and must not slow it. */
+  /**
+   * An Event often reports something that has just begun, such as a restart. It is sent a little
+   * later so that it does not slow that down.
+   */
   private static final Duration EVENT_DELAY = Duration.ofMillis(100);
 
   public Instant now() {
     return clock.instant();
   }
 
-  /** Tells a job's owner something, as a Kubernetes Event. Events go last, and may be dropped. */
+  /** Records a Kubernetes Event on a job. Events are sent after all writes, and may be dropped. */
   public void recordEvent(JobId job, KubernetesEvent event) {
     Instant time = now();
     ApiRequest request =

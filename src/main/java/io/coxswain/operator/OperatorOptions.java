@@ -13,12 +13,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What an operator serves, and how.
+ * Says what an operator serves, and how.
  *
- * @param namespace empty for all
- * @param leases where the replicas that share these jobs find each other
+ * @param namespace the one namespace to serve, or empty for all
+ * @param leases the Leases through which the replicas that share these jobs find each other
  * @param frameworks the kinds to serve, once their CRDs are installed
- * @param maxLoad the share of CPU and of memory that elastic jobs may grow into
+ * @param maxLoad the share of the cluster's CPU and memory that elastic jobs may grow into
  */
 public record OperatorOptions(
     String namespace,
@@ -27,17 +27,20 @@ public record OperatorOptions(
     JobDefaults defaults,
     int writesInFlight,
     double maxLoad) {
-  /** The work that this replica offers to share. Only TrainingJobs need the autoscaler. */
-  Set<String> duties() {
-    Set<String> duties = new HashSet<>();
-    frameworks.forEach(framework -> duties.add(framework.kind().singular()));
-    if (duties.contains(TrainingJobFramework.KIND.singular())) {
-      duties.add(Shard.AUTOSCALER.controller());
+  /**
+   * Returns the controllers whose shards this replica can take: one for each of its kinds, and the
+   * autoscaler if it serves TrainingJobs.
+   */
+  Set<String> controllers() {
+    Set<String> controllers = new HashSet<>();
+    frameworks.forEach(framework -> controllers.add(framework.kind().singular()));
+    if (controllers.contains(TrainingJobFramework.KIND.singular())) {
+      controllers.add(Shard.AUTOSCALER.controller());
     }
-    return duties;
+    return controllers;
   }
 
-  /** The kind of PodGroup that jobs get, if any. */
+  /** Returns the kind of PodGroup that jobs get, if a gang scheduler is configured. */
   Optional<ChildKind> groupKind() {
     return Optional.of(defaults.gangScheduler())
         .filter(name -> !name.isEmpty())

@@ -11,8 +11,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * What this process should serve and does not, for the probes and the metrics. Anybody may read
- * those, so the API server's own words are left to the log. The event loop owns it.
+ * Reports what this process should serve but does not, for the probes and the metrics. Anybody may
+ * read those, so the API server's own messages go only to the log. The operator's event loop owns
+ * it.
  */
 public final class OutageTracker {
   private static final String SHARDS = "shards";
@@ -20,7 +21,7 @@ public final class OutageTracker {
   private final List<ResourceKind> kinds;
   private final WatchVerticle watcher;
   private final Supplier<Optional<String>> unservedShards;
-  private final Set<ResourceKind> refused = new HashSet<>();
+  private final Set<ResourceKind> failedChecks = new HashSet<>();
 
   OutageTracker(
       OperatorOptions options, WatchVerticle watcher, Supplier<Optional<String>> unservedShards) {
@@ -29,12 +30,12 @@ public final class OutageTracker {
     this.unservedShards = unservedShards;
   }
 
-  /** All that can go unserved: each kind of job, and the shards. */
+  /** Returns the names of everything that can have an outage: each kind of job, and the shards. */
   public List<String> subjects() {
     return Stream.concat(kinds.stream().map(ResourceKind::name), Stream.of(SHARDS)).toList();
   }
 
-  /** Why a subject is not served, in a sentence. */
+  /** Returns a sentence that says why a subject is not served, or empty if it is. */
   public Optional<String> of(String subject) {
     return subject.equals(SHARDS)
         ? unservedShards.get()
@@ -45,19 +46,22 @@ public final class OutageTracker {
     return subjects().stream().map(this::of).flatMap(Optional::stream).toList();
   }
 
-  /** Notes whether a kind's CRD is there, but is outdated or lacks permissions. */
-  void setRefused(ResourceKind kind, boolean isRefused) {
-    if (isRefused) {
-      refused.add(kind);
+  /** Records whether a kind's CRD is installed but outdated, or permissions for it are missing. */
+  void setFailedChecks(ResourceKind kind, boolean failed) {
+    if (failed) {
+      failedChecks.add(kind);
     } else {
-      refused.remove(kind);
+      failedChecks.remove(kind);
     }
   }
 
-  /** No job is advanced while pods cannot be watched. A kind with no CRD has nothing to serve. */
+  /**
+   * An outage of the pod watch affects every kind that is watched, because no job advances without
+   * it. A kind without a CRD has nothing to serve, and so has no outage.
+   */
   private Optional<String> of(ResourceKind kind) {
     Optional<String> why =
-        refused.contains(kind)
+        failedChecks.contains(kind)
             ? Optional.of("its CRD is outdated, or permissions are lacking")
             : watcher
                 .outageOf(kind)

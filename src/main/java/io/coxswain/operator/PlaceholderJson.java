@@ -9,7 +9,10 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** JSON that has every field of a record, at every depth, and no meaningful value. */
+/**
+ * Builds JSON that has every field of a record type, at every depth, with placeholder values. The
+ * start-up checks send it to find out whether a CRD knows all those fields.
+ */
 final class PlaceholderJson {
   private PlaceholderJson() {}
 
@@ -21,7 +24,7 @@ final class PlaceholderJson {
           ? Json.object().set("key", element)
           : Json.MAPPER.createArrayNode().add(element);
     }
-    // A roster is stored as a map, with no fields of its own.
+    // A ReplicaIndexSet is stored as a map, so its record components are not fields in the JSON.
     if (type instanceof Class<?> model
         && model.isRecord()
         && !model.equals(ReplicaIndexSet.class)) {

@@ -6,26 +6,30 @@ import io.vertx.core.Future;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Makes the operator follow its shards as they come and go. */
-record ShardChangeHandler(OperatorContext engine, WatchVerticle watcher) implements ShardListener {
+/**
+ * Connects the shard coordinator to the request queue and the watches, so that the operator starts
+ * and stops serving jobs as their shards move.
+ */
+record ShardChangeHandler(OperatorContext operator, WatchVerticle watcher)
+    implements ShardListener {
   @Override
   public Stream<JobKey> busy() {
-    return engine.queue().busy();
+    return operator.queue().busy();
   }
 
   @Override
   public Future<Void> settled(Predicate<JobKey> jobs) {
-    return engine.queue().settled(jobs);
+    return operator.queue().settled(jobs);
   }
 
   @Override
   public void ownershipChanged() {
-    watcher.wakeAll();
+    watcher.resyncAll();
   }
 
   @Override
   public void takingOver() {
-    engine.takeover().begin();
+    operator.takeover().begin();
   }
 
   @Override

@@ -20,12 +20,12 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Finds out whether a cluster is fit to be served. A {@link StartupException} is a fault that only
- * an administrator can mend. Any other failure may pass.
+ * Checks that the cluster has the CRDs and grants the permissions that the operator needs. A check
+ * fails with a {@link StartupException} if only an administrator can fix the problem. Any other
+ * failure may be temporary.
  */
 public final class StartupChecks {
   private static final String APPLY_CRDS =
@@ -39,8 +39,8 @@ public final class StartupChecks {
     this.options = options;
   }
 
-  /** Checks what every kind needs, and returns the kinds that can be served now. */
-  Future<List<Framework>> check(List<RequiredPermission> alsoNeeded) {
+  /** Checks what all kinds need, and returns the kinds that can be served now. */
+  Future<List<Framework>> checkCluster() {
     return installed(options.frameworks())
         .compose(
             frameworks -> {
@@ -57,18 +57,16 @@ public final class StartupChecks {
               Stream<RequiredPermission> ofKinds =
                   frameworks.stream().flatMap(framework -> permissionsFor(framework).stream());
               return checkGroupCrd()
-                  .compose(
-                      unused ->
-                          require(
-                              Stream.of(commonPermissions(), ofKinds, alsoNeeded.stream())
-                                  .flatMap(Function.identity())
-                                  .toList()))
+                  .compose(unused -> require(Stream.concat(commonPermissions(), ofKinds).toList()))
                   .compose(unused -> Future.all(frameworks.stream().map(this::checkCrd).toList()))
                   .map(frameworks);
             });
   }
 
-  /** The Leases may be in a namespace of their own, so the remedy differs. */
+  /**
+   * Checks the permissions on Leases. They may be in a namespace of their own, so the message gives
+   * another remedy.
+   */
   Future<Void> checkLeases() {
     return require(
         options.leases().permissions(),
@@ -76,10 +74,11 @@ public final class StartupChecks {
   }
 
   /** Checks a kind that was installed after the start. */
-  Future<Void> check(Framework framework) {
+  Future<Void> checkKind(Framework framework) {
     return require(permissionsFor(framework)).compose(unused -> checkCrd(framework));
   }
 
+  /** Returns those of the kinds whose CRDs are installed. */
   Future<List<Framework>> installed(List<Framework> frameworks) {
     List<Future<Set<String>>> groups =
         frameworks.stream()
@@ -102,12 +101,16 @@ public final class StartupChecks {
                     .toList());
   }
 
-  /** Whether a kind that is not in any namespace may be watched. Without, we serve what we can. */
+  /**
+   * Returns whether this account may watch a kind across the whole cluster. If it may not, the
+   * operator does without the features that need the kind.
+   */
   public Future<Boolean> mayWatch(ResourceKind kind) {
     return RequiredPermission.missing(api, RequiredPermission.to(kind, "", "list", "watch"))
         .map(List::isEmpty);
   }
 
+  /** Returns the paths of the resources that discovery lists for an API group. */
   private Future<Set<String>> resourcesAt(String group) {
     return api.send(ApiRequest.get(group))
         .map(
@@ -207,11 +210,12 @@ public final class StartupChecks {
   }
 
   /**
-   * Offers a status with every field of ours for a job that does not exist. The server objects to
-   * unknown fields before it looks for the job, and we need no right to read CRDs.
+   * Checks that a CRD has all our status fields, by sending them in a dry run for a job that does
+   * not exist. The server rejects unknown fields before it looks for the job, so this needs no
+   * permission to read CRDs.
    */
   private Future<Void> checkCrd(Framework framework) {
-    JobId nobody =
+    JobId missingJob =
         new JobId(
             framework.kind(),
             options.namespace().isEmpty() ? "default" : options.namespace(),
@@ -219,7 +223,7 @@ public final class StartupChecks {
             "");
     return api.send(
             StatusWriter.request(
-                nobody,
+                missingJob,
                 1,
                 () -> Json.object().set("coxswain", PlaceholderJson.of(RecoveryStatus.class)),
                 "&dryRun=All"))
@@ -234,7 +238,9 @@ public final class StartupChecks {
             });
   }
 
-  /** A CRD without the subresource gives the same 404 as a job that does not exist. */
+  /**
+   * Looks for the status subresource, since a CRD without it gives the same 404 as a missing job.
+   */
   private Future<Void> checkHasStatus(ResourceKind kind) {
     return resourcesAt(ApiPaths.group(kind))
         .compose(

@@ -3,65 +3,53 @@ package io.coxswain.operator;
 import static java.util.stream.Collectors.joining;
 
 import io.coxswain.cache.ChildDecoder;
-import io.coxswain.cache.JobCache;
-import io.coxswain.cache.JobChange;
+import io.coxswain.cache.ChildWatchHandler;
 import io.coxswain.cache.JobWatchHandler;
+import io.coxswain.cache.ResourceEvent;
 import io.coxswain.framework.Framework;
 import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.kube.watch.Reflector;
 import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.kube.watch.WatchQuery;
 import io.coxswain.model.ChildKind;
-import io.coxswain.model.Job;
-import io.coxswain.model.JobId;
-import io.coxswain.model.JobKey;
 import io.coxswain.model.Labels;
 import io.coxswain.model.ResourceKind;
-import io.coxswain.operator.reconcile.ReconcilerRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.eventbus.DeliveryOptions;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Fills the cache from the API server, and tells each job's reconciler when its part changes. */
-final class WatchVerticle extends VerticleBase implements JobCache.Listener {
-  private static final DeliveryOptions LOCAL =
-      new DeliveryOptions().setLocalOnly(true).setCodecName(JobChange.CODEC.name());
-  private static final Duration RESYNC = Duration.ofMinutes(5);
+/**
+ * Runs the watches that fill the cache, and publishes a {@link ResourceEvent} on the event bus for
+ * every change to a job or one of its children. The operator's event loop owns its state.
+ */
+final class WatchVerticle extends VerticleBase {
+
+  private static final Duration RESYNC_INTERVAL = Duration.ofMinutes(5);
 
   private final ApiServerConnection server;
   private final OperatorContext operator;
   private final OperatorOptions options;
-  private final ReconcilerRegistry reconcilers;
+  private final ResourceEventDispatcher events;
   private final Map<ResourceKind, Reflector> watches = new HashMap<>();
-  private final Set<JobKey> changedJobs = new LinkedHashSet<>();
-  private final Set<String> changedNodes = new HashSet<>();
-  private boolean flushing;
 
   WatchVerticle(
       ApiServerConnection server,
       OperatorContext operator,
       OperatorOptions options,
-      ReconcilerRegistry reconcilers) {
+      ResourceEventDispatcher events) {
     this.server = server;
     this.operator = operator;
     this.options = options;
-    this.reconcilers = reconcilers;
+    this.events = events;
   }
 
   @Override
   public Future<?> start() {
-    vertx.eventBus().registerCodec(JobChange.CODEC);
-    operator.cache().listen(this);
-    vertx.setPeriodic(RESYNC.toMillis(), unused -> resync());
+
+    vertx.setPeriodic(RESYNC_INTERVAL.toMillis(), unused -> periodicResync());
     return Future.succeededFuture();
   }
 
@@ -71,27 +59,35 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
     return Future.succeededFuture();
   }
 
-  /** Completes when the sink has had the first list. */
+  /** Starts a watch, and completes when the handler has had the first list. */
   Future<Void> watch(WatchQuery query, ResourceHandler handler) {
-    return begin(query, handler).synced();
+    return startReflector(query, handler).synced();
   }
 
-  private Reflector begin(WatchQuery query, ResourceHandler handler) {
-    Reflector watch = Reflector.start(server, operator.timers(), query, handler);
-    watch.onCurrent(this::wakeAll);
+  private Reflector startReflector(WatchQuery query, ResourceHandler handler) {
+    Reflector watch =
+        Reflector.start(server, operator.timers(), query, handler, operator.timings().watches());
+    // Passes are skipped while a watch is down, so every job needs one when it recovers.
+    watch.onCurrent(this::resyncAll);
     watches.put(query.kind(), watch);
     return watch;
   }
 
-  /** A kind whose list the server keeps refusing must not hold up the start for the others. */
+  /**
+   * Watches one kind of job. It also completes if the server keeps refusing the list, so that one
+   * kind cannot hold up the start for the others.
+   */
   Future<Void> watch(Framework framework) {
-    return begin(
+    return startReflector(
             WatchQuery.of(framework.kind(), options.namespace(), JobWatchHandler.FIELDS),
             new JobWatchHandler(operator.cache(), framework, options.defaults()))
         .settled();
   }
 
-  /** The label keeps other people's pods out of our memory, however many there are. */
+  /**
+   * Watches one kind of child. Pods and Services are selected by our label, so that those of other
+   * workloads take no memory, however many there are.
+   */
   Future<Void> watch(ChildKind kind) {
     String ours =
         options.frameworks().stream()
@@ -105,20 +101,20 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
           case AUTOSCALER -> all.ofMetadata();
           case VOLCANO_GROUP, PLUGIN_GROUP -> all;
         };
-    return watch(query, operator.cache().sinkOf(kind));
+    return watch(query, new ChildWatchHandler(operator.cache(), kind));
   }
 
   void reconnect() {
     watches.values().forEach(Reflector::reconnect);
   }
 
-  /** False while what is known of a kind may be out of date, because its watch is down. */
-  boolean sees(ResourceKind kind) {
+  /** Returns false while the cache of a kind may be out of date, because its watch is down. */
+  boolean isCurrent(ResourceKind kind) {
     Reflector watch = watches.get(kind);
     return watch != null && watch.isCurrent();
   }
 
-  /** Why a kind's watch has been down for a while. */
+  /** Returns why a kind's watch is down, once that has lasted long enough to report. */
   Optional<String> outageOf(ResourceKind kind) {
     return Optional.ofNullable(watches.get(kind)).flatMap(Reflector::outage);
   }
@@ -131,64 +127,21 @@ final class WatchVerticle extends VerticleBase implements JobCache.Listener {
     return watches.values().stream().anyMatch(Reflector::isStuck);
   }
 
-  /** Gives verticles to the jobs that have just become ours, and retires those of the others. */
-  void wakeAll() {
-    operator.cache().jobs().forEach(job -> childrenChanged(job.id().key()));
-  }
-
-  /** Covers a lost message, and lets go of the departed pods that another replica has judged. */
-  private void resync() {
-    List<Job> others =
-        operator.cache().jobs().filter(job -> !reconcilers.serves(job.id())).toList();
-    others.forEach(job -> operator.cache().forget(operator.cache().children(job.id().key())));
-    wakeAll();
-  }
-
-  @Override
-  public void jobChanged(@Nullable Job before, @Nullable Job after) {
-    JobChange change = new JobChange(before, after);
-    vertx.eventBus().publish(JobChange.ADDRESS, change, LOCAL);
-    JobId id = change.job().id();
-    if (before != null && (after == null || after.generation() != before.generation())) {
-      // What is queued was planned for a spec that no longer holds.
-      context.runOnContext(unused -> operator.queue().withdraw(id.key()));
-    }
-    if (after == null) {
-      reconcilers.wake(id);
-    } else {
-      childrenChanged(id.key());
-    }
-  }
-
-  @Override
-  public void childrenChanged(JobKey job) {
-    changedJobs.add(job);
-    flushSoon();
+  void publish(ResourceEvent event) {
+    events.dispatch(event);
   }
 
   void nodeChanged(String name) {
-    changedNodes.add(name);
-    flushSoon();
+    events.nodeChanged(name);
   }
 
-  /** Events that arrive together wake a job once. */
-  private void flushSoon() {
-    if (!flushing) {
-      flushing = true;
-      context.runOnContext(unused -> flush());
-    }
+  void resyncAll() {
+    events.resyncAll();
   }
 
-  private void flush() {
-    flushing = false;
-    if (!changedNodes.isEmpty()) {
-      // One node's change can end a partition, which concerns the pods of all that are down.
-      changedNodes.addAll(operator.nodes().get().down().keySet());
-      changedJobs.addAll(operator.cache().jobsWithPodsOn(changedNodes));
-      changedNodes.clear();
-    }
-    List<JobKey> jobs = List.copyOf(changedJobs);
-    changedJobs.clear();
-    jobs.forEach(key -> operator.cache().job(key).ifPresent(job -> reconcilers.wake(job.id())));
+  /** No event should ever be lost, but if one is, its job is stuck only until this runs. */
+  private void periodicResync() {
+    events.forgetDeletedPodsOfOtherReplicas();
+    events.resyncAll();
   }
 }

@@ -7,9 +7,11 @@ import io.coxswain.model.Job;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** A list outranks what was known before it began, whatever the versions say, and nothing later. */
+/**
+ * A list overrides what was cached before it began, whatever the versions say, but nothing later.
+ */
 class JobCacheRelistTest {
-  private final JobCache cache = new JobCache();
+  private final JobCache cache = new JobCache(event -> {});
 
   @Test
   void aListTakesAJobBackToItsRestoredVersion() {

@@ -10,6 +10,7 @@ import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.kube.StartupException;
+import io.coxswain.operator.OperatorTimings;
 import io.coxswain.testing.Await;
 import io.coxswain.testing.TestNamespace;
 import java.io.IOException;
@@ -42,14 +43,15 @@ public final class EmbeddedOperator implements AutoCloseable {
   private final List<String> log = new CopyOnWriteArrayList<>();
   private final OperatorService service;
 
-  private EmbeddedOperator(Path kubeconfig, String configuration) {
+  private EmbeddedOperator(OperatorTimings timings, Path kubeconfig, String configuration) {
     LOG.set(log);
     try {
       Path file = Files.createTempFile(kubeconfig.getParent(), "coxswain", ".yaml");
       service =
           OperatorService.open(
               Configuration.of(Files.writeString(file, configuration), Map.of(), Map.of()),
-              kubeconfig);
+              kubeconfig,
+              timings);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
@@ -59,14 +61,25 @@ public final class EmbeddedOperator implements AutoCloseable {
 
   /** Starts one for a namespace's kind of job, with more lines of configuration. Does not wait. */
   public static EmbeddedOperator launch(TestNamespace jobs, Path kubeconfig, String... lines) {
+    return launch(OperatorTimings.DEFAULT, jobs, kubeconfig, lines);
+  }
+
+  public static EmbeddedOperator launch(
+      OperatorTimings timings, TestNamespace jobs, Path kubeconfig, String... lines) {
     return launch(
+        timings,
         kubeconfig,
         "namespace: %s\nkinds: %s\n%s"
             .formatted(jobs.name(), jobs.kind().name(), String.join("\n", lines)));
   }
 
   public static EmbeddedOperator launch(Path kubeconfig, String configuration) {
-    return new EmbeddedOperator(kubeconfig, configuration);
+    return launch(OperatorTimings.DEFAULT, kubeconfig, configuration);
+  }
+
+  public static EmbeddedOperator launch(
+      OperatorTimings timings, Path kubeconfig, String configuration) {
+    return new EmbeddedOperator(timings, kubeconfig, configuration);
   }
 
   /** Waits until it serves. If it will not, closes it and throws what the user would be told. */

@@ -4,6 +4,7 @@ import static io.coxswain.testing.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.http.auth.Caller;
 import io.coxswain.http.auth.LoopbackAuthenticator;
 import io.coxswain.kube.Timers;
@@ -118,7 +119,10 @@ class JobEventStreamTest {
   }
 
   private ApiTestClient serveWithShortTimeout(Supplier<Future<Caller>> caller) {
-    server.onLoop(() -> server.cache().listen(shortTimeoutStream));
+    server.onLoop(
+        () ->
+            ResourceEventBus.subscribeToJobChanges(
+                server.loop().owner(), shortTimeoutStream::jobChanged));
     HttpServer http =
         server
             .loop()

@@ -65,7 +65,12 @@ class PlainHttpTest {
         HttpOptions.resolve("127.0.0.1", Optional.of(0), false, behindProxy, Optional.empty());
     HttpBackend backend =
         new HttpBackend(
-            new JobCache(), RetentionPolicy.KEEP_ALL, null, () -> true, () -> false, List::of);
+            new JobCache(event -> {}),
+            RetentionPolicy.KEEP_ALL,
+            null,
+            () -> true,
+            () -> false,
+            List::of);
     HttpVerticle verticle = new HttpVerticle(options, backend, request -> request.end("# none"));
     Router router =
         verticle

@@ -2,6 +2,7 @@ package io.coxswain.http;
 
 import io.coxswain.cache.ChildDecoder.Found;
 import io.coxswain.cache.JobCache;
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiClient;
@@ -30,7 +31,7 @@ public final class TestHttpServer implements AutoCloseable {
 
   private final Vertx vertx = Vertx.vertx(Operator.vertxOptions());
   private final Context loop = vertx.getOrCreateContext();
-  private final JobCache cache = new JobCache();
+  private final JobCache cache = new JobCache(new ResourceEventBus(vertx)::publish);
   private final ApiClient api;
   private final boolean needsToken;
   private HttpVerticle verticle;

@@ -8,7 +8,7 @@ import io.coxswain.text.Json;
 import java.util.List;
 import java.util.Set;
 
-/** How each job must stand once nothing has gone wrong for a long time. */
+/** Checks the state that each job must have reached once nothing has gone wrong for a long time. */
 final class ConvergenceCheck {
   private ConvergenceCheck() {}
 
@@ -16,7 +16,7 @@ final class ConvergenceCheck {
     JobState state = job.status.state();
     if (state.isFinal()) {
       checkFinished(job, store);
-    } else if (job.wish.suspended) {
+    } else if (job.params.suspended) {
       Invariant.CONVERGES.require(
           state == JobState.SUSPENDED && job.existingPods().isEmpty(),
           "a job is not quite suspended",
@@ -28,13 +28,14 @@ final class ConvergenceCheck {
   }
 
   private static void checkFinished(JobTruth job, Store store) {
-    Invariant.CONVERGES.require(job.wish.ttlSeconds == null, "an expired job is still there", job);
+    Invariant.CONVERGES.require(
+        job.params.ttlSeconds == null, "an expired job is still there", job);
     for (PodTruth pod : job.existingPods()) {
       boolean mayStay =
-          switch (job.wish.cleanPodPolicy) {
+          switch (job.params.cleanPodPolicy) {
             case "None" -> !job.isRetired(pod) && !isRerun(pod);
             case "Running" -> pod.ended;
-            case "" -> pod.ended || (!pod.running && !job.wish.isPaddle());
+            case "" -> pod.ended || (!pod.running && !job.params.isPaddle());
             default -> false;
           };
       Invariant.CONVERGES.require(
@@ -45,7 +46,7 @@ final class ConvergenceCheck {
   }
 
   private static void checkTraining(JobTruth job, Store store) {
-    List<Replica> replicas = job.wish.replicas();
+    List<Replica> replicas = job.params.replicas();
     Invariant.CONVERGES.require(
         job.status.state() == JobState.RUNNING, "a job is not running", job, job.status.cause());
     for (Replica replica : replicas) {
@@ -66,11 +67,11 @@ final class ConvergenceCheck {
         store.list(Store.SERVICES).stream()
             .filter(
                 service ->
-                    Json.text(service.at("/metadata/labels"), Labels.JOB).equals(job.wish.name))
+                    Json.text(service.at("/metadata/labels"), Labels.JOB).equals(job.params.name))
             .map(ApiPaths::nameOf)
             .toList();
     Invariant.CONVERGES.require(
-        Set.copyOf(services).equals(Set.copyOf(job.wish.services())),
+        Set.copyOf(services).equals(Set.copyOf(job.params.services())),
         "a job has the wrong Services",
         job,
         services);

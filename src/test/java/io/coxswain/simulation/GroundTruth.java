@@ -3,16 +3,19 @@ package io.coxswain.simulation;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The true story of every job and pod so far, by UID. */
+/** Records what really happened to every job and pod so far, by UID. */
 final class GroundTruth {
   final Map<String, JobTruth> jobs = new LinkedHashMap<>();
   final Map<String, PodTruth> pods = new LinkedHashMap<>();
 
-  /** When the operator last could not see or judge all that happened. */
-  long blindAt;
+  /** The last time at which something could have happened without the operator observing it. */
+  long lastUnobservedAt;
 
-  /** Whether the operator must know how a pod ended. One that went unseen has merely vanished. */
-  boolean isPlain(PodTruth pod) {
-    return !pod.murky && !(pod.gone && blindAt >= pod.createdAt);
+  /**
+   * Returns whether the operator must know how a pod ended. If the pod came and went unobserved,
+   * the operator knows only that it has vanished.
+   */
+  boolean isUnambiguous(PodTruth pod) {
+    return !pod.ambiguous && !(pod.gone && lastUnobservedAt >= pod.createdAt);
   }
 }

@@ -12,16 +12,19 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 
-/** One seeded run: a storm of faults, a long calm, and then the end of all training. */
+/**
+ * Runs one seeded history in three stages: a series of faults, a long time without any, and then
+ * the end of all training. After each of the last two, every job must have converged.
+ */
 final class History {
   private static final Duration SETTLING = Duration.ofMinutes(30);
   private static final Duration QUIET = Duration.ofMinutes(10);
-  private static final int LONGEST_OUTAGE = 30_000;
+  private static final int MAX_OUTAGE_MILLIS = 30_000;
 
   final Timeline time;
   final Store store;
   final GroundTruth truth = new GroundTruth();
-  final InvariantChecker judge;
+  final InvariantChecker checker;
   final ModelApi api;
   final Sabotage sabotage;
   private final Kubelets kubelets;
@@ -30,7 +33,7 @@ final class History {
   private final JobDefaults defaults;
   private OperatorProcess operator;
   private OperatorProcess standby;
-  private boolean stormy = true;
+  private boolean injectingFaults = true;
 
   History(long seed, Sabotage sabotage) {
     this.sabotage = sabotage;
@@ -38,8 +41,8 @@ final class History {
     store = new Store(time);
     kubelets = new Kubelets(time, store, truth);
     users = new Users(time, store, truth);
-    judge = new InvariantChecker(time, truth, kubelets);
-    api = new ModelApi(store, kubelets, judge);
+    checker = new InvariantChecker(time, truth, kubelets);
+    api = new ModelApi(store, kubelets, checker);
     framework = time.oneOf(FrameworkRegistry.ALL);
     defaults =
         new JobDefaults(
@@ -52,7 +55,7 @@ final class History {
             TrainingJobFramework.Images.BUILT_IN);
   }
 
-  /** Throws a {@link Invariant.Violation} as soon as a rule is broken. */
+  /** Throws an {@link Invariant.Violation} as soon as an invariant is broken. */
   void run() {
     startOperator();
     users.submit("a", framework);
@@ -60,16 +63,16 @@ final class History {
       users.submit("b", framework);
     }
     for (int left = time.between(3, 25); left > 0; left--) {
-      pass(Duration.ofMillis(time.delay(90_000)));
-      misfortune();
+      runFor(Duration.ofMillis(time.delay(90_000)));
+      injectFault();
     }
-    pass(Duration.ofSeconds(10));
+    runFor(Duration.ofSeconds(10));
 
-    stormy = false;
-    users.jobs().forEach(job -> users.edit(job, wish -> wish.invalid = false));
+    injectingFaults = false;
+    users.jobs().forEach(job -> users.edit(job, params -> params.invalid = false));
     settle();
 
-    users.jobs().forEach(job -> users.edit(job, wish -> wish.suspended = false));
+    users.jobs().forEach(job -> users.edit(job, params -> params.suspended = false));
     kubelets.finishAll();
     settle();
     users
@@ -80,33 +83,35 @@ final class History {
                     job.status.state().isFinal(), "a job never ends", job, job.status.cause()));
   }
 
-  boolean isStormy() {
-    return stormy;
+  boolean isInjectingFaults() {
+    return injectingFaults;
   }
 
-  /** A replica with a cache of its own takes over, or else a new process starts and lists. */
+  /**
+   * After a crash, lets a standby replica with its own cache take over, or starts a new process.
+   */
   void replaceOperator() {
     operator = null;
-    time.after(time.delay(LONGEST_OUTAGE), this::startOperator);
+    time.after(time.delay(MAX_OUTAGE_MILLIS), this::startOperator);
   }
 
   private void startOperator() {
     operator = standby == null ? new OperatorProcess(this, framework, defaults) : standby;
     standby = time.chance(30) ? new OperatorProcess(this, framework, defaults) : null;
-    truth.blindAt = time.millis();
+    truth.lastUnobservedAt = time.millis();
     operator.serve();
   }
 
-  private void misfortune() {
+  private void injectFault() {
     if (users.jobs().isEmpty()) {
       users.submit("a", framework);
     }
     JobTruth job = time.oneOf(users.jobs());
     int roll = time.between(0, 99);
     if (roll < 22 || (job.status.state().isFinal() && time.chance(40))) {
-      byUser(job, job.status.state().isFinal() ? 0 : time.between(0, 11));
+      actAsUser(job, job.status.state().isFinal() ? 0 : time.between(0, 11));
     } else if (roll < 80 && !job.existingPods().isEmpty()) {
-      toPod(time.oneOf(job.existingPods()));
+      injectPodFault(time.oneOf(job.existingPods()));
     }
     if (operator != null && time.chance(20)) {
       operator.crashWithin(time.between(0, 5));
@@ -115,19 +120,20 @@ final class History {
     }
   }
 
-  private void byUser(JobTruth job, int roll) {
+  private void actAsUser(JobTruth job, int roll) {
     switch (roll) {
       case 0 -> users.resubmit(job);
-      case 1, 2, 3 -> users.edit(job, wish -> wish.workers = time.between(wish.leastWorkers(), 4));
+      case 1, 2, 3 ->
+          users.edit(job, params -> params.workers = time.between(params.minWorkers(), 4));
       case 4, 5 -> {
-        users.edit(job, wish -> wish.suspended = true);
+        users.edit(job, params -> params.suspended = true);
         time.after(
             time.delay(9000),
-            () -> users.edit(job, wish -> wish.suspended = stormy && time.chance(20)));
+            () -> users.edit(job, params -> params.suspended = injectingFaults && time.chance(20)));
       }
-      case 6, 7 -> users.edit(job, wish -> wish.suspended = wish.invalid = false);
-      case 8 -> users.edit(job, wish -> wish.invalid = true);
-      case 9 -> users.squat(job);
+      case 6, 7 -> users.edit(job, params -> params.suspended = params.invalid = false);
+      case 8 -> users.edit(job, params -> params.invalid = true);
+      case 9 -> users.occupyChildName(job);
       default ->
           store.list(Store.SERVICES).stream()
               .findFirst()
@@ -135,7 +141,7 @@ final class History {
     }
   }
 
-  private void toPod(PodTruth pod) {
+  private void injectPodFault(PodTruth pod) {
     switch (time.between(0, 15)) {
       case 0, 1 -> kubelets.exit(pod, 0);
       case 2 -> kubelets.exit(pod, 1);
@@ -149,7 +155,7 @@ final class History {
         }
       }
       default -> {
-        if (pod.job.wish.watchesForStalls) {
+        if (pod.job.params.watchesForStalls) {
           kubelets.hang(pod.job);
         }
       }
@@ -157,15 +163,15 @@ final class History {
   }
 
   private void settle() {
-    pass(SETTLING);
-    ModelApi.Call last = judge.lastWrite();
-    pass(QUIET);
+    runFor(SETTLING);
+    ModelApi.Call last = checker.lastWrite();
+    runFor(QUIET);
     Invariant.CONVERGES.require(
-        Objects.equals(last, judge.lastWrite()), "writes go on", judge.lastWrite());
+        Objects.equals(last, checker.lastWrite()), "writes go on", checker.lastWrite());
     users.jobs().forEach(job -> ConvergenceCheck.check(job, store));
   }
 
-  private void pass(Duration length) {
-    time.runFor(length, judge::afterStep);
+  private void runFor(Duration length) {
+    time.runFor(length, checker::afterStep);
   }
 }

@@ -2,7 +2,7 @@ package io.coxswain.simulation;
 
 import java.util.Arrays;
 
-/** What must hold in every history. */
+/** Lists what must hold in every history. */
 enum Invariant {
   /** A job has at most one outcome, for a true reason, and it never changes. */
   ONE_OUTCOME,
@@ -19,13 +19,13 @@ enum Invariant {
   /** Once faults stop, every job reaches the state that it should, and writes cease. */
   CONVERGES;
 
-  /** A rule did not hold. */
+  /** Reports an invariant that did not hold. */
   static final class Violation extends AssertionError {
-    final Invariant rule;
+    final Invariant invariant;
 
-    Violation(Invariant rule, String what) {
-      super(rule + ": " + what);
-      this.rule = rule;
+    Violation(Invariant invariant, String what) {
+      super(invariant + ": " + what);
+      this.invariant = invariant;
     }
   }
 

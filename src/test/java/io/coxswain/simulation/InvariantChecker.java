@@ -5,22 +5,24 @@ import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.simulation.ModelApi.Call;
-import io.coxswain.simulation.PodTruth.Fate;
+import io.coxswain.simulation.PodTruth.EndCause;
 import io.coxswain.text.Json;
 import tools.jackson.databind.JsonNode;
 
-/** Holds each of the operator's writes against the truth, just before it lands. */
+/** Checks each of the operator's writes against what really happened, just before it lands. */
 final class InvariantChecker {
-  /** How far out of date a write can be when it lands: the lag of a watch, and its own journey. */
-  static final int STALE = 3 * OperatorProcess.LONGEST_LAG;
+  /**
+   * How outdated a write can be when it lands, given the lag of a watch and of the write itself.
+   */
+  static final int MAX_STALENESS_MILLIS = 3 * OperatorProcess.MAX_LAG_MILLIS;
 
-  private static final int ENDLESS = 20_000;
+  private static final int MAX_REQUESTS = 20_000;
 
   private final Timeline time;
   private final GroundTruth truth;
   private final Kubelets kubelets;
-  private final StatusAuditor accounts;
-  private Throwable fault;
+  private final StatusAuditor auditor;
+  private boolean passFailed;
   private Call lastWrite;
   private int calls;
 
@@ -28,33 +30,35 @@ final class InvariantChecker {
     this.time = time;
     this.truth = truth;
     this.kubelets = kubelets;
-    this.accounts = new StatusAuditor(time, truth);
+    this.auditor = new StatusAuditor(time, truth);
   }
 
   Call lastWrite() {
     return lastWrite;
   }
 
-  /** Kept until the step ends, since a future would swallow it. */
-  void threw(Throwable thrown) {
-    fault = thrown;
+  /**
+   * Remembers a failed pass until the step ends, because a future would swallow an exception here.
+   */
+  void onPass(long waitedNanos, long tookNanos, boolean failed) {
+    passFailed |= failed;
   }
 
   void afterStep() {
-    if (fault != null) {
-      throw new AssertionError("A pass threw", fault);
+    if (passFailed) {
+      throw new AssertionError("A pass threw an exception, which the log shows");
     }
   }
 
-  void heard(Call call) {
-    Invariant.CONVERGES.require(++calls < ENDLESS, "requests never end", call);
+  void onRequest(Call call) {
+    Invariant.CONVERGES.require(++calls < MAX_REQUESTS, "requests never end", call);
     lastWrite = call.isWrite() ? call : lastWrite;
   }
 
-  void stores(JsonNode object, JsonNode stored) {
+  void checkStatus(JsonNode object, JsonNode stored) {
     JobTruth job = truth.jobs.get(ApiPaths.uidOf(object));
     JobStatus next = Json.read(stored, JobStatus.class);
-    accounts.audit(job, next);
+    auditor.audit(job, next);
     AttemptStatus attempt = next.recovery().attempt();
     if (attempt.number() != job.status.recovery().attempt().number()) {
       job.recordedAt.clear();
@@ -65,10 +69,10 @@ final class InvariantChecker {
         .forEach(replica -> job.recordedAt.putIfAbsent(replica, time.millis()));
     job.status = next;
     job.podsOfAttempt(attempt.number())
-        .forEach(pod -> pod.scaledAway |= !job.wish.replicas().contains(pod.replica));
+        .forEach(pod -> pod.scaledAway |= !job.params.replicas().contains(pod.replica));
   }
 
-  void creates(Call call) {
+  void checkCreate(Call call) {
     JobTruth job = truth.jobs.get(Store.ownerOf(call.body()));
     if (!call.resource().equals(Store.PODS) || job.deleted) {
       return;
@@ -76,10 +80,10 @@ final class InvariantChecker {
     PodTruth pod = new PodTruth(call.body(), job, time.millis());
     Long recordedAt = job.recordedAt.get(pod.replica);
     Invariant.NO_RERUN.require(
-        recordedAt == null || time.millis() < recordedAt + STALE,
+        recordedAt == null || time.millis() < recordedAt + MAX_STALENESS_MILLIS,
         "a replica that was done got a new pod",
         pod);
-    if (!job.wish.isGang() || pod.late) {
+    if (!job.params.isGang() || pod.late) {
       return;
     }
     for (PodTruth other : job.existingPods()) {
@@ -89,12 +93,12 @@ final class InvariantChecker {
           pod,
           other);
     }
-    accounts.auditRefund(job, pod.incarnation.attempt() - 1);
+    auditor.auditRefund(job, pod.incarnation.attempt() - 1);
   }
 
-  void patches(Call call, JsonNode object) {
+  void checkPatch(Call call, JsonNode object) {
     Invariant.NO_EARLY_DELETE.require(
-        truth.jobs.containsKey(Store.ownerOf(object)), "a stranger's object was changed", call);
+        truth.jobs.containsKey(Store.ownerOf(object)), "another owner's object was changed", call);
     if (call.resource().equals(Store.PODS)) {
       PodTruth pod = truth.pods.get(ApiPaths.uidOf(object));
       Invariant.NO_EARLY_DELETE.require(mayBeStopped(pod), "a pod was stopped early", pod);
@@ -102,10 +106,10 @@ final class InvariantChecker {
     }
   }
 
-  void deletes(Call call, JsonNode object, boolean forced) {
+  void checkDelete(Call call, JsonNode object, boolean forced) {
     JobTruth job = truth.jobs.get(ApiPaths.uidOf(object));
     if (job != null) {
-      Integer ttl = job.wish.ttlSeconds;
+      Integer ttl = job.params.ttlSeconds;
       Invariant.NO_EARLY_DELETE.require(
           ttl != null
               && job.status
@@ -117,28 +121,31 @@ final class InvariantChecker {
       return;
     }
     JobTruth owner = truth.jobs.get(Store.ownerOf(object));
-    Invariant.NO_EARLY_DELETE.require(owner != null, "a stranger's object was deleted", call);
+    Invariant.NO_EARLY_DELETE.require(owner != null, "another owner's object was deleted", call);
     if (call.resource().equals(Store.PODS)) {
-      deletes(truth.pods.get(ApiPaths.uidOf(object)), forced);
+      checkDelete(truth.pods.get(ApiPaths.uidOf(object)), forced);
       return;
     }
     boolean needed =
-        call.resource().equals(Store.GROUPS) || owner.wish.services().contains(call.name());
+        call.resource().equals(Store.GROUPS) || owner.params.services().contains(call.name());
     Invariant.NO_EARLY_DELETE.require(
         !needed
-            || owner.wish.suspended
+            || owner.params.suspended
             || owner.status.state().isFinal()
-            || time.millis() < owner.editedAt + 2 * STALE,
+            || time.millis() < owner.editedAt + 2 * MAX_STALENESS_MILLIS,
         "a job lost something that it needs",
         call);
   }
 
-  private void deletes(PodTruth pod, boolean forced) {
+  private void checkDelete(PodTruth pod, boolean forced) {
     JobTruth job = pod.job;
-    String policy = job.wish.cleanPodPolicy;
+    String policy = job.params.cleanPodPolicy;
     boolean unrecorded = !job.status.recovery().attempt().launched().contains(pod.replica);
-    // The operator's last look at a pod may be from just before it ended.
-    boolean wasLive = !pod.ended || pod.fate == Fate.NONE || time.millis() < pod.fateAt + STALE;
+    // The operator may have last seen the pod just before it ended.
+    boolean wasLive =
+        !pod.ended
+            || pod.endCause == EndCause.NONE
+            || time.millis() < pod.endedAt + MAX_STALENESS_MILLIS;
     boolean cleanedUp =
         job.status.state().isFinal()
             && (policy.equals("All")
@@ -146,8 +153,9 @@ final class InvariantChecker {
                     && (policy.equals("Running")
                         || unrecorded
                         || job.status.recovery().released()
-                        || (policy.isEmpty() && job.wish.isPaddle())
-                        || (mayBeStopped(pod) && time.millis() - STALE < pod.firstRanAt))));
+                        || (policy.isEmpty() && job.params.isPaddle())
+                        || (mayBeStopped(pod)
+                            && time.millis() - MAX_STALENESS_MILLIS < pod.firstRanAt))));
     Invariant.NO_EARLY_DELETE.require(
         job.isRetired(pod) || pod.late || cleanedUp,
         "a pod was deleted before its verdict was stored",
@@ -160,19 +168,22 @@ final class InvariantChecker {
   private boolean mayBeStopped(PodTruth pod) {
     JobTruth job = pod.job;
     if (job.status.state() == JobState.FAILED) {
-      return job.wish.cleanPodPolicy.isEmpty()
-          || job.wish.deadlineSeconds != null
-          || job.wish.watchesForStalls;
+      return job.params.cleanPodPolicy.isEmpty()
+          || job.params.deadlineSeconds != null
+          || job.params.watchesForStalls;
     }
     return job.status.state() == JobState.SUCCEEDED
-        && job.wish.cleanPodPolicy.isEmpty()
+        && job.params.cleanPodPolicy.isEmpty()
         && job.hasWaitedToFinish(job.status, time.millis());
   }
 
-  /** With no annotation, the pod's process must be known to be off, or be without peers. */
+  /**
+   * Without a lost-node timeout, a pod may be force-deleted only if its process is known to have
+   * ended, or if its peers stopped five minutes ago.
+   */
   private boolean mayBeForced(PodTruth pod) {
     JobTruth job = pod.job;
-    if (!job.wish.plain) {
+    if (!job.params.unannotated) {
       return kubelets.hasBeenDeadFor(
           pod.node, Kubelets.SILENCE_SECONDS + JobRequest.LOST_NODE_SECONDS - 1);
     }
@@ -189,7 +200,7 @@ final class InvariantChecker {
     return kubelets.hasBeenDeadFor(pod.node, Kubelets.SILENCE_SECONDS - 1)
         && (kubelets.isFenced(pod.node)
             || pod.ended
-            || (job.wish.isInGang(pod.replica)
+            || (job.params.isInGang(pod.replica)
                 && peersHaveStopped
                 && kubelets.hasBeenDeadFor(pod.node, 299)));
   }

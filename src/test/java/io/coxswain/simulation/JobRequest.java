@@ -14,7 +14,10 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What a user asks of one job. The last three fields change as the job is edited. */
+/**
+ * Holds the random choices that define one job, and builds its spec and annotations from them. The
+ * last three fields change as the job is edited.
+ */
 final class JobRequest {
   static final int LOST_NODE_SECONDS = 90;
   static final int STALL_SECONDS = 180;
@@ -29,7 +32,7 @@ final class JobRequest {
   final String recovery;
 
   /** The job has no annotation, unless an edit makes it invalid. */
-  final boolean plain;
+  final boolean unannotated;
 
   /** Its program saves a checkpoint and exits with 0 on all ranks when it loses one. */
   final boolean savesAndExits;
@@ -47,33 +50,34 @@ final class JobRequest {
   boolean suspended;
   boolean invalid;
 
-  JobRequest(String name, Framework framework, Timeline dice) {
+  JobRequest(String name, Framework framework, Timeline random) {
     this.name = name;
     this.framework = framework;
     restartPolicy =
-        dice.oneOf(
+        random.oneOf(
             isPaddle()
                 ? List.of("Never", "Replace")
                 : List.of("Never", "OnFailure", "ExitCode", "ExitCode"));
-    cleanPodPolicy = dice.oneOf(List.of("", "", "None", "Running", "All"));
-    plain = dice.chance(40);
-    recovery = plain ? "auto" : dice.oneOf(List.of("auto", "gang", "replica", "replica"));
-    savesAndExits = dice.chance(40);
+    cleanPodPolicy = random.oneOf(List.of("", "", "None", "Running", "All"));
+    unannotated = random.chance(40);
+    recovery = unannotated ? "auto" : random.oneOf(List.of("auto", "gang", "replica", "replica"));
+    savesAndExits = random.chance(40);
     hasServers =
         isPaddle()
-            || (List.of("TFJob", "PaddleJob").contains(framework.kind().name()) && dice.chance(50));
-    failsOnDisruption = !plain && dice.chance(15);
-    watchesForStalls = !plain && dice.chance(30);
-    hasStartTimeout = !plain && dice.chance(15);
+            || (List.of("TFJob", "PaddleJob").contains(framework.kind().name())
+                && random.chance(50));
+    failsOnDisruption = !unannotated && random.chance(15);
+    watchesForStalls = !unannotated && random.chance(30);
+    hasStartTimeout = !unannotated && random.chance(15);
     backoffLimit =
-        dice.oneOf(
+        random.oneOf(
             isPaddle() ? List.of(0, 1, 3, 100, 100) : List.of(0, 1, 3, 100, NO_LIMIT, NO_LIMIT));
-    ttlSeconds = dice.chance(40) ? dice.oneOf(List.of(0, 20, 120)) : null;
-    deadlineSeconds = dice.chance(10) ? dice.between(30, 400) : null;
-    sharesService = !plain && dice.chance(40);
-    ordered = !plain && dice.chance(30);
-    workers = dice.between(leastWorkers(), 3);
-    suspended = dice.chance(5);
+    ttlSeconds = random.chance(40) ? random.oneOf(List.of(0, 20, 120)) : null;
+    deadlineSeconds = random.chance(10) ? random.between(30, 400) : null;
+    sharesService = !unannotated && random.chance(40);
+    ordered = !unannotated && random.chance(30);
+    workers = random.between(minWorkers(), 3);
+    suspended = random.chance(5);
   }
 
   boolean isPaddle() {
@@ -89,8 +93,11 @@ final class JobRequest {
     return isPaddle() && !replica.role().equals("trainer");
   }
 
-  /** A job of one pod has no gang under auto, so its rules would depend on when it was resized. */
-  int leastWorkers() {
+  /**
+   * Under auto, a job of one pod is no gang, so its recovery would depend on when it was resized.
+   * Such jobs are avoided.
+   */
+  int minWorkers() {
     return recovery.equals("auto") && roles().size() == 1 ? 2 : 1;
   }
 
@@ -149,7 +156,7 @@ final class JobRequest {
     if (ordered) {
       settings.put("start-order", String.join(",", roles().keySet()));
     }
-    if (plain) {
+    if (unannotated) {
       settings.clear();
     }
     if (invalid) {

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What really happened to one job, against which the operator's account of it is judged. */
+/** Records what really happened to one job, so that its stored status can be checked against it. */
 final class JobTruth {
-  final JobRequest wish;
+  final JobRequest params;
   final List<PodTruth> pods = new ArrayList<>();
 
   /** When the stored status first said that a replica of the present attempt had succeeded. */
@@ -27,8 +27,8 @@ final class JobTruth {
   long editedAt;
   boolean deleted;
 
-  JobTruth(JobRequest wish) {
-    this.wish = wish;
+  JobTruth(JobRequest params) {
+    this.params = params;
   }
 
   List<PodTruth> podsOfAttempt(int attempt) {
@@ -42,8 +42,8 @@ final class JobTruth {
   /** Whether the other replicas have had their time since one that decides success succeeded. */
   boolean hasWaitedToFinish(JobStatus stored, long now) {
     return podsOfAttempt(stored.recovery().attempt().number()).stream()
-        .filter(pod -> wish.decides(pod.replica) && pod.fate == PodTruth.Fate.SUCCEEDED)
-        .anyMatch(pod -> now >= pod.fateAt + (JobRequest.FINISH_SECONDS - 1) * 1000L);
+        .filter(pod -> params.decides(pod.replica) && pod.endCause == PodTruth.EndCause.SUCCEEDED)
+        .anyMatch(pod -> now >= pod.endedAt + (JobRequest.FINISH_SECONDS - 1) * 1000L);
   }
 
   boolean isRetired(PodTruth pod) {
@@ -58,6 +58,6 @@ final class JobTruth {
 
   @Override
   public String toString() {
-    return wish.framework.kind().name() + " " + wish.name;
+    return params.framework.kind().name() + " " + params.name;
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.model.observed.NodeHealth;
-import io.coxswain.simulation.PodTruth.Fate;
+import io.coxswain.simulation.PodTruth.EndCause;
 import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +16,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The nodes, and what their kubelets report of each pod: in the shapes and order of real ones. */
+/**
+ * Simulates the nodes and their kubelets, which report on pods in the shapes and order of real
+ * ones.
+ */
 final class Kubelets {
   static final int SILENCE_SECONDS = 40;
   private static final int NODES = 5;
@@ -38,7 +41,7 @@ final class Kubelets {
       node.putObject("metadata").put("name", "node-" + index);
       store.create(Store.NODES, node);
     }
-    store.watch(this::notice);
+    store.watch(this::onChange);
   }
 
   List<PodTruth> runningPods() {
@@ -57,21 +60,21 @@ final class Kubelets {
       return;
     }
     if (code != 0) {
-      takePeersAlong(pod, false);
+      endPeersToo(pod, false);
     }
     pod.exitCode = code;
-    pod.meet(code == 0 ? Fate.SUCCEEDED : Fate.FAILED, time.millis());
+    pod.recordEnd(code == 0 ? EndCause.SUCCEEDED : EndCause.FAILED, time.millis());
     stop(pod, code);
   }
 
   /** Somebody else deletes a pod, through the eviction API or not. */
   void remove(PodTruth pod, boolean evicts, boolean forced) {
-    takePeersAlong(pod, true);
-    pod.meet(Fate.DISRUPTED, time.millis());
+    endPeersToo(pod, true);
+    pod.recordEnd(EndCause.DISRUPTED, time.millis());
     // It may be gone before anybody knows that its node has died.
-    pod.murky |= diedAt.containsKey(pod.node);
+    pod.ambiguous |= diedAt.containsKey(pod.node);
     if (evicts) {
-      report(pod, status -> mark(status, "EvictionByEvictionAPI"));
+      report(pod, status -> addDisruptionCondition(status, "EvictionByEvictionAPI"));
     }
     store.delete(Store.PODS, pod.name, forced);
   }
@@ -80,8 +83,8 @@ final class Kubelets {
     if (Store.isDeleting(objectOf(pod))) {
       return;
     }
-    takePeersAlong(pod, true);
-    pod.meet(Fate.EVICTED_FOR_PRESSURE, time.millis());
+    endPeersToo(pod, true);
+    pod.recordEnd(EndCause.EVICTED_FOR_PRESSURE, time.millis());
     pod.stoppedAt = time.millis();
     pod.running = false;
     pod.ended = true;
@@ -92,7 +95,7 @@ final class Kubelets {
               .put("phase", "Failed")
               .put("reason", "Evicted")
               .put("message", "The node was low on memory");
-          mark(status, "TerminationByKubelet");
+          addDisruptionCondition(status, "TerminationByKubelet");
           containers(pod, status, terminated(137));
         });
   }
@@ -105,14 +108,14 @@ final class Kubelets {
     diedAt.put(node, time.millis());
     for (PodTruth pod : List.copyOf(truth.pods.values())) {
       if (pod.node.equals(node) && !pod.gone && !pod.ended) {
-        takePeersAlong(pod, false);
+        endPeersToo(pod, false);
         // Nothing tells a peer that waits for a pod which never ran why it waits in vain.
-        pod.murky |= !pod.running;
-        pod.meet(Fate.DISRUPTED, time.millis());
+        pod.ambiguous |= !pod.running;
+        pod.recordEnd(EndCause.DISRUPTED, time.millis());
         pod.running = false;
       }
     }
-    time.after(SILENCE_SECONDS * 1000, () -> giveUpOn(node));
+    time.after(SILENCE_SECONDS * 1000, () -> reportNodeLost(node));
     time.after(SILENCE_SECONDS * 1000 + time.between(1000, 900_000), () -> markOutOfService(node));
   }
 
@@ -133,10 +136,10 @@ final class Kubelets {
   void hang(JobTruth job) {
     job.pods.stream()
         .filter(pod -> pod.running && pod.silentSince == null)
-        .forEach(pod -> pod.silentSince = time.stamp(0));
+        .forEach(pod -> pod.silentSince = time.timestamp(0));
   }
 
-  /** From now on, every program ends well. */
+  /** Makes every program succeed from now on. */
   void finishAll() {
     finishing = true;
     runningPods().forEach(this::finishSoon);
@@ -147,10 +150,10 @@ final class Kubelets {
     if (pod == null || !healthy.contains(pod.node)) {
       return ApiResponse.of(500, "no route to the kubelet");
     }
-    return ApiResponse.of(200, requireNonNullElse(pod.silentSince, time.stamp(0)) + " step");
+    return ApiResponse.of(200, requireNonNullElse(pod.silentSince, time.timestamp(0)) + " step");
   }
 
-  private void notice(Store.Change change) {
+  private void onChange(Store.Change change) {
     JobTruth job = truth.jobs.get(Store.ownerOf(change.object()));
     if (!change.resource().equals(Store.PODS) || job == null) {
       return;
@@ -202,7 +205,7 @@ final class Kubelets {
     pod.running = true;
     pod.firstRanAt = Math.min(pod.firstRanAt, time.millis());
     pod.silentSince = null;
-    pod.startedAt = time.stamp(0);
+    pod.startedAt = time.timestamp(0);
     ObjectNode state = Json.object();
     state.putObject("running").put("startedAt", pod.startedAt);
     report(
@@ -236,7 +239,7 @@ final class Kubelets {
     }
   }
 
-  /** The phase follows the containers in a write of its own. */
+  /** Stops a pod's containers. Its phase follows in a separate write. */
   private void stop(PodTruth pod, int code) {
     pod.stoppedAt = time.millis();
     pod.running = false;
@@ -249,22 +252,23 @@ final class Kubelets {
   }
 
   /**
-   * In synchronous training the survivors end too, often before the cause is reported. Beside
-   * parameter servers nothing is waited for, so an exit with 0 can be told from a success only if
-   * the loss was announced.
+   * Ends the peers of a lost replica, as synchronous training does, often before the loss itself is
+   * reported. A job with parameter servers does not wait for its other replicas. There, an exit
+   * with 0 can be told from a success only if the loss was announced, so peers save and exit only
+   * then.
    */
-  private void takePeersAlong(PodTruth victim, boolean announced) {
-    JobRequest wish = victim.job.wish;
-    if (!victim.running || !wish.isInGang(victim.replica) || !time.chance(70)) {
+  private void endPeersToo(PodTruth victim, boolean announced) {
+    JobRequest params = victim.job.params;
+    if (!victim.running || !params.isInGang(victim.replica) || !time.chance(70)) {
       return;
     }
-    boolean saves = wish.savesAndExits && (announced || !wish.hasServers);
+    boolean saves = params.savesAndExits && (announced || !params.hasServers);
     for (PodTruth peer : victim.job.podsOfAttempt(victim.incarnation.attempt())) {
       if (peer != victim) {
         time.after(
             time.delay(20_000),
             () -> {
-              if (saves && peer.running && peer.fate == Fate.NONE) {
+              if (saves && peer.running && peer.endCause == EndCause.NONE) {
                 peer.cutShortBy = victim;
               }
               exit(peer, saves ? 0 : 1);
@@ -287,7 +291,7 @@ final class Kubelets {
     }
   }
 
-  private void giveUpOn(String node) {
+  private void reportNodeLost(String node) {
     if (time.chance(25)) {
       store.delete(Store.NODES, node, true);
       return;
@@ -301,12 +305,12 @@ final class Kubelets {
                 .addObject()
                 .put("type", "Ready")
                 .put("status", "Unknown")
-                .put("lastTransitionTime", time.stamp(0)));
+                .put("lastTransitionTime", time.timestamp(0)));
   }
 
-  private void later(PodTruth pod, int mostMillis, Runnable step) {
+  private void later(PodTruth pod, int maxMillis, Runnable step) {
     time.after(
-        time.delay(mostMillis),
+        time.delay(maxMillis),
         () -> {
           if (!pod.gone && healthy.contains(pod.node)) {
             step.run();
@@ -325,19 +329,19 @@ final class Kubelets {
         });
   }
 
-  private void mark(ObjectNode status, String reason) {
+  private void addDisruptionCondition(ObjectNode status, String reason) {
     status
         .withArrayProperty("conditions")
         .addObject()
         .put("type", "DisruptionTarget")
         .put("status", "True")
         .put("reason", reason)
-        .put("lastTransitionTime", time.stamp(0));
+        .put("lastTransitionTime", time.timestamp(0));
   }
 
   private ObjectNode terminated(int code) {
     ObjectNode state = Json.object();
-    state.putObject("terminated").put("exitCode", code).put("finishedAt", time.stamp(0));
+    state.putObject("terminated").put("exitCode", code).put("finishedAt", time.timestamp(0));
     return state;
   }
 

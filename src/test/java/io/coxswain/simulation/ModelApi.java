@@ -10,7 +10,7 @@ import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Answers the operator as an API server does, and shows the judge each write before it lands. */
+/** Answers the operator as an API server does, and has each write checked before it lands. */
 final class ModelApi {
   /** A request as it left the operator. The name is empty for a create or a list. */
   record Call(
@@ -45,16 +45,16 @@ final class ModelApi {
 
   private final Store store;
   private final Kubelets kubelets;
-  private final InvariantChecker judge;
+  private final InvariantChecker checker;
 
-  ModelApi(Store store, Kubelets kubelets, InvariantChecker judge) {
+  ModelApi(Store store, Kubelets kubelets, InvariantChecker checker) {
     this.store = store;
     this.kubelets = kubelets;
-    this.judge = judge;
+    this.checker = checker;
   }
 
   ApiResponse answer(Call call) {
-    judge.heard(call);
+    checker.onRequest(call);
     if (call.method().equals("POST")) {
       return call.resource().equals("events") ? ApiResponse.of(201, "{}") : create(call);
     }
@@ -97,7 +97,7 @@ final class ModelApi {
     if (store.get(call.resource(), ApiPaths.nameOf(call.body())) != null) {
       return CONFLICT;
     }
-    judge.creates(call);
+    checker.checkCreate(call);
     return metadataOf(store.create(call.resource(), (ObjectNode) call.body()));
   }
 
@@ -106,7 +106,7 @@ final class ModelApi {
       return CONFLICT;
     }
     JsonNode status = call.body().get("status");
-    judge.stores(job, status);
+    checker.checkStatus(job, status);
     return metadataOf(
         store.update(call.resource(), call.name(), next -> next.set("status", status)));
   }
@@ -115,7 +115,7 @@ final class ModelApi {
     if (!Json.text(call.body().get(0), "value").equals(ApiPaths.uidOf(object))) {
       return ApiResponse.of(422, "the test failed");
     }
-    judge.patches(call, object);
+    checker.checkPatch(call, object);
     return metadataOf(
         store.update(
             call.resource(),
@@ -147,7 +147,7 @@ final class ModelApi {
       return CONFLICT;
     }
     boolean forced = call.body().has("gracePeriodSeconds");
-    judge.deletes(call, object, forced);
+    checker.checkDelete(call, object, forced);
     store.delete(call.resource(), call.name(), forced);
     return metadataOf(object);
   }

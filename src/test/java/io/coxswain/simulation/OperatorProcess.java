@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobDefaults;
-import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.model.ChildKind;
+import io.coxswain.operator.Scheduler;
 import io.coxswain.operator.reconcile.SimulatedOperator;
 import io.coxswain.simulation.ModelApi.Call;
 import io.vertx.core.Future;
@@ -22,77 +22,92 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One operator, and the unreliable network between it and the model. */
+/** Simulates one operator process, and the unreliable network between it and the API server. */
 final class OperatorProcess {
-  /** No watch lags, and no request is on its way, for longer than this. */
-  static final int LONGEST_LAG = 8000;
+  /** The longest that a watch lags or that a request takes to arrive. */
+  static final int MAX_LAG_MILLIS = 8000;
 
-  private final History world;
+  private final History history;
   private final Timeline time;
   private final SimulatedOperator operator;
-  private final Map<String, Feed> feeds = new TreeMap<>();
+  private final Map<String, Watch> watches = new TreeMap<>();
   private boolean alive = true;
   private int writesToCrash = -1;
 
-  /** One watch: in order, but behind the server and out of step with the other watches. */
-  private final class Feed {
+  /** Delivers the changes of one resource in order, but late and out of step with other watches. */
+  private final class Watch {
     final String resource;
     final ResourceHandler handler;
     long busyUntil;
     boolean cut;
 
-    Feed(String resource, ResourceHandler handler) {
+    Watch(String resource, ResourceHandler handler) {
       this.resource = resource;
       this.handler = handler;
     }
 
     void list() {
-      List<ObjectNode> objects = world.store.list(resource);
-      objects.forEach(object -> handler.put(world.sabotage.shown(resource, object), false));
-      handler.retain(objects.stream().map(ApiPaths::uidOf).collect(toSet()), world.store.version());
-      world.truth.blindAt = time.millis();
+      List<ObjectNode> objects = history.store.list(resource);
+      objects.forEach(object -> handler.put(history.sabotage.shown(resource, object), false));
+      handler.retain(
+          objects.stream().map(ApiPaths::uidOf).collect(toSet()), history.store.version());
+      history.truth.lastUnobservedAt = time.millis();
       cut = false;
     }
 
     void deliver(Store.Change change) {
-      if (cut || world.sabotage.drops(change)) {
+      if (cut || history.sabotage.drops(change)) {
         return;
       }
-      afterTheRest(
-          time.delay(world.isStormy() && time.chance(15) ? LONGEST_LAG : 30),
+      afterEarlierEvents(
+          time.delay(history.isInjectingFaults() && time.chance(15) ? MAX_LAG_MILLIS : 30),
           () -> {
-            handler.put(world.sabotage.shown(resource, change.object()), true);
-            if (change.type() == Store.Type.DELETED || world.sabotage.takesForGone(change)) {
+            handler.put(history.sabotage.shown(resource, change.object()), true);
+            if (change.type() == Store.Type.DELETED || history.sabotage.takesForGone(change)) {
               handler.remove(ApiPaths.uidOf(change.object()));
             }
           });
     }
 
-    void afterTheRest(long delay, Runnable step) {
+    void afterEarlierEvents(long delay, Runnable step) {
       busyUntil = Math.max(busyUntil, time.millis() + delay);
       whileAlive(busyUntil - time.millis(), step);
     }
   }
 
-  OperatorProcess(History world, Framework framework, JobDefaults defaults) {
-    this.world = world;
-    this.time = world.time;
+  /** Runs the operator's tasks on the virtual clock, until the process crashes. */
+  private final class ProcessScheduler implements Scheduler {
+    /** It takes a millisecond, so that responses and watch events can come between two tasks. */
+    @Override
+    public void execute(Runnable task) {
+      whileAlive(1, task);
+    }
+
+    @Override
+    public Timer schedule(long millis, Runnable task) {
+      return whileAlive(millis, task)::cancel;
+    }
+  }
+
+  OperatorProcess(History history, Framework framework, JobDefaults defaults) {
+    this.history = history;
+    this.time = history.time;
     operator =
         new SimulatedOperator(
             this::send,
-            (delay, task) -> whileAlive(Timers.millis(delay), task),
-            world.sabotage.clock(time),
+            new ProcessScheduler(),
+            history.sabotage.clock(time),
             defaults,
-            world.judge::threw);
-    follow(framework.kind().plural(), operator.sinkOf(framework));
-    follow(Store.PODS, operator.sinkOf(ChildKind.POD));
-    follow(Store.SERVICES, operator.sinkOf(ChildKind.SERVICE));
-    follow(Store.GROUPS, operator.sinkOf(ChildKind.VOLCANO_GROUP));
+            history.checker::onPass);
+    follow(framework.kind().plural(), operator.handlerOf(framework));
+    follow(Store.PODS, operator.handlerOf(ChildKind.POD));
+    follow(Store.SERVICES, operator.handlerOf(ChildKind.SERVICE));
+    follow(Store.GROUPS, operator.handlerOf(ChildKind.VOLCANO_GROUP));
     follow(Store.NODES, operator.nodes());
-    world.store.watch(
+    history.store.watch(
         change -> {
           if (alive) {
-            feeds.get(change.resource()).deliver(change);
+            watches.get(change.resource()).deliver(change);
           }
         });
   }
@@ -101,30 +116,32 @@ final class OperatorProcess {
     operator.serve();
   }
 
-  /** Dies as one of its next writes leaves. That write, and others on their way, still land. */
+  /**
+   * Crashes just as one of its next writes leaves. That write, and others in flight, still land.
+   */
   void crashWithin(int writes) {
     writesToCrash = writes;
     whileAlive(5000, this::crash);
   }
 
-  /** A watch misses events, and catches up with a list. */
+  /** Makes a watch miss events, and then catch up with a list. */
   void expireWatch() {
-    Feed feed = time.oneOf(List.copyOf(feeds.values()));
-    if (!feed.cut) {
-      feed.cut = true;
-      feed.afterTheRest(time.delay(LONGEST_LAG), feed::list);
+    Watch watch = time.oneOf(List.copyOf(watches.values()));
+    if (!watch.cut) {
+      watch.cut = true;
+      watch.afterEarlierEvents(time.delay(MAX_LAG_MILLIS), watch::list);
     }
   }
 
   private void follow(String resource, ResourceHandler handler) {
-    Feed feed = new Feed(resource, handler);
-    feeds.put(resource, feed);
-    feed.list();
+    Watch watch = new Watch(resource, handler);
+    watches.put(resource, watch);
+    watch.list();
   }
 
   private void crash() {
     alive = false;
-    world.replaceOperator();
+    history.replaceOperator();
   }
 
   private Future<ApiResponse> send(ApiRequest request) {
@@ -133,21 +150,21 @@ final class OperatorProcess {
       return reply.future();
     }
     Call call = Call.of(request, time.millis());
-    world.sabotage.alter(call);
+    history.sabotage.alter(call);
     Consumer<ApiResponse> answer =
         outcome -> whileAlive(time.delay(50), () -> reply.complete(outcome));
     ApiResponse lost = ApiResponse.of(ApiResponse.NO_ANSWER, "no answer");
-    switch (world.isStormy() ? time.between(0, 59) : -1) {
+    switch (history.isInjectingFaults() ? time.between(0, 59) : -1) {
       case 0 -> answer.accept(ApiResponse.of(500, "etcd is busy"));
       case 1 ->
           answer.accept(new ApiResponse(429, Buffer.buffer("slow down"), Duration.ofSeconds(2)));
       case 2 -> answer.accept(ApiResponse.of(403, "exceeded quota"));
-      case 3, 4 -> arrive(call, 50, unheard -> answer.accept(lost));
+      case 3, 4 -> arrive(call, 50, unused -> answer.accept(lost));
       case 5, 6 -> {
         answer.accept(lost);
-        arrive(call, LONGEST_LAG, unheard -> {});
+        arrive(call, MAX_LAG_MILLIS, unused -> {});
       }
-      case 7, 8 -> arrive(call, LONGEST_LAG, answer);
+      case 7, 8 -> arrive(call, MAX_LAG_MILLIS, answer);
       default -> arrive(call, 50, answer);
     }
     if (call.isWrite() && writesToCrash-- == 0) {
@@ -156,12 +173,12 @@ final class OperatorProcess {
     return reply.future();
   }
 
-  private void arrive(Call call, int mostMillis, Consumer<ApiResponse> outcome) {
-    time.after(time.delay(mostMillis), () -> outcome.accept(world.api.answer(call)));
+  private void arrive(Call call, int maxMillis, Consumer<ApiResponse> outcome) {
+    time.after(time.delay(maxMillis), () -> outcome.accept(history.api.answer(call)));
   }
 
-  private void whileAlive(long delay, Runnable step) {
-    time.after(
+  private Timeline.Step whileAlive(long delay, Runnable step) {
+    return time.after(
         delay,
         () -> {
           if (alive) {

@@ -8,10 +8,10 @@ import io.coxswain.text.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** What really happened to one pod of a job. */
+/** Records what really happened to one pod of a job. */
 final class PodTruth {
-  /** The first thing to end a pod, unless that was the operator. */
-  enum Fate {
+  /** What ended a pod first. It stays NONE if that was the operator. */
+  enum EndCause {
     NONE,
     SUCCEEDED,
     FAILED,
@@ -30,8 +30,8 @@ final class PodTruth {
   /** Its create landed after the job had moved on, which no operator can prevent. */
   final boolean late;
 
-  Fate fate = Fate.NONE;
-  long fateAt;
+  EndCause endCause = EndCause.NONE;
+  long endedAt;
   int exitCode;
   int restarts;
   String node = "";
@@ -40,7 +40,7 @@ final class PodTruth {
   boolean running;
   boolean ended;
   boolean releasedByOperator;
-  boolean disturbedOnItsWayOut;
+  boolean disruptedWhileStopping;
   boolean scaledAway;
   boolean gone;
   long firstRanAt = Long.MAX_VALUE;
@@ -49,8 +49,8 @@ final class PodTruth {
   /** The peer whose loss made this pod exit with 0 before its work was finished. */
   PodTruth cutShortBy;
 
-  /** Something hid its fate, such as a disruption in the very second that it ended. */
-  boolean murky;
+  /** Something hid why it ended, such as a disruption in the same second. */
+  boolean ambiguous;
 
   PodTruth(JsonNode pod, JobTruth job, long now) {
     JsonNode metadata = pod.path("metadata");
@@ -71,30 +71,31 @@ final class PodTruth {
         job.isRetired(this) || job.status.state().isFinal() || job.recordedAt.containsKey(replica);
   }
 
-  void meet(Fate end, long now) {
-    if (fate == Fate.NONE && !releasedByOperator) {
-      fate = end;
-      fateAt = now;
-    } else if (end != Fate.FAILED && end != Fate.SUCCEEDED) {
-      murky |= now - fateAt < 1000;
-      disturbedOnItsWayOut |= fate == Fate.NONE;
+  void recordEnd(EndCause end, long now) {
+    if (endCause == EndCause.NONE && !releasedByOperator) {
+      endCause = end;
+      endedAt = now;
+    } else if (end != EndCause.FAILED && end != EndCause.SUCCEEDED) {
+      ambiguous |= now - endedAt < 1000;
+      disruptedWhileStopping |= endCause == EndCause.NONE;
     }
   }
 
   boolean wasDisrupted() {
-    return fate == Fate.DISRUPTED || (fate == Fate.FAILED && job.wish.isAuxiliary(replica));
+    return endCause == EndCause.DISRUPTED
+        || (endCause == EndCause.FAILED && job.params.isAuxiliary(replica));
   }
 
-  /** Whether its end is of a sort that can cost the job something. */
+  /** Returns whether the way it ended can cost the job a retry or fail it. */
   boolean mayCost() {
-    return !job.wish.isAuxiliary(replica)
-        && (fate == Fate.FAILED
-            || fate == Fate.EVICTED_FOR_PRESSURE
-            || (job.wish.failsOnDisruption && (fate != Fate.NONE || gone)));
+    return !job.params.isAuxiliary(replica)
+        && (endCause == EndCause.FAILED
+            || endCause == EndCause.EVICTED_FOR_PRESSURE
+            || (job.params.failsOnDisruption && (endCause != EndCause.NONE || gone)));
   }
 
   @Override
   public String toString() {
-    return "%s (%s, %s)".formatted(name, incarnation, fate);
+    return "%s (%s, %s)".formatted(name, incarnation, endCause);
   }
 }

@@ -6,14 +6,14 @@ import java.time.Duration;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Ways to take one safeguard from the operator, to show that the judge would notice. */
+/** Removes one safeguard from the operator, to show that the invariant checks would notice. */
 enum Sabotage {
   NONE,
   /** A status write that was planned on an old version overwrites the new. */
   STATUS_WITHOUT_VERSION,
   /** A delete hits whatever has the name by then. */
   DELETE_WITHOUT_UID,
-  /** The operator cannot see that a pod was taken from it. */
+  /** The operator cannot see that a pod was evicted or deleted. */
   DISRUPTIONS_HIDDEN,
   /** The operator replaces each replica alone, whatever the job needs. */
   NO_GANG,
@@ -27,7 +27,7 @@ enum Sabotage {
   STOPPING_TAKEN_FOR_GONE,
   /** The operator's clock is half a minute ahead. */
   FAST_CLOCK,
-  /** The operator never hears that a Service was deleted. */
+  /** The operator gets no watch event when a Service is deleted. */
   DELETIONS_MISSED;
 
   void alter(Call call) {

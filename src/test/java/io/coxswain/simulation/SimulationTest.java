@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Runs seeded histories. {@code -Dhistories=200000} runs more, and {@code -Dseed=N} replays one and
- * prints each change of the model.
+ * Runs seeded histories. {@code -Dhistories=200000} runs more of them, and {@code -Dseed=N} replays
+ * one and prints each change of the simulated cluster.
  */
 class SimulationTest {
   private static final Logger OPERATOR_LOG =
@@ -40,7 +40,7 @@ class SimulationTest {
   }
 
   @Test
-  void everyHistoryKeepsEveryRule() {
+  void everyHistoryKeepsEveryInvariant() {
     Long seed = Long.getLong("seed");
     if (seed != null) {
       replay(seed);
@@ -74,7 +74,7 @@ class SimulationTest {
     "FAST_CLOCK, NO_EARLY_DELETE",
     "DELETIONS_MISSED, CONVERGES"
   })
-  void anOperatorThatLacksASafeguardIsCaught(Sabotage sabotage, Invariant rule) {
+  void anOperatorThatLacksASafeguardIsCaught(Sabotage sabotage, Invariant invariant) {
     boolean caught =
         LongStream.range(0, 2000)
             .anyMatch(
@@ -83,7 +83,7 @@ class SimulationTest {
                         .filter(
                             failure ->
                                 failure instanceof Invariant.Violation violation
-                                    && violation.rule == rule)
+                                    && violation.invariant == invariant)
                         .isPresent());
     assertThat(caught).isTrue();
   }

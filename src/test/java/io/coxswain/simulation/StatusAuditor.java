@@ -4,7 +4,7 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
-import io.coxswain.simulation.PodTruth.Fate;
+import io.coxswain.simulation.PodTruth.EndCause;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -40,15 +40,17 @@ final class StatusAuditor {
     }
     int charged = next.recovery().retries() - job.status.recovery().retries();
     Invariant.EXACT_RETRIES.require(
-        next.recovery().retries() <= job.wish.backoffLimit, "backoffLimit was passed", job);
-    if (job.wish.isGang()) {
+        next.recovery().retries() <= job.params.backoffLimit, "backoffLimit was passed", job);
+    if (job.params.isGang()) {
       auditGang(job, next, charged);
     } else {
       auditReplicas(job, next, charged);
     }
   }
 
-  /** By the time that the next attempt starts, one which a disruption ended has cost nothing. */
+  /**
+   * Checks, as the next attempt starts, that an attempt which a disruption ended has cost no retry.
+   */
   void auditRefund(JobTruth job, int attempt) {
     Invariant.EXACT_RETRIES.require(
         !job.chargedAttempts.contains(attempt) || !beganWithDisruption(job, attempt),
@@ -64,23 +66,23 @@ final class StatusAuditor {
       boolean missed =
           lost != null
               && !lost.scaledAway
-              && job.wish.replicas().contains(lost.replica)
+              && job.params.replicas().contains(lost.replica)
               && !lost.late;
       Invariant.FINISHED_WORK.require(
-          !missed || !job.wish.decides(pod.replica) || !attempt.succeeded().contains(pod.replica),
+          !missed || !job.params.decides(pod.replica) || !attempt.succeeded().contains(pod.replica),
           "a job succeeded though its program only saved and exited",
           pod,
           lost);
       boolean stillWrites =
           pod.running
-              && pod.fate == Fate.NONE
-              && pod.firstRanAt < time.millis() - InvariantChecker.STALE
+              && pod.endCause == EndCause.NONE
+              && pod.firstRanAt < time.millis() - InvariantChecker.MAX_STALENESS_MILLIS
               && !pod.late
               && !job.isRetired(pod)
               && !pod.scaledAway
-              && job.wish.replicas().contains(pod.replica);
+              && job.params.replicas().contains(pod.replica);
       Invariant.FINISHED_WORK.require(
-          !stillWrites || job.wish.hasServers || job.hasWaitedToFinish(next, time.millis()),
+          !stillWrites || job.params.hasServers || job.hasWaitedToFinish(next, time.millis()),
           "a job succeeded while a replica was still running",
           pod);
     }
@@ -91,7 +93,7 @@ final class StatusAuditor {
     for (Replica replica : attempt.succeeded().members()) {
       Invariant.ONE_OUTCOME.require(
           job.podsOfAttempt(attempt.number()).stream()
-              .anyMatch(pod -> pod.replica.equals(replica) && pod.fate == Fate.SUCCEEDED),
+              .anyMatch(pod -> pod.replica.equals(replica) && pod.endCause == EndCause.SUCCEEDED),
           "a replica that did not succeed is recorded as done",
           job,
           replica);
@@ -109,20 +111,21 @@ final class StatusAuditor {
   }
 
   private boolean deservesToFail(JobTruth job, JobStatus next) {
-    JobRequest wish = job.wish;
+    JobRequest params = job.params;
     int attempt = next.recovery().attempt().number();
     List<PodTruth> pods = job.podsOfAttempt(attempt);
     boolean timedOut =
-        (wish.deadlineSeconds != null && hasPassed(job.status.startTime(), wish.deadlineSeconds))
-            || (wish.hasStartTimeout
+        (params.deadlineSeconds != null
+                && hasPassed(job.status.startTime(), params.deadlineSeconds))
+            || (params.hasStartTimeout
                 && !next.recovery().attempt().underWay()
                 && pods.stream()
                     .anyMatch(
                         pod -> time.millis() >= pod.createdAt + JobRequest.START_SECONDS * 1000L));
     int restartsInPlace = job.pods.stream().mapToInt(pod -> pod.restarts).sum();
     if (timedOut
-        || restartsInPlace >= Math.max(1, wish.backoffLimit)
-        || (wish.invalid && !job.status.recovery().started())) {
+        || restartsInPlace >= Math.max(1, params.backoffLimit)
+        || (params.invalid && !job.status.recovery().started())) {
       return true;
     }
     List<PodTruth> failures =
@@ -130,30 +133,32 @@ final class StatusAuditor {
             .filter(
                 pod ->
                     pod.mayCost()
-                        && (wish.isInGang(pod.replica)
+                        && (params.isInGang(pod.replica)
                             || !job.isRetired(pod)
-                            || (wish.isGang() && pod.scaledAway)))
+                            || (params.isGang() && pod.scaledAway)))
             .toList();
     int asked = failures.size() + (hasHung(pods) ? 1 : 0);
     boolean permanent =
         failures.stream()
             .anyMatch(
                 pod ->
-                    !wish.retries(
-                        pod.fate == Fate.FAILED ? pod.exitCode : wish.failsOnDisruption ? 1 : 137));
+                    !params.retries(
+                        pod.endCause == EndCause.FAILED
+                            ? pod.exitCode
+                            : params.failsOnDisruption ? 1 : 137));
     boolean whileFinishing =
-        !wish.hasServers
+        !params.hasServers
             && pods.stream()
-                .anyMatch(pod -> wish.decides(pod.replica) && pod.fate == Fate.SUCCEEDED)
+                .anyMatch(pod -> params.decides(pod.replica) && pod.endCause == EndCause.SUCCEEDED)
             && (!failures.isEmpty() || pods.stream().anyMatch(pod -> pod.restarts > 0));
     boolean futile =
-        wish.backoffLimit == JobRequest.NO_LIMIT
+        params.backoffLimit == JobRequest.NO_LIMIT
             && next.recovery().retries() + asked + restartsInPlace >= 7;
     return (permanent
             || whileFinishing
             || futile
-            || next.recovery().retries() + asked > wish.backoffLimit)
-        && !(wish.isGang() && beganWithDisruption(job, attempt));
+            || next.recovery().retries() + asked > params.backoffLimit)
+        && !(params.isGang() && beganWithDisruption(job, attempt));
   }
 
   private void auditReplicas(JobTruth job, JobStatus next, int charged) {
@@ -164,20 +169,20 @@ final class StatusAuditor {
                     !job.isRetired(pod)
                         && pod.incarnation.compareTo(JobTruth.incarnationIn(next, pod.replica)) < 0)
             .toList();
-    long most = retired.stream().filter(PodTruth::mayCost).count() + (hasHung(retired) ? 1 : 0);
+    long max = retired.stream().filter(PodTruth::mayCost).count() + (hasHung(retired) ? 1 : 0);
     // A stall replaces pods that the operator has not yet seen fail, all for one retry.
-    long least =
-        job.wish.suspended || hasHung(retired)
+    long min =
+        job.params.suspended || hasHung(retired)
             ? 0
             : retired.stream()
                 .filter(
                     pod ->
-                        failedPlainly(pod)
-                            && !hasTwin(pod)
-                            && job.wish.replicas().contains(pod.replica))
+                        failedUnambiguously(pod)
+                            && !hasDuplicate(pod)
+                            && job.params.replicas().contains(pod.replica))
                 .count();
     Invariant.EXACT_RETRIES.require(
-        least <= charged && charged <= most,
+        min <= charged && charged <= max,
         "the wrong number of retries was charged",
         charged,
         retired);
@@ -185,7 +190,7 @@ final class StatusAuditor {
 
   private void auditGang(JobTruth job, JobStatus next, int charged) {
     int attempt = job.status.recovery().attempt().number();
-    boolean restarts = next.recovery().attempt().number() > attempt && !job.wish.suspended;
+    boolean restarts = next.recovery().attempt().number() > attempt && !job.params.suspended;
     List<PodTruth> pods = job.podsOfAttempt(attempt);
     boolean refunds =
         job.chargedAttempts.contains(attempt - 1)
@@ -202,14 +207,14 @@ final class StatusAuditor {
       job.chargedAttempts.remove(attempt - 1);
     }
     int cost = charged + (refunds ? 1 : 0);
-    if (job.wish.isPartialGang() && next.recovery().attempt().number() == attempt) {
+    if (job.params.isPartialGang() && next.recovery().attempt().number() == attempt) {
       auditReplicas(job, next, cost);
       return;
     }
-    int most = restarts && (hasHung(pods) || pods.stream().anyMatch(PodTruth::mayCost)) ? 1 : 0;
-    int least = restarts && !wasDisturbed(pods) && !endedShortOfAMember(job, pods) ? 1 : 0;
+    int max = restarts && (hasHung(pods) || pods.stream().anyMatch(PodTruth::mayCost)) ? 1 : 0;
+    int min = restarts && !wasDisturbed(pods) && !endedShortOfAMember(job, pods) ? 1 : 0;
     Invariant.EXACT_RETRIES.require(
-        least <= cost && cost <= most, "a gang's restart had the wrong cost", cost, pods);
+        min <= cost && cost <= max, "a gang's restart had the wrong cost", cost, pods);
     if (cost == 1) {
       job.chargedAttempts.add(attempt);
     }
@@ -218,24 +223,24 @@ final class StatusAuditor {
   /** An operator that was away cannot tell a member that never had a pod from one that lost it. */
   private static boolean endedShortOfAMember(JobTruth job, List<PodTruth> pods) {
     return job.status.recovery().attempt().ran().isEmpty()
-        && pods.stream().anyMatch(pod -> pod.fate == Fate.SUCCEEDED)
-        && !pods.stream().map(pod -> pod.replica).toList().containsAll(job.wish.replicas());
+        && pods.stream().anyMatch(pod -> pod.endCause == EndCause.SUCCEEDED)
+        && !pods.stream().map(pod -> pod.replica).toList().containsAll(job.params.replicas());
   }
 
   private boolean beganWithDisruption(JobTruth job, int attempt) {
     List<PodTruth> pods = job.podsOfAttempt(attempt);
-    return !job.wish.failsOnDisruption
+    return !job.params.failsOnDisruption
         && !hasHung(pods)
         && pods.stream()
-            .filter(pod -> pod.fate != Fate.NONE && pod.fate != Fate.SUCCEEDED)
-            .filter(pod -> job.wish.isInGang(pod.replica) || pod.mayCost())
-            .min(Comparator.comparingLong(pod -> pod.fateAt))
+            .filter(pod -> pod.endCause != EndCause.NONE && pod.endCause != EndCause.SUCCEEDED)
+            .filter(pod -> job.params.isInGang(pod.replica) || pod.mayCost())
+            .min(Comparator.comparingLong(pod -> pod.endedAt))
             .filter(
                 first ->
-                    job.wish.isInGang(first.replica)
-                        && first.fate == Fate.DISRUPTED
-                        && truth.isPlain(first))
-            .filter(first -> !first.scaledAway && job.wish.replicas().contains(first.replica))
+                    job.params.isInGang(first.replica)
+                        && first.endCause == EndCause.DISRUPTED
+                        && truth.isUnambiguous(first))
+            .filter(first -> !first.scaledAway && job.params.replicas().contains(first.replica))
             .isPresent();
   }
 
@@ -244,17 +249,17 @@ final class StatusAuditor {
         .anyMatch(
             pod ->
                 pod.wasDisrupted()
-                    || pod.fate == Fate.EVICTED_FOR_PRESSURE
-                    || !truth.isPlain(pod)
-                    || pod.disturbedOnItsWayOut);
+                    || pod.endCause == EndCause.EVICTED_FOR_PRESSURE
+                    || !truth.isUnambiguous(pod)
+                    || pod.disruptedWhileStopping);
   }
 
-  private boolean failedPlainly(PodTruth pod) {
-    return pod.fate == Fate.FAILED && !pod.wasDisrupted() && truth.isPlain(pod);
+  private boolean failedUnambiguously(PodTruth pod) {
+    return pod.endCause == EndCause.FAILED && !pod.wasDisrupted() && truth.isUnambiguous(pod);
   }
 
-  /** A create that lands twice makes two pods for one place, and only one of them is judged. */
-  private static boolean hasTwin(PodTruth pod) {
+  /** A create that lands twice makes two pods of one incarnation, and only one gets a verdict. */
+  private static boolean hasDuplicate(PodTruth pod) {
     return pod.job.pods.stream()
         .anyMatch(
             other ->

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The model's etcd: one namespace of versioned objects, each version left as it was written. */
+/** Simulates etcd for one namespace. A version of an object is never changed once it is written. */
 final class Store {
   static final String PODS = "pods";
   static final String SERVICES = "services";
@@ -58,11 +58,14 @@ final class Store {
         .put("namespace", "ml")
         .put("uid", "uid-" + (version + 1))
         .put("generation", 1)
-        .put("creationTimestamp", time.stamp(0));
+        .put("creationTimestamp", time.timestamp(0));
     return write(resource, Type.ADDED, object);
   }
 
-  /** The change may edit the metadata's own fields, and must replace whatever else it touches. */
+  /**
+   * Writes a new version. The copy is shallow, so the change may edit the direct fields of the
+   * object and of its metadata, and must replace anything deeper.
+   */
   ObjectNode update(String resource, String name, Consumer<ObjectNode> change) {
     ObjectNode next = copy(get(resource, name));
     change.accept(next);
@@ -105,7 +108,7 @@ final class Store {
         pod,
         next ->
             next.withObjectProperty("metadata")
-                .put("deletionTimestamp", time.stamp(grace))
+                .put("deletionTimestamp", time.timestamp(grace))
                 .put("deletionGracePeriodSeconds", grace));
   }
 

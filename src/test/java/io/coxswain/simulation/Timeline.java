@@ -5,19 +5,40 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 
-/** The virtual clock, what is due on it, and the one source of chance. */
+/**
+ * Keeps a history's virtual time, runs its tasks in order, and is its only source of randomness.
+ */
 final class Timeline extends Clock {
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
-  private record Step(long due, long order, Runnable task) {}
+  /** A scheduled task. Those of the same time run in the order in which they were scheduled. */
+  static final class Step implements Comparable<Step> {
+    private final long due;
+    private final long order;
+    private final Runnable task;
+    private boolean cancelled;
 
-  private final PriorityQueue<Step> steps =
-      new PriorityQueue<>(Comparator.comparingLong(Step::due).thenComparingLong(Step::order));
+    private Step(long due, long order, Runnable task) {
+      this.due = due;
+      this.order = order;
+      this.task = task;
+    }
+
+    void cancel() {
+      cancelled = true;
+    }
+
+    @Override
+    public int compareTo(Step other) {
+      return due == other.due ? Long.compare(order, other.order) : Long.compare(due, other.due);
+    }
+  }
+
+  private final PriorityQueue<Step> steps = new PriorityQueue<>();
   private final SplittableRandom random;
   private long now = START.toEpochMilli();
   private long scheduled;
@@ -26,17 +47,21 @@ final class Timeline extends Clock {
     random = new SplittableRandom(seed);
   }
 
-  void after(long millis, Runnable task) {
-    steps.add(new Step(now + millis, scheduled++, task));
+  Step after(long millis, Runnable task) {
+    Step step = new Step(now + millis, scheduled++, task);
+    steps.add(step);
+    return step;
   }
 
   void runFor(Duration length, Runnable afterEachStep) {
     long end = now + length.toMillis();
-    while (!steps.isEmpty() && steps.element().due() <= end) {
+    while (!steps.isEmpty() && steps.element().due <= end) {
       Step step = steps.remove();
-      now = step.due();
-      step.task().run();
-      afterEachStep.run();
+      now = step.due;
+      if (!step.cancelled) {
+        step.task.run();
+        afterEachStep.run();
+      }
     }
     now = end;
   }
@@ -45,21 +70,23 @@ final class Timeline extends Clock {
     return random.nextInt(100) < percent;
   }
 
-  int between(int least, int most) {
-    return random.nextInt(least, most + 1);
+  int between(int min, int max) {
+    return random.nextInt(min, max + 1);
   }
 
-  /** Up to a limit, with each order of magnitude as likely, so that close races are common. */
-  long delay(int mostMillis) {
-    return (long) Math.pow(mostMillis, random.nextDouble());
+  /**
+   * Returns a random delay. Each order of magnitude is equally likely, so close races are common.
+   */
+  long delay(int maxMillis) {
+    return (long) Math.pow(maxMillis, random.nextDouble());
   }
 
   <T> T oneOf(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  /** The time as Kubernetes stores it, in whole seconds. */
-  String stamp(int plusSeconds) {
+  /** Returns a time as Kubernetes stores it, in whole seconds. */
+  String timestamp(int plusSeconds) {
     return Instant.ofEpochSecond(now / 1000 + plusSeconds).toString();
   }
 

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The people who submit, edit and delete jobs, and Kubernetes' own controllers behind them. */
+/**
+ * Simulates the people who submit, edit and delete jobs, and the controllers that react to them:
+ * Kubernetes' garbage collector and a gang scheduler.
+ */
 final class Users {
   private final Timeline time;
   private final Store store;
@@ -20,7 +23,7 @@ final class Users {
     this.time = time;
     this.store = store;
     this.truth = truth;
-    store.watch(this::notice);
+    store.watch(this::onChange);
   }
 
   List<JobTruth> jobs() {
@@ -28,59 +31,61 @@ final class Users {
   }
 
   void submit(String name, Framework framework) {
-    JobRequest wish = new JobRequest(name, framework, time);
-    ObjectNode job = Json.object().set("spec", wish.spec());
-    job.putObject("metadata").put("name", name).set("annotations", wish.annotations());
-    truth.jobs.put(ApiPaths.uidOf(store.create(wish.resource(), job)), new JobTruth(wish));
+    JobRequest params = new JobRequest(name, framework, time);
+    ObjectNode job = Json.object().set("spec", params.spec());
+    job.putObject("metadata").put("name", name).set("annotations", params.annotations());
+    truth.jobs.put(ApiPaths.uidOf(store.create(params.resource(), job)), new JobTruth(params));
   }
 
   void edit(JobTruth job, Consumer<JobRequest> change) {
     if (job.deleted) {
       return;
     }
-    JobRequest wish = job.wish;
-    // While a job is invalid nothing is judged, and a failed pod that goes meanwhile is forgotten.
-    truth.blindAt = wish.invalid ? time.millis() : truth.blindAt;
-    change.accept(wish);
+    JobRequest params = job.params;
+    // The pods of an invalid job get no verdict, so one that is deleted meanwhile goes unobserved.
+    truth.lastUnobservedAt = params.invalid ? time.millis() : truth.lastUnobservedAt;
+    change.accept(params);
     job.editedAt = time.millis();
     store.update(
-        wish.resource(),
-        wish.name,
+        params.resource(),
+        params.name,
         next -> {
           ObjectNode metadata =
-              next.withObjectProperty("metadata").set("annotations", wish.annotations());
-          if (!wish.spec().equals(next.get("spec"))) {
+              next.withObjectProperty("metadata").set("annotations", params.annotations());
+          if (!params.spec().equals(next.get("spec"))) {
             metadata.put("generation", metadata.path("generation").asLong() + 1);
-            next.set("spec", wish.spec());
+            next.set("spec", params.spec());
           }
         });
   }
 
   /** Deletes a job and submits another of its name, before the old one's children have gone. */
   void resubmit(JobTruth job) {
-    store.delete(job.wish.resource(), job.wish.name, true);
-    submit(job.wish.name, job.wish.framework);
+    store.delete(job.params.resource(), job.params.name, true);
+    submit(job.params.name, job.params.framework);
   }
 
-  /** For a while, something with our labels and another owner holds a name that a job needs. */
-  void squat(JobTruth job) {
+  /**
+   * Creates an object with our labels and another owner, which holds a child's name for a while.
+   */
+  void occupyChildName(JobTruth job) {
     String resource = time.oneOf(List.of(Store.PODS, Store.SERVICES));
-    Replica replica = time.oneOf(job.wish.replicas());
-    JobId id = new JobId(job.wish.framework.kind(), "ml", job.wish.name, "");
+    Replica replica = time.oneOf(job.params.replicas());
+    JobId id = new JobId(job.params.framework.kind(), "ml", job.params.name, "");
     if (store.get(resource, id.nameOf(replica)) == null) {
-      ObjectNode stranger = Json.object();
-      ObjectNode metadata = stranger.putObject("metadata").put("name", id.nameOf(replica));
+      ObjectNode unrelated = Json.object();
+      ObjectNode metadata = unrelated.putObject("metadata").put("name", id.nameOf(replica));
       metadata.set("labels", Labels.of(id, replica));
       metadata
           .putArray("ownerReferences")
           .addObject()
           .put("uid", "stranger")
           .put("controller", true);
-      removeWithin(60_000, resource, store.create(resource, stranger));
+      removeWithin(60_000, resource, store.create(resource, unrelated));
     }
   }
 
-  private void notice(Store.Change change) {
+  private void onChange(Store.Change change) {
     ObjectNode object = change.object();
     JobTruth job = truth.jobs.get(ApiPaths.uidOf(object));
     JobTruth owner = truth.jobs.get(Store.ownerOf(object));
@@ -117,10 +122,10 @@ final class Users {
   }
 
   private void whileItExists(
-      int mostMillis, String resource, ObjectNode object, Consumer<String> step) {
+      int maxMillis, String resource, ObjectNode object, Consumer<String> step) {
     String name = ApiPaths.nameOf(object);
     time.after(
-        time.delay(mostMillis),
+        time.delay(maxMillis),
         () -> {
           ObjectNode present = store.get(resource, name);
           if (present != null && ApiPaths.uidOf(present).equals(ApiPaths.uidOf(object))) {

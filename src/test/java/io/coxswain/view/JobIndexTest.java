@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class JobIndexTest {
-  private final JobCache cache = new JobCache();
+  private final JobCache cache = new JobCache(event -> {});
 
   @Test
   void pagingListsEachJobOnceWhileOthersAreCreatedAndDeleted() {

@@ -9,6 +9,7 @@ import io.coxswain.autoscale.ElasticJob;
 import io.coxswain.autoscale.ResizeDecision;
 import io.coxswain.autoscale.SchedulableNode;
 import io.coxswain.cache.JobChange;
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.ApiServerConnection;
@@ -38,95 +39,99 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Runs the {@link Autoscaler} from a timer, in the one process that leads, and stores each size in
- * its job's status. Whichever process owns the job then adds or retires pods. The event loop owns
- * all state here.
+ * Runs the {@link Autoscaler} on a timer, in the one replica that leads, and stores each new size
+ * in its job's status. The replica that owns the job then adds or retires pods. The operator's
+ * event loop owns all state here.
  */
 public final class AutoscalerVerticle extends VerticleBase {
   private static final Logger LOG = LoggerFactory.getLogger(AutoscalerVerticle.class);
-  private static final Duration EVERY = Duration.ofSeconds(5);
-  private static final Duration RECHECK_RIGHTS = Duration.ofMinutes(1);
+
+  private static final Duration PERMISSION_RECHECK_INTERVAL = Duration.ofMinutes(1);
 
   private final ApiServerConnection server;
   private final OperatorContext operator;
-  private final StartupChecks preflight;
+  private final StartupChecks checks;
   private final double maxLoad;
   private final BooleanSupplier leads;
-  private final Set<String> elastic = new HashSet<>();
+  private final Set<String> elasticUids = new HashSet<>();
 
-  /** Versions of jobs that are known to have a successor, by UID. */
+  /** The cached versions that the server is known to have replaced, by the UID of the job. */
   private final Map<String, Long> outdated = new HashMap<>();
 
+  /** Null unless there is an elastic job to size, because watching every pod is expensive. */
   private @Nullable ClusterCapacity capacity;
+
   private boolean busy;
-  private Instant checkRightsAt = Instant.EPOCH;
-  private boolean rightsTold;
-  private boolean refusalTold;
+  private Instant checkPermissionsAt = Instant.EPOCH;
+  private boolean missingPermissionsLogged;
+  private boolean refusalLogged;
 
   public AutoscalerVerticle(
       ApiServerConnection server,
       OperatorContext operator,
-      StartupChecks preflight,
+      StartupChecks checks,
       double maxLoad,
       BooleanSupplier leads) {
     this.server = server;
     this.operator = operator;
-    this.preflight = preflight;
+    this.checks = checks;
     this.maxLoad = maxLoad;
     this.leads = leads;
   }
 
   @Override
   public Future<?> start() {
-    JobChange.subscribe(vertx, this::note);
-    vertx.setPeriodic(EVERY.toMillis(), unused -> tick());
+    ResourceEventBus.subscribeToJobChanges(vertx, this::jobChanged);
+    vertx.setPeriodic(operator.timings().autoscalerInterval().toMillis(), unused -> tick());
     return Future.succeededFuture();
   }
 
   @Override
   public Future<?> stop() {
-    closeCensus();
+    stopWatchingCapacity();
     return Future.succeededFuture();
   }
 
-  private void note(JobChange change) {
+  private void jobChanged(JobChange change) {
     Job job = change.job();
     if (change.after() != null && ElasticJob.isElastic(job)) {
-      if (elastic.add(job.id().uid()) && capacity == null) {
+      if (elasticUids.add(job.id().uid()) && capacity == null) {
         tick();
       }
     } else {
-      elastic.remove(job.id().uid());
+      elasticUids.remove(job.id().uid());
     }
   }
 
   private void tick() {
-    if (elastic.isEmpty() || !leads.getAsBoolean()) {
-      closeCensus();
+    if (elasticUids.isEmpty() || !leads.getAsBoolean()) {
+      stopWatchingCapacity();
     } else if (!busy) {
       busy = true;
       Future.succeededFuture()
-          .compose(unused -> capacity == null ? openCensus() : decide(capacity))
+          .compose(unused -> capacity == null ? startWatchingCapacity() : decide(capacity))
           .onFailure(cause -> LOG.error("The autoscaler failed, and will try again", cause))
           .onComplete(unused -> busy = false);
     }
   }
 
-  private Future<Void> openCensus() {
-    if (operator.now().isBefore(checkRightsAt)) {
+  private Future<Void> startWatchingCapacity() {
+    if (operator.now().isBefore(checkPermissionsAt)) {
       return Future.succeededFuture();
     }
-    Future<Boolean> nodes = preflight.mayWatch(ApiPaths.NODE);
-    Future<Boolean> pods = preflight.mayWatch(ChildKind.POD.kind());
+    Future<Boolean> nodes = checks.mayWatch(ApiPaths.NODE);
+    Future<Boolean> pods = checks.mayWatch(ChildKind.POD.kind());
     return Future.all(nodes, pods)
         .onSuccess(
             unused -> {
               if (nodes.result() && pods.result()) {
-                capacity = new ClusterCapacity(server, operator.timers(), operator::now);
-                capacity.synced().onSuccess(whole -> tick());
+                capacity =
+                    new ClusterCapacity(
+                        server, operator.timers(), operator.timings().watches(), operator::now);
+                capacity.synced().onSuccess(synced -> tick());
                 LOG.info("Watching all nodes and pods, to size elastic jobs");
               } else {
-                lackRights();
+                permissionsMissing();
               }
             })
         .onFailure(cause -> LOG.debug("Cannot check the autoscaler's rights yet", cause))
@@ -134,17 +139,17 @@ public final class AutoscalerVerticle extends VerticleBase {
         .mapEmpty();
   }
 
-  private void lackRights() {
-    checkRightsAt = operator.now().plus(RECHECK_RIGHTS);
-    if (!rightsTold) {
-      rightsTold = true;
+  private void permissionsMissing() {
+    checkPermissionsAt = operator.now().plus(PERMISSION_RECHECK_INTERVAL);
+    if (!missingPermissionsLogged) {
+      missingPermissionsLogged = true;
       LOG.warn(
           "This account may not watch nodes and the pods of all namespaces, so elastic jobs are not"
               + " resized: new ones stay at min-instance");
     }
   }
 
-  private void closeCensus() {
+  private void stopWatchingCapacity() {
     if (capacity != null) {
       capacity.close();
       capacity = null;
@@ -154,25 +159,25 @@ public final class AutoscalerVerticle extends VerticleBase {
 
   private Future<Void> decide(ClusterCapacity cluster) {
     Map<String, Job> jobs = new HashMap<>();
-    elastic.forEach(uid -> operator.cache().job(uid).ifPresent(job -> jobs.put(uid, job)));
+    elasticUids.forEach(uid -> operator.cache().job(uid).ifPresent(job -> jobs.put(uid, job)));
     outdated
         .entrySet()
         .removeIf(
             old ->
                 !jobs.containsKey(old.getKey())
                     || jobs.get(old.getKey()).version() > old.getValue());
-    // Until the cache shows the last decision, the room that it gave out would be given again.
+    // Wait until the cache shows the last decision, or the same capacity would be given out twice.
     if (!cluster.synced().isComplete() || !outdated.isEmpty()) {
       return Future.succeededFuture();
     }
-    List<SchedulableNode> hosts = cluster.hosts();
+    List<SchedulableNode> nodes = cluster.nodes();
     Set<String> recovering = cluster.recovering();
-    List<ActivePod> pods = cluster.tenants();
+    List<ActivePod> pods = cluster.pods();
     return vertx
         .executeBlocking(
             () ->
                 Autoscaler.plan(
-                    hosts,
+                    nodes,
                     recovering,
                     pods,
                     jobs.values().stream().flatMap(job -> ElasticJob.of(job).stream()).toList(),
@@ -180,28 +185,30 @@ public final class AutoscalerVerticle extends VerticleBase {
         .compose(resizes -> storeAll(resizes, jobs));
   }
 
-  /** Shrinks go first. If one fails, no job grows: it may have counted on the room. */
+  /**
+   * Stores the shrinks first. If one fails, no job grows, since it may rely on the freed capacity.
+   */
   private Future<Void> storeAll(List<ResizeDecision> resizes, Map<String, Job> jobs) {
-    Future<Boolean> roomMade = Future.succeededFuture(true);
+    Future<Boolean> shrinksStored = Future.succeededFuture(true);
     for (ResizeDecision resize :
         resizes.stream().sorted(comparingInt(ResizeDecision::change)).toList()) {
       Job job = requireNonNull(jobs.get(resize.uid()));
       boolean grows = resize.change() > 0;
-      roomMade =
-          roomMade.compose(
-              made ->
-                  (made || !grows) && leads.getAsBoolean()
-                      ? store(job, resize).map(stored -> made && (stored || grows))
+      shrinksStored =
+          shrinksStored.compose(
+              shrunk ->
+                  (shrunk || !grows) && leads.getAsBoolean()
+                      ? store(job, resize).map(stored -> shrunk && (stored || grows))
                       : Future.succeededFuture(false));
     }
-    return roomMade.mapEmpty();
+    return shrinksStored.mapEmpty();
   }
 
-  /** Past the write window, which takes only the writes of a job's owner. */
+  /** Bypasses the request queue, which sends only the writes of jobs that this replica owns. */
   private Future<Boolean> store(Job job, ResizeDecision resize) {
     return server
         .send(StatusWriter.request(job.id(), job.version(), () -> resized(job, resize), ""))
-        .onSuccess(response -> noteReply(job, resize, response))
+        .onSuccess(response -> handleResponse(job, resize, response))
         .map(ApiResponse::ok);
   }
 
@@ -217,17 +224,18 @@ public final class AutoscalerVerticle extends VerticleBase {
     return status;
   }
 
-  private void noteReply(Job job, ResizeDecision resize, ApiResponse response) {
+  private void handleResponse(Job job, ResizeDecision resize, ApiResponse response) {
     if (response.ok() || response.conflict()) {
       outdated.put(job.id().uid(), job.version());
     }
     if (response.ok()) {
-      refusalTold = false;
-      String news = "%d to %d trainers. %s".formatted(resize.from(), resize.to(), resize.reason());
-      LOG.info("{} goes from {}", job.id(), news);
-      operator.recordEvent(job.id(), KubernetesEvent.normal("Resized", "From " + news));
-    } else if (!response.conflict() && !response.notFound() && !refusalTold) {
-      refusalTold = true;
+      refusalLogged = false;
+      String change =
+          "%d to %d trainers. %s".formatted(resize.from(), resize.to(), resize.reason());
+      LOG.info("{} goes from {}", job.id(), change);
+      operator.recordEvent(job.id(), KubernetesEvent.normal("Resized", "From " + change));
+    } else if (!response.conflict() && !response.notFound() && !refusalLogged) {
+      refusalLogged = true;
       LOG.warn("Cannot store the size of {}; trying again: {}", job.id(), response.words());
     }
   }

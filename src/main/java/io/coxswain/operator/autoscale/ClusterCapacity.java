@@ -10,6 +10,7 @@ import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.kube.watch.Reflector;
 import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.kube.watch.WatchQuery;
+import io.coxswain.kube.watch.WatchTimings;
 import io.coxswain.model.ChildKind;
 import io.vertx.core.Future;
 import java.time.InstantSource;
@@ -21,7 +22,10 @@ import java.util.Set;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
-/** Every node's capacity and everybody's live pods, as slim records. The event loop owns it. */
+/**
+ * Watches every node and every unfinished pod in the cluster, and keeps the few fields that the
+ * autoscaler needs. The operator's event loop owns it.
+ */
 final class ClusterCapacity {
   private static final WatchQuery NODES =
       WatchQuery.of(
@@ -56,74 +60,75 @@ final class ClusterCapacity {
                   "status.conditions.reason"))
           .withFields("status.phase!=Succeeded,status.phase!=Failed");
 
-  private final Records<SchedulableNode> hosts = new Records<>(SchedulableNode::of);
-  private final Records<ActivePod> tenants = new Records<>(ActivePod::of);
+  private final RecordStore<SchedulableNode> nodes = new RecordStore<>(SchedulableNode::of);
+  private final RecordStore<ActivePod> pods = new RecordStore<>(ActivePod::of);
   private final RecoveringNodes recovery = new RecoveringNodes();
   private final InstantSource clock;
   private final List<Reflector> watches;
 
-  ClusterCapacity(ApiServerConnection server, Timers timers, InstantSource clock) {
+  ClusterCapacity(
+      ApiServerConnection server, Timers timers, WatchTimings timings, InstantSource clock) {
     this.clock = clock;
     watches =
         List.of(
-            Reflector.start(server, timers, NODES, new NodeSink()),
-            Reflector.start(server, timers, PODS, tenants));
+            Reflector.start(server, timers, NODES, new NodeHandler(), timings),
+            Reflector.start(server, timers, PODS, pods, timings));
   }
 
-  /** Completes when it is whole. Half a list of pods would look like room to grow into. */
+  /** Completes when both lists have ended. A partial list of pods would look like free capacity. */
   Future<?> synced() {
     return Future.all(watches.stream().map(Reflector::synced).toList());
   }
 
-  List<SchedulableNode> hosts() {
-    return List.copyOf(hosts.byUid.values());
+  List<SchedulableNode> nodes() {
+    return List.copyOf(nodes.byUid.values());
   }
 
-  /** The names of the hosts that have just been down. */
+  /** Returns the names of the nodes that were down a short while ago. */
   Set<String> recovering() {
     return recovery.recovering(clock.instant());
   }
 
-  List<ActivePod> tenants() {
-    return List.copyOf(tenants.byUid.values());
+  List<ActivePod> pods() {
+    return List.copyOf(pods.byUid.values());
   }
 
   void close() {
     watches.forEach(Reflector::close);
   }
 
-  private final class NodeSink implements ResourceHandler {
+  private final class NodeHandler implements ResourceHandler {
     @Override
-    public void put(JsonNode node, boolean witnessed) {
-      hosts.put(node, witnessed);
+    public void put(JsonNode node, boolean fromWatch) {
+      nodes.put(node, fromWatch);
       recovery.observe(node, clock.instant());
     }
 
     @Override
     public void remove(String uid) {
-      hosts.remove(uid);
+      nodes.remove(uid);
       recovery.remove(uid, clock.instant());
     }
 
     @Override
     public void retain(Set<String> uids, long version) {
-      hosts.retain(uids, version);
+      nodes.retain(uids, version);
       recovery.retain(uids, clock.instant());
     }
   }
 
-  private static final class Records<T> implements ResourceHandler {
+  private static final class RecordStore<T> implements ResourceHandler {
     private final Map<String, T> byUid = new HashMap<>();
     private final Function<JsonNode, Optional<T>> reader;
 
-    Records(Function<JsonNode, Optional<T>> reader) {
+    RecordStore(Function<JsonNode, Optional<T>> reader) {
       this.reader = reader;
     }
 
     @Override
-    public void put(JsonNode object, boolean witnessed) {
+    public void put(JsonNode object, boolean fromWatch) {
       String uid = ApiPaths.uidOf(object);
-      reader.apply(object).ifPresentOrElse(slim -> byUid.put(uid, slim), () -> remove(uid));
+      reader.apply(object).ifPresentOrElse(record -> byUid.put(uid, record), () -> remove(uid));
     }
 
     @Override

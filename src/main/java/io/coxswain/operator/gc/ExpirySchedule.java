@@ -2,6 +2,7 @@ package io.coxswain.operator.gc;
 
 import static java.util.Comparator.comparing;
 
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import java.time.Instant;
@@ -16,9 +17,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** The finished jobs that the administrator's rules or their own will have deleted, and when. */
+/**
+ * Works out which finished jobs are due for deletion, because their TTL has run out or their
+ * namespace has too many. The operator's event loop owns it.
+ */
 final class ExpirySchedule {
-  /** Times are stored in whole seconds, so the job's resourceVersion orders those of one second. */
+  /**
+   * A job's place in the schedule. Times are stored in whole seconds, so the resourceVersion orders
+   * the jobs of the same second.
+   */
   private record Entry(Instant time, long version, String uid) {
     Entry(Instant time, Job job) {
       this(time, job.version(), job.id().uid());
@@ -28,6 +35,7 @@ final class ExpirySchedule {
   private static final Comparator<Entry> EARLIEST =
       comparing(Entry::time).thenComparingLong(Entry::version).thenComparing(Entry::uid);
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final RetentionPolicy retention;
   private final NavigableSet<Entry> byExpiry = new TreeSet<>(EARLIEST);
   private final Map<String, NavigableSet<Entry>> byNamespace = new HashMap<>();
@@ -36,8 +44,9 @@ final class ExpirySchedule {
     this.retention = retention;
   }
 
-  /** Returns whether the job is one that may be deleted some day. */
+  /** Adds a job, and returns whether any rule may delete it some day. */
   boolean add(Job job) {
+    assert owner.isCurrent();
     expiryOf(job).ifPresent(byExpiry::add);
     ageOf(job)
         .ifPresent(
@@ -49,6 +58,7 @@ final class ExpirySchedule {
   }
 
   void remove(Job job) {
+    assert owner.isCurrent();
     expiryOf(job).ifPresent(byExpiry::remove);
     ageOf(job)
         .ifPresent(
@@ -58,8 +68,8 @@ final class ExpirySchedule {
                     (unused, ages) -> ages.remove(age) && ages.isEmpty() ? null : ages));
   }
 
-  /** Whether the schedule is up to date with this version of a job. */
-  boolean holds(Job job) {
+  /** Returns whether the schedule has this very version of a job. */
+  boolean contains(Job job) {
     return expiryOf(job).map(byExpiry::contains).orElse(false)
         || ageOf(job)
             .map(
@@ -70,8 +80,11 @@ final class ExpirySchedule {
             .orElse(false);
   }
 
-  /** The UIDs of the jobs that have expired, or are the oldest of too many in their namespace. */
+  /**
+   * Returns the UIDs of the jobs that have expired, or are the oldest in a namespace with too many.
+   */
   Set<String> due(Instant now) {
+    assert owner.isCurrent();
     Set<String> due =
         byExpiry.stream()
             .takeWhile(entry -> !entry.time().isAfter(now))
@@ -81,7 +94,7 @@ final class ExpirySchedule {
     return due;
   }
 
-  /** Expired jobs are deleted anyway, so they take up none of the namespace's limit. */
+  /** Expired jobs are deleted anyway, so they do not count towards the namespace's limit. */
   private List<String> surplusOf(NavigableSet<Entry> ages, Set<String> expired) {
     int limit = retention.maxPerNamespace();
     if (ages.size() <= limit) {

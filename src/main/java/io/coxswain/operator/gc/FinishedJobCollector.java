@@ -1,135 +1,98 @@
 package io.coxswain.operator.gc;
 
 import io.coxswain.cache.JobChange;
-import io.coxswain.kube.Backoff;
-import io.coxswain.kube.client.ApiPaths;
-import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.kube.Timers;
 import io.coxswain.kube.queue.FairRequestQueue.Stage;
 import io.coxswain.model.Job;
-import io.coxswain.model.JobId;
 import io.coxswain.model.JobKey;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Deletes those of our finished jobs that are due. It sets no timer: its caller does. */
+/**
+ * Decides when each finished job is deleted, and leaves the deleting to a {@link JobDeletion}. It
+ * has one timer, however many jobs there are. The operator's event loop owns it.
+ */
 public final class FinishedJobCollector {
-  private static final Logger LOG = LoggerFactory.getLogger(FinishedJobCollector.class);
+  /** A sweep waits this long after a change, so that jobs which finish together share one. */
+  private static final Duration BATCH_DELAY = Duration.ofMillis(100);
 
-  /** How often to look at jobs that are overdue: another replica's, or ones that were refused. */
-  private static final Duration RECHECK = Duration.ofSeconds(1);
+  /** How often to look again at overdue jobs: another replica's, or those whose delete failed. */
+  private static final Duration RECHECK_INTERVAL = Duration.ofSeconds(1);
 
-  /** More deletes than this queue with new jobs, where they delay no recovery. */
-  private static final int FEW = 64;
+  /** A sweep of more jobs than this queues with new jobs, where it cannot delay a recovery. */
+  private static final int MAX_PRIORITY_DELETES = 64;
 
   private final OperatorContext operator;
+  private final Scheduler scheduler;
   private final ExpirySchedule expiries;
   private final Predicate<JobKey> owned;
   private final Consumer<Job> onDeleted;
-  private final Map<String, Backoff> attempts = new HashMap<>();
-  private final Set<String> deleting = new HashSet<>();
-  private final Set<String> refusalsTold = new HashSet<>();
+  private final Map<String, JobDeletion> deletionsByUid = new HashMap<>();
+  private Scheduler.Timer timer = Scheduler.Timer.NONE;
+  private @Nullable Instant nextSweep;
 
   public FinishedJobCollector(
       OperatorContext operator,
+      Scheduler scheduler,
       RetentionPolicy retention,
       Predicate<JobKey> owned,
       Consumer<Job> onDeleted) {
     this.operator = operator;
+    this.scheduler = scheduler;
     this.expiries = new ExpirySchedule(retention);
     this.owned = owned;
     this.onDeleted = onDeleted;
   }
 
-  /** Returns whether the change calls for a sweep. */
-  public boolean note(JobChange change) {
+  public void jobChanged(JobChange change) {
     if (change.before() != null) {
       expiries.remove(change.before());
     }
-    return change.after() != null && expiries.add(change.after());
+    if (change.after() != null && expiries.add(change.after())) {
+      sweepNoLaterThan(operator.now().plus(BATCH_DELAY));
+    }
   }
 
-  /** Returns when to sweep again. */
-  public Optional<Instant> sweep() {
+  private void sweepNoLaterThan(Instant time) {
+    if (nextSweep == null || time.isBefore(nextSweep)) {
+      nextSweep = time;
+      timer.cancel();
+      timer =
+          scheduler.schedule(Timers.millis(Duration.between(operator.now(), time)), this::sweep);
+    }
+  }
+
+  private void sweep() {
+    nextSweep = null;
     Instant now = operator.now();
     Set<String> due = expiries.due(now);
-    attempts.keySet().retainAll(due);
-    deleting.retainAll(due);
-    refusalsTold.retainAll(due);
+    deletionsByUid.keySet().retainAll(due);
+    Stage stage = due.size() > MAX_PRIORITY_DELETES ? Stage.STARTING : Stage.UNDER_WAY;
     for (String uid : due) {
-      Backoff backoff = attempts.computeIfAbsent(uid, unused -> new Backoff());
-      // The cache can be ahead of the schedule, so the version that is deleted is checked itself.
-      Job job =
-          operator
-              .cache()
-              .job(uid)
-              .filter(current -> expiries.holds(current) && owned.test(current.id().key()))
-              .orElse(null);
-      if (job != null && !now.isBefore(backoff.retryAt()) && deleting.add(uid)) {
-        delete(job, backoff, due.size() > FEW ? Stage.STARTING : Stage.UNDER_WAY);
-      }
+      // The cache can be ahead of the schedule, so its version of the job must be the one that is
+      // due.
+      operator
+          .cache()
+          .job(uid)
+          .filter(job -> expiries.contains(job) && owned.test(job.id().key()))
+          .ifPresent(job -> deletionOf(uid).attempt(job, stage));
     }
-    return Stream.concat(
-            expiries.nextAfter(now).stream(),
-            due.isEmpty() ? Stream.empty() : Stream.of(now.plus(RECHECK)))
-        .min(Comparator.naturalOrder());
+    expiries.nextAfter(now).ifPresent(this::sweepNoLaterThan);
+    if (!due.isEmpty()) {
+      sweepNoLaterThan(now.plus(RECHECK_INTERVAL));
+    }
   }
 
-  /** The version makes sure that nobody has lengthened the job's TTL meanwhile. */
-  private void delete(Job job, Backoff backoff, Stage stage) {
-    JobId id = job.id();
-    ApiRequest request =
-        ApiRequest.delete(
-            ApiPaths.object(id.kind(), id.namespace(), id.name()),
-            id.uid(),
-            options ->
-                options
-                    .withObjectProperty("preconditions")
-                    .put("resourceVersion", Long.toString(job.version())));
-    operator
-        .queue()
-        .send(id.key(), stage, request)
-        .onSuccess(
-            response -> {
-              if (response.ok()) {
-                LOG.info(
-                    "Deleted {}, which finished at {}",
-                    id,
-                    job.status().finishedAt().orElseThrow());
-                operator.recordEvent(
-                    id,
-                    KubernetesEvent.normal(
-                        "SuccessfulDeleteJob",
-                        "Deleted the job, which had been kept for as long as it should be"));
-                onDeleted.accept(job);
-                return;
-              }
-              deleting.remove(id.uid());
-              if (!response.wasSent()) {
-                return;
-              }
-              backoff.failed(operator.now());
-              if (!response.conflict() && !response.notFound() && refusalsTold.add(id.uid())) {
-                LOG.warn("Cannot delete {}; trying again: {}", id, response.words());
-                operator.recordEvent(
-                    id,
-                    KubernetesEvent.warning(
-                        "FailedDeleteJob",
-                        "Cannot delete the finished job yet: " + response.words()));
-              }
-            });
+  private JobDeletion deletionOf(String uid) {
+    return deletionsByUid.computeIfAbsent(uid, unused -> new JobDeletion(operator, onDeleted));
   }
 }

@@ -1,28 +1,22 @@
 package io.coxswain.operator.gc;
 
-import io.coxswain.cache.JobChange;
-import io.coxswain.kube.Timers;
+import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.Scheduler;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
-/** Sweeps finished jobs when they are due. It has one timer, however many jobs there are. */
+/** Runs the {@link FinishedJobCollector}, and passes it every job change from the event bus. */
 public final class GcVerticle extends VerticleBase {
-  /** Jobs that finish or expire together are swept together. */
-  private static final Duration GATHER = Duration.ofMillis(100);
-
   private final OperatorContext operator;
-  private final FinishedJobCollector collector;
-  private @Nullable Instant sweepAt;
-  private long timer = -1;
+  private final RetentionPolicy retention;
+  private final Predicate<JobKey> owned;
+  private final Consumer<Job> onDeleted;
 
   public GcVerticle(
       OperatorContext operator,
@@ -30,32 +24,16 @@ public final class GcVerticle extends VerticleBase {
       Predicate<JobKey> owned,
       Consumer<Job> onDeleted) {
     this.operator = operator;
-    this.collector = new FinishedJobCollector(operator, retention, owned, onDeleted);
+    this.retention = retention;
+    this.owned = owned;
+    this.onDeleted = onDeleted;
   }
 
   @Override
   public Future<?> start() {
-    JobChange.subscribe(vertx, this::note);
+    FinishedJobCollector collector =
+        new FinishedJobCollector(operator, Scheduler.on(context), retention, owned, onDeleted);
+    ResourceEventBus.subscribeToJobChanges(vertx, collector::jobChanged);
     return Future.succeededFuture();
-  }
-
-  private void note(JobChange change) {
-    if (collector.note(change)) {
-      sweepBy(operator.now().plus(GATHER));
-    }
-  }
-
-  private void sweepBy(Instant time) {
-    if (sweepAt == null || time.isBefore(sweepAt)) {
-      sweepAt = time;
-      vertx.cancelTimer(timer);
-      timer =
-          vertx.setTimer(Timers.millis(Duration.between(operator.now(), time)), unused -> sweep());
-    }
-  }
-
-  private void sweep() {
-    sweepAt = null;
-    collector.sweep().ifPresent(this::sweepBy);
   }
 }

@@ -1,4 +1,4 @@
-/** Deletes finished jobs when their TTL or a cap says so. */
+/** Deletes finished jobs when their TTL runs out or their namespace has too many. */
 @NullMarked
 package io.coxswain.operator.gc;
 

@@ -15,14 +15,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A run of a container that ended with an error, and whose log its kubelet should still have.
+ * Identifies a run of a container that ended with an error, and whose log the kubelet should still
+ * have.
  *
- * @param excerpt without its text
- * @param previous the kubelet has restarted the container since, or is waiting to
+ * @param excerpt describes the run, but has no text yet
+ * @param previous whether the kubelet has restarted the container since, or is waiting to
  */
 record FailedContainer(Excerpt excerpt, boolean previous) {
 
-  /** The status is the one that the job is about to get, which names the pod at fault. */
+  /**
+   * Finds the failed runs in a job's pods.
+   *
+   * @param status the status that the job is about to get, which names the pod at fault
+   */
   static List<FailedContainer> findAll(Job job, JobStatus status, List<ChildResource> children) {
     List<FailedContainer> failed = new ArrayList<>();
     for (ChildResource child : children) {
@@ -30,7 +35,7 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
         for (Container container : containersOf(pod)) {
           Termination previous = container.previous();
           if (previous != null && previous.failed()) {
-            // The count rises only when the next run starts.
+            // The restart count rises only when the next run starts, not while it is waiting.
             int restarts = container.restarts() - (container.waiting() == null ? 1 : 0);
             failed.add(of(status, pod, container, previous, Math.max(0, restarts), true));
           }
@@ -44,7 +49,11 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
     return failed;
   }
 
-  /** A container that was stopped, such as a sidecar or one of a deleted pod, has not failed. */
+  /**
+   * Returns the containers whose failure would count. One that was stopped has not failed, so this
+   * leaves out what happened after a pod's deletion, and sidecars once the main containers have
+   * started.
+   */
   private static List<Container> containersOf(ObservedPod pod) {
     PodState state = pod.deletion() == null ? pod.state() : pod.deletion().stateAtRequest();
     if (state == null || pod.stopRequested()) {

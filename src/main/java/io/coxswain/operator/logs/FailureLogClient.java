@@ -26,15 +26,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads and stores the logs of failed containers for all jobs, on the operator's event loop. Its
- * reads never queue behind those for stalls. Its writes bypass the write window, where a refusal
- * would withdraw the job's other writes.
+ * Reads and stores the logs of failed containers, for all jobs. It has queues of its own: its reads
+ * must not wait behind those of stall detection, and a refused write in the shared request queue
+ * would withdraw the job's other writes. The operator's event loop owns it.
  */
 public final class FailureLogClient {
   private static final Logger LOG = LoggerFactory.getLogger(FailureLogClient.class);
   private static final String NOT_KEPT = "The logs of failed containers are not kept: {}";
 
-  /** A kubelet that has lost a log answers with status 200 and this in place of it. */
+  /** A kubelet that has lost a log answers with status 200 and this text. */
   private static final String LOG_LOST = "unable to retrieve container logs for ";
 
   private final ApiClient api;
@@ -53,7 +53,7 @@ public final class FailureLogClient {
     this.store = new FailureLogStore(api);
   }
 
-  /** Warns of a missing CRD or right before a log is lost to it. It never fails the start. */
+  /** Warns of a missing CRD or permission before a log is lost to it. The future never fails. */
   public Future<Void> warnIfUnusable(String namespace) {
     List<RequiredPermission> wanted =
         new ArrayList<>(
@@ -129,7 +129,7 @@ public final class FailureLogClient {
     }
   }
 
-  /** The server's own words are left out, because they may quote the log. */
+  /** Describes a failure without the server's message, which may quote the log. */
   private static String describe(int code) {
     return code <= ApiResponse.NO_ANSWER ? "no answer in time" : "HTTP status " + code;
   }

@@ -27,8 +27,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Saves the logs of one job's failed containers, beside its passes. It works from the pods' states
- * alone, so an operator that takes the job over saves what the last one did not.
+ * Saves the logs of one job's failed containers in the background. It works from the pods' states
+ * alone, so an operator that takes the job over saves whatever the previous one missed. The
+ * operator's event loop owns it.
  */
 public final class FailureLogRecorder {
   private static final Logger LOG = LoggerFactory.getLogger(FailureLogRecorder.class);
@@ -46,11 +47,14 @@ public final class FailureLogRecorder {
   private final JobId id;
   private final Runnable wake;
 
-  /** What would be stored if every log could be read. Only the logs in it are asked for. */
+  /**
+   * What would be stored if every log could be read. Only the logs that it has room for are
+   * requested.
+   */
   private FailureLog wanted = FailureLog.EMPTY;
 
   private final Set<FailedContainer> requested = new HashSet<>();
-  private final List<Capture> underWay = new ArrayList<>();
+  private final List<Capture> inProgress = new ArrayList<>();
   private Future<?> lastSave = Future.succeededFuture();
   private @Nullable Instant waitingSince;
 
@@ -74,8 +78,8 @@ public final class FailureLogRecorder {
     wanted = wanted.with(failed.stream().map(FailedContainer::excerpt).toList(), job.isGang());
     requested.removeIf(old -> wanted.excerpts().noneMatch(old.excerpt()::isSameRun));
     for (FailedContainer container : failed) {
-      // A run is read again once it is the previous one, since a restart in place can overtake the
-      // first read, which then returns the next run's log.
+      // A run is read a second time once it has become the previous run. The container may have
+      // restarted just before the first read, which then returned the log of the next run.
       wanted
           .excerpts()
           .filter(container.excerpt()::isSameRun)
@@ -86,15 +90,16 @@ public final class FailureLogRecorder {
   }
 
   /**
-   * Until when the pass should wait for the logs of these pods, if at all. The job is woken as soon
-   * as they are saved. Pods that fail during a wait do not make it longer.
+   * Returns until when the pass should wait for the logs of these pods, or empty if it need not
+   * wait. The job is woken as soon as they are saved. Pods that fail during a wait do not extend
+   * it.
    */
   public Optional<Instant> waitFor(Predicate<String> pods) {
     Instant now = operator.now();
     Instant since = requireNonNullElse(waitingSince, now);
     Instant limit = since.plus(MAX_WAIT);
     Optional<Instant> until =
-        underWay.stream()
+        inProgress.stream()
             .filter(capture -> pods.test(capture.container().excerpt().pod()))
             .map(Capture::deadline)
             .max(Comparator.naturalOrder())
@@ -105,8 +110,9 @@ public final class FailureLogRecorder {
   }
 
   /**
-   * A kubelet serves only the present run and the one before. A later read of the previous run, as
-   * when the job comes to blame the pod, could replace the saved text with that of a newer run.
+   * A run is read as the previous run only once, because a kubelet serves just the current run and
+   * the one before. A later read, such as when the job comes to blame the pod, could replace the
+   * saved text with that of a newer run.
    */
   private boolean wasReadAsPrevious(FailedContainer container) {
     return requested.stream()
@@ -115,25 +121,25 @@ public final class FailureLogRecorder {
 
   private void capture(FailedContainer container, boolean gang) {
     Capture capture = new Capture(container, operator.now().plus(MAX_WAIT));
-    underWay.add(capture);
+    inProgress.add(capture);
     client
         .read(id, container)
         .compose(
             text ->
                 text.isEmpty()
                     ? Future.succeededFuture()
-                    : saveInTurn(container.excerpt().withText(text), gang))
+                    : saveAfterOthers(container.excerpt().withText(text), gang))
         .onComplete(
             unused -> {
-              underWay.remove(capture);
+              inProgress.remove(capture);
               if (waitingSince != null) {
                 wake.run();
               }
             });
   }
 
-  /** The job's writes go one at a time, or they would conflict with each other. */
-  private Future<Void> saveInTurn(Excerpt excerpt, boolean gang) {
+  /** Saves an excerpt after the job's earlier ones, because concurrent writes would conflict. */
+  private Future<Void> saveAfterOthers(Excerpt excerpt, boolean gang) {
     Future<Void> saved = lastSave.transform(unused -> save(excerpt, gang, 1));
     lastSave = saved;
     return saved;
@@ -146,8 +152,8 @@ public final class FailureLogRecorder {
     return client
         .save(id, List.of(excerpt), gang)
         .compose(
-            settled -> {
-              if (settled) {
+            done -> {
+              if (done) {
                 return Future.succeededFuture();
               }
               if (tries == MAX_TRIES) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.LogActivity;
-import io.coxswain.operator.logs.LogActivityReader.Look;
+import io.coxswain.operator.logs.LogActivityReader.Sample;
 import io.coxswain.plan.context.LogRequest;
 import java.time.Instant;
 import java.util.Collections;
@@ -16,14 +16,17 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one job's logs. Reads go on beside its passes, and wake it when they end. */
+/**
+ * Tracks when each pod of one job last wrote to its log, for stall detection. Reads run in the
+ * background, and wake the job when they end. The operator's event loop owns it.
+ */
 public final class JobLogActivity {
   private final LogActivityReader reader;
   private final String namespace;
   private final Runnable wake;
-  private final Map<String, LogActivity> readings = new HashMap<>();
-  private final Map<String, Look> lastGood = new HashMap<>();
-  private final Set<String> underWay = new HashSet<>();
+  private final Map<String, LogActivity> activityByUid = new HashMap<>();
+  private final Map<String, Sample> lastGoodSamples = new HashMap<>();
+  private final Set<String> inProgress = new HashSet<>();
 
   public JobLogActivity(LogActivityReader reader, String namespace, Runnable wake) {
     this.reader = reader;
@@ -31,27 +34,30 @@ public final class JobLogActivity {
     this.wake = wake;
   }
 
-  /** By the UID of the pod. */
+  /**
+   * Returns what is known by pod UID, and forgets the pods that are no longer among the children.
+   */
   public Map<String, LogActivity> of(List<ChildResource> children) {
-    if (!readings.isEmpty()) {
+    if (!activityByUid.isEmpty()) {
       Set<String> uids = children.stream().map(ChildResource::uid).collect(toSet());
-      readings.keySet().retainAll(uids);
-      lastGood.keySet().retainAll(uids);
+      activityByUid.keySet().retainAll(uids);
+      lastGoodSamples.keySet().retainAll(uids);
     }
-    return Map.copyOf(readings);
+    return Map.copyOf(activityByUid);
   }
 
   public void read(List<LogRequest> requests) {
     for (LogRequest log : requests) {
-      if (underWay.add(log.uid())) {
+      if (inProgress.add(log.uid())) {
         reader
-            .look(namespace, log)
+            .sample(namespace, log)
             .onSuccess(
-                look -> {
-                  underWay.remove(log.uid());
-                  readings.put(
+                sample -> {
+                  inProgress.remove(log.uid());
+                  activityByUid.put(
                       log.uid(),
-                      new LogActivity(look.taken(), lastLine(log.uid(), look), look.error()));
+                      new LogActivity(
+                          sample.readAt(), lastLine(log.uid(), sample), sample.error()));
                   wake.run();
                 });
       }
@@ -59,20 +65,20 @@ public final class JobLogActivity {
   }
 
   /**
-   * A log that differs from the last look has grown since, whatever the node's clock says, and even
-   * if rotation has just left it empty.
+   * Estimates when a pod last wrote a line. If the log differs from the previous sample, it has
+   * grown since then, whatever the node's clock says and even if rotation has just left it empty.
    */
-  private @Nullable Instant lastLine(String uid, Look look) {
-    LogActivity known = readings.get(uid);
-    Look before = look.error().isEmpty() ? lastGood.put(uid, look) : null;
-    if (!look.error().isEmpty()
-        || (before != null && Objects.equals(before.stamp(), look.stamp()))) {
+  private @Nullable Instant lastLine(String uid, Sample sample) {
+    LogActivity known = activityByUid.get(uid);
+    Sample before = sample.error().isEmpty() ? lastGoodSamples.put(uid, sample) : null;
+    if (!sample.error().isEmpty()
+        || (before != null && Objects.equals(before.timestamp(), sample.timestamp()))) {
       return known == null ? null : known.lastLine();
     }
-    if (look.stamp() == null) {
-      return before == null ? null : look.taken();
+    if (sample.timestamp() == null) {
+      return before == null ? null : sample.readAt();
     }
-    Instant stamp = Collections.min(List.of(look.stamp(), look.taken()));
-    return before == null ? stamp : Collections.max(List.of(stamp, before.taken()));
+    Instant timestamp = Collections.min(List.of(sample.timestamp(), sample.readAt()));
+    return before == null ? timestamp : Collections.max(List.of(timestamp, before.readAt()));
   }
 }

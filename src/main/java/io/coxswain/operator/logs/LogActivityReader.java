@@ -14,38 +14,42 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Looks at the ends of pods' logs, at a rate that is bounded over all jobs. */
+/**
+ * Reads the timestamp of the last line of pods' logs, at a rate that is limited across all jobs.
+ * The operator's event loop owns it.
+ */
 public final class LogActivityReader {
-  private static final Duration SPACING = Duration.ofMillis(50);
+  private static final Duration READ_INTERVAL = Duration.ofMillis(50);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final OperatorContext operator;
   private Instant nextSlot = Instant.EPOCH;
 
   /**
-   * One look.
+   * The result of one read.
    *
-   * @param stamp the time on the last line, by the node's clock
+   * @param timestamp the time of the last line by the node's clock, or null if there is none
+   * @param error why the log could not be read, or empty
    */
-  record Look(Instant taken, @Nullable Instant stamp, String error) {}
+  record Sample(Instant readAt, @Nullable Instant timestamp, String error) {}
 
   public LogActivityReader(OperatorContext operator) {
     this.operator = operator;
   }
 
-  Future<Look> look(String namespace, LogRequest log) {
+  Future<Sample> sample(String namespace, LogRequest log) {
     Instant now = operator.now();
     Instant slot = Collections.max(List.of(now, nextSlot));
-    nextSlot = slot.plus(SPACING);
-    Promise<Look> look = Promise.promise();
+    nextSlot = slot.plus(READ_INTERVAL);
+    Promise<Sample> sample = Promise.promise();
     operator
         .timers()
-        .after(Duration.between(now, slot), () -> read(namespace, log).onComplete(look));
-    return look.future();
+        .after(Duration.between(now, slot), () -> read(namespace, log).onComplete(sample));
+    return sample.future();
   }
 
-  private Future<Look> read(String namespace, LogRequest log) {
-    Instant taken = operator.now();
+  private Future<Sample> read(String namespace, LogRequest log) {
+    Instant readAt = operator.now();
     String path =
         ApiPaths.object(ChildKind.POD.kind(), namespace, log.pod())
             + "/log?tailLines=1&timestamps=true&limitBytes=64&container="
@@ -56,19 +60,19 @@ public final class LogActivityReader {
         .map(
             response ->
                 response.code() == 200
-                    ? parse(taken, response.body().toString())
-                    : new Look(taken, null, response.words()));
+                    ? parse(readAt, response.body().toString())
+                    : new Sample(readAt, null, response.words()));
   }
 
   /**
-   * A kubelet that cannot find a log says so with status 200, in a line that has no time. That line
-   * can quote the log, so it must not reach the job's status.
+   * A kubelet that cannot find a log answers with status 200 and a line that has no timestamp. That
+   * line can quote the log, so it must not reach the job's status.
    */
-  private static Look parse(Instant taken, String line) {
+  private static Sample parse(Instant readAt, String line) {
     try {
-      return new Look(taken, line.isEmpty() ? null : Instant.parse(line.split(" ", 2)[0]), "");
+      return new Sample(readAt, line.isEmpty() ? null : Instant.parse(line.split(" ", 2)[0]), "");
     } catch (DateTimeParseException e) {
-      return new Look(taken, null, "its kubelet cannot find or parse it");
+      return new Sample(readAt, null, "its kubelet cannot find or parse it");
     }
   }
 }

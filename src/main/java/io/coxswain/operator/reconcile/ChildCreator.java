@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Creates one job's children, and keeps the last refusal for the planner to explain. */
+/**
+ * Creates one job's children. It remembers the last create that the server refused, so that the
+ * planner can explain it in the status. The operator's event loop owns it.
+ */
 final class ChildCreator {
   private static final Logger LOG = LoggerFactory.getLogger(ChildCreator.class);
 
@@ -36,13 +39,13 @@ final class ChildCreator {
   private @Nullable CreateRefusal refusal;
   private long generation;
 
-  /** What has come of one pass's creates so far. */
+  /** The results so far of the creates of one pass. */
   private static final class Batch {
-    final List<Create> made = new ArrayList<>();
+    final List<Create> created = new ArrayList<>();
     @Nullable CreateRefusal refusal;
     boolean withdrawn;
 
-    boolean goesOn() {
+    boolean mayContinue() {
       return refusal == null && !withdrawn;
     }
   }
@@ -52,18 +55,21 @@ final class ChildCreator {
     this.job = job;
   }
 
-  /** The last refusal, unless an edit or the child's arrival has made it moot. */
+  /** Returns the last refusal, unless the job has been edited or the child has appeared since. */
   @Nullable CreateRefusal refusal(Job current, List<ChildResource> children) {
     CreateRefusal last = refusal;
     boolean edited = current.generation() != generation;
     generation = current.generation();
-    if (last != null && (edited || children.stream().anyMatch(child -> settles(last, child)))) {
+    if (last != null && (edited || children.stream().anyMatch(child -> resolves(last, child)))) {
       clear();
     }
     return refusal;
   }
 
-  /** What pods depend on comes first, then the pods, then what depends on them. */
+  /**
+   * Creates the children in three steps: what pods depend on, the pods, and the autoscaler that
+   * depends on them. A step is skipped once a create has been refused or withdrawn.
+   */
   Future<Void> create(List<Create> creates, Stage stage) {
     if (creates.isEmpty()) {
       return Future.succeededFuture();
@@ -76,16 +82,18 @@ final class ChildCreator {
                 send(
                     batch,
                     creates,
-                    stage == Stage.STARTING && !batch.made.isEmpty() ? Stage.HALF_STARTED : stage,
+                    stage == Stage.STARTING && !batch.created.isEmpty()
+                        ? Stage.HALF_STARTED
+                        : stage,
                     ChildKind.POD::equals))
         .compose(unused -> send(batch, creates, Stage.UNDER_WAY, ChildKind.AUTOSCALER::equals))
-        .onSuccess(unused -> conclude(batch));
+        .onSuccess(unused -> finishBatch(batch));
   }
 
   private Future<Void> send(
       Batch batch, List<Create> creates, Stage stage, Predicate<ChildKind> kinds) {
     Stream<Create> chosen =
-        batch.goesOn()
+        batch.mayContinue()
             ? creates.stream().filter(create -> kinds.test(create.kind()))
             : Stream.empty();
     return Future.all(chosen.map(create -> send(batch, create, stage)).toList()).mapEmpty();
@@ -100,15 +108,15 @@ final class ChildCreator {
         .compose(
             response -> {
               if (response.ok()) {
-                batch.made.add(create);
+                batch.created.add(create);
                 ChildDecoder.read(create.kind(), response.json(ChildDecoder.FIELDS))
                     .ifPresent(operator.cache()::remember);
               } else if (!response.wasSent()) {
                 batch.withdrawn = true;
-              } else if (response.conflict() || mayHaveLanded(response)) {
-                return lookAtHolder(batch, create, response);
+              } else if (response.conflict() || mayHaveBeenStored(response)) {
+                return findNameHolder(batch, create, response);
               } else {
-                refuse(
+                recordRefusal(
                     batch,
                     isInvalid(response)
                         ? CreateRefusal.Cause.INVALID
@@ -121,10 +129,11 @@ final class ChildCreator {
   }
 
   /**
-   * The name may be held by this very create, whose reply was lost, or by a stranger. A pod's
-   * status is left to the watch: seen ahead of its peers', its failure would pass for the first.
+   * Finds out who has the name after a conflict or an unclear response. It may be this very create,
+   * whose response was lost, or an unrelated object. Only the metadata is read. If we saw this
+   * pod's status ahead of the watch, its failure could be mistaken for the first among its peers.
    */
-  private Future<Void> lookAtHolder(Batch batch, Create create, ApiResponse doubtful) {
+  private Future<Void> findNameHolder(Batch batch, Create create, ApiResponse createResponse) {
     return operator
         .queue()
         .send(
@@ -140,25 +149,33 @@ final class ChildCreator {
                           .filter(found -> found.job().equals(job.key()))
                       : Optional.empty();
               holder.ifPresent(operator.cache()::remember);
-              if (holder.filter(found -> operator.cache().holds(found.child().uid())).isEmpty()) {
-                refuse(
+              if (holder
+                  .filter(found -> operator.cache().contains(found.child().uid()))
+                  .isEmpty()) {
+                recordRefusal(
                     batch,
                     response.ok() && holder.isEmpty()
                         ? CreateRefusal.Cause.NAME_TAKEN
                         : CreateRefusal.Cause.TRANSIENT,
                     create,
-                    doubtful);
+                    createResponse);
               }
             })
         .mapEmpty();
   }
 
-  /** A server that times out on etcd answers 500, and a gateway 502 or 504, whatever was stored. */
-  private static boolean mayHaveLanded(ApiResponse response) {
+  /**
+   * Returns whether the object may have been stored despite the error. An API server that times out
+   * on etcd answers 500, and a gateway 502 or 504, whether or not the write happened.
+   */
+  private static boolean mayHaveBeenStored(ApiResponse response) {
     return List.of(ApiResponse.NO_ANSWER, 500, 502, 504).contains(response.code());
   }
 
-  /** A policy may refuse with 422 too, and a policy can change. */
+  /**
+   * Returns whether the manifest itself is invalid. An admission policy can answer 422 too, but
+   * that does not count, because a policy can change.
+   */
   private static boolean isInvalid(ApiResponse response) {
     String words = response.words();
     boolean malformed =
@@ -168,8 +185,11 @@ final class ChildCreator {
     return malformed && !words.contains("denied request") && !words.contains("denied the request");
   }
 
-  /** Replies come in any order. Keeping the first name keeps the job's message from changing. */
-  private static void refuse(
+  /**
+   * Records the refusal whose child is first by name. Responses arrive in any order, and this keeps
+   * the job's message the same from one pass to the next.
+   */
+  private static void recordRefusal(
       Batch batch, CreateRefusal.Cause cause, Create create, ApiResponse response) {
     if (batch.refusal == null || create.name().compareTo(batch.refusal.name()) < 0) {
       batch.refusal =
@@ -177,8 +197,8 @@ final class ChildCreator {
     }
   }
 
-  private void conclude(Batch batch) {
-    WriteBatchEvents.of("Create", batch.made).forEach(event -> operator.recordEvent(job, event));
+  private void finishBatch(Batch batch) {
+    WriteBatchEvents.of("Create", batch.created).forEach(event -> operator.recordEvent(job, event));
     CreateRefusal refused = batch.refusal;
     if (refused == null) {
       if (!batch.withdrawn) {
@@ -198,7 +218,7 @@ final class ChildCreator {
             refused.cause(), refused.kind(), refused.name(), refused.message(), backoff.retryAt());
   }
 
-  private boolean settles(CreateRefusal refused, ChildResource child) {
+  private boolean resolves(CreateRefusal refused, ChildResource child) {
     return child.kind() == refused.kind()
         && child.name().equals(refused.name())
         && child.owner().equals(job.uid())

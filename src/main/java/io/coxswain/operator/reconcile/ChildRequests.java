@@ -10,8 +10,8 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The request for each change to a child that exists. Each fails if the name has passed to another
- * object.
+ * Builds the request that deletes or patches an existing child. Every request names the child's
+ * UID, so it fails if another object has taken the name.
  */
 final class ChildRequests {
   private static final String ANNOTATIONS = "/metadata/annotations";

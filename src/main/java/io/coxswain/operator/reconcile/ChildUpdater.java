@@ -20,7 +20,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
-/** Deletes and updates one job's children, and asks for nothing twice while the cache lags. */
+/**
+ * Deletes and updates one job's children. It remembers what it has done until the cache shows it,
+ * so that no request is sent twice. The operator's event loop owns it.
+ */
 final class ChildUpdater {
   private static final Logger LOG = LoggerFactory.getLogger(ChildUpdater.class);
 
@@ -34,7 +37,7 @@ final class ChildUpdater {
     this.job = job;
   }
 
-  /** Those of a plan's deletes and updates that have not been made yet. */
+  /** Returns those of a plan's deletes and updates that have not been made yet. */
   List<ChildAction> outstanding(List<ChildAction> planned) {
     // Once a write shows in the cache the planner stops asking for it, and it can be forgotten.
     if (!done.isEmpty()) {
@@ -49,7 +52,7 @@ final class ChildUpdater {
     return backoff.retryAt();
   }
 
-  Future<Void> amend(List<ChildAction> actions, boolean jobHasEnded) {
+  Future<Void> apply(List<ChildAction> actions, boolean jobHasEnded) {
     if (actions.isEmpty()) {
       return Future.succeededFuture();
     }
@@ -64,20 +67,21 @@ final class ChildUpdater {
                       actions.stream()
                           .map(action -> send(ChildRequests.of(job.namespace(), action)))
                           .toList())
-                  .onSuccess(all -> conclude(actions, all.list(), jobHasEnded))
+                  .onSuccess(all -> finishBatch(actions, all.list(), jobHasEnded))
                   .mapEmpty();
             });
   }
 
-  private void conclude(List<ChildAction> actions, List<ApiResponse> replies, boolean jobHasEnded) {
+  private void finishBatch(
+      List<ChildAction> actions, List<ApiResponse> responses, boolean jobHasEnded) {
     List<ChildAction> deleted = new ArrayList<>();
     KubernetesEvent failure = null;
     done = new HashSet<>(done);
     for (int index = 0; index < actions.size(); index++) {
       ChildAction action = actions.get(index);
-      ApiResponse response = replies.get(index);
+      ApiResponse response = responses.get(index);
       boolean isDelete = action instanceof ChildAction.Delete;
-      // A delete conflicts when the name has passed to another object, so ours is gone.
+      // A delete conflicts if another object has taken the name, which means that ours is gone.
       if (response.ok() || response.notFound() || (isDelete && response.conflict())) {
         done.add(action);
       } else if (response.wasSent() && failure == null) {
@@ -93,7 +97,7 @@ final class ChildUpdater {
         deleted.add(action);
       }
     }
-    announce(deleted, jobHasEnded);
+    recordDeleteEvents(deleted, jobHasEnded);
     if (failure == null) {
       backoff.reset();
     } else if (backoff.failed(operator.now())) {
@@ -102,7 +106,7 @@ final class ChildUpdater {
     }
   }
 
-  private void announce(List<ChildAction> deleted, boolean jobHasEnded) {
+  private void recordDeleteEvents(List<ChildAction> deleted, boolean jobHasEnded) {
     if (jobHasEnded
         && deleted.stream().anyMatch(action -> action.kind().kind().name().equals("PodGroup"))) {
       operator.recordEvent(
@@ -114,8 +118,9 @@ final class ChildUpdater {
   }
 
   /**
-   * While a job is deleted with {@code --cascade=orphan}, the cache may show its children as
-   * orphans before it shows the deletion. Adopting them back would get them deleted with the job.
+   * Asks the server whether the job is still live, if any action is an adoption. While a job is
+   * being deleted with {@code --cascade=orphan}, the cache may show its children as orphans before
+   * it shows the deletion. Adopting them back would get them deleted with the job.
    */
   private Future<Boolean> mayAdopt(List<ChildAction> actions) {
     if (actions.stream().noneMatch(ChildAction.Adopt.class::isInstance)) {

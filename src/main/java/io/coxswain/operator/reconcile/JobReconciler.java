@@ -3,7 +3,6 @@ package io.coxswain.operator.reconcile;
 import io.coxswain.kube.queue.FairRequestQueue.Stage;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.model.status.JobState;
@@ -17,14 +16,13 @@ import io.coxswain.plan.Planner;
 import io.coxswain.plan.resources.ChildAction;
 import io.vertx.core.Future;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
- * Plans one job and carries the plan out, verdict first. What it remembers between passes only
- * saves requests: a new executor would reach the same end.
+ * Makes one pass over a job: it asks the planner for a plan, stores the verdict, and then acts on
+ * the children. What it remembers between passes only saves requests, so a new instance reaches the
+ * same result. The operator's event loop owns it.
  */
 final class JobReconciler {
   private final OperatorContext operator;
@@ -32,12 +30,16 @@ final class JobReconciler {
   private final StatusWriter status;
   private final ChildCreator creator;
   private final ChildUpdater updater;
-  private final JobLogActivity logs;
-  private final PodEventReader podWarnings;
+  private final JobLogActivity logActivity;
+  private final PodEventReader podEvents;
   private final PodAbsenceCheck absenceCheck;
   private final FailureLogRecorder failureLogs;
 
-  /** The task is run when something has been learnt between passes. */
+  /**
+   * Creates the reconciler of one job.
+   *
+   * @param wake asks for another pass, when a read that ran in the background has ended
+   */
   JobReconciler(
       OperatorContext operator,
       LogActivityReader logReader,
@@ -50,55 +52,61 @@ final class JobReconciler {
     this.creator = new ChildCreator(operator, id);
     this.updater = new ChildUpdater(operator, id);
     this.absenceCheck = new PodAbsenceCheck(operator, id);
-    this.logs = new JobLogActivity(logReader, id.namespace(), wake);
-    this.podWarnings = new PodEventReader(operator, id, wake);
+    this.logActivity = new JobLogActivity(logReader, id.namespace(), wake);
+    this.podEvents = new PodEventReader(operator, id, wake);
     this.failureLogs = new FailureLogRecorder(operator, logClient, id, wake);
   }
 
   /** Makes one pass, and returns when the next is due even if nothing changes meanwhile. */
-  Future<Optional<Instant>> pass(Job job) {
+  Future<Optional<Instant>> reconcile(Job job) {
     List<ChildResource> children = operator.cache().children(id.key());
-    ObservedState observed =
-        new ObservedState(
-            podWarnings.explain(children),
-            operator.nodes().get(),
-            operator.priorities().get(),
-            logs.of(children),
-            creator.refusal(job, children));
-    Plan plan = Planner.plan(job, observed, operator.now());
+    Plan plan = Planner.plan(job, observe(job, children), operator.now());
     failureLogs.observe(job, plan.status(), children);
-    logs.read(plan.logsToRead());
-    // Whoever learns that the job has failed can then read why.
+    logActivity.read(plan.logsToRead());
+    // The logs are saved before the failure, so that whoever sees the job fail can read why.
     if (plan.status().state() == JobState.FAILED && !job.isFinished()) {
       Optional<Instant> logsDue = failureLogs.waitFor(pod -> true);
       if (logsDue.isPresent()) {
         return Future.succeededFuture(logsDue);
       }
     }
-    // A verdict is stored before it is acted on, which a stale version of the job cannot be.
-    Future<Boolean> caughtUp =
-        plan.actions().isEmpty() || plan.mustStoreFirst()
-            ? Future.succeededFuture(true)
-            : operator.takeover().isCaughtUp(job, operator.queue());
-    return caughtUp.compose(
-        yes ->
-            yes
-                ? verifyAndCarryOut(job, children, plan)
-                : Future.succeededFuture(
-                    Optional.of(operator.now().plus(TakeoverCheck.ASK_AGAIN))));
+    return isJobCurrent(job, plan)
+        .compose(
+            current ->
+                current
+                    ? confirmAbsencesAndCarryOut(job, children, plan)
+                    : requeueAt(operator.now().plus(TakeoverCheck.RETRY_INTERVAL)));
   }
 
-  private Future<Optional<Instant>> verifyAndCarryOut(
+  private ObservedState observe(Job job, List<ChildResource> children) {
+    return new ObservedState(
+        podEvents.withWarnings(children),
+        operator.nodes().get(),
+        operator.priorities().get(),
+        logActivity.of(children),
+        creator.refusal(job, children));
+  }
+
+  /**
+   * Makes sure that no action is taken for an outdated version of the job. A plan that stores its
+   * status first needs no check, because the server refuses that write for an outdated version.
+   */
+  private Future<Boolean> isJobCurrent(Job job, Plan plan) {
+    return plan.actions().isEmpty() || plan.mustStoreFirst()
+        ? Future.succeededFuture(true)
+        : operator.takeover().isCaughtUp(job, operator.queue());
+  }
+
+  private Future<Optional<Instant>> confirmAbsencesAndCarryOut(
       Job job, List<ChildResource> children, Plan plan) {
     return absenceCheck
-        .hold(plan, children)
+        .confirm(plan, children)
         .compose(
-            hold ->
-                hold
-                    ? carryOut(job, children, plan)
-                    : Future.succeededFuture(Optional.of(absenceCheck.retryAt())));
+            confirmed ->
+                confirmed ? carryOut(job, children, plan) : requeueAt(absenceCheck.retryAt()));
   }
 
+  /** Writes the status if it is due, then deletes and updates children, and then creates them. */
   private Future<Optional<Instant>> carryOut(Job job, List<ChildResource> children, Plan plan) {
     Instant now = operator.now();
     List<ChildAction.Create> creates =
@@ -107,41 +115,51 @@ final class JobReconciler {
             .map(ChildAction.Create.class::cast)
             .toList();
     List<ChildAction> outstanding = updater.outstanding(plan.actions());
-    List<ChildAction> amendments = now.isBefore(updater.retryAt()) ? List.of() : outstanding;
-    boolean hasActions = !creates.isEmpty() || !amendments.isEmpty();
+    List<ChildAction> updates = now.isBefore(updater.retryAt()) ? List.of() : outstanding;
+    boolean hasActions = !creates.isEmpty() || !updates.isEmpty();
     Optional<Instant> statusDue = status.dueAt(job, plan, hasActions, now);
-    boolean saves = statusDue.filter(due -> !due.isAfter(now)).isPresent();
-    Optional<Instant> later =
-        Stream.of(
-                Optional.ofNullable(plan.requeueAt()),
-                statusDue,
-                outstanding.stream().findAny().map(unused -> updater.retryAt()))
-            .flatMap(Optional::stream)
-            .min(Comparator.naturalOrder());
+    boolean savesNow = statusDue.filter(due -> !due.isAfter(now)).isPresent();
+    Optional<Instant> retryDue =
+        outstanding.isEmpty() ? Optional.empty() : Optional.of(updater.retryAt());
+    // Actions change what the planner sees, so another pass follows them at once.
+    Optional<Instant> nextPass =
+        hasActions
+            ? Optional.of(now)
+            : earlier(Optional.ofNullable(plan.requeueAt()), earlier(statusDue, retryDue));
 
-    return (saves ? save(job, plan) : Future.succeededFuture(statusDue.isEmpty()))
+    return (savesNow ? save(job, plan) : Future.succeededFuture(statusDue.isEmpty()))
         .compose(
             stored -> {
               if (stored) {
-                operator.cache().forget(children);
-              } else if (plan.mustStoreFirst() || saves) {
+                // The stored status has the verdict on every deleted pod that this pass saw.
+                operator.cache().forgetDeletedPods(children);
+              } else if (plan.mustStoreFirst() || savesNow) {
                 return Future.succeededFuture(statusDue);
               }
-              Optional<Instant> logsDue = failureLogs.waitFor(pod -> deletes(amendments, pod));
+              // A pod's log goes with the pod, so a delete waits briefly for it to be saved.
+              Optional<Instant> logsDue = failureLogs.waitFor(pod -> deletes(updates, pod));
               if (logsDue.isPresent()) {
                 return Future.succeededFuture(logsDue);
               }
               return updater
-                  .amend(amendments, job.isFinished())
-                  .compose(
-                      unused ->
-                          creator.create(
-                              creates,
-                              children.isEmpty() && !job.status().recovery().started()
-                                  ? Stage.STARTING
-                                  : Stage.UNDER_WAY))
-                  .map(hasActions ? Optional.of(now) : later);
+                  .apply(updates, job.isFinished())
+                  .compose(unused -> creator.create(creates, stageOf(job, children)))
+                  .map(nextPass);
             });
+  }
+
+  private static Stage stageOf(Job job, List<ChildResource> children) {
+    return children.isEmpty() && !job.status().recovery().started()
+        ? Stage.STARTING
+        : Stage.UNDER_WAY;
+  }
+
+  private static Future<Optional<Instant>> requeueAt(Instant time) {
+    return Future.succeededFuture(Optional.of(time));
+  }
+
+  private static Optional<Instant> earlier(Optional<Instant> one, Optional<Instant> other) {
+    return one.isEmpty() || (other.isPresent() && other.get().isBefore(one.get())) ? other : one;
   }
 
   private static boolean deletes(List<ChildAction> actions, String pod) {
@@ -153,8 +171,10 @@ final class JobReconciler {
     return status
         .save(job, plan.status())
         .onSuccess(
-            stored ->
-                (stored ? plan.events() : List.<KubernetesEvent>of())
-                    .forEach(event -> operator.recordEvent(id, event)));
+            stored -> {
+              if (stored) {
+                plan.events().forEach(event -> operator.recordEvent(id, event));
+              }
+            });
   }
 }

@@ -23,25 +23,27 @@ import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Asks the server about what a plan concluded from a pod's absence. Another process, or a create
- * whose reply was lost, may have made a pod that our cache has yet to show.
+ * Confirms with the API server that pods are really absent, before a plan that relies on their
+ * absence is carried out. Another process, or a create whose response was lost, may have made a pod
+ * that the cache does not show yet. The operator's event loop owns it.
  */
 final class PodAbsenceCheck {
   private final OperatorContext operator;
   private final JobId job;
-  private final Backoff doubt = new Backoff();
+  private final Backoff backoff = new Backoff();
 
   PodAbsenceCheck(OperatorContext operator, JobId job) {
     this.operator = operator;
     this.job = job;
   }
 
-  Future<Boolean> hold(Plan plan, List<ChildResource> known) {
+  /** Returns whether the server agrees with every absence that the plan relies on. */
+  Future<Boolean> confirm(Plan plan, List<ChildResource> known) {
     if (plan.presumedGone().isEmpty() && !plan.presumesNoOtherPods()) {
-      doubt.reset();
+      backoff.reset();
       return Future.succeededFuture(true);
     }
-    if (operator.now().isBefore(doubt.retryAt())) {
+    if (operator.now().isBefore(backoff.retryAt())) {
       return Future.succeededFuture(false);
     }
     Set<String> uids = known.stream().map(ChildResource::uid).collect(toSet());
@@ -53,25 +55,25 @@ final class PodAbsenceCheck {
     return Future.all(answers)
         .map(unused -> answers.stream().allMatch(Future::result))
         .onSuccess(
-            hold -> {
-              if (!hold) {
-                doubt.failed(operator.now());
+            confirmed -> {
+              if (!confirmed) {
+                backoff.failed(operator.now());
               }
             });
   }
 
-  /** When to ask again, unless the watch settles the matter first. */
+  /** Returns when to ask again, unless a watch event settles the question first. */
   Instant retryAt() {
-    return doubt.retryAt();
+    return backoff.retryAt();
   }
 
   private Future<Boolean> isGone(String pod, Set<String> knownUids) {
-    return ask(ApiRequest.get(ApiPaths.object(ChildKind.POD.kind(), job.namespace(), pod))
+    return send(ApiRequest.get(ApiPaths.object(ChildKind.POD.kind(), job.namespace(), pod))
             .metadataOnly())
         .map(
             response ->
                 response.notFound()
-                    || (isReadable(response) && !isNews(response.json(), knownUids)));
+                    || (isReadable(response) && !isUnknownPodOfJob(response.json(), knownUids)));
   }
 
   private Future<Boolean> areAllKnown(Set<String> knownUids) {
@@ -79,7 +81,7 @@ final class PodAbsenceCheck {
         ApiPaths.collection(ChildKind.POD.kind(), job.namespace())
             + "?labelSelector="
             + ApiPaths.encode(Labels.JOB + "=" + job.name());
-    return ask(ApiRequest.get(path).metadataListOnly())
+    return send(ApiRequest.get(path).metadataListOnly())
         .map(
             response ->
                 isReadable(response)
@@ -87,20 +89,20 @@ final class PodAbsenceCheck {
                         .json()
                         .path("items")
                         .valueStream()
-                        .noneMatch(pod -> isNews(pod, knownUids)));
+                        .noneMatch(pod -> isUnknownPodOfJob(pod, knownUids)));
   }
 
   private static boolean isReadable(ApiResponse response) {
     return response.ok() && response.json(FieldFilter.IDENTITY).isObject();
   }
 
-  private boolean isNews(JsonNode pod, Set<String> knownUids) {
+  private boolean isUnknownPodOfJob(JsonNode pod, Set<String> knownUids) {
     return ChildDecoder.read(ChildKind.POD, pod)
         .filter(found -> found.job().equals(job.key()) && !knownUids.contains(found.child().uid()))
         .isPresent();
   }
 
-  private Future<ApiResponse> ask(ApiRequest request) {
+  private Future<ApiResponse> send(ApiRequest request) {
     return operator.queue().send(job.key(), FairRequestQueue.Stage.UNDER_WAY, request);
   }
 }

@@ -26,27 +26,30 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Finds out why a pod of one job stays in ContainerCreating. A kubelet tells of a volume that it
- * cannot mount only in an Event, and watching all Events would cost more than everything else. So
- * the Events of one waiting pod are read now and then. The job's event loop owns this.
+ * Finds out why a pod of one job stays in ContainerCreating. A kubelet reports a volume that it
+ * cannot mount only in an Event, and watching all Events would cost more than everything else that
+ * we watch. So this polls the Events of one waiting pod. The operator's event loop owns it.
  */
 final class PodEventReader {
   private static final Set<String> STARTING = Set.of("ContainerCreating", "PodInitializing");
-  private static final Set<String> REASONS =
+  private static final Set<String> WARNING_REASONS =
       Set.of("FailedMount", "FailedAttachVolume", "FailedMapVolume", "FailedCreatePodSandBox");
-  private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(10);
-  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
-  private static final int LONGEST_MESSAGE = 1024;
-  private static final int MOST_EVENTS = 20;
 
-  /** A kubelet keeps renewing the Event while the fault lasts, if only every five minutes. */
-  private static final Duration OUTDATED = Duration.ofMinutes(10);
+  private static final Duration MAX_POLL_INTERVAL = Duration.ofMinutes(1);
+  private static final int MAX_MESSAGE_LENGTH = 1024;
+  private static final int MAX_EVENTS = 20;
+
+  /**
+   * An older Event is ignored. While a fault lasts, a kubelet renews its Event at least every five
+   * minutes.
+   */
+  private static final Duration MAX_EVENT_AGE = Duration.ofMinutes(10);
 
   private final OperatorContext operator;
   private final JobId job;
   private final Runnable wake;
   private String podUid = "";
-  private Instant since = Instant.EPOCH;
+  private Instant waitingSince = Instant.EPOCH;
   private @Nullable Diagnostic warning;
 
   PodEventReader(OperatorContext operator, JobId job, Runnable wake) {
@@ -55,8 +58,11 @@ final class PodEventReader {
     this.wake = wake;
   }
 
-  /** The children, with what is known of the first waiting pod in place of ContainerCreating. */
-  List<ChildResource> explain(List<ChildResource> children) {
+  /**
+   * Returns the children, with the latest warning for one waiting pod in place of its
+   * ContainerCreating. It stays with the same pod for as long as that pod waits.
+   */
+  List<ChildResource> withWarnings(List<ChildResource> children) {
     ObservedPod waiting =
         children.stream()
             .flatMap(
@@ -71,7 +77,7 @@ final class PodEventReader {
     String uid = waiting == null ? "" : waiting.uid();
     if (!uid.equals(podUid)) {
       podUid = uid;
-      since = operator.now();
+      waitingSince = operator.now();
       warning = null;
       readLater(uid);
     }
@@ -93,19 +99,22 @@ final class PodEventReader {
             .allMatch(each -> each.waiting() != null && STARTING.contains(each.waiting().reason()));
   }
 
+  /** Polls less often the longer the pod has waited. */
   private void readLater(String uid) {
     if (uid.isEmpty()) {
       return;
     }
-    Duration waited = Duration.between(since, operator.now());
+    Duration waited = Duration.between(waitingSince, operator.now());
     operator
         .timers()
         .after(
-            Durations.min(Durations.max(waited, SHORTEST_PAUSE), LONGEST_PAUSE), () -> read(uid));
+            Durations.min(
+                Durations.max(waited, operator.timings().podEventDelay()), MAX_POLL_INTERVAL),
+            () -> read(uid));
   }
 
   private void read(String uid) {
-    // The job may have been deleted since its last pass, and then no other pass follows.
+    // If the job has finished or been deleted, no further pass comes to stop the polling.
     if (!uid.equals(podUid)
         || operator.cache().job(job.uid()).filter(stored -> !stored.isFinished()).isEmpty()) {
       return;
@@ -113,7 +122,7 @@ final class PodEventReader {
     String path =
         ApiPaths.collection(ApiPaths.EVENT, job.namespace())
             + "?limit="
-            + MOST_EVENTS
+            + MAX_EVENTS
             + "&fieldSelector="
             + ApiPaths.encode("type=Warning,involvedObject.uid=" + uid);
     operator
@@ -138,23 +147,26 @@ final class PodEventReader {
             });
   }
 
-  /** The first names the cause. Later ones mostly say that waiting for the volume timed out. */
+  /**
+   * Returns the earliest warning, which names the cause. Later ones mostly say that the wait for
+   * the volume timed out.
+   */
   private @Nullable Diagnostic firstWarning(JsonNode events) {
     Instant now = operator.now();
     return events
         .valueStream()
-        .filter(event -> REASONS.contains(Json.text(event, "reason")))
+        .filter(event -> WARNING_REASONS.contains(Json.text(event, "reason")))
         .filter(
             event ->
                 requireNonNullElse(Json.time(event, "lastTimestamp"), now)
-                    .plus(OUTDATED)
+                    .plus(MAX_EVENT_AGE)
                     .isAfter(now))
         .min(comparing(event -> Json.text(event, "firstTimestamp")))
         .map(
             event ->
                 new Diagnostic(
                     Json.text(event, "reason"),
-                    Words.head(Json.text(event, "message"), LONGEST_MESSAGE),
+                    Words.head(Json.text(event, "message"), MAX_MESSAGE_LENGTH),
                     null))
         .orElse(null);
   }

@@ -1,13 +1,13 @@
 package io.coxswain.operator.reconcile;
 
-/** Hears of each pass over a job, on the event loop. */
+/** Is called after each pass over a job, on the operator's event loop. */
 @FunctionalInterface
 public interface ReconcileListener {
   /**
-   * Called when a pass has ended.
+   * Reports a pass that has ended.
    *
-   * @param waitedNanos from the first call for the pass until it began
-   * @param failed it ended in an exception
+   * @param waitedNanos the time from the first request for the pass until it began
+   * @param failed whether it ended in an exception
    */
   void passed(long waitedNanos, long tookNanos, boolean failed);
 }

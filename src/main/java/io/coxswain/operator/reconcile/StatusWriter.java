@@ -29,51 +29,64 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Stores one job's status. A verdict goes at once. A mere report waits for the pods that are being
- * created and for the report before it, so that a job which starts costs one write.
+ * Decides when one job's status is written, and writes it. A status with a verdict is written at
+ * once. A report, which is a status that only shows progress, waits for the pods that are being
+ * created and keeps its distance from the previous write. That way, starting a job costs one write.
+ * The operator's event loop owns it.
  */
 public final class StatusWriter {
   private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
-  private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(1);
-  private static final Duration LONGEST_DEFERRAL = Duration.ofSeconds(2);
 
-  /** In a burst, other jobs' pods matter more, and a report is soon out of date anyway. */
-  private static final Duration LONGEST_IN_BURST = Duration.ofSeconds(30);
+  /** The longest that a report waits for the writes to its own job's children. */
+  private static final Duration MAX_WAIT_FOR_ACTIONS = Duration.ofSeconds(2);
+
+  /**
+   * The longest that a report waits while the request queue is congested. Other jobs' pods matter
+   * more then, and the report would soon be out of date anyway.
+   */
+  private static final Duration MAX_WAIT_IN_BURST = Duration.ofSeconds(30);
 
   private final OperatorContext operator;
   private final Runnable wake;
   private final Backoff backoff = new Backoff();
   private long refusedVersion = -1;
-  private boolean refusalTold;
+  private boolean refusalLogged;
   private Instant savedAt = Instant.EPOCH;
+
+  /** Since when the planned status has differed from the stored one. */
   private @Nullable Instant unsavedSince;
-  private @Nullable Instant heldSince;
+
+  /** Since when a report has been waiting, not counting the wait for the job's first creates. */
+  private @Nullable Instant deferredSince;
 
   StatusWriter(OperatorContext operator, Runnable wake) {
     this.operator = operator;
     this.wake = wake;
   }
 
-  /** When a plan's status should be written, unless it is stored already. */
+  /** Returns when a plan's status should be written, or empty if it is stored already. */
   Optional<Instant> dueAt(Job job, Plan plan, boolean hasActions, Instant now) {
     if (plan.status().equals(job.status())) {
       unsavedSince = null;
-      heldSince = null;
+      deferredSince = null;
       return Optional.empty();
     }
-    // A job with pods and no status at all looks unserved, so its first waits for one batch only.
+    // A job with pods but no status looks as if no operator served it, so its first status waits
+    // for only one batch of creates.
     boolean isFirstBatch =
         hasActions && unsavedSince == null && job.status().conditions().isEmpty();
-    boolean yields = isFirstBatch || (hasActions && !job.status().conditions().isEmpty());
+    boolean waitsForActions = isFirstBatch || (hasActions && !job.status().conditions().isEmpty());
     unsavedSince = requireNonNullElse(unsavedSince, now);
-    // If the wait for that batch counted, all the reports of a burst would fall due together.
-    heldSince = isFirstBatch ? null : requireNonNullElse(heldSince, now);
-    // After a conflict, the newer version that caused it ends the wait.
+    // The wait for that batch is not counted, or all the reports of a burst would fall due
+    // together.
+    deferredSince = isFirstBatch ? null : requireNonNullElse(deferredSince, now);
+    // The back-off applies only to the version that was refused. After a conflict, it ends as soon
+    // as the watch brings the newer version.
     Instant retryAt = job.version() == refusedVersion ? backoff.retryAt() : now;
     if (plan.mustStoreFirst()) {
       return Optional.of(retryAt);
     }
-    Instant overdue = requireNonNullElse(heldSince, now).plus(LONGEST_IN_BURST);
+    Instant overdue = requireNonNullElse(deferredSince, now).plus(MAX_WAIT_IN_BURST);
     if (operator.queue().isCongested() && now.isBefore(overdue)) {
       operator.queue().inLull(wake);
       return Optional.of(overdue);
@@ -82,11 +95,14 @@ public final class StatusWriter {
         Collections.max(
             List.of(
                 retryAt,
-                savedAt.plus(BETWEEN_REPORTS),
-                yields ? unsavedSince.plus(LONGEST_DEFERRAL) : now)));
+                savedAt.plus(operator.timings().reportInterval()),
+                waitsForActions ? unsavedSince.plus(MAX_WAIT_FOR_ACTIONS) : now)));
   }
 
-  /** Returns whether the status was stored. It is not if anybody has changed the job meanwhile. */
+  /**
+   * Writes the status, and returns whether it was stored. The server refuses it if anybody has
+   * changed the job since this version.
+   */
   Future<Boolean> save(Job job, JobStatus status) {
     return operator
         .queue()
@@ -105,7 +121,12 @@ public final class StatusWriter {
             });
   }
 
-  /** Strict, since a CRD that silently dropped our records would have failures counted twice. */
+  /**
+   * Builds a status write. It asks for strict validation, because a CRD that silently dropped our
+   * fields would make us count failures twice.
+   *
+   * @param parameters more query parameters, each starting with an ampersand
+   */
   public static ApiRequest request(
       JobId job, long version, Supplier<JsonNode> status, String parameters) {
     return ApiRequest.put(
@@ -127,10 +148,10 @@ public final class StatusWriter {
 
   private void saved(Job job, JobStatus status, long version) {
     backoff.reset();
-    refusalTold = false;
+    refusalLogged = false;
     savedAt = operator.now();
     unsavedSince = null;
-    heldSince = null;
+    deferredSince = null;
     if (status.state() != job.status().state() || job.status().conditions().isEmpty()) {
       LOG.info("{} is {}: {}", job.id(), Setting.spell(status.state()), status.cause());
     }
@@ -147,8 +168,8 @@ public final class StatusWriter {
             || response.notFound()
             || response.code() == 429
             || response.code() <= ApiResponse.NO_ANSWER;
-    if (!routine && !refusalTold) {
-      refusalTold = true;
+    if (!routine && !refusalLogged) {
+      refusalLogged = true;
       LOG.warn("Cannot store the status of {}; trying again: {}", job.id(), response.words());
     }
   }

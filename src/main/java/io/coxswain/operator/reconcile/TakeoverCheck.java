@@ -18,35 +18,39 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Keeps a job's new owner from acting on a version that the old owner has since replaced. The
- * server refuses a stale status write, but nothing in a create says which version it was planned
- * from: it could run a replica again that has succeeded, or start a job that has ended.
+ * Keeps a job's new owner from acting on a version that the previous owner has since replaced. The
+ * server refuses an outdated status write, but a create does not say which version of the job it
+ * was planned from. It could run a replica again that has succeeded, or start a job that has ended.
  *
- * <p>So the server is asked before the first action. Its answer also tells how far that kind had
- * got, and a job whose version is later than that needs no asking. The event loop owns this.
+ * <p>So after a takeover, the job is read from the server before its first action. The response
+ * also gives the resourceVersion that the job's kind has reached, and a job with a later version
+ * than that needs no check. The operator's event loop owns this class.
  */
 public final class TakeoverCheck {
-  /** Usually the watch brings the newer version, and wakes the job, long before. */
-  static final Duration ASK_AGAIN = Duration.ofSeconds(1);
+  /**
+   * When to check again. Usually the watch brings the newer version and wakes the job long before.
+   */
+  static final Duration RETRY_INTERVAL = Duration.ofSeconds(1);
 
   private static final FieldFilter VERSIONS = FieldFilter.of("items.metadata.resourceVersion");
 
-  /** What is known since shards last came to this replica. */
-  private record Knowledge(Map<ResourceKind, Long> versionsThen, Set<String> confirmedUids) {}
+  /** What has been learnt since this replica last took shards over. */
+  private record Takeover(Map<ResourceKind, Long> listVersions, Set<String> confirmedUids) {}
 
-  private @Nullable Knowledge known;
+  private @Nullable Takeover latest;
 
+  /** Starts over, because this replica has just taken shards over. */
   public void begin() {
-    known = new Knowledge(new HashMap<>(), new HashSet<>());
+    latest = new Takeover(new HashMap<>(), new HashSet<>());
   }
 
-  /** Whether this version of a job is known to hold all that its earlier owners stored. */
+  /** Returns whether this version of a job is known to have all that earlier owners stored. */
   Future<Boolean> isCaughtUp(Job job, FairRequestQueue<JobKey> queue) {
     JobId id = job.id();
-    Knowledge since = known;
-    if (since == null
-        || job.version() > since.versionsThen().getOrDefault(id.kind(), Long.MAX_VALUE)
-        || since.confirmedUids().contains(id.uid())) {
+    Takeover takeover = latest;
+    if (takeover == null
+        || job.version() > takeover.listVersions().getOrDefault(id.kind(), Long.MAX_VALUE)
+        || takeover.confirmedUids().contains(id.uid())) {
       return Future.succeededFuture(true);
     }
     String path =
@@ -55,16 +59,16 @@ public final class TakeoverCheck {
             + ApiPaths.encode("metadata.name=" + id.name());
     return queue
         .send(id.key(), FairRequestQueue.Stage.UNDER_WAY, ApiRequest.get(path))
-        .map(response -> response.ok() && confirms(response.json(VERSIONS), job, since));
+        .map(response -> response.ok() && confirms(response.json(VERSIONS), job, takeover));
   }
 
-  private static boolean confirms(JsonNode list, Job job, Knowledge since) {
+  private static boolean confirms(JsonNode list, Job job, Takeover takeover) {
     if (ApiPaths.versionOf(list) != 0) {
-      since.versionsThen().putIfAbsent(job.id().kind(), ApiPaths.versionOf(list));
+      takeover.listVersions().putIfAbsent(job.id().kind(), ApiPaths.versionOf(list));
     }
     boolean current = ApiPaths.versionOf(list.path("items").path(0)) == job.version();
     if (current) {
-      since.confirmedUids().add(job.id().uid());
+      takeover.confirmedUids().add(job.id().uid());
     }
     return current;
   }

@@ -9,11 +9,18 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** The events for a batch of writes: one for all its pods and Services, however many. */
+/**
+ * Builds the Kubernetes Events for a batch of creates or deletes. There is one for each kind,
+ * however many objects it has, and Services share the Event of their pods.
+ */
 final class WriteBatchEvents {
   private WriteBatchEvents() {}
 
-  /** The verb is Create or Delete. */
+  /**
+   * Returns the Events for actions that succeeded.
+   *
+   * @param verb "Create" or "Delete"
+   */
   static List<KubernetesEvent> of(String verb, List<? extends ChildAction> done) {
     Map<ChildKind, List<String>> names = new EnumMap<>(ChildKind.class);
     done.forEach(
@@ -21,19 +28,19 @@ final class WriteBatchEvents {
             names.computeIfAbsent(action.kind(), unused -> new ArrayList<>()).add(action.name()));
     List<String> services =
         names.containsKey(ChildKind.POD) ? names.remove(ChildKind.SERVICE) : null;
-    List<KubernetesEvent> notices = new ArrayList<>();
+    List<KubernetesEvent> events = new ArrayList<>();
     names.forEach(
         (kind, members) -> {
           String also =
               kind == ChildKind.POD && services != null
                   ? ", and " + list(ChildKind.SERVICE, services)
                   : "";
-          notices.add(
+          events.add(
               KubernetesEvent.normal(
                   "Successful" + verb + kind.kind().name(),
                   verb + "d " + list(kind, members) + also));
         });
-    return notices;
+    return events;
   }
 
   private static String list(ChildKind kind, List<String> names) {

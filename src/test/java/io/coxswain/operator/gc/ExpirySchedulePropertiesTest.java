@@ -19,17 +19,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** Holds the GC's schedule to a plain model, through random histories of jobs that end. */
+/** Compares the GC's schedule with a plain model, over random sequences of jobs that end. */
 class ExpirySchedulePropertiesTest {
   private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   private static final int NEVER = Integer.MAX_VALUE;
   private static final List<Integer> TTLS = List.of(0, 1, 5, NEVER, NEVER);
 
   /** The administrator's settings, in seconds. */
-  private record Rules(int afterSuccess, int afterFailure, int longest, int limit) {
+  private record Rules(int afterSuccess, int afterFailure, int maxTtl, int limit) {
     RetentionPolicy retention() {
       return new RetentionPolicy(
-          CleanPodPolicy.NONE, ttl(afterSuccess), ttl(afterFailure), ttl(longest), limit);
+          CleanPodPolicy.NONE, ttl(afterSuccess), ttl(afterFailure), ttl(maxTtl), limit);
     }
 
     private static Duration ttl(int seconds) {
@@ -111,7 +111,7 @@ class ExpirySchedulePropertiesTest {
         continue;
       }
       int byDefault = job.succeeded() ? rules.afterSuccess() : rules.afterFailure();
-      int ttl = Math.min(job.ownTtl() == null ? byDefault : job.ownTtl(), rules.longest());
+      int ttl = Math.min(job.ownTtl() == null ? byDefault : job.ownTtl(), rules.maxTtl());
       long newer = kept.stream().filter(each -> each.namespace().equals(job.namespace())).count();
       if (now - job.second() >= ttl || (job.ownTtl() == null && newer >= rules.limit())) {
         due.add(job.uid());

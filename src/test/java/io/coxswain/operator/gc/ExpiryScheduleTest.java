@@ -49,17 +49,17 @@ class ExpiryScheduleTest {
   }
 
   @Test
-  void anEditOfTheTtlIsNotHeldUntilItIsEntered() {
+  void anEditedTtlIsNotInTheScheduleUntilTheNewVersionIsAdded() {
     ExpirySchedule expiries = new ExpirySchedule(RetentionPolicy.KEEP_ALL);
     Job before = withTtl("j", 0, 10);
     Job after = withTtl("j", 0, 60);
     expiries.add(before);
-    assertThat(expiries.holds(before)).isTrue();
-    assertThat(expiries.holds(after)).isFalse();
+    assertThat(expiries.contains(before)).isTrue();
+    assertThat(expiries.contains(after)).isFalse();
 
     expiries.remove(before);
     expiries.add(after);
-    assertThat(expiries.holds(after)).isTrue();
+    assertThat(expiries.contains(after)).isTrue();
     assertThat(expiries.due(at(59))).isEmpty();
   }
 
@@ -86,11 +86,11 @@ class ExpiryScheduleTest {
     ExpirySchedule expiries = keeping(0);
     Job plain = finished("ml", "j", 0).read();
     expiries.add(plain);
-    assertThat(expiries.holds(plain)).isTrue();
-    assertThat(expiries.holds(withTtl("j", 0, 60))).isFalse();
+    assertThat(expiries.contains(plain)).isTrue();
+    assertThat(expiries.contains(withTtl("j", 0, 60))).isFalse();
 
     expiries.remove(plain);
-    assertThat(expiries.holds(plain)).isFalse();
+    assertThat(expiries.contains(plain)).isFalse();
     assertThat(expiries.due(at(1))).isEmpty();
   }
 
@@ -116,10 +116,10 @@ class ExpiryScheduleTest {
     assertThat(expiries.due(at(1))).containsExactly("z-earlier");
   }
 
-  private static ExpirySchedule keeping(int most) {
+  private static ExpirySchedule keeping(int limit) {
     return new ExpirySchedule(
         new RetentionPolicy(
-            CleanPodPolicy.NONE, Durations.NEVER, Durations.NEVER, Durations.NEVER, most));
+            CleanPodPolicy.NONE, Durations.NEVER, Durations.NEVER, Durations.NEVER, limit));
   }
 
   private static Job withTtl(String uid, int finishedAt, int ttl) {

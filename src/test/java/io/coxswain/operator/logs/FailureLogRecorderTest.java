@@ -15,6 +15,7 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.OperatorTimings;
 import io.coxswain.operator.reconcile.TakeoverCheck;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -42,13 +43,14 @@ class FailureLogRecorderTest {
   private final FailureLogRecorder recorder =
       new FailureLogRecorder(
           new OperatorContext(
-              new JobCache(),
+              new JobCache(event -> {}),
               () -> NodeHealth.UNKNOWN,
               Map::of,
               null,
               null,
               null,
               clock.withZone(ZoneOffset.UTC),
+              OperatorTimings.DEFAULT,
               new TakeoverCheck()),
           new FailureLogClient(null, this::read),
           job.id(),

@@ -13,6 +13,7 @@ import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.OperatorTimings;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.logs.LogActivityReader;
 import io.coxswain.plan.Plan;
@@ -29,24 +30,25 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The order in which real executors' writes leave the window when many jobs arrive at once. */
+/** Checks the order in which real reconcilers' writes leave the queue in a burst of new jobs. */
 class BurstTest {
   private static final int JOBS = 300;
-  private static final int WIDTH = 32;
+  private static final int MAX_IN_FLIGHT = 32;
 
   private final List<String> sent = new ArrayList<>();
   private final Deque<Promise<ApiResponse>> inFlight = new ArrayDeque<>();
   private final FairRequestQueue<JobKey> queue =
-      new FairRequestQueue<>(this::send, (delay, task) -> {}, WIDTH, job -> true);
+      new FairRequestQueue<>(this::send, (delay, task) -> {}, MAX_IN_FLIGHT, job -> true);
   private final OperatorContext operator =
       new OperatorContext(
-          new JobCache(),
+          new JobCache(event -> {}),
           () -> NodeHealth.UNKNOWN,
           Map::of,
           this::send,
           queue,
           (delay, task) -> {},
           Clock.systemUTC(),
+          OperatorTimings.DEFAULT,
           new TakeoverCheck());
 
   @BeforeEach
@@ -63,7 +65,7 @@ class BurstTest {
               new FailureLogClient(null, null),
               job.id(),
               () -> {})
-          .pass(job);
+          .reconcile(job);
     }
   }
 
@@ -109,8 +111,9 @@ class BurstTest {
     assertThat(writer.dueAt(job, report, true, overdue)).contains(overdue);
   }
 
-  private static Plan planOf(JobStatus status, boolean decisive) {
-    return new Plan(status, decisive, List.of(), false, List.of(), List.of(), List.of(), null);
+  private static Plan planOf(JobStatus status, boolean mustStoreFirst) {
+    return new Plan(
+        status, mustStoreFirst, List.of(), false, List.of(), List.of(), List.of(), null);
   }
 
   private Future<ApiResponse> send(ApiRequest request) {

@@ -15,6 +15,7 @@ import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.OperatorTimings;
 import io.coxswain.plan.Plan;
 import io.coxswain.plan.Planner;
 import io.vertx.core.Future;
@@ -70,14 +71,15 @@ class PodAbsenceCheckTest {
     FairRequestQueue<JobKey> queue = new FairRequestQueue<>(api, timers, 4, key -> true);
     OperatorContext operator =
         new OperatorContext(
-            new JobCache(),
+            new JobCache(event -> {}),
             () -> NodeHealth.UNKNOWN,
             Map::of,
             api,
             queue,
             timers,
             Clock.systemUTC(),
+            OperatorTimings.DEFAULT,
             new TakeoverCheck());
-    return new PodAbsenceCheck(operator, job.id()).hold(plan, List.of()).result();
+    return new PodAbsenceCheck(operator, job.id()).confirm(plan, List.of()).result();
   }
 }
