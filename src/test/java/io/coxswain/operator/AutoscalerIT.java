@@ -28,11 +28,11 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * An elastic job on a node with eight GPUs. No other test's pod or node has any, so the cluster can
- * be shared.
+ * Runs an elastic job on a node with eight GPUs. No pod or node of another test has any, so the
+ * cluster can be shared.
  */
 class AutoscalerIT {
-  private static final String CENSUS = "^GET /api/v1/pods\\?";
+  private static final String ALL_PODS = "^GET /api/v1/pods\\?";
 
   private final TestCluster cluster = TestCluster.shared();
   private final TestNamespace ns = cluster.namespace().of("TrainingJob");
@@ -66,17 +66,18 @@ class AutoscalerIT {
   void aJobTakesEveryGpuKeepsThemOverACrashAndGivesWayToAWaitingPod() {
     try (FaultProxy proxy = new FaultProxy(cluster)) {
       try (CoxswainProcess operator =
-          CoxswainProcess.run(proxy.kubeconfig(), "--namespace=" + ns.name())) {
-        aFixedJobNeedsNoCensus(proxy);
+          CoxswainProcess.run(TestTimings.SHORT, proxy.kubeconfig(), "--namespace=" + ns.name())) {
+        aFixedJobNeedsNoWatchOnAllPods(proxy);
         grow();
-        assertThat(proxy.seen(CENSUS)).isNotEmpty();
+        assertThat(proxy.seen(ALL_PODS)).isNotEmpty();
         assertThat(operator.log()).doesNotContain("WARN", "ERROR");
       }
       ns.deleteLeases();
-      try (EmbeddedOperator operator = EmbeddedOperator.launch(ns, proxy.kubeconfig()).ready()) {
+      try (EmbeddedOperator operator =
+          EmbeddedOperator.launch(TestTimings.SHORT, ns, proxy.kubeconfig()).ready()) {
         theLastTrainerIsStillReplaced();
         giveWay();
-        theCensusEndsWithTheJob(proxy, operator);
+        theWatchOnAllPodsEndsWithTheJob(proxy, operator);
         assertThat(operator.log()).noneMatch(line -> line.startsWith("ERROR"));
       }
     }
@@ -85,7 +86,8 @@ class AutoscalerIT {
   @Test
   void aJobShrinksAtOnceForALostNodeAndGrowsOnlyIntoOneThatHasNotBeenDown() {
     String fresh = node + "-new";
-    try (EmbeddedOperator operator = EmbeddedOperator.launch(ns, cluster.kubeconfig()).ready()) {
+    try (EmbeddedOperator operator =
+        EmbeddedOperator.launch(TestTimings.SHORT, ns, cluster.kubeconfig()).ready()) {
       addNode(node + "-flaky", 2);
       submit("j", "trainer: {max-instance: 20, resources: {limits: {nvidia.com/gpu: 1}}}");
       eventually(() -> assertThat(trainers()).hasSize(10));
@@ -124,7 +126,9 @@ class AutoscalerIT {
     try (FaultProxy proxy = new FaultProxy(cluster);
         CoxswainProcess operator =
             CoxswainProcess.run(
-                cluster.kubeconfig(proxy.address(), user), "--namespace=" + ns.name())) {
+                TestTimings.SHORT,
+                cluster.kubeconfig(proxy.address(), user),
+                "--namespace=" + ns.name())) {
       proxy.on("^PUT .*/leases/", 1, FaultProxy.Fault.answer(401, "Unauthorized"));
       eventually(() -> assertThat(directory.resolve("hung")).exists());
 
@@ -150,10 +154,10 @@ class AutoscalerIT {
         json("{'status': {'conditions': [{'type': 'Ready', 'status': '%s'}]}}", status));
   }
 
-  private void aFixedJobNeedsNoCensus(FaultProxy proxy) {
+  private void aFixedJobNeedsNoWatchOnAllPods(FaultProxy proxy) {
     submit("fixed", "trainer: {min-instance: 1}");
     ns.await("fixed", JobState.RUNNING);
-    assertThat(proxy.seen(CENSUS)).isEmpty();
+    assertThat(proxy.seen(ALL_PODS)).isEmpty();
   }
 
   private void grow() {
@@ -196,17 +200,17 @@ class AutoscalerIT {
     cluster.delete(neighbours.core("pods/web"));
   }
 
-  /** A watch that is still wanted comes back when its connection breaks. */
-  private void theCensusEndsWithTheJob(FaultProxy proxy, EmbeddedOperator operator) {
+  /** Cuts the watches to find out, because a watch that is still wanted would come back. */
+  private void theWatchOnAllPodsEndsWithTheJob(FaultProxy proxy, EmbeddedOperator operator) {
     trainers().forEach(trainer -> ns.exit(trainer, 0));
     awaitPhase("succeeded");
     operator.awaitLog("No longer watching");
 
-    List<String> census = proxy.seen(CENSUS);
+    List<String> requests = proxy.seen(ALL_PODS);
     proxy.cutWatches();
     submit("later", "trainer: {min-instance: 1}");
     ns.await("later", JobState.RUNNING);
-    assertThat(proxy.seen(CENSUS)).isEqualTo(census);
+    assertThat(proxy.seen(ALL_PODS)).isEqualTo(requests);
   }
 
   /** Submits a job, and runs its master, its pserver and its first trainers as they appear. */

@@ -19,19 +19,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What an administrator decides for the jobs that do not say. */
+/** The administrator's defaults apply to the jobs that set nothing themselves. */
 class DefaultsIT {
   private static final String DELETE = "^DELETE .*/tfjobs/";
 
+  @BeforeAll
+  static void warmUp() {
+    OperatorFixture.warmUp();
+  }
+
   @Scenario
-  void eachOutcomeHasItsTtlAndTheLongestCapsAJobsOwn() {
-    try (OperatorFixture rig =
+  void eachOutcomeHasItsTtlAndTheMaximumCapsAJobsOwn() {
+    try (OperatorFixture fixture =
         OperatorFixture.start("gc: {ttl-after-success: 2s, ttl-after-failure: 4s, max-ttl: 6s}")) {
       Map<String, Integer> ttls = Map.of("good", 2, "bad", 4, "greedy", 6);
       Map<String, Instant> deleted = new ConcurrentHashMap<>();
-      rig.proxy.on(
+      fixture.proxy.on(
           DELETE,
           (request, server) -> {
             deleted.putIfAbsent(request.path().replaceAll(".*/", ""), Instant.now());
@@ -40,17 +46,18 @@ class DefaultsIT {
       // A finalizer keeps the record of when each job finished.
       for (ObjectNode job : List.of(job("good"), job("bad"), withTtl("greedy", 86_400))) {
         job.withArray("/metadata/finalizers").add("example.com/keep");
-        rig.jobs.start(job, 1);
+        fixture.jobs.start(job, 1);
       }
-      ttls.keySet().forEach(name -> rig.jobs.exit(name + "-worker-0", name.equals("bad") ? 1 : 0));
+      ttls.keySet()
+          .forEach(name -> fixture.jobs.exit(name + "-worker-0", name.equals("bad") ? 1 : 0));
 
       eventually(() -> assertThat(deleted).hasSize(3));
       ttls.forEach(
           (name, ttl) ->
               assertThat(deleted.get(name))
                   .as(name)
-                  .isAfterOrEqualTo(rig.jobs.status(name).completionTime().plusSeconds(ttl)));
-      assertThat(rig.proxy.seen(DELETE)).hasSize(3);
+                  .isAfterOrEqualTo(fixture.jobs.status(name).completionTime().plusSeconds(ttl)));
+      assertThat(fixture.proxy.seen(DELETE)).hasSize(3);
     }
   }
 
@@ -63,22 +70,23 @@ class DefaultsIT {
     finishedLongAgo(jobs, withTtl("own-ttl", Integer.MAX_VALUE), 0);
     finishedLongAgo(
         jobs, withRunPolicy(job("elsewhere"), "{'managedBy': 'kueue.x-k8s.io/multikueue'}"), 0);
-    try (OperatorFixture rig = OperatorFixture.start(jobs, "gc: {max-finished-per-namespace: 2}")) {
+    try (OperatorFixture fixture =
+        OperatorFixture.start(jobs, "gc: {max-finished-per-namespace: 2}")) {
       jobs.start(job("new"), 1);
       awaitJobs(jobs, "elsewhere", "new", "old", "older", "own-ttl");
 
-      rig.finish("new", 1);
+      fixture.finish("new", 1);
       awaitJobs(jobs, "elsewhere", "new", "old", "own-ttl");
     }
   }
 
   @Scenario
   void aTtlThatIsLengthenedAsTheJobIsDeletedSavesIt() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
+    try (OperatorFixture fixture = OperatorFixture.start()) {
       CompletableFuture<Runnable> held = new CompletableFuture<>();
       CompletableFuture<Integer> answer = new CompletableFuture<>();
       Rule deletes =
-          rig.proxy.on(
+          fixture.proxy.on(
               DELETE,
               (request, server) ->
                   held.complete(
@@ -86,38 +94,39 @@ class DefaultsIT {
                           server
                               .forward()
                               .onSuccess(reply -> answer.complete(reply.statusCode()))));
-      rig.jobs.start(withTtl("j", 0), 1);
-      rig.finish("j", 1);
+      fixture.jobs.start(withTtl("j", 0), 1);
+      fixture.finish("j", 1);
       deletes.awaitHits(1);
 
-      rig.jobs
+      fixture
+          .jobs
           .cluster()
           .patch(
-              rig.jobs.pathOf("j"),
+              fixture.jobs.pathOf("j"),
               json("{'spec': {'runPolicy': {'ttlSecondsAfterFinished': 3600}}}"));
       held.join().run();
       assertThat(answer).succeedsWithin(Await.LIMIT).isEqualTo(409);
-      awaitJobs(rig.jobs, "j");
+      awaitJobs(fixture.jobs, "j");
     }
   }
 
   @Scenario
   void theDefaultCleanUpIsForJobsThatSetNone() {
-    try (OperatorFixture rig = OperatorFixture.start("gc: {clean-pod-policy: All}")) {
-      rig.jobs.start(withRunPolicy(job("own"), "{'cleanPodPolicy': 'None'}"), 1);
-      rig.finish("own", 1);
-      rig.jobs.start(job("plain"), 1);
-      rig.finish("plain", 1);
+    try (OperatorFixture fixture = OperatorFixture.start("gc: {clean-pod-policy: All}")) {
+      fixture.jobs.start(withRunPolicy(job("own"), "{'cleanPodPolicy': 'None'}"), 1);
+      fixture.finish("own", 1);
+      fixture.jobs.start(job("plain"), 1);
+      fixture.finish("plain", 1);
 
-      rig.jobs.awaitPods("plain", 0);
-      assertThat(rig.jobs.pods("own")).hasSize(1);
+      fixture.jobs.awaitPods("plain", 0);
+      assertThat(fixture.jobs.pods("own")).hasSize(1);
     }
   }
 
   @Scenario
   void anAnnotationOverridesItsNamespaceWhichOverridesTheCluster() {
     TestNamespace jobs = TestCluster.shared().namespace();
-    try (OperatorFixture rig =
+    try (OperatorFixture fixture =
         OperatorFixture.start(
             jobs,
             "defaults: {service: shared, retry-exit-codes: 1}",
@@ -133,7 +142,7 @@ class DefaultsIT {
       jobs.exit("own-worker-1", 2);
       assertThat(jobs.await("plain", JobState.FAILED).cause()).contains("exit code 1");
       assertThat(jobs.await("own", JobState.FAILED).cause()).contains("exit code 2");
-      assertThat(rig.warnings()).isEmpty();
+      assertThat(fixture.warnings()).isEmpty();
     }
   }
 

@@ -14,7 +14,7 @@ import io.coxswain.text.Json;
 import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.JsonNode;
 
-/** A proxy plays the kubelet's log endpoint, and breaks the way to the stored logs. */
+/** A proxy plays the kubelet's log endpoint, and injects faults into the writes of saved logs. */
 class FailureLogFaultsIT {
   private static final String LOG = "GET .*/log\\?tailLines=200";
 
@@ -25,41 +25,42 @@ class FailureLogFaultsIT {
 
   @Scenario
   void theEndOfAHugeLogIsKeptInAnObjectThatTheJobOwns() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.proxy.on(LOG, Fault.say(() -> "é".repeat(3_000_000) + "\nKeyError: 'loss'\n"));
+    try (OperatorFixture fixture = OperatorFixture.start()) {
+      fixture.proxy.on(LOG, Fault.say(() -> "é".repeat(3_000_000) + "\nKeyError: 'loss'\n"));
 
-      failAndRecover(rig);
+      failAndRecover(fixture);
 
-      JsonNode stored = awaitStored(rig);
+      JsonNode stored = awaitStored(fixture);
       String text = Json.text(stored.at("/first/0"), "text");
       assertThat(text).matches("é{8000,8192}\nKeyError: 'loss'");
       assertThat(stored.at("/metadata/ownerReferences/0/uid").asString())
-          .isEqualTo(ApiPaths.uidOf(rig.jobs.job("j")));
+          .isEqualTo(ApiPaths.uidOf(fixture.jobs.job("j")));
     }
   }
 
   @Scenario
   void aKubeletThatNeverAnswersDoesNotStopARecovery() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.proxy.on(LOG, Fault.SWALLOW);
+    try (OperatorFixture fixture = OperatorFixture.start()) {
+      fixture.proxy.on(LOG, Fault.SWALLOW);
 
-      failAndRecover(rig);
+      failAndRecover(fixture);
 
-      assertThat(rig.proxy.seen(LOG + "|DELETE .*/pods/")).first().asString().startsWith("GET");
-      rig.operator.awaitLog("Cannot read the log of the failed pod j-worker-0");
+      assertThat(fixture.proxy.seen(LOG + "|DELETE .*/pods/")).first().asString().startsWith("GET");
+      fixture.operator.awaitLog("Cannot read the log of the failed pod j-worker-0");
     }
   }
 
   @Scenario
   void aWriteThatFailsIsRepeatedAndItsRefusalIsNotLogged() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.proxy.on(LOG, Fault.say(() -> "password=hunter2"));
-      rig.proxy.on("POST .*/failurelogs", 2, Fault.answer(500, "cannot store password=hunter2"));
+    try (OperatorFixture fixture = OperatorFixture.start()) {
+      fixture.proxy.on(LOG, Fault.say(() -> "password=hunter2"));
+      fixture.proxy.on(
+          "POST .*/failurelogs", 2, Fault.answer(500, "cannot store password=hunter2"));
 
-      failAndRecover(rig);
+      failAndRecover(fixture);
 
-      assertThat(awaitStored(rig).toString()).contains("hunter2");
-      assertThat(rig.operator.log()).noneMatch(line -> line.contains("hunter2"));
+      assertThat(awaitStored(fixture).toString()).contains("hunter2");
+      assertThat(fixture.operator.log()).noneMatch(line -> line.contains("hunter2"));
     }
   }
 
@@ -75,38 +76,38 @@ class FailureLogFaultsIT {
 
   @Scenario
   void aKubeletsComplaintThatQuotesTheLogStaysOutOfTheStatus() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.proxy.on("GET .*/log\\?", Fault.say(() -> "unsupported log format: \"hunter2\""));
+    try (OperatorFixture fixture = OperatorFixture.start()) {
+      fixture.proxy.on("GET .*/log\\?", Fault.say(() -> "unsupported log format: \"hunter2\""));
 
-      rig.jobs.start(Manifests.with(tfJob("j", 1, "Never"), "stall-timeout", "1s"), 1);
+      fixture.jobs.start(Manifests.with(tfJob("j", 1, "Never"), "stall-timeout", "1s"), 1);
 
-      rig.jobs.awaitCause("j", "cannot be read");
-      assertThat(rig.jobs.job("j").toString()).doesNotContain("hunter2");
+      fixture.jobs.awaitCause("j", "cannot be read");
+      assertThat(fixture.jobs.job("j").toString()).doesNotContain("hunter2");
     }
   }
 
   private static void assertServedDespite(Fault fault, String warning) {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.proxy.on(LOG, Fault.say(() -> "an error"));
-      var refusals = rig.proxy.on("/failurelogs", fault);
+    try (OperatorFixture fixture = OperatorFixture.start()) {
+      fixture.proxy.on(LOG, Fault.say(() -> "an error"));
+      var refusals = fixture.proxy.on("/failurelogs", fault);
 
-      failAndRecover(rig);
-      rig.jobs.exit("j-worker-0", 1);
+      failAndRecover(fixture);
+      fixture.jobs.exit("j-worker-0", 1);
 
-      rig.jobs.await("j", JobState.FAILED);
+      fixture.jobs.await("j", JobState.FAILED);
       refusals.awaitHits(2);
-      rig.assertWarnedOnce(warning);
+      fixture.assertWarnedOnce(warning);
     }
   }
 
-  private static void failAndRecover(OperatorFixture rig) {
-    rig.jobs.start(tfJob("j", 1, "ExitCode"), 1);
-    rig.jobs.awaitReplacement("j-worker-0", rig.jobs.exit("j-worker-0", 137));
+  private static void failAndRecover(OperatorFixture fixture) {
+    fixture.jobs.start(tfJob("j", 1, "ExitCode"), 1);
+    fixture.jobs.awaitReplacement("j-worker-0", fixture.jobs.exit("j-worker-0", 137));
   }
 
-  private static JsonNode awaitStored(OperatorFixture rig) {
-    String path = ApiPaths.collection(FailureLog.KIND, rig.jobs.name());
-    eventually(() -> assertThat(rig.jobs.list(path)).hasSize(1));
-    return rig.jobs.list(path).values().iterator().next();
+  private static JsonNode awaitStored(OperatorFixture fixture) {
+    String path = ApiPaths.collection(FailureLog.KIND, fixture.jobs.name());
+    eventually(() -> assertThat(fixture.jobs.list(path)).hasSize(1));
+    return fixture.jobs.list(path).values().iterator().next();
   }
 }

@@ -65,8 +65,8 @@ final class KubeflowLayout {
     return this;
   }
 
-  /** It has no labels. */
-  KubeflowLayout autoscaler(int most) {
+  /** Adds a HorizontalPodAutoscaler, which Kubeflow's operator gives no labels. */
+  KubeflowLayout autoscaler(int maxReplicas) {
     create(
         ApiPaths.collection(ChildKind.AUTOSCALER.kind(), namespace.name()),
         name,
@@ -74,7 +74,7 @@ final class KubeflowLayout {
         json(
             "{'minReplicas': 1, 'maxReplicas': %d, 'scaleTargetRef': {'apiVersion':"
                 + " 'kubeflow.org/v1', 'kind': '%s', 'name': '%s'}}",
-            most, kind, name));
+            maxReplicas, kind, name));
     return this;
   }
 

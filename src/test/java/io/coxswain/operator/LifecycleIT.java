@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What the planner's decisions come to on a real API server. */
+/** Checks the effects of the planner's decisions on a real API server. */
 class LifecycleIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final TestNamespace NS = CLUSTER.namespace();
@@ -38,7 +38,8 @@ class LifecycleIT {
   @BeforeAll
   static void start() {
     proxy = new FaultProxy(CLUSTER);
-    operator = CoxswainProcess.run(proxy.kubeconfig(), "--namespace=" + NS.name());
+    operator =
+        CoxswainProcess.run(TestTimings.SHORT, proxy.kubeconfig(), "--namespace=" + NS.name());
   }
 
   @AfterAll
@@ -122,8 +123,8 @@ class LifecycleIT {
   }
 
   @Test
-  void aStrangersPodKeepsItsNameAndItsLife() {
-    String stranger =
+  void anUnrelatedPodWithAReplicasNameIsLeftAlone() {
+    String unrelated =
         ApiPaths.uidOf(
             CLUSTER.post(
                 NS.core("pods"),
@@ -133,7 +134,7 @@ class LifecycleIT {
     NS.submit(tfJob("taken", 2, "Never"));
 
     NS.awaitCause("taken", "name", "taken-worker-0");
-    assertThat(NS.uidOf("taken-worker-0")).isEqualTo(stranger);
+    assertThat(NS.uidOf("taken-worker-0")).isEqualTo(unrelated);
     CLUSTER.delete(NS.core("pods/taken-worker-0"));
     NS.awaitPods("taken", 2);
   }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Coxswain starts, with the old operator's flags, among the jobs that it left. */
+/** Starts Coxswain with the flags of Kubeflow's operator, among the jobs that it left behind. */
 class MigrationIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final TestNamespace NS = CLUSTER.namespace();

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.node.ObjectNode;
 
-/** How jobs get along with kubelets, Pod Security admission and the garbage collector. */
+/** Checks how jobs work with kubelets, Pod Security admission and Kubernetes' garbage collector. */
 class NeighboursIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final TestNamespace NS = CLUSTER.namespace();
@@ -28,7 +28,8 @@ class NeighboursIT {
 
   @BeforeAll
   static void start() {
-    operator = CoxswainProcess.serve(NS);
+    operator =
+        CoxswainProcess.run(TestTimings.SHORT, CLUSTER.kubeconfig(), "--namespace=" + NS.name());
   }
 
   @AfterAll

@@ -17,7 +17,10 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
-/** Makes objects that an API server stores and nobody would write. Sizes follow from the seed. */
+/**
+ * Makes objects that an API server accepts but that nobody would write on purpose. The seed decides
+ * their sizes.
+ */
 final class OddObjects {
   private static final String POD = "/spec/tfReplicaSpecs/Worker/template/spec";
 
@@ -31,7 +34,7 @@ final class OddObjects {
     this.random = random;
   }
 
-  /** Each must be refused, and none gets a pod. */
+  /** Returns jobs that the operator must refuse, without creating a pod. */
   List<ObjectNode> jobsPastALimit() {
     return List.of(
         job(job -> job.withObject(POD + "/nodeSelector").put(text(49_999, 400_000), "v")),
@@ -44,7 +47,7 @@ final class OddObjects {
         nested(size(600, 900)));
   }
 
-  /** Each is large or strange, and must get a status all the same. */
+  /** Returns jobs that are large or strange, but must still get a status. */
   List<ObjectNode> jobsWithinTheLimits() {
     return List.of(
         job(job -> job.withArray(POD + "/containers/0/args").add(text(300_000, 1_200_000))),
@@ -76,21 +79,21 @@ final class OddObjects {
   }
 
   List<Odd> jobsWithAnOddStatus() {
-    ObjectNode rosters = Json.object();
-    fill(rosters, size(100, 20_000), index -> Json.MAPPER.stringNode("0-9999"));
+    ObjectNode indexSets = Json.object();
+    fill(indexSets, size(100, 20_000), index -> Json.MAPPER.stringNode("0-9999"));
     ObjectNode history = Json.object();
     fill(history.putArray("history"), size(10, 20_000), index -> json("{'pod': 'p'}"));
     return List.of(
             json("{'attempt': {'launched': {'worker': '0..1'}}}"),
-            json("{'attempt': {'launched': %s}}", rosters),
+            json("{'attempt': {'launched': %s}}", indexSets),
             json("{'restarts': 3000000000, 'replacements': 2147483647, 'attempt': {'delay': {}}}"),
             history)
         .stream()
-        .map(ledger -> new Odd(job(job -> {}), Json.object().set("coxswain", ledger)))
+        .map(recovery -> new Odd(job(job -> {}), Json.object().set("coxswain", recovery)))
         .toList();
   }
 
-  /** They bear the labels of a job's pods, so the operator watches them. */
+  /** Returns pods with the labels of a job's pods, so that the operator watches them. */
   List<Odd> pods(String job) {
     ObjectNode status = json("{'phase': 'Running', 'message': '%s'}", text(9, 300_000));
     fill(
@@ -150,7 +153,7 @@ final class OddObjects {
         new Odd(named(), wordy), new Odd(named(), rich), new Odd(tainted, Json.object()));
   }
 
-  /** They pass for the Leases of replicas that serve all namespaces. */
+  /** Returns Leases that look like those of replicas which serve all namespaces. */
   List<ObjectNode> leases() {
     return List.of(
         lease("a".repeat(size(100_000, 250_000)), "TFJob", 15),
@@ -246,13 +249,13 @@ final class OddObjects {
     return "odd-" + Integer.toHexString(random.nextInt(1 << 16)) + "-" + count++;
   }
 
-  /** Between so many bytes long, in UTF-8. */
-  private String text(int least, int most) {
+  /** Returns a text whose length in UTF-8 is about within these bounds. */
+  private String text(int min, int max) {
     String piece = oneOf(random, List.of("a", "a/", "{[", "é"));
-    return piece.repeat(size(least, most) / (piece.equals("a") ? 1 : 2) + 1);
+    return piece.repeat(size(min, max) / (piece.equals("a") ? 1 : 2) + 1);
   }
 
-  private int size(int least, int most) {
-    return random.nextBoolean() ? most : random.nextInt(least, most + 1);
+  private int size(int min, int max) {
+    return random.nextBoolean() ? max : random.nextInt(min, max + 1);
   }
 }

@@ -27,7 +27,9 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** No object that the API server stores keeps an operator with a small heap from other jobs. */
+/**
+ * An operator with a small heap keeps serving other jobs, whatever objects the API server stores.
+ */
 class OddObjectsIT {
   private static final int ODD_BETWEEN_ORDINARY = 10;
 
@@ -139,7 +141,7 @@ class OddObjectsIT {
     assertThat(operator.get("/metrics").code()).isEqualTo(200);
   }
 
-  /** What the operator's API says of each job, by name. */
+  /** Returns each job's cause as the operator's API gives it, by name. */
   private static Map<String, String> causes(CoxswainProcess operator) {
     Map<String, String> causes = new HashMap<>();
     for (JsonNode job : operator.get("/api/v1/jobs?limit=500").json().path("items")) {
@@ -157,7 +159,11 @@ class OddObjectsIT {
             "-Xmx256m -XX:+ExitOnOutOfMemoryError");
     CoxswainProcess operator =
         CoxswainProcess.launch(
-            variables, "run", "--http-port=0", "--lease-namespace=" + jobs.name());
+            TestTimings.SHORT,
+            variables,
+            "run",
+            "--http-port=0",
+            "--lease-namespace=" + jobs.name());
     try {
       operator.awaitLog("Serving ");
       return operator;

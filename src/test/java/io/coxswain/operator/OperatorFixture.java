@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What one scenario has to itself: a namespace, an account, and an operator behind a proxy.
- * Whatever the scenario does to them, the operator must log no error.
+ * Gives one scenario its own namespace, account, and operator behind a fault proxy. Closing it
+ * checks that the operator logged no error, whatever the scenario did.
  */
 final class OperatorFixture implements AutoCloseable {
   private static final String ACCOUNT = "operator";
@@ -29,42 +29,51 @@ final class OperatorFixture implements AutoCloseable {
   final FaultProxy proxy;
   final EmbeddedOperator operator;
 
-  private OperatorFixture(TestNamespace jobs, String token, String... configuration) {
+  private OperatorFixture(
+      TestNamespace jobs, String token, OperatorTimings timings, String... configuration) {
     this.jobs = jobs;
     this.proxy = new FaultProxy(jobs.cluster());
     this.operator =
         EmbeddedOperator.launch(
-                jobs, jobs.cluster().kubeconfig(proxy.address(), token), configuration)
+                timings, jobs, jobs.cluster().kubeconfig(proxy.address(), token), configuration)
             .ready();
   }
 
-  /** Operators that all load their classes at once can stall for long enough to lose a Lease. */
+  /**
+   * Runs one job, so that the classes are loaded. Operators that all load them at once can stall
+   * for long enough to lose a Lease.
+   */
   static void warmUp() {
-    try (OperatorFixture rig = start()) {
-      rig.jobs.submit(Manifests.tfJob("j", 1, "Never"));
-      rig.finish("j", 1);
+    try (OperatorFixture fixture = start()) {
+      fixture.jobs.submit(Manifests.tfJob("j", 1, "Never"));
+      fixture.finish("j", 1);
     }
   }
 
-  /** With an administrator's rights. */
+  /** Starts an operator with an administrator's permissions and short timings. */
   static OperatorFixture start(String... configuration) {
     return start(TestCluster.shared().namespace(), configuration);
   }
 
   static OperatorFixture start(TestNamespace jobs, String... configuration) {
-    return new OperatorFixture(jobs, jobs.cluster().token(), configuration);
+    return new OperatorFixture(jobs, jobs.cluster().token(), TestTimings.SHORT, configuration);
   }
 
-  /** With rights that can be taken away. */
+  static OperatorFixture start(OperatorTimings timings) {
+    TestNamespace jobs = TestCluster.shared().namespace();
+    return new OperatorFixture(jobs, jobs.cluster().token(), timings);
+  }
+
+  /** Starts an operator whose permissions can be revoked. */
   static OperatorFixture startWithRole() {
     TestNamespace jobs = TestCluster.shared().namespace();
     String token = jobs.account(ACCOUNT);
     jobs.grant(ACCOUNT, RULES.formatted("'*'"));
     jobs.awaitRight(ACCOUNT, "create", true);
-    return new OperatorFixture(jobs, token);
+    return new OperatorFixture(jobs, token, TestTimings.SHORT);
   }
 
-  /** Takes one verb on pods away. */
+  /** Revokes one verb on pods. */
   void revoke(String verb) {
     allow(
         Stream.of("get", "list", "watch", "create", "delete")
@@ -77,7 +86,7 @@ final class OperatorFixture implements AutoCloseable {
     allow("'*'");
   }
 
-  /** Runs a job's pods to success, and checks that no fault was held against the job. */
+  /** Runs a job's pods to success, and checks that the job never restarted. */
   void finish(String job, int pods) {
     jobs.awaitPods(job, pods).keySet().forEach(pod -> jobs.exit(pod, 0));
     assertThat(jobs.await(job, JobState.SUCCEEDED).recovery().restarts()).isZero();

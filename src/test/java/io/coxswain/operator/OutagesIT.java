@@ -12,7 +12,7 @@ import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 
-/** What is not served shows in the probes, a metric and the log, and stops nothing else. */
+/** An outage shows in the probes, in a metric and in the log, and stops nothing else. */
 class OutagesIT {
   private final TestNamespace jobs = TestCluster.shared().namespace();
 
@@ -62,7 +62,7 @@ class OutagesIT {
   }
 
   private CoxswainProcess serve(FaultProxy proxy) {
-    return CoxswainProcess.run(proxy.kubeconfig(), "--namespace=" + jobs.name());
+    return CoxswainProcess.run(TestTimings.SHORT, proxy.kubeconfig(), "--namespace=" + jobs.name());
   }
 
   private static void awaitOutage(CoxswainProcess operator, String subject, String... words) {

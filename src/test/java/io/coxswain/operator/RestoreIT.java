@@ -15,14 +15,17 @@ import io.coxswain.testing.TestNamespace;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** A restore of etcd takes objects and resourceVersions back, under an operator that runs on. */
+/**
+ * A restore of etcd takes objects and resourceVersions back in time while the operator is running.
+ */
 class RestoreIT {
   @Test
   void theOperatorCarriesOnFromTheBackup() throws Exception {
     try (TestCluster cluster =
             TestCluster.start(List.of(FrameworkRegistry.named("TFJob").orElseThrow()));
         ServerRestarts server = new ServerRestarts(cluster);
-        EmbeddedOperator operator = EmbeddedOperator.launch(cluster.kubeconfig(), "").ready()) {
+        EmbeddedOperator operator =
+            EmbeddedOperator.launch(TestTimings.SHORT, cluster.kubeconfig(), "").ready()) {
       TestNamespace jobs = cluster.namespace();
       jobs.start(tfJob("old", 1, "ExitCode"), 1);
       try (EtcdBackup backup = new EtcdBackup(cluster)) {
@@ -48,7 +51,9 @@ class RestoreIT {
     }
   }
 
-  /** Leaves a gap that the restored cluster does not close within the test. */
+  /**
+   * Raises the resourceVersion so far that the restored cluster does not reach it during the test.
+   */
   private static void advanceVersion(TestNamespace jobs) {
     for (int count = 0; count < 300; count++) {
       jobs.cluster().post(jobs.core("configmaps"), json("{'metadata': {'name': 'c%d'}}", count));

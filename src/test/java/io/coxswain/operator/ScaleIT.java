@@ -34,7 +34,9 @@ class ScaleIT {
 
   @BeforeAll
   static void start() {
-    operator = EmbeddedOperator.launch(CLUSTER.kubeconfig(), "namespace: " + NS.name()).ready();
+    operator =
+        EmbeddedOperator.launch(TestTimings.SHORT, CLUSTER.kubeconfig(), "namespace: " + NS.name())
+            .ready();
   }
 
   @AfterAll
@@ -119,8 +121,9 @@ class ScaleIT {
     CLUSTER.patch(NS.pathOf(job), json("{'spec': " + spec + "}"));
   }
 
-  private static void awaitAutoscaler(String job, int most) {
-    eventually(() -> assertThat(autoscaler(job).at("/spec/maxReplicas").asInt(0)).isEqualTo(most));
+  private static void awaitAutoscaler(String job, int maxReplicas) {
+    eventually(
+        () -> assertThat(autoscaler(job).at("/spec/maxReplicas").asInt(0)).isEqualTo(maxReplicas));
   }
 
   private static void awaitNoAutoscaler(String job) {

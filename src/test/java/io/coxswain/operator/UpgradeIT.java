@@ -46,7 +46,8 @@ class UpgradeIT {
       List<RecoveryStatus.Restart> history = jobs.status("gang").recovery().history();
 
       applyCrds(cluster, CRDS);
-      try (CoxswainProcess operator = CoxswainProcess.run(cluster.kubeconfig())) {
+      try (CoxswainProcess operator =
+          CoxswainProcess.run(TestTimings.SHORT, cluster.kubeconfig())) {
         jobs.awaitReplacement("unseen-worker-1", unseenFailure);
         awaitGang(jobs, "steady");
         awaitGang(jobs, "alone");
@@ -67,8 +68,7 @@ class UpgradeIT {
         }
         assertThat(jobs.status("gang").recovery().history()).isEqualTo(history);
 
-        // A job that began by replacing each replica alone goes on so, unlike the same job made
-        // now.
+        // A job that began with per-replica recovery keeps it, although a new one would be a gang.
         jobs.awaitReplacement("steady-worker-1", jobs.exit("steady-worker-1", 137));
         assertThat(replacedSince(jobs, before))
             .containsExactly(

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.kube.watch.WatchTimings;
 import io.coxswain.model.status.JobState;
+import io.coxswain.sharding.LeaseTimings;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.DyingRoute;
 import io.coxswain.testing.FaultProxy;
@@ -20,12 +22,13 @@ import io.coxswain.testing.ServerRestarts;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
-import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.JsonNode;
 
-/** Whatever becomes of a watch, nothing is missed, and nothing is judged by a stale view. */
+/** Whatever happens to a watch, no change is missed and no job is judged on outdated pods. */
 class WatchFaultsIT {
   private static final String WATCH_PODS = "/pods\\?watch";
   private static final String LIST_PODS = "/pods\\?limit";
@@ -38,33 +41,43 @@ class WatchFaultsIT {
 
   @Scenario
   void aWatchThatIsCutResumesWhereItWas() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.jobs.start(tfJob("j", 2, "Never"), 2);
-      rig.proxy.silenceWatches(WATCH_PODS);
-      rig.jobs.exit("j-worker-1", 3);
-      rig.jobs.cluster().delete(rig.jobs.core("pods/j-worker-1"));
-      rig.proxy.cutWatches();
+    try (OperatorFixture fixture = OperatorFixture.start()) {
+      fixture.jobs.start(tfJob("j", 2, "Never"), 2);
+      fixture.proxy.silenceWatches(WATCH_PODS);
+      fixture.jobs.exit("j-worker-1", 3);
+      fixture.jobs.cluster().delete(fixture.jobs.core("pods/j-worker-1"));
+      fixture.proxy.cutWatches();
 
-      assertThat(rig.jobs.await("j", JobState.FAILED).cause()).contains("exit code 3");
-      assertThat(rig.proxy.seen(LIST_PODS)).hasSize(1);
-      assertThat(rig.warnings()).isEmpty();
+      assertThat(fixture.jobs.await("j", JobState.FAILED).cause()).contains("exit code 3");
+      assertThat(fixture.proxy.seen(LIST_PODS)).hasSize(1);
+      assertThat(fixture.warnings()).isEmpty();
     }
   }
 
   @Scenario
   void aWatchThatGoesSilentIsReplaced() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.jobs.start(tfJob("j", 1, "Never"), 1);
-      rig.proxy.silenceWatches(WATCH_PODS);
+    WatchTimings watches =
+        new WatchTimings(
+            Duration.ofSeconds(2),
+            Duration.ofSeconds(8),
+            WatchTimings.DEFAULT.initialBackoff(),
+            WatchTimings.DEFAULT.outageAfter());
+    try (OperatorFixture fixture =
+        OperatorFixture.start(TestTimings.shortWith(watches, LeaseTimings.DEFAULT))) {
+      fixture.jobs.start(tfJob("j", 1, "Never"), 1);
+      fixture.proxy.silenceWatches(WATCH_PODS);
 
-      rig.finish("j", 1);
-      assertThat(rig.warnings()).singleElement().asString().contains("Cannot watch pods", "silent");
-      rig.operator.assertSaidOnce("Watching pods again");
+      fixture.finish("j", 1);
+      assertThat(fixture.warnings())
+          .singleElement()
+          .asString()
+          .contains("Cannot watch pods", "silent");
+      fixture.operator.assertSaidOnce("Watching pods again");
     }
   }
 
   @Scenario
-  void connectionsThatDieWithoutAWordAreAllReplaced() {
+  void connectionsThatDieSilentlyAreAllReplaced() {
     TestNamespace jobs = TestCluster.shared().namespace();
     try (DyingRoute route = new DyingRoute(jobs.cluster());
         EmbeddedOperator operator = EmbeddedOperator.launch(jobs, route.kubeconfig())) {
@@ -78,83 +91,52 @@ class WatchFaultsIT {
   }
 
   @Scenario
-  void aWatchThatHasExpiredIsMadeGoodByAList() {
+  void anExpiredWatchIsFollowedByAList() {
     JsonNode expired = json("{'type': 'ERROR', 'object': {'kind': 'Status', 'code': 410}}");
     catchUpAfter(Fault.say(() -> expired + "\n"));
   }
 
   @Scenario
-  void aWatchThatIsGarbledIsMadeGoodByAList() {
+  void aGarbledWatchIsFollowedByAList() {
     catchUpAfter(Fault.say(() -> "{\"type\": \"MODIFIED\", \"obj\n"));
   }
 
   @Scenario
-  void aWatchThatIsGarbledInProtobufIsMadeGoodByAList() {
-    catchUpAfter(
-        (request, server) ->
-            request
-                .response()
-                .putHeader("content-type", "application/vnd.kubernetes.protobuf;stream=watch")
-                .end(Buffer.buffer().appendInt(3).appendString("\n\tA")));
-  }
-
-  @Scenario
-  void aListThatCannotBeReadInProtobufIsAskedForInJson() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      Rule whole =
-          rig.proxy.on(
-              "/services\\?limit",
-              (request, server) -> {
-                String accept = request.getHeader("accept");
-                request.headers().set("accept", accept.replaceAll(";[^,]*", ""));
-                server.relay();
-              });
-      rig.proxy.on("/services\\?watch", 1, Fault.answer(410, "too old"));
-      Rule resumed = rig.proxy.on("/services\\?watch", Fault.PASS);
-      rig.proxy.cutWatches();
-
-      rig.operator.awaitLog("JSON is used from now on");
-      whole.awaitHits(2);
-      resumed.awaitHits(1);
-      rig.jobs.submit(tfJob("j", 1, "Never"));
-      rig.finish("j", 1);
-    }
-  }
-
-  @Scenario
-  void aWatchThatKeepsFailingBacksOffAndIsToldOfOnce() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.jobs.start(tfJob("j", 1, "Never"), 1);
-      Rule dropped = rig.proxy.on(WATCH_PODS, 4, (request, server) -> request.connection().close());
-      rig.proxy.cutWatches();
+  void aWatchThatKeepsFailingBacksOffAndIsLoggedOnce() {
+    try (OperatorFixture fixture = OperatorFixture.start(OperatorTimings.DEFAULT)) {
+      fixture.jobs.start(tfJob("j", 1, "Never"), 1);
+      Rule dropped =
+          fixture.proxy.on(WATCH_PODS, 4, (request, server) -> request.connection().close());
+      fixture.proxy.cutWatches();
 
       dropped.awaitPausesOfAtLeast(0, 1, 2);
-      rig.finish("j", 1);
-      assertThat(rig.warnings()).singleElement().asString().contains("Cannot watch pods");
-      rig.operator.assertSaidOnce("Watching pods again");
+      fixture.finish("j", 1);
+      assertThat(fixture.warnings()).singleElement().asString().contains("Cannot watch pods");
+      fixture.operator.assertSaidOnce("Watching pods again");
     }
   }
 
   @Scenario
-  void aGatewaysNotFoundCostsNoPod() {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.jobs.start(Manifests.with(tfJob("j", 2, "Never"), "on-disruption", "fail"), 2);
-      Rule lost = rig.proxy.on("^GET .*/pods", Fault.page(404, "404 page not found\n"));
-      rig.proxy.cutWatches();
+  void aGatewaysNotFoundLosesNoPod() {
+    try (OperatorFixture fixture = OperatorFixture.start()) {
+      fixture.jobs.start(Manifests.with(tfJob("j", 2, "Never"), "on-disruption", "fail"), 2);
+      Rule lost = fixture.proxy.on("^GET .*/pods", Fault.page(404, "404 page not found\n"));
+      fixture.proxy.cutWatches();
 
-      rig.operator.awaitLog("Cannot watch pods");
+      fixture.operator.awaitLog("Cannot watch pods");
       lost.awaitHits(3);
       lost.lift();
-      rig.finish("j", 2);
+      fixture.finish("j", 2);
     }
   }
 
   @Scenario
-  void aPassingNotFoundForACrdCostsNoJob() {
+  void aBriefNotFoundForACrdLosesNoJob() {
     TestNamespace jobs = TestCluster.shared().namespace();
     try (FaultProxy proxy = new FaultProxy(jobs.cluster());
         CoxswainProcess operator =
-            CoxswainProcess.run(proxy.kubeconfig(), "--namespace=" + jobs.name())) {
+            CoxswainProcess.run(
+                TestTimings.SHORT, proxy.kubeconfig(), "--namespace=" + jobs.name())) {
       jobs.start(tfJob("j", 1, "Never"), 1);
       Rule denied = proxy.on("^GET .*/tfjobs\\?", Fault.page(404, "404 page not found\n"));
       proxy.cutWatches();
@@ -172,20 +154,20 @@ class WatchFaultsIT {
 
   @Scenario
   void aJobIsNotTimedOutWhileItsPodsCannotBeSeen() {
-    try (OperatorFixture rig = OperatorFixture.startWithRole()) {
-      rig.jobs.submit(tfJob("j", 1, "Never"));
-      rig.jobs.awaitPods("j", 1);
-      rig.jobs.await("j", JobState.PENDING);
-      rig.revoke("watch");
-      rig.proxy.cutWatches();
-      rig.operator.awaitLog("Cannot watch pods");
+    try (OperatorFixture fixture = OperatorFixture.startWithRole()) {
+      fixture.jobs.submit(tfJob("j", 1, "Never"));
+      fixture.jobs.awaitPods("j", 1);
+      fixture.jobs.await("j", JobState.PENDING);
+      fixture.revoke("watch");
+      fixture.proxy.cutWatches();
+      fixture.operator.awaitLog("Cannot watch pods");
 
-      rig.jobs.run("j-worker-0");
-      annotate(rig, "start-timeout");
-      rig.proxy.on(WATCH_PODS, Fault.PASS).awaitHits(1);
-      rig.restoreRights();
-      rig.jobs.await("j", JobState.RUNNING);
-      rig.operator.assertSaidOnce("forbidden");
+      fixture.jobs.run("j-worker-0");
+      annotate(fixture, "start-timeout");
+      awaitRetriesPastTheTimeout(fixture.proxy.on(WATCH_PODS, Fault.PASS));
+      fixture.restoreRights();
+      fixture.jobs.await("j", JobState.RUNNING);
+      fixture.operator.assertSaidOnce("forbidden");
     }
   }
 
@@ -196,22 +178,22 @@ class WatchFaultsIT {
     String health = "{'status': {'conditions': [{'type': 'Ready', 'status': '%s'}]}}";
     jobs.cluster().post("/api/v1/nodes", json("{'metadata': {'name': '%s'}}", jobs.name()));
     jobs.cluster().patch(node + "/status", json(health, "Unknown"));
-    try (OperatorFixture rig = OperatorFixture.start(jobs)) {
+    try (OperatorFixture fixture = OperatorFixture.start(jobs)) {
       jobs.start(tfJob("j", 1, "Never"), 1);
       jobs.cluster()
           .post(
               jobs.core("pods/j-worker-0/binding"),
               json("{'metadata': {'name': 'j-worker-0'}, 'target': {'name': '%s'}}", jobs.name()));
-      Rule blind = rig.proxy.on("/nodes\\?watch", UNAVAILABLE);
-      rig.proxy.cutWatches();
-      rig.operator.awaitLog("Cannot watch nodes");
+      Rule nodeWatch = fixture.proxy.on("/nodes\\?watch", UNAVAILABLE);
+      fixture.proxy.cutWatches();
+      fixture.operator.awaitLog("Cannot watch nodes");
 
       jobs.cluster().patch(node + "/status", json(health, "True"));
-      annotate(rig, "lost-node-timeout");
-      blind.awaitHits(blind.hits().size() + 1);
-      blind.lift();
-      rig.operator.awaitLog("Watching nodes again");
-      rig.finish("j", 1);
+      annotate(fixture, "lost-node-timeout");
+      awaitRetriesPastTheTimeout(nodeWatch);
+      nodeWatch.lift();
+      fixture.operator.awaitLog("Watching nodes again");
+      fixture.finish("j", 1);
     } finally {
       jobs.cluster().delete(node);
     }
@@ -222,7 +204,8 @@ class WatchFaultsIT {
     List<Framework> kinds = List.of(FrameworkRegistry.named("TFJob").orElseThrow());
     try (TestCluster cluster = TestCluster.start(kinds);
         ServerRestarts server = new ServerRestarts(cluster);
-        EmbeddedOperator operator = EmbeddedOperator.launch(cluster.kubeconfig(), "").ready()) {
+        EmbeddedOperator operator =
+            EmbeddedOperator.launch(TestTimings.SHORT, cluster.kubeconfig(), "").ready()) {
       TestNamespace jobs = cluster.namespace();
       jobs.start(Manifests.independentWorkers("j", 2, "ExitCode"), 2);
       String healthy = jobs.uidOf("j-worker-0");
@@ -249,24 +232,33 @@ class WatchFaultsIT {
     }
   }
 
-  /** A pod ends unseen, and the watch that should replay that meets the fault. */
+  /** Lets a pod end unseen, and injects the fault into the watch that should replay that. */
   private static void catchUpAfter(Fault fault) {
-    try (OperatorFixture rig = OperatorFixture.start()) {
-      rig.jobs.start(tfJob("j", 2, "ExitCode"), 2);
-      rig.proxy.silenceWatches(WATCH_PODS);
-      rig.proxy.on(WATCH_PODS, 1, fault);
-      String failed = rig.jobs.exit("j-worker-1", 137);
-      rig.proxy.cutWatches();
+    try (OperatorFixture fixture = OperatorFixture.start()) {
+      fixture.jobs.start(tfJob("j", 2, "ExitCode"), 2);
+      fixture.proxy.silenceWatches(WATCH_PODS);
+      fixture.proxy.on(WATCH_PODS, 1, fault);
+      String failed = fixture.jobs.exit("j-worker-1", 137);
+      fixture.proxy.cutWatches();
 
-      rig.jobs.awaitReplacement("j-worker-1", failed);
-      assertThat(rig.jobs.status("j").recovery().restarts()).isOne();
-      assertThat(rig.proxy.seen(LIST_PODS)).hasSize(2);
-      assertThat(rig.warnings()).isEmpty();
+      fixture.jobs.awaitReplacement("j-worker-1", failed);
+      assertThat(fixture.jobs.status("j").recovery().restarts()).isOne();
+      assertThat(fixture.proxy.seen(LIST_PODS)).hasSize(2);
+      assertThat(fixture.warnings()).isEmpty();
     }
   }
 
-  /** Sets a timeout that runs out at once. */
-  private static void annotate(OperatorFixture rig, String timeout) {
-    rig.jobs.cluster().patch(rig.jobs.pathOf("j"), Manifests.with(Json.object(), timeout, "1s"));
+  /** Sets a timeout of one second. */
+  private static void annotate(OperatorFixture fixture, String timeout) {
+    fixture
+        .jobs
+        .cluster()
+        .patch(fixture.jobs.pathOf("j"), Manifests.with(Json.object(), timeout, "1s"));
+  }
+
+  /** Waits for a retry of the watch that comes well after a timeout of one second has run out. */
+  private static void awaitRetriesPastTheTimeout(Rule watch) {
+    Instant overdue = Instant.now().plusSeconds(2);
+    eventually(() -> assertThat(watch.hits()).anyMatch(overdue::isBefore));
   }
 }

@@ -4,6 +4,9 @@ import static io.coxswain.testing.Await.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cli.CoxswainWithTimings;
+import io.coxswain.operator.OperatorTimings;
+import io.coxswain.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -31,17 +34,13 @@ public final class CoxswainProcess implements AutoCloseable {
   private final Path log;
   private final Process process;
 
-  private CoxswainProcess(String classPath, Map<String, String> variables, List<String> arguments)
+  private CoxswainProcess(
+      String classPath, List<String> main, Map<String, String> variables, List<String> arguments)
       throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     ProcessBuilder builder =
-        new ProcessBuilder(
-            java,
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-cp",
-            classPath,
-            "io.coxswain.cli.Coxswain");
+        new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath);
+    builder.command().addAll(main);
     builder.command().addAll(arguments);
     builder
         .environment()
@@ -66,8 +65,20 @@ public final class CoxswainProcess implements AutoCloseable {
   /** Starts a command of another build, such as that of a {@link Release}. */
   public static CoxswainProcess launch(
       String classPath, Map<String, String> variables, String... arguments) {
+    return launch(classPath, List.of("io.coxswain.cli.Coxswain"), variables, arguments);
+  }
+
+  /** Starts a command whose operator has other timings than the shipped ones. */
+  public static CoxswainProcess launch(
+      OperatorTimings timings, Map<String, String> variables, String... arguments) {
+    List<String> main = List.of(CoxswainWithTimings.class.getName(), Json.write(timings));
+    return launch(System.getProperty("java.class.path"), main, variables, arguments);
+  }
+
+  private static CoxswainProcess launch(
+      String classPath, List<String> main, Map<String, String> variables, String... arguments) {
     try {
-      return new CoxswainProcess(classPath, variables, List.of(arguments));
+      return new CoxswainProcess(classPath, main, variables, List.of(arguments));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -75,11 +86,20 @@ public final class CoxswainProcess implements AutoCloseable {
 
   /** Starts an operator and waits until it is reconciling jobs. */
   public static CoxswainProcess run(Path kubeconfig, String... flags) {
-    CoxswainProcess operator =
-        launch(
-            kubeconfig,
-            Stream.concat(Stream.of("run", "--http-port=0"), Arrays.stream(flags))
-                .toArray(String[]::new));
+    return awaitServing(launch(kubeconfig, runWith(flags)));
+  }
+
+  public static CoxswainProcess run(OperatorTimings timings, Path kubeconfig, String... flags) {
+    return awaitServing(
+        launch(timings, Map.of("KUBECONFIG", kubeconfig.toString()), runWith(flags)));
+  }
+
+  private static String[] runWith(String... flags) {
+    return Stream.concat(Stream.of("run", "--http-port=0"), Arrays.stream(flags))
+        .toArray(String[]::new);
+  }
+
+  private static CoxswainProcess awaitServing(CoxswainProcess operator) {
     try {
       operator.awaitLog("Serving ");
       return operator;
