@@ -12,7 +12,7 @@ import java.util.Set;
 final class ConvergenceCheck {
   private ConvergenceCheck() {}
 
-  static void check(JobTruth job, Store store) {
+  static void check(JobTruth job, SimulatedEtcd store) {
     JobState state = job.status.state();
     if (state.isFinal()) {
       checkFinished(job, store);
@@ -27,7 +27,7 @@ final class ConvergenceCheck {
     }
   }
 
-  private static void checkFinished(JobTruth job, Store store) {
+  private static void checkFinished(JobTruth job, SimulatedEtcd store) {
     Invariant.CONVERGES.require(
         job.params.ttlSeconds == null, "an expired job is still there", job);
     for (PodTruth pod : job.existingPods()) {
@@ -39,13 +39,13 @@ final class ConvergenceCheck {
             default -> false;
           };
       Invariant.CONVERGES.require(
-          mayStay || Store.isDeleting(store.get(Store.PODS, pod.name)),
+          mayStay || SimulatedEtcd.isDeleting(store.get(SimulatedEtcd.PODS, pod.name)),
           "a finished job keeps a pod",
           pod);
     }
   }
 
-  private static void checkTraining(JobTruth job, Store store) {
+  private static void checkTraining(JobTruth job, SimulatedEtcd store) {
     List<Replica> replicas = job.params.replicas();
     Invariant.CONVERGES.require(
         job.status.state() == JobState.RUNNING, "a job is not running", job, job.status.cause());
@@ -64,7 +64,7 @@ final class ConvergenceCheck {
       Invariant.NO_RERUN.require(!isRerun(pod), "a replica that was done is running again", pod);
     }
     List<String> services =
-        store.list(Store.SERVICES).stream()
+        store.list(SimulatedEtcd.SERVICES).stream()
             .filter(
                 service ->
                     Json.text(service.at("/metadata/labels"), Labels.JOB).equals(job.params.name))

@@ -21,14 +21,14 @@ final class History {
   private static final Duration QUIET = Duration.ofMinutes(10);
   private static final int MAX_OUTAGE_MILLIS = 30_000;
 
-  final Timeline time;
-  final Store store;
+  final VirtualClock time;
+  final SimulatedEtcd store;
   final GroundTruth truth = new GroundTruth();
   final InvariantChecker checker;
-  final ModelApi api;
+  final SimulatedApiServer api;
   final Sabotage sabotage;
-  private final Kubelets kubelets;
-  private final Users users;
+  private final SimulatedKubelets kubelets;
+  private final SimulatedUsers users;
   private final Framework framework;
   private final JobDefaults defaults;
   private OperatorProcess operator;
@@ -37,12 +37,12 @@ final class History {
 
   History(long seed, Sabotage sabotage) {
     this.sabotage = sabotage;
-    time = new Timeline(seed);
-    store = new Store(time);
-    kubelets = new Kubelets(time, store, truth);
-    users = new Users(time, store, truth);
+    time = new VirtualClock(seed);
+    store = new SimulatedEtcd(time);
+    kubelets = new SimulatedKubelets(time, store, truth);
+    users = new SimulatedUsers(time, store, truth);
     checker = new InvariantChecker(time, truth, kubelets);
-    api = new ModelApi(store, kubelets, checker);
+    api = new SimulatedApiServer(store, kubelets, checker);
     framework = time.oneOf(FrameworkRegistry.ALL);
     defaults =
         new JobDefaults(
@@ -135,9 +135,10 @@ final class History {
       case 8 -> users.edit(job, params -> params.invalid = true);
       case 9 -> users.occupyChildName(job);
       default ->
-          store.list(Store.SERVICES).stream()
+          store.list(SimulatedEtcd.SERVICES).stream()
               .findFirst()
-              .ifPresent(service -> store.delete(Store.SERVICES, ApiPaths.nameOf(service), true));
+              .ifPresent(
+                  service -> store.delete(SimulatedEtcd.SERVICES, ApiPaths.nameOf(service), true));
     }
   }
 
@@ -164,7 +165,7 @@ final class History {
 
   private void settle() {
     runFor(SETTLING);
-    ModelApi.Call last = checker.lastWrite();
+    SimulatedApiServer.Call last = checker.lastWrite();
     runFor(QUIET);
     Invariant.CONVERGES.require(
         Objects.equals(last, checker.lastWrite()), "writes go on", checker.lastWrite());

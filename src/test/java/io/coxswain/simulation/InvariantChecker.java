@@ -4,8 +4,8 @@ import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
-import io.coxswain.simulation.ModelApi.Call;
 import io.coxswain.simulation.PodTruth.EndCause;
+import io.coxswain.simulation.SimulatedApiServer.Call;
 import io.coxswain.text.Json;
 import tools.jackson.databind.JsonNode;
 
@@ -18,15 +18,15 @@ final class InvariantChecker {
 
   private static final int MAX_REQUESTS = 20_000;
 
-  private final Timeline time;
+  private final VirtualClock time;
   private final GroundTruth truth;
-  private final Kubelets kubelets;
+  private final SimulatedKubelets kubelets;
   private final StatusAuditor auditor;
   private boolean passFailed;
   private Call lastWrite;
   private int calls;
 
-  InvariantChecker(Timeline time, GroundTruth truth, Kubelets kubelets) {
+  InvariantChecker(VirtualClock time, GroundTruth truth, SimulatedKubelets kubelets) {
     this.time = time;
     this.truth = truth;
     this.kubelets = kubelets;
@@ -73,8 +73,8 @@ final class InvariantChecker {
   }
 
   void checkCreate(Call call) {
-    JobTruth job = truth.jobs.get(Store.ownerOf(call.body()));
-    if (!call.resource().equals(Store.PODS) || job.deleted) {
+    JobTruth job = truth.jobs.get(SimulatedEtcd.ownerOf(call.body()));
+    if (!call.resource().equals(SimulatedEtcd.PODS) || job.deleted) {
       return;
     }
     PodTruth pod = new PodTruth(call.body(), job, time.millis());
@@ -98,8 +98,10 @@ final class InvariantChecker {
 
   void checkPatch(Call call, JsonNode object) {
     Invariant.NO_EARLY_DELETE.require(
-        truth.jobs.containsKey(Store.ownerOf(object)), "another owner's object was changed", call);
-    if (call.resource().equals(Store.PODS)) {
+        truth.jobs.containsKey(SimulatedEtcd.ownerOf(object)),
+        "another owner's object was changed",
+        call);
+    if (call.resource().equals(SimulatedEtcd.PODS)) {
       PodTruth pod = truth.pods.get(ApiPaths.uidOf(object));
       Invariant.NO_EARLY_DELETE.require(mayBeStopped(pod), "a pod was stopped early", pod);
       pod.releasedByOperator = true;
@@ -120,14 +122,15 @@ final class InvariantChecker {
           job);
       return;
     }
-    JobTruth owner = truth.jobs.get(Store.ownerOf(object));
+    JobTruth owner = truth.jobs.get(SimulatedEtcd.ownerOf(object));
     Invariant.NO_EARLY_DELETE.require(owner != null, "another owner's object was deleted", call);
-    if (call.resource().equals(Store.PODS)) {
+    if (call.resource().equals(SimulatedEtcd.PODS)) {
       checkDelete(truth.pods.get(ApiPaths.uidOf(object)), forced);
       return;
     }
     boolean needed =
-        call.resource().equals(Store.GROUPS) || owner.params.services().contains(call.name());
+        call.resource().equals(SimulatedEtcd.GROUPS)
+            || owner.params.services().contains(call.name());
     Invariant.NO_EARLY_DELETE.require(
         !needed
             || owner.params.suspended
@@ -185,7 +188,7 @@ final class InvariantChecker {
     JobTruth job = pod.job;
     if (!job.params.unannotated) {
       return kubelets.hasBeenDeadFor(
-          pod.node, Kubelets.SILENCE_SECONDS + JobRequest.LOST_NODE_SECONDS - 1);
+          pod.node, SimulatedKubelets.SILENCE_SECONDS + JobParameters.LOST_NODE_SECONDS - 1);
     }
     long fiveMinutesAgo = time.millis() - 299_000;
     boolean peersHaveStopped =
@@ -197,7 +200,7 @@ final class InvariantChecker {
                 peer ->
                     peer.stoppedAt < fiveMinutesAgo
                         || (peer.gone && peer.stoppedAt == Long.MAX_VALUE));
-    return kubelets.hasBeenDeadFor(pod.node, Kubelets.SILENCE_SECONDS - 1)
+    return kubelets.hasBeenDeadFor(pod.node, SimulatedKubelets.SILENCE_SECONDS - 1)
         && (kubelets.isFenced(pod.node)
             || pod.ended
             || (job.params.isInGang(pod.replica)

@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Records what really happened to one job, so that its stored status can be checked against it. */
 final class JobTruth {
-  final JobRequest params;
+  final JobParameters params;
   final List<PodTruth> pods = new ArrayList<>();
 
   /** When the stored status first said that a replica of the present attempt had succeeded. */
@@ -27,7 +27,7 @@ final class JobTruth {
   long editedAt;
   boolean deleted;
 
-  JobTruth(JobRequest params) {
+  JobTruth(JobParameters params) {
     this.params = params;
   }
 
@@ -43,7 +43,7 @@ final class JobTruth {
   boolean hasWaitedToFinish(JobStatus stored, long now) {
     return podsOfAttempt(stored.recovery().attempt().number()).stream()
         .filter(pod -> params.decides(pod.replica) && pod.endCause == PodTruth.EndCause.SUCCEEDED)
-        .anyMatch(pod -> now >= pod.endedAt + (JobRequest.FINISH_SECONDS - 1) * 1000L);
+        .anyMatch(pod -> now >= pod.endedAt + (JobParameters.FINISH_SECONDS - 1) * 1000L);
   }
 
   boolean isRetired(PodTruth pod) {

@@ -10,8 +10,7 @@ import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.model.ChildKind;
 import io.coxswain.operator.Scheduler;
-import io.coxswain.operator.reconcile.SimulatedOperator;
-import io.coxswain.simulation.ModelApi.Call;
+import io.coxswain.simulation.SimulatedApiServer.Call;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -28,7 +27,7 @@ final class OperatorProcess {
   static final int MAX_LAG_MILLIS = 8000;
 
   private final History history;
-  private final Timeline time;
+  private final VirtualClock time;
   private final SimulatedOperator operator;
   private final Map<String, Watch> watches = new TreeMap<>();
   private boolean alive = true;
@@ -55,7 +54,7 @@ final class OperatorProcess {
       cut = false;
     }
 
-    void deliver(Store.Change change) {
+    void deliver(SimulatedEtcd.Change change) {
       if (cut || history.sabotage.drops(change)) {
         return;
       }
@@ -63,7 +62,8 @@ final class OperatorProcess {
           time.delay(history.isInjectingFaults() && time.chance(15) ? MAX_LAG_MILLIS : 30),
           () -> {
             handler.put(history.sabotage.shown(resource, change.object()), true);
-            if (change.type() == Store.Type.DELETED || history.sabotage.takesForGone(change)) {
+            if (change.type() == SimulatedEtcd.Type.DELETED
+                || history.sabotage.takesForGone(change)) {
               handler.remove(ApiPaths.uidOf(change.object()));
             }
           });
@@ -100,10 +100,10 @@ final class OperatorProcess {
             defaults,
             history.checker::onPass);
     follow(framework.kind().plural(), operator.handlerOf(framework));
-    follow(Store.PODS, operator.handlerOf(ChildKind.POD));
-    follow(Store.SERVICES, operator.handlerOf(ChildKind.SERVICE));
-    follow(Store.GROUPS, operator.handlerOf(ChildKind.VOLCANO_GROUP));
-    follow(Store.NODES, operator.nodes());
+    follow(SimulatedEtcd.PODS, operator.handlerOf(ChildKind.POD));
+    follow(SimulatedEtcd.SERVICES, operator.handlerOf(ChildKind.SERVICE));
+    follow(SimulatedEtcd.GROUPS, operator.handlerOf(ChildKind.VOLCANO_GROUP));
+    follow(SimulatedEtcd.NODES, operator.nodes());
     history.store.watch(
         change -> {
           if (alive) {
@@ -177,7 +177,7 @@ final class OperatorProcess {
     time.after(time.delay(maxMillis), () -> outcome.accept(history.api.answer(call)));
   }
 
-  private Timeline.Step whileAlive(long delay, Runnable step) {
+  private VirtualClock.Step whileAlive(long delay, Runnable step) {
     return time.after(
         delay,
         () -> {

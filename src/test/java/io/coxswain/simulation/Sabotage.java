@@ -1,6 +1,6 @@
 package io.coxswain.simulation;
 
-import io.coxswain.simulation.ModelApi.Call;
+import io.coxswain.simulation.SimulatedApiServer.Call;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +41,7 @@ enum Sabotage {
   }
 
   ObjectNode shown(String resource, ObjectNode object) {
-    if (this == DISRUPTIONS_HIDDEN && resource.equals(Store.PODS)) {
+    if (this == DISRUPTIONS_HIDDEN && resource.equals(SimulatedEtcd.PODS)) {
       ObjectNode copy = object.deepCopy();
       copy.withObjectProperty("metadata").remove("deletionTimestamp");
       copy.withObjectProperty("status").remove("conditions");
@@ -63,14 +63,14 @@ enum Sabotage {
     return object;
   }
 
-  boolean takesForGone(Store.Change change) {
-    return this == STOPPING_TAKEN_FOR_GONE && Store.isDeleting(change.object());
+  boolean takesForGone(SimulatedEtcd.Change change) {
+    return this == STOPPING_TAKEN_FOR_GONE && SimulatedEtcd.isDeleting(change.object());
   }
 
-  boolean drops(Store.Change change) {
+  boolean drops(SimulatedEtcd.Change change) {
     return this == DELETIONS_MISSED
-        && change.resource().equals(Store.SERVICES)
-        && change.type() == Store.Type.DELETED;
+        && change.resource().equals(SimulatedEtcd.SERVICES)
+        && change.type() == SimulatedEtcd.Type.DELETED;
   }
 
   Clock clock(Clock real) {

@@ -100,8 +100,8 @@ class SimulationTest {
     return Optional.ofNullable(catchThrowable(() -> new History(seed, sabotage).run()));
   }
 
-  private static List<Store.Change> changesOf(long seed) {
-    List<Store.Change> changes = new ArrayList<>();
+  private static List<SimulatedEtcd.Change> changesOf(long seed) {
+    List<SimulatedEtcd.Change> changes = new ArrayList<>();
     History history = new History(seed, Sabotage.NONE);
     history.store.watch(changes::add);
     history.run();
@@ -115,7 +115,7 @@ class SimulationTest {
     history.run();
   }
 
-  private static String describe(Store.Change change) {
+  private static String describe(SimulatedEtcd.Change change) {
     JsonNode object = change.object();
     JsonNode status = object.path("status");
     String details =
@@ -131,8 +131,8 @@ class SimulationTest {
             : String.join(
                 " ",
                 object.at("/metadata/annotations/coxswain.io~1incarnation").asString(""),
-                Store.nodeOf(object),
-                Store.isDeleting(object) ? "deleting" : "",
+                SimulatedEtcd.nodeOf(object),
+                SimulatedEtcd.isDeleting(object) ? "deleting" : "",
                 status.toString());
     return String.join(
         " ",

@@ -11,10 +11,10 @@ import java.util.List;
 
 /** Audits each change of a job's status: its outcome, its successes and its retries. */
 final class StatusAuditor {
-  private final Timeline time;
+  private final VirtualClock time;
   private final GroundTruth truth;
 
-  StatusAuditor(Timeline time, GroundTruth truth) {
+  StatusAuditor(VirtualClock time, GroundTruth truth) {
     this.time = time;
     this.truth = truth;
   }
@@ -111,7 +111,7 @@ final class StatusAuditor {
   }
 
   private boolean deservesToFail(JobTruth job, JobStatus next) {
-    JobRequest params = job.params;
+    JobParameters params = job.params;
     int attempt = next.recovery().attempt().number();
     List<PodTruth> pods = job.podsOfAttempt(attempt);
     boolean timedOut =
@@ -121,7 +121,8 @@ final class StatusAuditor {
                 && !next.recovery().attempt().underWay()
                 && pods.stream()
                     .anyMatch(
-                        pod -> time.millis() >= pod.createdAt + JobRequest.START_SECONDS * 1000L));
+                        pod ->
+                            time.millis() >= pod.createdAt + JobParameters.START_SECONDS * 1000L));
     int restartsInPlace = job.pods.stream().mapToInt(pod -> pod.restarts).sum();
     if (timedOut
         || restartsInPlace >= Math.max(1, params.backoffLimit)
@@ -152,7 +153,7 @@ final class StatusAuditor {
                 .anyMatch(pod -> params.decides(pod.replica) && pod.endCause == EndCause.SUCCEEDED)
             && (!failures.isEmpty() || pods.stream().anyMatch(pod -> pod.restarts > 0));
     boolean futile =
-        params.backoffLimit == JobRequest.NO_LIMIT
+        params.backoffLimit == JobParameters.NO_LIMIT
             && next.recovery().retries() + asked + restartsInPlace >= 7;
     return (permanent
             || whileFinishing

@@ -14,12 +14,12 @@ import tools.jackson.databind.node.ObjectNode;
  * Simulates the people who submit, edit and delete jobs, and the controllers that react to them:
  * Kubernetes' garbage collector and a gang scheduler.
  */
-final class Users {
-  private final Timeline time;
-  private final Store store;
+final class SimulatedUsers {
+  private final VirtualClock time;
+  private final SimulatedEtcd store;
   private final GroundTruth truth;
 
-  Users(Timeline time, Store store, GroundTruth truth) {
+  SimulatedUsers(VirtualClock time, SimulatedEtcd store, GroundTruth truth) {
     this.time = time;
     this.store = store;
     this.truth = truth;
@@ -31,17 +31,17 @@ final class Users {
   }
 
   void submit(String name, Framework framework) {
-    JobRequest params = new JobRequest(name, framework, time);
+    JobParameters params = new JobParameters(name, framework, time);
     ObjectNode job = Json.object().set("spec", params.spec());
     job.putObject("metadata").put("name", name).set("annotations", params.annotations());
     truth.jobs.put(ApiPaths.uidOf(store.create(params.resource(), job)), new JobTruth(params));
   }
 
-  void edit(JobTruth job, Consumer<JobRequest> change) {
+  void edit(JobTruth job, Consumer<JobParameters> change) {
     if (job.deleted) {
       return;
     }
-    JobRequest params = job.params;
+    JobParameters params = job.params;
     // The pods of an invalid job get no verdict, so one that is deleted meanwhile goes unobserved.
     truth.lastUnobservedAt = params.invalid ? time.millis() : truth.lastUnobservedAt;
     change.accept(params);
@@ -69,7 +69,7 @@ final class Users {
    * Creates an object with our labels and another owner, which holds a child's name for a while.
    */
   void occupyChildName(JobTruth job) {
-    String resource = time.oneOf(List.of(Store.PODS, Store.SERVICES));
+    String resource = time.oneOf(List.of(SimulatedEtcd.PODS, SimulatedEtcd.SERVICES));
     Replica replica = time.oneOf(job.params.replicas());
     JobId id = new JobId(job.params.framework.kind(), "ml", job.params.name, "");
     if (store.get(resource, id.nameOf(replica)) == null) {
@@ -85,28 +85,31 @@ final class Users {
     }
   }
 
-  private void onChange(Store.Change change) {
+  private void onChange(SimulatedEtcd.Change change) {
     ObjectNode object = change.object();
     JobTruth job = truth.jobs.get(ApiPaths.uidOf(object));
-    JobTruth owner = truth.jobs.get(Store.ownerOf(object));
-    if (job != null && change.type() == Store.Type.DELETED) {
+    JobTruth owner = truth.jobs.get(SimulatedEtcd.ownerOf(object));
+    if (job != null && change.type() == SimulatedEtcd.Type.DELETED) {
       job.deleted = true;
-      for (String resource : List.of(Store.PODS, Store.SERVICES, Store.GROUPS)) {
+      for (String resource :
+          List.of(SimulatedEtcd.PODS, SimulatedEtcd.SERVICES, SimulatedEtcd.GROUPS)) {
         store.list(resource).stream()
-            .filter(child -> Store.ownerOf(child).equals(ApiPaths.uidOf(object)))
+            .filter(child -> SimulatedEtcd.ownerOf(child).equals(ApiPaths.uidOf(object)))
             .forEach(child -> collect(resource, child));
       }
-    } else if (owner != null && change.type() == Store.Type.ADDED) {
+    } else if (owner != null && change.type() == SimulatedEtcd.Type.ADDED) {
       if (owner.deleted) {
         collect(change.resource(), object);
-      } else if (change.resource().equals(Store.GROUPS)) {
+      } else if (change.resource().equals(SimulatedEtcd.GROUPS)) {
         whileItExists(
             5000,
-            Store.GROUPS,
+            SimulatedEtcd.GROUPS,
             object,
             name ->
                 store.update(
-                    Store.GROUPS, name, next -> next.putObject("status").put("phase", "Inqueue")));
+                    SimulatedEtcd.GROUPS,
+                    name,
+                    next -> next.putObject("status").put("phase", "Inqueue")));
       }
     }
   }

@@ -1,4 +1,4 @@
-package io.coxswain.operator.reconcile;
+package io.coxswain.simulation;
 
 import io.coxswain.cache.ChildWatchHandler;
 import io.coxswain.cache.JobCache;
@@ -21,6 +21,10 @@ import io.coxswain.operator.ResourceEventDispatcher;
 import io.coxswain.operator.Scheduler;
 import io.coxswain.operator.gc.FinishedJobCollector;
 import io.coxswain.operator.logs.FailureLogClient;
+import io.coxswain.operator.reconcile.ReconcileListener;
+import io.coxswain.operator.reconcile.ReconcileLoop;
+import io.coxswain.operator.reconcile.ReconcilerRegistry;
+import io.coxswain.operator.reconcile.TakeoverCheck;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.util.HashMap;
@@ -33,7 +37,7 @@ import java.util.function.Function;
  * with a scheduler in place of the verticles and the event bus. It has no periodic resync, so a
  * missing event shows as a job that hangs.
  */
-public final class SimulatedOperator {
+final class SimulatedOperator {
   /** Some kubelets answer at once, some slowly, and some long after a job has stopped waiting. */
   private static final List<Integer> LOG_DELAY_MILLIS = List.of(5, 700, 10_000);
 
@@ -46,7 +50,7 @@ public final class SimulatedOperator {
   private final Map<String, ReconcileLoop> loopsByUid = new HashMap<>();
   private boolean serving;
 
-  public SimulatedOperator(
+  SimulatedOperator(
       ApiClient api,
       Scheduler scheduler,
       Clock clock,
@@ -82,20 +86,20 @@ public final class SimulatedOperator {
             operator, scheduler, defaults.retention(), job -> serving, job -> {});
   }
 
-  public ResourceHandler handlerOf(Framework framework) {
+  ResourceHandler handlerOf(Framework framework) {
     return new JobWatchHandler(operator.cache(), framework, defaults);
   }
 
-  public ResourceHandler handlerOf(ChildKind kind) {
+  ResourceHandler handlerOf(ChildKind kind) {
     return new ChildWatchHandler(operator.cache(), kind);
   }
 
-  public ResourceHandler nodes() {
+  ResourceHandler nodes() {
     return nodes;
   }
 
   /** Takes all jobs over. Until then it only fills its cache, as a standby replica does. */
-  public void serve() {
+  void serve() {
     serving = true;
     operator.takeover().begin();
     events.resyncAll();

@@ -20,18 +20,18 @@ import tools.jackson.databind.node.ObjectNode;
  * Simulates the nodes and their kubelets, which report on pods in the shapes and order of real
  * ones.
  */
-final class Kubelets {
+final class SimulatedKubelets {
   static final int SILENCE_SECONDS = 40;
   private static final int NODES = 5;
 
-  private final Timeline time;
-  private final Store store;
+  private final VirtualClock time;
+  private final SimulatedEtcd store;
   private final GroundTruth truth;
   private final List<String> healthy = new ArrayList<>();
   private final Map<String, Long> diedAt = new HashMap<>();
   private boolean finishing;
 
-  Kubelets(Timeline time, Store store, GroundTruth truth) {
+  SimulatedKubelets(VirtualClock time, SimulatedEtcd store, GroundTruth truth) {
     this.time = time;
     this.store = store;
     this.truth = truth;
@@ -39,7 +39,7 @@ final class Kubelets {
       healthy.add("node-" + index);
       ObjectNode node = Json.object();
       node.putObject("metadata").put("name", "node-" + index);
-      store.create(Store.NODES, node);
+      store.create(SimulatedEtcd.NODES, node);
     }
     store.watch(this::onChange);
   }
@@ -50,7 +50,7 @@ final class Kubelets {
 
   /** The program exits by itself. */
   void exit(PodTruth pod, int code) {
-    if (!pod.running || Store.isDeleting(objectOf(pod))) {
+    if (!pod.running || SimulatedEtcd.isDeleting(objectOf(pod))) {
       return;
     }
     if (pod.restartPolicy.equals("Always")
@@ -76,11 +76,11 @@ final class Kubelets {
     if (evicts) {
       report(pod, status -> addDisruptionCondition(status, "EvictionByEvictionAPI"));
     }
-    store.delete(Store.PODS, pod.name, forced);
+    store.delete(SimulatedEtcd.PODS, pod.name, forced);
   }
 
   void evictForPressure(PodTruth pod) {
-    if (Store.isDeleting(objectOf(pod))) {
+    if (SimulatedEtcd.isDeleting(objectOf(pod))) {
       return;
     }
     endPeersToo(pod, true);
@@ -125,7 +125,7 @@ final class Kubelets {
 
   /** Whether Kubernetes knows that the node is off. */
   boolean isFenced(String node) {
-    ObjectNode stored = store.get(Store.NODES, node);
+    ObjectNode stored = store.get(SimulatedEtcd.NODES, node);
     return stored == null || stored.has("spec");
   }
 
@@ -153,13 +153,13 @@ final class Kubelets {
     return ApiResponse.of(200, requireNonNullElse(pod.silentSince, time.timestamp(0)) + " step");
   }
 
-  private void onChange(Store.Change change) {
-    JobTruth job = truth.jobs.get(Store.ownerOf(change.object()));
-    if (!change.resource().equals(Store.PODS) || job == null) {
+  private void onChange(SimulatedEtcd.Change change) {
+    JobTruth job = truth.jobs.get(SimulatedEtcd.ownerOf(change.object()));
+    if (!change.resource().equals(SimulatedEtcd.PODS) || job == null) {
       return;
     }
     String uid = ApiPaths.uidOf(change.object());
-    if (change.type() == Store.Type.ADDED) {
+    if (change.type() == SimulatedEtcd.Type.ADDED) {
       PodTruth pod = new PodTruth(change.object(), job, time.millis());
       truth.pods.put(uid, pod);
       job.pods.add(pod);
@@ -167,10 +167,10 @@ final class Kubelets {
       return;
     }
     PodTruth pod = truth.pods.get(uid);
-    if (change.type() == Store.Type.DELETED) {
+    if (change.type() == SimulatedEtcd.Type.DELETED) {
       pod.gone = true;
       pod.running = false;
-    } else if (Store.isDeleting(change.object())) {
+    } else if (SimulatedEtcd.isDeleting(change.object())) {
       later(pod, 10_000, () -> terminate(pod));
     } else if (change.object().path("spec").has("activeDeadlineSeconds")) {
       later(
@@ -188,7 +188,7 @@ final class Kubelets {
     if (!pod.gone) {
       pod.node = time.oneOf(healthy);
       store.update(
-          Store.PODS,
+          SimulatedEtcd.PODS,
           pod.name,
           next ->
               next.set(
@@ -199,7 +199,7 @@ final class Kubelets {
   }
 
   private void start(PodTruth pod) {
-    if (Store.isDeleting(objectOf(pod))) {
+    if (SimulatedEtcd.isDeleting(objectOf(pod))) {
       return;
     }
     pod.running = true;
@@ -235,7 +235,7 @@ final class Kubelets {
     if (pod.running) {
       stop(pod, time.oneOf(List.of(0, 137, 143)));
     } else {
-      store.delete(Store.PODS, pod.name, true);
+      store.delete(SimulatedEtcd.PODS, pod.name, true);
     }
   }
 
@@ -258,7 +258,7 @@ final class Kubelets {
    * then.
    */
   private void endPeersToo(PodTruth victim, boolean announced) {
-    JobRequest params = victim.job.params;
+    JobParameters params = victim.job.params;
     if (!victim.running || !params.isInGang(victim.replica) || !time.chance(70)) {
       return;
     }
@@ -279,9 +279,9 @@ final class Kubelets {
 
   /** An administrator confirms that a dead node is off. */
   private void markOutOfService(String node) {
-    if (store.get(Store.NODES, node) != null) {
+    if (store.get(SimulatedEtcd.NODES, node) != null) {
       store.update(
-          Store.NODES,
+          SimulatedEtcd.NODES,
           node,
           next ->
               next.putObject("spec")
@@ -293,11 +293,11 @@ final class Kubelets {
 
   private void reportNodeLost(String node) {
     if (time.chance(25)) {
-      store.delete(Store.NODES, node, true);
+      store.delete(SimulatedEtcd.NODES, node, true);
       return;
     }
     store.update(
-        Store.NODES,
+        SimulatedEtcd.NODES,
         node,
         next ->
             next.putObject("status")
@@ -320,7 +320,7 @@ final class Kubelets {
 
   private void report(PodTruth pod, Consumer<ObjectNode> change) {
     store.update(
-        Store.PODS,
+        SimulatedEtcd.PODS,
         pod.name,
         next -> {
           ObjectNode status = next.withObjectProperty("status").deepCopy();
@@ -356,6 +356,6 @@ final class Kubelets {
   }
 
   private ObjectNode objectOf(PodTruth pod) {
-    return store.get(Store.PODS, pod.name);
+    return store.get(SimulatedEtcd.PODS, pod.name);
   }
 }

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Simulates etcd for one namespace. A version of an object is never changed once it is written. */
-final class Store {
+final class SimulatedEtcd {
   static final String PODS = "pods";
   static final String SERVICES = "services";
   static final String GROUPS = "podgroups";
@@ -27,12 +27,12 @@ final class Store {
 
   record Change(String resource, Type type, ObjectNode object) {}
 
-  private final Timeline time;
+  private final VirtualClock time;
   private final Map<String, Map<String, ObjectNode>> objects = new HashMap<>();
   private final List<Consumer<Change>> watchers = new ArrayList<>();
   private long version;
 
-  Store(Timeline time) {
+  SimulatedEtcd(VirtualClock time) {
     this.time = time;
   }
 

@@ -11,7 +11,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Answers the operator as an API server does, and has each write checked before it lands. */
-final class ModelApi {
+final class SimulatedApiServer {
   /** A request as it left the operator. The name is empty for a create or a list. */
   record Call(
       String method,
@@ -43,11 +43,11 @@ final class ModelApi {
 
   private static final ApiResponse CONFLICT = ApiResponse.of(409, "conflict");
 
-  private final Store store;
-  private final Kubelets kubelets;
+  private final SimulatedEtcd store;
+  private final SimulatedKubelets kubelets;
   private final InvariantChecker checker;
 
-  ModelApi(Store store, Kubelets kubelets, InvariantChecker checker) {
+  SimulatedApiServer(SimulatedEtcd store, SimulatedKubelets kubelets, InvariantChecker checker) {
     this.store = store;
     this.kubelets = kubelets;
     this.checker = checker;
@@ -121,7 +121,7 @@ final class ModelApi {
             call.resource(),
             call.name(),
             next -> {
-              if (call.resource().equals(Store.PODS)) {
+              if (call.resource().equals(SimulatedEtcd.PODS)) {
                 ObjectNode spec = next.withObjectProperty("spec").deepCopy();
                 next.set("spec", spec.set("activeDeadlineSeconds", call.body().at("/1/value")));
               } else {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.BeforeAll;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Checks how jobs work with kubelets, Pod Security admission and Kubernetes' garbage collector. */
-class NeighboursIT {
+class ClusterComponentsIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final TestNamespace NS = CLUSTER.namespace();
   private static CoxswainProcess operator;

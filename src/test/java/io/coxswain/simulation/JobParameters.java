@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Holds the random choices that define one job, and builds its spec and annotations from them. The
  * last three fields change as the job is edited.
  */
-final class JobRequest {
+final class JobParameters {
   static final int LOST_NODE_SECONDS = 90;
   static final int STALL_SECONDS = 180;
   static final int START_SECONDS = 60;
@@ -50,7 +50,7 @@ final class JobRequest {
   boolean suspended;
   boolean invalid;
 
-  JobRequest(String name, Framework framework, Timeline random) {
+  JobParameters(String name, Framework framework, VirtualClock random) {
     this.name = name;
     this.framework = framework;
     restartPolicy =

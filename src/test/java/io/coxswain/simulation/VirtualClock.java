@@ -12,7 +12,7 @@ import java.util.SplittableRandom;
 /**
  * Keeps a history's virtual time, runs its tasks in order, and is its only source of randomness.
  */
-final class Timeline extends Clock {
+final class VirtualClock extends Clock {
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
   /** A scheduled task. Those of the same time run in the order in which they were scheduled. */
@@ -43,7 +43,7 @@ final class Timeline extends Clock {
   private long now = START.toEpochMilli();
   private long scheduled;
 
-  Timeline(long seed) {
+  VirtualClock(long seed) {
     random = new SplittableRandom(seed);
   }
 
