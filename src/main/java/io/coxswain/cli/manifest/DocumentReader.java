@@ -37,6 +37,8 @@ public final class DocumentReader {
   private static final Pattern PASTED =
       Pattern.compile("(?m)^```|^ *+(?:- )?(?:[\\w./-]++:|-)?[\\p{Zs}&&[^ ]]");
 
+  private static final Pattern SLASH_COMMENT = Pattern.compile("(?<!\\S)/[/*]\\s");
+
   static {
     // This is the one escape of JSON that YAML 1.1 lacks. SnakeYAML has no option for it.
     ScannerImpl.ESCAPE_REPLACEMENTS.put('/', "/");
@@ -138,6 +140,10 @@ public final class DocumentReader {
       problem = "a tab cannot stand here; use spaces";
     } else if (e.getContext() != null && e.getContextMark() != null) {
       problem += ", %s from line %d".formatted(e.getContext(), Document.lineOf(e.getContextMark()));
+    }
+    int offset = e.getProblemMark().getIndex();
+    if (SLASH_COMMENT.matcher(file.text()).region(Math.max(0, offset - 200), offset).find()) {
+      problem += "; if // or /* starts a comment here or just above, remove it";
     }
     return new BadFileException(file.name(), line, "this is not valid YAML or JSON: " + problem);
   }

@@ -121,6 +121,8 @@ class ManifestReaderTest {
         arguments("{\"a\": 1,\n\"a\": 2}", "2: \"a\" is given twice"),
         arguments("{\"a\": 1\n\"b\": 2}", "2: this is not valid YAML or JSON"),
         arguments("{\"a\": [{}\n{}]}", "2: .*expected ',' or ']', but got \\{"),
+        arguments("// note\n{\n\"a\": 1}", "3: .*starts a comment"),
+        arguments("{\"a\": 1, // note\n\"b\": 2}", "2: .*starts a comment"),
         arguments("{a: 1}\n{b: 2}", "2: this is not valid YAML"),
         arguments(HEAD + "run: ! grep x", "3: the tag \"!\""),
         arguments(HEAD + "data: !a%20 []", " this is not valid YAML"),
