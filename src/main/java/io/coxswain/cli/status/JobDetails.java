@@ -66,6 +66,9 @@ final class JobDetails {
             ? "No operator has reported on this job yet."
             : Words.oneLine(Json.text(job, "cause")));
     List<List<String>> rows = new ArrayList<>();
+    if (job.hasNonNull("reason")) {
+      rows.add(List.of("Reason", Json.text(job, "reason")));
+    }
     addTime(rows, "Created", "creationTime");
     addTime(rows, "Started", "startTime");
     addTime(rows, "Ended", "completionTime");

@@ -78,6 +78,12 @@ class StatusIT {
   }
 
   @Test
+  void detailsShowTheReasonCodeUnderTheCause() {
+    assertThat(status("broken").exitsWith(0).out())
+        .containsPattern("exit code 3.*\n\nReason +PodFailed\n");
+  }
+
+  @Test
   void aJobCanBeNamedAsKubectlPrintsIt() {
     assertThat(status("tfjob.kubeflow.org/steady").exitsWith(0).out()).contains("steady: Running");
   }
@@ -99,6 +105,8 @@ class StatusIT {
             assertThat(Json.MAPPER.readTree(answer)).isEqualTo(details);
           }
         });
+    assertThat(Json.text(details, "reason")).isEqualTo("PodFailed");
+    assertThat(list.findValuesAsString("reason")).contains("PodFailed");
     assertThat(details.at("/replicas/0/exitCode").asInt()).isEqualTo(3);
     assertThat(list.path("items").valueStream().map(job -> job.path("uid")))
         .contains(details.path("uid"));
