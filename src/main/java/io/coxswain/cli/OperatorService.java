@@ -33,7 +33,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The operator and its HTTP server on a Vert.x of their own. Its methods block their caller. */
+/**
+ * Runs the operator, its HTTP server and its event bus on their own Vert.x instance. The methods
+ * block, so they must not be called on an event loop. Any other thread may close it.
+ */
 public final class OperatorService implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(OperatorService.class);
 
@@ -57,7 +60,7 @@ public final class OperatorService implements AutoCloseable {
     this.http = http;
   }
 
-  /** Returns when the operator is ready. */
+  /** Starts the operator and returns when it is ready. */
   public static OperatorService start(Configuration config, @Nullable Path kubeconfig) {
     OperatorService service = open(config, kubeconfig, OperatorTimings.DEFAULT);
     try {
@@ -69,24 +72,28 @@ public final class OperatorService implements AutoCloseable {
     }
   }
 
-  /** Returns at once. The probes answer meanwhile, however long the API server stays away. */
+  /**
+   * Starts the operator without waiting for the API server, so the probes answer even while it is
+   * unreachable.
+   */
   static OperatorService open(
       Configuration config, @Nullable Path kubeconfig, OperatorTimings timings) {
     VertxOptions options = Operator.vertxOptions();
     VertxBuilder builder = Vertx.builder().with(options);
-    // With no port nobody could read the metrics, so none are kept.
+    // Without an HTTP port nobody could read the metrics, so none are collected.
     Optional<MetricsRegistry> metrics =
         config
             .get(ConfigKeys.HTTP_PORT)
             .or(() -> config.get(ConfigKeys.HTTP_TLS_PORT))
             .map(unused -> new MetricsRegistry());
-    metrics.ifPresent(kept -> kept.instrument(builder, options));
+    metrics.ifPresent(registry -> registry.instrument(builder, options));
     Vertx vertx = builder.build();
     try {
       ApiServerConnection server = ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
       Operator operator = new Operator(vertx, server, config.operator(), timings);
       Optional<HttpVerticle> http =
-          metrics.map(kept -> http(config, operator, server, kept.watch(vertx, operator, server)));
+          metrics.map(
+              registry -> http(config, operator, server, registry.watch(vertx, operator, server)));
       http.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
       Optional<PublicBusVerticle> bus = BusConfig.of(config, operator, server);
       bus.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
@@ -99,7 +106,7 @@ public final class OperatorService implements AutoCloseable {
     }
   }
 
-  /** The address of the web page, unless HTTP is off. */
+  /** Returns the address of the web page, or nothing if HTTP is off. */
   public Optional<URI> page() {
     return http.map(HttpVerticle::page);
   }
@@ -122,7 +129,7 @@ public final class OperatorService implements AutoCloseable {
                 .drain()
                 .timeout(Math.max(1, shutdownTimeout.toMillis()), TimeUnit.MILLISECONDS)
                 .onComplete(drained));
-    // Joining ignores an interrupt, which may be the very reason why we are closing.
+    // join() ignores interrupts, which matters because an interrupt may be the reason for closing.
     drained
         .future()
         .onFailure(

@@ -29,8 +29,8 @@ import org.slf4j.Marker;
 import org.slf4j.helpers.MessageFormatter;
 
 /**
- * An operator inside the test's JVM, with a log of its own. It costs a fraction of a process, so
- * each scenario can have one.
+ * Runs an operator inside the test's JVM and captures its log. It starts much faster than a
+ * process, so each scenario can have its own.
  */
 public final class EmbeddedOperator implements AutoCloseable {
   /** An operator's threads inherit its log from the thread that starts it. */
@@ -59,7 +59,10 @@ public final class EmbeddedOperator implements AutoCloseable {
     }
   }
 
-  /** Starts one for a namespace's kind of job, with more lines of configuration. Does not wait. */
+  /**
+   * Starts an operator for one namespace and kind, with extra lines of configuration. It does not
+   * wait for readiness.
+   */
   public static EmbeddedOperator launch(TestNamespace jobs, Path kubeconfig, String... lines) {
     return launch(OperatorTimings.DEFAULT, jobs, kubeconfig, lines);
   }
@@ -82,7 +85,10 @@ public final class EmbeddedOperator implements AutoCloseable {
     return new EmbeddedOperator(timings, kubeconfig, configuration);
   }
 
-  /** Waits until it serves. If it will not, closes it and throws what the user would be told. */
+  /**
+   * Waits until the operator is ready. If it cannot start, closes it and throws the error that a
+   * user would see.
+   */
   public EmbeddedOperator ready() {
     try {
       CompletableFuture.runAsync(service::awaitReady, task -> new Thread(task).start())
@@ -96,7 +102,7 @@ public final class EmbeddedOperator implements AutoCloseable {
     }
   }
 
-  /** Each line is a level and a message. */
+  /** Returns the log so far. Each line is a level and a message. */
   public List<String> log() {
     return List.copyOf(log);
   }
@@ -125,10 +131,10 @@ public final class EmbeddedOperator implements AutoCloseable {
         Object[] values,
         Throwable cause) {
       List<String> log = LOG.get();
-      Level least = logger.getName().startsWith("io.coxswain") ? Level.INFO : Level.WARN;
-      // A busy machine holds any thread up, which says nothing about the operator.
+      Level minLevel = logger.getName().startsWith("io.coxswain") ? Level.INFO : Level.WARN;
+      // A busy machine can delay any thread, so these warnings say nothing about the operator.
       boolean aboutTheMachine = logger.getName().endsWith("BlockedThreadChecker");
-      if (log == null || aboutTheMachine || format == null || !level.isGreaterOrEqual(least)) {
+      if (log == null || aboutTheMachine || format == null || !level.isGreaterOrEqual(minLevel)) {
         return FilterReply.NEUTRAL;
       }
       log.add(level + " " + MessageFormatter.basicArrayFormat(format, values));
