@@ -53,12 +53,12 @@ public final class ChildDecoder {
    * Holds a decoded child, its resourceVersion, and the key of the job that it belongs or belonged
    * to.
    */
-  public record Found(JobKey job, ChildResource child, long version) {}
+  public record DecodedChild(JobKey job, ChildResource child, long version) {}
 
   private ChildDecoder() {}
 
   /** Returns empty if the object is not a child of any job. */
-  public static Optional<Found> read(ChildKind kind, JsonNode object) {
+  public static Optional<DecodedChild> read(ChildKind kind, JsonNode object) {
     JsonNode metadata = object.path("metadata");
     JsonNode controller = controllerOf(metadata);
     // All children of a job repeat the same few strings, so those are interned to save memory.
@@ -70,7 +70,7 @@ public final class ChildDecoder {
     return child.flatMap(
         each ->
             jobOf(metadata, controller)
-                .map(job -> new Found(job, each, ApiPaths.versionOf(object))));
+                .map(job -> new DecodedChild(job, each, ApiPaths.versionOf(object))));
   }
 
   private static JsonNode controllerOf(JsonNode metadata) {

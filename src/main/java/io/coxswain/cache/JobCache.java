@@ -1,6 +1,6 @@
 package io.coxswain.cache;
 
-import io.coxswain.cache.ChildDecoder.Found;
+import io.coxswain.cache.ChildDecoder.DecodedChild;
 import io.coxswain.kube.ThreadOwner;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
@@ -31,7 +31,7 @@ public final class JobCache {
   /** The job and the children of one job name. Children can arrive first, or outlive the job. */
   private static final class Entry {
     final JobKey key;
-    final Map<String, Found> children = new HashMap<>(4);
+    final Map<String, DecodedChild> children = new HashMap<>(4);
     @Nullable Job job;
 
     Entry(JobKey key) {
@@ -116,7 +116,9 @@ public final class JobCache {
   /** Returns a job's children, with its deleted pods until {@link #forgetDeletedPods}. */
   public List<ChildResource> children(JobKey key) {
     Entry entry = entryOf(key);
-    return entry == null ? List.of() : entry.children.values().stream().map(Found::child).toList();
+    return entry == null
+        ? List.of()
+        : entry.children.values().stream().map(DecodedChild::child).toList();
   }
 
   /** Returns whether a job or a child has this UID. */
@@ -154,21 +156,21 @@ public final class JobCache {
   }
 
   /** Stores a child from a response, unless the watch is already past that version. */
-  public void remember(Found found) {
+  public void remember(DecodedChild found) {
     if (found.version() > watchedUpTo.getOrDefault(found.child().kind(), 0L)) {
       putChild(found, false);
     }
   }
 
-  void putWatched(Found found) {
+  void putWatched(DecodedChild found) {
     watchedUpTo.put(found.child().kind(), found.version());
     putChild(found, true);
   }
 
-  void putListed(Found found) {
+  void putListed(DecodedChild found) {
     String uid = found.child().uid();
     Entry entry = olderThanList.contains(uid) ? entryOf(uid) : null;
-    Found known = entry == null ? null : entry.children.get(uid);
+    DecodedChild known = entry == null ? null : entry.children.get(uid);
     if (entry != null && known != null && known.version() > found.version()) {
       evict(entry, uid);
     }
@@ -181,7 +183,7 @@ public final class JobCache {
     if (entry == null) {
       return;
     }
-    Found found = entry.children.get(uid);
+    DecodedChild found = entry.children.get(uid);
     if (found == null) {
       removeJob(entry);
     } else if (found.child() instanceof ObservedPod pod && entry.awaitsVerdictOn(pod)) {
@@ -254,10 +256,10 @@ public final class JobCache {
     publisher.accept(new JobChange(job, null));
   }
 
-  private void putChild(Found found, boolean fromWatch) {
+  private void putChild(DecodedChild found, boolean fromWatch) {
     ChildResource child = found.child();
     Entry entry = entryOf(child.uid());
-    Found known = entry == null ? null : entry.children.get(child.uid());
+    DecodedChild known = entry == null ? null : entry.children.get(child.uid());
     if (known != null && known.version() > found.version()) {
       return;
     }
@@ -275,10 +277,11 @@ public final class JobCache {
   /** A new version that changes nothing which the planner reads gives no event. */
   private void store(JobKey key, ChildResource child, long version) {
     Entry entry = byKey.computeIfAbsent(key, Entry::new);
-    Found known = entry.children.get(child.uid());
+    DecodedChild known = entry.children.get(child.uid());
     boolean same = known != null && known.child().equals(child);
     entry.children.put(
-        child.uid(), new Found(entry.key, known != null && same ? known.child() : child, version));
+        child.uid(),
+        new DecodedChild(entry.key, known != null && same ? known.child() : child, version));
     byUid.put(child.uid(), entry);
     olderThanList.remove(child.uid());
     if (!same) {
@@ -306,7 +309,7 @@ public final class JobCache {
     return jobs().filter(job -> job.id().kind().equals(kind));
   }
 
-  private Stream<Found> childrenOf(ChildKind kind) {
+  private Stream<DecodedChild> childrenOf(ChildKind kind) {
     return entries()
         .flatMap(entry -> entry.children.values().stream())
         .filter(found -> found.child().kind() == kind);

@@ -85,7 +85,7 @@ public final class FailureLogStore {
   }
 
   private Future<ApiResponse> send(ApiRequest request) {
-    return api.send(request.within(TIMEOUT));
+    return api.send(request.withTimeout(TIMEOUT));
   }
 
   private static Result resultOf(ApiResponse response) {

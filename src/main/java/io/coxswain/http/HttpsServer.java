@@ -81,7 +81,7 @@ final class HttpsServer {
         new HttpServerOptions(plain)
             .setSsl(true)
             .setUseAlpn(false)
-            .setKeyCertOptions(certificate.identity().own());
+            .setKeyCertOptions(certificate.identity().keyCertOptions());
     // Prefer OpenSSL, because handshakes run on the event loop and the JDK's are many times slower.
     return OpenSSLEngineOptions.isAvailable()
         ? secured.setSslEngineOptions(new OpenSSLEngineOptions())
@@ -117,7 +117,8 @@ final class HttpsServer {
   /** Only new connections get the new certificate. */
   private Future<ServerCertificate> install(HttpServer server, ServerCertificate next) {
     return server
-        .updateSSLOptions(new ServerSSLOptions().setKeyCertOptions(next.identity().own()))
+        .updateSSLOptions(
+            new ServerSSLOptions().setKeyCertOptions(next.identity().keyCertOptions()))
         .onSuccess(
             unused ->
                 LOG.info(

@@ -25,7 +25,7 @@ record ServerCertificate(TlsIdentity identity, String fingerprint) {
    */
   static ServerCertificate checked(Vertx vertx, TlsIdentity identity, String source) {
     try {
-      PemKeyCertOptions pem = identity.own();
+      PemKeyCertOptions pem = identity.keyCertOptions();
       String alias = pem.loadKeyStore(vertx).aliases().nextElement();
       X509KeyManager keys = (X509KeyManager) pem.getKeyManagerFactory(vertx).getKeyManagers()[0];
       Certificate certificate = keys.getCertificateChain(alias)[0];

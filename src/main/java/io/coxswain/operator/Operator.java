@@ -216,8 +216,8 @@ public final class Operator extends VerticleBase {
     ready.tryFail(new StartupException("stopped before it was ready"));
     return coordinator
         .leave()
-        .compose(unused -> operator.queue().settled(job -> true))
-        .onComplete(unused -> server.leave());
+        .compose(unused -> operator.queue().drained(job -> true))
+        .onComplete(unused -> server.beginShutdown());
   }
 
   private void connect() {
@@ -254,7 +254,7 @@ public final class Operator extends VerticleBase {
             : Future.succeededFuture(false);
     return Future.all(mayWatchNodes, mayWatchPriorities)
         // Leases come first, so that we know of every replica that can write after the lists below.
-        .compose(unused -> watcher.watch(options.leases().query(), coordinator.sink()))
+        .compose(unused -> watcher.watch(options.leases().query(), coordinator.leaseHandler()))
         .compose(
             unused -> {
               List<Future<Void>> lists = new ArrayList<>();

@@ -51,6 +51,6 @@ public record OperatorContext(
                 ApiPaths.collection(ApiPaths.EVENT, job.namespace()),
                 () -> KubernetesEventManifest.of(job, event, time))
             .metadataOnly();
-    timers.after(EVENT_DELAY, () -> queue.offer(request));
+    timers.after(EVENT_DELAY, () -> queue.sendBestEffort(request));
   }
 }

@@ -37,7 +37,7 @@ public final class ResourceEventDispatcher {
   public void dispatch(ResourceEvent event) {
     assert owner.isCurrent();
     if (event instanceof JobChange change && outdatesQueuedWrites(change)) {
-      scheduler.execute(() -> operator.queue().withdraw(change.jobId().key()));
+      scheduler.execute(() -> operator.queue().cancelWaiting(change.jobId().key()));
     }
     bus.accept(event);
     reconcilers.startIfNeeded(event.jobId());

@@ -13,13 +13,13 @@ import java.util.stream.Stream;
 record ShardChangeHandler(OperatorContext operator, WatchVerticle watcher)
     implements ShardListener {
   @Override
-  public Stream<JobKey> busy() {
-    return operator.queue().busy();
+  public Stream<JobKey> jobsWithRequestsInFlight() {
+    return operator.queue().keysInFlight();
   }
 
   @Override
-  public Future<Void> settled(Predicate<JobKey> jobs) {
-    return operator.queue().settled(jobs);
+  public Future<Void> drained(Predicate<JobKey> jobs) {
+    return operator.queue().drained(jobs);
   }
 
   @Override
@@ -33,7 +33,7 @@ record ShardChangeHandler(OperatorContext operator, WatchVerticle watcher)
   }
 
   @Override
-  public void backInTouch() {
+  public void leaseRenewedAfterLapse() {
     watcher.reconnect();
   }
 }

@@ -118,11 +118,11 @@ public final class StartupChecks {
               if (response.code() == 401 || response.code() == 403) {
                 throw new StartupException(
                     "the API server does not accept the credentials ("
-                        + response.words()
+                        + response.message()
                         + "). Check them with kubectl auth whoami");
               }
               if (!response.ok() && !response.notFound()) {
-                throw new IllegalStateException(response.words());
+                throw new IllegalStateException(response.message());
               }
               return response
                   .json()
@@ -234,7 +234,7 @@ public final class StartupChecks {
               }
               return response.notFound() || response.conflict()
                   ? checkHasStatus(framework.kind())
-                  : Future.failedFuture(response.words());
+                  : Future.failedFuture(response.message());
             });
   }
 

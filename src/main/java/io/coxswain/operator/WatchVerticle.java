@@ -81,7 +81,7 @@ final class WatchVerticle extends VerticleBase {
     return startReflector(
             WatchQuery.of(framework.kind(), options.namespace(), JobWatchHandler.FIELDS),
             new JobWatchHandler(operator.cache(), framework, options.defaults()))
-        .settled();
+        .syncedOrRefused();
   }
 
   /**

@@ -139,7 +139,7 @@ final class LeaseRenewer {
             && (response.notFound() || response.code() == 403 || response.code() == 422)
         ? new StartupException(
             "cannot create a Lease in the namespace %s (%s). Mend that, or set lease-namespace"
-                .formatted(leases.namespace(), response.words()))
-        : new IllegalStateException(response.words());
+                .formatted(leases.namespace(), response.message()))
+        : new IllegalStateException(response.message());
   }
 }

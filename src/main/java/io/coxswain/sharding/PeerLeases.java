@@ -60,7 +60,7 @@ final class PeerLeases {
               }
               return response.ok() || response.conflict() || response.notFound()
                   ? Future.succeededFuture()
-                  : Future.failedFuture(response.words());
+                  : Future.failedFuture(response.message());
             });
   }
 
@@ -83,7 +83,7 @@ final class PeerLeases {
         .compose(
             response -> {
               if (!response.ok()) {
-                return Future.failedFuture(response.words());
+                return Future.failedFuture(response.message());
               }
               JsonNode page = response.json();
               page.path("items").forEach(item -> listed.add(ReplicaLease.read(item)));

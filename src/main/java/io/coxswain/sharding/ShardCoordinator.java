@@ -81,7 +81,7 @@ public final class ShardCoordinator {
       String name,
       ShardListener listener,
       LeaseTimings timings) {
-    ApiClient leaseApi = request -> api.send(request.within(timings.requestTimeout()));
+    ApiClient leaseApi = request -> api.send(request.withTimeout(timings.requestTimeout()));
     this.timers = timers;
     this.timings = timings;
     this.name = name;
@@ -97,7 +97,7 @@ public final class ShardCoordinator {
    * Returns the handler for a watch of {@link LeaseClient#query}. A dead peer's Lease starts to
    * expire when the handler first sees it.
    */
-  public ResourceHandler sink() {
+  public ResourceHandler leaseHandler() {
     return leaseCache;
   }
 
@@ -120,7 +120,7 @@ public final class ShardCoordinator {
     if (!active) {
       return Future.succeededFuture();
     }
-    listener.settled(job -> true).onSuccess(unused -> wake());
+    listener.drained(job -> true).onSuccess(unused -> wake());
     wake();
     return left.future();
   }
@@ -193,7 +193,7 @@ public final class ShardCoordinator {
       held.clear();
       notifyOwnershipChanged();
     }
-    Set<Shard> busy = listener.busy().map(Shard::of).collect(toSet());
+    Set<Shard> busy = listener.jobsWithRequestsInFlight().map(Shard::of).collect(toSet());
     if (controllers.isEmpty() && (busy.isEmpty() || !renewer.exists())) {
       active = false;
       return renewer.delete().onComplete(unused -> left.tryComplete()).map(timings.retryDelay());
@@ -205,7 +205,7 @@ public final class ShardCoordinator {
     Set<Shard> assigned = assignedShards();
     if (held.retainAll(assigned)) {
       notifyOwnershipChanged();
-      listener.settled(job -> !assigned.contains(Shard.of(job))).onSuccess(unused -> wake());
+      listener.drained(job -> !assigned.contains(Shard.of(job))).onSuccess(unused -> wake());
     }
     // A shard that is no longer assigned to us stays claimed until its requests have ended.
     Set<Shard> claims = new HashSet<>(assigned);
@@ -235,7 +235,7 @@ public final class ShardCoordinator {
   private void renewedAfterLapse() {
     LOG.info("The Lease {} is renewed again, after a lapse in writing to jobs", name);
     lapseLogged = false;
-    listener.backInTouch();
+    listener.leaseRenewedAfterLapse();
     listener.ownershipChanged();
   }
 

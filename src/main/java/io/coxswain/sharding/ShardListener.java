@@ -11,10 +11,10 @@ import java.util.stream.Stream;
  */
 public interface ShardListener {
   /** Returns the jobs that have a request in flight. */
-  Stream<JobKey> busy();
+  Stream<JobKey> jobsWithRequestsInFlight();
 
   /** Completes once no matching job has a request in flight. */
-  Future<Void> settled(Predicate<JobKey> jobs);
+  Future<Void> drained(Predicate<JobKey> jobs);
 
   /** Called when the set of jobs that this replica owns has changed. */
   void ownershipChanged();
@@ -27,5 +27,5 @@ public interface ShardListener {
   /**
    * Called after this replica was frozen or cut off for a while, so that its watches may be dead.
    */
-  void backInTouch();
+  void leaseRenewedAfterLapse();
 }

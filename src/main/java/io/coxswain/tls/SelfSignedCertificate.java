@@ -44,7 +44,7 @@ public final class SelfSignedCertificate {
   /**
    * Generates an identity for mutual TLS on the event bus. Whoever has a copy of it is a member.
    */
-  public static TlsIdentity identity() {
+  public static TlsIdentity forEventBus() {
     return create("coxswain-bus", List.of());
   }
 

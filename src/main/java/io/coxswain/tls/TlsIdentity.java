@@ -31,13 +31,13 @@ public record TlsIdentity(String authority, String certificate, String key) {
     return new TlsIdentity("", readFile(directory, CERTIFICATE), readFile(directory, KEY));
   }
 
-  public PemKeyCertOptions own() {
+  public PemKeyCertOptions keyCertOptions() {
     return new PemKeyCertOptions()
         .setCertValue(Buffer.buffer(certificate))
         .setKeyValue(Buffer.buffer(key));
   }
 
-  public PemTrustOptions trusted() {
+  public PemTrustOptions trustOptions() {
     return new PemTrustOptions().addCertValue(Buffer.buffer(authority));
   }
 
@@ -47,8 +47,8 @@ public record TlsIdentity(String authority, String certificate, String key) {
    */
   public TlsIdentity checked(Vertx vertx, Object source) {
     try {
-      own().getKeyManagerFactory(vertx);
-      trusted().getTrustManagerFactory(vertx);
+      keyCertOptions().getKeyManagerFactory(vertx);
+      trustOptions().getTrustManagerFactory(vertx);
       return this;
     } catch (Exception e) {
       throw new StartupException(

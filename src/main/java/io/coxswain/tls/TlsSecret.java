@@ -26,7 +26,7 @@ public record TlsSecret(String namespace, String name) {
 
   /** Reads or generates the identity that the members of the event bus share. */
   public TlsIdentity obtain(Function<ApiRequest, ApiResponse> api) {
-    return obtain(api, SelfSignedCertificate::identity);
+    return obtain(api, SelfSignedCertificate::forEventBus);
   }
 
   /**
@@ -65,10 +65,11 @@ public record TlsSecret(String namespace, String name) {
               .formatted(this, namespace, name));
     }
     if (response.code() == 403 || response.code() == 422) {
-      throw new StartupException("cannot get and update %s: %s".formatted(this, response.words()));
+      throw new StartupException(
+          "cannot get and update %s: %s".formatted(this, response.message()));
     }
     if (!response.ok()) {
-      throw new IllegalStateException(response.words());
+      throw new IllegalStateException(response.message());
     }
     return response.json();
   }

@@ -1,6 +1,6 @@
 package io.coxswain.http;
 
-import io.coxswain.cache.ChildDecoder.Found;
+import io.coxswain.cache.ChildDecoder.DecodedChild;
 import io.coxswain.cache.JobCache;
 import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.fixture.JobScenario;
@@ -89,7 +89,8 @@ public final class TestHttpServer implements AutoCloseable {
         () ->
             scenario
                 .pods()
-                .forEach(pod -> cache.remember(new Found(job.id().key(), scenario.pod(pod), 1))));
+                .forEach(
+                    pod -> cache.remember(new DecodedChild(job.id().key(), scenario.pod(pod), 1))));
   }
 
   void remove(Job job) {

@@ -141,15 +141,17 @@ final class SimulatedReplicas {
     }
 
     @Override
-    public Stream<JobKey> busy() {
+    public Stream<JobKey> jobsWithRequestsInFlight() {
       return writing.stream();
     }
 
     @Override
-    public Future<Void> settled(Predicate<JobKey> jobs) {
-      Promise<Void> settled = Promise.promise();
-      onAnswer.add(settled::tryComplete);
-      return busy().anyMatch(jobs) ? settled.future() : Future.succeededFuture();
+    public Future<Void> drained(Predicate<JobKey> jobs) {
+      Promise<Void> drained = Promise.promise();
+      onAnswer.add(drained::tryComplete);
+      return jobsWithRequestsInFlight().anyMatch(jobs)
+          ? drained.future()
+          : Future.succeededFuture();
     }
 
     @Override
@@ -161,7 +163,7 @@ final class SimulatedReplicas {
     }
 
     @Override
-    public void backInTouch() {
+    public void leaseRenewedAfterLapse() {
       reconnects++;
     }
 
@@ -180,9 +182,9 @@ final class SimulatedReplicas {
         return;
       }
       SimulatedLeaseApi.Change change = pendingEvents.remove();
-      coordinator.sink().put(change.lease(), true);
+      coordinator.leaseHandler().put(change.lease(), true);
       if (change.deleted()) {
-        coordinator.sink().remove(ApiPaths.uidOf(change.lease()));
+        coordinator.leaseHandler().remove(ApiPaths.uidOf(change.lease()));
       }
     }
 

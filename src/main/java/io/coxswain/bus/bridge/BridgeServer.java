@@ -56,8 +56,8 @@ public final class BridgeServer {
             options
                 .setSsl(true)
                 .setClientAuth(ClientAuth.REQUIRED)
-                .setKeyCertOptions(tls.own())
-                .setTrustOptions(tls.trusted()));
+                .setKeyCertOptions(tls.keyCertOptions())
+                .setTrustOptions(tls.trustOptions()));
     return vertx
         .createNetServer(options)
         .connectHandler(this::accept)

@@ -69,8 +69,8 @@ public final class HazelcastMember {
             bus.setSsl(true)
                 .setTrustAll(false) // The default would send events to any peer that subscribes.
                 .setClientAuth(ClientAuth.REQUIRED)
-                .setKeyCertOptions(tls.own())
-                .setTrustOptions(tls.trusted()));
+                .setKeyCertOptions(tls.keyCertOptions())
+                .setTrustOptions(tls.trustOptions()));
     HazelcastClusterManager manager = new HazelcastClusterManager(config(options));
     return Vertx.builder()
         .with(base.setEventBusOptions(bus))

@@ -69,7 +69,7 @@ final class WatchedJobs implements AutoCloseable {
   private final Semaphore changes = new Semaphore(0);
   private final WatchedObjects<ChildResource> pods =
       new WatchedObjects<>(
-          pod -> ChildDecoder.read(ChildKind.POD, pod).map(ChildDecoder.Found::child),
+          pod -> ChildDecoder.read(ChildKind.POD, pod).map(ChildDecoder.DecodedChild::child),
           this::changed);
 
   /** An empty namespace means all. */
@@ -204,7 +204,7 @@ final class WatchedJobs implements AutoCloseable {
     throw new StartupException(
         response.code() == 401
             ? server.address() + " does not accept the kubeconfig's credentials; sign in again"
-            : "cannot list jobs at " + server.address() + ": " + response.words());
+            : "cannot list jobs at " + server.address() + ": " + response.message());
   }
 
   private <T> T await(Supplier<Future<T>> task) throws InterruptedException {

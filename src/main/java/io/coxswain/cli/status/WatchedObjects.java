@@ -35,7 +35,7 @@ final class WatchedObjects<T> implements ResourceHandler {
   }
 
   @Override
-  public void put(JsonNode object, boolean witnessed) {
+  public void put(JsonNode object, boolean fromWatch) {
     reader.apply(object).ifPresent(value -> byUid.put(ApiPaths.uidOf(object), value));
     onChange.run();
   }

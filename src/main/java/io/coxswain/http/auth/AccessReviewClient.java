@@ -160,14 +160,14 @@ final class AccessReviewClient {
     ObjectNode review =
         Json.object().put("apiVersion", group + "/v1").put("kind", kind).set("spec", spec);
     String path = "/apis/" + group + "/v1/" + kind.toLowerCase(Locale.ROOT) + "s";
-    return api.send(ApiRequest.post(path, () -> review).within(TIMEOUT))
+    return api.send(ApiRequest.post(path, () -> review).withTimeout(TIMEOUT))
         .map(response -> statusOf(kind, response));
   }
 
   private JsonNode statusOf(String kind, ApiResponse response) {
     assert owner.isCurrent();
     if (!response.ok() && !failing) {
-      LOG.warn("Refusing HTTP callers, because a {} failed: {}", kind, response.words());
+      LOG.warn("Refusing HTTP callers, because a {} failed: {}", kind, response.message());
     }
     failing = !response.ok();
     if (failing) {

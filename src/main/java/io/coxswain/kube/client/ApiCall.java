@@ -60,9 +60,9 @@ public final class ApiCall {
     return opened.future();
   }
 
-  /** Aborts the request, and ends the call with {@link ApiResponse#WITHDRAWN}. */
+  /** Aborts the request, and ends the call with {@link ApiResponse#CANCELLED}. */
   public void cancel() {
-    end(ApiResponse.WITHDRAWN);
+    end(ApiResponse.CANCELLED);
     if (httpRequest != null) {
       httpRequest.reset();
     }

@@ -74,7 +74,7 @@ public record ApiRequest(
     return new ApiRequest(method, path, mediaTypes, body, timeout);
   }
 
-  public ApiRequest within(Duration limit) {
+  public ApiRequest withTimeout(Duration limit) {
     return new ApiRequest(method, path, accept, body, limit);
   }
 

@@ -24,7 +24,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   /** The request was cancelled before it was sent. */
   public static final int NOT_SENT = -1;
 
-  public static final ApiResponse WITHDRAWN = of(NOT_SENT, "the request was not sent");
+  public static final ApiResponse CANCELLED = of(NOT_SENT, "the request was not sent");
 
   private static final int MAX_MESSAGE_LENGTH = 1024;
 
@@ -88,7 +88,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   /** A CRD that is not installed is the only 404 for which the API server sends no Status. */
   private boolean isMissingCrd(ApiRequest request) {
     return CUSTOM_RESOURCE_PATH.matcher(request.path()).matches()
-        && words().equals("404 page not found");
+        && message().equals("404 page not found");
   }
 
   /** Parses the body. Returns a missing node if it is not JSON, such as a proxy's error page. */
@@ -106,7 +106,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   }
 
   /** Returns the server's explanation of a failure, as one line of limited length. */
-  public String words() {
+  public String message() {
     String message = Json.text(json(), "message");
     String text = Words.head(message.isEmpty() ? body.toString() : message, MAX_MESSAGE_LENGTH);
     return text.isEmpty() ? "HTTP status " + code : text;

@@ -101,7 +101,7 @@ public final class ApiServerConnection implements ApiClient {
   }
 
   /** Notes that the process is about to close its connections, so that no outage is logged. */
-  public void leave() {
+  public void beginShutdown() {
     connectivity.beginShutdown();
   }
 

@@ -71,10 +71,10 @@ final class ConnectivityLogger {
     }
     if (response.code() == ApiResponse.NO_ANSWER
         && ++unansweredWrites >= UNANSWERED_WRITES_FOR_OUTAGE) {
-      markUnreachable(response.words(), startNanos);
+      markUnreachable(response.message(), startNanos);
     } else if (response.code() == 429) {
       if (Instant.now().isAfter(lastThrottled.plus(THROTTLE_LOG_GAP))) {
-        LOG.warn("The API server is throttling writes; slowing down: {}", response.words());
+        LOG.warn("The API server is throttling writes; slowing down: {}", response.message());
       }
       lastThrottled = Instant.now();
     }

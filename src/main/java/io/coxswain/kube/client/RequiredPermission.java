@@ -59,7 +59,7 @@ public record RequiredPermission(
 
   private static boolean allows(ApiResponse response) {
     if (!response.ok()) {
-      throw new IllegalStateException(response.words());
+      throw new IllegalStateException(response.message());
     }
     return response.json().path("status").path("allowed").asBoolean(false);
   }

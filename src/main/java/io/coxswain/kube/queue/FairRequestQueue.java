@@ -48,13 +48,13 @@ public final class FairRequestQueue<K> {
   private static final Duration MAX_PAUSE = Duration.ofSeconds(30);
 
   /** Chooses the rotation that a key joins. It has no effect on a key that is already in one. */
-  public enum Stage {
+  public enum Priority {
     /** For work that can arrive in bursts, such as starting new jobs. */
-    STARTING,
+    BULK,
     /** For the rest of bulk work that has had a turn. It goes ahead of keys that have had none. */
-    HALF_STARTED,
+    BULK_CONTINUED,
     /** For work that must not wait behind a burst, such as replacing a pod of a running job. */
-    UNDER_WAY
+    URGENT
   }
 
   private record PendingRequest(ApiRequest request, Promise<ApiResponse> response) {}
@@ -109,17 +109,17 @@ public final class FairRequestQueue<K> {
    * Queues a request. If it fails with anything but 404 or 409, the key's waiting requests are
    * cancelled, because they would most likely fail in the same way.
    */
-  public Future<ApiResponse> send(K key, Stage stage, ApiRequest request) {
+  public Future<ApiResponse> send(K key, Priority priority, ApiRequest request) {
     assert owner.isCurrent();
     KeyQueue keyQueue = keyQueues.computeIfAbsent(key, KeyQueue::new);
     Promise<ApiResponse> response = Promise.promise();
     keyQueue.waiting.add(new PendingRequest(request, response));
     if (!keyQueue.inRotation) {
       keyQueue.inRotation = true;
-      switch (stage) {
-        case STARTING -> bulk.addLast(keyQueue);
-        case HALF_STARTED -> bulk.addFirst(keyQueue);
-        case UNDER_WAY -> urgent.addLast(keyQueue);
+      switch (priority) {
+        case BULK -> bulk.addLast(keyQueue);
+        case BULK_CONTINUED -> bulk.addFirst(keyQueue);
+        case URGENT -> urgent.addLast(keyQueue);
       }
     }
     dispatch();
@@ -130,7 +130,7 @@ public final class FairRequestQueue<K> {
    * Queues a best-effort request, which is sent only when no other request can be. The oldest one
    * is dropped if too many are waiting.
    */
-  public void offer(ApiRequest request) {
+  public void sendBestEffort(ApiRequest request) {
     assert owner.isCurrent();
     if (bestEffort.size() == MAX_BEST_EFFORT_WAITING) {
       bestEffort.remove();
@@ -144,24 +144,24 @@ public final class FairRequestQueue<K> {
   }
 
   /** Runs a task once the queue is no longer {@link #isCongested congested}. */
-  public void inLull(Runnable task) {
+  public void runAfterBurst(Runnable task) {
     assert owner.isCurrent();
     deferredTasks.add(task);
   }
 
   /** Cancels a key's waiting requests. Those in flight are not affected. */
-  public void withdraw(K key) {
+  public void cancelWaiting(K key) {
     assert owner.isCurrent();
     KeyQueue keyQueue = keyQueues.get(key);
     if (keyQueue != null) {
-      List<PendingRequest> withdrawn = List.copyOf(keyQueue.waiting);
+      List<PendingRequest> cancelled = List.copyOf(keyQueue.waiting);
       keyQueue.waiting.clear();
-      withdrawn.forEach(pending -> pending.response().complete(ApiResponse.WITHDRAWN));
+      cancelled.forEach(pending -> pending.response().complete(ApiResponse.CANCELLED));
     }
   }
 
   /** Returns the keys that have a request in flight. */
-  public Stream<K> busy() {
+  public Stream<K> keysInFlight() {
     assert owner.isCurrent();
     return keyQueues.values().stream()
         .filter(keyQueue -> keyQueue.inFlight > 0)
@@ -169,9 +169,9 @@ public final class FairRequestQueue<K> {
   }
 
   /** Completes once no matching key has a request in flight. */
-  public Future<Void> settled(Predicate<K> keys) {
+  public Future<Void> drained(Predicate<K> keys) {
     assert owner.isCurrent();
-    Promise<Void> settled = Promise.promise();
+    Promise<Void> drained = Promise.promise();
     Runnable check =
         new Runnable() {
           @Override
@@ -179,13 +179,13 @@ public final class FairRequestQueue<K> {
             if (keyQueues.values().stream()
                 .noneMatch(keyQueue -> keyQueue.inFlight > 0 && keys.test(keyQueue.key))) {
               drainChecks.remove(this);
-              settled.tryComplete();
+              drained.tryComplete();
             }
           }
         };
     drainChecks.add(check);
     check.run();
-    return settled.future();
+    return drained.future();
   }
 
   private void dispatch() {
@@ -231,7 +231,7 @@ public final class FairRequestQueue<K> {
         rotation.remove().inRotation = false;
         removeIfIdle(keyQueue);
       } else if (!maySend.test(keyQueue.key)) {
-        withdraw(keyQueue.key);
+        cancelWaiting(keyQueue.key);
         return true;
       } else if (keyQueue.inFlight >= limitPerKey) {
         rotation.add(rotation.remove());
@@ -256,7 +256,7 @@ public final class FairRequestQueue<K> {
         response -> {
           keyQueue.inFlight--;
           if (!response.ok() && !response.notFound() && !response.conflict()) {
-            withdraw(keyQueue.key);
+            cancelWaiting(keyQueue.key);
           }
           removeIfIdle(keyQueue);
           pending.response().complete(response);

@@ -49,7 +49,7 @@ public final class Reflector {
   private final WatchQuery query;
   private final GuardedResourceHandler handler;
   private final Promise<Void> synced = Promise.promise();
-  private final Promise<Void> settled = Promise.promise();
+  private final Promise<Void> syncedOrRefused = Promise.promise();
   private final WatchHealth health;
 
   /** The version from which the next watch resumes, or 0 if a list must come first. */
@@ -109,8 +109,8 @@ public final class Reflector {
   }
 
   /** Completes with {@link #synced}, or earlier if the server keeps refusing the list. */
-  public Future<Void> settled() {
-    return settled.future();
+  public Future<Void> syncedOrRefused() {
+    return syncedOrRefused.future();
   }
 
   /** Says why the watch is down, once it has been down for a while. */
@@ -245,7 +245,7 @@ public final class Reflector {
     page = null;
     handler.retain(uids, version);
     synced.tryComplete();
-    settled.tryComplete();
+    syncedOrRefused.tryComplete();
     if (!closed) {
       watch();
     }
@@ -257,7 +257,7 @@ public final class Reflector {
     WatchEventDecoder events = new WatchEventDecoder(query.fields(), this::handleEvent);
     ApiCall call =
         server.stream(
-            query.watch(version, timings.watchTimeout()).within(timings.idleTimeout()),
+            query.watch(version, timings.watchTimeout()).withTimeout(timings.idleTimeout()),
             chunk -> decode(events, chunk));
     watch = call;
     Promise<Void> caughtUp = Promise.promise();
@@ -349,7 +349,7 @@ public final class Reflector {
       synced.tryComplete();
     }
     if (synced().isComplete() || health.isRefused()) {
-      settled.tryComplete();
+      syncedOrRefused.tryComplete();
     }
     Duration retryAfter = Durations.min(response.retryAfter(), timings.idleTimeout());
     timers.after(Durations.max(backoff, retryAfter), this::resume);

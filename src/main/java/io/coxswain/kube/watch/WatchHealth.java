@@ -102,7 +102,7 @@ final class WatchHealth {
 
   private void warnOncePerCode(ApiResponse response) {
     if (loggedCodes.add(response.code())) {
-      String reason = response.notFound() ? "its CRD is not installed" : response.words();
+      String reason = response.notFound() ? "its CRD is not installed" : response.message();
       LOG.warn("Cannot watch {}; trying again: {}", resource, reason);
     }
   }

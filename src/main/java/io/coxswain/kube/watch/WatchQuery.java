@@ -58,7 +58,7 @@ public record WatchQuery(
   ApiRequest latestVersion() {
     return ApiRequest.get(ApiPaths.collection(kind, namespace) + "?timeoutSeconds=10&limit=1")
         .metadataListOnly()
-        .within(Duration.ofSeconds(10));
+        .withTimeout(Duration.ofSeconds(10));
   }
 
   ApiRequest watch(long version, Duration timeout) {

@@ -236,7 +236,7 @@ public final class AutoscalerVerticle extends VerticleBase {
       operator.recordEvent(job.id(), KubernetesEvent.normal("Resized", "From " + change));
     } else if (!response.conflict() && !response.notFound() && !refusalLogged) {
       refusalLogged = true;
-      LOG.warn("Cannot store the size of {}; trying again: {}", job.id(), response.words());
+      LOG.warn("Cannot store the size of {}; trying again: {}", job.id(), response.message());
     }
   }
 }

@@ -2,7 +2,7 @@ package io.coxswain.operator.gc;
 
 import io.coxswain.cache.JobChange;
 import io.coxswain.kube.Timers;
-import io.coxswain.kube.queue.FairRequestQueue.Stage;
+import io.coxswain.kube.queue.FairRequestQueue.Priority;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.RetentionPolicy;
@@ -76,7 +76,7 @@ public final class FinishedJobCollector {
     Instant now = operator.now();
     Set<String> due = expiries.due(now);
     deletionsByUid.keySet().retainAll(due);
-    Stage stage = due.size() > MAX_PRIORITY_DELETES ? Stage.STARTING : Stage.UNDER_WAY;
+    Priority priority = due.size() > MAX_PRIORITY_DELETES ? Priority.BULK : Priority.URGENT;
     for (String uid : due) {
       // The cache can be ahead of the schedule, so its version of the job must be the one that is
       // due.
@@ -84,7 +84,7 @@ public final class FinishedJobCollector {
           .cache()
           .job(uid)
           .filter(job -> expiries.contains(job) && owned.test(job.id().key()))
-          .ifPresent(job -> deletionOf(uid).attempt(job, stage));
+          .ifPresent(job -> deletionOf(uid).attempt(job, priority));
     }
     expiries.nextAfter(now).ifPresent(this::sweepNoLaterThan);
     if (!due.isEmpty()) {

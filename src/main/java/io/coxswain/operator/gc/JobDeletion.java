@@ -4,7 +4,7 @@ import io.coxswain.kube.Backoff;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
-import io.coxswain.kube.queue.FairRequestQueue.Stage;
+import io.coxswain.kube.queue.FairRequestQueue.Priority;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
 import io.coxswain.model.KubernetesEvent;
@@ -36,12 +36,12 @@ final class JobDeletion {
   }
 
   /** Every sweep calls this. It does nothing during an earlier attempt or a back-off. */
-  void attempt(Job job, Stage stage) {
+  void attempt(Job job, Priority priority) {
     if (inProgress || operator.now().isBefore(backoff.retryAt())) {
       return;
     }
     inProgress = true;
-    delete(job, stage)
+    delete(job, priority)
         .onSuccess(
             response -> {
               if (response.ok()) {
@@ -57,7 +57,7 @@ final class JobDeletion {
    * step may take its time: no second attempt starts meanwhile, the queue checks ownership as the
    * request leaves, and the resourceVersion saves a job whose TTL has been lengthened since.
    */
-  private Future<ApiResponse> delete(Job job, Stage stage) {
+  private Future<ApiResponse> delete(Job job, Priority priority) {
     JobId id = job.id();
     ApiRequest request =
         ApiRequest.delete(
@@ -67,7 +67,7 @@ final class JobDeletion {
                 options
                     .withObjectProperty("preconditions")
                     .put("resourceVersion", Long.toString(job.version())));
-    return operator.queue().send(id.key(), stage, request);
+    return operator.queue().send(id.key(), priority, request);
   }
 
   private void deleted(Job job) {
@@ -88,11 +88,11 @@ final class JobDeletion {
     backoff.failed(operator.now());
     if (!response.conflict() && !response.notFound() && !failureReported) {
       failureReported = true;
-      LOG.warn("Cannot delete {}; trying again: {}", id, response.words());
+      LOG.warn("Cannot delete {}; trying again: {}", id, response.message());
       operator.recordEvent(
           id,
           KubernetesEvent.warning(
-              "FailedDeleteJob", "Cannot delete the finished job yet: " + response.words()));
+              "FailedDeleteJob", "Cannot delete the finished job yet: " + response.message()));
     }
   }
 }

@@ -56,12 +56,12 @@ public final class LogActivityReader {
             + ApiPaths.encode(log.container());
     return operator
         .api()
-        .send(ApiRequest.get(path).accepting("*/*").within(TIMEOUT))
+        .send(ApiRequest.get(path).accepting("*/*").withTimeout(TIMEOUT))
         .map(
             response ->
                 response.code() == 200
                     ? parse(readAt, response.body().toString())
-                    : new Sample(readAt, null, response.words()));
+                    : new Sample(readAt, null, response.message()));
   }
 
   /**

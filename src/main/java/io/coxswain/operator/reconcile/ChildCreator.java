@@ -1,12 +1,12 @@
 package io.coxswain.operator.reconcile;
 
 import io.coxswain.cache.ChildDecoder;
-import io.coxswain.cache.ChildDecoder.Found;
+import io.coxswain.cache.ChildDecoder.DecodedChild;
 import io.coxswain.kube.Backoff;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
-import io.coxswain.kube.queue.FairRequestQueue.Stage;
+import io.coxswain.kube.queue.FairRequestQueue.Priority;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
@@ -70,41 +70,41 @@ final class ChildCreator {
    * Creates the children in three steps: what pods depend on, the pods, and the autoscaler that
    * depends on them. A step is skipped once a create has been refused or withdrawn.
    */
-  Future<Void> create(List<Create> creates, Stage stage) {
+  Future<Void> create(List<Create> creates, Priority priority) {
     if (creates.isEmpty()) {
       return Future.succeededFuture();
     }
     Batch batch = new Batch();
     return send(
-            batch, creates, stage, kind -> kind != ChildKind.POD && kind != ChildKind.AUTOSCALER)
+            batch, creates, priority, kind -> kind != ChildKind.POD && kind != ChildKind.AUTOSCALER)
         .compose(
             unused ->
                 send(
                     batch,
                     creates,
-                    stage == Stage.STARTING && !batch.created.isEmpty()
-                        ? Stage.HALF_STARTED
-                        : stage,
+                    priority == Priority.BULK && !batch.created.isEmpty()
+                        ? Priority.BULK_CONTINUED
+                        : priority,
                     ChildKind.POD::equals))
-        .compose(unused -> send(batch, creates, Stage.UNDER_WAY, ChildKind.AUTOSCALER::equals))
+        .compose(unused -> send(batch, creates, Priority.URGENT, ChildKind.AUTOSCALER::equals))
         .onSuccess(unused -> finishBatch(batch));
   }
 
   private Future<Void> send(
-      Batch batch, List<Create> creates, Stage stage, Predicate<ChildKind> kinds) {
+      Batch batch, List<Create> creates, Priority priority, Predicate<ChildKind> kinds) {
     Stream<Create> chosen =
         batch.mayContinue()
             ? creates.stream().filter(create -> kinds.test(create.kind()))
             : Stream.empty();
-    return Future.all(chosen.map(create -> send(batch, create, stage)).toList()).mapEmpty();
+    return Future.all(chosen.map(create -> send(batch, create, priority)).toList()).mapEmpty();
   }
 
-  private Future<Void> send(Batch batch, Create create, Stage stage) {
+  private Future<Void> send(Batch batch, Create create, Priority priority) {
     String path =
         ApiPaths.collection(create.kind().kind(), job.namespace()) + "?fieldValidation=Ignore";
     return operator
         .queue()
-        .send(job.key(), stage, ApiRequest.post(path, create.manifest()).metadataOnly())
+        .send(job.key(), priority, ApiRequest.post(path, create.manifest()).metadataOnly())
         .compose(
             response -> {
               if (response.ok()) {
@@ -138,12 +138,12 @@ final class ChildCreator {
         .queue()
         .send(
             job.key(),
-            Stage.UNDER_WAY,
+            Priority.URGENT,
             ApiRequest.get(ApiPaths.object(create.kind().kind(), job.namespace(), create.name()))
                 .metadataOnly())
         .onSuccess(
             response -> {
-              Optional<Found> holder =
+              Optional<DecodedChild> holder =
                   response.ok()
                       ? ChildDecoder.read(create.kind(), response.json())
                           .filter(found -> found.job().equals(job.key()))
@@ -177,7 +177,7 @@ final class ChildCreator {
    * that does not count, because a policy can change.
    */
   private static boolean isInvalid(ApiResponse response) {
-    String words = response.words();
+    String words = response.message();
     boolean malformed =
         response.code() == 422
             || response.code() == 413
@@ -193,7 +193,7 @@ final class ChildCreator {
       Batch batch, CreateRefusal.Cause cause, Create create, ApiResponse response) {
     if (batch.refusal == null || create.name().compareTo(batch.refusal.name()) < 0) {
       batch.refusal =
-          new CreateRefusal(cause, create.kind(), create.name(), response.words(), Instant.EPOCH);
+          new CreateRefusal(cause, create.kind(), create.name(), response.message(), Instant.EPOCH);
     }
   }
 

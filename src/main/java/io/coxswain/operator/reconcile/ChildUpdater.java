@@ -91,7 +91,7 @@ final class ChildUpdater {
                 (isDelete ? "FailedDelete" : "FailedUpdate") + kind,
                 "Cannot %s %s %s yet: %s"
                     .formatted(
-                        isDelete ? "delete" : "update", kind, action.name(), response.words()));
+                        isDelete ? "delete" : "update", kind, action.name(), response.message()));
       }
       if (response.ok() && isDelete) {
         deleted.add(action);
@@ -140,6 +140,6 @@ final class ChildUpdater {
   }
 
   private Future<ApiResponse> send(ApiRequest request) {
-    return operator.queue().send(job.key(), FairRequestQueue.Stage.UNDER_WAY, request);
+    return operator.queue().send(job.key(), FairRequestQueue.Priority.URGENT, request);
   }
 }

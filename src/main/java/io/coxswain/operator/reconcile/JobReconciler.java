@@ -1,6 +1,6 @@
 package io.coxswain.operator.reconcile;
 
-import io.coxswain.kube.queue.FairRequestQueue.Stage;
+import io.coxswain.kube.queue.FairRequestQueue.Priority;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
 import io.coxswain.model.observed.ChildResource;
@@ -143,15 +143,15 @@ final class JobReconciler {
               }
               return updater
                   .apply(updates, job.isFinished())
-                  .compose(unused -> creator.create(creates, stageOf(job, children)))
+                  .compose(unused -> creator.create(creates, priorityOf(job, children)))
                   .map(nextPass);
             });
   }
 
-  private static Stage stageOf(Job job, List<ChildResource> children) {
+  private static Priority priorityOf(Job job, List<ChildResource> children) {
     return children.isEmpty() && !job.status().recovery().started()
-        ? Stage.STARTING
-        : Stage.UNDER_WAY;
+        ? Priority.BULK
+        : Priority.URGENT;
   }
 
   private static Future<Optional<Instant>> requeueAt(Instant time) {

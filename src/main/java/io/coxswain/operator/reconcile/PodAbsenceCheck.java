@@ -103,6 +103,6 @@ final class PodAbsenceCheck {
   }
 
   private Future<ApiResponse> send(ApiRequest request) {
-    return operator.queue().send(job.key(), FairRequestQueue.Stage.UNDER_WAY, request);
+    return operator.queue().send(job.key(), FairRequestQueue.Priority.URGENT, request);
   }
 }

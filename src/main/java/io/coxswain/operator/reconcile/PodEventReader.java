@@ -127,7 +127,7 @@ final class PodEventReader {
             + ApiPaths.encode("type=Warning,involvedObject.uid=" + uid);
     operator
         .queue()
-        .send(job.key(), FairRequestQueue.Stage.STARTING, ApiRequest.get(path))
+        .send(job.key(), FairRequestQueue.Priority.BULK, ApiRequest.get(path))
         .onSuccess(
             response -> {
               if (!uid.equals(podUid)) {

@@ -88,7 +88,7 @@ public final class StatusWriter {
     }
     Instant overdue = requireNonNullElse(deferredSince, now).plus(MAX_WAIT_IN_BURST);
     if (operator.queue().isCongested() && now.isBefore(overdue)) {
-      operator.queue().inLull(wake);
+      operator.queue().runAfterBurst(wake);
       return Optional.of(overdue);
     }
     return Optional.of(
@@ -108,7 +108,7 @@ public final class StatusWriter {
         .queue()
         .send(
             job.id().key(),
-            FairRequestQueue.Stage.UNDER_WAY,
+            FairRequestQueue.Priority.URGENT,
             request(job.id(), job.version(), () -> Json.MAPPER.valueToTree(status), ""))
         .map(
             response -> {
@@ -170,7 +170,7 @@ public final class StatusWriter {
             || response.code() <= ApiResponse.NO_ANSWER;
     if (!routine && !refusalLogged) {
       refusalLogged = true;
-      LOG.warn("Cannot store the status of {}; trying again: {}", job.id(), response.words());
+      LOG.warn("Cannot store the status of {}; trying again: {}", job.id(), response.message());
     }
   }
 }

@@ -58,7 +58,7 @@ public final class TakeoverCheck {
             + "?fieldSelector="
             + ApiPaths.encode("metadata.name=" + id.name());
     return queue
-        .send(id.key(), FairRequestQueue.Stage.UNDER_WAY, ApiRequest.get(path))
+        .send(id.key(), FairRequestQueue.Priority.URGENT, ApiRequest.get(path))
         .map(response -> response.ok() && confirms(response.json(VERSIONS), job, takeover));
   }
 

@@ -167,12 +167,12 @@ class BridgeServerTest {
   }
 
   private KeyManager[] keysOf(TlsIdentity identity) throws Exception {
-    return identity.own().getKeyManagerFactory(vertx).getKeyManagers();
+    return identity.keyCertOptions().getKeyManagerFactory(vertx).getKeyManagers();
   }
 
   private void ping(int port, TlsIdentity server, KeyManager[] keys) throws Exception {
     SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(keys, server.trusted().getTrustManagerFactory(vertx).getTrustManagers(), null);
+    tls.init(keys, server.trustOptions().getTrustManagerFactory(vertx).getTrustManagers(), null);
     try (BridgeSocket client =
         new BridgeSocket(tls.getSocketFactory().createSocket(TestBus.LOOPBACK, port))) {
       client.sync();

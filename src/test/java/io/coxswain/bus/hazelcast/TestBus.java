@@ -29,7 +29,7 @@ public final class TestBus {
   }
 
   public static TlsIdentity newIdentity() {
-    return SelfSignedCertificate.identity();
+    return SelfSignedCertificate.forEventBus();
   }
 
   public static Path save(TlsIdentity identity, Path directory) throws IOException {

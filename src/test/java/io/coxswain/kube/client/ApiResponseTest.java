@@ -9,9 +9,9 @@ class ApiResponseTest {
 
   @Test
   void theMessageComesFromTheStatusOrElseTheBodyOrElseTheCode() {
-    assertThat(ApiResponse.of(404, STATUS).words()).isEqualTo("no such pod");
-    assertThat(ApiResponse.of(502, "Bad gateway").words()).isEqualTo("Bad gateway");
-    assertThat(ApiResponse.of(500, "").words()).isEqualTo("HTTP status 500");
+    assertThat(ApiResponse.of(404, STATUS).message()).isEqualTo("no such pod");
+    assertThat(ApiResponse.of(502, "Bad gateway").message()).isEqualTo("Bad gateway");
+    assertThat(ApiResponse.of(500, "").message()).isEqualTo("HTTP status 500");
   }
 
   @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
-import io.coxswain.kube.queue.FairRequestQueue.Stage;
+import io.coxswain.kube.queue.FairRequestQueue.Priority;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -43,8 +43,8 @@ class FairRequestQueueTest {
 
   @Test
   void aKeyWithManyRequestsLeavesRoomForAnother() {
-    enqueue("wide", Stage.STARTING, 100);
-    enqueue("small", Stage.STARTING, 1);
+    enqueue("wide", Priority.BULK, 100);
+    enqueue("small", Priority.BULK, 1);
 
     assertThat(sent).containsExactly("wide", "wide", "wide", "small");
   }
@@ -52,7 +52,7 @@ class FairRequestQueueTest {
   @Test
   void anUrgentRequestDoesNotWaitBehindABurst() {
     burst();
-    enqueue("recovering", Stage.UNDER_WAY, 1);
+    enqueue("recovering", Priority.URGENT, 1);
     respond(2, 201);
 
     assertThat(sent).contains("recovering");
@@ -86,7 +86,7 @@ class FairRequestQueueTest {
     burst();
     drainAndRefill();
     respond(1, 201);
-    enqueue("recovering", Stage.UNDER_WAY, 1);
+    enqueue("recovering", Priority.URGENT, 1);
 
     assertThat(inFlight).hasSize(4);
     respond(1, 201);
@@ -95,8 +95,8 @@ class FairRequestQueueTest {
 
   @Test
   void aRefusalCancelsTheWaitingRequestsOfItsKeyOnly() {
-    List<Future<ApiResponse>> refused = enqueue("refused", Stage.STARTING, 10);
-    enqueue("other", Stage.STARTING, 2);
+    List<Future<ApiResponse>> refused = enqueue("refused", Priority.BULK, 10);
+    enqueue("other", Priority.BULK, 2);
     respond(1, 403);
 
     assertThat(refused.subList(3, 10)).allMatch(response -> !response.result().wasSent());
@@ -117,7 +117,7 @@ class FairRequestQueueTest {
 
   @Test
   void ownershipIsCheckedJustBeforeARequestIsSent() {
-    List<Future<ApiResponse>> responses = enqueue("moving", Stage.STARTING, 4);
+    List<Future<ApiResponse>> responses = enqueue("moving", Priority.BULK, 4);
     movedAway.add("moving");
     respond(3, 201);
 
@@ -128,7 +128,7 @@ class FairRequestQueueTest {
   @Test
   void aBestEffortRequestIsSentLast() {
     burst();
-    queue.offer(ApiRequest.get("event"));
+    queue.sendBestEffort(ApiRequest.get("event"));
     respond(20, 201);
 
     assertThat(sent).hasSize(21).endsWith("event");
@@ -139,8 +139,8 @@ class FairRequestQueueTest {
     AtomicInteger runs = new AtomicInteger();
     Runnable report = runs::incrementAndGet;
     burst();
-    queue.inLull(report);
-    queue.inLull(report);
+    queue.runAfterBurst(report);
+    queue.runAfterBurst(report);
     timers.remove().run();
     assertThat(runs).hasValue(0);
 
@@ -152,11 +152,11 @@ class FairRequestQueueTest {
 
   @Test
   void useFromASecondThreadFailsAnAssertion() {
-    enqueue("job", Stage.STARTING, 1);
+    enqueue("job", Priority.BULK, 1);
 
     assertThatThrownBy(
             CompletableFuture.runAsync(
-                    () -> enqueue("job", Stage.STARTING, 1), task -> new Thread(task).start())
+                    () -> enqueue("job", Priority.BULK, 1), task -> new Thread(task).start())
                 ::join)
         .hasCauseInstanceOf(AssertionError.class);
   }
@@ -174,12 +174,12 @@ class FairRequestQueueTest {
   }
 
   private void burst() {
-    IntStream.range(0, 20).forEach(index -> enqueue("job" + index, Stage.STARTING, 1));
+    IntStream.range(0, 20).forEach(index -> enqueue("job" + index, Priority.BULK, 1));
   }
 
-  private List<Future<ApiResponse>> enqueue(String job, Stage stage, int count) {
+  private List<Future<ApiResponse>> enqueue(String job, Priority priority, int count) {
     return IntStream.range(0, count)
-        .mapToObj(unused -> queue.send(job, stage, ApiRequest.get(job)))
+        .mapToObj(unused -> queue.send(job, priority, ApiRequest.get(job)))
         .toList();
   }
 

@@ -75,7 +75,7 @@ class BurstTest {
     int before = sent.size();
     queue.send(
         new JobKey("tfjob", "ml", "running"),
-        FairRequestQueue.Stage.UNDER_WAY,
+        FairRequestQueue.Priority.URGENT,
         ApiRequest.get("verdict"));
     answer(2);
 
