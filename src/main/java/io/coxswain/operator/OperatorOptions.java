@@ -4,7 +4,7 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.model.ChildKind;
-import io.coxswain.sharding.LeaseClient;
+import io.coxswain.sharding.LeaseRequests;
 import io.coxswain.sharding.Shard;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  */
 public record OperatorOptions(
     String namespace,
-    LeaseClient leases,
+    LeaseRequests leases,
     List<Framework> frameworks,
     JobDefaults defaults,
     int writesInFlight,

@@ -24,7 +24,7 @@ final class LeaseRenewer {
   private final ApiClient api;
   private final LongSupplier nanoTime;
   private final LeaseTimings timings;
-  private final LeaseClient leases;
+  private final LeaseRequests leases;
   private final String name;
   private final Runnable onRenewedAfterLapse;
   private @Nullable ReplicaLease stored;
@@ -45,7 +45,7 @@ final class LeaseRenewer {
       ApiClient api,
       LongSupplier nanoTime,
       LeaseTimings timings,
-      LeaseClient leases,
+      LeaseRequests leases,
       String name,
       Runnable onRenewedAfterLapse) {
     this.api = api;

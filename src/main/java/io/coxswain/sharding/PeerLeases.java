@@ -23,11 +23,11 @@ final class PeerLeases {
   private static final int MAX_DELETES_PER_ROUND = 50;
 
   private final ApiClient api;
-  private final LeaseClient leases;
+  private final LeaseRequests leases;
   private final LeaseCache cache;
   private final LeaseTimings timings;
 
-  PeerLeases(ApiClient api, LeaseClient leases, LeaseCache cache, LeaseTimings timings) {
+  PeerLeases(ApiClient api, LeaseRequests leases, LeaseCache cache, LeaseTimings timings) {
     this.api = api;
     this.leases = leases;
     this.cache = cache;

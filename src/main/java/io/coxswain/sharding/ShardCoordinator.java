@@ -67,7 +67,7 @@ public final class ShardCoordinator {
       ApiClient api,
       Timers timers,
       LongSupplier nanoTime,
-      LeaseClient leases,
+      LeaseRequests leases,
       String name,
       ShardListener listener) {
     this(api, timers, nanoTime, leases, name, listener, LeaseTimings.DEFAULT);
@@ -77,7 +77,7 @@ public final class ShardCoordinator {
       ApiClient api,
       Timers timers,
       LongSupplier nanoTime,
-      LeaseClient leases,
+      LeaseRequests leases,
       String name,
       ShardListener listener,
       LeaseTimings timings) {
@@ -94,7 +94,7 @@ public final class ShardCoordinator {
   }
 
   /**
-   * Returns the handler for a watch of {@link LeaseClient#query}. A dead peer's Lease starts to
+   * Returns the handler for a watch of {@link LeaseRequests#query}. A dead peer's Lease starts to
    * expire when the handler first sees it.
    */
   public ResourceHandler leaseHandler() {

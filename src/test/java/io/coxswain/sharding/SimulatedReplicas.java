@@ -113,7 +113,7 @@ final class SimulatedReplicas {
               this::send,
               (delay, task) -> after(Timers.millis(delay), () -> run(task)),
               () -> skew + now * 1_000_000,
-              LeaseClient.of("", ""),
+              LeaseRequests.of("", ""),
               name,
               this);
       leases.watch(

@@ -10,7 +10,7 @@ import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.operator.OperatorOptions;
-import io.coxswain.sharding.LeaseClient;
+import io.coxswain.sharding.LeaseRequests;
 import io.coxswain.text.Words;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -114,7 +114,7 @@ public final class Configuration {
   public OperatorOptions operator() {
     return new OperatorOptions(
         get(ConfigKeys.NAMESPACE),
-        LeaseClient.of(get(ConfigKeys.LEASE_NAMESPACE), get(ConfigKeys.NAMESPACE)),
+        LeaseRequests.of(get(ConfigKeys.LEASE_NAMESPACE), get(ConfigKeys.NAMESPACE)),
         get(ConfigKeys.KINDS),
         defaults,
         get(ConfigKeys.WRITES_IN_FLIGHT),

@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param namespace where the Leases are kept
  * @param jobNamespace the namespace whose jobs the group serves, or empty for all namespaces
  */
-public record LeaseClient(String namespace, String jobNamespace) {
+public record LeaseRequests(String namespace, String jobNamespace) {
   static final ResourceKind KIND = new ResourceKind("coordination.k8s.io", "v1", "Lease", "leases");
 
   private static final String SCOPE_LABEL = "coxswain.io/scope";
@@ -35,9 +35,9 @@ public record LeaseClient(String namespace, String jobNamespace) {
    * Uses the configured namespace, if there is one. The default does not depend on where the
    * process runs, so that one in a pod and one on a laptop find the same Leases.
    */
-  public static LeaseClient of(String configured, String jobNamespace) {
+  public static LeaseRequests of(String configured, String jobNamespace) {
     String defaultNamespace = jobNamespace.isEmpty() ? "default" : jobNamespace;
-    return new LeaseClient(configured.isEmpty() ? defaultNamespace : configured, jobNamespace);
+    return new LeaseRequests(configured.isEmpty() ? defaultNamespace : configured, jobNamespace);
   }
 
   public List<RequiredPermission> permissions() {
