@@ -3,7 +3,7 @@ package io.coxswain.bus;
 import io.coxswain.bus.BusAddress.Failure;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.ResourceKind;
-import io.coxswain.text.Words;
+import io.coxswain.text.Choices;
 import io.coxswain.view.BadParameterException;
 import io.coxswain.view.JobFilter;
 import io.coxswain.view.JobQuery;
@@ -62,7 +62,7 @@ sealed interface BusRequest {
       Object value = field.getValue();
       if (!address.fields().contains(field.getKey())) {
         throw new BadParameterException(
-            "a field", field.getKey(), "use " + Words.anyOf(address.fields()));
+            "a field", field.getKey(), "use " + Choices.anyOf(address.fields()));
       } else if (value instanceof String || value instanceof Number) {
         fields.put(field.getKey(), value.toString());
       } else if (value != null) {

@@ -6,7 +6,7 @@ import io.coxswain.cache.JobChange;
 import io.coxswain.kube.ThreadOwner;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.coxswain.view.JobView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -67,7 +67,7 @@ final class JobCompletionWaiters {
   }
 
   static ReplyException noSuchJob(JobKey key) {
-    return Failure.NO_SUCH_JOB.because("there is no job " + Words.quote(key));
+    return Failure.NO_SUCH_JOB.because("there is no job " + MessageText.quote(key));
   }
 
   /**

@@ -11,7 +11,7 @@ import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.operator.Operator;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.coxswain.tls.TlsIdentity;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -124,7 +124,8 @@ public final class PublicBusVerticle extends VerticleBase {
 
   private void logDroppedEvents() {
     if (droppedEvents > 0) {
-      LOG.warn("The event bus does not keep up: dropped {}", Words.count(droppedEvents, "event"));
+      LOG.warn(
+          "The event bus does not keep up: dropped {}", MessageText.count(droppedEvents, "event"));
       droppedEvents = 0;
     }
   }

@@ -13,8 +13,8 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.DependentResource;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
@@ -120,7 +120,7 @@ public final class ChildDecoder {
             PodIncarnation.parse(Json.text(metadata.path("annotations"), Labels.INCARNATION)),
             requireNonNullElse(Json.time(metadata, "creationTimestamp"), Instant.EPOCH),
             Json.text(pod.path("spec"), "nodeName").intern(),
-            Words.match(Json.text(pod.path("spec"), "restartPolicy"), RestartPolicy.IN_MANIFESTS)
+            Choices.match(Json.text(pod.path("spec"), "restartPolicy"), RestartPolicy.IN_MANIFESTS)
                 .orElse(RestartPolicy.NEVER),
             metadata.path("annotations").has(Labels.GANG_MEMBER),
             pod.path("spec").path("activeDeadlineSeconds").asLong(0)

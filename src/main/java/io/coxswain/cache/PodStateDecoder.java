@@ -6,7 +6,7 @@ import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -69,7 +69,7 @@ final class PodStateDecoder {
   private static Diagnostic diagnostic(JsonNode source) {
     return new Diagnostic(
         reason(source),
-        Words.head(Json.text(source, "message"), MAX_MESSAGE_LENGTH),
+        MessageText.head(Json.text(source, "message"), MAX_MESSAGE_LENGTH),
         time(source, "lastTransitionTime"));
   }
 
@@ -98,13 +98,13 @@ final class PodStateDecoder {
     return new Termination(
         terminated.path("exitCode").asInt(0),
         reason(terminated),
-        Words.tail(Json.text(terminated, "message"), MAX_MESSAGE_LENGTH),
+        MessageText.tail(Json.text(terminated, "message"), MAX_MESSAGE_LENGTH),
         time(terminated, "startedAt"),
         time(terminated, "finishedAt"));
   }
 
   private static String reason(JsonNode source) {
-    return Words.head(Json.text(source, "reason"), 128).intern();
+    return MessageText.head(Json.text(source, "reason"), 128).intern();
   }
 
   /** A container runtime reports an unknown time as the epoch, so that is read as no time. */

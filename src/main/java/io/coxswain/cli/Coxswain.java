@@ -9,7 +9,7 @@ import io.coxswain.cli.local.LocalCommand;
 import io.coxswain.cli.status.StatusCommand;
 import io.coxswain.kube.StartupException;
 import io.coxswain.operator.OperatorTimings;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
@@ -108,7 +108,9 @@ public final class Coxswain {
 
   private static int reportUsageError(ParameterException error, String[] args) {
     CommandLine command = error.getCommandLine();
-    command.getErr().println("coxswain: " + Words.oneLine(String.valueOf(error.getMessage())));
+    command
+        .getErr()
+        .println("coxswain: " + MessageText.oneLine(String.valueOf(error.getMessage())));
     if (command.getParent() == null) {
       command.usage(command.getErr());
     } else if (error.getCause() == null
@@ -123,7 +125,9 @@ public final class Coxswain {
     if (!(failure instanceof StartupException)) {
       throw failure;
     }
-    command.getErr().println("coxswain: " + Words.oneLine(String.valueOf(failure.getMessage())));
+    command
+        .getErr()
+        .println("coxswain: " + MessageText.oneLine(String.valueOf(failure.getMessage())));
     return ExitCode.SOFTWARE;
   }
 

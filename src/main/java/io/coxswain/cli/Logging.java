@@ -14,7 +14,7 @@ import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import io.coxswain.cli.config.ConfigKeys;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.function.Function;
@@ -89,9 +89,14 @@ public final class Logging {
     String entry =
         "%s %-5s %s"
             .formatted(
-                TIME.format(event.getInstant()), event.getLevel(), Words.oneLine(messageOf(event)));
+                TIME.format(event.getInstant()),
+                event.getLevel(),
+                MessageText.oneLine(messageOf(event)));
     return entry
-        + traceOf(event).lines().map(line -> "\n    " + Words.oneLine(line)).collect(joining());
+        + traceOf(event)
+            .lines()
+            .map(line -> "\n    " + MessageText.oneLine(line))
+            .collect(joining());
   }
 
   static String json(ILoggingEvent event) {

@@ -7,8 +7,9 @@ import io.coxswain.model.Settings;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.Workload;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -41,7 +42,7 @@ final class AnnotationReader {
         problems.add(
             new SpecProblem(
                 fieldOf(setting),
-                Words.quote(text) + " is not valid",
+                MessageText.quote(text) + " is not valid",
                 String.valueOf(e.getMessage())));
       }
     }
@@ -80,11 +81,11 @@ final class AnnotationReader {
   /** Suggests what an unknown annotation was meant to be. Empty if it belongs to another tool. */
   private static Optional<String> hintFor(String annotation) {
     String prefix = annotation.substring(0, annotation.indexOf('/') + 1);
-    if (Words.closest(prefix, List.of(Setting.PREFIX)).isEmpty()) {
+    if (Choices.closest(prefix, List.of(Setting.PREFIX)).isEmpty()) {
       return Optional.empty();
     }
     Optional<String> guess =
-        Words.closest(annotation.substring(prefix.length()), Setting.names())
+        Choices.closest(annotation.substring(prefix.length()), Setting.names())
             .map(known -> "did you mean " + Setting.PREFIX + known + "?");
     return guess.isEmpty() && prefix.equalsIgnoreCase(Setting.PREFIX)
         ? Optional.of("the settings are " + String.join(", ", Setting.names()))
@@ -93,7 +94,8 @@ final class AnnotationReader {
 
   private static KubernetesEvent unknown(String annotation, String hint) {
     return KubernetesEvent.warning(
-        "UnknownAnnotation", "The annotation " + Words.quote(annotation) + " is ignored; " + hint);
+        "UnknownAnnotation",
+        "The annotation " + MessageText.quote(annotation) + " is ignored; " + hint);
   }
 
   /**

@@ -10,8 +10,9 @@ import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -149,9 +150,9 @@ public final class JobReadContext {
    * value refuses the job and also gives the fallback.
    */
   public <T> T choose(String field, String text, Collection<T> choices, T fallback) {
-    Optional<T> choice = Words.match(text, choices);
+    Optional<T> choice = Choices.match(text, choices);
     if (choice.isEmpty() && !text.isEmpty()) {
-      refuse(field, Words.quote(text) + " is not known", "use " + Words.anyOf(choices));
+      refuse(field, MessageText.quote(text) + " is not known", "use " + Choices.anyOf(choices));
     }
     return choice.orElse(fallback);
   }

@@ -9,8 +9,9 @@ import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.model.Workload;
 import io.coxswain.model.template.PodManifestBuilder;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -44,7 +45,7 @@ public final class JobValidator {
     if (!DNS_1035.matcher(name).matches()) {
       job.refuse(
           "metadata.name",
-          Words.quote(name) + " is not a DNS-1035 label",
+          MessageText.quote(name) + " is not a DNS-1035 label",
           "use lower-case letters, digits and hyphens, and start with a letter");
     }
     workload.roles().stream()
@@ -64,8 +65,9 @@ public final class JobValidator {
       job.refuse(
           "metadata.name",
           "%sthe pod name %s would be longer than %d characters"
-              .formatted(when, Words.quote(pod), MAX_NAME_LENGTH),
-          "shorten the job's name by " + Words.count(pod.length() - MAX_NAME_LENGTH, "character"));
+              .formatted(when, MessageText.quote(pod), MAX_NAME_LENGTH),
+          "shorten the job's name by "
+              + MessageText.count(pod.length() - MAX_NAME_LENGTH, "character"));
     }
   }
 
@@ -81,10 +83,10 @@ public final class JobValidator {
       if (workload.role(role).isEmpty()) {
         job.refuse(
             AnnotationReader.fieldOf(Setting.START_ORDER),
-            Words.quote(job.settings().text(Setting.START_ORDER))
+            MessageText.quote(job.settings().text(Setting.START_ORDER))
                 + " names a role that the job lacks, "
-                + Words.quote(role),
-            "use " + Words.anyOf(workload.roles().stream().map(Role::name).toList()));
+                + MessageText.quote(role),
+            "use " + Choices.anyOf(workload.roles().stream().map(Role::name).toList()));
       }
     }
   }
@@ -104,7 +106,7 @@ public final class JobValidator {
           job.refuse(
               "spec",
               "the variable %s of %s would take %d bytes, and Linux allows 128 KiB"
-                  .formatted(Words.quote(name), role.name(), bytes),
+                  .formatted(MessageText.quote(name), role.name(), bytes),
               "shorten it; if it lists the replicas, use fewer or a shorter job name");
           return;
         }

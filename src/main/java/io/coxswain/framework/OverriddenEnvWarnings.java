@@ -7,7 +7,7 @@ import io.coxswain.model.Workload;
 import io.coxswain.model.status.RecoveryPolicy;
 import io.coxswain.model.template.PodManifestBuilder;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ final class OverriddenEnvWarnings {
           job.warn(
               "VariableOverridden",
               "The template of %s sets %s, which the operator overrides; remove it from the template"
-                  .formatted(role.name(), Words.firstFew(List.copyOf(names))));
+                  .formatted(role.name(), MessageText.firstFew(List.copyOf(names))));
         }
       }
     }

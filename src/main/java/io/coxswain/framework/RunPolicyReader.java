@@ -12,7 +12,7 @@ import io.coxswain.model.RunPolicy;
 import io.coxswain.model.Workload;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +84,7 @@ final class RunPolicyReader {
         job.warn(
             "SetPodTemplateSchedulerName",
             "%s keeps its scheduler %s, so %s will not place it with the rest"
-                .formatted(role.name(), Words.quote(own), scheduler));
+                .formatted(role.name(), MessageText.quote(own), scheduler));
       }
     }
     Map<String, String> inherited = new TreeMap<>();

@@ -2,7 +2,7 @@ package io.coxswain.framework;
 
 import io.coxswain.model.SpecProblem;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -88,7 +88,8 @@ final class SpecSizeLimits {
       Optional<SpecProblem> problem =
           key.length() > maxLength
               ? problemAtPath(
-                  "the %s %s has %d characters".formatted(noun, Words.quote(key), key.length()),
+                  "the %s %s has %d characters"
+                      .formatted(noun, MessageText.quote(key), key.length()),
                   "use at most " + maxLength)
               : visit("." + key, field.getValue());
       if (problem.isPresent()) {
@@ -113,6 +114,7 @@ final class SpecSizeLimits {
   }
 
   private Optional<SpecProblem> problemAtPath(String message, String remedy) {
-    return Optional.of(new SpecProblem(Words.head(String.join("", path), 200), message, remedy));
+    return Optional.of(
+        new SpecProblem(MessageText.head(String.join("", path), 200), message, remedy));
   }
 }

@@ -4,7 +4,7 @@ import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.ReplicaIndexSet;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -81,7 +81,7 @@ final class StatusReader {
       readable = isReadable(value, (Class<?>) type);
     }
     if (!readable) {
-      badFields.add(Words.head(path, 120));
+      badFields.add(MessageText.head(path, 120));
     }
     return readable;
   }

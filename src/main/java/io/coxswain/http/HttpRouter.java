@@ -1,6 +1,6 @@
 package io.coxswain.http;
 
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.coxswain.view.BadParameterException;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -54,7 +54,7 @@ record HttpRouter(
     } else if (request.failure() instanceof BadParameterException badParameter) {
       problem(400, badParameter.getMessage() + ".").handle(request);
     } else {
-      LOG.error("Cannot serve {}", Words.quote(request.request().path()), request.failure());
+      LOG.error("Cannot serve {}", MessageText.quote(request.request().path()), request.failure());
       problem(500, "The operator failed. Its log has the cause.").handle(request);
     }
   }

@@ -7,8 +7,9 @@ import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.observed.ChildResource;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.coxswain.view.BadParameterException;
 import io.coxswain.view.FailureLogView;
 import io.coxswain.view.JobFilter;
@@ -106,7 +107,8 @@ final class JobRoutes {
     JobKey key = new JobKey(kind.singular(), scope.namespace(), request.pathParam("name"));
     String description =
         "%s %s in the namespace %s"
-            .formatted(kind.name(), Words.quote(key.name()), Words.quote(key.namespace()));
+            .formatted(
+                kind.name(), MessageText.quote(key.name()), MessageText.quote(key.namespace()));
     return caller
         .mayGet(scope, key.name())
         .compose(
@@ -161,7 +163,7 @@ final class JobRoutes {
     for (Map.Entry<String, String> given : request.queryParams()) {
       String name = given.getKey();
       if (!known.contains(name)) {
-        String remedy = known.isEmpty() ? "this route takes none" : "use " + Words.anyOf(known);
+        String remedy = known.isEmpty() ? "this route takes none" : "use " + Choices.anyOf(known);
         throw new BadParameterException("a parameter", name, remedy);
       }
       if (parameters.put(name, given.getValue()) != null) {

@@ -1,6 +1,6 @@
 package io.coxswain.http;
 
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Map;
@@ -37,7 +37,7 @@ record RequestGuards(HttpOptions options, IntSupplier httpsPort) {
       request.next();
     } else {
       String detail = "The Host %s is foreign. Use localhost, or set http.auth to token.";
-      request.fail(new HttpProblem(403, detail.formatted(Words.quote(host.host()))));
+      request.fail(new HttpProblem(403, detail.formatted(MessageText.quote(host.host()))));
     }
   }
 

@@ -1,8 +1,8 @@
 package io.coxswain.model;
 
+import io.coxswain.text.Choices;
 import io.coxswain.text.Durations;
 import io.coxswain.text.IntRanges;
-import io.coxswain.text.Words;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -99,7 +99,7 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
 
   private static <E extends Enum<E>> Function<String, E> oneOf(E[] choices) {
     List<String> spellings = Arrays.stream(choices).map(Setting::spell).toList();
-    return text -> choices[spellings.indexOf(Words.choose(text, spellings))];
+    return text -> choices[spellings.indexOf(Choices.choose(text, spellings))];
   }
 
   private static IntRanges exitCodes(String text) {

@@ -4,7 +4,7 @@ import io.coxswain.model.JobId;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Labels;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.ThreadLocalRandom;
@@ -24,7 +24,7 @@ final class KubernetesEventManifest {
             .put("kind", "Event")
             .put("type", event.warning() ? "Warning" : "Normal")
             .put("reason", event.reason())
-            .put("message", Words.head(event.message(), MAX_MESSAGE_LENGTH))
+            .put("message", MessageText.head(event.message(), MAX_MESSAGE_LENGTH))
             .put("count", 1)
             .put("firstTimestamp", seconds)
             .put("lastTimestamp", seconds);

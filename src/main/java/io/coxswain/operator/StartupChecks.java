@@ -14,8 +14,8 @@ import io.coxswain.model.JobId;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.operator.reconcile.StatusWriter;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class StartupChecks {
                 throw new StartupException(
                     "the cluster has no CRD for %s. Install them: %s"
                         .formatted(
-                            Words.anyOf(
+                            Choices.anyOf(
                                 options.frameworks().stream()
                                     .map(each -> each.kind().name())
                                     .toList()),

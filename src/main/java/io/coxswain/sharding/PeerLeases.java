@@ -4,7 +4,7 @@ import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,7 @@ final class PeerLeases {
                 LOG.warn(
                     "Taking over from {} ({}), which has fallen silent",
                     peer.name(),
-                    Words.quote(peer.holder()));
+                    MessageText.quote(peer.holder()));
               }
               return response.ok() || response.conflict() || response.notFound()
                   ? Future.succeededFuture()

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -50,7 +50,7 @@ record ReplicaLease(
         ApiPaths.nameOf(object),
         ApiPaths.uidOf(object),
         ApiPaths.versionOf(object),
-        Words.head(Json.text(object.path("spec"), "holderIdentity"), MAX_HOLDER_LENGTH),
+        MessageText.head(Json.text(object.path("spec"), "holderIdentity"), MAX_HOLDER_LENGTH),
         entriesOf(Json.text(annotations, CONTROLLERS_ANNOTATION)).collect(toSet()),
         parse(Json.text(annotations, SHARDS_ANNOTATION)),
         !object.at("/metadata/finalizers").isEmpty());

@@ -1,4 +1,7 @@
-/** Parses and formats plain values: JSON, durations, quantities, ranges and lists in messages. */
+/**
+ * Parses and formats plain values: JSON, durations, quantities, ranges, choices, and text for
+ * messages and logs.
+ */
 @NullMarked
 package io.coxswain.text;
 

@@ -4,7 +4,7 @@ import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.Job;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.status.JobState;
-import io.coxswain.text.Words;
+import io.coxswain.text.Choices;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,7 +42,7 @@ public record JobFilter(
   public static ResourceKind kindNamed(String name) {
     List<String> names = FrameworkRegistry.ALL.stream().map(each -> each.kind().name()).toList();
     return FrameworkRegistry.named(name)
-        .orElseThrow(() -> new BadParameterException("kind", name, "use " + Words.anyOf(names)))
+        .orElseThrow(() -> new BadParameterException("kind", name, "use " + Choices.anyOf(names)))
         .kind();
   }
 
@@ -59,8 +59,8 @@ public record JobFilter(
 
   private static JobState stateNamed(String name) {
     List<JobState> states = List.of(JobState.values());
-    String names = Words.anyOf(states.stream().map(JobView::displayName).toList());
-    return Words.match(name, states)
+    String names = Choices.anyOf(states.stream().map(JobView::displayName).toList());
+    return Choices.match(name, states)
         .orElseThrow(() -> new BadParameterException("state", name, "use " + names));
   }
 }

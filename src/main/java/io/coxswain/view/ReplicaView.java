@@ -12,7 +12,7 @@ import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -124,14 +124,18 @@ final class ReplicaView {
         .map(
             reported ->
                 new Diagnostic(
-                    reported.reason(), Words.head(reported.message(), MAX_MESSAGE_BYTES), null))
+                    reported.reason(),
+                    MessageText.head(reported.message(), MAX_MESSAGE_BYTES),
+                    null))
         .orElseGet(
             () ->
                 termination == null
                     ? new Diagnostic("", "", null)
                     : new Diagnostic(
                         termination.reason(),
-                        withLogText ? Words.tail(termination.message(), MAX_MESSAGE_BYTES) : "",
+                        withLogText
+                            ? MessageText.tail(termination.message(), MAX_MESSAGE_BYTES)
+                            : "",
                         null));
   }
 }

@@ -15,7 +15,7 @@ import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -204,7 +204,7 @@ class OddObjectsIT {
   private static void send(TestNamespace jobs, String method, String path, JsonNode body) {
     TestCluster.Answer answer = jobs.cluster().call(method, path, body);
     assertThat(answer.code())
-        .as(() -> path + ": " + Words.head(answer.text(), 400))
+        .as(() -> path + ": " + MessageText.head(answer.text(), 400))
         .isBetween(200, 201);
   }
 }

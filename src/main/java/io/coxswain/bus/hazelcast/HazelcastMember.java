@@ -9,7 +9,7 @@ import com.hazelcast.config.MultiMapConfig;
 import com.hazelcast.config.ServerSocketEndpointConfig;
 import com.hazelcast.instance.EndpointQualifier;
 import com.hazelcast.spi.MemberAddressProvider;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.coxswain.tls.TlsIdentity;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -134,7 +134,7 @@ public final class HazelcastMember {
   }
 
   private static void logMemberCount(int members) {
-    LOG.info("The event bus has {}", Words.count(members, "member"));
+    LOG.info("The event bus has {}", MessageText.count(members, "member"));
   }
 
   /** Without this, Hazelcast would choose its own public address and listen on all interfaces. */

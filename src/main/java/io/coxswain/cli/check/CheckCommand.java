@@ -6,7 +6,7 @@ import io.coxswain.cli.config.Configuration;
 import io.coxswain.cli.manifest.BadFileException;
 import io.coxswain.cli.manifest.ManifestReader;
 import io.coxswain.cli.manifest.TextFile;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -80,9 +80,9 @@ public final class CheckCommand implements Callable<Integer> {
     findingsWriter()
         .printf(
             "Checked %s: %s, %s%n",
-            Words.count(objects, "object"),
-            Words.count(errors, "error"),
-            Words.count(warnings, "warning"));
+            MessageText.count(objects, "object"),
+            MessageText.count(errors, "error"),
+            MessageText.count(warnings, "warning"));
     spec.commandLine().getOut().flush();
     return errors > 0 || (strict && warnings > 0) ? ExitCode.SOFTWARE : ExitCode.OK;
   }

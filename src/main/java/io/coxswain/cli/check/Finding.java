@@ -2,7 +2,7 @@ package io.coxswain.cli.check;
 
 import io.coxswain.cli.manifest.Manifest;
 import io.coxswain.model.SpecProblem;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.Locale;
 
 /**
@@ -47,7 +47,7 @@ public record Finding(Manifest manifest, Severity severity, String field, String
   /** Formats the finding as {@code file:line: severity: text}, which editors can link to. */
   @Override
   public String toString() {
-    return Words.oneLine(
+    return MessageText.oneLine(
         "%s:%d: %s: %s: %s%s"
             .formatted(
                 manifest.file(),

@@ -11,8 +11,9 @@ import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.SpecProblem;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -134,14 +135,14 @@ public final class ManifestChecker {
     List<String> names = served.stream().map(ResourceKind::name).toList();
     boolean meantAsJob =
         manifest.kind().toLowerCase(Locale.ROOT).contains("job")
-            || Words.closest(Words.head(manifest.kind(), 100), names).isPresent();
+            || Choices.closest(MessageText.head(manifest.kind(), 100), names).isPresent();
     if (meantAsJob
         && served.stream().anyMatch(kind -> manifest.apiVersion().startsWith(kind.group() + "/"))) {
       return refused(
           manifest,
           "kind",
           "Coxswain does not run " + ManifestReader.quoteAscii(manifest.kind()),
-          "use " + Words.anyOf(names));
+          "use " + Choices.anyOf(names));
     }
     if (!CUSTOM_TYPE.matcher(manifest.apiVersion() + " " + manifest.kind()).matches()) {
       return refused(
@@ -165,7 +166,7 @@ public final class ManifestChecker {
   private static Finding warning(Manifest manifest, KubernetesEvent event) {
     String field =
         manifest.body().at("/metadata/annotations").propertyNames().stream()
-            .filter(key -> event.message().contains("annotation " + Words.quote(key)))
+            .filter(key -> event.message().contains("annotation " + MessageText.quote(key)))
             .findFirst()
             .map(key -> FieldPath.field("metadata.annotations", key))
             .orElse("spec");

@@ -2,9 +2,10 @@ package io.coxswain.cli.check;
 
 import io.coxswain.cli.manifest.FieldPath;
 import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
+import io.coxswain.text.MessageText;
 import io.coxswain.text.Quantities;
-import io.coxswain.text.Words;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -102,7 +103,8 @@ final class PodRules {
   private void checkMount(JsonNode mount, String path) {
     String name = Json.text(mount, "name");
     if (!volumes.contains(name)) {
-      problems.add(path + ".name", "no volume is named " + Words.quote(name), "add it to volumes");
+      problems.add(
+          path + ".name", "no volume is named " + MessageText.quote(name), "add it to volumes");
     }
     if (Json.text(mount, "mountPath").isEmpty()) {
       problems.add(path + ".mountPath", "it is missing", "add it");
@@ -133,7 +135,7 @@ final class PodRules {
     if (!NATIVE_RESOURCE.matcher(resource).matches() && !resource.matches("hugepages-.+|.+/.+")) {
       problems.add(
           field,
-          Words.quote(resource) + " is not a resource",
+          MessageText.quote(resource) + " is not a resource",
           "use cpu, memory, ephemeral-storage or a full name such as nvidia.com/gpu");
     } else if (!Quantities.isValid(amount)) {
       problems.add(
@@ -150,7 +152,7 @@ final class PodRules {
     String name = Json.text(item, "name");
     metadataRules.checkDnsLabel(path + ".name", name);
     if (!taken.add(name)) {
-      problems.add(path + ".name", Words.quote(name) + " is used twice", "rename one");
+      problems.add(path + ".name", MessageText.quote(name) + " is used twice", "rename one");
     }
   }
 
@@ -158,7 +160,9 @@ final class PodRules {
     String text = Json.text(parent, field);
     if (!text.isEmpty() && !choices.contains(text)) {
       problems.add(
-          path + "." + field, Words.quote(text) + " is not known", "use " + Words.anyOf(choices));
+          path + "." + field,
+          MessageText.quote(text) + " is not known",
+          "use " + Choices.anyOf(choices));
     }
   }
 

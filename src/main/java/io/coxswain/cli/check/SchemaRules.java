@@ -2,8 +2,9 @@ package io.coxswain.cli.check;
 
 import io.coxswain.cli.manifest.FieldPath;
 import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.HashSet;
@@ -112,7 +113,7 @@ final class SchemaRules {
         String at = FieldPath.item(path, index);
         problems.add(
             keys.isEmpty() ? at : FieldPath.field(at, keys.get(0)),
-            Words.quote(identity.get(0).asString("")) + " is used twice",
+            MessageText.quote(identity.get(0).asString("")) + " is used twice",
             "remove one, or change it");
       }
     }
@@ -150,7 +151,7 @@ final class SchemaRules {
         .map(field -> "move it under " + field)
         .or(
             () ->
-                Words.closest(Words.head(name, 100), known.propertyNames())
+                Choices.closest(MessageText.head(name, 100), known.propertyNames())
                     .map(field -> "did you mean " + field + "?"))
         .orElse("remove it, or check its indentation");
   }

@@ -7,7 +7,7 @@ import io.coxswain.bus.hazelcast.ClusterOptions;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.operator.Operator;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.coxswain.tls.TlsSecret;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -127,7 +127,9 @@ public final class BusConfig {
       return InetAddress.getAllByName(config.get(key))[0];
     } catch (UnknownHostException e) {
       throw new StartupException(
-          "%s is %s, which has no address".formatted(key.name(), Words.quote(config.get(key))), e);
+          "%s is %s, which has no address"
+              .formatted(key.name(), MessageText.quote(config.get(key))),
+          e);
     }
   }
 }

@@ -6,7 +6,7 @@ import io.coxswain.cli.manifest.Document;
 import io.coxswain.cli.manifest.DocumentReader;
 import io.coxswain.cli.manifest.FieldLineNumbers;
 import io.coxswain.cli.manifest.TextFile;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,7 +100,7 @@ final class ConfigFile {
       int line = lines.of(mapping, name);
       if (key.length() > MAX_KEY_LENGTH) {
         throw new IllegalArgumentException(
-            sourceOf(line) + ": " + Words.quote(key) + " is not a configuration key");
+            sourceOf(line) + ": " + MessageText.quote(key) + " is not a configuration key");
       }
       if (value.isObject() && depth < MAX_DEPTH) {
         flatten(key + ".", value, lines, depth + 1);
@@ -108,7 +108,7 @@ final class ConfigFile {
         Entry entry = new Entry(textOf(value, line), sourceOf(line), commentAbove.apply(line));
         if (entries.put(key, entry) != null) {
           throw new IllegalArgumentException(
-              entry.source() + ": " + Words.quote(key) + " is given twice; keep one");
+              entry.source() + ": " + MessageText.quote(key) + " is given twice; keep one");
         }
       }
     }

@@ -1,6 +1,6 @@
 package io.coxswain.cli.config;
 
-import io.coxswain.text.Words;
+import io.coxswain.text.Choices;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -55,6 +55,6 @@ public record ConfigKey<T>(String name, Function<String, T> parser) {
   }
 
   static <T> Function<String, T> oneOf(List<T> choices) {
-    return text -> Words.choose(text, choices);
+    return text -> Choices.choose(text, choices);
   }
 }

@@ -10,8 +10,8 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.CleanPodPolicy;
 import io.coxswain.model.Setting;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Durations;
-import io.coxswain.text.Words;
 import io.coxswain.tls.TlsSecret;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,7 +52,7 @@ public final class ConfigKeys {
       key("http.port", optional("off", number(0, 65_535)));
   static final ConfigKey<String> HTTP_AUTH = key("http.auth", oneOf(List.of("auto", "token")));
   static final ConfigKey<Boolean> HTTP_BEHIND_PROXY =
-      key("http.behind-proxy", text -> Words.choose(text, List.of(true, false)));
+      key("http.behind-proxy", text -> Choices.choose(text, List.of(true, false)));
   public static final ConfigKey<Optional<Integer>> HTTP_TLS_PORT =
       key("http.tls-port", optional("off", number(0, 65_535)));
   static final ConfigKey<Optional<Path>> HTTP_TLS_DIR = key("http.tls-dir", BusConfig::directory);
@@ -61,7 +61,7 @@ public final class ConfigKeys {
   static final ConfigKey<List<String>> HTTP_TLS_NAMES = key("http.tls-names", HttpConfig::names);
 
   static final ConfigKey<Boolean> CLUSTER =
-      key("cluster", text -> Words.choose(text, List.of(true, false)));
+      key("cluster", text -> Choices.choose(text, List.of(true, false)));
   static final ConfigKey<String> BUS_NAME =
       key("bus.name", matching("[-\\w.]{1,63}", "use letters, digits, dots and hyphens"));
   static final ConfigKey<String> BUS_HOST = key("bus.host", BusConfig::host);
@@ -136,7 +136,7 @@ public final class ConfigKeys {
         FrameworkRegistry.ALL.stream().map(framework -> framework.kind().name()).toList();
     Set<String> chosen =
         Arrays.stream(text.split(",", -1))
-            .map(kind -> Words.choose(kind.strip(), known))
+            .map(kind -> Choices.choose(kind.strip(), known))
             .collect(toSet());
     return FrameworkRegistry.ALL.stream()
         .filter(framework -> chosen.contains(framework.kind().name()))

@@ -11,7 +11,8 @@ import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.operator.OperatorOptions;
 import io.coxswain.sharding.LeaseRequests;
-import io.coxswain.text.Words;
+import io.coxswain.text.Choices;
+import io.coxswain.text.MessageText;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -175,7 +176,7 @@ public final class Configuration {
           if (!parts.group(1).matches(ConfigKeys.DNS_LABEL)) {
             throw new IllegalArgumentException(
                 "%s: %s is not the name of a namespace; write lower-case letters, digits and hyphens"
-                    .formatted(entry.source(), Words.quote(parts.group(1))));
+                    .formatted(entry.source(), MessageText.quote(parts.group(1))));
           }
           Setting<?> setting =
               Setting.named(parts.group(2))
@@ -195,7 +196,7 @@ public final class Configuration {
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "%s: %s is not valid for %s; %s"
-              .formatted(entry.source(), Words.quote(entry.text()), name, e.getMessage()),
+              .formatted(entry.source(), MessageText.quote(entry.text()), name, e.getMessage()),
           e);
     }
   }
@@ -208,17 +209,17 @@ public final class Configuration {
             ? suggestion(name, known).orElse("coxswain run --help lists them")
             : "it holds " + String.join(", ", inside);
     return new IllegalArgumentException(
-        "%s: %s is not a configuration key; %s".formatted(source, Words.quote(name), hint));
+        "%s: %s is not a configuration key; %s".formatted(source, MessageText.quote(name), hint));
   }
 
   private static IllegalArgumentException unknownSetting(String source, String name) {
-    String hint = suggestion(name, Setting.names()).orElse("use " + Words.anyOf(Setting.names()));
+    String hint = suggestion(name, Setting.names()).orElse("use " + Choices.anyOf(Setting.names()));
     return new IllegalArgumentException(
         "%s: %s is not a setting that a namespace can have; %s"
-            .formatted(source, Words.quote(name), hint));
+            .formatted(source, MessageText.quote(name), hint));
   }
 
   private static Optional<String> suggestion(String typed, Collection<String> known) {
-    return Words.closest(typed, known).map(name -> "did you mean " + name + "?");
+    return Choices.closest(typed, known).map(name -> "did you mean " + name + "?");
   }
 }

@@ -2,7 +2,7 @@ package io.coxswain.cli.config;
 
 import io.coxswain.cli.manifest.TextFile;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ final class InitContainerFile {
       return Json.write(containers).replaceAll("PLACEHOLDER_([A-Za-z]+)_END", "{{.$1}}");
     } catch (YAMLException | JacksonException e) {
       throw new IllegalArgumentException(
-          "the file is not YAML: " + Words.oneLine(String.valueOf(e.getMessage())), e);
+          "the file is not YAML: " + MessageText.oneLine(String.valueOf(e.getMessage())), e);
     }
   }
 }

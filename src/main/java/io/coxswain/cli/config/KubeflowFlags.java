@@ -1,6 +1,6 @@
 package io.coxswain.cli.config;
 
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -181,7 +181,7 @@ public final class KubeflowFlags {
     Matcher parts = ADDRESS.matcher(address);
     if (!parts.matches()) {
       throw new IllegalArgumentException(
-          "--%s: %s is not an address such as :8080".formatted(flag, Words.quote(address)));
+          "--%s: %s is not an address such as :8080".formatted(flag, MessageText.quote(address)));
     }
     String host = parts.group("host").replaceAll("[\\[\\]]", "");
     set(ConfigKeys.HTTP_HOST, host.isEmpty() ? "0.0.0.0" : host);

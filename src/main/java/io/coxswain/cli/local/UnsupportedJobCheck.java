@@ -3,7 +3,7 @@ package io.coxswain.cli.local;
 import io.coxswain.model.Job;
 import io.coxswain.model.Role;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -36,6 +36,6 @@ final class UnsupportedJobCheck {
         .map(
             container ->
                 "container %s of %s has no command; set one, since local mode ignores images"
-                    .formatted(Words.quote(Json.text(container, "name")), role.name()));
+                    .formatted(MessageText.quote(Json.text(container, "name")), role.name()));
   }
 }

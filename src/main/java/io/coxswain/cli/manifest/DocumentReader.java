@@ -1,6 +1,6 @@
 package io.coxswain.cli.manifest;
 
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -135,7 +135,7 @@ public final class DocumentReader {
               ? "this is a Markdown code fence; remove it"
               : "this line has a no-break or wide space; replace it with an ordinary one");
     }
-    String problem = Words.head(e.getProblem(), 200);
+    String problem = MessageText.head(e.getProblem(), 200);
     if (problem.contains("(TAB)")) {
       problem = "a tab cannot stand here; use spaces";
     } else if (e.getContext() != null && e.getContextMark() != null) {

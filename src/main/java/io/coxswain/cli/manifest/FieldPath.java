@@ -1,6 +1,6 @@
 package io.coxswain.cli.manifest;
 
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.regex.Pattern;
 
 /** Builds field paths such as {@code spec.containers[0].resources.limits[nvidia.com/gpu]}. */
@@ -20,6 +20,8 @@ public final class FieldPath {
   }
 
   static String step(String name) {
-    return PLAIN.matcher(name).matches() ? "." + name : "[" + Words.head(name, MAX_KEY_BYTES) + "]";
+    return PLAIN.matcher(name).matches()
+        ? "." + name
+        : "[" + MessageText.head(name, MAX_KEY_BYTES) + "]";
   }
 }

@@ -1,7 +1,7 @@
 package io.coxswain.cli.manifest;
 
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -66,6 +66,6 @@ public record Manifest(String file, int line, JsonNode body, FieldLineNumbers li
 
   @Override
   public String toString() {
-    return Words.head(kind() + " " + name(), 320);
+    return MessageText.head(kind() + " " + name(), 320);
   }
 }

@@ -1,7 +1,7 @@
 package io.coxswain.cli.manifest;
 
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class ManifestReader {
     String hint =
         object.body().propertyNames().stream()
             .filter(key -> !key.equals(field) && key.length() < 2 * field.length())
-            .filter(key -> Words.closest(key, List.of(field)).isPresent())
+            .filter(key -> Choices.closest(key, List.of(field)).isPresent())
             .findFirst()
             .map(key -> ", spelt just so, and has " + quoteAscii(key))
             .orElse("");

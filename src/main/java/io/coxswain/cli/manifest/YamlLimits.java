@@ -1,6 +1,6 @@
 package io.coxswain.cli.manifest;
 
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -87,7 +87,7 @@ final class YamlLimits {
     if (size == null) {
       throw error(
           "the alias %s has no finished anchor before it in this document; define one, or quote the text"
-              .formatted(Words.quote("*" + alias)));
+              .formatted(MessageText.quote("*" + alias)));
     }
     valuesFromAliases += add(size);
     finish(size, null);

@@ -1,7 +1,7 @@
 package io.coxswain.cli.manifest;
 
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ final class YamlToJson {
   }
 
   static String badTag(String tag) {
-    return "the tag " + Words.quote(tag) + " cannot be used here; remove it";
+    return "the tag " + MessageText.quote(tag) + " cannot be used here; remove it";
   }
 
   private JsonNode convert(Node node) {
@@ -92,7 +92,7 @@ final class YamlToJson {
         throw error(
             key,
             "%s is given twice, here and on line %d; keep one, or put --- between two objects"
-                .formatted(Words.quote(name), lines.of(object, name)));
+                .formatted(MessageText.quote(name), lines.of(object, name)));
       } else {
         object.set(name, convert(entry.getValueNode()));
         lines.put(object, name, lineOf(key));
@@ -117,7 +117,7 @@ final class YamlToJson {
           throw error(
               mergeKey,
               "<< brings another value for %s, and tools disagree on which wins; write one <<, as the first key"
-                  .formatted(Words.quote(name)));
+                  .formatted(MessageText.quote(name)));
         }
         object.set(name, source.get(name));
         lines.put(object, name, lines.of(source, name));

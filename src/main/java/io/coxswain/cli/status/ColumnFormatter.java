@@ -1,6 +1,6 @@
 package io.coxswain.cli.status;
 
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +23,8 @@ final class ColumnFormatter {
         if (column == widths.size()) {
           widths.add(0);
         }
-        widths.set(column, Math.max(widths.get(column), Words.oneLine(row.get(column)).length()));
+        widths.set(
+            column, Math.max(widths.get(column), MessageText.oneLine(row.get(column)).length()));
       }
     }
     return rows.stream().map(this::line).toList();
@@ -32,7 +33,7 @@ final class ColumnFormatter {
   private String line(List<String> row) {
     StringBuilder line = new StringBuilder();
     for (int column = 0; column < row.size(); column++) {
-      String cell = Words.oneLine(row.get(column));
+      String cell = MessageText.oneLine(row.get(column));
       line.append(cell).append(" ".repeat(widths.get(column) - cell.length() + GAP));
     }
     return line.toString().stripTrailing();

@@ -2,7 +2,7 @@ package io.coxswain.cli.status;
 
 import io.coxswain.text.Json;
 import io.coxswain.text.LogSanitizer;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -21,7 +21,8 @@ final class FailureLogFormatter {
     JsonNode logs = job.path("failureLogs");
     if (logs.hasNonNull("unavailable")) {
       return hasFailed(job)
-          ? List.of("", "Logs are not shown. " + Words.oneLine(Json.text(logs, "unavailable")))
+          ? List.of(
+              "", "Logs are not shown. " + MessageText.oneLine(Json.text(logs, "unavailable")))
           : List.of();
     }
     List<String> lines = new ArrayList<>();
@@ -40,11 +41,12 @@ final class FailureLogFormatter {
     for (int index = 0; index < excerpts.size(); index++) {
       JsonNode excerpt = excerpts.get(index);
       lines.add("");
-      lines.add(Words.oneLine((index == 0 ? title : "Also failed") + ": " + describe(excerpt)));
+      lines.add(
+          MessageText.oneLine((index == 0 ? title : "Also failed") + ": " + describe(excerpt)));
       List<String> text = LogSanitizer.printable(Json.text(excerpt, "text")).lines().toList();
       int skipped = index == 0 ? 0 : Math.max(0, text.size() - MAX_LINES_OF_PEERS);
       if (skipped > 0) {
-        lines.add("  (-o json has " + Words.count(skipped, "earlier line") + ")");
+        lines.add("  (-o json has " + MessageText.count(skipped, "earlier line") + ")");
       }
       // The prefix stops a program's output from forging a line of Coxswain's.
       text.stream().skip(skipped).forEach(line -> lines.add("  | " + line));

@@ -2,7 +2,7 @@ package io.coxswain.cli.status;
 
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class JobDetails {
     lines.add(
         job.path("conditions").isEmpty()
             ? "No operator has reported on this job yet."
-            : Words.oneLine(Json.text(job, "cause")));
+            : MessageText.oneLine(Json.text(job, "cause")));
     List<List<String>> rows = new ArrayList<>();
     if (job.hasNonNull("reason")) {
       rows.add(List.of("Reason", Json.text(job, "reason")));

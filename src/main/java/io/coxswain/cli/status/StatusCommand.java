@@ -11,7 +11,7 @@ import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.kube.client.Kubeconfig;
 import io.coxswain.model.Job;
 import io.coxswain.operator.Operator;
-import io.coxswain.text.Words;
+import io.coxswain.text.Choices;
 import io.coxswain.view.BadParameterException;
 import io.coxswain.view.JobFilter;
 import io.vertx.core.Vertx;
@@ -176,7 +176,7 @@ public final class StatusCommand implements Callable<Integer> {
               .map(Job::id)
               .map(id -> "-n %s %s/%s".formatted(id.namespace(), id.kind().singular(), id.name()))
               .toList();
-      throw new StartupException("several jobs have that name; write " + Words.anyOf(choices));
+      throw new StartupException("several jobs have that name; write " + Choices.anyOf(choices));
     }
     return found.get(0);
   }

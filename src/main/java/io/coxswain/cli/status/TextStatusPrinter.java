@@ -1,7 +1,7 @@
 package io.coxswain.cli.status;
 
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ final class TextStatusPrinter implements StatusPrinter {
         active(job),
         job.path("restartCount").toString(),
         JobDetails.age(Instant.parse(Json.text(job, "creationTime")), clock.instant()),
-        Words.head(Json.text(job, "cause"), MAX_CAUSE_BYTES));
+        MessageText.head(Json.text(job, "cause"), MAX_CAUSE_BYTES));
   }
 
   /**

@@ -21,7 +21,7 @@ import io.coxswain.model.JobId;
 import io.coxswain.model.Labels;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.status.FailureLog;
-import io.coxswain.text.Words;
+import io.coxswain.text.Choices;
 import io.coxswain.view.FailureLogView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -104,12 +104,13 @@ final class WatchedJobs implements AutoCloseable {
     }
     String refusal =
         "you may not list %s in %s"
-            .formatted(Words.anyOf(forbidden), namespace.isEmpty() ? "all namespaces" : namespace);
+            .formatted(
+                Choices.anyOf(forbidden), namespace.isEmpty() ? "all namespaces" : namespace);
     if (jobs.isEmpty()) {
       throw new StartupException(
           forbidden.isEmpty()
               ? "the cluster has no CRD for %s; install the CRDs in k8s/crds"
-                  .formatted(Words.anyOf(kinds.stream().map(each -> each.kind().name()).toList()))
+                  .formatted(Choices.anyOf(kinds.stream().map(each -> each.kind().name()).toList()))
               : refusal + "; choose another namespace with -n, or ask for a Role");
     }
     if (!forbidden.isEmpty()) {

@@ -7,8 +7,9 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.Workload;
 import io.coxswain.model.template.PodTemplate;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,7 +52,7 @@ record ReplicaSpecsReader(
     int replicasLeft = Workload.MAX_REPLICAS;
     for (Map.Entry<String, ReplicaSpec> entry : specs.entrySet()) {
       String written = entry.getKey();
-      Optional<String> known = Words.match(written, roles);
+      Optional<String> known = Choices.match(written, roles);
       if (known.isEmpty() && !acceptUnknownRole(job, written)) {
         continue;
       }
@@ -70,16 +71,16 @@ record ReplicaSpecsReader(
 
   private boolean acceptUnknownRole(JobReadContext job, String name) {
     String hint =
-        Words.closest(name, roles)
+        Choices.closest(name, roles)
             .map(role -> "did you mean " + role + "?")
-            .orElse("use " + Words.anyOf(roles));
+            .orElse("use " + Choices.anyOf(roles));
     if (!allowsOtherRoles || !ROLE_NAME.matcher(name).matches()) {
-      job.refuse(path(), Words.quote(name) + " is not a role", hint);
+      job.refuse(path(), MessageText.quote(name) + " is not a role", hint);
       return false;
     }
     job.warn(
         "UnknownRole",
-        "The role " + Words.quote(name) + " gets pods but cannot decide success; " + hint);
+        "The role " + MessageText.quote(name) + " gets pods but cannot decide success; " + hint);
     return true;
   }
 
@@ -134,7 +135,7 @@ record ReplicaSpecsReader(
     if (main == null) {
       job.refuse(
           path,
-          "no container is named " + Words.quote(mainContainer),
+          "no container is named " + MessageText.quote(mainContainer),
           "give that name to the one that trains");
       return PodTemplate.of(template, mainContainer, port);
     }

@@ -5,7 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.coxswain.framework.JobReadContext;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
-import io.coxswain.text.Words;
+import io.coxswain.text.Choices;
+import io.coxswain.text.MessageText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -62,12 +63,12 @@ record RoleList(JobReadContext job, String path, List<Role> all) {
     }
     String present =
         all.stream()
-            .map(role -> Words.quote(role.name()) + " x " + role.replicas())
+            .map(role -> MessageText.quote(role.name()) + " x " + role.replicas())
             .collect(joining(", "));
     job.refuse(
         path,
         "no role can decide the job's outcome" + (all.isEmpty() ? "" : " (it has " + present + ")"),
-        "give " + Words.anyOf(List.of(names)) + " at least one replica");
+        "give " + Choices.anyOf(List.of(names)) + " at least one replica");
     return "";
   }
 

@@ -14,7 +14,7 @@ import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
 import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -118,7 +118,7 @@ public final class TensorFlowFramework implements Framework {
     if (!policy.isEmpty() && !policy.equalsIgnoreCase(ALL_WORKERS)) {
       job.refuse(
           "spec.successPolicy",
-          Words.quote(policy) + " is not known",
+          MessageText.quote(policy) + " is not known",
           "use " + ALL_WORKERS + ", or leave it out");
     }
     return !policy.isEmpty();

@@ -14,7 +14,7 @@ import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
 import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.model.template.PodTemplate;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -197,7 +197,7 @@ public final class TrainingJobFramework implements Framework {
     } else if (!etcd.isEmpty() && !ENDPOINTS.matcher(etcd).matches()) {
       job.refuse(
           "spec." + (spec.master().etcdEndpoint().isEmpty() ? TRAINER : MASTER) + ".etcd-endpoint",
-          Words.quote(etcd) + " is not a plain-HTTP address",
+          MessageText.quote(etcd) + " is not a plain-HTTP address",
           "write host:port, or several with commas between");
     }
     if (spec.trainer().passes() != 0 && spec.trainer().passes() != spec.passes()) {

@@ -3,7 +3,7 @@ package io.coxswain.kube.client;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -72,7 +72,7 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
         ? of(
             502,
             "status %d came from something that is not the API server: %s"
-                .formatted(code, Words.head(body.toString(), 100)))
+                .formatted(code, MessageText.head(body.toString(), 100)))
         : this;
   }
 
@@ -108,7 +108,8 @@ public record ApiResponse(int code, Buffer body, Duration retryAfter) {
   /** Returns the server's explanation of a failure, as one line of limited length. */
   public String message() {
     String message = Json.text(json(), "message");
-    String text = Words.head(message.isEmpty() ? body.toString() : message, MAX_MESSAGE_LENGTH);
+    String text =
+        MessageText.head(message.isEmpty() ? body.toString() : message, MAX_MESSAGE_LENGTH);
     return text.isEmpty() ? "HTTP status " + code : text;
   }
 }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.kube.StartupException;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.api.model.ExecEnvVar;
 import java.io.BufferedReader;
@@ -110,7 +110,7 @@ record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) 
       return builder.start();
     } catch (IOException e) {
       String hint = requireNonNullElse(exec.getInstallHint(), "Install it, or put it on PATH");
-      throw failure("cannot be started. " + Words.head(hint, 1024), e);
+      throw failure("cannot be started. " + MessageText.head(hint, 1024), e);
     }
   }
 
@@ -130,7 +130,8 @@ record ExecCredentialPlugin(ExecConfig exec, Path kubeconfig, JsonNode cluster) 
       lines
           .lines()
           .filter(line -> !line.isBlank())
-          .forEach(line -> LOG.warn("{} says: {}", exec.getCommand(), Words.head(line, 4096)));
+          .forEach(
+              line -> LOG.warn("{} says: {}", exec.getCommand(), MessageText.head(line, 4096)));
     }
     return null;
   }

@@ -4,7 +4,7 @@ import io.coxswain.kube.client.ApiCall;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +53,7 @@ final class ListPageRequest {
     if (!hasBody && chunk.length() > 0) {
       hasBody = true;
       if (chunk.getByte(0) != '{') {
-        nonJsonPrefix = Words.head(chunk.getString(0, Math.min(chunk.length(), 400)), 100);
+        nonJsonPrefix = MessageText.head(chunk.getString(0, Math.min(chunk.length(), 400)), 100);
       }
     }
     try {

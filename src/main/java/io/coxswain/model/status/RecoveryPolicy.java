@@ -7,7 +7,7 @@ import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.model.Workload;
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.text.Words;
+import io.coxswain.text.Choices;
 import java.util.List;
 
 /**
@@ -58,7 +58,7 @@ public record RecoveryPolicy(
       return "All replicas restart together, " + reason(workload);
     }
     return "The loss of a %s restarts all replicas, %s. The other roles restart alone"
-        .formatted(Words.anyOf(members), reason(workload));
+        .formatted(Choices.anyOf(members), reason(workload));
   }
 
   private String reason(Workload workload) {

@@ -1,8 +1,8 @@
 package io.coxswain.model.template;
 
 import io.coxswain.model.RestartPolicy;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,7 +27,7 @@ public record ContainerRestartPolicy(RestartPolicy policy, List<Rule> rules) {
             .valueStream()
             .map(ContainerRestartPolicy::ruleOf)
             .toList();
-    return Words.match(Json.text(container, "restartPolicy"), RestartPolicy.IN_MANIFESTS)
+    return Choices.match(Json.text(container, "restartPolicy"), RestartPolicy.IN_MANIFESTS)
         .map(policy -> new ContainerRestartPolicy(policy, rules));
   }
 

@@ -15,8 +15,8 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
+import io.coxswain.text.Choices;
 import io.coxswain.text.LogSanitizer;
-import io.coxswain.text.Words;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -71,7 +71,7 @@ public final class FailureLogClient {
             missing -> {
               if (missing.succeeded() && !missing.result().isEmpty()) {
                 reportOnce(
-                    Outcome.FORBIDDEN, "this account may not " + Words.anyOf(missing.result()));
+                    Outcome.FORBIDDEN, "this account may not " + Choices.anyOf(missing.result()));
               }
             })
         .<Void>mapEmpty()

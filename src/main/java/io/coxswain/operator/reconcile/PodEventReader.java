@@ -15,7 +15,7 @@ import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -166,7 +166,7 @@ final class PodEventReader {
             event ->
                 new Diagnostic(
                     Json.text(event, "reason"),
-                    Words.head(Json.text(event, "message"), MAX_MESSAGE_LENGTH),
+                    MessageText.head(Json.text(event, "message"), MAX_MESSAGE_LENGTH),
                     null))
         .orElse(null);
   }

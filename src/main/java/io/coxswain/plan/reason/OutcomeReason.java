@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Durations;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public interface OutcomeReason extends Reason {
 
     @Override
     public String message() {
-      return success.message() + ". Disrupted before they could end: " + Words.firstFew(pods);
+      return success.message() + ". Disrupted before they could end: " + MessageText.firstFew(pods);
     }
   }
 
@@ -50,7 +50,7 @@ public interface OutcomeReason extends Reason {
     @Override
     public String message() {
       return "%s. %s did not end within the finish-timeout of %s"
-          .formatted(success.message(), Words.firstFew(pods), Durations.format(timeout));
+          .formatted(success.message(), MessageText.firstFew(pods), Durations.format(timeout));
     }
   }
 
@@ -98,7 +98,9 @@ public interface OutcomeReason extends Reason {
     public String message() {
       return "%s did not start within the start-timeout of %s. %s"
           .formatted(
-              Words.count(lateReplicas, "replica"), Durations.format(timeout), delay.message());
+              MessageText.count(lateReplicas, "replica"),
+              Durations.format(timeout),
+              delay.message());
     }
   }
 
@@ -127,7 +129,7 @@ public interface OutcomeReason extends Reason {
     public String message() {
       return "Containers were restarted %s, which reaches backoffLimit %d%s"
           .formatted(
-              Words.count(restarts, "time"),
+              MessageText.count(restarts, "time"),
               limit,
               example == null ? "" : ". " + example.message());
     }

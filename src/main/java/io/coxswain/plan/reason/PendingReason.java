@@ -6,7 +6,7 @@ import io.coxswain.model.observed.DependentResource;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Durations;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -93,7 +93,7 @@ public interface PendingReason extends Reason {
     @Override
     public String message() {
       return "%s. Waiting for %s to end (finish-timeout: %s)"
-          .formatted(success.message(), Words.firstFew(pods), Durations.format(timeout));
+          .formatted(success.message(), MessageText.firstFew(pods), Durations.format(timeout));
     }
   }
 
@@ -207,7 +207,7 @@ public interface PendingReason extends Reason {
     @Override
     public String message() {
       return "Waiting for %s to go, since a new one would give up on seeing them"
-          .formatted(Words.count(count, "old " + role + " pod"));
+          .formatted(MessageText.count(count, "old " + role + " pod"));
     }
   }
 

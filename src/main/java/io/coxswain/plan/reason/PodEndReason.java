@@ -5,7 +5,7 @@ import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Durations;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -215,7 +215,10 @@ public interface PodEndReason extends Reason {
 
     @Override
     public String message() {
-      return first.message() + ". " + Words.firstFew(otherPods) + " failed in the same second";
+      return first.message()
+          + ". "
+          + MessageText.firstFew(otherPods)
+          + " failed in the same second";
     }
   }
 }

@@ -3,7 +3,7 @@ package io.coxswain.plan.reason;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.ReasonCode;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public interface ProgressReason extends Reason {
     public String message() {
       return running
           + " of "
-          + Words.count(replicas, "replica")
+          + MessageText.count(replicas, "replica")
           + " running"
           + (succeeded > 0 ? ", " + succeeded + " succeeded" : "");
     }

@@ -5,7 +5,7 @@ import static java.util.Comparator.comparingInt;
 import io.coxswain.model.Job;
 import io.coxswain.model.status.JobCondition;
 import io.coxswain.model.status.JobState;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ final class ConditionBuilder {
   static List<JobCondition> of(
       Job job, JobState state, boolean othersKeepTraining, String cause, Instant now) {
     return new ConditionBuilder(job, othersKeepTraining, now)
-        .enter(state, Words.head(cause, MAX_MESSAGE_BYTES));
+        .enter(state, MessageText.head(cause, MAX_MESSAGE_BYTES));
   }
 
   private List<JobCondition> enter(JobState state, String cause) {

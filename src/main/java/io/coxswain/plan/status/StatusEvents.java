@@ -11,7 +11,7 @@ import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.reason.PodWaitingReason;
 import io.coxswain.plan.recovery.RestartCause;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -93,6 +93,6 @@ public final class StatusEvents {
         "ExitedWithCode",
         results.get(0).reason().message()
             + detail
-            + (others == 0 ? "" : " (and " + Words.count(others, "other") + ")"));
+            + (others == 0 ? "" : " (and " + MessageText.count(others, "other") + ")"));
   }
 }

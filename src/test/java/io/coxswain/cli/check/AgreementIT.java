@@ -17,7 +17,7 @@ import io.coxswain.testing.Fuzz;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
+import io.coxswain.text.MessageText;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ class AgreementIT {
               problems.list().stream().anyMatch(problem -> !problem.remedy().contains("32 bits"));
           if (found != refused) {
             disagreements.add(
-                change + ": " + problems.list() + ": " + Words.head(answer.toString(), 300));
+                change + ": " + problems.list() + ": " + MessageText.head(answer.toString(), 300));
           }
           assertThat(check(manifest).hasErrors() || !refused).as(change).isTrue();
           countByRefused.merge(refused, 1, Integer::sum);

@@ -17,8 +17,8 @@ import io.coxswain.model.status.ScaleStatus;
 import io.coxswain.plan.Plan;
 import io.coxswain.plan.Planner;
 import io.coxswain.plan.resources.ChildAction;
+import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
-import io.coxswain.text.Words;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -284,7 +284,7 @@ class TrainingJobLifecycleTest {
       put(
           new Replica(Json.text(labels, Labels.ROLE), labels.path(Labels.INDEX).asInt()),
           PodIncarnation.parse(Json.text(pod.at("/metadata/annotations"), Labels.INCARNATION)),
-          Words.choose(pod.at("/spec/restartPolicy").asString(), RestartPolicy.IN_MANIFESTS),
+          Choices.choose(pod.at("/spec/restartPolicy").asString(), RestartPolicy.IN_MANIFESTS),
           PodState.NEW);
     } else if (!slowToTerminate.contains(action.name())) {
       pods.remove(action.name());
