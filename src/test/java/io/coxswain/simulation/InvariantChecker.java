@@ -1,12 +1,14 @@
 package io.coxswain.simulation;
 
 import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.simulation.PodTruth.EndCause;
 import io.coxswain.simulation.SimulatedApiServer.Call;
 import io.coxswain.text.Json;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Checks each of the operator's writes against what really happened, just before it lands. */
@@ -68,8 +70,9 @@ final class InvariantChecker {
         .members()
         .forEach(replica -> job.recordedAt.putIfAbsent(replica, time.millis()));
     job.status = next;
+    List<Replica> wanted = job.params.replicas();
     job.podsOfAttempt(attempt.number())
-        .forEach(pod -> pod.scaledAway |= !job.params.replicas().contains(pod.replica));
+        .forEach(pod -> pod.scaledAway |= !wanted.contains(pod.replica));
   }
 
   void checkCreate(Call call) {

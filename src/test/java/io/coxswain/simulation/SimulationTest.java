@@ -11,7 +11,13 @@ import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -46,46 +52,39 @@ class SimulationTest {
       replay(seed);
       return;
     }
-    List<String> failures =
-        LongStream.range(0, HISTORIES)
-            .parallel()
-            .mapToObj(
-                each ->
-                    failureOf(each, Sabotage.NONE)
-                        .map(failure -> "-Dseed=" + each + ": " + failure))
-            .flatMap(Optional::stream)
-            .peek(System.err::println) // a long run shows its failures as it goes
-            .toList();
+    List<String> failures = failuresOnEveryCore();
     assertThat(failures.size())
         .as(() -> String.join("\n", failures.subList(0, Math.min(20, failures.size()))))
         .isZero();
   }
 
+  /** The search starts at a seed that caught the sabotage once, which only saves time. */
   @ParameterizedTest(name = "{0} breaks {1}")
   @CsvSource({
-    "STATUS_WITHOUT_VERSION, ONE_OUTCOME",
-    "NO_GANG, FINISHED_WORK",
-    "NO_FINISH_TIMEOUT, FINISHED_WORK",
-    "DISRUPTIONS_HIDDEN, EXACT_RETRIES",
-    "RETRIES_FORGOTTEN, EXACT_RETRIES",
-    "SUCCESSES_FORGOTTEN, NO_RERUN",
-    "STOPPING_TAKEN_FOR_GONE, NO_OVERLAP",
-    "DELETE_WITHOUT_UID, NO_EARLY_DELETE",
-    "FAST_CLOCK, NO_EARLY_DELETE",
-    "DELETIONS_MISSED, CONVERGES"
+    "STATUS_WITHOUT_VERSION, ONE_OUTCOME, 563",
+    "NO_GANG, FINISHED_WORK, 0",
+    "NO_FINISH_TIMEOUT, FINISHED_WORK, 0",
+    "DISRUPTIONS_HIDDEN, EXACT_RETRIES, 0",
+    "RETRIES_FORGOTTEN, EXACT_RETRIES, 0",
+    "SUCCESSES_FORGOTTEN, NO_RERUN, 0",
+    "STOPPING_TAKEN_FOR_GONE, NO_OVERLAP, 0",
+    "DELETE_WITHOUT_UID, NO_EARLY_DELETE, 55",
+    "FAST_CLOCK, NO_EARLY_DELETE, 0",
+    "DELETIONS_MISSED, CONVERGES, 0"
   })
-  void anOperatorThatLacksASafeguardIsCaught(Sabotage sabotage, Invariant invariant) {
-    boolean caught =
-        LongStream.range(0, 2000)
-            .anyMatch(
+  void anOperatorThatLacksASafeguardIsCaught(
+      Sabotage sabotage, Invariant invariant, int firstSeed) {
+    OptionalLong catchingSeed =
+        LongStream.range(firstSeed, firstSeed + 2000L)
+            .filter(
                 seed ->
-                    failureOf(seed, sabotage)
-                        .filter(
-                            failure ->
-                                failure instanceof Invariant.Violation violation
-                                    && violation.invariant == invariant)
-                        .isPresent());
-    assertThat(caught).isTrue();
+                    failureOf(seed, sabotage).orElse(null) instanceof Invariant.Violation violation
+                        && violation.invariant == invariant)
+            .findFirst();
+    assertThat(catchingSeed).isPresent();
+    if (catchingSeed.getAsLong() > firstSeed + 100) {
+      System.out.printf("To save time, start %s at seed %d%n", sabotage, catchingSeed.getAsLong());
+    }
   }
 
   @Test
@@ -94,6 +93,33 @@ class SimulationTest {
         .hasSizeGreaterThan(20)
         .isEqualTo(changesOf(7))
         .isNotEqualTo(changesOf(8));
+  }
+
+  /**
+   * Uses one thread a core. A parallel stream would use all of JUnit's many threads, which take the
+   * processor from the JIT compiler.
+   */
+  private static List<String> failuresOnEveryCore() {
+    AtomicLong nextSeed = new AtomicLong();
+    Queue<String> failures = new ConcurrentLinkedQueue<>();
+    Runnable worker =
+        () -> {
+          for (long seed = nextSeed.getAndIncrement();
+              seed < HISTORIES;
+              seed = nextSeed.getAndIncrement()) {
+            Optional<Throwable> failure = failureOf(seed, Sabotage.NONE);
+            if (failure.isPresent()) {
+              String line = "-Dseed=" + seed + ": " + failure.get();
+              System.err.println(line); // a long run shows its failures as it goes
+              failures.add(line);
+            }
+          }
+        };
+    Stream.generate(() -> CompletableFuture.runAsync(worker, task -> new Thread(task).start()))
+        .limit(Runtime.getRuntime().availableProcessors())
+        .toList()
+        .forEach(CompletableFuture::join);
+    return List.copyOf(failures);
   }
 
   private static Optional<Throwable> failureOf(long seed, Sabotage sabotage) {
