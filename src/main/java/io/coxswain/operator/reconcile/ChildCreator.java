@@ -14,6 +14,7 @@ import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.CreateRefusal;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.resources.ChildAction.Create;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -207,11 +208,10 @@ final class ChildCreator {
       return;
     }
     if (backoff.failed(operator.now())) {
-      LOG.warn("{}: {}", job, refused);
+      String message = new PendingReason.CreateRefused(refused).message();
+      LOG.warn("{}: {}", job, message);
       operator.recordEvent(
-          job,
-          KubernetesEvent.warning(
-              "FailedCreate" + refused.kind().kind().name(), refused.toString()));
+          job, KubernetesEvent.warning("FailedCreate" + refused.kind().kind().name(), message));
     }
     refusal =
         new CreateRefusal(
