@@ -4,6 +4,7 @@ import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.tfJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.sharding.LeaseTimings;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.FaultProxy.Fault;
@@ -11,6 +12,7 @@ import io.coxswain.testing.FaultProxy.Rule;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import java.time.Duration;
 
 /** An outage shows in the probes, in a metric and in the log, and stops nothing else. */
 class OutagesIT {
@@ -20,7 +22,7 @@ class OutagesIT {
   void aKindThatCannotBeListedIsReportedAndDoesNotBlockTheStart() {
     try (FaultProxy proxy = new FaultProxy(jobs.cluster())) {
       Rule broken = proxy.on("^GET .*/jaxjobs\\?limit=250", Fault.answer(500, "private words"));
-      try (CoxswainProcess operator = serve(proxy)) {
+      try (CoxswainProcess operator = serve(proxy, TestTimings.SHORT)) {
         jobs.start(tfJob("j", 1, "Never"), 1);
 
         awaitOutage(operator, "JAXJob", "JAXJob is not served", "status 500");
@@ -37,7 +39,7 @@ class OutagesIT {
   @Scenario
   void noKindIsServedWhilePodsCannotBeWatched() {
     try (FaultProxy proxy = new FaultProxy(jobs.cluster());
-        CoxswainProcess operator = serve(proxy)) {
+        CoxswainProcess operator = serve(proxy, TestTimings.SHORT)) {
       Rule broken = proxy.on("/pods\\?watch", Fault.answer(403, "forbidden"));
       proxy.cutWatches();
 
@@ -50,8 +52,11 @@ class OutagesIT {
 
   @Scenario
   void shardsAreNotServedWhileTheLeaseCannotBeRenewed() {
+    LeaseTimings leases =
+        new LeaseTimings(Duration.ofSeconds(1), Duration.ofSeconds(3), Duration.ofSeconds(4));
     try (FaultProxy proxy = new FaultProxy(jobs.cluster());
-        CoxswainProcess operator = serve(proxy)) {
+        CoxswainProcess operator =
+            serve(proxy, TestTimings.shortWith(TestTimings.SHORT.watches(), leases))) {
       Rule broken = proxy.on("^PUT .*/leases/", Fault.answer(500, "no"));
 
       awaitOutage(operator, "shards", "Lease");
@@ -61,8 +66,8 @@ class OutagesIT {
     }
   }
 
-  private CoxswainProcess serve(FaultProxy proxy) {
-    return CoxswainProcess.run(TestTimings.SHORT, proxy.kubeconfig(), "--namespace=" + jobs.name());
+  private CoxswainProcess serve(FaultProxy proxy, OperatorTimings timings) {
+    return CoxswainProcess.run(timings, proxy.kubeconfig(), "--namespace=" + jobs.name());
   }
 
   private static void awaitOutage(CoxswainProcess operator, String subject, String... words) {

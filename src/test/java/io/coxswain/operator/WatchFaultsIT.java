@@ -42,7 +42,8 @@ class WatchFaultsIT {
   @Scenario
   void aWatchThatIsCutResumesWhereItWas() {
     try (OperatorFixture fixture = OperatorFixture.start()) {
-      fixture.jobs.start(tfJob("j", 2, "Never"), 2);
+      // A gang would hold the failure for a minute, in case it turns out to be a disruption.
+      fixture.jobs.start(Manifests.independentWorkers("j", 2, "Never"), 2);
       fixture.proxy.silenceWatches(WATCH_PODS);
       fixture.jobs.exit("j-worker-1", 3);
       fixture.jobs.cluster().delete(fixture.jobs.core("pods/j-worker-1"));
@@ -132,11 +133,21 @@ class WatchFaultsIT {
 
   @Scenario
   void aBriefNotFoundForACrdLosesNoJob() {
+    // The back-off leaves about ten seconds in which the job must still be there.
+    WatchTimings shipped = WatchTimings.DEFAULT;
+    WatchTimings watches =
+        new WatchTimings(
+            shipped.watchTimeout(),
+            shipped.idleMargin(),
+            Duration.ofMillis(500),
+            shipped.outageAfter());
     TestNamespace jobs = TestCluster.shared().namespace();
     try (FaultProxy proxy = new FaultProxy(jobs.cluster());
         CoxswainProcess operator =
             CoxswainProcess.run(
-                TestTimings.SHORT, proxy.kubeconfig(), "--namespace=" + jobs.name())) {
+                TestTimings.shortWith(watches, LeaseTimings.DEFAULT),
+                proxy.kubeconfig(),
+                "--namespace=" + jobs.name())) {
       jobs.start(tfJob("j", 1, "Never"), 1);
       Rule denied = proxy.on("^GET .*/tfjobs\\?", Fault.page(404, "404 page not found\n"));
       proxy.cutWatches();
