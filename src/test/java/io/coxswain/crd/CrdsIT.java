@@ -164,10 +164,17 @@ class CrdsIT {
     assertThat(scale.path("status")).isEqualTo(json("{'replicas': 7, 'selector': '1-3'}"));
   }
 
-  /** Builds a value with every field set. Its strings are also valid ranges of replicas. */
+  /**
+   * Builds a value with every field set. Each {@code reason} is a valid reason code, and every
+   * other string is a valid range of replicas or a valid time.
+   */
   private static JsonNode filled(JsonNode schema) {
     ObjectNode object = Json.object();
-    schema.path("properties").forEachEntry((name, field) -> object.set(name, filled(field)));
+    schema
+        .path("properties")
+        .forEachEntry(
+            (name, field) ->
+                object.set(name, name.equals("reason") ? json("'PodFailed'") : filled(field)));
     if (schema.has("additionalProperties")) {
       object.set("Worker", filled(schema.path("additionalProperties")));
     }
