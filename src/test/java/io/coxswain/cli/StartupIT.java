@@ -10,6 +10,7 @@ import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.ResourceKind;
+import io.coxswain.operator.TestTimings;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.FaultProxy.Fault;
@@ -93,6 +94,7 @@ class StartupIT {
     TestNamespace jobs = cluster.namespace().of("PyTorchJob");
     try (EmbeddedOperator operator =
         EmbeddedOperator.launch(
+                TestTimings.SHORT,
                 cluster.kubeconfig(),
                 "{kinds: [TFJob, PyTorchJob], namespace: " + jobs.name() + "}")
             .ready()) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.CommandRun;
 import io.coxswain.model.status.JobState;
+import io.coxswain.operator.TestTimings;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
@@ -35,7 +36,8 @@ class StatusIT {
 
   @BeforeAll
   static void start() {
-    operator = CoxswainProcess.serve(NS);
+    operator =
+        CoxswainProcess.run(TestTimings.SHORT, CLUSTER.kubeconfig(), "--namespace=" + NS.name());
     NS.start(Manifests.with(tfJob("steady", 2, "ExitCode"), "start-timeout", "1h"), 2);
     String peer = NS.uidOf("steady-worker-0");
     NS.awaitReplacement("steady-worker-1", NS.exit("steady-worker-1", 137));
