@@ -8,7 +8,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
 /** What a real kubelet's log endpoint and Kubernetes' garbage collector do with saved logs. */
-@ExtendWith(OnRealKubelets.class)
+@ExtendWith(EndToEndExtension.class)
 class FailureLogE2E {
   /** It fails once in each pod. The first argument is the name, and the second the policy. */
   private static final String JOB =

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** The shipped manifests, applied as the docs say, in place of the suite's own operator. */
-@ExtendWith(OnRealKubelets.class)
+@ExtendWith(EndToEndExtension.class)
 class InstallE2E {
   private static final String OVERLAY = "k8s/overlays/one-namespace";
   private static final String CLUSTERED = "k8s/overlays/clustered";
@@ -83,9 +83,9 @@ class InstallE2E {
     try {
       installed.awaitMembers(2);
       RealPod consumer = installed.startConsumer(scratch);
-      Training training =
-          Training.of(
-              Example.tensorFlow(namespace).endlessUntilResumed(),
+      TrainingRun training =
+          TrainingRun.of(
+              ExampleJob.tensorFlow(namespace).endlessUntilResumed(),
               "train-worker-0",
               "train-worker-1");
       training.awaitCheckpoint();
@@ -181,7 +181,7 @@ class InstallE2E {
     assertThat(installed.httpsGet(namespace, "/", scratch)).contains("<title>").endsWith(" 200");
   }
 
-  private static List<String> uidsOf(Training training) {
+  private static List<String> uidsOf(TrainingRun training) {
     return Stream.of(training.first(), training.second())
         .map(pod -> pod.read().at("/metadata/uid").asString())
         .toList();

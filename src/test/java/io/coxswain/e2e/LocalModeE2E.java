@@ -14,7 +14,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The examples with their real frameworks in local mode, with no annotation or configuration. */
-@ExtendWith(OnRealKubelets.class)
+@ExtendWith(EndToEndExtension.class)
 class LocalModeE2E {
   private static final CondaInstaller.Environment XGBOOST =
       new CondaInstaller.Environment(
@@ -39,7 +39,7 @@ class LocalModeE2E {
 
   @Test
   void theDemoTrainsAndRecovers() throws IOException {
-    try (LocalRun run = LocalRun.start(cluster, PythonLocator.TENSORFLOW, data, "demo")) {
+    try (LocalModeProcess run = LocalModeProcess.start(cluster, PythonLocator.TENSORFLOW, data, "demo")) {
       assertThat(run.awaitSuccess())
           .containsSubsequence("==> Killing train-worker-1", "==> TFJob train Restarting")
           .containsPattern("train-worker-0 +\\| resumed from step [1-9]")
@@ -52,7 +52,7 @@ class LocalModeE2E {
   @Test
   void thePyTorchExampleTrains() throws IOException {
     String file = "k8s/examples/pytorchjob-train.yaml";
-    try (LocalRun run = LocalRun.start(cluster, PythonLocator.PYTORCH, data, "local", file)) {
+    try (LocalModeProcess run = LocalModeProcess.start(cluster, PythonLocator.PYTORCH, data, "local", file)) {
       assertThat(run.awaitSuccess())
           .contains("rank 0 of 2 joined", "rank 1 of 2 joined", "are equal on every rank")
           .contains("1 of 1 job succeeded");
@@ -62,9 +62,9 @@ class LocalModeE2E {
   /** The Master's tracker does not set SO_REUSEADDR, so it cannot bind its old port again. */
   @Test
   void xgBoostOutlivesADeletedWorker() throws IOException {
-    try (LocalRun run = LocalRun.start(cluster, XGBOOST, data, "local")) {
-      Example example =
-          Example.unchanged(run.namespace(), "xgboostjob-train.yaml")
+    try (LocalModeProcess run = LocalModeProcess.start(cluster, XGBOOST, data, "local")) {
+      ExampleJob example =
+          ExampleJob.unchanged(run.namespace(), "xgboostjob-train.yaml")
               .replace("rows, 40,", "rows, " + ENDLESS_AT_FIRST.formatted(40) + ",");
 
       assertOutlivesDeletion(example, "trees-master-0", "trees-worker-0", "[10]", "[39]");
@@ -73,9 +73,9 @@ class LocalModeE2E {
 
   @Test
   void jaxOutlivesADeletedWorker() throws IOException {
-    try (LocalRun run = LocalRun.start(cluster, JAX, data, "local")) {
-      Example example =
-          Example.unchanged(run.namespace(), "jaxjob-train.yaml")
+    try (LocalModeProcess run = LocalModeProcess.start(cluster, JAX, data, "local")) {
+      ExampleJob example =
+          ExampleJob.unchanged(run.namespace(), "jaxjob-train.yaml")
               .replace("BATCH = 100,", "BATCH = " + ENDLESS_AT_FIRST.formatted(100) + ",");
 
       assertOutlivesDeletion(
@@ -86,39 +86,39 @@ class LocalModeE2E {
   /** With a single Worker, any step after its loss is the work of its replacement. */
   @Test
   void aParameterServerJobOutlivesAWorkerAndThenItsServer() throws IOException {
-    try (LocalRun run = LocalRun.start(cluster, PythonLocator.TENSORFLOW, data, "local")) {
+    try (LocalModeProcess run = LocalModeProcess.start(cluster, PythonLocator.TENSORFLOW, data, "local")) {
       Namespace namespace = run.namespace();
       SubmittedJob job =
-          Example.unchanged(namespace, "tfjob-parameter-server.yaml")
+          ExampleJob.unchanged(namespace, "tfjob-parameter-server.yaml")
               .withWorkers(1)
               .endlessUntilResumed()
               .submit();
       RealPod chief = namespace.pod("async-chief-0");
       RealPod server = namespace.pod("async-ps-0");
-      job.awaitWhileLive("a checkpoint", () -> Training.lastSavedBy(chief) > 0);
+      job.awaitWhileLive("a checkpoint", () -> TrainingRun.lastSavedBy(chief) > 0);
       List<String> survivors = List.of(chief.uid(), server.uid());
 
       namespace.pod("async-worker-0").deleteAndAwaitReplacement();
 
       // The checkpoint after the last may hold steps that the old Worker had finished.
-      int checkpoint = Training.lastSavedBy(chief) + 2 * Example.CHECKPOINT_EVERY;
-      job.awaitWhileLive("training to go on", () -> Training.lastSavedBy(chief) >= checkpoint);
+      int checkpoint = TrainingRun.lastSavedBy(chief) + 2 * ExampleJob.CHECKPOINT_EVERY;
+      job.awaitWhileLive("training to go on", () -> TrainingRun.lastSavedBy(chief) >= checkpoint);
       assertThat(List.of(chief.uid(), server.uid())).isEqualTo(survivors);
       assertThat(job.onlyRestart(0).path("pod").asString()).isEqualTo("async-worker-0");
 
       server.delete();
 
       job.awaitSuccess();
-      assertThat(Training.resumedStepOf(chief)).isGreaterThanOrEqualTo(checkpoint);
-      assertThat(chief.log()).containsPattern(Training.LAST_STEP).containsPattern(RESULT);
+      assertThat(TrainingRun.resumedStepOf(chief)).isGreaterThanOrEqualTo(checkpoint);
+      assertThat(chief.log()).containsPattern(TrainingRun.LAST_STEP).containsPattern(RESULT);
       assertThat(job.status().at("/coxswain/restarts").asInt()).isEqualTo(2);
       assertThat(job.status().at("/coxswain/retries").asInt(0)).isZero();
     }
   }
 
   private static void assertOutlivesDeletion(
-      Example example, String survivor, String victim, String earlyStep, String lastStep) {
-    Training training = Training.of(example, survivor, victim);
+      ExampleJob example, String survivor, String victim, String earlyStep, String lastStep) {
+    TrainingRun training = TrainingRun.of(example, survivor, victim);
     training.job().awaitWhileLive("training", () -> training.first().log().contains(earlyStep));
 
     training.second().delete();

@@ -8,24 +8,24 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job with no annotation loses a worker in mid-training, and still reaches its last step. */
-@ExtendWith(OnRealKubelets.class)
+@ExtendWith(EndToEndExtension.class)
 class PreemptionE2E {
   @ParameterizedTest
   @ValueSource(strings = {"Never", "ExitCode", "OnFailure", "Always"})
   void tensorFlowOutlivesADeletedWorker(String policy, Namespace namespace) {
-    assertOutlivesDeletion(tensorFlow(Example.tensorFlow(namespace).withRestartPolicy(policy)));
+    assertOutlivesDeletion(tensorFlow(ExampleJob.tensorFlow(namespace).withRestartPolicy(policy)));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"Never", "ExitCode", "OnFailure", "Always"})
   void pyTorchOutlivesADeletedWorker(String policy, Namespace namespace) {
-    assertOutlivesDeletion(pyTorch(Example.pyTorch(namespace).withRestartPolicy(policy)));
+    assertOutlivesDeletion(pyTorch(ExampleJob.pyTorch(namespace).withRestartPolicy(policy)));
   }
 
   @Test
   void tensorFlowThatSavesAndExitsWithZeroIsResumed(Namespace namespace) {
-    Example example =
-        Example.tensorFlow(namespace).savingOnSigterm("from_every_worker([stopping]).any()");
+    ExampleJob example =
+        ExampleJob.tensorFlow(namespace).savingOnSigterm("from_every_worker([stopping]).any()");
 
     assertResumesFromTheSaveOnSigterm(tensorFlow(example));
   }
@@ -33,20 +33,20 @@ class PreemptionE2E {
   /** The ranks run without torchrun, which would exit with 1 on SIGTERM. */
   @Test
   void pyTorchThatSavesAndExitsWithZeroIsResumed(Namespace namespace) {
-    Example example =
-        Example.pyTorch(namespace)
+    ExampleJob example =
+        ExampleJob.pyTorch(namespace)
             .withoutTorchrun()
             .savingOnSigterm("any(from_every_rank(stopping))");
 
     assertResumesFromTheSaveOnSigterm(pyTorch(example));
   }
 
-  private static void assertResumesFromTheSaveOnSigterm(Training training) {
+  private static void assertResumesFromTheSaveOnSigterm(TrainingRun training) {
     assertOutlivesDeletion(training);
-    assertThat(Training.resumedStepOf(training.first()) % Example.CHECKPOINT_EVERY).isNotZero();
+    assertThat(TrainingRun.resumedStepOf(training.first()) % ExampleJob.CHECKPOINT_EVERY).isNotZero();
   }
 
-  private static void assertOutlivesDeletion(Training training) {
+  private static void assertOutlivesDeletion(TrainingRun training) {
     int checkpoint = training.awaitCheckpoint();
 
     training.second().delete();
@@ -56,11 +56,11 @@ class PreemptionE2E {
         .isEqualTo(training.second().name());
   }
 
-  private static Training tensorFlow(Example example) {
-    return Training.of(example.endlessUntilResumed(), "train-worker-0", "train-worker-1");
+  private static TrainingRun tensorFlow(ExampleJob example) {
+    return TrainingRun.of(example.endlessUntilResumed(), "train-worker-0", "train-worker-1");
   }
 
-  private static Training pyTorch(Example example) {
-    return Training.of(example.endlessUntilResumed(), "ddp-master-0", "ddp-worker-0");
+  private static TrainingRun pyTorch(ExampleJob example) {
+    return TrainingRun.of(example.endlessUntilResumed(), "ddp-master-0", "ddp-worker-0");
   }
 }

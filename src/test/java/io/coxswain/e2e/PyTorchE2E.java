@@ -6,13 +6,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Real PyTorch under torchrun, with gloo between two ranks. */
-@ExtendWith(OnRealKubelets.class)
+@ExtendWith(EndToEndExtension.class)
 class PyTorchE2E {
 
   @Test
   void trainingFinishesAlthoughARankIsKilled(Namespace namespace) {
-    Example example = Example.pyTorch(namespace).endlessUntilResumed();
-    Training training = Training.of(example, "ddp-master-0", "ddp-worker-0");
+    ExampleJob example = ExampleJob.pyTorch(namespace).endlessUntilResumed();
+    TrainingRun training = TrainingRun.of(example, "ddp-master-0", "ddp-worker-0");
     int checkpoint = training.awaitCheckpoint();
 
     training.second().killChild();

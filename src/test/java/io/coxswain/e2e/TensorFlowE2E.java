@@ -9,18 +9,18 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
 /** Real two-worker TensorFlow training, in a gang under {@code ExitCode}, and what befalls it. */
-@ExtendWith(OnRealKubelets.class)
+@ExtendWith(EndToEndExtension.class)
 class TensorFlowE2E {
-  private Example example;
+  private ExampleJob example;
 
   @BeforeEach
   void readExample(Namespace namespace) {
-    example = Example.tensorFlow(namespace);
+    example = ExampleJob.tensorFlow(namespace);
   }
 
   @Test
   void theExampleTrainsToEqualWeightsOnTwoNodes() {
-    Training training = train(example);
+    TrainingRun training = train(example);
 
     training.awaitSuccess();
 
@@ -31,7 +31,7 @@ class TensorFlowE2E {
 
   @Test
   void aKilledWorkerCostsOneRetry() {
-    Training training = train(example.endlessUntilResumed());
+    TrainingRun training = train(example.endlessUntilResumed());
     int checkpoint = training.awaitCheckpoint();
     String node = training.second().node();
 
@@ -44,7 +44,7 @@ class TensorFlowE2E {
 
   @Test
   void anEvictedWorkerCostsNoRetry() {
-    Training training = train(example.endlessUntilResumed().withBackoffLimit(0));
+    TrainingRun training = train(example.endlessUntilResumed().withBackoffLimit(0));
     int checkpoint = training.awaitCheckpoint();
     String node = training.first().node();
 
@@ -60,7 +60,7 @@ class TensorFlowE2E {
    */
   @Test
   void aNodeThatDiesCostsNoRetry(RealCluster cluster) {
-    Training training = train(example.endlessUntilResumed().withBackoffLimit(0));
+    TrainingRun training = train(example.endlessUntilResumed().withBackoffLimit(0));
     int checkpoint = training.awaitCheckpoint();
     String node = training.second().node();
     String lostPod = training.second().uid();
@@ -84,7 +84,7 @@ class TensorFlowE2E {
 
   @Test
   void aFrozenWorkerIsAStallThatCostsOneRetry() {
-    Training training =
+    TrainingRun training =
         train(example.endlessUntilResumed().talkativeWhileLoading().with("stall-timeout", "30s"));
     int checkpoint = training.awaitCheckpoint();
 
@@ -97,7 +97,7 @@ class TensorFlowE2E {
   @Test
   void aGangRestartOutlivesTheOperatorAndIsChargedOnce(
       Namespace namespace, OperatorProcess operator) throws IOException {
-    Training training = train(example.endlessUntilResumed());
+    TrainingRun training = train(example.endlessUntilResumed());
     int checkpoint = training.awaitCheckpoint();
     String node = training.second().node();
 
@@ -121,7 +121,7 @@ class TensorFlowE2E {
 
   @Test
   void workersFindEachOtherAgainThroughTheSharedService(Namespace namespace) {
-    Training training = train(example.endlessUntilResumed().with("service", "shared"));
+    TrainingRun training = train(example.endlessUntilResumed().with("service", "shared"));
     int checkpoint = training.awaitCheckpoint();
     String node = training.second().node();
     assertThat(namespace.namesOf("services")).containsExactly("train");
@@ -134,8 +134,8 @@ class TensorFlowE2E {
     assertBlames(training.job().onlyRestart(1), "train-worker-1", node, "exit code 137");
   }
 
-  private static Training train(Example example) {
-    return Training.of(example, "train-worker-0", "train-worker-1");
+  private static TrainingRun train(ExampleJob example) {
+    return TrainingRun.of(example, "train-worker-0", "train-worker-1");
   }
 
   private static void assertBlames(JsonNode restart, String pod, String node, String cause) {

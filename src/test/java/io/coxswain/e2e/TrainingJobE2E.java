@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
 /** A TrainingJob whose image holds a real etcd, and shell scripts in place of PaddlePaddle. */
-@ExtendWith(OnRealKubelets.class)
+@ExtendWith(EndToEndExtension.class)
 class TrainingJobE2E {
   private static final Pattern TASKS_BEFORE = Pattern.compile("joined after (\\d+) tasks");
 
@@ -36,7 +36,7 @@ class TrainingJobE2E {
   void aFaultTolerantJobReplacesAKilledTrainerAndKeepsItsProgress(
       RealCluster cluster, Namespace namespace) {
     cluster.image(
-        OnRealKubelets.PADDLE_IMAGE,
+        EndToEndExtension.PADDLE_IMAGE,
         List.of(
             Path.of("src/test/cluster/paddle/paddle_k8s"),
             Path.of("src/test/cluster/paddle/train"),

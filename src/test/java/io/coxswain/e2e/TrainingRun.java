@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Follows an example's training in the logs of its two pods. */
-record Training(SubmittedJob job, RealPod first, RealPod second) {
+record TrainingRun(SubmittedJob job, RealPod first, RealPod second) {
   static final Pattern LAST_STEP = Pattern.compile("step (\\d+) of \\1,");
 
   private static final Pattern SAVED = Pattern.compile("step (\\d+) of .*checkpoint saved");
   private static final Pattern RESUMED = Pattern.compile("resumed from step (\\d+)");
   private static final Pattern WEIGHTS = Pattern.compile("weights (\\p{XDigit}+) are equal");
 
-  static Training of(Example example, String first, String second) {
+  static TrainingRun of(ExampleJob example, String first, String second) {
     SubmittedJob job = example.submit();
-    return new Training(job, job.namespace().pod(first), job.namespace().pod(second));
+    return new TrainingRun(job, job.namespace().pod(first), job.namespace().pod(second));
   }
 
   /** Returns a step that both pods have saved, so that losing either node cannot lose it. */

@@ -19,14 +19,14 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * Starts one cluster and one operator for the whole run, and gives each case a {@link Namespace}. A
  * case takes that, the {@link RealCluster} or the {@link OperatorProcess} as parameters.
  */
-final class OnRealKubelets
+final class EndToEndExtension
     implements ExecutionCondition, BeforeEachCallback, AfterEachCallback, ParameterResolver {
   /** The image that the operator names for TrainingJobs. The case that needs it makes it. */
   static final String PADDLE_IMAGE = "paddle";
 
   private static final Path REPORTS = Path.of("target", "e2e");
   private static final ExtensionContext.Namespace STORE =
-      ExtensionContext.Namespace.create(OnRealKubelets.class);
+      ExtensionContext.Namespace.create(EndToEndExtension.class);
   private static final List<String> FLAGS =
       List.of(
           "--pytorch-init-container-image=" + RealCluster.BASE_IMAGE,

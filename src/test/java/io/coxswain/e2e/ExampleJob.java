@@ -12,7 +12,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A training example from {@code k8s/examples}, fitted to a cluster that can pull no image. */
-final class Example {
+final class ExampleJob {
   static final int CHECKPOINT_EVERY = 25;
 
   private static final String TRAINING_LOOP = "\nfor step in range(start + 1, STEPS + 1):";
@@ -26,7 +26,7 @@ final class Example {
   private final Namespace namespace;
   private final ObjectNode job;
 
-  private Example(Namespace namespace, String file) {
+  private ExampleJob(Namespace namespace, String file) {
     this.namespace = namespace;
     this.job =
         (ObjectNode)
@@ -37,29 +37,29 @@ final class Example {
   }
 
   /** For local mode, which ignores images. */
-  static Example unchanged(Namespace namespace, String file) {
-    return new Example(namespace, file);
+  static ExampleJob unchanged(Namespace namespace, String file) {
+    return new ExampleJob(namespace, file);
   }
 
-  static Example tensorFlow(Namespace namespace) {
-    return new Example(namespace, "tfjob-train.yaml").mounting(PythonLocator.TENSORFLOW);
+  static ExampleJob tensorFlow(Namespace namespace) {
+    return new ExampleJob(namespace, "tfjob-train.yaml").mounting(PythonLocator.TENSORFLOW);
   }
 
-  static Example pyTorch(Namespace namespace) {
-    return new Example(namespace, "pytorchjob-train.yaml").mounting(PythonLocator.PYTORCH);
+  static ExampleJob pyTorch(Namespace namespace) {
+    return new ExampleJob(namespace, "pytorchjob-train.yaml").mounting(PythonLocator.PYTORCH);
   }
 
-  Example withRestartPolicy(String policy) {
+  ExampleJob withRestartPolicy(String policy) {
     job.findParents("template").forEach(role -> ((ObjectNode) role).put("restartPolicy", policy));
     return this;
   }
 
-  Example withWorkers(int replicas) {
+  ExampleJob withWorkers(int replicas) {
     ((ObjectNode) job.findValue("Worker")).put("replicas", replicas);
     return this;
   }
 
-  Example withoutTorchrun() {
+  ExampleJob withoutTorchrun() {
     for (ObjectNode pod : pods()) {
       ArrayNode command = mainContainer(pod).withArray("command");
       assertThat(command.remove(0).asString()).isEqualTo("torchrun");
@@ -68,12 +68,12 @@ final class Example {
     return this;
   }
 
-  Example with(String setting, String value) {
+  ExampleJob with(String setting, String value) {
     job.withObject("/metadata/annotations").put("coxswain.io/" + setting, value);
     return this;
   }
 
-  Example withBackoffLimit(int limit) {
+  ExampleJob withBackoffLimit(int limit) {
     job.withObject("/spec/runPolicy").put("backoffLimit", limit);
     return this;
   }
@@ -82,7 +82,7 @@ final class Example {
    * A run from step 0 never ends, and a resumed one goes on for two more checkpoints. So a fault
    * lands in mid-training at any speed, and only a job that has resumed can succeed.
    */
-  Example endlessUntilResumed() {
+  ExampleJob endlessUntilResumed() {
     String length =
         "\nSTEPS = (start // CHECKPOINT_EVERY + 2) * CHECKPOINT_EVERY if start else 10**9";
     return replace(TRAINING_LOOP, length + TRAINING_LOOP);
@@ -94,7 +94,7 @@ final class Example {
    *
    * @param anyIsStopping a Python expression that asks every rank for its {@code stopping}
    */
-  Example savingOnSigterm(String anyIsStopping) {
+  ExampleJob savingOnSigterm(String anyIsStopping) {
     pods().forEach(pod -> pod.put("terminationGracePeriodSeconds", 60));
     String handler =
         """
@@ -117,7 +117,7 @@ final class Example {
     return replace(TRAINING_LOOP, handler + TRAINING_LOOP).replace(pause, exit + "    " + pause);
   }
 
-  Example replace(String text, String replacement) {
+  ExampleJob replace(String text, String replacement) {
     return editProgram(
         program -> {
           assertThat(program).containsOnlyOnce(text);
@@ -126,7 +126,7 @@ final class Example {
   }
 
   /** The way to the first checkpoint is silent, and on a busy host can pass for a stall. */
-  Example talkativeWhileLoading() {
+  ExampleJob talkativeWhileLoading() {
     String ticker =
         """
         import threading, time
@@ -143,13 +143,13 @@ final class Example {
     return namespace.submit(job.toString());
   }
 
-  private Example mounting(CondaInstaller.Environment packages) {
+  private ExampleJob mounting(CondaInstaller.Environment packages) {
     Path environment = new CondaInstaller(System.out::println).install(packages).getParent();
     pods().forEach(pod -> fit(pod, environment));
     return this;
   }
 
-  private Example editProgram(UnaryOperator<String> edit) {
+  private ExampleJob editProgram(UnaryOperator<String> edit) {
     for (ObjectNode pod : pods()) {
       ArrayNode command = mainContainer(pod).withArray("command");
       int last = command.size() - 1;

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * The built jar in local mode. It borrows only the real cluster's network, because the frameworks
  * listen on every interface.
  */
-record LocalRun(RealCluster cluster, Process process, Path log) implements AutoCloseable {
+record LocalModeProcess(RealCluster cluster, Process process, Path log) implements AutoCloseable {
   private static final Pattern KUBECONFIG = Pattern.compile("export KUBECONFIG=(.+)\n");
 
   /**
@@ -22,7 +22,7 @@ record LocalRun(RealCluster cluster, Process process, Path log) implements AutoC
    *
    * @param data stands for the user's data directory
    */
-  static LocalRun start(
+  static LocalModeProcess start(
       RealCluster cluster, CondaInstaller.Environment framework, Path data, String... arguments)
       throws IOException {
     Path bin = new CondaInstaller(System.out::println).install(framework);
@@ -33,7 +33,7 @@ record LocalRun(RealCluster cluster, Process process, Path log) implements AutoC
     command.environment().merge("PATH", bin.toString(), (rest, first) -> first + ":" + rest);
     command.environment().put("XDG_DATA_HOME", data.toString());
     Path log = Files.createTempFile(Path.of("target", "e2e"), "local-" + framework.name(), ".log");
-    return new LocalRun(
+    return new LocalModeProcess(
         cluster, command.redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
   }
 
