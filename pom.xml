@@ -301,17 +301,38 @@
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <includes>
-            <include>**/*IT.java</include>
-            <include>**/*E2E.java</include>
-          </includes>
         </configuration>
+        <!-- The tag keeps the two executions apart when -Dit.test overrides their includes. -->
         <executions>
           <execution>
+            <id>integration</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+              <excludedGroups>e2e</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>end-to-end</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <includes>
+                <include>**/*E2E.java</include>
+              </includes>
+              <groups>e2e</groups>
+              <!-- Every case gets a thread to wait on. CaseQueue decides how many of them run. -->
+              <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.mode.default>concurrent</junit.jupiter.execution.parallel.mode.default>
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>64</junit.jupiter.execution.parallel.config.fixed.parallelism>
+              </systemPropertyVariables>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -411,10 +432,13 @@
           </plugin>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>integration</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
             <configuration>
-              <includes>
-                <include>**/*E2E.java</include>
-              </includes>
               <failIfNoTests>true</failIfNoTests>
               <systemPropertyVariables>
                 <e2e.required>true</e2e.required>

@@ -11,13 +11,16 @@ import java.util.function.UnaryOperator;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A training example from {@code k8s/examples}, fitted to a cluster that can pull no image. */
+/**
+ * Loads a training job from {@code k8s/examples} and adapts it to a case. The cluster cannot pull
+ * images, so the framework comes from a conda environment that is mounted into the pods.
+ */
 final class ExampleJob {
   static final int CHECKPOINT_EVERY = 25;
 
   private static final String TRAINING_LOOP = "\nfor step in range(start + 1, STEPS + 1):";
 
-  private static final String ONE_POD_A_NODE =
+  private static final String ONE_POD_PER_NODE =
       """
       {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [
         {"topologyKey": "kubernetes.io/hostname", "labelSelector": {}}]}}
@@ -32,21 +35,29 @@ final class ExampleJob {
         (ObjectNode)
             Json.parse(
                 namespace.kubectl(
-                    "create", "--dry-run=client", "-o", "json", "-f", "k8s/examples/" + file));
+                    "create",
+                    "--dry-run=client",
+                    "--validate=false",
+                    "-o",
+                    "json",
+                    "-f",
+                    "k8s/examples/" + file));
     assertThat(job.at("/metadata/annotations")).as("the annotations of %s", file).isEmpty();
   }
 
-  /** For local mode, which ignores images. */
+  /** Keeps the image of the example. This is for local mode, which ignores images. */
   static ExampleJob unchanged(Namespace namespace, String file) {
     return new ExampleJob(namespace, file);
   }
 
   static ExampleJob tensorFlow(Namespace namespace) {
-    return new ExampleJob(namespace, "tfjob-train.yaml").mounting(PythonLocator.TENSORFLOW);
+    return new ExampleJob(namespace, "tfjob-train.yaml")
+        .withCondaEnvironment(PythonLocator.TENSORFLOW);
   }
 
   static ExampleJob pyTorch(Namespace namespace) {
-    return new ExampleJob(namespace, "pytorchjob-train.yaml").mounting(PythonLocator.PYTORCH);
+    return new ExampleJob(namespace, "pytorchjob-train.yaml")
+        .withCondaEnvironment(PythonLocator.PYTORCH);
   }
 
   ExampleJob withRestartPolicy(String policy) {
@@ -56,6 +67,11 @@ final class ExampleJob {
 
   ExampleJob withWorkers(int replicas) {
     ((ObjectNode) job.findValue("Worker")).put("replicas", replicas);
+    return this;
+  }
+
+  ExampleJob withGracePeriodSeconds(int seconds) {
+    pods().forEach(pod -> pod.put("terminationGracePeriodSeconds", seconds));
     return this;
   }
 
@@ -79,8 +95,9 @@ final class ExampleJob {
   }
 
   /**
-   * A run from step 0 never ends, and a resumed one goes on for two more checkpoints. So a fault
-   * lands in mid-training at any speed, and only a job that has resumed can succeed.
+   * Makes a run from step 0 endless, and a resumed run go on for two more checkpoints. A fault then
+   * always comes in mid-training, however fast the host is, and only a job that has resumed can
+   * succeed.
    */
   ExampleJob endlessUntilResumed() {
     String length =
@@ -89,13 +106,13 @@ final class ExampleJob {
   }
 
   /**
-   * When any rank gets SIGTERM, all save and exit with 0. They never do so at the step of a regular
-   * checkpoint, so the step that the job resumes from shows which save it was.
+   * Makes all ranks save and exit with 0 when any of them gets SIGTERM. They never do so at the
+   * step of a regular checkpoint, so the step that the job resumes from shows which save it was.
    *
    * @param anyIsStopping a Python expression that asks every rank for its {@code stopping}
    */
   ExampleJob savingOnSigterm(String anyIsStopping) {
-    pods().forEach(pod -> pod.put("terminationGracePeriodSeconds", 60));
+    withGracePeriodSeconds(60);
     String handler =
         """
 
@@ -125,8 +142,11 @@ final class ExampleJob {
         });
   }
 
-  /** The way to the first checkpoint is silent, and on a busy host can pass for a stall. */
-  ExampleJob talkativeWhileLoading() {
+  /**
+   * Makes the program print a line every 2 s until its first checkpoint. It is otherwise silent
+   * while it loads, which on a busy host could be taken for a stall.
+   */
+  ExampleJob loggingWhileLoading() {
     String ticker =
         """
         import threading, time
@@ -143,9 +163,9 @@ final class ExampleJob {
     return namespace.submit(job.toString());
   }
 
-  private ExampleJob mounting(CondaInstaller.Environment packages) {
+  private ExampleJob withCondaEnvironment(CondaInstaller.Environment packages) {
     Path environment = new CondaInstaller(System.out::println).install(packages).getParent();
-    pods().forEach(pod -> fit(pod, environment));
+    pods().forEach(pod -> adaptPod(pod, environment));
     return this;
   }
 
@@ -162,9 +182,12 @@ final class ExampleJob {
     return job.findValues("template").stream().map(each -> each.withObject("/spec")).toList();
   }
 
-  /** The checkpoints' hostPath stays: it is under /var/lib, which each node has to itself. */
-  private static void fit(ObjectNode pod, Path environment) {
-    pod.set("affinity", Json.parse(ONE_POD_A_NODE));
+  /**
+   * Puts the pod on its own node and mounts the conda environment in place of the image. The
+   * hostPath for checkpoints needs no change, because each node has its own /var/lib.
+   */
+  private static void adaptPod(ObjectNode pod, Path environment) {
+    pod.set("affinity", Json.parse(ONE_POD_PER_NODE));
     String prefix = environment.toString();
     pod.withArray("volumes")
         .addObject()

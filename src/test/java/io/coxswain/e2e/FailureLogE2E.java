@@ -4,13 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
-/** What a real kubelet's log endpoint and Kubernetes' garbage collector do with saved logs. */
-@ExtendWith(EndToEndExtension.class)
+/**
+ * Checks that failure logs are saved from a real kubelet, and that Kubernetes deletes them with
+ * their job.
+ */
+@EndToEnd
 class FailureLogE2E {
-  /** It fails once in each pod. The first argument is the name, and the second the policy. */
+  /** A job that fails once in each pod. The arguments are its name, restart policy and image. */
   private static final String JOB =
       """
       apiVersion: kubeflow.org/v1
@@ -45,7 +47,7 @@ class FailureLogE2E {
     LongAwait.await("both jobs' logs")
         .untilAsserted(
             () -> {
-              JsonNode logs = namespace.get("failurelogs").path("items");
+              JsonNode logs = namespace.get("coxswain.io/v1", "failurelogs").path("items");
               assertThat(logs.valueStream().map(log -> log.at("/first/0/text").asString("")))
                   .hasSize(2)
                   .allMatch(text -> text.endsWith("\n5000\nTraceback\nKeyError"))
@@ -58,6 +60,6 @@ class FailureLogE2E {
 
     namespace.kubectl("delete", "tfjobs", "--all");
     LongAwait.await("the logs to be deleted")
-        .until(() -> namespace.namesOf("failurelogs"), List.of()::equals);
+        .until(() -> namespace.namesOf("coxswain.io/v1", "failurelogs"), List.of()::equals);
   }
 }

@@ -12,32 +12,34 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** The shipped manifests, applied as the docs say, in place of the suite's own operator. */
-@ExtendWith(EndToEndExtension.class)
+/** Applies the shipped manifests as the docs say, in place of the suite's own operator. */
+@EndToEnd(EndToEnd.Needs.CLUSTER_WITHOUT_OPERATOR)
 class InstallE2E {
   private static final String OVERLAY = "k8s/overlays/one-namespace";
   private static final String CLUSTERED = "k8s/overlays/clustered";
-  private static final Pattern STEP = Pattern.compile("(?m)^(\\w+) TFJob \\S+/train ");
+  private static final Pattern EVENT_TYPE = Pattern.compile("(?m)^(\\w+) TFJob \\S+/train ");
 
   @TempDir static Path scratch;
   private static boolean imageLoaded;
 
   @BeforeEach
-  void makeWay(RealCluster cluster, OperatorProcess operator) {
-    operator.kill();
+  void loadImageOnce(RealCluster cluster) {
     if (!imageLoaded) {
       Installation.loadImage(cluster, scratch);
       imageLoaded = true;
     }
   }
 
+  /**
+   * Deleting an install takes away the replicas' permissions before they can release their Leases.
+   * The next operator would wait for those to expire.
+   */
   @AfterEach
-  void giveWay(OperatorProcess operator) throws IOException {
-    operator.ensureRunning();
+  void deleteLeases(RealCluster cluster) {
+    cluster.kubectl("delete", "leases", "--namespace=default", "--selector=coxswain.io/scope");
   }
 
   @Test
@@ -101,18 +103,21 @@ class InstallE2E {
       LongAwait.await("training to go on").until(() -> training.awaitCheckpoint() > checkpoint);
       assertThat(uidsOf(training)).isEqualTo(pods);
       assertThat(training.job().status().at("/coxswain/restarts").asInt()).isZero();
-      assertThat(consumer.logged(STEP)).containsExactly("created", "running");
+      assertThat(consumer.logged(EVENT_TYPE)).containsExactly("created", "running");
 
-      // The new replicas must serve the job, and the consumer must still hear them.
+      // The new replicas must serve the job, and the consumer must still get their events.
       training.second().signal("SIGKILL");
       training.awaitSuccessResumedFrom(checkpoint);
-      LongAwait.await("the last event").until(() -> consumer.logged(STEP).contains("succeeded"));
-      assertThat(consumer.logged(STEP))
+      LongAwait.await("the last event")
+          .until(() -> consumer.logged(EVENT_TYPE).contains("succeeded"));
+      assertThat(consumer.logged(EVENT_TYPE))
           .containsExactly("created", "running", "restarting", "running", "succeeded");
       installed.assertHealthy();
     } finally {
       Files.writeString(
           Path.of("target", "e2e", "coxswain-system.txt"), installed.namespace().describe());
+      // If the consumer is stopped together with the replicas, it uses up its whole grace period.
+      installed.namespace().kubectl("delete", "pod", "follow-jobs", "--now", "--ignore-not-found");
       cluster.kubectl("delete", "-k", CLUSTERED, "--timeout=5m");
     }
   }
@@ -144,11 +149,13 @@ class InstallE2E {
     return List.of(namespace.pod("train-worker-0").read(), namespace.pod("train-worker-1").read());
   }
 
-  private static void assertAnEditorCannotWriteTheLeases(Namespace home) throws IOException {
+  private static void assertAnEditorCannotWriteTheLeases(Namespace leaseNamespace)
+      throws IOException {
     String editor = "--as=editor";
-    home.kubectl("create", "rolebinding", "editor", "--clusterrole=edit", "--user=editor");
+    leaseNamespace.kubectl(
+        "create", "rolebinding", "editor", "--clusterrole=edit", "--user=editor");
     LongAwait.await("the editor's rights")
-        .untilAsserted(() -> home.kubectl(editor, "auth", "can-i", "create", "leases"));
+        .untilAsserted(() -> leaseNamespace.kubectl(editor, "auth", "can-i", "create", "leases"));
     String forged =
         """
         {"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": {"name": "forged",
@@ -156,7 +163,7 @@ class InstallE2E {
           "annotations": {"coxswain.io/shards": "tfjob=ffffffffffffffff"}}}
         """;
     Path file = Files.writeString(scratch.resolve("forged.json"), forged);
-    List<String> leases = home.namesOf("leases");
+    List<String> leases = leaseNamespace.namesOf("coordination.k8s.io/v1", "leases");
     assertThat(leases).hasSize(2);
 
     for (String command :
@@ -164,13 +171,16 @@ class InstallE2E {
             "create -f " + file,
             "annotate lease --all --overwrite coxswain.io/shards=tfjob=ffffffffffffffff",
             "delete lease --all")) {
-      assertThatThrownBy(() -> home.kubectl((command + " " + editor).split(" ")))
+      assertThatThrownBy(() -> leaseNamespace.kubectl((command + " " + editor).split(" ")))
           .hasMessageContaining("only by those who may create pods in all namespaces");
     }
-    assertThat(home.namesOf("leases")).isEqualTo(leases);
+    assertThat(leaseNamespace.namesOf("coordination.k8s.io/v1", "leases")).isEqualTo(leases);
   }
 
-  /** Takes the aggregated view role, and the operator's rights to review tokens and access. */
+  /**
+   * This needs both the aggregated view role and the operator's permission to review tokens and
+   * access.
+   */
   private static void assertViewersSeeTheJob(Installation installed, Namespace namespace)
       throws IOException {
     String viewer = "--serviceaccount=" + namespace.name() + ":default";

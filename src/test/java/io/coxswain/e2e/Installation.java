@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 
-/** The shipped Deployment, in the namespace where it has been applied. */
+/** Inspects and calls the operator that the shipped manifests have installed in a namespace. */
 record Installation(Namespace namespace) {
-  private static final String REPLICAS = "app.kubernetes.io/name=coxswain";
+  private static final String REPLICA_SELECTOR = "app.kubernetes.io/name=coxswain";
 
-  /** Gives each live node the image that the Deployment names. */
+  /** Builds the Deployment's image and loads it on each node that is Ready. */
   static void loadImage(RealCluster cluster, Path scratch) {
     String archive = scratch.resolve("coxswain.tar").toString();
     cluster.exec("src/test/cluster/operator-image.sh", System.getProperty("java.home"), archive);
@@ -34,14 +34,12 @@ record Installation(Namespace namespace) {
   }
 
   List<RealPod> replicas() {
-    return namespace
-        .kubectl("get", "pods", "-l", REPLICAS, "-o", "name")
-        .lines()
-        .map(name -> namespace.pod(name.substring("pod/".length())))
+    return namespace.namesOf("pods?labelSelector=" + REPLICA_SELECTOR).stream()
+        .map(namespace::pod)
         .toList();
   }
 
-  /** Waits until there are two replicas, which serve and see a bus of this size. */
+  /** Waits until there are two ready replicas, and each sees this many event bus members. */
   void awaitMembers(int members) {
     Pattern size = Pattern.compile("The event bus has (\\d+) member");
     LongAwait.await("two replicas on a bus of " + members)
@@ -57,7 +55,9 @@ record Installation(Namespace namespace) {
     awaitRollout();
   }
 
-  /** Runs the example service in a pod beside the replicas, with the key that they made. */
+  /**
+   * Runs the example service in a pod beside the replicas, with the TLS key that they generated.
+   */
   RealPod startConsumer(Path scratch) throws IOException {
     Path classes = Files.createDirectory(scratch.resolve("classes"));
     String[] javac = {
@@ -80,9 +80,12 @@ record Installation(Namespace namespace) {
     namespace.kubectl("rollout", "status", "deployment/coxswain", "--timeout=5m");
   }
 
-  /** Asks the Service by its name, and trusts only the certificate that the replicas generated. */
+  /**
+   * Sends a GET to the Service by its DNS name, and trusts only the certificate that the replicas
+   * generated.
+   */
   String httpsGet(Namespace caller, String path, Path scratch) throws IOException {
-    String stored = namespace.get("secret/coxswain-https").at("/data/ca.crt").asString();
+    String stored = namespace.get("secrets/coxswain-https").at("/data/ca.crt").asString();
     Path authority = Files.write(scratch.resolve("ca.crt"), Base64.getDecoder().decode(stored));
     String host = "coxswain." + namespace.name() + ".svc:8443";
     return curl(
@@ -98,7 +101,7 @@ record Installation(Namespace namespace) {
     return curl(caller, "http://" + address() + ":8080" + path);
   }
 
-  /** Asks the plain port by way of {@code kubectl port-forward}. */
+  /** Sends a GET to the plain HTTP port through {@code kubectl port-forward}. */
   String forwardedGet(Namespace caller, String path) throws IOException {
     Process forward =
         namespace
@@ -116,18 +119,21 @@ record Installation(Namespace namespace) {
     }
   }
 
-  /** The body and then the status, for a token of the default account in the caller's namespace. */
+  /**
+   * Sends a GET as the default service account of the caller's namespace. Returns the body, a space
+   * and the status code.
+   */
   private String curl(Namespace caller, String url, String... options) {
     String token = caller.kubectl("create", "token", "default").strip();
-    List<String> words =
+    List<String> command =
         new ArrayList<>(List.of("curl", "-sS", "--noproxy", "*", "--max-time", "60"));
-    words.addAll(List.of("-w", " %{http_code}", "-H", "Authorization: Bearer " + token, url));
-    words.addAll(List.of(options));
-    return namespace.cluster().exec(words.toArray(String[]::new));
+    command.addAll(List.of("-w", " %{http_code}", "-H", "Authorization: Bearer " + token, url));
+    command.addAll(List.of(options));
+    return namespace.cluster().exec(command.toArray(String[]::new));
   }
 
   private String address() {
-    return namespace.get("service/coxswain").at("/spec/clusterIP").asString();
+    return namespace.get("services/coxswain").at("/spec/clusterIP").asString();
   }
 
   void assertHealthy() {

@@ -10,11 +10,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The examples with their real frameworks in local mode, with no annotation or configuration. */
-@ExtendWith(EndToEndExtension.class)
+/**
+ * Runs the examples with their real frameworks in local mode, with no annotation or configuration.
+ */
+@EndToEnd(EndToEnd.Needs.NETWORK_ONLY)
 class LocalModeE2E {
   private static final CondaInstaller.Environment XGBOOST =
       new CondaInstaller.Environment(
@@ -23,8 +24,11 @@ class LocalModeE2E {
       new CondaInstaller.Environment(
           "jax-0.10.2", List.of("jax=0.10.2", "jaxlib=0.10.2=cpu*"), "leave out this test");
 
-  /** These two examples save no checkpoint, so it is the attempt that tells a restart. */
-  private static final String ENDLESS_AT_FIRST =
+  /**
+   * The XGBoost and JAX examples save no checkpoint, so this Python expression uses the attempt
+   * number to make only the first attempt endless.
+   */
+  private static final String ENDLESS_ON_FIRST_ATTEMPT =
       "(10**9 if os.environ['COXSWAIN_ATTEMPT'] == '0' else %d)";
 
   private static final Pattern RESULT = Pattern.compile("done, (.+)");
@@ -33,13 +37,14 @@ class LocalModeE2E {
   private RealCluster cluster;
 
   @BeforeEach
-  void borrowNetwork(RealCluster cluster) {
+  void rememberCluster(RealCluster cluster) {
     this.cluster = cluster;
   }
 
   @Test
   void theDemoTrainsAndRecovers() throws IOException {
-    try (LocalModeProcess run = LocalModeProcess.start(cluster, PythonLocator.TENSORFLOW, data, "demo")) {
+    try (LocalModeProcess run =
+        LocalModeProcess.start(cluster, PythonLocator.TENSORFLOW, data, "demo")) {
       assertThat(run.awaitSuccess())
           .containsSubsequence("==> Killing train-worker-1", "==> TFJob train Restarting")
           .containsPattern("train-worker-0 +\\| resumed from step [1-9]")
@@ -52,7 +57,8 @@ class LocalModeE2E {
   @Test
   void thePyTorchExampleTrains() throws IOException {
     String file = "k8s/examples/pytorchjob-train.yaml";
-    try (LocalModeProcess run = LocalModeProcess.start(cluster, PythonLocator.PYTORCH, data, "local", file)) {
+    try (LocalModeProcess run =
+        LocalModeProcess.start(cluster, PythonLocator.PYTORCH, data, "local", file)) {
       assertThat(run.awaitSuccess())
           .contains("rank 0 of 2 joined", "rank 1 of 2 joined", "are equal on every rank")
           .contains("1 of 1 job succeeded");
@@ -65,7 +71,7 @@ class LocalModeE2E {
     try (LocalModeProcess run = LocalModeProcess.start(cluster, XGBOOST, data, "local")) {
       ExampleJob example =
           ExampleJob.unchanged(run.namespace(), "xgboostjob-train.yaml")
-              .replace("rows, 40,", "rows, " + ENDLESS_AT_FIRST.formatted(40) + ",");
+              .replace("rows, 40,", "rows, " + ENDLESS_ON_FIRST_ATTEMPT.formatted(40) + ",");
 
       assertOutlivesDeletion(example, "trees-master-0", "trees-worker-0", "[10]", "[39]");
     }
@@ -76,7 +82,9 @@ class LocalModeE2E {
     try (LocalModeProcess run = LocalModeProcess.start(cluster, JAX, data, "local")) {
       ExampleJob example =
           ExampleJob.unchanged(run.namespace(), "jaxjob-train.yaml")
-              .replace("BATCH = 100,", "BATCH = " + ENDLESS_AT_FIRST.formatted(100) + ",");
+              // JAX catches SIGTERM and trains on, so its pods always use up the grace period.
+              .withGracePeriodSeconds(2)
+              .replace("BATCH = 100,", "BATCH = " + ENDLESS_ON_FIRST_ATTEMPT.formatted(100) + ",");
 
       assertOutlivesDeletion(
           example, "regression-worker-0", "regression-worker-1", "step 25 of", "step 100 of 100");
@@ -86,7 +94,8 @@ class LocalModeE2E {
   /** With a single Worker, any step after its loss is the work of its replacement. */
   @Test
   void aParameterServerJobOutlivesAWorkerAndThenItsServer() throws IOException {
-    try (LocalModeProcess run = LocalModeProcess.start(cluster, PythonLocator.TENSORFLOW, data, "local")) {
+    try (LocalModeProcess run =
+        LocalModeProcess.start(cluster, PythonLocator.TENSORFLOW, data, "local")) {
       Namespace namespace = run.namespace();
       SubmittedJob job =
           ExampleJob.unchanged(namespace, "tfjob-parameter-server.yaml")
@@ -100,7 +109,7 @@ class LocalModeE2E {
 
       namespace.pod("async-worker-0").deleteAndAwaitReplacement();
 
-      // The checkpoint after the last may hold steps that the old Worker had finished.
+      // The next checkpoint could hold only steps that the old Worker ran, so wait for two.
       int checkpoint = TrainingRun.lastSavedBy(chief) + 2 * ExampleJob.CHECKPOINT_EVERY;
       job.awaitWhileLive("training to go on", () -> TrainingRun.lastSavedBy(chief) >= checkpoint);
       assertThat(List.of(chief.uid(), server.uid())).isEqualTo(survivors);

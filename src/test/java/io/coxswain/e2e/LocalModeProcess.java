@@ -11,16 +11,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The built jar in local mode. It borrows only the real cluster's network, because the frameworks
- * listen on every interface.
+ * Runs the built jar in local mode, for one case and on that case's thread. It runs on the real
+ * cluster's closed network, because the training frameworks listen on every interface.
  */
-record LocalModeProcess(RealCluster cluster, Process process, Path log) implements AutoCloseable {
+final class LocalModeProcess implements AutoCloseable {
   private static final Pattern KUBECONFIG = Pattern.compile("export KUBECONFIG=(.+)\n");
+
+  private final RealCluster cluster;
+  private final Process process;
+  private final Path log;
+  private KubectlProxy api;
+
+  private LocalModeProcess(RealCluster cluster, Process process, Path log) {
+    this.cluster = cluster;
+    this.process = process;
+    this.log = log;
+  }
 
   /**
    * Starts the jar with a framework on its search path.
    *
-   * @param data stands for the user's data directory
+   * @param data is used as the user's data directory
    */
   static LocalModeProcess start(
       RealCluster cluster, CondaInstaller.Environment framework, Path data, String... arguments)
@@ -37,29 +48,33 @@ record LocalModeProcess(RealCluster cluster, Process process, Path log) implemen
         cluster, command.redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
   }
 
-  /** The default namespace of a run that stays up for kubectl. */
+  /** Waits until local mode accepts jobs, and returns its default namespace. Call it only once. */
   Namespace namespace() throws IOException {
     LongAwait.await("local mode to be ready")
         .until(() -> !process.isAlive() || KUBECONFIG.matcher(output()).find());
     Matcher ready = KUBECONFIG.matcher(output());
     assertThat(ready.find()).as(output()).isTrue();
-    return new Namespace(cluster, "default", List.of("--kubeconfig", ready.group(1)));
+    api = new KubectlProxy(cluster, List.of("--kubeconfig", ready.group(1)));
+    return new Namespace(cluster, "default", api);
   }
 
-  /** Waits for the run to end well, and returns all that it printed. */
+  /** Waits for the process to exit with 0, and returns its output. */
   String awaitSuccess() throws IOException {
     LongAwait.await("the run to end; see " + log).until(() -> !process.isAlive());
     assertThat(process.exitValue()).as(output()).isZero();
     return output();
   }
 
-  String output() throws IOException {
+  private String output() throws IOException {
     return Files.readString(log);
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     process.destroy();
     process.onExit().join();
+    if (api != null) {
+      api.close();
+    }
   }
 }

@@ -4,16 +4,16 @@ import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/** Waits long enough for a busy host. A case that is going to pass never uses it all. */
+/** Polls for a condition, with a time limit that is long enough for a busy host. */
 final class LongAwait {
   private LongAwait() {}
 
-  /** A command may fail meanwhile, as when it asks for a pod that is not there yet. */
+  /** Ignores failed commands while it waits, such as a read of a pod that does not exist yet. */
   static ConditionFactory await(String what) {
     return Awaitility.await(what)
         .atMost(Duration.ofMinutes(6))
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofSeconds(1))
+        .pollInterval(Duration.ofMillis(250))
         .ignoreException(RealCluster.CommandFailed.class);
   }
 }

@@ -2,27 +2,30 @@ package io.coxswain.e2e;
 
 import io.coxswain.text.Json;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One case's part of the cluster.
+ * Runs kubectl and reads objects in one namespace.
  *
- * @param server the flags that point kubectl at another API server than the cluster's
+ * @param api the API server, which is either the real cluster's or that of local mode
  */
-record Namespace(RealCluster cluster, String name, List<String> server) {
+record Namespace(RealCluster cluster, String name, KubectlProxy api) {
   private static final AtomicInteger COUNT = new AtomicInteger();
 
+  private static final String CUSTOM_RESOURCES = "tfjobs,pytorchjobs,trainingjobs,failurelogs";
+
   Namespace(RealCluster cluster, String name) {
-    this(cluster, name, List.of());
+    this(cluster, name, cluster.api());
   }
 
   static Namespace create(RealCluster cluster) {
     Namespace namespace = new Namespace(cluster, "case-" + COUNT.incrementAndGet());
     cluster.kubectl("create", "namespace", namespace.name());
     LongAwait.await("its service account")
-        .untilAsserted(() -> namespace.get("serviceaccount/default"));
+        .untilAsserted(() -> namespace.get("serviceaccounts/default"));
     return namespace;
   }
 
@@ -33,17 +36,31 @@ record Namespace(RealCluster cluster, String name, List<String> server) {
   private String kubectlReading(String input, String... arguments) {
     return cluster.kubectlReading(
         input,
-        Stream.of(server, List.of("--namespace", name), List.of(arguments))
+        Stream.of(api.serverFlags(), List.of("--namespace", name), List.of(arguments))
             .flatMap(List::stream)
             .toArray(String[]::new));
   }
 
+  /** Reads from the core API. The resource is a path such as {@code pods/train-worker-0}. */
   JsonNode get(String resource) {
-    return Json.parse(kubectl("get", resource, "-o", "json"));
+    return get("v1", resource);
   }
 
-  List<String> namesOf(String kind) {
-    return get(kind)
+  JsonNode get(String apiVersion, String resource) {
+    return Json.parse(getText(apiVersion, resource));
+  }
+
+  String getText(String apiVersion, String resource) {
+    String root = apiVersion.contains("/") ? "apis" : "api";
+    return api.get("/%s/%s/namespaces/%s/%s".formatted(root, apiVersion, name, resource));
+  }
+
+  List<String> namesOf(String resource) {
+    return namesOf("v1", resource);
+  }
+
+  List<String> namesOf(String apiVersion, String resource) {
+    return get(apiVersion, resource)
         .path("items")
         .valueStream()
         .map(item -> item.at("/metadata/name").asString())
@@ -51,19 +68,22 @@ record Namespace(RealCluster cluster, String name, List<String> server) {
   }
 
   SubmittedJob submit(String manifest) {
-    String resource = kubectlReading(manifest, "create", "-o", "name", "-f", "-");
-    return new SubmittedJob(this, resource.strip());
+    JsonNode job = Json.parse(kubectlReading(manifest, "create", "-o", "json", "-f", "-"));
+    String plural = job.path("kind").asString().toLowerCase(Locale.ROOT) + "s";
+    return new SubmittedJob(
+        this,
+        job.path("apiVersion").asString(),
+        plural + "/" + job.at("/metadata/name").asString());
   }
 
   RealPod pod(String pod) {
     return new RealPod(this, pod);
   }
 
-  /** What one would ask for to learn why a case went as it did. */
+  /** Collects the namespace's jobs, pods, Services, events and pod logs for a case's report. */
   String describe() {
     StringBuilder text = new StringBuilder();
-    String crds = kubectl("get", "crd", "-o", "jsonpath={.items[*].metadata.name}");
-    text.append(kubectl("get", crds.replace(' ', ','), "-o", "yaml"));
+    text.append(kubectl("get", CUSTOM_RESOURCES, "-o", "yaml"));
     text.append(kubectl("get", "pods,services", "-o", "wide"));
     text.append(kubectl("events"));
     for (String pod : namesOf("pods")) {

@@ -6,11 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The built jar, run as an administrator would run it, on the cluster's network. */
+/**
+ * Runs the built jar as the suite's operator, on the cluster's network with an administrator's
+ * credentials. Concurrent cases share it, so starting it is synchronized.
+ */
 final class OperatorProcess {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-  /** Always free, since that network is the cluster's alone. */
+  /** This port is always free, because the cluster has its own network. */
   private static final String PORT = "8080";
 
   private final RealCluster cluster;
@@ -24,14 +27,21 @@ final class OperatorProcess {
     this.flags = flags;
   }
 
-  /** Starts the operator unless it runs, and waits until it is ready. */
-  void ensureRunning() throws IOException {
+  /** Starts the operator unless it is running, and waits until it is ready. */
+  synchronized void ensureRunning() throws IOException {
     if (isAlive()) {
       return;
     }
     ProcessBuilder command =
         cluster.command(
-            JAVA, "-XX:+UseSerialGC", "-jar", "target/coxswain.jar", "run", "--http-port", PORT);
+            JAVA,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-jar",
+            "target/coxswain.jar",
+            "run",
+            "--http-port",
+            PORT);
     command.command().addAll(flags);
     process =
         command.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())).start();
@@ -45,7 +55,7 @@ final class OperatorProcess {
     return process != null && process.isAlive();
   }
 
-  /** With SIGKILL, so that it saves nothing on its way out. */
+  /** Kills the operator with SIGKILL, so that it has no chance to save anything. */
   void kill() {
     if (process != null) {
       process.destroyForcibly().onExit().join();

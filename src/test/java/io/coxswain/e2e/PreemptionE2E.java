@@ -3,12 +3,11 @@ package io.coxswain.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job with no annotation loses a worker in mid-training, and still reaches its last step. */
-@ExtendWith(EndToEndExtension.class)
+@EndToEnd
 class PreemptionE2E {
   @ParameterizedTest
   @ValueSource(strings = {"Never", "ExitCode", "OnFailure", "Always"})
@@ -43,7 +42,8 @@ class PreemptionE2E {
 
   private static void assertResumesFromTheSaveOnSigterm(TrainingRun training) {
     assertOutlivesDeletion(training);
-    assertThat(TrainingRun.resumedStepOf(training.first()) % ExampleJob.CHECKPOINT_EVERY).isNotZero();
+    assertThat(TrainingRun.resumedStepOf(training.first()) % ExampleJob.CHECKPOINT_EVERY)
+        .isNotZero();
   }
 
   private static void assertOutlivesDeletion(TrainingRun training) {

@@ -3,10 +3,9 @@ package io.coxswain.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Real PyTorch under torchrun, with gloo between two ranks. */
-@ExtendWith(EndToEndExtension.class)
+/** Kills a rank of real PyTorch training, which runs under torchrun with the gloo backend. */
+@EndToEnd
 class PyTorchE2E {
 
   @Test

@@ -15,39 +15,41 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
- * A cluster with real kubelets, run by {@code real-cluster.sh}. It has a network of its own, which
- * the test's JVM is not on, so everything reaches it through that script.
+ * Runs a cluster with real kubelets through {@code real-cluster.sh}. The cluster has its own
+ * network, which the test's JVM is not on, so every command goes through that script. Once it is
+ * up, any thread may use it.
  */
 final class RealCluster implements AutoCloseable {
   /** Busybox and the host's glibc, which is all that a mounted conda environment needs. */
   static final String BASE_IMAGE = "localhost/base:1";
 
-  /** One may crash, and two workers still have a node each. */
+  /** After one node has crashed, two workers can still have a node each. */
   private static final int NODES = 3;
 
   private static final Path SCRIPT = Path.of("src/test/cluster/real-cluster.sh").toAbsolutePath();
 
-  /** The first start installs packages. */
+  /** This is long because the first start installs packages. */
   private static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(20);
 
   private final Path directory;
   private final Path logs;
+  private volatile KubectlProxy api;
 
-  /** A command that ended with an error, which the message quotes. */
+  /** A command or a read failed. The message includes its output. */
   static final class CommandFailed extends RuntimeException {
     CommandFailed(String message) {
       super(message);
     }
   }
 
-  /** Nothing runs until {@link #up}. The cluster's logs are copied to {@code logs} at its end. */
+  /** Nothing runs until {@link #up}. The cluster's logs are copied to {@code logs} on close. */
   RealCluster(Path logs) throws IOException {
     this.directory = Files.createTempDirectory("coxswain-e2e-").resolve("cluster");
     this.logs = logs;
   }
 
   /** What this host lacks to run a cluster, if anything. */
-  static Optional<String> obstacle() {
+  static Optional<String> missingRequirement() {
     try {
       run(new ProcessBuilder(SCRIPT.toString(), "check"), "");
       return Optional.empty();
@@ -56,19 +58,24 @@ final class RealCluster implements AutoCloseable {
     }
   }
 
-  void up() {
+  void up() throws IOException {
     run(script("up"), "");
+    api = new KubectlProxy(this, List.of());
+  }
+
+  KubectlProxy api() {
+    return api;
   }
 
   /** A command on the cluster's network, with an administrator's {@code KUBECONFIG}. */
-  ProcessBuilder command(String... words) {
+  ProcessBuilder command(String... commandLine) {
     ProcessBuilder command = script("exec");
-    command.command().addAll(List.of(words));
+    command.command().addAll(List.of(commandLine));
     return command;
   }
 
-  String exec(String... words) {
-    return run(command(words), "");
+  String exec(String... commandLine) {
+    return run(command(commandLine), "");
   }
 
   String kubectl(String... arguments) {
@@ -81,18 +88,21 @@ final class RealCluster implements AutoCloseable {
     return run(command, input);
   }
 
-  String onNode(String node, String... words) {
+  String onNode(String node, String... commandLine) {
     ProcessBuilder command = command("--node", node);
-    command.command().addAll(List.of(words));
+    command.command().addAll(List.of(commandLine));
     return run(command, "");
   }
 
-  /** Ends a node and every process on it, with no word to anyone. It does not come back. */
+  /** Kills a node and all its processes without warning, as a power cut does. It stays down. */
   void crash(String node) {
     run(script("crash", node), "");
   }
 
-  /** Gives every node an image, the base with these programs added, and returns its name. */
+  /**
+   * Builds an image from the base image and these programs, loads it on every node, and returns its
+   * name.
+   */
   String image(String name, List<Path> programs) {
     ProcessBuilder command = script("image", name);
     programs.forEach(program -> command.command().add(program.toString()));
@@ -104,7 +114,7 @@ final class RealCluster implements AutoCloseable {
     return "localhost/" + name + ":1";
   }
 
-  /** Where one of the cluster's own programs is, such as {@code etcd}. */
+  /** The path of one of the cluster's own programs, such as {@code etcd}. */
   Path program(String name) {
     return Path.of(exec("sh", "-c", "command -v \"$0\"", name).strip());
   }
@@ -112,6 +122,9 @@ final class RealCluster implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try {
+      if (api != null) {
+        api.close();
+      }
       keepLogs();
     } finally {
       run(script("down"), "");
@@ -130,9 +143,10 @@ final class RealCluster implements AutoCloseable {
   }
 
   private ProcessBuilder script(String... arguments) {
-    List<String> words = new ArrayList<>(List.of(SCRIPT.toString(), "-d", directory.toString()));
-    words.addAll(List.of(arguments));
-    ProcessBuilder command = new ProcessBuilder(words);
+    List<String> commandLine =
+        new ArrayList<>(List.of(SCRIPT.toString(), "-d", directory.toString()));
+    commandLine.addAll(List.of(arguments));
+    ProcessBuilder command = new ProcessBuilder(commandLine);
     command.environment().put("CLUSTER_NODES", Integer.toString(NODES));
     return command;
   }

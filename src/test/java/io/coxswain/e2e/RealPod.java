@@ -6,9 +6,12 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Whichever pod has this name at the moment, and the harm that can be done to it. */
+/**
+ * Reads, signals, deletes or evicts a pod. It refers to the pod by name, so it follows
+ * replacements.
+ */
 record RealPod(Namespace namespace, String name) {
-  /** Runs on the node, since a command inside the container might die with it before it returns. */
+  /** This script runs on the node, because inside the container it could die before it returns. */
   private static final String KILL_CHILD =
       """
       first=$(ctr tasks list | awk -v id="$0" '$1 == id {print $2}')
@@ -16,7 +19,7 @@ record RealPod(Namespace namespace, String name) {
       """;
 
   JsonNode read() {
-    return namespace.get("pod/" + name);
+    return namespace.get("pods/" + name);
   }
 
   String node() {
@@ -28,7 +31,7 @@ record RealPod(Namespace namespace, String name) {
   }
 
   String log() {
-    return namespace.kubectl("logs", name);
+    return namespace.getText("v1", "pods/" + name + "/log");
   }
 
   /** What the pattern's first group captured, for each match in the log. */
@@ -36,14 +39,17 @@ record RealPod(Namespace namespace, String name) {
     return pattern.matcher(log()).results().map(match -> match.group(1)).toList();
   }
 
-  /** Signals the container's first process from its node: from inside, that process is immune. */
+  /**
+   * Signals the container's process 1 from the node. The kernel ignores SIGKILL and SIGSTOP that
+   * are sent to it from inside the container.
+   */
   void signal(String signal) {
-    namespace.cluster().onNode(node(), "ctr", "tasks", "kill", "--signal", signal, container());
+    namespace.cluster().onNode(node(), "ctr", "tasks", "kill", "--signal", signal, containerId());
   }
 
-  /** Kills what the first process started, as torchrun starts a rank, and leaves that one alone. */
+  /** Kills the children of the container's process 1, such as the rank that torchrun started. */
   void killChild() {
-    namespace.cluster().onNode(node(), "sh", "-c", KILL_CHILD, container());
+    namespace.cluster().onNode(node(), "sh", "-c", KILL_CHILD, containerId());
   }
 
   void delete() {
@@ -56,7 +62,7 @@ record RealPod(Namespace namespace, String name) {
     LongAwait.await("a new " + name).until(() -> !uid().equals(old));
   }
 
-  /** Asks the eviction API, as {@code kubectl drain} does. */
+  /** Evicts the pod through the eviction API, as {@code kubectl drain} does. */
   void evict() {
     ObjectNode eviction = Json.object().put("apiVersion", "policy/v1").put("kind", "Eviction");
     eviction.putObject("metadata").put("name", name);
@@ -64,16 +70,16 @@ record RealPod(Namespace namespace, String name) {
     namespace.cluster().kubectlReading(eviction.toString(), "create", "--raw", path, "-f", "-");
   }
 
-  /** Keeps the object from going away until {@link #release}. */
-  void hold() {
+  /** Adds a finalizer, which keeps the pod object until {@link #removeFinalizer} is called. */
+  void addFinalizer() {
     setFinalizers("[\"coxswain.io/test\"]");
   }
 
-  void release() {
+  void removeFinalizer() {
     setFinalizers("null");
   }
 
-  private String container() {
+  private String containerId() {
     return read()
         .at("/status/containerStatuses/0/containerID")
         .asString()

@@ -5,20 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.concurrent.Callable;
 import tools.jackson.databind.JsonNode;
 
-/** A job on the cluster, seen as its user sees it. */
-record SubmittedJob(Namespace namespace, String resource) {
+/** Reads the status of a job that a case has submitted, and waits for it to change. */
+record SubmittedJob(Namespace namespace, String apiVersion, String resource) {
 
   JsonNode status() {
-    return namespace.get(resource).path("status");
+    return namespace.get(apiVersion, resource).path("status");
   }
 
-  /** The present cause, which is the message of the newest condition. */
+  /** The message of the newest condition, which explains the job's current state. */
   String message() {
     JsonNode conditions = status().path("conditions");
     return conditions.path(conditions.size() - 1).path("message").asString("");
   }
 
-  /** Waits for something that must happen before the job ends. */
+  /** Waits for a condition, and fails at once if the job ends first. */
   void awaitWhileLive(String what, Callable<Boolean> condition) {
     LongAwait.await(what)
         .until(
@@ -31,25 +31,28 @@ record SubmittedJob(Namespace namespace, String resource) {
 
   void awaitSuccess() {
     JsonNode status = LongAwait.await("the job to end").until(this::status, SubmittedJob::hasEnded);
-    assertThat(holds(status, "Succeeded")).as("succeeded: %s", status).isTrue();
+    assertThat(hasCondition(status, "Succeeded")).as("succeeded: %s", status).isTrue();
   }
 
-  /** Checks that the job was restarted exactly once, at this cost, and returns the record of it. */
+  /**
+   * Checks that the job restarted exactly once and was charged this many retries, and returns the
+   * history entry of that restart.
+   */
   JsonNode onlyRestart(int retries) {
-    JsonNode ledger = status().path("coxswain");
-    assertThat(ledger.path("restarts").asInt(0)).as("restarts in %s", ledger).isOne();
-    assertThat(ledger.path("retries").asInt(0)).as("retries in %s", ledger).isEqualTo(retries);
-    assertThat(ledger.path("history")).hasSize(1);
-    JsonNode restart = ledger.at("/history/0");
+    JsonNode recovery = status().path("coxswain");
+    assertThat(recovery.path("restarts").asInt(0)).as("restarts in %s", recovery).isOne();
+    assertThat(recovery.path("retries").asInt(0)).as("retries in %s", recovery).isEqualTo(retries);
+    assertThat(recovery.path("history")).hasSize(1);
+    JsonNode restart = recovery.at("/history/0");
     assertThat(restart.path("charged").asBoolean(false)).as("charged").isEqualTo(retries > 0);
     return restart;
   }
 
   private static boolean hasEnded(JsonNode status) {
-    return holds(status, "Succeeded") || holds(status, "Failed");
+    return hasCondition(status, "Succeeded") || hasCondition(status, "Failed");
   }
 
-  private static boolean holds(JsonNode status, String type) {
+  private static boolean hasCondition(JsonNode status, String type) {
     return status
         .path("conditions")
         .valueStream()

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
-/** Real two-worker TensorFlow training, in a gang under {@code ExitCode}, and what befalls it. */
-@ExtendWith(EndToEndExtension.class)
+/**
+ * Injects faults into real two-worker TensorFlow training, which runs as a gang under {@code
+ * ExitCode}.
+ */
+@EndToEnd
 class TensorFlowE2E {
   private ExampleJob example;
 
@@ -55,10 +57,11 @@ class TensorFlowE2E {
   }
 
   /**
-   * The survivor fails with a permanent code long before Kubernetes misses the node. The taint
-   * tells the operator that the machine is off, which saves the minutes that it would wait.
+   * The survivor fails with a permanent code long before Kubernetes reports the node as lost. The
+   * taint tells the operator that the machine is off, which saves the minutes that it would wait.
    */
   @Test
+  @EndToEnd(EndToEnd.Needs.WHOLE_CLUSTER)
   void aNodeThatDiesCostsNoRetry(RealCluster cluster) {
     TrainingRun training = train(example.endlessUntilResumed().withBackoffLimit(0));
     int checkpoint = training.awaitCheckpoint();
@@ -69,7 +72,7 @@ class TensorFlowE2E {
     training
         .job()
         .awaitWhileLive(
-            "the node to be missed",
+            "the node to be reported as lost",
             () -> training.job().message().contains(node + " of pod train-worker-1 is lost"));
     assertThat(training.second().uid()).isEqualTo(lostPod);
     // With NoExecute, Kubernetes would evict the pod by name too, and might hit its replacement.
@@ -85,7 +88,7 @@ class TensorFlowE2E {
   @Test
   void aFrozenWorkerIsAStallThatCostsOneRetry() {
     TrainingRun training =
-        train(example.endlessUntilResumed().talkativeWhileLoading().with("stall-timeout", "30s"));
+        train(example.endlessUntilResumed().loggingWhileLoading().with("stall-timeout", "30s"));
     int checkpoint = training.awaitCheckpoint();
 
     training.second().signal("SIGSTOP");
@@ -95,14 +98,17 @@ class TensorFlowE2E {
   }
 
   @Test
+  @EndToEnd(EndToEnd.Needs.WHOLE_CLUSTER)
   void aGangRestartOutlivesTheOperatorAndIsChargedOnce(
       Namespace namespace, OperatorProcess operator) throws IOException {
     TrainingRun training = train(example.endlessUntilResumed());
     int checkpoint = training.awaitCheckpoint();
     String node = training.second().node();
 
-    // The held pod stops the restart half-way: decided and stored, one pod gone, none made.
-    training.first().hold();
+    // The finalizer stops the restart half-way. The verdict is stored and one pod is gone, but no
+    // new
+    // pod has been created.
+    training.first().addFinalizer();
     training.second().signal("SIGKILL");
     training
         .job()
@@ -113,7 +119,7 @@ class TensorFlowE2E {
     assertThat(namespace.namesOf("pods")).containsExactly("train-worker-0");
 
     operator.ensureRunning();
-    training.first().release();
+    training.first().removeFinalizer();
 
     training.awaitSuccessResumedFrom(checkpoint);
     assertBlames(training.job().onlyRestart(1), "train-worker-1", node, "exit code 137");

@@ -6,11 +6,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import tools.jackson.databind.JsonNode;
 
-/** A TrainingJob whose image holds a real etcd, and shell scripts in place of PaddlePaddle. */
-@ExtendWith(EndToEndExtension.class)
+/**
+ * Kills a trainer of a TrainingJob whose image holds a real etcd, and shell scripts in place of
+ * PaddlePaddle.
+ */
+@EndToEnd
 class TrainingJobE2E {
   private static final Pattern TASKS_BEFORE = Pattern.compile("joined after (\\d+) tasks");
 
