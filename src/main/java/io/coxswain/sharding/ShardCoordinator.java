@@ -69,16 +69,6 @@ public final class ShardCoordinator {
       LongSupplier nanoTime,
       LeaseRequests leases,
       String name,
-      ShardListener listener) {
-    this(api, timers, nanoTime, leases, name, listener, LeaseTimings.DEFAULT);
-  }
-
-  public ShardCoordinator(
-      ApiClient api,
-      Timers timers,
-      LongSupplier nanoTime,
-      LeaseRequests leases,
-      String name,
       ShardListener listener,
       LeaseTimings timings) {
     ApiClient leaseApi = request -> api.send(request.withTimeout(timings.requestTimeout()));

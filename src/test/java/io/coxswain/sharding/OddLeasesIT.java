@@ -7,9 +7,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.EmbeddedOperator;
+import io.coxswain.operator.OperatorTimings;
+import io.coxswain.operator.TestTimings;
 import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import java.time.Duration;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,6 +22,15 @@ import tools.jackson.databind.node.ObjectNode;
 class OddLeasesIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final String ALL_SHARDS = "tfjob=ffffffffffffffff";
+
+  /** The operator has no peer that could delete its Lease, so only the expiry needs to be short. */
+  private static final OperatorTimings QUICK_EXPIRY =
+      TestTimings.shortWith(
+          TestTimings.SHORT.watches(),
+          new LeaseTimings(
+              LeaseTimings.DEFAULT.renewInterval(),
+              LeaseTimings.DEFAULT.renewDeadline(),
+              Duration.ofSeconds(1)));
 
   private final TestNamespace ns = CLUSTER.namespace();
 
@@ -63,7 +75,8 @@ class OddLeasesIT {
 
   private void assertAJobIsServedAndOnlyOurLeaseStays() {
     ns.submit(tfJob("job", 1, "Never"));
-    try (EmbeddedOperator operator = EmbeddedOperator.launch(ns, CLUSTER.kubeconfig()).ready()) {
+    try (EmbeddedOperator operator =
+        EmbeddedOperator.launch(QUICK_EXPIRY, ns, CLUSTER.kubeconfig()).ready()) {
       ns.awaitPods("job", 1);
 
       eventually(

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.JobKey;
+import io.coxswain.operator.OperatorTimings;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.TestNamespace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -24,12 +26,16 @@ public final class OperatorProcesses implements AutoCloseable {
 
   /** Starts a replica, and does not wait for it. */
   public CoxswainProcess launch() {
-    return launch(namespace.cluster().kubeconfig());
+    return launch(OperatorTimings.DEFAULT, namespace.cluster().kubeconfig());
   }
 
-  CoxswainProcess launch(Path kubeconfig) {
+  CoxswainProcess launch(OperatorTimings timings, Path kubeconfig) {
     CoxswainProcess process =
-        CoxswainProcess.launch(kubeconfig, "run", "--namespace=" + namespace.name());
+        CoxswainProcess.launch(
+            timings,
+            Map.of("KUBECONFIG", kubeconfig.toString()),
+            "run",
+            "--namespace=" + namespace.name());
     started.add(process);
     return process;
   }

@@ -5,12 +5,16 @@ import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.status.JobState;
+import io.coxswain.operator.OperatorTimings;
+import io.coxswain.operator.TestTimings;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -22,6 +26,15 @@ import tools.jackson.databind.JsonNode;
 /** Tests operator processes that share the jobs of one real API server. */
 class ReplicasIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
+
+  /**
+   * Halves the Lease durations, for the tests that wait for a Lease to lapse. The other tests need
+   * ownership to stay put, so they keep the defaults, which a busy machine does not miss.
+   */
+  private static final OperatorTimings SHORT_LEASES =
+      TestTimings.shortWith(
+          TestTimings.SHORT.watches(),
+          new LeaseTimings(Duration.ofSeconds(1), Duration.ofSeconds(3), Duration.ofSeconds(4)));
 
   private final TestNamespace ns = CLUSTER.namespace();
   private final OperatorProcesses replicas = new OperatorProcesses(ns);
@@ -36,9 +49,9 @@ class ReplicasIT {
 
   @Test
   void everyJobEndsCorrectlyWhileReplicasAreFrozenPartitionedAndKilled() throws Exception {
-    CoxswainProcess frozen = replicas.launch();
-    CoxswainProcess partitioned = replicas.launch(proxy.kubeconfig());
-    CoxswainProcess killed = replicas.launch();
+    CoxswainProcess frozen = replicas.launch(SHORT_LEASES, CLUSTER.kubeconfig());
+    CoxswainProcess partitioned = replicas.launch(SHORT_LEASES, proxy.kubeconfig());
+    CoxswainProcess killed = replicas.launch(SHORT_LEASES, CLUSTER.kubeconfig());
     replicas.awaitSharing(frozen, partitioned, killed);
     try (JobChurn churn = new JobChurn(ns)) {
       churn.awaitMoreJobs();
@@ -93,7 +106,7 @@ class ReplicasIT {
   @Test
   void aNewOwnerWithAStaleCacheRecreatesNothingOfAFinishedJob() throws Exception {
     CoxswainProcess old = replicas.launch();
-    CoxswainProcess lagging = replicas.launch(proxy.kubeconfig());
+    CoxswainProcess lagging = replicas.launch(OperatorTimings.DEFAULT, proxy.kubeconfig());
     replicas.awaitSharing(old, lagging);
     String job = replicas.jobOf(old, "ended");
     ns.start(withRunPolicy(tfJob(job, 1, "Never"), "{'cleanPodPolicy': 'All'}"), 1);
@@ -115,17 +128,27 @@ class ReplicasIT {
 
   @Test
   void aReplicaWhoseRenewalsFailWritesNothingUntilOneSucceeds() {
-    CoxswainProcess only = replicas.launch(proxy.kubeconfig());
-    only.awaitLog("Serving ");
-    FaultProxy.Rule refusal = proxy.on("^PUT .*/leases/", FaultProxy.Fault.answer(500, "no"));
-    only.awaitLog("Writing to no job");
+    try (EmbeddedOperator only =
+        EmbeddedOperator.launch(SHORT_LEASES, ns, proxy.kubeconfig()).ready()) {
+      FaultProxy.Rule refusal = proxy.on("^PUT .*/leases/", FaultProxy.Fault.answer(500, "no"));
+      refusal.awaitHits(1);
+      // On a busy machine the Lease may have lapsed and recovered before, so the last line counts.
+      eventually(
+          () ->
+              assertThat(only.log())
+                  .filteredOn(line -> line.contains(" is renewed"))
+                  .last()
+                  .asString()
+                  .contains("Writing to no job"));
 
-    ns.submit(tfJob("waiting", 1, "Never"));
-    refusal.awaitHits(refusal.hits().size() + 2);
-    assertThat(ns.pods("waiting")).isEmpty();
+      ns.submit(tfJob("waiting", 1, "Never"));
+      refusal.awaitHits(refusal.hits().size() + 4);
+      assertThat(ns.pods("waiting")).isEmpty();
 
-    refusal.lift();
-    ns.awaitPods("waiting", 1);
+      refusal.lift();
+      ns.awaitPods("waiting", 1);
+      assertThat(only.log()).noneMatch(line -> line.contains("ERROR"));
+    }
   }
 
   @Test

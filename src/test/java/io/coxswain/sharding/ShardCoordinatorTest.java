@@ -21,6 +21,13 @@ class ShardCoordinatorTest {
   private final SimulatedReplicas group = new SimulatedReplicas(1);
 
   @Test
+  void theDefaultDurationsAreTheDocumentedOnes() {
+    assertThat(LeaseTimings.DEFAULT.renewInterval()).hasSeconds(2);
+    assertThat(LeaseTimings.DEFAULT.renewDeadline()).hasSeconds(6);
+    assertThat(LeaseTimings.DEFAULT.leaseDuration()).hasSeconds(8);
+  }
+
+  @Test
   void aSoleReplicaServesAtOnceWithoutATakeover() {
     Replica only = group.start();
     group.run(50);

@@ -115,7 +115,8 @@ final class SimulatedReplicas {
               () -> skew + now * 1_000_000,
               LeaseRequests.of("", ""),
               name,
-              this);
+              this,
+              LeaseTimings.DEFAULT);
       leases.watch(
           change -> {
             pendingEvents.add(change);

@@ -3,6 +3,7 @@ package io.coxswain.kube.client;
 import static io.coxswain.testing.Manifests.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.testing.Scenario;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.text.Json;
@@ -19,6 +20,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,7 +69,7 @@ class ConnectionIT {
         .isEqualTo(ApiResponse.NO_ANSWER);
   }
 
-  @Test
+  @Scenario
   void aWildcardInNoProxyLeavesTheProxyInUseForOtherHosts() throws Exception {
     Path kubeconfig =
         kubeconfig(json("{'server': 'https://%s', 'tls-server-name': 'kubernetes'}", PROXIED_HOST));
@@ -82,6 +85,7 @@ class ConnectionIT {
   }
 
   @ParameterizedTest
+  @Execution(ExecutionMode.CONCURRENT)
   @CsvSource({"0, 'status --kind=TFJob'", "1, run"})
   void aCredentialPluginRunsOnceAndItsStandardErrorIsLogged(int code, String command)
       throws Exception {
