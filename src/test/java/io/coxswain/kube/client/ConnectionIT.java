@@ -3,8 +3,8 @@ package io.coxswain.kube.client;
 import static io.coxswain.testing.Manifests.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.testing.Scenario;
 import io.coxswain.testing.CoxswainProcess;
+import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.text.Json;
 import io.vertx.core.Vertx;
