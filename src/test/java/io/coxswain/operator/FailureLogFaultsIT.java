@@ -26,7 +26,7 @@ class FailureLogFaultsIT {
   @Scenario
   void theEndOfAHugeLogIsKeptInAnObjectThatTheJobOwns() {
     try (OperatorFixture fixture = OperatorFixture.start()) {
-      fixture.proxy.on(LOG, Fault.say(() -> "é".repeat(3_000_000) + "\nKeyError: 'loss'\n"));
+      fixture.proxy.on(LOG, Fault.replyOk(() -> "é".repeat(3_000_000) + "\nKeyError: 'loss'\n"));
 
       failAndRecover(fixture);
 
@@ -53,7 +53,7 @@ class FailureLogFaultsIT {
   @Scenario
   void aWriteThatFailsIsRepeatedAndItsRefusalIsNotLogged() {
     try (OperatorFixture fixture = OperatorFixture.start()) {
-      fixture.proxy.on(LOG, Fault.say(() -> "password=hunter2"));
+      fixture.proxy.on(LOG, Fault.replyOk(() -> "password=hunter2"));
       fixture.proxy.on(
           "POST .*/failurelogs", 2, Fault.answer(500, "cannot store password=hunter2"));
 
@@ -66,7 +66,8 @@ class FailureLogFaultsIT {
 
   @Scenario
   void withoutTheCrdJobsAreServedAndTheLogSaysSoOnce() {
-    assertServedDespite(Fault.page(404, "404 page not found"), "lacks the CRD failurelogs");
+    assertServedDespite(
+        Fault.replyWithText(404, "404 page not found"), "lacks the CRD failurelogs");
   }
 
   @Scenario
@@ -77,7 +78,7 @@ class FailureLogFaultsIT {
   @Scenario
   void aKubeletsComplaintThatQuotesTheLogStaysOutOfTheStatus() {
     try (OperatorFixture fixture = OperatorFixture.start()) {
-      fixture.proxy.on("GET .*/log\\?", Fault.say(() -> "unsupported log format: \"hunter2\""));
+      fixture.proxy.on("GET .*/log\\?", Fault.replyOk(() -> "unsupported log format: \"hunter2\""));
 
       fixture.jobs.start(Manifests.with(tfJob("j", 1, "Never"), "stall-timeout", "1s"), 1);
 
@@ -88,7 +89,7 @@ class FailureLogFaultsIT {
 
   private static void assertServedDespite(Fault fault, String warning) {
     try (OperatorFixture fixture = OperatorFixture.start()) {
-      fixture.proxy.on(LOG, Fault.say(() -> "an error"));
+      fixture.proxy.on(LOG, Fault.replyOk(() -> "an error"));
       var refusals = fixture.proxy.on("/failurelogs", fault);
 
       failAndRecover(fixture);

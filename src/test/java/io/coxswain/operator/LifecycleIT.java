@@ -182,7 +182,8 @@ class LifecycleIT {
     FaultProxy.Rule logs =
         proxy.on(
             "/pods/chatty-.*/log",
-            Fault.say(() -> requireNonNullElse(silentSince.get(), Instant.now()) + " step 1\n"));
+            Fault.replyOk(
+                () -> requireNonNullElse(silentSince.get(), Instant.now()) + " step 1\n"));
     NS.start(with(tfJob("chatty", 6, "Never"), "stall-timeout", "2s"), 6);
     String first = NS.uidOf("chatty-worker-5");
 

@@ -8,8 +8,8 @@ import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.status.JobState;
+import io.coxswain.testing.ApiServerRestarter;
 import io.coxswain.testing.EtcdBackup;
-import io.coxswain.testing.ServerRestarts;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.util.List;
@@ -23,7 +23,7 @@ class RestoreIT {
   void theOperatorCarriesOnFromTheBackup() throws Exception {
     try (TestCluster cluster =
             TestCluster.start(List.of(FrameworkRegistry.named("TFJob").orElseThrow()));
-        ServerRestarts server = new ServerRestarts(cluster);
+        ApiServerRestarter server = new ApiServerRestarter(cluster);
         EmbeddedOperator operator =
             EmbeddedOperator.launch(TestTimings.SHORT, cluster.kubeconfig(), "").ready()) {
       TestNamespace jobs = cluster.namespace();

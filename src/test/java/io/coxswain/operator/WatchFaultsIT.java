@@ -11,14 +11,14 @@ import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.kube.watch.WatchTimings;
 import io.coxswain.model.status.JobState;
 import io.coxswain.sharding.LeaseTimings;
+import io.coxswain.testing.ApiServerRestarter;
 import io.coxswain.testing.CoxswainProcess;
-import io.coxswain.testing.DyingRoute;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.FaultProxy.Fault;
 import io.coxswain.testing.FaultProxy.Rule;
 import io.coxswain.testing.Manifests;
 import io.coxswain.testing.Scenario;
-import io.coxswain.testing.ServerRestarts;
+import io.coxswain.testing.TcpProxy;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
@@ -80,10 +80,10 @@ class WatchFaultsIT {
   @Scenario
   void connectionsThatDieSilentlyAreAllReplaced() {
     TestNamespace jobs = TestCluster.shared().namespace();
-    try (DyingRoute route = new DyingRoute(jobs.cluster());
+    try (TcpProxy route = new TcpProxy(jobs.cluster());
         EmbeddedOperator operator = EmbeddedOperator.launch(jobs, route.kubeconfig())) {
       jobs.start(tfJob("j", 1, "ExitCode"), 1);
-      route.die();
+      route.blackholeOpenConnections();
 
       jobs.awaitReplacement("j-worker-0", jobs.exit("j-worker-0", 137));
       assertThat(jobs.status("j").recovery().restarts()).isOne();
@@ -94,12 +94,12 @@ class WatchFaultsIT {
   @Scenario
   void anExpiredWatchIsFollowedByAList() {
     JsonNode expired = json("{'type': 'ERROR', 'object': {'kind': 'Status', 'code': 410}}");
-    catchUpAfter(Fault.say(() -> expired + "\n"));
+    catchUpAfter(Fault.replyOk(() -> expired + "\n"));
   }
 
   @Scenario
   void aGarbledWatchIsFollowedByAList() {
-    catchUpAfter(Fault.say(() -> "{\"type\": \"MODIFIED\", \"obj\n"));
+    catchUpAfter(Fault.replyOk(() -> "{\"type\": \"MODIFIED\", \"obj\n"));
   }
 
   @Scenario
@@ -121,7 +121,8 @@ class WatchFaultsIT {
   void aGatewaysNotFoundLosesNoPod() {
     try (OperatorFixture fixture = OperatorFixture.start()) {
       fixture.jobs.start(Manifests.with(tfJob("j", 2, "Never"), "on-disruption", "fail"), 2);
-      Rule lost = fixture.proxy.on("^GET .*/pods", Fault.page(404, "404 page not found\n"));
+      Rule lost =
+          fixture.proxy.on("^GET .*/pods", Fault.replyWithText(404, "404 page not found\n"));
       fixture.proxy.cutWatches();
 
       fixture.operator.awaitLog("Cannot watch pods");
@@ -149,7 +150,7 @@ class WatchFaultsIT {
                 proxy.kubeconfig(),
                 "--namespace=" + jobs.name())) {
       jobs.start(tfJob("j", 1, "Never"), 1);
-      Rule denied = proxy.on("^GET .*/tfjobs\\?", Fault.page(404, "404 page not found\n"));
+      Rule denied = proxy.on("^GET .*/tfjobs\\?", Fault.replyWithText(404, "404 page not found\n"));
       proxy.cutWatches();
       denied.awaitHits(3);
 
@@ -214,7 +215,7 @@ class WatchFaultsIT {
   void jobsOutliveARestartOfTheServerAndKindsTheRemovalOfTheirCrd() throws Exception {
     List<Framework> kinds = List.of(FrameworkRegistry.named("TFJob").orElseThrow());
     try (TestCluster cluster = TestCluster.start(kinds);
-        ServerRestarts server = new ServerRestarts(cluster);
+        ApiServerRestarter server = new ApiServerRestarter(cluster);
         EmbeddedOperator operator =
             EmbeddedOperator.launch(TestTimings.SHORT, cluster.kubeconfig(), "").ready()) {
       TestNamespace jobs = cluster.namespace();

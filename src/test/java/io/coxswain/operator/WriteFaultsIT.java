@@ -101,12 +101,12 @@ class WriteFaultsIT {
 
   @Scenario
   void aGatewaysNotFoundIsNoProofThatAPodIsGone() {
-    deleteThrough(Fault.page(404, "404 page not found\n"));
+    deleteThrough(Fault.replyWithText(404, "404 page not found\n"));
   }
 
   @Scenario
   void aGatewaysLoginPageIsNoProofThatAWriteLanded() {
-    deleteThrough(Fault.page(200, "<html>Please sign in</html>"));
+    deleteThrough(Fault.replyWithText(200, "<html>Please sign in</html>"));
   }
 
   @Scenario

@@ -64,7 +64,7 @@ public final class FaultProxy implements AutoCloseable {
     /**
      * Replies with a body that is not JSON, as a gateway does when it cannot reach the API server.
      */
-    static Fault page(int code, String text) {
+    static Fault replyWithText(int code, String text) {
       return (request, server) -> request.response().setStatusCode(code).end(text);
     }
 
@@ -78,7 +78,7 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     /** Replies with status 200 and the given body, and does not forward the request. */
-    static Fault say(Supplier<String> body) {
+    static Fault replyOk(Supplier<String> body) {
       return (request, server) -> request.response().end(body.get());
     }
   }

@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.testing.ApiServerRestarter;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.FaultProxy.Fault;
 import io.coxswain.testing.Scenario;
-import io.coxswain.testing.ServerRestarts;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
@@ -126,7 +126,7 @@ class CredentialsIT {
             .parseHex("30310201010420%064xa00a06082a8648ce3d030107".formatted(key.getS()));
     try (TestCluster cluster =
             TestCluster.start(List.of(FrameworkRegistry.named("TFJob").orElseThrow()));
-        ServerRestarts server = new ServerRestarts(cluster)) {
+        ApiServerRestarter server = new ApiServerRestarter(cluster)) {
       server.kill();
       server.start("--client-ca-file=" + Files.writeString(folder.resolve("ca.crt"), certificate));
 

@@ -12,14 +12,14 @@ import java.util.concurrent.atomic.AtomicInteger;
  * traffic. It does not terminate TLS. Its sockets belong to its own event loop, and tests may call
  * it from any thread.
  */
-public final class DyingRoute implements AutoCloseable {
+public final class TcpProxy implements AutoCloseable {
   private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
   private final NetClient client = vertx.createNetClient();
   private final AtomicInteger generation = new AtomicInteger();
   private final TestCluster cluster;
   private final int port;
 
-  public DyingRoute(TestCluster cluster) {
+  public TcpProxy(TestCluster cluster) {
     this.cluster = cluster;
     port =
         vertx
@@ -38,7 +38,7 @@ public final class DyingRoute implements AutoCloseable {
   /**
    * Drops all further traffic on the open connections without closing them. New ones still work.
    */
-  public void die() {
+  public void blackholeOpenConnections() {
     generation.incrementAndGet();
   }
 

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Kills a cluster's kube-apiserver and starts it again, on the same port and the same etcd. */
-public final class ServerRestarts implements AutoCloseable {
+public final class ApiServerRestarter implements AutoCloseable {
   private final TestCluster cluster;
   private final List<String> command = new ArrayList<>();
   private ProcessHandle server;
 
   /** Do not pass the shared cluster, which other tests are using. */
-  public ServerRestarts(TestCluster cluster) {
+  public ApiServerRestarter(TestCluster cluster) {
     this.cluster = cluster;
     String port = "--secure-port=" + cluster.plane().port();
     server =
