@@ -90,7 +90,7 @@
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-vertx-5</artifactId>
     </dependency>
-    <!-- Native TLS for Linux; see Transport. Other systems fall back on the JDK's. -->
+    <!-- Native TLS for Linux; see HttpClientSetup. Other systems fall back on the JDK's. -->
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-tcnative-boringssl-static</artifactId>
