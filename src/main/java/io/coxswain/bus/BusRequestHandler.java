@@ -1,11 +1,11 @@
 package io.coxswain.bus;
 
 import io.coxswain.bus.BusAddress.Failure;
+import io.coxswain.cache.JobCache;
 import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.observed.ChildResource;
-import io.coxswain.operator.Operator;
 import io.coxswain.text.Json;
 import io.coxswain.view.FailureLogView;
 import io.coxswain.view.JobIndex;
@@ -17,6 +17,7 @@ import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,19 +46,26 @@ final class BusRequestHandler {
       BusRequest request, Future<Void> abandoned, Promise<Supplier<JsonNode>> reply) {}
 
   private final Context operatorLoop;
-  private final Operator operator;
+  private final JobCache cache;
+  private final BooleanSupplier serving;
   private final RetentionPolicy retention;
   private final JobIndex index;
   private final JobCompletionWaiters waiters;
   private final BoundedQueue<QueuedRequest> queue = new BoundedQueue<>(MAX_QUEUED_REQUESTS);
 
   /** Must be called on the operator's event loop. */
-  BusRequestHandler(Context operatorLoop, Operator operator, RetentionPolicy retention) {
+  BusRequestHandler(
+      Context operatorLoop,
+      JobCache cache,
+      BooleanSupplier serving,
+      RetentionPolicy retention,
+      int maxWaiters) {
     this.operatorLoop = operatorLoop;
-    this.operator = operator;
+    this.cache = cache;
+    this.serving = serving;
     this.retention = retention;
-    this.index = JobIndex.over(operator.cache());
-    this.waiters = new JobCompletionWaiters(operatorLoop.owner(), operator.cache());
+    this.index = JobIndex.over(cache);
+    this.waiters = new JobCompletionWaiters(operatorLoop.owner(), cache, maxWaiters);
     ResourceEventBus.subscribeToJobChanges(operatorLoop.owner(), waiters::jobChanged);
     queue.deliverTo(operatorLoop, this::process);
   }
@@ -103,19 +111,15 @@ final class BusRequestHandler {
 
   private Future<Supplier<JsonNode>> execute(QueuedRequest queued) {
     BusRequest request = queued.request();
-    if (!operator.isServing()) {
+    if (!serving.getAsBoolean()) {
       throw Failure.UNAVAILABLE.because("this replica is starting or stopping; ask again");
     }
     if (request instanceof BusRequest.WaitForJob wait) {
       return waiters.awaitFinished(wait, queued.abandoned()).map(summary -> () -> summary);
     }
     if (request instanceof BusRequest.GetJob get) {
-      Job job =
-          operator
-              .cache()
-              .job(get.job())
-              .orElseThrow(() -> JobCompletionWaiters.noSuchJob(get.job()));
-      List<ChildResource> children = operator.cache().children(get.job());
+      Job job = cache.job(get.job()).orElseThrow(() -> JobCompletionWaiters.noSuchJob(get.job()));
+      List<ChildResource> children = cache.children(get.job());
       return Future.succeededFuture(() -> JobView.detail(job, children, retention, NO_LOGS));
     }
     JobIndex.Page page = index.select(((BusRequest.ListJobs) request).query(), job -> true);

@@ -23,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Holds the bus's wait requests until their jobs finish. The operator's event loop owns it. */
 final class JobCompletionWaiters {
-  private static final int MAX_WAITERS = 10_000;
+  static final int DEFAULT_MAX_WAITERS = 10_000;
 
   /**
    * How long an unknown job may take to appear. A caller that has just created a job can ask about
@@ -34,6 +34,7 @@ final class JobCompletionWaiters {
   private final ThreadOwner owner = new ThreadOwner();
   private final Vertx vertx;
   private final JobCache cache;
+  private final int maxWaiters;
   private final Map<JobKey, Set<Waiter>> waiting = new HashMap<>();
   private final DeletedJobOutcomes deletedJobs = new DeletedJobOutcomes(System::nanoTime);
   private int count;
@@ -61,9 +62,10 @@ final class JobCompletionWaiters {
     }
   }
 
-  JobCompletionWaiters(Vertx vertx, JobCache cache) {
+  JobCompletionWaiters(Vertx vertx, JobCache cache, int maxWaiters) {
     this.vertx = vertx;
     this.cache = cache;
+    this.maxWaiters = maxWaiters;
   }
 
   static ReplyException noSuchJob(JobKey key) {
@@ -88,9 +90,9 @@ final class JobCompletionWaiters {
     if (waiter.result.future().isComplete()) {
       return waiter.result.future();
     }
-    if (count == MAX_WAITERS) {
+    if (count == maxWaiters) {
       return Future.failedFuture(
-          Failure.UNAVAILABLE.because(MAX_WAITERS + " requests wait already"));
+          Failure.UNAVAILABLE.because(maxWaiters + " requests wait already"));
     }
     count++;
     waiting.computeIfAbsent(key, unused -> new HashSet<>()).add(waiter);

@@ -83,7 +83,13 @@ public final class PublicBusVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    BusRequestHandler requestHandler = new BusRequestHandler(context, operator, retention);
+    BusRequestHandler requestHandler =
+        new BusRequestHandler(
+            context,
+            operator.cache(),
+            operator::isServing,
+            retention,
+            JobCompletionWaiters.DEFAULT_MAX_WAITERS);
     failWaiters = requestHandler::failWaiters;
     ResourceEventBus.subscribeToJobChanges(
         vertx, change -> LifecycleEvent.of(change).forEach(this::publish));

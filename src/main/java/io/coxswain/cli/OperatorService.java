@@ -6,6 +6,7 @@ import io.coxswain.cli.config.ConfigKeys;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.cli.config.HttpConfig;
 import io.coxswain.http.HttpBackend;
+import io.coxswain.http.HttpTimings;
 import io.coxswain.http.HttpVerticle;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ApiServerConnection;
@@ -78,6 +79,14 @@ public final class OperatorService implements AutoCloseable {
    */
   static OperatorService open(
       Configuration config, @Nullable Path kubeconfig, OperatorTimings timings) {
+    return open(config, kubeconfig, timings, HttpTimings.DEFAULT);
+  }
+
+  static OperatorService open(
+      Configuration config,
+      @Nullable Path kubeconfig,
+      OperatorTimings timings,
+      HttpTimings httpTimings) {
     VertxOptions options = Operator.vertxOptions();
     VertxBuilder builder = Vertx.builder().with(options);
     // Without an HTTP port nobody could read the metrics, so none are collected.
@@ -93,7 +102,13 @@ public final class OperatorService implements AutoCloseable {
       Operator operator = new Operator(vertx, server, config.operator(), timings);
       Optional<HttpVerticle> http =
           metrics.map(
-              registry -> http(config, operator, server, registry.watch(vertx, operator, server)));
+              registry ->
+                  http(
+                      config,
+                      operator,
+                      server,
+                      registry.watch(vertx, operator, server),
+                      httpTimings));
       http.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
       Optional<PublicBusVerticle> bus = BusConfig.of(config, operator, server);
       bus.ifPresent(verticle -> await(vertx.deployVerticle(verticle)));
@@ -148,7 +163,8 @@ public final class OperatorService implements AutoCloseable {
       Configuration config,
       Operator operator,
       ApiServerConnection server,
-      Handler<RoutingContext> metrics) {
+      Handler<RoutingContext> metrics,
+      HttpTimings timings) {
     RetentionPolicy retention = config.operator().defaults().retention();
     return new HttpVerticle(
         HttpConfig.endpoint(config),
@@ -159,7 +175,8 @@ public final class OperatorService implements AutoCloseable {
             operator::isServing,
             operator::isStuck,
             operator.outages()::all),
-        metrics);
+        metrics,
+        timings);
   }
 
   private static <T> T await(Future<T> future) {

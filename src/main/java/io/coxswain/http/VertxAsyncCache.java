@@ -43,7 +43,7 @@ public final class VertxAsyncCache<K, V> {
     // The loader runs outside Caffeine's mapping function, which must not modify the cache. A
     // loader
     // can do so indirectly, by completing the load of another key.
-    if (shared.equals(fresh)) {
+    if (shared == fresh) {
       Future.succeededFuture()
           .compose(unused -> loader.get())
           .onComplete(

@@ -111,7 +111,6 @@ final class JobMetrics {
       for (var each = kind.namespaces.values().iterator(); each.hasNext(); ) {
         NamespaceMeters namespace = each.next();
 
-        /** Replaced and never modified, because the thread that renders a scrape reads it. */
         namespace.byState = counts.getOrDefault(namespace, Map.of());
         namespace.awaitingNode = awaitingNode.getOrDefault(namespace, 0);
         if (!counts.containsKey(namespace)
@@ -179,7 +178,7 @@ final class JobMetrics {
     final Counter deleted;
     Instant lastUsed = clock.instant();
 
-    /** Replaced whole, since the thread that writes a scrape reads it. */
+    /** Replaced and never modified, because the thread that renders a scrape reads it. */
     volatile Map<JobState, Integer> byState = Map.of();
 
     volatile int awaitingNode;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coxswain.bus.bridge.BridgeSocket;
 import io.coxswain.bus.hazelcast.TestBus;
+import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
@@ -57,7 +58,7 @@ class EventBusIT {
   private static final int DISRUPTIVE = Order.DEFAULT + 1;
 
   private static CoxswainProcess first;
-  private static CoxswainProcess second;
+  private static EmbeddedOperator second;
   private static ExampleConsumer service;
   private static ExampleConsumer script;
   private static BusListener member;
@@ -65,14 +66,14 @@ class EventBusIT {
   @BeforeAll
   static void start(@TempDir Path tls) throws IOException {
     TestBus.save(IDENTITY, tls);
-    first = replica(tls, FIRST_PORT, Integer.toString(BRIDGE_PORT));
+    first = startFirstReplica(tls);
     NS.start(tfJob("earlier", 1, "Never"), 1);
     first.awaitLog("Answering on the event bus");
     service = ExampleConsumer.service(MEMBER, tls);
     RUNNING.push(service);
     script = ExampleConsumer.script(BRIDGE_PORT);
     RUNNING.push(script);
-    second = replica(tls, TestBus.freePort(), "off");
+    second = startSecondReplica(tls);
     member = new BusListener(MEMBER, IDENTITY);
     RUNNING.push(member);
     second.awaitLog("Answering on the event bus");
@@ -198,7 +199,8 @@ class EventBusIT {
     member.assertFails(BusAddress.LIST, JsonObject.of("cursor", "?"), 400, "cursor");
     member.assertFails(
         BusAddress.WAIT, named("earlier").put("timeoutSeconds", -1), 400, "1 to 3600");
-    assertThat(first.log() + second.log()).doesNotContain(" ERROR ");
+    assertThat(first.log()).doesNotContain(" ERROR ");
+    assertThat(second.log()).noneMatch(line -> line.startsWith("ERROR "));
   }
 
   @Test
@@ -272,17 +274,31 @@ class EventBusIT {
         .isEqualTo("Succeeded");
   }
 
-  private static CoxswainProcess replica(Path tls, int port, String bridge) {
+  /** This one is a process, because a test stops it with a signal. */
+  private static CoxswainProcess startFirstReplica(Path tls) {
     CoxswainProcess replica =
         CoxswainProcess.serve(
             NS,
             "--cluster",
             "--bus-members=" + MEMBER,
-            "--bus-membership-port=" + port,
+            "--bus-membership-port=" + FIRST_PORT,
             "--bus-tls-dir=" + tls,
-            "--bridge-port=" + bridge);
+            "--bridge-port=" + BRIDGE_PORT);
     RUNNING.push(replica);
     return replica;
+  }
+
+  private static EmbeddedOperator startSecondReplica(Path tls) {
+    EmbeddedOperator replica =
+        EmbeddedOperator.launch(
+            NS,
+            CLUSTER.kubeconfig(),
+            "cluster: true",
+            "bus.members: " + MEMBER,
+            "bus.membership-port: " + TestBus.freePort(),
+            "bus.tls-dir: " + tls);
+    RUNNING.push(replica);
+    return replica.ready();
   }
 
   private static JsonObject named(String job) {

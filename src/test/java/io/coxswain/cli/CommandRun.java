@@ -31,6 +31,11 @@ public final class CommandRun implements AutoCloseable {
     return this;
   }
 
+  /** Waits for the command to end, with any exit code. */
+  public void awaitExit() {
+    assertThat(code).succeedsWithin(Await.LIMIT);
+  }
+
   public String out() {
     return out.toString();
   }

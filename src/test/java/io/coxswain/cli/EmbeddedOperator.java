@@ -9,6 +9,7 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
 import io.coxswain.cli.config.Configuration;
+import io.coxswain.http.HttpTimings;
 import io.coxswain.kube.StartupException;
 import io.coxswain.operator.OperatorTimings;
 import io.coxswain.testing.Await;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +38,14 @@ public final class EmbeddedOperator implements AutoCloseable {
   /** An operator's threads inherit its log from the thread that starts it. */
   private static final InheritableThreadLocal<List<String>> LOG = new InheritableThreadLocal<>();
 
+  /** Notices a revoked permission or a new certificate sooner than the shipped timings do. */
+  private static final HttpTimings HTTP_TIMINGS =
+      new HttpTimings(
+          /* reviewCacheTtl= */ Duration.ofMillis(500),
+          /* certificateReloadInterval= */ Duration.ofMillis(200),
+          HttpTimings.DEFAULT.heartbeatInterval(),
+          HttpTimings.DEFAULT.streamWriteTimeout());
+
   static {
     ((LoggerContext) LoggerFactory.getILoggerFactory()).addTurboFilter(new Recorder());
   }
@@ -51,7 +61,8 @@ public final class EmbeddedOperator implements AutoCloseable {
           OperatorService.open(
               Configuration.of(Files.writeString(file, configuration), Map.of(), Map.of()),
               kubeconfig,
-              timings);
+              timings,
+              HTTP_TIMINGS);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
@@ -105,6 +116,11 @@ public final class EmbeddedOperator implements AutoCloseable {
   /** Returns the log so far. Each line is a level and a message. */
   public List<String> log() {
     return List.copyOf(log);
+  }
+
+  /** The configuration must set {@code http.port}. */
+  public int httpPort() {
+    return service.page().orElseThrow().getPort();
   }
 
   public void awaitLog(String text) {

@@ -6,10 +6,10 @@ import static io.coxswain.testing.Manifests.tfJob;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.status.JobState;
 import io.coxswain.testing.Await;
-import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.FaultProxy;
 import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
@@ -35,7 +35,7 @@ class AccessIT {
   private static TestCluster cluster;
   private static TestNamespace ours;
   private static TestNamespace theirs;
-  private static CoxswainProcess operator;
+  private static EmbeddedOperator operator;
   private static ApiTestClient anonymous;
   private static ApiTestClient admin;
   private static ApiTestClient member;
@@ -57,7 +57,8 @@ class AccessIT {
                 "{'apiVersion': 'kubeflow.org/v1', 'kind': 'JAXJob', 'metadata': {'name':"
                     + " 'first-jax'}, 'spec': {'jaxReplicaSpecs': {'Worker': %s}}}",
                 Manifests.role("jax", 1, "Never")));
-    operator = CoxswainProcess.run(cluster.kubeconfig(), "--http-auth=token");
+    operator =
+        EmbeddedOperator.launch(cluster.kubeconfig(), "http: {port: 0, auth: token}").ready();
     anonymous = ApiTestClient.at(operator.httpPort());
     admin = anonymous.as(cluster.token());
     member = account("member", READ_TFJOBS);
@@ -67,7 +68,7 @@ class AccessIT {
   static void stop() {
     operator.close();
     cluster.close();
-    assertThat(operator.log()).doesNotContain("ERROR", member.token());
+    assertThat(String.join("\n", operator.log())).doesNotContain("ERROR", member.token());
   }
 
   @Test

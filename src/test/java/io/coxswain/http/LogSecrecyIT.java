@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.bus.BusAddress;
 import io.coxswain.bus.bridge.BridgeSocket;
 import io.coxswain.bus.hazelcast.TestBus;
+import io.coxswain.cli.CommandRun;
 import io.coxswain.cli.local.ConsoleOutput;
 import io.coxswain.cli.local.ManifestApplier;
 import io.coxswain.cli.manifest.Manifest;
@@ -106,6 +107,7 @@ class LogSecrecyIT {
       Map<String, String> anonymous = seenOver(http);
       Map<String, String> ofJobReader = seenBy(jobReader, http);
       Map<String, String> ofLogReader = seenBy(logReader, http);
+      ofJobReader.put("status process", statusProcessOutput(jobReader, "opted-in"));
       unrestricted.put("operator's log", operator.log());
 
       assertThat(placesWithSecret(unrestricted)).isEmpty();
@@ -155,14 +157,15 @@ class LogSecrecyIT {
    * Collects what this token can read from the HTTP API, the API server and {@code coxswain
    * status}.
    */
-  private Map<String, String> seenBy(String token, ApiTestClient http) throws InterruptedException {
+  private Map<String, String> seenBy(String token, ApiTestClient http) {
     Map<String, String> seen = seenOver(http.as(token));
     Path kubeconfig = cluster.kubeconfig(cluster.address(), token);
     for (String job : List.of("gang", "opted-in")) {
-      try (CoxswainProcess status =
-          CoxswainProcess.launch(kubeconfig, "status", "--kind=TFJob", "-n", jobs.name(), job)) {
+      try (CommandRun status =
+          new CommandRun(
+              "status", "--kubeconfig=" + kubeconfig, "--kind=TFJob", "-n", jobs.name(), job)) {
         status.awaitExit();
-        seen.put("status " + job, status.log());
+        seen.put("status " + job, status.out() + status.err());
       }
     }
     try (KubernetesClient client =
@@ -174,6 +177,16 @@ class LogSecrecyIT {
       assertThat(refusal.getCode()).isEqualTo(403);
     }
     return seen;
+  }
+
+  /** A process also shows what the command logs, which {@link CommandRun} does not capture. */
+  private String statusProcessOutput(String token, String job) throws InterruptedException {
+    Path kubeconfig = cluster.kubeconfig(cluster.address(), token);
+    try (CoxswainProcess status =
+        CoxswainProcess.launch(kubeconfig, "status", "--kind=TFJob", "-n", jobs.name(), job)) {
+      status.awaitExit();
+      return status.log();
+    }
   }
 
   private Map<String, String> seenOver(ApiTestClient http) {

@@ -6,6 +6,7 @@ import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.framework.trainingjob.TrainingJobs;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.Setting;
@@ -85,13 +86,13 @@ class MetricsIT {
   @Test
   void replicasShareTheCountingAndCountNothingFromBeforeTheyStarted() {
     int jobs = 24;
-    try (CoxswainProcess one = CoxswainProcess.serve(NS);
-        CoxswainProcess other = CoxswainProcess.serve(NS)) {
-      Supplier<Scrape> both = () -> new Scrape(Scrape.of(one).text() + Scrape.of(other).text());
+    try (EmbeddedOperator one = startReplica();
+        EmbeddedOperator other = startReplica()) {
+      Supplier<Scrape> both = () -> new Scrape(scrape(one).text() + scrape(other).text());
       double shards = first.sum(MetricDefinition.SHARDS);
       eventually(
           () ->
-              assertThat(Stream.of(one, other).map(Scrape::of))
+              assertThat(Stream.of(one, other).map(MetricsIT::scrape))
                   .allMatch(scrape -> scrape.sum(MetricDefinition.SHARDS_HELD) > shards / 4));
       eventually(() -> assertThat(both.get().sum(MetricDefinition.SHARDS_HELD)).isEqualTo(shards));
 
@@ -103,7 +104,7 @@ class MetricsIT {
           () ->
               assertThat(both.get().sum(MetricDefinition.JOBS, "state=Running"))
                   .isEqualTo(2 * jobs));
-      assertThat(Scrape.of(one).sum(MetricDefinition.CREATED)).isPositive().isLessThan(jobs);
+      assertThat(scrape(one).sum(MetricDefinition.CREATED)).isPositive().isLessThan(jobs);
       Scrape sum = both.get();
       assertThat(sum.sum(MetricDefinition.CREATED)).isEqualTo(jobs);
       assertThat(sum.sum(MetricDefinition.JOBS, "state=Succeeded")).isEqualTo(2);
@@ -188,5 +189,13 @@ class MetricsIT {
         .matcher(query)
         .results()
         .forEach(group -> assertThat(labels).as(query).contains(group.group(1).split(", ", -1)));
+  }
+
+  private static EmbeddedOperator startReplica() {
+    return EmbeddedOperator.launch(NS, NS.cluster().kubeconfig(), "http.port: 0").ready();
+  }
+
+  private static Scrape scrape(EmbeddedOperator replica) {
+    return Scrape.at(replica.httpPort());
   }
 }

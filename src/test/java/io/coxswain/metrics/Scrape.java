@@ -23,7 +23,11 @@ public record Scrape(String text) {
   record Sample(String name, Map<String, String> labels, double value) {}
 
   public static Scrape of(CoxswainProcess operator) {
-    URI address = URI.create("http://127.0.0.1:" + operator.httpPort() + "/metrics");
+    return at(operator.httpPort());
+  }
+
+  static Scrape at(int port) {
+    URI address = URI.create("http://127.0.0.1:" + port + "/metrics");
     HttpResponse<String> response =
         HTTP.sendAsync(
                 HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.ofString())

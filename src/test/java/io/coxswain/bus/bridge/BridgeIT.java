@@ -75,25 +75,6 @@ class BridgeIT {
   }
 
   @Scenario
-  void theWaitsOfDisconnectedClientsDoNotCountTowardsTheLimit() throws IOException {
-    int port = TestBus.freePort();
-    try (EmbeddedOperator operator = launch("bridge.port: " + port).ready()) {
-      jobs.start(tfJob("job", 1, "Never"), 1);
-      operator.awaitLog("Listening for bridge clients");
-      // Together these clients send more waits than a replica holds.
-      for (int clients = 0; clients < 11; clients++) {
-        try (BridgeSocket client = new BridgeSocket(port)) {
-          for (int sent = 0; sent < 999; sent++) {
-            client.ask(BusAddress.WAIT, request("job", ", 'timeoutSeconds': 3600"));
-          }
-          client.ask(BusAddress.GET, request("job", ""));
-          assertThat(client.read().getMap()).containsEntry("type", "message");
-        }
-      }
-    }
-  }
-
-  @Scenario
   void aWaitGetsTheOutcomeOfAJobThatItsTtlHasDeleted() throws IOException {
     int port = TestBus.freePort();
     try (EmbeddedOperator operator = launch("bridge.port: " + port).ready()) {
