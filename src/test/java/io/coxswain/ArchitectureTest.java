@@ -8,6 +8,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsid
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -15,12 +16,20 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import io.coxswain.kube.NettyChannels;
 import io.coxswain.model.ResourceKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
@@ -149,6 +158,37 @@ class ArchitectureTest {
             "org.jspecify..",
             "io.fabric8.kubernetes.api.model..")
         .check(PRODUCT);
+  }
+
+  @Test
+  void noPackageHasMoreThan25Files() throws IOException {
+    try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+      Map<Path, Long> sizes =
+          files
+              .filter(Files::isRegularFile)
+              .collect(Collectors.groupingBy(Path::getParent, Collectors.counting()));
+
+      assertThat(sizes)
+          .isNotEmpty()
+          .allSatisfy((folder, size) -> assertThat(size).as("%s", folder).isLessThanOrEqualTo(25));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"docs/architecture.md", "docs/contributing.md"})
+  void everyClassThatThesePagesNameExists(String page) throws IOException {
+    List<String> named =
+        Pattern.compile("`([A-Z][a-z]+[A-Z]\\w+)(\\.\\w+)?`")
+            .matcher(Files.readString(Path.of(page)))
+            .results()
+            .map(name -> name.group(1) + ".java")
+            .toList();
+
+    try (Stream<Path> files = Files.walk(Path.of("src"))) {
+      assertThat(named)
+          .isNotEmpty()
+          .isSubsetOf(files.map(file -> file.getFileName().toString()).toList());
+    }
   }
 
   @Test
