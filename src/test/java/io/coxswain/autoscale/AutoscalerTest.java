@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AutoscalerTest {
   private final SimulatedCluster cluster = new SimulatedCluster();
 
-  /** Jobs read: name, min, max, size, cores for each trainer. */
+  /** Each job is written as its name, minimum, maximum, size, and cores for each trainer. */
   @ParameterizedTest(name = "{0} cores used by {1} and others: {2}")
   @CsvSource({
     "6, A 2 20 2 2, A+4",
@@ -22,8 +22,6 @@ class AutoscalerTest {
     "20, A 2 8 7 2, A-3",
     "24, A 2 8 3 2, A-1"
   })
-
-  /** Each job is written as its name, minimum, maximum, size, and cores for each trainer. */
   void onSixteenCoresJobsChangeAsInEdl(int used, String jobs, String changes) {
     cluster.withNodes(1, 16, 1000, 0);
     for (String job : jobs.split("; ", -1)) {

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonValue;
 /**
  * Why a job is in its state, or why a pod was replaced, in a form that a program can test. The
  * names are public and stored, so none is ever changed. {@code docs/reasons.md} explains each.
+ *
+ * <p>The metrics select groups of codes by their range, so add a code inside its group.
  */
 public enum ReasonCode {
   // A pod or the whole job failed by itself.
