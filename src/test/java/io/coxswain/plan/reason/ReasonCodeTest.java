@@ -51,6 +51,28 @@ class ReasonCodeTest {
   }
 
   @Test
+  void anInvalidEditHidesTheCodeOfARestart() {
+    JobScenario scenario = workers(1, "ExitCode").start().exit("worker-0", 137);
+    assertThat(scenario.state()).isEqualTo(JobState.RESTARTING);
+
+    scenario.edit(job -> job.spec("successPolicy", "'NoSuchPolicy'"));
+
+    assertThat(scenario.state()).isEqualTo(JobState.RESTARTING);
+    assertThat(scenario.reason()).isEqualTo(ReasonCode.INVALID_SPEC);
+  }
+
+  @Test
+  void theFirstWaitingPodChoosesBetweenUnschedulableAndContainerWaiting() {
+    JobScenario scenario =
+        pair()
+            .submit()
+            .kubelet("worker-1", pod -> pod.unschedulable("no GPU"))
+            .kubelet("worker-0", pod -> pod.waiting("ErrImagePull", "no image"));
+
+    assertThat(scenario.reason()).isEqualTo(ReasonCode.CONTAINER_WAITING);
+  }
+
+  @Test
   void aHeldFailureKeepsItsCodeUntilItEndsTheJob() {
     JobScenario scenario =
         pair().start().kubelet("worker-1", pod -> pod.exit(137, "OOMKilled", "")).gone("worker-1");
