@@ -41,8 +41,7 @@ public final class VertxAsyncCache<K, V> {
     CompletableFuture<AsyncResult<V>> fresh = new CompletableFuture<>();
     CompletableFuture<AsyncResult<V>> shared = cache.get(key, (unused, executor) -> fresh);
     // The loader runs outside Caffeine's mapping function, which must not modify the cache. A
-    // loader
-    // can do so indirectly, by completing the load of another key.
+    // loader can do so indirectly, by completing the load of another key.
     if (shared == fresh) {
       Future.succeededFuture()
           .compose(unused -> loader.get())

@@ -48,7 +48,6 @@ final class WatchVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-
     vertx.setPeriodic(RESYNC_INTERVAL.toMillis(), unused -> periodicResync());
     return Future.succeededFuture();
   }

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mustStoreFirst the status holds a verdict or a new state, so it must be stored before any
  *     action is taken. Otherwise it only reports, and can wait
- * @param presumedGone pods that the plan treats as vanished only because the cache lacks them
- * @param presumesNoOtherPods the plan begins a gang's next attempt because the cache shows no pod
+ * @param podsToConfirmGone pods that the plan treats as vanished only because the cache lacks them
+ * @param mustConfirmNoOldPods the plan begins a gang's next attempt because the cache shows no pod
  *     of the previous one
  * @param events to be sent once the status is stored
  * @param logsToRead logs whose activity the next pass needs
@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 public record Plan(
     JobStatus status,
     boolean mustStoreFirst,
-    List<String> presumedGone,
-    boolean presumesNoOtherPods,
+    List<String> podsToConfirmGone,
+    boolean mustConfirmNoOldPods,
     List<ChildAction> actions,
     List<KubernetesEvent> events,
     List<LogRequest> logsToRead,

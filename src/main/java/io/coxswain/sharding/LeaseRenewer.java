@@ -138,7 +138,7 @@ final class LeaseRenewer {
     return stored == null
             && (response.notFound() || response.code() == 403 || response.code() == 422)
         ? new StartupException(
-            "cannot create a Lease in the namespace %s (%s). Mend that, or set lease-namespace"
+            "cannot create a Lease in the namespace %s (%s). Fix that, or set lease-namespace"
                 .formatted(leases.namespace(), response.message()))
         : new IllegalStateException(response.message());
   }

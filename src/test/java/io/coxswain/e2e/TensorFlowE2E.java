@@ -106,8 +106,7 @@ class TensorFlowE2E {
     String node = training.second().node();
 
     // The finalizer stops the restart half-way. The verdict is stored and one pod is gone, but no
-    // new
-    // pod has been created.
+    // new pod has been created.
     training.first().addFinalizer();
     training.second().signal("SIGKILL");
     training

@@ -171,10 +171,10 @@ class AutomaticRecoveryTest {
 
   @Test
   void anEvaluatorsFailureIsNotHeldAndARunningEvaluatorHoldsNothing() {
-    Supplier<JobScenario> scene = () -> tfJob().roles("Evaluator=1 Worker=2").start();
+    Supplier<JobScenario> newScenario = () -> tfJob().roles("Evaluator=1 Worker=2").start();
 
-    assertThat(scene.get().exit("evaluator-0", 1).state()).isEqualTo(FAILED);
-    assertThat(scene.get().exit("worker-0", 1).exit("worker-1", 1).state()).isEqualTo(FAILED);
+    assertThat(newScenario.get().exit("evaluator-0", 1).state()).isEqualTo(FAILED);
+    assertThat(newScenario.get().exit("worker-0", 1).exit("worker-1", 1).state()).isEqualTo(FAILED);
   }
 
   @Test

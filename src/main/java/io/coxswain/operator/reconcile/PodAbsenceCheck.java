@@ -39,7 +39,7 @@ final class PodAbsenceCheck {
 
   /** Returns whether the server agrees with every absence that the plan relies on. */
   Future<Boolean> confirm(Plan plan, List<ChildResource> known) {
-    if (plan.presumedGone().isEmpty() && !plan.presumesNoOtherPods()) {
+    if (plan.podsToConfirmGone().isEmpty() && !plan.mustConfirmNoOldPods()) {
       backoff.reset();
       return Future.succeededFuture(true);
     }
@@ -48,8 +48,8 @@ final class PodAbsenceCheck {
     }
     Set<String> uids = known.stream().map(ChildResource::uid).collect(toSet());
     List<Future<Boolean>> answers = new ArrayList<>();
-    plan.presumedGone().forEach(pod -> answers.add(isGone(pod, uids)));
-    if (plan.presumesNoOtherPods()) {
+    plan.podsToConfirmGone().forEach(pod -> answers.add(isGone(pod, uids)));
+    if (plan.mustConfirmNoOldPods()) {
       answers.add(areAllKnown(uids));
     }
     return Future.all(answers)

@@ -148,7 +148,9 @@ public final class DisruptionDetector {
         : exit.time() != null && deletion.requested().isBefore(exit.time());
   }
 
-  /** Whether a time is no later than the exit. An unknown time gives the job the benefit. */
+  /**
+   * Whether a time is no later than the exit. If either is unknown, the pod counts as disrupted.
+   */
   private static boolean precedes(@Nullable Instant time, @Nullable PodExit exit) {
     return time == null || exit == null || exit.time() == null || !time.isAfter(exit.time());
   }

@@ -44,7 +44,7 @@ public record PodWaitingReason(PodLocation pod, ReasonCode code, Diagnostic diag
     return new PodWaitingReason(pod, code, new Diagnostic(PULL_BACK_OFF, message, null));
   }
 
-  /** Whether the stored cause already tells the job's owner of this. */
+  /** Whether the job's stored cause already mentions this reason. */
   public boolean isShownBy(String storedCause) {
     return storedCause.contains(diagnostic.reason());
   }

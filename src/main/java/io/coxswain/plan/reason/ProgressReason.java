@@ -7,7 +7,7 @@ import io.coxswain.text.MessageText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a job stands that has not ended. */
+/** The progress of a job that has not ended. */
 public interface ProgressReason extends Reason {
 
   /** Every replica is running or has succeeded. */

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public record OutcomePolicy(
     PlanContext context, Classification classification, RecoveryDecision recovery) {
 
-  /** Stores the counts that {@link #outcome} holds to the limit on quick failures. */
+  /** Counts the containers' quick failures, which {@link #outcome} then compares with the limit. */
   public OutcomePolicy withContainerFailuresCounted() {
     return containerRestartsCount()
         ? new OutcomePolicy(
