@@ -27,13 +27,14 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Runs seeded histories. {@code -Dhistories=200000} runs more of them, and {@code -Dseed=N} replays
- * one and prints each change of the simulated cluster.
+ * Runs seeded histories. {@code -Dhistories=200000} runs more of them, {@code -DfirstSeed=N} runs
+ * others, and {@code -Dseed=N} replays one and prints each change of the simulated cluster.
  */
 class SimulationTest {
   private static final Logger OPERATOR_LOG =
       (Logger) LoggerFactory.getLogger("io.coxswain.operator");
   private static final int HISTORIES = Integer.getInteger("histories", 2000);
+  private static final long FIRST_SEED = Long.getLong("firstSeed", 0);
 
   @BeforeAll
   static void muteTheWarningsThatFaultsCause() {
@@ -100,13 +101,16 @@ class SimulationTest {
    * processor from the JIT compiler.
    */
   private static List<String> failuresOnEveryCore() {
-    AtomicLong nextSeed = new AtomicLong();
+    AtomicLong nextSeed = new AtomicLong(FIRST_SEED);
     Queue<String> failures = new ConcurrentLinkedQueue<>();
     Runnable worker =
         () -> {
           for (long seed = nextSeed.getAndIncrement();
-              seed < HISTORIES;
+              seed < FIRST_SEED + HISTORIES;
               seed = nextSeed.getAndIncrement()) {
+            if (seed > 0 && seed % 10_000 == 0) {
+              System.out.println("Reached seed " + seed);
+            }
             Optional<Throwable> failure = failureOf(seed, Sabotage.NONE);
             if (failure.isPresent()) {
               String line = "-Dseed=" + seed + ": " + failure.get();

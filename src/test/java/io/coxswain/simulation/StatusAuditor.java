@@ -67,7 +67,8 @@ final class StatusAuditor {
           lost != null
               && !lost.scaledAway
               && job.params.replicas().contains(lost.replica)
-              && !lost.late;
+              && !lost.late
+              && !wasHiddenByDuplicate(lost);
       Invariant.FINISHED_WORK.require(
           !missed || !job.params.decides(pod.replica) || !attempt.succeeded().contains(pod.replica),
           "a job succeeded though its program only saved and exited",
@@ -257,6 +258,14 @@ final class StatusAuditor {
 
   private boolean failedUnambiguously(PodTruth pod) {
     return pod.endCause == EndCause.FAILED && !pod.wasDisrupted() && truth.isUnambiguous(pod);
+  }
+
+  /**
+   * A create whose response was lost is sent again. If the first pod has gone by then, the second
+   * takes its place, and only an operator that saw the first one go can know of the loss.
+   */
+  private boolean wasHiddenByDuplicate(PodTruth pod) {
+    return hasDuplicate(pod) && !truth.isUnambiguous(pod);
   }
 
   /** A create that lands twice makes two pods of one incarnation, and only one gets a verdict. */
