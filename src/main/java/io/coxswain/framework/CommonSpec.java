@@ -2,7 +2,7 @@ package io.coxswain.framework;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
  * runPolicy} directly under {@code spec}.
  */
 public record CommonSpec(
-    @CrdField(
+    @CrdSchemaHint(
             value = "Limits on the job's life, and what follows it.",
             byDefault = "{}",
             rule =
@@ -21,10 +21,10 @@ public record CommonSpec(
                     + " oldSelf.managedBy : !has(oldSelf.managedBy)",
             otherwise = "managedBy cannot be changed, added or removed; create a new job instead")
         @Nullable Policy runPolicy,
-    @CrdField("As in runPolicy, which wins.") String cleanPodPolicy,
-    @CrdField("As in runPolicy, which wins.") @Nullable Integer ttlSecondsAfterFinished,
-    @CrdField("As in runPolicy, which wins.") @Nullable Long activeDeadlineSeconds,
-    @CrdField("As in runPolicy, which wins.") @Nullable Integer backoffLimit) {
+    @CrdSchemaHint("As in runPolicy, which wins.") String cleanPodPolicy,
+    @CrdSchemaHint("As in runPolicy, which wins.") @Nullable Integer ttlSecondsAfterFinished,
+    @CrdSchemaHint("As in runPolicy, which wins.") @Nullable Long activeDeadlineSeconds,
+    @CrdSchemaHint("As in runPolicy, which wins.") @Nullable Integer backoffLimit) {
 
   /** The {@code managedBy} value that means this operator. It is Kubeflow's, for compatibility. */
   static final String THIS_OPERATOR = "kubeflow.org/training-operator";
@@ -33,21 +33,22 @@ public record CommonSpec(
 
   /** {@code spec.runPolicy}, as written. */
   public record Policy(
-      @CrdField("Which pods go when the job ends: None, Running or All.") String cleanPodPolicy,
-      @CrdField("Deletes the job this long after it ends.")
+      @CrdSchemaHint("Which pods go when the job ends: None, Running or All.")
+          String cleanPodPolicy,
+      @CrdSchemaHint("Deletes the job this long after it ends.")
           @Nullable Integer ttlSecondsAfterFinished,
-      @CrdField("Fails the job this long after it starts or resumes.")
+      @CrdSchemaHint("Fails the job this long after it starts or resumes.")
           @Nullable Long activeDeadlineSeconds,
-      @CrdField("How many failed pods are replaced before the job fails.")
+      @CrdSchemaHint("How many failed pods are replaced before the job fails.")
           @Nullable Integer backoffLimit,
-      @CrdField(value = "Deletes all pods, until it is false again.", byDefault = "false")
+      @CrdSchemaHint(value = "Deletes all pods, until it is false again.", byDefault = "false")
           boolean suspend,
-      @CrdField(
+      @CrdSchemaHint(
               value = "The controller that runs the job.",
               rule = "self == '" + THIS_OPERATOR + "' || self == '" + MULTIKUEUE + "'",
               otherwise = "use " + THIS_OPERATOR + " or " + MULTIKUEUE + ", or leave managedBy out")
           String managedBy,
-      @CrdField("For the gang scheduler, if the operator has one.")
+      @CrdSchemaHint("For the gang scheduler, if the operator has one.")
           @Nullable SchedulingPolicy schedulingPolicy) {
 
     static final Policy UNSET = new Policy("", null, null, null, false, "", null);
@@ -55,19 +56,19 @@ public record CommonSpec(
 
   /** {@code spec.runPolicy.schedulingPolicy}, as written. */
   public record SchedulingPolicy(
-      @CrdField("How many pods must fit before any is placed. All, by default.")
+      @CrdSchemaHint("How many pods must fit before any is placed. All, by default.")
           @Nullable Integer minAvailable,
-      @CrdField(
+      @CrdSchemaHint(
               value = "Volcano's queue.",
               rule = "self == oldSelf",
               otherwise = "queue cannot be changed; create a new job instead")
           String queue,
-      @CrdField(
+      @CrdSchemaHint(
               value = "What must be free. By default, what minAvailable pods request.",
               of = Quantity.class)
           Map<String, JsonNode> minResources,
-      @CrdField("The group's PriorityClass, for Volcano.") String priorityClass,
-      @CrdField("How long scheduler-plugins holds places for a partial group.")
+      @CrdSchemaHint("The group's PriorityClass, for Volcano.") String priorityClass,
+      @CrdSchemaHint("How long scheduler-plugins holds places for a partial group.")
           @Nullable Integer scheduleTimeoutSeconds) {
 
     static final SchedulingPolicy UNSET = new SchedulingPolicy(null, "", Map.of(), "", null);

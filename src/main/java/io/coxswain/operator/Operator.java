@@ -3,7 +3,7 @@ package io.coxswain.operator;
 import static java.util.stream.Collectors.joining;
 
 import io.coxswain.cache.JobCache;
-import io.coxswain.cache.NodeCache;
+import io.coxswain.cache.NodeHealthCache;
 import io.coxswain.cache.PriorityClassCache;
 import io.coxswain.cache.ResourceEvent;
 import io.coxswain.cache.ResourceEventBus;
@@ -59,7 +59,7 @@ public final class Operator extends VerticleBase {
   private final OperatorOptions options;
   private final ShardCoordinator coordinator;
   private final PriorityClassCache priorities = new PriorityClassCache();
-  private final NodeCache nodes;
+  private final NodeHealthCache nodes;
   private final OperatorContext operator;
   private final StartupChecks checks;
   private final FailureLogClient failureLogs;
@@ -81,7 +81,7 @@ public final class Operator extends VerticleBase {
     Scheduler scheduler = Scheduler.on(loop);
     this.server = server;
     this.options = options;
-    this.nodes = new NodeCache(clock, this::nodeChanged);
+    this.nodes = new NodeHealthCache(clock, this::nodeChanged);
     FairRequestQueue<JobKey> queue =
         new FairRequestQueue<>(server, timers, options.writesInFlight(), this::owns);
     this.operator =
@@ -261,7 +261,8 @@ public final class Operator extends VerticleBase {
               frameworks.forEach(framework -> lists.add(watcher.watch(framework)));
               options.childKinds().forEach(kind -> lists.add(watcher.watch(kind)));
               if (mayWatchNodes.result()) {
-                lists.add(watcher.watch(WatchQuery.of(ApiPaths.NODE, "", NodeCache.FIELDS), nodes));
+                lists.add(
+                    watcher.watch(WatchQuery.of(ApiPaths.NODE, "", NodeHealthCache.FIELDS), nodes));
               } else {
                 LOG.warn("This account may not watch nodes, so lost-node-timeout has no effect");
               }

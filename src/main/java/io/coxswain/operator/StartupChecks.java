@@ -225,7 +225,7 @@ public final class StartupChecks {
             StatusWriter.request(
                 missingJob,
                 1,
-                () -> Json.object().set("coxswain", PlaceholderJson.of(RecoveryStatus.class)),
+                () -> Json.object().set("coxswain", CrdProbeJson.of(RecoveryStatus.class)),
                 "&dryRun=All"))
         .compose(
             response -> {

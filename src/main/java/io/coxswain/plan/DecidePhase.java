@@ -6,7 +6,7 @@ import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
-import io.coxswain.plan.failure.LostNodePeers;
+import io.coxswain.plan.failure.LostPodTrainingCheck;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
@@ -100,14 +100,14 @@ final class DecidePhase {
     PlanContext resized =
         context.job().isValid() ? ScaleDown.retireRemovedReplicas(recovered) : recovered;
     PlanContext next =
-        LostNodePeers.recordStopTime(ReplicaEndRecorder.retireGoneSuccesses(resized));
+        LostPodTrainingCheck.recordStopTime(ReplicaEndRecorder.retireGoneSuccesses(resized));
     return new Decision(
         Decision.Type.CONTINUE, null, next.recovery(), recovery.restarts(), followUps);
   }
 
   private static Decision suspend(PlanContext context) {
     PlanContext next =
-        LostNodePeers.recordStopTime(Suspension.endAttempt(RetryRefund.apply(context)));
+        LostPodTrainingCheck.recordStopTime(Suspension.endAttempt(RetryRefund.apply(context)));
     return new Decision(Decision.Type.SUSPEND, null, next.recovery(), List.of(), List.of());
   }
 

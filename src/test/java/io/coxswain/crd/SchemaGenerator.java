@@ -3,7 +3,7 @@ package io.coxswain.crd;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.text.Json;
 import io.fabric8.crdv2.generator.v1.JsonSchema;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -41,7 +41,7 @@ final class SchemaGenerator {
   private static void addField(ObjectNode object, RecordComponent field) {
     JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
     String name = renamed == null ? field.getName() : renamed.value();
-    CrdField notes = field.getAnnotation(CrdField.class);
+    CrdSchemaHint notes = field.getAnnotation(CrdSchemaHint.class);
     ObjectNode schema = notes == null ? Json.object() : describedBy(notes);
     schema.setAll(of(field.getGenericType(), notes == null ? Void.class : notes.of()));
     if (object.withObjectProperty("properties").replace(name, schema) != null) {
@@ -52,7 +52,7 @@ final class SchemaGenerator {
     }
   }
 
-  private static ObjectNode describedBy(CrdField notes) {
+  private static ObjectNode describedBy(CrdSchemaHint notes) {
     ObjectNode schema = Json.object().put("description", notes.value());
     if (!notes.byDefault().isEmpty()) {
       schema.set("default", Json.parse(notes.byDefault()));

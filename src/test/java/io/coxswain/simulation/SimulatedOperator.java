@@ -4,7 +4,7 @@ import io.coxswain.cache.ChildWatchHandler;
 import io.coxswain.cache.JobCache;
 import io.coxswain.cache.JobChange;
 import io.coxswain.cache.JobWatchHandler;
-import io.coxswain.cache.NodeCache;
+import io.coxswain.cache.NodeHealthCache;
 import io.coxswain.cache.ResourceEvent;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobDefaults;
@@ -43,7 +43,7 @@ final class SimulatedOperator {
 
   private final Scheduler scheduler;
   private final JobDefaults defaults;
-  private final NodeCache nodes;
+  private final NodeHealthCache nodes;
   private final OperatorContext operator;
   private final ResourceEventDispatcher events;
   private final FinishedJobCollector collector;
@@ -59,7 +59,7 @@ final class SimulatedOperator {
     this.scheduler = scheduler;
     this.defaults = defaults;
     Timers timers = (delay, task) -> scheduler.schedule(Timers.millis(delay), task);
-    nodes = new NodeCache(clock, this::nodeChanged);
+    nodes = new NodeHealthCache(clock, this::nodeChanged);
     operator =
         new OperatorContext(
             new JobCache(this::cacheChanged),

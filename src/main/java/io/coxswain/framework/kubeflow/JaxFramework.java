@@ -4,7 +4,7 @@ import static io.coxswain.framework.kubeflow.RoleList.WORKER;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobReadContext;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.RoleDependencies;
@@ -26,7 +26,7 @@ public final class JaxFramework implements Framework {
           RestartPolicy.NEVER);
 
   record Spec(
-      @CrdField(value = "The one role: Worker.", required = true)
+      @CrdSchemaHint(value = "The one role: Worker.", required = true)
           Map<String, ReplicaSpec> jaxReplicaSpecs) {}
 
   @Override

@@ -5,7 +5,7 @@ import static io.coxswain.framework.kubeflow.RoleList.WORKER;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobReadContext;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
@@ -35,15 +35,15 @@ public final class PaddleFramework implements Framework {
           RestartPolicy.ON_FAILURE);
 
   record Spec(
-      @CrdField(value = "The roles: Master and Worker.", required = true)
+      @CrdSchemaHint(value = "The roles: Master and Worker.", required = true)
           Map<String, ReplicaSpec> paddleReplicaSpecs,
-      @CrdField("Accepted, and has no effect.") @Nullable ElasticPolicy elasticPolicy) {}
+      @CrdSchemaHint("Accepted, and has no effect.") @Nullable ElasticPolicy elasticPolicy) {}
 
   record ElasticPolicy(
       @Nullable Integer minReplicas,
       @Nullable Integer maxReplicas,
       @Nullable Integer maxRestarts,
-      @CrdField(value = "Not used.", of = MetricSpec.class) List<JsonNode> metrics) {}
+      @CrdSchemaHint(value = "Not used.", of = MetricSpec.class) List<JsonNode> metrics) {}
 
   @Override
   public ResourceKind kind() {

@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.joining;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobReadContext;
 import io.coxswain.model.ChildKind;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.DesiredResource;
 import io.coxswain.model.JobId;
 import io.coxswain.model.Replica;
@@ -46,24 +46,24 @@ public final class PyTorchFramework implements Framework {
           RestartPolicy.ON_FAILURE);
 
   record Spec(
-      @CrdField(value = "The roles: Master and Worker.", required = true)
+      @CrdSchemaHint(value = "The roles: Master and Worker.", required = true)
           Map<String, ReplicaSpec> pytorchReplicaSpecs,
-      @CrdField("Processes in each pod: auto, cpu, gpu or a number.") String nprocPerNode,
-      @CrdField("Lets Workers come and go, through torchrun's rendezvous.")
+      @CrdSchemaHint("Processes in each pod: auto, cpu, gpu or a number.") String nprocPerNode,
+      @CrdSchemaHint("Lets Workers come and go, through torchrun's rendezvous.")
           @Nullable ElasticPolicy elasticPolicy) {}
 
   record ElasticPolicy(
       @Nullable Integer minReplicas,
       @Nullable Integer maxReplicas,
-      @CrdField("c10d (the default), etcd or etcd-v2.") String rdzvBackend,
-      @CrdField("Worker 0, by default.") String rdzvHost,
-      @CrdField("The Worker port, by default.") @Nullable Integer rdzvPort,
+      @CrdSchemaHint("c10d (the default), etcd or etcd-v2.") String rdzvBackend,
+      @CrdSchemaHint("Worker 0, by default.") String rdzvHost,
+      @CrdSchemaHint("The Worker port, by default.") @Nullable Integer rdzvPort,
       String rdzvId,
       List<Option> rdzvConf,
       boolean standalone,
-      @CrdField("The older form of spec.nprocPerNode.") @Nullable Integer nProcPerNode,
-      @CrdField("How often torchrun restarts its processes.") @Nullable Integer maxRestarts,
-      @CrdField(
+      @CrdSchemaHint("The older form of spec.nprocPerNode.") @Nullable Integer nProcPerNode,
+      @CrdSchemaHint("How often torchrun restarts its processes.") @Nullable Integer maxRestarts,
+      @CrdSchemaHint(
               value = "If set, a HorizontalPodAutoscaler resizes the Workers by these.",
               of = MetricSpec.class)
           List<JsonNode> metrics) {}

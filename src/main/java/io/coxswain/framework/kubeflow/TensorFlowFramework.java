@@ -5,7 +5,7 @@ import static io.coxswain.framework.kubeflow.RoleList.WORKER;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobReadContext;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
@@ -38,11 +38,14 @@ public final class TensorFlowFramework implements Framework {
           RestartPolicy.NEVER);
 
   record Spec(
-      @CrdField(value = "The roles: Chief (or Master), PS, Worker and Evaluator.", required = true)
+      @CrdSchemaHint(
+              value = "The roles: Chief (or Master), PS, Worker and Evaluator.",
+              required = true)
           Map<String, ReplicaSpec> tfReplicaSpecs,
-      @CrdField("AllWorkers makes a job with no Chief wait for all Workers, not only Worker 0.")
+      @CrdSchemaHint(
+              "AllWorkers makes a job with no Chief wait for all Workers, not only Worker 0.")
           String successPolicy,
-      @CrdField("Gives a sparse TF_CONFIG, and lets the job outlive a failed Worker.")
+      @CrdSchemaHint("Gives a sparse TF_CONFIG, and lets the job outlive a failed Worker.")
           boolean enableDynamicWorker) {}
 
   @Override

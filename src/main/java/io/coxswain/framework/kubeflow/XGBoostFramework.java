@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobReadContext;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
@@ -29,7 +29,7 @@ public final class XGBoostFramework implements Framework {
           RestartPolicy.NEVER);
 
   record Spec(
-      @CrdField(value = "The roles: Master and Worker.", required = true)
+      @CrdSchemaHint(value = "The roles: Master and Worker.", required = true)
           Map<String, ReplicaSpec> xgbReplicaSpecs) {}
 
   @Override

@@ -3,7 +3,7 @@ package io.coxswain.framework.trainingjob;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Job;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.ObservedPod;
@@ -25,11 +25,12 @@ import tools.jackson.databind.JsonNode;
  * all kinds share.
  */
 record TrainingJobStatus(
-    @CrdField("creating, running, scaling, succeeded or failed. Empty while suspended.")
+    @CrdSchemaHint("creating, running, scaling, succeeded or failed. Empty while suspended.")
         String phase,
-    @CrdField("Why the job is in that phase.") String reason,
-    @CrdField("How each role stands.") @JsonProperty("replica_statuses") List<RoleStatus> roles,
-    @CrdField("What the autoscaler did.") @JsonProperty("scale_records")
+    @CrdSchemaHint("Why the job is in that phase.") String reason,
+    @CrdSchemaHint("How each role stands.") @JsonProperty("replica_statuses")
+        List<RoleStatus> roles,
+    @CrdSchemaHint("What the autoscaler did.") @JsonProperty("scale_records")
         @Nullable ScaleRecords scaleRecords) {
 
   private static final String CREATING = "creating";
@@ -40,9 +41,10 @@ record TrainingJobStatus(
   private static final String FAILED = "failed";
 
   record RoleStatus(
-      @CrdField("master, pserver or trainer.") @JsonProperty("training_resource_type") String role,
-      @CrdField("starting, running, succeeded or failed.") String state,
-      @CrdField("How many replicas are in each state.") @JsonProperty("resource_states")
+      @CrdSchemaHint("master, pserver or trainer.") @JsonProperty("training_resource_type")
+          String role,
+      @CrdSchemaHint("starting, running, succeeded or failed.") String state,
+      @CrdSchemaHint("How many replicas are in each state.") @JsonProperty("resource_states")
           Map<String, Integer> counts) {
 
     int size() {
@@ -51,13 +53,13 @@ record TrainingJobStatus(
   }
 
   record ScaleRecords(
-      @CrdField("The last ten changes, oldest first.") @JsonProperty("ScaleRecords")
+      @CrdSchemaHint("The last ten changes, oldest first.") @JsonProperty("ScaleRecords")
           List<ScaleRecord> records) {}
 
   record ScaleRecord(
       Instant scaleTimestamp,
-      @CrdField("Trainers added, or taken away if negative.") int additional,
-      @CrdField("Unknown while the job is scaling to this size, then True.") String status,
+      @CrdSchemaHint("Trainers added, or taken away if negative.") int additional,
+      @CrdSchemaHint("Unknown while the job is scaling to this size, then True.") String status,
       String reason) {}
 
   static Map<String, JsonNode> of(Job job, JobStatus next, List<ObservedPod> live) {

@@ -2,7 +2,7 @@ package io.coxswain.model.status;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodIncarnation;
@@ -12,25 +12,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The stored record of one attempt, which is one run of all of a job's replicas. */
 public record AttemptStatus(
-    @CrdField("Counted from 0.") int number,
-    @CrdField("When its first pod was created.") @Nullable Instant startTime,
-    @CrdField("Replicas that have a pod, so that a pod which vanishes is noticed.")
+    @CrdSchemaHint("Counted from 0.") int number,
+    @CrdSchemaHint("When its first pod was created.") @Nullable Instant startTime,
+    @CrdSchemaHint("Replicas that have a pod, so that a pod which vanishes is noticed.")
         ReplicaIndexSet launched,
-    @CrdField("Replicas that have run.") ReplicaIndexSet ran,
-    @CrdField("Every replica has run, so start-timeout no longer applies.") boolean underWay,
-    @CrdField("Replicas that have succeeded, and do not run again.") ReplicaIndexSet succeeded,
-    @CrdField("Replicas that failed and are not being replaced.") ReplicaIndexSet failed,
-    @CrdField("Replicas that have had more than one pod, or a container restart.")
+    @CrdSchemaHint("Replicas that have run.") ReplicaIndexSet ran,
+    @CrdSchemaHint("Every replica has run, so start-timeout no longer applies.") boolean underWay,
+    @CrdSchemaHint("Replicas that have succeeded, and do not run again.") ReplicaIndexSet succeeded,
+    @CrdSchemaHint("Replicas that failed and are not being replaced.") ReplicaIndexSet failed,
+    @CrdSchemaHint("Replicas that have had more than one pod, or a container restart.")
         Map<String, ReplicaHistory> replaced,
-    @CrdField("Set if the attempt follows a gang restart.") @Nullable RetryDelay delay,
-    @CrdField("That restart cost a retry, which is given back if a disruption explains it.")
+    @CrdSchemaHint("Set if the attempt follows a gang restart.") @Nullable RetryDelay delay,
+    @CrdSchemaHint("That restart cost a retry, which is given back if a disruption explains it.")
         boolean refundable,
-    @CrdField("A failure that will end the job, unless a disruption explains it.")
+    @CrdSchemaHint("A failure that will end the job, unless a disruption explains it.")
         @Nullable HeldFailure held,
-    @CrdField("Failures of the gang in a row, each within ten minutes of its start.")
+    @CrdSchemaHint("Failures of the gang in a row, each within ten minutes of its start.")
         int quickFailures,
-    @CrdField("When the replicas that decide success succeeded.") @Nullable Instant decidedAt,
-    @CrdField("How many training replicas had a pod in the previous attempt.") int previousSize) {
+    @CrdSchemaHint("When the replicas that decide success succeeded.") @Nullable Instant decidedAt,
+    @CrdSchemaHint("How many training replicas had a pod in the previous attempt.")
+        int previousSize) {
 
   public static final AttemptStatus FIRST =
       new AttemptStatus(
@@ -83,17 +84,17 @@ public record AttemptStatus(
 
   /** What has happened to one replica's pods in this attempt. */
   public record ReplicaHistory(
-      @CrdField("Pods of a lower generation are retired.") int generation,
-      @CrdField("Set if the last pod failed or was disrupted.") @Nullable RetryDelay delay,
-      @CrdField("Failures in a row, each within ten minutes of its start.") int quickFailures,
-      @CrdField("How many container exits of the current pod that count has considered.")
+      @CrdSchemaHint("Pods of a lower generation are retired.") int generation,
+      @CrdSchemaHint("Set if the last pod failed or was disrupted.") @Nullable RetryDelay delay,
+      @CrdSchemaHint("Failures in a row, each within ten minutes of its start.") int quickFailures,
+      @CrdSchemaHint("How many container exits of the current pod that count has considered.")
           int exitsSeen,
-      @CrdField("The last pod failed by itself, and was not disrupted.") boolean failed) {
+      @CrdSchemaHint("The last pod failed by itself, and was not disrupted.") boolean failed) {
     public static final ReplicaHistory FIRST = new ReplicaHistory(0, null, 0, 0, false);
   }
 
   /** The wait before a replacement. */
-  public record RetryDelay(@CrdField("Restarts in a row.") int streak, Instant until) {}
+  public record RetryDelay(@CrdSchemaHint("Restarts in a row.") int streak, Instant until) {}
 
   /**
    * A failure that would end a gang's job. It is held for a while, because Kubernetes may yet

@@ -3,7 +3,7 @@ package io.coxswain.model.status;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.JobId;
 import io.coxswain.model.ResourceKind;
 import java.time.Duration;
@@ -18,9 +18,9 @@ import java.util.stream.Stream;
  * stored as an object of its own, which needs other rights than the job does.
  */
 public record FailureLog(
-    @CrdField("The containers of the job's first failure, likeliest cause first.")
+    @CrdSchemaHint("The containers of the job's first failure, likeliest cause first.")
         List<Excerpt> first,
-    @CrdField("Those of its latest failure. Empty until there has been a second.")
+    @CrdSchemaHint("Those of its latest failure. Empty until there has been a second.")
         List<Excerpt> latest) {
   public static final ResourceKind KIND =
       new ResourceKind("coxswain.io", "v1", "FailureLog", "failurelogs");
@@ -49,13 +49,13 @@ public record FailureLog(
       String pod,
       String node,
       String container,
-      @CrdField("The job's attempt, counted from 0.") int attempt,
-      @CrdField("How many pods the replica had had before in this attempt.") int generation,
-      @CrdField("How often the container had been restarted in this pod.") int restarts,
-      @CrdField(value = "When the container ended.", required = true) Instant time,
+      @CrdSchemaHint("The job's attempt, counted from 0.") int attempt,
+      @CrdSchemaHint("How many pods the replica had had before in this attempt.") int generation,
+      @CrdSchemaHint("How often the container had been restarted in this pod.") int restarts,
+      @CrdSchemaHint(value = "When the container ended.", required = true) Instant time,
       int exitCode,
-      @CrdField("The job's status named this pod as the cause.") boolean blamed,
-      @CrdField("At most the last " + MAX_LINES + " lines and " + MAX_BYTES + " bytes.")
+      @CrdSchemaHint("The job's status named this pod as the cause.") boolean blamed,
+      @CrdSchemaHint("At most the last " + MAX_LINES + " lines and " + MAX_BYTES + " bytes.")
           String text) {
 
     public boolean isSameRun(Excerpt other) {

@@ -1,16 +1,16 @@
 package io.coxswain.model.status;
 
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code status.conditions}. */
 public record JobCondition(
-    @CrdField(
+    @CrdSchemaHint(
             value = "Created, Running, Restarting, Suspended, Succeeded or Failed.",
             required = true)
         String type,
-    @CrdField(value = "True or False.", required = true) String status,
+    @CrdSchemaHint(value = "True or False.", required = true) String status,
     String reason,
     String message,
     @Nullable Instant lastUpdateTime,

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import java.time.Instant;
 import java.util.List;
@@ -19,13 +19,14 @@ import tools.jackson.databind.JsonNode;
  * @param own the fields that only the job's kind has, stored beside the others
  */
 public record JobStatus(
-    @CrdField("The last entry is the job's state, and its message the present cause.")
+    @CrdSchemaHint("The last entry is the job's state, and its message the present cause.")
         List<JobCondition> conditions,
-    @CrdField("Counts of pods, by role.") Map<String, Counts> replicaStatuses,
-    @CrdField("When the job was started, or last resumed.") @Nullable Instant startTime,
-    @CrdField("When the job succeeded or failed.") @Nullable Instant completionTime,
-    @CrdField("Written by Kubeflow Training Operator only.") @Nullable Instant lastReconcileTime,
-    @CrdField("Coxswain's records, from which it carries on after a crash.")
+    @CrdSchemaHint("Counts of pods, by role.") Map<String, Counts> replicaStatuses,
+    @CrdSchemaHint("When the job was started, or last resumed.") @Nullable Instant startTime,
+    @CrdSchemaHint("When the job succeeded or failed.") @Nullable Instant completionTime,
+    @CrdSchemaHint("Written by Kubeflow Training Operator only.")
+        @Nullable Instant lastReconcileTime,
+    @CrdSchemaHint("Coxswain's records, from which it carries on after a crash.")
         @Nullable RecoveryStatus coxswain,
     @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> own) {
 
@@ -38,8 +39,9 @@ public record JobStatus(
       int active,
       int succeeded,
       int failed,
-      @CrdField("Selects the role's pods, for autoscalers.") String selector,
-      @CrdField(value = "Not used.", of = LabelSelector.class) @Nullable JsonNode labelSelector) {}
+      @CrdSchemaHint("Selects the role's pods, for autoscalers.") String selector,
+      @CrdSchemaHint(value = "Not used.", of = LabelSelector.class)
+          @Nullable JsonNode labelSelector) {}
 
   public RecoveryStatus recovery() {
     return requireNonNullElse(coxswain, RecoveryStatus.EMPTY);

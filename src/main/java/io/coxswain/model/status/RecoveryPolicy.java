@@ -1,6 +1,6 @@
 package io.coxswain.model.status;
 
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.Setting;
@@ -15,9 +15,9 @@ import java.util.List;
  * pods depend on it: a gang's members are created with {@code restartPolicy: Never}.
  */
 public record RecoveryPolicy(
-    @CrdField("The roles whose loss restarts the whole job. The others restart alone.")
+    @CrdSchemaHint("The roles whose loss restarts the whole job. The others restart alone.")
         List<String> gang,
-    @CrdField("What chose them: auto, setting, or adopted for a job that was found running.")
+    @CrdSchemaHint("What chose them: auto, setting, or adopted for a job that was found running.")
         String source) {
 
   private static final String AUTO = "auto";

@@ -3,7 +3,7 @@ package io.coxswain.model.status;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -14,40 +14,42 @@ import org.jspecify.annotations.Nullable;
  * release reads what earlier ones stored, so fields are only ever added.
  */
 public record RecoveryStatus(
-    @CrdField("The code of the job's present cause, such as DeadlineExceeded.")
+    @CrdSchemaHint("The code of the job's present cause, such as DeadlineExceeded.")
         @Nullable ReasonCode reason,
-    @CrdField("The sum of replacements, gang restarts and container restarts.")
+    @CrdSchemaHint("The sum of replacements, gang restarts and container restarts.")
         @JsonInclude(JsonInclude.Include.ALWAYS)
         int restarts,
-    @CrdField("Failures charged to backoffLimit.") int retries,
-    @CrdField("Replacements and gang restarts, charged or not.") int replacements,
-    @CrdField("Container restarts in pods that have since ended or been replaced.")
+    @CrdSchemaHint("Failures charged to backoffLimit.") int retries,
+    @CrdSchemaHint("Replacements and gang restarts, charged or not.") int replacements,
+    @CrdSchemaHint("Container restarts in pods that have since ended or been replaced.")
         int containerRestarts,
-    @CrdField("Evictions for node pressure that cost no retry.") int evictions,
-    @CrdField("Pods that a kubelet rejected or lost in a reboot, and that cost no retry.")
+    @CrdSchemaHint("Evictions for node pressure that cost no retry.") int evictions,
+    @CrdSchemaHint("Pods that a kubelet rejected or lost in a reboot, and that cost no retry.")
         int rejections,
-    @CrdField("The job has run, or has had a pod for every replica.") boolean started,
-    @CrdField("The job could not start, so its live pods are deleted whatever cleanPodPolicy says.")
+    @CrdSchemaHint("The job has run, or has had a pod for every replica.") boolean started,
+    @CrdSchemaHint(
+            "The job could not start, so its live pods are deleted whatever cleanPodPolicy says.")
         boolean released,
-    @CrdField("A deadline or a stall ended the job, so its live pods are stopped even under None.")
+    @CrdSchemaHint(
+            "A deadline or a stall ended the job, so its live pods are stopped even under None.")
         boolean stopped,
-    @CrdField("The coxswain.io/service setting, fixed when the job starts.") String service,
-    @CrdField("Which roles restart together, fixed when the job starts.")
+    @CrdSchemaHint("The coxswain.io/service setting, fixed when the job starts.") String service,
+    @CrdSchemaHint("Which roles restart together, fixed when the job starts.")
         @Nullable RecoveryPolicy recovery,
-    @CrdField("The current attempt. A gang restart or a suspension begins the next.")
+    @CrdSchemaHint("The current attempt. A gang restart or a suspension begins the next.")
         AttemptStatus attempt,
-    @CrdField("The last ten restarts, oldest first.") List<Restart> history,
-    @CrdField(
+    @CrdSchemaHint("The last ten restarts, oldest first.") List<Restart> history,
+    @CrdSchemaHint(
             "Nodes that the job's pods name and that do not exist, with when that was first seen.")
         Map<String, Instant> missingNodes,
-    @CrdField("Since when the only pods left of the previous attempt have been on lost nodes.")
+    @CrdSchemaHint("Since when the only pods left of the previous attempt have been on lost nodes.")
         @Nullable Instant peersStoppedAt,
-    @CrdField(
+    @CrdSchemaHint(
             "Lost nodes that the job waits for until somebody confirms that they are off. At most"
                 + " ten.")
         List<String> awaitedNodes,
-    @CrdField("Faults in the manifest that do not stop the job.") List<String> warnings,
-    @CrdField("Set once the autoscaler has resized the job.") @Nullable ScaleStatus scale) {
+    @CrdSchemaHint("Faults in the manifest that do not stop the job.") List<String> warnings,
+    @CrdSchemaHint("Set once the autoscaler has resized the job.") @Nullable ScaleStatus scale) {
 
   public static final RecoveryStatus EMPTY =
       new RecoveryStatus(
@@ -84,8 +86,8 @@ public record RecoveryStatus(
       Instant time,
       String pod,
       String node,
-      @CrdField("The code of the cause, such as Preempted.") @Nullable ReasonCode reason,
+      @CrdSchemaHint("The code of the cause, such as Preempted.") @Nullable ReasonCode reason,
       String cause,
-      @CrdField("The attempt in which the pod ended.") int attempt,
-      @CrdField("Whether it cost a retry.") boolean charged) {}
+      @CrdSchemaHint("The attempt in which the pod ended.") int attempt,
+      @CrdSchemaHint("Whether it cost a retry.") boolean charged) {}
 }

@@ -1,15 +1,16 @@
 package io.coxswain.model.status;
 
-import io.coxswain.model.CrdField;
+import io.coxswain.model.CrdSchemaHint;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The autoscaler's records in {@code status.coxswain.scale}. */
 public record ScaleStatus(
-    @CrdField("The size that the autoscaler chose. Unset until it has, and after a suspension.")
+    @CrdSchemaHint(
+            "The size that the autoscaler chose. Unset until it has, and after a suspension.")
         int replicas,
-    @CrdField("The last ten changes, oldest first.") List<Change> history) {
+    @CrdSchemaHint("The last ten changes, oldest first.") List<Change> history) {
 
   public static final ScaleStatus UNSET = new ScaleStatus(0, List.of());
 

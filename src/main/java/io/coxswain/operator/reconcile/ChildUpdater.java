@@ -65,7 +65,7 @@ final class ChildUpdater {
               }
               return Future.all(
                       actions.stream()
-                          .map(action -> send(ChildRequests.of(job.namespace(), action)))
+                          .map(action -> send(ChildRequestBuilder.of(job.namespace(), action)))
                           .toList())
                   .onSuccess(all -> finishBatch(actions, all.list(), jobHasEnded))
                   .mapEmpty();

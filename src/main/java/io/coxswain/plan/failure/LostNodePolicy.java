@@ -65,7 +65,7 @@ public final class LostNodePolicy {
   /**
    * Has an answer once a retired pod may be deleted without waiting for its kubelet.
    *
-   * @param hadPeers see {@link LostNodePeers#hadPeers}
+   * @param hadPeers see {@link LostPodTrainingCheck#hadPeers}
    */
   public static PolicyResult<Instant> mayForceDelete(
       PlanContext context, ObservedPod pod, boolean hadPeers) {

@@ -55,8 +55,8 @@ public interface PodEndReason extends Reason {
       if (termination != null) {
         details.add(
             otherContainer.isEmpty()
-                ? TerminationMessages.describe(termination)
-                : TerminationMessages.describe(otherContainer, termination));
+                ? ContainerExitText.describe(termination)
+                : ContainerExitText.describe(otherContainer, termination));
       }
       return pod
           + " failed: "
@@ -87,9 +87,7 @@ public interface PodEndReason extends Reason {
     public String message() {
       return pod
           + " was restarted"
-          + (termination == null
-              ? ""
-              : ": " + TerminationMessages.describe(container, termination));
+          + (termination == null ? "" : ": " + ContainerExitText.describe(container, termination));
     }
   }
 

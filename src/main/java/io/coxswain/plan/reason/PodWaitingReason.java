@@ -68,7 +68,7 @@ public record PodWaitingReason(PodLocation pod, ReasonCode code, Diagnostic diag
     Termination crash = container.previous();
     return waiting.reason().equals("CrashLoopBackOff") && crash != null
         ? new Diagnostic(
-            waiting.reason(), TerminationMessages.describe(container.name(), crash), null)
+            waiting.reason(), ContainerExitText.describe(container.name(), crash), null)
         : waiting;
   }
 }

@@ -4,8 +4,8 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
-import io.coxswain.plan.failure.LostNodePeers;
 import io.coxswain.plan.failure.LostNodePolicy;
+import io.coxswain.plan.failure.LostPodTrainingCheck;
 import java.time.Instant;
 import java.util.List;
 
@@ -18,7 +18,7 @@ public final class PodDeletion {
     if (retired.isEmpty()) {
       return ChildChanges.NONE;
     }
-    boolean hadPeers = LostNodePeers.of(context).hadPeers();
+    boolean hadPeers = LostPodTrainingCheck.of(context).hadPeers();
     return ChildChanges.concat(
         retired.stream().map(pod -> delete(context, pod, hadPeers)).toList());
   }

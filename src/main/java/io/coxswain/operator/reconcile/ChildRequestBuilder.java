@@ -13,11 +13,11 @@ import tools.jackson.databind.node.ObjectNode;
  * Builds the request that deletes or patches an existing child. Every request names the child's
  * UID, so it fails if another object has taken the name.
  */
-final class ChildRequests {
+final class ChildRequestBuilder {
   private static final String ANNOTATIONS = "/metadata/annotations";
   private static final String OWNERS = "/metadata/ownerReferences";
 
-  private ChildRequests() {}
+  private ChildRequestBuilder() {}
 
   static ApiRequest of(String namespace, ChildAction action) {
     String path = ApiPaths.object(action.kind().kind(), namespace, action.name());

@@ -17,9 +17,9 @@ import java.util.Objects;
  *     together, they may still reach each other
  * @param peersStopped all the pods on other nodes have stopped
  */
-public record LostNodePeers(boolean hadPeers, boolean peersStopped) {
+public record LostPodTrainingCheck(boolean hadPeers, boolean peersStopped) {
 
-  public static LostNodePeers of(PlanContext context) {
+  public static LostPodTrainingCheck of(PlanContext context) {
     List<ObservedPod> running =
         context.retiredPods().stream()
             .filter(pod -> pod.incarnation().attempt() < context.attempt().number())
@@ -29,7 +29,7 @@ public record LostNodePeers(boolean hadPeers, boolean peersStopped) {
         running.stream().filter(pod -> LostNodePolicy.downSince(context, pod).isPresent()).toList();
     long training = onLostNodes.stream().map(ObservedPod::replica).filter(context::trains).count();
     boolean hadPeers = training > 0 && training < context.attempt().previousSize();
-    return new LostNodePeers(hadPeers, hadPeers && onLostNodes.size() == running.size());
+    return new LostPodTrainingCheck(hadPeers, hadPeers && onLostNodes.size() == running.size());
   }
 
   /**

@@ -13,8 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
  * Builds JSON that has every field of a record type, at every depth, with placeholder values. The
  * start-up checks send it to find out whether a CRD knows all those fields.
  */
-final class PlaceholderJson {
-  private PlaceholderJson() {}
+final class CrdProbeJson {
+  private CrdProbeJson() {}
 
   static JsonNode of(Type type) {
     if (type instanceof ParameterizedType generic) {

@@ -8,7 +8,7 @@ import java.util.Map;
  * Describes how a container ended. It never quotes the termination message, because that can be the
  * end of the container's log, and these sentences reach people who have no right to read logs.
  */
-final class TerminationMessages {
+final class ContainerExitText {
   private static final int SIGNAL_OFFSET = 128;
   private static final Map<Integer, String> SIGNALS =
       Map.ofEntries(
@@ -27,7 +27,7 @@ final class TerminationMessages {
           Map.entry(14, "SIGALRM"),
           Map.entry(15, "SIGTERM"));
 
-  private TerminationMessages() {}
+  private ContainerExitText() {}
 
   static String describe(String container, Termination end) {
     return "container " + container + " had " + describe(end);

@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 /** Describes a record component for the generated CRDs, beyond what its Java type says. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
-public @interface CrdField {
+public @interface CrdSchemaHint {
 
   /** The description that {@code kubectl explain} shows. */
   String value();

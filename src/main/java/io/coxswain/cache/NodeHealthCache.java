@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
  * Tracks which nodes exist, which are down and since when, and which are out of service. The
  * operator's event loop owns it.
  */
-public final class NodeCache implements ResourceHandler {
+public final class NodeHealthCache implements ResourceHandler {
   public static final FieldFilter FIELDS =
       FieldFilter.of(
           "spec.taints.key",
@@ -49,7 +49,7 @@ public final class NodeCache implements ResourceHandler {
    *
    * @param onChange gets the name of each node that is added or deleted, fails or recovers
    */
-  public NodeCache(Clock clock, Consumer<String> onChange) {
+  public NodeHealthCache(Clock clock, Consumer<String> onChange) {
     this.clock = clock;
     this.onChange = onChange;
   }
