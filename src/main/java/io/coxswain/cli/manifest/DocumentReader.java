@@ -39,6 +39,8 @@ public final class DocumentReader {
 
   private static final Pattern SLASH_COMMENT = Pattern.compile("(?<!\\S)/[/*]\\s");
 
+  private static final Pattern JSON_START = Pattern.compile("\\s*+\\{\\s*+\"");
+
   static {
     // This is the one escape of JSON that YAML 1.1 lacks. SnakeYAML has no option for it.
     ScannerImpl.ESCAPE_REPLACEMENTS.put('/', "/");
@@ -63,8 +65,8 @@ public final class DocumentReader {
   }
 
   private static List<Document> read(TextFile original, Function<String, JsonNode> scalars) {
-    TextFile file =
-        new TextFile(original.name(), INNER_BOM.matcher(original.text()).replaceAll(""));
+    String text = INNER_BOM.matcher(original.text()).replaceAll("");
+    TextFile file = new TextFile(original.name(), replaceTabsAroundJson(text));
     refuseBadCharacters(file);
     try {
       return parse(file, new YamlToJson(file.name(), scalars));
@@ -75,6 +77,21 @@ public final class DocumentReader {
     } catch (YAMLException | IllegalArgumentException e) {
       throw new BadFileException(file.name(), "this is not valid YAML or JSON: " + e.getMessage());
     }
+  }
+
+  /**
+   * JSON allows tabs before and after its outermost braces, and YAML does not. A file with a {@code
+   * ---} is left alone, because it may end in a YAML value that the tabs belong to.
+   */
+  private static String replaceTabsAroundJson(String text) {
+    if (!JSON_START.matcher(text).lookingAt() || text.contains("\n---")) {
+      return text;
+    }
+    int start = text.indexOf('{');
+    int end = text.stripTrailing().length();
+    return text.substring(0, start).replace('\t', ' ')
+        + text.substring(start, end)
+        + text.substring(end).replace('\t', ' ');
   }
 
   private static List<Document> parse(TextFile file, YamlToJson converter) {

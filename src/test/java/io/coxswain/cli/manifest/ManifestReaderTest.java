@@ -40,6 +40,11 @@ class ManifestReaderTest {
                     .toPrettyString()
                     .replace("  ", "\t")
                     .replace("\n", "\r\n"),
+                "\t{\n"
+                    + "\t\t\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\",\n"
+                    + "\t\t\"data\": {\"text\": "
+                    + TEXT
+                    + "}\n\t}\t\n\t\n",
                 "# joined\n---\n\uFEFF" + CLEAN,
                 "---\n# nothing\n--- # nor here\n" + CLEAN + "...\n---\n",
                 "apiVersion: v1\nkind: List\nitems:\n-\n" + CLEAN.indent(2),
