@@ -1,6 +1,7 @@
 package io.coxswain.operator;
 
 import io.coxswain.framework.Framework;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.ResourceKind;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 public final class OutageTracker {
   private static final String SHARDS = "shards";
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final List<ResourceKind> kinds;
   private final WatchVerticle watcher;
   private final Supplier<Optional<String>> unservedShards;
@@ -43,11 +45,13 @@ public final class OutageTracker {
   }
 
   public List<String> all() {
+    assert owner.isCurrent();
     return subjects().stream().map(this::of).flatMap(Optional::stream).toList();
   }
 
   /** Records whether a kind's CRD is installed but outdated, or permissions for it are missing. */
   void setFailedChecks(ResourceKind kind, boolean failed) {
+    assert owner.isCurrent();
     if (failed) {
       failedChecks.add(kind);
     } else {

@@ -3,6 +3,7 @@ package io.coxswain.sharding;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.kube.StartupException;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiResponse;
 import io.vertx.core.Future;
@@ -21,6 +22,7 @@ final class LeaseRenewer {
   private static final String HOLDER =
       requireNonNullElse(System.getenv("HOSTNAME"), "pid") + "_" + ProcessHandle.current().pid();
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final ApiClient api;
   private final LongSupplier nanoTime;
   private final LeaseTimings timings;
@@ -62,6 +64,7 @@ final class LeaseRenewer {
 
   /** Returns whether the last renewal is recent enough for this replica to write to its jobs. */
   boolean isValid() {
+    assert owner.isCurrent();
     return renewedAtNanos != null
         && nanoTime.getAsLong() - renewedAtNanos < timings.renewDeadline().toNanos();
   }
@@ -96,6 +99,7 @@ final class LeaseRenewer {
 
   /** Writes only if something has changed or a renewal is due. */
   Future<ReplicaLease> write(Set<String> controllers, Set<Shard> shards) {
+    assert owner.isCurrent();
     Map<String, Long> claims = ReplicaLease.masksOf(shards);
     ReplicaLease last = stored;
     if (last != null
@@ -124,6 +128,7 @@ final class LeaseRenewer {
   }
 
   private ReplicaLease renewed(ReplicaLease lease, long sentAt) {
+    assert owner.isCurrent();
     boolean hadLapsed = renewedAtNanos != null && !isValid();
     stored = lease;
     confirmed = true;

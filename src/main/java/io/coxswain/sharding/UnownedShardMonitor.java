@@ -2,6 +2,7 @@ package io.coxswain.sharding;
 
 import static java.util.stream.Collectors.joining;
 
+import io.coxswain.kube.ThreadOwner;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.function.LongSupplier;
 final class UnownedShardMonitor {
   private static final int MAX_LEASES_NAMED = 3;
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final LongSupplier nanoTime;
   private final Duration gracePeriod;
   private Optional<String> problem = Optional.empty();
@@ -27,11 +29,13 @@ final class UnownedShardMonitor {
 
   /** Says which shards have no owner and why, once that has lasted for the grace period. */
   Optional<String> describeUnowned() {
+    assert owner.isCurrent();
     return problem.filter(
         unused -> nanoTime.getAsLong() - problemSinceNanos >= gracePeriod.toNanos());
   }
 
   void leaseLapsed(String name) {
+    assert owner.isCurrent();
     setProblem(
         Optional.of("This replica cannot renew its Lease " + name + ", so it serves no shard."));
   }

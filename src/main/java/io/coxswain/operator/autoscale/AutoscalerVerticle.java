@@ -10,6 +10,7 @@ import io.coxswain.autoscale.ResizeDecision;
 import io.coxswain.autoscale.SchedulableNode;
 import io.coxswain.cache.JobChange;
 import io.coxswain.cache.ResourceEventBus;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.ApiServerConnection;
@@ -48,6 +49,7 @@ public final class AutoscalerVerticle extends VerticleBase {
 
   private static final Duration PERMISSION_RECHECK_INTERVAL = Duration.ofMinutes(1);
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final ApiServerConnection server;
   private final OperatorContext operator;
   private final StartupChecks checks;
@@ -93,6 +95,7 @@ public final class AutoscalerVerticle extends VerticleBase {
   }
 
   private void jobChanged(JobChange change) {
+    assert owner.isCurrent();
     Job job = change.job();
     if (change.after() != null && ElasticJob.isElastic(job)) {
       if (elasticUids.add(job.id().uid()) && capacity == null) {
@@ -104,6 +107,7 @@ public final class AutoscalerVerticle extends VerticleBase {
   }
 
   private void tick() {
+    assert owner.isCurrent();
     if (elasticUids.isEmpty() || !leads.getAsBoolean()) {
       stopWatchingCapacity();
     } else if (!busy) {
@@ -225,6 +229,7 @@ public final class AutoscalerVerticle extends VerticleBase {
   }
 
   private void handleResponse(Job job, ResizeDecision resize, ApiResponse response) {
+    assert owner.isCurrent();
     if (response.ok() || response.conflict()) {
       outdated.put(job.id().uid(), job.version());
     }

@@ -3,6 +3,7 @@ package io.coxswain.operator.autoscale;
 import io.coxswain.autoscale.ActivePod;
 import io.coxswain.autoscale.RecoveringNodes;
 import io.coxswain.autoscale.SchedulableNode;
+import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiServerConnection;
@@ -60,6 +61,7 @@ final class ClusterCapacity {
                   "status.conditions.reason"))
           .withFields("status.phase!=Succeeded,status.phase!=Failed");
 
+  private final ThreadOwner owner = new ThreadOwner();
   private final RecordStore<SchedulableNode> nodes = new RecordStore<>(SchedulableNode::of);
   private final RecordStore<ActivePod> pods = new RecordStore<>(ActivePod::of);
   private final RecoveringNodes recovery = new RecoveringNodes();
@@ -90,6 +92,7 @@ final class ClusterCapacity {
   }
 
   List<ActivePod> pods() {
+    assert owner.isCurrent();
     return List.copyOf(pods.byUid.values());
   }
 
@@ -100,6 +103,7 @@ final class ClusterCapacity {
   private final class NodeHandler implements ResourceHandler {
     @Override
     public void put(JsonNode node, boolean fromWatch) {
+      assert owner.isCurrent();
       nodes.put(node, fromWatch);
       recovery.observe(node, clock.instant());
     }
