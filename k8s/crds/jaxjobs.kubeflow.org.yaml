@@ -2507,6 +2507,7 @@ spec:
                           reason: {type: string}
                           cause: {type: string}
                           retryable: {type: boolean}
+                          memberDisrupted: {description: 'A disruption of a gang member counts as a failure, so no success outranks it.', type: boolean}
                       quickFailures: {description: 'Failures of the gang in a row, each within ten minutes of its start.', type: integer, format: int32}
                       decidedAt: {description: When the replicas that decide success succeeded., type: string, format: date-time}
                       previousSize: {description: How many training replicas had a pod in the previous attempt., type: integer, format: int32}

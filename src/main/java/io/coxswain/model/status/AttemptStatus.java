@@ -107,5 +107,13 @@ public record AttemptStatus(
       String node,
       @Nullable ReasonCode reason,
       String cause,
-      boolean retryable) {}
+      boolean retryable,
+      @CrdSchemaHint(
+              "A disruption of a gang member counts as a failure, so no success outranks it.")
+          boolean memberDisrupted) {
+
+    public HeldFailure withMemberDisrupted() {
+      return new HeldFailure(since, failedAt, pod, node, reason, cause, retryable, true);
+    }
+  }
 }

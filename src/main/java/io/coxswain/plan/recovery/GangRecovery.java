@@ -172,7 +172,16 @@ public final class GangRecovery {
     Stream<HeldFailure> reported =
         failures.stream().limit(1).map(first -> toHeld(first, failures, since));
     return Stream.concat(Stream.ofNullable(held), reported)
-        .min(comparing(HeldFailure::failedAt).thenComparing(failure -> !failure.retryable()));
+        .min(comparing(HeldFailure::failedAt).thenComparing(failure -> !failure.retryable()))
+        .map(first -> wasMemberDisrupted() ? first.withMemberDisrupted() : first);
+  }
+
+  /** A disruption counts as a failure under {@code on-disruption: fail}, or past its free limit. */
+  private boolean wasMemberDisrupted() {
+    HeldFailure held = context.attempt().held();
+    return (held != null && held.memberDisrupted())
+        || members.stream()
+            .anyMatch(each -> each.interrupted() && context.job().isInGang(each.replica()));
   }
 
   /** Replicas outside the gang may be crashing because a member is lost, so this is held too. */
@@ -191,7 +200,8 @@ public final class GangRecovery {
                     "",
                     outcome.reason().code(),
                     outcome.reason().message(),
-                    false));
+                    /* retryable= */ false,
+                    /* memberDisrupted= */ false));
   }
 
   private static HeldFailure toHeld(
@@ -211,6 +221,7 @@ public final class GangRecovery {
         first.pod().node(),
         reason.code(),
         reason.message(),
-        first.is(Verdict.RETRYABLE));
+        first.is(Verdict.RETRYABLE),
+        /* memberDisrupted= */ false);
   }
 }

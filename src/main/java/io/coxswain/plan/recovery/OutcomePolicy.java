@@ -86,6 +86,10 @@ public record OutcomePolicy(
     if (restartsAll() || classification.postponed()) {
       return PolicyResult.none();
     }
+    // The peers of a disrupted member may have done no more than save a checkpoint and exit with 0.
+    if (heldFailure().filter(HeldFailure::memberDisrupted).isPresent()) {
+      return PolicyResult.none();
+    }
     Instant firstFailure =
         Stream.concat(
                 failure.map(JobOutcome::time).stream(),

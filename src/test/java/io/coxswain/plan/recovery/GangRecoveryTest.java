@@ -7,9 +7,11 @@ import static io.coxswain.model.status.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.PodStateBuilder;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.status.JobState;
+import io.coxswain.model.status.ReasonCode;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -249,5 +251,30 @@ class GangRecoveryTest {
     assertThat(scenario.recovery().retries()).isEqualTo(1);
 
     assertThat(scenario.after("40s").nodeDown("worker-1").recovery().retries()).isZero();
+  }
+
+  @Test
+  void aSuccessInTheSameSecondDoesNotOutrankAHeldDisruption() {
+    JobScenario scenario =
+        workers(1, "Never").role("PS", 1, "Never").setting("on-disruption", "fail").gang().start();
+
+    scenario.evict("ps-0").gone("ps-0").exit("worker-0", 0);
+
+    assertThat(scenario.state()).isEqualTo(JobState.FAILED);
+    assertThat(scenario.reason()).isEqualTo(ReasonCode.EVICTED);
+  }
+
+  @Test
+  void aSuccessDoesNotOutrankAnEvictionThatIsNoLongerFree() {
+    JobScenario scenario =
+        workers(1, "Never").role("PS", 1, "Never").runPolicy("backoffLimit", 0).gang().start();
+    for (int eviction = 0; eviction < 3; eviction++) {
+      scenario.kubelet("ps-0", PodStateBuilder::evictedForPressure).after("1m").runAll();
+    }
+
+    scenario.kubelet("ps-0", PodStateBuilder::evictedForPressure).exit("worker-0", 0);
+
+    assertThat(scenario.state()).isEqualTo(JobState.FAILED);
+    assertThat(scenario.reason()).isEqualTo(ReasonCode.BACKOFF_LIMIT_EXCEEDED);
   }
 }
