@@ -1,10 +1,10 @@
 package io.coxswain.framework;
 
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Role;
 import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.model.SpecProblem;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.model.Workload;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.text.Choices;
@@ -27,7 +27,7 @@ final class AnnotationReader {
       Settings defaults,
       JobStatus status,
       List<SpecProblem> problems,
-      List<KubernetesEvent> warnings) {
+      List<SpecWarning> warnings) {
     Settings settings = defaults;
     for (String annotation : annotations.propertyNames()) {
       Setting<?> setting = settingOf(annotation).orElse(null);
@@ -92,8 +92,9 @@ final class AnnotationReader {
         : guess;
   }
 
-  private static KubernetesEvent unknown(String annotation, String hint) {
-    return KubernetesEvent.warning(
+  private static SpecWarning unknown(String annotation, String hint) {
+    return new SpecWarning(
+        annotation,
         "UnknownAnnotation",
         "The annotation " + MessageText.quote(annotation) + " is ignored; " + hint);
   }
@@ -103,7 +104,7 @@ final class AnnotationReader {
    * running pods already hold their peers' addresses.
    */
   private static Settings pinServiceSetting(
-      Settings settings, JobStatus status, List<KubernetesEvent> warnings) {
+      Settings settings, JobStatus status, List<SpecWarning> warnings) {
     boolean startedByKubeflow = status.coxswain() == null && status.startTime() != null;
     String kept = startedByKubeflow ? Setting.SERVICE.builtIn() : status.recovery().service();
     if (kept.isEmpty() || kept.equals(Setting.spell(settings.get(Setting.SERVICE)))) {
@@ -111,7 +112,8 @@ final class AnnotationReader {
     }
     if (settings.origin(Setting.SERVICE) == Settings.Origin.ANNOTATION) {
       warnings.add(
-          KubernetesEvent.warning(
+          new SpecWarning(
+              Setting.SERVICE.annotation(),
               "SettingIgnored",
               Setting.SERVICE.annotation()
                   + " stays "

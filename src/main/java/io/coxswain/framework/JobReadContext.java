@@ -3,12 +3,12 @@ package io.coxswain.framework;
 import static java.util.stream.Collectors.joining;
 
 import io.coxswain.model.JobId;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
 import io.coxswain.model.SpecProblem;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
@@ -45,7 +45,7 @@ public final class JobReadContext {
   private final JobDefaults defaults;
   private final Settings settings;
   private final List<SpecProblem> problems = new ArrayList<>();
-  private final List<KubernetesEvent> warnings = new ArrayList<>();
+  private final List<SpecWarning> warnings = new ArrayList<>();
 
   JobReadContext(ResourceKind kind, JsonNode manifest, JobDefaults defaults) {
     JsonNode metadata = manifest.path("metadata");
@@ -176,7 +176,7 @@ public final class JobReadContext {
 
   /** Reports a mistake that does not stop the job. */
   public void warn(String reason, String message) {
-    warnings.add(KubernetesEvent.warning(reason, message));
+    warnings.add(new SpecWarning(reason, message));
   }
 
   /**
@@ -192,7 +192,7 @@ public final class JobReadContext {
     return problems.size();
   }
 
-  List<KubernetesEvent> warnings() {
+  List<SpecWarning> warnings() {
     return List.copyOf(warnings);
   }
 

@@ -1,6 +1,6 @@
 package io.coxswain.framework;
 
-import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.ReplicaIndexSet;
 import io.coxswain.text.Json;
@@ -39,7 +39,7 @@ final class StatusReader {
       };
 
   /** The status, with a warning if any part of it was dropped. */
-  record Result(JobStatus status, Optional<KubernetesEvent> warning) {}
+  record Result(JobStatus status, Optional<SpecWarning> warning) {}
 
   private final List<String> badFields = new ArrayList<>();
 
@@ -53,14 +53,14 @@ final class StatusReader {
         Json.read(readable ? status : Json.object(), JobStatus.class), reader.warning());
   }
 
-  private Optional<KubernetesEvent> warning() {
+  private Optional<SpecWarning> warning() {
     if (badFields.isEmpty()) {
       return Optional.empty();
     }
     String named =
         String.join(", ", badFields.subList(0, Math.min(badFields.size(), MAX_FIELDS_IN_WARNING)));
     return Optional.of(
-        KubernetesEvent.warning(
+        new SpecWarning(
             "InvalidStatus",
             "%s%s could not be read and was reset; the job carries on from the rest of its status"
                 .formatted(named, badFields.size() > MAX_FIELDS_IN_WARNING ? " and more" : "")));

@@ -21,7 +21,7 @@ public record JobSpec(
     @Nullable GangScheduling scheduling,
     boolean scalable,
     List<SpecProblem> problems,
-    List<KubernetesEvent> warnings) {
+    List<SpecWarning> warnings) {
 
   JobSpec withRecovery(RecoveryPolicy other) {
     return new JobSpec(

@@ -9,10 +9,10 @@ import io.coxswain.fixture.SampleJob;
 import io.coxswain.framework.kubeflow.PyTorchFramework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.Setting;
 import io.coxswain.model.Settings;
+import io.coxswain.model.SpecWarning;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -119,6 +119,6 @@ class AnnotationReaderTest {
   }
 
   private static List<String> warnings(SampleJob job) {
-    return job.read().spec().warnings().stream().map(KubernetesEvent::message).toList();
+    return job.read().spec().warnings().stream().map(SpecWarning::message).toList();
   }
 }

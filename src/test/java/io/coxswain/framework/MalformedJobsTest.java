@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Replica;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.model.status.JobState;
 import java.time.Duration;
 import java.util.function.IntFunction;
@@ -139,7 +139,7 @@ class MalformedJobsTest {
     assertThat(job.status()).isEqualTo(stored().read().status());
     assertThat(job.isValid()).isTrue();
     assertThat(job.spec().warnings())
-        .map(KubernetesEvent::message)
+        .map(SpecWarning::message)
         .singleElement()
         .asString()
         .startsWith("status.coxswain." + named + " could not be read");

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
-import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.text.Json;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -36,7 +36,7 @@ class PodAdditionsTest {
     assertThat(job.read().spec().warnings()).isEmpty();
 
     assertThat(job.spec("nprocPerNode", "'gpu'").read().spec().warnings())
-        .map(KubernetesEvent::reason)
+        .map(SpecWarning::reason)
         .containsExactly("VariableOverridden");
   }
 

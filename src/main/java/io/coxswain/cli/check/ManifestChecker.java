@@ -8,9 +8,9 @@ import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.framework.JobReader;
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.SpecProblem;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
@@ -114,7 +114,7 @@ public final class ManifestChecker {
     List<Finding> findings = errors(manifest, problems);
     job.spec().warnings().stream()
         .limit(ProblemCollector.MAX_PROBLEMS)
-        .forEach(event -> findings.add(warning(manifest, event)));
+        .forEach(each -> findings.add(warning(manifest, each)));
     if (Json.MAPPER.writeValueAsBytes(stored).length > MetadataRules.MAX_ANNOTATION_BYTES) {
       findings.add(
           Finding.warning(
@@ -159,18 +159,12 @@ public final class ManifestChecker {
         manifest, List.of(Finding.warning(manifest, "kind", text)), Optional.empty());
   }
 
-  /**
-   * Finds the field for one of the operator's warnings. They carry no path, but a warning about an
-   * annotation quotes its key.
-   */
-  private static Finding warning(Manifest manifest, KubernetesEvent event) {
+  private static Finding warning(Manifest manifest, SpecWarning warning) {
     String field =
-        manifest.body().at("/metadata/annotations").propertyNames().stream()
-            .filter(key -> event.message().contains("annotation " + MessageText.quote(key)))
-            .findFirst()
-            .map(key -> FieldPath.field("metadata.annotations", key))
-            .orElse("spec");
-    return Finding.warning(manifest, field, event.message());
+        warning.annotation().isEmpty()
+            ? "spec"
+            : FieldPath.field("metadata.annotations", warning.annotation());
+    return Finding.warning(manifest, field, warning.message());
   }
 
   private static List<Finding> errors(Manifest manifest, ProblemCollector problems) {

@@ -1,8 +1,8 @@
 package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Setting;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.ReasonCode;
@@ -80,7 +80,7 @@ public final class StatusBuilder {
         decided.missingNodes(),
         decided.peersStoppedAt(),
         awaitedNodes,
-        job.spec().warnings().stream().map(KubernetesEvent::message).limit(MAX_WARNINGS).toList(),
+        job.spec().warnings().stream().map(SpecWarning::message).limit(MAX_WARNINGS).toList(),
         scale(decided.scale(), state));
   }
 

@@ -2,6 +2,7 @@ package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.plan.context.PlanContext;
@@ -66,10 +67,10 @@ public final class StatusEvents {
   public static List<KubernetesEvent> ofChange(Job job, JobStatus next) {
     JobStatus stored = job.status();
     List<KubernetesEvent> events = new ArrayList<>();
-    for (KubernetesEvent warning : job.spec().warnings()) {
+    for (SpecWarning warning : job.spec().warnings()) {
       if (next.recovery().warnings().contains(warning.message())
           && !stored.recovery().warnings().contains(warning.message())) {
-        events.add(warning);
+        events.add(KubernetesEvent.warning(warning.reason(), warning.message()));
       }
     }
     String kind = job.id().kind().name();

@@ -6,8 +6,8 @@ import static io.coxswain.framework.trainingjob.TrainingJobs.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Replica;
+import io.coxswain.model.SpecWarning;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.plan.resources.PodManifest;
 import io.coxswain.text.Json;
@@ -159,7 +159,7 @@ class TrainingJobFrameworkTest {
 
     assertThat(job.isValid()).isTrue();
     assertThat(job.spec().warnings())
-        .map(KubernetesEvent::message)
+        .map(SpecWarning::message)
         .containsExactly("spec.trainer.passes is ignored; use spec.passes");
   }
 
