@@ -8,6 +8,7 @@ import io.coxswain.model.status.JobStatus;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.LogRequest;
 import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.resources.ChildAction;
 import io.coxswain.plan.resources.ChildChanges;
 import io.coxswain.plan.status.StatusUpdate;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What should happen to a job.
  *
+ * @param podAtFault the name of the pod for which this plan fails the job, or empty
  * @param mustStoreFirst the status holds a verdict or a new state, so it must be stored before any
  *     action is taken. Otherwise it only reports, and can wait
  * @param podsToConfirmGone pods that the plan treats as vanished only because the cache lacks them
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Plan(
     JobStatus status,
+    String podAtFault,
     boolean mustStoreFirst,
     List<String> podsToConfirmGone,
     boolean mustConfirmNoOldPods,
@@ -57,8 +60,10 @@ public record Plan(
             .toList();
     JobStatus stored = job.status();
     JobStatus next = update.status();
+    JobOutcome outcome = decision.outcome();
     return new Plan(
         next,
+        outcome == null ? "" : outcome.podAtFault(),
         next.state() != stored.state()
             || hasNewVerdict(stored.recovery().attempt(), next.recovery().attempt()),
         FollowUp.select(followUps, FollowUp.ConfirmGone.class)
@@ -74,6 +79,7 @@ public record Plan(
   static Plan keepingStatus(Job job, ChildChanges children) {
     return new Plan(
         job.status(),
+        "",
         false,
         List.of(),
         false,

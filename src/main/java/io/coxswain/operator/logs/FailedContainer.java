@@ -10,7 +10,8 @@ import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.FailureLog.Excerpt;
-import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,12 +24,8 @@ import java.util.List;
  */
 record FailedContainer(Excerpt excerpt, boolean previous) {
 
-  /**
-   * Finds the failed runs in a job's pods.
-   *
-   * @param status the status that the job is about to get, which names the pod at fault
-   */
-  static List<FailedContainer> findAll(Job job, JobStatus status, List<ChildResource> children) {
+  /** Finds the failed runs in a job's pods. The plan says which pods are at fault. */
+  static List<FailedContainer> findAll(Job job, Plan plan, List<ChildResource> children) {
     List<FailedContainer> failed = new ArrayList<>();
     for (ChildResource child : children) {
       if (child instanceof ObservedPod pod && !pod.gone() && pod.owner().equals(job.id().uid())) {
@@ -37,11 +34,11 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
           if (previous != null && previous.failed()) {
             // The restart count rises only when the next run starts, not while it is waiting.
             int restarts = container.restarts() - (container.waiting() == null ? 1 : 0);
-            failed.add(of(status, pod, container, previous, Math.max(0, restarts), true));
+            failed.add(of(plan, pod, container, previous, Math.max(0, restarts), true));
           }
           Termination ended = container.ended();
           if (ended != null && ended.failed()) {
-            failed.add(of(status, pod, container, ended, container.restarts(), false));
+            failed.add(of(plan, pod, container, ended, container.restarts(), false));
           }
         }
       }
@@ -68,7 +65,7 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
   }
 
   private static FailedContainer of(
-      JobStatus status,
+      Plan plan,
       ObservedPod pod,
       Container container,
       Termination end,
@@ -84,16 +81,17 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
             restarts,
             requireNonNullElse(end.time(), pod.created()),
             end.effectiveCode(),
-            isBlamed(status, pod),
+            isBlamed(plan, pod),
             ""),
         previous);
   }
 
-  private static boolean isBlamed(JobStatus status, ObservedPod pod) {
-    AttemptStatus.HeldFailure held = status.recovery().attempt().held();
+  private static boolean isBlamed(Plan plan, ObservedPod pod) {
+    RecoveryStatus recovery = plan.status().recovery();
+    AttemptStatus.HeldFailure held = recovery.attempt().held();
     return (held != null && held.pod().equals(pod.name()))
-        || (status.state().isFinal() && status.cause().contains(" " + pod.name() + " "))
-        || status.recovery().history().stream()
+        || plan.podAtFault().equals(pod.name())
+        || recovery.history().stream()
             .anyMatch(
                 restart ->
                     restart.pod().equals(pod.name())

@@ -8,8 +8,8 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.model.status.JobState;
-import io.coxswain.model.status.JobStatus;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.plan.Plan;
 import io.coxswain.text.Durations;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -67,11 +67,11 @@ public final class FailureLogRecorder {
   }
 
   /** Starts to save the logs of containers that have failed since the last pass. */
-  public void observe(Job job, JobStatus next, List<ChildResource> children) {
-    if (job.isUnmanaged() || next.state() == JobState.SUCCEEDED) {
+  public void observe(Job job, Plan plan, List<ChildResource> children) {
+    if (job.isUnmanaged() || plan.status().state() == JobState.SUCCEEDED) {
       return;
     }
-    List<FailedContainer> failed = FailedContainer.findAll(job, next, children);
+    List<FailedContainer> failed = FailedContainer.findAll(job, plan, children);
     if (failed.isEmpty()) {
       return;
     }

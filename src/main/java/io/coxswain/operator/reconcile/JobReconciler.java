@@ -61,7 +61,7 @@ final class JobReconciler {
   Future<Optional<Instant>> reconcile(Job job) {
     List<ChildResource> children = operator.cache().children(id.key());
     Plan plan = Planner.plan(job, observe(job, children), operator.now());
-    failureLogs.observe(job, plan.status(), children);
+    failureLogs.observe(job, plan, children);
     logActivity.read(plan.logsToRead());
     // The logs are saved before the failure, so that whoever sees the job fail can read why.
     if (plan.status().state() == JobState.FAILED && !job.isFinished()) {

@@ -59,10 +59,11 @@ public final class DeadlinePolicy {
         context.workload().replicas().stream()
             .filter(replica -> !attempt.ran().contains(replica))
             .toList();
+    Reason delay = whyLate(context, late);
+    Reason reason = new OutcomeReason.StartTimeoutExceeded(late.size(), timeout, delay);
     return PolicyResult.of(
-        JobOutcome.failedToStart(
-            context.now(),
-            new OutcomeReason.StartTimeoutExceeded(late.size(), timeout, whyLate(context, late))));
+        JobOutcome.failedToStart(context.now(), reason)
+            .blaming(delay instanceof PodWaitingReason waiting ? waiting.pod().name() : ""));
   }
 
   private static Reason whyLate(PlanContext context, List<Replica> late) {

@@ -100,7 +100,8 @@ public final class FinishTimeoutPolicy {
           && isDuringWait(context.job(), trainingEnded, crash.time())) {
         Reason failure = new PodEndReason.Failed(PodLocation.of(pod), null, "", crash);
         return Optional.of(
-            JobOutcome.failed(crash.time(), new OutcomeReason.FailedAfterTraining(failure)));
+            JobOutcome.failed(crash.time(), new OutcomeReason.FailedAfterTraining(failure))
+                .blaming(pod.name()));
       }
     }
     return Optional.empty();

@@ -8,8 +8,10 @@ import java.time.Instant;
  * The end of a job.
  *
  * @param time when the cause happened, by which competing outcomes are ranked
+ * @param podAtFault the name of the pod that made the job fail, or empty if no one pod did
  */
-public record JobOutcome(JobState state, Instant time, Reason reason, LivePods livePods) {
+public record JobOutcome(
+    JobState state, Instant time, Reason reason, String podAtFault, LivePods livePods) {
 
   /** The least that is done with the pods that still run, whatever {@code cleanPodPolicy} says. */
   public enum LivePods {
@@ -21,26 +23,30 @@ public record JobOutcome(JobState state, Instant time, Reason reason, LivePods l
   }
 
   static JobOutcome succeeded(Instant time, Reason reason) {
-    return new JobOutcome(JobState.SUCCEEDED, time, reason, LivePods.BY_POLICY);
+    return new JobOutcome(JobState.SUCCEEDED, time, reason, "", LivePods.BY_POLICY);
   }
 
   public static JobOutcome failed(Instant time, Reason reason) {
-    return new JobOutcome(JobState.FAILED, time, reason, LivePods.BY_POLICY);
+    return new JobOutcome(JobState.FAILED, time, reason, "", LivePods.BY_POLICY);
   }
 
   public static JobOutcome failedToStart(Instant time, Reason reason) {
-    return new JobOutcome(JobState.FAILED, time, reason, LivePods.DELETE);
+    return new JobOutcome(JobState.FAILED, time, reason, "", LivePods.DELETE);
+  }
+
+  public JobOutcome blaming(String pod) {
+    return new JobOutcome(state, time, reason, pod, livePods);
   }
 
   public JobOutcome stoppingPods() {
-    return new JobOutcome(state, time, reason, LivePods.STOP);
+    return new JobOutcome(state, time, reason, podAtFault, LivePods.STOP);
   }
 
   public JobOutcome withTime(Instant other) {
-    return new JobOutcome(state, other, reason, livePods);
+    return new JobOutcome(state, other, reason, podAtFault, livePods);
   }
 
   JobOutcome withReason(Reason other) {
-    return new JobOutcome(state, time, other, livePods);
+    return new JobOutcome(state, time, other, podAtFault, livePods);
   }
 }

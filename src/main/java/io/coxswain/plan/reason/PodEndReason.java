@@ -68,7 +68,7 @@ public interface PodEndReason extends Reason {
   record ContainerRestarted(PodLocation pod, String container, @Nullable Termination termination)
       implements PodEndReason {
     /** The first container of a pod that has been restarted, if any has. */
-    public static Optional<Reason> of(ObservedPod pod) {
+    public static Optional<ContainerRestarted> of(ObservedPod pod) {
       return pod.state().allContainers().stream()
           .filter(container -> container.restarts() > 0)
           .findFirst()

@@ -30,15 +30,17 @@ final class BackoffLimitPolicy {
 
   /** The job's outcome for a failure that is not going to be retried. */
   static JobOutcome outcomeOf(PlanContext context, ReplicaResult failure) {
-    return outcomeOf(context, failure.time(), failure.reason(), failure.is(Verdict.RETRYABLE));
+    return outcomeOf(context, failure.time(), failure.reason(), failure.is(Verdict.RETRYABLE))
+        .blaming(failure.pod().name());
   }
 
   static JobOutcome outcomeOf(PlanContext context, HeldFailure failure) {
     return outcomeOf(
-        context,
-        failure.failedAt(),
-        Reason.stored(failure.reason(), failure.cause()),
-        failure.retryable());
+            context,
+            failure.failedAt(),
+            Reason.stored(failure.reason(), failure.cause()),
+            failure.retryable())
+        .blaming(failure.pod());
   }
 
   /** This follows Kubeflow's rule, under which a limit of 0 and of 1 both allow no restart. */
@@ -51,14 +53,15 @@ final class BackoffLimitPolicy {
     if (restarts < Math.max(limit, 1)) {
       return Optional.empty();
     }
-    Reason example =
+    PodEndReason.ContainerRestarted example =
         context.livePods().stream()
             .flatMap(pod -> PodEndReason.ContainerRestarted.of(pod).stream())
             .findFirst()
             .orElse(null);
     return Optional.of(
         JobOutcome.failed(
-            context.now(), new OutcomeReason.TooManyContainerRestarts(limit, restarts, example)));
+                context.now(), new OutcomeReason.TooManyContainerRestarts(limit, restarts, example))
+            .blaming(example == null ? "" : example.pod().name()));
   }
 
   private static JobOutcome outcomeOf(

@@ -97,9 +97,13 @@ public final class QuickFailurePolicy {
         .findFirst()
         .map(
             pod ->
-                PodEndReason.ContainerRestarted.of(pod)
-                    .orElseGet(() -> new PodEndReason.FailedWithoutDetails(PodLocation.of(pod))))
-        .map(failure -> JobOutcome.failed(context.now(), tooMany(failure)));
+                JobOutcome.failed(context.now(), tooMany(lastFailureOf(pod))).blaming(pod.name()));
+  }
+
+  private static Reason lastFailureOf(ObservedPod pod) {
+    return PodEndReason.ContainerRestarted.of(pod)
+        .map(Reason.class::cast)
+        .orElseGet(() -> new PodEndReason.FailedWithoutDetails(PodLocation.of(pod)));
   }
 
   private int countAfter(int before, ReplicaResult cause, boolean restartsGang) {

@@ -13,10 +13,10 @@ import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.NodeHealth;
-import io.coxswain.model.status.JobStatus;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.OperatorTimings;
 import io.coxswain.operator.reconcile.TakeoverCheck;
+import io.coxswain.plan.Plan;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Instant;
@@ -36,6 +36,7 @@ class FailureLogRecorderTest {
       "{'terminated': {'exitCode': 1, 'finishedAt': '" + START + "'}}";
 
   private final Job job = SampleJob.workers(100, "ExitCode").gang().read();
+  private final Plan running = SampleJob.workers(1, "ExitCode").start().lastStoredPlan();
   private final Map<String, Promise<ApiResponse>> reads = new LinkedHashMap<>();
   private Instant now = START;
   private int wakeUps;
@@ -83,20 +84,36 @@ class FailureLogRecorderTest {
 
   @Test
   void ofAWideGangOnlyThreeLogsAreReadAndTheBlamedPodIsAmongThem() {
-    JobStatus next =
+    Plan next =
         SampleJob.workers(100, "ExitCode")
             .gang()
             .start()
             .exit("worker-77", 137)
             .after("1m")
-            .job()
-            .status();
+            .lastStoredPlan();
     List<ChildResource> pods = IntStream.range(0, 100).mapToObj(this::failed).toList();
 
     recorder.observe(job, next, pods);
     recorder.observe(job, next, pods);
 
     assertThat(reads).hasSize(3).containsKey("j-worker-77");
+  }
+
+  @Test
+  void thePodThatFailsTheJobIsTheOnlyOneBlamed() {
+    Plan failing =
+        SampleJob.workers(100, "Never")
+            .start()
+            .unseen(each -> each.exit("worker-77", 1).exit("worker-78", 1))
+            .after("1m")
+            .lastStoredPlan();
+    List<ChildResource> pods = IntStream.range(0, 100).mapToObj(this::failed).toList();
+
+    assertThat(failing.status().cause()).contains("j-worker-77", "j-worker-78");
+    assertThat(FailedContainer.findAll(job, failing, pods))
+        .filteredOn(failed -> failed.excerpt().blamed())
+        .map(failed -> failed.excerpt().pod())
+        .containsExactly("j-worker-77");
   }
 
   @Test
@@ -114,14 +131,13 @@ class FailureLogRecorderTest {
 
   @Test
   void aPreviousLogIsNotReadAgainWhenItsPodIsBlamed() {
-    JobStatus blaming =
+    Plan blaming =
         SampleJob.workers(100, "ExitCode")
             .gang()
             .start()
             .exit("worker-0", 137)
             .after("1m")
-            .job()
-            .status();
+            .lastStoredPlan();
     ChildResource restarted =
         pod(
             0,
@@ -162,7 +178,7 @@ class FailureLogRecorderTest {
   }
 
   private void observe(ChildResource... pods) {
-    recorder.observe(job, job.status(), List.of(pods));
+    recorder.observe(job, running, List.of(pods));
   }
 
   private Future<ApiResponse> read(

@@ -113,7 +113,7 @@ class BurstTest {
 
   private static Plan planOf(JobStatus status, boolean mustStoreFirst) {
     return new Plan(
-        status, mustStoreFirst, List.of(), false, List.of(), List.of(), List.of(), null);
+        status, "", mustStoreFirst, List.of(), false, List.of(), List.of(), List.of(), null);
   }
 
   private Future<ApiResponse> send(ApiRequest request) {

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ReasonCodeTest {
@@ -29,6 +30,46 @@ class ReasonCodeTest {
     JobScenario scenario = scenarioFor(code);
 
     assertThat(scenario.reason()).as(scenario.cause()).isEqualTo(code);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "REPEATED_FAILURES, j-worker-0",
+    "BACKOFF_LIMIT_EXCEEDED, j-worker-0",
+    "OUT_OF_MEMORY, j-worker-0",
+    "FAILED_AFTER_TRAINING, j-worker-1",
+    "DEADLINE_EXCEEDED, ''",
+    "INVALID_SPEC, ''",
+    "COMPLETED, ''"
+  })
+  void thePlanThatEndsAJobNamesThePodAtFault(ReasonCode code, String pod) {
+    JobScenario scenario = scenarioFor(code).after("1m");
+
+    assertThat(scenario.state().isFinal()).isTrue();
+    assertThat(scenario.lastStoredPlan().podAtFault()).isEqualTo(pod);
+  }
+
+  @Test
+  void aPodWhoseContainerReachesTheBackoffLimitIsAtFault() {
+    JobScenario scenario =
+        workers(2, "OnFailure")
+            .runPolicy("backoffLimit", 2)
+            .start()
+            .kubelet("worker-1", pod -> pod.restartedInPlace(2));
+
+    assertThat(scenario.lastStoredPlan().podAtFault()).isEqualTo("j-worker-1");
+  }
+
+  @Test
+  void aPodThatCannotStartWithinTheStartTimeoutIsAtFault() {
+    JobScenario scenario =
+        pair()
+            .setting("start-timeout", "5m")
+            .submit()
+            .kubelet("worker-1", pod -> pod.waiting("ErrImagePull", "no image"))
+            .after("6m");
+
+    assertThat(scenario.lastStoredPlan().podAtFault()).isEqualTo("j-worker-1");
   }
 
   @Test
