@@ -61,6 +61,21 @@ public final class GangMembers {
         .toList();
   }
 
+  /**
+   * Whether a member's disruption counts as a failure of this attempt, as it does under {@code
+   * on-disruption: fail} or past its free limit.
+   */
+  static boolean failedByDisruption(PlanContext context, Classification classification) {
+    AttemptStatus.HeldFailure held = context.attempt().held();
+    return (held != null && held.memberDisrupted())
+        || classification.failed().stream()
+            .anyMatch(
+                result ->
+                    result.interrupted()
+                        && result.countsAsFailure()
+                        && context.job().isInGang(result.replica()));
+  }
+
   /** The first running member whose node has stopped being Ready, as a disruption. */
   static Optional<ReplicaResult> firstOnUnreadyNode(
       PlanContext context, Classification classification) {
@@ -145,13 +160,17 @@ public final class GangMembers {
     RetryDelay delay = context.attempt().delay();
     if (!context.storedAttempt().ran().isEmpty()
         || context.observed().refusal() != null
-        || !StartOrderPolicy.orderOf(job).isEmpty()
         || job.status().state() == JobState.RUNNING
         || !DisruptionDetector.areDisruptionsFree(job)
         || (delay != null && delay.streak() > MAX_UNRECORDED_LOSSES)) {
       return PolicyResult.none();
     }
-    for (Role role : job.workload().roles()) {
+    // A role may still be waiting for its turn to start, but not once training has ended.
+    List<Role> due =
+        context.hasTrainingEnded()
+            ? job.workload().roles()
+            : StartOrderPolicy.reachedRoles(context);
+    for (Role role : due) {
       for (Replica replica : role.members()) {
         if (job.isInGang(replica) && isAbsentFrom(context.attempt(), replica)) {
           return PodClassifier.vanished(context, role, replica);

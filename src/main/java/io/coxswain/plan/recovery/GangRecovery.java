@@ -173,15 +173,11 @@ public final class GangRecovery {
         failures.stream().limit(1).map(first -> toHeld(first, failures, since));
     return Stream.concat(Stream.ofNullable(held), reported)
         .min(comparing(HeldFailure::failedAt).thenComparing(failure -> !failure.retryable()))
-        .map(first -> wasMemberDisrupted() ? first.withMemberDisrupted() : first);
-  }
-
-  /** A disruption counts as a failure under {@code on-disruption: fail}, or past its free limit. */
-  private boolean wasMemberDisrupted() {
-    HeldFailure held = context.attempt().held();
-    return (held != null && held.memberDisrupted())
-        || members.stream()
-            .anyMatch(each -> each.interrupted() && context.job().isInGang(each.replica()));
+        .map(
+            first ->
+                GangMembers.failedByDisruption(context, classification)
+                    ? first.withMemberDisrupted()
+                    : first);
   }
 
   /** Replicas outside the gang may be crashing because a member is lost, so this is held too. */

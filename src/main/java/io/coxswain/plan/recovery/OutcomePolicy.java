@@ -87,7 +87,7 @@ public record OutcomePolicy(
       return PolicyResult.none();
     }
     // The peers of a disrupted member may have done no more than save a checkpoint and exit with 0.
-    if (heldFailure().filter(HeldFailure::memberDisrupted).isPresent()) {
+    if (GangMembers.failedByDisruption(context, classification)) {
       return PolicyResult.none();
     }
     Instant firstFailure =

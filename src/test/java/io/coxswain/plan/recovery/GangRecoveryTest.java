@@ -1,6 +1,7 @@
 package io.coxswain.plan.recovery;
 
 import static io.coxswain.fixture.SampleJob.workers;
+import static io.coxswain.model.ChildKind.POD;
 import static io.coxswain.model.status.JobState.FAILED;
 import static io.coxswain.model.status.JobState.RESTARTING;
 import static io.coxswain.model.status.JobState.RUNNING;
@@ -8,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.PodStateBuilder;
+import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.status.JobState;
@@ -262,6 +264,30 @@ class GangRecoveryTest {
 
     assertThat(scenario.state()).isEqualTo(JobState.FAILED);
     assertThat(scenario.reason()).isEqualTo(ReasonCode.EVICTED);
+  }
+
+  @Test
+  void aSuccessDoesNotOutrankADisruptionThatIsSeenOnlyAfterAllMembersHaveEnded() {
+    JobScenario scenario =
+        SampleJob.job("TrainingJob")
+            .spec("fault_tolerant", true)
+            .spec("pserver", "{'min-instance': 1}")
+            .spec("trainer", "{'entrypoint': 'train', 'min-instance': 2, 'max-instance': 2}")
+            .runPolicy("backoffLimit", 0)
+            .setting("on-disruption", "fail")
+            .gang()
+            .start()
+            .runAll()
+            .runAll();
+
+    scenario.unseen(
+        it ->
+            it.vanish(POD, "j-trainer-1")
+                .exit("trainer-0", 0)
+                .exit("pserver-0", 0)
+                .exit("master-0", 0));
+
+    assertThat(scenario.state()).isEqualTo(JobState.FAILED);
   }
 
   @Test
