@@ -19,11 +19,13 @@ import io.coxswain.plan.reason.Reason;
 import io.coxswain.plan.recovery.GangMembers;
 import io.coxswain.plan.recovery.GangRecovery;
 import io.coxswain.plan.recovery.OutcomePolicy;
+import io.coxswain.plan.recovery.PostponedSuccess;
 import io.coxswain.plan.recovery.QuickFailurePolicy;
 import io.coxswain.plan.recovery.RecoveryDecision;
 import io.coxswain.plan.recovery.ReplicaRecovery;
 import io.coxswain.plan.recovery.RetryRefund;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -42,12 +44,14 @@ final class DecidePhase {
     if (job.runPolicy().suspend()) {
       return suspend(context);
     }
-    PlanContext withSuccesses =
-        FinishTimeoutPolicy.recordEndOfTraining(
-            ReplicaEndRecorder.record(context, classification.succeeded()));
-    Classification reclassified = reclassify(withSuccesses, classification);
-    PlanContext refunded =
-        job.isGang() && job.isValid() ? RetryRefund.apply(withSuccesses) : withSuccesses;
+    PlanContext withSuccesses = ReplicaEndRecorder.record(context, classification.succeeded());
+    Optional<PlanContext> waiting = PostponedSuccess.of(withSuccesses, classification);
+    if (waiting.isPresent()) {
+      return recoverOrFinish(waiting.get(), classification.asPostponed());
+    }
+    PlanContext withEnd = FinishTimeoutPolicy.recordEndOfTraining(withSuccesses);
+    Classification reclassified = reclassify(withEnd, classification);
+    PlanContext refunded = job.isGang() && job.isValid() ? RetryRefund.apply(withEnd) : withEnd;
     return recoverOrFinish(refunded, reclassified);
   }
 

@@ -52,8 +52,12 @@ public final class AttemptStatusBuilder {
     previousSize = from.previousSize();
   }
 
+  public void recordLaunch(Replica replica) {
+    launched = launched.with(replica);
+  }
+
   void recordPod(ObservedPod pod, Instant now) {
-    launched = launched.with(pod.replica());
+    recordLaunch(pod.replica());
     if (pod.hasRun()) {
       ran = ran.with(pod.replica());
     }

@@ -13,7 +13,8 @@ import java.util.Set;
  * The pods that have ended since the status was stored. Each list has the earliest first.
  *
  * @param failed those that did not succeed, whether they failed by themselves or were disrupted
- * @param postponed some pods have failed, but get no verdict until the spec is valid again
+ * @param postponed some pods have failed or been lost, but get no verdict until the spec is valid
+ *     again
  */
 public record Classification(
     List<ReplicaResult> succeeded,
@@ -26,6 +27,10 @@ public record Classification(
 
   public Classification withFailed(List<ReplicaResult> results) {
     return new Classification(succeeded, results, postponed, followUps);
+  }
+
+  public Classification asPostponed() {
+    return new Classification(succeeded, failed, true, followUps);
   }
 
   /** The live pods that are not among the failed ones. */

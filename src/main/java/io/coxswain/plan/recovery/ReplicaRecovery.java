@@ -62,7 +62,7 @@ public final class ReplicaRecovery {
    * success that closely follows a disruption does not count, unless the user chose how the job
    * recovers.
    */
-  private static Optional<RestartCause> exitAfterDisruption(
+  static Optional<RestartCause> exitAfterDisruption(
       PlanContext context, Classification classification) {
     Job job = context.job();
     Instant trainingEnded = context.attempt().decidedAt();
