@@ -80,6 +80,10 @@ final class JobParameters {
     suspended = random.chance(5);
   }
 
+  boolean hasStartOrder() {
+    return ordered || isPaddle();
+  }
+
   boolean isPaddle() {
     return framework.kind().equals(TrainingJobFramework.KIND);
   }

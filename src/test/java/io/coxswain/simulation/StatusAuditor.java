@@ -4,6 +4,7 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.ReplicaIndexSet;
 import io.coxswain.simulation.PodTruth.EndCause;
 import java.time.Instant;
 import java.util.Comparator;
@@ -224,9 +225,19 @@ final class StatusAuditor {
 
   /** An operator that was away cannot tell a member that never had a pod from one that lost it. */
   private static boolean endedShortOfAMember(JobTruth job, List<PodTruth> pods) {
-    return job.status.recovery().attempt().ran().isEmpty()
-        && pods.stream().anyMatch(pod -> pod.endCause == EndCause.SUCCEEDED)
-        && !pods.stream().map(pod -> pod.replica).toList().containsAll(job.params.replicas());
+    ReplicaIndexSet ran = job.status.recovery().attempt().ran();
+    return job.params.replicas().stream()
+        .filter(
+            replica ->
+                job.params.hasStartOrder() ? ran.of(replica.role()).isEmpty() : ran.isEmpty())
+        .anyMatch(
+            replica -> pods.stream().anyMatch(pod -> succeededBeforePodOf(replica, pod, pods)));
+  }
+
+  private static boolean succeededBeforePodOf(Replica replica, PodTruth pod, List<PodTruth> pods) {
+    return pod.endCause == EndCause.SUCCEEDED
+        && pods.stream()
+            .noneMatch(other -> other.replica.equals(replica) && other.createdAt <= pod.endedAt);
   }
 
   private boolean beganWithDisruption(JobTruth job, int attempt) {

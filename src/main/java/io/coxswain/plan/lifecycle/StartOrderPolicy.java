@@ -8,7 +8,6 @@ import io.coxswain.model.Settings;
 import io.coxswain.plan.context.PlanContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToIntFunction;
 
 /**
  * Implements {@code start-order}: each role's pods are created once the role before it is Ready.
@@ -32,19 +31,10 @@ public final class StartOrderPolicy {
     return context.workload().roles();
   }
 
-  /** The roles whose turn has come in this attempt: a pod exists of that role or a later one. */
-  public static List<Role> reachedRoles(PlanContext context) {
-    List<String> order = orderOf(context.job());
-    ToIntFunction<Role> position =
-        role -> order.contains(role.key()) ? order.indexOf(role.key()) : order.size();
-    List<Role> roles = context.workload().roles();
-    int furthest =
-        roles.stream()
-            .filter(role -> context.attempt().launched().count(role) > 0)
-            .mapToInt(position)
-            .max()
-            .orElse(-1);
-    return roles.stream().filter(role -> position.applyAsInt(role) <= furthest).toList();
+  /** A role's place in the order, from 0. The roles that the order does not name share the last. */
+  public static int positionOf(Job job, Role role) {
+    List<String> order = orderOf(job);
+    return order.contains(role.key()) ? order.indexOf(role.key()) : order.size();
   }
 
   /**

@@ -2,23 +2,17 @@ package io.coxswain.plan.recovery;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
-import io.coxswain.model.Role;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.status.AttemptStatus;
-import io.coxswain.model.status.AttemptStatus.RetryDelay;
-import io.coxswain.model.status.JobState;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.DisruptionDetector;
-import io.coxswain.plan.failure.PodClassifier;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
-import io.coxswain.plan.lifecycle.StartOrderPolicy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -26,12 +20,6 @@ import java.util.Set;
 
 /** Answers questions about a gang's members, the replicas whose loss restarts the whole job. */
 public final class GangMembers {
-  /**
-   * A member that ends before its peers' pods can be created looks like an unrecorded loss in every
-   * attempt, so only this many in a row are believed.
-   */
-  private static final int MAX_UNRECORDED_LOSSES = 2;
-
   /** This is longer than Kubernetes takes to report a lost node. */
   private static final Duration RECENT_CRASH = Duration.ofMinutes(2);
 
@@ -96,7 +84,7 @@ public final class GangMembers {
     if (context.attempt().succeeded().isEmpty()) {
       return PolicyResult.none();
     }
-    return unrecordedLoss(context)
+    return UnrecordedLossDetector.detect(context)
         .or(
             () ->
                 context.hasTrainingEnded()
@@ -149,41 +137,6 @@ public final class GangMembers {
 
   private static boolean dependsOnGang(PlanContext context, Replica replica) {
     return context.job().isGang() && !context.job().isInGang(replica) && context.trains(replica);
-  }
-
-  /**
-   * Pods are created before the status lists them. If no operator ran from then until a member had
-   * succeeded, a member that has no pod has most likely had one and lost it.
-   */
-  private static PolicyResult<ReplicaResult> unrecordedLoss(PlanContext context) {
-    Job job = context.job();
-    RetryDelay delay = context.attempt().delay();
-    if (!context.storedAttempt().ran().isEmpty()
-        || context.observed().refusal() != null
-        || job.status().state() == JobState.RUNNING
-        || !DisruptionDetector.areDisruptionsFree(job)
-        || (delay != null && delay.streak() > MAX_UNRECORDED_LOSSES)) {
-      return PolicyResult.none();
-    }
-    // A role may still be waiting for its turn to start, but not once training has ended.
-    List<Role> due =
-        context.hasTrainingEnded()
-            ? job.workload().roles()
-            : StartOrderPolicy.reachedRoles(context);
-    for (Role role : due) {
-      for (Replica replica : role.members()) {
-        if (job.isInGang(replica) && isAbsentFrom(context.attempt(), replica)) {
-          return PodClassifier.vanished(context, role, replica);
-        }
-      }
-    }
-    return PolicyResult.none();
-  }
-
-  private static boolean isAbsentFrom(AttemptStatus attempt, Replica replica) {
-    return !attempt.launched().contains(replica)
-        && !attempt.hasEnded(replica)
-        && attempt.historyOf(replica).delay() == null;
   }
 
   private static boolean failedInInit(ObservedPod pod) {

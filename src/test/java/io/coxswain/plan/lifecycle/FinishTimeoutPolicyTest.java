@@ -11,7 +11,6 @@ import static io.coxswain.model.status.JobState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
-import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.status.JobState;
 import java.util.List;
 import java.util.function.Consumer;
@@ -189,42 +188,6 @@ class FinishTimeoutPolicyTest {
     scenario.unseen(it -> it.vanish(POD, "j-ps-0").exit("worker-0", 0).after("5s"));
 
     assertThat(scenario.state()).isEqualTo(FAILED);
-  }
-
-  @Test
-  void aLossThatNoOperatorSawVoidsSuccessThoughTheStatusNeverListedThePod() {
-    JobScenario scenario = workers(2, "Never").submit();
-
-    scenario.unseen(
-        it ->
-            it.edit(job -> job.set("/status", "{}")).vanish(POD, "j-worker-1").exit("worker-0", 0));
-
-    assertThat(scenario.state()).isEqualTo(RESTARTING);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"j-worker-0, chief-0", "j-chief-0, worker-0"})
-  void aLossThatNoOperatorSawVoidsSuccessUnderAStartOrderToo(String lost, String saved) {
-    JobScenario scenario = chiefThenWorker().submit().run("chief-0");
-
-    scenario.unseen(
-        it -> it.edit(job -> job.set("/status", "{}")).vanish(POD, lost).exit(saved, 0));
-
-    assertThat(scenario.state()).isEqualTo(RESTARTING);
-  }
-
-  @Test
-  void aRoleThatWaitsForItsTurnIsNotTakenForLost() {
-    JobScenario scenario = chiefThenWorker().setting("start-order", "Worker,Chief").submit();
-
-    scenario.exit("worker-0", 0);
-
-    assertThat(scenario.recovery().restarts()).isZero();
-    assertThat(scenario.pods()).contains("chief-0");
-  }
-
-  private static SampleJob chiefThenWorker() {
-    return tfJob().roles("Chief=1 Worker=1").gang().setting("start-order", "Chief,Worker");
   }
 
   @ParameterizedTest
