@@ -24,6 +24,7 @@ import io.coxswain.plan.recovery.QuickFailurePolicy;
 import io.coxswain.plan.recovery.RecoveryDecision;
 import io.coxswain.plan.recovery.ReplicaRecovery;
 import io.coxswain.plan.recovery.RetryRefund;
+import io.coxswain.plan.recovery.UnrecordedLossDetector;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,12 +48,14 @@ final class DecidePhase {
     PlanContext withSuccesses = ReplicaEndRecorder.record(context, classification.succeeded());
     Optional<PlanContext> waiting = PostponedSuccess.of(withSuccesses, classification);
     if (waiting.isPresent()) {
-      return recoverOrFinish(waiting.get(), classification.asPostponed());
+      return recoverOrFinish(waiting.get(), classification.asPostponed(), List.of());
     }
     PlanContext withEnd = FinishTimeoutPolicy.recordEndOfTraining(withSuccesses);
-    Classification reclassified = reclassify(withEnd, classification);
+    PolicyResult<ReplicaResult> loss = UnrecordedLossDetector.detect(withEnd);
+    Classification reclassified =
+        reclassify(withEnd, loss.value().map(classification::plusFailed).orElse(classification));
     PlanContext refunded = job.isGang() && job.isValid() ? RetryRefund.apply(withEnd) : withEnd;
-    return recoverOrFinish(refunded, reclassified);
+    return recoverOrFinish(refunded, reclassified, loss.followUps());
   }
 
   /**
@@ -71,8 +74,9 @@ final class DecidePhase {
             .toList());
   }
 
-  private static Decision recoverOrFinish(PlanContext context, Classification classification) {
-    PolicyResult<RecoveryDecision> chosen = chooseRecovery(context, classification);
+  private static Decision recoverOrFinish(
+      PlanContext context, Classification classification, List<FollowUp> earlier) {
+    PolicyResult<RecoveryDecision> chosen = chooseRecovery(context, classification).after(earlier);
     RecoveryDecision recovery = chosen.value().orElseGet(RecoveryDecision.None::new);
     OutcomePolicy policy =
         new OutcomePolicy(context, classification, recovery).withContainerFailuresCounted();

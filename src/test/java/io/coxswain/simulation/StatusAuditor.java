@@ -140,20 +140,24 @@ final class StatusAuditor {
                             || !job.isRetired(pod)
                             || (params.isGang() && pod.scaledAway)))
             .toList();
-    int asked = failures.size() + (hasHung(pods) ? 1 : 0);
+    boolean assumedLoss = mayPayForAbsentMember(job, pods);
+    int asked = failures.size() + (hasHung(pods) || assumedLoss ? 1 : 0);
     boolean permanent =
-        failures.stream()
-            .anyMatch(
-                pod ->
-                    !params.retries(
-                        pod.endCause == EndCause.FAILED
-                            ? pod.exitCode
-                            : params.failsOnDisruption ? 1 : 137));
+        (assumedLoss && !params.retries(1))
+            || failures.stream()
+                .anyMatch(
+                    pod ->
+                        !params.retries(
+                            pod.endCause == EndCause.FAILED
+                                ? pod.exitCode
+                                : params.failsOnDisruption ? 1 : 137));
     boolean whileFinishing =
         !params.hasServers
             && pods.stream()
                 .anyMatch(pod -> params.decides(pod.replica) && pod.endCause == EndCause.SUCCEEDED)
-            && (!failures.isEmpty() || pods.stream().anyMatch(pod -> pod.restarts > 0));
+            && (!failures.isEmpty()
+                || assumedLoss
+                || pods.stream().anyMatch(pod -> pod.restarts > 0));
     boolean futile =
         params.backoffLimit == JobParameters.NO_LIMIT
             && next.recovery().retries() + asked + restartsInPlace >= 7;
@@ -214,13 +218,21 @@ final class StatusAuditor {
       auditReplicas(job, next, cost);
       return;
     }
-    int max = restarts && (hasHung(pods) || pods.stream().anyMatch(PodTruth::mayCost)) ? 1 : 0;
+    boolean mayCost =
+        hasHung(pods)
+            || pods.stream().anyMatch(PodTruth::mayCost)
+            || mayPayForAbsentMember(job, pods);
+    int max = restarts && mayCost ? 1 : 0;
     int min = restarts && !wasDisturbed(pods) && !endedShortOfAMember(job, pods) ? 1 : 0;
     Invariant.EXACT_RETRIES.require(
         min <= cost && cost <= max, "a gang's restart had the wrong cost", cost, pods);
     if (cost == 1) {
       job.chargedAttempts.add(attempt);
     }
+  }
+
+  private static boolean mayPayForAbsentMember(JobTruth job, List<PodTruth> pods) {
+    return job.params.failsOnDisruption && job.params.isGang() && endedShortOfAMember(job, pods);
   }
 
   /** An operator that was away cannot tell a member that never had a pod from one that lost it. */

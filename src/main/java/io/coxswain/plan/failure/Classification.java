@@ -8,6 +8,7 @@ import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The pods that have ended since the status was stored. Each list has the earliest first.
@@ -27,6 +28,11 @@ public record Classification(
 
   public Classification withFailed(List<ReplicaResult> results) {
     return new Classification(succeeded, results, postponed, followUps);
+  }
+
+  /** Adds a result that is no earlier than the others. */
+  public Classification plusFailed(ReplicaResult latest) {
+    return withFailed(Stream.concat(failed.stream(), Stream.of(latest)).toList());
   }
 
   public Classification asPostponed() {

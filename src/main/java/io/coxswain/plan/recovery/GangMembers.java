@@ -8,7 +8,6 @@ import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.plan.context.PlanContext;
-import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.DisruptionDetector;
 import io.coxswain.plan.failure.ReplicaResult;
@@ -76,20 +75,14 @@ public final class GangMembers {
   }
 
   /**
-   * A lost member that has no verdict, but whose loss must cancel its peers' successes. Many
-   * programs save a checkpoint and exit with 0 on all ranks when they lose one.
+   * A member whose node is down when training ends. Its loss must cancel its peers' successes, as
+   * many programs save a checkpoint and exit with 0 on all ranks when they lose one.
    */
-  static PolicyResult<ReplicaResult> lossBeforeSuccess(
+  static Optional<ReplicaResult> lossBeforeSuccess(
       PlanContext context, Classification classification) {
-    if (context.attempt().succeeded().isEmpty()) {
-      return PolicyResult.none();
-    }
-    return UnrecordedLossDetector.detect(context)
-        .or(
-            () ->
-                context.hasTrainingEnded()
-                    ? PolicyResult.from(firstOnUnreadyNode(context, classification))
-                    : PolicyResult.none());
+    return !context.attempt().succeeded().isEmpty() && context.hasTrainingEnded()
+        ? firstOnUnreadyNode(context, classification)
+        : Optional.empty();
   }
 
   /** A member whose node is down, if training replicas outside the gang have begun to fail. */

@@ -60,14 +60,16 @@ public final class GangRecovery {
   public static PolicyResult<RecoveryDecision> decide(
       PlanContext context, Classification classification) {
     GangRecovery recovery = new GangRecovery(context, classification);
-    return recovery.firstDisruption().map(recovery::restartAll).or(recovery::recoverFromFailures);
+    return PolicyResult.from(recovery.firstDisruption().map(recovery::restartAll))
+        .or(recovery::recoverFromFailures);
   }
 
-  private PolicyResult<ReplicaResult> firstDisruption() {
-    return PolicyResult.from(
-            members.stream().filter(result -> result.is(Verdict.DISRUPTED)).findFirst())
+  private Optional<ReplicaResult> firstDisruption() {
+    return members.stream()
+        .filter(result -> result.is(Verdict.DISRUPTED))
+        .findFirst()
         .or(() -> GangMembers.lossBeforeSuccess(context, classification))
-        .or(() -> PolicyResult.from(GangMembers.lossBehindOtherFailures(context, classification)));
+        .or(() -> GangMembers.lossBehindOtherFailures(context, classification));
   }
 
   private PolicyResult<RecoveryDecision> recoverFromFailures() {

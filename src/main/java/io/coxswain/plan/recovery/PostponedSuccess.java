@@ -25,8 +25,9 @@ public final class PostponedSuccess {
     PlanContext ended = FinishTimeoutPolicy.recordEndOfTraining(context);
     if (context.job().isGang()) {
       // Later passes notice that a member is missing only if the status says that it had a pod.
-      return GangMembers.lossBeforeSuccess(ended, classification)
+      return UnrecordedLossDetector.detect(ended)
           .value()
+          .or(() -> GangMembers.lossBeforeSuccess(ended, classification))
           .map(loss -> context.update(status -> status.attempt().recordLaunch(loss.replica())));
     }
     boolean inDoubt =

@@ -23,7 +23,7 @@ import java.util.List;
  * <p>Pods are created before the status lists them. If no operator ran from then until a member had
  * succeeded, a member that has no pod has most likely had one and lost it.
  */
-final class UnrecordedLossDetector {
+public final class UnrecordedLossDetector {
   /**
    * A member that ends before its peers' pods can be created looks like an unrecorded loss in every
    * attempt, so only this many in a row are believed.
@@ -34,13 +34,14 @@ final class UnrecordedLossDetector {
 
   private UnrecordedLossDetector() {}
 
-  /** This may be asked only once a replica of the attempt has succeeded. */
-  static PolicyResult<ReplicaResult> detect(PlanContext context) {
+  /** The context must have this pass's successes and the end of training recorded. */
+  public static PolicyResult<ReplicaResult> detect(PlanContext context) {
     Job job = context.job();
     RetryDelay delay = context.attempt().delay();
-    if (context.observed().refusal() != null
+    if (!job.isGang()
+        || context.attempt().succeeded().isEmpty()
+        || context.observed().refusal() != null
         || startedUnderAnotherOperator(context)
-        || !DisruptionDetector.areDisruptionsFree(job)
         || (delay != null && delay.streak() > MAX_IN_A_ROW)) {
       return PolicyResult.none();
     }
@@ -67,17 +68,24 @@ final class UnrecordedLossDetector {
   private static List<Role> rolesThatStartedUnseen(PlanContext context) {
     Job job = context.job();
     int lastSeen = lastPositionIn(job, context.storedAttempt().ran());
-    boolean seenWaiting =
-        lastSeen != NO_POSITION && job.status().recovery().reason() == ReasonCode.START_ORDER;
-    // Training rarely ends without a role, unless an operator saw that role wait for its turn.
     int lastDue =
-        context.hasTrainingEnded() && !seenWaiting
+        context.hasTrainingEnded() && mayAssumeAllStarted(job, lastSeen)
             ? Integer.MAX_VALUE
             : lastPositionIn(job, context.attempt().launched());
     return job.workload().roles().stream()
         .filter(role -> StartOrderPolicy.positionOf(job, role) > lastSeen)
         .filter(role -> StartOrderPolicy.positionOf(job, role) <= lastDue)
         .toList();
+  }
+
+  /**
+   * Training rarely ends without a role, unless an operator saw that role wait for its turn. If no
+   * operator saw any role run, this is too uncertain to spend a retry on or to fail the job for.
+   */
+  private static boolean mayAssumeAllStarted(Job job, int lastSeen) {
+    return lastSeen == NO_POSITION
+        ? DisruptionDetector.areDisruptionsFree(job)
+        : job.status().recovery().reason() != ReasonCode.START_ORDER;
   }
 
   private static int lastPositionIn(Job job, ReplicaIndexSet replicas) {

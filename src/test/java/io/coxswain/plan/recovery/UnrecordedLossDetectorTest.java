@@ -3,6 +3,7 @@ package io.coxswain.plan.recovery;
 import static io.coxswain.fixture.SampleJob.tfJob;
 import static io.coxswain.fixture.SampleJob.workers;
 import static io.coxswain.model.ChildKind.POD;
+import static io.coxswain.model.status.JobState.FAILED;
 import static io.coxswain.model.status.JobState.RESTARTING;
 import static io.coxswain.model.status.JobState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -57,6 +58,41 @@ class UnrecordedLossDetectorTest {
     scenario.vanish(POD, "j-worker-0").exit("chief-0", 0).withPlanning().settle();
 
     assertThat(scenario.state()).isEqualTo(RESTARTING);
+  }
+
+  @Test
+  void anUnrecordedLossFailsAJobThatAskedForDisruptionsToFailIt() {
+    JobScenario scenario = workers(2, "Never").setting("on-disruption", "fail").submit();
+
+    scenario.unseen(
+        it ->
+            it.edit(job -> job.set("/status", "{}")).vanish(POD, "j-worker-1").exit("worker-0", 0));
+
+    assertThat(scenario.state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void theLossOfALaterRoleVoidsSuccessThoughDisruptionsAreNotFree() {
+    JobScenario scenario =
+        chiefThenWorker()
+            .setting("on-disruption", "fail")
+            .submit()
+            .withoutPlanning()
+            .run("chief-0");
+    scenario.pass();
+
+    scenario.vanish(POD, "j-worker-0").exit("chief-0", 0).withPlanning().settle();
+
+    assertThat(scenario.state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void aFirstRoleThatEndsBeforeItIsSeenToRunDoesNotFailTheJob() {
+    JobScenario scenario = chiefThenWorker().setting("on-disruption", "fail").submit();
+
+    scenario.unseen(it -> it.exit("chief-0", 0));
+
+    assertThat(scenario.state()).isEqualTo(SUCCEEDED);
   }
 
   @Test
