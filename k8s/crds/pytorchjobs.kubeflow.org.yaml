@@ -2603,6 +2603,10 @@ spec:
                     properties:
                       number: {description: Counted from 0., type: integer, format: int32}
                       startTime: {description: When its first pod was created., type: string, format: date-time}
+                      requested:
+                        description: Members of a gang whose pods are being created after those of their peers.
+                        type: object
+                        additionalProperties: {type: string}
                       launched:
                         description: Replicas that have a pod, so that a pod which vanishes is noticed.
                         type: object

@@ -75,8 +75,9 @@ final class DecidePhase {
   }
 
   private static Decision recoverOrFinish(
-      PlanContext context, Classification classification, List<FollowUp> earlier) {
-    PolicyResult<RecoveryDecision> chosen = chooseRecovery(context, classification).after(earlier);
+      PlanContext context, Classification classification, List<FollowUp> lossFollowUps) {
+    PolicyResult<RecoveryDecision> chosen =
+        chooseRecovery(context, classification).after(lossFollowUps);
     RecoveryDecision recovery = chosen.value().orElseGet(RecoveryDecision.None::new);
     OutcomePolicy policy =
         new OutcomePolicy(context, classification, recovery).withContainerFailuresCounted();

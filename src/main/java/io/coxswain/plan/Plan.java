@@ -94,6 +94,7 @@ public record Plan(
    */
   private static boolean hasNewVerdict(AttemptStatus stored, AttemptStatus next) {
     return next.number() != stored.number()
+        || !next.requested().members().stream().allMatch(stored.requested()::contains)
         || !next.succeeded().equals(stored.succeeded())
         || !next.failed().equals(stored.failed())
         || next.refundable() != stored.refundable()

@@ -29,7 +29,7 @@ final class StatusPhase {
 
   static StatusUpdate run(
       PlanContext before, Classification classification, Decision decision, ChildChanges children) {
-    PlanContext context = before.withRecovery(decision.recovery());
+    PlanContext context = withRequests(before.withRecovery(decision.recovery()), children);
     Job job = context.job();
     List<FollowUp> followUps =
         FollowUp.concat(
@@ -46,6 +46,13 @@ final class StatusPhase {
     StatusEvents.ofWaitingPod(job, pending).ifPresent(events::add);
     events.addAll(StatusEvents.ofChange(job, status));
     return new StatusUpdate(status, List.copyOf(events), ReplicaCounts.followUps(context));
+  }
+
+  private static PlanContext withRequests(PlanContext context, ChildChanges children) {
+    return context.update(
+        status ->
+            FollowUp.select(children.followUps(), FollowUp.RecordRequest.class)
+                .forEach(request -> status.attempt().recordRequest(request.replica())));
   }
 
   private static JobState stateOf(PlanContext context, Decision decision) {

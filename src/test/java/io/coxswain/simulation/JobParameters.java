@@ -80,10 +80,6 @@ final class JobParameters {
     suspended = random.chance(5);
   }
 
-  boolean hasStartOrder() {
-    return ordered || isPaddle();
-  }
-
   boolean isPaddle() {
     return framework.kind().equals(TrainingJobFramework.KIND);
   }

@@ -23,6 +23,9 @@ final class JobTruth {
   /** The attempts whose restart cost a retry that has not been given back. */
   final Set<Integer> chargedAttempts = new HashSet<>();
 
+  /** The attempts in which a pod succeeded before a member's requested pod had been created. */
+  final Set<Integer> attemptsShortOfAMember = new HashSet<>();
+
   JobStatus status = Json.read(Json.object(), JobStatus.class);
   long editedAt;
   boolean deleted;

@@ -4,7 +4,6 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
-import io.coxswain.model.status.ReplicaIndexSet;
 import io.coxswain.simulation.PodTruth.EndCause;
 import java.time.Instant;
 import java.util.Comparator;
@@ -21,6 +20,7 @@ final class StatusAuditor {
   }
 
   void audit(JobTruth job, JobStatus next) {
+    noteAbsentMember(job);
     Invariant.ONE_OUTCOME.require(
         !job.status.state().isFinal(), "a finished job's status was rewritten", job);
     long outcomes =
@@ -140,7 +140,7 @@ final class StatusAuditor {
                             || !job.isRetired(pod)
                             || (params.isGang() && pod.scaledAway)))
             .toList();
-    boolean assumedLoss = mayPayForAbsentMember(job, pods);
+    boolean assumedLoss = mayPayForAbsentMember(job, attempt);
     int asked = failures.size() + (hasHung(pods) || assumedLoss ? 1 : 0);
     boolean permanent =
         (assumedLoss && !params.retries(1))
@@ -221,9 +221,10 @@ final class StatusAuditor {
     boolean mayCost =
         hasHung(pods)
             || pods.stream().anyMatch(PodTruth::mayCost)
-            || mayPayForAbsentMember(job, pods);
+            || mayPayForAbsentMember(job, attempt);
     int max = restarts && mayCost ? 1 : 0;
-    int min = restarts && !wasDisturbed(pods) && !endedShortOfAMember(job, pods) ? 1 : 0;
+    int min =
+        restarts && !wasDisturbed(pods) && !job.attemptsShortOfAMember.contains(attempt) ? 1 : 0;
     Invariant.EXACT_RETRIES.require(
         min <= cost && cost <= max, "a gang's restart had the wrong cost", cost, pods);
     if (cost == 1) {
@@ -231,19 +232,24 @@ final class StatusAuditor {
     }
   }
 
-  private static boolean mayPayForAbsentMember(JobTruth job, List<PodTruth> pods) {
-    return job.params.failsOnDisruption && job.params.isGang() && endedShortOfAMember(job, pods);
+  private static boolean mayPayForAbsentMember(JobTruth job, int attempt) {
+    return job.params.failsOnDisruption && job.attemptsShortOfAMember.contains(attempt);
   }
 
-  /** An operator that was away cannot tell a member that never had a pod from one that lost it. */
-  private static boolean endedShortOfAMember(JobTruth job, List<PodTruth> pods) {
-    ReplicaIndexSet ran = job.status.recovery().attempt().ran();
-    return job.params.replicas().stream()
-        .filter(
-            replica ->
-                job.params.hasStartOrder() ? ran.of(replica.role()).isEmpty() : ran.isEmpty())
+  /**
+   * If no status has listed a member's pod since it was requested, an operator cannot tell whether
+   * the create was never sent or the pod was lost.
+   */
+  private static void noteAbsentMember(JobTruth job) {
+    AttemptStatus stored = job.status.recovery().attempt();
+    List<PodTruth> pods = job.podsOfAttempt(stored.number());
+    if (job.params.replicas().stream()
+        .filter(job.params::isInGang)
+        .filter(replica -> stored.launched().isEmpty() || stored.requested().contains(replica))
         .anyMatch(
-            replica -> pods.stream().anyMatch(pod -> succeededBeforePodOf(replica, pod, pods)));
+            replica -> pods.stream().anyMatch(pod -> succeededBeforePodOf(replica, pod, pods)))) {
+      job.attemptsShortOfAMember.add(stored.number());
+    }
   }
 
   private static boolean succeededBeforePodOf(Replica replica, PodTruth pod, List<PodTruth> pods) {

@@ -2,6 +2,7 @@ package io.coxswain.model.status;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ObservedPod;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record AttemptStatus(
     @CrdSchemaHint("Counted from 0.") int number,
     @CrdSchemaHint("When its first pod was created.") @Nullable Instant startTime,
+    @CrdSchemaHint("Members of a gang whose pods are being created after those of their peers.")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        ReplicaIndexSet requested,
     @CrdSchemaHint("Replicas that have a pod, so that a pod which vanishes is noticed.")
         ReplicaIndexSet launched,
     @CrdSchemaHint("Replicas that have run.") ReplicaIndexSet ran,
@@ -39,6 +43,7 @@ public record AttemptStatus(
           null,
           ReplicaIndexSet.EMPTY,
           ReplicaIndexSet.EMPTY,
+          ReplicaIndexSet.EMPTY,
           false,
           ReplicaIndexSet.EMPTY,
           ReplicaIndexSet.EMPTY,
@@ -51,6 +56,7 @@ public record AttemptStatus(
           0);
 
   public AttemptStatus {
+    requested = requireNonNullElse(requested, ReplicaIndexSet.EMPTY);
     launched = requireNonNullElse(launched, ReplicaIndexSet.EMPTY);
     ran = requireNonNullElse(ran, ReplicaIndexSet.EMPTY);
     succeeded = requireNonNullElse(succeeded, ReplicaIndexSet.EMPTY);

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class AttemptStatusBuilder {
   private int number;
   private @Nullable Instant startTime;
+  private ReplicaIndexSet requested;
   private ReplicaIndexSet launched;
   private ReplicaIndexSet ran;
   private boolean underWay;
@@ -38,6 +39,7 @@ public final class AttemptStatusBuilder {
   AttemptStatusBuilder(AttemptStatus from) {
     number = from.number();
     startTime = from.startTime();
+    requested = from.requested();
     launched = from.launched();
     ran = from.ran();
     underWay = from.underWay();
@@ -52,7 +54,12 @@ public final class AttemptStatusBuilder {
     previousSize = from.previousSize();
   }
 
+  public void recordRequest(Replica replica) {
+    requested = requested.with(replica);
+  }
+
   public void recordLaunch(Replica replica) {
+    requested = requested.without(replica);
     launched = launched.with(replica);
   }
 
@@ -123,7 +130,7 @@ public final class AttemptStatusBuilder {
     }
     number++;
     startTime = null;
-    launched = ran = succeeded = failed = ReplicaIndexSet.EMPTY;
+    requested = launched = ran = succeeded = failed = ReplicaIndexSet.EMPTY;
     underWay = false;
     replaced = Map.of();
     newlyReplaced.clear();
@@ -151,6 +158,7 @@ public final class AttemptStatusBuilder {
     return new AttemptStatus(
         number,
         startTime,
+        requested,
         launched,
         ran,
         underWay,

@@ -1,5 +1,6 @@
 package io.coxswain.plan.context;
 
+import io.coxswain.model.Replica;
 import io.coxswain.plan.reason.PendingReason;
 import java.time.Instant;
 import java.util.List;
@@ -25,6 +26,9 @@ public sealed interface FollowUp {
 
   /** The API server must confirm that the job has no pod that the cache lacks. */
   record ConfirmNoOtherPods() implements FollowUp {}
+
+  /** The status must list this replica as requested before its pod is created. */
+  record RecordRequest(Replica replica) implements FollowUp {}
 
   /** The follow-ups of one type, in order. */
   static <T extends FollowUp> Stream<T> select(List<FollowUp> followUps, Class<T> type) {

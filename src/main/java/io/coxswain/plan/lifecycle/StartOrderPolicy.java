@@ -13,6 +13,9 @@ import java.util.List;
  * Implements {@code start-order}: each role's pods are created once the role before it is Ready.
  */
 public final class StartOrderPolicy {
+  /** A wide job is created over several passes, so that it can report and react in between. */
+  public static final int MAX_PODS_PER_PASS = 256;
+
   private StartOrderPolicy() {}
 
   /** The roles whose pods may be created now. If that is not all, the last one is awaited. */
@@ -31,10 +34,21 @@ public final class StartOrderPolicy {
     return context.workload().roles();
   }
 
-  /** A role's place in the order, from 0. The roles that the order does not name share the last. */
-  public static int positionOf(Job job, Role role) {
-    List<String> order = orderOf(job);
-    return order.contains(role.key()) ? order.indexOf(role.key()) : order.size();
+  /** The replicas whose pods begin an attempt, if nothing stands in their way. */
+  public static List<Replica> firstBatch(Job job) {
+    return firstRoles(job).stream()
+        .flatMap(role -> role.members().stream())
+        .limit(MAX_PODS_PER_PASS)
+        .toList();
+  }
+
+  private static List<Role> firstRoles(Job job) {
+    return orderOf(job).stream()
+        .flatMap(key -> job.workload().role(key).stream())
+        .filter(role -> role.replicas() > 0)
+        .findFirst()
+        .map(List::of)
+        .orElse(job.workload().roles());
   }
 
   /**

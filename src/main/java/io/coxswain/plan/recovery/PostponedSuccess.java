@@ -14,7 +14,8 @@ public final class PostponedSuccess {
   private PostponedSuccess() {}
 
   /**
-   * The context in which the job waits for the fix, or empty if it need not wait.
+   * The context in which the job waits for the fix, or empty if it need not wait. A gang's lost
+   * member is recorded in it as launched.
    *
    * @param context has this pass's successes recorded, but not yet the end of training
    */

@@ -22,9 +22,6 @@ import tools.jackson.databind.node.ObjectNode;
  * only collects the result of one call.
  */
 public final class PodCreation {
-  /** A wide job is created over several passes, so that it can report and react in between. */
-  private static final int MAX_PODS_PER_PASS = 256;
-
   private final PlanContext context;
   private final Job job;
   private final List<ChildAction> services = new ArrayList<>();
@@ -82,7 +79,7 @@ public final class PodCreation {
             : ChildChanges.NONE;
     waits.add(oldPods);
     for (Replica replica : members) {
-      if (pods.size() == MAX_PODS_PER_PASS) {
+      if (pods.size() == StartOrderPolicy.MAX_PODS_PER_PASS) {
         return;
       }
       String serviceName = job.sharesService() ? job.id().name() : job.id().nameOf(replica);
@@ -114,6 +111,10 @@ public final class PodCreation {
       return;
     }
     pods.add(createPod(job, context.recovery(), role, replica));
+    // The first batch does not wait for a status write, because the spec says who is in it.
+    if (job.isInGang(replica) && !context.attempt().launched().isEmpty()) {
+      waits.add(ChildChanges.of(new FollowUp.RecordRequest(replica)));
+    }
   }
 
   /** Pods do not wait for a Service of an earlier job, because that will soon be collected. */

@@ -10,10 +10,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.Replica;
 import io.coxswain.model.status.ReasonCode;
+import io.coxswain.plan.Plan;
+import io.coxswain.plan.Planner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UnrecordedLossDetectorTest {
 
@@ -28,13 +31,39 @@ class UnrecordedLossDetectorTest {
     assertThat(scenario.state()).isEqualTo(RESTARTING);
   }
 
-  @ParameterizedTest
-  @CsvSource({"j-worker-0, chief-0", "j-chief-0, worker-0"})
-  void aLossThatNoOperatorSawVoidsSuccessUnderAStartOrderToo(String lost, String saved) {
+  @Test
+  void theLossOfTheFirstRoleVoidsSuccessThoughTheStatusNeverListedThePod() {
     JobScenario scenario = chiefThenWorker().submit().run("chief-0");
 
     scenario.unseen(
-        it -> it.edit(job -> job.set("/status", "{}")).vanish(POD, lost).exit(saved, 0));
+        it ->
+            it.edit(job -> job.set("/status", "{}")).vanish(POD, "j-chief-0").exit("worker-0", 0));
+
+    assertThat(scenario.state()).isEqualTo(RESTARTING);
+  }
+
+  @Test
+  void aLaterRoleIsStoredAsRequestedBeforeItsPodIsCreated() {
+    JobScenario scenario =
+        chiefThenWorker().submit().kubelet("chief-0", pod -> pod.running().notReady());
+    scenario.withoutPlanning().run("chief-0");
+
+    Plan plan = Planner.plan(scenario.job(), scenario.observe(), scenario.now());
+
+    assertThat(plan.mustStoreFirst()).isTrue();
+    assertThat(plan.status().recovery().attempt().requested().members())
+        .containsExactly(new Replica("worker", 0));
+    assertThat(scenario.withPlanning().settle().recovery().attempt().requested().members())
+        .isEmpty();
+  }
+
+  @Test
+  void theLossOfALaterRoleVoidsSuccessThoughTheFirstWasSlowToBecomeReady() {
+    JobScenario scenario =
+        chiefThenWorker().submit().kubelet("chief-0", pod -> pod.running().notReady());
+    scenario.withoutPlanning().run("chief-0").pass();
+
+    scenario.vanish(POD, "j-worker-0").exit("chief-0", 0).withPlanning().settle();
 
     assertThat(scenario.state()).isEqualTo(RESTARTING);
   }
@@ -86,13 +115,36 @@ class UnrecordedLossDetectorTest {
     assertThat(scenario.state()).isEqualTo(FAILED);
   }
 
-  @Test
-  void aFirstRoleThatEndsBeforeItIsSeenToRunDoesNotFailTheJob() {
-    JobScenario scenario = chiefThenWorker().setting("on-disruption", "fail").submit();
+  @ParameterizedTest
+  @ValueSource(strings = {"replace", "fail"})
+  void aFirstRoleThatEndsBeforeItIsSeenToRunSucceedsAtOnce(String onDisruption) {
+    JobScenario scenario = chiefThenWorker().setting("on-disruption", onDisruption).submit();
 
-    scenario.unseen(it -> it.exit("chief-0", 0));
+    scenario.exit("chief-0", 0);
 
     assertThat(scenario.state()).isEqualTo(SUCCEEDED);
+    assertThat(scenario.recovery().restarts()).isZero();
+  }
+
+  @Test
+  void aRoleThatWaitsIsNotTakenForLostWhileTheStatusGivesAnotherReason() {
+    JobScenario scenario = chiefThenWorker().submit().evict("chief-0").gone("chief-0").after("5s");
+    scenario.kubelet("chief-0", pod -> pod.running().notReady());
+    assertThat(scenario.reason()).isNotEqualTo(ReasonCode.START_ORDER);
+
+    assertThat(scenario.exit("chief-0", 0).state()).isEqualTo(SUCCEEDED);
+  }
+
+  @Test
+  void aPodThatWaitsForTheNextBatchIsNotTakenForLost() {
+    JobScenario scenario =
+        new JobScenario(workers(300, "Never").setting("on-disruption", "fail")).withoutPlanning();
+    scenario.pass();
+
+    scenario.exit("worker-1", 0).withPlanning().settle();
+
+    assertThat(scenario.state().isFinal()).isFalse();
+    assertThat(scenario.pods()).contains("worker-299");
   }
 
   @Test
