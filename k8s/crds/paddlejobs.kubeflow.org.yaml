@@ -2590,7 +2590,7 @@ spec:
                       number: {description: Counted from 0., type: integer, format: int32}
                       startTime: {description: When its first pod was created., type: string, format: date-time}
                       requested:
-                        description: Members of a gang whose pods are being created after those of their peers.
+                        description: Gang members that may have been given a pod, so that its loss is noticed.
                         type: object
                         additionalProperties: {type: string}
                       launched:

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record AttemptStatus(
     @CrdSchemaHint("Counted from 0.") int number,
     @CrdSchemaHint("When its first pod was created.") @Nullable Instant startTime,
-    @CrdSchemaHint("Members of a gang whose pods are being created after those of their peers.")
+    @CrdSchemaHint("Gang members that may have been given a pod, so that its loss is noticed.")
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         ReplicaIndexSet requested,
     @CrdSchemaHint("Replicas that have a pod, so that a pod which vanishes is noticed.")
