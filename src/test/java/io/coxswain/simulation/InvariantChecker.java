@@ -69,9 +69,12 @@ final class InvariantChecker {
         .succeeded()
         .members()
         .forEach(replica -> job.recordedAt.putIfAbsent(replica, time.millis()));
+    // A status that begins an attempt is also the verdict on the one before.
+    int firstJudged = job.status.recovery().attempt().number();
     job.status = next;
     List<Replica> wanted = job.params.replicas();
-    job.podsOfAttempt(attempt.number())
+    job.pods.stream()
+        .filter(pod -> pod.incarnation.attempt() >= firstJudged)
         .forEach(pod -> pod.scaledAway |= !wanted.contains(pod.replica));
   }
 
