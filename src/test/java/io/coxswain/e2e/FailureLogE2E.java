@@ -12,7 +12,12 @@ import tools.jackson.databind.JsonNode;
  */
 @EndToEnd
 class FailureLogE2E {
-  /** A job that fails once in each pod. The arguments are its name, restart policy and image. */
+  /**
+   * A job that fails once in each pod. The arguments are its name, restart policy and image.
+   *
+   * <p>On a busy node, containerd can drop the output that is still on its way when a container
+   * exits. So the program closes its output, and exits only once the node has stored all of it.
+   */
   private static final String JOB =
       """
       apiVersion: kubeflow.org/v1
@@ -26,17 +31,25 @@ class FailureLogE2E {
             template:
               spec:
                 terminationGracePeriodSeconds: 1
-                volumes: [{name: scratch, emptyDir: {}}]
+                volumes:
+                  - {name: scratch, emptyDir: {}}
+                  - {name: logs, hostPath: {path: /var/log/pods}}
                 containers:
                   - name: tensorflow
                     image: %s
-                    volumeMounts: [{name: scratch, mountPath: /scratch}]
+                    env: [{name: POD_UID, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}]
+                    volumeMounts:
+                      - {name: scratch, mountPath: /scratch}
+                      - {name: logs, mountPath: /logs, readOnly: true}
                     command:
                       - sh
                       - -c
                       - |
                         [ -e /scratch/failed ] && echo resumed && exec sleep 600
-                        touch /scratch/failed; seq 5000; printf 'Traceback\\nKeyError'; exit 137
+                        touch /scratch/failed; seq 5000; printf 'Traceback\\nKeyError'
+                        exec >&- 2>&-
+                        until grep -q KeyError /logs/*_$POD_UID/tensorflow/0.log; do sleep 0.1; done
+                        exit 137
       """;
 
   @Test
