@@ -80,11 +80,18 @@ defaults:
   retry-exit-codes: none
   # Exit codes of 128 or more that fail the job under ExitCode.
   fatal-exit-codes: none
+  # Regular expressions for a line of a failed container's log. They outrank its exit code.
+  retry-on-log: none
+  fatal-on-log: none
+  # Fails a job that has no backoffLimit once this many restarts in a row have led nowhere.
+  max-restarts-without-progress: 6
+  # Follows the training step in the logs: none, auto, or a pattern with a group named step.
+  progress: none
   # How long a node may be down before its pods are deleted by force; or auto, to do that only when it is safe.
   lost-node-timeout: auto
   # Fails a job unless each replica has run within this time.
   start-timeout: never
-  # Restarts a job when none of its pods has logged a line for this long.
+  # Restarts a job whose step has not changed for this long or, with no step, whose pods are silent.
   stall-timeout: never
   # Roles that are created one after another, such as PS,Worker.
   start-order: none

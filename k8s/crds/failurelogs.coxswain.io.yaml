@@ -32,6 +32,15 @@ spec:
                 exitCode: {type: integer, format: int32}
                 blamed: {description: The job's status named this pod as the cause., type: boolean}
                 text: {description: At most the last 200 lines and 16384 bytes., type: string}
+                error:
+                  description: The error that the log shows, if one was recognised.
+                  type: object
+                  properties:
+                    reason: {description: 'The code of the error, such as PythonException.', type: string}
+                    summary: {description: The error as the job's status names it., type: string}
+                    message: {description: 'The program''s own message, in at most 1024 bytes.', type: string}
+                    traceback: {description: 'Its traceback, if it has one, in at most 8192 bytes.', type: string}
+                  required: [reason]
               required: [time]
           latest:
             description: Those of its latest failure. Empty until there has been a second.
@@ -49,6 +58,15 @@ spec:
                 exitCode: {type: integer, format: int32}
                 blamed: {description: The job's status named this pod as the cause., type: boolean}
                 text: {description: At most the last 200 lines and 16384 bytes., type: string}
+                error:
+                  description: The error that the log shows, if one was recognised.
+                  type: object
+                  properties:
+                    reason: {description: 'The code of the error, such as PythonException.', type: string}
+                    summary: {description: The error as the job's status names it., type: string}
+                    message: {description: 'The program''s own message, in at most 1024 bytes.', type: string}
+                    traceback: {description: 'Its traceback, if it has one, in at most 8192 bytes.', type: string}
+                  required: [reason]
               required: [time]
           apiVersion: {type: string}
           kind: {type: string}

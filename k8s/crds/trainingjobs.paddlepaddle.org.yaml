@@ -738,6 +738,7 @@ spec:
                   retries: {description: Failures charged to backoffLimit., type: integer, format: int32}
                   replacements: {description: 'Replacements and gang restarts, charged or not.', type: integer, format: int32}
                   containerRestarts: {description: Container restarts in pods that have since ended or been replaced., type: integer, format: int32}
+                  containerExits: {description: Container exits that a kubelet retried. Each was added to the history., type: integer, format: int32}
                   evictions: {description: Evictions for node pressure that cost no retry., type: integer, format: int32}
                   rejections: {description: 'Pods that a kubelet rejected or lost in a reboot, and that cost no retry.', type: integer, format: int32}
                   started: {description: 'The job has run, or has had a pod for every replica.', type: boolean}
@@ -831,6 +832,15 @@ spec:
                         cause: {type: string}
                         attempt: {description: The attempt in which the pod ended., type: integer, format: int32}
                         charged: {description: Whether it cost a retry., type: boolean}
+                        container: {description: Set if the kubelet restarted this container in its pod., type: string}
+                        error: {description: 'The failure in short, without its pod, such as KeyError at train.py:43.', type: string}
+                        at:
+                          description: How far training had got, under coxswain.io/progress.
+                          type: object
+                          properties:
+                            step: {type: integer, format: int64}
+                            epoch: {description: Set if the steps are counted within an epoch that the program names., type: integer, format: int32}
+                        repeats: {description: How often the same error had come at the same step just before., type: integer, format: int32}
                   missingNodes:
                     description: Nodes that the job's pods name and that do not exist, with when that was first seen.
                     type: object
@@ -859,4 +869,17 @@ spec:
                             from: {type: integer, format: int32}
                             to: {type: integer, format: int32}
                             reason: {type: string}
+                  progress:
+                    description: Set once a step has been seen in the logs, under coxswain.io/progress.
+                    type: object
+                    properties:
+                      step: {description: The latest step that the program has logged., type: integer, format: int64}
+                      total: {description: 'The step at which that count ends, if the program says.', type: integer, format: int64}
+                      epoch: {description: Set if the steps are counted within an epoch that the program names., type: integer, format: int32}
+                      lastEpoch: {description: 'The number of the last epoch, if the program says.', type: integer, format: int32}
+                      stepsPerSecond: {description: The recent rate. It is unset once the run that reached this step has ended., type: number}
+                      lossNanSince: {description: The step since which the loss has been NaN., type: integer, format: int64}
+                      time: {description: When this was recorded., type: string, format: date-time}
+                    required: [time]
+                  finishedGeneration: {description: The metadata.generation with which the job finished., type: integer, format: int64}
                 x-kubernetes-map-type: atomic

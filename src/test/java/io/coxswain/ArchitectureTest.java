@@ -43,6 +43,8 @@ class ArchitectureTest {
           Map.entry("model", List.of("text")),
           Map.entry("framework", List.of("text", "model")),
           Map.entry("plan", List.of("text", "model")),
+          Map.entry("diagnosis", List.of("text", "model")),
+          Map.entry("progress", List.of("text", "model")),
           Map.entry("autoscale", List.of("text", "model")),
           Map.entry("kube", List.of("text", "model")),
           Map.entry("tls", List.of("text", "model", "kube")),
@@ -56,6 +58,8 @@ class ArchitectureTest {
                   "model",
                   "framework",
                   "plan",
+                  "diagnosis",
+                  "progress",
                   "autoscale",
                   "kube",
                   "cache",
@@ -92,6 +96,8 @@ class ArchitectureTest {
     "io.coxswain.model..",
     "io.coxswain.framework..",
     "io.coxswain.plan..",
+    "io.coxswain.diagnosis..",
+    "io.coxswain.progress..",
     "io.coxswain.autoscale.."
   };
 
@@ -156,6 +162,7 @@ class ArchitectureTest {
             "com.fasterxml.jackson.annotation",
             "tools.jackson..",
             "org.jspecify..",
+            "com.google.re2j",
             "io.fabric8.kubernetes.api.model..")
         .check(PRODUCT);
   }

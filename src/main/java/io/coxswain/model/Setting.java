@@ -3,11 +3,13 @@ package io.coxswain.model;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Durations;
 import io.coxswain.text.IntRanges;
+import io.coxswain.text.LogPattern;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -34,6 +36,18 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
   public static final Setting<IntRanges> FATAL_EXIT_CODES =
       new Setting<>("fatal-exit-codes", "none", Setting::exitCodes);
 
+  public static final Setting<Optional<LogPattern>> RETRY_ON_LOG =
+      new Setting<>("retry-on-log", "none", Setting::logPattern);
+  public static final Setting<Optional<LogPattern>> FATAL_ON_LOG =
+      new Setting<>("fatal-on-log", "none", Setting::logPattern);
+
+  /** Its value is empty for {@code never}. */
+  public static final Setting<OptionalInt> MAX_RESTARTS_WITHOUT_PROGRESS =
+      new Setting<>("max-restarts-without-progress", "6", Setting::restartLimit);
+
+  public static final Setting<ProgressFormat> PROGRESS =
+      new Setting<>("progress", "none", ProgressFormat::parse);
+
   /** Its value is empty for {@code auto}. */
   public static final Setting<Optional<Duration>> LOST_NODE_TIMEOUT =
       new Setting<>("lost-node-timeout", "auto", Setting::durationOrAuto);
@@ -54,12 +68,17 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
           ON_DISRUPTION,
           RETRY_EXIT_CODES,
           FATAL_EXIT_CODES,
+          RETRY_ON_LOG,
+          FATAL_ON_LOG,
+          MAX_RESTARTS_WITHOUT_PROGRESS,
+          PROGRESS,
           LOST_NODE_TIMEOUT,
           START_TIMEOUT,
           STALL_TIMEOUT,
           START_ORDER,
           SERVICE);
 
+  private static final Pattern RESTART_LIMIT = Pattern.compile("[1-9][0-9]{0,3}");
   private static final Pattern ROLE = Pattern.compile("[a-z0-9-]+");
 
   public enum Recovery {
@@ -104,6 +123,28 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
 
   private static IntRanges exitCodes(String text) {
     return isNone(text) ? IntRanges.NONE : IntRanges.parse(text, 1, 255);
+  }
+
+  private static Optional<LogPattern> logPattern(String text) {
+    if (isNone(text)) {
+      return Optional.empty();
+    }
+    LogPattern pattern = LogPattern.parse(text);
+    if (pattern.isFoundIn("")) {
+      throw new IllegalArgumentException(
+          "the pattern matches an empty line; look for a stray | or write none");
+    }
+    return Optional.of(pattern);
+  }
+
+  private static OptionalInt restartLimit(String text) {
+    if (text.equalsIgnoreCase("never")) {
+      return OptionalInt.empty();
+    }
+    if (!RESTART_LIMIT.matcher(text).matches()) {
+      throw new IllegalArgumentException("write a whole number from 1 to 9999, or never");
+    }
+    return OptionalInt.of(Integer.parseInt(text));
   }
 
   private static Duration timeout(String text) {

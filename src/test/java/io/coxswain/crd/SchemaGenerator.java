@@ -100,6 +100,8 @@ final class SchemaGenerator {
       return typed("integer").put("format", "int32");
     } else if (type == long.class || type == Long.class) {
       return typed("integer").put("format", "int64");
+    } else if (type == double.class) {
+      return typed("number");
     }
     throw new IllegalArgumentException("no schema is known for " + type);
   }

@@ -191,7 +191,8 @@ class PageIT {
     stored
         .putArray("first")
         .addPOJO(
-            new Excerpt("broken-worker-1", "", "main", 0, 0, 0, JobScenario.START, 1, true, log));
+            new Excerpt(
+                "broken-worker-1", "", "main", 0, 0, 0, JobScenario.START, 1, true, log, null));
     ours.cluster().post(ApiPaths.collection(FailureLog.KIND, ours.name()), stored);
     String job = "#/jobs/" + ours.name() + "/TFJob/broken";
 

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The end of the logs of a job's first and latest failures. Logs can hold secrets, so this is
@@ -56,19 +57,35 @@ public record FailureLog(
       int exitCode,
       @CrdSchemaHint("The job's status named this pod as the cause.") boolean blamed,
       @CrdSchemaHint("At most the last " + MAX_LINES + " lines and " + MAX_BYTES + " bytes.")
-          String text) {
+          String text,
+      @CrdSchemaHint("The error that the log shows, if one was recognised.")
+          @Nullable ErrorReport error) {
 
     public boolean isSameRun(Excerpt other) {
       return hasSameCounters(other) && pod.equals(other.pod) && container.equals(other.container);
     }
 
-    public Excerpt withText(String newText) {
-      return with(blamed, newText);
+    public Excerpt withLog(String newText, @Nullable ErrorReport newError) {
+      return with(blamed, newText, newError);
     }
 
-    private Excerpt with(boolean isBlamed, String newText) {
+    public Excerpt withBlame(boolean isBlamed) {
+      return with(isBlamed, text, error);
+    }
+
+    private Excerpt with(boolean isBlamed, String newText, @Nullable ErrorReport newError) {
       return new Excerpt(
-          pod, node, container, attempt, generation, restarts, time, exitCode, isBlamed, newText);
+          pod,
+          node,
+          container,
+          attempt,
+          generation,
+          restarts,
+          time,
+          exitCode,
+          isBlamed,
+          newText,
+          newError);
     }
 
     private boolean hasSameCounters(Excerpt other) {
@@ -129,7 +146,7 @@ public record FailureLog(
         excerpt.blamed() || failure.stream().anyMatch(old -> old.blamed && old.isSameRun(excerpt));
     return Stream.concat(
             failure.stream().filter(old -> !old.isSameRun(excerpt)),
-            Stream.of(excerpt.with(blamed, excerpt.text())))
+            Stream.of(excerpt.withBlame(blamed)))
         .sorted(LIKELIEST_CAUSE_FIRST)
         .limit(MAX_CONTAINERS)
         .toList();

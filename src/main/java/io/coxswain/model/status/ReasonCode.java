@@ -12,7 +12,18 @@ import com.fasterxml.jackson.annotation.JsonValue;
 public enum ReasonCode {
   // A pod or the whole job failed by itself.
   POD_FAILED("PodFailed"),
+  PYTHON_EXCEPTION("PythonException"),
+  TENSORFLOW_ERROR("TensorFlowError"),
+  JAX_ERROR("JaxError"),
+  XGBOOST_ERROR("XGBoostError"),
+  NCCL_ERROR("NcclError"),
+  CUDA_ERROR("CudaError"),
   OUT_OF_MEMORY("OutOfMemory"),
+  GPU_OUT_OF_MEMORY("GpuOutOfMemory"),
+  DEVICE_FAULT("DeviceFault"),
+  KILLED_BY_SIGNAL("KilledBySignal"),
+  PEER_LOST("PeerLost"),
+  COLLECTIVE_TIMEOUT("CollectiveTimeout"),
   SERVER_EXITED("ServerExited"),
   STALLED("Stalled"),
 
@@ -67,6 +78,11 @@ public enum ReasonCode {
 
   ReasonCode(String text) {
     this.text = text;
+  }
+
+  /** Whether a pod that failed for this reason is a victim, whose trouble began at a peer. */
+  public boolean blamesPeer() {
+    return this == PEER_LOST || this == COLLECTIVE_TIMEOUT;
   }
 
   @JsonCreator

@@ -23,6 +23,8 @@ public record RecoveryStatus(
     @CrdSchemaHint("Replacements and gang restarts, charged or not.") int replacements,
     @CrdSchemaHint("Container restarts in pods that have since ended or been replaced.")
         int containerRestarts,
+    @CrdSchemaHint("Container exits that a kubelet retried. Each was added to the history.")
+        int containerExits,
     @CrdSchemaHint("Evictions for node pressure that cost no retry.") int evictions,
     @CrdSchemaHint("Pods that a kubelet rejected or lost in a reboot, and that cost no retry.")
         int rejections,
@@ -49,11 +51,16 @@ public record RecoveryStatus(
                 + " ten.")
         List<String> awaitedNodes,
     @CrdSchemaHint("Faults in the manifest that do not stop the job.") List<String> warnings,
-    @CrdSchemaHint("Set once the autoscaler has resized the job.") @Nullable ScaleStatus scale) {
+    @CrdSchemaHint("Set once the autoscaler has resized the job.") @Nullable ScaleStatus scale,
+    @CrdSchemaHint("Set once a step has been seen in the logs, under coxswain.io/progress.")
+        @Nullable ProgressStatus progress,
+    @CrdSchemaHint("The metadata.generation with which the job finished.")
+        long finishedGeneration) {
 
   public static final RecoveryStatus EMPTY =
       new RecoveryStatus(
           null,
+          0,
           0,
           0,
           0,
@@ -71,7 +78,9 @@ public record RecoveryStatus(
           null,
           List.of(),
           List.of(),
-          null);
+          null,
+          null,
+          0);
 
   public RecoveryStatus {
     attempt = requireNonNullElse(attempt, AttemptStatus.FIRST);
@@ -81,7 +90,7 @@ public record RecoveryStatus(
     return requireNonNullElse(scale, ScaleStatus.UNSET);
   }
 
-  /** One replacement or gang restart. */
+  /** One replacement, gang restart, or restart of a container by its kubelet. */
   public record Restart(
       Instant time,
       String pod,
@@ -89,5 +98,17 @@ public record RecoveryStatus(
       @CrdSchemaHint("The code of the cause, such as Preempted.") @Nullable ReasonCode reason,
       String cause,
       @CrdSchemaHint("The attempt in which the pod ended.") int attempt,
-      @CrdSchemaHint("Whether it cost a retry.") boolean charged) {}
+      @CrdSchemaHint("Whether it cost a retry.") boolean charged,
+      @CrdSchemaHint("Set if the kubelet restarted this container in its pod.") String container,
+      @CrdSchemaHint("The failure in short, without its pod, such as KeyError at train.py:43.")
+          String error,
+      @CrdSchemaHint("How far training had got, under coxswain.io/progress.")
+          @Nullable TrainingStep at,
+      @CrdSchemaHint("How often the same error had come at the same step just before.")
+          int repeats) {
+
+    public boolean isByKubelet() {
+      return !container.isEmpty();
+    }
+  }
 }

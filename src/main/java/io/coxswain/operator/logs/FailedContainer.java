@@ -82,7 +82,8 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
             requireNonNullElse(end.time(), pod.created()),
             end.effectiveCode(),
             isBlamed(plan, pod),
-            ""),
+            "",
+            null),
         previous);
   }
 

@@ -128,7 +128,7 @@ public final class FailureLogRecorder {
             text ->
                 text.isEmpty()
                     ? Future.succeededFuture()
-                    : saveAfterOthers(container.excerpt().withText(text), gang))
+                    : saveAfterOthers(container.excerpt().withLog(text, null), gang))
         .onComplete(
             unused -> {
               inProgress.remove(capture);

@@ -23,6 +23,7 @@ public final class RecoveryStatusBuilder {
   private int retries;
   private int replacements;
   private int containerRestarts;
+  private int containerExits;
   private int evictions;
   private int rejections;
   private boolean released;
@@ -37,6 +38,7 @@ public final class RecoveryStatusBuilder {
     retries = from.retries();
     replacements = from.replacements();
     containerRestarts = from.containerRestarts();
+    containerExits = from.containerExits();
     evictions = from.evictions();
     rejections = from.rejections();
     released = from.released();
@@ -73,7 +75,11 @@ public final class RecoveryStatusBuilder {
             disruption.code(),
             disruption.message(),
             charged.attempt(),
-            false));
+            false,
+            "",
+            "",
+            charged.at(),
+            0));
   }
 
   public void addContainerRestarts(int count) {
@@ -110,6 +116,7 @@ public final class RecoveryStatusBuilder {
         retries,
         replacements,
         containerRestarts,
+        containerExits,
         evictions,
         rejections,
         from.started(),
@@ -123,6 +130,8 @@ public final class RecoveryStatusBuilder {
         peersStoppedAt,
         from.awaitedNodes(),
         from.warnings(),
-        from.scale());
+        from.scale(),
+        from.progress(),
+        from.finishedGeneration());
   }
 }

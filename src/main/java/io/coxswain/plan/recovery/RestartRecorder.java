@@ -124,7 +124,11 @@ final class RestartRecorder {
             cause.reason().code(),
             cause.reason().message(),
             context.attempt().number(),
-            cause.charged()));
+            cause.charged(),
+            "",
+            "",
+            null,
+            0));
     if (cause.limited() == KubeletDisruption.EVICTION) {
       status.addFreeEviction();
     } else if (cause.limited() == KubeletDisruption.REJECTION) {

@@ -68,6 +68,7 @@ public final class StatusBuilder {
         decided.retries(),
         decided.replacements(),
         decided.containerRestarts(),
+        decided.containerExits(),
         decided.evictions(),
         decided.rejections(),
         started,
@@ -81,7 +82,9 @@ public final class StatusBuilder {
         decided.peersStoppedAt(),
         awaitedNodes,
         job.spec().warnings().stream().map(SpecWarning::message).limit(MAX_WARNINGS).toList(),
-        scale(decided.scale(), state));
+        scale(decided.scale(), state),
+        decided.progress(),
+        0);
   }
 
   /** Other jobs take the capacity of a suspended job, so it resumes at its minimum size. */

@@ -35,14 +35,15 @@ class FailureLogTest {
 
   @Test
   void aQuickSecondCrashOfOneContainerIsAnotherFailure() {
-    Excerpt again = new Excerpt("a", "", "main", 0, 0, 1, Instant.EPOCH, 1, false, "");
+    Excerpt again = new Excerpt("a", "", "main", 0, 0, 1, Instant.EPOCH, 1, false, "", null);
 
     assertThat(addOneByOne(false, at("a", 0, 0), again).latest()).containsExactly(again);
   }
 
   @Test
   void theBlamedPodComesFirstAndStaysBlamedWhenItsLogIsReadAgain() {
-    Excerpt blamed = new Excerpt("z", "", "main", 0, 0, 0, Instant.ofEpochSecond(9), 1, true, "");
+    Excerpt blamed =
+        new Excerpt("z", "", "main", 0, 0, 0, Instant.ofEpochSecond(9), 1, true, "", null);
 
     FailureLog log =
         addOneByOne(true, at("a", 0, 1), at("b", 0, 2), at("c", 0, 3), blamed, at("z", 0, 9));
@@ -79,6 +80,7 @@ class FailureLogTest {
   }
 
   private static Excerpt at(String pod, int attempt, int second) {
-    return new Excerpt(pod, "", "main", attempt, 0, 0, Instant.ofEpochSecond(second), 1, false, "");
+    return new Excerpt(
+        pod, "", "main", attempt, 0, 0, Instant.ofEpochSecond(second), 1, false, "", null);
   }
 }

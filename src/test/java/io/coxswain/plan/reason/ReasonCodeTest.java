@@ -159,6 +159,18 @@ class ReasonCodeTest {
   private static JobScenario scenarioFor(ReasonCode code) {
     return switch (code) {
       case POD_FAILED -> workers(1, "Never").start().exit("worker-0", 1);
+      case PYTHON_EXCEPTION,
+          TENSORFLOW_ERROR,
+          JAX_ERROR,
+          XGBOOST_ERROR,
+          NCCL_ERROR,
+          CUDA_ERROR,
+          GPU_OUT_OF_MEMORY,
+          DEVICE_FAULT,
+          PEER_LOST,
+          COLLECTIVE_TIMEOUT ->
+          workers(1, "Never").start().exit("worker-0", 1);
+      case KILLED_BY_SIGNAL -> workers(1, "Never").start().exit("worker-0", 139);
       case OUT_OF_MEMORY ->
           workers(1, "Never").start().kubelet("worker-0", pod -> pod.exit(137, "OOMKilled", ""));
       case SERVER_EXITED -> workers(1, "Never").role("PS", 1, "Always").start().exit("ps-0", 0);

@@ -59,7 +59,11 @@ class RestartRecorderTest {
                 ReasonCode.POD_FAILED,
                 "Pod j-worker-0 on node node-worker-0 failed: exit code 132 (SIGILL)",
                 0,
-                true));
+                true,
+                "",
+                "exit code 1",
+                null,
+                0));
   }
 
   private static int secondsToReplace(JobScenario scenario) {
