@@ -2638,8 +2638,8 @@ spec:
                               properties:
                                 streak: {description: Restarts in a row., type: integer, format: int32}
                                 until: {type: string, format: date-time}
-                            quickFailures: {description: 'Failures in a row, each within ten minutes of its start.', type: integer, format: int32}
-                            exitsSeen: {description: How many container exits of the current pod that count has considered., type: integer, format: int32}
+                            quickFailures: {description: Failures in a row with no progress between them., type: integer, format: int32}
+                            exitsSeen: {description: How many container exits of the current pod have been recorded., type: integer, format: int32}
                             failed: {description: 'The last pod failed by itself, and was not disrupted.', type: boolean}
                       delay:
                         description: Set if the attempt follows a gang restart.
@@ -2660,7 +2660,8 @@ spec:
                           cause: {type: string}
                           retryable: {type: boolean}
                           memberDisrupted: {description: 'A disruption of a gang member counts as a failure, so no success outranks it.', type: boolean}
-                      quickFailures: {description: 'Failures of the gang in a row, each within ten minutes of its start.', type: integer, format: int32}
+                          victim: {description: 'The pod only lost a peer, so a peer''s own failure outranks this one.', type: boolean}
+                      quickFailures: {description: Failures of the gang in a row with no progress between them., type: integer, format: int32}
                       decidedAt: {description: When the replicas that decide success succeeded., type: string, format: date-time}
                       previousSize: {description: How many training replicas had a pod in the previous attempt., type: integer, format: int32}
                   history:
@@ -2695,7 +2696,7 @@ spec:
                     type: array
                     items: {type: string}
                   warnings:
-                    description: Faults in the manifest that do not stop the job.
+                    description: Faults in the manifest or the training that do not stop the job.
                     type: array
                     items: {type: string}
                   scale:

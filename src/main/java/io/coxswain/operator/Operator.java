@@ -19,10 +19,10 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
-import io.coxswain.model.status.FailureLog;
 import io.coxswain.operator.autoscale.AutoscalerVerticle;
 import io.coxswain.operator.gc.GcVerticle;
 import io.coxswain.operator.logs.FailureLogClient;
+import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.operator.reconcile.ReconcileListener;
 import io.coxswain.operator.reconcile.ReconcilerRegistry;
 import io.coxswain.operator.reconcile.ReconcilerVerticle;
@@ -96,15 +96,20 @@ public final class Operator extends VerticleBase {
             timings,
             new TakeoverCheck());
     this.checks = new StartupChecks(server, options);
+    LogWorker logWorker = LogWorker.on(vertx);
     this.failureLogs =
         new FailureLogClient(
-            server, PodLogTail.of(server, timers, FailureLog.MAX_LINES, FailureLog.MAX_BYTES));
+            server,
+            PodLogTail.of(
+                server, timers, FailureLogClient.SEARCHED_LINES, FailureLogClient.SEARCHED_BYTES),
+            logWorker);
     this.reconcilers =
         new ReconcilerRegistry(
             operator,
             scheduler,
             ReconcilerVerticle.launcher(vertx),
             failureLogs,
+            logWorker,
             this::owns,
             this::podWatchIsCurrent);
     this.watcher =

@@ -2,15 +2,19 @@ package io.coxswain.plan;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
+import io.coxswain.model.observed.LogRequest;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.failure.ContainerExit;
+import io.coxswain.plan.failure.DiagnosisWait;
 import io.coxswain.plan.failure.FreeDisruptionLimit;
 import io.coxswain.plan.failure.PodClassifier;
 import io.coxswain.plan.failure.PodPhaseDelay;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.progress.LastStepWait;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -43,7 +47,23 @@ final class ClassifyPhase {
         results.stream().filter(each -> !each.is(Verdict.SUCCEEDED)).toList();
     // An invalid spec could give a failure the wrong verdict, so failures wait until it is fixed.
     boolean postponed = !context.job().isValid() && !failed.isEmpty();
+    List<ContainerExit> exits = ContainerExit.findUnrecorded(context);
+    if (!postponed) {
+      followUps.addAll(DiagnosisWait.of(context, ended, results, exits));
+      followUps.addAll(
+          LastStepWait.of(
+              context,
+              results.stream().map(ReplicaResult::replica).toList(),
+              mainLogsOf(context, exits)));
+    }
     return new Classification(
-        succeeded, postponed ? List.of() : failed, postponed, List.copyOf(followUps));
+        succeeded, postponed ? List.of() : failed, exits, postponed, List.copyOf(followUps));
+  }
+
+  private static List<LogRequest> mainLogsOf(PlanContext context, List<ContainerExit> exits) {
+    return exits.stream()
+        .filter(exit -> exit.isOfMainContainer(context))
+        .map(ContainerExit::log)
+        .toList();
   }
 }

@@ -2,6 +2,7 @@ package io.coxswain.plan;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
+import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
@@ -9,18 +10,21 @@ import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.LostPodTrainingCheck;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.failure.VictimPolicy;
 import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
 import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.lifecycle.ReplicaEndRecorder;
 import io.coxswain.plan.lifecycle.ScaleDown;
 import io.coxswain.plan.lifecycle.Suspension;
+import io.coxswain.plan.progress.ProgressPolling;
+import io.coxswain.plan.progress.ProgressRecorder;
 import io.coxswain.plan.reason.OutcomeReason;
 import io.coxswain.plan.reason.Reason;
+import io.coxswain.plan.recovery.FutileRestartPolicy;
 import io.coxswain.plan.recovery.GangMembers;
 import io.coxswain.plan.recovery.GangRecovery;
 import io.coxswain.plan.recovery.OutcomePolicy;
 import io.coxswain.plan.recovery.PostponedSuccess;
-import io.coxswain.plan.recovery.QuickFailurePolicy;
 import io.coxswain.plan.recovery.RecoveryDecision;
 import io.coxswain.plan.recovery.ReplicaRecovery;
 import io.coxswain.plan.recovery.RetryRefund;
@@ -37,6 +41,24 @@ final class DecidePhase {
   private DecidePhase() {}
 
   static Decision run(PlanContext context, Classification classification) {
+    return withProgress(context, decide(context, classification));
+  }
+
+  private static Decision withProgress(PlanContext before, Decision decision) {
+    boolean stops = decision.type() != Decision.Type.CONTINUE;
+    PolicyResult<RecoveryStatus> recorded =
+        ProgressRecorder.record(before, decision.recovery(), stops);
+    RecoveryStatus next = recorded.value().orElse(decision.recovery());
+    List<FollowUp> reads = stops ? List.of() : ProgressPolling.plan(before.withRecovery(next));
+    return new Decision(
+        decision.type(),
+        decision.outcome(),
+        next,
+        decision.restarts(),
+        FollowUp.concat(recorded.after(decision.followUps()).followUps(), reads));
+  }
+
+  private static Decision decide(PlanContext context, Classification classification) {
     Job job = context.job();
     if (!job.isValid() && !context.hasHadPods()) {
       Reason invalid = new OutcomeReason.InvalidSpec(job.spec().problems());
@@ -63,14 +85,17 @@ final class DecidePhase {
    */
   private static Classification reclassify(PlanContext context, Classification classification) {
     List<ReplicaResult> failed =
-        classification.failed().stream()
-            .map(result -> FinishTimeoutPolicy.reclassify(context, result))
-            .toList();
+        VictimPolicy.pointAtSuspects(
+            context,
+            classification.failed().stream()
+                .map(result -> FinishTimeoutPolicy.reclassify(context, result))
+                .toList());
     Set<Replica> restartGang = GangMembers.concerningAll(context, failed);
-    QuickFailurePolicy quickFailures = new QuickFailurePolicy(context);
+    FutileRestartPolicy futileRestarts = new FutileRestartPolicy(context);
     return classification.withFailed(
         failed.stream()
-            .map(result -> quickFailures.reclassify(result, restartGang.contains(result.replica())))
+            .map(
+                result -> futileRestarts.reclassify(result, restartGang.contains(result.replica())))
             .toList());
   }
 
@@ -79,16 +104,15 @@ final class DecidePhase {
     PolicyResult<RecoveryDecision> chosen =
         chooseRecovery(context, classification).after(lossFollowUps);
     RecoveryDecision recovery = chosen.value().orElseGet(RecoveryDecision.None::new);
-    OutcomePolicy policy =
-        new OutcomePolicy(context, classification, recovery).withContainerFailuresCounted();
+    OutcomePolicy policy = new OutcomePolicy(context, classification, recovery);
     PolicyResult<JobOutcome> outcome = policy.outcome().after(chosen.followUps());
     if (outcome.value().isEmpty()) {
-      return goOn(policy.context(), recovery, outcome.followUps());
+      return goOn(policy.withContainerExitsRecorded(), recovery, outcome.followUps());
     }
     List<ReplicaResult> failures =
         classification.failed().stream().filter(result -> !result.is(Verdict.DISRUPTED)).toList();
     return finish(
-        ReplicaEndRecorder.record(policy.context(), failures),
+        ReplicaEndRecorder.record(policy.withContainerExitsRecorded(), failures),
         outcome.value().get(),
         outcome.followUps());
   }

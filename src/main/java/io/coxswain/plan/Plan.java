@@ -6,7 +6,6 @@ import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.plan.context.FollowUp;
-import io.coxswain.plan.context.LogRequest;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.resources.ChildAction;
@@ -16,6 +15,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param mustConfirmNoOldPods the plan begins a gang's next attempt because the cache shows no pod
  *     of the previous one
  * @param events to be sent once the status is stored
- * @param logsToRead logs whose activity the next pass needs
+ * @param logsToRead logs that the next pass needs
+ * @param deferred some pods have ended, but their verdicts wait. Nothing else is planned meanwhile
  * @param requeueAt when the plan changes even if nothing else does
  */
 public record Plan(
@@ -40,7 +41,8 @@ public record Plan(
     boolean mustConfirmNoOldPods,
     List<ChildAction> actions,
     List<KubernetesEvent> events,
-    List<LogRequest> logsToRead,
+    LogReads logsToRead,
+    boolean deferred,
     @Nullable Instant requeueAt) {
 
   /** Gathers the results of the four phases. */
@@ -72,21 +74,44 @@ public record Plan(
         FollowUp.select(followUps, FollowUp.ConfirmNoOtherPods.class).findAny().isPresent(),
         children.actions(),
         update.events(),
-        FollowUp.select(followUps, FollowUp.ReadLog.class).map(FollowUp.ReadLog::request).toList(),
+        LogReads.of(followUps),
+        false,
         earliestRequeue(followUps));
   }
 
-  static Plan keepingStatus(Job job, ChildChanges children) {
+  /** A plan for a job that is finished or unmanaged, about which there is nothing to decide. */
+  static Plan withoutDecision(StatusUpdate update, ChildChanges children) {
     return new Plan(
-        job.status(),
+        update.status(),
         "",
         false,
         List.of(),
         false,
         children.actions(),
-        List.of(),
-        List.of(),
+        update.events(),
+        LogReads.of(List.of()),
+        false,
         earliestRequeue(children.followUps()));
+  }
+
+  /** A plan that only reads logs, if a follow-up asks for the decision to wait. */
+  static Optional<Plan> deferredBy(Job job, List<FollowUp> followUps) {
+    return FollowUp.select(followUps, FollowUp.DeferUntil.class)
+        .map(FollowUp.DeferUntil::time)
+        .min(Comparator.naturalOrder())
+        .map(
+            time ->
+                new Plan(
+                    job.status(),
+                    "",
+                    false,
+                    List.of(),
+                    false,
+                    List.of(),
+                    List.of(),
+                    LogReads.of(followUps),
+                    true,
+                    time));
   }
 
   /**

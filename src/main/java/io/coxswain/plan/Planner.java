@@ -7,6 +7,7 @@ import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.resources.ChildChanges;
 import io.coxswain.plan.resources.FinishedJobCleanup;
+import io.coxswain.plan.status.JobWarnings;
 import io.coxswain.plan.status.StatusUpdate;
 import java.time.Instant;
 import java.util.List;
@@ -22,23 +23,30 @@ public final class Planner {
 
   public static Plan plan(Job job, ObservedState observed, Instant now) {
     if (job.isUnmanaged()) {
-      return Plan.keepingStatus(job, ChildChanges.NONE);
+      return Plan.withoutDecision(StatusUpdate.none(job), ChildChanges.NONE);
     }
     if (job.isFinished()) {
-      return Plan.keepingStatus(job, FinishedJobCleanup.plan(job, observed.children(), now));
+      return Plan.withoutDecision(
+          JobWarnings.forFinishedJob(job), FinishedJobCleanup.plan(job, observed.children(), now));
     }
     PlanContext context = PlanContext.of(job, observed, now);
     Classification classification = ClassifyPhase.run(context);
+    return Plan.deferredBy(job, classification.followUps())
+        .orElseGet(() -> planFor(context, classification));
+  }
+
+  private static Plan planFor(PlanContext context, Classification classification) {
     Decision decision = DecidePhase.run(context, classification);
     ChildChanges children = ChildrenPhase.run(context, decision);
     StatusUpdate status = StatusPhase.run(context, classification, decision, children);
-    return Plan.of(job, classification, decision, children, status);
+    return Plan.of(context.job(), classification, decision, children, status);
   }
 
   /** Whether a job needs a reconciler. A finished job that has been cleaned up does not. */
   public static boolean hasWork(Job job, List<ChildResource> children) {
     return !job.isUnmanaged()
         && (!job.isFinished()
+            || JobWarnings.hasUnreportedEdit(job)
             || !FinishedJobCleanup.plan(job, children, Instant.MAX).actions().isEmpty());
   }
 }

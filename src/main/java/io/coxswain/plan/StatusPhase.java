@@ -43,16 +43,23 @@ final class StatusPhase {
 
     List<KubernetesEvent> events = new ArrayList<>(StatusEvents.ofExits(context, classification));
     StatusEvents.ofRestarts(job, decision.restarts()).ifPresent(events::add);
+    StatusEvents.ofContainerRestarts(context).ifPresent(events::add);
     StatusEvents.ofWaitingPod(job, pending).ifPresent(events::add);
     events.addAll(StatusEvents.ofChange(job, status));
-    return new StatusUpdate(status, List.copyOf(events), ReplicaCounts.followUps(context));
+    return new StatusUpdate(
+        status,
+        List.copyOf(events),
+        FollowUp.concat(ReplicaCounts.followUps(context), StateReason.followUps(context, state)));
   }
 
   private static PlanContext withRequests(PlanContext context, ChildChanges children) {
-    return context.update(
-        status ->
-            FollowUp.select(children.followUps(), FollowUp.RecordRequest.class)
-                .forEach(request -> status.attempt().recordRequest(request.replica())));
+    List<FollowUp.RecordRequest> requests =
+        FollowUp.select(children.followUps(), FollowUp.RecordRequest.class).toList();
+    return requests.isEmpty()
+        ? context
+        : context.update(
+            status ->
+                requests.forEach(request -> status.attempt().recordRequest(request.replica())));
   }
 
   private static JobState stateOf(PlanContext context, Decision decision) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Removes terminal control sequences from a program's output, and keeps its line breaks. */
@@ -31,6 +32,12 @@ public final class LogSanitizer {
       start++;
     }
     return new String(text, start, text.length - start, UTF_8);
+  }
+
+  /** The printable end of a log, in at most so many lines and bytes. */
+  public static String tail(String log, int maxLines, int maxBytes) {
+    List<String> lines = tail(log, maxBytes).lines().toList();
+    return String.join("\n", lines.subList(Math.max(0, lines.size() - maxLines), lines.size()));
   }
 
   /** A progress bar redraws its line after each carriage return, so only its last state is kept. */

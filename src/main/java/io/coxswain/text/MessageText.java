@@ -11,6 +11,8 @@ import java.util.regex.Pattern;
 public final class MessageText {
   private static final Pattern BLANKS =
       Pattern.compile("(?:\\e\\[[0-9;]*+[A-Za-z]|[\\p{Cc}\\p{Cf}\\p{Z}])++");
+  private static final List<String> ORDINALS =
+      List.of("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth");
   private static final int MAX_NAMES = 5;
   private static final String ELLIPSIS = "...";
 
@@ -19,6 +21,16 @@ public final class MessageText {
   /** Formats a count, such as {@code 1 pod} or {@code 2 pods}. */
   public static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** Formats a positive ordinal, such as {@code third} or {@code 21st}. */
+  public static String ordinal(int number) {
+    if (number <= ORDINALS.size()) {
+      return ORDINALS.get(number - 1);
+    }
+    int lastDigit = number / 10 % 10 == 1 ? 0 : number % 10;
+    return number
+        + (lastDigit >= 1 && lastDigit <= 3 ? List.of("st", "nd", "rd").get(lastDigit - 1) : "th");
   }
 
   /** Lists at most five names, such as {@code a, b, c, d, e and 7 more}. */

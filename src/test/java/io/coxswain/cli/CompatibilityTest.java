@@ -15,6 +15,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.Setting;
 import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.model.status.JobState;
 import io.coxswain.plan.Plan;
@@ -151,7 +152,7 @@ class CompatibilityTest {
   void aJobThatWasStoredDuringARestartContinuesIt(String kind) throws IOException {
     Job job = read(storedJob(kind));
     ObservedState nothing =
-        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), Map.of(), null);
+        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null);
 
     Plan plan = Planner.plan(job, nothing, job.created().plusSeconds(600));
 

@@ -3,6 +3,7 @@ package io.coxswain.operator;
 import io.coxswain.cache.JobCache;
 import io.coxswain.cache.ResourceEvent;
 import io.coxswain.cache.ResourceEventBus;
+import io.coxswain.fixture.InlineLogWorker;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
@@ -63,7 +64,8 @@ public final class VerticleFixture {
             operator,
             Scheduler.on(loop),
             ReconcilerVerticle.launcher(vertx),
-            new FailureLogClient(this::send, null),
+            new FailureLogClient(this::send, null, new InlineLogWorker()),
+            new InlineLogWorker(),
             job -> ownsJobs,
             () -> podWatchIsCurrent);
     events =

@@ -11,7 +11,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import io.coxswain.plan.context.AttemptStatusBuilder;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.RecoveryStatusBuilder;
-import io.coxswain.plan.recovery.QuickFailurePolicy;
+import io.coxswain.plan.recovery.FutileRestartPolicy;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -33,6 +33,7 @@ class PlannerArchitectureTest {
       Stream.of(
               ".reason",
               ".context",
+              ".progress",
               ".failure",
               ".lifecycle",
               ".recovery",
@@ -65,9 +66,11 @@ class PlannerArchitectureTest {
             JavaClass.Predicates.belongToAnyOf(
                     RecoveryStatusBuilder.class, AttemptStatusBuilder.class)
                 .negate())
-        // This one only remembers a value that follows from the immutable context.
+        // These only remember values that follow from the immutable context.
         .and()
-        .doNotHaveFullName(QuickFailurePolicy.class.getName() + ".lateReplicas")
+        .doNotHaveFullName(FutileRestartPolicy.class.getName() + ".lateReplicas")
+        .and()
+        .doNotHaveFullName(FutileRestartPolicy.class.getName() + ".gangFailures")
         .should()
         .beFinal()
         .check(PLANNER);

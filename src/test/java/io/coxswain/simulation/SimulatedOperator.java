@@ -6,6 +6,7 @@ import io.coxswain.cache.JobChange;
 import io.coxswain.cache.JobWatchHandler;
 import io.coxswain.cache.NodeHealthCache;
 import io.coxswain.cache.ResourceEvent;
+import io.coxswain.fixture.InlineLogWorker;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.kube.Timers;
@@ -76,7 +77,9 @@ final class SimulatedOperator {
             operator,
             scheduler,
             this::launch,
-            new FailureLogClient(api, (namespace, pod, container, previous) -> emptyLog(pod)),
+            new FailureLogClient(
+                api, (namespace, pod, container, previous) -> emptyLog(pod), new InlineLogWorker()),
+            new InlineLogWorker(),
             job -> serving,
             () -> true);
     reconcilers.onPass(listener);

@@ -4,13 +4,20 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of reading the end of a pod's log once.
+ * What the reads of a main container's log have shown. Its times are by the operator's clock.
  *
- * @param lastLine when the pod last logged, if it ever did
- * @param error why the log could not be read, or empty if it could
+ * @param run how often the container had been restarted when the run that was read began
+ * @param lastLine when the container last logged, if it ever did
+ * @param progress set once a step has been seen, under {@code coxswain.io/progress}
+ * @param error why the latest read failed, or empty if it did not
  */
-public record LogActivity(Instant readAt, @Nullable Instant lastLine, String error) {
-
+public record LogActivity(
+    int run,
+    Instant firstReadAt,
+    Instant readAt,
+    @Nullable Instant lastLine,
+    @Nullable ProgressReading progress,
+    String error) {
   public boolean failed() {
     return !error.isEmpty();
   }

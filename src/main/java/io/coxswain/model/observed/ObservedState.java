@@ -10,12 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param children every object that is labelled with the job's name, including pods that have gone
  *     since the last pass
  * @param priorities the values of PriorityClasses, by name
- * @param logs what was last read from each pod's log, by the pod's UID
  * @param refusal why the last create did not go through
  */
 public record ObservedState(
     List<ChildResource> children,
     NodeHealth nodes,
     Map<String, Integer> priorities,
-    Map<String, LogActivity> logs,
+    ObservedLogs logs,
     @Nullable CreateRefusal refusal) {}

@@ -74,7 +74,13 @@ public record PodState(
       boolean running,
       @Nullable Instant started,
       @Nullable Termination ended,
-      @Nullable Termination previous) {}
+      @Nullable Termination previous) {
+
+    /** A container that waits out its back-off has exited once more than it has been restarted. */
+    public int exits() {
+      return restarts + (waiting != null && previous != null ? 1 : 0);
+    }
+  }
 
   public Optional<Container> container(String name) {
     for (Container container : containers) {

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param wrapped the count has started again in this run, and the program names no epoch. A lower
  *     step may then be further on than a higher one
  * @param lossNanSince the step since which the loss has stayed NaN
- * @param changedAt when this count or another, such as that of a validation run, last changed, by
- *     the node's clock
+ * @param changedAt when this count or another, such as that of a validation run, last changed
  */
 public record ProgressReading(
     TrainingStep position,
@@ -23,4 +22,10 @@ public record ProgressReading(
     double stepsPerSecond,
     boolean wrapped,
     @Nullable Long lossNanSince,
-    Instant changedAt) {}
+    Instant changedAt) {
+
+  public ProgressReading withChangedAt(Instant time) {
+    return new ProgressReading(
+        position, total, lastEpoch, stepsPerSecond, wrapped, lossNanSince, time);
+  }
+}

@@ -31,7 +31,7 @@ public record AttemptStatus(
         boolean refundable,
     @CrdSchemaHint("A failure that will end the job, unless a disruption explains it.")
         @Nullable HeldFailure held,
-    @CrdSchemaHint("Failures of the gang in a row, each within ten minutes of its start.")
+    @CrdSchemaHint("Failures of the gang in a row with no progress between them.")
         int quickFailures,
     @CrdSchemaHint("When the replicas that decide success succeeded.") @Nullable Instant decidedAt,
     @CrdSchemaHint("How many training replicas had a pod in the previous attempt.")
@@ -92,8 +92,8 @@ public record AttemptStatus(
   public record ReplicaHistory(
       @CrdSchemaHint("Pods of a lower generation are retired.") int generation,
       @CrdSchemaHint("Set if the last pod failed or was disrupted.") @Nullable RetryDelay delay,
-      @CrdSchemaHint("Failures in a row, each within ten minutes of its start.") int quickFailures,
-      @CrdSchemaHint("How many container exits of the current pod that count has considered.")
+      @CrdSchemaHint("Failures in a row with no progress between them.") int quickFailures,
+      @CrdSchemaHint("How many container exits of the current pod have been recorded.")
           int exitsSeen,
       @CrdSchemaHint("The last pod failed by itself, and was not disrupted.") boolean failed) {
     public static final ReplicaHistory FIRST = new ReplicaHistory(0, null, 0, 0, false);
@@ -116,10 +116,12 @@ public record AttemptStatus(
       boolean retryable,
       @CrdSchemaHint(
               "A disruption of a gang member counts as a failure, so no success outranks it.")
-          boolean memberDisrupted) {
+          boolean memberDisrupted,
+      @CrdSchemaHint("The pod only lost a peer, so a peer's own failure outranks this one.")
+          boolean victim) {
 
     public HeldFailure withMemberDisrupted() {
-      return new HeldFailure(since, failedAt, pod, node, reason, cause, retryable, true);
+      return new HeldFailure(since, failedAt, pod, node, reason, cause, retryable, true, victim);
     }
   }
 }

@@ -58,6 +58,11 @@ public record JobStatus(
         fields);
   }
 
+  public JobStatus withRecovery(RecoveryStatus other) {
+    return new JobStatus(
+        conditions, replicaStatuses, startTime, completionTime, lastReconcileTime, other, own);
+  }
+
   public JobState state() {
     return present()
         .flatMap(condition -> JobState.ofCondition(condition.type()))

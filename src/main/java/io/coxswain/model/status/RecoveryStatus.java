@@ -50,7 +50,8 @@ public record RecoveryStatus(
             "Lost nodes that the job waits for until somebody confirms that they are off. At most"
                 + " ten.")
         List<String> awaitedNodes,
-    @CrdSchemaHint("Faults in the manifest that do not stop the job.") List<String> warnings,
+    @CrdSchemaHint("Faults in the manifest or the training that do not stop the job.")
+        List<String> warnings,
     @CrdSchemaHint("Set once the autoscaler has resized the job.") @Nullable ScaleStatus scale,
     @CrdSchemaHint("Set once a step has been seen in the logs, under coxswain.io/progress.")
         @Nullable ProgressStatus progress,
@@ -84,6 +85,32 @@ public record RecoveryStatus(
 
   public RecoveryStatus {
     attempt = requireNonNullElse(attempt, AttemptStatus.FIRST);
+  }
+
+  public RecoveryStatus withWarnings(List<String> other) {
+    return new RecoveryStatus(
+        reason,
+        restarts,
+        retries,
+        replacements,
+        containerRestarts,
+        containerExits,
+        evictions,
+        rejections,
+        started,
+        released,
+        stopped,
+        service,
+        recovery,
+        attempt,
+        history,
+        missingNodes,
+        peersStoppedAt,
+        awaitedNodes,
+        other,
+        scale,
+        progress,
+        finishedGeneration);
   }
 
   public ScaleStatus scaleOrUnset() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
@@ -20,9 +21,8 @@ import java.util.List;
  * have.
  *
  * @param excerpt describes the run, but has no text yet
- * @param previous whether the kubelet has restarted the container since, or is waiting to
  */
-record FailedContainer(Excerpt excerpt, boolean previous) {
+record FailedContainer(Excerpt excerpt, LogRequest log) {
 
   /** Finds the failed runs in a job's pods. The plan says which pods are at fault. */
   static List<FailedContainer> findAll(Job job, Plan plan, List<ChildResource> children) {
@@ -32,13 +32,11 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
         for (Container container : containersOf(pod)) {
           Termination previous = container.previous();
           if (previous != null && previous.failed()) {
-            // The restart count rises only when the next run starts, not while it is waiting.
-            int restarts = container.restarts() - (container.waiting() == null ? 1 : 0);
-            failed.add(of(plan, pod, container, previous, Math.max(0, restarts), true));
+            failed.add(of(plan, pod, previous, LogRequest.previous(pod, container)));
           }
           Termination ended = container.ended();
           if (ended != null && ended.failed()) {
-            failed.add(of(plan, pod, container, ended, container.restarts(), false));
+            failed.add(of(plan, pod, ended, LogRequest.current(pod, container)));
           }
         }
       }
@@ -64,27 +62,21 @@ record FailedContainer(Excerpt excerpt, boolean previous) {
     return state.initContainers();
   }
 
-  private static FailedContainer of(
-      Plan plan,
-      ObservedPod pod,
-      Container container,
-      Termination end,
-      int restarts,
-      boolean previous) {
+  private static FailedContainer of(Plan plan, ObservedPod pod, Termination end, LogRequest log) {
     return new FailedContainer(
         new Excerpt(
             pod.name(),
             pod.node(),
-            container.name(),
+            log.container(),
             pod.incarnation().attempt(),
             pod.incarnation().generation(),
-            restarts,
+            log.run(),
             requireNonNullElse(end.time(), pod.created()),
             end.effectiveCode(),
             isBlamed(plan, pod),
             "",
             null),
-        previous);
+        log);
   }
 
   private static boolean isBlamed(Plan plan, ObservedPod pod) {

@@ -13,6 +13,7 @@ import io.coxswain.kube.client.RequiredPermission;
 import io.coxswain.kube.queue.FairTaskQueue;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
+import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.text.Choices;
@@ -21,7 +22,9 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +34,11 @@ import org.slf4j.LoggerFactory;
  * would withdraw the job's other writes. The operator's event loop owns it.
  */
 public final class FailureLogClient {
+  /** A launcher and the other ranks can print hundreds of lines after the error. */
+  public static final int SEARCHED_LINES = 1000;
+
+  public static final int SEARCHED_BYTES = 128 * 1024;
+
   private static final Logger LOG = LoggerFactory.getLogger(FailureLogClient.class);
   private static final String NOT_KEPT = "The logs of failed containers are not kept: {}";
 
@@ -39,6 +47,7 @@ public final class FailureLogClient {
 
   private final ApiClient api;
   private final PodLogTail tail;
+  private final LogWorker worker;
   private final FailureLogStore store;
 
   /** Keyed by node, so that a dead kubelet delays only the reads of its own pods. */
@@ -47,9 +56,10 @@ public final class FailureLogClient {
   private final FairTaskQueue writes = new FairTaskQueue(16, 8, 1_000);
   private final Set<Outcome> reported = EnumSet.noneOf(Outcome.class);
 
-  public FailureLogClient(ApiClient api, PodLogTail tail) {
+  public FailureLogClient(ApiClient api, PodLogTail tail, LogWorker worker) {
     this.api = api;
     this.tail = tail;
+    this.worker = worker;
     this.store = new FailureLogStore(api);
   }
 
@@ -78,27 +88,45 @@ public final class FailureLogClient {
         .otherwiseEmpty();
   }
 
-  /** Completes with the printable end of the log, which is empty if it cannot be read. */
-  Future<String> read(JobId job, FailedContainer failed) {
-    Excerpt source = failed.excerpt();
+  /**
+   * Reads the printable end of a log, and gives it to a function on a worker thread. The future
+   * never fails, and is empty if the log is empty or cannot be read.
+   */
+  <T> Future<Optional<T>> read(JobId job, LogRequest log, Function<String, T> search) {
     return reads
         .submit(
-            source.node(),
-            () -> tail.read(job.namespace(), source.pod(), source.container(), failed.previous()))
+            log.node(),
+            () -> tail.read(job.namespace(), log.pod(), log.container(), log.previous()))
         .otherwise(full -> ApiResponse.of(429, ""))
-        .map(
+        .<Optional<T>>compose(
             response -> {
               if (!response.ok()) {
                 LOG.info(
                     "Cannot read the log of the failed pod {} of {}: {}",
-                    source.pod(),
+                    log.pod(),
                     job,
                     describe(response.code()));
-                return "";
+                return Future.succeededFuture(Optional.empty());
               }
-              String log = response.body().toString(UTF_8);
-              return log.startsWith(LOG_LOST) ? "" : LogSanitizer.tail(log, FailureLog.MAX_BYTES);
+              return worker.run(job, () -> printable(response).map(search));
+            })
+        .otherwise(
+            cause -> {
+              // An exception's message could quote the log.
+              LOG.warn(
+                  "Cannot search the log of the failed pod {} of {}: {}",
+                  log.pod(),
+                  job,
+                  cause.getClass().getName());
+              return Optional.empty();
             });
+  }
+
+  private static Optional<String> printable(ApiResponse response) {
+    return Optional.of(response.body().toString(UTF_8))
+        .filter(log -> !log.startsWith(LOG_LOST))
+        .map(log -> LogSanitizer.tail(log, SEARCHED_BYTES))
+        .filter(log -> !log.isEmpty());
   }
 
   /** Completes with false if the excerpts were not stored, but another try may succeed. */

@@ -2,23 +2,29 @@ package io.coxswain.operator.logs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.coxswain.diagnosis.ErrorFinder;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
 import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.LogDiagnosis;
+import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.model.status.JobState;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.plan.Plan;
 import io.coxswain.text.Durations;
+import io.coxswain.text.LogSanitizer;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -34,10 +40,10 @@ import org.slf4j.LoggerFactory;
 public final class FailureLogRecorder {
   private static final Logger LOG = LoggerFactory.getLogger(FailureLogRecorder.class);
 
-  /** The longest that a job waits for logs, so that a dead kubelet never holds up a recovery. */
-  static final Duration MAX_WAIT = Duration.ofSeconds(2);
-
   private static final int MAX_TRIES = 6;
+
+  /** A request for a log. Its excerpt is empty if the log could not be read. */
+  private record Read(Future<Optional<Excerpt>> excerpt, Instant deadline) {}
 
   /** A log that is being read or stored. */
   private record Capture(FailedContainer container, Instant deadline) {}
@@ -54,6 +60,7 @@ public final class FailureLogRecorder {
   private FailureLog wanted = FailureLog.EMPTY;
 
   private final Set<FailedContainer> requested = new HashSet<>();
+  private final Map<LogRequest, Read> reads = new HashMap<>();
   private final List<Capture> inProgress = new ArrayList<>();
   private Future<?> lastSave = Future.succeededFuture();
   private @Nullable Instant waitingSince;
@@ -77,14 +84,16 @@ public final class FailureLogRecorder {
     }
     wanted = wanted.with(failed.stream().map(FailedContainer::excerpt).toList(), job.isGang());
     requested.removeIf(old -> wanted.excerpts().noneMatch(old.excerpt()::isSameRun));
+    reads.keySet().retainAll(requested.stream().map(FailedContainer::log).toList());
     for (FailedContainer container : failed) {
       // A run is read a second time once it has become the previous run. The container may have
       // restarted just before the first read, which then returned the log of the next run.
       wanted
           .excerpts()
           .filter(container.excerpt()::isSameRun)
-          .map(excerpt -> new FailedContainer(excerpt, container.previous()))
-          .filter(each -> !wasReadAsPrevious(each) && requested.add(each))
+          .map(excerpt -> new FailedContainer(excerpt, container.log()))
+          .filter(
+              each -> (each.log().previous() || !wasReadAsPrevious(each)) && requested.add(each))
           .forEach(each -> capture(each, job.isGang()));
     }
   }
@@ -97,7 +106,7 @@ public final class FailureLogRecorder {
   public Optional<Instant> waitFor(Predicate<String> pods) {
     Instant now = operator.now();
     Instant since = requireNonNullElse(waitingSince, now);
-    Instant limit = since.plus(MAX_WAIT);
+    Instant limit = since.plus(LogDiagnosis.MAX_WAIT);
     Optional<Instant> until =
         inProgress.stream()
             .filter(capture -> pods.test(capture.container().excerpt().pod()))
@@ -110,25 +119,31 @@ public final class FailureLogRecorder {
   }
 
   /**
-   * A run is read as the previous run only once, because a kubelet serves just the current run and
-   * the one before. A later read, such as when the job comes to blame the pod, could replace the
-   * saved text with that of a newer run.
+   * A kubelet serves just the current run and the one before. So once a run has been read as the
+   * previous one, a read of the current one could replace its text with that of a newer run.
    */
   private boolean wasReadAsPrevious(FailedContainer container) {
     return requested.stream()
-        .anyMatch(old -> old.previous() && old.excerpt().isSameRun(container.excerpt()));
+        .anyMatch(old -> old.log().previous() && old.excerpt().isSameRun(container.excerpt()));
   }
 
   private void capture(FailedContainer container, boolean gang) {
-    Capture capture = new Capture(container, operator.now().plus(MAX_WAIT));
+    // A job often comes to blame a pod after its log was asked for. That takes another save, but
+    // neither a second read nor a second wait for the first.
+    Read read = reads.computeIfAbsent(container.log(), unused -> read(container));
+    Capture capture =
+        new Capture(
+            container,
+            read.excerpt().isComplete()
+                ? operator.now().plus(LogDiagnosis.MAX_WAIT)
+                : read.deadline());
     inProgress.add(capture);
-    client
-        .read(id, container)
+    read.excerpt()
         .compose(
-            text ->
-                text.isEmpty()
+            excerpt ->
+                excerpt.isEmpty()
                     ? Future.succeededFuture()
-                    : saveAfterOthers(container.excerpt().withLog(text, null), gang))
+                    : saveAfterOthers(excerpt.get().withBlame(container.excerpt().blamed()), gang))
         .onComplete(
             unused -> {
               inProgress.remove(capture);
@@ -136,6 +151,19 @@ public final class FailureLogRecorder {
                 wake.run();
               }
             });
+  }
+
+  private Read read(FailedContainer container) {
+    Excerpt source = container.excerpt();
+    return new Read(
+        client.read(
+            id,
+            container.log(),
+            text ->
+                source.withLog(
+                    LogSanitizer.tail(text, FailureLog.MAX_LINES, FailureLog.MAX_BYTES),
+                    ErrorFinder.find(text, source.exitCode()).orElse(null))),
+        operator.now().plus(LogDiagnosis.MAX_WAIT));
   }
 
   /** Saves an excerpt after the job's earlier ones, because concurrent writes would conflict. */

@@ -2,35 +2,40 @@ package io.coxswain.operator.logs;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.coxswain.model.Job;
+import io.coxswain.model.ProgressFormat;
+import io.coxswain.model.Setting;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.LogActivity;
-import io.coxswain.operator.logs.LogActivityReader.Sample;
-import io.coxswain.plan.context.LogRequest;
+import io.coxswain.model.observed.LogRequest;
+import io.coxswain.model.observed.ObservedLogs.LastStepRead;
+import io.coxswain.plan.LogReads;
+import io.coxswain.plan.context.FollowUp;
+import io.vertx.core.Future;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks when each pod of one job last wrote to its log, for stall detection. Reads run in the
- * background, and wake the job when they end. The operator's event loop owns it.
+ * Tracks the latest line and step in the logs of one job's pods. Reads run in the background, and
+ * wake the job when they end. The operator's event loop owns it.
  */
 public final class JobLogActivity {
-  private final LogActivityReader reader;
-  private final String namespace;
-  private final Runnable wake;
-  private final Map<String, LogActivity> activityByUid = new HashMap<>();
-  private final Map<String, Sample> lastGoodSamples = new HashMap<>();
-  private final Set<String> inProgress = new HashSet<>();
+  /** What is known of the latest run of a pod's main container that has been asked about. */
+  private record Followed(int run, RunActivity activity, StepLog steps) {}
 
-  public JobLogActivity(LogActivityReader reader, String namespace, Runnable wake) {
+  private final LogActivityReader reader;
+  private final Runnable wake;
+  private final Map<String, Followed> byPodUid = new HashMap<>();
+  private final Set<String> inProgress = new HashSet<>();
+  private @Nullable LastStepRead lastStepRead;
+
+  public JobLogActivity(LogActivityReader reader, Runnable wake) {
     this.reader = reader;
-    this.namespace = namespace;
     this.wake = wake;
   }
 
@@ -38,47 +43,69 @@ public final class JobLogActivity {
    * Returns what is known by pod UID, and forgets the pods that are no longer among the children.
    */
   public Map<String, LogActivity> of(List<ChildResource> children) {
-    if (!activityByUid.isEmpty()) {
-      Set<String> uids = children.stream().map(ChildResource::uid).collect(toSet());
-      activityByUid.keySet().retainAll(uids);
-      lastGoodSamples.keySet().retainAll(uids);
+    if (byPodUid.isEmpty()) {
+      return Map.of();
     }
-    return Map.copyOf(activityByUid);
+    byPodUid.keySet().retainAll(children.stream().map(ChildResource::uid).collect(toSet()));
+    Map<String, LogActivity> known = new HashMap<>();
+    byPodUid.forEach(
+        (uid, log) -> log.activity().activity().ifPresent(activity -> known.put(uid, activity)));
+    return Map.copyOf(known);
   }
 
-  public void read(List<LogRequest> requests) {
-    for (LogRequest log : requests) {
+  public @Nullable LastStepRead lastStepRead() {
+    return lastStepRead;
+  }
+
+  public void read(Job job, LogReads reads) {
+    for (LogRequest log : reads.activity()) {
       if (inProgress.add(log.uid())) {
+        Followed followed = follow(job, log);
         reader
-            .sample(namespace, log)
-            .onSuccess(
-                sample -> {
+            .awaitTurn()
+            .compose(unused -> read(job, log, followed))
+            .onComplete(
+                unused -> {
                   inProgress.remove(log.uid());
-                  activityByUid.put(
-                      log.uid(),
-                      new LogActivity(
-                          sample.readAt(), lastLine(log.uid(), sample), sample.error()));
                   wake.run();
                 });
       }
     }
+    if (reads.lastStep() != null) {
+      readLastStep(job, reads.lastStep());
+    }
   }
 
-  /**
-   * Estimates when a pod last wrote a line. If the log differs from the previous sample, it has
-   * grown since then, whatever the node's clock says and even if rotation has just left it empty.
-   */
-  private @Nullable Instant lastLine(String uid, Sample sample) {
-    LogActivity known = activityByUid.get(uid);
-    Sample before = sample.error().isEmpty() ? lastGoodSamples.put(uid, sample) : null;
-    if (!sample.error().isEmpty()
-        || (before != null && Objects.equals(before.timestamp(), sample.timestamp()))) {
-      return known == null ? null : known.lastLine();
+  /** A recovery waits for these reads, so they do not wait for their turn. */
+  private void readLastStep(Job job, FollowUp.ReadLastStep request) {
+    Instant now = reader.now();
+    lastStepRead = new LastStepRead(request.trigger(), now, true);
+    Future.join(request.requests().stream().map(log -> read(job, log, follow(job, log))).toList())
+        .onComplete(
+            unused -> {
+              lastStepRead = new LastStepRead(request.trigger(), now, false);
+              wake.run();
+            });
+  }
+
+  private Future<LogSample> read(Job job, LogRequest log, Followed followed) {
+    Future<LogSample> sample =
+        followed.steps().format().isEnabled()
+            ? reader.readSteps(job.id(), log, followed.steps())
+            : reader.readLastLine(job.id(), log);
+    return sample.andThen(result -> followed.activity().add(result.result()));
+  }
+
+  /** A restart of the container, or an edit of the job's setting, starts afresh. */
+  private Followed follow(Job job, LogRequest log) {
+    ProgressFormat format = job.setting(Setting.PROGRESS);
+    Followed followed = byPodUid.get(log.uid());
+    if (followed == null
+        || followed.run() != log.run()
+        || !followed.steps().format().equals(format)) {
+      followed = new Followed(log.run(), new RunActivity(log.run()), new StepLog(format));
+      byPodUid.put(log.uid(), followed);
     }
-    if (sample.timestamp() == null) {
-      return before == null ? null : sample.readAt();
-    }
-    Instant timestamp = Collections.min(List.of(sample.timestamp(), sample.readAt()));
-    return before == null ? timestamp : Collections.max(List.of(timestamp, before.readAt()));
+    return followed;
   }
 }

@@ -4,12 +4,14 @@ import io.coxswain.kube.queue.FairRequestQueue.Priority;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
 import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.model.status.JobState;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.logs.FailureLogRecorder;
 import io.coxswain.operator.logs.JobLogActivity;
+import io.coxswain.operator.logs.JobLogDiagnoses;
 import io.coxswain.operator.logs.LogActivityReader;
 import io.coxswain.plan.Plan;
 import io.coxswain.plan.Planner;
@@ -31,6 +33,7 @@ final class JobReconciler {
   private final ChildCreator creator;
   private final ChildUpdater updater;
   private final JobLogActivity logActivity;
+  private final JobLogDiagnoses diagnoses;
   private final PodEventReader podEvents;
   private final PodAbsenceCheck absenceCheck;
   private final FailureLogRecorder failureLogs;
@@ -52,7 +55,8 @@ final class JobReconciler {
     this.creator = new ChildCreator(operator, id);
     this.updater = new ChildUpdater(operator, id);
     this.absenceCheck = new PodAbsenceCheck(operator, id);
-    this.logActivity = new JobLogActivity(logReader, id.namespace(), wake);
+    this.logActivity = new JobLogActivity(logReader, wake);
+    this.diagnoses = new JobLogDiagnoses(logClient, operator::now, wake);
     this.podEvents = new PodEventReader(operator, id, wake);
     this.failureLogs = new FailureLogRecorder(operator, logClient, id, wake);
   }
@@ -62,7 +66,11 @@ final class JobReconciler {
     List<ChildResource> children = operator.cache().children(id.key());
     Plan plan = Planner.plan(job, observe(job, children), operator.now());
     failureLogs.observe(job, plan, children);
-    logActivity.read(plan.logsToRead());
+    diagnoses.read(job, plan.logsToRead().failures());
+    logActivity.read(job, plan.logsToRead());
+    if (plan.deferred()) {
+      return Future.succeededFuture(Optional.ofNullable(plan.requeueAt()));
+    }
     // The logs are saved before the failure, so that whoever sees the job fail can read why.
     if (plan.status().state() == JobState.FAILED && !job.isFinished()) {
       Optional<Instant> logsDue = failureLogs.waitFor(pod -> true);
@@ -83,7 +91,8 @@ final class JobReconciler {
         podEvents.withWarnings(children),
         operator.nodes().get(),
         operator.priorities().get(),
-        logActivity.of(children),
+        new ObservedLogs(
+            logActivity.of(children), diagnoses.of(children), logActivity.lastStepRead()),
         creator.refusal(job, children));
   }
 

@@ -8,6 +8,7 @@ import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.Scheduler;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.logs.LogActivityReader;
+import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.plan.Planner;
 import io.vertx.core.Future;
 import java.util.HashSet;
@@ -53,12 +54,13 @@ public final class ReconcilerRegistry {
       Scheduler scheduler,
       Launcher launcher,
       FailureLogClient failureLogs,
+      LogWorker logWorker,
       Predicate<JobKey> owned,
       BooleanSupplier podWatchIsCurrent) {
     this.operator = operator;
     this.scheduler = scheduler;
     this.launcher = launcher;
-    this.logActivity = new LogActivityReader(operator);
+    this.logActivity = new LogActivityReader(operator, logWorker);
     this.failureLogs = failureLogs;
     this.owned = owned;
     this.podWatchIsCurrent = podWatchIsCurrent;

@@ -1,6 +1,7 @@
 package io.coxswain.plan.context;
 
 import io.coxswain.model.Replica;
+import io.coxswain.model.observed.LogRequest;
 import io.coxswain.plan.reason.PendingReason;
 import java.time.Instant;
 import java.util.List;
@@ -18,8 +19,23 @@ public sealed interface FollowUp {
   /** The job is held up, and its status should say why. */
   record Pending(PendingReason reason) implements FollowUp {}
 
-  /** The answer depends on a log, which the next pass will see. */
+  /** The answer depends on the lines and steps in a log, which the next pass will see. */
   record ReadLog(LogRequest request) implements FollowUp {}
+
+  /** The answer depends on the error in a failed container's log. */
+  record DiagnoseLog(LogRequest request) implements FollowUp {}
+
+  /**
+   * A run has ended, and these logs show how far training had got.
+   *
+   * @param trigger identifies that end, so that the logs are read once for it
+   */
+  record ReadLastStep(String trigger, List<LogRequest> requests) implements FollowUp {}
+
+  /**
+   * Nothing may be decided yet. The job is planned again at this time, unless it is woken first.
+   */
+  record DeferUntil(Instant time) implements FollowUp {}
 
   /** The answer rests on a pod's absence from the cache, which the API server must confirm. */
   record ConfirmGone(String pod) implements FollowUp {}

@@ -1,5 +1,6 @@
 package io.coxswain.plan.context;
 
+import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.plan.reason.PodLocation;
@@ -30,6 +31,7 @@ public final class RecoveryStatusBuilder {
   private boolean stopped;
   private Map<String, Instant> missingNodes;
   private @Nullable Instant peersStoppedAt;
+  private @Nullable ProgressStatus progress;
 
   RecoveryStatusBuilder(RecoveryStatus from) {
     this.from = from;
@@ -45,6 +47,7 @@ public final class RecoveryStatusBuilder {
     stopped = from.stopped();
     missingNodes = from.missingNodes();
     peersStoppedAt = from.peersStoppedAt();
+    progress = from.progress();
   }
 
   public AttemptStatusBuilder attempt() {
@@ -52,8 +55,12 @@ public final class RecoveryStatusBuilder {
   }
 
   public void addRestart(Restart restart) {
-    replacements++;
-    retries += restart.charged() ? 1 : 0;
+    if (restart.isByKubelet()) {
+      containerExits++;
+    } else {
+      replacements++;
+      retries += restart.charged() ? 1 : 0;
+    }
     history.add(restart);
     if (history.size() > MAX_HISTORY) {
       history.remove(0);
@@ -104,6 +111,10 @@ public final class RecoveryStatusBuilder {
     peersStoppedAt = time;
   }
 
+  public void setProgress(ProgressStatus next) {
+    progress = next;
+  }
+
   void setMissingNodes(Map<String, Instant> nodes) {
     missingNodes = Map.copyOf(nodes);
   }
@@ -131,7 +142,7 @@ public final class RecoveryStatusBuilder {
         from.awaitedNodes(),
         from.warnings(),
         from.scale(),
-        from.progress(),
+        progress,
         from.finishedGeneration());
   }
 }

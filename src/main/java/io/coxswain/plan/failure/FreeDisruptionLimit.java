@@ -58,7 +58,9 @@ public final class FreeDisruptionLimit {
     PodLocation pod = result.pod();
     List<Restart> recent =
         context.recovery().history().stream()
-            .filter(restart -> restart.attempt() == context.attempt().number())
+            .filter(
+                restart ->
+                    restart.attempt() == context.attempt().number() && !restart.isByKubelet())
             .filter(restart -> restart.node().equals(pod.node()))
             .filter(restart -> !context.hasPassed(restart.time().plus(SAME_INCIDENT)))
             .toList();

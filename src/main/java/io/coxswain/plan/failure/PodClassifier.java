@@ -6,23 +6,23 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
-import io.coxswain.model.Setting;
-import io.coxswain.model.Settings;
+import io.coxswain.model.observed.LogDiagnosis;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
+import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.PodEndReason;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whether a replica's pod has ended, and gives it the verdict of its role's policy. */
 public final class PodClassifier {
-  private static final int FIRST_SIGNAL_CODE = 128;
 
   private PodClassifier() {}
 
@@ -59,7 +59,8 @@ public final class PodClassifier {
             context.now(),
             new PodEndReason.Lost(pod, PodEndReason.Loss.VANISHED),
             /* interrupted= */ true,
-            /* limited= */ null);
+            /* limited= */ null,
+            /* failure= */ null);
     return PolicyResult.of(result).after(List.of(new FollowUp.ConfirmGone(pod.name())));
   }
 
@@ -83,15 +84,26 @@ public final class PodClassifier {
             () ->
                 exit == null
                     ? PolicyResult.none()
-                    : PolicyResult.of(exited(context.job(), role, pod, exit, time)));
+                    : PolicyResult.of(exited(context, role, pod, exit, time)));
   }
 
   private static ReplicaResult exited(
-      Job job, Role role, ObservedPod pod, PodExit exit, Instant time) {
-    if (!exit.success()) {
-      return new ReplicaResult(verdictOfFailure(job, role, exit.code()), pod, time, exit.reason());
+      PlanContext context, Role role, ObservedPod pod, PodExit exit, Instant time) {
+    if (exit.reason() instanceof FailureReason.Failed failed) {
+      Optional<LogDiagnosis> log =
+          Optional.ofNullable(exit.log()).flatMap(context.observed().logs()::diagnosisOf);
+      FailureReason.Failed reason = failed.withError(log.map(LogDiagnosis::error).orElse(null));
+      ReplicaResult result =
+          new ReplicaResult(
+              RetryRules.verdictOf(context.job(), role, exit.code()),
+              pod,
+              time,
+              reason,
+              new ReplicaResult.Failure(reason.inShort(), exit.log()));
+      return log.map(each -> RetryRules.withLogPatterns(context.job(), role, result, each))
+          .orElse(result);
     }
-    return mustKeepServing(job, role, pod)
+    return mustKeepServing(context.job(), role, pod)
         ? new ReplicaResult(
             Verdict.RETRYABLE, pod, time, new PodEndReason.ServerExited(PodLocation.of(pod)))
         : new ReplicaResult(Verdict.SUCCEEDED, pod, time, exit.reason());
@@ -121,34 +133,6 @@ public final class PodClassifier {
   private static Verdict verdictOfDisruption(Job job, Role role, @Nullable Integer exitCode) {
     return DisruptionDetector.areDisruptionsFree(job)
         ? Verdict.DISRUPTED
-        : verdictOfFailure(job, role, exitCode);
-  }
-
-  private static Verdict verdictOfFailure(Job job, Role role, @Nullable Integer exitCode) {
-    if (role.importance() == Role.Importance.AUXILIARY) {
-      return Verdict.DISRUPTED;
-    }
-    return switch (role.restartPolicy()) {
-      case ALWAYS, ON_FAILURE, REPLACE -> Verdict.RETRYABLE;
-      case NEVER ->
-          role.importance() == Role.Importance.OPTIONAL ? Verdict.TOLERATED : Verdict.PERMANENT;
-      case EXIT_CODE ->
-          exitCode == null || isRetryable(job.spec().settings(), exitCode)
-              ? Verdict.RETRYABLE
-              : Verdict.PERMANENT;
-    };
-  }
-
-  private static boolean isRetryable(Settings settings, int exitCode) {
-    boolean retry = settings.get(Setting.RETRY_EXIT_CODES).contains(exitCode);
-    boolean fatal = settings.get(Setting.FATAL_EXIT_CODES).contains(exitCode);
-    if (retry && fatal) {
-      // A job's annotation wins over its namespace's default, and that over the cluster's.
-      return settings
-              .origin(Setting.RETRY_EXIT_CODES)
-              .compareTo(settings.origin(Setting.FATAL_EXIT_CODES))
-          > 0;
-    }
-    return retry || (!fatal && exitCode >= FIRST_SIGNAL_CODE);
+        : RetryRules.verdictOf(job, role, exitCode);
   }
 }

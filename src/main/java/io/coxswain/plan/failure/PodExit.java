@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
+import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.template.PodTemplate;
+import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.PodEndReason;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
@@ -25,9 +27,14 @@ import org.jspecify.annotations.Nullable;
  * and waits for sidecars.
  *
  * @param code the main container's exit code, or null if that does not explain the failure
+ * @param log that of the container that failed, if one did
  */
 public record PodExit(
-    boolean success, @Nullable Integer code, @Nullable Instant time, Reason reason) {
+    boolean success,
+    @Nullable Integer code,
+    @Nullable Instant time,
+    Reason reason,
+    @Nullable LogRequest log) {
 
   /**
    * How a pod ended by itself. For a pod that is being deleted, that is read from its status at the
@@ -66,7 +73,8 @@ public record PodExit(
     if (noneFailed
         && (state.phase() == Phase.SUCCEEDED || (allEnded && allStayDown && !stoppedByKubelet))) {
       return Optional.of(
-          new PodExit(true, 0, lastEnd(own), new PodEndReason.Succeeded(PodLocation.of(pod))));
+          new PodExit(
+              true, 0, lastEnd(own), new PodEndReason.Succeeded(PodLocation.of(pod)), null));
     }
     boolean mainFailedForGood =
         main != null
@@ -107,7 +115,9 @@ public record PodExit(
         false,
         code,
         end == null ? lastEnd(state.containers()) : end.time(),
-        new PodEndReason.Failed(PodLocation.of(pod), state.kubeletReason(), otherContainer, end));
+        new FailureReason.Failed(
+            PodLocation.of(pod), state.kubeletReason(), otherContainer, end, null),
+        failed.map(each -> LogRequest.current(pod, each)).orElse(null));
   }
 
   /** The template's containers, without those that a webhook injected. */

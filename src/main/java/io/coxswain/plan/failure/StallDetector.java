@@ -1,63 +1,77 @@
 package io.coxswain.plan.failure;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.Setting;
 import io.coxswain.model.observed.LogActivity;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.ProgramError;
+import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.status.ProgressStatus;
+import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus.Restart;
+import io.coxswain.model.status.TrainingStep;
 import io.coxswain.plan.context.FollowUp;
-import io.coxswain.plan.context.LogRequest;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
+import io.coxswain.plan.progress.JobProgress;
+import io.coxswain.plan.progress.RunningLog;
 import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.Reason;
 import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Implements {@code stall-timeout}: finds out whether no running pod has logged for too long.
+ * Implements {@code stall-timeout}. The sign of life is a step that changes or, until a job has
+ * logged its first step, any line.
  *
- * <p>One recent line proves that the job is alive. So logs are read only when the newest known line
- * is too old, and the pod that wrote it is asked first. A healthy job thus costs about one request
- * in each period. A stall is declared only after every running pod's log has been read.
+ * <p>One recent sign proves that the job is alive. So logs are read only when the newest known sign
+ * is too old, and the pod that gave it is asked first. A healthy job thus costs about one request
+ * in each period. A stall is declared only after every log of {@link RunningLog#sampleOf} has been
+ * read.
  */
 public final class StallDetector {
   private static final int READS_AT_ONCE = 4;
 
-  /** The least time for which a reading counts, so that all pods of a job can be read within it. */
+  /** The least time for which a reading counts, so that all logs can be read within it. */
   private static final Duration MIN_READING_LIFETIME = Duration.ofMinutes(1);
 
   private static final Duration MIN_RETRY_DELAY = Duration.ofSeconds(5);
 
-  /** The log of a running main container, with what was found when it was last read. */
-  private record PodLog(ObservedPod pod, String container, @Nullable LogActivity activity) {
-    Instant lastLine() {
-      return requireNonNullElse(activity == null ? null : activity.lastLine(), Instant.EPOCH);
-    }
+  private final PlanContext context;
+  private final Duration timeout;
+  private final Instant lastPodChange;
 
-    boolean isUnreadable() {
-      return activity != null && activity.failed();
-    }
+  /** Whether the sign of life is a step. */
+  private final boolean bySteps;
 
-    boolean wasReadSince(Instant time) {
-      return activity != null && !activity.readAt().isBefore(time);
-    }
+  /** The one most likely to have a recent sign of life comes first. */
+  private final List<RunningLog> logs;
 
-    FollowUp read() {
-      return new FollowUp.ReadLog(new LogRequest(pod.name(), pod.uid(), container));
-    }
+  private StallDetector(PlanContext context, Duration timeout) {
+    this.context = context;
+    this.timeout = timeout;
+    this.lastPodChange = lastPodChange(context);
+    List<RunningLog> sample = RunningLog.sampleOf(context);
+    this.bySteps =
+        sample.stream().anyMatch(log -> log.progress() != null) || storedStep().isPresent();
+    this.logs =
+        sample.stream()
+            .filter(log -> !bySteps || context.trains(log.pod().replica()))
+            .sorted(
+                comparing(RunningLog::isUnreadable)
+                    .thenComparing(this::lastSign, Comparator.reverseOrder()))
+            .toList();
   }
-
-  private StallDetector() {}
 
   /** Once training has ended, silence is expected, and {@code finish-timeout} bounds the wait. */
   public static Duration timeout(PlanContext context) {
@@ -66,42 +80,12 @@ public final class StallDetector {
         : context.job().setting(Setting.STALL_TIMEOUT);
   }
 
-  /** The stall, as a retryable failure of the pod that logged last. */
+  /** The stall, as a retryable failure of the pod that gave the last sign of life. */
   public static PolicyResult<ReplicaResult> detect(PlanContext context) {
     Duration timeout = timeout(context);
-    List<PodLog> logs =
-        timeout.equals(Durations.NEVER) || !context.job().isValid() ? List.of() : logsOf(context);
-    if (logs.isEmpty()) {
-      return PolicyResult.none();
-    }
-    Instant due =
-        latest(
-                Stream.concat(
-                    Stream.of(lastPodChange(context)), logs.stream().map(PodLog::lastLine)))
-            .plus(timeout);
-    if (!context.hasPassed(due)) {
-      return PolicyResult.waitingUntil(due);
-    }
-    // A log that cannot be read proves nothing. After a delay all logs are read again, that one
-    // last.
-    Instant retryAt = Instant.EPOCH;
-    List<FollowUp> unreadable = new ArrayList<>();
-    for (PodLog log : logs) {
-      LogActivity activity = log.activity();
-      if (activity != null && activity.failed() && log.wasReadSince(due)) {
-        unreadable.add(
-            new FollowUp.Pending(
-                new PendingReason.LogUnreadable(log.pod().name(), activity.error())));
-        retryAt =
-            latest(
-                Stream.of(
-                    retryAt,
-                    activity.readAt().plus(Durations.max(timeout.dividedBy(2), MIN_RETRY_DELAY))));
-      }
-    }
-    // While one pod kept logging the others were not read, so an old reading proves nothing either.
-    Instant oldestValid = context.now().minus(Durations.max(timeout, MIN_READING_LIFETIME));
-    return confirm(context, logs, latest(Stream.of(due, retryAt, oldestValid))).after(unreadable);
+    return timeout.equals(Durations.NEVER) || !context.job().isValid()
+        ? PolicyResult.none()
+        : new StallDetector(context, timeout).detect();
   }
 
   /** Whether a result of {@link #detect} has no answer yet because logs are being read. */
@@ -122,43 +106,88 @@ public final class StallDetector {
             .flatMap(times -> times));
   }
 
+  private PolicyResult<ReplicaResult> detect() {
+    if (logs.isEmpty()) {
+      return PolicyResult.none();
+    }
+    Instant due =
+        latest(
+                Stream.concat(
+                    Stream.of(lastPodChange, followedSince()), logs.stream().map(this::lastSign)))
+            .plus(timeout);
+    if (!context.hasPassed(due)) {
+      return PolicyResult.waitingUntil(due);
+    }
+    // A log that cannot be read proves nothing. After a delay all logs are read again, that one
+    // last.
+    Instant retryAt = Instant.EPOCH;
+    List<FollowUp> unreadable = new ArrayList<>();
+    for (RunningLog log : logs) {
+      LogActivity activity = log.activity();
+      if (activity != null && activity.failed() && !activity.readAt().isBefore(due)) {
+        unreadable.add(
+            new FollowUp.Pending(
+                new PendingReason.LogUnreadable(log.pod().name(), activity.error())));
+        retryAt =
+            latest(
+                Stream.of(
+                    retryAt,
+                    activity.readAt().plus(Durations.max(timeout.dividedBy(2), MIN_RETRY_DELAY))));
+      }
+    }
+    // While one pod kept logging the others were not read, so an old reading proves nothing either.
+    Instant oldestValid = context.now().minus(Durations.max(timeout, MIN_READING_LIFETIME));
+    return confirm(latest(Stream.of(due, retryAt, oldestValid))).after(unreadable);
+  }
+
   /** Declares the stall once every log has been read since a time. */
-  private static PolicyResult<ReplicaResult> confirm(
-      PlanContext context, List<PodLog> logs, Instant since) {
+  private PolicyResult<ReplicaResult> confirm(Instant since) {
     if (!context.hasPassed(since)) {
       return PolicyResult.waitingUntil(since);
     }
-    List<PodLog> unread = logs.stream().filter(log -> !log.wasReadSince(since)).toList();
+    List<RunningLog> unread = logs.stream().filter(log -> log.readAt().isBefore(since)).toList();
     if (!unread.isEmpty()) {
       int reads = unread.size() == logs.size() ? 1 : READS_AT_ONCE;
-      return PolicyResult.waiting(unread.stream().limit(reads).map(PodLog::read).toList());
+      return PolicyResult.waiting(unread.stream().limit(reads).map(RunningLog::read).toList());
     }
-    ObservedPod pod = logs.get(0).pod();
+    RunningLog last = logs.get(0);
+    Reason reason =
+        Optional.ofNullable(last.progress())
+            .map(ProgressReading::position)
+            .or(this::storedStep)
+            .<Reason>map(step -> new PodEndReason.StalledAtStep(last.pod().name(), step, timeout))
+            .orElseGet(() -> new PodEndReason.Stalled(last.pod().name(), timeout));
     return PolicyResult.of(
         new ReplicaResult(
             Verdict.RETRYABLE,
-            pod,
+            last.pod(),
             context.now(),
-            new PodEndReason.Stalled(pod.name(), timeout(context))));
+            reason,
+            new ReplicaResult.Failure(new ProgramError(ReasonCode.STALLED, "a stall"), null)));
   }
 
-  /** The logs of the running pods. The one most likely to have a recent line comes first. */
-  private static List<PodLog> logsOf(PlanContext context) {
-    List<PodLog> logs = new ArrayList<>();
-    for (ObservedPod pod : context.livePods()) {
-      context
-          .roleOf(pod.replica())
-          .flatMap(role -> pod.state().container(role.template().mainContainer()))
-          .filter(Container::running)
-          .ifPresent(
-              main ->
-                  logs.add(new PodLog(pod, main.name(), context.observed().logs().get(pod.uid()))));
-    }
-    logs.sort(
-        comparing(PodLog::isUnreadable)
-            .thenComparing(PodLog::lastLine, Comparator.reverseOrder())
-            .thenComparing(log -> !context.workload().isLead(log.pod().replica())));
-    return logs;
+  private Instant lastSign(RunningLog log) {
+    return bySteps ? log.lastStep() : log.lastLine();
+  }
+
+  /**
+   * A first read shows only the end of a log, which other lines may fill. So a step counts as
+   * unchanged only for as long as this operator has followed the job's logs.
+   */
+  private Instant followedSince() {
+    return logs.stream()
+        .flatMap(log -> Stream.ofNullable(bySteps ? log.activity() : null))
+        .map(LogActivity::firstReadAt)
+        .min(Comparator.naturalOrder())
+        .orElse(Instant.EPOCH);
+  }
+
+  /** An operator that takes over a hung job may find no step in the end of its logs. */
+  private Optional<TrainingStep> storedStep() {
+    return Optional.ofNullable(context.recovery().progress())
+        .filter(
+            progress -> JobProgress.isFollowed(context) && progress.time().isAfter(lastPodChange))
+        .map(ProgressStatus::position);
   }
 
   private static @Nullable Instant lastChange(Container container) {

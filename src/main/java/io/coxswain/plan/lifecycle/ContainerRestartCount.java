@@ -33,7 +33,7 @@ public final class ContainerRestartCount {
         : 0;
   }
 
-  private static boolean isCharged(Role role) {
+  public static boolean isCharged(Role role) {
     return role.importance() != Role.Importance.AUXILIARY
         && (role.restartPolicy() != RestartPolicy.NEVER
             || !role.template().restartPolicies().isEmpty());

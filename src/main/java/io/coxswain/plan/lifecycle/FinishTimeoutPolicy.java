@@ -10,16 +10,19 @@ import io.coxswain.model.Setting;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.observed.ProgramError;
 import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
+import io.coxswain.model.status.ReasonCode;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.OutcomeReason;
 import io.coxswain.plan.reason.PendingReason;
-import io.coxswain.plan.reason.PodEndReason;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
 import io.coxswain.text.Durations;
@@ -37,6 +40,12 @@ import java.util.stream.Stream;
  * waits for its other training replicas, which may still be writing their parts of a checkpoint.
  */
 public final class FinishTimeoutPolicy {
+  /**
+   * A program's connections close before its container ends, and times are cut to whole seconds. So
+   * a peer that loses it can seem to have ended this much earlier.
+   */
+  private static final Duration EXIT_LAG = Duration.ofSeconds(2);
+
   private FinishTimeoutPolicy() {}
 
   /** Stores when the replicas that decide success succeeded, which starts the wait. */
@@ -59,7 +68,7 @@ public final class FinishTimeoutPolicy {
 
   /**
    * A failure after the end of training is not retried. It fails the job if the job was waiting for
-   * that replica, and is otherwise tolerated.
+   * that replica, unless it only lost the peers that had succeeded. It is otherwise tolerated.
    */
   public static ReplicaResult reclassify(PlanContext context, ReplicaResult result) {
     Instant trainingEnded = context.attempt().decidedAt();
@@ -71,6 +80,9 @@ public final class FinishTimeoutPolicy {
       // do so only if it ranks before them.
       return result.withTime(
           Collections.min(List.of(result.time(), trainingEnded.minusSeconds(1))));
+    }
+    if (followsFromSuccess(result.code(), result.time(), trainingEnded)) {
+      return result.withVerdict(Verdict.TOLERATED, result.reason());
     }
     if (!isAfterTraining(context, result, trainingEnded)) {
       return result;
@@ -97,8 +109,14 @@ public final class FinishTimeoutPolicy {
           && crash.failed()
           && crash.time() != null
           && !crash.time().isBefore(trainingEnded)
-          && isDuringWait(context.job(), trainingEnded, crash.time())) {
-        Reason failure = new PodEndReason.Failed(PodLocation.of(pod), null, "", crash);
+          && isDuringWait(context.job(), trainingEnded, crash.time())
+          && !crashedForSuccess(context, pod)) {
+        ProgramError error =
+            ContainerExit.latestOf(context, pod)
+                .filter(exit -> exit.isOfMainContainer(context))
+                .map(exit -> exit.reason().error())
+                .orElse(null);
+        Reason failure = new FailureReason.Failed(PodLocation.of(pod), null, "", crash, error);
         return Optional.of(
             JobOutcome.failed(crash.time(), new OutcomeReason.FailedAfterTraining(failure))
                 .blaming(pod.name()));
@@ -190,7 +208,28 @@ public final class FinishTimeoutPolicy {
     return hasRun
         && context.workload().includes(replica)
         && context.trains(replica)
-        && pod.restartPolicy() != RestartPolicy.ALWAYS;
+        && pod.restartPolicy() != RestartPolicy.ALWAYS
+        && !crashedForSuccess(context, pod);
+  }
+
+  /** Whether a kubelet has restarted a container that now waits for peers that have finished. */
+  private static boolean crashedForSuccess(PlanContext context, ObservedPod pod) {
+    Instant trainingEnded = context.attempt().decidedAt();
+    ContainerExit exit = ContainerExit.latestOf(context, pod).orElse(null);
+    Termination crash = exit == null ? null : exit.termination();
+    return trainingEnded != null
+        && exit != null
+        && crash != null
+        && crash.time() != null
+        && followsFromSuccess(exit.reason().code(), crash.time(), trainingEnded);
+  }
+
+  /** A collective that timed out before training ended was not waiting for a peer that had gone. */
+  private static boolean followsFromSuccess(
+      ReasonCode failure, Instant time, Instant trainingEnded) {
+    return failure == ReasonCode.PEER_LOST
+        ? !time.isBefore(trainingEnded.minus(EXIT_LAG))
+        : failure.blamesPeer() && time.isAfter(trainingEnded);
   }
 
   private static boolean isAfterTraining(

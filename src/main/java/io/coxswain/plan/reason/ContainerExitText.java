@@ -1,8 +1,11 @@
 package io.coxswain.plan.reason;
 
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.observed.ProgramError;
+import io.coxswain.model.status.ReasonCode;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes how a container ended. It never quotes the termination message, because that can be the
@@ -29,15 +32,44 @@ final class ContainerExitText {
 
   private ContainerExitText() {}
 
+  /** The code for an exit that no log explains. */
+  static ReasonCode codeOf(Termination end) {
+    if (end.reason().equals("OOMKilled")) {
+      return ReasonCode.OUT_OF_MEMORY;
+    }
+    return isUnexplained(end) && SIGNALS.containsKey(end.code() - SIGNAL_OFFSET)
+        ? ReasonCode.KILLED_BY_SIGNAL
+        : ReasonCode.POD_FAILED;
+  }
+
+  /** Whether the container runtime knows no more than the exit code. */
+  static boolean isUnexplained(Termination end) {
+    return end.reason().isEmpty() || end.reason().equals("Error");
+  }
+
+  static String describe(String container, Termination end, @Nullable ProgramError error) {
+    return "container " + container + " had " + describe(end, error);
+  }
+
+  static String describe(Termination end, @Nullable ProgramError error) {
+    if (error == null) {
+      return describe(end);
+    }
+    String signal = SIGNALS.get(end.code() - SIGNAL_OFFSET);
+    return "%s (exit code %d%s)"
+        .formatted(error.summary(), end.code(), signal == null ? "" : ", " + signal);
+  }
+
   static String describe(String container, Termination end) {
-    return "container " + container + " had " + describe(end);
+    return describe(container, end, null);
   }
 
   static String describe(Termination end) {
     int code = end.effectiveCode();
-    boolean unexplained = end.reason().isEmpty() || end.reason().equals("Error");
     String reason =
-        unexplained ? SIGNALS.getOrDefault(code - SIGNAL_OFFSET, end.reason()) : end.reason();
+        isUnexplained(end)
+            ? SIGNALS.getOrDefault(code - SIGNAL_OFFSET, end.reason())
+            : end.reason();
     return "exit code " + code + (reason.isEmpty() ? "" : " (" + reason + ")") + startError(end);
   }
 

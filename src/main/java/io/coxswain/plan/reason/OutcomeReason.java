@@ -2,6 +2,7 @@ package io.coxswain.plan.reason;
 
 import static java.util.stream.Collectors.joining;
 
+import io.coxswain.model.Setting;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Durations;
@@ -10,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Why a job ended. A job can also end with the {@link PodEndReason} of a permanent failure. */
+/** Why a job ended. A job can also end with the {@link FailureReason} of a permanent failure. */
 public interface OutcomeReason extends Reason {
 
   /** The replicas that decide success have succeeded. */
@@ -135,8 +136,13 @@ public interface OutcomeReason extends Reason {
     }
   }
 
-  /** A job with no {@code backoffLimit} kept failing soon after each start. */
-  record RepeatedFailures(Reason failure, int count, Duration within) implements OutcomeReason {
+  /**
+   * The job kept failing, and its restarts led nowhere.
+   *
+   * @param within how soon after its start each run failed, or null if their steps were compared
+   */
+  record RepeatedFailures(Reason failure, int count, @Nullable Duration within)
+      implements OutcomeReason {
     @Override
     public ReasonCode code() {
       return ReasonCode.REPEATED_FAILURES;
@@ -144,8 +150,14 @@ public interface OutcomeReason extends Reason {
 
     @Override
     public String message() {
-      return "%s. That is %d failures in a row, each within %s of its start; set backoffLimit to allow more"
-          .formatted(failure.message(), count, Durations.format(within));
+      return "%s. The job gives up after %d failures in a row, %s; raise %s to allow more"
+          .formatted(
+              failure.message(),
+              count,
+              within == null
+                  ? "with no progress between them"
+                  : "each within " + Durations.format(within) + " of its start",
+              Setting.MAX_RESTARTS_WITHOUT_PROGRESS.annotation());
     }
   }
 

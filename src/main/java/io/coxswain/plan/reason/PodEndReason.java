@@ -1,18 +1,12 @@
 package io.coxswain.plan.reason;
 
-import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Diagnostic;
-import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.status.ReasonCode;
+import io.coxswain.model.status.TrainingStep;
 import io.coxswain.text.Durations;
-import io.coxswain.text.MessageText;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Why a pod ended, or why it is replaced. */
+/** Why a pod ended, or why it is replaced. A failure of its own is a {@link FailureReason}. */
 public interface PodEndReason extends Reason {
 
   /** The pod did its work. */
@@ -25,82 +19,6 @@ public interface PodEndReason extends Reason {
     @Override
     public String message() {
       return pod + " succeeded";
-    }
-  }
-
-  /**
-   * The pod failed by itself.
-   *
-   * @param otherContainer the container that failed, or empty if it was the main one
-   */
-  record Failed(
-      PodLocation pod,
-      @Nullable Diagnostic kubeletReason,
-      String otherContainer,
-      @Nullable Termination termination)
-      implements PodEndReason {
-    @Override
-    public ReasonCode code() {
-      return termination != null && termination.reason().equals("OOMKilled")
-          ? ReasonCode.OUT_OF_MEMORY
-          : ReasonCode.POD_FAILED;
-    }
-
-    @Override
-    public String message() {
-      List<String> details = new ArrayList<>();
-      if (kubeletReason != null) {
-        details.add(kubeletReason.toString());
-      }
-      if (termination != null) {
-        details.add(
-            otherContainer.isEmpty()
-                ? ContainerExitText.describe(termination)
-                : ContainerExitText.describe(otherContainer, termination));
-      }
-      return pod
-          + " failed: "
-          + (details.isEmpty() ? "Kubernetes gave no reason" : String.join("; ", details));
-    }
-  }
-
-  /** The kubelet restarted a container of the pod. */
-  record ContainerRestarted(PodLocation pod, String container, @Nullable Termination termination)
-      implements PodEndReason {
-    /** The first container of a pod that has been restarted, if any has. */
-    public static Optional<ContainerRestarted> of(ObservedPod pod) {
-      return pod.state().allContainers().stream()
-          .filter(container -> container.restarts() > 0)
-          .findFirst()
-          .map(
-              container ->
-                  new ContainerRestarted(
-                      PodLocation.of(pod), container.name(), container.previous()));
-    }
-
-    @Override
-    public ReasonCode code() {
-      return ReasonCode.POD_FAILED;
-    }
-
-    @Override
-    public String message() {
-      return pod
-          + " was restarted"
-          + (termination == null ? "" : ": " + ContainerExitText.describe(container, termination));
-    }
-  }
-
-  /** The pod's status does not show which container failed. */
-  record FailedWithoutDetails(PodLocation pod) implements PodEndReason {
-    @Override
-    public ReasonCode code() {
-      return ReasonCode.POD_FAILED;
-    }
-
-    @Override
-    public String message() {
-      return pod + " failed";
     }
   }
 
@@ -204,19 +122,17 @@ public interface PodEndReason extends Reason {
     }
   }
 
-  /** Other pods failed in the same second, so any of them may have been the first. */
-  record Simultaneous(Reason first, List<String> otherPods) implements PodEndReason {
+  /** The job's step has not changed within {@code stall-timeout}. */
+  record StalledAtStep(String pod, TrainingStep step, Duration timeout) implements PodEndReason {
     @Override
     public ReasonCode code() {
-      return first.code();
+      return ReasonCode.STALLED;
     }
 
     @Override
     public String message() {
-      return first.message()
-          + ". "
-          + MessageText.firstFew(otherPods)
-          + " failed in the same second";
+      return "The job stalled: it has been at %s for %s, by the log of pod %s"
+          .formatted(step, Durations.format(timeout), pod);
     }
   }
 }

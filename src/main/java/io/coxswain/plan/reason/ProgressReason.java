@@ -83,6 +83,19 @@ public interface ProgressReason extends Reason {
     }
   }
 
+  /** The job has just restarted, for a failure that its present state would otherwise hide. */
+  record AfterRestart(Reason present, String restart) implements ProgressReason {
+    @Override
+    public ReasonCode code() {
+      return present.code();
+    }
+
+    @Override
+    public String message() {
+      return present.message() + ". Last restart: " + restart;
+    }
+  }
+
   /** A restart whose cause is missing from the stored history. */
   record Replacing(String pod) implements ProgressReason {
     @Override

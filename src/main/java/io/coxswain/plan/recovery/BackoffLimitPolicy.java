@@ -1,13 +1,18 @@
 package io.coxswain.plan.recovery;
 
+import static java.util.Comparator.comparing;
+
+import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.lifecycle.ContainerRestartCount;
 import io.coxswain.plan.lifecycle.JobOutcome;
+import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.OutcomeReason;
-import io.coxswain.plan.reason.PodEndReason;
+import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
 import java.time.Instant;
 import java.util.Optional;
@@ -53,15 +58,34 @@ final class BackoffLimitPolicy {
     if (restarts < Math.max(limit, 1)) {
       return Optional.empty();
     }
-    PodEndReason.ContainerRestarted example =
+    FailureReason.ContainerRestarted example =
         context.livePods().stream()
-            .flatMap(pod -> PodEndReason.ContainerRestarted.of(pod).stream())
-            .findFirst()
+            .flatMap(pod -> lastRestartOf(context, pod).stream())
+            .min(comparing(restart -> restart.code().blamesPeer()))
             .orElse(null);
     return Optional.of(
         JobOutcome.failed(
                 context.now(), new OutcomeReason.TooManyContainerRestarts(limit, restarts, example))
             .blaming(example == null ? "" : example.pod().name()));
+  }
+
+  /** The limit also counts the restarts of sidecars, which have no {@link ContainerExit}. */
+  private static Optional<FailureReason.ContainerRestarted> lastRestartOf(
+      PlanContext context, ObservedPod pod) {
+    return ContainerExit.latestOf(context, pod)
+        .map(ContainerExit::reason)
+        .or(
+            () ->
+                pod.state().allContainers().stream()
+                    .filter(container -> container.restarts() > 0)
+                    .findFirst()
+                    .map(
+                        container ->
+                            new FailureReason.ContainerRestarted(
+                                PodLocation.of(pod),
+                                container.name(),
+                                container.previous(),
+                                null)));
   }
 
   private static JobOutcome outcomeOf(

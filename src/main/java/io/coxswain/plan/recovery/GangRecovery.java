@@ -11,8 +11,8 @@ import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.StallDetector;
 import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.PendingReason;
-import io.coxswain.plan.reason.PodEndReason;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
 import io.coxswain.text.Durations;
@@ -28,8 +28,8 @@ import java.util.stream.Stream;
  * Restarts all replicas as one attempt when a gang member is lost, and any other replica alone.
  *
  * <p>When one pod of synchronous training dies, its peers soon fail too, often before Kubernetes
- * reports what really happened. So only the first failure counts, any disruption of a member
- * outranks it, and a failure that would end the job is held for a while.
+ * reports what really happened. So only the first failure counts that is not a victim's, any
+ * disruption of a member outranks it, and a failure that would end the job is held for a while.
  */
 public final class GangRecovery {
   /** Kubernetes reports a lost node after about 50 s. */
@@ -37,7 +37,7 @@ public final class GangRecovery {
 
   private final PlanContext context;
   private final Classification classification;
-  private final QuickFailurePolicy quickFailures;
+  private final FutileRestartPolicy futileRestarts;
 
   /** The results that concern the whole gang. */
   private final List<ReplicaResult> members;
@@ -48,7 +48,7 @@ public final class GangRecovery {
   private GangRecovery(PlanContext context, Classification classification) {
     this.context = context;
     this.classification = classification;
-    this.quickFailures = new QuickFailurePolicy(context);
+    this.futileRestarts = new FutileRestartPolicy(context);
     List<ReplicaResult> failed = classification.failed();
     Set<Replica> concernAll = GangMembers.concerningAll(context, failed);
     this.members = failed.stream().filter(each -> concernAll.contains(each.replica())).toList();
@@ -75,7 +75,7 @@ public final class GangRecovery {
   private PolicyResult<RecoveryDecision> recoverFromFailures() {
     List<ReplicaResult> failures =
         Stream.concat(members.stream(), others.unrecoverable().stream())
-            .sorted(ReplicaResult.EARLIEST_FIRST)
+            .sorted(ReplicaResult.LIKELIEST_CAUSE_FIRST)
             .toList();
     HeldFailure first = firstFailure(failures).or(this::tooManyContainerRestarts).orElse(null);
     if (first == null) {
@@ -95,10 +95,11 @@ public final class GangRecovery {
               new PodLocation(first.pod(), first.node()),
               Reason.stored(first.reason(), first.cause()),
               true,
-              null);
+              null,
+              result.map(ReplicaResult::errorSummary).orElse(""));
       return PolicyResult.of(
           new RecoveryDecision.RestartAll(
-              cause, result.map(quickFailures::countForGang).orElse(0)));
+              cause, result.map(futileRestarts::countForGang).orElse(0)));
     }
     if (restartsAlone && !context.trains(result.orElseThrow().replica())) {
       // No lost peer can explain the failure of a replica that takes no part in training.
@@ -147,7 +148,7 @@ public final class GangRecovery {
   }
 
   private RecoveryDecision recoverFromStall(ReplicaResult detected) {
-    ReplicaResult stall = quickFailures.reclassify(detected, true);
+    ReplicaResult stall = futileRestarts.reclassify(detected, true);
     if (BackoffLimitPolicy.allowsRetryOf(context, stall)) {
       return restartAll(stall);
     }
@@ -160,21 +161,24 @@ public final class GangRecovery {
 
   private RecoveryDecision restartAll(ReplicaResult cause) {
     return new RecoveryDecision.RestartAll(
-        RestartCause.of(cause), quickFailures.countForGang(cause));
+        RestartCause.of(cause), futileRestarts.countForGang(cause));
   }
 
   private RecoveryDecision fail(HeldFailure failure) {
     return new RecoveryDecision.Fail(BackoffLimitPolicy.outcomeOf(context, failure));
   }
 
-  /** A held failure stays first even if its pod is deleted, unless an earlier one is reported. */
+  /** A held failure stays first even if its pod is deleted, unless a likelier cause is reported. */
   private Optional<HeldFailure> firstFailure(List<ReplicaResult> failures) {
     HeldFailure held = context.attempt().held();
     Instant since = held == null ? context.now() : held.since();
     Stream<HeldFailure> reported =
         failures.stream().limit(1).map(first -> toHeld(first, failures, since));
     return Stream.concat(Stream.ofNullable(held), reported)
-        .min(comparing(HeldFailure::failedAt).thenComparing(failure -> !failure.retryable()))
+        .min(
+            comparing(HeldFailure::victim)
+                .thenComparing(HeldFailure::failedAt)
+                .thenComparing(failure -> !failure.retryable()))
         .map(
             first ->
                 GangMembers.failedByDisruption(context, classification)
@@ -199,7 +203,8 @@ public final class GangRecovery {
                     outcome.reason().code(),
                     outcome.reason().message(),
                     /* retryable= */ false,
-                    /* memberDisrupted= */ false));
+                    /* memberDisrupted= */ false,
+                    /* victim= */ false));
   }
 
   private static HeldFailure toHeld(
@@ -207,11 +212,11 @@ public final class GangRecovery {
     List<String> tied =
         failures.stream()
             .skip(1)
-            .filter(each -> each.time().equals(first.time()))
+            .filter(each -> each.time().equals(first.time()) && !each.isVictim())
             .map(each -> each.pod().name())
             .toList();
     Reason reason =
-        tied.isEmpty() ? first.reason() : new PodEndReason.Simultaneous(first.reason(), tied);
+        tied.isEmpty() ? first.reason() : new FailureReason.Simultaneous(first.reason(), tied);
     return new HeldFailure(
         since,
         first.time(),
@@ -220,6 +225,7 @@ public final class GangRecovery {
         reason.code(),
         reason.message(),
         first.is(Verdict.RETRYABLE),
-        /* memberDisrupted= */ false);
+        /* memberDisrupted= */ false,
+        first.isVictim());
   }
 }

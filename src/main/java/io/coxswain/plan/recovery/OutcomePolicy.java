@@ -2,15 +2,18 @@ package io.coxswain.plan.recovery;
 
 import static java.util.Comparator.comparing;
 
+import io.coxswain.model.Setting;
 import io.coxswain.model.observed.CreateRefusal;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.lifecycle.DeadlinePolicy;
 import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
 import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.lifecycle.SuccessPolicy;
+import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.PendingReason;
 import java.time.Instant;
 import java.util.Comparator;
@@ -25,12 +28,11 @@ import java.util.stream.Stream;
 public record OutcomePolicy(
     PlanContext context, Classification classification, RecoveryDecision recovery) {
 
-  /** Counts the containers' quick failures, which {@link #outcome} then compares with the limit. */
-  public OutcomePolicy withContainerFailuresCounted() {
+  /** The context with the restarts that kubelets have made, whether or not they end the job. */
+  public PlanContext withContainerExitsRecorded() {
     return containerRestartsCount()
-        ? new OutcomePolicy(
-            new QuickFailurePolicy(context).countContainerFailures(), classification, recovery)
-        : this;
+        ? ContainerExitRecorder.record(context, classification.containerExits())
+        : context;
   }
 
   public PolicyResult<JobOutcome> outcome() {
@@ -62,9 +64,21 @@ public record OutcomePolicy(
     if (!containerRestartsCount()) {
       return Optional.empty();
     }
-    return new QuickFailurePolicy(context)
-        .tooManyContainerFailures()
+    FutileRestartPolicy futileRestarts = new FutileRestartPolicy(context);
+    return classification.containerExits().stream()
+        .flatMap(exit -> fatalExit(exit).or(() -> futileRestarts.outcomeOf(exit)).stream())
+        .findFirst()
         .or(() -> BackoffLimitPolicy.tooManyContainerRestarts(context));
+  }
+
+  private Optional<JobOutcome> fatalExit(ContainerExit exit) {
+    return exit.fatal()
+        ? Optional.of(
+            JobOutcome.failed(
+                    context.now(),
+                    new FailureReason.LogMatched(exit.reason(), Setting.FATAL_ON_LOG))
+                .blaming(exit.pod().name()))
+        : Optional.empty();
   }
 
   /**

@@ -66,7 +66,7 @@ public sealed interface RecoveryDecision {
   /**
    * Begins the next attempt. All replicas start afresh, including those that had succeeded.
    *
-   * @param quickFailures the gang's count of quick failures in a row, with this one
+   * @param quickFailures the gang's count of futile failures in a row, with this one
    */
   record RestartAll(RestartCause cause, int quickFailures) implements RecoveryDecision {
     @Override

@@ -14,6 +14,7 @@ import io.coxswain.plan.reason.PodEndReason;
 import io.coxswain.plan.reason.PodLocation;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -40,7 +41,10 @@ public final class ReplicaRecovery {
     if (!replacements.unrecoverable().isEmpty()) {
       return PolicyResult.of(
           new RecoveryDecision.Fail(
-              BackoffLimitPolicy.outcomeOf(context, replacements.unrecoverable().get(0))));
+              BackoffLimitPolicy.outcomeOf(
+                  context,
+                  Collections.min(
+                      replacements.unrecoverable(), ReplicaResult.LIKELIEST_CAUSE_FIRST))));
     }
     PolicyResult<ReplicaResult> stall =
         replacements.hasLosses() ? PolicyResult.none() : StallDetector.detect(context);
@@ -51,7 +55,7 @@ public final class ReplicaRecovery {
 
   private static RecoveryDecision recoverFromStall(
       PlanContext context, ReplicaResult detected, Replacements replacements) {
-    ReplicaResult stall = new QuickFailurePolicy(context).reclassify(detected, false);
+    ReplicaResult stall = new FutileRestartPolicy(context).reclassify(detected, false);
     return BackoffLimitPolicy.allowsRetryOf(context, stall)
         ? new RecoveryDecision.ReplaceAll(stall, replacements.tolerated())
         : new RecoveryDecision.Fail(BackoffLimitPolicy.outcomeOf(context, stall).stoppingPods());
@@ -88,6 +92,7 @@ public final class ReplicaRecovery {
                     new PodLocation(pod, ""),
                     new PodEndReason.ExitedAfterDisruption(pod),
                     false,
-                    null));
+                    null,
+                    ""));
   }
 }

@@ -12,12 +12,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param charged it costs a retry
  * @param limited set if it uses one of a limited number of free disruptions
+ * @param error the failure in short, or empty if the cause is no failure
  */
 public record RestartCause(
-    PodLocation pod, Reason reason, boolean charged, @Nullable KubeletDisruption limited) {
-
+    PodLocation pod,
+    Reason reason,
+    boolean charged,
+    @Nullable KubeletDisruption limited,
+    String error) {
   static RestartCause of(ReplicaResult result) {
     return new RestartCause(
-        result.pod(), result.reason(), result.is(Verdict.RETRYABLE), result.limited());
+        result.pod(),
+        result.reason(),
+        result.is(Verdict.RETRYABLE),
+        result.limited(),
+        result.errorSummary());
   }
 }

@@ -39,7 +39,7 @@ final class RestartRecorder {
       return ended;
     }
     // The disruptions that came before any failure are recorded first. Their replicas then count as
-    // late, so the failures that follow from them are not counted as quick failures.
+    // late, so the failures that follow from them are not counted as futile.
     int disruptions =
         (int) replaced.stream().takeWhile(result -> !result.countsAsFailure()).count();
     PlanContext retired =
@@ -47,18 +47,18 @@ final class RestartRecorder {
             retire(ended, replaced.subList(0, disruptions)),
             replaced.subList(disruptions, replaced.size()));
     return retired.update(
-        status -> replacements.causes().forEach(cause -> addToHistory(context, status, cause)));
+        status -> replaced.forEach(result -> addToHistory(context, status, result)));
   }
 
   /** Replaces every live pod for one cause, which costs at most one retry. */
   static PlanContext replaceLivePods(PlanContext context, ReplicaResult cause) {
-    QuickFailurePolicy quickFailures = new QuickFailurePolicy(context);
+    FutileRestartPolicy futileRestarts = new FutileRestartPolicy(context);
     return context.update(
         status -> {
           context
               .livePods()
-              .forEach(pod -> retire(context, quickFailures, status, pod.replica(), cause));
-          addToHistory(context, status, RestartCause.of(cause));
+              .forEach(pod -> retire(context, futileRestarts, status, pod.replica(), cause));
+          addToHistory(context, status, cause);
         });
   }
 
@@ -70,7 +70,7 @@ final class RestartRecorder {
               status.addContainerRestarts(ContainerRestartCount.toStore(context, pod.replica()));
             }
           }
-          addToHistory(context, status, cause);
+          addToHistory(context, status, cause, FailureSeries.ofGang(context));
           RetryDelay delay = delayAfter(context.attempt().delay(), context.now());
           status
               .attempt()
@@ -90,16 +90,16 @@ final class RestartRecorder {
   }
 
   private static PlanContext retire(PlanContext context, List<ReplicaResult> results) {
-    QuickFailurePolicy quickFailures = new QuickFailurePolicy(context);
+    FutileRestartPolicy futileRestarts = new FutileRestartPolicy(context);
     return context.update(
         status ->
             results.forEach(
-                result -> retire(context, quickFailures, status, result.replica(), result)));
+                result -> retire(context, futileRestarts, status, result.replica(), result)));
   }
 
   private static void retire(
       PlanContext context,
-      QuickFailurePolicy quickFailures,
+      FutileRestartPolicy futileRestarts,
       RecoveryStatusBuilder status,
       Replica replica,
       ReplicaResult cause) {
@@ -110,12 +110,18 @@ final class RestartRecorder {
         .retire(
             replica,
             delayAfter(history.delay(), context.now()),
-            quickFailures.countForReplica(replica, cause),
+            futileRestarts.countForReplica(replica, cause),
             cause.countsAsFailure());
   }
 
   private static void addToHistory(
-      PlanContext context, RecoveryStatusBuilder status, RestartCause cause) {
+      PlanContext context, RecoveryStatusBuilder status, ReplicaResult cause) {
+    addToHistory(
+        context, status, RestartCause.of(cause), FailureSeries.ofReplica(context, cause.replica()));
+  }
+
+  private static void addToHistory(
+      PlanContext context, RecoveryStatusBuilder status, RestartCause cause, FailureSeries series) {
     status.addRestart(
         new Restart(
             context.now().truncatedTo(ChronoUnit.SECONDS),
@@ -126,9 +132,9 @@ final class RestartRecorder {
             context.attempt().number(),
             cause.charged(),
             "",
-            "",
-            null,
-            0));
+            cause.error(),
+            series.step(),
+            series.repeatsOf(cause.error())));
     if (cause.limited() == KubeletDisruption.EVICTION) {
       status.addFreeEviction();
     } else if (cause.limited() == KubeletDisruption.REJECTION) {

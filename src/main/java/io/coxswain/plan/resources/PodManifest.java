@@ -7,9 +7,11 @@ import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
+import io.coxswain.model.Setting;
 import io.coxswain.model.observed.PodIncarnation;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.template.PodManifestBuilder;
+import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,6 +28,7 @@ public final class PodManifest {
     addRecovery(job, recovery.attempt().incarnationOf(replica), role, replica, pod);
     addNetworking(job, replica, pod);
     addPlacement(job, role, pod);
+    addPromptLogging(job, pod);
     if (job.workload().isLead(replica)) {
       pod.label(Labels.JOB_ROLE, "master");
     }
@@ -59,6 +62,17 @@ public final class PodManifest {
     }
     if (job.sharesService() && job.workload().hasServices()) {
       pod.spec().put("hostname", job.id().nameOf(replica)).put("subdomain", job.id().name());
+    }
+  }
+
+  /**
+   * The log API shows only lines that have ended and have left the program's buffer. With a
+   * position of -1, tqdm ends each redraw of its bar with a line break.
+   */
+  private static void addPromptLogging(Job job, PodManifestBuilder pod) {
+    if (job.setting(Setting.PROGRESS).isEnabled()
+        || !job.setting(Setting.STALL_TIMEOUT).equals(Durations.NEVER)) {
+      pod.defaultEnv("PYTHONUNBUFFERED", 1).defaultEnv("TQDM_POSITION", -1);
     }
   }
 

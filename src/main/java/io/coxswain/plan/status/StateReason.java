@@ -14,6 +14,7 @@ import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.reason.PodWaitingReason;
 import io.coxswain.plan.reason.ProgressReason;
 import io.coxswain.plan.reason.Reason;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * Chooses the reason that an unfinished job's status shows. It changes only when the cause does.
  */
 public final class StateReason {
+  /** How long a running job goes on showing its last restart. */
+  private static final Duration RECENT = Duration.ofMinutes(10);
+
   private StateReason() {}
 
   /** The most important of the things that a job waits for. Of equals, it is the first. */
@@ -56,7 +60,32 @@ public final class StateReason {
     if (state == JobState.RESTARTING) {
       return new ProgressReason.Restarting(causeOfRestart(context), pending);
     }
-    return pending == null ? progress(context) : pending;
+    Reason present = pending == null ? progress(context) : pending;
+    return restartToShow(context, state)
+        .<Reason>map(restart -> new ProgressReason.AfterRestart(present, restart.cause()))
+        .orElse(present);
+  }
+
+  /** Asks for another pass when the last restart is no longer recent. */
+  public static List<FollowUp> followUps(PlanContext context, JobState state) {
+    return restartToShow(context, state)
+        .<FollowUp>map(restart -> new FollowUp.RequeueAt(restart.time().plus(RECENT)))
+        .stream()
+        .toList();
+  }
+
+  /**
+   * A job in a crash loop is Running most of the time, and always if its kubelet does the
+   * restarting. Without this it would look healthy.
+   */
+  private static Optional<Restart> restartToShow(PlanContext context, JobState state) {
+    List<Restart> history = context.recovery().history();
+    if (history.isEmpty() || (state != JobState.RUNNING && state != JobState.PENDING)) {
+      return Optional.empty();
+    }
+    return Optional.of(history.get(history.size() - 1))
+        .filter(last -> last.isByKubelet() || last.repeats() > 0)
+        .filter(last -> !context.hasPassed(last.time().plus(RECENT)));
   }
 
   private static Reason causeOfRestart(PlanContext context) {
@@ -64,6 +93,7 @@ public final class StateReason {
     String pod = context.job().id().nameOf(replica);
     boolean alone = context.attempt().historyOf(replica).delay() != null;
     List<Restart> newestFirst = new ArrayList<>(context.recovery().history());
+    newestFirst.removeIf(Restart::isByKubelet);
     Collections.reverse(newestFirst);
     return newestFirst.stream()
         .filter(

@@ -1,8 +1,8 @@
 package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
+import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Setting;
-import io.coxswain.model.SpecWarning;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.ReasonCode;
@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the status that a pass ends with. */
 public final class StatusBuilder {
-  private static final int MAX_WARNINGS = 10;
   private static final int MAX_AWAITED_NODES = 10;
 
   private StatusBuilder() {}
@@ -81,10 +80,10 @@ public final class StatusBuilder {
         decided.missingNodes(),
         decided.peersStoppedAt(),
         awaitedNodes,
-        job.spec().warnings().stream().map(SpecWarning::message).limit(MAX_WARNINGS).toList(),
+        JobWarnings.of(job, decided).stream().map(KubernetesEvent::message).toList(),
         scale(decided.scale(), state),
         decided.progress(),
-        0);
+        state.isFinal() ? job.generation() : 0);
   }
 
   /** Other jobs take the capacity of a suspended job, so it resumes at its minimum size. */

@@ -2,7 +2,6 @@ package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
-import io.coxswain.model.SpecWarning;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.plan.context.PlanContext;
@@ -34,6 +33,7 @@ public final class StatusEvents {
                 result ->
                     !result.is(Verdict.DISRUPTED)
                         && !context.storedAttempt().hasEnded(result.replica()))
+            .sorted(ReplicaResult.LIKELIEST_CAUSE_FIRST)
             .toList();
     List<KubernetesEvent> events = new ArrayList<>();
     if (!succeeded.isEmpty()) {
@@ -54,6 +54,20 @@ public final class StatusEvents {
                     job.id().kind().name() + "Restarting", first.reason().message()));
   }
 
+  /** There is one event for the container restarts that this pass has recorded. */
+  public static Optional<KubernetesEvent> ofContainerRestarts(PlanContext context) {
+    Job job = context.job();
+    return context.recovery().history().stream()
+        .filter(
+            restart ->
+                context.recovery().containerExits() > job.status().recovery().containerExits()
+                    && restart.isByKubelet())
+        .reduce((earlier, later) -> later)
+        .map(
+            restart ->
+                KubernetesEvent.warning(job.id().kind().name() + "Restarting", restart.cause()));
+  }
+
   /** Repeats what Kubernetes says about a waiting pod, when the job's status first shows it. */
   public static Optional<KubernetesEvent> ofWaitingPod(Job job, @Nullable PendingReason pending) {
     return job.isValid()
@@ -67,10 +81,9 @@ public final class StatusEvents {
   public static List<KubernetesEvent> ofChange(Job job, JobStatus next) {
     JobStatus stored = job.status();
     List<KubernetesEvent> events = new ArrayList<>();
-    for (SpecWarning warning : job.spec().warnings()) {
-      if (next.recovery().warnings().contains(warning.message())
-          && !stored.recovery().warnings().contains(warning.message())) {
-        events.add(KubernetesEvent.warning(warning.reason(), warning.message()));
+    for (KubernetesEvent warning : JobWarnings.of(job, next.recovery())) {
+      if (!stored.recovery().warnings().contains(warning.message())) {
+        events.add(warning);
       }
     }
     String kind = job.id().kind().name();

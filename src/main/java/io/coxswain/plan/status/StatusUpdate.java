@@ -1,5 +1,6 @@
 package io.coxswain.plan.status;
 
+import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.plan.context.FollowUp;
@@ -11,4 +12,8 @@ import java.util.List;
  * @param events to be sent once the status is stored
  */
 public record StatusUpdate(
-    JobStatus status, List<KubernetesEvent> events, List<FollowUp> followUps) {}
+    JobStatus status, List<KubernetesEvent> events, List<FollowUp> followUps) {
+  public static StatusUpdate none(Job job) {
+    return new StatusUpdate(job.status(), List.of(), List.of());
+  }
+}

@@ -8,6 +8,7 @@ import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.model.observed.PodIncarnation;
@@ -265,7 +266,7 @@ class TrainingJobLifecycleTest {
       Map<String, ObservedPod> before = Map.copyOf(pods);
       ObservedState observed =
           new ObservedState(
-              List.copyOf(pods.values()), NodeHealth.UNKNOWN, Map.of(), Map.of(), null);
+              List.copyOf(pods.values()), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null);
       Plan plan = Planner.plan(job, observed, now);
       manifest.set("status", Json.parse(Json.write(plan.status())));
       plan.actions().forEach(this::carryOut);

@@ -16,6 +16,7 @@ import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.OperatorTimings;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.logs.LogActivityReader;
+import io.coxswain.plan.LogReads;
 import io.coxswain.plan.Plan;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -61,8 +62,8 @@ class BurstTest {
               .read();
       new JobReconciler(
               operator,
-              new LogActivityReader(operator),
-              new FailureLogClient(null, null),
+              new LogActivityReader(operator, null),
+              new FailureLogClient(null, null, null),
               job.id(),
               () -> {})
           .reconcile(job);
@@ -113,7 +114,16 @@ class BurstTest {
 
   private static Plan planOf(JobStatus status, boolean mustStoreFirst) {
     return new Plan(
-        status, "", mustStoreFirst, List.of(), false, List.of(), List.of(), List.of(), null);
+        status,
+        "",
+        mustStoreFirst,
+        List.of(),
+        false,
+        List.of(),
+        List.of(),
+        new LogReads(List.of(), List.of(), null),
+        false,
+        null);
   }
 
   private Future<ApiResponse> send(ApiRequest request) {

@@ -13,6 +13,7 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.OperatorTimings;
@@ -27,7 +28,7 @@ import tools.jackson.databind.JsonNode;
 
 class PodAbsenceCheckTest {
   private static final ObservedState NOTHING =
-      new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), Map.of(), null);
+      new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null);
 
   private final JobScenario scenario = SampleJob.workers(2, "ExitCode").gang().start();
   private final JsonNode oldPod = scenario.manifest("worker-0");

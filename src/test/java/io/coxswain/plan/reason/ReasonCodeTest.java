@@ -169,7 +169,7 @@ class ReasonCodeTest {
           DEVICE_FAULT,
           PEER_LOST,
           COLLECTIVE_TIMEOUT ->
-          workers(1, "Never").start().exit("worker-0", 1);
+          workers(1, "Never").start().logError("worker-0", code, "an error").exit("worker-0", 1);
       case KILLED_BY_SIGNAL -> workers(1, "Never").start().exit("worker-0", 139);
       case OUT_OF_MEMORY ->
           workers(1, "Never").start().kubelet("worker-0", pod -> pod.exit(137, "OOMKilled", ""));

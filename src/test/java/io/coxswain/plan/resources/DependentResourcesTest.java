@@ -12,6 +12,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.JobSpec;
 import io.coxswain.model.Labels;
 import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.plan.Planner;
 import io.coxswain.text.Json;
@@ -67,7 +68,7 @@ class DependentResourcesTest {
             new DesiredResource(AUTOSCALER, "one", Json.object().put("data", "1")),
             new DesiredResource(AUTOSCALER, "two", Json.object().put("data", "2")));
     ObservedState nothing =
-        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), Map.of(), null);
+        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null);
 
     List<JsonNode> created =
         Planner.plan(job, nothing, JobScenario.START).actions().stream()

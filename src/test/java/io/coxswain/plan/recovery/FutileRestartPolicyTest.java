@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class QuickFailurePolicyTest {
+class FutileRestartPolicyTest {
   @ParameterizedTest
   @ValueSource(strings = {"auto", "replica"})
   void theSeventhQuickFailureInARowFailsAJobWithNoLimit(String recovery) {

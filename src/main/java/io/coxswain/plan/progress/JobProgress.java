@@ -1,0 +1,64 @@
+package io.coxswain.plan.progress;
+
+import static java.util.Comparator.comparing;
+
+import io.coxswain.model.Setting;
+import io.coxswain.model.observed.LogActivity;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.plan.context.PlanContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Picks the step of a job from those that its pods have logged. */
+public final class JobProgress {
+  /** A pod whose step changed within this time of the latest change still speaks for its job. */
+  private static final Duration IN_STEP = Duration.ofMinutes(1);
+
+  private JobProgress() {}
+
+  public static boolean isFollowed(PlanContext context) {
+    return context.job().setting(Setting.PROGRESS).isEnabled();
+  }
+
+  /** How far the current attempt has got. */
+  public static Optional<ProgressReading> of(PlanContext context) {
+    return sourceAmong(context, context.currentPods()).flatMap(pod -> of(context, pod));
+  }
+
+  /** How far one pod has got, by its own log. */
+  public static Optional<ProgressReading> of(PlanContext context, ObservedPod pod) {
+    return Optional.ofNullable(context.observed().logs().activity().get(pod.uid()))
+        .map(LogActivity::progress)
+        .filter(unused -> isFollowed(context) && context.trains(pod.replica()));
+  }
+
+  /**
+   * The pod whose steps stand for the job's. Ranks can be a step apart, so the same one is chosen
+   * each time while it keeps up. Otherwise two attempts that ended at one step could seem not to.
+   */
+  static Optional<ObservedPod> sourceAmong(PlanContext context, List<ObservedPod> pods) {
+    if (!isFollowed(context)) {
+      return Optional.empty();
+    }
+    Map<ObservedPod, Instant> changes = new HashMap<>();
+    pods.forEach(
+        pod -> of(context, pod).ifPresent(reading -> changes.put(pod, reading.changedAt())));
+    Instant cutoff =
+        changes.values().stream()
+            .max(Comparator.naturalOrder())
+            .orElse(Instant.EPOCH)
+            .minus(IN_STEP);
+    return changes.entrySet().stream()
+        .filter(change -> change.getValue().isAfter(cutoff))
+        .map(Map.Entry::getKey)
+        .min(
+            comparing((ObservedPod pod) -> !context.workload().isLead(pod.replica()))
+                .thenComparing(ObservedPod::name));
+  }
+}
