@@ -62,7 +62,18 @@ final class ConvergenceCheck {
       Invariant.CONVERGES.require(
           !job.isRetired(pod) && replicas.contains(pod.replica), "a pod has no place", pod);
       Invariant.NO_RERUN.require(!isRerun(pod), "a replica that was done is running again", pod);
+      Invariant.EXACT_RETRIES.require(
+          !pod.running
+              || job.params.isAuxiliary(pod.replica)
+              || job.status.recovery().attempt().historyOf(pod.replica).exitsSeen() >= pod.restarts,
+          "a kubelet's restart was not recorded",
+          pod);
     }
+    List<PodTruth> running = job.pods.stream().filter(pod -> pod.running).toList();
+    Invariant.CONVERGES.require(
+        !job.params.watchesForStalls || running.stream().anyMatch(pod -> pod.silentSince == null),
+        "a stall went unnoticed",
+        job);
     List<String> services =
         store.list(SimulatedEtcd.SERVICES).stream()
             .filter(

@@ -10,7 +10,6 @@ import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.Settings;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * Runs one seeded history in three stages: a series of faults, a long time without any, and then
@@ -25,6 +24,7 @@ final class History {
   final SimulatedEtcd store;
   final GroundTruth truth = new GroundTruth();
   final InvariantChecker checker;
+  final SimulatedLogs logs;
   final SimulatedApiServer api;
   final Sabotage sabotage;
   private final SimulatedKubelets kubelets;
@@ -42,7 +42,8 @@ final class History {
     kubelets = new SimulatedKubelets(time, store, truth);
     users = new SimulatedUsers(time, store, truth);
     checker = new InvariantChecker(time, truth, kubelets);
-    api = new SimulatedApiServer(store, kubelets, checker);
+    logs = new SimulatedLogs(time, store, truth, kubelets);
+    api = new SimulatedApiServer(store, logs, checker);
     framework = time.oneOf(FrameworkRegistry.ALL);
     defaults =
         new JobDefaults(
@@ -71,7 +72,7 @@ final class History {
     injectingFaults = false;
     users.jobs().forEach(job -> users.edit(job, params -> params.invalid = false));
     settle();
-
+    checkThatABugEndsItsJob();
     users.jobs().forEach(job -> users.edit(job, params -> params.suspended = false));
     kubelets.finishAll();
     settle();
@@ -145,8 +146,8 @@ final class History {
   private void injectPodFault(PodTruth pod) {
     switch (time.between(0, 15)) {
       case 0, 1 -> kubelets.exit(pod, 0);
-      case 2 -> kubelets.exit(pod, 1);
-      case 3, 4, 5 -> kubelets.exit(pod, 137);
+      case 2, 3 -> kubelets.exit(pod, 1);
+      case 4, 5 -> kubelets.exit(pod, 137);
       case 6, 7, 8 -> kubelets.remove(pod, true, false);
       case 9, 10, 11 -> kubelets.remove(pod, false, time.chance(40));
       case 12 -> kubelets.killNode(pod.node);
@@ -163,12 +164,27 @@ final class History {
     }
   }
 
+  /** Each run lasts over ten minutes, so only its steps show that the restarts are futile. */
+  private void checkThatABugEndsItsJob() {
+    for (JobTruth job : users.jobs()) {
+      JobParameters params = job.params;
+      if (params.followsProgress
+          && params.maxFutileRestarts != null
+          && !params.suspended
+          && !job.status.state().isFinal()) {
+        kubelets.introduceBug(job);
+        runFor(Duration.ofMinutes(13).multipliedBy(params.maxFutileRestarts + 2));
+        Invariant.CONVERGES.require(
+            job.status.state().isFinal(), "a job is restarted in vain", job, job.status.cause());
+      }
+    }
+  }
+
   private void settle() {
     runFor(SETTLING);
-    SimulatedApiServer.Call last = checker.lastWrite();
+    Object last = checker.lastWrite();
     runFor(QUIET);
-    Invariant.CONVERGES.require(
-        Objects.equals(last, checker.lastWrite()), "writes go on", checker.lastWrite());
+    Invariant.CONVERGES.require(last == checker.lastWrite(), "writes go on", checker.lastWrite());
     users.jobs().forEach(job -> ConvergenceCheck.check(job, store));
   }
 

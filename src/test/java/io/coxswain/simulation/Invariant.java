@@ -10,6 +10,10 @@ enum Invariant {
   FINISHED_WORK,
   /** Each failure costs exactly one retry, and a disruption none. */
   EXACT_RETRIES,
+  /**
+   * A failure is put down to its culprit and judged by its log, whose text stays out of the status.
+   */
+  RIGHT_CAUSE,
   /** A replica that the status records as done never gets another pod. */
   NO_RERUN,
   /** No pod of a gang's attempt is created while one of an attempt before exists. */

@@ -5,6 +5,7 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.simulation.PodTruth.EndCause;
 import io.coxswain.simulation.SimulatedApiServer.Call;
 import io.coxswain.text.Json;
@@ -24,8 +25,9 @@ final class InvariantChecker {
   private final GroundTruth truth;
   private final SimulatedKubelets kubelets;
   private final StatusAuditor auditor;
+  private final CauseAuditor causes;
   private boolean passFailed;
-  private Call lastWrite;
+  private Object lastWrite;
   private int calls;
 
   InvariantChecker(VirtualClock time, GroundTruth truth, SimulatedKubelets kubelets) {
@@ -33,9 +35,11 @@ final class InvariantChecker {
     this.truth = truth;
     this.kubelets = kubelets;
     this.auditor = new StatusAuditor(time, truth);
+    this.causes = new CauseAuditor(truth);
   }
 
-  Call lastWrite() {
+  /** The last request that was sent to change a child, or the last status that was stored. */
+  Object lastWrite() {
     return lastWrite;
   }
 
@@ -54,13 +58,26 @@ final class InvariantChecker {
 
   void onRequest(Call call) {
     Invariant.CONVERGES.require(++calls < MAX_REQUESTS, "requests never end", call);
-    lastWrite = call.isWrite() ? call : lastWrite;
+    lastWrite = call.isWrite() && !call.method().equals("PUT") ? call : lastWrite;
   }
 
   void checkStatus(JsonNode object, JsonNode stored) {
     JobTruth job = truth.jobs.get(ApiPaths.uidOf(object));
     JobStatus next = Json.read(stored, JobStatus.class);
+    if (job.status.state().isFinal()) {
+      Invariant.ONE_OUTCOME.require(
+          next.equals(
+                  job.status.withRecovery(
+                      job.status.recovery().withWarnings(next.recovery().warnings())))
+              && !next.equals(job.status),
+          "a finished job's status was rewritten",
+          job);
+      job.status = next;
+      return;
+    }
+    auditProgressWrite(job, next);
     auditor.audit(job, next);
+    causes.audit(job, next);
     AttemptStatus attempt = next.recovery().attempt();
     if (attempt.number() != job.status.recovery().attempt().number()) {
       job.recordedAt.clear();
@@ -76,6 +93,18 @@ final class InvariantChecker {
     job.pods.stream()
         .filter(pod -> pod.incarnation.attempt() >= firstJudged)
         .forEach(pod -> pod.scaledAway |= !wanted.contains(pod.replica));
+  }
+
+  /** A status that only reports a step is the one write that goes on, once a minute at most. */
+  private void auditProgressWrite(JobTruth job, JobStatus next) {
+    ProgressStatus last = job.status.recovery().progress();
+    ProgressStatus latest = next.recovery().progress();
+    if (last == null || latest == null || latest.equals(last) || latest.stepsPerSecond() == 0) {
+      lastWrite = next;
+      return;
+    }
+    Invariant.CONVERGES.require(
+        !latest.time().isBefore(last.time().plusSeconds(60)), "a step was written too soon", job);
   }
 
   void checkCreate(Call call) {

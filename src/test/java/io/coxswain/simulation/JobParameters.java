@@ -1,5 +1,7 @@
 package io.coxswain.simulation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.model.Replica;
@@ -41,6 +43,15 @@ final class JobParameters {
   final boolean failsOnDisruption;
   final boolean watchesForStalls;
   final boolean hasStartTimeout;
+  final boolean hasLogPatterns;
+  final boolean followsProgress;
+
+  /** Its kubelets answer for a failed container's log within a second. */
+  final boolean hasReliableLogs;
+
+  /** Set if the job has the annotation {@code max-restarts-without-progress}. */
+  final Integer maxFutileRestarts;
+
   final int backoffLimit;
   final Integer ttlSeconds;
   final Integer deadlineSeconds;
@@ -78,6 +89,10 @@ final class JobParameters {
     ordered = !unannotated && random.chance(30);
     workers = random.between(minWorkers(), 3);
     suspended = random.chance(5);
+    hasLogPatterns = !unannotated && random.chance(40);
+    followsProgress = !unannotated && random.chance(20);
+    hasReliableLogs = random.chance(60);
+    maxFutileRestarts = !unannotated && random.chance(followsProgress ? 60 : 10) ? 2 : null;
   }
 
   boolean isPaddle() {
@@ -125,6 +140,10 @@ final class JobParameters {
     return restartPolicy.equals("ExitCode") ? exitCode >= 128 : !restartPolicy.equals("Never");
   }
 
+  int futileRestartLimit() {
+    return requireNonNullElse(maxFutileRestarts, backoffLimit == NO_LIMIT ? 6 : NO_LIMIT);
+  }
+
   List<Replica> replicas() {
     List<Replica> replicas = new ArrayList<>();
     roles()
@@ -153,6 +172,16 @@ final class JobParameters {
     settings.put("lost-node-timeout", LOST_NODE_SECONDS + "s");
     settings.put("stall-timeout", watchesForStalls ? STALL_SECONDS + "s" : "never");
     settings.put("start-timeout", hasStartTimeout ? START_SECONDS + "s" : "never");
+    if (hasLogPatterns) {
+      settings.put("retry-on-log", "storage is (busy|down)");
+      settings.put("fatal-on-log", "^ValueError: bad dataset");
+    }
+    if (followsProgress) {
+      settings.put("progress", "auto");
+    }
+    if (maxFutileRestarts != null) {
+      settings.put("max-restarts-without-progress", maxFutileRestarts.toString());
+    }
     if (ordered) {
       settings.put("start-order", String.join(",", roles().keySet()));
     }

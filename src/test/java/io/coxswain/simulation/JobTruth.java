@@ -30,6 +30,9 @@ final class JobTruth {
   long editedAt;
   boolean deleted;
 
+  /** Each run of its program crashes at the same step. */
+  boolean hasBug;
+
   JobTruth(JobParameters params) {
     this.params = params;
   }

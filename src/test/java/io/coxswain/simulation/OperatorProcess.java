@@ -11,6 +11,7 @@ import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.model.ChildKind;
 import io.coxswain.operator.Scheduler;
 import io.coxswain.simulation.SimulatedApiServer.Call;
+import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -92,10 +93,13 @@ final class OperatorProcess {
   OperatorProcess(History history, Framework framework, JobDefaults defaults) {
     this.history = history;
     this.time = history.time;
+    Scheduler scheduler = new ProcessScheduler();
     operator =
         new SimulatedOperator(
             this::send,
-            new ProcessScheduler(),
+            (namespace, pod, container, previous) ->
+                history.logs.tail(scheduler, pod, previous).map(history.sabotage::shownLog),
+            scheduler,
             history.sabotage.clock(time),
             defaults,
             history.checker::onPass);

@@ -7,6 +7,7 @@ import io.coxswain.model.observed.PodIncarnation;
 import io.coxswain.text.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Records what really happened to one pod of a job. */
 final class PodTruth {
@@ -52,6 +53,23 @@ final class PodTruth {
   /** Something hid why it ended, such as a disruption in the same second. */
   boolean ambiguous;
 
+  SimulatedLogs.LastError error = SimulatedLogs.LastError.NONE;
+  SimulatedLogs.LastError previousError = SimulatedLogs.LastError.NONE;
+  long runStartedAt;
+  long previousRunStartedAt;
+
+  /** The {@code lastState} of its containers. */
+  ObjectNode lastExit;
+
+  /** One of the runs that its kubelet retried logged an error that is fatal for its job. */
+  boolean hadFatalRun;
+
+  /** The peer whose end made this pod fail. */
+  PodTruth victimOf;
+
+  /** It was deleted, or its node died, so that a read of its log could fail. */
+  boolean logMayBeUnread;
+
   PodTruth(JsonNode pod, JobTruth job, long now) {
     JsonNode metadata = pod.path("metadata");
     JsonNode labels = metadata.path("labels");
@@ -76,7 +94,9 @@ final class PodTruth {
       endCause = end;
       endedAt = now;
     } else if (end != EndCause.FAILED && end != EndCause.SUCCEEDED) {
-      ambiguous |= now - endedAt < 1000;
+      // A pod that is slow to stop is reported to have ended up to a second after it failed.
+      ambiguous |=
+          now - (stoppedAt == Long.MAX_VALUE ? endedAt : Math.max(endedAt, stoppedAt)) < 1000;
       disruptedWhileStopping |= endCause == EndCause.NONE;
     }
   }
@@ -84,6 +104,31 @@ final class PodTruth {
   boolean wasDisrupted() {
     return endCause == EndCause.DISRUPTED
         || (endCause == EndCause.FAILED && job.params.isAuxiliary(replica));
+  }
+
+  /** Whether the operator had every chance to read its log before judging it. */
+  boolean logWasReadable() {
+    return job.params.hasReliableLogs && !logMayBeUnread && !gone;
+  }
+
+  boolean matchesFatalPattern() {
+    return job.params.hasLogPatterns
+        && endCause == EndCause.FAILED
+        && error == SimulatedLogs.LastError.FATAL;
+  }
+
+  /** Whether its end may fail the job, however many retries are left. */
+  boolean mayBePermanent() {
+    JobParameters params = job.params;
+    if (endCause != EndCause.FAILED) {
+      return !params.retries(params.failsOnDisruption ? 1 : 137);
+    }
+    boolean retriedByPattern =
+        params.hasLogPatterns
+            && params.restartPolicy.equals("ExitCode")
+            && error == SimulatedLogs.LastError.FLAKY
+            && logWasReadable();
+    return matchesFatalPattern() || (!params.retries(exitCode) && !retriedByPattern);
   }
 
   /** Returns whether the way it ended can cost the job a retry or fail it. */

@@ -1,5 +1,6 @@
 package io.coxswain.simulation;
 
+import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.simulation.SimulatedApiServer.Call;
 import java.time.Clock;
 import java.time.Duration;
@@ -28,7 +29,13 @@ enum Sabotage {
   /** The operator's clock is half a minute ahead. */
   FAST_CLOCK,
   /** The operator gets no watch event when a Service is deleted. */
-  DELETIONS_MISSED;
+  DELETIONS_MISSED,
+  /** Every failed container's log looks empty. */
+  LOGS_HIDDEN,
+  /** The operator does not follow a job's steps. */
+  STEPS_IGNORED,
+  /** The operator cannot see which of a kubelet's restarts the status already has. */
+  CONTAINER_EXITS_FORGOTTEN;
 
   void alter(Call call) {
     if (this == STATUS_WITHOUT_VERSION && call.method().equals("PUT")) {
@@ -60,7 +67,23 @@ enum Sabotage {
       copy.withObject("/status/coxswain/attempt").remove(List.of("succeeded", "launched"));
       return copy;
     }
+    if (this == STEPS_IGNORED && resource.endsWith("jobs")) {
+      ObjectNode copy = object.deepCopy();
+      copy.withObject("/metadata/annotations").remove("coxswain.io/progress");
+      return copy;
+    }
+    if (this == CONTAINER_EXITS_FORGOTTEN
+        && object.at("/status/coxswain/attempt").has("replaced")) {
+      ObjectNode copy = object.deepCopy();
+      copy.at("/status/coxswain/attempt/replaced")
+          .forEach(replica -> ((ObjectNode) replica).remove("exitsSeen"));
+      return copy;
+    }
     return object;
+  }
+
+  ApiResponse shownLog(ApiResponse log) {
+    return this == LOGS_HIDDEN ? ApiResponse.of(200, "") : log;
   }
 
   boolean takesForGone(SimulatedEtcd.Change change) {

@@ -44,12 +44,12 @@ final class SimulatedApiServer {
   private static final ApiResponse CONFLICT = ApiResponse.of(409, "conflict");
 
   private final SimulatedEtcd store;
-  private final SimulatedKubelets kubelets;
+  private final SimulatedLogs logs;
   private final InvariantChecker checker;
 
-  SimulatedApiServer(SimulatedEtcd store, SimulatedKubelets kubelets, InvariantChecker checker) {
+  SimulatedApiServer(SimulatedEtcd store, SimulatedLogs logs, InvariantChecker checker) {
     this.store = store;
-    this.kubelets = kubelets;
+    this.logs = logs;
     this.checker = checker;
   }
 
@@ -68,7 +68,7 @@ final class SimulatedApiServer {
     return switch (call.method()) {
       case "GET" ->
           call.forLog()
-              ? kubelets.lastLine(object)
+              ? logs.latestLines(object, call.query())
               : (call.metadataOnly()
                   ? metadataOf(object)
                   : ApiResponse.of(200, Json.write(object)));

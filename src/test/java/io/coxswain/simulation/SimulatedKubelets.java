@@ -1,18 +1,15 @@
 package io.coxswain.simulation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.coxswain.kube.client.ApiPaths;
-import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.simulation.PodTruth.EndCause;
+import io.coxswain.simulation.SimulatedLogs.LastError;
 import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -50,27 +47,83 @@ final class SimulatedKubelets {
 
   /** The program exits by itself. */
   void exit(PodTruth pod, int code) {
-    if (!pod.running || SimulatedEtcd.isDeleting(objectOf(pod))) {
+    exit(
+        pod,
+        code,
+        code == 1
+            ? time.oneOf(List.of(LastError.BUG, LastError.FLAKY, LastError.FATAL))
+            : LastError.NONE);
+  }
+
+  private void exit(PodTruth pod, int code, LastError error) {
+    if (!canExit(pod)) {
       return;
     }
     if (pod.restartPolicy.equals("Always")
         || (pod.restartPolicy.equals("OnFailure") && code != 0)) {
       pod.restarts++;
+      pod.lastExit = terminated(code);
+      pod.previousError = error;
+      pod.previousRunStartedAt = pod.runStartedAt;
+      pod.hadFatalRun |= error == LastError.FATAL && pod.job.params.hasLogPatterns;
       start(pod);
       return;
     }
     if (code != 0) {
       endPeersToo(pod, false);
+    } else if (!finishing && time.chance(50)) {
+      failPeersOfFinishedMaster(pod);
     }
+    pod.error = error;
     pod.exitCode = code;
     pod.recordEnd(code == 0 ? EndCause.SUCCEEDED : EndCause.FAILED, time.millis());
-    stop(pod, code);
+    if (error == LastError.BUG && time.chance(50)) {
+      stopAfterTeardown(pod, code);
+    } else {
+      stop(pod, code);
+    }
+  }
+
+  private boolean canExit(PodTruth pod) {
+    return pod.running && !SimulatedEtcd.isDeleting(objectOf(pod));
+  }
+
+  /**
+   * The program has closed its connections, so its peers may be reported as failed before it is.
+   */
+  private void stopAfterTeardown(PodTruth pod, int code) {
+    pod.running = false;
+    time.after(
+        time.between(0, 900),
+        () -> {
+          if (!pod.gone && !pod.ended && healthy.contains(pod.node)) {
+            stop(pod, code);
+          }
+        });
+  }
+
+  private void failAsVictim(PodTruth pod, PodTruth culprit) {
+    if (canExit(pod) && pod.endCause == EndCause.NONE) {
+      pod.victimOf = culprit;
+    }
+    exit(pod, 1, LastError.LOST_PEER);
+  }
+
+  /** The other ranks are still in their last collective when the Master exits. */
+  private void failPeersOfFinishedMaster(PodTruth master) {
+    JobParameters params = master.job.params;
+    if (master.replica.role().equals("master") && params.isGang() && !params.hasServers) {
+      master.job.podsOfAttempt(master.incarnation.attempt()).stream()
+          .filter(peer -> peer != master)
+          .forEach(peer -> time.after(time.delay(5000), () -> failAsVictim(peer, master)));
+    }
   }
 
   /** Somebody else deletes a pod, through the eviction API or not. */
   void remove(PodTruth pod, boolean evicts, boolean forced) {
     endPeersToo(pod, true);
     pod.recordEnd(EndCause.DISRUPTED, time.millis());
+    pod.logMayBeUnread = true;
     // It may be gone before anybody knows that its node has died.
     pod.ambiguous |= diedAt.containsKey(pod.node);
     if (evicts) {
@@ -145,12 +198,25 @@ final class SimulatedKubelets {
     runningPods().forEach(this::finishSoon);
   }
 
-  ApiResponse lastLine(JsonNode object) {
-    PodTruth pod = truth.pods.get(ApiPaths.uidOf(object));
-    if (pod == null || !healthy.contains(pod.node)) {
-      return ApiResponse.of(500, "no route to the kubelet");
-    }
-    return ApiResponse.of(200, requireNonNullElse(pod.silentSince, time.timestamp(0)) + " step");
+  /** From now on, every run of the job's program crashes at one step, long after its start. */
+  void introduceBug(JobTruth job) {
+    job.hasBug = true;
+    job.pods.stream().filter(pod -> pod.running).forEach(this::crashLater);
+  }
+
+  private void crashLater(PodTruth pod) {
+    int run = pod.restarts;
+    long crashAt =
+        pod.runStartedAt
+            + SimulatedLogs.LAST_STEP_BEFORE_BUG * SimulatedLogs.STEP_MILLIS
+            + SimulatedLogs.STEP_MILLIS / 2;
+    time.after(
+        Math.max(0, crashAt - time.millis()),
+        () -> {
+          if (!finishing && pod.restarts == run && !pod.job.params.isAuxiliary(pod.replica)) {
+            exit(pod, 1, LastError.BUG);
+          }
+        });
   }
 
   private void onChange(SimulatedEtcd.Change change) {
@@ -206,6 +272,11 @@ final class SimulatedKubelets {
     pod.firstRanAt = Math.min(pod.firstRanAt, time.millis());
     pod.silentSince = null;
     pod.startedAt = time.timestamp(0);
+    pod.runStartedAt = time.millis();
+    pod.victimOf = null;
+    if (pod.job.hasBug) {
+      crashLater(pod);
+    }
     ObjectNode state = Json.object();
     state.putObject("running").put("startedAt", pod.startedAt);
     report(
@@ -271,7 +342,11 @@ final class SimulatedKubelets {
               if (saves && peer.running && peer.endCause == EndCause.NONE) {
                 peer.cutShortBy = victim;
               }
-              exit(peer, saves ? 0 : 1);
+              if (saves) {
+                exit(peer, 0);
+              } else {
+                failAsVictim(peer, victim);
+              }
             });
       }
     }
@@ -347,12 +422,13 @@ final class SimulatedKubelets {
 
   private static void containers(PodTruth pod, ObjectNode status, ObjectNode state) {
     ArrayNode list = status.putArray("containerStatuses");
-    pod.containers.forEach(
-        name ->
-            list.addObject()
-                .put("name", name)
-                .put("restartCount", pod.restarts)
-                .set("state", state));
+    for (String name : pod.containers) {
+      list.addObject()
+          .put("name", name)
+          .put("restartCount", pod.restarts)
+          .set("state", state)
+          .set("lastState", pod.lastExit);
+    }
   }
 
   private ObjectNode objectOf(PodTruth pod) {

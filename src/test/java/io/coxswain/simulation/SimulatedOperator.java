@@ -11,7 +11,7 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiClient;
-import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.kube.client.PodLogTail;
 import io.coxswain.kube.queue.FairRequestQueue;
 import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.model.ChildKind;
@@ -29,7 +29,6 @@ import io.coxswain.operator.reconcile.TakeoverCheck;
 import io.vertx.core.Future;
 import java.time.Clock;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -39,8 +38,6 @@ import java.util.function.Function;
  * missing event shows as a job that hangs.
  */
 final class SimulatedOperator {
-  /** Some kubelets answer at once, some slowly, and some long after a job has stopped waiting. */
-  private static final List<Integer> LOG_DELAY_MILLIS = List.of(5, 700, 10_000);
 
   private final Scheduler scheduler;
   private final JobDefaults defaults;
@@ -53,6 +50,7 @@ final class SimulatedOperator {
 
   SimulatedOperator(
       ApiClient api,
+      PodLogTail logs,
       Scheduler scheduler,
       Clock clock,
       JobDefaults defaults,
@@ -77,8 +75,7 @@ final class SimulatedOperator {
             operator,
             scheduler,
             this::launch,
-            new FailureLogClient(
-                api, (namespace, pod, container, previous) -> emptyLog(pod), new InlineLogWorker()),
+            new FailureLogClient(api, logs, new InlineLogWorker()),
             new InlineLogWorker(),
             job -> serving,
             () -> true);
@@ -136,11 +133,5 @@ final class SimulatedOperator {
           loop.wake();
         });
     return Future.succeededFuture();
-  }
-
-  private Future<ApiResponse> emptyLog(String pod) {
-    int delay = LOG_DELAY_MILLIS.get(Math.floorMod(pod.hashCode(), LOG_DELAY_MILLIS.size()));
-    return Future.future(
-        log -> scheduler.schedule(delay, () -> log.complete(ApiResponse.of(200, ""))));
   }
 }

@@ -71,7 +71,10 @@ class SimulationTest {
     "STOPPING_TAKEN_FOR_GONE, NO_OVERLAP, 0",
     "DELETE_WITHOUT_UID, NO_EARLY_DELETE, 55",
     "FAST_CLOCK, NO_EARLY_DELETE, 0",
-    "DELETIONS_MISSED, CONVERGES, 0"
+    "DELETIONS_MISSED, CONVERGES, 0",
+    "LOGS_HIDDEN, RIGHT_CAUSE, 0",
+    "STEPS_IGNORED, CONVERGES, 0",
+    "CONTAINER_EXITS_FORGOTTEN, EXACT_RETRIES, 0"
   })
   void anOperatorThatLacksASafeguardIsCaught(
       Sabotage sabotage, Invariant invariant, int firstSeed) {

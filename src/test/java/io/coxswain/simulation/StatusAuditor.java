@@ -21,8 +21,6 @@ final class StatusAuditor {
 
   void audit(JobTruth job, JobStatus next) {
     noteAbsentMember(job);
-    Invariant.ONE_OUTCOME.require(
-        !job.status.state().isFinal(), "a finished job's status was rewritten", job);
     long outcomes =
         next.conditions().stream()
             .filter(
@@ -144,13 +142,8 @@ final class StatusAuditor {
     int asked = failures.size() + (hasHung(pods) || assumedLoss ? 1 : 0);
     boolean permanent =
         (assumedLoss && !params.retries(1))
-            || failures.stream()
-                .anyMatch(
-                    pod ->
-                        !params.retries(
-                            pod.endCause == EndCause.FAILED
-                                ? pod.exitCode
-                                : params.failsOnDisruption ? 1 : 137));
+            || failures.stream().anyMatch(PodTruth::mayBePermanent)
+            || pods.stream().anyMatch(pod -> pod.hadFatalRun);
     boolean whileFinishing =
         !params.hasServers
             && pods.stream()
@@ -159,8 +152,7 @@ final class StatusAuditor {
                 || assumedLoss
                 || pods.stream().anyMatch(pod -> pod.restarts > 0));
     boolean futile =
-        params.backoffLimit == JobParameters.NO_LIMIT
-            && next.recovery().retries() + asked + restartsInPlace >= 7;
+        next.recovery().retries() + asked + restartsInPlace > params.futileRestartLimit();
     return (permanent
             || whileFinishing
             || futile

@@ -150,7 +150,7 @@ public interface OutcomeReason extends Reason {
 
     @Override
     public String message() {
-      return "%s. The job gives up after %d failures in a row, %s; raise %s to allow more"
+      return "%s. The job gives up after %d failures in a row, %s; raise %s, or set backoffLimit in its place, to allow more"
           .formatted(
               failure.message(),
               count,

@@ -7,6 +7,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.observed.LogDiagnosis;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedPod;
@@ -21,6 +22,7 @@ import io.coxswain.plan.resources.ChildAction;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -260,17 +262,21 @@ class TrainingJobLifecycleTest {
 
   /** Plans, with ten minutes between passes, until a pass changes nothing. */
   private void settle() {
+    Map<String, LogDiagnosis> diagnoses = new HashMap<>();
     for (int pass = 0; pass < 10; pass++) {
       now = now.plusSeconds(600);
       Job job = job();
       Map<String, ObservedPod> before = Map.copyOf(pods);
+      ObservedLogs logs = new ObservedLogs(Map.of(), Map.copyOf(diagnoses), null);
       ObservedState observed =
-          new ObservedState(
-              List.copyOf(pods.values()), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null);
+          new ObservedState(List.copyOf(pods.values()), NodeHealth.UNKNOWN, Map.of(), logs, null);
       Plan plan = Planner.plan(job, observed, now);
       manifest.set("status", Json.parse(Json.write(plan.status())));
       plan.actions().forEach(this::carryOut);
-      if (plan.status().equals(job.status()) && before.equals(pods)) {
+      plan.logsToRead()
+          .failures()
+          .forEach(log -> diagnoses.put(log.key(), LogDiagnosis.unreadable(now)));
+      if (!plan.deferred() && plan.status().equals(job.status()) && before.equals(pods)) {
         return;
       }
     }

@@ -88,7 +88,7 @@ class ReasonCodeTest {
         workers(1, "ExitCode").start().exit("worker-0", 137).runAll().exit("worker-0", 137);
 
     assertThat(scenario.cause()).contains("Backing off");
-    assertThat(scenario.reason()).isEqualTo(ReasonCode.POD_FAILED);
+    assertThat(scenario.reason()).isEqualTo(ReasonCode.KILLED_BY_SIGNAL);
   }
 
   @Test

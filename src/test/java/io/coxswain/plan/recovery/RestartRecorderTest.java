@@ -56,12 +56,12 @@ class RestartRecorderTest {
                 JobScenario.START.plus(Duration.ofHours(3)),
                 "j-worker-0",
                 "node-worker-0",
-                ReasonCode.POD_FAILED,
+                ReasonCode.KILLED_BY_SIGNAL,
                 "Pod j-worker-0 on node node-worker-0 failed: exit code 132 (SIGILL)",
                 0,
                 true,
                 "",
-                "exit code 1",
+                "exit code 132 (SIGILL)",
                 null,
                 0));
   }

@@ -61,7 +61,8 @@ class StateReasonTest {
         workers(1, "OnFailure").submit().kubelet("worker-0", pod -> pod.initCrashLoops("fetch", 3));
 
     assertThat(scenario.cause())
-        .endsWith("CrashLoopBackOff: container fetch had exit code 1 (Error)");
+        .contains("CrashLoopBackOff: container fetch had exit code 1 (Error). Last restart: ")
+        .doesNotContain("no data");
   }
 
   @Test
