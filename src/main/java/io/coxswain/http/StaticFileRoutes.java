@@ -36,6 +36,7 @@ final class StaticFileRoutes {
           "live.js",
           "logs.js",
           "main.js",
+          "progress.js",
           "replicas.js",
           "table.js",
           "style.css",

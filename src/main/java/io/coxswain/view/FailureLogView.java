@@ -1,12 +1,14 @@
 package io.coxswain.view;
 
 import io.coxswain.history.FailureLogStore;
+import io.coxswain.model.status.ErrorReport;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.text.Json;
 import io.coxswain.text.LogSanitizer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -57,8 +59,20 @@ public record FailureLogView(boolean permitted, FailureLog log, @Nullable String
           .put("attempt", excerpt.attempt())
           .put("time", excerpt.time().toString())
           .put("exitCode", excerpt.exitCode())
+          .set("error", error(excerpt.error()))
           .put("text", LogSanitizer.printable(excerpt.text()));
     }
     return views;
+  }
+
+  private static JsonNode error(@Nullable ErrorReport error) {
+    if (error == null) {
+      return Json.MAPPER.nullNode();
+    }
+    return Json.object()
+        .put("reason", JobView.reason(error.reason()))
+        .put("summary", LogSanitizer.printable(error.summary()))
+        .put("message", JobView.emptyToNull(LogSanitizer.printable(error.message())))
+        .put("traceback", JobView.emptyToNull(LogSanitizer.printable(error.traceback())));
   }
 }

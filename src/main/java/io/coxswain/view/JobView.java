@@ -14,6 +14,7 @@ import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryPolicy;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.ScaleStatus;
+import io.coxswain.model.status.TrainingStep;
 import io.coxswain.text.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,6 +59,7 @@ public final class JobView {
         .put("active", roles.stream().mapToInt(JobStatus.Counts::active).sum())
         .put("succeeded", roles.stream().mapToInt(JobStatus.Counts::succeeded).sum())
         .put("failed", roles.stream().mapToInt(JobStatus.Counts::failed).sum());
+    view.set("progress", ProgressView.of(status));
     return view;
   }
 
@@ -77,6 +79,7 @@ public final class JobView {
             .put("attempt", recovery.attempt().number())
             .put("attemptStartTime", time(recovery.attempt().startTime()))
             .put("retries", recovery.retries())
+            .put("containerRestarts", Math.max(0, recovery.restarts() - recovery.replacements()))
             .put("deleteTime", time(retention.expiryOf(job).orElse(null)))
             .put("countsTowardsLimit", retention.counts(job));
     view.set("replicas", ReplicaView.all(job, children, logs.permitted()));
@@ -106,6 +109,7 @@ public final class JobView {
   }
 
   private static ObjectNode restart(RecoveryStatus.Restart restart) {
+    TrainingStep at = restart.at();
     return Json.object()
         .put("time", time(restart.time()))
         .put("attempt", restart.attempt())
@@ -113,7 +117,12 @@ public final class JobView {
         .put("node", emptyToNull(restart.node()))
         .put("reason", reason(restart.reason()))
         .put("cause", restart.cause())
-        .put("charged", restart.charged());
+        .put("charged", restart.charged())
+        .put("container", emptyToNull(restart.container()))
+        .put("error", emptyToNull(restart.error()))
+        .put("step", at == null ? null : Long.valueOf(at.step()))
+        .put("epoch", at == null ? null : at.epoch())
+        .put("repeats", restart.repeats());
   }
 
   private static ObjectNode resize(ScaleStatus.Change change) {
@@ -157,7 +166,7 @@ public final class JobView {
     return Json.MAPPER.createArrayNode().addAll(items.stream().map(view).toList());
   }
 
-  private static @Nullable String reason(@Nullable ReasonCode code) {
+  static @Nullable String reason(@Nullable ReasonCode code) {
     return code == null ? null : code.toString();
   }
 

@@ -186,7 +186,7 @@ components:
       type: object
       required:
         [namespace, kind, name, uid, state, reason, cause, creationTime, startTime, completionTime,
-         deleting, restartCount, replicaCounts]
+         deleting, restartCount, replicaCounts, progress]
       properties:
         namespace: { type: string }
         kind: { type: string }
@@ -214,17 +214,37 @@ components:
             active: { type: integer }
             succeeded: { type: integer }
             failed: { type: integer }
+        progress: { $ref: "#/components/schemas/Progress" }
+
+    Progress:
+      type: [object, "null"]
+      description: How far training has got. Null until a step is seen in the logs, under coxswain.io/progress.
+      required: [step, total, epoch, lastEpoch, stepsPerSecond, estimatedEndTime, estimateScope, lossNanSince, time]
+      properties:
+        step: { type: integer }
+        total: { type: [integer, "null"], description: The step at which the count ends. }
+        epoch: { type: [integer, "null"], description: Set if the steps are counted within an epoch. }
+        lastEpoch: { type: [integer, "null"] }
+        stepsPerSecond: { type: [number, "null"], description: Null unless the job is Running and its rate is known. }
+        estimatedEndTime:
+          type: [string, "null"]
+          format: date-time
+          description: When the steps that were left at `time` end at that rate. It may have passed.
+        estimateScope: { enum: [training, epoch, null], description: What ends at `estimatedEndTime`. }
+        lossNanSince: { type: [integer, "null"], description: The step since which the loss has been NaN. }
+        time: { type: string, format: date-time, description: When this was recorded. }
 
     Story:
       description: A job's details.
       allOf: [{ $ref: "#/components/schemas/Job" }]
       required:
-        [attempt, attemptStartTime, retries, deleteTime, countsTowardsLimit, replicas, conditions,
+        [attempt, attemptStartTime, retries, containerRestarts, deleteTime, countsTowardsLimit, replicas, conditions,
          restarts, resizes, settings, recovery, runPolicy, warnings, failureLogs]
       properties:
         attempt: { type: integer, description: Counted from 0. A gang restart or a suspension starts a new attempt. }
         attemptStartTime: { type: [string, "null"], format: date-time }
-        retries: { type: integer, description: Failures charged to backoffLimit. }
+        retries: { type: integer, description: "Failures charged to backoffLimit, without restarts in place." }
+        containerRestarts: { type: integer, description: "Restarts in place, which backoffLimit bounds as a separate count." }
         deleteTime: { type: [string, "null"], format: date-time, description: When the finished job expires. }
         countsTowardsLimit:
           type: boolean
@@ -250,7 +270,7 @@ components:
 
     Excerpt:
       type: object
-      required: [pod, node, container, attempt, time, exitCode, text]
+      required: [pod, node, container, attempt, time, exitCode, error, text]
       properties:
         pod: { type: string }
         node: { type: [string, "null"] }
@@ -258,7 +278,18 @@ components:
         attempt: { type: integer }
         time: { type: string, format: date-time, description: When the container ended. }
         exitCode: { type: integer }
+        error: { $ref: "#/components/schemas/ProgramError" }
         text: { type: string, description: At most the last 200 lines and 16 KiB. }
+
+    ProgramError:
+      type: [object, "null"]
+      description: The error that the log shows. Null if none was recognised.
+      required: [reason, summary, message, traceback]
+      properties:
+        reason: { type: string, description: "Its code, such as PythonException." }
+        summary: { type: string, description: "Such as KeyError at train.py:43." }
+        message: { type: [string, "null"], description: "The program's own message, in at most 1 KiB." }
+        traceback: { type: [string, "null"], description: At most 8 KiB. }
 
     Replica:
       type: object
@@ -286,7 +317,7 @@ components:
 
     Restart:
       type: object
-      required: [time, attempt, pod, node, reason, cause, charged]
+      required: [time, attempt, pod, node, reason, cause, charged, container, error, step, epoch, repeats]
       properties:
         time: { type: string, format: date-time }
         attempt: { type: integer }
@@ -294,7 +325,12 @@ components:
         node: { type: [string, "null"] }
         reason: { type: [string, "null"], description: "The code for `cause`, such as OutOfMemory. Null if an earlier release recorded the restart." }
         cause: { type: string }
-        charged: { type: boolean, description: It cost a retry. }
+        charged: { type: boolean, description: It counts towards backoffLimit. }
+        container: { type: [string, "null"], description: Set if the kubelet restarted this container in place. }
+        error: { type: [string, "null"], description: "The failure in short, such as KeyError at train.py:43." }
+        step: { type: [integer, "null"], description: How far training had got. }
+        epoch: { type: [integer, "null"], description: The epoch of that step. }
+        repeats: { type: integer, description: How often the same error had come at the same step just before. }
 
     Resize:
       type: object

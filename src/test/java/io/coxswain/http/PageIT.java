@@ -15,6 +15,7 @@ import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
 import io.coxswain.view.SampleJobs;
+import java.time.Instant;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -60,6 +61,31 @@ class PageIT {
     assertThat(browser.texts(NAMES)).containsExactly("mnist");
     server.remove(failed);
     browser.await(".notice", "No jobs yet");
+  }
+
+  @Test
+  void progressWarningsAndAKubeletsRestartsAreShown() {
+    server.put(
+        SampleJobs.withRecovery(
+            JobState.RUNNING,
+            """
+            {'progress': {'step': 40, 'total': 9040, 'epoch': 0, 'stepsPerSecond': 2, 'time': '%s'},
+             'warnings': ['The loss has been NaN since step 30']}
+            """
+                .formatted(Instant.now())));
+    browser.open(server.page(), "");
+    browser.await(".row", "step 40 of 9,040, epoch 0, 2.0 steps/s, 1h ", "left in this epoch");
+    browser.screenshot("progress-table");
+    browser.click(NAMES);
+    browser.await(".facts", "step 40 of 9,040", "left in this epoch");
+    browser.await(".stale", "NaN since step 30");
+    browser.screenshot("progress");
+
+    server.put(SampleJobs.restartedInPlace(JobState.FAILED, 2));
+
+    browser.await(".facts", "2 of 2 (container restarts)");
+    browser.await(
+        ".timeline", "Container tensorflow of j-worker-1 restarted at step 5, using a retry");
   }
 
   @Test
@@ -186,24 +212,23 @@ class PageIT {
         SampleJobs.of("broken", JobState.FAILED, "Pod broken-worker-1 failed: exit code 1");
     server.put(new Job(id, 1, 1, JobScenario.START, false, failed.spec(), failed.status()));
     String log = "step\n".repeat(100) + "Traceback\n  <b>KeyError</b>";
+    Excerpt excerpt = SampleJobs.keyError("broken-worker-1", 0, true, "KeyError: '<b>lr</b>'");
     ObjectNode stored = Json.object().put("apiVersion", "coxswain.io/v1").put("kind", "FailureLog");
     stored.putObject("metadata").put("name", FailureLog.nameOf(id));
-    stored
-        .putArray("first")
-        .addPOJO(
-            new Excerpt(
-                "broken-worker-1", "", "main", 0, 0, 0, JobScenario.START, 1, true, log, null));
+    stored.putArray("first").addPOJO(excerpt.withLog(log, excerpt.error()));
     ours.cluster().post(ApiPaths.collection(FailureLog.KIND, ours.name()), stored);
     String job = "#/jobs/" + ours.name() + "/TFJob/broken";
 
     browser.open(server.page(), job);
     browser.await(".logs", "pods/log");
+    assertThat(browser.texts(".error")).isEmpty();
     browser.click(".logs button");
     browser.await("h1", "Sign in");
 
     browser.open(server.page(), "?token=" + ours.cluster().token() + job);
     browser.await(".logs pre", log);
-    assertThat(browser.texts(".logs b")).isEmpty();
+    browser.await(".error", "KeyError at train.py:43", "'<b>lr</b>'", "line 43");
+    assertThat(browser.texts("main b")).isEmpty();
     assertThat(browser.evaluate("location.search + location.hash")).isEqualTo(job);
     assertThat(browser.evaluate("document.querySelector('.logs pre').scrollTop > 0"))
         .isEqualTo("true");

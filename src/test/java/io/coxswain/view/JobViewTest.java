@@ -8,6 +8,7 @@ import io.coxswain.http.OpenApi;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.JobState;
 import io.coxswain.text.Json;
 import java.util.List;
@@ -107,6 +108,47 @@ class JobViewTest {
   @Test
   void anInvalidJobHasDetailsToo() {
     assertThat(Json.text(detail(SampleJob.tfJob().submit()), "cause")).contains("tfReplicaSpecs");
+  }
+
+  @Test
+  void aKubeletsRestartsAreListedAndCountedApartFromRetries() {
+    Job job = SampleJobs.restartedInPlace(JobState.FAILED, 2);
+
+    JsonNode detail = JobView.detail(job, List.of(), RetentionPolicy.KEEP_ALL, NO_LOGS);
+
+    OpenApi.check("Story", detail);
+    assertThat(detail.path("retries").asInt()).isZero();
+    assertThat(detail.path("containerRestarts").asInt()).isEqualTo(2);
+    assertThat(detail.at("/restarts/1/container").asString()).isEqualTo("tensorflow");
+    assertThat(detail.at("/restarts/1/step").asInt()).isEqualTo(5);
+    assertThat(detail.at("/restarts/1/epoch").isNull()).isTrue();
+  }
+
+  @Test
+  void anErrorIsShownWithoutTerminalControls() {
+    FailureLog log =
+        new FailureLog(List.of(SampleJobs.keyError("p", 0, true, "\33[2J'lr'")), List.of());
+
+    JsonNode logs = new FailureLogView(true, log, null).toJson();
+
+    OpenApi.check("FailureLogs", logs);
+    OpenApi.check("ProgramError", logs.at("/first/0/error"));
+    assertThat(logs.at("/first/0/error/message").asString()).isEqualTo("'lr'");
+  }
+
+  @Test
+  void progressGivesTheTimeAtWhichTheLastEpochShouldEnd() {
+    Job job =
+        SampleJobs.withRecovery(
+            JobState.RUNNING,
+            "{'progress': {'step': 40, 'total': 100, 'epoch': 1, 'lastEpoch': 3, 'stepsPerSecond':"
+                + " 2, 'time': '2030-01-01T00:00:00Z'}}");
+
+    JsonNode progress = JobView.summary(job).path("progress");
+
+    OpenApi.check("Progress", progress);
+    assertThat(Json.text(progress, "estimatedEndTime")).isEqualTo("2030-01-01T00:02:10Z");
+    assertThat(Json.text(progress, "estimateScope")).isEqualTo("training");
   }
 
   private static JsonNode detail(JobScenario scenario) {

@@ -5,10 +5,14 @@ import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
 import io.coxswain.model.JobSpec;
+import io.coxswain.model.status.ErrorReport;
+import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.model.status.JobCondition;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Json;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,6 +64,46 @@ public final class SampleJobs {
         .runPolicy("backoffLimit", 0)
         .start()
         .exit("worker-0", 137);
+  }
+
+  /** A job with a {@code backoffLimit} of 2, whose {@code status.coxswain} is given as JSON. */
+  public static Job withRecovery(JobState state, String recovery) {
+    return SampleJob.workers(2, "OnFailure")
+        .runPolicy("backoffLimit", 2)
+        .set(
+            "/status/conditions",
+            "[{'type': '%s', 'status': 'True', 'message': 'The cause', 'lastTransitionTime': '%s'}]"
+                .formatted(state.condition(), JobScenario.START))
+        .set("/metadata/resourceVersion", "'" + VERSION.incrementAndGet() + "'")
+        .set("/status/coxswain", recovery)
+        .read();
+  }
+
+  /** A job whose kubelet has restarted Worker 1 so many times, each for a KeyError at step 5. */
+  public static Job restartedInPlace(JobState state, int times) {
+    String entry =
+        """
+        {'time': '%s', 'pod': 'j-worker-1', 'container': 'tensorflow', 'charged': true,
+         'reason': 'PythonException', 'cause': 'Pod j-worker-1 failed: KeyError at train.py:43',
+         'error': 'KeyError at train.py:43', 'at': {'step': 5}}
+        """
+            .formatted(JobScenario.START);
+    return withRecovery(
+        state,
+        "{'restarts': %d, 'containerExits': %d, 'history': %s}"
+            .formatted(times, times, Collections.nCopies(Math.min(times, 10), entry)));
+  }
+
+  /** The first run of a container that failed with a KeyError, which has this message. */
+  public static Excerpt keyError(String pod, int attempt, boolean blamed, String message) {
+    ErrorReport error =
+        new ErrorReport(
+            ReasonCode.PYTHON_EXCEPTION,
+            "KeyError at train.py:43",
+            message,
+            "Traceback (most recent call last):\n  File \"train.py\", line 43");
+    return new Excerpt(
+        pod, "", "main", attempt, 0, 0, JobScenario.START, 1, blamed, "raw log", error);
   }
 
   /** The names of a page's jobs. */

@@ -2,8 +2,9 @@
 // change without any change to the job's summary.
 
 import { get, pause } from "./api.js";
-import { badge, dateTime, duration, h, notice, showConnection, since } from "./dom.js";
+import { badge, count, dateTime, duration, h, notice, showConnection, since } from "./dom.js";
 import { failureLogs } from "./logs.js";
+import { position, progressLine } from "./progress.js";
 import { replicaGrid } from "./replicas.js";
 
 const POLL_MS = 2000;
@@ -60,8 +61,9 @@ function render(job, grid, logs) {
     h("div", { class: "title" }, h("h1", {}, job.name), badge(job.state), where),
     h("p", { class: "cause", "data-state": job.state }, cause),
     ...job.warnings.map((warning) => h("p", { class: "stale" }, warning)),
+    ...logs.error,
     facts(job),
-    ...logs,
+    ...logs.cards,
     h(
       "div",
       { class: "columns" },
@@ -73,7 +75,6 @@ function render(job, grid, logs) {
 
 function facts(job) {
   const fact = (name, ...value) => h("div", {}, h("dt", {}, name), h("dd", {}, ...value));
-  const limit = job.runPolicy.backoffLimit;
   const took =
     job.completionTime && duration(job.startTime ?? job.creationTime, job.completionTime);
   return h(
@@ -83,10 +84,21 @@ function facts(job) {
     took
       ? fact("Took", took)
       : fact("Active", `${job.replicaCounts.active} of ${job.replicaCounts.desired}`),
+    job.progress && fact("Progress", ...progressLine(job.progress)),
     fact("Restarts", job.restartCount),
-    fact("Retries used", job.retries, limit !== null && ` of ${limit}`),
+    fact("Retries used", retriesUsed(job)),
     fact("Deletion", deletion(job)),
   );
+}
+
+/** The limit bounds two separate counts, so the higher one says how much of it is used. */
+function retriesUsed({ retries, containerRestarts, runPolicy: { backoffLimit } }) {
+  const limit = backoffLimit === null ? "" : ` of ${backoffLimit}`;
+  const used = `${Math.max(retries, containerRestarts)}${limit}`;
+  if (containerRestarts === 0) return used;
+  if (retries === 0) return `${used} (container restarts)`;
+  const inPlace = count(containerRestarts, "container restart");
+  return `${used} (${inPlace} and ${count(retries, "replacement")}, counted separately)`;
 }
 
 function deletion(job) {
@@ -99,11 +111,7 @@ function deletion(job) {
 
 function timeline(job) {
   const step = (time, state, title, text) => time && { time, state, title, text };
-  const restart = ({ time, attempt, pod, charged, cause }) => {
-    const what =
-      attempt < job.attempt || !pod ? `Restart in attempt ${attempt}` : `${pod} replaced`;
-    return step(time, "Restarting", `${what}, ${charged ? "using a retry" : "at no cost"}`, cause);
-  };
+  const restart = (each) => step(each.time, "Restarting", restartTitle(each, job), each.cause);
   const steps = [
     step(job.creationTime, "Pending", "Created"),
     ...job.restarts.filter((each) => each.attempt < job.attempt).map(restart),
@@ -123,6 +131,15 @@ function timeline(job) {
     );
   const inOrder = steps.filter(Boolean).sort((a, b) => new Date(a.time) - new Date(b.time));
   return h("ol", { class: "timeline" }, inOrder.map(entry));
+}
+
+function restartTitle(restart, job) {
+  const { attempt, pod, container, charged } = restart;
+  const replaced =
+    attempt < job.attempt || !pod ? `Restart in attempt ${attempt}` : `${pod} replaced`;
+  const what = container ? `Container ${container} of ${pod} restarted` : replaced;
+  const where = restart.step === null ? "" : ` at ${position(restart)}`;
+  return `${what}${where}, ${charged ? "using a retry" : "at no cost"}`;
 }
 
 function table(heads, rows) {

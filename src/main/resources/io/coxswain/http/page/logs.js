@@ -1,4 +1,4 @@
-// Shows the last lines of the logs of a job's first and latest failures.
+// Shows a job's latest error, and the last lines of the logs of its first and latest failures.
 
 import { token } from "./api.js";
 import { dateTime, h } from "./dom.js";
@@ -7,10 +7,28 @@ import { dateTime, h } from "./dom.js";
 export function failureLogs() {
   const scrolled = new WeakMap();
   let shown = null;
+  let error = [];
   let cards = [];
+  const onscroll = ({ target }) => scrolled.set(target, target.scrollTop);
+
+  // Only the likeliest cause is shown, because the errors of its peers would mislead.
+  function latestError({ first, latest }) {
+    const cause = latest[0] ?? first[0];
+    if (!cause?.error) return [];
+    const { summary, message, traceback } = cause.error;
+    return [
+      h(
+        "section",
+        { class: "card error" },
+        h("h2", {}, `Latest error: ${summary}`),
+        h("p", {}, `${cause.pod}, container ${cause.container}, ${dateTime(cause.time)}`),
+        message && h("pre", { class: "message" }, message),
+        traceback && h("pre", { tabindex: 0, onscroll }, traceback),
+      ),
+    ];
+  }
 
   const excerpt = ({ pod, container, attempt, time, exitCode, text }, index) => {
-    const onscroll = ({ target }) => scrolled.set(target, target.scrollTop);
     const title = `${pod}, container ${container}: exit code ${exitCode} in attempt ${attempt}`;
     const output = h("pre", { tabindex: 0, onscroll }, text);
     const ontoggle = () => scrollBack(output);
@@ -42,12 +60,16 @@ export function failureLogs() {
     of(job) {
       const hasFailed = job.state === "Failed" || job.restartCount + job.replicaCounts.failed > 0;
       const next = JSON.stringify([job.failureLogs, hasFailed]);
-      if (next !== shown) cards = render(job.failureLogs, hasFailed);
+      if (next !== shown) {
+        error = latestError(job.failureLogs);
+        cards = render(job.failureLogs, hasFailed);
+      }
       shown = next;
-      return cards;
+      return { error, cards };
     },
     /** An element loses its scroll position when it is put back into the page. */
-    restoreScroll: () => cards.forEach((each) => each.querySelectorAll("pre").forEach(scrollBack)),
+    restoreScroll: () =>
+      [...error, ...cards].forEach((each) => each.querySelectorAll("pre").forEach(scrollBack)),
   };
 }
 

@@ -1,6 +1,7 @@
 // The table of jobs. Only the visible rows are in the document, so it copes with any length.
 
 import { badge, h, since } from "./dom.js";
+import { progressLine } from "./progress.js";
 
 const COLUMNS = ["Name", "State", "Cause", "Namespace", "Kind", "Active", "Restarts", "Age"];
 const ROW_PIXELS = 48; // Must match the row height in jobs.css.
@@ -100,13 +101,18 @@ export function jobTable(signal) {
 function render(job, onfocus) {
   const href = `#/jobs/${job.namespace}/${job.kind}/${job.name}`;
   const { active, desired } = job.replicaCounts;
+  // In any other state, the cause needs both lines of the cell.
+  const progress =
+    job.state === "Running" &&
+    job.progress &&
+    h("p", { class: "progress" }, progressLine(job.progress));
   const cell = (text) => h("td", { title: text }, text);
   return h(
     "tr",
     { class: "row" },
     h("th", { scope: "row", title: job.name }, h("a", { href, onfocus }, job.name)),
     h("td", {}, badge(job.state)),
-    h("td", { title: job.cause }, h("p", {}, job.cause)),
+    h("td", { title: job.cause }, h("p", {}, job.cause), progress),
     cell(job.namespace),
     cell(job.kind),
     h("td", {}, job.completionTime ? "–" : `${active} / ${desired}`),
