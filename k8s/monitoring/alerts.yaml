@@ -72,10 +72,10 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: In {{ $labels.job_namespace }}, {{ $labels.framework }} jobs had over 20 restarts in an hour
-            description: Look for a bad node or a job with a high backoffLimit. Each job's status lists its last ten restarts.
+            description: Look for a bad node, a container that keeps crashing, or a job with a high backoffLimit. Each job's status lists its last ten restarts.
         - alert: TrainingJobStalled
           expr: sum by (framework) (increase(coxswain_job_restarts_total{cause="stall"}[30m])) > 0
           labels: {severity: info}
           annotations:
-            summary: A {{ $labels.framework }} job was restarted because it logged nothing
+            summary: A {{ $labels.framework }} job was restarted because it logged nothing or made no step
             description: It hung, or its stall-timeout is shorter than a quiet phase of its work.

@@ -8,9 +8,11 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Role;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.ReasonCode;
+import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.model.status.ScaleStatus;
 import io.coxswain.text.Json;
 import io.coxswain.view.JobView;
+import io.coxswain.view.NewRestarts;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * An event that tells other services about a step in a job's life, such as its start or its
  * failure.
  *
- * @param reason the code for {@code cause}. It is null unless the event reports a change of state.
+ * @param reason the code for {@code cause}. It is null unless the event reports a state or a
+ *     restart.
  */
 record LifecycleEvent(EventType type, Job job, @Nullable ReasonCode reason, String cause) {
   private static final int VERSION = 1;
@@ -52,7 +55,13 @@ record LifecycleEvent(EventType type, Job job, @Nullable ReasonCode reason, Stri
       describeResize(before, after)
           .ifPresent(cause -> events.add(new LifecycleEvent(EventType.SCALED, after, null, cause)));
     }
-    if (before.status().state() != after.status().state() || restartedAgain(before, after)) {
+    NewRestarts restarts =
+        NewRestarts.between(before.status().recovery(), after.status().recovery());
+    for (Restart restart : restarts.byKubelet()) {
+      events.add(
+          new LifecycleEvent(EventType.RESTARTING, after, restart.reason(), restart.cause()));
+    }
+    if (before.status().state() != after.status().state() || repeatsState(after, restarts)) {
       ReasonCode reason = after.status().recovery().reason();
       typeOf(after.status().state())
           .ifPresent(
@@ -83,9 +92,15 @@ record LifecycleEvent(EventType type, Job job, @Nullable ReasonCode reason, Stri
     return job.isValid() && !job.isFinished();
   }
 
-  private static boolean restartedAgain(Job before, Job after) {
-    return after.status().state() == JobState.RESTARTING
-        && after.status().recovery().replacements() > before.status().recovery().replacements();
+  /**
+   * Whether the event of an unchanged state is sent again. A restarting job reports each further
+   * replacement. Any other job reports its state after a kubelet's restart, so that a consumer that
+   * tracks states does not take it to be restarting still.
+   */
+  private static boolean repeatsState(Job job, NewRestarts restarts) {
+    return job.status().state() == JobState.RESTARTING
+        ? restarts.replacements() > 0
+        : !restarts.byKubelet().isEmpty();
   }
 
   private static Optional<String> describeResize(Job before, Job after) {

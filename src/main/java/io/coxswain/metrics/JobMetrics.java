@@ -207,7 +207,7 @@ final class JobMetrics {
       created.increment(transition.created() ? 1 : 0);
       succeeded.increment(transition.entered(JobState.SUCCEEDED) ? 1 : 0);
       failed.increment(transition.entered(JobState.FAILED) ? 1 : 0);
-      restarted.increment(transition.replacements());
+      restarted.increment((double) transition.restarts().count());
     }
   }
 }

@@ -8,12 +8,11 @@ import io.coxswain.model.status.JobCondition;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.view.NewRestarts;
 import java.time.Instant;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
 
 /** Compares two stored versions of a job, to find what the metrics should count. */
 record JobTransition(Job before, Job after) {
@@ -22,7 +21,7 @@ record JobTransition(Job before, Job after) {
   enum Cause {
     /** A pod failed, which cost a retry. */
     FAILURE,
-    /** No pod logged anything for the length of {@code stall-timeout}. */
+    /** The job logged nothing, or made no step, for the length of {@code stall-timeout}. */
     STALL,
     /** A pod was disrupted, which cost no retry. */
     DISRUPTION,
@@ -38,8 +37,8 @@ record JobTransition(Job before, Job after) {
     return after.status().state() == state && before.status().state() != state;
   }
 
-  int replacements() {
-    return increaseIn(RecoveryStatus::replacements);
+  NewRestarts restarts() {
+    return NewRestarts.between(before.status().recovery(), after.status().recovery());
   }
 
   /**
@@ -47,12 +46,16 @@ record JobTransition(Job before, Job after) {
    * than the history keeps.
    */
   int restarts(Cause cause) {
-    int charged = Math.min(increaseIn(RecoveryStatus::retries), replacements());
+    NewRestarts added = restarts();
+    int retries = after.status().recovery().retries() - before.status().recovery().retries();
+    int charged = Math.min(Math.max(0, retries), added.replacements());
+    int stalls =
+        (int) added.entries().stream().filter(each -> each.reason() == ReasonCode.STALLED).count();
     return switch (cause) {
-      case FAILURE -> Math.max(0, charged - stalls());
-      case STALL -> stalls();
-      case DISRUPTION -> replacements() - Math.max(charged, stalls());
-      case CONTAINER -> increaseIn(recovery -> recovery.restarts() - recovery.replacements());
+      case FAILURE -> Math.max(0, charged - stalls);
+      case STALL -> stalls;
+      case DISRUPTION -> added.replacements() - Math.max(charged, stalls);
+      case CONTAINER -> added.containerExits();
     };
   }
 
@@ -85,31 +88,19 @@ record JobTransition(Job before, Job after) {
   }
 
   /**
-   * Counts the new replacements by reason. If one update adds more than the status keeps in its
+   * Counts the new restarts by reason. If one update adds more than the status keeps in its
    * history, the rest count as {@link ReasonCode#UNKNOWN}.
    */
-  Map<ReasonCode, Integer> replacementsByReason() {
-    List<RecoveryStatus.Restart> history = after.status().recovery().history();
-    int recorded = Math.min(replacements(), history.size());
-    Map<ReasonCode, Integer> counts = new EnumMap<>(ReasonCode.class);
-    for (RecoveryStatus.Restart restart :
-        history.subList(history.size() - recorded, history.size())) {
-      counts.merge(requireNonNullElse(restart.reason(), ReasonCode.UNKNOWN), 1, Integer::sum);
+  Map<ReasonCode, Long> restartsByReason() {
+    NewRestarts added = restarts();
+    Map<ReasonCode, Long> counts = new EnumMap<>(ReasonCode.class);
+    for (RecoveryStatus.Restart restart : added.entries()) {
+      counts.merge(requireNonNullElse(restart.reason(), ReasonCode.UNKNOWN), 1L, Long::sum);
     }
-    if (replacements() > recorded) {
-      counts.merge(ReasonCode.UNKNOWN, replacements() - recorded, Integer::sum);
+    if (added.count() > added.entries().size()) {
+      counts.merge(ReasonCode.UNKNOWN, added.count() - added.entries().size(), Long::sum);
     }
     return counts;
-  }
-
-  private int stalls() {
-    return replacementsByReason().getOrDefault(ReasonCode.STALLED, 0);
-  }
-
-  private int increaseIn(ToIntFunction<RecoveryStatus> count) {
-    return Math.max(
-        0,
-        count.applyAsInt(after.status().recovery()) - count.applyAsInt(before.status().recovery()));
   }
 
   private static Optional<Instant> lastTransitionOf(Job job, JobState state) {

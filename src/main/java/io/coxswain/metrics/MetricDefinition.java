@@ -32,7 +32,7 @@ public enum MetricDefinition {
   RESTARTED(
       Type.COUNTER,
       "training_operator_jobs_restarted_total",
-      "Replacements of a pod, and restarts of a whole job",
+      "Restarts of a container, a pod or a whole job",
       "job_namespace framework"),
   DELETED(
       Type.COUNTER,
@@ -53,7 +53,7 @@ public enum MetricDefinition {
   RESTARTS_BY_REASON(
       Type.COUNTER,
       "coxswain_job_restarts_by_reason_total",
-      "Replacements of a pod, and restarts of a whole job, by reason code",
+      "Restarts of a container, a pod or a whole job, by reason code",
       "framework reason"),
   FINISHED(
       Type.COUNTER,

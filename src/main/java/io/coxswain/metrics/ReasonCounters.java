@@ -40,7 +40,9 @@ final class ReasonCounters {
   }
 
   void count(JobTransition transition) {
-    transition.replacementsByReason().forEach((reason, count) -> restarts(reason).increment(count));
+    transition
+        .restartsByReason()
+        .forEach((reason, count) -> restarts(reason).increment(count.doubleValue()));
     for (JobState outcome : List.of(JobState.SUCCEEDED, JobState.FAILED)) {
       if (transition.entered(outcome)) {
         finished(outcome, transition.reason()).increment();

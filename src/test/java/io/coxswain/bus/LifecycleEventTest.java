@@ -7,10 +7,13 @@ import io.coxswain.cache.JobChange;
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.Job;
+import io.coxswain.model.status.JobState;
 import io.coxswain.view.SampleJobs;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LifecycleEventTest {
   private final SampleJob sample = SampleJob.workers(2, "ExitCode");
@@ -83,6 +86,26 @@ class LifecycleEventTest {
 
     assertThat(event.getMap()).containsEntry("type", "deleted").containsEntry("reason", null);
     assertThat(event.getJsonObject("job").getString("reason")).isEqualTo("DeadlineExceeded");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "RUNNING, RUNNING, restarting running",
+    "RUNNING, FAILED, restarting failed",
+    "RESTARTING, RESTARTING, restarting",
+    "PENDING, PENDING, restarting"
+  })
+  void aKubeletsRestartIsFollowedByTheJobsPresentState(
+      JobState before, JobState after, String types) {
+    List<LifecycleEvent> events =
+        LifecycleEvent.of(
+            new JobChange(
+                SampleJobs.restartedInPlace(before, 1), SampleJobs.restartedInPlace(after, 2)));
+
+    assertThat(events).map(event -> event.type().text()).containsExactly(types.split(" ", -1));
+    assertThat(events.get(0).toJson().getMap())
+        .containsEntry("reason", "PythonException")
+        .containsEntry("cause", "Pod j-worker-1 failed: KeyError at train.py:43");
   }
 
   private static JsonObject lastEvent(Job before, Job after) {

@@ -11,7 +11,9 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
+import io.coxswain.model.status.JobState;
 import io.coxswain.text.Durations;
+import io.coxswain.view.SampleJobs;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Instant;
 import java.util.Map;
@@ -119,14 +121,39 @@ class JobMetricsTest {
   }
 
   @Test
-  void restartsInPlaceAreNotReplacements() {
-    submit(workers(2, "OnFailure"));
-    step("1s", JobScenario::runAll);
-    step("1s", job -> job.kubelet("worker-1", pod -> pod.restartedInPlace(2)));
-    step("1s", job -> job.exit("worker-1", 0));
+  void eachRestartByAKubeletMovesEveryRestartCounterOnce() {
+    Job waiting =
+        SampleJobs.withRecovery(
+            JobState.RUNNING,
+            "{'containerExits': 1, 'history': [{'time': '2030-01-01T00:00:00Z', 'container':"
+                + " 'tensorflow', 'reason': 'PythonException'}]}");
+    Job restarted = SampleJobs.restartedInPlace(JobState.RUNNING, 1);
+    metrics.changed(new JobChange(SampleJobs.restartedInPlace(JobState.RUNNING, 0), waiting));
+    metrics.changed(new JobChange(waiting, restarted));
+    metrics.changed(new JobChange(restarted, SampleJobs.restartedInPlace(JobState.RUNNING, 13)));
 
-    assertThat(restarts()).isEqualTo(Map.of("container", 2));
-    assertThat(scrape().sum(MetricDefinition.RESTARTED)).isZero();
+    assertThat(restarts()).isEqualTo(Map.of("container", 13));
+    assertThat(scrape().sum(MetricDefinition.RESTARTED)).isEqualTo(13);
+    assertThat(countsBy("reason", MetricDefinition.RESTARTS_BY_REASON))
+        .isEqualTo(Map.of("PythonException", 11, "Unknown", 2));
+  }
+
+  @Test
+  void aReplacementAndAKubeletsRestartInOneUpdateAreToldApart() {
+    String both =
+        """
+        {'restarts': 2, 'retries': 1, 'replacements': 1, 'containerExits': 1, 'history': [
+          {'time': '2030-01-01T00:00:00Z', 'reason': 'Stalled', 'charged': true},
+          {'time': '2030-01-01T00:00:00Z', 'reason': 'CudaError', 'charged': true, 'container': 'c'}]}
+        """;
+    metrics.changed(
+        new JobChange(
+            SampleJobs.withRecovery(JobState.RUNNING, "{}"),
+            SampleJobs.withRecovery(JobState.RESTARTING, both)));
+
+    assertThat(restarts()).isEqualTo(Map.of("stall", 1, "container", 1));
+    assertThat(countsBy("reason", MetricDefinition.RESTARTS_BY_REASON))
+        .isEqualTo(Map.of("Stalled", 1, "CudaError", 1));
   }
 
   @Test
