@@ -35,8 +35,11 @@ final class JobDetails {
     this.now = now;
   }
 
-  static List<String> of(JsonNode detail, Instant now) {
+  /** Puts the lines of {@code error} between the cause and the first table. */
+  static List<String> of(JsonNode detail, List<String> error, Instant now) {
     JobDetails details = new JobDetails(detail, now);
+    details.addCause();
+    details.lines.addAll(error);
     details.addSummary();
     details.addReplicas();
     details.addHistory();
@@ -59,25 +62,48 @@ final class JobDetails {
     return exact.replaceFirst("(?<=[dhms])\\d.*", "");
   }
 
-  private void addSummary() {
+  private void addCause() {
     lines.add(title(job) + ": " + Json.text(job, "state"));
     lines.add(
         job.path("conditions").isEmpty()
             ? "No operator has reported on this job yet."
             : MessageText.oneLine(Json.text(job, "cause")));
+  }
+
+  private void addSummary() {
     List<List<String>> rows = new ArrayList<>();
     if (job.hasNonNull("reason")) {
       rows.add(List.of("Reason", Json.text(job, "reason")));
+    }
+    if (job.hasNonNull("progress")) {
+      rows.add(List.of("Progress", ProgressFormatter.of(job.path("progress"), now)));
     }
     addTime(rows, "Created", "creationTime");
     addTime(rows, "Started", "startTime");
     addTime(rows, "Ended", "completionTime");
     addTime(rows, "To be deleted", "deleteTime");
-    JsonNode limit = job.at("/runPolicy/backoffLimit");
-    rows.add(List.of("Retries used", job.path("retries") + (limit.isNull() ? "" : " of " + limit)));
+    rows.add(List.of("Retries used", retriesUsed()));
     rows.add(List.of("Recovery", Json.text(job.path("recovery"), "description")));
     job.path("warnings").forEach(text -> rows.add(List.of("Warning", text.asString())));
     addTable(List.of(), rows.stream());
+  }
+
+  /** The limit bounds two separate counts, so the higher one says how much of it is used. */
+  private String retriesUsed() {
+    int retries = job.path("retries").asInt(0);
+    int containerRestarts = job.path("containerRestarts").asInt(0);
+    JsonNode limit = job.at("/runPolicy/backoffLimit");
+    String used = Math.max(retries, containerRestarts) + (limit.isNull() ? "" : " of " + limit);
+    if (containerRestarts == 0) {
+      return used;
+    }
+    return retries == 0
+        ? used + " (container restarts)"
+        : "%s (%s and %s, counted separately)"
+            .formatted(
+                used,
+                MessageText.count(containerRestarts, "container restart"),
+                MessageText.count(retries, "replacement"));
   }
 
   private void addTime(List<List<String>> rows, String label, String field) {
@@ -119,12 +145,7 @@ final class JobDetails {
         List.of("RESTARTED", "COST", "CAUSE"),
         job.path("restarts")
             .valueStream()
-            .map(
-                each ->
-                    List.of(
-                        timeToTheSecond(each),
-                        each.path("charged").asBoolean() ? "1 retry" : "none",
-                        cell(each, "cause"))));
+            .map(each -> List.of(timeToTheSecond(each), costOf(each), cell(each, "cause"))));
     addTable(
         List.of("RESIZED", "FROM", "TO", "CAUSE"),
         job.path("resizes")
@@ -157,6 +178,11 @@ final class JobDetails {
     }
     lines.add("");
     lines.addAll(new ColumnFormatter().align(rows));
+  }
+
+  private static String costOf(JsonNode restart) {
+    String cost = restart.path("charged").asBoolean() ? "1 retry" : "none";
+    return restart.hasNonNull("container") ? cost + " (in place)" : cost;
   }
 
   private static String timeToTheSecond(JsonNode event) {

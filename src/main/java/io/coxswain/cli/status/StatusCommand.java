@@ -160,10 +160,24 @@ public final class StatusCommand implements Callable<Integer> {
       note("you may not list pods, so replicas that have not ended are shown as Absent");
     }
     if (watch) {
+      if (wasEditedAfterFinishing(found)) {
+        note(
+            "the job was edited after it finished, which runs nothing; delete it and create it"
+                + " again to run it");
+      }
       return viewer.watch(found) ? ExitCode.OK : DID_NOT_SUCCEED;
     }
     viewer.showDetails(found);
     return ExitCode.OK;
+  }
+
+  /**
+   * A watch on a finished job ends at once. Right after {@code kubectl apply}, that can be before
+   * the operator has stored its own warning of the edit.
+   */
+  private static boolean wasEditedAfterFinishing(Job job) {
+    long finishedWith = job.status().recovery().finishedGeneration();
+    return job.isFinished() && finishedWith > 0 && job.generation() > finishedWith;
   }
 
   private Job singleMatch(List<Job> found, String where) {

@@ -16,13 +16,16 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class TextStatusPrinter implements StatusPrinter {
   private static final List<String> HEADER =
-      List.of("NAMESPACE", "KIND", "NAME", "STATE", "ACTIVE", "RESTARTS", "AGE", "CAUSE");
+      List.of(
+          "NAMESPACE", "KIND", "NAME", "STATE", "ACTIVE", "RESTARTS", "AGE", "PROGRESS", "CAUSE");
   private static final int MAX_CAUSE_BYTES = 160;
 
   private final InstantSource clock;
   private final boolean withNamespace;
-  private final ColumnFormatter columns = new ColumnFormatter();
+  private ColumnFormatter columns = new ColumnFormatter();
   private boolean hasHeader;
+  private boolean withProgress;
+  private List<String> errorShown = List.of();
   private List<String> logsShown = List.of();
 
   TextStatusPrinter(InstantSource clock, boolean withNamespace) {
@@ -37,7 +40,12 @@ final class TextStatusPrinter implements StatusPrinter {
 
   @Override
   public List<String> details(JsonNode detail) {
-    List<String> lines = new ArrayList<>(JobDetails.of(detail, clock.instant()));
+    List<String> error = ErrorFormatter.ofLatestFailure(detail);
+    // A watch prints an error once, and again when the job fails, which is what a user reads last.
+    boolean withError = !error.equals(errorShown) || Json.text(detail, "state").equals("Failed");
+    errorShown = error;
+    List<String> lines =
+        new ArrayList<>(JobDetails.of(detail, withError ? error : List.of(), clock.instant()));
     List<String> logs = FailureLogFormatter.of(detail);
     // A watch prints the job at each change, and logs are too long to repeat.
     if (!logs.equals(logsShown)) {
@@ -49,6 +57,13 @@ final class TextStatusPrinter implements StatusPrinter {
 
   @Override
   public List<String> changes(List<ObjectNode> changed, List<ObjectNode> deleted) {
+    // Most jobs have no progress, so its column appears with the first that has, under a new
+    // header.
+    if (!withProgress && changed.stream().anyMatch(job -> job.hasNonNull("progress"))) {
+      withProgress = true;
+      hasHeader = false;
+      columns = new ColumnFormatter();
+    }
     List<List<String>> rows = new ArrayList<>();
     deleted.forEach(job -> rows.add(row(job.deepCopy().put("state", "Deleted").put("cause", ""))));
     changed.forEach(job -> rows.add(row(job)));
@@ -56,8 +71,7 @@ final class TextStatusPrinter implements StatusPrinter {
       hasHeader = true;
       rows.add(0, HEADER);
     }
-    return columns.align(
-        rows.stream().map(row -> row.subList(withNamespace ? 0 : 1, row.size())).toList());
+    return columns.align(rows.stream().map(this::shownCells).toList());
   }
 
   @Override
@@ -65,6 +79,14 @@ final class TextStatusPrinter implements StatusPrinter {
     return deleted
         ? List.of(JobDetails.title(detail) + " was deleted")
         : Stream.concat(details(detail).stream(), Stream.of("", "---")).toList();
+  }
+
+  private List<String> shownCells(List<String> row) {
+    List<String> cells = new ArrayList<>(row);
+    if (!withProgress) {
+      cells.remove(HEADER.indexOf("PROGRESS"));
+    }
+    return cells.subList(withNamespace ? 0 : 1, cells.size());
   }
 
   private List<String> row(JsonNode job) {
@@ -76,6 +98,9 @@ final class TextStatusPrinter implements StatusPrinter {
         active(job),
         job.path("restartCount").toString(),
         JobDetails.age(Instant.parse(Json.text(job, "creationTime")), clock.instant()),
+        job.hasNonNull("progress")
+            ? ProgressFormatter.of(job.path("progress"), clock.instant())
+            : "-",
         MessageText.head(Json.text(job, "cause"), MAX_CAUSE_BYTES));
   }
 

@@ -129,6 +129,25 @@ class StatusIT {
   }
 
   @Test
+  void aWatchOnAnEditedFinishedJobShowsWarningsAndSaysThatNothingRuns() {
+    NS.start(Manifests.with(tfJob("done", 1, "Never"), "recovry", "gang"), 1);
+    NS.exit("done-worker-0", 0);
+    NS.await("done", JobState.SUCCEEDED);
+    CLUSTER.patch(
+        NS.pathOf("done") + "/status",
+        Manifests.json("{'status': {'coxswain': {'finishedGeneration': 1}}}"));
+    assertThat(status("done", "-w").exitsWith(0).err()).doesNotContain("runs nothing");
+
+    CLUSTER.patch(
+        NS.pathOf("done"),
+        Manifests.json("{'spec': {'tfReplicaSpecs': {'Worker': {'replicas': 2}}}}"));
+
+    CommandRun watch = status("done", "-w").exitsWith(0);
+    assertThat(watch.err()).contains("edited after it finished, which runs nothing");
+    assertThat(watch.out()).containsPattern("Warning +.*recovry");
+  }
+
+  @Test
   void watchesReportNewAndDeletedJobs() {
     try (CommandRun all = status("-w", "-ojson")) {
       eventually(() -> assertThat(all.out()).contains("steady"));

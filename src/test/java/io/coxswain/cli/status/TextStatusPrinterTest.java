@@ -7,6 +7,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Tests the text output of {@code status}. */
@@ -72,5 +74,60 @@ class TextStatusPrinterTest {
     job.put("state", "Failed").put("completionTime", "2030-01-02T00:00:00Z");
 
     assertThat(printer.list(List.of(job))).last().asString().containsPattern("Failed +- +0 ");
+  }
+
+  @Test
+  void theLatestErrorComesBeforeTheTablesAndAWatchRepeatsItOnlyWhenTheJobFails() {
+    job.withArray("/failureLogs/first").add(json("{'error': {'message': 'earlier'}}"));
+    ObjectNode excerpt = json("{'pod': 'w-1', 'time': 'noon', 'text': 'raw'}");
+    excerpt
+        .putObject("error")
+        .put("summary", "KeyError")
+        .put("message", "lr\nTFJob forged\33[2J")
+        .put("traceback", "  File x\n");
+    job.withArray("/failureLogs/latest").add(excerpt);
+
+    assertThat(printer.details(job))
+        .startsWith(
+            "TFJob ml/wide: Running",
+            "fine",
+            "",
+            "Latest error: KeyError, in pod w-1 at noon",
+            "  | lr",
+            "  | TFJob forged",
+            "  |",
+            "  |   File x",
+            "")
+        .endsWith("  | raw");
+    assertThat(printer.update(job, false)).doesNotContain("  | lr");
+    assertThat(printer.update(job.put("state", "Failed"), false)).contains("  | lr");
+  }
+
+  @Test
+  void theProgressColumnAppearsWithTheFirstJobThatHasAny() {
+    printer.changes(List.of(job), List.of());
+    job.set("progress", json("{'step': 7, 'total': 90}"));
+
+    assertThat(printer.changes(List.of(job), List.of()))
+        .containsExactly(
+            "KIND    NAME   STATE     ACTIVE   RESTARTS   AGE   PROGRESS       CAUSE",
+            "TFJob   wide   Running   1/2      0          2d    step 7 of 90   fine");
+    assertThat(printer.details(job)).anyMatch(line -> line.matches("Progress +step 7 of 90"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          1 | 0 | 1 of 2
+          0 | 2 | 2 of 2 (container restarts)
+          1 | 2 | 2 of 2 (2 container restarts and 1 replacement, counted separately)
+          """)
+  void theRetriesUsedAreTheHigherOfTheTwoCounts(int retries, int inPlace, String text) {
+    job.put("retries", retries).put("containerRestarts", inPlace);
+    job.putObject("runPolicy").put("backoffLimit", 2);
+
+    assertThat(printer.details(job)).contains("Retries used   " + text);
   }
 }
