@@ -1,8 +1,17 @@
 package io.coxswain.cli.local;
 
+import io.coxswain.model.JobId;
 import io.coxswain.model.ResourceKind;
+import io.coxswain.model.status.FailureLog;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.model.status.RecoveryStatus.Restart;
+import io.coxswain.text.Json;
+import io.coxswain.view.NewRestarts;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
@@ -15,23 +24,27 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Reports each state change of any job, and tracks whether the jobs that existed at its start have
- * ended. Informer threads update the states under this object's lock, and the command's thread
- * reads them.
+ * Reports each state change, container restart and error of any job, and tracks whether the jobs
+ * that existed at its start have ended. Informer threads update the states under this object's
+ * lock, and the command's thread reads them.
  */
 final class JobStateWatcher implements AutoCloseable {
   private static final String SUCCEEDED = "Succeeded";
+  private static final String FAILED = "Failed";
   private static final String DELETED = "Deleted";
-  private static final Set<String> TERMINAL_STATES = Set.of(SUCCEEDED, "Failed", DELETED);
+  private static final Set<String> TERMINAL_STATES = Set.of(SUCCEEDED, FAILED, DELETED);
 
   private record State(String type, String message) {}
 
+  private final KubernetesClient client;
   private final Consumer<String> changes;
   private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
   private final List<String> awaited = new ArrayList<>();
   private final Map<String, State> statesByUid = new HashMap<>();
+  private final Map<String, JobErrorReporter> errorsByUid = new HashMap<>();
 
-  private JobStateWatcher(Consumer<String> changes) {
+  private JobStateWatcher(KubernetesClient client, Consumer<String> changes) {
+    this.client = client;
     this.changes = changes;
   }
 
@@ -41,13 +54,18 @@ final class JobStateWatcher implements AutoCloseable {
    */
   static JobStateWatcher start(
       KubernetesClient client, List<ResourceKind> kinds, Consumer<String> changes) {
-    JobStateWatcher watcher = new JobStateWatcher(changes);
+    JobStateWatcher watcher = new JobStateWatcher(client, changes);
+    watcher.informers.add(
+        client
+            .genericKubernetesResources(context(FailureLog.KIND))
+            .inAnyNamespace()
+            .inform(watcher.new FailureLogHandler()));
     for (ResourceKind kind : kinds) {
       var informer =
           client
               .genericKubernetesResources(context(kind))
               .inAnyNamespace()
-              .inform(watcher.new Handler(kind));
+              .inform(watcher.new JobHandler(kind));
       watcher.informers.add(informer);
       informer.getStore().list().forEach(job -> watcher.awaited.add(job.getMetadata().getUid()));
     }
@@ -80,16 +98,80 @@ final class JobStateWatcher implements AutoCloseable {
     return Optional.ofNullable(statesByUid.get(uid)).map(State::type).orElse("");
   }
 
+  /** Holds the lock throughout, so that the command cannot end between a failure and its error. */
+  private synchronized void recordStatus(
+      ResourceKind kind, RecoveryStatus before, GenericKubernetesResource job) {
+    String uid = job.getMetadata().getUid();
+    if (TERMINAL_STATES.contains(typeOf(uid))) {
+      return;
+    }
+    RecoveryStatus recovery = recoveryOf(job);
+    for (Restart restart : NewRestarts.between(before, recovery).byKubelet()) {
+      changes.accept("%s restarts a container: %s".formatted(title(kind, job), restart.cause()));
+    }
+    stateOf(job).ifPresent(state -> recordState(kind, job, state));
+    if (typeOf(uid).equals(FAILED)) {
+      errorsOf(uid).jobFailed(recovery, readFailureLog(kind, job));
+    } else {
+      errorsOf(uid).statusChanged(recovery);
+    }
+  }
+
+  private synchronized void recordLog(GenericKubernetesResource log) {
+    for (OwnerReference job : log.getMetadata().getOwnerReferences()) {
+      errorsOf(job.getUid()).logChanged(failureLogOf(log));
+    }
+  }
+
+  private JobErrorReporter errorsOf(String uid) {
+    return errorsByUid.computeIfAbsent(uid, unused -> new JobErrorReporter(changes));
+  }
+
+  /** Asks the API server, because the command may end before the watch shows the last log. */
+  private FailureLog readFailureLog(ResourceKind kind, GenericKubernetesResource job) {
+    ObjectMeta metadata = job.getMetadata();
+    JobId id = new JobId(kind, metadata.getNamespace(), metadata.getName(), metadata.getUid());
+    try {
+      GenericKubernetesResource log =
+          client
+              .genericKubernetesResources(context(FailureLog.KIND))
+              .inNamespace(id.namespace())
+              .withName(FailureLog.nameOf(id))
+              .get();
+      return log == null ? FailureLog.EMPTY : failureLogOf(log);
+    } catch (KubernetesClientException e) {
+      changes.accept(
+          "The saved log of %s cannot be read: %s".formatted(title(kind, job), e.getMessage()));
+      return FailureLog.EMPTY;
+    }
+  }
+
   private synchronized void recordState(
       ResourceKind kind, GenericKubernetesResource job, State state) {
     String uid = job.getMetadata().getUid();
     if (TERMINAL_STATES.contains(typeOf(uid)) || state.equals(statesByUid.put(uid, state))) {
       return;
     }
+    changes.accept("%s %s: %s".formatted(title(kind, job), state.type(), state.message()));
+  }
+
+  private static String title(ResourceKind kind, GenericKubernetesResource job) {
     String namespace = job.getMetadata().getNamespace();
-    String name =
-        (namespace.equals("default") ? "" : namespace + "/") + job.getMetadata().getName();
-    changes.accept("%s %s %s: %s".formatted(kind.name(), name, state.type(), state.message()));
+    return kind.name()
+        + " "
+        + (namespace.equals("default") ? "" : namespace + "/")
+        + job.getMetadata().getName();
+  }
+
+  private static RecoveryStatus recoveryOf(GenericKubernetesResource job) {
+    Object stored = job.get("status", "coxswain");
+    return stored == null
+        ? RecoveryStatus.EMPTY
+        : Json.MAPPER.convertValue(stored, RecoveryStatus.class);
+  }
+
+  private static FailureLog failureLogOf(GenericKubernetesResource log) {
+    return Json.MAPPER.convertValue(log.getAdditionalProperties(), FailureLog.class);
   }
 
   /** Reads a job's state from its last condition, whose message is the current cause. */
@@ -116,21 +198,21 @@ final class JobStateWatcher implements AutoCloseable {
         .build();
   }
 
-  private final class Handler implements ResourceEventHandler<GenericKubernetesResource> {
+  private final class JobHandler implements ResourceEventHandler<GenericKubernetesResource> {
     private final ResourceKind kind;
 
-    Handler(ResourceKind kind) {
+    JobHandler(ResourceKind kind) {
       this.kind = kind;
     }
 
     @Override
     public void onAdd(GenericKubernetesResource job) {
-      stateOf(job).ifPresent(state -> recordState(kind, job, state));
+      recordStatus(kind, recoveryOf(job), job);
     }
 
     @Override
     public void onUpdate(GenericKubernetesResource before, GenericKubernetesResource after) {
-      onAdd(after);
+      recordStatus(kind, recoveryOf(before), after);
     }
 
     @Override
@@ -138,5 +220,20 @@ final class JobStateWatcher implements AutoCloseable {
       onAdd(job);
       recordState(kind, job, new State(DELETED, "it was removed before it finished"));
     }
+  }
+
+  private final class FailureLogHandler implements ResourceEventHandler<GenericKubernetesResource> {
+    @Override
+    public void onAdd(GenericKubernetesResource log) {
+      recordLog(log);
+    }
+
+    @Override
+    public void onUpdate(GenericKubernetesResource before, GenericKubernetesResource after) {
+      recordLog(after);
+    }
+
+    @Override
+    public void onDelete(GenericKubernetesResource log, boolean finalStateUnknown) {}
   }
 }
