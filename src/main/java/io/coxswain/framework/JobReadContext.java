@@ -179,6 +179,11 @@ public final class JobReadContext {
     warnings.add(new SpecWarning(reason, message));
   }
 
+  /** Reports such a mistake in the annotation of a setting. */
+  void warn(Setting<?> setting, String reason, String message) {
+    warnings.add(new SpecWarning(setting.annotation(), reason, message));
+  }
+
   /**
    * For an oversized spec this is only the exceeded limit. Just a part of such a spec is read, so
    * any other problem might not be the user's mistake.

@@ -35,6 +35,8 @@ public final class JobReader {
             job, common.policy(), metadata.path("annotations"), workload);
     JobValidator.check(job, workload);
     AnnotationReader.warnOfMisplacedSettings(job, metadata, workload);
+    RetryRuleWarnings.check(job, workload);
+    EvaluatorWarnings.check(job, common, runPolicy, workload);
     job.releaseManifest();
     RecoveryPolicy recovery = RecoveryPolicy.of(job.settings(), workload, job.status(), List.of());
     OverriddenEnvWarnings.check(job, workload, recovery);

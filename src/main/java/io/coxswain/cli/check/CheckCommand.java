@@ -89,7 +89,9 @@ public final class CheckCommand implements Callable<Integer> {
 
   private void report(CheckResult result) {
     objects++;
-    for (Finding finding : result.findings()) {
+    List<Finding> findings = new ArrayList<>(result.findings());
+    result.job().flatMap(job -> FinishedStatusCheck.of(result.manifest())).ifPresent(findings::add);
+    for (Finding finding : findings) {
       errors += finding.isError() ? 1 : 0;
       warnings += finding.isError() ? 0 : 1;
       findingsWriter().println(finding);

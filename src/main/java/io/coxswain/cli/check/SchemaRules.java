@@ -166,6 +166,7 @@ final class SchemaRules {
           case "string" -> remedyForText(value, format);
           case "boolean" -> value.isBoolean() ? "" : "write true or false, without quotes";
           case "integer" -> remedyForInteger(value, format);
+          case "number" -> value.isNumber() ? "" : "write a number, without quotes";
           case "either" ->
               value.isString() || value.isIntegralNumber()
                   ? ""

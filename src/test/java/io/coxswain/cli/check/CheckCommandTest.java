@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the output, the exit codes and the limits of {@code check}. */
@@ -114,6 +115,21 @@ class CheckCommandTest {
         (file, why) ->
             assertThat(lines).anyMatch(line -> line.startsWith(file) && line.contains(why), why));
     assertThat(lines).hasSize(refusals.size() + 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Succeeded, True, 1", "Failed, True, 1", "Failed, False, 0", "Running, True, 0"})
+  void aManifestThatWasSavedFromAFinishedJobGetsAWarning(String type, String status, int warnings)
+      throws IOException {
+    String saved =
+        changed(
+            "kind: TFJob",
+            "kind: TFJob\nstatus: {conditions: [{type: %s, status: '%s'}]}"
+                .formatted(type, status));
+
+    assertThat(new CommandRun("check", saved).exitsWith(0).out().lines())
+        .filteredOn(line -> line.matches(".*: warning: .*status: .*runs nothing; .*a new name"))
+        .hasSize(warnings);
   }
 
   private static ProcessBuilder inSmallHeap(Collection<String> arguments) {

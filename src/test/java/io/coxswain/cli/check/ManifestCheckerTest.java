@@ -84,7 +84,8 @@ class ManifestCheckerTest {
   void anExportedJobAndOneWithAGeneratedNamePass() {
     String exported =
         Examples.RICH.replace("  name: rich", "  name: rich\n  resourceVersion: '7'\n  uid: u2")
-            + "status: {conditions: [{type: Succeeded, status: 'True'}]}";
+            + "status: {conditions: [{type: Succeeded, status: 'True'}], coxswain: {progress:"
+            + " {step: 1, stepsPerSecond: 0.5, time: '2030-01-01T00:00:00Z'}}}";
 
     assertThat(findings(exported)).isEmpty();
     assertThat(findings(Examples.RICH.replace("name: rich", "generateName: rich-"))).isEmpty();
@@ -172,7 +173,7 @@ class ManifestCheckerTest {
     assertThat(SchemaRules.KEYWORDS).containsAll(schema.propertyNames());
     assertThat(Json.text(schema, "format")).isIn("", "int32", "int64", "date-time");
     assertThat(Json.text(schema, "type"))
-        .isIn("", "object", "array", "string", "integer", "boolean");
+        .isIn("", "object", "array", "string", "integer", "number", "boolean");
     for (JsonNode validation : schema.path("x-kubernetes-validations")) {
       String rule = Json.text(validation, "rule");
       assertThat(SchemaRules.satisfiesRule(rule, Json.MAPPER.stringNode("?")))
