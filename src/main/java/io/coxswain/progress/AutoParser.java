@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class AutoParser implements LineParser {
   /** The first of these that recognises a text decides what it means. */
   private static final List<Function<String, @Nullable Sample>> FORMATS =
-      List.of(TqdmBar::read, KerasBar::read, StepLine::read, StepLine::readEpoch);
+      List.of(TqdmBar::read, KerasBar::read, RichBar::read, StepLine::read, StepLine::readEpoch);
 
   private @Nullable Epoch heading;
   private boolean kerasEpochEnded;

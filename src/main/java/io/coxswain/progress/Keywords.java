@@ -24,6 +24,7 @@ enum Keywords {
   NO_PROGRESS(
       "namespace|config(?:uration)?|args|arguments|options|settings|h(?:yper)?param(?:eter)?s"
           + "|(?:max|num|warmup|logging|save|eval|total)_(?:train_)?(?:step|iter|epoch)s?"
+          + "|batch_size|weight_decay|num_workers|output_dir"
           + "|scheduler?|will|every|until|heartbeat|waiting|retry(?:ing)?|polling");
 
   private final Pattern pattern;

@@ -29,8 +29,6 @@ final class StepLine {
               "within epoch",
               (NAME_START + "epoch" + SEPARATOR + "[\\d/]{1,20}+[\\]:,]?+\\s{0,4}+\\[\\s{0,16}+")
                   + ("(?=[\\d,]{1,30}+\\s?/)" + STEP + TOTAL + COUNT_END)),
-          // Lightning's Rich bar: Epoch 1/9 ━━━━ 300/600.
-          new Form("rich", "^epoch \\d[\\d/]{0,20}+ {1,8}+[━╸╺ ]{1,200}+" + STEP + TOTAL),
           // The rounds of XGBoost and LightGBM: [10] train-rmse:0.3.
           new Form("round", "(?:^|\\] )\\[" + STEP + TOTAL + "\\]\\t[^:]{1,60}+: ?[-\\dn]"));
 
