@@ -1,11 +1,11 @@
 package io.coxswain.framework;
 
 import io.coxswain.model.Role;
-import io.coxswain.model.Setting;
-import io.coxswain.model.Settings;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.SpecWarning;
 import io.coxswain.model.Workload;
+import io.coxswain.model.settings.Setting;
+import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;

@@ -3,7 +3,7 @@ package io.coxswain.framework;
 import io.coxswain.framework.kubeflow.PyTorchFramework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.model.RetentionPolicy;
-import io.coxswain.model.Settings;
+import io.coxswain.model.settings.Settings;
 import java.util.Map;
 
 /**

@@ -5,9 +5,9 @@ import static java.util.Comparator.comparingInt;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
-import io.coxswain.model.Setting;
-import io.coxswain.model.Settings;
 import io.coxswain.model.Workload;
+import io.coxswain.model.settings.Setting;
+import io.coxswain.model.settings.Settings;
 import io.coxswain.model.template.PodManifestBuilder;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;

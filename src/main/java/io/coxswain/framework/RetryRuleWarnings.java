@@ -2,9 +2,9 @@ package io.coxswain.framework;
 
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
-import io.coxswain.model.Setting;
-import io.coxswain.model.Settings;
 import io.coxswain.model.Workload;
+import io.coxswain.model.settings.Setting;
+import io.coxswain.model.settings.Settings;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.coxswain.model;
 
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.RecoveryPolicy;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package io.coxswain.model;
 
+import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.RecoveryPolicy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.coxswain.progress;
 
-import io.coxswain.model.ProgressFormat;
 import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.settings.ProgressFormat;
 import io.coxswain.progress.CounterSelector.Change;
 import java.time.Instant;
 import java.util.Optional;

@@ -8,7 +8,7 @@ import io.coxswain.cli.manifest.ManifestReader;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.metrics.MetricDefinition;
 import io.coxswain.model.ResourceKind;
-import io.coxswain.model.Setting;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.text.Json;
 import java.io.IOException;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.framework.trainingjob.TrainingJobs;
 import io.coxswain.kube.client.ApiPaths;
-import io.coxswain.model.Setting;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.JobState;
 import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.TestCluster;

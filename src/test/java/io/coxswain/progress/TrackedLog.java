@@ -3,8 +3,8 @@ package io.coxswain.progress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.coxswain.model.ProgressFormat;
 import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.settings.ProgressFormat;
 import io.coxswain.model.status.TrainingStep;
 import java.io.IOException;
 import java.io.InputStream;

@@ -7,7 +7,7 @@ import io.coxswain.framework.kubeflow.PyTorchFramework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.RetentionPolicy;
-import io.coxswain.model.Settings;
+import io.coxswain.model.settings.Settings;
 import java.time.Duration;
 import java.util.Map;
 

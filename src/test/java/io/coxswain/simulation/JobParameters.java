@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.model.Replica;
-import io.coxswain.model.Setting;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

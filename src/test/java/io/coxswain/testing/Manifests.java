@@ -1,6 +1,6 @@
 package io.coxswain.testing;
 
-import io.coxswain.model.Setting;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.text.Json;
 import tools.jackson.databind.node.ObjectNode;
 

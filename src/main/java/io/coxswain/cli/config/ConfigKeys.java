@@ -9,7 +9,7 @@ import static java.util.stream.Collectors.toSet;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.CleanPodPolicy;
-import io.coxswain.model.Setting;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Durations;
 import io.coxswain.tls.TlsSecret;

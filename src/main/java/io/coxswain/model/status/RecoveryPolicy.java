@@ -3,10 +3,10 @@ package io.coxswain.model.status;
 import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
-import io.coxswain.model.Setting;
-import io.coxswain.model.Settings;
 import io.coxswain.model.Workload;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.settings.Setting;
+import io.coxswain.model.settings.Settings;
 import io.coxswain.text.Choices;
 import java.util.List;
 

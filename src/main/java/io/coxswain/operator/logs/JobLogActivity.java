@@ -3,12 +3,12 @@ package io.coxswain.operator.logs;
 import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.ProgressFormat;
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.LogActivity;
 import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.observed.ObservedLogs.LastStepRead;
+import io.coxswain.model.settings.ProgressFormat;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.plan.LogReads;
 import io.coxswain.plan.context.FollowUp;
 import io.vertx.core.Future;

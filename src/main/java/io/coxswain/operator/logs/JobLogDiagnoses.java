@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.diagnosis.ErrorFinder;
 import io.coxswain.model.Job;
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.LogDiagnosis;
 import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.observed.ProgramError;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.text.LogPattern;
 import java.time.Instant;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package io.coxswain.operator.logs;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.model.ProgressFormat;
+import io.coxswain.model.settings.ProgressFormat;
 import io.coxswain.progress.ProgressTracker;
 import java.time.Instant;
 import java.util.Collections;

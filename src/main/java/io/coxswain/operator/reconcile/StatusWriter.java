@@ -10,7 +10,7 @@ import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.kube.queue.FairRequestQueue;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
-import io.coxswain.model.Setting;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.plan.Plan;

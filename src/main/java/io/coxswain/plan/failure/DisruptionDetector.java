@@ -1,10 +1,10 @@
 package io.coxswain.plan.failure;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Diagnostic;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;

@@ -1,8 +1,8 @@
 package io.coxswain.plan.failure;
 
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PodStopCheck;

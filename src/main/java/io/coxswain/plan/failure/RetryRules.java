@@ -3,9 +3,9 @@ package io.coxswain.plan.failure;
 import io.coxswain.model.Job;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
-import io.coxswain.model.Setting;
-import io.coxswain.model.Settings;
 import io.coxswain.model.observed.LogDiagnosis;
+import io.coxswain.model.settings.Setting;
+import io.coxswain.model.settings.Settings;
 import io.coxswain.plan.reason.FailureReason;
 import org.jspecify.annotations.Nullable;
 

@@ -2,12 +2,12 @@ package io.coxswain.plan.failure;
 
 import static java.util.Comparator.comparing;
 
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.LogActivity;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.ProgramError;
 import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus.Restart;

@@ -3,7 +3,7 @@ package io.coxswain.plan.lifecycle;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.Replica;
-import io.coxswain.model.Setting;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.plan.context.PlanContext;

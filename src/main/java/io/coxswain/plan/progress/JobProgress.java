@@ -2,10 +2,10 @@ package io.coxswain.plan.progress;
 
 import static java.util.Comparator.comparing;
 
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.LogActivity;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.plan.context.PlanContext;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package io.coxswain.plan.reason;
 
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.observed.ProgramError;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.TrainingStep;
 import io.coxswain.text.MessageText;

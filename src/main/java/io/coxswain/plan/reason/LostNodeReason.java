@@ -1,8 +1,9 @@
 package io.coxswain.plan.reason;
 
+import io.coxswain.kube.queue.FairRequestQueue.Priority;
 import io.coxswain.model.Job;
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Durations;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package io.coxswain.plan.reason;
 
 import static java.util.stream.Collectors.joining;
 
-import io.coxswain.model.Setting;
 import io.coxswain.model.SpecProblem;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Durations;
 import io.coxswain.text.MessageText;

@@ -2,11 +2,11 @@ package io.coxswain.plan.recovery;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
-import io.coxswain.model.Setting;
-import io.coxswain.model.Settings;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.settings.Setting;
+import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ContainerExit;

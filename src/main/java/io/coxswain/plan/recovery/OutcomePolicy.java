@@ -2,8 +2,8 @@ package io.coxswain.plan.recovery;
 
 import static java.util.Comparator.comparing;
 
-import io.coxswain.model.Setting;
 import io.coxswain.model.observed.CreateRefusal;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;

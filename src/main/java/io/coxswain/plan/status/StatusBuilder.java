@@ -2,7 +2,7 @@ package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
-import io.coxswain.model.Setting;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.ReasonCode;

@@ -5,7 +5,7 @@ import io.coxswain.framework.JobReader;
 import io.coxswain.framework.kubeflow.PyTorchFramework;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
-import io.coxswain.model.Settings;
+import io.coxswain.model.settings.Settings;
 import io.coxswain.text.Json;
 import java.util.Map;
 import org.yaml.snakeyaml.Yaml;

@@ -1,4 +1,4 @@
-package io.coxswain.model;
+package io.coxswain.model.settings;
 
 import io.coxswain.text.LogPattern;
 

@@ -1,0 +1,5 @@
+/** The options that a job sets with annotations, and that an administrator can give defaults. */
+@NullMarked
+package io.coxswain.model.settings;
+
+import org.jspecify.annotations.NullMarked;
