@@ -80,8 +80,9 @@ defaults:
   retry-exit-codes: none
   # Exit codes of 128 or more that fail the job under ExitCode.
   fatal-exit-codes: none
-  # Regular expressions for a line of a failed container's log. They outrank its exit code.
+  # Under ExitCode, retries a failure if a line of its log matches this regular expression.
   retry-on-log: none
+  # Never retries a failure if a line of its log matches this regular expression.
   fatal-on-log: none
   # Fails a job that has no backoffLimit once this many restarts in a row have led nowhere.
   max-restarts-without-progress: 6

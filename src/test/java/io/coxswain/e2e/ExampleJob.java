@@ -23,7 +23,8 @@ final class ExampleJob {
   private static final String ONE_POD_PER_NODE =
       """
       {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [
-        {"topologyKey": "kubernetes.io/hostname", "labelSelector": {}}]}}
+        {"topologyKey": "kubernetes.io/hostname", "labelSelector": {},
+         "matchLabelKeys": ["training.kubeflow.org/job-name"]}]}}
       """;
 
   private final Namespace namespace;
@@ -42,21 +43,27 @@ final class ExampleJob {
                     "json",
                     "-f",
                     "k8s/examples/" + file));
-    assertThat(job.at("/metadata/annotations")).as("the annotations of %s", file).isEmpty();
   }
 
   /** Keeps the image of the example. This is for local mode, which ignores images. */
   static ExampleJob unchanged(Namespace namespace, String file) {
-    return new ExampleJob(namespace, file);
+    return new ExampleJob(namespace, file).checkedForNoAnnotations();
+  }
+
+  /** The example that has a bug, and the annotations that follow its progress. */
+  static ExampleJob buggy(Namespace namespace, String name) {
+    ExampleJob example = new ExampleJob(namespace, "pytorchjob-bug.yaml");
+    example.job.withObject("/metadata").put("name", name);
+    boolean isLocalMode = namespace.api() != namespace.cluster().api();
+    return isLocalMode ? example : example.withCondaEnvironment(PythonLocator.PYTORCH);
   }
 
   static ExampleJob tensorFlow(Namespace namespace) {
-    return new ExampleJob(namespace, "tfjob-train.yaml")
-        .withCondaEnvironment(PythonLocator.TENSORFLOW);
+    return unchanged(namespace, "tfjob-train.yaml").withCondaEnvironment(PythonLocator.TENSORFLOW);
   }
 
   static ExampleJob pyTorch(Namespace namespace) {
-    return new ExampleJob(namespace, "pytorchjob-train.yaml")
+    return unchanged(namespace, "pytorchjob-train.yaml")
         .withCondaEnvironment(PythonLocator.PYTORCH);
   }
 
@@ -68,6 +75,12 @@ final class ExampleJob {
   ExampleJob withWorkers(int replicas) {
     ((ObjectNode) job.findValue("Worker")).put("replicas", replicas);
     return this;
+  }
+
+  /** Leaves only the Master, which runs this shell script. */
+  ExampleJob asOnePodRunning(String script) {
+    job.withObject("/spec/pytorchReplicaSpecs").remove("Worker");
+    return editProgram(unused -> script);
   }
 
   ExampleJob withGracePeriodSeconds(int seconds) {
@@ -161,6 +174,11 @@ final class ExampleJob {
 
   SubmittedJob submit() {
     return namespace.submit(job.toString());
+  }
+
+  private ExampleJob checkedForNoAnnotations() {
+    assertThat(job.at("/metadata/annotations")).as("the example's annotations").isEmpty();
+    return this;
   }
 
   private ExampleJob withCondaEnvironment(CondaInstaller.Environment packages) {

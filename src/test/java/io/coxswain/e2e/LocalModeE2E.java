@@ -12,9 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Runs the examples with their real frameworks in local mode, with no annotation or configuration.
- */
+/** Runs the examples with their real frameworks in local mode. */
 @EndToEnd(EndToEnd.Needs.NETWORK_ONLY)
 class LocalModeE2E {
   private static final CondaInstaller.Environment XGBOOST =
@@ -62,6 +60,21 @@ class LocalModeE2E {
       assertThat(run.awaitSuccess())
           .contains("rank 0 of 2 joined", "rank 1 of 2 joined", "are equal on every rank")
           .contains("1 of 1 job succeeded");
+    }
+  }
+
+  @Test
+  void faultsInTheTrainingAreFoundAndExplained() throws IOException {
+    try (LocalModeProcess run =
+        LocalModeProcess.start(cluster, PythonLocator.PYTORCH, data, "local")) {
+      TrainingFaults faults = new TrainingFaults(run.namespace());
+
+      faults.checkThatTheBugIsNamedAndEndsItsJob();
+      faults.checkThatABarIsASignOfLife();
+      faults.checkThatAHangIsRestartedThoughAThreadLogs();
+      assertThat(run.output())
+          .containsSubsequence(
+              "==> PyTorchJob buggy Failed", TrainingFaults.ERROR, "KeyError: 'label'");
     }
   }
 

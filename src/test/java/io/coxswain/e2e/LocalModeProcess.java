@@ -65,7 +65,7 @@ final class LocalModeProcess implements AutoCloseable {
     return output();
   }
 
-  private String output() throws IOException {
+  String output() throws IOException {
     return Files.readString(log);
   }
 

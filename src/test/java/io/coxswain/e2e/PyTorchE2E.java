@@ -4,9 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-/** Kills a rank of real PyTorch training, which runs under torchrun with the gloo backend. */
+/** Makes real PyTorch training fail, under torchrun with the gloo backend. */
 @EndToEnd
 class PyTorchE2E {
+
+  @Test
+  void faultsInTheTrainingAreFoundAndExplained(Namespace namespace) {
+    TrainingFaults faults = new TrainingFaults(namespace);
+
+    faults.checkThatTheBugIsNamedAndEndsItsJob();
+    faults.checkThatABarIsASignOfLife();
+    faults.checkThatAHangIsRestartedThoughAThreadLogs();
+  }
 
   @Test
   void trainingFinishesAlthoughARankIsKilled(Namespace namespace) {
@@ -17,8 +26,9 @@ class PyTorchE2E {
     training.second().killChild();
 
     training.awaitSuccessResumedFrom(checkpoint);
-    // Both torchruns exit with 1 at about the same time, so either pod may be named.
-    assertThat(training.job().onlyRestart(1).path("cause").asString()).contains("exit code 1 ");
+    // Both torchruns exit with 1 at about the same time, so only their logs tell them apart.
+    assertThat(training.job().onlyRestart(1).path("cause").asString())
+        .contains("Pod ddp-worker-0 ", "SIGKILL (exit code 1)");
     assertThat(training.first().log()).contains("rank 0 of 2 joined, attempt 1");
     assertThat(training.second().log()).contains("rank 1 of 2 joined, attempt 1");
   }

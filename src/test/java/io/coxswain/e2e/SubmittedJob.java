@@ -34,6 +34,13 @@ record SubmittedJob(Namespace namespace, String apiVersion, String resource) {
     assertThat(hasCondition(status, "Succeeded")).as("succeeded: %s", status).isTrue();
   }
 
+  /** Waits for the job to fail, and returns {@code status.coxswain}. */
+  JsonNode awaitFailure() {
+    JsonNode status = LongAwait.await("the job to end").until(this::status, SubmittedJob::hasEnded);
+    assertThat(hasCondition(status, "Failed")).as("failed: %s", status).isTrue();
+    return status.path("coxswain");
+  }
+
   /**
    * Checks that the job restarted exactly once and was charged this many retries, and returns the
    * history entry of that restart.

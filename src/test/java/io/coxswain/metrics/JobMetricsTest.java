@@ -73,7 +73,7 @@ class JobMetricsTest {
     step("10m", JobScenario::settle);
     assertThat(restarts()).isEqualTo(Map.of("failure", 1, "disruption", 1, "stall", 1));
     assertThat(countsBy("reason", MetricDefinition.RESTARTS_BY_REASON))
-        .isEqualTo(Map.of("PodFailed", 1, "PodVanished", 1, "Stalled", 1));
+        .isEqualTo(Map.of("KilledBySignal", 1, "PodVanished", 1, "Stalled", 1));
     assertThat(timesOf(MetricDefinition.TIME_TO_START)).isEqualTo("1 in 1 s");
   }
 
@@ -88,7 +88,7 @@ class JobMetricsTest {
 
     assertThat(restarts()).isEqualTo(Map.of("failure", 30));
     assertThat(countsBy("reason", MetricDefinition.RESTARTS_BY_REASON))
-        .isEqualTo(Map.of("PodFailed", 10, "Unknown", 20));
+        .isEqualTo(Map.of("KilledBySignal", 10, "Unknown", 20));
     assertThat(scrape().sum(MetricDefinition.RESTARTED)).isEqualTo(30);
   }
 

@@ -168,7 +168,9 @@ final class History {
   private void checkThatABugEndsItsJob() {
     for (JobTruth job : users.jobs()) {
       JobParameters params = job.params;
-      if (params.followsProgress
+      // In a gang, the failure of a Paddle job's master or pserver makes the restart a free one.
+      if (!(params.isPaddle() && params.isGang())
+          && params.followsProgress
           && params.maxFutileRestarts != null
           && !params.suspended
           && !job.status.state().isFinal()) {

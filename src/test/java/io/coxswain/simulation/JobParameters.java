@@ -90,7 +90,7 @@ final class JobParameters {
     workers = random.between(minWorkers(), 3);
     suspended = random.chance(5);
     hasLogPatterns = !unannotated && random.chance(40);
-    followsProgress = !unannotated && random.chance(20);
+    followsProgress = !unannotated && random.chance(10);
     hasReliableLogs = random.chance(60);
     maxFutileRestarts = !unannotated && random.chance(followsProgress ? 60 : 10) ? 2 : null;
   }

@@ -62,7 +62,7 @@ class JobViewTest {
 
     assertThat(detail.path("restartCount").asInt()).isEqualTo(1);
     assertThat(detail.at("/restarts/0/pod").asString()).isEqualTo("j-worker-1");
-    assertThat(detail.at("/restarts/0/reason").asString()).isEqualTo("PodFailed");
+    assertThat(detail.at("/restarts/0/reason").asString()).isEqualTo("KilledBySignal");
     assertThat(detail.at("/restarts/0/cause").asString()).contains("137");
     assertThat(states(detail)).containsExactly("Running", "Pending");
   }

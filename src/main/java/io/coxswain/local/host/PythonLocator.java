@@ -23,12 +23,12 @@ public record PythonLocator(String library, String probe, CondaInstaller.Environ
           List.of("tensorflow-cpu=2.19.1"),
           "install TensorFlow 2.16 or later for the python3 on PATH");
 
-  /** What {@code pytorchjob-train.yaml} needs. */
+  /** What the PyTorch examples need. */
   public static final CondaInstaller.Environment PYTORCH =
       new CondaInstaller.Environment(
-          "pytorch-2.13.0",
-          List.of("pytorch-cpu=2.13.0"),
-          "install PyTorch 2 and put torchrun on PATH");
+          "pytorch-2.13.0-tqdm",
+          List.of("pytorch-cpu=2.13.0", "tqdm=4.70"),
+          "install PyTorch 2 and tqdm, and put torchrun on PATH");
 
   public static final PythonLocator WITH_TENSORFLOW =
       new PythonLocator(

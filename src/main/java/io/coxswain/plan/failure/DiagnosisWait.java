@@ -58,7 +58,10 @@ public final class DiagnosisWait {
     boolean restartsForFree =
         ready.stream()
             .anyMatch(
-                result -> result.is(Verdict.DISRUPTED) && context.job().isInGang(result.replica()));
+                result ->
+                    result.interrupted()
+                        && result.is(Verdict.DISRUPTED)
+                        && context.job().isInGang(result.replica()));
     if (restartsForFree || (ended.isEmpty() && exits.isEmpty())) {
       return List.of();
     }

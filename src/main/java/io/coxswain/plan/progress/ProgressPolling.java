@@ -15,12 +15,15 @@ import java.util.stream.Stream;
 
 /**
  * Schedules the reads for {@code coxswain.io/progress}. Once a pod is known to log steps, only its
- * log is read. Until then each round reads the lead's and one other, so the cost never depends on
- * the width of the job.
+ * log is read. Until then each round reads those of the first and the last rank and one other, so
+ * the cost never depends on the width of the job.
  */
 public final class ProgressPolling {
   private static final Duration MIN_INTERVAL = Duration.ofSeconds(5);
   private static final Duration MAX_INTERVAL = Duration.ofMinutes(1);
+
+  /** The sample begins with the lead and the last replica. */
+  private static final int ALWAYS_READ = 2;
 
   private ProgressPolling() {}
 
@@ -33,8 +36,9 @@ public final class ProgressPolling {
     if (!context.hasPassed(due)) {
       return List.of(new FollowUp.RequeueAt(due));
     }
-    Stream<RunningLog> next = logs.stream().skip(1).min(comparing(RunningLog::readAt)).stream();
-    return Stream.concat(Stream.of(logs.get(0)), next).map(RunningLog::read).toList();
+    Stream<RunningLog> next =
+        logs.stream().skip(ALWAYS_READ).min(comparing(RunningLog::readAt)).stream();
+    return Stream.concat(logs.stream().limit(ALWAYS_READ), next).map(RunningLog::read).toList();
   }
 
   private static List<RunningLog> logsToPoll(PlanContext context) {

@@ -47,8 +47,7 @@ public record RunningLog(
           role.members().stream().flatMap(replica -> of(context, role, replica).stream()).toList();
       all.addAll(logs);
       if (!logs.isEmpty()) {
-        ends.add(logs.get(logs.size() - 1));
-        ends.add(logs.get(0));
+        ends.addAll(0, List.of(logs.get(logs.size() - 1), logs.get(0)));
       }
     }
     List<RunningLog> preferred =

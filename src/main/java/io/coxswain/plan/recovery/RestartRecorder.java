@@ -134,7 +134,7 @@ final class RestartRecorder {
             "",
             cause.error(),
             series.step(),
-            series.repeatsOf(cause.error())));
+            cause.charged() ? series.repeatsOf(cause.error()) : 0));
     if (cause.limited() == KubeletDisruption.EVICTION) {
       status.addFreeEviction();
     } else if (cause.limited() == KubeletDisruption.REJECTION) {

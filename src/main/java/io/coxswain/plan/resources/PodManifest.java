@@ -67,12 +67,15 @@ public final class PodManifest {
 
   /**
    * The log API shows only lines that have ended and have left the program's buffer. With a
-   * position of -1, tqdm ends each redraw of its bar with a line break.
+   * position of -1, tqdm ends each redraw of its bar with a line break. Rich, which Lightning uses,
+   * draws nothing unless it is told that it has a terminal.
    */
   private static void addPromptLogging(Job job, PodManifestBuilder pod) {
     if (job.setting(Setting.PROGRESS).isEnabled()
         || !job.setting(Setting.STALL_TIMEOUT).equals(Durations.NEVER)) {
-      pod.defaultEnv("PYTHONUNBUFFERED", 1).defaultEnv("TQDM_POSITION", -1);
+      pod.defaultEnv("PYTHONUNBUFFERED", 1)
+          .defaultEnv("TQDM_POSITION", -1)
+          .defaultEnv("TTY_COMPATIBLE", 1);
     }
   }
 
