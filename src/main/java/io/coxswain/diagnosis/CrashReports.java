@@ -118,7 +118,9 @@ final class CrashReports {
 
   /** TensorFlow and JAX share XLA and its logging, so only the rest of the log tells them apart. */
   private ReasonCode libraryOfCheck() {
-    if (log.stream().anyMatch(line -> line.text().contains("tensorflow/"))) {
+    if (log.stream()
+        .anyMatch(
+            line -> line.text().contains("tensorflow/") || line.text().contains("local_xla/"))) {
       return TENSORFLOW_ERROR;
     }
     boolean jax =

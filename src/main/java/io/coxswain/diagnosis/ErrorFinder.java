@@ -26,10 +26,13 @@ public final class ErrorFinder {
     TrainingOutput training = new TrainingOutput(lines);
     LauncherReports launcher = new LauncherReports(lines, training);
     List<Finding> findings =
-        new ArrayList<>(new PythonErrors(lines, training, exitCode, launcher.isPresent()).find());
+        new ArrayList<>(new PythonErrors(lines, training, launcher, exitCode).find());
     findings.addAll(CrashReports.find(lines, training));
     findings.addAll(launcher.findings());
-    return findings.stream().min(BEST_FIRST).map(Finding::toReport);
+    return findings.stream()
+        .filter(finding -> !launcher.restartedAfter(finding.line()))
+        .min(BEST_FIRST)
+        .map(Finding::toReport);
   }
 
   private static boolean lacksTracebackOfItsFault(Finding finding) {

@@ -12,7 +12,7 @@ record Frame(String path, int line, String function) {
   private static final Pattern RICH = Pattern.compile("│ ([^\\s:│]++):(\\d{1,9}+) in (\\S++)");
   private static final Pattern LIBRARY =
       Pattern.compile(
-          "(?:site|dist)-packages/|/lib(?:64)?/python\\d|^<(?!string>|stdin>)|\\.p[xy][dx]$"
+          "(?:site|dist)-packages/|/lib(?:64)?/python\\d|^<(?!string>|stdin>)|\\.p[xy][dix]$"
               + "|/bin/(?:torchrun|deepspeed|accelerate)$|__autograph_generated|/torchinductor_"
               + "|(?:^|/)(?:torch/(?:distributed|nn|utils|autograd)|tensorflow/python|jax/_src)/"
               + "|/xgboost/(?:core|_c_api|training|collective|tracker|data)\\.py$");
@@ -47,9 +47,15 @@ record Frame(String path, int line, String function) {
     return PLAIN_NAME.matcher(name).matches() ? " at " + name + ":" + chosen.line : "";
   }
 
+  static boolean hasUserCode(List<Frame> frames) {
+    return frames.stream().anyMatch(frame -> frame.isUserCode(0));
+  }
+
   /** Whether a process starts here, so that a traceback which begins here reached the top. */
   boolean isEntryPoint() {
-    return function.equals("<module>") || function.equals("_run_module_as_main");
+    return function.equals("<module>")
+        || function.equals("_run_module_as_main")
+        || function.isEmpty();
   }
 
   private boolean isUserCode(int depth) {

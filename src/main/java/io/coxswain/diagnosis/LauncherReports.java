@@ -15,7 +15,10 @@ import java.util.regex.Pattern;
  * Reads what torchrun, torch.multiprocessing, mpirun and DeepSpeed say of how their ranks ended.
  */
 final class LauncherReports {
-  /** The group is the signal that ended the first rank to fail. */
+  /**
+   * The group is the signal that ended the first rank to fail. The last two rows, for MPICH and
+   * DeepSpeed, were not checked against a run.
+   */
   private static final List<Report> SIGNALS =
       List.of(
           new Report("failed (exitcode: -", "(\\d++)"),
@@ -57,6 +60,8 @@ final class LauncherReports {
   private final Set<String> taggedRanks = new HashSet<>();
   private boolean present;
   private boolean killedByLauncher;
+  private int lastRestart = -1;
+  private String previousText = "";
   private String rank = "";
   private String lastOutput = "";
 
@@ -69,7 +74,10 @@ final class LauncherReports {
       if (!training.continuesAfter(line)) {
         readReport(line);
         readTable(line);
+      } else if (line.text().contains("failed (exitcode: ")) {
+        lastRestart = line.number();
       }
+      previousText = line.text();
       if (!line.text().isBlank() && !isLaunchersOwn(line.text())) {
         lastOutput = line.text();
       }
@@ -81,18 +89,28 @@ final class LauncherReports {
     return present;
   }
 
+  boolean namesASilentRank() {
+    return findings.stream().anyMatch(finding -> finding.priority() == Priority.SILENT_RANK);
+  }
+
+  boolean restartedAfter(LogLine line) {
+    return line.number() < lastRestart;
+  }
+
   List<Finding> findings() {
     return findings;
   }
 
   private void readReport(LogLine line) {
-    String text = line.text();
+    // Open MPI wraps its sentence at a place that depends on the length of the node's name.
+    boolean wrapped = previousText.contains(" noticed that process rank ");
+    String text = wrapped ? previousText + " " + line.text() : line.text();
     killedByLauncher |= text.contains("forcefully exiting via");
     present |= OTHER_REPORTS.stream().anyMatch(text::contains);
     for (Report report : SIGNALS) {
       String signal = report.valueIn(text);
       if (!signal.isEmpty()) {
-        addSignal(line, Signals.parse(signal));
+        addSignal(new LogLine(line.number(), line.source(), text), Signals.parse(signal));
       }
     }
     for (Report report : EXITS) {

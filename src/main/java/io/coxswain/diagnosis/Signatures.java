@@ -104,6 +104,10 @@ final class Signatures {
               "memoryerror|bad_alloc|defaultcpuallocator|cannot allocate memory"
                   + "|oom when allocating|out of memory allocating"),
 
+          // A tracker that cannot listen fails in the same code as one that has lost a peer.
+          row(XGBOOST_ERROR, TYPE, DOCS, "address already in use|failed to bind")
+              .within("src/collective/"),
+
           // Victims. Words that any client of any server might print need the context of training.
           row(
               PEER_LOST,
@@ -124,7 +128,7 @@ final class Signatures {
               LOGS,
               "rendezvoustimeouterror|failed to pass monitoredbarrier"
                   + "|timed out initializing process group|clients joined|wait timeout after"
-                  + "|timed out waiting for all_reduce"),
+                  + ""),
           row(
                   PEER_LOST,
                   LOST,
@@ -138,8 +142,8 @@ final class Signatures {
                   COLLECTIVE_TIMEOUT,
                   TIMED_OUT,
                   LOGS,
-                  "timed out|socket timeout|timeout:|timeout.|deadline_exceeded"
-                      + "|deadline exceeded|deadlineexceedederror")
+                  "timed out|socket timeout|poll timeout|connect timeout|application"
+                      + " timeout|deadline_exceeded|deadline exceeded|deadlineexceedederror")
               .within(TRAINING_LIBRARIES),
           row(
               PEER_LOST,
@@ -171,6 +175,7 @@ final class Signatures {
                       + "|an mpi communication peer process has unexpectedly disconnected"
                       + "|mca_btl_tcp_frag_recv: readv failed")
               .onAnyLine(),
+          row(PEER_LOST, LOST, LOGS, "eof (|econnreset|econnrefused|epipe").within("tensorpipe/"),
 
           // Signals that reach the program as an exception.
           row(

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the Python tracebacks of one source, line by line. */
 final class TracebackParser {
   private static final String HEADER = "Traceback (most recent call last)";
-  private static final int MAX_MESSAGE_LINES = 200;
+  private static final int MAX_MESSAGE_LINES = 400;
   private static final int MAX_STRAY_LINES = 20;
 
   private static final Pattern EXCEPTION =
@@ -37,7 +37,7 @@ final class TracebackParser {
   private static final Pattern LOG_RECORD =
       Pattern.compile(
           "\\[?[IWEF]\\d{3,4} |\\[?\\d{4}-\\d\\d-\\d\\d|(?:INFO|WARNING|ERROR)\\b|-{20}|={20}"
-              + "|terminate called|Fatal Python error|\\+-");
+              + "|\\[\\d\\d:\\d\\d:\\d\\d]|terminate called|Fatal Python error|\\+-");
   private static final Pattern IGNORED =
       Pattern.compile("Exception ignored |--- Logging error|\\bWARN(?:ING)?\\b.*(?i:retry|ignor)");
   private static final Pattern LOGGED = Pattern.compile("\\b(?:ERROR|WARNING|CRITICAL)\\b");
@@ -75,7 +75,9 @@ final class TracebackParser {
 
   private void accept(LogLine line) {
     String text = withoutGroupMargin(line.text());
-    if (isHeader(text)) {
+    // An exception's message can itself begin with the traceback of another process.
+    boolean endsStack = open && end == null && !typeOf(text).isEmpty();
+    if (isHeader(text) && !endsStack) {
       // A second header among the frames is that of another rank, which has no tag.
       if (!open || end != null || strayLines > 0) {
         begin(originOf(text));

@@ -32,10 +32,14 @@ final class TrainingOutput {
   }
 
   boolean continuesAfter(LogLine line) {
-    return stepsAfter[line.number()] > STEPS_AFTER_A_FAILURE;
+    return continuesAfter(line, STEPS_AFTER_A_FAILURE);
   }
 
-  boolean hasAnyStepAfter(LogLine line) {
-    return stepsAfter[line.number()] > 0;
+  boolean continuesAfter(LogLine line, int toleratedSteps) {
+    return stepsAfter[line.number()] > toleratedSteps;
+  }
+
+  boolean continuesBetween(LogLine earlier, LogLine later) {
+    return stepsAfter[earlier.number()] > stepsAfter[later.number()];
   }
 }
