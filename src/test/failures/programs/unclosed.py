@@ -1,0 +1,2 @@
+"""Has a syntax error on purpose."""
+sizes = [1, 2
