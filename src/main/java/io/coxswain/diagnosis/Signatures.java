@@ -127,8 +127,7 @@ final class Signatures {
               TIMED_OUT,
               LOGS,
               "rendezvoustimeouterror|failed to pass monitoredbarrier"
-                  + "|timed out initializing process group|clients joined|wait timeout after"
-                  + ""),
+                  + "|timed out initializing process group|clients joined|wait timeout after"),
           row(
                   PEER_LOST,
                   LOST,
@@ -142,8 +141,8 @@ final class Signatures {
                   COLLECTIVE_TIMEOUT,
                   TIMED_OUT,
                   LOGS,
-                  "timed out|socket timeout|poll timeout|connect timeout|application"
-                      + " timeout|deadline_exceeded|deadline exceeded|deadlineexceedederror")
+                  "timed out|socket timeout|poll timeout|connect timeout|application timeout"
+                      + "|deadline_exceeded|deadline exceeded|deadlineexceedederror")
               .within(TRAINING_LIBRARIES),
           row(
               PEER_LOST,
