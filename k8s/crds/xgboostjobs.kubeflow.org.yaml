@@ -2492,6 +2492,7 @@ spec:
                                 until: {type: string, format: date-time}
                             quickFailures: {description: Failures in a row with no progress between them., type: integer, format: int32}
                             exitsSeen: {description: How many container exits of the current pod have been recorded., type: integer, format: int32}
+                            initExitsSeen: {description: The same for its init containers., type: integer, format: int32}
                             failed: {description: 'The last pod failed by itself, and was not disrupted.', type: boolean}
                       delay:
                         description: Set if the attempt follows a gang restart.
@@ -2513,6 +2514,7 @@ spec:
                           retryable: {type: boolean}
                           memberDisrupted: {description: 'A disruption of a gang member counts as a failure, so no success outranks it.', type: boolean}
                           victim: {description: 'The pod only lost a peer, so a peer''s own failure outranks this one.', type: boolean}
+                          culprit: {description: 'The pod''s log shows that the failure was its own, so no stall explains it.', type: boolean}
                       quickFailures: {description: Failures of the gang in a row with no progress between them., type: integer, format: int32}
                       decidedAt: {description: When the replicas that decide success succeeded., type: string, format: date-time}
                       previousSize: {description: How many training replicas had a pod in the previous attempt., type: integer, format: int32}

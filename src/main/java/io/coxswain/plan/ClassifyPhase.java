@@ -14,6 +14,7 @@ import io.coxswain.plan.failure.PodClassifier;
 import io.coxswain.plan.failure.PodPhaseDelay;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.progress.JobProgress;
 import io.coxswain.plan.progress.LastStepWait;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,12 +53,21 @@ final class ClassifyPhase {
       followUps.addAll(DiagnosisWait.of(context, ended, results, exits));
       followUps.addAll(
           LastStepWait.of(
-              context,
-              results.stream().map(ReplicaResult::replica).toList(),
-              mainLogsOf(context, exits)));
+              context, endsThatNeedAStep(context, results), mainLogsOf(context, exits)));
     }
     return new Classification(
         succeeded, postponed ? List.of() : failed, exits, postponed, List.copyOf(followUps));
+  }
+
+  /** The success of any other replica says nothing new, and a wide job has many. */
+  private static List<Replica> endsThatNeedAStep(PlanContext context, List<ReplicaResult> results) {
+    return results.stream()
+        .filter(
+            result ->
+                !result.is(Verdict.SUCCEEDED)
+                    || JobProgress.mayBeLoggedBy(context, result.replica()))
+        .map(ReplicaResult::replica)
+        .toList();
   }
 
   private static List<LogRequest> mainLogsOf(PlanContext context, List<ContainerExit> exits) {

@@ -49,7 +49,10 @@ final class DecidePhase {
     PolicyResult<RecoveryStatus> recorded =
         ProgressRecorder.record(before, decision.recovery(), stops);
     RecoveryStatus next = recorded.value().orElse(decision.recovery());
-    List<FollowUp> reads = stops ? List.of() : ProgressPolling.plan(before.withRecovery(next));
+    // A read of a container's next run would replace the step of the run that is being recorded.
+    boolean recordsExits = next.containerExits() != before.recovery().containerExits();
+    List<FollowUp> reads =
+        stops || recordsExits ? List.of() : ProgressPolling.plan(before.withRecovery(next));
     return new Decision(
         decision.type(),
         decision.outcome(),

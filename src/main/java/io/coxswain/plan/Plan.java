@@ -67,6 +67,7 @@ public record Plan(
         next,
         outcome == null ? "" : outcome.podAtFault(),
         next.state() != stored.state()
+            || next.recovery().containerExits() != stored.recovery().containerExits()
             || hasNewVerdict(stored.recovery().attempt(), next.recovery().attempt()),
         FollowUp.select(followUps, FollowUp.ConfirmGone.class)
             .map(FollowUp.ConfirmGone::pod)

@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A proxy plays the kubelet's log endpoint, and injects faults into the writes of saved logs. */
 class FailureLogFaultsIT {
-  private static final String LOG = "GET .*/log\\?tailLines=200";
+  private static final String LOG = "GET .*/log\\?tailLines=1000";
 
   @BeforeAll
   static void warmUp() {

@@ -64,7 +64,6 @@ final class ConvergenceCheck {
       Invariant.NO_RERUN.require(!isRerun(pod), "a replica that was done is running again", pod);
       Invariant.EXACT_RETRIES.require(
           !pod.running
-              || job.params.isAuxiliary(pod.replica)
               || job.status.recovery().attempt().historyOf(pod.replica).exitsSeen() >= pod.restarts,
           "a kubelet's restart was not recorded",
           pod);

@@ -95,8 +95,9 @@ public record AttemptStatus(
       @CrdSchemaHint("Failures in a row with no progress between them.") int quickFailures,
       @CrdSchemaHint("How many container exits of the current pod have been recorded.")
           int exitsSeen,
+      @CrdSchemaHint("The same for its init containers.") int initExitsSeen,
       @CrdSchemaHint("The last pod failed by itself, and was not disrupted.") boolean failed) {
-    public static final ReplicaHistory FIRST = new ReplicaHistory(0, null, 0, 0, false);
+    public static final ReplicaHistory FIRST = new ReplicaHistory(0, null, 0, 0, 0, false);
   }
 
   /** The wait before a replacement. */
@@ -118,10 +119,13 @@ public record AttemptStatus(
               "A disruption of a gang member counts as a failure, so no success outranks it.")
           boolean memberDisrupted,
       @CrdSchemaHint("The pod only lost a peer, so a peer's own failure outranks this one.")
-          boolean victim) {
+          boolean victim,
+      @CrdSchemaHint("The pod's log shows that the failure was its own, so no stall explains it.")
+          boolean culprit) {
 
     public HeldFailure withMemberDisrupted() {
-      return new HeldFailure(since, failedAt, pod, node, reason, cause, retryable, true, victim);
+      return new HeldFailure(
+          since, failedAt, pod, node, reason, cause, retryable, true, victim, culprit);
     }
   }
 }

@@ -89,10 +89,7 @@ public final class LogActivityReader {
               boolean cutShort = response.body().length() >= MAX_BYTES;
               Future<LogSample> sample =
                   worker.run(
-                      job,
-                      () ->
-                          steps.accept(
-                              readAt, response.body().toString(UTF_8), maxLines, cutShort));
+                      job, () -> steps.accept(readAt, response.body().toString(UTF_8), cutShort));
               return cutShort && maxLines == MAX_LINES
                   ? sample.compose(unused -> readSteps(job, log, steps, readAt, FEWER_LINES))
                   : sample;

@@ -3,8 +3,6 @@ package io.coxswain.operator.logs;
 import io.coxswain.model.observed.LogActivity;
 import io.coxswain.model.observed.ProgressReading;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -12,13 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the samples of one run's log into a {@link LogActivity}. A node's clock may be wrong, so
- * whatever has changed between two samples is placed between them. The operator's event loop owns
- * it.
+ * whatever has changed between two samples counts from the second, unless its timestamp lies
+ * between them. The operator's event loop owns it.
  */
 final class RunActivity {
   private final int run;
   private @Nullable LogSample lastGood;
   private @Nullable LogActivity activity;
+  private boolean busy;
 
   RunActivity(int run) {
     this.run = run;
@@ -44,6 +43,10 @@ final class RunActivity {
           sample.progress() == null || stepChange == null
               ? null
               : sample.progress().withChangedAt(stepChange);
+      busy |=
+          sample.missedLines()
+              && lastGood != null
+              && Objects.equals(stepTime(lastGood), stepTime(sample));
       lastGood = sample;
     }
     activity =
@@ -53,6 +56,7 @@ final class RunActivity {
             sample.readAt(),
             lastLine,
             progress,
+            busy,
             sample.error());
   }
 
@@ -71,10 +75,10 @@ final class RunActivity {
     if (timestamp == null) {
       return lastGood == null ? null : sample.readAt();
     }
-    Instant notAfterRead = Collections.min(List.of(timestamp, sample.readAt()));
-    return lastGood == null
-        ? notAfterRead
-        : Collections.max(List.of(notAfterRead, lastGood.readAt()));
+    boolean isPlausible =
+        timestamp.isBefore(sample.readAt())
+            && (lastGood == null || timestamp.isAfter(lastGood.readAt()));
+    return isPlausible ? timestamp : sample.readAt();
   }
 
   private static @Nullable Instant stepTime(LogSample sample) {

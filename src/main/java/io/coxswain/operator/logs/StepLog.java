@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.settings.ProgressFormat;
 import io.coxswain.progress.ProgressTracker;
+import io.coxswain.text.Durations;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +22,21 @@ final class StepLog {
   private static final int UNFINISHED_CHARACTERS = 1024;
 
   private static final List<String> KUBELET_ERRORS =
-      List.of("unable to retrieve container logs", "failed to ");
+      List.of(
+          "unable to retrieve container logs",
+          "failed to ",
+          "unsupported log format",
+          "unexpected ");
 
   private final ProgressFormat format;
   private final ProgressTracker tracker;
   private volatile @Nullable Instant lastSeen;
   private @Nullable Instant lastLine;
-  private Instant rotatedAfter = Instant.MIN;
+  private Instant lastGapAfter = Instant.MIN;
+
+  /** How far the node's clock is ahead of ours, at least. It gives an unfinished line its time. */
+  private @Nullable Duration clockOffset;
+
   private String unfinished = "";
 
   StepLog(ProgressFormat format) {
@@ -45,11 +56,13 @@ final class StepLog {
   /**
    * Takes the body of one read, which has timestamps and begins no later than {@link #lastSeen}.
    *
-   * @param maxLines the most lines that the read asked for
    * @param cutShort the body reached its limit of bytes, so the newest lines are missing
    */
-  LogSample accept(Instant readAt, String body, int maxLines, boolean cutShort) {
-    if (KUBELET_ERRORS.stream().anyMatch(body::startsWith)) {
+  LogSample accept(Instant readAt, String body, boolean cutShort) {
+    // Only a read that begins in the middle of a long line may lack a timestamp.
+    boolean lacksTimestamp =
+        !body.isEmpty() && lastSeen == null && LogSample.timestampOf(body).isEmpty();
+    if (lacksTimestamp || KUBELET_ERRORS.stream().anyMatch(body::startsWith)) {
       return LogSample.failed(readAt, LogSample.NOT_FOUND);
     }
     Instant before = requireNonNullElse(lastSeen, Instant.MIN);
@@ -64,28 +77,39 @@ final class StepLog {
         overlaps = true;
       }
     }
+    Stream.concat(
+            Stream.ofNullable(lastSeen), LogSample.timestampOf(lines[lines.length - 1]).stream())
+        .forEach(time -> noteNodeTime(time, readAt));
     if (!cutShort) {
-      feedUnfinished(readAt, lines[lines.length - 1]);
+      feedUnfinished(lines[lines.length - 1], readAt);
     }
-    // The last line that was read is gone and no newer ones have pushed it out, so the kubelet has
-    // rotated the log.
-    boolean rotated = before.isAfter(rotatedAfter) && !overlaps && lines.length <= maxLines;
-    if (rotated) {
-      rotatedAfter = before;
+    // The last line that was read is missing, so the log was rotated or grew faster than it is
+    // read.
+    boolean hasGap = before.isAfter(lastGapAfter) && !overlaps;
+    if (hasGap) {
+      lastGapAfter = before;
     }
-    return new LogSample(readAt, lastLine, tracker.reading().orElse(null), rotated || cutShort, "");
+    return new LogSample(readAt, lastLine, tracker.reading().orElse(null), hasGap || cutShort, "");
   }
 
   /** A container runtime passes a long line on in pieces, of which only the first shows a time. */
-  private void feedUnfinished(Instant readAt, String line) {
+  private void feedUnfinished(String line, Instant readAt) {
     String end = line.substring(Math.max(0, line.length() - UNFINISHED_CHARACTERS));
     if (!end.isEmpty() && !end.equals(unfinished)) {
       unfinished = end;
       // The first and the last redraw may each be cut in two, which could shorten a number.
       int first = end.indexOf('\r');
       int last = end.lastIndexOf('\r');
-      feed(readAt, first < last ? end.substring(first, last) : end);
+      Instant time = readAt.plus(requireNonNullElse(clockOffset, Duration.ZERO));
+      feed(
+          lastLine == null || time.isAfter(lastLine) ? time : lastLine.plusMillis(1),
+          first < last ? end.substring(first, last) : end);
     }
+  }
+
+  private void noteNodeTime(Instant time, Instant readAt) {
+    Duration offset = Duration.between(readAt, time);
+    clockOffset = clockOffset == null ? offset : Durations.max(clockOffset, offset);
   }
 
   private void feed(Instant time, String text) {

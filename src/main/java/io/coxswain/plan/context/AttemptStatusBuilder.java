@@ -107,16 +107,23 @@ public final class AttemptStatusBuilder {
     int generation = historyOf(replica).generation() + 1;
     newlyReplaced.put(
         replica.toString(),
-        new ReplicaHistory(generation, retryDelay, failuresInARow, 0, failedByItself));
+        new ReplicaHistory(generation, retryDelay, failuresInARow, 0, 0, failedByItself));
     launched = launched.without(replica);
     failed = failed.without(replica);
   }
 
-  public void setQuickFailures(Replica replica, int count, int exitsSeen) {
+  /** Records how many exits a kubelet has retried in a pod's init containers, or in its others. */
+  public void recordContainerExits(Replica replica, boolean ofInit, int exits, int failuresInARow) {
     ReplicaHistory last = historyOf(replica);
     newlyReplaced.put(
         replica.toString(),
-        new ReplicaHistory(last.generation(), last.delay(), count, exitsSeen, last.failed()));
+        new ReplicaHistory(
+            last.generation(),
+            last.delay(),
+            failuresInARow,
+            ofInit ? last.exitsSeen() : exits,
+            ofInit ? exits : last.initExitsSeen(),
+            last.failed()));
   }
 
   /** Begins the next attempt, which retires every pod and forgets every replica's end. */

@@ -11,6 +11,7 @@ import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.PodLocation;
@@ -24,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * The latest exit of a pod's container that its kubelet has retried, or is waiting to. Such a pod
  * goes on and gets no verdict.
  *
- * @param total how many such exits the pod has had
+ * @param total how many such exits the pod has had: of its init containers while it starts, and
+ *     then of the others
  * @param unrecorded how many of them the status does not have yet
  * @param fatal its log matches {@code fatal-on-log}
  */
@@ -53,10 +55,11 @@ public record ContainerExit(
     if (restarted.isEmpty()) {
       return Optional.empty();
     }
-    Container last = Collections.max(restarted, comparing(ContainerExit::lastExitTime));
+    Container last = Collections.max(restarted, comparing(each -> timeOf(each.previous())));
     LogRequest log = LogRequest.previous(pod, last);
     Optional<LogDiagnosis> diagnosis = context.observed().logs().diagnosisOf(log);
-    int total = restarted.stream().mapToInt(Container::exits).sum() + pastInitRestarts(pod);
+    int total = restarted.stream().mapToInt(Container::exits).sum();
+    ReplicaHistory history = context.attempt().historyOf(pod.replica());
     return Optional.of(
         new ContainerExit(
             pod,
@@ -67,8 +70,17 @@ public record ContainerExit(
                 last.previous(),
                 diagnosis.map(LogDiagnosis::error).orElse(null)),
             total,
-            total - context.attempt().historyOf(pod.replica()).exitsSeen(),
-            diagnosis.filter(each -> RetryRules.isFatal(context.job(), each)).isPresent()));
+            total - (isInitializing(pod) ? history.initExitsSeen() : history.exitsSeen()),
+            !isAuxiliary(context, pod)
+                && diagnosis.filter(each -> RetryRules.isFatal(context.job(), each)).isPresent()));
+  }
+
+  /** The exits of an auxiliary replica are recorded, but never end the job. */
+  public static boolean isAuxiliary(PlanContext context, ObservedPod pod) {
+    return context
+        .roleOf(pod.replica())
+        .filter(role -> role.importance() == Role.Importance.AUXILIARY)
+        .isPresent();
   }
 
   /** How the container ended, if the pod's status still says. */
@@ -76,10 +88,23 @@ public record ContainerExit(
     return reason.termination();
   }
 
+  /** When the container ended, or the epoch if that is not known. */
+  public Instant time() {
+    return timeOf(termination());
+  }
+
   /** Under {@code restartPolicy: Always}, a kubelet also restarts a container that succeeded. */
   public boolean succeeded() {
     Termination end = termination();
     return end != null && !end.failed();
+  }
+
+  public boolean isOfInitContainer() {
+    return isInitializing(pod);
+  }
+
+  public boolean isVictim() {
+    return reason.code().blamesPeer();
   }
 
   public boolean isOfMainContainer(PlanContext context) {
@@ -91,13 +116,12 @@ public record ContainerExit(
 
   /** Injected sidecars are not the job's fault, and init containers matter only until it runs. */
   private static List<Container> restartedContainers(PlanContext context, ObservedPod pod) {
-    boolean initializing = pod.state().phase() == Phase.PENDING;
+    boolean initializing = isInitializing(pod);
     List<Container> restarted =
         (initializing ? pod.state().initContainers() : pod.state().containers())
             .stream().filter(each -> each.exits() > 0).toList();
     Role role = restarted.isEmpty() ? null : context.roleOf(pod.replica()).orElse(null);
     if (role == null
-        || role.importance() == Role.Importance.AUXILIARY
         || (pod.restartPolicy() == RestartPolicy.NEVER
             && role.template().restartPolicies().isEmpty())) {
       return List.of();
@@ -107,18 +131,11 @@ public record ContainerExit(
         .toList();
   }
 
-  /** These were recorded while the pod started, so they stay in its total. */
-  private static int pastInitRestarts(ObservedPod pod) {
-    return pod.state().phase() == Phase.PENDING
-        ? 0
-        : pod.state().initContainers().stream()
-            .filter(each -> each.ended() != null && !each.ended().failed())
-            .mapToInt(Container::restarts)
-            .sum();
+  private static boolean isInitializing(ObservedPod pod) {
+    return pod.state().phase() == Phase.PENDING;
   }
 
-  private static Instant lastExitTime(Container container) {
-    return requireNonNullElse(
-        container.previous() == null ? null : container.previous().time(), Instant.EPOCH);
+  private static Instant timeOf(@Nullable Termination end) {
+    return requireNonNullElse(end == null ? null : end.time(), Instant.EPOCH);
   }
 }

@@ -21,17 +21,19 @@ import java.util.stream.Stream;
  * with them. A verdict is stored once, so a log that comes too late never changes it.
  */
 public final class DiagnosisWait {
-  /** How many logs of possible culprits are read at a time. */
-  private static final int SUSPECTS_AT_ONCE = 16;
+  /** How many logs of possible culprits are read at first. */
+  private static final int FIRST_BATCH = 16;
 
-  /** Once this many have turned out to be victims', no more are read. */
-  private static final int MAX_VICTIMS = 64;
+  /**
+   * How many are read at a time once those were all victims', or where each has its own verdict.
+   */
+  private static final int LARGE_BATCH = 256;
 
-  /** Each replica that restarts alone needs its own log matched against the patterns. */
-  private static final int MAX_FOR_PATTERNS = 256;
-
-  /** How long after a victim's failure that of its culprit may be reported. */
-  private static final Duration CULPRIT_DELAY = Duration.ofSeconds(10);
+  /**
+   * How long after the first victim the culprit is looked for, among the pods that have failed and
+   * those whose failure has yet to be reported.
+   */
+  private static final Duration CULPRIT_SEARCH = Duration.ofSeconds(10);
 
   private final PlanContext context;
 
@@ -70,27 +72,56 @@ public final class DiagnosisWait {
     wait.logsNeededFor(ended, exits).stream()
         .filter(log -> wait.diagnosisOf(log).isEmpty())
         .forEach(log -> followUps.add(new FollowUp.DiagnoseLog(log)));
-    wait.forLogs(wait.logsNeededFor(ready, exits))
-        .or(wait::forCulprit)
+    wait.deadlineForLogs(wait.logsNeededFor(ready, exits))
+        .or(wait::deadlineForCulprit)
         .ifPresent(time -> followUps.add(new FollowUp.DeferUntil(time)));
     return followUps;
   }
 
   private List<LogRequest> logsNeededFor(List<ReplicaResult> results, List<ContainerExit> exits) {
-    boolean hasPatterns = RetryRules.hasLogPatterns(context.job());
-    long victims = results.stream().filter(ReplicaResult::isVictim).count();
-    Stream<LogRequest> suspects =
-        logsOf(results.stream().filter(result -> !result.isVictim()))
-            .limit(victims < MAX_VICTIMS ? SUSPECTS_AT_ONCE : 0);
-    Stream<LogRequest> alone =
-        logsOf(results.stream().filter(result -> !context.job().isInGang(result.replica())))
-            .limit(hasPatterns ? MAX_FOR_PATTERNS : 0);
-    Stream<LogRequest> restarted =
-        exits.stream()
-            .filter(exit -> !exit.succeeded())
-            .map(ContainerExit::log)
-            .limit(hasPatterns ? MAX_FOR_PATTERNS : SUSPECTS_AT_ONCE);
-    return Stream.of(suspects, alone, restarted).flatMap(logs -> logs).distinct().toList();
+    List<LogRequest> failed = logsOf(results.stream()).toList();
+    List<LogRequest> restarted =
+        exits.stream().filter(exit -> !exit.succeeded()).map(ContainerExit::log).toList();
+    Stream<LogRequest> forPatterns =
+        Stream.concat(
+                logsOf(
+                    results.stream().filter(result -> !context.job().isInGang(result.replica()))),
+                restarted.stream())
+            .limit(RetryRules.hasLogPatterns(context.job()) ? LARGE_BATCH : 0);
+    return Stream.of(suspectsAmong(failed), suspectsAmong(restarted), forPatterns)
+        .flatMap(logs -> logs)
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The earliest logs that are not known to be victims'. A pod whose log stays unread is taken for
+   * a culprit, so the search goes on through any number of victims while there is time.
+   */
+  private Stream<LogRequest> suspectsAmong(List<LogRequest> logs) {
+    List<LogRequest> suspects = logs.stream().filter(log -> !isOfVictim(log)).toList();
+    if (logs.size() - suspects.size() < FIRST_BATCH) {
+      return suspects.stream().limit(FIRST_BATCH);
+    }
+    // Once training has ended, there is no recovery that the search could hold up.
+    boolean hasTime = context.hasTrainingEnded() || endOfSearch(logs.stream()).isPresent();
+    return suspects.stream().limit(hasTime ? LARGE_BATCH : 0);
+  }
+
+  private boolean isOfVictim(LogRequest log) {
+    return diagnosisOf(log)
+        .map(LogDiagnosis::error)
+        .filter(error -> error.code().blamesPeer())
+        .isPresent();
+  }
+
+  /** Empty if none of the logs is a victim's, or if the time has passed. */
+  private Optional<Instant> endOfSearch(Stream<LogRequest> logs) {
+    return logs.filter(this::isOfVictim)
+        .flatMap(log -> diagnosisOf(log).stream())
+        .map(diagnosis -> diagnosis.requestedAt().plus(CULPRIT_SEARCH))
+        .min(Comparator.naturalOrder())
+        .filter(end -> !context.hasPassed(end));
   }
 
   private Stream<LogRequest> logsOf(Stream<ReplicaResult> results) {
@@ -100,7 +131,7 @@ public final class DiagnosisWait {
   }
 
   /** The wait ends when the first log is overdue, so pods that fail meanwhile do not extend it. */
-  private Optional<Instant> forLogs(List<LogRequest> logs) {
+  private Optional<Instant> deadlineForLogs(List<LogRequest> logs) {
     return logs.stream()
         .map(log -> diagnosisOf(log).orElse(LogDiagnosis.pending(context.now())))
         .filter(LogDiagnosis::pending)
@@ -113,7 +144,7 @@ public final class DiagnosisWait {
    * Kubelets report at their own pace, so a victim's failure can arrive ahead of its culprit's. A
    * victim that would restart or fail the whole job therefore waits, while any peer has no verdict.
    */
-  private Optional<Instant> forCulprit() {
+  private Optional<Instant> deadlineForCulprit() {
     List<ReplicaResult> failures = ready.stream().filter(ReplicaResult::countsAsFailure).toList();
     if (context.hasTrainingEnded()
         || context.attempt().held() != null
@@ -124,12 +155,7 @@ public final class DiagnosisWait {
         || !hasPeerWithoutVerdict()) {
       return Optional.empty();
     }
-    return ended.stream()
-        .filter(ReplicaResult::isVictim)
-        .flatMap(result -> logOf(result).flatMap(this::diagnosisOf).stream())
-        .map(diagnosis -> diagnosis.requestedAt().plus(CULPRIT_DELAY))
-        .min(Comparator.naturalOrder())
-        .filter(due -> !context.hasPassed(due));
+    return endOfSearch(ended.stream().flatMap(result -> logOf(result).stream()));
   }
 
   private boolean hasPeerWithoutVerdict() {

@@ -99,7 +99,12 @@ public final class PodClassifier {
               pod,
               time,
               reason,
-              new ReplicaResult.Failure(reason.inShort(), exit.log()));
+              new ReplicaResult.Failure(
+                  reason.inShort(),
+                  exit.log(),
+                  reason.error() != null
+                      || log.filter(each -> each.matchesFatal() || each.matchesRetry())
+                          .isPresent()));
       return log.map(each -> RetryRules.withLogPatterns(context.job(), role, result, each))
           .orElse(result);
     }

@@ -38,15 +38,17 @@ public record ReplicaResult(
   /** A victim can end before the peer that it lost, so victims go last whatever the times say. */
   public static final Comparator<ReplicaResult> LIKELIEST_CAUSE_FIRST =
       comparing(ReplicaResult::isVictim)
-          .thenComparing(EARLIEST_FIRST)
-          .thenComparing(result -> result.code() == ReasonCode.POD_FAILED);
+          .thenComparing(ReplicaResult::time)
+          .thenComparing(result -> !result.isKnownCulprit())
+          .thenComparing(ReplicaResult::verdict);
 
   /**
    * A failure of a pod's own.
    *
    * @param log the log that may explain it
+   * @param diagnosed that log names an error, or matches one of the job's patterns
    */
-  public record Failure(ProgramError error, @Nullable LogRequest log) {}
+  public record Failure(ProgramError error, @Nullable LogRequest log, boolean diagnosed) {}
 
   ReplicaResult(
       Verdict verdict, ObservedPod pod, Instant time, Reason reason, @Nullable Failure failure) {
@@ -74,6 +76,11 @@ public record ReplicaResult(
   /** Whether the pod's log says that it lost a peer, or waited for one in vain. */
   public boolean isVictim() {
     return code().blamesPeer();
+  }
+
+  /** Whether the pod's log shows that the failure was its own. */
+  public boolean isKnownCulprit() {
+    return failure != null && failure.diagnosed() && !isVictim();
   }
 
   /** The failure in short, by which a repeat of it is recognised. It is empty for any other end. */

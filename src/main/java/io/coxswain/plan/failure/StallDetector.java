@@ -156,14 +156,21 @@ public final class StallDetector {
             .map(ProgressReading::position)
             .or(this::storedStep)
             .<Reason>map(step -> new PodEndReason.StalledAtStep(last.pod().name(), step, timeout))
-            .orElseGet(() -> new PodEndReason.Stalled(last.pod().name(), timeout));
+            .orElseGet(
+                () ->
+                    new PodEndReason.Stalled(
+                        last.pod().name(),
+                        logs.size(),
+                        context.livePods().stream().filter(ObservedPod::isRunning).count(),
+                        timeout));
     return PolicyResult.of(
         new ReplicaResult(
             Verdict.RETRYABLE,
             last.pod(),
             context.now(),
             reason,
-            new ReplicaResult.Failure(new ProgramError(ReasonCode.STALLED, "a stall"), null)));
+            new ReplicaResult.Failure(
+                new ProgramError(ReasonCode.STALLED, "a stall"), null, false)));
   }
 
   private Instant lastSign(RunningLog log) {

@@ -46,6 +46,8 @@ public final class FinishTimeoutPolicy {
    */
   private static final Duration EXIT_LAG = Duration.ofSeconds(2);
 
+  private static final Duration SHORTEST_COLLECTIVE_TIMEOUT = Duration.ofSeconds(10);
+
   private FinishTimeoutPolicy() {}
 
   /** Stores when the replicas that decide success succeeded, which starts the wait. */
@@ -139,11 +141,16 @@ public final class FinishTimeoutPolicy {
             .toList();
     if (running.isEmpty()) {
       List<String> disrupted = disruptedPods(context, classification, trainingEnded);
-      return PolicyResult.of(
+      List<String> victims = forgivenPods(context, classification);
+      Reason reason =
           disrupted.isEmpty()
-              ? success
-              : success.withReason(
-                  new OutcomeReason.CompletedDespiteDisruptions(success.reason(), disrupted)));
+              ? success.reason()
+              : new OutcomeReason.CompletedDespiteDisruptions(success.reason(), disrupted);
+      return PolicyResult.of(
+          success.withReason(
+              victims.isEmpty()
+                  ? reason
+                  : new OutcomeReason.CompletedDespiteVictims(reason, victims)));
     }
     Duration timeout = context.job().setting(Setting.FINISH_TIMEOUT);
     Optional<Instant> due = Durations.after(trainingEnded, timeout);
@@ -171,6 +178,23 @@ public final class FinishTimeoutPolicy {
                   && !context.attempt().hasEnded(replica)
                   && !context.hasRun(replica);
             });
+  }
+
+  /** Any other failure of a required replica would have failed the job. */
+  private static List<String> forgivenPods(PlanContext context, Classification classification) {
+    return Stream.of(
+            context.attempt().failed().members().stream(),
+            classification.failed().stream()
+                .filter(ReplicaResult::isVictim)
+                .map(ReplicaResult::replica),
+            context.livePods().stream()
+                .filter(pod -> crashedForSuccess(context, pod))
+                .map(ObservedPod::replica))
+        .flatMap(replicas -> replicas)
+        .filter(replica -> isRequired(context, replica))
+        .map(context.job().id()::nameOf)
+        .distinct()
+        .toList();
   }
 
   /** None of these is a gang member, because a member's disruption cancels the success. */
@@ -224,12 +248,12 @@ public final class FinishTimeoutPolicy {
         && followsFromSuccess(exit.reason().code(), crash.time(), trainingEnded);
   }
 
-  /** A collective that timed out before training ended was not waiting for a peer that had gone. */
+  /** A collective that times out soon after training has ended was stuck before that. */
   private static boolean followsFromSuccess(
       ReasonCode failure, Instant time, Instant trainingEnded) {
     return failure == ReasonCode.PEER_LOST
         ? !time.isBefore(trainingEnded.minus(EXIT_LAG))
-        : failure.blamesPeer() && time.isAfter(trainingEnded);
+        : failure.blamesPeer() && !time.isBefore(trainingEnded.plus(SHORTEST_COLLECTIVE_TIMEOUT));
   }
 
   private static boolean isAfterTraining(

@@ -2,7 +2,9 @@ package io.coxswain.plan.progress;
 
 import static java.util.Comparator.comparing;
 
+import io.coxswain.model.Replica;
 import io.coxswain.model.observed.LogActivity;
+import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.ProgressReading;
 import io.coxswain.model.settings.Setting;
@@ -26,13 +28,48 @@ public final class JobProgress {
     return context.job().setting(Setting.PROGRESS).isEnabled();
   }
 
+  /** Whether a replica is the lead, or is known to log steps. */
+  public static boolean mayBeLoggedBy(PlanContext context, Replica replica) {
+    return context.workload().isLead(replica)
+        || context.podOf(replica).flatMap(pod -> of(context, pod)).isPresent();
+  }
+
   /** How far the current attempt has got. */
-  public static Optional<ProgressReading> of(PlanContext context) {
+  static Optional<ProgressReading> of(PlanContext context) {
     return sourceAmong(context, context.currentPods()).flatMap(pod -> of(context, pod));
   }
 
+  /** How far the attempt had got when the run that has just ended did. */
+  public static Optional<ProgressReading> atEnd(PlanContext context) {
+    return sourceAmong(context, context.currentPods()).flatMap(pod -> atEnd(context, pod));
+  }
+
+  /** How far a pod's current run had got then. */
+  public static Optional<ProgressReading> atEnd(PlanContext context, ObservedPod pod) {
+    return context
+        .roleOf(pod.replica())
+        .flatMap(role -> pod.state().container(role.template().mainContainer()))
+        .flatMap(main -> atEnd(context, pod, main.restarts()));
+  }
+
+  /**
+   * How far one run had got then. It is empty unless {@link LastStepWait} has had that log read,
+   * because an older reading would make a job that advances seem to stand still.
+   */
+  public static Optional<ProgressReading> atEnd(PlanContext context, ObservedPod pod, int run) {
+    ObservedLogs logs = context.observed().logs();
+    LogActivity activity = logs.activity().get(pod.uid());
+    Instant since = logs.lastStepRead() == null ? Instant.EPOCH : logs.lastStepRead().requestedAt();
+    return activity != null
+            && activity.run() == run
+            && !activity.failed()
+            && !activity.readAt().isBefore(since)
+        ? of(context, pod)
+        : Optional.empty();
+  }
+
   /** How far one pod has got, by its own log. */
-  public static Optional<ProgressReading> of(PlanContext context, ObservedPod pod) {
+  static Optional<ProgressReading> of(PlanContext context, ObservedPod pod) {
     return Optional.ofNullable(context.observed().logs().activity().get(pod.uid()))
         .map(LogActivity::progress)
         .filter(unused -> isFollowed(context) && context.trains(pod.replica()));

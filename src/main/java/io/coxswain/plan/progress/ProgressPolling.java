@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.text.Durations;
@@ -32,7 +33,7 @@ public final class ProgressPolling {
     if (logs.isEmpty()) {
       return List.of();
     }
-    Instant due = nextRead(Collections.max(logs, comparing(RunningLog::readAt)));
+    Instant due = nextRead(context, Collections.max(logs, comparing(RunningLog::readAt)));
     if (!context.hasPassed(due)) {
       return List.of(new FollowUp.RequeueAt(due));
     }
@@ -57,9 +58,15 @@ public final class ProgressPolling {
   }
 
   /** The interval doubles as a run ages, so that its first step is shown soon. */
-  private static Instant nextRead(RunningLog last) {
+  private static Instant nextRead(PlanContext context, RunningLog last) {
     if (last.activity() == null) {
       return Instant.EPOCH;
+    }
+    // Lines that are missed count as a sign of life, so a stall shows only if none are.
+    if (last.activity().busy()
+        && last.progress() != null
+        && !context.job().setting(Setting.STALL_TIMEOUT).equals(Durations.NEVER)) {
+      return last.readAt().plus(MIN_INTERVAL);
     }
     Duration age =
         Duration.between(

@@ -40,6 +40,21 @@ public interface OutcomeReason extends Reason {
     }
   }
 
+  /** The job succeeded, and some other replicas then failed because their peers had gone. */
+  record CompletedDespiteVictims(Reason success, List<String> pods) implements OutcomeReason {
+    @Override
+    public ReasonCode code() {
+      return ReasonCode.COMPLETED;
+    }
+
+    @Override
+    public String message() {
+      return success.message()
+          + ". Failed only after losing the peers that had finished: "
+          + MessageText.firstFew(pods);
+    }
+  }
+
   /** The job succeeded, but it gave up waiting for some other replicas. */
   record FinishTimeoutExceeded(Reason success, List<String> pods, Duration timeout)
       implements OutcomeReason {

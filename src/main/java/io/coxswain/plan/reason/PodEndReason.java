@@ -35,8 +35,8 @@ public interface PodEndReason extends Reason {
     }
   }
 
-  /** No running pod has logged a line within {@code stall-timeout}. */
-  record Stalled(String pod, Duration timeout) implements PodEndReason {
+  /** No log that was read has had a line within {@code stall-timeout}. */
+  record Stalled(String pod, int logsRead, long running, Duration timeout) implements PodEndReason {
     @Override
     public ReasonCode code() {
       return ReasonCode.STALLED;
@@ -44,8 +44,11 @@ public interface PodEndReason extends Reason {
 
     @Override
     public String message() {
-      return "The job stalled: no running pod, %s among them, has logged a line for %s"
-          .formatted(pod, Durations.format(timeout));
+      return "The job stalled: %s, %s among them, has logged a line for %s"
+          .formatted(
+              logsRead < running ? "none of " + logsRead + " sampled pods" : "no running pod",
+              pod,
+              Durations.format(timeout));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.coxswain.plan.recovery;
 
+import static java.util.Comparator.comparing;
+
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.model.status.TrainingStep;
@@ -28,12 +30,17 @@ final class ContainerExitRecorder {
     FutileRestartPolicy futileRestarts = new FutileRestartPolicy(context);
     return context.update(
         status -> {
-          for (ContainerExit exit : exits) {
+          // Victims go first, so that they cannot push their culprit out of the history.
+          for (ContainerExit exit :
+              exits.stream().sorted(comparing(each -> !each.isVictim())).toList()) {
             entriesFor(context, exit).forEach(status::addRestart);
             status
                 .attempt()
-                .setQuickFailures(
-                    exit.pod().replica(), futileRestarts.countForReplica(exit), exit.total());
+                .recordContainerExits(
+                    exit.pod().replica(),
+                    exit.isOfInitContainer(),
+                    exit.total(),
+                    futileRestarts.countForReplica(exit));
           }
         });
   }
@@ -48,8 +55,11 @@ final class ContainerExitRecorder {
             Collections.nCopies(
                 Math.min(exit.unrecorded(), MAX_ENTRIES_PER_POD) - 1,
                 entry(context, exit, missed, "", null, 0)));
-    FailureSeries series = FailureSeries.ofReplica(context, exit.pod().replica());
-    String error = exit.succeeded() ? "" : reason.inShort().summary();
+    FailureSeries series = FailureSeries.ofExit(context, exit);
+    String error =
+        exit.succeeded() || ContainerExit.isAuxiliary(context, exit.pod())
+            ? ""
+            : reason.inShort().summary();
     entries.add(
         entry(
             context,

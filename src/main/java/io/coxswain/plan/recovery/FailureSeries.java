@@ -5,6 +5,7 @@ import io.coxswain.model.observed.ProgressReading;
 import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.model.status.TrainingStep;
 import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.progress.JobProgress;
 import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.Reason;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +46,8 @@ record FailureSeries(List<Restart> earlier, @Nullable ProgressReading reached) {
       }
     }
     return new FailureSeries(
-        restarts.stream().filter(Restart::charged).toList(), JobProgress.of(context).orElse(null));
+        restarts.stream().filter(Restart::charged).toList(),
+        JobProgress.atEnd(context).orElse(null));
   }
 
   /**
@@ -52,12 +55,18 @@ record FailureSeries(List<Restart> earlier, @Nullable ProgressReading reached) {
    * would be retried for as long as its peers go on.
    */
   static FailureSeries ofReplica(PlanContext context, Replica replica) {
-    String pod = context.job().id().nameOf(replica);
     return new FailureSeries(
-        newestFirst(context).stream()
-            .filter(restart -> restart.charged() && restart.pod().equals(pod))
-            .toList(),
-        context.podOf(replica).flatMap(current -> JobProgress.of(context, current)).orElse(null));
+        failuresOf(context, replica),
+        context.podOf(replica).flatMap(pod -> JobProgress.atEnd(context, pod)).orElse(null));
+  }
+
+  /** The same for a run that the replica's kubelet has retried. */
+  static FailureSeries ofExit(PlanContext context, ContainerExit exit) {
+    Optional<ProgressReading> reached =
+        exit.isOfMainContainer(context)
+            ? JobProgress.atEnd(context, exit.pod(), exit.log().run())
+            : Optional.empty();
+    return new FailureSeries(failuresOf(context, exit.pod().replica()), reached.orElse(null));
   }
 
   @Nullable TrainingStep step() {
@@ -107,6 +116,13 @@ record FailureSeries(List<Restart> earlier, @Nullable ProgressReading reached) {
       return Advance.NONE;
     }
     return step.compareTo(Collections.max(steps)) > 0 ? Advance.FURTHEST : Advance.PARTIAL;
+  }
+
+  private static List<Restart> failuresOf(PlanContext context, Replica replica) {
+    String pod = context.job().id().nameOf(replica);
+    return newestFirst(context).stream()
+        .filter(restart -> restart.charged() && restart.pod().equals(pod))
+        .toList();
   }
 
   private static List<Restart> newestFirst(PlanContext context) {

@@ -12,6 +12,7 @@ import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
+import io.coxswain.plan.failure.VictimPolicy;
 import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.reason.OutcomeReason;
 import io.coxswain.plan.reason.Reason;
@@ -82,13 +83,13 @@ public final class FutileRestartPolicy {
   int countForReplica(ContainerExit exit) {
     ObservedPod pod = exit.pod();
     int before = context.attempt().historyOf(pod.replica()).quickFailures();
-    if (limit().isEmpty() || exit.succeeded()) {
+    if (limit().isEmpty() || exit.succeeded() || ContainerExit.isAuxiliary(context, pod)) {
       return 0;
     }
     if (isExcusedByLatePeer(pod.replica(), false)) {
       return before;
     }
-    return switch (seriesOf(pod.replica(), false).advance(before)) {
+    return switch (FailureSeries.ofExit(context, exit).advance(before)) {
       case FURTHEST -> 1;
       case PARTIAL -> Math.max(1, before);
       case NONE -> before + 1;
@@ -103,11 +104,15 @@ public final class FutileRestartPolicy {
     if (!exceedsLimit(count) || count <= context.attempt().historyOf(replica).quickFailures()) {
       return Optional.empty();
     }
-    FailureSeries series = seriesOf(replica, false);
-    Reason failure = series.withRepeats(exit.reason(), exit.reason().inShort().summary());
+    FailureSeries series = FailureSeries.ofExit(context, exit);
+    ContainerExit blamed = VictimPolicy.culpritOf(context, exit);
+    Reason failure =
+        blamed.equals(exit)
+            ? series.withRepeats(exit.reason(), exit.reason().inShort().summary())
+            : blamed.reason();
     return Optional.of(
         JobOutcome.failed(context.now(), tooMany(failure, count, series))
-            .blaming(exit.pod().name()));
+            .blaming(blamed.pod().name()));
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
+import io.coxswain.model.status.ReasonCode;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
@@ -117,10 +118,21 @@ public final class GangRecovery {
     if (lostMember.isPresent()) {
       return PolicyResult.of(restartAll(lostMember.get()));
     }
+    if (!mayFollowFromStall(failure)) {
+      return hold(failure, false);
+    }
     PolicyResult<ReplicaResult> stall = StallDetector.detect(context);
     return stall
         .map(this::recoverFromStall)
         .or(() -> hold(failure, StallDetector.isReadingLogs(stall)));
+  }
+
+  /**
+   * The peers of a rank that crashes often hang, and that stall must not hide the crash or win it
+   * another retry.
+   */
+  private static boolean mayFollowFromStall(HeldFailure failure) {
+    return !failure.culprit() && failure.reason() != ReasonCode.REPEATED_FAILURES;
   }
 
   private PolicyResult<RecoveryDecision> hold(HeldFailure failure, boolean readingLogs) {
@@ -143,7 +155,7 @@ public final class GangRecovery {
     Instant quietSince =
         Collections.max(List.of(failure.since(), StallDetector.lastPodChange(context)));
     return Durations.after(quietSince, StallDetector.timeout(context))
-        .filter(earliest::isBefore)
+        .filter(end -> mayFollowFromStall(failure) && end.isAfter(earliest))
         .orElse(earliest);
   }
 
@@ -178,6 +190,7 @@ public final class GangRecovery {
         .min(
             comparing(HeldFailure::victim)
                 .thenComparing(HeldFailure::failedAt)
+                .thenComparing(failure -> !failure.culprit())
                 .thenComparing(failure -> !failure.retryable()))
         .map(
             first ->
@@ -204,7 +217,8 @@ public final class GangRecovery {
                     outcome.reason().message(),
                     /* retryable= */ false,
                     /* memberDisrupted= */ false,
-                    /* victim= */ false));
+                    /* victim= */ false,
+                    /* culprit= */ false));
   }
 
   private static HeldFailure toHeld(
@@ -226,6 +240,7 @@ public final class GangRecovery {
         reason.message(),
         first.is(Verdict.RETRYABLE),
         /* memberDisrupted= */ false,
-        first.isVictim());
+        first.isVictim(),
+        first.isKnownCulprit());
   }
 }

@@ -10,11 +10,13 @@ import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.failure.VictimPolicy;
 import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.reason.PodWaitingReason;
 import io.coxswain.plan.reason.ProgressReason;
 import io.coxswain.plan.reason.Reason;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -83,9 +85,17 @@ public final class StateReason {
     if (history.isEmpty() || (state != JobState.RUNNING && state != JobState.PENDING)) {
       return Optional.empty();
     }
-    return Optional.of(history.get(history.size() - 1))
-        .filter(last -> last.isByKubelet() || last.repeats() > 0)
-        .filter(last -> !context.hasPassed(last.time().plus(RECENT)));
+    Restart last = history.get(history.size() - 1);
+    Instant since = last.time().minus(VictimPolicy.SAME_FAILURE);
+    Restart likeliestCause =
+        history.stream()
+            .filter(each -> last.isByKubelet() && each.isByKubelet() && each.time().isAfter(since))
+            .filter(each -> each.reason() == null || !each.reason().blamesPeer())
+            .reduce((earlier, later) -> later)
+            .orElse(last);
+    return Optional.of(likeliestCause)
+        .filter(restart -> restart.isByKubelet() || restart.repeats() > 0)
+        .filter(restart -> !context.hasPassed(restart.time().plus(RECENT)));
   }
 
   private static Reason causeOfRestart(PlanContext context) {

@@ -13,7 +13,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class StepLogTest {
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
-  private static final int MAX_LINES = 4;
 
   private final StepLog log = new StepLog(new ProgressFormat.Auto());
   private final RunActivity run = new RunActivity(0);
@@ -32,8 +31,8 @@ class StepLogTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"-3600, 10", "3600, 70"})
-  void aChangeIsPlacedBetweenTwoReadsWhateverTheNodesClockSays(int skew, int second) {
+  @CsvSource({"-3600, 70", "0, 30", "3600, 70"})
+  void aChangeIsNeverPlacedTooEarlyWhateverTheNodesClockSays(int skew, int second) {
     read(10, line(skew + 1, "step 1 loss 1"));
 
     LogActivity activity =
@@ -51,24 +50,35 @@ class StepLogTest {
   }
 
   @Test
-  void aFloodOfOtherLinesIsNoStep() {
+  void linesThatWereMissedMayHaveHeldAStep() {
     read(10, line(1, "step 1 loss 1"));
 
-    LogActivity activity = read(70, line(66, "a"), line(67, "b"), line(68, "c"), line(69, "d"));
+    LogActivity afterGap = read(70, line(68, "a"), line(69, "b"));
 
-    assertThat(activity.progress().changedAt()).isEqualTo(at(1));
+    assertThat(afterGap.progress().changedAt()).isEqualTo(at(70));
+    assertThat(afterGap.busy()).isTrue();
+    assertThat(read(75, line(69, "b"), line(74, "c")).progress().changedAt()).isEqualTo(at(70));
   }
 
   @Test
   void aBarThatNeverEndsItsLineIsReadFromItsPieces() {
     String first = line(1, "loading") + at(2) + " " + redraws(1, 100) + " 10%|#  | 10";
     assertThat(read(10, first).progress().position().step()).isEqualTo(100);
-    assertThat(read(70, first).progress().changedAt()).isEqualTo(at(10));
+    assertThat(read(70, first).progress().changedAt()).isEqualTo(at(2));
 
     LogActivity activity = read(130, line(1, "loading") + redraws(101, 200));
 
     assertThat(activity.progress().position().step()).isEqualTo(200);
-    assertThat(activity.progress().changedAt()).isEqualTo(at(130));
+    assertThat(activity.progress().changedAt()).isEqualTo(at(122));
+  }
+
+  @Test
+  void anUnfinishedLineDoesNotHideLaterStepsOfANodeWhoseClockIsBehind() {
+    read(10, line(-600, "loading"), at(-599) + " " + redraws(1, 2));
+
+    LogActivity activity = read(70, line(-600, "loading"), line(-550, redraws(3, 800)));
+
+    assertThat(activity.progress().changedAt()).isEqualTo(at(70));
   }
 
   @Test
@@ -82,7 +92,7 @@ class StepLogTest {
   }
 
   private LogActivity read(int second, String... lines) {
-    run.add(log.accept(at(second), String.join("", lines), MAX_LINES, false));
+    run.add(log.accept(at(second), String.join("", lines), false));
     return run.activity().orElseThrow();
   }
 

@@ -108,13 +108,68 @@ class DiagnosisWaitTest {
   }
 
   @Test
-  void aWideGangCostsABoundedNumberOfReads() {
+  void aCulpritIsFoundBehindAnyNumberOfVictims() {
     JobScenario scenario = workers(300, "OnFailure").start();
 
-    scenario.unseen(each -> each.pods().forEach(pod -> losePeer(each, pod)));
+    scenario.unseen(each -> crash(loseAllBut(each, "worker-290").after("1s"), "worker-290"));
 
-    assertThat(scenario.state()).isEqualTo(RESTARTING);
-    assertThat(scenario.logReads()).isEqualTo(64);
+    assertThat(scenario.cause()).startsWith("Pod j-worker-290 ").contains(KEY_ERROR);
+  }
+
+  @Test
+  void aCulpritThatFailedFirstSparesTheReadsOfAWideGang() {
+    JobScenario scenario = workers(300, "OnFailure").start();
+
+    scenario.unseen(each -> loseAllBut(crash(each, "worker-290").after("1s"), "worker-290"));
+
+    assertThat(scenario.cause()).startsWith("Pod j-worker-290 ");
+    assertThat(scenario.logReads()).isLessThan(50);
+  }
+
+  @Test
+  void aWideJobSucceedsThoughAllItsOtherRanksLoseTheOneThatFinished() {
+    JobScenario gang =
+        workers(100, "OnFailure")
+            .start()
+            .unseen(each -> loseAllBut(each.exit("worker-0", 0), "worker-0"));
+    JobScenario alone = workers(20, "OnFailure").alone().start().exit("worker-0", 0);
+    for (String pod : alone.pods().subList(1, 20)) {
+      alone
+          .after("5s")
+          .logError(pod, PEER_LOST, LOST)
+          .kubelet(pod, status -> status.restartedInPlace(1));
+    }
+
+    assertThat(List.of(gang.state(), alone.state())).containsOnly(SUCCEEDED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1s, FAILED", "5m, SUCCEEDED"})
+  void aCollectiveThatWasStuckBeforeTheSuccessIsNotForgiven(String delay, JobState state) {
+    JobScenario scenario = workers(2, "Never").start().exit("worker-0", 0).after(delay);
+
+    scenario.logError("worker-1", COLLECTIVE_TIMEOUT, "timed out").exit("worker-1", 1);
+
+    assertThat(scenario.state()).isEqualTo(state);
+  }
+
+  @Test
+  void peersThatHangAfterACrashDoNotTurnItIntoAStall() {
+    JobScenario scenario =
+        crash(workers(2, "Never").setting("stall-timeout", "10s").start(), "worker-1");
+
+    assertThat(scenario.after("1m").state()).isEqualTo(FAILED);
+    assertThat(scenario.cause()).contains(KEY_ERROR);
+  }
+
+  @Test
+  void aFatalLineWinsATieWithAFailureThatHasNoExplanation() {
+    JobScenario scenario = withPatterns(workers(2, "OnFailure")).start();
+
+    scenario.unseen(
+        each -> each.exit("worker-0", 1).logText("worker-1", "bad dataset").exit("worker-1", 1));
+
+    assertThat(scenario.state()).isEqualTo(FAILED);
   }
 
   @ParameterizedTest
@@ -131,7 +186,10 @@ class DiagnosisWaitTest {
     Supplier<JobScenario> finishing =
         () -> workers(2, "Never").start().exit("worker-0", 0).after("1m");
 
-    assertThat(losePeer(finishing.get(), "worker-1").state()).isEqualTo(SUCCEEDED);
+    assertThat(losePeer(finishing.get(), "worker-1").cause())
+        .isEqualTo(
+            "Pod j-worker-0 succeeded. Failed only after losing the peers that had finished:"
+                + " j-worker-1");
     assertThat(crash(finishing.get(), "worker-1").cause())
         .contains(KEY_ERROR, "Training had already ended");
   }
@@ -221,6 +279,13 @@ class DiagnosisWaitTest {
 
   private static JobScenario crash(JobScenario scenario, String pod) {
     return scenario.logError(pod, PYTHON_EXCEPTION, KEY_ERROR).exit(pod, 1);
+  }
+
+  private static JobScenario loseAllBut(JobScenario scenario, String spared) {
+    scenario.pods().stream()
+        .filter(pod -> !pod.equals(spared))
+        .forEach(pod -> losePeer(scenario, pod));
+    return scenario;
   }
 
   private static JobScenario losePeer(JobScenario scenario, String pod) {

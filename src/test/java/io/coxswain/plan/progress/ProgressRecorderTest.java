@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.TrainingStep;
@@ -71,12 +72,38 @@ class ProgressRecorderTest {
   }
 
   @Test
+  void theSuccessesOfAWideJobCostABoundedNumberOfReads() {
+    JobScenario scenario = followed(100).start().logStep("worker-0", 1).after("10m");
+    int reads = scenario.logReads();
+
+    scenario.pods().forEach(pod -> scenario.exit(pod, 0));
+
+    assertThat(scenario.state()).isEqualTo(JobState.SUCCEEDED);
+    assertThat(scenario.logReads() - reads).isLessThan(10);
+  }
+
+  @Test
+  void aLogThatOutrunsItsReadsIsReadMoreOftenWhereAStallDependsOnIt() {
+    JobScenario scenario =
+        followed(1)
+            .setting("stall-timeout", "1h")
+            .start()
+            .logStep("worker-0", 1)
+            .logFlood("worker-0")
+            .after("10m");
+    int reads = scenario.logReads();
+
+    assertThat(scenario.after("1m").logReads() - reads).isEqualTo(12);
+  }
+
+  @Test
   void aStallOfAWideJobIsFoundFromASampleOfItsPods() {
     JobScenario scenario =
         workers(300, "Never").setting("stall-timeout", "30s").start().after("30s");
 
     assertThat(scenario.reason()).isEqualTo(ReasonCode.STALLED);
     assertThat(scenario.logReads()).isBetween(60, 64);
+    assertThat(scenario.cause()).contains("none of " + scenario.logReads() + " sampled pods");
   }
 
   @Test

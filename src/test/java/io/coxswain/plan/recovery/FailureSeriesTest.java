@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.model.status.TrainingStep;
@@ -163,6 +164,76 @@ class FailureSeriesTest {
     assertThat(scenario.cause()).contains(KEY_ERROR);
     assertThat(scenario.recovery().containerExits()).isEqualTo(2);
     assertThat(scenario.recovery().history()).hasSize(2);
+  }
+
+  @Test
+  void aKubeletsRestartsArePutDownToTheirCulprit() {
+    JobScenario scenario =
+        workers(3, "OnFailure").alone().setting("max-restarts-without-progress", "1").start();
+
+    for (int round = 1; round <= 2; round++) {
+      int times = round;
+      scenario
+          .after("2m")
+          .unseen(
+              each -> {
+                each.logError("worker-0", ReasonCode.PEER_LOST, "lost")
+                    .logError("worker-2", ReasonCode.PEER_LOST, "lost");
+                each.logError("worker-1", ReasonCode.PYTHON_EXCEPTION, KEY_ERROR);
+                each.pods()
+                    .forEach(pod -> each.kubelet(pod, status -> status.restartedInPlace(times)));
+              });
+      assertThat(scenario.cause()).contains("j-worker-1", KEY_ERROR);
+    }
+    assertThat(scenario.state()).isEqualTo(FAILED);
+  }
+
+  @Test
+  void anOldReadingDoesNotMakeAJobThatAdvancesSeemToStandStill() {
+    JobScenario scenario = workers(8, "OnFailure").alone().setting("progress", "auto").start();
+    scenario.pods().forEach(pod -> scenario.logStep(pod, 10));
+    scenario.logStep("worker-6", 10).kubelet("worker-6", status -> status.restartedInPlace(1));
+
+    for (int round = 2; round <= 10; round++) {
+      int times = round;
+      scenario
+          .after("1h")
+          .unseen(
+              each ->
+                  each.pods()
+                      .forEach(
+                          pod ->
+                              each.logStep(pod, times * 1000L)
+                                  .kubelet(pod, status -> status.restartedInPlace(times))));
+    }
+
+    assertThat(scenario.state()).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void theRestartsOfAnInitContainerDoNotHideThoseOfTheMainOne() {
+    JobScenario scenario =
+        workers(1, "OnFailure").submit().kubelet("worker-0", pod -> pod.initCrashLoops("proxy", 2));
+
+    restartInPlace(scenario.kubelet("worker-0", pod -> pod.initRuns("proxy").running()), 1);
+
+    assertThat(scenario.recovery().history())
+        .map(Restart::container)
+        .containsExactly("proxy", "proxy", "proxy", "tensorflow");
+    assertThat(scenario.lastStoredPlan().mustStoreFirst()).isTrue();
+  }
+
+  @Test
+  void peersThatHangDoNotWinAFutileFailureAnotherRetry() {
+    JobScenario scenario =
+        workers(2, "ExitCode")
+            .setting("stall-timeout", "15m")
+            .setting("max-restarts-without-progress", "1")
+            .start();
+
+    scenario.exit("worker-0", 137).runAll().exit("worker-0", 137).after("20m");
+
+    assertThat(scenario.reason()).isEqualTo(ReasonCode.REPEATED_FAILURES);
   }
 
   private static SampleJob followed(Object limit) {
