@@ -5,10 +5,12 @@ import io.coxswain.diagnosis.Traceback.Origin;
 import io.coxswain.model.status.ReasonCode;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Decides which of a log's exceptions can be the error, and which the program survived. */
 final class PythonErrors {
   private static final int MAX_LINES_AFTER_A_KILL = 2;
+  private static final Set<String> WAIT_ERRORS = Set.of("Empty", "TimeoutError");
 
   private final List<LogLine> log;
   private final TrainingOutput training;
@@ -23,15 +25,31 @@ final class PythonErrors {
   }
 
   List<Finding> find() {
+    List<ExceptionChain> all = ExceptionChain.group(TracebackParser.parse(log));
     List<ExceptionChain> chains =
-        ExceptionChain.group(TracebackParser.parse(log)).stream()
-            .filter(this::canBeTheError)
-            .toList();
+        withoutWaitsForADeadWorker(all, all.stream().filter(this::canBeTheError).toList());
     Optional<Finding> lastUncaught =
         chains.stream().filter(ExceptionChain::isUncaught).reduce((a, b) -> b).map(this::describe);
     return chains.stream()
         .filter(chain -> lastUncaught.filter(later -> wasSurvived(chain, later)).isEmpty())
         .map(this::describe)
+        .toList();
+  }
+
+  /**
+   * A program trains on from its queue after the thread that fills it has died, and then gives up
+   * waiting. That thread's exception is the error.
+   */
+  private static List<ExceptionChain> withoutWaitsForADeadWorker(
+      List<ExceptionChain> all, List<ExceptionChain> candidates) {
+    Optional<ExceptionChain> deadWorker =
+        all.stream().filter(ExceptionChain::endedAWorker).reduce((a, b) -> b);
+    return candidates.stream()
+        .map(
+            chain ->
+                WAIT_ERRORS.contains(chain.last().shortType()) && chain.last().signature().isEmpty()
+                    ? deadWorker.orElse(chain)
+                    : chain)
         .toList();
   }
 

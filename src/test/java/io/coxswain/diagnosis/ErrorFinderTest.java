@@ -145,6 +145,24 @@ class ErrorFinderTest {
     }
   }
 
+  @Test
+  void aThreadThatDiedIsTheErrorOfAProgramThatThenWaitsInVain() {
+    String thread =
+        """
+        Exception in thread Thread-1 (prefetch):
+        Traceback (most recent call last):
+          File "/usr/lib/python3.12/threading.py", line 1075, in _bootstrap_inner
+          File "/workspace/data.py", line 12, in prefetch
+        ValueError: bad record
+        """
+            + "step 10 loss 1.5\n".repeat(5);
+
+    assertThat(summary(thread + tagged("[rank1]: ", traceback("train.py", "_queue.Empty")), 1))
+        .isEqualTo("ValueError at data.py:12");
+    assertThat(summary(thread + traceback("train.py", "KeyError: 1"), 1))
+        .isEqualTo("KeyError at train.py:43");
+  }
+
   private static String summary(String log, int exitCode) {
     return ErrorFinder.find(log, exitCode).orElseThrow().summary();
   }

@@ -75,7 +75,7 @@ class MetricsIT {
     assertThat(first.sum(MetricDefinition.FAILED)).isOne();
     assertThat(first.sum(MetricDefinition.RESTARTED)).isOne();
     assertThat(first.sum(MetricDefinition.RESTARTS, "cause=failure")).isOne();
-    assertThat(first.sum(MetricDefinition.RESTARTS_BY_REASON, "reason=PodFailed")).isOne();
+    assertThat(first.sum(MetricDefinition.RESTARTS_BY_REASON, "reason=KilledBySignal")).isOne();
     assertThat(first.sum(MetricDefinition.FINISHED, "state=Succeeded")).isOne();
     assertThat(first.sum(MetricDefinition.FINISHED, "state=Failed", "reason=PodFailed")).isOne();
     assertThat(first.sum(MetricDefinition.COLLECTED, "state=Failed")).isOne();

@@ -5,6 +5,10 @@ import io.coxswain.local.host.PortAllocator;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.ClientAuth;
+import io.vertx.core.http.HttpClientAgent;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -39,26 +43,46 @@ final class KubeletLogServer {
       ControlPlaneCredentials credentials,
       BiFunction<String, String, Optional<LocalPod>> pods) {
     Buffer chain = vertx.fileSystem().readFileBlocking(credentials.certificate().toString());
+    PemKeyCertOptions identity =
+        new PemKeyCertOptions()
+            .setCertValue(chain)
+            .setKeyPath(credentials.certificateKey().toString());
+    PemTrustOptions trust = new PemTrustOptions().addCertValue(chain);
     HttpServerOptions options =
         new HttpServerOptions()
             .setSsl(true)
-            .setKeyCertOptions(
-                new PemKeyCertOptions()
-                    .setCertValue(chain)
-                    .setKeyPath(credentials.certificateKey().toString()))
-            .setTrustOptions(new PemTrustOptions().addCertValue(chain))
+            .setKeyCertOptions(identity)
+            .setTrustOptions(trust)
             .setClientAuth(ClientAuth.REQUIRED);
     Router router = Router.router(vertx);
     router
         .get("/containerLogs/:namespace/:pod/:container")
         .handler(request -> serve(request, pods));
     router.route().handler(request -> refuse(request, 404, "the local node serves only logs"));
-    return vertx
-        .createHttpServer(options)
-        .requestHandler(router)
-        .listen(0, PortAllocator.LOOPBACK)
-        .await()
-        .actualPort();
+    int port =
+        vertx
+            .createHttpServer(options)
+            .requestHandler(router)
+            .listen(0, PortAllocator.LOOPBACK)
+            .await()
+            .actualPort();
+    warmUp(
+        vertx,
+        new HttpClientOptions().setSsl(true).setKeyCertOptions(identity).setTrustOptions(trust),
+        port);
+    return port;
+  }
+
+  /**
+   * A JVM's first TLS request is slow, on a busy machine slower than the 2 s for which a verdict
+   * waits for a log. So the server sends itself one in the background, and ignores the outcome.
+   */
+  private static void warmUp(Vertx vertx, HttpClientOptions options, int port) {
+    HttpClientAgent client = vertx.createHttpClient(options);
+    client
+        .request(HttpMethod.GET, port, PortAllocator.LOOPBACK, "/containerLogs/none/none/none")
+        .compose(HttpClientRequest::send)
+        .onComplete(unused -> client.close());
   }
 
   private static void serve(

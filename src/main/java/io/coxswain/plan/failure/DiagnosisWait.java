@@ -100,12 +100,20 @@ public final class DiagnosisWait {
    */
   private Stream<LogRequest> suspectsAmong(List<LogRequest> logs) {
     List<LogRequest> suspects = logs.stream().filter(log -> !isOfVictim(log)).toList();
+    // Only the earliest culprit decides for a gang, so the search is over once that one is known.
+    if (context.job().isGang() && !suspects.isEmpty() && isAnswered(suspects.get(0))) {
+      return logs.stream().dropWhile(this::isOfVictim).limit(FIRST_BATCH);
+    }
     if (logs.size() - suspects.size() < FIRST_BATCH) {
       return suspects.stream().limit(FIRST_BATCH);
     }
     // Once training has ended, there is no recovery that the search could hold up.
     boolean hasTime = context.hasTrainingEnded() || endOfSearch(logs.stream()).isPresent();
     return suspects.stream().limit(hasTime ? LARGE_BATCH : 0);
+  }
+
+  private boolean isAnswered(LogRequest log) {
+    return diagnosisOf(log).filter(diagnosis -> !diagnosis.pending()).isPresent();
   }
 
   private boolean isOfVictim(LogRequest log) {
