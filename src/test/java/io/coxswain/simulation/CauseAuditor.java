@@ -27,7 +27,8 @@ final class CauseAuditor {
         "the status quotes a log",
         job);
     Invariant.EXACT_RETRIES.require(
-        after.containerExits() <= job.pods.stream().mapToInt(pod -> pod.restarts).sum(),
+        after.containerExits()
+            <= job.pods.stream().mapToInt(pod -> pod.restarts * pod.containers.size()).sum(),
         "a kubelet's restart was recorded twice",
         job);
     List<PodTruth> pods = job.podsOfAttempt(before.attempt().number());

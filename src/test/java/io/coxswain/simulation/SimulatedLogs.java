@@ -25,6 +25,7 @@ final class SimulatedLogs {
   /** A program with a bug crashes half-way through the step after this one. */
   static final int LAST_STEP_BEFORE_BUG = 11;
 
+  private static final Pattern SINCE_TIME = Pattern.compile("sinceTime=([^&]+)");
   private static final int HEARTBEAT_MILLIS = 20_000;
   private static final String HUGE = ("warning " + "x".repeat(200) + "\n").repeat(600);
 
@@ -101,10 +102,13 @@ final class SimulatedLogs {
     if (pod == null || !kubelets.isAlive(pod.node)) {
       return ApiResponse.of(500, "no route to the kubelet");
     }
+    if (pod.startedAt == null || (query.contains("previous=true") && pod.restarts == 0)) {
+      return ApiResponse.of(400, "the container has had no such run");
+    }
     if (query.contains("tailLines=1&")) {
       return ApiResponse.of(200, requireNonNullElse(pod.silentSince, time.timestamp(0)) + " step");
     }
-    Matcher sinceTime = Pattern.compile("sinceTime=([^&]+)").matcher(query);
+    Matcher sinceTime = SINCE_TIME.matcher(query);
     long since =
         sinceTime.find()
             ? Instant.parse(URLDecoder.decode(sinceTime.group(1), UTF_8)).toEpochMilli()

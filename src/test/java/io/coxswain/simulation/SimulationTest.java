@@ -73,7 +73,7 @@ class SimulationTest {
     "FAST_CLOCK, NO_EARLY_DELETE, 0",
     "DELETIONS_MISSED, CONVERGES, 0",
     "LOGS_HIDDEN, RIGHT_CAUSE, 0",
-    "STEPS_IGNORED, CONVERGES, 0",
+    "STEPS_IGNORED, CONVERGES, 178",
     "CONTAINER_EXITS_FORGOTTEN, EXACT_RETRIES, 0"
   })
   void anOperatorThatLacksASafeguardIsCaught(

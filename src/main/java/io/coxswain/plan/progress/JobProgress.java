@@ -41,7 +41,12 @@ public final class JobProgress {
 
   /** How far the attempt had got when the run that has just ended did. */
   public static Optional<ProgressReading> atEnd(PlanContext context) {
-    return sourceAmong(context, context.currentPods()).flatMap(pod -> atEnd(context, pod));
+    if (!isFollowed(context)) {
+      return Optional.empty();
+    }
+    List<ObservedPod> read =
+        context.currentPods().stream().filter(pod -> atEnd(context, pod).isPresent()).toList();
+    return sourceAmong(context, read).flatMap(pod -> of(context, pod));
   }
 
   /** How far a pod's current run had got then. */
