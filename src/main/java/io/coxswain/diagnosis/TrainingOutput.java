@@ -25,8 +25,13 @@ final class TrainingOutput {
   }
 
   static boolean isProgress(String text) {
-    // The source lines of a traceback are indented, and often name a step or a loss.
-    boolean quoted = text.startsWith("    ") || text.startsWith("│") || text.contains("Error");
+    // The source lines of a traceback are indented, and often name a step or a loss. So do the
+    // items of XGBoost's messages.
+    boolean quoted =
+        text.startsWith("    ")
+            || text.startsWith("│")
+            || text.startsWith("- [")
+            || text.contains("Error");
     return !quoted
         && PROGRESS.matcher(text).region(0, Math.min(text.length(), SEARCHED_LENGTH)).find();
   }

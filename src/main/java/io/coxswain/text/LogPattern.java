@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,8 +67,8 @@ public final class LogPattern {
     }
   }
 
-  public boolean hasGroup(String name) {
-    return pattern.namedGroups().containsKey(name);
+  public Set<String> groupNames() {
+    return pattern.namedGroups().keySet();
   }
 
   /** Whether the pattern matches anywhere in one line. */

@@ -32,6 +32,8 @@ final class ReplicaView {
   private static final Comparator<ObservedPod> OLDEST_FIRST =
       Comparator.comparing(ObservedPod::incarnation).thenComparing(pod -> !pod.gone());
 
+  private static final Diagnostic STOPPED = new Diagnostic("Stopped", "The job had ended", null);
+
   private enum ReplicaState {
     /** The replica has no pod. */
     ABSENT,
@@ -77,7 +79,8 @@ final class ReplicaView {
     Container main = state.container(role.template().mainContainer()).orElse(null);
     Termination termination =
         main == null ? null : main.ended() != null ? main.ended() : main.previous();
-    Diagnostic diagnostic = diagnosticOf(state, termination, withLogText);
+    Diagnostic diagnostic =
+        pod != null && wasStopped(pod) ? STOPPED : diagnosticOf(state, termination, withLogText);
     return Json.object()
         .put("role", role.name())
         .put("index", replica.index())
@@ -88,6 +91,12 @@ final class ReplicaView {
         .put("reason", JobView.emptyToNull(diagnostic.reason()))
         .put("message", JobView.emptyToNull(diagnostic.message()))
         .put("containerRestarts", state.restarts());
+  }
+
+  /** The operator stops a pod by giving it a deadline, which its user never set. */
+  private static boolean wasStopped(ObservedPod pod) {
+    Diagnostic reason = pod.state().kubeletReason();
+    return pod.stopRequested() && reason != null && reason.reason().equals("DeadlineExceeded");
   }
 
   /** The verdict in the job's status takes precedence, because it remains after the pod is gone. */

@@ -163,6 +163,19 @@ class ErrorFinderTest {
         .isEqualTo("KeyError at train.py:43");
   }
 
+  @Test
+  void aMessageThatNamesAnIterationIsNotTakenForTraining() {
+    String message =
+        """
+        xgboost.core.XGBoostError: [06:13:05] /work/src/collective/result.cc:83: [histogram.h:195]:
+
+        - [allgather.cc:50|06:13:05]: Ring allgather failed, current iteration:0
+        """;
+
+    assertThat(summary(traceback("train.py", message), 1))
+        .isEqualTo("lost its connection to a peer at train.py:43");
+  }
+
   private static String summary(String log, int exitCode) {
     return ErrorFinder.find(log, exitCode).orElseThrow().summary();
   }

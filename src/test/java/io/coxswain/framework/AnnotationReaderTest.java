@@ -34,6 +34,11 @@ class AnnotationReaderTest {
           stall-timeout     | 0s            | at least 1s
           start-order       | Worker,worker | each role once
           start-order       | PS,Worker     | use Worker
+          retry-on-log      | a(            | RE2's syntax
+          fatal-on-log      | x*            | matches an empty line
+          progress          | tqdm          | a group named step
+          progress          | (?P<step>.)(?P<los>.) | only the groups step, total and loss
+          max-restarts-without-progress | 0 | from 1 to 9999, or never
           service           | none          | use per-replica or shared
           """)
   void aBadValueIsRefusedWithItsNameAndTheRemedy(String name, String value, String remedy) {

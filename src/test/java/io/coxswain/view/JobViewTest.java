@@ -33,6 +33,16 @@ class JobViewTest {
   }
 
   @Test
+  void aPodThatTheOperatorStoppedIsNotSaidToHavePassedADeadline() {
+    JobScenario failed = SampleJob.workers(2, "Never").alone().start().exit("worker-1", 3);
+
+    JsonNode detail =
+        detail(failed.kubelet("worker-0", pod -> pod.failedFor("DeadlineExceeded", "too late")));
+
+    assertThat(detail.at("/replicas/0/reason").asString()).isEqualTo("Stopped");
+  }
+
+  @Test
   void aVerdictOutlivesItsPod() {
     Job job = SampleJob.workers(2, "Never").alone().start().exit("worker-1", 0).job();
 

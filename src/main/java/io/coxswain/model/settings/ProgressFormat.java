@@ -1,6 +1,7 @@
 package io.coxswain.model.settings;
 
 import io.coxswain.text.LogPattern;
+import java.util.Set;
 
 /** The value of {@code coxswain.io/progress}: how a job's steps are recognised in its logs. */
 public sealed interface ProgressFormat {
@@ -30,9 +31,12 @@ public sealed interface ProgressFormat {
       return new Auto();
     }
     LogPattern pattern = LogPattern.parse(text);
-    if (!pattern.hasGroup("step")) {
+    if (!pattern.groupNames().contains("step")) {
       throw new IllegalArgumentException(
           "write none, auto, or a pattern with a group named step, such as iter (?P<step>\\d+)");
+    }
+    if (!Set.of("step", "total", "loss").containsAll(pattern.groupNames())) {
+      throw new IllegalArgumentException("name only the groups step, total and loss");
     }
     return new Custom(pattern);
   }

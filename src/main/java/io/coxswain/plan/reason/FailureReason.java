@@ -65,7 +65,7 @@ public interface FailureReason extends Reason {
     }
   }
 
-  /** The kubelet restarted a container of the pod. */
+  /** A container of the pod exited, and its kubelet restarts it. */
   record ContainerRestarted(
       PodLocation pod,
       String container,
@@ -89,7 +89,7 @@ public interface FailureReason extends Reason {
     @Override
     public String message() {
       return pod
-          + " was restarted"
+          + (termination != null && termination.failed() ? " failed" : " was restarted")
           + (termination == null
               ? ""
               : ": " + ContainerExitText.describe(container, termination, error));
