@@ -244,6 +244,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -306,6 +309,11 @@
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <environmentVariables>
+            <!-- The API servers and kubectl trade memory for less time in their garbage collectors. -->
+            <GOGC>400</GOGC>
+            <GOMEMLIMIT>2GiB</GOMEMLIMIT>
+          </environmentVariables>
         </configuration>
         <!-- The tag keeps the two executions apart when -Dit.test overrides their includes. -->
         <executions>

@@ -26,6 +26,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
     WHOLE_CLUSTER,
     /** Only the cluster's closed network, on which the case starts local mode. */
     NETWORK_ONLY,
+    /**
+     * A namespace, for minutes. Such a case starts before the short ones, so that it is not last.
+     */
+    NAMESPACE_FOR_LONG,
     /** A namespace. The case shares the nodes and the operator with other cases. */
     NAMESPACE;
 
@@ -38,7 +42,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
     }
 
     boolean usesOperator() {
-      return this == WHOLE_CLUSTER || this == NAMESPACE;
+      return this != CLUSTER_WITHOUT_OPERATOR && this != NETWORK_ONLY;
     }
   }
 }

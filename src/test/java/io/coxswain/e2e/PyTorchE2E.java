@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 class PyTorchE2E {
 
   @Test
+  @EndToEnd(EndToEnd.Needs.NAMESPACE_FOR_LONG)
   void faultsInTheTrainingAreFoundAndExplained(Namespace namespace) {
     TrainingFaults faults = new TrainingFaults(namespace);
 
