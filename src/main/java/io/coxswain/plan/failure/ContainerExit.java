@@ -103,6 +103,7 @@ public record ContainerExit(
     return isInitializing(pod);
   }
 
+  /** Whether its log says that it lost a peer, or waited for one in vain. */
   public boolean isVictim() {
     return reason.code().blamesPeer();
   }

@@ -69,10 +69,12 @@ public final class DiagnosisWait {
     }
     DiagnosisWait wait = new DiagnosisWait(context, ended, ready);
     List<FollowUp> followUps = new ArrayList<>();
-    wait.logsNeededFor(ended, exits).stream()
+    List<LogRequest> awaited = wait.logsNeededFor(ready, exits);
+    Stream.concat(awaited.stream(), wait.logsNeededFor(ended, exits).stream())
+        .distinct()
         .filter(log -> wait.diagnosisOf(log).isEmpty())
         .forEach(log -> followUps.add(new FollowUp.DiagnoseLog(log)));
-    wait.deadlineForLogs(wait.logsNeededFor(ready, exits))
+    wait.deadlineForLogs(awaited)
         .or(wait::deadlineForCulprit)
         .ifPresent(time -> followUps.add(new FollowUp.DeferUntil(time)));
     return followUps;
