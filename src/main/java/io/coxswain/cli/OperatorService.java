@@ -138,25 +138,34 @@ public final class OperatorService implements AutoCloseable {
       return;
     }
     Promise<Void> drained = Promise.promise();
-    vertx.runOnContext(
-        unused ->
-            operator
-                .drain()
-                .timeout(Math.max(1, shutdownTimeout.toMillis()), TimeUnit.MILLISECONDS)
-                .onComplete(drained));
+    vertx.runOnContext(unused -> drainWithinTimeout().onComplete(drained));
     // join() ignores interrupts, which matters because an interrupt may be the reason for closing.
     drained
         .future()
-        .onFailure(
-            cause ->
-                LOG.warn(
-                    "Stopping with writes unanswered; the next operator will find out what became"
-                        + " of them"))
         .transform(unused -> vertx.close())
         .otherwiseEmpty()
         .toCompletionStage()
         .toCompletableFuture()
         .join();
+  }
+
+  /**
+   * {@link Future#timeout} would end on a thread that Netty shares across the JVM, and not on ours.
+   */
+  private Future<Void> drainWithinTimeout() {
+    Future<Void> drain = operator.drain();
+    Future<Void> timeout =
+        vertx.timer(Math.max(1, shutdownTimeout.toMillis()), TimeUnit.MILLISECONDS);
+    return Future.any(drain.otherwiseEmpty(), timeout)
+        .andThen(
+            unused -> {
+              if (!drain.succeeded()) {
+                LOG.warn(
+                    "Stopping with writes unanswered; the next operator will find out what became"
+                        + " of them");
+              }
+            })
+        .mapEmpty();
   }
 
   private static HttpVerticle http(
