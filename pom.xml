@@ -309,6 +309,7 @@
         <version>${surefire.version}</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <!-- The API servers and kubectl trade memory for less time in their garbage collectors. -->
             <GOGC>400</GOGC>

@@ -12,6 +12,7 @@ import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.testing.CoxswainProcess;
+import io.coxswain.testing.MostlyWaits;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
@@ -45,6 +46,7 @@ import tools.jackson.databind.JsonNode;
  * JVM.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@MostlyWaits
 class EventBusIT {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final TestNamespace NS = CLUSTER.namespace();

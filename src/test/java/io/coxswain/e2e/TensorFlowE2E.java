@@ -86,6 +86,7 @@ class TensorFlowE2E {
   }
 
   @Test
+  @EndToEnd(EndToEnd.Needs.NAMESPACE_FOR_LONG)
   void aFrozenWorkerIsAStallThatCostsOneRetry() {
     TrainingRun training =
         train(example.endlessUntilResumed().loggingWhileLoading().with("stall-timeout", "30s"));
