@@ -201,7 +201,7 @@ public final class GangRecovery {
 
   /** Replicas outside the gang may be crashing because a member is lost, so this is held too. */
   private Optional<HeldFailure> tooManyContainerRestarts() {
-    return BackoffLimitPolicy.tooManyContainerRestarts(context)
+    return ContainerExitPolicy.outcome(context, classification)
         .filter(
             unused ->
                 context.livePods().stream()
@@ -211,14 +211,14 @@ public final class GangRecovery {
                 new HeldFailure(
                     context.now(),
                     outcome.time(),
-                    "",
+                    outcome.podAtFault(),
                     "",
                     outcome.reason().code(),
                     outcome.reason().message(),
                     /* retryable= */ false,
                     /* memberDisrupted= */ false,
                     /* victim= */ false,
-                    /* culprit= */ false));
+                    /* culprit= */ outcome.reason() instanceof FailureReason.LogMatched));
   }
 
   private static HeldFailure toHeld(

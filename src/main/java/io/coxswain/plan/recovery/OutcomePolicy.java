@@ -3,17 +3,14 @@ package io.coxswain.plan.recovery;
 import static java.util.Comparator.comparing;
 
 import io.coxswain.model.observed.CreateRefusal;
-import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
-import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.lifecycle.DeadlinePolicy;
 import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
 import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.lifecycle.SuccessPolicy;
-import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.PendingReason;
 import java.time.Instant;
 import java.util.Comparator;
@@ -30,7 +27,7 @@ public record OutcomePolicy(
 
   /** The context with the restarts that kubelets have made, whether or not they end the job. */
   public PlanContext withContainerExitsRecorded() {
-    return containerRestartsCount()
+    return !restartsAll() && !context.hasTrainingEnded()
         ? ContainerExitRecorder.record(context, classification.containerExits())
         : context;
   }
@@ -61,23 +58,8 @@ public record OutcomePolicy(
   }
 
   private Optional<JobOutcome> tooManyContainerRestarts() {
-    if (!containerRestartsCount()) {
-      return Optional.empty();
-    }
-    FutileRestartPolicy futileRestarts = new FutileRestartPolicy(context);
-    return classification.containerExits().stream()
-        .flatMap(exit -> fatalExit(exit).or(() -> futileRestarts.outcomeOf(exit)).stream())
-        .findFirst()
-        .or(() -> BackoffLimitPolicy.tooManyContainerRestarts(context));
-  }
-
-  private Optional<JobOutcome> fatalExit(ContainerExit exit) {
-    return exit.fatal()
-        ? Optional.of(
-            JobOutcome.failed(
-                    context.now(),
-                    new FailureReason.LogMatched(exit.reason(), Setting.FATAL_ON_LOG))
-                .blaming(exit.pod().name()))
+    return containerRestartsCount()
+        ? ContainerExitPolicy.outcome(context, classification)
         : Optional.empty();
   }
 

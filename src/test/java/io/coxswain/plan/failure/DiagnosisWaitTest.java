@@ -249,6 +249,23 @@ class DiagnosisWaitTest {
   }
 
   @Test
+  void aFatalLineOfAWorkerIsHeldInCaseItsParameterServerWasLost() {
+    Supplier<JobScenario> crashed =
+        () ->
+            withPatterns(workers(2, "OnFailure").role("PS", 1, "Never"))
+                .start()
+                .logText("worker-1", "bad dataset")
+                .kubelet("worker-1", pod -> pod.restartedInPlace(1));
+
+    assertThat(crashed.get().after("50s").nodeDown("ps-0").reason())
+        .isEqualTo(ReasonCode.NODE_LOST);
+    JobScenario failed = crashed.get().after("1m");
+    assertThat(failed.state()).isEqualTo(FAILED);
+    assertThat(failed.lastStoredPlan().podAtFault()).isEqualTo("j-worker-1");
+    assertThat(failed.recovery().history()).hasSize(1);
+  }
+
+  @Test
   void aLogThatComesInTimeDecides() {
     JobScenario scenario = slowFatalFailure().after("1s");
     assertThat(scenario.state()).isEqualTo(RUNNING);
