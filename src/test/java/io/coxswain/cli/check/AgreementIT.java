@@ -186,6 +186,10 @@ class AgreementIT {
                       assertThat(made.at(part)).as(operator::log).isEqualTo(child.at(part));
                     }
                   }));
+    } finally {
+      // These pods ask for GPUs, which an autoscaler on the shared cluster would keep free for
+      // them.
+      cluster.delete(namespace.core("pods"));
     }
   }
 
