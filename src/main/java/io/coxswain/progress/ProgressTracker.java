@@ -12,7 +12,7 @@ public final class ProgressTracker {
   private final @Nullable LineParser parser;
   private final CounterSelector selector = new CounterSelector();
   private final NanLoss nanLoss = new NanLoss();
-  private @Nullable ReportedCount count;
+  private @Nullable SelectedCounter count;
   private Instant changedAt = Instant.MIN;
 
   public ProgressTracker(ProgressFormat format) {
@@ -53,7 +53,7 @@ public final class ProgressTracker {
   private void acceptSample(Instant time, Sample sample) {
     Change change = selector.accept(time, sample);
     if (change == Change.NEW_REPORTED_COUNT) {
-      count = new ReportedCount(time, sample);
+      count = new SelectedCounter(time, sample);
       nanLoss.nextStep();
     } else if (change == Change.REPORTED_COUNT && count != null) {
       count.moveTo(time, sample);

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobLogActivity {
   /** What is known of the latest run of a pod's main container that has been asked about. */
-  private record Followed(int run, RunActivity activity, StepLog steps) {}
+  private record Followed(int run, RunActivity activity, ProgressLogFeeder steps) {}
 
   private final LogActivityReader reader;
   private final Runnable wake;
@@ -103,7 +103,7 @@ public final class JobLogActivity {
     if (followed == null
         || followed.run() != log.run()
         || !followed.steps().format().equals(format)) {
-      followed = new Followed(log.run(), new RunActivity(log.run()), new StepLog(format));
+      followed = new Followed(log.run(), new RunActivity(log.run()), new ProgressLogFeeder(format));
       byPodUid.put(log.uid(), followed);
     }
     return followed;

@@ -66,12 +66,12 @@ public final class LogActivityReader {
    * Reads the lines that are new since the last read. The limit of bytes cuts off the newest, so if
    * it is reached, a second read asks for fewer lines. The future never fails.
    */
-  Future<LogSample> readSteps(JobId job, LogRequest log, StepLog steps) {
+  Future<LogSample> readSteps(JobId job, LogRequest log, ProgressLogFeeder steps) {
     return readSteps(job, log, steps, operator.now(), MAX_LINES);
   }
 
   private Future<LogSample> readSteps(
-      JobId job, LogRequest log, StepLog steps, Instant readAt, int maxLines) {
+      JobId job, LogRequest log, ProgressLogFeeder steps, Instant readAt, int maxLines) {
     String since =
         steps
             .lastSeen()

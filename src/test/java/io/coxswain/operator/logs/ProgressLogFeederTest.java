@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StepLogTest {
+class ProgressLogFeederTest {
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
-  private final StepLog log = new StepLog(new ProgressFormat.Auto());
+  private final ProgressLogFeeder log = new ProgressLogFeeder(new ProgressFormat.Auto());
   private final RunActivity run = new RunActivity(0);
 
   @Test

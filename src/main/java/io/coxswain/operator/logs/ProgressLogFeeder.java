@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Feeds successive reads of one run's log to a {@link ProgressTracker}, each line once. A {@link
  * LogWorker} calls it, one read at a time. Any thread may ask where the next read should begin.
  */
-final class StepLog {
+final class ProgressLogFeeder {
   /** A line that has not ended holds a progress bar's redraws, and the last few are enough. */
   private static final int UNFINISHED_CHARACTERS = 1024;
 
@@ -39,7 +39,7 @@ final class StepLog {
 
   private String unfinished = "";
 
-  StepLog(ProgressFormat format) {
+  ProgressLogFeeder(ProgressFormat format) {
     this.format = format;
     this.tracker = new ProgressTracker(format);
   }

@@ -8,7 +8,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The position and the rate of the counter that is taken for the training's. */
-final class ReportedCount {
+final class SelectedCounter {
   private final StepRate rate = new StepRate();
   private Sample latest;
   private Instant steppedAt;
@@ -16,7 +16,7 @@ final class ReportedCount {
   private boolean restartsEachEpoch;
   private boolean continuedIntoEpoch;
 
-  ReportedCount(Instant time, Sample first) {
+  SelectedCounter(Instant time, Sample first) {
     latest = first;
     steppedAt = time;
   }
