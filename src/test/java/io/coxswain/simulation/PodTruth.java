@@ -61,8 +61,8 @@ final class PodTruth {
   /** The {@code lastState} of its containers. */
   ObjectNode lastExit;
 
-  /** One of the runs that its kubelet retried logged an error that is fatal for its job. */
-  boolean hadFatalRun;
+  /** When a run that its kubelet retried first ended with an error that is fatal for its job. */
+  long fatalRunEndedAt = Long.MAX_VALUE;
 
   /** The peer whose end made this pod fail. */
   PodTruth victimOf;
@@ -99,6 +99,10 @@ final class PodTruth {
           now - (stoppedAt == Long.MAX_VALUE ? endedAt : Math.max(endedAt, stoppedAt)) < 1000;
       disruptedWhileStopping |= endCause == EndCause.NONE;
     }
+  }
+
+  boolean hadFatalRun() {
+    return fatalRunEndedAt != Long.MAX_VALUE;
   }
 
   boolean wasDisrupted() {

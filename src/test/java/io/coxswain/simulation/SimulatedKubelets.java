@@ -65,7 +65,9 @@ final class SimulatedKubelets {
       pod.lastExit = terminated(code);
       pod.previousError = error;
       pod.previousRunStartedAt = pod.runStartedAt;
-      pod.hadFatalRun |= error == LastError.FATAL && pod.job.params.hasLogPatterns;
+      if (error == LastError.FATAL && pod.job.params.hasLogPatterns) {
+        pod.fatalRunEndedAt = Math.min(pod.fatalRunEndedAt, time.millis());
+      }
       start(pod);
       return;
     }

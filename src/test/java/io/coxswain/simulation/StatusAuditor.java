@@ -143,7 +143,7 @@ final class StatusAuditor {
     boolean permanent =
         (assumedLoss && !params.retries(1))
             || failures.stream().anyMatch(PodTruth::mayBePermanent)
-            || pods.stream().anyMatch(pod -> pod.hadFatalRun);
+            || pods.stream().anyMatch(PodTruth::hadFatalRun);
     boolean whileFinishing =
         !params.hasServers
             && pods.stream()
@@ -157,7 +157,18 @@ final class StatusAuditor {
             || whileFinishing
             || futile
             || next.recovery().retries() + asked > params.backoffLimit)
-        && !(params.isGang() && beganWithDisruption(job, attempt));
+        && !(params.isGang() && beganWithDisruption(job, attempt) && !beganWithFatalRun(pods));
+  }
+
+  /** A container's exit does not end its pod, but a fatal one that came first decides the job. */
+  private static boolean beganWithFatalRun(List<PodTruth> pods) {
+    long firstDisruption =
+        pods.stream()
+            .filter(PodTruth::wasDisrupted)
+            .mapToLong(pod -> pod.endedAt)
+            .min()
+            .orElse(Long.MAX_VALUE);
+    return pods.stream().anyMatch(pod -> pod.fatalRunEndedAt < firstDisruption);
   }
 
   private void auditReplicas(JobTruth job, JobStatus next, int charged) {
