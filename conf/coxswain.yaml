@@ -72,6 +72,12 @@ log:
 defaults:
   # gang restarts all replicas together, replica replaces one pod at a time, and auto does what the job needs.
   recovery: auto
+  # How a gang restarts: with new-pods, or in-place, which keeps its pods and their nodes.
+  restart: new-pods
+  # How long a peer has between SIGTERM and SIGKILL in a restart. auto is the pod's grace period, or in place 5s if it sets none.
+  restart-grace: auto
+  # A job's new pods prefer other nodes once this many of its failures have begun on one; or never.
+  avoid-node-after: 2
   # How long the remaining replicas may run after those that decide success have succeeded.
   finish-timeout: 10m
   # What an eviction or a lost node does: replace the pod, or fail to count it as the pod's failure.

@@ -27,6 +27,17 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
 
   public static final Setting<Recovery> RECOVERY =
       new Setting<>("recovery", "auto", oneOf(Recovery.values()));
+  public static final Setting<Restart> RESTART =
+      new Setting<>("restart", "new-pods", oneOf(Restart.values()));
+
+  /** Its value is empty for {@code auto}. */
+  public static final Setting<Optional<Duration>> RESTART_GRACE =
+      new Setting<>("restart-grace", "auto", Setting::gracePeriod);
+
+  /** Its value is empty for {@code never}. */
+  public static final Setting<OptionalInt> AVOID_NODE_AFTER =
+      new Setting<>("avoid-node-after", "2", Setting::countOrNever);
+
   public static final Setting<Duration> FINISH_TIMEOUT =
       new Setting<>("finish-timeout", "10m", Durations::parse);
   public static final Setting<OnDisruption> ON_DISRUPTION =
@@ -43,7 +54,7 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
 
   /** Its value is empty for {@code never}. */
   public static final Setting<OptionalInt> MAX_RESTARTS_WITHOUT_PROGRESS =
-      new Setting<>("max-restarts-without-progress", "6", Setting::restartLimit);
+      new Setting<>("max-restarts-without-progress", "6", Setting::countOrNever);
 
   public static final Setting<ProgressFormat> PROGRESS =
       new Setting<>("progress", "none", ProgressFormat::parse);
@@ -64,6 +75,9 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
   public static final List<Setting<?>> ALL =
       List.of(
           RECOVERY,
+          RESTART,
+          RESTART_GRACE,
+          AVOID_NODE_AFTER,
           FINISH_TIMEOUT,
           ON_DISRUPTION,
           RETRY_EXIT_CODES,
@@ -78,13 +92,19 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
           START_ORDER,
           SERVICE);
 
-  private static final Pattern RESTART_LIMIT = Pattern.compile("[1-9][0-9]{0,3}");
+  private static final Pattern COUNT = Pattern.compile("[1-9][0-9]{0,3}");
+  private static final Duration MAX_GRACE = Duration.ofDays(1);
   private static final Pattern ROLE = Pattern.compile("[a-z0-9-]+");
 
   public enum Recovery {
     AUTO,
     REPLICA,
     GANG
+  }
+
+  public enum Restart {
+    NEW_PODS,
+    IN_PLACE
   }
 
   public enum OnDisruption {
@@ -137,11 +157,11 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
     return Optional.of(pattern);
   }
 
-  private static OptionalInt restartLimit(String text) {
+  private static OptionalInt countOrNever(String text) {
     if (text.equalsIgnoreCase("never")) {
       return OptionalInt.empty();
     }
-    if (!RESTART_LIMIT.matcher(text).matches()) {
+    if (!COUNT.matcher(text).matches()) {
       throw new IllegalArgumentException("write a whole number from 1 to 9999, or never");
     }
     return OptionalInt.of(Integer.parseInt(text));
@@ -161,6 +181,14 @@ public record Setting<T>(String name, String builtIn, Function<String, T> parser
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(e.getMessage() + ", or auto", e);
     }
+  }
+
+  private static Optional<Duration> gracePeriod(String text) {
+    Optional<Duration> grace = durationOrAuto(text);
+    if (grace.filter(given -> given.compareTo(MAX_GRACE) > 0).isPresent()) {
+      throw new IllegalArgumentException("write at most 1d, or auto");
+    }
+    return grace;
   }
 
   private static List<String> roles(String text) {
