@@ -2584,6 +2584,12 @@ spec:
                         type: array
                         items: {type: string}
                       source: {description: 'What chose them: auto, setting, or adopted for a job that was found running.', type: string}
+                  restart:
+                    description: Whether they restart in place, fixed when the job starts.
+                    type: object
+                    properties:
+                      setting: {description: The coxswain.io/restart setting that the job started with., type: string}
+                      fallback: {description: Why the job gets new pods although that is in-place., type: string}
                   attempt:
                     description: The current attempt. A gang restart or a suspension begins the next.
                     type: object
@@ -2652,6 +2658,7 @@ spec:
                       quickFailures: {description: Failures of the gang in a row with no progress between them., type: integer, format: int32}
                       decidedAt: {description: When the replicas that decide success succeeded., type: string, format: date-time}
                       previousSize: {description: How many training replicas had a pod in the previous attempt., type: integer, format: int32}
+                      lateRestart: {description: Set if a pod was replaced because it did not restart in place in time., type: string}
                   history:
                     description: The last ten restarts, oldest first.
                     type: array
@@ -2683,6 +2690,26 @@ spec:
                     description: Lost nodes that the job waits for until somebody confirms that they are off. At most ten.
                     type: array
                     items: {type: string}
+                  badNodes:
+                    description: Set once a failure has begun on a node.
+                    type: object
+                    properties:
+                      avoided:
+                        description: The nodes that new pods avoid, under coxswain.io/avoid-node-after.
+                        type: array
+                        items: {type: string}
+                      failures:
+                        description: The evidence, with the latest last. At most 64 entries.
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            node: {type: string}
+                            pod: {type: string}
+                            reason: {type: string}
+                            error: {type: string}
+                            count: {type: integer, format: int32}
+                            attempt: {description: The attempt in which it last happened., type: integer, format: int32}
                   warnings:
                     description: Faults in the manifest or the training that do not stop the job.
                     type: array

@@ -43,6 +43,7 @@ public final class ChildDecoder {
                       "spec.restartPolicy",
                       "spec.activeDeadlineSeconds",
                       "spec.queue"),
+                  WrappedPodDecoder.FIELDS.stream(),
                   PodStateDecoder.FIELDS.stream().map(field -> "status." + field))
               .flatMap(Function.identity())
               .toArray(String[]::new));
@@ -111,7 +112,7 @@ public final class ChildDecoder {
         || !metadata.path("labels").has(Labels.OPERATOR)) {
       return Optional.empty();
     }
-    return Optional.of(
+    ObservedPod reported =
         new ObservedPod(
             ApiPaths.nameOf(pod),
             ApiPaths.uidOf(pod),
@@ -127,7 +128,9 @@ public final class ChildDecoder {
                 == ObservedPod.STOP_DEADLINE_SECONDS,
             PodStateDecoder.read(pod.path("status")),
             deletion(metadata),
-            false));
+            false,
+            null);
+    return Optional.of(WrappedPodDecoder.read(pod, reported));
   }
 
   /**

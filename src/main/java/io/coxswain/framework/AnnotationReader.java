@@ -7,9 +7,11 @@ import io.coxswain.model.Workload;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.RestartMode;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -46,7 +48,7 @@ final class AnnotationReader {
                 String.valueOf(e.getMessage())));
       }
     }
-    return pinServiceSetting(settings, status, warnings);
+    return pinToStart(settings, status, warnings);
   }
 
   /**
@@ -100,26 +102,40 @@ final class AnnotationReader {
   }
 
   /**
-   * Keeps the {@code service} setting that the job started with. It cannot change later, because
-   * running pods already hold their peers' addresses.
+   * Keeps the settings that the job started with and that its running pods depend on. They hold
+   * their peers' addresses, and they have a wrapper or not.
    */
-  private static Settings pinServiceSetting(
+  private static Settings pinToStart(
       Settings settings, JobStatus status, List<SpecWarning> warnings) {
-    boolean startedByKubeflow = status.coxswain() == null && status.startTime() != null;
-    String kept = startedByKubeflow ? Setting.SERVICE.builtIn() : status.recovery().service();
-    if (kept.isEmpty() || kept.equals(Setting.spell(settings.get(Setting.SERVICE)))) {
+    boolean started = status.startTime() != null;
+    String service =
+        started && status.coxswain() == null
+            ? Setting.SERVICE.builtIn()
+            : status.recovery().service();
+    RestartMode stored = status.recovery().restart();
+    String unrecorded = started ? Setting.RESTART.builtIn() : "";
+    return pin(
+        pin(settings, Setting.SERVICE, service, warnings),
+        Setting.RESTART,
+        stored == null ? unrecorded : stored.setting(),
+        warnings);
+  }
+
+  /** Nothing is pinned by an empty value, or by one that this release does not know. */
+  private static <E extends Enum<E>> Settings pin(
+      Settings settings, Setting<E> setting, String kept, List<SpecWarning> warnings) {
+    E wanted = settings.get(setting);
+    if (Arrays.stream(wanted.getDeclaringClass().getEnumConstants())
+        .noneMatch(other -> other != wanted && Setting.spell(other).equals(kept))) {
       return settings;
     }
-    if (settings.origin(Setting.SERVICE) == Settings.Origin.ANNOTATION) {
+    if (settings.origin(setting) == Settings.Origin.ANNOTATION) {
       warnings.add(
           new SpecWarning(
-              Setting.SERVICE.annotation(),
+              setting.annotation(),
               "SettingIgnored",
-              Setting.SERVICE.annotation()
-                  + " stays "
-                  + kept
-                  + ", as it was when the job started"));
+              setting.annotation() + " stays " + kept + ", as it was when the job started"));
     }
-    return settings.with(Setting.SERVICE, kept, Settings.Origin.STATUS);
+    return settings.with(setting, kept, Settings.Origin.STATUS);
   }
 }

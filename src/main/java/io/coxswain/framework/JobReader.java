@@ -8,6 +8,7 @@ import io.coxswain.model.JobSpec;
 import io.coxswain.model.RunPolicy;
 import io.coxswain.model.Workload;
 import io.coxswain.model.status.RecoveryPolicy;
+import io.coxswain.model.status.RestartMode;
 import io.coxswain.text.Json;
 import java.time.Instant;
 import java.util.List;
@@ -39,6 +40,7 @@ public final class JobReader {
     EvaluatorWarnings.check(job, common, runPolicy, workload);
     job.releaseManifest();
     RecoveryPolicy recovery = RecoveryPolicy.of(job.settings(), workload, job.status(), List.of());
+    RestartMode restart = RestartModeReader.read(job, metadata, workload, recovery);
     OverriddenEnvWarnings.check(job, workload, recovery);
     return new Job(
         job.id(),
@@ -51,6 +53,7 @@ public final class JobReader {
             runPolicy,
             job.settings(),
             recovery,
+            restart,
             scheduling,
             framework.scaledField().isPresent(),
             job.problems(),

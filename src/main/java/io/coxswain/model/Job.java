@@ -4,6 +4,8 @@ import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.RecoveryPolicy;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.model.status.RestartMode;
 import java.time.Instant;
 import java.util.List;
 
@@ -43,6 +45,23 @@ public record Job(
   /** Whether the loss of this replica restarts the whole job. */
   public boolean isInGang(Replica replica) {
     return spec.recovery().includes(replica);
+  }
+
+  /** A status can record that the wrapper does not work, which no manifest shows. */
+  public RestartMode restartMode(RecoveryStatus recovery) {
+    RestartMode stored = recovery.restart();
+    return stored == null || stored.fallback().isEmpty() ? spec.restart() : stored;
+  }
+
+  /** Whether a replica's pod outlives its attempts. Only the pods of a gang's members can. */
+  public boolean restartsInPlace(RecoveryStatus recovery, Replica replica) {
+    return isInGang(replica) && restartMode(recovery).isInPlace();
+  }
+
+  /** Says what restarts together, why, and whether in place, with no full stop at the end. */
+  public String describeRecovery() {
+    boolean inPlace = isGang() && restartMode(status.recovery()).isInPlace();
+    return spec.recovery().describe(workload()) + (inPlace ? ". The gang restarts in place" : "");
   }
 
   public boolean sharesService() {

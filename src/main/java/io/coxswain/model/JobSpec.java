@@ -2,6 +2,7 @@ package io.coxswain.model;
 
 import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.RecoveryPolicy;
+import io.coxswain.model.status.RestartMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public record JobSpec(
     RunPolicy runPolicy,
     Settings settings,
     RecoveryPolicy recovery,
+    RestartMode restart,
     @Nullable GangScheduling scheduling,
     boolean scalable,
     List<SpecProblem> problems,
@@ -26,6 +28,6 @@ public record JobSpec(
 
   JobSpec withRecovery(RecoveryPolicy other) {
     return new JobSpec(
-        workload, runPolicy, settings, other, scheduling, scalable, problems, warnings);
+        workload, runPolicy, settings, other, restart, scheduling, scalable, problems, warnings);
   }
 }

@@ -16,18 +16,25 @@ import tools.jackson.databind.JsonNode;
  * @param backoffLimit the limit of a job that sets none
  * @param maxOldPods no pod of the success role is created while more than this many of its failed
  *     or retired pods still exist
+ * @param needsNewPods why the kind's programs cannot restart in place, as a clause for the job's
+ *     owner. It is empty if they can
  * @param elasticity null unless the cluster-wide autoscaler sizes the success role
  */
 public record KindTraits(
     CleanPodPolicy cleanPodPolicy,
     @Nullable Integer backoffLimit,
     int maxOldPods,
+    String needsNewPods,
     @Nullable Elasticity elasticity,
     OwnStatus ownStatus) {
 
   public static final KindTraits DEFAULT =
       new KindTraits(
-          CleanPodPolicy.NONE, null, Integer.MAX_VALUE, null, (job, next, pods) -> Map.of());
+          CleanPodPolicy.NONE, null, Integer.MAX_VALUE, "", null, (job, next, pods) -> Map.of());
+
+  public KindTraits needingNewPods(String why) {
+    return new KindTraits(cleanPodPolicy, backoffLimit, maxOldPods, why, elasticity, ownStatus);
+  }
 
   /** The smallest and the largest number of replicas that a role may have. */
   public record Elasticity(int min, int max) {}

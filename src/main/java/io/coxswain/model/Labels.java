@@ -21,7 +21,18 @@ public final class Labels {
   /** The environment variable that gives a member of a gang the number of its attempt. */
   public static final String ATTEMPT_VARIABLE = "COXSWAIN_ATTEMPT";
 
-  /** The annotation that holds a digest of the body last written to a dependent resource. */
+  /** The annotation that tells a pod's wrappers to wait, or to start or stop their programs. */
+  public static final String WRAPPER_COMMAND = "coxswain.io/wrapper-command";
+
+  public static final String WRAPPER_COMMAND_TIME = "coxswain.io/wrapper-command-time";
+
+  /** The annotation that names the containers which have a wrapper, with commas between. */
+  public static final String WRAPPED_CONTAINERS = "coxswain.io/wrapped-containers";
+
+  /**
+   * The annotation that holds a digest of the body last written to a dependent resource, or of what
+   * a pod with wrappers was built from.
+   */
   public static final String DIGEST = "coxswain.io/digest";
 
   private static final String CONTROLLER = "-controller";

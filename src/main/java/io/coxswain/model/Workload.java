@@ -79,6 +79,19 @@ public record Workload(
         traits);
   }
 
+  public Workload withTraits(KindTraits other) {
+    return new Workload(
+        roles,
+        successRole,
+        successRule,
+        dependencies,
+        peerConfigurer,
+        startOrder,
+        hasServices,
+        dependentResources,
+        other);
+  }
+
   public Optional<Role> role(String key) {
     for (Role role : roles) {
       if (role.key().equals(key)) {

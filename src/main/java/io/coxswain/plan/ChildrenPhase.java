@@ -3,8 +3,10 @@ package io.coxswain.plan;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.resources.ChildChanges;
 import io.coxswain.plan.resources.DependentResources;
+import io.coxswain.plan.resources.KeptPods;
 import io.coxswain.plan.resources.PodCreation;
 import io.coxswain.plan.resources.PodDeletion;
+import io.coxswain.plan.resources.WrapperCommands;
 import java.util.List;
 
 /** The third phase: which pods and dependent resources must be created, changed or deleted. */
@@ -18,20 +20,26 @@ final class ChildrenPhase {
       case FINISH -> ChildChanges.NONE;
       case SUSPEND ->
           ChildChanges.concat(
-              List.of(PodDeletion.plan(context), DependentResources.deleteAll(context)));
+              List.of(
+                  PodDeletion.plan(context, KeptPods.NONE), DependentResources.deleteAll(context)));
       case CONTINUE -> converge(context);
     };
   }
 
-  /** Nothing is built from an invalid spec, but the pods that are retired already still go. */
+  /** Nothing is built from an invalid spec, but the pods that are retired already still stop. */
   private static ChildChanges converge(PlanContext context) {
+    KeptPods kept = KeptPods.of(context);
+    ChildChanges stops =
+        ChildChanges.concat(
+            List.of(PodDeletion.plan(context, kept), WrapperCommands.stop(context, kept)));
     if (!context.job().isValid()) {
-      return PodDeletion.plan(context);
+      return stops;
     }
     return ChildChanges.concat(
         List.of(
             DependentResources.plan(context),
-            PodCreation.plan(context),
-            PodDeletion.plan(context)));
+            PodCreation.plan(context, kept),
+            WrapperCommands.start(context, kept),
+            stops));
   }
 }

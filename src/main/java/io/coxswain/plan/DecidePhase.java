@@ -7,6 +7,7 @@ import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.failure.InPlaceFailureDetector;
 import io.coxswain.plan.failure.LostPodTrainingCheck;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
@@ -20,6 +21,7 @@ import io.coxswain.plan.progress.ProgressPolling;
 import io.coxswain.plan.progress.ProgressRecorder;
 import io.coxswain.plan.reason.OutcomeReason;
 import io.coxswain.plan.reason.Reason;
+import io.coxswain.plan.recovery.BadNodePolicy;
 import io.coxswain.plan.recovery.FutileRestartPolicy;
 import io.coxswain.plan.recovery.GangMembers;
 import io.coxswain.plan.recovery.GangRecovery;
@@ -110,7 +112,8 @@ final class DecidePhase {
     OutcomePolicy policy = new OutcomePolicy(context, classification, recovery);
     PolicyResult<JobOutcome> outcome = policy.outcome().after(chosen.followUps());
     if (outcome.value().isEmpty()) {
-      return goOn(policy.withContainerExitsRecorded(), recovery, outcome.followUps());
+      return goOn(
+          policy.withContainerExitsRecorded(), classification, recovery, outcome.followUps());
     }
     List<ReplicaResult> failures =
         classification.failed().stream().filter(result -> !result.is(Verdict.DISRUPTED)).toList();
@@ -131,8 +134,13 @@ final class DecidePhase {
   }
 
   private static Decision goOn(
-      PlanContext context, RecoveryDecision recovery, List<FollowUp> followUps) {
-    PlanContext recovered = recovery.applyTo(context);
+      PlanContext context,
+      Classification classification,
+      RecoveryDecision recovery,
+      List<FollowUp> followUps) {
+    PlanContext recovered =
+        InPlaceFailureDetector.recordLateRestart(
+            BadNodePolicy.record(recovery.applyTo(context), classification));
     PlanContext resized =
         context.job().isValid() ? ScaleDown.retireRemovedReplicas(recovered) : recovered;
     PlanContext next =

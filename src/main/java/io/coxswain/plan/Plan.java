@@ -126,6 +126,7 @@ public record Plan(
         || next.refundable() != stored.refundable()
         || !Objects.equals(next.held(), stored.held())
         || !Objects.equals(next.decidedAt(), stored.decidedAt())
+        || !next.lateRestart().equals(stored.lateRestart())
         || next.replaced().entrySet().stream()
             .anyMatch(
                 replica ->

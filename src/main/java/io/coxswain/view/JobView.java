@@ -142,11 +142,14 @@ public final class JobView {
 
   private static ObjectNode recovery(Job job) {
     RecoveryPolicy policy = job.spec().recovery();
-    ObjectNode view = Json.object().put("description", policy.describe(job.workload()));
+    ObjectNode view = Json.object().put("description", job.describeRecovery());
     job.workload().roles().stream()
         .filter(role -> policy.gang().contains(role.key()))
         .map(Role::name)
         .forEach(view.putArray("gang")::add);
+    RecoveryStatus recovery = job.status().recovery();
+    view.put("inPlace", job.isGang() && job.restartMode(recovery).isInPlace());
+    recovery.avoidedNodes().forEach(view.putArray("avoidedNodes")::add);
     return view;
   }
 

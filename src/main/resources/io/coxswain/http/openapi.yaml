@@ -351,10 +351,12 @@ components:
 
     Recovery:
       type: object
-      required: [gang, description]
+      required: [gang, description, inPlace, avoidedNodes]
       properties:
         gang: { type: array, description: The roles whose loss restarts the whole job., items: { type: string } }
         description: { type: string, description: What restarts together and why. }
+        inPlace: { type: boolean, description: Whether the gang's pods outlive its attempts. }
+        avoidedNodes: { type: array, description: The nodes that the job's new pods avoid., items: { type: string } }
 
     RunPolicy:
       type: object

@@ -7,6 +7,7 @@ import io.coxswain.local.host.PythonLocator;
 import io.coxswain.text.Json;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -113,9 +114,39 @@ final class ExampleJob {
    * succeed.
    */
   ExampleJob endlessUntilResumed() {
-    String length =
-        "\nSTEPS = (start // CHECKPOINT_EVERY + 2) * CHECKPOINT_EVERY if start else 10**9";
-    return replace(TRAINING_LOOP, length + TRAINING_LOOP);
+    return endlessUnless("start");
+  }
+
+  /** The same for a job that gets several faults, and ends only in the attempt after the last. */
+  ExampleJob endlessUntilAttempt(int attempt) {
+    return endlessUnless("start and os.environ['COXSWAIN_ATTEMPT'] == '" + attempt + "'");
+  }
+
+  private ExampleJob endlessUnless(String condition) {
+    String length = "\nSTEPS = (start // CHECKPOINT_EVERY + 2) * CHECKPOINT_EVERY if %s else 10**9";
+    return replace(TRAINING_LOOP, length.formatted(condition) + TRAINING_LOOP);
+  }
+
+  /** Sets a memory limit, and makes a rank allocate past it when it gets SIGUSR1. */
+  ExampleJob runningOutOfMemoryOnSigusr1() {
+    pods().forEach(pod -> mainContainer(pod).withObject("/resources/limits").put("memory", "1Gi"));
+    String handler =
+        """
+
+        import signal
+        signal.signal(signal.SIGUSR1, lambda *_: [b"x" * 2**26 for _ in range(2**8)])\
+        """;
+    return replace(TRAINING_LOOP, handler + TRAINING_LOOP);
+  }
+
+  ExampleJob editPods(Consumer<ObjectNode> edit) {
+    pods().forEach(edit);
+    return this;
+  }
+
+  ExampleJob named(String name) {
+    job.withObject("/metadata").put("name", name);
+    return this;
   }
 
   /**
@@ -187,7 +218,7 @@ final class ExampleJob {
     return this;
   }
 
-  private ExampleJob editProgram(UnaryOperator<String> edit) {
+  ExampleJob editProgram(UnaryOperator<String> edit) {
     for (ObjectNode pod : pods()) {
       ArrayNode command = mainContainer(pod).withArray("command");
       int last = command.size() - 1;

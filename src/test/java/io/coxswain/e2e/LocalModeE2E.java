@@ -53,6 +53,20 @@ class LocalModeE2E {
   }
 
   @Test
+  void theDemoRecoversInPlace() throws IOException {
+    try (LocalModeProcess run =
+        LocalModeProcess.start(
+            cluster, PythonLocator.TENSORFLOW, data, "demo", "--defaults-restart", "in-place")) {
+      assertThat(run.awaitSuccess())
+          .containsSubsequence("==> Killing train-worker-1", "==> TFJob train Restarting")
+          .containsPattern("train-worker-0 +\\| coxswain: restarted in place")
+          .containsPattern("train-worker-1 +\\| coxswain: restarted in place")
+          .containsPattern("train-worker-0 +\\| resumed from step [1-9]")
+          .contains("joined, attempt 1", "are equal on every worker", "1 of 1 job succeeded");
+    }
+  }
+
+  @Test
   void thePyTorchExampleTrains() throws IOException {
     String file = "k8s/examples/pytorchjob-train.yaml";
     try (LocalModeProcess run =

@@ -94,6 +94,11 @@ final class RealCluster implements AutoCloseable {
     return run(command, "");
   }
 
+  /** Starts one more node, and returns its name once it takes pods. */
+  String addNode() {
+    return run(script("add"), "").strip();
+  }
+
   /** Kills a node and all its processes without warning, as a power cut does. It stays down. */
   void crash(String node) {
     run(script("crash", node), "");

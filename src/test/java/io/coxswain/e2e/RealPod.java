@@ -1,5 +1,6 @@
 package io.coxswain.e2e;
 
+import io.coxswain.model.Labels;
 import io.coxswain.text.Json;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -16,6 +17,14 @@ record RealPod(Namespace namespace, String name) {
       """
       first=$(ctr tasks list | awk -v id="$0" '$1 == id {print $2}')
       kill -KILL $(busybox ps -o pid,ppid | awk -v parent="$first" '$2 == parent {print $1}')
+      """;
+
+  /** Lists the Python processes of a container, without a torchrun that started them. */
+  private static final String FIND_RANK =
+      """
+      for pid in $(ctr tasks ps "$0" | awk 'NR > 1 {print $1}'); do
+        case $(readlink /proc/$pid/exe) in *python*) grep -q torchrun /proc/$pid/cmdline || echo $pid ;; esac
+      done | grep .
       """;
 
   JsonNode read() {
@@ -50,6 +59,23 @@ record RealPod(Namespace namespace, String name) {
   /** Kills the children of the container's process 1, such as the rank that torchrun started. */
   void killChild() {
     namespace.cluster().onNode(node(), "sh", "-c", KILL_CHILD, containerId());
+  }
+
+  /** The id, on the pod's node, of the process that trains. This fails while there is none. */
+  String rankProcess() {
+    return namespace.cluster().onNode(node(), "sh", "-c", FIND_RANK, containerId()).strip();
+  }
+
+  void signalRank(String signal) {
+    namespace.cluster().onNode(node(), "busybox", "kill", "-s", signal, rankProcess());
+  }
+
+  int restartCount() {
+    return read().at("/status/containerStatuses/0/restartCount").asInt(0);
+  }
+
+  String wrapperCommand() {
+    return Json.text(read().at("/metadata/annotations"), Labels.WRAPPER_COMMAND);
   }
 
   void delete() {

@@ -29,6 +29,10 @@ record SubmittedJob(Namespace namespace, String apiVersion, String resource) {
             });
   }
 
+  void annotate(String setting, String value) {
+    namespace.kubectl("annotate", "--overwrite", resource, "coxswain.io/" + setting + "=" + value);
+  }
+
   void awaitSuccess() {
     JsonNode status = LongAwait.await("the job to end").until(this::status, SubmittedJob::hasEnded);
     assertThat(hasCondition(status, "Succeeded")).as("succeeded: %s", status).isTrue();

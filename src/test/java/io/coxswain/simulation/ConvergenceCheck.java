@@ -7,15 +7,16 @@ import io.coxswain.model.status.JobState;
 import io.coxswain.text.Json;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Checks the state that each job must have reached once nothing has gone wrong for a long time. */
 final class ConvergenceCheck {
   private ConvergenceCheck() {}
 
-  static void check(JobTruth job, SimulatedEtcd store) {
+  static void check(JobTruth job, SimulatedEtcd store, Predicate<String> nodeWorks) {
     JobState state = job.status.state();
     if (state.isFinal()) {
-      checkFinished(job, store);
+      checkFinished(job, store, nodeWorks);
     } else if (job.params.suspended) {
       Invariant.CONVERGES.require(
           state == JobState.SUSPENDED && job.existingPods().isEmpty(),
@@ -27,7 +28,8 @@ final class ConvergenceCheck {
     }
   }
 
-  private static void checkFinished(JobTruth job, SimulatedEtcd store) {
+  private static void checkFinished(
+      JobTruth job, SimulatedEtcd store, Predicate<String> nodeWorks) {
     Invariant.CONVERGES.require(
         job.params.ttlSeconds == null, "an expired job is still there", job);
     for (PodTruth pod : job.existingPods()) {
@@ -41,6 +43,10 @@ final class ConvergenceCheck {
       Invariant.CONVERGES.require(
           mayStay || SimulatedEtcd.isDeleting(store.get(SimulatedEtcd.PODS, pod.name)),
           "a finished job keeps a pod",
+          pod);
+      Invariant.CONVERGES.require(
+          pod.wrapper == null || pod.running || pod.wrapper.hasEnded || !nodeWorks.test(pod.node),
+          "a finished job's pod holds its node for an attempt that will not come",
           pod);
     }
   }

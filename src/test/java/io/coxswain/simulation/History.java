@@ -7,6 +7,7 @@ import io.coxswain.framework.kubeflow.PyTorchFramework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.RetentionPolicy;
+import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
 import java.time.Duration;
 import java.util.Map;
@@ -47,13 +48,20 @@ final class History {
     framework = time.oneOf(FrameworkRegistry.ALL);
     defaults =
         new JobDefaults(
-            Settings.BUILT_IN,
+            restartsInPlace(seed)
+                ? Settings.BUILT_IN.with(Setting.RESTART, "in-place", Settings.Origin.CLUSTER)
+                : Settings.BUILT_IN,
             Map.of(),
             RetentionPolicy.KEEP_ALL,
             "",
             time.chance(15) ? "volcano" : "",
             new PyTorchFramework.InitContainer("alpine", 100, ""),
             TrainingJobFramework.Images.BUILT_IN);
+  }
+
+  /** In one history of eight, the cluster's default is to restart in place. */
+  static boolean restartsInPlace(long seed) {
+    return seed % 8 == 7;
   }
 
   /** Throws an {@link Invariant.Violation} as soon as an invariant is broken. */
@@ -70,6 +78,7 @@ final class History {
     runFor(Duration.ofSeconds(10));
 
     injectingFaults = false;
+    kubelets.endFaults();
     users.jobs().forEach(job -> users.edit(job, params -> params.invalid = false));
     settle();
     checkThatABugEndsItsJob();
@@ -187,7 +196,7 @@ final class History {
     Object last = checker.lastWrite();
     runFor(QUIET);
     Invariant.CONVERGES.require(last == checker.lastWrite(), "writes go on", checker.lastWrite());
-    users.jobs().forEach(job -> ConvergenceCheck.check(job, store));
+    users.jobs().forEach(job -> ConvergenceCheck.check(job, store, kubelets::isAlive));
   }
 
   private void runFor(Duration length) {

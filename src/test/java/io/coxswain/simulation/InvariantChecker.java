@@ -1,6 +1,7 @@
 package io.coxswain.simulation;
 
 import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
@@ -112,7 +113,12 @@ final class InvariantChecker {
     if (!call.resource().equals(SimulatedEtcd.PODS) || job.deleted) {
       return;
     }
-    PodTruth pod = new PodTruth(call.body(), job, time.millis());
+    checkNewPod(new PodTruth(call.body(), job, time.millis()));
+  }
+
+  /** Checks a pod that is created, or that joins an attempt in place of a new one. */
+  private void checkNewPod(PodTruth pod) {
+    JobTruth job = pod.job;
     Long recordedAt = job.recordedAt.get(pod.replica);
     Invariant.NO_RERUN.require(
         recordedAt == null || time.millis() < recordedAt + MAX_STALENESS_MILLIS,
@@ -123,7 +129,9 @@ final class InvariantChecker {
     }
     for (PodTruth other : job.existingPods()) {
       Invariant.NO_OVERLAP.require(
-          other.late || other.incarnation.attempt() >= pod.incarnation.attempt(),
+          other.late
+              || other.incarnation.attempt() >= pod.incarnation.attempt()
+              || (other.wrapper != null && !other.running),
           "a pod was created beside one of an earlier attempt",
           pod,
           other);
@@ -131,14 +139,32 @@ final class InvariantChecker {
     auditor.auditRefund(job, pod.incarnation.attempt() - 1);
   }
 
-  void checkPatch(Call call, JsonNode object) {
+  void checkPatch(Call call, JsonNode object, JsonNode patched) {
     Invariant.NO_EARLY_DELETE.require(
         truth.jobs.containsKey(SimulatedEtcd.ownerOf(object)),
         "another owner's object was changed",
         call);
-    if (call.resource().equals(SimulatedEtcd.PODS)) {
-      PodTruth pod = truth.pods.get(ApiPaths.uidOf(object));
-      Invariant.NO_EARLY_DELETE.require(mayBeStopped(pod), "a pod was stopped early", pod);
+    if (!call.resource().equals(SimulatedEtcd.PODS)) {
+      return;
+    }
+    PodTruth pod = truth.pods.get(ApiPaths.uidOf(object));
+    if (!patched.path("spec").has("activeDeadlineSeconds")) {
+      checkCommand(pod, patched);
+      return;
+    }
+    boolean isIdle = pod.wrapper != null && !pod.running && pod.job.status.state().isFinal();
+    Invariant.NO_EARLY_DELETE.require(isIdle || mayBeStopped(pod), "a pod was stopped early", pod);
+    pod.releasedByOperator = true;
+  }
+
+  private void checkCommand(PodTruth pod, JsonNode patched) {
+    PodTruth next = pod.inNextAttempt(patched, time.millis());
+    if (!next.incarnation.equals(pod.incarnation) && !pod.job.deleted) {
+      checkNewPod(next);
+    } else if (Json.text(patched.at("/metadata/annotations"), Labels.WRAPPER_COMMAND)
+        .startsWith("stop")) {
+      Invariant.NO_EARLY_DELETE.require(
+          pod.job.isRetired(pod), "a program was stopped before its verdict was stored", pod);
       pod.releasedByOperator = true;
     }
   }
@@ -190,6 +216,8 @@ final class InvariantChecker {
                 || (wasLive
                     && (policy.equals("Running")
                         || unrecorded
+                        || (pod.wrapper != null
+                            && time.millis() - MAX_STALENESS_MILLIS < pod.firstRanAt)
                         || job.status.recovery().released()
                         || (policy.isEmpty() && job.params.isPaddle())
                         || (mayBeStopped(pod)
@@ -238,6 +266,7 @@ final class InvariantChecker {
     return kubelets.hasBeenDeadFor(pod.node, SimulatedKubelets.SILENCE_SECONDS - 1)
         && (kubelets.isFenced(pod.node)
             || pod.ended
+            || (pod.wrapper != null && pod.firstRanAt == Long.MAX_VALUE)
             || (job.params.isInGang(pod.replica)
                 && peersHaveStopped
                 && kubelets.hasBeenDeadFor(pod.node, 299)));

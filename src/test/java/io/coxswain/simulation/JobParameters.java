@@ -252,7 +252,9 @@ final class JobParameters {
                     .withArray("/template/spec/containers")
                     .addObject()
                     .put("name", stem.equals("tf") ? "tensorflow" : stem)
-                    .put("image", "trainer"));
+                    .put("image", "trainer")
+                    .putArray("command")
+                    .add("train"));
     return spec;
   }
 }

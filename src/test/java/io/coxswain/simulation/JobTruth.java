@@ -33,6 +33,9 @@ final class JobTruth {
   /** Each run of its program crashes at the same step. */
   boolean hasBug;
 
+  /** No wrapper can run in its image. */
+  boolean lacksShell;
+
   JobTruth(JobParameters params) {
     this.params = params;
   }

@@ -64,6 +64,9 @@ final class PodTruth {
   /** When a run that its kubelet retried first ended with an error that is fatal for its job. */
   long fatalRunEndedAt = Long.MAX_VALUE;
 
+  /** Set if the pod restarts in place. The attempts that it joins all share it. */
+  SimulatedWrapper wrapper;
+
   /** The peer whose end made this pod fail. */
   PodTruth victimOf;
 
@@ -71,22 +74,34 @@ final class PodTruth {
   boolean logMayBeUnread;
 
   PodTruth(JsonNode pod, JobTruth job, long now) {
+    this(
+        pod,
+        job,
+        now,
+        pod.at("/spec/containers").valueStream().map(each -> Json.text(each, "name")).toList());
+  }
+
+  private PodTruth(JsonNode pod, JobTruth job, long now, List<String> containers) {
     JsonNode metadata = pod.path("metadata");
     JsonNode labels = metadata.path("labels");
     this.job = job;
     name = ApiPaths.nameOf(pod);
     replica = new Replica(Json.text(labels, Labels.ROLE), labels.path(Labels.INDEX).asInt());
     incarnation = PodIncarnation.parse(Json.text(metadata.path("annotations"), Labels.INCARNATION));
-    restartPolicy = Json.text(pod.path("spec"), "restartPolicy");
-    containers =
-        pod.path("spec")
-            .path("containers")
-            .valueStream()
-            .map(each -> Json.text(each, "name"))
-            .toList();
+    restartPolicy =
+        SimulatedWrapper.isIn(pod) ? "Never" : Json.text(pod.path("spec"), "restartPolicy");
+    this.containers = containers;
     createdAt = now;
     late =
         job.isRetired(this) || job.status.state().isFinal() || job.recordedAt.containsKey(replica);
+  }
+
+  /** The record of the same pod, once it has joined a later attempt. */
+  PodTruth inNextAttempt(JsonNode pod, long now) {
+    PodTruth next = new PodTruth(pod, job, now, containers);
+    next.node = node;
+    next.wrapper = wrapper;
+    return next;
   }
 
   void recordEnd(EndCause end, long now) {
@@ -99,6 +114,11 @@ final class PodTruth {
           now - (stoppedAt == Long.MAX_VALUE ? endedAt : Math.max(endedAt, stoppedAt)) < 1000;
       disruptedWhileStopping |= endCause == EndCause.NONE;
     }
+  }
+
+  /** Whether it may be replaced for free, because its wrapper has not got to run its program. */
+  boolean mayHaveFailedToRestart() {
+    return wrapper != null && firstRanAt == Long.MAX_VALUE && wrapper.isDown();
   }
 
   boolean hadFatalRun() {

@@ -1,7 +1,9 @@
 package io.coxswain.simulation;
 
 import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.model.Labels;
 import io.coxswain.simulation.SimulatedApiServer.Call;
+import io.coxswain.text.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +28,8 @@ enum Sabotage {
   SUCCESSES_FORGOTTEN,
   /** A pod that is still stopping is taken to be gone. */
   STOPPING_TAKEN_FOR_GONE,
+  /** A program that has been told to stop in place is taken to have stopped. */
+  NO_BARRIER,
   /** The operator's clock is half a minute ahead. */
   FAST_CLOCK,
   /** The operator gets no watch event when a Service is deleted. */
@@ -52,6 +56,22 @@ enum Sabotage {
       ObjectNode copy = object.deepCopy();
       copy.withObjectProperty("metadata").remove("deletionTimestamp");
       copy.withObjectProperty("status").remove("conditions");
+      return copy;
+    }
+    if (this == NO_BARRIER
+        && Json.text(object.at("/metadata/annotations"), Labels.WRAPPER_COMMAND)
+            .startsWith("stop")) {
+      ObjectNode copy = object.deepCopy();
+      copy.at("/status/containerStatuses")
+          .forEach(
+              container -> {
+                if (container.at("/lastState/terminated").isMissingNode()) {
+                  ((ObjectNode) container)
+                      .putObject("state")
+                      .putObject("terminated")
+                      .put("exitCode", 250);
+                }
+              });
       return copy;
     }
     if ((this == NO_GANG || this == NO_FINISH_TIMEOUT) && resource.endsWith("jobs")) {

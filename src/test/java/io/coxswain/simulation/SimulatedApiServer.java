@@ -112,33 +112,27 @@ final class SimulatedApiServer {
   }
 
   private ApiResponse patch(Call call, ObjectNode object) {
-    if (!Json.text(call.body().get(0), "value").equals(ApiPaths.uidOf(object))) {
-      return ApiResponse.of(422, "the test failed");
+    ObjectNode patched = object.deepCopy();
+    for (JsonNode operation : call.body()) {
+      JsonPointer path = JsonPointer.compile(Json.text(operation, "path"));
+      JsonNode value = operation.get("value");
+      if (Json.text(operation, "op").equals("add")) {
+        patched.withObject(path.head()).set(path.last().getMatchingProperty(), value);
+      } else if (value.isNull()
+          ? !patched.at(path).isMissingNode()
+          : !patched.at(path).equals(value)) {
+        return ApiResponse.of(422, "the test failed");
+      }
     }
-    checker.checkPatch(call, object);
+    checker.checkPatch(call, object, patched);
     return metadataOf(
         store.update(
             call.resource(),
             call.name(),
             next -> {
-              if (call.resource().equals(SimulatedEtcd.PODS)) {
-                ObjectNode spec = next.withObjectProperty("spec").deepCopy();
-                next.set("spec", spec.set("activeDeadlineSeconds", call.body().at("/1/value")));
-              } else {
-                next.set("spec", call.body().at("/1/value"));
-                ObjectNode annotations = next.withObject("/metadata/annotations").deepCopy();
-                call.body()
-                    .valueStream()
-                    .skip(2)
-                    .forEach(
-                        operation ->
-                            annotations.set(
-                                JsonPointer.compile(Json.text(operation, "path"))
-                                    .last()
-                                    .getMatchingProperty(),
-                                operation.get("value")));
-                next.withObjectProperty("metadata").set("annotations", annotations);
-              }
+              next.set("spec", patched.get("spec"));
+              next.withObjectProperty("metadata")
+                  .set("annotations", patched.at("/metadata/annotations"));
             }));
   }
 
@@ -146,7 +140,7 @@ final class SimulatedApiServer {
     if (!meets(object, call.body().path("preconditions"))) {
       return CONFLICT;
     }
-    boolean forced = call.body().has("gracePeriodSeconds");
+    boolean forced = call.body().path("gracePeriodSeconds").asInt(1) == 0;
     checker.checkDelete(call, object, forced);
     store.delete(call.resource(), call.name(), forced);
     return metadataOf(object);

@@ -1,7 +1,9 @@
 package io.coxswain.simulation;
 
 import io.coxswain.kube.client.ApiPaths;
+import io.coxswain.model.Labels;
 import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.model.observed.PodIncarnation;
 import io.coxswain.simulation.PodTruth.EndCause;
 import io.coxswain.simulation.SimulatedLogs.LastError;
 import io.coxswain.text.Json;
@@ -27,6 +29,7 @@ final class SimulatedKubelets {
   private final List<String> healthy = new ArrayList<>();
   private final Map<String, Long> diedAt = new HashMap<>();
   private boolean finishing;
+  private boolean faulty = true;
 
   SimulatedKubelets(VirtualClock time, SimulatedEtcd store, GroundTruth truth) {
     this.time = time;
@@ -143,6 +146,9 @@ final class SimulatedKubelets {
     pod.stoppedAt = time.millis();
     pod.running = false;
     pod.ended = true;
+    if (pod.wrapper != null) {
+      pod.wrapper.hasEnded = true;
+    }
     report(
         pod,
         status -> {
@@ -194,6 +200,15 @@ final class SimulatedKubelets {
         .forEach(pod -> pod.silentSince = time.timestamp(0));
   }
 
+  boolean hasFaults() {
+    return faulty;
+  }
+
+  /** From now on, a restart in place is never stuck. */
+  void endFaults() {
+    faulty = false;
+  }
+
   /** Makes every program succeed from now on. */
   void finishAll() {
     finishing = true;
@@ -229,12 +244,19 @@ final class SimulatedKubelets {
     String uid = ApiPaths.uidOf(change.object());
     if (change.type() == SimulatedEtcd.Type.ADDED) {
       PodTruth pod = new PodTruth(change.object(), job, time.millis());
+      if (SimulatedWrapper.isIn(change.object())) {
+        job.lacksShell |= job.pods.isEmpty() && time.chance(4);
+        pod.wrapper = new SimulatedWrapper(time, this, pod, change.object());
+      }
       truth.pods.put(uid, pod);
       job.pods.add(pod);
-      time.after(time.delay(2000), () -> bind(pod));
+      time.after(time.delay(2000), () -> bind(truth.pods.get(uid)));
       return;
     }
-    PodTruth pod = truth.pods.get(uid);
+    PodTruth pod =
+        truth.pods.get(uid).wrapper == null
+            ? truth.pods.get(uid)
+            : afterCommand(uid, change.object());
     if (change.type() == SimulatedEtcd.Type.DELETED) {
       pod.gone = true;
       pod.running = false;
@@ -247,9 +269,34 @@ final class SimulatedKubelets {
           () -> {
             if (pod.running) {
               stop(pod, 143);
+            } else if (pod.wrapper != null && !pod.wrapper.hasEnded) {
+              pod.wrapper.hasEnded = true;
+              reportPhaseLater(pod, 143);
             }
           });
     }
+  }
+
+  /** Returns the pod's record, which is a new one if the pod has just joined another attempt. */
+  private PodTruth afterCommand(String uid, ObjectNode object) {
+    PodTruth last = truth.pods.get(uid);
+    last.wrapper.onChange(object);
+    PodIncarnation incarnation =
+        PodIncarnation.parse(Json.text(object.at("/metadata/annotations"), Labels.INCARNATION));
+    if (incarnation.equals(last.incarnation)) {
+      return last;
+    }
+    PodTruth next = last.inNextAttempt(object, time.millis());
+    Invariant.NO_OVERLAP.require(!last.running, "a pod joined an attempt while it ran", last);
+    if (diedAt.containsKey(next.node)) {
+      next.ambiguous = true;
+      next.recordEnd(EndCause.DISRUPTED, time.millis());
+    }
+    last.gone = true;
+    last.wrapper.pod = next;
+    last.job.pods.add(next);
+    truth.pods.put(uid, next);
+    return next;
   }
 
   private void bind(PodTruth pod) {
@@ -262,7 +309,11 @@ final class SimulatedKubelets {
               next.set(
                   "spec",
                   Json.object().put("nodeName", pod.node).put("restartPolicy", pod.restartPolicy)));
-      later(pod, 8000, () -> start(pod));
+      if (pod.wrapper == null) {
+        later(pod, 8000, () -> start(pod));
+      } else {
+        pod.wrapper.startLater();
+      }
     }
   }
 
@@ -270,6 +321,24 @@ final class SimulatedKubelets {
     if (SimulatedEtcd.isDeleting(objectOf(pod))) {
       return;
     }
+    beginRun(pod);
+    ObjectNode state = Json.object();
+    state.putObject("running").put("startedAt", pod.startedAt);
+    reportContainers(pod, state, true);
+    if (finishing) {
+      finishSoon(pod);
+    }
+  }
+
+  /** A wrapper starts its program, which changes nothing in the pod's status. */
+  void startProgram(PodTruth pod) {
+    beginRun(pod);
+    if (finishing) {
+      finishSoon(pod);
+    }
+  }
+
+  private void beginRun(PodTruth pod) {
     pod.running = true;
     pod.firstRanAt = Math.min(pod.firstRanAt, time.millis());
     pod.silentSince = null;
@@ -279,22 +348,34 @@ final class SimulatedKubelets {
     if (pod.job.hasBug) {
       crashLater(pod);
     }
-    ObjectNode state = Json.object();
-    state.putObject("running").put("startedAt", pod.startedAt);
+  }
+
+  void reportContainers(PodTruth pod, ObjectNode state, boolean started) {
     report(
         pod,
         status -> {
-          status
-              .put("phase", "Running")
-              .putArray("conditions")
-              .addObject()
-              .put("type", "Ready")
-              .put("status", "True");
+          if (started) {
+            status
+                .put("phase", "Running")
+                .putArray("conditions")
+                .addObject()
+                .put("type", "Ready")
+                .put("status", "True");
+          }
           containers(pod, status, state);
         });
-    if (finishing) {
-      finishSoon(pod);
-    }
+  }
+
+  void reportPhaseLater(PodTruth pod, int code) {
+    later(
+        pod,
+        2000,
+        () -> report(pod, status -> status.put("phase", code == 0 ? "Succeeded" : "Failed")));
+  }
+
+  boolean isTerminating(PodTruth pod) {
+    ObjectNode object = objectOf(pod);
+    return SimulatedEtcd.isDeleting(object) || object.path("spec").has("activeDeadlineSeconds");
   }
 
   private void finishSoon(PodTruth pod) {
@@ -313,15 +394,16 @@ final class SimulatedKubelets {
   }
 
   /** Stops a pod's containers. Its phase follows in a separate write. */
-  private void stop(PodTruth pod, int code) {
+  void stop(PodTruth pod, int code) {
     pod.stoppedAt = time.millis();
     pod.running = false;
     pod.ended = true;
-    report(pod, status -> containers(pod, status, terminated(code)));
-    later(
-        pod,
-        2000,
-        () -> report(pod, status -> status.put("phase", code == 0 ? "Succeeded" : "Failed")));
+    if (pod.wrapper == null) {
+      reportContainers(pod, terminated(code), false);
+      reportPhaseLater(pod, code);
+    } else {
+      pod.wrapper.exit(code, "", "");
+    }
   }
 
   /**
@@ -416,7 +498,7 @@ final class SimulatedKubelets {
         .put("lastTransitionTime", time.timestamp(0));
   }
 
-  private ObjectNode terminated(int code) {
+  ObjectNode terminated(int code) {
     ObjectNode state = Json.object();
     state.putObject("terminated").put("exitCode", code).put("finishedAt", time.timestamp(0));
     return state;
@@ -427,9 +509,9 @@ final class SimulatedKubelets {
     for (String name : pod.containers) {
       list.addObject()
           .put("name", name)
-          .put("restartCount", pod.restarts)
+          .put("restartCount", pod.wrapper == null ? pod.restarts : pod.wrapper.restarts)
           .set("state", state)
-          .set("lastState", pod.lastExit);
+          .set("lastState", pod.wrapper == null ? pod.lastExit : pod.wrapper.lastExit);
     }
   }
 

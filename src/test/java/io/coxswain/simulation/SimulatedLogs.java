@@ -89,11 +89,17 @@ final class SimulatedLogs {
         pod.logMayBeUnread = true;
       }
     } else {
-      response =
-          ApiResponse.of(
-              200, (time.chance(1) ? HUGE : "") + (previous ? pod.previousError : pod.error).text);
+      response = ApiResponse.of(200, (time.chance(1) ? HUGE : "") + errorOf(pod, previous).text);
     }
     return Future.future(log -> scheduler.schedule(delay, () -> log.complete(response)));
+  }
+
+  private static LastError errorOf(PodTruth pod, boolean previous) {
+    if (pod.wrapper == null) {
+      return previous ? pod.previousError : pod.error;
+    }
+    PodTruth run = pod.wrapper.logOf(previous);
+    return run == null ? LastError.NONE : run.error;
   }
 
   /** Answers a read of a running container's latest lines. */
@@ -102,6 +108,16 @@ final class SimulatedLogs {
     if (pod == null || !kubelets.isAlive(pod.node)) {
       return ApiResponse.of(500, "no route to the kubelet");
     }
+    if (pod.wrapper == null) {
+      return latestLines(pod, query);
+    }
+    PodTruth run = pod.wrapper.logOf(query.contains("previous=true"));
+    return run == null
+        ? ApiResponse.of(200, "")
+        : latestLines(run, query.replace("previous=true", "previous=false"));
+  }
+
+  private ApiResponse latestLines(PodTruth pod, String query) {
     if (pod.startedAt == null || (query.contains("previous=true") && pod.restarts == 0)) {
       return ApiResponse.of(400, "the container has had no such run");
     }

@@ -28,12 +28,14 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Runs seeded histories. {@code -Dhistories=200000} runs more of them, {@code -DfirstSeed=N} runs
- * others, and {@code -Dseed=N} replays one and prints each change of the simulated cluster.
+ * others, {@code -DinPlace} runs only those of them that restart in place, and {@code -Dseed=N}
+ * replays one and prints each change of the simulated cluster.
  */
 class SimulationTest {
   private static final Logger OPERATOR_LOG =
       (Logger) LoggerFactory.getLogger("io.coxswain.operator");
   private static final int HISTORIES = Integer.getInteger("histories", 2000);
+  private static final boolean ONLY_IN_PLACE = Boolean.getBoolean("inPlace");
   private static final long FIRST_SEED = Long.getLong("firstSeed", 0);
 
   @BeforeAll
@@ -69,6 +71,7 @@ class SimulationTest {
     "RETRIES_FORGOTTEN, EXACT_RETRIES, 0",
     "SUCCESSES_FORGOTTEN, NO_RERUN, 0",
     "STOPPING_TAKEN_FOR_GONE, NO_OVERLAP, 0",
+    "NO_BARRIER, NO_OVERLAP, 7",
     "DELETE_WITHOUT_UID, NO_EARLY_DELETE, 55",
     "FAST_CLOCK, NO_EARLY_DELETE, 0",
     "DELETIONS_MISSED, CONVERGES, 0",
@@ -113,6 +116,9 @@ class SimulationTest {
               seed = nextSeed.getAndIncrement()) {
             if (seed > 0 && seed % 10_000 == 0) {
               System.out.println("Reached seed " + seed);
+            }
+            if (ONLY_IN_PLACE && !History.restartsInPlace(seed)) {
+              continue;
             }
             Optional<Throwable> failure = failureOf(seed, Sabotage.NONE);
             if (failure.isPresent()) {
@@ -164,6 +170,7 @@ class SimulationTest {
             : String.join(
                 " ",
                 object.at("/metadata/annotations/coxswain.io~1incarnation").asString(""),
+                object.at("/metadata/annotations/coxswain.io~1wrapper-command").asString(""),
                 SimulatedEtcd.nodeOf(object),
                 SimulatedEtcd.isDeleting(object) ? "deleting" : "",
                 status.toString());

@@ -285,6 +285,7 @@ final class StatusAuditor {
                 pod.wasDisrupted()
                     || pod.endCause == EndCause.EVICTED_FOR_PRESSURE
                     || !truth.isUnambiguous(pod)
+                    || pod.mayHaveFailedToRestart()
                     || pod.disruptedWhileStopping);
   }
 

@@ -100,10 +100,7 @@ public final class CheckCommand implements Callable<Integer> {
         .job()
         .ifPresent(
             job ->
-                findingsWriter()
-                    .println(
-                        Finding.note(
-                            result.manifest(), job.spec().recovery().describe(job.workload()))));
+                findingsWriter().println(Finding.note(result.manifest(), job.describeRecovery())));
     if (render) {
       PrintWriter out = spec.commandLine().getOut();
       result

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobReadContext;
 import io.coxswain.model.CrdSchemaHint;
+import io.coxswain.model.KindTraits;
 import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
@@ -18,6 +19,10 @@ import java.util.Map;
 
 /** Describes XGBoostJob, whose Workers connect to the tracker on its one Master. */
 public final class XGBoostFramework implements Framework {
+  private static final KindTraits TRAITS =
+      KindTraits.DEFAULT.needingNewPods(
+          "XGBoost's tracker cannot bind its port again for a minute after it has stopped");
+
   private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(
           "xgbReplicaSpecs",
@@ -54,11 +59,12 @@ public final class XGBoostFramework implements Framework {
                     .map(job::host)
                     .collect(joining(",")));
     return Workload.of(
-        roles.all(),
-        roles.successRole("Master"),
-        Workload.SuccessRule.ALL,
-        RoleDependencies.synchronous(roles.all()),
-        (replica, pod) -> configurePeers(roles, workers.get(), replica, pod));
+            roles.all(),
+            roles.successRole("Master"),
+            Workload.SuccessRule.ALL,
+            RoleDependencies.synchronous(roles.all()),
+            (replica, pod) -> configurePeers(roles, workers.get(), replica, pod))
+        .withTraits(TRAITS);
   }
 
   private static void configurePeers(

@@ -119,6 +119,7 @@ public final class TrainingJobFramework implements Framework {
         // If the image's start script sees more Failed trainers than this, it exits with 0 without
         // training.
         spec.faultTolerant() ? trainer.minInstance() : 0,
+        "its pods find their peers by listing pods, and would take a waiting one for a running one",
         sizesValid && spec.isElastic()
             ? new KindTraits.Elasticity(trainer.minInstance(), trainer.maxInstance())
             : null,

@@ -4,20 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.local.LocalModeException;
-import io.coxswain.local.host.PortAllocator;
 import io.coxswain.local.node.EnvVariable.Origin;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarSource;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * ConfigMaps and Secrets.
  */
 record EnvResolver(Pod pod, ConfigMapAndSecretReader sources) {
-  private static final Pattern SUBSCRIPT =
-      Pattern.compile("metadata\\.(labels|annotations)\\['(.+)']");
   private static final Set<String> OWN_HOST =
       Set.of("metadata.name", "status.podIP", "status.podIPs");
 
@@ -60,7 +54,7 @@ record EnvResolver(Pod pod, ConfigMapAndSecretReader sources) {
     if (source.getFieldRef() != null) {
       String path = source.getFieldRef().getFieldPath();
       Origin origin = OWN_HOST.contains(path) ? Origin.OWN_HOST : Origin.LOOKED_UP;
-      return Optional.of(new EnvVariable(name, field(path), origin));
+      return Optional.of(new EnvVariable(name, PodFields.valueOf(pod, path), origin));
     }
     if (source.getConfigMapKeyRef() != null) {
       var key = source.getConfigMapKeyRef();
@@ -75,27 +69,6 @@ record EnvResolver(Pod pod, ConfigMapAndSecretReader sources) {
     throw new LocalModeException(
         "variable %s: local mode reads only fieldRef, configMapKeyRef and secretKeyRef"
             .formatted(name));
-  }
-
-  private String field(String path) {
-    ObjectMeta metadata = pod.getMetadata();
-    Matcher subscript = SUBSCRIPT.matcher(path);
-    if (subscript.matches()) {
-      boolean label = subscript.group(1).equals("labels");
-      return (label ? metadata.getLabels() : metadata.getAnnotations())
-          .getOrDefault(subscript.group(2), "");
-    }
-    return switch (path) {
-      case "metadata.name" -> metadata.getName();
-      case "metadata.namespace" -> metadata.getNamespace();
-      case "metadata.uid" -> metadata.getUid();
-      case "spec.nodeName" -> LocalNode.NAME;
-      case "spec.serviceAccountName" ->
-          requireNonNullElse(pod.getSpec().getServiceAccountName(), "default");
-      case "status.podIP", "status.podIPs", "status.hostIP", "status.hostIPs" ->
-          PortAllocator.LOOPBACK;
-      default -> throw new LocalModeException("local mode does not know the field " + path);
-    };
   }
 
   private static Optional<EnvVariable> oneOf(

@@ -61,6 +61,7 @@ final class LocalPod implements AutoCloseable {
     if (hasEnded()) {
       releasePorts();
     }
+    volumes.refresh(current);
     writeStatus(current, now);
     if (deleting && !deleted && !isRunning()) {
       finishDeletion();

@@ -25,8 +25,8 @@ public record LogRequest(
         pod.uid(),
         pod.node(),
         container.name(),
-        container.restarts(),
-        false,
+        pod.runOf(container),
+        pod.wrappedRunOf(container).filter(RunStatus::isPrevious).isPresent(),
         codeOf(container.ended()));
   }
 

@@ -1,9 +1,12 @@
 package io.coxswain.model.observed;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RestartPolicy;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param gangMember it was created as a member of a gang
  * @param stopRequested its kubelet has been told to stop it and keep it
  * @param gone it no longer exists, and this is the last that was seen of it
+ * @param wrapper set if the pod can restart in place. Its restart policy and its state are then
+ *     those that a new pod would have in the same attempt
  */
 public record ObservedPod(
     String name,
@@ -27,7 +32,8 @@ public record ObservedPod(
     boolean stopRequested,
     PodState state,
     @Nullable Deletion deletion,
-    boolean gone)
+    boolean gone,
+    @Nullable WrapperState wrapper)
     implements ChildResource {
 
   /** The shortest {@code activeDeadlineSeconds} that a pod can have. Setting it stops the pod. */
@@ -64,6 +70,20 @@ public record ObservedPod(
     return !gone && state.phase() == PodState.Phase.RUNNING;
   }
 
+  /** A pod that restarts in place joins an attempt by a command, long after its creation. */
+  public Instant lastCommandOrCreation() {
+    return requireNonNullElse(wrapper == null ? null : wrapper.commandTime(), created);
+  }
+
+  /** The restart count of the run that one of the containers in {@link #state} stands for. */
+  public int runOf(PodState.Container container) {
+    return wrappedRunOf(container).map(RunStatus::number).orElse(container.restarts());
+  }
+
+  Optional<RunStatus> wrappedRunOf(PodState.Container container) {
+    return wrapper == null ? Optional.empty() : wrapper.runOf(container.name());
+  }
+
   /** Whether the pod has got past its init containers. */
   public boolean hasRun() {
     return state.phase() == PodState.Phase.RUNNING
@@ -98,6 +118,24 @@ public record ObservedPod(
     return changed(state.waitingFor(reason), deletion, gone);
   }
 
+  public ObservedPod withWrapper(WrapperState wrapperState, PodState stateOfAttempt) {
+    return new ObservedPod(
+        name,
+        uid,
+        owner,
+        replica,
+        incarnation,
+        created,
+        node,
+        RestartPolicy.NEVER,
+        gangMember,
+        stopRequested,
+        stateOfAttempt,
+        deletion,
+        gone,
+        wrapperState);
+  }
+
   public ObservedPod asGone() {
     return changed(deletion, true);
   }
@@ -120,6 +158,7 @@ public record ObservedPod(
         stopRequested,
         newState,
         newDeletion,
-        isGone);
+        isGone,
+        wrapper);
   }
 }

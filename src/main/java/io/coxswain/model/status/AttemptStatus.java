@@ -35,7 +35,9 @@ public record AttemptStatus(
         int quickFailures,
     @CrdSchemaHint("When the replicas that decide success succeeded.") @Nullable Instant decidedAt,
     @CrdSchemaHint("How many training replicas had a pod in the previous attempt.")
-        int previousSize) {
+        int previousSize,
+    @CrdSchemaHint("Set if a pod was replaced because it did not restart in place in time.")
+        String lateRestart) {
 
   public static final AttemptStatus FIRST =
       new AttemptStatus(
@@ -53,7 +55,8 @@ public record AttemptStatus(
           null,
           0,
           null,
-          0);
+          0,
+          "");
 
   public AttemptStatus {
     requested = requireNonNullElse(requested, ReplicaIndexSet.EMPTY);
@@ -81,8 +84,8 @@ public record AttemptStatus(
   }
 
   /**
-   * Whether a pod belongs to an earlier attempt or has been replaced. A retired pod is deleted, and
-   * how it ends is ignored.
+   * Whether a pod belongs to an earlier attempt or has been replaced. How a retired pod ends is
+   * ignored. It is deleted, unless it restarts in place.
    */
   public boolean isRetired(ObservedPod pod) {
     return pod.incarnation().compareTo(incarnationOf(pod.replica())) < 0;

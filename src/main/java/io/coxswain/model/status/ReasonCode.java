@@ -37,6 +37,8 @@ public enum ReasonCode {
   NODE_LOST("NodeLost"),
   POD_DELETED("PodDeleted"),
   POD_VANISHED("PodVanished"),
+  IN_PLACE_UNAVAILABLE("InPlaceUnavailable"),
+  IN_PLACE_TIMEOUT("InPlaceTimeout"),
   EXITED_AFTER_DISRUPTION("ExitedAfterDisruption"),
 
   // The job has ended.

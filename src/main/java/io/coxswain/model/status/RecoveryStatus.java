@@ -38,6 +38,8 @@ public record RecoveryStatus(
     @CrdSchemaHint("The coxswain.io/service setting, fixed when the job starts.") String service,
     @CrdSchemaHint("Which roles restart together, fixed when the job starts.")
         @Nullable RecoveryPolicy recovery,
+    @CrdSchemaHint("Whether they restart in place, fixed when the job starts.")
+        @Nullable RestartMode restart,
     @CrdSchemaHint("The current attempt. A gang restart or a suspension begins the next.")
         AttemptStatus attempt,
     @CrdSchemaHint("The last ten restarts, oldest first.") List<Restart> history,
@@ -50,6 +52,7 @@ public record RecoveryStatus(
             "Lost nodes that the job waits for until somebody confirms that they are off. At most"
                 + " ten.")
         List<String> awaitedNodes,
+    @CrdSchemaHint("Set once a failure has begun on a node.") @Nullable BadNodes badNodes,
     @CrdSchemaHint("Faults in the manifest or the training that do not stop the job.")
         List<String> warnings,
     @CrdSchemaHint("Set once the autoscaler has resized the job.") @Nullable ScaleStatus scale,
@@ -73,11 +76,13 @@ public record RecoveryStatus(
           false,
           "",
           null,
+          null,
           AttemptStatus.FIRST,
           List.of(),
           Map.of(),
           null,
           List.of(),
+          null,
           List.of(),
           null,
           null,
@@ -102,15 +107,25 @@ public record RecoveryStatus(
         stopped,
         service,
         recovery,
+        restart,
         attempt,
         history,
         missingNodes,
         peersStoppedAt,
         awaitedNodes,
+        badNodes,
         other,
         scale,
         progress,
         finishedGeneration);
+  }
+
+  public List<String> avoidedNodes() {
+    return badNodesOrNone().avoided();
+  }
+
+  public BadNodes badNodesOrNone() {
+    return requireNonNullElse(badNodes, BadNodes.NONE);
   }
 
   public ScaleStatus scaleOrUnset() {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,6 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param port the port on which the role's replicas listen for their peers
  * @param ports all ports of the main container
  * @param toleration how long the template tolerates a node that is unreachable or not ready
+ * @param gracePeriod null unless the template sets {@code terminationGracePeriodSeconds}
  */
 public record PodTemplate(
     String json,
@@ -29,7 +31,8 @@ public record PodTemplate(
     Map<String, ContainerRestartPolicy> restartPolicies,
     int port,
     List<Port> ports,
-    Duration toleration) {
+    Duration toleration,
+    @Nullable Duration gracePeriod) {
 
   /** A container port. The name may be empty. */
   public record Port(String name, int number, String protocol) {}
@@ -53,7 +56,8 @@ public record PodTemplate(
         Map.copyOf(restartPolicies),
         port,
         List.copyOf(ports),
-        tolerationOf(template));
+        tolerationOf(template),
+        gracePeriodOf(template));
   }
 
   /** Whether a container has ended, and its kubelet is not going to start it again. */
@@ -77,6 +81,11 @@ public record PodTemplate(
         Json.text(port, "name"),
         port.path("containerPort").asInt(0),
         protocol.isEmpty() ? "TCP" : protocol);
+  }
+
+  private static @Nullable Duration gracePeriodOf(JsonNode template) {
+    JsonNode seconds = template.path("spec").path("terminationGracePeriodSeconds");
+    return seconds.isNumber() ? Durations.ofSeconds(Math.max(0, seconds.asLong(0))) : null;
   }
 
   private static Duration tolerationOf(JsonNode template) {

@@ -9,6 +9,8 @@ import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.observed.WrapperCommand;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.model.status.RecoveryStatus;
@@ -35,7 +37,7 @@ record FailedContainer(Excerpt excerpt, LogRequest log) {
             failed.add(of(plan, pod, previous, LogRequest.previous(pod, container)));
           }
           Termination ended = container.ended();
-          if (ended != null && ended.failed()) {
+          if (ended != null && ended.failed() && !wasStoppedInPlace(pod, ended)) {
             failed.add(of(plan, pod, ended, LogRequest.current(pod, container)));
           }
         }
@@ -62,6 +64,13 @@ record FailedContainer(Excerpt excerpt, LogRequest log) {
     return state.initContainers();
   }
 
+  private static boolean wasStoppedInPlace(ObservedPod pod, Termination end) {
+    WrapperState wrapper = pod.wrapper();
+    return wrapper != null
+        && wrapper.command().is(WrapperCommand.Action.STOP)
+        && end.code() == WrapperState.STOPPED_CODE;
+  }
+
   private static FailedContainer of(Plan plan, ObservedPod pod, Termination end, LogRequest log) {
     return new FailedContainer(
         new Excerpt(
@@ -70,7 +79,7 @@ record FailedContainer(Excerpt excerpt, LogRequest log) {
             log.container(),
             pod.incarnation().attempt(),
             pod.incarnation().generation(),
-            log.run(),
+            pod.wrapper() == null ? log.run() : 0,
             requireNonNullElse(end.time(), pod.created()),
             end.effectiveCode(),
             isBlamed(plan, pod),

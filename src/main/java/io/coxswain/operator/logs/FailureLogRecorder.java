@@ -3,6 +3,7 @@ package io.coxswain.operator.logs;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.diagnosis.ErrorFinder;
+import io.coxswain.kube.client.PodLogTail;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
 import io.coxswain.model.observed.ChildResource;
@@ -115,6 +116,23 @@ public final class FailureLogRecorder {
             .map(deadline -> deadline.isAfter(limit) ? limit : deadline)
             .filter(now::isBefore);
     waitingSince = until.isPresent() ? since : null;
+    return until;
+  }
+
+  /**
+   * The same for pods that are about to be stopped, which loses the logs of their previous runs.
+   * Their job has ended, so no recovery is held up, and a slow read gets all its time.
+   */
+  public Optional<Instant> waitForPreviousRuns(Predicate<String> pods) {
+    Instant now = operator.now();
+    Optional<Instant> until =
+        inProgress.stream()
+            .filter(capture -> pods.test(capture.container().excerpt().pod()))
+            .filter(capture -> capture.container().log().previous())
+            .map(capture -> capture.deadline().plus(PodLogTail.TIMEOUT))
+            .max(Comparator.naturalOrder())
+            .filter(now::isBefore);
+    waitingSince = until.isPresent() ? now : null;
     return until;
   }
 

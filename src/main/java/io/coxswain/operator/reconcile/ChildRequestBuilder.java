@@ -2,9 +2,13 @@ package io.coxswain.operator.reconcile;
 
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
+import io.coxswain.model.Labels;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.plan.resources.ChildAction;
 import io.coxswain.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,23 +23,24 @@ final class ChildRequestBuilder {
 
   private ChildRequestBuilder() {}
 
-  static ApiRequest of(String namespace, ChildAction action) {
+  static ApiRequest of(String namespace, ChildAction action, Instant now) {
     String path = ApiPaths.object(action.kind().kind(), namespace, action.name());
     if (action instanceof ChildAction.Delete delete) {
       return ApiRequest.delete(
               path,
               delete.uid(),
               options -> {
-                if (delete.forced()) {
-                  options.put("gracePeriodSeconds", 0);
+                Duration grace = delete.grace();
+                if (grace != null) {
+                  options.put("gracePeriodSeconds", grace.toSeconds());
                 }
               })
           .metadataOnly();
     }
-    return ApiRequest.patch(path, patchOf(action)).metadataOnly();
+    return ApiRequest.patch(path, patchOf(action, now)).metadataOnly();
   }
 
-  private static ArrayNode patchOf(ChildAction action) {
+  private static ArrayNode patchOf(ChildAction action, Instant now) {
     ArrayNode patch = Json.MAPPER.createArrayNode();
     if (action instanceof ChildAction.Update update) {
       test(patch, "/metadata/uid").put("value", update.uid());
@@ -53,6 +58,14 @@ final class ChildRequestBuilder {
       test(patch, OWNERS).putNull("value");
       add(patch, OWNERS).set("value", adopt.ownerReferences());
       adopt.annotations().forEach((name, value) -> annotate(patch, name, value));
+    } else if (action instanceof ChildAction.Command command) {
+      test(patch, "/metadata/uid").put("value", command.uid());
+      test(patch, annotationPath(Labels.WRAPPER_COMMAND)).put("value", command.last().toString());
+      // A pod that we have deleted must not join an attempt, which would take it for disrupted.
+      test(patch, "/metadata/deletionTimestamp").putNull("value");
+      annotate(patch, Labels.WRAPPER_COMMAND, command.next().toString());
+      annotate(patch, Labels.WRAPPER_COMMAND_TIME, now.truncatedTo(ChronoUnit.SECONDS).toString());
+      annotate(patch, Labels.INCARNATION, command.incarnation().toString());
     } else {
       test(patch, "/metadata/uid").put("value", ((ChildAction.Stop) action).uid());
       add(patch, "/spec/activeDeadlineSeconds").put("value", ObservedPod.STOP_DEADLINE_SECONDS);
@@ -61,8 +74,11 @@ final class ChildRequestBuilder {
   }
 
   private static void annotate(ArrayNode patch, String name, String value) {
-    add(patch, JsonPointer.compile(ANNOTATIONS).appendProperty(name).toString())
-        .put("value", value);
+    add(patch, annotationPath(name)).put("value", value);
+  }
+
+  private static String annotationPath(String name) {
+    return JsonPointer.compile(ANNOTATIONS).appendProperty(name).toString();
   }
 
   private static ObjectNode test(ArrayNode patch, String path) {

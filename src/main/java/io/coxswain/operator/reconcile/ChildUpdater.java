@@ -65,7 +65,11 @@ final class ChildUpdater {
               }
               return Future.all(
                       actions.stream()
-                          .map(action -> send(ChildRequestBuilder.of(job.namespace(), action)))
+                          .map(
+                              action ->
+                                  send(
+                                      ChildRequestBuilder.of(
+                                          job.namespace(), action, operator.now())))
                           .toList())
                   .onSuccess(all -> finishBatch(actions, all.list(), jobHasEnded))
                   .mapEmpty();

@@ -146,7 +146,13 @@ final class JobReconciler {
                 return Future.succeededFuture(statusDue);
               }
               // A pod's log goes with the pod, so a delete waits briefly for it to be saved.
-              Optional<Instant> logsDue = failureLogs.waitFor(pod -> deletes(updates, pod));
+              Optional<Instant> logsDue =
+                  failureLogs
+                      .waitFor(pod -> includes(updates, ChildAction.Delete.class, pod))
+                      .or(
+                          () ->
+                              failureLogs.waitForPreviousRuns(
+                                  pod -> includes(updates, ChildAction.Stop.class, pod)));
               if (logsDue.isPresent()) {
                 return Future.succeededFuture(logsDue);
               }
@@ -171,9 +177,10 @@ final class JobReconciler {
     return one.isEmpty() || (other.isPresent() && other.get().isBefore(one.get())) ? other : one;
   }
 
-  private static boolean deletes(List<ChildAction> actions, String pod) {
+  private static boolean includes(
+      List<ChildAction> actions, Class<? extends ChildAction> type, String pod) {
     return actions.stream()
-        .anyMatch(action -> action instanceof ChildAction.Delete && action.name().equals(pod));
+        .anyMatch(action -> type.isInstance(action) && action.name().equals(pod));
   }
 
   private Future<Boolean> save(Job job, Plan plan) {

@@ -13,6 +13,7 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
 import io.coxswain.model.Labels;
 import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.plan.Plan;
 import io.vertx.core.Future;
@@ -46,11 +47,11 @@ final class PodAbsenceCheck {
     if (operator.now().isBefore(backoff.retryAt())) {
       return Future.succeededFuture(false);
     }
-    Set<String> uids = known.stream().map(ChildResource::uid).collect(toSet());
+    Set<String> pods = known.stream().map(PodAbsenceCheck::identityOf).collect(toSet());
     List<Future<Boolean>> answers = new ArrayList<>();
-    plan.podsToConfirmGone().forEach(pod -> answers.add(isGone(pod, uids)));
+    plan.podsToConfirmGone().forEach(pod -> answers.add(isGone(pod, pods)));
     if (plan.mustConfirmNoOldPods()) {
-      answers.add(areAllKnown(uids));
+      answers.add(areAllKnown(pods));
     }
     return Future.all(answers)
         .map(unused -> answers.stream().allMatch(Future::result))
@@ -67,16 +68,16 @@ final class PodAbsenceCheck {
     return backoff.retryAt();
   }
 
-  private Future<Boolean> isGone(String pod, Set<String> knownUids) {
+  private Future<Boolean> isGone(String pod, Set<String> known) {
     return send(ApiRequest.get(ApiPaths.object(ChildKind.POD.kind(), job.namespace(), pod))
             .metadataOnly())
         .map(
             response ->
                 response.notFound()
-                    || (isReadable(response) && !isUnknownPodOfJob(response.json(), knownUids)));
+                    || (isReadable(response) && !isUnknownPodOfJob(response.json(), known)));
   }
 
-  private Future<Boolean> areAllKnown(Set<String> knownUids) {
+  private Future<Boolean> areAllKnown(Set<String> known) {
     String path =
         ApiPaths.collection(ChildKind.POD.kind(), job.namespace())
             + "?labelSelector="
@@ -89,17 +90,23 @@ final class PodAbsenceCheck {
                         .json()
                         .path("items")
                         .valueStream()
-                        .noneMatch(pod -> isUnknownPodOfJob(pod, knownUids)));
+                        .noneMatch(pod -> isUnknownPodOfJob(pod, known)));
   }
 
   private static boolean isReadable(ApiResponse response) {
     return response.ok() && response.json(FieldFilter.IDENTITY).isObject();
   }
 
-  private boolean isUnknownPodOfJob(JsonNode pod, Set<String> knownUids) {
+  private boolean isUnknownPodOfJob(JsonNode pod, Set<String> known) {
     return ChildDecoder.read(ChildKind.POD, pod)
-        .filter(found -> found.job().equals(job.key()) && !knownUids.contains(found.child().uid()))
+        .filter(
+            found -> found.job().equals(job.key()) && !known.contains(identityOf(found.child())))
         .isPresent();
+  }
+
+  /** A pod that has joined another attempt counts as another pod. */
+  private static String identityOf(ChildResource child) {
+    return child instanceof ObservedPod pod ? pod.uid() + "/" + pod.incarnation() : child.uid();
   }
 
   private Future<ApiResponse> send(ApiRequest request) {

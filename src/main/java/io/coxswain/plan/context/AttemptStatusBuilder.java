@@ -8,6 +8,7 @@ import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.ReplicaIndexSet;
+import io.coxswain.plan.reason.Reason;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -35,6 +36,7 @@ public final class AttemptStatusBuilder {
   private int quickFailures;
   private @Nullable Instant decidedAt;
   private int previousSize;
+  private String lateRestart;
 
   AttemptStatusBuilder(AttemptStatus from) {
     number = from.number();
@@ -52,6 +54,7 @@ public final class AttemptStatusBuilder {
     quickFailures = from.quickFailures();
     decidedAt = from.decidedAt();
     previousSize = from.previousSize();
+    lateRestart = from.lateRestart();
   }
 
   public void recordRequest(Replica replica) {
@@ -69,7 +72,7 @@ public final class AttemptStatusBuilder {
       ran = ran.with(pod.replica());
     }
     // Creation times are cut to whole seconds. Rounding up keeps a timeout from firing early.
-    Instant created = Collections.min(List.of(pod.created().plusSeconds(1), now));
+    Instant created = Collections.min(List.of(pod.lastCommandOrCreation().plusSeconds(1), now));
     if (startTime == null || created.isBefore(startTime)) {
       startTime = created;
     }
@@ -146,6 +149,11 @@ public final class AttemptStatusBuilder {
     held = null;
     quickFailures = failuresInARow;
     decidedAt = null;
+    lateRestart = "";
+  }
+
+  public void recordLateRestart(Reason reason) {
+    lateRestart = reason.message();
   }
 
   public void setDecidedAt(@Nullable Instant time) {
@@ -177,7 +185,8 @@ public final class AttemptStatusBuilder {
         held,
         quickFailures,
         decidedAt,
-        previousSize);
+        previousSize,
+        lateRestart);
   }
 
   private ReplicaHistory historyOf(Replica replica) {

@@ -4,6 +4,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.WrapperState;
 import java.util.List;
 
 /** Tells whether a pod's containers have stopped for good, which depends on its restart policy. */
@@ -14,6 +15,7 @@ public final class PodStopCheck {
   public static boolean hasStopped(Job job, ObservedPod pod) {
     List<Container> containers = pod.state().containers();
     return pod.state().phase().isFinal()
+        || isIdleForLaterAttempt(pod)
         || (!containers.isEmpty()
             && containers.stream().allMatch(each -> staysDown(job, pod, each)));
   }
@@ -26,6 +28,17 @@ public final class PodStopCheck {
         && role.template().containers().stream()
             .map(pod.state()::container)
             .allMatch(container -> container.isPresent() && staysDown(job, pod, container.get()));
+  }
+
+  /**
+   * A command to start that was sent for the pod's own attempt can no longer land once the pod has
+   * a command of a later attempt.
+   */
+  private static boolean isIdleForLaterAttempt(ObservedPod pod) {
+    WrapperState wrapper = pod.wrapper();
+    return wrapper != null
+        && wrapper.isIdle()
+        && wrapper.command().attempt() > pod.incarnation().attempt();
   }
 
   private static boolean staysDown(Job job, ObservedPod pod, Container container) {

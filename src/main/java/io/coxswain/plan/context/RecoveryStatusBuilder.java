@@ -1,8 +1,10 @@
 package io.coxswain.plan.context;
 
+import io.coxswain.model.status.BadNodes;
 import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.RecoveryStatus.Restart;
+import io.coxswain.model.status.RestartMode;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
 import java.time.Instant;
@@ -32,6 +34,8 @@ public final class RecoveryStatusBuilder {
   private Map<String, Instant> missingNodes;
   private @Nullable Instant peersStoppedAt;
   private @Nullable ProgressStatus progress;
+  private @Nullable RestartMode restartMode;
+  private @Nullable BadNodes badNodes;
 
   RecoveryStatusBuilder(RecoveryStatus from) {
     this.from = from;
@@ -48,6 +52,8 @@ public final class RecoveryStatusBuilder {
     missingNodes = from.missingNodes();
     peersStoppedAt = from.peersStoppedAt();
     progress = from.progress();
+    restartMode = from.restart();
+    badNodes = from.badNodes();
   }
 
   public AttemptStatusBuilder attempt() {
@@ -115,6 +121,14 @@ public final class RecoveryStatusBuilder {
     progress = next;
   }
 
+  public void setRestartMode(RestartMode mode) {
+    restartMode = mode;
+  }
+
+  public void setBadNodes(BadNodes nodes) {
+    badNodes = nodes.equals(BadNodes.NONE) ? null : nodes;
+  }
+
   void setMissingNodes(Map<String, Instant> nodes) {
     missingNodes = Map.copyOf(nodes);
   }
@@ -135,11 +149,13 @@ public final class RecoveryStatusBuilder {
         stopped,
         from.service(),
         from.recovery(),
+        restartMode,
         attempt.build(),
         List.copyOf(history),
         missingNodes,
         peersStoppedAt,
         from.awaitedNodes(),
+        badNodes,
         from.warnings(),
         from.scale(),
         progress,

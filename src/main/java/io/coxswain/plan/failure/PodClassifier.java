@@ -82,6 +82,13 @@ public final class PodClassifier {
         .map(reason -> disrupted(context.job(), role, pod, exit, time, reason))
         .or(
             () ->
+                InPlaceFailureDetector.detect(context, pod)
+                    .map(
+                        reason ->
+                            new ReplicaResult(Verdict.DISRUPTED, pod, time, reason)
+                                .asInterrupted(null)))
+        .or(
+            () ->
                 exit == null
                     ? PolicyResult.none()
                     : PolicyResult.of(exited(context, role, pod, exit, time)));

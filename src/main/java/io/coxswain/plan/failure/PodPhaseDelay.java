@@ -1,7 +1,9 @@
 package io.coxswain.plan.failure;
 
+import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import java.time.Duration;
@@ -11,7 +13,8 @@ import java.util.List;
 /**
  * Delays a verdict until the pod's phase is final. A kubelet reports that the containers have ended
  * a second or two before it reports the phase, and only with the phase does it say that it stopped
- * them itself. Later verdicts wait as well, so that they stay in order.
+ * them itself. In a pod that restarts in place, the restart shows that it did not. Later verdicts
+ * wait as well, so that they stay in order.
  *
  * @param ready the results that need not wait
  */
@@ -43,10 +46,18 @@ public record PodPhaseDelay(List<ReplicaResult> ready, List<FollowUp> followUps)
   }
 
   private static boolean awaitsPhase(PlanContext context, ReplicaResult result) {
-    PodState state = context.podOf(result.replica()).orElseThrow().state();
+    ObservedPod pod = context.podOf(result.replica()).orElseThrow();
+    PodState state = pod.state();
+    WrapperState wrapper = pod.wrapper();
+    boolean containersHaveEnded =
+        !state.containers().isEmpty()
+            && state.allContainers().stream().allMatch(PodPhaseDelay::hasEnded);
+    boolean awaitsRestart =
+        wrapper != null
+            && wrapper.awaitsRestart()
+            && wrapper.ends().allMatch(end -> end.time() != null);
     return !state.phase().isFinal()
-        && !state.containers().isEmpty()
-        && state.allContainers().stream().allMatch(PodPhaseDelay::hasEnded)
+        && (containersHaveEnded || awaitsRestart)
         && !context.hasPassed(result.time().plus(MAX_WAIT));
   }
 

@@ -7,6 +7,7 @@ import io.coxswain.model.observed.LogActivity;
 import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.plan.context.PlanContext;
 import java.time.Duration;
@@ -54,7 +55,7 @@ public final class JobProgress {
     return context
         .roleOf(pod.replica())
         .flatMap(role -> pod.state().container(role.template().mainContainer()))
-        .flatMap(main -> atEnd(context, pod, main.restarts()));
+        .flatMap(main -> atEnd(context, pod, pod.runOf(main)));
   }
 
   /**
@@ -76,8 +77,15 @@ public final class JobProgress {
   /** How far one pod has got, by its own log. */
   static Optional<ProgressReading> of(PlanContext context, ObservedPod pod) {
     return Optional.ofNullable(context.observed().logs().activity().get(pod.uid()))
+        .filter(activity -> isOfThisAttempt(activity, pod))
         .map(LogActivity::progress)
         .filter(unused -> isFollowed(context) && context.trains(pod.replica()));
+  }
+
+  /** What was last read from a pod that restarts in place may be from an earlier attempt. */
+  private static boolean isOfThisAttempt(LogActivity activity, ObservedPod pod) {
+    WrapperState wrapper = pod.wrapper();
+    return wrapper == null || wrapper.command().run() == activity.run();
   }
 
   /**

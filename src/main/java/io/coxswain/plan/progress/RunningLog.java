@@ -107,7 +107,7 @@ public record RunningLog(
       return Optional.empty();
     }
     LogActivity activity = context.observed().logs().activity().get(pod.uid());
-    if (activity == null || activity.run() != main.restarts()) {
+    if (activity == null || activity.run() != pod.runOf(main)) {
       return Optional.of(new RunningLog(pod, main, null, null));
     }
     return Optional.of(

@@ -192,6 +192,26 @@ public interface PendingReason extends Reason {
     }
   }
 
+  /** The same for a pod that restarts in place, which need only stop its program. */
+  record PreviousAttemptRuns(String pod) implements PendingReason {
+    @Override
+    public Priority priority() {
+      return Priority.OLD_CHILDREN;
+    }
+
+    @Override
+    public ReasonCode code() {
+      return ReasonCode.OLD_CHILDREN_REMAIN;
+    }
+
+    @Override
+    public String message() {
+      return "Waiting for the programs of the attempt before to stop, that of "
+          + pod
+          + " among them";
+    }
+  }
+
   /** A new pod would count the failed pods of its role, and give up. */
   record TooManyOldPods(String role, long count) implements PendingReason {
     @Override

@@ -5,12 +5,14 @@ import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.RecoveryStatus.Restart;
+import io.coxswain.model.status.RestartMode;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.RecoveryStatusBuilder;
 import io.coxswain.plan.failure.KubeletDisruption;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.lifecycle.ContainerRestartCount;
 import io.coxswain.plan.lifecycle.ReplicaEndRecorder;
+import io.coxswain.plan.reason.InPlaceReason;
 import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -71,6 +73,9 @@ final class RestartRecorder {
             }
           }
           addToHistory(context, status, cause, FailureSeries.ofGang(context));
+          if (cause.reason() instanceof InPlaceReason.WrapperUnusable unusable) {
+            status.setRestartMode(RestartMode.fallingBack(unusable.fallback()));
+          }
           RetryDelay delay = delayAfter(context.attempt().delay(), context.now());
           status
               .attempt()

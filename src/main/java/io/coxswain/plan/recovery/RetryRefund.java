@@ -1,6 +1,7 @@
 package io.coxswain.plan.recovery;
 
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.DisruptionDetector;
 import io.coxswain.plan.failure.KubeletDisruption;
@@ -8,6 +9,7 @@ import io.coxswain.plan.failure.PodExit;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -26,7 +28,9 @@ public final class RetryRefund {
     for (ObservedPod pod : context.children().pods()) {
       Reason disruption = disruptionOf(context, pod).orElse(null);
       if (disruption != null) {
-        return context.update(status -> status.refundLastRestart(PodLocation.of(pod), disruption));
+        List<Restart> history = context.recovery().history();
+        return BadNodePolicy.withdraw(context, history.get(history.size() - 1))
+            .update(status -> status.refundLastRestart(PodLocation.of(pod), disruption));
       }
     }
     return context;

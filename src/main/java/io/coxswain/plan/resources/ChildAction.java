@@ -2,8 +2,12 @@ package io.coxswain.plan.resources;
 
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.observed.ChildResource;
+import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.model.observed.WrapperCommand;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,11 +50,35 @@ public sealed interface ChildAction {
     }
   }
 
-  /** A forced delete does not wait for the kubelet to confirm that the pod has stopped. */
-  record Delete(ChildKind kind, String name, String uid, boolean forced) implements ChildAction {
+  /**
+   * Gives a pod's wrappers their next command, unless they have had another meanwhile. So a request
+   * that lands late changes nothing.
+   *
+   * @param incarnation the pod's from then on
+   */
+  record Command(
+      String name, String uid, WrapperCommand last, WrapperCommand next, PodIncarnation incarnation)
+      implements ChildAction {
+    @Override
+    public ChildKind kind() {
+      return ChildKind.POD;
+    }
+  }
 
+  /**
+   * Deletes a child.
+   *
+   * @param grace null for a pod's own grace period. Zero forces the delete, which then does not
+   *     wait for the kubelet to confirm that the pod has stopped
+   */
+  record Delete(ChildKind kind, String name, String uid, @Nullable Duration grace)
+      implements ChildAction {
     static Delete of(ChildResource child) {
-      return new Delete(child.kind(), child.name(), child.uid(), false);
+      return new Delete(child.kind(), child.name(), child.uid(), null);
+    }
+
+    public boolean forced() {
+      return Duration.ZERO.equals(grace);
     }
   }
 }

@@ -8,6 +8,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.DependentResource;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
@@ -88,6 +89,10 @@ public final class FinishedJobCleanup {
     if (attempt.isRetired(pod) || (createdLate && !hasStopped)) {
       return ChildChanges.delete(pod);
     }
+    WrapperState wrapper = pod.wrapper();
+    if (policy != CleanPodPolicy.ALL && wrapper != null && wrapper.holdsNodeIdly()) {
+      return release(pod);
+    }
     if (policy == CleanPodPolicy.NONE || (policy != CleanPodPolicy.ALL && hasStopped)) {
       return ChildChanges.NONE;
     }
@@ -96,6 +101,22 @@ public final class FinishedJobCleanup {
       return ChildChanges.of(new FollowUp.RequeueAt(sidecarsDue));
     }
     return policy == CleanPodPolicy.STOP ? stop(pod) : ChildChanges.delete(pod);
+  }
+
+  /**
+   * A pod that restarts in place waits for the next attempt, and none will come. So it is ended
+   * under every policy, and kept if a new pod would have ended by itself.
+   */
+  private ChildChanges release(ObservedPod pod) {
+    if (pod.stopRequested()) {
+      return ChildChanges.NONE;
+    }
+    boolean hasFailed =
+        pod.state().allContainers().stream()
+            .anyMatch(container -> container.ended() != null && container.ended().failed());
+    return hasFailed
+        ? ChildChanges.of(new ChildAction.Stop(pod.name(), pod.uid()))
+        : ChildChanges.delete(pod);
   }
 
   private ChildChanges stop(ObservedPod pod) {

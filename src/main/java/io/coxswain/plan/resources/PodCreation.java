@@ -12,28 +12,34 @@ import io.coxswain.plan.lifecycle.StartOrderPolicy;
 import io.coxswain.plan.reason.PendingReason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Plans the pods and Services that a job lacks, as far as nothing stands in their way. An instance
- * only collects the result of one call.
+ * Plans the pods and Services that a job lacks, as far as nothing stands in their way. A kept pod
+ * joins the attempt where a new one would be created. An instance only collects the result of one
+ * call.
  */
 public final class PodCreation {
   private final PlanContext context;
   private final Job job;
+  private final KeptPods kept;
+  private final Map<Replica, ChildAction> joins;
   private final List<ChildAction> services = new ArrayList<>();
   private final List<ChildAction> pods = new ArrayList<>();
   private final List<ChildChanges> waits = new ArrayList<>();
 
-  private PodCreation(PlanContext context) {
+  private PodCreation(PlanContext context, KeptPods kept) {
     this.context = context;
+    this.kept = kept;
+    this.joins = WrapperCommands.join(context, kept);
     this.job = context.job();
   }
 
-  public static ChildChanges plan(PlanContext context) {
+  public static ChildChanges plan(PlanContext context, KeptPods kept) {
     Optional<PendingReason> queued = PodGroups.awaitedAdmission(context);
     if (queued.isPresent()) {
       return ChildChanges.pending(queued.get());
@@ -41,7 +47,7 @@ public final class PodCreation {
     if (context.attempt().held() != null || context.hasTrainingEnded()) {
       return ChildChanges.NONE;
     }
-    return new PodCreation(context).collect();
+    return new PodCreation(context, kept).collect();
   }
 
   private ChildChanges collect() {
@@ -67,8 +73,10 @@ public final class PodCreation {
   }
 
   private ChildChanges gangWait(boolean attemptIsStored) {
-    ChildChanges previous = PodPreconditions.previousAttempt(context);
-    return previous.isEmpty() && attemptIsStored ? PodPreconditions.wholeGang(context) : previous;
+    ChildChanges previous = PodPreconditions.previousAttempt(context, kept);
+    return previous.isEmpty() && attemptIsStored
+        ? PodPreconditions.wholeGang(context, kept)
+        : previous;
   }
 
   private void addRole(Role role, List<Role> startable, boolean mayCreatePods) {
@@ -99,7 +107,9 @@ public final class PodCreation {
   }
 
   private void addPod(Role role, Replica replica, boolean fewOldPods) {
-    ChildChanges name = PodPreconditions.podName(context, replica);
+    ChildAction join = joins.get(replica);
+    ChildChanges name =
+        join == null ? PodPreconditions.podName(context, replica) : ChildChanges.NONE;
     if (!name.isEmpty() || !fewOldPods) {
       waits.add(name);
       return;
@@ -110,7 +120,7 @@ public final class PodCreation {
       waits.add(delay);
       return;
     }
-    pods.add(createPod(job, context.recovery(), role, replica));
+    pods.add(join == null ? createPod(job, context.recovery(), role, replica) : join);
     // The first batch does not wait for a status write, because the spec says who is in it.
     if (job.isInGang(replica) && !context.attempt().launched().isEmpty()) {
       waits.add(ChildChanges.of(new FollowUp.RecordRequest(replica)));

@@ -6,15 +6,17 @@ import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.LostNodePolicy;
 import io.coxswain.plan.failure.LostPodTrainingCheck;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
-/** Plans the deletion of retired pods. */
+/** Plans the deletion of the retired pods that are not kept for a restart in place. */
 public final class PodDeletion {
   private PodDeletion() {}
 
-  public static ChildChanges plan(PlanContext context) {
-    List<ObservedPod> retired = context.retiredPods();
+  public static ChildChanges plan(PlanContext context, KeptPods kept) {
+    List<ObservedPod> retired =
+        context.retiredPods().stream().filter(pod -> !kept.contains(pod)).toList();
     if (retired.isEmpty()) {
       return ChildChanges.NONE;
     }
@@ -29,10 +31,13 @@ public final class PodDeletion {
       return ChildChanges.NONE;
     }
     PolicyResult<Instant> force = LostNodePolicy.mayForceDelete(context, pod, hadPeers);
-    ChildChanges delete =
-        force.isPresent()
-            ? ChildChanges.of(new ChildAction.Delete(ChildKind.POD, pod.name(), pod.uid(), true))
-            : ChildChanges.delete(pod);
-    return new ChildChanges(delete.actions(), force.followUps());
+    if (!force.isPresent() && pod.isDeleting()) {
+      return new ChildChanges(List.of(), force.followUps());
+    }
+    Duration grace =
+        force.isPresent() ? Duration.ZERO : RestartGrace.forDelete(context, pod).orElse(null);
+    return new ChildChanges(
+        List.of(new ChildAction.Delete(ChildKind.POD, pod.name(), pod.uid(), grace)),
+        force.followUps());
   }
 }

@@ -15,22 +15,31 @@ import org.jspecify.annotations.Nullable;
 final class PodPreconditions {
   private PodPreconditions() {}
 
-  /** A gang's new pods would find the old ones at their peers' addresses, so all must be gone. */
-  static ChildChanges previousAttempt(PlanContext context) {
+  /**
+   * A gang's new programs would find the old ones at their peers' addresses. So every old pod must
+   * be gone or, if it is kept, must have stopped its program.
+   */
+  static ChildChanges previousAttempt(PlanContext context, KeptPods kept) {
     return context.retiredPods().stream()
         .filter(pod -> pod.incarnation().attempt() < context.attempt().number())
+        .filter(pod -> !(kept.contains(pod) && KeptPods.isReady(context, pod)))
         .findFirst()
-        .map(pod -> ChildChanges.pending(new PendingReason.PreviousAttemptRemains(pod.name())))
+        .map(
+            pod ->
+                ChildChanges.pending(
+                    kept.contains(pod)
+                        ? new PendingReason.PreviousAttemptRuns(pod.name())
+                        : new PendingReason.PreviousAttemptRemains(pod.name())))
         .orElse(ChildChanges.NONE);
   }
 
   /**
    * A gang starts as a whole, so it waits until all its names are free and its delay has passed.
    */
-  static ChildChanges wholeGang(PlanContext context) {
+  static ChildChanges wholeGang(PlanContext context, KeptPods kept) {
     boolean attemptBegins = context.attempt().launched().isEmpty();
     return context.workload().replicas().stream()
-        .filter(replica -> needsPod(context, replica))
+        .filter(replica -> needsPod(context, replica) && kept.of(replica).isEmpty())
         .filter(replica -> attemptBegins || context.job().isInGang(replica))
         .map(replica -> podName(context, replica))
         .filter(changes -> !changes.isEmpty())

@@ -4,6 +4,8 @@ import io.coxswain.model.Job;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.text.MessageText;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -37,7 +39,28 @@ public final class JobWarnings {
     Stream<KubernetesEvent> manifest =
         job.spec().warnings().stream()
             .map(warning -> KubernetesEvent.warning(warning.reason(), warning.message()));
-    return Stream.concat(training, manifest).limit(MAX_WARNINGS).toList();
+    return Stream.of(training, ofRestarts(job, recovery), manifest)
+        .flatMap(warnings -> warnings)
+        .distinct()
+        .limit(MAX_WARNINGS)
+        .toList();
+  }
+
+  private static Stream<KubernetesEvent> ofRestarts(Job job, RecoveryStatus recovery) {
+    List<KubernetesEvent> warnings = new ArrayList<>();
+    job.restartMode(recovery).warning().ifPresent(warnings::add);
+    if (!recovery.attempt().lateRestart().isEmpty()) {
+      warnings.add(KubernetesEvent.warning("InPlaceTimeout", recovery.attempt().lateRestart()));
+    }
+    if (!recovery.avoidedNodes().isEmpty()) {
+      warnings.add(
+          KubernetesEvent.warning(
+              "NodeAvoided",
+              "New pods prefer other nodes to "
+                  + MessageText.firstFew(recovery.avoidedNodes())
+                  + ", where failures of this job began"));
+    }
+    return warnings.stream();
   }
 
   /**

@@ -4,6 +4,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Labels;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus.Counts;
@@ -55,7 +56,16 @@ public final class ReplicaCounts {
   private static Stream<ObservedPod> podsHoldingResources(PlanContext context) {
     AttemptStatus attempt = context.attempt();
     return context.children().pods().stream()
-        .filter(
-            pod -> pod.isRunning() && (attempt.isRetired(pod) || !attempt.hasEnded(pod.replica())));
+        .filter(pod -> runs(pod) && (attempt.isRetired(pod) || !attempt.hasEnded(pod.replica())));
+  }
+
+  /** A pod that restarts in place holds its resources between two runs too. */
+  private static boolean runs(ObservedPod pod) {
+    WrapperState wrapper = pod.wrapper();
+    return pod.isRunning()
+        || (wrapper != null
+            && !pod.gone()
+            && !wrapper.podHasEnded()
+            && (wrapper.hasStarted() || wrapper.command().run() > 0));
   }
 }

@@ -316,7 +316,8 @@ class TrainingJobLifecycleTest {
             false,
             state,
             null,
-            false));
+            false,
+            null));
   }
 
   private Job job() {

@@ -187,6 +187,15 @@ class ReasonCodeTest {
       case NODE_LOST -> pair().start().nodeDeleted("worker-1");
       case POD_DELETED -> pair().start().delete("worker-1");
       case POD_VANISHED -> pair().start().vanish(ChildKind.POD, "j-worker-1");
+      case IN_PLACE_UNAVAILABLE ->
+          pair().inPlace().submit().kubelet("worker-1", pod -> pod.wrapperExits(251).restarts());
+      case IN_PLACE_TIMEOUT ->
+          workers(2, "ExitCode")
+              .inPlace()
+              .start()
+              .failInPlace("worker-1", 137)
+              .kubelet("worker-0", pod -> pod.wrapperExits(250))
+              .after("2m");
       case EXITED_AFTER_DISRUPTION ->
           pair().spec("enableDynamicWorker", true).start().evict("worker-1").exit("worker-0", 0);
       case COMPLETED -> pair().start().exit("worker-0", 0).exit("worker-1", 0);

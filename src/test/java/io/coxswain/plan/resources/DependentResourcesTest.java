@@ -106,6 +106,7 @@ class DependentResourcesTest {
             spec.runPolicy(),
             spec.settings(),
             spec.recovery(),
+            spec.restart(),
             null,
             false,
             List.of(),

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -29,6 +30,7 @@ public final class PodVolumes {
   private final List<Volume> used;
   private final Map<String, Path> rootsByName = new HashMap<>();
   private Instant nextTry = Instant.MIN;
+  private String refreshedAtVersion = "";
 
   public PodVolumes(Pod pod, NodeContext node, Path podDirectory) {
     this.events = new MountFailureEvents(node.client(), pod);
@@ -59,6 +61,25 @@ public final class PodVolumes {
       }
     }
     return rootsByName.size() == used.size();
+  }
+
+  /** Brings the downward-API volumes that are set up to a later version of the pod. */
+  public void refresh(Pod current) {
+    String version = current.getMetadata().getResourceVersion();
+    if (version.equals(refreshedAtVersion) || rootsByName.size() < used.size()) {
+      return;
+    }
+    try {
+      for (Volume volume : used) {
+        if (volume.getDownwardAPI() != null) {
+          Path root = Objects.requireNonNull(rootsByName.get(volume.getName()));
+          DownwardApiFiles.write(root, volume.getDownwardAPI(), current);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    refreshedAtVersion = version;
   }
 
   /** Maps each of a container's mount paths to a local path. All volumes must be set up. */

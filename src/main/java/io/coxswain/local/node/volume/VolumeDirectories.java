@@ -77,6 +77,8 @@ record VolumeDirectories(
           source.getDefaultMode(),
           owner,
           source.getOptional());
+    } else if (volume.getDownwardAPI() != null) {
+      DownwardApiFiles.write(directory, volume.getDownwardAPI(), pod);
     } else if (volume.getEmptyDir() == null) {
       node.notice(
           "Volume \"%s\" is of a type that local mode lacks, and starts empty."
