@@ -3,6 +3,7 @@ package io.coxswain.cache;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.Labels;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
@@ -58,6 +59,7 @@ public final class WrappedPodDecoder {
         new WrapperState(
             command,
             Json.time(annotations, Labels.WRAPPER_COMMAND_TIME),
+            ApiPaths.versionOf(object),
             Json.text(annotations, Labels.DIGEST).intern(),
             Arrays.stream(Json.text(annotations, Labels.WRAPPED_CONTAINERS).split(",", -1))
                 .map(name -> new RunStatus(statusOf(reported, name), command.run()))

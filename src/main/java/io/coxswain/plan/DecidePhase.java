@@ -25,6 +25,7 @@ import io.coxswain.plan.recovery.BadNodePolicy;
 import io.coxswain.plan.recovery.FutileRestartPolicy;
 import io.coxswain.plan.recovery.GangMembers;
 import io.coxswain.plan.recovery.GangRecovery;
+import io.coxswain.plan.recovery.LateKubeletReason;
 import io.coxswain.plan.recovery.OutcomePolicy;
 import io.coxswain.plan.recovery.PostponedSuccess;
 import io.coxswain.plan.recovery.RecoveryDecision;
@@ -81,7 +82,10 @@ final class DecidePhase {
     PolicyResult<ReplicaResult> loss = UnrecordedLossDetector.detect(withEnd);
     Classification reclassified =
         reclassify(withEnd, loss.value().map(classification::plusFailed).orElse(classification));
-    PlanContext refunded = job.isGang() && job.isValid() ? RetryRefund.apply(withEnd) : withEnd;
+    PlanContext refunded =
+        job.isGang() && job.isValid()
+            ? LateKubeletReason.apply(RetryRefund.apply(withEnd))
+            : withEnd;
     return recoverOrFinish(refunded, reclassified, loss.followUps());
   }
 
@@ -151,7 +155,8 @@ final class DecidePhase {
 
   private static Decision suspend(PlanContext context) {
     PlanContext next =
-        LostPodTrainingCheck.recordStopTime(Suspension.endAttempt(RetryRefund.apply(context)));
+        LostPodTrainingCheck.recordStopTime(
+            Suspension.endAttempt(LateKubeletReason.apply(RetryRefund.apply(context))));
     return new Decision(Decision.Type.SUSPEND, null, next.recovery(), List.of(), List.of());
   }
 

@@ -41,7 +41,7 @@ command -v "$1" >/dev/null || exit 251
 command -p sleep 0.01 || exit 251
 coxswain_claim_run
 if [ "$coxswain_run" -gt 0 ]; then
-  echo "coxswain: restarted in place. For the earlier output, use kubectl logs --previous or coxswain status" >&2
+  echo "coxswain: restarted in place ($coxswain_run). For the earlier output, use kubectl logs --previous or coxswain status" >&2
 fi
 
 until coxswain_is_told start; do

@@ -204,7 +204,7 @@ components:
         startTime: { type: [string, "null"], format: date-time }
         completionTime: { type: [string, "null"], format: date-time }
         deleting: { type: boolean }
-        restartCount: { type: integer, description: "Replacements, gang restarts and restarts in place." }
+        restartCount: { type: integer, description: "Replacements, gang restarts and container restarts." }
         replicaCounts:
           type: object
           description: The counts of a finished job stay as they were when it ended.
@@ -243,8 +243,8 @@ components:
       properties:
         attempt: { type: integer, description: Counted from 0. A gang restart or a suspension starts a new attempt. }
         attemptStartTime: { type: [string, "null"], format: date-time }
-        retries: { type: integer, description: "Failures charged to backoffLimit, without restarts in place." }
-        containerRestarts: { type: integer, description: "Restarts in place, which backoffLimit bounds as a separate count." }
+        retries: { type: integer, description: "Failures charged to backoffLimit, without container restarts." }
+        containerRestarts: { type: integer, description: "Container restarts by kubelets, which backoffLimit bounds as a separate count." }
         deleteTime: { type: [string, "null"], format: date-time, description: When the finished job expires. }
         countsTowardsLimit:
           type: boolean
@@ -326,7 +326,7 @@ components:
         reason: { type: [string, "null"], description: "The code for `cause`, such as OutOfMemory. Null if an earlier release recorded the restart." }
         cause: { type: string }
         charged: { type: boolean, description: It counts towards backoffLimit. }
-        container: { type: [string, "null"], description: Set if the kubelet restarted this container in place. }
+        container: { type: [string, "null"], description: Set if the kubelet restarted this container. }
         error: { type: [string, "null"], description: "The failure in short, such as KeyError at train.py:43." }
         step: { type: [integer, "null"], description: How far training had got. }
         epoch: { type: [integer, "null"], description: The epoch of that step. }

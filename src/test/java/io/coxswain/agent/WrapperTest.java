@@ -113,7 +113,7 @@ class WrapperTest {
     exitCodeOf(start("true"));
     tell(outdated);
     Process wrapper = start("sh", "-c", "echo attempt $COXSWAIN_ATTEMPT");
-    awaitOutput("restarted in place");
+    awaitOutput(WrapperState.noticeOf(1));
     // It sleeps only after it has read the file.
     await().until(() -> wrapper.children().findAny().isPresent());
 

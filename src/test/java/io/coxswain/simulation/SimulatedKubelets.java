@@ -146,9 +146,18 @@ final class SimulatedKubelets {
     pod.stoppedAt = time.millis();
     pod.running = false;
     pod.ended = true;
-    if (pod.wrapper != null) {
+    if (pod.wrapper == null) {
+      reportEviction(pod, terminated(137));
+    } else {
+      // This looks like any other exit, until the kubelet ends the pod in place of restarting it.
+      ObjectNode exit = terminated(137);
       pod.wrapper.hasEnded = true;
+      reportContainers(pod, exit, false);
+      later(pod, 2000, () -> reportEviction(pod, exit));
     }
+  }
+
+  private void reportEviction(PodTruth pod, ObjectNode exit) {
     report(
         pod,
         status -> {
@@ -157,7 +166,7 @@ final class SimulatedKubelets {
               .put("reason", "Evicted")
               .put("message", "The node was low on memory");
           addDisruptionCondition(status, "TerminationByKubelet");
-          containers(pod, status, terminated(137));
+          containers(pod, status, exit);
         });
   }
 

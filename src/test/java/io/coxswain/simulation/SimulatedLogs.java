@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiResponse;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.operator.Scheduler;
 import io.vertx.core.Future;
 import java.net.URLDecoder;
@@ -89,17 +90,18 @@ final class SimulatedLogs {
         pod.logMayBeUnread = true;
       }
     } else {
-      response = ApiResponse.of(200, (time.chance(1) ? HUGE : "") + errorOf(pod, previous).text);
+      response = ApiResponse.of(200, tailOf(pod, previous));
     }
     return Future.future(log -> scheduler.schedule(delay, () -> log.complete(response)));
   }
 
-  private static LastError errorOf(PodTruth pod, boolean previous) {
+  private String tailOf(PodTruth pod, boolean previous) {
+    String start = time.chance(1) ? HUGE : "";
     if (pod.wrapper == null) {
-      return previous ? pod.previousError : pod.error;
+      return start + (previous ? pod.previousError : pod.error).text;
     }
     PodTruth run = pod.wrapper.logOf(previous);
-    return run == null ? LastError.NONE : run.error;
+    return run == null ? WrapperState.noticeOf(pod.wrapper.restarts) : start + run.error.text;
   }
 
   /** Answers a read of a running container's latest lines. */

@@ -182,7 +182,7 @@ final class JobDetails {
 
   private static String costOf(JsonNode restart) {
     String cost = restart.path("charged").asBoolean() ? "1 retry" : "none";
-    return restart.hasNonNull("container") ? cost + " (in place)" : cost;
+    return restart.hasNonNull("container") ? cost + " (container restart)" : cost;
   }
 
   private static String timeToTheSecond(JsonNode event) {

@@ -65,7 +65,7 @@ public record PodState(
   /**
    * A container's status.
    *
-   * @param previous how it ended before its last restart in place
+   * @param previous how it ended before its last restart by the kubelet
    */
   public record Container(
       String name,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The state of the wrappers in a pod that restarts in place.
  *
  * @param commandTime when the operator sent the command. It is null for the pod's first
+ * @param podVersion the pod's resourceVersion
  * @param digest identifies what the pod was built from, so that an edit of the job is noticed
  * @param runs for each wrapped container, the run that the command names
  * @param failedInit the run of an init container that failed, which the kubelet then retries
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record WrapperState(
     WrapperCommand command,
     @Nullable Instant commandTime,
+    long podVersion,
     String digest,
     List<RunStatus> runs,
     @Nullable RunStatus failedInit,
@@ -39,6 +41,11 @@ public record WrapperState(
   /** After these ends, the wrapper's count of its runs may differ from the kubelet's. */
   private static final Set<String> UNCOUNTED_ENDS =
       Set.of("StartError", "Unknown", "ContainerStatusUnknown");
+
+  /** How the log of each run but the first begins. */
+  public static String noticeOf(int run) {
+    return "coxswain: restarted in place (" + run + ").";
+  }
 
   /** Whether every wrapper is running. Their programs are too, unless they are told to wait. */
   public boolean isRunning() {

@@ -14,6 +14,7 @@ import io.coxswain.kube.queue.FairTaskQueue;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
 import io.coxswain.model.observed.LogRequest;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.text.Choices;
@@ -94,9 +95,7 @@ public final class FailureLogClient {
    */
   <T> Future<Optional<T>> read(JobId job, LogRequest log, Function<String, T> search) {
     return reads
-        .submit(
-            log.node(),
-            () -> tail.read(job.namespace(), log.pod(), log.container(), log.previous()))
+        .submit(log.node(), () -> tailOf(job, log))
         .otherwise(full -> ApiResponse.of(429, ""))
         .<Optional<T>>compose(
             response -> {
@@ -120,6 +119,23 @@ public final class FailureLogClient {
                   cause.getClass().getName());
               return Optional.empty();
             });
+  }
+
+  /**
+   * A container that restarts in place may do so just before the read, and its log then says so.
+   */
+  private Future<ApiResponse> tailOf(JobId job, LogRequest log) {
+    return tail.read(job.namespace(), log.pod(), log.container(), log.previous())
+        .compose(
+            response ->
+                !log.previous() && startsWith(response, WrapperState.noticeOf(log.run() + 1))
+                    ? tail.read(job.namespace(), log.pod(), log.container(), true)
+                    : Future.succeededFuture(response));
+  }
+
+  private static boolean startsWith(ApiResponse response, String text) {
+    return response.body().length() >= text.length()
+        && response.body().getString(0, text.length()).equals(text);
   }
 
   private static Optional<String> printable(ApiResponse response) {

@@ -34,6 +34,11 @@ final class ChildRequestBuilder {
                 if (grace != null) {
                   options.put("gracePeriodSeconds", grace.toSeconds());
                 }
+                if (delete.version() != 0) {
+                  options
+                      .withObjectProperty("preconditions")
+                      .put("resourceVersion", Long.toString(delete.version()));
+                }
               })
           .metadataOnly();
     }

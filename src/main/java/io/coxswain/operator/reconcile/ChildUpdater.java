@@ -85,7 +85,8 @@ final class ChildUpdater {
       ChildAction action = actions.get(index);
       ApiResponse response = responses.get(index);
       boolean isDelete = action instanceof ChildAction.Delete;
-      // A delete conflicts if another object has taken the name, which means that ours is gone.
+      // A delete conflicts if another object has taken the name, which means that ours is gone. One
+      // that names a version also does if there is a later one, for which a pass will plan anew.
       if (response.ok() || response.notFound() || (isDelete && response.conflict())) {
         done.add(action);
       } else if (response.wasSent() && failure == null) {

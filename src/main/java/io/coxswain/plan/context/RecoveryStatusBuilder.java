@@ -79,19 +79,29 @@ public final class RecoveryStatusBuilder {
   public void refundLastRestart(PodLocation pod, Reason disruption) {
     attempt.recordRefund();
     retries--;
-    Restart charged = history.remove(history.size() - 1);
+    replaceLastRestart(pod, disruption, false, "");
+  }
+
+  /** Gives the last restart another cause, at the same cost. */
+  public void correctLastRestart(Reason cause, String error) {
+    Restart last = history.get(history.size() - 1);
+    replaceLastRestart(new PodLocation(last.pod(), last.node()), cause, last.charged(), error);
+  }
+
+  private void replaceLastRestart(PodLocation pod, Reason cause, boolean charged, String error) {
+    Restart last = history.remove(history.size() - 1);
     history.add(
         new Restart(
-            charged.time(),
+            last.time(),
             pod.name(),
             pod.node(),
-            disruption.code(),
-            disruption.message(),
-            charged.attempt(),
-            false,
+            cause.code(),
+            cause.message(),
+            last.attempt(),
+            charged,
             "",
-            "",
-            charged.at(),
+            error,
+            last.at(),
             0));
   }
 

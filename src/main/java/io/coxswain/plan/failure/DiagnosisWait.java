@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.LogDiagnosis;
 import io.coxswain.model.observed.LogRequest;
-import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.WrapperState;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import java.time.Duration;
@@ -72,7 +70,7 @@ public final class DiagnosisWait {
     DiagnosisWait wait = new DiagnosisWait(context, ended, ready);
     List<FollowUp> followUps = new ArrayList<>();
     List<LogRequest> awaited = wait.logsNeededFor(ready, exits);
-    Stream.concat(awaited.stream(), wait.logsNeededFor(wait.readableEarly(), exits).stream())
+    Stream.concat(awaited.stream(), wait.logsNeededFor(ended, exits).stream())
         .distinct()
         .filter(log -> wait.diagnosisOf(log).isEmpty())
         .forEach(log -> followUps.add(new FollowUp.DiagnoseLog(log)));
@@ -80,19 +78,6 @@ public final class DiagnosisWait {
         .or(wait::deadlineForCulprit)
         .ifPresent(time -> followUps.add(new FollowUp.DeferUntil(time)));
     return followUps;
-  }
-
-  /** A log that is read while its container restarts could be that of the next run. */
-  private List<ReplicaResult> readableEarly() {
-    return ended.stream()
-        .filter(
-            result ->
-                context
-                    .podOf(result.replica())
-                    .map(ObservedPod::wrapper)
-                    .filter(WrapperState::awaitsRestart)
-                    .isEmpty())
-        .toList();
   }
 
   private List<LogRequest> logsNeededFor(List<ReplicaResult> results, List<ContainerExit> exits) {

@@ -54,6 +54,11 @@ public final class FreeDisruptionLimit {
     return limited;
   }
 
+  /** Whether one more disruption of this type would be free. */
+  public static boolean hasFreeLeft(PlanContext context, KubeletDisruption type) {
+    return storedCount(context, type) < limitOf(type);
+  }
+
   private static boolean followsFreeLossOnSameNode(PlanContext context, ReplicaResult result) {
     PodLocation pod = result.pod();
     List<Restart> recent =

@@ -1,14 +1,20 @@
 package io.coxswain.plan.failure;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.coxswain.model.Job;
+import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.WrapperState;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.progress.JobProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Delays a verdict until the pod's phase is final. A kubelet reports that the containers have ended
@@ -23,13 +29,18 @@ public record PodPhaseDelay(List<ReplicaResult> ready, List<FollowUp> followUps)
 
   /** The results must come earliest first. */
   public static PodPhaseDelay of(PlanContext context, List<ReplicaResult> results) {
+    boolean hurries = !results.isEmpty() && mayRestartInPlaceAtOnce(context, results);
     Instant firstDelayed =
         results.stream()
             .filter(result -> canWait(context, result) && awaitsPhase(context, result))
+            .filter(result -> !(hurries && restartsGangInPlace(context, result)))
             .map(ReplicaResult::time)
             .findFirst()
             .orElse(null);
-    if (firstDelayed == null) {
+    // A success that cannot wait must not overtake a failure that may be the reason for it.
+    if (firstDelayed == null
+        || results.stream()
+            .anyMatch(result -> result.is(Verdict.SUCCEEDED) && !canWait(context, result))) {
       return new PodPhaseDelay(results, List.of());
     }
     return new PodPhaseDelay(
@@ -37,6 +48,33 @@ public record PodPhaseDelay(List<ReplicaResult> ready, List<FollowUp> followUps)
             .filter(result -> result.time().isBefore(firstDelayed) || !canWait(context, result))
             .toList(),
         List.of(new FollowUp.RequeueAt(firstDelayed.plus(MAX_WAIT))));
+  }
+
+  /**
+   * A gang that restarts in place does not keep its peers waiting. It restarts whatever the kubelet
+   * goes on to say, and the cause and the cost are then corrected. That is no remedy if the job may
+   * end instead, or if its last step must be read from a log that is about to be replaced.
+   */
+  private static boolean mayRestartInPlaceAtOnce(PlanContext context, List<ReplicaResult> results) {
+    Job job = context.job();
+    Integer limit = job.runPolicy().backoffLimit();
+    Set<Replica> ended = results.stream().map(ReplicaResult::replica).collect(toSet());
+    return job.restartMode(context.recovery()).isInPlace()
+        && (limit == null || context.recovery().retries() < limit)
+        && !JobProgress.isFollowed(context)
+        && context.attempt().succeeded().isEmpty()
+        && results.stream().noneMatch(result -> result.is(Verdict.SUCCEEDED))
+        && context.livePods().stream()
+            .anyMatch(
+                pod ->
+                    pod.isRunning()
+                        && job.isInGang(pod.replica())
+                        && !ended.contains(pod.replica()));
+  }
+
+  private static boolean restartsGangInPlace(PlanContext context, ReplicaResult result) {
+    return result.is(Verdict.RETRYABLE)
+        && context.job().restartsInPlace(context.recovery(), result.replica());
   }
 
   /** A pod that is being deleted may be gone by the next pass, so its verdict cannot wait. */

@@ -70,11 +70,12 @@ public sealed interface ChildAction {
    *
    * @param grace null for a pod's own grace period. Zero forces the delete, which then does not
    *     wait for the kubelet to confirm that the pod has stopped
+   * @param version the resourceVersion that the child must still have, or 0 for any
    */
-  record Delete(ChildKind kind, String name, String uid, @Nullable Duration grace)
+  record Delete(ChildKind kind, String name, String uid, @Nullable Duration grace, long version)
       implements ChildAction {
     static Delete of(ChildResource child) {
-      return new Delete(child.kind(), child.name(), child.uid(), null);
+      return new Delete(child.kind(), child.name(), child.uid(), null, 0);
     }
 
     public boolean forced() {

@@ -61,7 +61,12 @@ public record KeptPods(Map<Replica, ObservedPod> byReplica) {
     WrapperState wrapper = requireNonNull(pod.wrapper());
     return wrapper.command().attempt() == context.attempt().number()
         && wrapper.isIdle()
-        && !(wrapper.awaitsRestart() && mayMeetBackOff(wrapper));
+        && !(wrapper.awaitsRestart() && (mayMeetBackOff(wrapper) || !wasStoppedByUs(wrapper)));
+  }
+
+  /** After any other exit, the kubelet may yet say that it is evicting the pod. */
+  private static boolean wasStoppedByUs(WrapperState wrapper) {
+    return wrapper.ends().allMatch(end -> end.code() == WrapperState.STOPPED_CODE);
   }
 
   /** Such a pod waits until its kubelet says how long the back-off is, since it may be too long. */

@@ -2,6 +2,7 @@ package io.coxswain.plan.resources;
 
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.LostNodePolicy;
@@ -36,8 +37,11 @@ public final class PodDeletion {
     }
     Duration grace =
         force.isPresent() ? Duration.ZERO : RestartGrace.forDelete(context, pod).orElse(null);
+    // A pod with a wrapper may have joined the next attempt by the time that the delete lands.
+    WrapperState wrapper = pod.wrapper();
+    long version = wrapper == null || pod.isDeleting() ? 0 : wrapper.podVersion();
     return new ChildChanges(
-        List.of(new ChildAction.Delete(ChildKind.POD, pod.name(), pod.uid(), grace)),
+        List.of(new ChildAction.Delete(ChildKind.POD, pod.name(), pod.uid(), grace, version)),
         force.followUps());
   }
 }

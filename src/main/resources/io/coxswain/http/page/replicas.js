@@ -84,7 +84,7 @@ function describe(replica) {
     replica.node && `on ${replica.node}`,
     replica.exitCode !== null && `exit code ${replica.exitCode}`,
     replica.reason,
-    replica.containerRestarts > 0 && `${count(replica.containerRestarts, "restart")} in place`,
+    replica.containerRestarts > 0 && count(replica.containerRestarts, "container restart"),
   ];
   const name = h("strong", {}, replica.pod ?? `${replica.role} ${replica.index} has no pod`);
   return [

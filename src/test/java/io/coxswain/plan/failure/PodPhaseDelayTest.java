@@ -8,10 +8,24 @@ import static io.coxswain.model.status.JobState.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
+import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.observed.PodState.Phase;
+import io.coxswain.model.status.JobState;
 import org.junit.jupiter.api.Test;
 
 class PodPhaseDelayTest {
+
+  @Test
+  void aSuccessWhosePodIsBeingDeletedDoesNotOvertakeTheFailureOfAServer() {
+    JobScenario scenario =
+        SampleJob.workers(1, "ExitCode")
+            .role("PS", 1, "ExitCode")
+            .start()
+            .kubelet("ps-0", pod -> pod.mainEnds(137))
+            .unseen(all -> all.exit("worker-0", 0).delete("worker-0"));
+
+    assertThat(scenario.state()).isEqualTo(JobState.RESTARTING);
+  }
 
   @Test
   void aVerdictWaitsForThePhaseButNotForLong() {

@@ -88,6 +88,38 @@ class InPlaceRestartTest {
 
     assertThat(scenario.reason()).isEqualTo(ReasonCode.NODE_PRESSURE);
     assertThat(scenario.recovery().retries()).isZero();
+    assertThat(scenario.recovery().evictions()).isOne();
+    assertThat(scenario.recovery().badNodes()).isNull();
+  }
+
+  @Test
+  void thePeersAreStoppedWithoutWaitingForTheKubeletWhoseReasonIsAddedLater() {
+    JobScenario scenario = pair().start().kubelet("worker-1", pod -> pod.wrapperExits(143));
+    assertThat(scenario.commands()).containsOnly("stop 1 0 5");
+
+    scenario
+        .failInPlace("worker-0", STOPPED)
+        .kubelet("worker-1", pod -> pod.failedFor("Evicted", "over its ephemeral-storage limit"));
+
+    assertThat(scenario.recovery().retries()).isOne();
+    assertThat(scenario.recovery().history())
+        .singleElement()
+        .satisfies(
+            restart -> assertThat(restart.cause()).contains("over its ephemeral-storage limit"));
+  }
+
+  @Test
+  void theLastRetryIsNotSpentBeforeTheKubeletHasHadItsSay() {
+    JobScenario scenario =
+        pair()
+            .runPolicy("backoffLimit", 0)
+            .start()
+            .kubelet("worker-1", pod -> pod.wrapperExits(137));
+    assertThat(scenario.recovery().attempt().held()).isNull();
+
+    scenario.kubelet("worker-1", PodStateBuilder::evictedForPressure);
+
+    assertThat(scenario.state()).isEqualTo(JobState.RESTARTING);
   }
 
   @Test
