@@ -1,10 +1,12 @@
-# These roles are aggregated into Kubernetes' view, edit and admin roles.
+# These roles are aggregated into Kubernetes' view, edit and admin roles, and into those that Kubeflow
+# gives the members of a profile.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: coxswain-view
   labels:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
+    rbac.authorization.kubeflow.org/aggregate-to-kubeflow-view: "true"
 rules:
   - apiGroups: [kubeflow.org]
     resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
@@ -19,6 +21,9 @@ metadata:
   name: coxswain-edit
   labels:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.kubeflow.org/aggregate-to-kubeflow-edit: "true"
+    rbac.authorization.kubeflow.org/aggregate-to-kubeflow-admin: "true"
+    rbac.authorization.kubeflow.org/aggregate-to-kubeflow-training-admin: "true"
 rules:
   - apiGroups: [kubeflow.org]
     resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
@@ -37,6 +42,7 @@ metadata:
   name: coxswain-logs
   labels:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
+    rbac.authorization.kubeflow.org/aggregate-to-kubeflow-view: "true"
 rules:
   - apiGroups: [""]
     resources: [pods/log]
