@@ -1,0 +1,1 @@
+../../../k8s/job-rights/rbac.yaml

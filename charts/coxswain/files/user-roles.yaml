@@ -1,0 +1,1 @@
+../../../k8s/cluster-wide/user-roles.yaml

@@ -1,0 +1,3 @@
+{{- if .Values.tls.enabled }}
+{{ include "coxswain.tlsSecret" (list . "coxswain-https" .Values.tls.existingSecret) }}
+{{- end }}
