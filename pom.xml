@@ -5,9 +5,16 @@
 
   <groupId>io.coxswain</groupId>
   <artifactId>coxswain</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Coxswain</name>
   <description>A Kubernetes operator for distributed machine-learning training</description>
+
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -230,9 +237,22 @@
           <include>k8s/examples/*</include>
         </includes>
       </resource>
+      <resource>
+        <directory>${project.basedir}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+          <include>licenses/*</include>
+        </includes>
+      </resource>
     </resources>
 
     <plugins>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.4.1</version>
+      </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
@@ -247,6 +267,29 @@
         <configuration>
           <forkCount>2</forkCount>
         </configuration>
+      </plugin>
+      <!-- Libraries give their licence files the same names, so in one jar each library needs a folder. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>licenses</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includes>**/*LICENSE*,**/*NOTICE*,**/THIRD-PARTY*</includes>
+              <excludes>**/*.class</excludes>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <outputDirectory>${project.build.outputDirectory}/META-INF/licenses</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -278,7 +321,6 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
               </transformers>
               <filters>
                 <filter>
@@ -289,6 +331,25 @@
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
+                    <!-- These are under META-INF/licenses. Here they would pass for the terms of the whole jar. -->
+                    <exclude>META-INF/LICENSE.*</exclude>
+                    <exclude>META-INF/NOTICE.*</exclude>
+                    <exclude>THIRD-PARTY.txt</exclude>
+                  </excludes>
+                </filter>
+                <!-- These codecs are never used, and their jar lacks the notices that their licences require. -->
+                <filter>
+                  <artifact>io.netty:netty-codec-compression</artifact>
+                  <excludes>
+                    <exclude>**/Bzip2*</exclude>
+                    <exclude>**/FastLz*</exclude>
+                  </excludes>
+                </filter>
+                <!-- This build file is the only part of Hazelcast's jar that is under its Community License. -->
+                <filter>
+                  <artifact>com.hazelcast:hazelcast</artifact>
+                  <excludes>
+                    <exclude>META-INF/maven/com.hazelcast/hazelcast-tpc-engine/pom.xml</exclude>
                   </excludes>
                 </filter>
                 <!-- This file would make every Vert.x load Hazelcast, clustered or not. -->
@@ -428,6 +489,106 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The image and its SBOM. scripts/release.sh runs this, and sets image.repository and image.files. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <!-- The tag fixes the Java build. Add @sha256:... to fix the system packages under it too. -->
+        <image.base>eclipse-temurin:17.0.20_8-jre-noble</image.base>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <configuration>
+              <projectType>application</projectType>
+              <outputFormat>json</outputFormat>
+              <outputDirectory>${image.files}</outputDirectory>
+              <outputName>sbom.cdx</outputName>
+              <skipAttach>true</skipAttach>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>com.google.cloud.tools</groupId>
+                <artifactId>jib-layer-filter-extension-maven</artifactId>
+                <version>0.3.0</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <from>
+                <image>${image.base}</image>
+                <platforms>
+                  <platform>
+                    <os>linux</os>
+                    <architecture>amd64</architecture>
+                  </platform>
+                  <platform>
+                    <os>linux</os>
+                    <architecture>arm64</architecture>
+                  </platform>
+                </platforms>
+              </from>
+              <to>
+                <image>${image.repository}:${project.version}</image>
+              </to>
+              <container>
+                <user>65532:65532</user>
+                <!-- docs/performance.md gives the reasons for these flags. -->
+                <entrypoint>
+                  <arg>java</arg>
+                  <arg>-XX:+UseSerialGC</arg>
+                  <arg>-XX:TieredStopAtLevel=1</arg>
+                  <arg>-XX:CompileThresholdScaling=0.1</arg>
+                  <arg>-Xms64m</arg>
+                  <arg>-Xmn32m</arg>
+                  <arg>-XX:MaxRAMPercentage=60</arg>
+                  <arg>-XX:+ExitOnOutOfMemoryError</arg>
+                  <arg>-jar</arg>
+                  <arg>/opt/coxswain/coxswain.jar</arg>
+                </entrypoint>
+                <args>
+                  <arg>run</arg>
+                </args>
+                <labels>
+                  <org.opencontainers.image.title>${project.name}</org.opencontainers.image.title>
+                  <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
+                  <org.opencontainers.image.base.name>${image.base}</org.opencontainers.image.base.name>
+                </labels>
+              </container>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>${image.files}</from>
+                    <into>/opt/coxswain</into>
+                  </path>
+                </paths>
+              </extraDirectories>
+              <!-- The image runs the jar that was tested, so Jib's own copy of the classes and libraries is dropped. -->
+              <pluginExtensions>
+                <pluginExtension>
+                  <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+                  <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                    <filters>
+                      <filter>
+                        <glob>/app/**</glob>
+                      </filter>
+                    </filters>
+                  </configuration>
+                </pluginExtension>
+              </pluginExtensions>
+            </configuration>
           </plugin>
         </plugins>
       </build>

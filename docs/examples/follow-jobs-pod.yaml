@@ -17,7 +17,7 @@ spec:
       type: RuntimeDefault
   containers:
     - name: follow-jobs
-      image: coxswain:0.1.0
+      image: coxswain:0.2.0
       command: [java, -Xmx256m, -cp, "/opt/coxswain/coxswain.jar:/classes", FollowJobs]
       args: [$(POD_IP), "coxswain-members:5701", /tls]
       env:

@@ -36,7 +36,8 @@ spec:
               app.kubernetes.io/name: coxswain
       containers:
         - name: coxswain
-          image: coxswain:0.1.0
+          image: coxswain:0.2.0
+          imagePullPolicy: IfNotPresent
           args: [run, --config=/etc/coxswain/coxswain.yaml]
           env:
             - name: POD_NAMESPACE
