@@ -17,7 +17,7 @@ spec:
     # Leases are also matched by name, because a replica that loses its Lease recreates it under
     # that name.
     - name: belongs-to-coxswain
-      expression: >-
+      expression: |-
         [object, oldObject].exists(lease, lease != null && (
           (has(lease.metadata.labels) && 'coxswain.io/scope' in lease.metadata.labels)
           || (has(lease.metadata.name) && lease.metadata.name.matches('^coxswain-[0-9a-f]{12}$'))))
