@@ -23,23 +23,15 @@ class InstallE2E {
   private static final Pattern EVENT_TYPE = Pattern.compile("(?m)^(\\w+) TFJob \\S+/train ");
 
   @TempDir static Path scratch;
-  private static boolean imageLoaded;
 
   @BeforeEach
-  void loadImageOnce(RealCluster cluster) {
-    if (!imageLoaded) {
-      Installation.loadImage(cluster, scratch);
-      imageLoaded = true;
-    }
+  void loadImage(RealCluster cluster) throws IOException {
+    OperatorImage.load(cluster);
   }
 
-  /**
-   * Deleting an install takes away the replicas' permissions before they can release their Leases.
-   * The next operator would wait for those to expire.
-   */
   @AfterEach
-  void deleteLeases(RealCluster cluster) {
-    cluster.kubectl("delete", "leases", "--namespace=default", "--selector=coxswain.io/scope");
+  void deleteLeases(Namespace namespace) {
+    new Installation(namespace).deleteLeases();
   }
 
   @Test
@@ -49,7 +41,7 @@ class InstallE2E {
     cluster.kubectl("apply", "-k", "k8s");
     try {
       installed.awaitRollout();
-      SubmittedJob job = namespace.submit(tfJob("train", "sleep 3600"));
+      SubmittedJob job = namespace.submit(ShellJob.manifest("train", "sleep 3600"));
       assertViewersSeeTheJob(installed, namespace);
       assertThat(installed.plainGet(namespace, "/metrics")).contains("coxswain_").endsWith(" 200");
       assertThat(installed.plainGet(namespace, "/api/v1/jobs")).contains("HTTPS").endsWith(" 403");
@@ -59,7 +51,7 @@ class InstallE2E {
       assertThat(installed.replicas()).noneMatch(replica -> replica.log().contains("event bus"));
 
       assertAnEditorCannotWriteTheLeases(new Namespace(cluster, "default"));
-      namespace.submit(tfJob("brief", "true")).awaitSuccess();
+      namespace.submit(ShellJob.manifest("brief", "true")).awaitSuccess();
       installed.assertHealthy();
 
       JsonNode status = job.status();
@@ -128,21 +120,10 @@ class InstallE2E {
     namespace.kubectl("apply", "-k", OVERLAY);
     installed.awaitRollout();
 
-    namespace.submit(tfJob("brief", "true")).awaitSuccess();
+    namespace.submit(ShellJob.manifest("brief", "true")).awaitSuccess();
 
     assertThat(installed.plainGet(namespace, "/metrics")).contains("coxswain_");
     assertThat(installed.httpsGet(namespace, "/api/v1/jobs", scratch)).endsWith(" 503");
-  }
-
-  private static String tfJob(String name, String script) {
-    String job =
-        """
-        {"apiVersion": "kubeflow.org/v1", "kind": "TFJob", "metadata": {"name": "%s"},
-         "spec": {"tfReplicaSpecs": {"Worker": {"replicas": 2, "template": {"spec": {
-           "terminationGracePeriodSeconds": 1,
-           "containers": [{"name": "tensorflow", "image": "%s", "command": ["sh", "-c", "%s"]}]}}}}}}
-        """;
-    return job.formatted(name, RealCluster.BASE_IMAGE, script);
   }
 
   private static List<JsonNode> podsOfTrain(Namespace namespace) {

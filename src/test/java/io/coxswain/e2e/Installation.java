@@ -16,23 +16,6 @@ import javax.tools.ToolProvider;
 record Installation(Namespace namespace) {
   private static final String REPLICA_SELECTOR = "app.kubernetes.io/name=coxswain";
 
-  /** Builds the Deployment's image and loads it on each node that is Ready. */
-  static void loadImage(RealCluster cluster, Path scratch) {
-    String archive = scratch.resolve("coxswain.tar").toString();
-    cluster.exec("src/test/cluster/operator-image.sh", System.getProperty("java.home"), archive);
-    String readiness = "{.status.conditions[?(@.type==\"Ready\")].status}";
-    cluster
-        .kubectl(
-            "get",
-            "nodes",
-            "-o",
-            "jsonpath={range .items[*]}{.metadata.name} " + readiness + "{\"\\n\"}{end}")
-        .lines()
-        .filter(line -> line.endsWith(" True"))
-        .map(line -> line.substring(0, line.indexOf(' ')))
-        .forEach(node -> cluster.onNode(node, "ctr", "images", "import", archive));
-  }
-
   List<RealPod> replicas() {
     return namespace.namesOf("pods?labelSelector=" + REPLICA_SELECTOR).stream()
         .map(namespace::pod)
@@ -78,6 +61,27 @@ record Installation(Namespace namespace) {
 
   void awaitRollout() {
     namespace.kubectl("rollout", "status", "deployment/coxswain", "--timeout=5m");
+  }
+
+  /** Waits until new replicas are ready, and these have gone. */
+  void awaitReplacementOf(List<RealPod> old) {
+    awaitRollout();
+    LongAwait.await("the old replicas to go")
+        .until(() -> replicas().stream().noneMatch(old::contains));
+  }
+
+  void awaitNoReplicas() {
+    LongAwait.await("the replicas to go").until(() -> replicas().isEmpty());
+  }
+
+  /**
+   * Deleting an install takes away the replicas' permissions before they can release their Leases.
+   * The next operator would wait for those to expire.
+   */
+  void deleteLeases() {
+    namespace
+        .cluster()
+        .kubectl("delete", "leases", "--namespace=default", "--selector=coxswain.io/scope");
   }
 
   /**
