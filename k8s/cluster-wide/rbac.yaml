@@ -8,6 +8,10 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list, watch]
+  # To find the namespaces that namespace-selector matches.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list, watch]
   # To work out a PodGroup's minResources.
   - apiGroups: [scheduling.k8s.io]
     resources: [priorityclasses]
