@@ -4,6 +4,8 @@
 
 # The one namespace to serve. Empty means all. KUBEFLOW_NAMESPACE sets it too.
 namespace: ""
+# Serves only the namespaces whose labels match this selector, such as team=ml. Empty means any.
+namespace-selector: ""
 # The namespace of the replicas' Leases. Empty means the served namespace, or default if all are served.
 lease-namespace: ""
 # The kinds to serve once their CRDs are installed, such as TFJob,PyTorchJob; or all.
@@ -122,6 +124,10 @@ gc:
   max-ttl: never
   # How many finished jobs with no TTL of their own a namespace keeps, or unlimited. The oldest are deleted first.
   max-finished-per-namespace: unlimited
+  # Other kinds that these TTLs and this limit apply to, which only this file can list. For example:
+  #   kinds:
+  #     jobs: {api-version: batch/v1, resource: jobs, selector: team=ml, dry-run: true}
+  kinds: {}
 
 pytorch:
   # The image of the init container that holds a Worker back until the Master's name resolves.

@@ -185,13 +185,20 @@ public final class JobCache {
     }
     DecodedChild found = entry.children.get(uid);
     if (found == null) {
-      removeJob(entry);
+      removeJob(entry, false);
     } else if (found.child() instanceof ObservedPod pod && entry.awaitsVerdictOn(pod)) {
       store(entry.key, pod.asGone(), found.version());
     } else {
       evict(entry, uid);
       publishChildChange(entry, found.child());
     }
+  }
+
+  /** Removes and returns the jobs of a kind in namespaces that are no longer served. */
+  List<Job> release(ResourceKind kind, Set<String> namespaces) {
+    List<Job> jobs = jobsOf(kind).filter(job -> namespaces.contains(job.id().namespace())).toList();
+    jobs.forEach(job -> removeJob(Objects.requireNonNull(entryOf(job.id().key())), true));
+    return jobs;
   }
 
   /** Drops the last state of the deleted pods among these children. It publishes no event. */
@@ -247,13 +254,13 @@ public final class JobCache {
     publisher.accept(new JobChange(before, job));
   }
 
-  private void removeJob(Entry entry) {
+  private void removeJob(Entry entry, boolean released) {
     Job job = Objects.requireNonNull(entry.job);
     entry.job = null;
     sorted.remove(job);
     evict(entry, job.id().uid());
     forgetDeletedPods(children(entry.key));
-    publisher.accept(new JobChange(job, null));
+    publisher.accept(new JobChange(job, null, released));
   }
 
   private void putChild(DecodedChild found, boolean fromWatch) {

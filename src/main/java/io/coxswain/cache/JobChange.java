@@ -11,9 +11,16 @@ import org.jspecify.annotations.Nullable;
  * the same UID: a job that is replaced under its name gives a deletion and then an addition.
  *
  * @param before null if the job is new to the cache
- * @param after null if the job was deleted
+ * @param after null if the job was deleted or released
+ * @param released whether the job still exists, and left the cache because its namespace is no
+ *     longer served
  */
-public record JobChange(@Nullable Job before, @Nullable Job after) implements ResourceEvent {
+public record JobChange(@Nullable Job before, @Nullable Job after, boolean released)
+    implements ResourceEvent {
+  public JobChange(@Nullable Job before, @Nullable Job after) {
+    this(before, after, false);
+  }
+
   /** Returns the latest version, which for a deleted job is the last that was seen. */
   public Job job() {
     return requireNonNull(after == null ? before : after);

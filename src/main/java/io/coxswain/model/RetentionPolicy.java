@@ -2,11 +2,11 @@ package io.coxswain.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.coxswain.model.status.JobState;
 import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The administrator's rules for cleaning up finished jobs. A duration of {@link Durations#NEVER}
@@ -34,19 +34,27 @@ public record RetentionPolicy(
 
   /** When a job is due for deletion. Empty if it has not finished, is unmanaged, or has no TTL. */
   public Optional<Instant> expiryOf(Job job) {
-    if (job.isUnmanaged()) {
-      return Optional.empty();
-    }
-    Duration byDefault = job.status().state() == JobState.SUCCEEDED ? afterSuccess : afterFailure;
-    Duration ttl = Durations.min(requireNonNullElse(job.runPolicy().ttl(), byDefault), maxTtl);
-    return job.status().finishedAt().flatMap(finished -> Durations.after(finished, ttl));
+    return FinishedJob.of(job).flatMap(this::expiryOf);
+  }
+
+  public Optional<Instant> expiryOf(FinishedJob job) {
+    Duration byDefault = job.succeeded() ? afterSuccess : afterFailure;
+    Duration ttl = Durations.min(requireNonNullElse(job.ownTtl(), byDefault), maxTtl);
+    return Durations.after(job.finishedAt(), ttl);
   }
 
   /** Whether a job counts towards its namespace's limit, and may be deleted to meet it. */
   public boolean counts(Job job) {
+    return FinishedJob.of(job).filter(this::counts).isPresent();
+  }
+
+  public boolean counts(FinishedJob job) {
+    return maxPerNamespace < Integer.MAX_VALUE && job.ownTtl() == null;
+  }
+
+  /** Whether any TTL or limit is set. Without one, only a job's own TTL deletes it. */
+  public boolean deletesAnything() {
     return maxPerNamespace < Integer.MAX_VALUE
-        && job.isFinished()
-        && !job.isUnmanaged()
-        && job.runPolicy().ttl() == null;
+        || !Stream.of(afterSuccess, afterFailure, maxTtl).allMatch(Durations.NEVER::equals);
   }
 }

@@ -10,23 +10,27 @@ import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.framework.Framework;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.Timers;
+import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.kube.client.PodLogTail;
 import io.coxswain.kube.queue.FairRequestQueue;
-import io.coxswain.kube.watch.WatchQuery;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.operator.autoscale.AutoscalerVerticle;
 import io.coxswain.operator.gc.GcVerticle;
+import io.coxswain.operator.gc.OtherKindsVerticle;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.operator.reconcile.ReconcileListener;
 import io.coxswain.operator.reconcile.ReconcilerRegistry;
 import io.coxswain.operator.reconcile.ReconcilerVerticle;
 import io.coxswain.operator.reconcile.TakeoverCheck;
+import io.coxswain.operator.scope.IncarnationReset;
+import io.coxswain.operator.scope.SelectedNamespaces;
+import io.coxswain.operator.scope.SelectedNamespacesClient;
 import io.coxswain.sharding.Shard;
 import io.coxswain.sharding.ShardCoordinator;
 import io.coxswain.text.Durations;
@@ -39,9 +43,7 @@ import io.vertx.core.VertxOptions;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -60,15 +62,17 @@ public final class Operator extends VerticleBase {
   private final ShardCoordinator coordinator;
   private final PriorityClassCache priorities = new PriorityClassCache();
   private final NodeHealthCache nodes;
+  private final SelectedNamespaces namespaces;
   private final OperatorContext operator;
   private final StartupChecks checks;
   private final FailureLogClient failureLogs;
   private final ReconcilerRegistry reconcilers;
   private final WatchVerticle watcher;
   private final OutageTracker outages;
+  private final WatchStarter watchStarter;
   private final Promise<Void> ready = Promise.promise();
   private final List<Consumer<Job>> onCollected = new ArrayList<>();
-  private final Set<String> loggedProblems = new HashSet<>();
+  private boolean failedStartLogged;
   private int failedStarts;
   private boolean serving;
 
@@ -82,14 +86,17 @@ public final class Operator extends VerticleBase {
     this.server = server;
     this.options = options;
     this.nodes = new NodeHealthCache(clock, this::nodeChanged);
+    this.namespaces =
+        new SelectedNamespaces(options.namespaceSelector(), this::namespaceWatchIsCurrent);
+    ApiClient api = new SelectedNamespacesClient(server, namespaces::mayWriteIn);
     FairRequestQueue<JobKey> queue =
-        new FairRequestQueue<>(server, timers, options.writesInFlight(), this::owns);
+        new FairRequestQueue<>(api, timers, options.writesInFlight(), this::owns);
     this.operator =
         new OperatorContext(
             new JobCache(this::cacheChanged),
             this::currentNodeHealth,
             priorities::view,
-            server,
+            api,
             queue,
             timers,
             clock,
@@ -99,10 +106,11 @@ public final class Operator extends VerticleBase {
     LogWorker logWorker = LogWorker.on(vertx);
     this.failureLogs =
         new FailureLogClient(
-            server,
+            api,
             PodLogTail.of(
                 server, timers, FailureLogClient.SEARCHED_LINES, FailureLogClient.SEARCHED_BYTES),
             logWorker);
+    IncarnationReset incarnations = new IncarnationReset(operator, this::owns);
     this.reconcilers =
         new ReconcilerRegistry(
             operator,
@@ -110,13 +118,14 @@ public final class Operator extends VerticleBase {
             ReconcilerVerticle.launcher(vertx),
             failureLogs,
             logWorker,
-            this::owns,
+            job -> owns(job) && incarnations.admits(job),
             this::podWatchIsCurrent);
     this.watcher =
         new WatchVerticle(
             server,
             operator,
             options,
+            namespaces,
             new ResourceEventDispatcher(
                 operator, scheduler, reconcilers, new ResourceEventBus(vertx)::publish));
     this.coordinator =
@@ -129,6 +138,7 @@ public final class Operator extends VerticleBase {
             new ShardChangeHandler(operator, watcher),
             timings.leases());
     this.outages = new OutageTracker(options, watcher, coordinator::unservedShards);
+    this.watchStarter = new WatchStarter(operator, options, checks, watcher, outages);
   }
 
   /**
@@ -179,12 +189,12 @@ public final class Operator extends VerticleBase {
 
   /** Returns whether this process may write to a job now. */
   public boolean owns(JobKey job) {
-    return serving && coordinator.holds(Shard.of(job));
+    return holds(Shard.of(job)) && namespaces.mayWriteIn(job.namespace());
   }
 
   /** Returns whether this is the one process that runs the autoscaler now. */
   public boolean leads() {
-    return serving && coordinator.holds(Shard.AUTOSCALER);
+    return holds(Shard.AUTOSCALER);
   }
 
   /** Returns how many of the {@link #shards} this process serves now. */
@@ -206,8 +216,11 @@ public final class Operator extends VerticleBase {
             job -> onCollected.forEach(listener -> listener.accept(job)));
     AutoscalerVerticle autoscaler =
         new AutoscalerVerticle(server, operator, checks, options.maxLoad(), this::leads);
+    OtherKindsVerticle otherKinds =
+        new OtherKindsVerticle(server, operator, options, namespaces, () -> holds(Shard.GC));
     return vertx
         .deployVerticle(collector)
+        .compose(unused -> vertx.deployVerticle(otherKinds))
         .compose(unused -> vertx.deployVerticle(autoscaler))
         .compose(unused -> vertx.deployVerticle(watcher))
         .onSuccess(unused -> connect());
@@ -230,7 +243,9 @@ public final class Operator extends VerticleBase {
         .checkCluster()
         .compose(frameworks -> checks.checkLeases().map(frameworks))
         .compose(frameworks -> failureLogs.warnIfUnusable(options.namespace()).map(frameworks))
-        .compose(this::fillCaches)
+        .compose(
+            frameworks ->
+                watchStarter.fillCaches(frameworks, coordinator.leaseHandler(), nodes, priorities))
         .compose(frameworks -> join().map(frameworks))
         .onSuccess(this::serve)
         .onFailure(
@@ -244,41 +259,12 @@ public final class Operator extends VerticleBase {
   }
 
   private void connectLater(Throwable cause) {
-    if (server.isReachable() && loggedProblems.add("cannot start")) {
+    if (server.isReachable() && !failedStartLogged) {
+      failedStartLogged = true;
       LOG.warn("Cannot start yet; trying again: {}", cause.getMessage());
     }
     vertx.setTimer(
         Durations.backOff(++failedStarts, MAX_START_BACKOFF).toMillis(), unused -> connect());
-  }
-
-  private Future<List<Framework>> fillCaches(List<Framework> frameworks) {
-    Future<Boolean> mayWatchNodes = checks.mayWatch(ApiPaths.NODE);
-    Future<Boolean> mayWatchPriorities =
-        options.groupKind().isPresent()
-            ? checks.mayWatch(ApiPaths.PRIORITY_CLASS)
-            : Future.succeededFuture(false);
-    return Future.all(mayWatchNodes, mayWatchPriorities)
-        // Leases come first, so that we know of every replica that can write after the lists below.
-        .compose(unused -> watcher.watch(options.leases().query(), coordinator.leaseHandler()))
-        .compose(
-            unused -> {
-              List<Future<Void>> lists = new ArrayList<>();
-              frameworks.forEach(framework -> lists.add(watcher.watch(framework)));
-              options.childKinds().forEach(kind -> lists.add(watcher.watch(kind)));
-              if (mayWatchNodes.result()) {
-                lists.add(
-                    watcher.watch(WatchQuery.of(ApiPaths.NODE, "", NodeHealthCache.FIELDS), nodes));
-              } else {
-                LOG.warn("This account may not watch nodes, so lost-node-timeout has no effect");
-              }
-              if (mayWatchPriorities.result()) {
-                lists.add(
-                    watcher.watch(
-                        WatchQuery.of(ApiPaths.PRIORITY_CLASS, "", PriorityClassCache.FIELDS),
-                        priorities));
-              }
-              return Future.all(lists).map(frameworks);
-            });
   }
 
   /**
@@ -298,41 +284,20 @@ public final class Operator extends VerticleBase {
     LOG.info(
         "Serving {} in {} at {}",
         frameworks.stream().map(framework -> framework.kind().name()).collect(joining(", ")),
-        options.namespace().isEmpty() ? "all namespaces" : "the namespace " + options.namespace(),
+        options.describeScope(),
         server.address());
     ready.complete();
     options.frameworks().stream()
         .filter(framework -> !frameworks.contains(framework))
-        .forEach(this::awaitCrd);
+        .forEach(watchStarter::awaitCrd);
   }
 
-  /** Polls for a CRD that was missing at the start, and serves its kind once it is usable. */
-  private void awaitCrd(Framework framework) {
-    vertx.setTimer(
-        operator.timings().crdPollInterval().toMillis(),
-        timer ->
-            checks
-                .installed(List.of(framework))
-                .compose(
-                    found ->
-                        found.isEmpty()
-                            ? Future.failedFuture("not installed")
-                            : checks.checkKind(framework))
-                .onComplete(
-                    check ->
-                        outages.setFailedChecks(
-                            framework.kind(), check.cause() instanceof StartupException))
-                .compose(unused -> watcher.watch(framework))
-                .onSuccess(unused -> LOG.info("Serving {} too", framework.kind().name()))
-                .onFailure(
-                    cause -> {
-                      if (cause instanceof StartupException
-                          && loggedProblems.add(String.valueOf(cause.getMessage()))) {
-                        LOG.error(
-                            "Not serving {}: {}", framework.kind().name(), cause.getMessage());
-                      }
-                      awaitCrd(framework);
-                    }));
+  private boolean holds(Shard shard) {
+    return serving && coordinator.holds(shard);
+  }
+
+  private boolean namespaceWatchIsCurrent() {
+    return watcher.isCurrent(ApiPaths.NAMESPACE);
   }
 
   /** While the node watch is down, nothing is known: a node that was down may have recovered. */

@@ -2,6 +2,7 @@ package io.coxswain.operator;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.kube.ThreadOwner;
+import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.ResourceKind;
 import java.util.HashSet;
@@ -60,8 +61,8 @@ public final class OutageTracker {
   }
 
   /**
-   * An outage of the pod watch affects every kind that is watched, because no job advances without
-   * it. A kind without a CRD has nothing to serve, and so has no outage.
+   * An outage of the watch on pods or on namespaces affects every kind that is watched, because no
+   * job advances without them. A kind without a CRD has nothing to serve, and so has no outage.
    */
   private Optional<String> of(ResourceKind kind) {
     Optional<String> why =
@@ -72,7 +73,9 @@ public final class OutageTracker {
                 .or(
                     () ->
                         watcher.watches(kind)
-                            ? watcher.outageOf(ChildKind.POD.kind())
+                            ? watcher
+                                .outageOf(ChildKind.POD.kind())
+                                .or(() -> watcher.outageOf(ApiPaths.NAMESPACE))
                             : Optional.empty());
     return why.map(reason -> kind.name() + " is not served: " + reason + ".");
   }

@@ -17,10 +17,8 @@ import io.coxswain.operator.reconcile.StatusWriter;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
 import io.vertx.core.Future;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Checks that the cluster has the CRDs and grants the permissions that the operator needs. A check
@@ -28,15 +26,17 @@ import java.util.stream.Stream;
  * failure may be temporary.
  */
 public final class StartupChecks {
-  private static final String APPLY_CRDS =
+  public static final String APPLY_CRDS =
       "kubectl apply --server-side --force-conflicts -k k8s/crds";
 
   private final ApiClient api;
   private final OperatorOptions options;
+  private final OperatorPermissions permissions;
 
   StartupChecks(ApiClient api, OperatorOptions options) {
     this.api = api;
     this.options = options;
+    this.permissions = new OperatorPermissions(options);
   }
 
   /** Checks what all kinds need, and returns the kinds that can be served now. */
@@ -54,10 +54,13 @@ public final class StartupChecks {
                                     .toList()),
                             APPLY_CRDS));
               }
-              Stream<RequiredPermission> ofKinds =
-                  frameworks.stream().flatMap(framework -> permissionsFor(framework).stream());
               return checkGroupCrd()
-                  .compose(unused -> require(Stream.concat(commonPermissions(), ofKinds).toList()))
+                  .compose(unused -> require(permissions.onJobs(frameworks)))
+                  .compose(
+                      unused ->
+                          require(
+                              permissions.onNamespaces(),
+                              "a ClusterRole, or leave namespace-selector out"))
                   .compose(unused -> Future.all(frameworks.stream().map(this::checkCrd).toList()))
                   .map(frameworks);
             });
@@ -75,7 +78,7 @@ public final class StartupChecks {
 
   /** Checks a kind that was installed after the start. */
   Future<Void> checkKind(Framework framework) {
-    return require(permissionsFor(framework)).compose(unused -> checkCrd(framework));
+    return require(permissions.onKind(framework)).compose(unused -> checkCrd(framework));
   }
 
   /** Returns those of the kinds whose CRDs are installed. */
@@ -150,37 +153,6 @@ public final class StartupChecks {
                         new StartupException(
                             remedy.formatted(
                                 options.defaults().gangScheduler(), kind.resource()))));
-  }
-
-  private Stream<RequiredPermission> commonPermissions() {
-    String namespace = options.namespace();
-    List<RequiredPermission> needed = new ArrayList<>();
-    for (ChildKind child : options.childKinds()) {
-      needed.addAll(
-          RequiredPermission.to(
-              child.kind(), namespace, "get", "list", "watch", "create", "patch", "delete"));
-    }
-    needed.add(new RequiredPermission("get", ChildKind.POD.kind(), "log", namespace));
-    needed.addAll(RequiredPermission.to(ApiPaths.EVENT, namespace, "create", "list"));
-    if (namespace.isEmpty()) {
-      needed.addAll(RequiredPermission.to(ApiPaths.NODE, "", "list", "watch"));
-      options
-          .groupKind()
-          .ifPresent(
-              unused ->
-                  needed.addAll(
-                      RequiredPermission.to(ApiPaths.PRIORITY_CLASS, "", "list", "watch")));
-    }
-    return needed.stream();
-  }
-
-  private List<RequiredPermission> permissionsFor(Framework framework) {
-    List<RequiredPermission> needed =
-        new ArrayList<>(
-            RequiredPermission.to(
-                framework.kind(), options.namespace(), "list", "watch", "delete"));
-    needed.add(new RequiredPermission("update", framework.kind(), "status", options.namespace()));
-    return needed;
   }
 
   private Future<Void> require(List<RequiredPermission> needed) {

@@ -14,6 +14,7 @@ import io.coxswain.kube.watch.WatchQuery;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Labels;
 import io.coxswain.model.ResourceKind;
+import io.coxswain.operator.scope.SelectedNamespaces;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
@@ -32,6 +33,7 @@ final class WatchVerticle extends VerticleBase {
   private final ApiServerConnection server;
   private final OperatorContext operator;
   private final OperatorOptions options;
+  private final SelectedNamespaces namespaces;
   private final ResourceEventDispatcher events;
   private final Map<ResourceKind, Reflector> watches = new HashMap<>();
 
@@ -39,10 +41,12 @@ final class WatchVerticle extends VerticleBase {
       ApiServerConnection server,
       OperatorContext operator,
       OperatorOptions options,
+      SelectedNamespaces namespaces,
       ResourceEventDispatcher events) {
     this.server = server;
     this.operator = operator;
     this.options = options;
+    this.namespaces = namespaces;
     this.events = events;
   }
 
@@ -77,9 +81,11 @@ final class WatchVerticle extends VerticleBase {
    * kind cannot hold up the start for the others.
    */
   Future<Void> watch(Framework framework) {
+    JobWatchHandler jobs =
+        new JobWatchHandler(operator.cache(), framework, options.defaults(), namespaces::contains);
+    namespaces.onMove(jobs::namespacesMoved);
     return startReflector(
-            WatchQuery.of(framework.kind(), options.namespace(), JobWatchHandler.FIELDS),
-            new JobWatchHandler(operator.cache(), framework, options.defaults()))
+            WatchQuery.of(framework.kind(), options.namespace(), JobWatchHandler.FIELDS), jobs)
         .syncedOrRefused();
   }
 
@@ -101,6 +107,16 @@ final class WatchVerticle extends VerticleBase {
           case VOLCANO_GROUP, PLUGIN_GROUP -> all;
         };
     return watch(query, new ChildWatchHandler(operator.cache(), kind));
+  }
+
+  /** Watches the selected namespaces, if there is a selector. */
+  Future<Void> watchNamespaces() {
+    // Another operator may have just written to the jobs of a namespace that moves in.
+    namespaces.onMove(moved -> operator.takeover().begin());
+    return namespaces
+        .query()
+        .map(query -> watch(query, namespaces))
+        .orElse(Future.succeededFuture());
   }
 
   void reconnect() {

@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -21,9 +22,13 @@ import tools.jackson.databind.node.ObjectNode;
  * @param jobNamespace the namespace whose jobs the group serves, or empty for all namespaces
  */
 public record LeaseRequests(String namespace, String jobNamespace) {
-  static final ResourceKind KIND = new ResourceKind("coordination.k8s.io", "v1", "Lease", "leases");
+  public static final ResourceKind KIND =
+      new ResourceKind("coordination.k8s.io", "v1", "Lease", "leases");
 
-  private static final String SCOPE_LABEL = "coxswain.io/scope";
+  public static final String SCOPE_LABEL = "coxswain.io/scope";
+
+  /** This scope has a dot, so that it cannot be the name of a namespace. */
+  private static final String ALL_NAMESPACES = "all.namespaces";
 
   /** Limits the size of a response, because one Lease can take a megabyte. */
   private static final int PAGE_SIZE = 20;
@@ -38,6 +43,13 @@ public record LeaseRequests(String namespace, String jobNamespace) {
   public static LeaseRequests of(String configured, String jobNamespace) {
     String defaultNamespace = jobNamespace.isEmpty() ? "default" : jobNamespace;
     return new LeaseRequests(configured.isEmpty() ? defaultNamespace : configured, jobNamespace);
+  }
+
+  /** Returns the group that a stored Lease belongs to. */
+  public static LeaseRequests groupOf(JsonNode lease) {
+    String scope = Json.text(lease.at("/metadata/labels"), SCOPE_LABEL);
+    return new LeaseRequests(
+        Json.text(lease.path("metadata"), "namespace"), scope.equals(ALL_NAMESPACES) ? "" : scope);
   }
 
   public List<RequiredPermission> permissions() {
@@ -96,9 +108,8 @@ public record LeaseRequests(String namespace, String jobNamespace) {
                 .put("resourceVersion", Long.toString(version)));
   }
 
-  /** The value for all namespaces has a dot, so that it cannot be the name of a namespace. */
   private String scope() {
-    return jobNamespace.isEmpty() ? "all.namespaces" : jobNamespace;
+    return jobNamespace.isEmpty() ? ALL_NAMESPACES : jobNamespace;
   }
 
   private String collection() {

@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
  * @param claims for each controller, a bit mask of the shards that the replica owns, is waiting
  *     for, or still has requests in flight for
  */
-record ReplicaLease(
+public record ReplicaLease(
     String name,
     String uid,
     long version,
@@ -44,7 +44,7 @@ record ReplicaLease(
   private static final int MAX_HOLDER_LENGTH = 100;
   private static final Pattern MASK = Pattern.compile("([^=]+)=([0-9a-f]{1,16})");
 
-  static ReplicaLease read(JsonNode object) {
+  public static ReplicaLease read(JsonNode object) {
     JsonNode annotations = object.path("metadata").path("annotations");
     return new ReplicaLease(
         ApiPaths.nameOf(object),
@@ -56,7 +56,7 @@ record ReplicaLease(
         !object.at("/metadata/finalizers").isEmpty());
   }
 
-  boolean claims(Shard shard) {
+  public boolean claims(Shard shard) {
     return (claims.getOrDefault(shard.controller(), 0L) >>> shard.number() & 1) != 0;
   }
 

@@ -128,7 +128,8 @@ public final class ShardCoordinator {
    * job.
    */
   public int shardsHeld() {
-    Stream<Shard> ofJobs = ownedShards().stream().filter(shard -> !shard.equals(Shard.AUTOSCALER));
+    Stream<Shard> ofJobs =
+        ownedShards().stream().filter(shard -> Shard.isOfJobs(shard.controller()));
     return (int) ofJobs.map(Shard::number).distinct().count();
   }
 

@@ -16,6 +16,7 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
 import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
+import io.coxswain.operator.scope.SelectedNamespaces;
 import io.coxswain.testing.Manifests;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
@@ -150,6 +151,7 @@ class WatchVerticleTest {
             fixture.operator,
             Configuration.of(write("coxswain.yaml", "namespace: ml"), Map.of(), Map.of())
                 .operator(),
+            new SelectedNamespaces("", () -> true),
             fixture.events);
     return loop.vertx().deployVerticle(verticle);
   }

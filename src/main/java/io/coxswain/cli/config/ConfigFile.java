@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,7 +23,7 @@ import tools.jackson.databind.JsonNode;
  * flag.
  */
 final class ConfigFile {
-  private static final int MAX_DEPTH = 3;
+  private static final int MAX_DEPTH = 4;
   private static final int MAX_KEY_LENGTH = 200;
 
   /**
@@ -43,7 +44,19 @@ final class ConfigFile {
    * @param source the file and line, the variable or the flag that set it
    * @param comment the comment above the key in the bundled file, which {@code --help} shows
    */
-  record Entry(String text, String source, String comment) {}
+  record Entry(String text, String source, String comment) {
+    /** Parses the text, and adds the source and the key to the message of a bad value. */
+    <T> T parse(String key, Function<String, T> parser) {
+      try {
+        return parser.apply(text.strip());
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            "%s: %s is not valid for %s; %s"
+                .formatted(source, MessageText.quote(text), key, e.getMessage()),
+            e);
+      }
+    }
+  }
 
   private final TextFile file;
   private final IntFunction<String> commentAbove;
@@ -62,7 +75,11 @@ final class ConfigFile {
 
   /** Throws {@link IllegalArgumentException} with a message for the user. */
   static Map<String, Entry> read(Path file) {
-    return new ConfigFile(TextFile.read(file), line -> "").parse();
+    return read(TextFile.read(file));
+  }
+
+  static Map<String, Entry> read(TextFile file) {
+    return new ConfigFile(file, line -> "").parse();
   }
 
   private Map<String, Entry> parse() {

@@ -33,6 +33,8 @@ public final class ConfigKeys {
 
   public static final ConfigKey<String> NAMESPACE =
       key("namespace", matching("|" + DNS_LABEL, "name one namespace, or leave it empty"));
+  static final ConfigKey<String> NAMESPACE_SELECTOR =
+      key("namespace-selector", LabelSelectorSyntax::check);
   static final ConfigKey<String> LEASE_NAMESPACE =
       key("lease-namespace", matching("|" + DNS_LABEL, "name one namespace, or leave it empty"));
   public static final ConfigKey<List<Framework>> KINDS = key("kinds", ConfigKeys::kinds);

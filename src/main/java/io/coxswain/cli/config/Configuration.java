@@ -10,6 +10,7 @@ import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
 import io.coxswain.operator.OperatorOptions;
+import io.coxswain.operator.gc.CollectedKind;
 import io.coxswain.sharding.LeaseRequests;
 import io.coxswain.text.Choices;
 import io.coxswain.text.MessageText;
@@ -46,10 +47,12 @@ public final class Configuration {
   private final Map<String, Entry> entries;
   private final Map<String, Object> values = new HashMap<>();
   private final JobDefaults defaults;
+  private final List<CollectedKind> collectedKinds;
 
   private Configuration(Map<String, Entry> entries) {
     this.entries = entries;
     ConfigKeys.ALL.forEach(key -> values.put(key.name(), parse(key.name(), key.parser())));
+    this.collectedKinds = GcKindsConfig.read(entries);
     Settings settings = clusterSettings();
     RetentionPolicy retention =
         new RetentionPolicy(
@@ -91,6 +94,13 @@ public final class Configuration {
     return new Configuration(entries);
   }
 
+  /** Returns the defaults, overridden by these entries. */
+  static Configuration of(Map<String, Entry> overrides) {
+    Map<String, Entry> entries = new LinkedHashMap<>(BUNDLED);
+    entries.putAll(overrides);
+    return new Configuration(entries);
+  }
+
   /** Returns a key's default and description from the bundled file. */
   static Entry defaultOf(ConfigKey<?> key) {
     return requireNonNull(BUNDLED.get(key.name()), key.name());
@@ -115,14 +125,16 @@ public final class Configuration {
   public OperatorOptions operator() {
     return new OperatorOptions(
         get(ConfigKeys.NAMESPACE),
+        get(ConfigKeys.NAMESPACE_SELECTOR),
         LeaseRequests.of(get(ConfigKeys.LEASE_NAMESPACE), get(ConfigKeys.NAMESPACE)),
         get(ConfigKeys.KINDS),
         defaults,
+        collectedKinds,
         get(ConfigKeys.WRITES_IN_FLIGHT),
         get(ConfigKeys.MAX_LOAD));
   }
 
-  private static Map<String, Entry> fromVariables(Map<String, String> variables) {
+  static Map<String, Entry> fromVariables(Map<String, String> variables) {
     Map<String, ConfigKey<?>> keys = new HashMap<>();
     ConfigKeys.ALL.forEach(key -> keys.put(key.variable(), key));
     Map<String, Entry> entries = new HashMap<>();
@@ -166,7 +178,7 @@ public final class Configuration {
     Map<String, Settings> namespaces = new HashMap<>();
     entries.forEach(
         (name, entry) -> {
-          if (BUNDLED.containsKey(name)) {
+          if (BUNDLED.containsKey(name) || GcKindsConfig.holds(name)) {
             return;
           }
           Matcher parts = NAMESPACE_KEY.matcher(name);
@@ -190,15 +202,7 @@ public final class Configuration {
   }
 
   private <T> T parse(String name, Function<String, T> parser) {
-    Entry entry = requireNonNull(entries.get(name), name);
-    try {
-      return parser.apply(entry.text().strip());
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          "%s: %s is not valid for %s; %s"
-              .formatted(entry.source(), MessageText.quote(entry.text()), name, e.getMessage()),
-          e);
-    }
+    return requireNonNull(entries.get(name), name).parse(name, parser);
   }
 
   private static IllegalArgumentException unknownKey(

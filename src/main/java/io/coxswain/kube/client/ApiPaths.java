@@ -15,6 +15,8 @@ public final class ApiPaths {
   public static final ResourceKind POD = new ResourceKind("", "v1", "Pod", "pods");
   public static final ResourceKind EVENT = new ResourceKind("", "v1", "Event", "events");
   public static final ResourceKind NODE = new ResourceKind("", "v1", "Node", "nodes");
+  public static final ResourceKind NAMESPACE =
+      new ResourceKind("", "v1", "Namespace", "namespaces");
   public static final ResourceKind PRIORITY_CLASS =
       new ResourceKind("scheduling.k8s.io", "v1", "PriorityClass", "priorityclasses");
 

@@ -5,6 +5,7 @@ import io.coxswain.text.Json;
 import io.vertx.core.Future;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -25,8 +26,28 @@ public record RequiredPermission(
   /** Asks the API server which of these permissions we lack. Fails if any review fails. */
   public static Future<List<RequiredPermission>> missing(
       ApiClient api, List<RequiredPermission> wanted) {
+    return refused(api, wanted, "SelfSubjectAccessReview", Json.object());
+  }
+
+  /**
+   * Asks the same about a service account, which takes the right to create SubjectAccessReviews.
+   */
+  public static Future<List<RequiredPermission>> missing(
+      ApiClient api, List<RequiredPermission> wanted, String accountNamespace, String account) {
+    ObjectNode subject =
+        Json.object().put("user", "system:serviceaccount:" + accountNamespace + ":" + account);
+    subject
+        .putArray("groups")
+        .add("system:authenticated")
+        .add("system:serviceaccounts")
+        .add("system:serviceaccounts:" + accountNamespace);
+    return refused(api, wanted, "SubjectAccessReview", subject);
+  }
+
+  private static Future<List<RequiredPermission>> refused(
+      ApiClient api, List<RequiredPermission> wanted, String reviewKind, ObjectNode subject) {
     List<Future<ApiResponse>> responses =
-        wanted.stream().map(permission -> api.send(permission.review())).toList();
+        wanted.stream().map(each -> api.send(each.review(reviewKind, subject))).toList();
     return Future.all(responses)
         .map(
             unused ->
@@ -41,20 +62,20 @@ public record RequiredPermission(
     return verb + " " + kind.resource() + (subresource.isEmpty() ? "" : "/" + subresource);
   }
 
-  private ApiRequest review() {
+  private ApiRequest review(String reviewKind, ObjectNode subject) {
     ObjectNode review =
-        Json.object()
-            .put("apiVersion", "authorization.k8s.io/v1")
-            .put("kind", "SelfSubjectAccessReview");
+        Json.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", reviewKind);
     review
         .putObject("spec")
+        .setAll(subject.deepCopy())
         .putObject("resourceAttributes")
         .put("verb", verb)
         .put("group", kind.group())
         .put("resource", kind.plural())
         .put("subresource", subresource)
         .put("namespace", namespace);
-    return ApiRequest.post("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", () -> review);
+    String resource = reviewKind.toLowerCase(Locale.ROOT) + "s";
+    return ApiRequest.post("/apis/authorization.k8s.io/v1/" + resource, () -> review);
   }
 
   private static boolean allows(ApiResponse response) {

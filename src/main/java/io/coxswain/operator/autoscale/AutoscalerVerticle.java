@@ -210,7 +210,8 @@ public final class AutoscalerVerticle extends VerticleBase {
 
   /** Bypasses the request queue, which sends only the writes of jobs that this replica owns. */
   private Future<Boolean> store(Job job, ResizeDecision resize) {
-    return server
+    return operator
+        .api()
         .send(StatusWriter.request(job.id(), job.version(), () -> resized(job, resize), ""))
         .onSuccess(response -> handleResponse(job, resize, response))
         .map(ApiResponse::ok);
@@ -239,7 +240,10 @@ public final class AutoscalerVerticle extends VerticleBase {
           "%d to %d trainers. %s".formatted(resize.from(), resize.to(), resize.reason());
       LOG.info("{} goes from {}", job.id(), change);
       operator.recordEvent(job.id(), KubernetesEvent.normal("Resized", "From " + change));
-    } else if (!response.conflict() && !response.notFound() && !refusalLogged) {
+    } else if (response.wasSent()
+        && !response.conflict()
+        && !response.notFound()
+        && !refusalLogged) {
       refusalLogged = true;
       LOG.warn("Cannot store the size of {}; trying again: {}", job.id(), response.message());
     }

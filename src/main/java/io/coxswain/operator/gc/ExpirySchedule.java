@@ -3,7 +3,7 @@ package io.coxswain.operator.gc;
 import static java.util.Comparator.comparing;
 
 import io.coxswain.kube.ThreadOwner;
-import io.coxswain.model.Job;
+import io.coxswain.model.FinishedJob;
 import io.coxswain.model.RetentionPolicy;
 import java.time.Instant;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ final class ExpirySchedule {
    * the jobs of the same second.
    */
   private record Entry(Instant time, long version, String uid) {
-    Entry(Instant time, Job job) {
+    Entry(Instant time, FinishedJob job) {
       this(time, job.version(), job.id().uid());
     }
   }
@@ -45,7 +45,7 @@ final class ExpirySchedule {
   }
 
   /** Adds a job, and returns whether any rule may delete it some day. */
-  boolean add(Job job) {
+  boolean add(FinishedJob job) {
     assert owner.isCurrent();
     expiryOf(job).ifPresent(byExpiry::add);
     ageOf(job)
@@ -57,7 +57,7 @@ final class ExpirySchedule {
     return expiryOf(job).isPresent() || ageOf(job).isPresent();
   }
 
-  void remove(Job job) {
+  void remove(FinishedJob job) {
     assert owner.isCurrent();
     expiryOf(job).ifPresent(byExpiry::remove);
     ageOf(job)
@@ -69,7 +69,7 @@ final class ExpirySchedule {
   }
 
   /** Returns whether the schedule has this very version of a job. */
-  boolean contains(Job job) {
+  boolean contains(FinishedJob job) {
     return expiryOf(job).map(byExpiry::contains).orElse(false)
         || ageOf(job)
             .map(
@@ -110,13 +110,11 @@ final class ExpirySchedule {
         .map(Entry::time);
   }
 
-  private Optional<Entry> expiryOf(Job job) {
+  private Optional<Entry> expiryOf(FinishedJob job) {
     return retention.expiryOf(job).map(time -> new Entry(time, job));
   }
 
-  private Optional<Entry> ageOf(Job job) {
-    return retention.counts(job)
-        ? job.status().finishedAt().map(time -> new Entry(time, job))
-        : Optional.empty();
+  private Optional<Entry> ageOf(FinishedJob job) {
+    return retention.counts(job) ? Optional.of(new Entry(job.finishedAt(), job)) : Optional.empty();
   }
 }

@@ -5,12 +5,12 @@ import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.queue.FairRequestQueue.Priority;
-import io.coxswain.model.Job;
+import io.coxswain.model.FinishedJob;
 import io.coxswain.model.JobId;
+import io.coxswain.model.JobKey;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.operator.OperatorContext;
 import io.vertx.core.Future;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,11 +18,12 @@ import org.slf4j.LoggerFactory;
  * Deletes one finished job that is due, and backs off while that fails. It lasts for as long as the
  * job stays due. The operator's event loop owns it.
  */
-final class JobDeletion {
+final class JobDeletion implements Sweeper.Deletion {
   private static final Logger LOG = LoggerFactory.getLogger(JobDeletion.class);
 
   private final OperatorContext operator;
-  private final Consumer<Job> onDeleted;
+  private final JobKey queueKey;
+  private final Runnable onDeleted;
   private final Backoff backoff = new Backoff();
 
   /** Stays set after a success, because the job is still due until the watch shows it gone. */
@@ -30,13 +31,15 @@ final class JobDeletion {
 
   private boolean failureReported;
 
-  JobDeletion(OperatorContext operator, Consumer<Job> onDeleted) {
+  JobDeletion(OperatorContext operator, JobKey queueKey, Runnable onDeleted) {
+    this.queueKey = queueKey;
     this.operator = operator;
     this.onDeleted = onDeleted;
   }
 
   /** Every sweep calls this. It does nothing during an earlier attempt or a back-off. */
-  void attempt(Job job, Priority priority) {
+  @Override
+  public void attempt(FinishedJob job, Priority priority) {
     if (inProgress || operator.now().isBefore(backoff.retryAt())) {
       return;
     }
@@ -57,7 +60,7 @@ final class JobDeletion {
    * step may take its time: no second attempt starts meanwhile, the queue checks ownership as the
    * request leaves, and the resourceVersion saves a job whose TTL has been lengthened since.
    */
-  private Future<ApiResponse> delete(Job job, Priority priority) {
+  private Future<ApiResponse> delete(FinishedJob job, Priority priority) {
     JobId id = job.id();
     ApiRequest request =
         ApiRequest.delete(
@@ -67,17 +70,12 @@ final class JobDeletion {
                 options
                     .withObjectProperty("preconditions")
                     .put("resourceVersion", Long.toString(job.version())));
-    return operator.queue().send(id.key(), priority, request);
+    return operator.queue().send(queueKey, priority, request);
   }
 
-  private void deleted(Job job) {
-    LOG.info("Deleted {}, which finished at {}", job.id(), job.status().finishedAt().orElseThrow());
-    operator.recordEvent(
-        job.id(),
-        KubernetesEvent.normal(
-            "SuccessfulDeleteJob",
-            "Deleted the job, which had been kept for as long as it should be"));
-    onDeleted.accept(job);
+  private void deleted(FinishedJob job) {
+    LOG.info("Deleted {}, which finished at {}", job.id(), job.finishedAt());
+    onDeleted.run();
   }
 
   private void failed(JobId id, ApiResponse response) {

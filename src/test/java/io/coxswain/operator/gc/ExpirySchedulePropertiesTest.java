@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.FinishedJob;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.testing.Fuzz;
@@ -84,7 +85,7 @@ class ExpirySchedulePropertiesTest {
       now += random.nextInt(4) == 0 ? random.nextInt(3) : 0;
       Ended ended = randomJob(random, version, now);
       inOrderOfEnding.add(ended);
-      expiries.add(ended.job());
+      FinishedJob.of(ended.job()).ifPresent(expiries::add);
 
       Set<String> due = dueByModel(rules, inOrderOfEnding, now);
       assertThat(expiries.due(START.plusSeconds(now)))
@@ -95,7 +96,7 @@ class ExpirySchedulePropertiesTest {
       for (Ended job : List.copyOf(inOrderOfEnding)) {
         if (random.nextInt(due.contains(job.uid()) ? 2 : 40) == 0) {
           inOrderOfEnding.remove(job);
-          expiries.remove(job.job());
+          FinishedJob.of(job.job()).ifPresent(expiries::remove);
         }
       }
     }

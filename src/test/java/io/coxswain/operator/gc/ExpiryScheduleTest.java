@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.model.CleanPodPolicy;
-import io.coxswain.model.Job;
+import io.coxswain.model.FinishedJob;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.text.Durations;
 import java.time.Duration;
@@ -31,28 +31,26 @@ class ExpiryScheduleTest {
 
   @Test
   void jobsThatNoRuleConcernsAreNotKept() {
-    assertThat(new ExpirySchedule(RetentionPolicy.KEEP_ALL).add(finished("ml", "j", 0).read()))
+    assertThat(new ExpirySchedule(RetentionPolicy.KEEP_ALL).add(read(finished("ml", "j", 0))))
         .isFalse();
 
-    ExpirySchedule strict = keeping(0);
     assertThat(
-            strict.add(
+            FinishedJob.of(
                 SampleJob.workers(1, "Never").runPolicy("ttlSecondsAfterFinished", 0).read()))
-        .isFalse();
+        .isEmpty();
     assertThat(
-            strict.add(
+            FinishedJob.of(
                 finished("ml", "j", 0)
                     .runPolicy("managedBy", "'kueue.x-k8s.io/multikueue'")
                     .read()))
-        .isFalse();
-    assertThat(strict.due(at(1_000))).isEmpty();
+        .isEmpty();
   }
 
   @Test
   void anEditedTtlIsNotInTheScheduleUntilTheNewVersionIsAdded() {
     ExpirySchedule expiries = new ExpirySchedule(RetentionPolicy.KEEP_ALL);
-    Job before = withTtl("j", 0, 10);
-    Job after = withTtl("j", 0, 60);
+    FinishedJob before = withTtl("j", 0, 10);
+    FinishedJob after = withTtl("j", 0, 60);
     expiries.add(before);
     assertThat(expiries.contains(before)).isTrue();
     assertThat(expiries.contains(after)).isFalse();
@@ -66,13 +64,13 @@ class ExpiryScheduleTest {
   @Test
   void eachNamespaceLosesItsOldestWhateverTheOrderOfArrival() {
     ExpirySchedule expiries = keeping(2);
-    Job newest = finished("ml", "newest", 40).read();
+    FinishedJob newest = read(finished("ml", "newest", 40));
     Stream.of(
             newest,
-            finished("ml", "old", 20).read(),
-            finished("ml", "new", 30).read(),
-            finished("ml", "oldest", 10).read(),
-            finished("other", "alone", 0).read(),
+            read(finished("ml", "old", 20)),
+            read(finished("ml", "new", 30)),
+            read(finished("ml", "oldest", 10)),
+            read(finished("other", "alone", 0)),
             withTtl("own-ttl", 0, 1_000))
         .forEach(expiries::add);
     assertThat(expiries.due(at(50))).containsExactly("oldest", "old");
@@ -84,7 +82,7 @@ class ExpiryScheduleTest {
   @Test
   void aJobThatGetsATtlOfItsOwnIsNoLongerSurplus() {
     ExpirySchedule expiries = keeping(0);
-    Job plain = finished("ml", "j", 0).read();
+    FinishedJob plain = read(finished("ml", "j", 0));
     expiries.add(plain);
     assertThat(expiries.contains(plain)).isTrue();
     assertThat(expiries.contains(withTtl("j", 0, 60))).isFalse();
@@ -100,19 +98,19 @@ class ExpiryScheduleTest {
         new ExpirySchedule(
             new RetentionPolicy(
                 CleanPodPolicy.NONE, Durations.NEVER, Duration.ZERO, Durations.NEVER, 1));
-    expiries.add(finished("ml", "success", 0).read());
+    expiries.add(read(finished("ml", "success", 0)));
     expiries.add(
-        finished("ml", "failure", 1)
-            .set("/status/conditions", "[{'type': 'Failed', 'status': 'True'}]")
-            .read());
+        read(
+            finished("ml", "failure", 1)
+                .set("/status/conditions", "[{'type': 'Failed', 'status': 'True'}]")));
     assertThat(expiries.due(at(1))).containsExactly("failure");
   }
 
   @Test
   void withinOneSecondTheJobWhoseEndWasStoredFirstGoesFirst() {
     ExpirySchedule expiries = keeping(1);
-    expiries.add(finished("ml", "z-earlier", 0).set("/metadata/resourceVersion", "'9'").read());
-    expiries.add(finished("ml", "a-later", 0).set("/metadata/resourceVersion", "'10'").read());
+    expiries.add(read(finished("ml", "z-earlier", 0).set("/metadata/resourceVersion", "'9'")));
+    expiries.add(read(finished("ml", "a-later", 0).set("/metadata/resourceVersion", "'10'")));
     assertThat(expiries.due(at(1))).containsExactly("z-earlier");
   }
 
@@ -122,8 +120,8 @@ class ExpiryScheduleTest {
             CleanPodPolicy.NONE, Durations.NEVER, Durations.NEVER, Durations.NEVER, limit));
   }
 
-  private static Job withTtl(String uid, int finishedAt, int ttl) {
-    return finished("ml", uid, finishedAt).runPolicy("ttlSecondsAfterFinished", ttl).read();
+  private static FinishedJob withTtl(String uid, int finishedAt, int ttl) {
+    return read(finished("ml", uid, finishedAt).runPolicy("ttlSecondsAfterFinished", ttl));
   }
 
   private static SampleJob finished(String namespace, String uid, int second) {
@@ -131,6 +129,10 @@ class ExpiryScheduleTest {
         .set("/metadata", "{'name': 'j', 'namespace': '%s', 'uid': '%s'}".formatted(namespace, uid))
         .set("/status/conditions", "[{'type': 'Succeeded', 'status': 'True'}]")
         .set("/status/completionTime", "'" + at(second) + "'");
+  }
+
+  private static FinishedJob read(SampleJob sample) {
+    return FinishedJob.of(sample.read()).orElseThrow();
   }
 
   private static Instant at(int second) {
