@@ -136,6 +136,13 @@ final class JobCompletionWaiters {
   void jobChanged(JobChange change) {
     assert owner.isCurrent();
     Job job = change.job();
+    if (change.released()) {
+      ReplyException unserved =
+          Failure.NO_SUCH_JOB.because("the namespace of " + job.id() + " is no longer served");
+      List.copyOf(waiting.getOrDefault(job.id().key(), Set.of()))
+          .forEach(waiter -> waiter.result.tryFail(unserved));
+      return;
+    }
     boolean deleted = change.after() == null;
     if (deleted) {
       deletedJobs.jobDeleted(job);

@@ -41,7 +41,7 @@ record LifecycleEvent(EventType type, Job job, @Nullable ReasonCode reason, Stri
   static List<LifecycleEvent> of(JobChange change) {
     Job before = change.before();
     Job after = change.after();
-    if (before == null) {
+    if (before == null || change.released()) {
       return List.of();
     }
     if (after == null) {

@@ -135,7 +135,7 @@ final class EventStreamConnection {
     }
   }
 
-  private void disconnect(String reason) {
+  void disconnect(String reason) {
     assert owner.isCurrent();
     LOG.debug("Ending the event stream of {}: {}", request.remoteAddress(), reason);
     disconnected = true;

@@ -14,6 +14,7 @@ import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,13 @@ final class JobEventStream {
 
   void jobChanged(JobChange change) {
     assert owner.isCurrent();
+    if (change.released()) {
+      // The job was not deleted, so no event fits. A client lists again when its stream ends.
+      List.copyOf(subscriptions).stream()
+          .filter(each -> each.filter().matches(change.job()) && !each.connection().isClosed())
+          .forEach(each -> each.connection().disconnect("a namespace is no longer served"));
+      return;
+    }
     Job before = change.before();
     Event event = new Event(change.after() == null ? "deleted" : "changed", change.job());
     for (Subscription subscription : subscriptions) {
