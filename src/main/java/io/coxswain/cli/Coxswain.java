@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.cli.check.CheckCommand;
+import io.coxswain.cli.doctor.DoctorCommand;
 import io.coxswain.cli.local.DemoCommand;
 import io.coxswain.cli.local.LocalCommand;
 import io.coxswain.cli.status.StatusCommand;
@@ -41,6 +42,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       CheckCommand.class,
       StatusCommand.class,
+      DoctorCommand.class,
     })
 public final class Coxswain {
   // picocli's standard help options need variable interpolation, which commandLine() turns off.
