@@ -123,7 +123,7 @@ class ConfigurationTest {
           defaults: {recovery: all}           | "all" is not valid for defaults.recovery; use auto, replica or gang
           namespaces: {ml: {recovery: all}}   | "all" is not valid for namespaces.ml.recovery; use auto, replica or gang
           namespaces: {ml: {recovry: gang}}   | "recovry" is not a setting that a namespace can have; did you mean recovery?
-          namespaces: {ml: {max-ttl: 1h}}     | "max-ttl" is not a setting that a namespace can have; use recovery, finish-timeout
+          namespaces: {ml: {max-ttl: 1h}}     | "max-ttl" is not a setting that a namespace can have; use recovery, restart, restart-grace
           namespaces: {ML: {recovery: gang}}  | "ML" is not the name of a namespace
           """)
   void aMistakeInTheFileIsNamedWithItsLine(String mistake, String message) throws IOException {
