@@ -1,5 +1,8 @@
 package io.coxswain.cli.doctor;
 
+import io.coxswain.text.Json;
+import tools.jackson.databind.JsonNode;
+
 import io.coxswain.cli.config.DeployedConfiguration;
 import io.coxswain.cli.manifest.BadFileException;
 import io.coxswain.cli.manifest.DocumentReader;
@@ -17,7 +20,8 @@ record KueueCheck(ClusterReader cluster, Installation installation) {
       "Check integrations.frameworks in its configuration, as docs/kueue.md says.";
 
   void run(Consumer<Finding> findings) {
-    if (cluster.get("/apis/" + GROUP, "the API group " + GROUP).isMissingNode()) {
+    JsonNode groups = cluster.get("/apis", "the API groups").path("groups");
+    if (groups.valueStream().noneMatch(group -> Json.text(group, "name").equals(GROUP))) {
       findings.accept(Finding.ok("Kueue is not installed."));
       return;
     }
