@@ -67,14 +67,25 @@ spec:
           annotations:
             summary: In {{ $labels.job_namespace }}, some {{ $labels.framework }} job waits for a lost node
             description: Its process may still be training there, so it is not replaced. Turn the machine off, then run the command in the job's status.
+        # These two add up the growth in each minute, because increase() misses the first value of a new series.
         - alert: TrainingJobsRestartingOften
-          expr: sum by (job_namespace, framework) (increase(training_operator_jobs_restarted_total[1h])) > 20
+          expr: |
+            sum_over_time(sum by (job_namespace, framework) (
+              last_over_time(training_operator_jobs_restarted_total[1m])
+                - last_over_time(training_operator_jobs_restarted_total[1h] offset 1m) >= 0
+              or last_over_time(training_operator_jobs_restarted_total[1m])
+            )[1h:1m]) > 20
           labels: {severity: warning}
           annotations:
             summary: In {{ $labels.job_namespace }}, {{ $labels.framework }} jobs had over 20 restarts in an hour
             description: Look for a bad node, a container that keeps crashing, or a job with a high backoffLimit. Each job's status lists its last ten restarts.
         - alert: TrainingJobStalled
-          expr: sum by (framework) (increase(coxswain_job_restarts_total{cause="stall"}[30m])) > 0
+          expr: |
+            sum_over_time(sum by (framework) (
+              last_over_time(coxswain_job_restarts_total{cause="stall"}[1m])
+                - last_over_time(coxswain_job_restarts_total{cause="stall"}[1h] offset 1m) >= 0
+              or last_over_time(coxswain_job_restarts_total{cause="stall"}[1m])
+            )[30m:1m]) > 0
           labels: {severity: info}
           annotations:
             summary: A {{ $labels.framework }} job was restarted because it logged nothing or made no step

@@ -42,6 +42,12 @@ final class JobMetrics {
    */
   static final Duration IDLE_SERIES_TTL = Duration.ofHours(1);
 
+  /**
+   * How long the series then remain at zero. If the namespace came back with its counters at their
+   * old values, a query that looks across the gap would see no increase.
+   */
+  static final Duration ZEROED_SERIES_TTL = Duration.ofMinutes(10);
+
   private static final List<Duration> BUCKETS =
       IntStream.of(2, 5, 10, 20, 30, 60, 120, 300, 600, 1_800, 3_600, 14_400)
           .mapToObj(Duration::ofSeconds)
@@ -67,11 +73,10 @@ final class JobMetrics {
   void changed(JobChange change) {
     assert owner.isCurrent();
     KindMeters kind = kindOf(change.job());
-    // Register the counters at zero before counting anything. Prometheus's rate() misses the first
-    // increment of a series that starts above zero.
     NamespaceMeters namespace = kind.namespaceOf(change.job());
     Instant now = clock.instant();
     namespace.lastUsed = now;
+    namespace.zeroed = false;
     Job before = change.before();
     Job after = change.after();
     if (before != null && after != null && !after.isUnmanaged() && owned.test(after.id().key())) {
@@ -89,8 +94,8 @@ final class JobMetrics {
   }
 
   /**
-   * Recounts the jobs for the gauges, and removes the series of namespaces that have had no job for
-   * {@link #IDLE_SERIES_TTL}.
+   * Recounts the jobs for the gauges, and zeroes and later removes the series of namespaces that
+   * have no job.
    */
   void updateGauges(Stream<Job> jobs) {
     assert owner.isCurrent();
@@ -108,15 +113,12 @@ final class JobMetrics {
           }
         });
     for (KindMeters kind : kinds.values()) {
-      for (var each = kind.namespaces.values().iterator(); each.hasNext(); ) {
-        NamespaceMeters namespace = each.next();
-
+      for (String name : List.copyOf(kind.namespaces.keySet())) {
+        NamespaceMeters namespace = requireNonNull(kind.namespaces.get(name));
         namespace.byState = counts.getOrDefault(namespace, Map.of());
         namespace.awaitingNode = awaitingNode.getOrDefault(namespace, 0);
-        if (!counts.containsKey(namespace)
-            && now.isAfter(namespace.lastUsed.plus(IDLE_SERIES_TTL))) {
-          namespace.meters.forEach(registry::remove);
-          each.remove();
+        if (!counts.containsKey(namespace)) {
+          kind.expireIfIdle(name, namespace, now);
         }
       }
     }
@@ -153,6 +155,20 @@ final class JobMetrics {
           job.id().namespace(), name -> new NamespaceMeters(name, framework));
     }
 
+    void expireIfIdle(String name, NamespaceMeters namespace, Instant now) {
+      Duration ttl = namespace.zeroed ? ZEROED_SERIES_TTL : IDLE_SERIES_TTL;
+      if (!now.isAfter(namespace.lastUsed.plus(ttl))) {
+        return;
+      }
+      namespace.meters.forEach(registry::remove);
+      namespaces.remove(name);
+      if (!namespace.zeroed) {
+        NamespaceMeters atZero = new NamespaceMeters(name, framework);
+        atZero.zeroed = true;
+        namespaces.put(name, atZero);
+      }
+    }
+
     void count(JobTransition transition, Instant now) {
       restarts.forEach((cause, counter) -> counter.increment(transition.restarts(cause)));
       reasons.count(transition);
@@ -177,6 +193,7 @@ final class JobMetrics {
     final Counter restarted;
     final Counter deleted;
     Instant lastUsed = clock.instant();
+    boolean zeroed;
 
     /** Replaced and never modified, because the thread that renders a scrape reads it. */
     volatile Map<JobState, Integer> byState = Map.of();

@@ -192,6 +192,10 @@ class JobMetricsTest {
 
     now = now.plusSeconds(1);
     metrics.updateGauges(Stream.of());
+    assertThat(scrape().sum(MetricDefinition.CREATED)).isZero();
+
+    now = now.plus(JobMetrics.ZEROED_SERIES_TTL).plusSeconds(1);
+    metrics.updateGauges(Stream.of());
     assertThat(registry.scrape()).doesNotContain("job_namespace");
   }
 

@@ -166,9 +166,13 @@ class MetricsIT {
    * by.
    */
   private static void assertUsesOnlyScrapedSeries(String query) {
-    // Remove groupings, ranges, functions and operators, which leaves only the series.
+    // Remove groupings, ranges, offsets, functions and operators, which leaves only the series.
     String series =
-        GROUPING.matcher(query).replaceAll("").replaceAll("\\[[^]]*]|\\w+\\s*\\(|\\band\\b", " ");
+        GROUPING
+            .matcher(query)
+            .replaceAll("")
+            .replaceAll(
+                "\\[[^]]*]|\\w+\\s*\\(|\\b(and|or|offset \\w+)\\b|(offset )?\\$__\\w+", " ");
     Set<String> labels = new HashSet<>(Set.of("job", "instance"));
     List<MatchResult> selectors = SELECTOR.matcher(series).results().toList();
     assertThat(selectors).as(query).isNotEmpty();
