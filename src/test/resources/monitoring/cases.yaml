@@ -200,3 +200,21 @@ tests:
           - {labels: '{alertname="CoxswainPassesFailing"}', value: 1}
           - {labels: '{alertname="CoxswainFallingBehind"}', value: 1}
           - {labels: '{alertname="TrainingJobsNotRecovering"}', value: 1}
+
+  - name: A node alerts once two jobs avoid it, however many replicas report them
+    interval: 1m
+    input_series:
+      - {series: 'coxswain_node_avoiding_jobs{node="bad", instance="a"}', values: '1 2x8 stale'}
+      - {series: 'coxswain_node_avoiding_jobs{node="bad", instance="b"}', values: '1 2x8 stale'}
+      - {series: 'coxswain_node_avoiding_jobs{node="unlucky", instance="a"}', values: '1x12'}
+      - {series: 'coxswain_node_avoiding_jobs{node="unlucky", instance="b"}', values: '1x12'}
+    alert_rule_test:
+      - {alertname: TrainingNodeAvoided, eval_time: 5m, exp_alerts: []}
+      - alertname: TrainingNodeAvoided
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {node: bad, severity: warning}
+            exp_annotations:
+              summary: 2 jobs avoid the node bad
+              description: Failures of each began there, so its hardware may be at fault. See docs/restart.md#bad-nodes.
+      - {alertname: TrainingNodeAvoided, eval_time: 11m, exp_alerts: []}

@@ -1,10 +1,9 @@
 package io.coxswain.metrics;
 
-import io.coxswain.testing.MostlyWaits;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.framework.trainingjob.TrainingJobs;
+import io.coxswain.testing.MostlyWaits;
 import io.coxswain.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;

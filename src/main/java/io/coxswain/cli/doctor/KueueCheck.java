@@ -1,15 +1,14 @@
 package io.coxswain.cli.doctor;
 
-import io.coxswain.text.Json;
-import tools.jackson.databind.JsonNode;
-
 import io.coxswain.cli.config.DeployedConfiguration;
 import io.coxswain.cli.manifest.BadFileException;
 import io.coxswain.cli.manifest.DocumentReader;
 import io.coxswain.cli.manifest.TextFile;
+import io.coxswain.text.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Checks that Kueue, if it is installed, has an integration turned on for each kind that is served.
