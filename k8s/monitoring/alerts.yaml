@@ -90,3 +90,10 @@ spec:
           annotations:
             summary: A {{ $labels.framework }} job was restarted because it logged nothing or made no step
             description: It hung, or its stall-timeout is shorter than a quiet phase of its work.
+        - alert: TrainingNodeAvoided
+          expr: max by (node) (coxswain_node_avoiding_jobs) >= 2
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $value }} jobs avoid the node {{ $labels.node }}"
+            description: Failures of each began there, so its hardware may be at fault. See docs/restart.md#bad-nodes.
