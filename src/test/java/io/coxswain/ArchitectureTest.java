@@ -41,8 +41,9 @@ class ArchitectureTest {
       Map.ofEntries(
           Map.entry("text", List.of()),
           Map.entry("model", List.of("text")),
-          Map.entry("framework", List.of("text", "model")),
-          Map.entry("plan", List.of("text", "model")),
+          Map.entry("agent", List.of("text", "model")),
+          Map.entry("framework", List.of("text", "model", "agent")),
+          Map.entry("plan", List.of("text", "model", "agent")),
           Map.entry("diagnosis", List.of("text", "model")),
           Map.entry("progress", List.of("text", "model")),
           Map.entry("autoscale", List.of("text", "model")),

@@ -32,6 +32,8 @@ public final class JobWatchHandler implements ResourceHandler {
           "metadata.creationTimestamp",
           "metadata.deletionTimestamp",
           "metadata.annotations",
+          "metadata.ownerReferences.apiVersion",
+          "metadata.ownerReferences.kind",
           "spec",
           "status");
 

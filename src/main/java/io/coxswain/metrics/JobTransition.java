@@ -25,7 +25,7 @@ record JobTransition(Job before, Job after) {
     STALL,
     /** A pod was disrupted, which cost no retry. */
     DISRUPTION,
-    /** The kubelet restarted a container in place. */
+    /** The kubelet restarted a container. */
     CONTAINER
   }
 

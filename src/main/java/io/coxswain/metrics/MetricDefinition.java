@@ -49,6 +49,11 @@ public enum MetricDefinition {
       "coxswain_jobs_awaiting_lost_node",
       "Jobs that wait until somebody confirms that a lost node is off",
       "job_namespace framework"),
+  AVOIDING_NODE(
+      Type.GAUGE,
+      "coxswain_node_avoiding_jobs",
+      "Unfinished jobs that avoid a node, because their failures began there",
+      "node"),
   RESTARTS(Type.COUNTER, "coxswain_job_restarts_total", "Restarts, by cause", "framework cause"),
   RESTARTS_BY_REASON(
       Type.COUNTER,

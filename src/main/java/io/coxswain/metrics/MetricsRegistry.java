@@ -111,10 +111,12 @@ public final class MetricsRegistry {
     ResourceEventBus.subscribeToJobChanges(vertx, jobs::changed);
     operator.onCollected(jobs::collected);
 
+    AvoidedNodeGauges avoidedNodes = new AvoidedNodeGauges(registry);
     List<Runnable> gaugeUpdates =
         new ArrayList<>(
             List.of(
                 () -> jobs.updateGauges(operator.cache().jobs()),
+                () -> avoidedNodes.update(operator.cache().jobs()),
                 sampledGauge(MetricDefinition.SHARDS_HELD, operator::shardsHeld),
                 sampledGauge(MetricDefinition.SHARDS, operator::shards),
                 sampledGauge(MetricDefinition.READY, () -> operator.isServing() ? 1 : 0)));

@@ -4,6 +4,7 @@ import static io.coxswain.testing.Await.eventually;
 import static io.coxswain.testing.Manifests.independentWorkers;
 import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.withRunPolicy;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.EmbeddedOperator;
@@ -12,6 +13,7 @@ import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.JobState;
 import io.coxswain.testing.CoxswainProcess;
+import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
@@ -30,6 +32,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Checks a real operator's metrics after one job has recovered and succeeded, and another has
@@ -47,10 +50,24 @@ class MetricsIT {
   @BeforeAll
   static void runTwoJobs() throws IOException, InterruptedException {
     try (CoxswainProcess operator = CoxswainProcess.serve(NS)) {
-      NS.start(independentWorkers("zebra", 2, "ExitCode"), 2);
+      ObjectNode zebra =
+          Manifests.with(independentWorkers("zebra", 2, "ExitCode"), "avoid-node-after", "1");
+      zebra.withObject("/spec/tfReplicaSpecs/Worker/template/spec").put("nodeName", "gpu-7");
+      NS.start(zebra, 2);
       NS.awaitReplacement("zebra-worker-1", NS.exit("zebra-worker-1", 137));
       NS.run("zebra-worker-1");
       NS.await("zebra", JobState.RUNNING);
+      // This gauge has a series only while an unfinished job avoids a node.
+      eventually(
+          () ->
+              assertThat(Scrape.of(operator).sum(MetricDefinition.AVOIDING_NODE, "node=gpu-7"))
+                  .isOne());
+      String avoidedNodes =
+          Scrape.of(operator)
+              .text()
+              .lines()
+              .filter(line -> line.contains(MetricDefinition.AVOIDING_NODE.id()))
+              .collect(joining("\n", "", "\n"));
       NS.exit("zebra-worker-0", 0);
       NS.await("zebra", JobState.SUCCEEDED);
 
@@ -58,7 +75,7 @@ class MetricsIT {
       NS.exit("okapi-worker-0", 1);
       eventually(() -> assertThat(Scrape.of(operator).sum(MetricDefinition.DELETED)).isOne());
       eventually(() -> assertThat(Scrape.of(operator).sum(MetricDefinition.JOBS)).isOne());
-      first = Scrape.of(operator);
+      first = new Scrape(Scrape.of(operator).text() + avoidedNodes);
       assertThat(operator.log()).doesNotContain("WARN", "ERROR");
       operator.signal("TERM");
       operator.awaitExit();
