@@ -126,7 +126,7 @@ gc:
   max-finished-per-namespace: unlimited
   # Other kinds that these TTLs and this limit apply to, which only this file can list. For example:
   #   kinds:
-  #     jobs: {api-version: batch/v1, resource: jobs, selector: team=ml, dry-run: true}
+  #     jobs: {api-version: batch/v1, resource: jobs, selector: "team=ml", dry-run: true}
   kinds: {}
 
 pytorch:

@@ -119,6 +119,11 @@ final class ConfigFile {
         throw new IllegalArgumentException(
             sourceOf(line) + ": " + MessageText.quote(key) + " is not a configuration key");
       }
+      if (value.isNull() && GcKindsConfig.needsValue(key)) {
+        throw new IllegalArgumentException(
+            "%s: %s has no value; put a space after each colon, and quote a value that has a comma"
+                .formatted(sourceOf(line), MessageText.quote(key)));
+      }
       if (value.isObject() && depth < MAX_DEPTH) {
         flatten(key + ".", value, lines, depth + 1);
       } else if (!value.isNull()) {

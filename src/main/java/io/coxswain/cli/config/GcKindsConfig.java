@@ -76,6 +76,14 @@ final class GcKindsConfig {
     return key.equals(PREFIX) || key.startsWith(PREFIX + ".");
   }
 
+  /**
+   * Between braces, YAML reads {@code dry-run:true}, and whatever follows a comma in a selector, as
+   * a key with no value. Ignoring such a key would delete objects that were meant to stay.
+   */
+  static boolean needsValue(String key) {
+    return key.matches("gc\\.kinds\\.[^.]+\\..+");
+  }
+
   /** Throws {@link IllegalArgumentException} with a message for the user. */
   static List<CollectedKind> read(Map<String, Entry> configuration) {
     Map<String, Map<String, Entry>> byName = new LinkedHashMap<>();

@@ -44,6 +44,15 @@ class GcKindsConfigTest {
     assertThat(kind.failure().words()).containsExactly("Lost", "Broken");
   }
 
+  @Test
+  void anEmptyListSelectsEveryObject() throws IOException {
+    assertThat(
+            read("gc.kinds.k: {api-version: batch/v1, resource: jobs, selector: []}")
+                .collectedKinds())
+        .map(CollectedKind::selector)
+        .containsExactly("");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -55,6 +64,9 @@ class GcKindsConfigTest {
           {api-version: batch/v1, resource: Job, selector: a}            | is not valid for gc.kinds.k.resource
           {api-version: batch, resource: jobs, selector: a}              | such as batch/v1
           {api-version: batch/v1, resource: jobs, selector: a b}         | write a label selector
+          {api-version: batch/v1, resource: jobs, selector: a=b,c.io/d=e} | "gc.kinds.k.c.io/d=e" has no value
+          {api-version: batch/v1, resource: jobs, selector: a, dry-run:true} | "gc.kinds.k.dry-run:true" has no value
+          {api-version: batch/v1, resource: jobs, selector: a, dry-run: } | "gc.kinds.k.dry-run" has no value
           {api-version: a.io/v1, resource: runs, selector: a}            | needs the key outcome-field
           {api-version: kubeflow.org/v1, resource: tfjobs, selector: a}  | names a kind that Coxswain runs
           {api-version: batch/v1, resource: jobs, selector: a, failed: Complete} | in both succeeded and failed
