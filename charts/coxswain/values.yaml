@@ -29,6 +29,7 @@ extraVolumes: []
 extraVolumeMounts: []
 
 # The operator's configuration file, with nested keys. conf/coxswain.yaml lists them. A change rolls the replicas.
+# Quote "off", and every selector. To select everything, write [] and not "".
 config:
   http:
     host: 0.0.0.0

@@ -12,6 +12,17 @@
 {{- end }}
 {{- end }}
 
+{{- /* Helm takes an unquoted !label for a YAML tag on an empty string, and an empty selector matches everything. */}}
+{{- $selectors := dict "namespace-selector" (index $config "namespace-selector") }}
+{{- range $name, $kind := dig "gc" "kinds" dict $config }}
+{{- $_ := set $selectors (printf "gc.kinds.%s.selector" $name) $kind.selector }}
+{{- end }}
+{{- range $key, $selector := $selectors }}
+{{- if eq (toJson $selector) `""` }}
+{{- fail (printf "config.%s is empty. Quote a selector that starts with !, or write [] to select everything" $key) }}
+{{- end }}
+{{- end }}
+
 {{- if hasKey $config "cluster" }}
 {{- fail "the chart sets config.cluster. Use bus.enabled" }}
 {{- end }}

@@ -9,9 +9,11 @@ import io.coxswain.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.yaml.snakeyaml.Yaml;
@@ -155,6 +157,26 @@ class ChartIT {
       quoteCharacter = '"')
   void aBadValueIsRefusedByName(String values, String message) {
     assertThatThrownBy(() -> render(values)).hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'namespace-selector: %s', config.namespace-selector",
+    "'gc: {kinds: {k: {api-version: v1, resource: pods, selector: %s }}}',"
+        + " config.gc.kinds.k.selector"
+  })
+  void aSelectorThatHelmReadsAsATagDoesNotSelectEverything(
+      String config, String key, @TempDir Path folder) throws IOException {
+    Path values = folder.resolve("values.yaml");
+    for (String selector : List.of("'!keep'", "[]")) {
+      Files.writeString(values, "config:\n  " + config.formatted(selector));
+      assertThat(Rendered.chart(CHART, "--values=" + values).get("ConfigMap/coxswain").toString())
+          .contains("selector: " + selector);
+    }
+
+    Files.writeString(values, "config:\n  " + config.formatted("!keep"));
+    assertThatThrownBy(() -> Rendered.chart(CHART, "--values=" + values))
+        .hasMessageContaining(key + " is empty");
   }
 
   private static Rendered render(String... values) {
