@@ -9,9 +9,12 @@ import io.coxswain.text.MessageText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
@@ -44,6 +47,7 @@ record LeaseCheck(ClusterReader cluster, List<Installation> installations, Insta
     }
     groups.forEach((group, leases) -> findings.accept(checkShards(group, leases)));
     checkOverlaps(List.copyOf(groups.keySet()), findings);
+    checkSelectors(findings);
     for (Installation installation : installations) {
       LeaseRequests group = installation.options().leases();
       if (isReady(installation) && !groups.containsKey(group)) {
@@ -89,7 +93,7 @@ record LeaseCheck(ClusterReader cluster, List<Installation> installations, Insta
     for (int index = 0; index < groups.size(); index++) {
       LeaseRequests one = groups.get(index);
       for (LeaseRequests other : groups.subList(index + 1, groups.size())) {
-        if (includes(one, other) || includes(other, one)) {
+        if (!Collections.disjoint(Set.copyOf(servedBy(one)), servedBy(other))) {
           findings.accept(
               Finding.error(
                   "Two operators that do not see each other serve the same jobs: %s, and %s."
@@ -100,15 +104,31 @@ record LeaseCheck(ClusterReader cluster, List<Installation> installations, Insta
     }
   }
 
-  /** A group for all namespaces leaves out those that its selector does not match. */
-  private boolean includes(LeaseRequests wide, LeaseRequests narrow) {
-    if (wide.jobNamespace().equals(narrow.jobNamespace())) {
-      return true;
+  /** A group whose Deployment is not known is taken to have no selector. */
+  private List<String> servedBy(LeaseRequests group) {
+    List<Installation> members =
+        installations.stream().filter(each -> each.options().leases().equals(group)).toList();
+    if (members.isEmpty()) {
+      return group.jobNamespace().isEmpty()
+          ? cluster.namespaces("")
+          : List.of(group.jobNamespace());
     }
-    return wide.jobNamespace().isEmpty()
-        && installations.stream()
-            .filter(each -> each.options().leases().equals(wide))
-            .allMatch(each -> each.servedNamespaces(cluster).contains(narrow.jobNamespace()));
+    return members.stream().flatMap(each -> each.servedNamespaces(cluster).stream()).toList();
+  }
+
+  /** A job is not served if its shard falls to a replica whose selector leaves it out. */
+  private void checkSelectors(Consumer<Finding> findings) {
+    Map<LeaseRequests, Installation> firstOfGroup = new HashMap<>();
+    for (Installation each : installations.stream().filter(Installation::isActive).toList()) {
+      Installation first = firstOfGroup.computeIfAbsent(each.options().leases(), unused -> each);
+      if (!first.options().namespaceSelector().equals(each.options().namespaceSelector())) {
+        findings.accept(
+            Finding.error(
+                "The %s and the %s share their Leases but not their namespace-selector, so some jobs are not served."
+                    .formatted(first.deployment().orElseThrow(), each.deployment().orElseThrow()),
+                "Stop one of them, and give it a lease-namespace of its own."));
+      }
+    }
   }
 
   /** The editors of a single namespace can stop only jobs that they could delete anyway. */

@@ -210,6 +210,35 @@ class DoctorIT {
         .contains("there is no such file");
   }
 
+  @Test
+  @Order(8)
+  void twoInstallsDivideAClusterOnlyWithSeparateLeasesAndSelectors() {
+    String selector = " COXSWAIN_NAMESPACE_SELECTOR=kubernetes.io/metadata.name=";
+    String setSecond = "kubectl -n default set env deployment/second";
+    cluster.post(
+        "/apis/apps/v1/namespaces/default/deployments",
+        json(
+            "{'metadata': {'name': 'second'}, 'spec': {'selector': {'matchLabels': %1$s},"
+                + " 'template': {'metadata': {'labels': %1$s}, 'spec': {'containers': [{'name':"
+                + " 'c', 'image': 'i'}]}}}}",
+            "{\"app.kubernetes.io/name\": \"coxswain\"}"));
+    shell.run("kubectl delete leases --all-namespaces -l coxswain.io/scope");
+    shell.run(
+        "kubectl -n coxswain-system set env deployment/coxswain COXSWAIN_KINDS-"
+            + selector
+            + "default");
+    shell.run(setSecond + selector + "kube-public");
+    assertThat(doctor(1)).contains("share their Leases but not their namespace-selector");
+
+    shell.run(setSecond + " COXSWAIN_LEASE_NAMESPACE=kube-system");
+    lease("default", "all.namespaces", "ff", Instant.now());
+    lease("kube-system", "all.namespaces", "ff", Instant.now());
+    assertThat(doctor(1)).doesNotContain("share their Leases", "Two operators");
+
+    shell.run(setSecond + selector + "default");
+    assertThat(doctor(1)).contains("Two operators that do not see each other");
+  }
+
   private static String doctor(int exitCode, String... arguments) {
     Stream<String> command = Stream.of("doctor", "--kubeconfig=" + cluster.kubeconfig());
     return new CommandRun(Stream.concat(command, Arrays.stream(arguments)).toArray(String[]::new))
