@@ -82,7 +82,8 @@ package_chart() {
 }
 
 # render DIRECTORY FILE
-render() { kubectl kustomize "$1" | sed "s|image: coxswain:$version\$|image: $image|" >"$output/$2"; }
+# A kustomization may name an image of its own by now, as docs/install.md suggests, so any name is replaced.
+render() { kubectl kustomize "$1" | sed "/^kind: Deployment\$/,/^---\$/s|^\\([ -]* image:\\) .*|\\1 $image|" >"$output/$2"; }
 
 write_install_files() {
   render k8s/crds coxswain-crds.yaml
