@@ -26,14 +26,14 @@ final class ChildrenPhase {
     };
   }
 
-  /** Nothing is built from an invalid spec, but the pods that are retired already still stop. */
+  /** Nothing is built from an invalid spec, but the pods that exist still start or stop. */
   private static ChildChanges converge(PlanContext context) {
     KeptPods kept = KeptPods.of(context);
     ChildChanges stops =
         ChildChanges.concat(
             List.of(PodDeletion.plan(context, kept), WrapperCommands.stop(context, kept)));
     if (!context.job().isValid()) {
-      return stops;
+      return ChildChanges.concat(List.of(WrapperCommands.start(context, kept), stops));
     }
     return ChildChanges.concat(
         List.of(

@@ -150,7 +150,11 @@ final class DecidePhase {
     PlanContext next =
         LostPodTrainingCheck.recordStopTime(ReplicaEndRecorder.retireGoneSuccesses(resized));
     return new Decision(
-        Decision.Type.CONTINUE, null, next.recovery(), recovery.restarts(), followUps);
+        Decision.Type.CONTINUE,
+        null,
+        next.recovery(),
+        recovery.restarts(),
+        FollowUp.concat(followUps, BadNodePolicy.logsToRead(next)));
   }
 
   private static Decision suspend(PlanContext context) {

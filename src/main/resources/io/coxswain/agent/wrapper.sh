@@ -26,6 +26,10 @@ coxswain_is_told() {
   [ "$coxswain_action $coxswain_named" = "$1 $coxswain_run" ]
 }
 
+coxswain_must_stop() {
+  coxswain_is_told stop || [ "${coxswain_named:-0}" -gt "$coxswain_run" ]
+}
+
 coxswain_forward() {
   [ -n "${coxswain_pid:-$!}" ] || exit 143
   coxswain_signalled=yes
@@ -37,9 +41,9 @@ for coxswain_signal in HUP INT QUIT TERM USR1 USR2 ALRM; do
   trap "coxswain_forward $coxswain_signal" "$coxswain_signal"
 done
 
+coxswain_claim_run
 command -v "$1" >/dev/null || exit 251
 command -p sleep 0.01 || exit 251
-coxswain_claim_run
 if [ "$coxswain_run" -gt 0 ]; then
   echo "coxswain: restarted in place ($coxswain_run). For the earlier output, use kubectl logs --previous or coxswain status" >&2
 fi
@@ -74,7 +78,7 @@ exec 2>/dev/null
 (
   # A program may signal its whole process group, which includes this process.
   trap '' HUP TERM USR1 USR2 ALRM
-  until coxswain_is_told stop; do
+  until coxswain_must_stop; do
     command -p sleep 0.1
   done
   kill -s TERM "$coxswain_pid"
@@ -93,7 +97,7 @@ do :; done
 kill -s KILL "$coxswain_watcher"
 
 # A program may answer SIGTERM with exit code 0, after which the kubelet would not restart it.
-if coxswain_is_told stop; then
+if coxswain_must_stop; then
   exit 250
 fi
 exit "$coxswain_code"

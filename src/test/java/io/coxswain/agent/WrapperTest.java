@@ -140,6 +140,17 @@ class WrapperTest {
   }
 
   @Test
+  void aProgramIsStoppedByAnyCommandForALaterRun() throws Exception {
+    tell("start 0 0 0");
+    Process wrapper = start("sh", "-c", REPORT_AND_WAIT);
+    awaitOutput("ready");
+
+    tell("start 1 1 0");
+
+    assertThat(exitCodeOf(wrapper)).isEqualTo(WrapperState.STOPPED_CODE);
+  }
+
+  @Test
   void aWaitingWrapperEndsOnSigterm() throws Exception {
     tell("wait 0 0 0");
     Process wrapper = start("true");
@@ -155,6 +166,7 @@ class WrapperTest {
     tell("wait 0 0 0");
 
     assertThat(exitCodeOf(start("no-such-program"))).isEqualTo(WrapperState.UNUSABLE_CODE);
+    assertThat(directory.resolve("tensorflow.0")).as("the marker of that run").exists();
   }
 
   /** Runs the pod's command with the script unescaped and the volumes in this test's directory. */

@@ -152,7 +152,11 @@ final class InvariantChecker {
       checkCommand(pod, patched);
       return;
     }
-    boolean isIdle = pod.wrapper != null && !pod.running && pod.job.status.state().isFinal();
+    // The operator may have last seen the wrapper just before it started its program.
+    boolean isIdle =
+        pod.wrapper != null
+            && (!pod.running || time.millis() - MAX_STALENESS_MILLIS < pod.firstRanAt)
+            && pod.job.status.state().isFinal();
     Invariant.NO_EARLY_DELETE.require(isIdle || mayBeStopped(pod), "a pod was stopped early", pod);
     pod.releasedByOperator = true;
   }

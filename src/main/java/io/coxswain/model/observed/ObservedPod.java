@@ -98,9 +98,17 @@ public record ObservedPod(
             .anyMatch(each -> each.running() || each.ended() != null || each.previous() != null);
   }
 
-  /** This version of the pod, with the deletion as an earlier version first showed it. */
+  /**
+   * This version of the pod, with the deletion as an earlier version first showed it, and with any
+   * end of a wrapper's run that only the earlier one shows.
+   */
   public ObservedPod mergedWith(ObservedPod earlier) {
-    return earlier.deletion == null ? this : changed(earlier.deletion, gone);
+    ObservedPod merged = earlier.deletion == null ? this : changed(earlier.deletion, gone);
+    if (wrapper == null || earlier.wrapper == null) {
+      return merged;
+    }
+    WrapperState runs = wrapper.mergedWith(earlier.wrapper);
+    return merged.withWrapper(runs, state.withEndsOf(runs));
   }
 
   /**

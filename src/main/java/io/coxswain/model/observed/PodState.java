@@ -110,6 +110,24 @@ public record PodState(
         phase, ready, kubeletReason, disruption, unscheduled, initContainers, waiting);
   }
 
+  /** This state, with the ends that the wrappers' runs are known to have had. */
+  PodState withEndsOf(WrapperState wrapper) {
+    List<Container> updated =
+        containers.stream()
+            .map(
+                each ->
+                    wrapper
+                        .runOf(each.name)
+                        .flatMap(RunStatus::end)
+                        .map(
+                            end ->
+                                new Container(each.name, 0, null, false, each.started, end, null))
+                        .orElse(each))
+            .toList();
+    return new PodState(
+        phase, ready, kubeletReason, disruption, unscheduled, initContainers, updated);
+  }
+
   public int restarts() {
     int restarts = 0;
     for (Container container : allContainers()) {

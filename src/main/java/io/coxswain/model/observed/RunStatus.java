@@ -61,6 +61,30 @@ public record RunStatus(Container container, int number) {
         requireNonNullElse(isPrevious() ? container.previous() : container.ended(), FORGOTTEN));
   }
 
+  /**
+   * This run, with its end as an earlier status showed it. A kubelet drops {@code lastState} if it
+   * collects the dead container just as it starts the next.
+   */
+  RunStatus mergedWith(RunStatus earlier) {
+    Termination known = earlier.end().orElse(null);
+    if (known == null
+        || earlier.number != number
+        || !isPrevious()
+        || container.previous() != null) {
+      return this;
+    }
+    return new RunStatus(
+        new Container(
+            container.name(),
+            container.restarts(),
+            container.waiting(),
+            container.running(),
+            container.started(),
+            container.ended(),
+            known),
+        number);
+  }
+
   /** The delay that the kubelet has announced before the container's next run, or zero. */
   public Duration backOff() {
     Diagnostic waiting = container.waiting();
@@ -70,7 +94,8 @@ public record RunStatus(Container container, int number) {
         : Duration.ZERO;
   }
 
-  private boolean waitsToRestart() {
+  /** Whether the kubelet has put off the next run, for a back-off or an image. */
+  public boolean waitsToRestart() {
     Diagnostic waiting = container.waiting();
     return waiting != null && container.previous() != null && !CREATING.contains(waiting.reason());
   }

@@ -65,10 +65,9 @@ public record WrapperState(
     return command.is(Action.WAIT) || hasEnded();
   }
 
-  /** Whether the kubelet keeps the pod alive only to wait for a command. */
+  /** Whether the kubelet keeps the pod alive although one of its wrappers waits for a command. */
   public boolean holdsNodeIdly() {
-    boolean succeeded = hasEnded() && ends().allMatch(end -> end.code() == 0);
-    return !podHasEnded && isIdle() && !succeeded;
+    return !podHasEnded && (command.is(Action.WAIT) || ends().anyMatch(end -> end.code() != 0));
   }
 
   /**
@@ -84,7 +83,12 @@ public record WrapperState(
     return !podHasEnded
         && failedInit == null
         && runs.stream().allMatch(run -> run.endedRuns() <= command.unusedRun())
-        && ends().noneMatch(end -> end.code() == 0 || UNCOUNTED_ENDS.contains(end.reason()));
+        && ends()
+            .noneMatch(
+                end ->
+                    end.code() == 0
+                        || end.code() == UNUSABLE_CODE
+                        || UNCOUNTED_ENDS.contains(end.reason()));
   }
 
   /** The longest delay that the kubelet has announced before it restarts a container. */
@@ -100,6 +104,15 @@ public record WrapperState(
   /** How the runs ended, of those that have. */
   public Stream<Termination> ends() {
     return runs.stream().flatMap(run -> run.end().stream());
+  }
+
+  WrapperState mergedWith(WrapperState earlier) {
+    List<RunStatus> merged =
+        runs.stream()
+            .map(run -> earlier.runOf(run.container().name()).map(run::mergedWith).orElse(run))
+            .toList();
+    return new WrapperState(
+        command, commandTime, podVersion, digest, merged, failedInit, podHasEnded);
   }
 
   private Stream<RunStatus> allRuns() {

@@ -20,17 +20,7 @@ public record BadNodes(
       @Nullable ReasonCode reason,
       String error,
       int count,
-      @CrdSchemaHint("The attempt in which it last happened.") int attempt) {
-
-    public static NodeFailure of(RecoveryStatus.Restart restart, int count) {
-      return new NodeFailure(
-          restart.node(),
-          restart.pod(),
-          restart.reason(),
-          restart.error(),
-          count,
-          restart.attempt());
-    }
+      @CrdSchemaHint("No later attempt is included in the count.") int attempt) {
 
     public boolean includes(RecoveryStatus.Restart restart) {
       return node.equals(restart.node())

@@ -2,17 +2,24 @@ package io.coxswain.plan.recovery;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.coxswain.model.observed.LogDiagnosis;
+import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.BadNodes;
 import io.coxswain.model.status.BadNodes.NodeFailure;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.RecoveryStatus.Restart;
+import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.failure.PodExit;
+import io.coxswain.plan.reason.FailureReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
@@ -24,6 +31,7 @@ import java.util.stream.Stream;
  */
 public final class BadNodePolicy {
   private static final int MAX_ENTRIES = 64;
+  private static final int MAX_LATER_EXITS = 4;
 
   /** A faulty machine can cause these, so replicas on two nodes can have them independently. */
   private static final Set<ReasonCode> HARDWARE_ERRORS =
@@ -44,10 +52,58 @@ public final class BadNodePolicy {
         count(failures, restart, 1);
       }
     }
-    return store(context, failures);
+    PlanContext counted = store(context, failures);
+    return lastGangRestart(context)
+        .filter(
+            restart ->
+                laterExits(context, restart).anyMatch(exit -> hasError(context, exit, restart)))
+        .map(restart -> withdraw(counted, restart))
+        .orElse(counted);
   }
 
-  /** Takes back a failure that has turned out to follow from a disruption. */
+  /** The logs that show whether the peers in {@link #laterExits} had the same error. */
+  public static List<FollowUp> logsToRead(PlanContext context) {
+    return lastGangRestart(context).stream()
+        .flatMap(restart -> laterExits(context, restart))
+        .flatMap(exit -> Stream.ofNullable(exit.log()))
+        .filter(log -> context.observed().logs().diagnosisOf(log).isEmpty())
+        .<FollowUp>map(FollowUp.DiagnoseLog::new)
+        .toList();
+  }
+
+  private static Optional<Restart> lastGangRestart(PlanContext context) {
+    return context.recovery().history().stream()
+        .reduce((earlier, later) -> later)
+        .filter(restart -> restart.attempt() == context.attempt().number() - 1)
+        .filter(restart -> beganOnItsNode(restart) && restart.reason() != ReasonCode.DEVICE_FAULT);
+  }
+
+  /**
+   * A restart in place begins with the first failure that is reported. These are some of the peers
+   * on other nodes that failed by themselves before they could be stopped.
+   */
+  private static Stream<PodExit> laterExits(PlanContext context, Restart restart) {
+    return context.children().pods().stream()
+        .filter(pod -> pod.wrapper() != null && pod.incarnation().attempt() == restart.attempt())
+        .filter(pod -> !pod.node().equals(restart.node()) && !pod.isDeleting())
+        .flatMap(
+            pod -> context.roleOf(pod.replica()).flatMap(role -> PodExit.of(role, pod)).stream())
+        .filter(exit -> !exit.success() && !Objects.equals(exit.code(), WrapperState.STOPPED_CODE))
+        .limit(MAX_LATER_EXITS);
+  }
+
+  private static boolean hasError(PlanContext context, PodExit exit, Restart restart) {
+    LogDiagnosis log =
+        Optional.ofNullable(exit.log())
+            .flatMap(context.observed().logs()::diagnosisOf)
+            .orElse(null);
+    return log != null
+        && !log.pending()
+        && exit.reason() instanceof FailureReason.Failed failed
+        && failed.withError(log.error()).inShort().summary().equals(restart.error());
+  }
+
+  /** Takes back a failure that has turned out not to be its node's. A second call does nothing. */
   static PlanContext withdraw(PlanContext context, Restart restart) {
     List<NodeFailure> failures = new ArrayList<>(context.recovery().badNodesOrNone().failures());
     if (failures.stream()
@@ -101,7 +157,10 @@ public final class BadNodePolicy {
                 .sum();
     failures.removeIf(each -> each.includes(restart));
     if (count > 0) {
-      failures.add(NodeFailure.of(restart, count));
+      int attempt = change > 0 ? restart.attempt() : Math.max(0, restart.attempt() - 1);
+      failures.add(
+          new NodeFailure(
+              restart.node(), restart.pod(), restart.reason(), restart.error(), count, attempt));
     }
   }
 

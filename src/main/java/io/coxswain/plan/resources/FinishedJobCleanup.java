@@ -8,6 +8,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.DependentResource;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.WrapperCommand;
 import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.AttemptStatus;
@@ -90,9 +91,29 @@ public final class FinishedJobCleanup {
       return ChildChanges.delete(pod);
     }
     WrapperState wrapper = pod.wrapper();
-    if (policy != CleanPodPolicy.ALL && wrapper != null && wrapper.holdsNodeIdly()) {
-      return release(pod);
+    if (policy == CleanPodPolicy.ALL || wrapper == null || !wrapper.holdsNodeIdly()) {
+      return applyPolicy(pod, hasStopped);
     }
+    boolean isStarting = wrapper.command().unusedRun() == 0 && wrapper.canRunAgain();
+    return isStarting && job.status().state() == JobState.SUCCEEDED
+        ? startUnlessEnded(pod, wrapper)
+        : release(pod, wrapper);
+  }
+
+  /** A new pod would still run its program after the job's success, as an Evaluator must. */
+  private ChildChanges startUnlessEnded(ObservedPod pod, WrapperState wrapper) {
+    ChildChanges byPolicy = applyPolicy(pod, false);
+    if (!byPolicy.actions().isEmpty() || pod.stopRequested() || !wrapper.isRunning()) {
+      return byPolicy;
+    }
+    WrapperCommand start = WrapperCommand.start(pod.incarnation().attempt(), 0);
+    return byPolicy.and(
+        ChildChanges.of(
+            new ChildAction.Command(
+                pod.name(), pod.uid(), wrapper.command(), start, pod.incarnation())));
+  }
+
+  private ChildChanges applyPolicy(ObservedPod pod, boolean hasStopped) {
     if (policy == CleanPodPolicy.NONE || (policy != CleanPodPolicy.ALL && hasStopped)) {
       return ChildChanges.NONE;
     }
@@ -104,17 +125,16 @@ public final class FinishedJobCleanup {
   }
 
   /**
-   * A pod that restarts in place waits for the next attempt, and none will come. So it is ended
-   * under every policy, and kept if a new pod would have ended by itself.
+   * A pod that restarts in place waits for a command, and none will come. So it is ended under
+   * every policy. It is kept if a new pod would have ended by itself, or if the policy keeps its
+   * logs.
    */
-  private ChildChanges release(ObservedPod pod) {
+  private ChildChanges release(ObservedPod pod, WrapperState wrapper) {
     if (pod.stopRequested()) {
       return ChildChanges.NONE;
     }
-    boolean hasFailed =
-        pod.state().allContainers().stream()
-            .anyMatch(container -> container.ended() != null && container.ended().failed());
-    return hasFailed
+    boolean hasFailed = wrapper.failedInit() != null || wrapper.ends().findAny().isPresent();
+    return hasFailed || (pod.hasStarted() && policy != CleanPodPolicy.RUNNING)
         ? ChildChanges.of(new ChildAction.Stop(pod.name(), pod.uid()))
         : ChildChanges.delete(pod);
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.RunStatus;
 import io.coxswain.model.observed.WrapperCommand;
 import io.coxswain.model.observed.WrapperCommand.Action;
 import io.coxswain.model.observed.WrapperState;
@@ -89,8 +90,8 @@ public final class WrapperCommands {
   }
 
   /**
-   * A new pod's wrappers must be seen to work first. Those of a kept pod wait while a replacement
-   * looks for a node or pulls its image, which can take longer than their programs would wait.
+   * A new pod's wrappers must be seen to work first. Those of a kept pod wait while a peer looks
+   * for a node, pulls its image or is in a back-off. Their programs might not wait that long.
    */
   private boolean mayStart(ObservedPod pod) {
     WrapperState wrapper = requireNonNull(pod.wrapper());
@@ -117,15 +118,17 @@ public final class WrapperCommands {
                     || context
                         .podOf(replica)
                         .or(() -> kept.of(replica))
-                        .filter(WrapperCommands::hasAddress)
+                        .filter(WrapperCommands::isAboutToRun)
                         .isPresent());
   }
 
   /** An init container is enough, since it may itself wait for the program of a kept pod. */
-  private static boolean hasAddress(ObservedPod pod) {
+  private static boolean isAboutToRun(ObservedPod pod) {
     WrapperState wrapper = pod.wrapper();
-    return pod.hasStarted()
-        || (wrapper != null && (wrapper.command().unusedRun() > 0 || wrapper.hasStarted()));
+    if (wrapper != null && wrapper.command().unusedRun() > 0) {
+      return wrapper.runs().stream().noneMatch(RunStatus::waitsToRestart);
+    }
+    return pod.hasStarted() || (wrapper != null && wrapper.hasStarted());
   }
 
   private static WrapperCommand commandOf(ObservedPod pod) {

@@ -124,6 +124,22 @@ class BadNodePolicyTest {
     assertThat(scenario.recovery().badNodes()).isNull();
   }
 
+  @ParameterizedTest
+  @CsvSource({"PYTHON_EXCEPTION, KeyError at train.py:43, 0", "PEER_LOST, a lost connection, 1"})
+  void inPlaceAPeerThatIsReportedLaterWithTheSameErrorClearsTheNode(
+      ReasonCode code, String errorOfPeer, int counted) {
+    JobScenario scenario =
+        workers(2, "OnFailure")
+            .inPlace()
+            .start()
+            .logError("worker-1", ReasonCode.PYTHON_EXCEPTION, "KeyError at train.py:43")
+            .logError("worker-0", code, errorOfPeer)
+            .failInPlace("worker-1", 1)
+            .kubelet("worker-0", pod -> pod.wrapperExits(1));
+
+    assertThat(scenario.recovery().badNodesOrNone().failures()).hasSize(counted);
+  }
+
   @Test
   void aFailureThatIsRefundedIsTakenBack() {
     JobScenario scenario =

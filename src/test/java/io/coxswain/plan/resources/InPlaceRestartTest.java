@@ -179,6 +179,7 @@ class InPlaceRestartTest {
             .after("40s");
     assertThat(scenario.state()).isEqualTo(JobState.RESTARTING);
     assertThat(scenario.cause()).contains("back-off 40s");
+    assertThat(scenario.commands()).containsOnly("wait 2 2 0");
 
     scenario.kubelet("worker-0", PodStateBuilder::restarts);
 
@@ -330,6 +331,47 @@ class InPlaceRestartTest {
 
     assertThat(scenario.pods()).isEmpty();
     assertThat(gracePeriodsOfDeletes(scenario)).containsOnlyNulls();
+  }
+
+  @Test
+  void anInvalidEditDoesNotKeepAPodThatExistsFromStarting() {
+    JobScenario scenario =
+        pair().submit().edit(job -> job.setting("stall-timeout", "soon")).runAll();
+
+    assertThat(scenario.commands()).containsOnly("start 0 0 0");
+  }
+
+  @Test
+  void aPodThatWasStillStartingWhenItsJobSucceededRunsItsProgram() {
+    JobScenario scenario =
+        pair()
+            .submit()
+            .kubelet("worker-1", pod -> pod.initRuns("stage"))
+            .run("worker-0")
+            .exit("worker-0", 0);
+    assertThat(scenario.state()).isEqualTo(JobState.SUCCEEDED);
+
+    scenario.run("worker-1");
+
+    assertThat(scenario.commands()).containsOnly("start 0 0 0");
+    assertThat(scenario.after("10m").stoppedPods()).containsExactly("worker-1");
+  }
+
+  @Test
+  void aFailedJobStopsAndKeepsAPodWhoseHelperRunsAndOneThatWasStagingItsData() {
+    String containers =
+        "[{'name': 'tensorflow', 'command': ['train']}, {'name': 'helper', 'command': ['help']}]";
+    JobScenario scenario =
+        pair()
+            .pod("Worker", "containers", containers.replace("'command'", "'image': 'i', 'command'"))
+            .runPolicy("cleanPodPolicy", "'None'")
+            .submit()
+            .kubelet("worker-1", pod -> pod.initRuns("stage"))
+            .kubelet("worker-0", pod -> pod.running().sidecar("helper"))
+            .failInPlace("worker-0", 1);
+
+    assertThat(scenario.state()).isEqualTo(JobState.FAILED);
+    assertThat(scenario.stoppedPods()).containsExactly("worker-0", "worker-1");
   }
 
   @ParameterizedTest
