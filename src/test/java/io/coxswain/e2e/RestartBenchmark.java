@@ -1,5 +1,6 @@
 package io.coxswain.e2e;
 
+import io.coxswain.model.settings.Setting;
 import io.coxswain.text.Json;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ class RestartBenchmark {
     Map<Variant, List<List<Double>>> rounds = new EnumMap<>(Variant.class);
     for (int round = 0; round < ROUNDS; round++) {
       for (Variant variant : Variant.values()) {
-        String name = "round-" + round + "-" + variant.ordinal();
+        String name = Setting.spell(variant) + "-" + round;
         rounds
             .computeIfAbsent(variant, unused -> new ArrayList<>())
             .add(measure(namespace, name, variant));
