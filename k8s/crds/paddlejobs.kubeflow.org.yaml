@@ -2709,7 +2709,7 @@ spec:
                             reason: {type: string}
                             error: {type: string}
                             count: {type: integer, format: int32}
-                            attempt: {description: The attempt in which it last happened., type: integer, format: int32}
+                            attempt: {description: No later attempt is included in the count., type: integer, format: int32}
                   warnings:
                     description: Faults in the manifest or the training that do not stop the job.
                     type: array
