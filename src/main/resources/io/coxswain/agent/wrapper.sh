@@ -30,6 +30,7 @@ coxswain_must_stop() {
   coxswain_is_told stop || [ "${coxswain_named:-0}" -gt "$coxswain_run" ]
 }
 
+# shellcheck disable=SC2329 # The traps below call it.
 coxswain_forward() {
   [ -n "${coxswain_pid:-$!}" ] || exit 143
   coxswain_signalled=yes
