@@ -149,6 +149,11 @@ final class EndToEndExtension
       name += "-" + namespace.name();
       try {
         Files.writeString(REPORTS.resolve(name + ".txt"), namespace.describe());
+        if (caseOf(context).needs() == Needs.CLUSTER_WITHOUT_OPERATOR) {
+          // A namespace's pods can go before its jobs. The next case's operator would then be
+          // forbidden to replace them, which that case would take for a missing permission.
+          namespace.deleteJobs();
+        }
       } finally {
         namespace.delete();
       }

@@ -96,6 +96,10 @@ record Namespace(RealCluster cluster, String name, KubectlProxy api) {
     return text.toString();
   }
 
+  void deleteJobs() {
+    kubectl("delete", CUSTOM_RESOURCES, "--all");
+  }
+
   void delete() {
     cluster.kubectl("delete", "namespace", name, "--wait=false");
   }
