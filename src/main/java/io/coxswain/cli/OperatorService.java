@@ -182,6 +182,7 @@ public final class OperatorService implements AutoCloseable {
             retention,
             server,
             operator::isServing,
+            operator::isConnected,
             operator::isStuck,
             operator.outages()::all),
         metrics,

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
  * @param api used to review callers' tokens and permissions, and to read saved logs and the
  *     certificate's Secret
  * @param ready whether the cache has synced and the operator is not stopping
+ * @param connected whether the watches on jobs and pods are up, so that the cache is current
  * @param stuck whether a watch has stopped making progress
  * @param outages one sentence for each kind of job, or set of shards, that should be served but is
  *     not
@@ -22,6 +23,7 @@ public record HttpBackend(
     RetentionPolicy retention,
     ApiClient api,
     BooleanSupplier ready,
+    BooleanSupplier connected,
     BooleanSupplier stuck,
     Supplier<List<String>> outages) {
   static final String NOT_READY = "The operator is starting or stopping.";

@@ -19,6 +19,7 @@ record HttpRouter(
     RequestGuards guards,
     HealthRoutes health,
     Handler<RoutingContext> metrics,
+    SessionRoutes session,
     JobRoutes jobs,
     StaticFileRoutes staticFiles) {
   private static final Logger LOG = LoggerFactory.getLogger(HttpRouter.class);
@@ -33,6 +34,7 @@ record HttpRouter(
 
     // All later routes need HTTPS, a client on loopback, or a protecting proxy.
     router.route().handler(guards::requireProtectedConnection);
+    session.addTo(router);
     jobs.addTo(router);
     staticFiles.addTo(router);
 

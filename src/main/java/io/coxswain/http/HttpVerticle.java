@@ -100,12 +100,14 @@ public final class HttpVerticle extends VerticleBase {
     Authenticator tokens = new TokenAuthenticator(backend.api(), timings.reviewCacheTtl());
     Authenticator authenticator = options.needsToken() ? tokens : new LoopbackAuthenticator(tokens);
     WorkerExecutor renderer = owner.createSharedWorkerExecutor("coxswain-http", 1);
+    ApiRequests requests = new ApiRequests(backend, authenticator, tokens, renderer);
     staticFiles = new StaticFileRoutes(owner, Path.of(System.getProperty("java.io.tmpdir")));
     return new HttpRouter(
             new RequestGuards(options, () -> httpsPort),
             new HealthRoutes(backend, () -> httpsStarted.succeeded()),
             metrics,
-            new JobRoutes(backend, authenticator, eventStream, renderer),
+            new SessionRoutes(backend, requests),
+            new JobRoutes(backend, requests, eventStream),
             staticFiles)
         .create(owner);
   }

@@ -165,6 +165,11 @@ public final class Operator extends VerticleBase {
     return serving;
   }
 
+  /** Returns false while the cache may be out of date, because a watch on jobs or pods is down. */
+  public boolean isConnected() {
+    return server.isReachable() && podWatchIsCurrent() && outages.jobWatchesAreUp();
+  }
+
   public boolean isStuck() {
     return watcher.isStuck();
   }

@@ -50,6 +50,11 @@ public final class OutageTracker {
     return subjects().stream().map(this::of).flatMap(Optional::stream).toList();
   }
 
+  /** Returns whether no watch on a kind of job has been down for long enough to report. */
+  boolean jobWatchesAreUp() {
+    return kinds.stream().allMatch(kind -> watcher.outageOf(kind).isEmpty());
+  }
+
   /** Records whether a kind's CRD is installed but outdated, or permissions for it are missing. */
   void setFailedChecks(ResourceKind kind, boolean failed) {
     assert owner.isCurrent();

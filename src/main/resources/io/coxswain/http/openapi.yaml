@@ -11,6 +11,22 @@ security:
   - {}
 
 paths:
+  /api/v1/session:
+    get:
+      operationId: getSession
+      summary: Who the caller is, and what this operator can show them.
+      responses:
+        "200":
+          description: The session.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Session" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
   /api/v1/jobs:
     get:
       operationId: listJobs
@@ -20,6 +36,7 @@ paths:
         - $ref: "#/components/parameters/kind"
         - $ref: "#/components/parameters/state"
         - $ref: "#/components/parameters/search"
+        - $ref: "#/components/parameters/labelSelector"
         - name: limit
           in: query
           description: The maximum number of jobs in the page. Values above 1000 count as 1000.
@@ -73,6 +90,7 @@ paths:
         - $ref: "#/components/parameters/kind"
         - $ref: "#/components/parameters/state"
         - $ref: "#/components/parameters/search"
+        - $ref: "#/components/parameters/labelSelector"
       responses:
         "200":
           description: The stream.
@@ -145,6 +163,11 @@ components:
     kind: { name: kind, in: query, description: "Such as TFJob, in any letter case.", schema: { type: string } }
     state: { name: state, in: query, description: "A job's state, in any letter case.", schema: { type: string } }
     search: { name: search, in: query, description: "A part of the name, in any letter case.", schema: { type: string } }
+    labelSelector:
+      name: labelSelector
+      in: query
+      description: A Kubernetes label selector for the jobs' own labels, such as `sweep=lr,stage in (train,eval)`.
+      schema: { type: string }
 
   responses:
     BadParameter:
@@ -174,6 +197,15 @@ components:
         title: { type: string }
         status: { type: integer }
         detail: { type: string }
+
+    Session:
+      type: object
+      required: [user, connected, history, canListJobs]
+      properties:
+        user: { type: [string, "null"], description: The user that the token belongs to. Null without a valid token. }
+        connected: { type: boolean, description: "False while the operator's watches are down, so that jobs may be out of date." }
+        history: { type: boolean, description: Whether history.url is set. }
+        canListJobs: { type: boolean, description: "Whether the caller may list a kind of job everywhere, or in a namespace that has jobs." }
 
     Page:
       type: object
@@ -215,6 +247,8 @@ components:
             succeeded: { type: integer }
             failed: { type: integer }
         progress: { $ref: "#/components/schemas/Progress" }
+        labels: { type: object, additionalProperties: { type: string } }
+        result: { type: [string, "null"], description: What the deciding replica wrote to its termination log. }
 
     Progress:
       type: [object, "null"]
@@ -252,6 +286,8 @@ components:
         replicas: { type: array, items: { $ref: "#/components/schemas/Replica" } }
         conditions: { type: array, items: { $ref: "#/components/schemas/Condition" } }
         restarts: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Restart" } }
+        suspensions: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Suspension" } }
+        podAtFault: { type: [string, "null"], description: The pod that caused the latest failure. }
         resizes: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Resize" } }
         settings: { type: array, items: { $ref: "#/components/schemas/Setting" } }
         recovery: { $ref: "#/components/schemas/Recovery" }
@@ -321,6 +357,7 @@ components:
       properties:
         time: { type: string, format: date-time }
         attempt: { type: integer }
+        attemptStartTime: { type: [string, "null"], format: date-time, description: When that attempt began. }
         pod: { type: [string, "null"] }
         node: { type: [string, "null"] }
         reason: { type: [string, "null"], description: "The code for `cause`, such as OutOfMemory. Null if an earlier release recorded the restart." }
@@ -331,6 +368,15 @@ components:
         step: { type: [integer, "null"], description: How far training had got. }
         epoch: { type: [integer, "null"], description: The epoch of that step. }
         repeats: { type: integer, description: How often the same error had come at the same step just before. }
+
+    Suspension:
+      type: object
+      required: [time, resumeTime, attempt, attemptStartTime]
+      properties:
+        time: { type: string, format: date-time }
+        resumeTime: { type: [string, "null"], format: date-time, description: Null while it lasts. }
+        attempt: { type: integer, description: The attempt that it ended. }
+        attemptStartTime: { type: [string, "null"], format: date-time }
 
     Resize:
       type: object

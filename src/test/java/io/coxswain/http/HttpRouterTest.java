@@ -84,6 +84,18 @@ class HttpRouterTest {
   }
 
   @Test
+  void theSessionSaysWhetherTheWatchesAreUp() {
+    assertThat(API.json("/api/v1/session").toString())
+        .isEqualTo("{\"user\":null,\"connected\":true,\"history\":false,\"canListJobs\":true}");
+    SERVER.connected.set(false);
+    try {
+      assertThat(API.json("/api/v1/session").path("connected").asBoolean()).isFalse();
+    } finally {
+      SERVER.connected.set(true);
+    }
+  }
+
+  @Test
   void theCursorSelectsTheNextPage() {
     String next = Json.text(API.json("/api/v1/jobs?limit=2"), "next");
 
@@ -102,7 +114,7 @@ class HttpRouterTest {
     "jobs?status=Failed, 'use namespace, kind, state'",
     "jobs?kind=tfjob&kind=jaxjob, has a value already",
     "jobs/ml/pod/mnist, 'use TFJob, PyTorchJob'",
-    "events?limit=1, state or search"
+    "events?limit=1, 'use namespace, kind, state'"
   })
   void aBadParameterIsRefusedWithTheRemedy(String path, String remedy) {
     assertThat(API.problem("/api/v1/" + path, 400)).contains(remedy);

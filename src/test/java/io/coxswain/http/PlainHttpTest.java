@@ -69,6 +69,7 @@ class PlainHttpTest {
             RetentionPolicy.KEEP_ALL,
             null,
             () -> true,
+            () -> true,
             () -> false,
             List::of);
     HttpVerticle verticle = new HttpVerticle(options, backend, request -> request.end("# none"));

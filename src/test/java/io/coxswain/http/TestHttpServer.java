@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class TestHttpServer implements AutoCloseable {
   final AtomicBoolean ready = new AtomicBoolean(true);
+  final AtomicBoolean connected = new AtomicBoolean(true);
   final AtomicBoolean stuck = new AtomicBoolean();
 
   private final Vertx vertx = Vertx.vertx(Operator.vertxOptions());
@@ -121,7 +122,8 @@ public final class TestHttpServer implements AutoCloseable {
   private HttpVerticle newVerticle(int port) {
     return new HttpVerticle(
         HttpOptions.resolve("127.0.0.1", port, needsToken),
-        new HttpBackend(cache, RetentionPolicy.KEEP_ALL, api, ready::get, stuck::get, List::of),
+        new HttpBackend(
+            cache, RetentionPolicy.KEEP_ALL, api, ready::get, connected::get, stuck::get, List::of),
         request -> request.response().putHeader("content-type", "text/plain").end("# none"));
   }
 }
