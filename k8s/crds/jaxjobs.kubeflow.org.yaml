@@ -2548,6 +2548,7 @@ spec:
                             step: {type: integer, format: int64}
                             epoch: {description: Set if the steps are counted within an epoch that the program names., type: integer, format: int32}
                         repeats: {description: How often the same error had come at the same step just before., type: integer, format: int32}
+                        attemptStartTime: {description: When the attempt in which the pod ended began., type: string, format: date-time}
                   missingNodes:
                     description: Nodes that the job's pods name and that do not exist, with when that was first seen.
                     type: object
@@ -2609,4 +2610,17 @@ spec:
                       time: {description: When this was recorded., type: string, format: date-time}
                     required: [time]
                   finishedGeneration: {description: The metadata.generation with which the job finished., type: integer, format: int64}
+                  suspensions:
+                    description: The last ten suspensions, oldest first.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        time: {type: string, format: date-time}
+                        resumeTime: {description: Unset while the job is suspended., type: string, format: date-time}
+                        attempt: {description: The job's attempt when it was suspended., type: integer, format: int32}
+                        attemptStartTime: {description: When that attempt began. Unset if it had no pod yet., type: string, format: date-time}
+                  podAtFault: {description: 'The pod that made the job fail, if one did.', type: string}
+                  result: {description: What the replica that decides success wrote to its termination log., type: string}
+                  resultIndex: {description: The index of that replica., type: integer, format: int32}
                 x-kubernetes-map-type: atomic

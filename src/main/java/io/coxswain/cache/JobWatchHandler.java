@@ -31,6 +31,7 @@ public final class JobWatchHandler implements ResourceHandler {
           "metadata.generation",
           "metadata.creationTimestamp",
           "metadata.deletionTimestamp",
+          "metadata.labels",
           "metadata.annotations",
           "metadata.ownerReferences.apiVersion",
           "metadata.ownerReferences.kind",

@@ -5,7 +5,9 @@ import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Diagnostic;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.status.JobResult;
 import io.coxswain.text.Json;
+import io.coxswain.text.LogSanitizer;
 import io.coxswain.text.MessageText;
 import java.time.Instant;
 import java.util.List;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Decodes a pod's status. Messages from containers and kubelets are truncated to one short line.
+ * Decodes a pod's status. Messages from containers and kubelets are truncated to one short line,
+ * except that of a container that succeeded, which may be the job's result.
  */
 final class PodStateDecoder {
   static final List<String> FIELDS =
@@ -95,10 +98,14 @@ final class PodStateDecoder {
     if (!terminated.isObject()) {
       return null;
     }
+    int code = terminated.path("exitCode").asInt(0);
+    String message = Json.text(terminated, "message");
     return new Termination(
-        terminated.path("exitCode").asInt(0),
+        code,
         reason(terminated),
-        MessageText.tail(Json.text(terminated, "message"), MAX_MESSAGE_LENGTH),
+        code == 0 && !message.isEmpty()
+            ? LogSanitizer.tail(message, JobResult.MAX_BYTES)
+            : MessageText.tail(message, MAX_MESSAGE_LENGTH),
         time(terminated, "startedAt"),
         time(terminated, "finishedAt"));
   }

@@ -1,5 +1,6 @@
 package io.coxswain.framework;
 
+import io.coxswain.model.RestartRequest;
 import io.coxswain.model.Role;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.SpecWarning;
@@ -14,6 +15,7 @@ import io.coxswain.text.MessageText;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a job's {@code coxswain.io/} annotations, which override the administrator's defaults. */
@@ -51,6 +53,19 @@ final class AnnotationReader {
     return pinToStart(settings, status, warnings);
   }
 
+  /** Null if the job has none. One that cannot be read gives a warning. */
+  static @Nullable RestartRequest restartRequest(JobReadContext job, JsonNode metadata) {
+    String text = Json.text(metadata.path("annotations"), RestartRequest.ANNOTATION);
+    RestartRequest request = RestartRequest.parse(text).orElse(null);
+    if (request == null && !text.isEmpty()) {
+      job.warn(
+          "SettingIgnored",
+          "%s is ignored, because %s is not of the form UID/ATTEMPT"
+              .formatted(RestartRequest.ANNOTATION, MessageText.quote(text)));
+    }
+    return request;
+  }
+
   /**
    * Warns of a setting that was put in the job's labels or in a pod template, where it would be
    * silently ignored.
@@ -80,10 +95,11 @@ final class AnnotationReader {
     return Setting.ALL.stream().filter(known -> known.annotation().equals(annotation)).findFirst();
   }
 
-  /** Suggests what an unknown annotation was meant to be. Empty if it belongs to another tool. */
+  /** Suggests what an unknown annotation was meant to be. Empty if it is no mistake. */
   private static Optional<String> hintFor(String annotation) {
     String prefix = annotation.substring(0, annotation.indexOf('/') + 1);
-    if (Choices.closest(prefix, List.of(Setting.PREFIX)).isEmpty()) {
+    if (annotation.equals(RestartRequest.ANNOTATION)
+        || Choices.closest(prefix, List.of(Setting.PREFIX)).isEmpty()) {
       return Optional.empty();
     }
     Optional<String> guess =

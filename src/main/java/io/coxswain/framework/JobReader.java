@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.model.GangScheduling;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobSpec;
+import io.coxswain.model.RestartRequest;
 import io.coxswain.model.RunPolicy;
 import io.coxswain.model.Workload;
 import io.coxswain.model.status.RecoveryPolicy;
@@ -12,6 +13,8 @@ import io.coxswain.model.status.RestartMode;
 import io.coxswain.text.Json;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -38,6 +41,7 @@ public final class JobReader {
     AnnotationReader.warnOfMisplacedSettings(job, metadata, workload);
     RetryRuleWarnings.check(job, workload);
     EvaluatorWarnings.check(job, common, runPolicy, workload);
+    RestartRequest restartRequest = AnnotationReader.restartRequest(job, metadata);
     job.releaseManifest();
     RecoveryPolicy recovery = RecoveryPolicy.of(job.settings(), workload, job.status(), List.of());
     RestartMode restart = RestartModeReader.read(job, metadata, workload, recovery);
@@ -57,7 +61,15 @@ public final class JobReader {
             scheduling,
             framework.scaledField().isPresent(),
             job.problems(),
-            job.warnings()),
+            job.warnings(),
+            labelsOf(metadata),
+            restartRequest),
         job.status());
+  }
+
+  private static Map<String, String> labelsOf(JsonNode metadata) {
+    JsonNode labels = metadata.path("labels");
+    return labels.propertyNames().stream()
+        .collect(Collectors.toUnmodifiableMap(key -> key, key -> Json.text(labels, key)));
   }
 }

@@ -8,6 +8,7 @@ import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.RestartMode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A job of any kind, as the API server last showed it.
@@ -27,6 +28,10 @@ public record Job(
 
   public Workload workload() {
     return spec.workload();
+  }
+
+  public Map<String, String> labels() {
+    return spec.labels();
   }
 
   public RunPolicy runPolicy() {

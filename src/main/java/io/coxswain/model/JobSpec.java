@@ -4,6 +4,7 @@ import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.RecoveryPolicy;
 import io.coxswain.model.status.RestartMode;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param scalable whether the job's kind has the {@code scale} subresource
  * @param problems why the job cannot run; empty if it is valid
  * @param warnings mistakes in the manifest that do not stop the job
+ * @param labels those of the job itself
+ * @param restartRequest the last one that was made, which may have been carried out
  */
 public record JobSpec(
     Workload workload,
@@ -24,10 +27,22 @@ public record JobSpec(
     @Nullable GangScheduling scheduling,
     boolean scalable,
     List<SpecProblem> problems,
-    List<SpecWarning> warnings) {
+    List<SpecWarning> warnings,
+    Map<String, String> labels,
+    @Nullable RestartRequest restartRequest) {
 
   JobSpec withRecovery(RecoveryPolicy other) {
     return new JobSpec(
-        workload, runPolicy, settings, other, restart, scheduling, scalable, problems, warnings);
+        workload,
+        runPolicy,
+        settings,
+        other,
+        restart,
+        scheduling,
+        scalable,
+        problems,
+        warnings,
+        labels,
+        restartRequest);
   }
 }

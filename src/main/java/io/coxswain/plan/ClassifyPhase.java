@@ -16,6 +16,7 @@ import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.progress.JobProgress;
 import io.coxswain.plan.progress.LastStepWait;
+import io.coxswain.plan.recovery.RequestedRestart;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,8 +25,8 @@ final class ClassifyPhase {
   private ClassifyPhase() {}
 
   static Classification run(PlanContext context) {
-    if (context.job().runPolicy().suspend()) {
-      // Suspending a job retires all its pods, so it does not matter how they end.
+    if (context.job().runPolicy().suspend() || RequestedRestart.isDue(context.job())) {
+      // Suspending or restarting a job retires all its pods, so it does not matter how they end.
       return Classification.EMPTY;
     }
     List<ReplicaResult> ended = new ArrayList<>();

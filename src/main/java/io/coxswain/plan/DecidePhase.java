@@ -15,6 +15,7 @@ import io.coxswain.plan.failure.VictimPolicy;
 import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
 import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.lifecycle.ReplicaEndRecorder;
+import io.coxswain.plan.lifecycle.ResultRecorder;
 import io.coxswain.plan.lifecycle.ScaleDown;
 import io.coxswain.plan.lifecycle.Suspension;
 import io.coxswain.plan.progress.ProgressPolling;
@@ -30,6 +31,7 @@ import io.coxswain.plan.recovery.OutcomePolicy;
 import io.coxswain.plan.recovery.PostponedSuccess;
 import io.coxswain.plan.recovery.RecoveryDecision;
 import io.coxswain.plan.recovery.ReplicaRecovery;
+import io.coxswain.plan.recovery.RequestedRestart;
 import io.coxswain.plan.recovery.RetryRefund;
 import io.coxswain.plan.recovery.UnrecordedLossDetector;
 import java.util.List;
@@ -73,7 +75,13 @@ final class DecidePhase {
     if (job.runPolicy().suspend()) {
       return suspend(context);
     }
-    PlanContext withSuccesses = ReplicaEndRecorder.record(context, classification.succeeded());
+    if (RequestedRestart.isDue(job)) {
+      return restart(context);
+    }
+    PlanContext withSuccesses =
+        ResultRecorder.record(
+            ReplicaEndRecorder.record(context, classification.succeeded()),
+            classification.succeeded());
     Optional<PlanContext> waiting = PostponedSuccess.of(withSuccesses, classification);
     if (waiting.isPresent()) {
       return recoverOrFinish(waiting.get(), classification.asPostponed(), List.of());
@@ -164,14 +172,24 @@ final class DecidePhase {
     return new Decision(Decision.Type.SUSPEND, null, next.recovery(), List.of(), List.of());
   }
 
+  private static Decision restart(PlanContext context) {
+    PlanContext next =
+        LostPodTrainingCheck.recordStopTime(
+            RequestedRestart.apply(LateKubeletReason.apply(RetryRefund.apply(context))));
+    return new Decision(
+        Decision.Type.CONTINUE, null, next.recovery(), List.of(RequestedRestart.CAUSE), List.of());
+  }
+
   private static Decision finish(
       PlanContext context, JobOutcome outcome, List<FollowUp> followUps) {
     JobOutcome.LivePods pods = outcome.livePods();
     PlanContext next =
         context.update(
-            status ->
-                status.setPodCleanup(
-                    pods == JobOutcome.LivePods.DELETE, pods == JobOutcome.LivePods.STOP));
+            status -> {
+              status.setPodCleanup(
+                  pods == JobOutcome.LivePods.DELETE, pods == JobOutcome.LivePods.STOP);
+              status.setPodAtFault(outcome.podAtFault());
+            });
     return new Decision(Decision.Type.FINISH, outcome, next.recovery(), List.of(), followUps);
   }
 }

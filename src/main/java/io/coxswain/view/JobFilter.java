@@ -5,6 +5,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.status.JobState;
 import io.coxswain.text.Choices;
+import io.coxswain.text.LabelSelector;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,13 +13,19 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Selects jobs by namespace, kind, state and name. An empty or null field matches every job.
+ * Selects jobs by namespace, kind, state, name and labels. An empty or null field matches every
+ * job.
  *
  * @param search text that the job's name must contain, in lower case
  */
 public record JobFilter(
-    String namespace, @Nullable ResourceKind kind, @Nullable JobState state, String search) {
-  public static final List<String> PARAMETERS = List.of("namespace", "kind", "state", "search");
+    String namespace,
+    @Nullable ResourceKind kind,
+    @Nullable JobState state,
+    String search,
+    LabelSelector labels) {
+  public static final List<String> PARAMETERS =
+      List.of("namespace", "kind", "state", "search", "labelSelector");
 
   private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
@@ -35,7 +42,8 @@ public record JobFilter(
         namespace,
         kind.isEmpty() ? null : kindNamed(kind),
         state.isEmpty() ? null : stateNamed(state),
-        parameters.getOrDefault("search", "").toLowerCase(Locale.ROOT));
+        parameters.getOrDefault("search", "").toLowerCase(Locale.ROOT),
+        selector(parameters.getOrDefault("labelSelector", "")));
   }
 
   /** Looks up a kind of job, ignoring letter case, or throws {@link BadParameterException}. */
@@ -49,12 +57,21 @@ public record JobFilter(
   public boolean matches(Job job) {
     return includes(JobScope.of(job))
         && job.id().name().contains(search)
+        && labels.matches(job.labels())
         && (state == null || state == job.status().state());
   }
 
   boolean includes(JobScope scope) {
     return (namespace.isEmpty() || namespace.equals(scope.namespace()))
         && (kind == null || kind.equals(scope.kind()));
+  }
+
+  private static LabelSelector selector(String text) {
+    try {
+      return LabelSelector.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new BadParameterException("labelSelector", text, String.valueOf(e.getMessage()));
+    }
   }
 
   private static JobState stateNamed(String name) {

@@ -8,19 +8,24 @@ import io.coxswain.model.RunPolicy;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
+import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobCondition;
+import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryPolicy;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.ScaleStatus;
+import io.coxswain.model.status.SuspensionRecord;
 import io.coxswain.model.status.TrainingStep;
 import io.coxswain.text.Json;
+import io.coxswain.text.LogSanitizer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
@@ -60,6 +65,8 @@ public final class JobView {
         .put("succeeded", roles.stream().mapToInt(JobStatus.Counts::succeeded).sum())
         .put("failed", roles.stream().mapToInt(JobStatus.Counts::failed).sum());
     view.set("progress", ProgressView.of(status));
+    new TreeMap<>(job.labels()).forEach(view.putObject("labels")::put);
+    view.put("result", emptyToNull(LogSanitizer.printable(status.recovery().result())));
     return view;
   }
 
@@ -78,6 +85,7 @@ public final class JobView {
         summary(job)
             .put("attempt", recovery.attempt().number())
             .put("attemptStartTime", time(recovery.attempt().startTime()))
+            .put("podAtFault", emptyToNull(podAtFault(job.status())))
             .put("retries", recovery.retries())
             .put("containerRestarts", Math.max(0, recovery.restarts() - recovery.replacements()))
             .put("deleteTime", time(retention.expiryOf(job).orElse(null)))
@@ -86,6 +94,7 @@ public final class JobView {
     view.set("failureLogs", logs.toJson());
     view.set("conditions", array(job.status().conditions(), JobView::condition));
     view.set("restarts", array(recovery.history(), JobView::restart));
+    view.set("suspensions", array(recovery.suspensions(), JobView::suspension));
     view.set("resizes", array(recovery.scaleOrUnset().history(), JobView::resize));
     view.set("settings", array(Setting.ALL, setting -> setting(job.spec().settings(), setting)));
     view.set("recovery", recovery(job));
@@ -113,6 +122,7 @@ public final class JobView {
     return Json.object()
         .put("time", time(restart.time()))
         .put("attempt", restart.attempt())
+        .put("attemptStartTime", time(restart.attemptStartTime()))
         .put("pod", emptyToNull(restart.pod()))
         .put("node", emptyToNull(restart.node()))
         .put("reason", reason(restart.reason()))
@@ -123,6 +133,30 @@ public final class JobView {
         .put("step", at == null ? null : Long.valueOf(at.step()))
         .put("epoch", at == null ? null : at.epoch())
         .put("repeats", restart.repeats());
+  }
+
+  /** The pod behind the failure that ended the job, is being held, or is being recovered from. */
+  private static String podAtFault(JobStatus status) {
+    RecoveryStatus recovery = status.recovery();
+    AttemptStatus.HeldFailure held = recovery.attempt().held();
+    List<RecoveryStatus.Restart> restarts = recovery.history();
+    if (status.state().isFinal()) {
+      return recovery.podAtFault();
+    }
+    if (held != null) {
+      return held.pod();
+    }
+    return status.state() == JobState.RESTARTING && !restarts.isEmpty()
+        ? restarts.get(restarts.size() - 1).pod()
+        : "";
+  }
+
+  private static ObjectNode suspension(SuspensionRecord suspension) {
+    return Json.object()
+        .put("time", time(suspension.time()))
+        .put("resumeTime", time(suspension.resumeTime()))
+        .put("attempt", suspension.attempt())
+        .put("attemptStartTime", time(suspension.attemptStartTime()));
   }
 
   private static ObjectNode resize(ScaleStatus.Change change) {

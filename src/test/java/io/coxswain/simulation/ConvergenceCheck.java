@@ -3,6 +3,7 @@ package io.coxswain.simulation;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
+import io.coxswain.model.RestartRequest;
 import io.coxswain.model.status.JobState;
 import io.coxswain.text.Json;
 import java.util.List;
@@ -55,6 +56,11 @@ final class ConvergenceCheck {
     List<Replica> replicas = job.params.replicas();
     Invariant.CONVERGES.require(
         job.status.state() == JobState.RUNNING, "a job is not running", job, job.status.cause());
+    RestartRequest request = job.params.restartRequest;
+    Invariant.CONVERGES.require(
+        request == null || job.status.recovery().attempt().number() > request.attempt(),
+        "a requested restart was not made",
+        job);
     for (Replica replica : replicas) {
       Invariant.CONVERGES.require(
           job.recordedAt.containsKey(replica)

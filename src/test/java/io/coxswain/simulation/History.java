@@ -144,6 +144,7 @@ final class History {
       case 6, 7 -> users.edit(job, params -> params.suspended = params.invalid = false);
       case 8 -> users.edit(job, params -> params.invalid = true);
       case 9 -> users.occupyChildName(job);
+      case 10 -> users.requestRestart(job);
       default ->
           store.list(SimulatedEtcd.SERVICES).stream()
               .findFirst()

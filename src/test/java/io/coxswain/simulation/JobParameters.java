@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.model.Replica;
+import io.coxswain.model.RestartRequest;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.text.Json;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Holds the random choices that define one job, and builds its spec and annotations from them. The
- * last three fields change as the job is edited.
+ * last four fields change as the job is edited.
  */
 final class JobParameters {
   static final int LOST_NODE_SECONDS = 90;
@@ -60,6 +61,7 @@ final class JobParameters {
   int workers;
   boolean suspended;
   boolean invalid;
+  RestartRequest restartRequest;
 
   JobParameters(String name, Framework framework, VirtualClock random) {
     this.name = name;
@@ -193,6 +195,9 @@ final class JobParameters {
     }
     ObjectNode annotations = Json.object();
     settings.forEach((setting, value) -> annotations.put(Setting.PREFIX + setting, value));
+    if (restartRequest != null) {
+      annotations.put(RestartRequest.ANNOTATION, restartRequest.toString());
+    }
     return annotations;
   }
 

@@ -5,6 +5,7 @@ import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.JobId;
 import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
+import io.coxswain.model.RestartRequest;
 import io.coxswain.text.Json;
 import java.util.List;
 import java.util.function.Consumer;
@@ -57,6 +58,13 @@ final class SimulatedUsers {
             next.set("spec", params.spec());
           }
         });
+  }
+
+  /** Asks for the end of the attempt that the job's status shows, whatever state it is in. */
+  void requestRestart(JobTruth job) {
+    String uid = ApiPaths.uidOf(store.get(job.params.resource(), job.params.name));
+    int attempt = job.status.recovery().attempt().number();
+    edit(job, params -> params.restartRequest = new RestartRequest(uid, attempt));
   }
 
   /** Deletes a job and submits another of its name, before the old one's children have gone. */

@@ -1,9 +1,12 @@
 package io.coxswain.simulation;
 
 import io.coxswain.model.Replica;
+import io.coxswain.model.RestartRequest;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.ReasonCode;
+import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.simulation.PodTruth.EndCause;
 import java.time.Instant;
 import java.util.Comparator;
@@ -40,11 +43,32 @@ final class StatusAuditor {
     int charged = next.recovery().retries() - job.status.recovery().retries();
     Invariant.EXACT_RETRIES.require(
         next.recovery().retries() <= job.params.backoffLimit, "backoffLimit was passed", job);
-    if (job.params.isGang()) {
+    if (restartsOnRequest(job, next)) {
+      auditRequestedRestart(job, next, charged);
+    } else if (job.params.isGang()) {
       auditGang(job, next, charged);
     } else {
       auditReplicas(job, next, charged);
     }
+  }
+
+  private static boolean restartsOnRequest(JobTruth job, JobStatus next) {
+    List<RecoveryStatus.Restart> history = next.recovery().history();
+    return next.recovery().replacements() > job.status.recovery().replacements()
+        && history.get(history.size() - 1).reason() == ReasonCode.RESTART_REQUESTED;
+  }
+
+  private void auditRequestedRestart(JobTruth job, JobStatus next, int charged) {
+    int attempt = job.status.recovery().attempt().number();
+    RestartRequest request = job.params.restartRequest;
+    Invariant.NO_RERUN.require(
+        request != null
+            && request.attempt() == attempt
+            && next.recovery().attempt().number() == attempt + 1,
+        "a restart was made that nobody asked for, or was made twice",
+        job);
+    int cost = charged + (auditGivenBack(job, next) ? 1 : 0);
+    Invariant.EXACT_RETRIES.require(cost == 0, "a requested restart was not free", job);
   }
 
   /**
@@ -198,10 +222,9 @@ final class StatusAuditor {
         retired);
   }
 
-  private void auditGang(JobTruth job, JobStatus next, int charged) {
+  /** Returns whether the status gives back the retry that the previous attempt cost. */
+  private boolean auditGivenBack(JobTruth job, JobStatus next) {
     int attempt = job.status.recovery().attempt().number();
-    boolean restarts = next.recovery().attempt().number() > attempt && !job.params.suspended;
-    List<PodTruth> pods = job.podsOfAttempt(attempt);
     boolean refunds =
         job.chargedAttempts.contains(attempt - 1)
             && next.recovery().history().stream()
@@ -216,7 +239,14 @@ final class StatusAuditor {
           job);
       job.chargedAttempts.remove(attempt - 1);
     }
-    int cost = charged + (refunds ? 1 : 0);
+    return refunds;
+  }
+
+  private void auditGang(JobTruth job, JobStatus next, int charged) {
+    int attempt = job.status.recovery().attempt().number();
+    boolean restarts = next.recovery().attempt().number() > attempt && !job.params.suspended;
+    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    int cost = charged + (auditGivenBack(job, next) ? 1 : 0);
     if (job.params.isPartialGang() && next.recovery().attempt().number() == attempt) {
       auditReplicas(job, next, cost);
       return;

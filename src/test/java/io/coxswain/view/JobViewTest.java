@@ -1,6 +1,7 @@
 package io.coxswain.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
@@ -12,6 +13,7 @@ import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.JobState;
 import io.coxswain.text.Json;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -159,6 +161,30 @@ class JobViewTest {
     OpenApi.check("Progress", progress);
     assertThat(Json.text(progress, "estimatedEndTime")).isEqualTo("2030-01-01T00:02:10Z");
     assertThat(Json.text(progress, "estimateScope")).isEqualTo("training");
+  }
+
+  @Test
+  void labelsAreShownAndSelectedBy() {
+    Job job = SampleJob.workers(1, "Never").set("/metadata/labels", "{'sweep': 'lr'}").read();
+
+    assertThat(JobView.summary(job).path("labels")).isEqualTo(SampleJob.json("{'sweep': 'lr'}"));
+    assertThat(JobFilter.parse(Map.of("labelSelector", "sweep in (lr)")).matches(job)).isTrue();
+    assertThat(JobFilter.parse(Map.of("labelSelector", "!sweep")).matches(job)).isFalse();
+    assertThatThrownBy(() -> JobFilter.parse(Map.of("labelSelector", "sweep in")))
+        .isInstanceOf(BadParameterException.class)
+        .hasMessageStartingWith("labelSelector cannot be");
+  }
+
+  @Test
+  void thePodAtFaultIsNamedWhileItsFailureIsHeldOrRecoveredFromAndAfterItHasGone() {
+    JobScenario held = SampleJob.workers(2, "Never").start().exit("worker-1", 1);
+    JobScenario restarting = SampleJob.workers(2, "ExitCode").start().exit("worker-1", 137);
+
+    assertThat(Json.text(detail(held), "podAtFault")).isEqualTo("j-worker-1");
+    assertThat(Json.text(detail(held.after("2m").gone("worker-1")), "podAtFault"))
+        .isEqualTo("j-worker-1");
+    assertThat(Json.text(detail(restarting), "podAtFault")).isEqualTo("j-worker-1");
+    assertThat(detail(restarting.runAll()).get("podAtFault").isNull()).isTrue();
   }
 
   private static JsonNode detail(JobScenario scenario) {

@@ -52,6 +52,7 @@ final class WatchedJobs implements AutoCloseable {
           "metadata.generation",
           "metadata.creationTimestamp",
           "metadata.deletionTimestamp",
+          "metadata.labels",
           "metadata.annotations",
           "spec",
           "status");

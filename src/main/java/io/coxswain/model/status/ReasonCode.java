@@ -41,6 +41,9 @@ public enum ReasonCode {
   IN_PLACE_TIMEOUT("InPlaceTimeout"),
   EXITED_AFTER_DISRUPTION("ExitedAfterDisruption"),
 
+  // A user ended the attempt.
+  RESTART_REQUESTED("RestartRequested"),
+
   // The job has ended.
   COMPLETED("Completed"),
   FINISH_TIMEOUT_EXCEEDED("FinishTimeoutExceeded"),

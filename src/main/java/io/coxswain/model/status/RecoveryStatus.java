@@ -58,8 +58,12 @@ public record RecoveryStatus(
     @CrdSchemaHint("Set once the autoscaler has resized the job.") @Nullable ScaleStatus scale,
     @CrdSchemaHint("Set once a step has been seen in the logs, under coxswain.io/progress.")
         @Nullable ProgressStatus progress,
-    @CrdSchemaHint("The metadata.generation with which the job finished.")
-        long finishedGeneration) {
+    @CrdSchemaHint("The metadata.generation with which the job finished.") long finishedGeneration,
+    @CrdSchemaHint("The last ten suspensions, oldest first.") List<SuspensionRecord> suspensions,
+    @CrdSchemaHint("The pod that made the job fail, if one did.") String podAtFault,
+    @CrdSchemaHint("What the replica that decides success wrote to its termination log.")
+        String result,
+    @CrdSchemaHint("The index of that replica.") int resultIndex) {
 
   public static final RecoveryStatus EMPTY =
       new RecoveryStatus(
@@ -86,6 +90,10 @@ public record RecoveryStatus(
           List.of(),
           null,
           null,
+          0,
+          List.of(),
+          "",
+          "",
           0);
 
   public RecoveryStatus {
@@ -117,7 +125,11 @@ public record RecoveryStatus(
         other,
         scale,
         progress,
-        finishedGeneration);
+        finishedGeneration,
+        suspensions,
+        podAtFault,
+        result,
+        resultIndex);
   }
 
   public List<String> avoidedNodes() {
@@ -146,8 +158,9 @@ public record RecoveryStatus(
           String error,
       @CrdSchemaHint("How far training had got, under coxswain.io/progress.")
           @Nullable TrainingStep at,
-      @CrdSchemaHint("How often the same error had come at the same step just before.")
-          int repeats) {
+      @CrdSchemaHint("How often the same error had come at the same step just before.") int repeats,
+      @CrdSchemaHint("When the attempt in which the pod ended began.")
+          @Nullable Instant attemptStartTime) {
 
     public boolean isByKubelet() {
       return !container.isEmpty();

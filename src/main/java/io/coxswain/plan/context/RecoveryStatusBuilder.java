@@ -1,5 +1,6 @@
 package io.coxswain.plan.context;
 
+import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.BadNodes;
 import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.model.status.RecoveryStatus;
@@ -36,6 +37,9 @@ public final class RecoveryStatusBuilder {
   private @Nullable ProgressStatus progress;
   private @Nullable RestartMode restartMode;
   private @Nullable BadNodes badNodes;
+  private String podAtFault;
+  private String result;
+  private int resultIndex;
 
   RecoveryStatusBuilder(RecoveryStatus from) {
     this.from = from;
@@ -54,6 +58,9 @@ public final class RecoveryStatusBuilder {
     progress = from.progress();
     restartMode = from.restart();
     badNodes = from.badNodes();
+    podAtFault = from.podAtFault();
+    result = from.result();
+    resultIndex = from.resultIndex();
   }
 
   public AttemptStatusBuilder attempt() {
@@ -102,7 +109,8 @@ public final class RecoveryStatusBuilder {
             "",
             error,
             last.at(),
-            0));
+            0,
+            last.attemptStartTime()));
   }
 
   public void addContainerRestarts(int count) {
@@ -121,6 +129,16 @@ public final class RecoveryStatusBuilder {
   public void setPodCleanup(boolean delete, boolean stop) {
     released = delete;
     stopped = stop;
+  }
+
+  public void setPodAtFault(String pod) {
+    podAtFault = pod;
+  }
+
+  /** The result lasts until the next attempt begins. */
+  public void setResult(String text, int replicaIndex) {
+    result = text;
+    resultIndex = replicaIndex;
   }
 
   public void setPeersStoppedAt(@Nullable Instant time) {
@@ -145,6 +163,8 @@ public final class RecoveryStatusBuilder {
 
   /** The fields that are copied unchanged are set later, by the status phase. */
   RecoveryStatus build() {
+    AttemptStatus nextAttempt = attempt.build();
+    boolean sameAttempt = nextAttempt.number() == from.attempt().number();
     return new RecoveryStatus(
         from.reason(),
         from.restarts(),
@@ -160,7 +180,7 @@ public final class RecoveryStatusBuilder {
         from.service(),
         from.recovery(),
         restartMode,
-        attempt.build(),
+        nextAttempt,
         List.copyOf(history),
         missingNodes,
         peersStoppedAt,
@@ -169,6 +189,10 @@ public final class RecoveryStatusBuilder {
         from.warnings(),
         from.scale(),
         progress,
-        from.finishedGeneration());
+        from.finishedGeneration(),
+        from.suspensions(),
+        podAtFault,
+        sameAttempt ? result : "",
+        sameAttempt ? resultIndex : 0);
   }
 }

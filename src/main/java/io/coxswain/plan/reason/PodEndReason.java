@@ -22,6 +22,19 @@ public interface PodEndReason extends Reason {
     }
   }
 
+  /** The job's user asked for a new attempt. */
+  record RestartRequested() implements PodEndReason {
+    @Override
+    public ReasonCode code() {
+      return ReasonCode.RESTART_REQUESTED;
+    }
+
+    @Override
+    public String message() {
+      return "A restart was requested";
+    }
+  }
+
   /** A parameter server that should never end exited with 0. */
   record ServerExited(PodLocation pod) implements PodEndReason {
     @Override

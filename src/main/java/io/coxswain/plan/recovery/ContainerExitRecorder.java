@@ -90,6 +90,7 @@ final class ContainerExitRecorder {
         exit.log().container(),
         error,
         step,
-        repeats);
+        repeats,
+        context.attempt().startTime());
   }
 }

@@ -65,6 +65,12 @@ final class RestartRecorder {
   }
 
   static PlanContext beginNextAttempt(PlanContext context, RestartCause cause, int quickFailures) {
+    return beginNextAttempt(
+        context, cause, quickFailures, delayAfter(context.attempt().delay(), context.now()));
+  }
+
+  static PlanContext beginNextAttempt(
+      PlanContext context, RestartCause cause, int quickFailures, RetryDelay delay) {
     return context.update(
         status -> {
           for (ObservedPod pod : context.livePods()) {
@@ -76,7 +82,7 @@ final class RestartRecorder {
           if (cause.reason() instanceof InPlaceReason.WrapperUnusable unusable) {
             status.setRestartMode(RestartMode.fallingBack(unusable.fallback()));
           }
-          RetryDelay delay = delayAfter(context.attempt().delay(), context.now());
+
           status
               .attempt()
               .beginNext(context.workload().dependencies(), delay, cause.charged(), quickFailures);
@@ -139,7 +145,8 @@ final class RestartRecorder {
             "",
             cause.error(),
             series.step(),
-            cause.charged() ? series.repeatsOf(cause.error()) : 0));
+            cause.charged() ? series.repeatsOf(cause.error()) : 0,
+            context.attempt().startTime()));
     if (cause.limited() == KubeletDisruption.EVICTION) {
       status.addFreeEviction();
     } else if (cause.limited() == KubeletDisruption.REJECTION) {

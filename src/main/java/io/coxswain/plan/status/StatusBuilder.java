@@ -11,6 +11,7 @@ import io.coxswain.model.status.ScaleStatus;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.lifecycle.ContainerRestartCount;
+import io.coxswain.plan.lifecycle.Suspension;
 import io.coxswain.plan.reason.LostNodeReason;
 import io.coxswain.plan.reason.Reason;
 import io.coxswain.plan.resources.PodGroups;
@@ -85,7 +86,11 @@ public final class StatusBuilder {
         JobWarnings.of(job, decided).stream().map(KubernetesEvent::message).toList(),
         scale(decided.scale(), state),
         decided.progress(),
-        state.isFinal() ? job.generation() : 0);
+        state.isFinal() ? job.generation() : 0,
+        Suspension.history(context, state),
+        decided.podAtFault(),
+        decided.result(),
+        decided.resultIndex());
   }
 
   /** Other jobs take the capacity of a suspended job, so it resumes at its minimum size. */

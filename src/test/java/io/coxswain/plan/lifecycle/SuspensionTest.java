@@ -9,6 +9,9 @@ import static io.coxswain.model.status.JobState.PENDING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
+import io.coxswain.model.status.SuspensionRecord;
+import java.time.Instant;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -88,6 +91,24 @@ class SuspensionTest {
     JsonNode pod = scenario.manifest("worker-0");
 
     assertThat(suspend(scenario, true).appear(POD, pod, "job-uid").pods()).isEmpty();
+  }
+
+  @Test
+  void theStatusKeepsTheLastTenSuspensions() {
+    JobScenario scenario =
+        suspend(suspend(workers(1, "Never").start().after("1m"), true).after("1m"), false);
+    Instant start = JobScenario.START;
+    assertThat(scenario.recovery().suspensions())
+        .containsExactly(
+            new SuspensionRecord(start.plusSeconds(60), start.plusSeconds(120), 0, start));
+
+    IntStream.range(0, 10).forEach(unused -> suspend(suspend(scenario, true), false));
+
+    assertThat(scenario.recovery().suspensions())
+        .hasSize(10)
+        .first()
+        .extracting(SuspensionRecord::attempt)
+        .isEqualTo(1);
   }
 
   private static JobScenario suspend(JobScenario scenario, boolean suspend) {

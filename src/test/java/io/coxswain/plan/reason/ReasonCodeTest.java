@@ -236,6 +236,7 @@ class ReasonCodeTest {
       case RUNNING -> pair().start();
       case FAILURE_TOLERATED ->
           pair().spec("enableDynamicWorker", true).start().exit("worker-1", 1);
+      case RESTART_REQUESTED -> pair().start().edit(job -> job.requestRestart(0));
       case SUSPENDED -> pair().runPolicy("suspend", true).submit();
       case UNKNOWN -> restartThatAnEarlierReleaseStored();
     };

@@ -63,7 +63,8 @@ class RestartRecorderTest {
                 "",
                 "exit code 132 (SIGILL)",
                 null,
-                0));
+                0,
+                JobScenario.START));
   }
 
   private static int secondsToReplace(JobScenario scenario) {

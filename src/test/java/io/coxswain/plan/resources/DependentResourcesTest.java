@@ -110,7 +110,9 @@ class DependentResourcesTest {
             null,
             false,
             List.of(),
-            List.of());
+            List.of(),
+            Map.of(),
+            null);
     return new Job(job.id(), 1, 1, job.created(), false, declared, job.status());
   }
 }
