@@ -18,7 +18,15 @@ public interface Caller {
    * Completes with a test for the jobs that the caller may list. The test may reject any job
    * outside the given scopes.
    */
-  Future<Predicate<Job>> mayList(Collection<JobScope> scopes);
+  default Future<Predicate<Job>> mayList(Collection<JobScope> scopes) {
+    return mayListIn(scopes).map(allowed -> job -> allowed.test(JobScope.of(job)));
+  }
+
+  /**
+   * Completes with a test for the scopes in which the caller may list jobs. The test may reject any
+   * scope other than the given ones.
+   */
+  Future<Predicate<JobScope>> mayListIn(Collection<JobScope> scopes);
 
   Future<Boolean> mayGet(JobScope scope, String job);
 

@@ -1,7 +1,6 @@
 package io.coxswain.http.auth;
 
 import io.coxswain.http.HttpProblem;
-import io.coxswain.model.Job;
 import io.coxswain.view.JobScope;
 import io.vertx.core.Future;
 import java.util.Collection;
@@ -29,8 +28,8 @@ public record LoopbackAuthenticator(Authenticator tokens) implements Authenticat
     }
 
     @Override
-    public Future<Predicate<Job>> mayList(Collection<JobScope> scopes) {
-      return Future.succeededFuture(job -> true);
+    public Future<Predicate<JobScope>> mayListIn(Collection<JobScope> scopes) {
+      return Future.succeededFuture(scope -> true);
     }
 
     @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.http.HttpProblem;
 import io.coxswain.http.auth.AccessReviewClient.User;
 import io.coxswain.kube.client.ApiClient;
-import io.coxswain.model.Job;
 import io.coxswain.view.JobScope;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -90,13 +89,13 @@ public final class TokenAuthenticator implements Authenticator {
      * namespace.
      */
     @Override
-    public Future<Predicate<Job>> mayList(Collection<JobScope> scopes) {
+    public Future<Predicate<JobScope>> mayListIn(Collection<JobScope> scopes) {
       Set<JobScope> allowed = new HashSet<>();
       Predicate<JobScope> covered =
           scope -> allowed.contains(scope.inAllNamespaces()) || allowed.contains(scope);
       return collectAllowed(scopes.stream().map(JobScope::inAllNamespaces).distinct(), allowed)
           .compose(unused -> collectAllowed(scopes.stream().filter(covered.negate()), allowed))
-          .map(unused -> job -> covered.test(JobScope.of(job)));
+          .map(unused -> covered);
     }
 
     private Future<Void> collectAllowed(Stream<JobScope> scopes, Set<JobScope> allowed) {
