@@ -1,18 +1,18 @@
 package io.coxswain.http;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.coxswain.http.JobEventStream.Event;
 import io.coxswain.http.auth.Caller;
+import io.coxswain.http.auth.ListPermissions;
 import io.coxswain.kube.NettyChannels;
 import io.coxswain.kube.ThreadOwner;
 import io.coxswain.kube.Timers;
-import io.coxswain.model.Job;
 import io.coxswain.view.JobScope;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +43,7 @@ final class EventStreamConnection {
   private final Supplier<Future<Caller>> caller;
   private final Duration writeTimeout;
   private final Map<String, Event> pendingByUid = new LinkedHashMap<>();
+  private final ListPermissions permissions = new ListPermissions();
   private boolean flushing;
   private boolean heartbeatDue;
   private boolean disconnected;
@@ -58,7 +59,11 @@ final class EventStreamConnection {
     this.writeTimeout = writeTimeout;
   }
 
-  void open() {
+  /**
+   * @param scopes those that have jobs now. The client is about to list them, so its permissions
+   *     there are recorded at once, to be compared with later ones.
+   */
+  void open(Collection<JobScope> scopes) {
     assert owner.isCurrent();
     request
         .response()
@@ -66,6 +71,10 @@ final class EventStreamConnection {
         .putHeader("content-type", "text/event-stream")
         .putHeader("x-accel-buffering", "no")
         .write(HEARTBEAT);
+    if (!scopes.isEmpty()) {
+      flushing = true;
+      authorizeAndWrite(scopes, List.of());
+    }
   }
 
   boolean isClosed() {
@@ -93,10 +102,6 @@ final class EventStreamConnection {
     }
   }
 
-  /**
-   * Authenticates and authorizes the caller again for each write, because a stream can stay open
-   * after its token has expired or its permissions were revoked.
-   */
   private void flush() {
     assert owner.isCurrent();
     if (pendingByUid.size() > MAX_PENDING_JOBS) {
@@ -105,22 +110,36 @@ final class EventStreamConnection {
     }
     List<Event> batch = pendingByUid.values().stream().limit(EVENTS_PER_WRITE).toList();
     batch.forEach(event -> pendingByUid.remove(event.job().id().uid()));
-    Set<JobScope> scopes = batch.stream().map(event -> JobScope.of(event.job())).collect(toSet());
+    Set<JobScope> scopes = new HashSet<>(heartbeatDue ? permissions.dueForCheck() : List.of());
+    batch.forEach(event -> scopes.add(JobScope.of(event.job())));
+    authorizeAndWrite(scopes, batch);
+  }
+
+  /**
+   * Authenticates and authorizes the caller again for each write, because a stream can stay open
+   * after its token has expired or its permissions have changed. No event can tell the client which
+   * jobs it has gained or lost, so the stream then ends, and the client lists again.
+   */
+  private void authorizeAndWrite(Collection<JobScope> scopes, List<Event> batch) {
     caller
         .get()
-        .compose(identified -> identified.mayList(scopes))
-        .compose(visible -> write(batch, visible))
+        .compose(identified -> identified.mayListIn(scopes))
+        .compose(
+            allowed ->
+                permissions.update(scopes, allowed)
+                    ? Future.<Void>failedFuture("its permissions have changed")
+                    : write(batch, allowed))
         .onComplete(
             unused -> finishFlush(), cause -> disconnect(String.valueOf(cause.getMessage())));
   }
 
-  private Future<Void> write(List<Event> batch, Predicate<Job> visible) {
+  private Future<Void> write(List<Event> batch, Predicate<JobScope> allowed) {
     // Write nothing if the whole batch is hidden from the caller. Even a comment would reveal that
     // some job has changed.
     Buffer frames = Buffer.buffer(heartbeatDue ? HEARTBEAT : "");
     heartbeatDue = false;
     batch.stream()
-        .filter(event -> visible.test(event.job()))
+        .filter(event -> allowed.test(JobScope.of(event.job())))
         .forEach(event -> frames.appendBytes(event.frame()));
     return frames.length() == 0
         ? Future.succeededFuture()

@@ -9,6 +9,7 @@ import io.coxswain.kube.Timers;
 import io.coxswain.model.Job;
 import io.coxswain.text.Json;
 import io.coxswain.view.JobFilter;
+import io.coxswain.view.JobScope;
 import io.coxswain.view.JobView;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
@@ -64,15 +65,25 @@ final class JobEventStream {
     this.writeTimeout = writeTimeout;
   }
 
+  void subscribe(
+      HttpServerRequest request,
+      String callerName,
+      JobFilter filter,
+      Supplier<Future<Caller>> caller) {
+    subscribe(request, callerName, filter, List.of(), caller);
+  }
+
   /**
    * Starts to stream every later change that matches the filter and that the caller may see.
    *
+   * @param scopes the filter's scopes that have jobs now
    * @param caller authenticates the request again, and is called before each write
    */
   void subscribe(
       HttpServerRequest request,
       String callerName,
       JobFilter filter,
+      List<JobScope> scopes,
       Supplier<Future<Caller>> caller) {
     assert owner.isCurrent();
     long callersStreams =
@@ -88,10 +99,13 @@ final class JobEventStream {
     Subscription subscription = new Subscription(callerName, filter, connection);
     subscriptions.add(subscription);
     request.response().closeHandler(unused -> subscriptions.remove(subscription));
-    connection.open();
+    connection.open(scopes);
   }
 
-  /** Keeps proxies from closing idle streams, and ends the streams whose tokens have expired. */
+  /**
+   * Keeps proxies from closing idle streams, and ends the streams whose tokens have expired or
+   * whose permissions have changed.
+   */
   void sendHeartbeats() {
     assert owner.isCurrent();
     subscriptions.removeIf(subscription -> subscription.connection().isClosed());

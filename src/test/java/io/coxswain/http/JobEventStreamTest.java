@@ -132,7 +132,8 @@ class JobEventStreamTest {
                 request -> {
                   connections.incrementAndGet();
                   request.connection().closeHandler(unused -> connections.decrementAndGet());
-                  shortTimeoutStream.subscribe(request, "test", JobFilter.parse(Map.of()), caller);
+                  shortTimeoutStream.subscribe(
+                      request, "test", JobFilter.parse(Map.of()), List.of(), caller);
                 });
     return ApiTestClient.at(http.listen(0, "127.0.0.1").await().actualPort());
   }
