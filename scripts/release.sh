@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds a release: the jar, the image, the chart, the plain install files, the SBOM and their checksums.
+# Builds a release: the jar, the image, the chart, the plain install files, the kubectl plugin, the SBOM and their checksums.
 #
 #   scripts/release.sh [--reuse-jar] [--output DIR] REPOSITORY [MAVEN_OPTION...]
 #
@@ -92,6 +92,14 @@ write_install_files() {
   render k8s/overlays/one-namespace coxswain-one-namespace.yaml
 }
 
+write_plugin() {
+  local name
+  for name in kubectl-coxswain kubectl_complete-coxswain; do
+    sed "s/^released_jar=\$/released_jar=coxswain-$version.jar/" coxswain >"$output/$name"
+    chmod 755 "$output/$name"
+  done
+}
+
 write_checksums() {
   (cd "$output" && LC_ALL=C && sha256sum -- *) >"$work/SHA256SUMS"
   cp "$work/SHA256SUMS" "$output"
@@ -110,6 +118,7 @@ create_output
 push_image
 package_chart
 write_install_files
+write_plugin
 write_checksums
 echo "Pushed $image"
 echo "Wrote $output"

@@ -4,10 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.cli.check.CheckCommand;
+import io.coxswain.cli.completion.Completer;
+import io.coxswain.cli.completion.CompletionCommand;
+import io.coxswain.cli.control.RerunCommand;
+import io.coxswain.cli.control.RestartCommand;
+import io.coxswain.cli.control.ResumeCommand;
+import io.coxswain.cli.control.SuspendCommand;
 import io.coxswain.cli.doctor.DoctorCommand;
+import io.coxswain.cli.history.HistoryCommand;
+import io.coxswain.cli.history.UsageCommand;
 import io.coxswain.cli.local.DemoCommand;
 import io.coxswain.cli.local.LocalCommand;
+import io.coxswain.cli.logs.LogsCommand;
 import io.coxswain.cli.status.StatusCommand;
+import io.coxswain.cli.status.WaitCommand;
 import io.coxswain.kube.StartupException;
 import io.coxswain.operator.OperatorTimings;
 import io.coxswain.text.MessageText;
@@ -15,6 +25,8 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -35,16 +47,29 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "coxswain",
     scope = ScopeType.INHERIT,
     versionProvider = Coxswain.Version.class,
-    description = "A Kubernetes operator for distributed machine-learning training.",
-    subcommands = {
-      RunCommand.class,
-      LocalCommand.class,
-      DemoCommand.class,
-      CheckCommand.class,
-      StatusCommand.class,
-      DoctorCommand.class,
-    })
+    description = "A Kubernetes operator for distributed machine-learning training.")
 public final class Coxswain {
+  /** The launcher sets this property when it runs as a plugin of kubectl. */
+  private static final String IS_PLUGIN = "coxswain.plugin";
+
+  private static final List<Map.Entry<String, Class<?>>> SUBCOMMANDS =
+      List.of(
+          Map.entry("run", RunCommand.class),
+          Map.entry("local", LocalCommand.class),
+          Map.entry("demo", DemoCommand.class),
+          Map.entry("check", CheckCommand.class),
+          Map.entry("status", StatusCommand.class),
+          Map.entry("logs", LogsCommand.class),
+          Map.entry("wait", WaitCommand.class),
+          Map.entry("suspend", SuspendCommand.class),
+          Map.entry("resume", ResumeCommand.class),
+          Map.entry("restart", RestartCommand.class),
+          Map.entry("rerun", RerunCommand.class),
+          Map.entry("history", HistoryCommand.class),
+          Map.entry("usage", UsageCommand.class),
+          Map.entry("doctor", DoctorCommand.class),
+          Map.entry("completion", CompletionCommand.class));
+
   // picocli's standard help options need variable interpolation, which commandLine() turns off.
   @Option(
       names = {"-h", "--help"},
@@ -62,9 +87,26 @@ public final class Coxswain {
 
   private Coxswain() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws InterruptedException {
     Logging.warningsOnly();
-    System.exit(commandLine().execute(args));
+    List<String> words = List.of(args);
+    if (words.indexOf(Completer.ARGUMENT) == 0) {
+      List<String> typed = words.subList(1, words.size());
+      Completer.complete(commandLineFor(typed.size() > 1 ? typed : List.of()), typed)
+          .forEach(System.out::println);
+      System.exit(ExitCode.OK);
+    }
+    System.exit(commandLineFor(words).execute(args));
+  }
+
+  /**
+   * picocli inspects every subcommand that it is given, which takes time, so it gets only the one
+   * that runs.
+   */
+  private static CommandLine commandLineFor(List<String> words) {
+    List<Map.Entry<String, Class<?>>> named =
+        SUBCOMMANDS.stream().filter(each -> words.indexOf(each.getKey()) == 0).toList();
+    return commandLine(OperatorTimings.DEFAULT, named.isEmpty() ? SUBCOMMANDS : named);
   }
 
   public static CommandLine commandLine() {
@@ -72,6 +114,11 @@ public final class Coxswain {
   }
 
   static CommandLine commandLine(OperatorTimings timings) {
+    return commandLine(timings, SUBCOMMANDS);
+  }
+
+  private static CommandLine commandLine(
+      OperatorTimings timings, List<Map.Entry<String, Class<?>>> subcommands) {
     IFactory commands =
         new IFactory() {
           @Override
@@ -81,8 +128,12 @@ public final class Coxswain {
                 : CommandLine.defaultFactory().create(type);
           }
         };
-    return new CommandLine(new Coxswain(), commands)
-        .setOut(inUtf8(System.out))
+    CommandLine root = new CommandLine(new Coxswain(), commands);
+    if (Boolean.getBoolean(IS_PLUGIN)) {
+      root.setCommandName("kubectl coxswain");
+    }
+    subcommands.forEach(each -> root.addSubcommand(each.getKey(), each.getValue()));
+    return root.setOut(inUtf8(System.out))
         .setErr(inUtf8(System.err))
         .registerConverter(Path.class, Coxswain::path)
         .setExpandAtFiles(false)

@@ -34,6 +34,11 @@ public interface Framework {
     return List.of();
   }
 
+  /** The JSON Pointer of the field that suspends a job. */
+  default String suspendField() {
+    return "/spec/runPolicy/suspend";
+  }
+
   /**
    * Reads a job, and reports to the context whatever is wrong with it. It must return a workload
    * even for an invalid job, and may use nothing but what the context gives it.

@@ -15,11 +15,26 @@ public final class LogSanitizer {
               + "|\\e][^\\a\\e\\n]*+(?:\\a|\\e\\\\)" // titles and links
               + "|[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n]]");
 
+  private static final Pattern CONTROLS_IN_JSON =
+      Pattern.compile("[\\x7F-\\x9F\\u202A-\\u202E\\u2066-\\u2069]");
+
   private LogSanitizer() {}
 
   /** Removes whatever a terminal would act on, except tabs and line breaks. */
   public static String printable(String text) {
     return CONTROLS.matcher(text).replaceAll("");
+  }
+
+  /** What a terminal would be left showing of one line. */
+  public static String line(String text) {
+    return printable(lastDrawn(text));
+  }
+
+  /** Escapes what a terminal would act on and JSON allows in a string. The value stays the same. */
+  public static String escapeJson(String json) {
+    return CONTROLS_IN_JSON
+        .matcher(json)
+        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 
   /** The printable end of a log, in at most {@code maxBytes} bytes of UTF-8. */

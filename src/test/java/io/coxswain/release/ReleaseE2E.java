@@ -38,6 +38,14 @@ class ReleaseE2E {
   }
 
   @Test
+  void thePluginRunsTheJarBesideIt() throws IOException {
+    assertThat(Command.run(new ProcessBuilder(file("kubectl-coxswain").toString(), "--version")))
+        .contains(ProjectVersion.CURRENT);
+    assertThat(Command.run(new ProcessBuilder(file("kubectl_complete-coxswain").toString(), "rer")))
+        .startsWith("rerun");
+  }
+
+  @Test
   void everyFileHasAChecksumThatMatches() throws IOException {
     String checked =
         Command.run(

@@ -8,7 +8,7 @@ import java.util.List;
  * Aligns rows of cells in columns. A column never narrows between calls, so the rows that a watch
  * prints later line up with earlier ones. Only the command's thread uses it.
  */
-final class ColumnFormatter {
+public final class ColumnFormatter {
   private static final int GAP = 3;
 
   private final List<Integer> widths = new ArrayList<>();
@@ -17,7 +17,7 @@ final class ColumnFormatter {
    * Returns a line for each row. Line breaks and terminal control sequences in a cell become
    * spaces.
    */
-  List<String> align(List<List<String>> rows) {
+  public List<String> align(List<List<String>> rows) {
     for (List<String> row : rows) {
       for (int column = 0; column < row.size(); column++) {
         if (column == widths.size()) {

@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
  * Formats one job for {@code status JOB}: its state and cause, then tables of its replicas,
  * restarts, resizes and settings. An instance lives for one call.
  */
-final class JobDetails {
+public final class JobDetails {
   private static final int MAX_REPLICAS = 40;
 
   /**
@@ -56,7 +56,7 @@ final class JobDetails {
   }
 
   /** Formats an age in its largest unit only, such as {@code 3h}. */
-  static String age(Instant then, Instant now) {
+  public static String age(Instant then, Instant now) {
     String exact =
         Durations.format(Duration.ofSeconds(Math.max(0, Duration.between(then, now).toSeconds())));
     return exact.replaceFirst("(?<=[dhms])\\d.*", "");
@@ -74,6 +74,12 @@ final class JobDetails {
     List<List<String>> rows = new ArrayList<>();
     if (job.hasNonNull("reason")) {
       rows.add(List.of("Reason", Json.text(job, "reason")));
+    }
+    if (job.hasNonNull("result")) {
+      rows.add(List.of("Result", Json.text(job, "result")));
+    }
+    if (!job.path("labels").isEmpty()) {
+      rows.add(List.of("Labels", TableFlags.labelsOf(job)));
     }
     if (job.hasNonNull("progress")) {
       rows.add(List.of("Progress", ProgressFormatter.of(job.path("progress"), now)));

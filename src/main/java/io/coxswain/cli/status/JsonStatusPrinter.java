@@ -1,6 +1,7 @@
 package io.coxswain.cli.status;
 
 import io.coxswain.text.Json;
+import io.coxswain.text.LogSanitizer;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -12,12 +13,12 @@ final class JsonStatusPrinter implements StatusPrinter {
   public List<String> list(List<ObjectNode> summaries) {
     ObjectNode page = Json.object();
     page.putArray("items").addAll(summaries);
-    return List.of(page.putNull("next").toPrettyString());
+    return List.of(LogSanitizer.escapeJson(page.putNull("next").toPrettyString()));
   }
 
   @Override
   public List<String> details(JsonNode detail) {
-    return List.of(detail.toPrettyString());
+    return List.of(LogSanitizer.escapeJson(detail.toPrettyString()));
   }
 
   @Override
@@ -34,6 +35,7 @@ final class JsonStatusPrinter implements StatusPrinter {
   }
 
   private static String event(JsonNode job, boolean deleted) {
-    return Json.write(Json.object().put("event", deleted ? "deleted" : "changed").set("job", job));
+    return LogSanitizer.escapeJson(
+        Json.write(Json.object().put("event", deleted ? "deleted" : "changed").set("job", job)));
   }
 }

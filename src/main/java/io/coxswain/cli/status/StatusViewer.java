@@ -1,5 +1,6 @@
 package io.coxswain.cli.status;
 
+import io.coxswain.cli.client.WatchedJobs;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.status.JobState;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,10 +22,10 @@ record StatusViewer(
     WatchedJobs watched, StatusPrinter printer, RetentionPolicy retention, PrintWriter out) {
 
   /** Returns whether there was any job to list. */
-  boolean list(Predicate<Job> filter) {
+  boolean list(Predicate<Job> filter, UnaryOperator<List<ObjectNode>> order) {
     List<ObjectNode> summaries =
         watched.jobs().stream().filter(filter).map(JobView::summary).toList();
-    print(printer.list(summaries));
+    print(printer.list(order.apply(summaries)));
     return !summaries.isEmpty();
   }
 

@@ -16,19 +16,21 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class TextStatusPrinter implements StatusPrinter {
   private static final List<String> HEADER =
-      List.of(
-          "NAMESPACE", "KIND", "NAME", "STATE", "ACTIVE", "RESTARTS", "AGE", "PROGRESS", "CAUSE");
+      List.of("NAMESPACE", "KIND", "NAME", "STATE", "ACTIVE", "RESTARTS", "AGE", "PROGRESS");
   private static final int MAX_CAUSE_BYTES = 160;
 
   private final InstantSource clock;
   private final boolean withNamespace;
+  private final TableFlags table;
   private ColumnFormatter columns = new ColumnFormatter();
   private boolean hasHeader;
   private boolean withProgress;
+  private boolean withResults;
   private List<String> errorShown = List.of();
   private List<String> logsShown = List.of();
 
-  TextStatusPrinter(InstantSource clock, boolean withNamespace) {
+  TextStatusPrinter(InstantSource clock, boolean withNamespace, TableFlags table) {
+    this.table = table;
     this.clock = clock;
     this.withNamespace = withNamespace;
   }
@@ -57,10 +59,13 @@ final class TextStatusPrinter implements StatusPrinter {
 
   @Override
   public List<String> changes(List<ObjectNode> changed, List<ObjectNode> deleted) {
-    // Most jobs have no progress, so its column appears with the first that has, under a new
-    // header.
-    if (!withProgress && changed.stream().anyMatch(job -> job.hasNonNull("progress"))) {
-      withProgress = true;
+    // Most jobs have no progress and no result, so each column appears with the first job that has,
+    // under a new header.
+    boolean progress = withProgress || changed.stream().anyMatch(job -> job.hasNonNull("progress"));
+    boolean results = withResults || changed.stream().anyMatch(job -> job.hasNonNull("result"));
+    if (progress != withProgress || results != withResults) {
+      withProgress = progress;
+      withResults = results;
       hasHeader = false;
       columns = new ColumnFormatter();
     }
@@ -69,7 +74,7 @@ final class TextStatusPrinter implements StatusPrinter {
     changed.forEach(job -> rows.add(row(job)));
     if (!hasHeader && !rows.isEmpty()) {
       hasHeader = true;
-      rows.add(0, HEADER);
+      rows.add(0, join(HEADER, table.headers(withResults), "CAUSE"));
     }
     return columns.align(rows.stream().map(this::shownCells).toList());
   }
@@ -89,18 +94,26 @@ final class TextStatusPrinter implements StatusPrinter {
     return cells.subList(withNamespace ? 0 : 1, cells.size());
   }
 
+  private static List<String> join(List<String> first, List<String> added, String cause) {
+    return Stream.of(first, added, List.of(cause)).flatMap(List::stream).toList();
+  }
+
   private List<String> row(JsonNode job) {
-    return List.of(
-        Json.text(job, "namespace"),
-        Json.text(job, "kind"),
-        Json.text(job, "name"),
-        Json.text(job, "state"),
-        active(job),
-        job.path("restartCount").toString(),
-        JobDetails.age(Instant.parse(Json.text(job, "creationTime")), clock.instant()),
-        job.hasNonNull("progress")
-            ? ProgressFormatter.of(job.path("progress"), clock.instant())
-            : "-",
+    List<String> first =
+        List.of(
+            Json.text(job, "namespace"),
+            Json.text(job, "kind"),
+            Json.text(job, "name"),
+            Json.text(job, "state"),
+            active(job),
+            job.path("restartCount").toString(),
+            JobDetails.age(Instant.parse(Json.text(job, "creationTime")), clock.instant()),
+            job.hasNonNull("progress")
+                ? ProgressFormatter.of(job.path("progress"), clock.instant())
+                : "-");
+    return join(
+        first,
+        table.cells(job, withResults),
         MessageText.head(Json.text(job, "cause"), MAX_CAUSE_BYTES));
   }
 

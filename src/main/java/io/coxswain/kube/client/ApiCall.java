@@ -36,6 +36,7 @@ public final class ApiCall {
   private final Promise<Void> opened = Promise.promise();
   private final long startNanos = System.nanoTime();
   private @Nullable HttpClientRequest httpRequest;
+  private @Nullable HttpClientResponse streamed;
   private long idleTimer = -1;
   private long lastActivityNanos;
 
@@ -65,6 +66,18 @@ public final class ApiCall {
     end(ApiResponse.CANCELLED);
     if (httpRequest != null) {
       httpRequest.reset();
+    }
+  }
+
+  /** Stops or resumes reading a stream that has opened, so that a slow consumer needs no memory. */
+  public void setPaused(boolean paused) {
+    if (streamed == null || response().isComplete()) {
+      return;
+    }
+    if (paused) {
+      streamed.pause();
+    } else {
+      streamed.resume();
     }
   }
 
@@ -104,6 +117,7 @@ public final class ApiCall {
   }
 
   private Future<ApiResponse> stream(HttpClientResponse http, Consumer<Buffer> chunks) {
+    streamed = http;
     opened.complete();
     http.exceptionHandler(cause -> end(ApiResponse.unanswered(cause)));
     http.handler(

@@ -47,6 +47,11 @@ public record ApiRequest(
     return new ApiRequest(HttpMethod.PATCH, path, JSON, () -> operations, DEFAULT_TIMEOUT);
   }
 
+  /** Applies a JSON Merge Patch (RFC 7386). */
+  public static ApiRequest mergePatch(String path, ObjectNode fields) {
+    return patch(path, fields);
+  }
+
   /**
    * Deletes an object only if it still has this UID, so that a newer object of the same name is
    * safe.
@@ -78,8 +83,11 @@ public record ApiRequest(
     return new ApiRequest(method, path, accept, body, limit);
   }
 
-  String contentType() {
-    return method.equals(HttpMethod.PATCH) ? "application/json-patch+json" : JSON;
+  String contentType(JsonNode content) {
+    if (!method.equals(HttpMethod.PATCH)) {
+      return JSON;
+    }
+    return content.isObject() ? "application/merge-patch+json" : "application/json-patch+json";
   }
 
   boolean expectsJson() {

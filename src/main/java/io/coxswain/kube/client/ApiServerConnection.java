@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Sends requests to the API server that a kubeconfig names.
@@ -42,6 +43,7 @@ public final class ApiServerConnection implements ApiClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
   private final Context context;
+  private final Config initialConfig;
   private final URI server;
   private final String namespace;
   private final RequestOptions origin;
@@ -58,6 +60,7 @@ public final class ApiServerConnection implements ApiClient {
   private ApiServerConnection(Vertx vertx, Kubeconfig kubeconfig, Config config) {
     this.context = vertx.getOrCreateContext();
     this.server = URI.create(config.getMasterUrl().replaceAll("/+$", ""));
+    this.initialConfig = config;
     this.namespace = requireNonNullElse(config.getNamespace(), "");
     this.origin = new RequestOptions().setAbsoluteURI(server.toString());
     this.tlsServerName = HttpClientSetup.serverNameOf(config);
@@ -90,6 +93,23 @@ public final class ApiServerConnection implements ApiClient {
   /** Returns the namespace of the kubeconfig's context, or of the pod that this process runs in. */
   public String contextNamespace() {
     return namespace.isEmpty() ? "default" : ApiPaths.encode(namespace);
+  }
+
+  /**
+   * Returns the token with which the connection was made. It is empty for a client certificate, and
+   * under impersonation, where the token has another user's rights.
+   */
+  public Optional<String> bearerToken() {
+    return Optional.ofNullable(AuthHeaders.tokenOf(initialConfig))
+        .map(String::strip)
+        .filter(token -> !token.isEmpty() && initialConfig.getImpersonateUsername() == null);
+  }
+
+  /**
+   * Forwards a port of this machine to one of a pod. It blocks, and the caller closes the result.
+   */
+  public PortForward forward(String podNamespace, String pod, int port) {
+    return PortForward.open(context.owner(), initialConfig, podNamespace, pod, port);
   }
 
   /**
@@ -159,8 +179,9 @@ public final class ApiServerConnection implements ApiClient {
     if (request.body() == null) {
       return http.send();
     }
-    return http.putHeader(HttpHeaders.CONTENT_TYPE, headerValue(request.contentType()))
-        .send(Buffer.buffer(Json.MAPPER.writeValueAsBytes(request.body().get())));
+    JsonNode body = request.body().get();
+    return http.putHeader(HttpHeaders.CONTENT_TYPE, headerValue(request.contentType(body)))
+        .send(Buffer.buffer(Json.MAPPER.writeValueAsBytes(body)));
   }
 
   void responseStarted() {

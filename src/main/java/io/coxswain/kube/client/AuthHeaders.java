@@ -121,7 +121,7 @@ final class AuthHeaders {
     return token == null ? null : HttpHeaders.createOptimized("Bearer " + token.strip());
   }
 
-  private static @Nullable String tokenOf(Config config) {
+  static @Nullable String tokenOf(Config config) {
     return config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ExecCredentialPlugin.Credential;
+import io.coxswain.text.MessageText;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
@@ -45,6 +46,7 @@ public final class Kubeconfig {
   private record CachedCredential(ExecCredentialPlugin plugin, Credential credential) {}
 
   private final @Nullable Path file;
+  private final @Nullable String chosenContext;
   private @Nullable CachedCredential cached;
 
   /**
@@ -52,12 +54,24 @@ public final class Kubeconfig {
    * ~/.kube/config}, and then the pod's service account.
    */
   public Kubeconfig(@Nullable Path file) {
+    this(file, null);
+  }
+
+  /** Uses the named context, or the files' current one if the name is null. */
+  public Kubeconfig(@Nullable Path file, @Nullable String context) {
     this.file = file;
+    this.chosenContext = context;
   }
 
   /** Reads the files, and runs the credential plugin if the user has one. */
   synchronized Config load() {
-    KubeconfigFiles files = read(null);
+    KubeconfigFiles files = read(chosenContext);
+    NamedContext found = files.config().getCurrentContext();
+    // fabric8 falls back to the current context, which may be of another cluster.
+    if (chosenContext != null && (found == null || !chosenContext.equals(found.getName()))) {
+      throw new StartupException(
+          "the kubeconfig has no context " + MessageText.quote(chosenContext));
+    }
     Config config = configOf(files);
     ProxySettings.configure(config, files.cluster().map(Cluster::getProxyUrl).orElse(null));
     if (isPkcs8EcKey(readClientKey(config))) {

@@ -5,6 +5,7 @@ import static io.coxswain.testing.Manifests.tfJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.CommandRun;
+import io.coxswain.cli.client.ClusterSession;
 import io.coxswain.model.status.JobState;
 import io.coxswain.operator.TestTimings;
 import io.coxswain.testing.CoxswainProcess;
@@ -52,7 +53,7 @@ class StatusIT {
   @AfterAll
   static void stop() {
     operator.close();
-    StatusCommand.reportOutages(true);
+    ClusterSession.reportOutages(true);
   }
 
   @Test

@@ -14,7 +14,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Tests the text output of {@code status}. */
 class TextStatusPrinterTest {
   private final StatusPrinter printer =
-      new TextStatusPrinter(InstantSource.fixed(Instant.parse("2030-01-03T05:00:00Z")), false);
+      new TextStatusPrinter(
+          InstantSource.fixed(Instant.parse("2030-01-03T05:00:00Z")), false, new TableFlags());
   private final ObjectNode job =
       json(
           """

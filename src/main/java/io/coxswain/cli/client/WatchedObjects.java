@@ -1,4 +1,4 @@
-package io.coxswain.cli.status;
+package io.coxswain.cli.client;
 
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.watch.ResourceHandler;

@@ -1,6 +1,7 @@
-package io.coxswain.cli.status;
+package io.coxswain.cli.client;
 
 import io.coxswain.cache.ChildDecoder;
+import io.coxswain.cli.config.Configuration;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.framework.JobReader;
@@ -25,18 +26,16 @@ import io.coxswain.text.Choices;
 import io.coxswain.view.FailureLogView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -45,8 +44,8 @@ import java.util.stream.Stream;
  * <p>The watches run on one event loop. The methods block the command's thread, which also does all
  * the printing, so a slow terminal never delays a watch.
  */
-final class WatchedJobs implements AutoCloseable {
-  private static final Duration REQUEST_TIMEOUT = Duration.ofMinutes(1);
+public final class WatchedJobs implements AutoCloseable {
+
   private static final FieldFilter JOB_FIELDS =
       FieldFilter.of(
           "metadata.generation",
@@ -61,6 +60,7 @@ final class WatchedJobs implements AutoCloseable {
           .thenComparing(job -> job.id().name())
           .thenComparing(job -> job.id().kind().name());
 
+  private final ClusterSession session;
   private final ApiServerConnection server;
   private final Context loop;
   private final JobDefaults defaults;
@@ -68,17 +68,51 @@ final class WatchedJobs implements AutoCloseable {
   private final List<WatchedObjects<Job>> jobs = new ArrayList<>();
   private final List<Reflector> watches = new ArrayList<>();
   private final Semaphore changes = new Semaphore(0);
+  private final AtomicLong version = new AtomicLong();
   private final WatchedObjects<ChildResource> pods =
       new WatchedObjects<>(
           pod -> ChildDecoder.read(ChildKind.POD, pod).map(ChildDecoder.DecodedChild::child),
           this::changed);
 
   /** An empty namespace means all. */
-  WatchedJobs(ApiServerConnection server, Context loop, JobDefaults defaults, String namespace) {
-    this.server = server;
-    this.loop = loop;
+  public WatchedJobs(ClusterSession session, JobDefaults defaults, String namespace) {
+    this.session = session;
+    this.server = session.server();
+    this.loop = session.loop();
     this.defaults = defaults;
     this.namespace = namespace;
+  }
+
+  /** Watches the session's namespace, for a command that shows none of the operator's defaults. */
+  public WatchedJobs(ClusterSession session) {
+    this(session, builtInDefaults(), session.namespace());
+  }
+
+  public static JobDefaults builtInDefaults() {
+    return Configuration.of(null, Map.of(), Map.of()).defaults();
+  }
+
+  /**
+   * Starts watching the job of a name, and returns it if it exists. Notes are given only if it does
+   * not, since they may say why.
+   */
+  public Optional<Job> followJob(JobName name, Consumer<String> notes) throws InterruptedException {
+    List<String> remarks = new ArrayList<>();
+    followJobs(name.kinds(), name.name(), remarks::add);
+    Optional<Job> job = single();
+    if (job.isEmpty()) {
+      remarks.forEach(notes);
+    }
+    return job;
+  }
+
+  /** The only job that is being watched, if there is one. Throws if there are several. */
+  public Optional<Job> single() {
+    List<Job> found = jobs();
+    if (found.size() > 1) {
+      throw JobName.ambiguous(found.stream().map(Job::id));
+    }
+    return found.stream().findFirst();
   }
 
   /**
@@ -87,7 +121,7 @@ final class WatchedJobs implements AutoCloseable {
    *
    * @param name the job's name, or empty for all jobs
    */
-  void followJobs(List<Framework> kinds, String name, Consumer<String> notes)
+  public void followJobs(List<Framework> kinds, String name, Consumer<String> notes)
       throws InterruptedException {
     List<String> forbidden = new ArrayList<>();
     for (Framework framework : kinds) {
@@ -123,7 +157,7 @@ final class WatchedJobs implements AutoCloseable {
    * Starts watching a job's pods, and returns after the first list. Returns false if the user may
    * not list pods.
    */
-  boolean followPods(JobId job) throws InterruptedException {
+  public boolean followPods(JobId job) throws InterruptedException {
     // A label value cannot be this long, so the operator has refused the job and it has no pods.
     return job.name().length() > 63
         || follow(
@@ -133,7 +167,7 @@ final class WatchedJobs implements AutoCloseable {
             .ok();
   }
 
-  List<Job> jobs() {
+  public List<Job> jobs() {
     return jobs.stream().flatMap(WatchedObjects::stream).sorted(ORDER).toList();
   }
 
@@ -141,7 +175,7 @@ final class WatchedJobs implements AutoCloseable {
    * Returns the job, or nothing if it was deleted before it finished. A job that finished and was
    * then deleted is still returned, because a short TTL can remove it between two calls.
    */
-  Optional<Job> find(JobId id) {
+  public Optional<Job> find(JobId id) {
     return Stream.concat(
             jobs.stream().flatMap(WatchedObjects::stream),
             jobs.stream()
@@ -151,13 +185,20 @@ final class WatchedJobs implements AutoCloseable {
         .findFirst();
   }
 
-  List<ChildResource> pods() {
+  /** Whether a watch reported the job's deletion, and with it the job's last state. */
+  public boolean sawDeletionOf(JobId id) {
+    return jobs.stream()
+        .flatMap(objects -> objects.lastRemoved().stream())
+        .anyMatch(job -> job.id().equals(id));
+  }
+
+  public List<ChildResource> pods() {
     return pods.stream().toList();
   }
 
   /** Reads a job's failure logs from the API server, with the user's own permissions. */
-  FailureLogView failureLogs(JobId job) throws InterruptedException {
-    FailureLogStore.Result result = await(() -> new FailureLogStore(server).read(job));
+  public FailureLogView failureLogs(JobId job) throws InterruptedException {
+    FailureLogStore.Result result = session.await(() -> new FailureLogStore(server).read(job));
     return result.outcome() == FailureLogStore.Outcome.FORBIDDEN
         ? FailureLogView.withheld(
             "You may not get %s in the namespace %s. The role coxswain-logs grants that and pods/log."
@@ -166,11 +207,28 @@ final class WatchedJobs implements AutoCloseable {
   }
 
   /** Waits until something has changed since the last call. */
-  void awaitChange() throws InterruptedException {
+  public void awaitChange() throws InterruptedException {
     changes.acquire();
     // One step of a job takes several writes. A short pause lets them be printed as one change.
     TimeUnit.MILLISECONDS.sleep(200);
     changes.drainPermits();
+  }
+
+  /** Waits for a change or for {@link #wake}, but no longer than a limit. */
+  public void awaitChange(Duration limit) throws InterruptedException {
+    if (changes.tryAcquire(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+      changes.drainPermits();
+    }
+  }
+
+  /** Ends a wait for a change. Any thread may call it. */
+  public void wake() {
+    changes.release();
+  }
+
+  /** Rises with each change of a job or a pod. */
+  public long version() {
+    return version.get();
   }
 
   @Override
@@ -185,7 +243,8 @@ final class WatchedJobs implements AutoCloseable {
   }
 
   private void changed() {
-    changes.release();
+    version.incrementAndGet();
+    wake();
   }
 
   /**
@@ -195,30 +254,14 @@ final class WatchedJobs implements AutoCloseable {
   private ApiResponse follow(WatchQuery query, ResourceHandler handler)
       throws InterruptedException {
     String path = ApiPaths.collection(query.kind(), query.namespace()) + "?limit=1";
-    ApiResponse response = await(() -> server.send(ApiRequest.get(path)));
+    ApiResponse response = session.await(() -> server.send(ApiRequest.get(path)));
     if (response.ok() || response.code() == 429) {
-      await(() -> watch(query, handler));
+      session.await(() -> watch(query, handler));
       return ApiResponse.of(200, "");
     }
     if (response.notFound() || response.code() == 403) {
       return response;
     }
-    throw new StartupException(
-        response.code() == 401
-            ? server.address() + " does not accept the kubeconfig's credentials; sign in again"
-            : "cannot list jobs at " + server.address() + ": " + response.message());
-  }
-
-  private <T> T await(Supplier<Future<T>> task) throws InterruptedException {
-    Promise<T> done = Promise.promise();
-    loop.runOnContext(unused -> task.get().onComplete(done));
-    try {
-      return done.future()
-          .toCompletionStage()
-          .toCompletableFuture()
-          .get(REQUEST_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      throw new StartupException(server.address() + " did not list the jobs within a minute", e);
-    }
+    throw session.failure("list jobs", response);
   }
 }

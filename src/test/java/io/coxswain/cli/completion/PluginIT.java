@@ -1,0 +1,52 @@
+package io.coxswain.cli.completion;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coxswain.testing.Manifests;
+import io.coxswain.testing.Shell;
+import io.coxswain.testing.TestCluster;
+import io.coxswain.testing.TestNamespace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the launcher as a release ships it, through the real kubectl and bash. */
+class PluginIT {
+  @Test
+  void kubectlRunsAndCompletesThePluginAndBashCompletesTheCommand(@TempDir Path bin)
+      throws IOException {
+    TestNamespace jobs = TestCluster.shared().namespace();
+    jobs.submit(Manifests.tfJob("train", 1, "Never"));
+    String launcher =
+        Files.readString(Path.of("coxswain"))
+            .replace("\nreleased_jar=\n", "\nreleased_jar=released.jar\n");
+    for (String name : List.of("coxswain", "kubectl-coxswain", "kubectl_complete-coxswain")) {
+      assertThat(Files.writeString(bin.resolve(name), launcher).toFile().setExecutable(true))
+          .isTrue();
+    }
+    Files.createSymbolicLink(
+        bin.resolve("released.jar"), Path.of("target", "coxswain.jar").toAbsolutePath());
+    Files.writeString(
+        bin.resolve("complete.bash"),
+        """
+        source <(coxswain completion bash)
+        COMP_LINE="coxswain restart --namespace=$NS " COMP_POINT=999 _coxswain
+        echo "${COMPREPLY[@]}"
+        """);
+    Shell shell = new Shell(jobs.cluster(), bin, Map.of("NS", jobs.name()));
+    String path = "PATH=$PWD:$PATH; ";
+
+    assertThat(shell.run(path + "kubectl coxswain suspend train -n $NS")).contains("was suspended");
+    assertThat(shell.run(path + "kubectl coxswain logs --help"))
+        .contains("Usage: kubectl coxswain logs");
+    assertThat(shell.run(path + "kubectl __complete coxswain logs -n $NS tr"))
+        .startsWith("train\n:4\n");
+    assertThat(shell.run(path + "bash complete.bash")).isEqualTo("train\n");
+
+    jobs.cluster().delete(jobs.pathOf("train"));
+  }
+}
