@@ -64,6 +64,16 @@ bridge:
   # A directory with tls.crt and tls.key, and the ca.crt that signs clients' certificates.
   tls-dir: ""
 
+history:
+  # Where jobs are recorded: the path of a file, for one replica, or postgresql://USER:PASSWORD@HOST/DATABASE; or off.
+  url: "off"
+  # How long a job stays in the history after it has been deleted from the cluster.
+  max-age: 365d
+  # The most that the records may take, or unlimited. Beyond it, the jobs that were deleted first are pruned.
+  max-size: 4Gi
+  # How long the GC waits for a job that is due to be recorded, before it deletes the job anyway.
+  gc-wait: 1h
+
 log:
   # The log's format: text, or json for one object on each line.
   format: text

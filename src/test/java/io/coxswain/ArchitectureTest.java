@@ -70,8 +70,11 @@ class ArchitectureTest {
           Map.entry("http", List.of("text", "model", "kube", "tls", "cache", "history", "view")),
           Map.entry(
               "metrics",
-              List.of("text", "model", "framework", "kube", "cache", "operator", "view")),
-          Map.entry("bus", List.of("text", "model", "kube", "tls", "cache", "operator", "view")),
+              List.of(
+                  "text", "history", "model", "framework", "kube", "cache", "operator", "view")),
+          Map.entry(
+              "bus",
+              List.of("text", "history", "model", "kube", "tls", "cache", "operator", "view")),
           Map.entry("local", List.of("text", "model")),
           Map.entry(
               "cli",
@@ -99,6 +102,7 @@ class ArchitectureTest {
     "io.coxswain.plan..",
     "io.coxswain.diagnosis..",
     "io.coxswain.progress..",
+    "io.coxswain.history.timeline..",
     "io.coxswain.autoscale.."
   };
 

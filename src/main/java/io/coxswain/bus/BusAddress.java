@@ -2,6 +2,7 @@ package io.coxswain.bus;
 
 import io.coxswain.view.JobQuery;
 import io.coxswain.view.JobView;
+import io.coxswain.view.history.HistoryParameters;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.eventbus.ReplyFailure;
 import java.util.List;
@@ -28,9 +29,10 @@ public enum BusAddress {
           "job")),
   GET("coxswain.v1.jobs.get", List.of("kind", "namespace", "name")),
   LIST("coxswain.v1.jobs.list", JobQuery.PARAMETERS),
-  WAIT("coxswain.v1.jobs.wait", List.of("kind", "namespace", "name", "uid", "timeoutSeconds"));
+  WAIT("coxswain.v1.jobs.wait", List.of("kind", "namespace", "name", "uid", "timeoutSeconds")),
+  OUTCOMES("coxswain.v1.jobs.outcomes", HistoryParameters.OF_OUTCOMES);
 
-  public static final List<BusAddress> REQUESTS = List.of(GET, LIST, WAIT);
+  public static final List<BusAddress> REQUESTS = List.of(GET, LIST, WAIT, OUTCOMES);
 
   /** The values of an event's {@code type}. More may be added. */
   public enum EventType {
@@ -52,8 +54,10 @@ public enum BusAddress {
   public enum Failure {
     MALFORMED(400),
     NO_SUCH_JOB(404),
+    NO_HISTORY(404),
     TIMED_OUT(408),
     DELETED(410),
+    CURSOR_EXPIRED(410),
     TOO_LARGE(413),
     INTERNAL(500),
     UNAVAILABLE(503);

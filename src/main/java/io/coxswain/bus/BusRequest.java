@@ -1,12 +1,14 @@
 package io.coxswain.bus;
 
 import io.coxswain.bus.BusAddress.Failure;
+import io.coxswain.history.store.JobSelection;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.text.Choices;
 import io.coxswain.view.BadParameterException;
 import io.coxswain.view.JobFilter;
 import io.coxswain.view.JobQuery;
+import io.coxswain.view.history.HistoryParameters;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.HashMap;
@@ -28,6 +30,8 @@ sealed interface BusRequest {
 
   record ListJobs(JobQuery query) implements BusRequest {}
 
+  record ReadOutcomes(JobSelection jobs, String cursor, int limit) implements BusRequest {}
+
   /** Waits for a job to finish. An empty UID matches any job with that name. */
   record WaitForJob(JobKey job, String uid, Duration timeout) implements BusRequest {}
 
@@ -43,6 +47,10 @@ sealed interface BusRequest {
         case LIST -> new ListJobs(JobQuery.parse(fields));
         case WAIT ->
             new WaitForJob(keyOf(fields), fields.getOrDefault("uid", ""), timeoutOf(fields));
+        case OUTCOMES -> {
+          HistoryParameters feed = new HistoryParameters(fields);
+          yield new ReadOutcomes(feed.selection(null), feed.outcomeCursor(), feed.limit());
+        }
         case EVENTS -> throw new IllegalArgumentException("events are not requests");
       };
     } catch (IllegalArgumentException e) {

@@ -3,6 +3,9 @@ package io.coxswain.bus;
 import io.coxswain.bus.BusAddress.Failure;
 import io.coxswain.cache.JobCache;
 import io.coxswain.cache.ResourceEventBus;
+import io.coxswain.history.History;
+import io.coxswain.history.HistoryUnavailableException;
+import io.coxswain.history.store.OutcomeFeed;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.observed.ChildResource;
@@ -10,12 +13,16 @@ import io.coxswain.text.Json;
 import io.coxswain.view.FailureLogView;
 import io.coxswain.view.JobIndex;
 import io.coxswain.view.JobView;
+import io.coxswain.view.history.HistoryParameters;
+import io.coxswain.view.history.HistoryView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -25,8 +32,8 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Answers get, list and wait requests from the cache. This is the only path from the public bus
- * into the operator's event loop, and it cannot change anything.
+ * Answers get, list and wait requests from the cache, and the feed from the history. This is the
+ * only path from the public bus into the operator's event loop, and it cannot change anything.
  *
  * <p>{@link #handle} is called on the bus's event loop. Everything else runs on the operator's.
  */
@@ -49,6 +56,7 @@ final class BusRequestHandler {
   private final JobCache cache;
   private final BooleanSupplier serving;
   private final RetentionPolicy retention;
+  private final Optional<History> history;
   private final JobIndex index;
   private final JobCompletionWaiters waiters;
   private final BoundedQueue<QueuedRequest> queue = new BoundedQueue<>(MAX_QUEUED_REQUESTS);
@@ -59,7 +67,9 @@ final class BusRequestHandler {
       JobCache cache,
       BooleanSupplier serving,
       RetentionPolicy retention,
+      Optional<History> history,
       int maxWaiters) {
+    this.history = history;
     this.operatorLoop = operatorLoop;
     this.cache = cache;
     this.serving = serving;
@@ -120,7 +130,16 @@ final class BusRequestHandler {
     if (request instanceof BusRequest.GetJob get) {
       Job job = cache.job(get.job()).orElseThrow(() -> JobCompletionWaiters.noSuchJob(get.job()));
       List<ChildResource> children = cache.children(get.job());
-      return Future.succeededFuture(() -> JobView.detail(job, children, retention, NO_LOGS));
+      return Future.succeededFuture(
+          () -> JobView.detail(job, children, retention, NO_LOGS).putNull("deletionTime"));
+    }
+    if (request instanceof BusRequest.ReadOutcomes feed) {
+      return history
+          .orElseThrow(() -> Failure.NO_HISTORY.because(HistoryParameters.NOT_CONFIGURED))
+          .read(
+              "event bus",
+              store -> store.outcomes(feed.jobs(), feed.cursor(), Long.MAX_VALUE, feed.limit()))
+          .map(outcomes -> () -> HistoryView.outcomes(outcomes));
     }
     JobIndex.Page page = index.select(((BusRequest.ListJobs) request).query(), job -> true);
     return Future.succeededFuture(page::toJson);
@@ -129,6 +148,15 @@ final class BusRequestHandler {
   private static ReplyException toReplyException(Throwable cause) {
     if (cause instanceof ReplyException reply) {
       return reply;
+    }
+    if (cause instanceof OutcomeFeed.CursorExpiredException) {
+      return Failure.CURSOR_EXPIRED.because(String.valueOf(cause.getMessage()));
+    }
+    if (cause instanceof HistoryUnavailableException) {
+      return Failure.UNAVAILABLE.because(HistoryUnavailableException.FOR_CALLERS);
+    }
+    if (cause instanceof RejectedExecutionException) {
+      return Failure.UNAVAILABLE.because("too many requests wait for the history; ask again");
     }
     LOG.error("Cannot answer a request from the event bus", cause);
     return Failure.INTERNAL.because("the operator failed to answer; its log says why");

@@ -11,6 +11,7 @@ import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.operator.Operator;
+import io.coxswain.operator.history.HistoryRecorder;
 import io.coxswain.text.MessageText;
 import io.coxswain.tls.TlsIdentity;
 import io.vertx.core.Context;
@@ -89,6 +90,7 @@ public final class PublicBusVerticle extends VerticleBase {
             operator.cache(),
             operator::isServing,
             retention,
+            operator.recorder().map(HistoryRecorder::history),
             JobCompletionWaiters.DEFAULT_MAX_WAITERS);
     failWaiters = requestHandler::failWaiters;
     ResourceEventBus.subscribeToJobChanges(

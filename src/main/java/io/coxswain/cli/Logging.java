@@ -76,6 +76,9 @@ public final class Logging {
         .getLogger(Logger.ROOT_LOGGER_NAME)
         .setLevel(level.isGreaterOrEqual(Level.WARN) ? level : Level.WARN);
     logback.getLogger("io.coxswain").setLevel(level);
+    // These print a stack trace for each lost connection. The history logs the cause once.
+    logback.getLogger("com.zaxxer.hikari").setLevel(Level.OFF);
+    logback.getLogger("org.flywaydb").setLevel(Level.OFF);
     // These loggers warn at every start, and print stack traces whenever a member leaves the bus.
     logback.getLogger("com.hazelcast.instance.impl.HazelcastInstanceFactory").setLevel(Level.ERROR);
     logback.getLogger("com.hazelcast.internal.server.tcp").setLevel(Level.ERROR);

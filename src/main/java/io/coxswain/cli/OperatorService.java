@@ -5,16 +5,20 @@ import io.coxswain.cli.config.BusConfig;
 import io.coxswain.cli.config.ConfigKeys;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.cli.config.HttpConfig;
+import io.coxswain.history.logs.RunLogReader;
 import io.coxswain.http.HttpBackend;
 import io.coxswain.http.HttpTimings;
 import io.coxswain.http.HttpVerticle;
 import io.coxswain.kube.StartupException;
+import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.kube.client.Kubeconfig;
 import io.coxswain.metrics.MetricsRegistry;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.operator.Operator;
 import io.coxswain.operator.OperatorTimings;
+import io.coxswain.operator.history.HistoryRecorder;
+import io.coxswain.view.history.RecordedJobRenderer;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Promise;
@@ -99,12 +103,19 @@ public final class OperatorService implements AutoCloseable {
     Vertx vertx = builder.build();
     try {
       ApiServerConnection server = ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
-      Operator operator = new Operator(vertx, server, config.operator(), timings);
+      Operator operator =
+          new Operator(
+              vertx,
+              server,
+              config.operator(),
+              timings,
+              new RecordedJobRenderer(config.defaults().retention()));
       Optional<HttpVerticle> http =
           metrics.map(
               registry ->
                   http(
                       config,
+                      RunLogReader.of(server, Timers.on(vertx.getOrCreateContext())),
                       operator,
                       server,
                       registry.watch(vertx, operator, server),
@@ -147,6 +158,7 @@ public final class OperatorService implements AutoCloseable {
         .toCompletionStage()
         .toCompletableFuture()
         .join();
+    operator.recorder().ifPresent(recorder -> recorder.history().close());
   }
 
   /**
@@ -170,6 +182,7 @@ public final class OperatorService implements AutoCloseable {
 
   private static HttpVerticle http(
       Configuration config,
+      RunLogReader logs,
       Operator operator,
       ApiServerConnection server,
       Handler<RoutingContext> metrics,
@@ -184,7 +197,9 @@ public final class OperatorService implements AutoCloseable {
             operator::isServing,
             operator::isConnected,
             operator::isStuck,
-            operator.outages()::all),
+            operator.outages()::all,
+            logs,
+            operator.recorder().map(HistoryRecorder::history)),
         metrics,
         timings);
   }

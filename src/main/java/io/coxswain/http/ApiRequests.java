@@ -35,8 +35,19 @@ record ApiRequests(
    * synced. The route must still check what that caller may see.
    */
   Handler<RoutingContext> authenticated(BiFunction<RoutingContext, Caller, Future<?>> route) {
+    return guarded(authenticator, route);
+  }
+
+  /** The same for a route that needs a token even on loopback, because it can show secrets. */
+  Handler<RoutingContext> authenticatedByToken(
+      BiFunction<RoutingContext, Caller, Future<?>> route) {
+    return guarded(tokens, route);
+  }
+
+  private Handler<RoutingContext> guarded(
+      Authenticator by, BiFunction<RoutingContext, Caller, Future<?>> route) {
     return request ->
-        authenticate(request)
+        identify(by, request)
             .compose(
                 caller -> {
                   // A cache that has not synced would report existing jobs as missing.
@@ -86,7 +97,7 @@ record ApiRequests(
    * Renders on a worker thread, because a thousand jobs or ten thousand replicas would hold up the
    * event loop.
    */
-  Future<?> sendJson(RoutingContext request, Supplier<JsonNode> body) {
+  Future<Buffer> sendJson(RoutingContext request, Supplier<JsonNode> body) {
     return renderer
         .executeBlocking(() -> Buffer.buffer(Json.MAPPER.writeValueAsBytes(body.get())), false)
         .onSuccess(

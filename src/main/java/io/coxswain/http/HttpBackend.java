@@ -1,9 +1,12 @@
 package io.coxswain.http;
 
 import io.coxswain.cache.JobCache;
+import io.coxswain.history.History;
+import io.coxswain.history.logs.RunLogReader;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.model.RetentionPolicy;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -25,6 +28,8 @@ public record HttpBackend(
     BooleanSupplier ready,
     BooleanSupplier connected,
     BooleanSupplier stuck,
-    Supplier<List<String>> outages) {
+    Supplier<List<String>> outages,
+    RunLogReader logs,
+    Optional<History> history) {
   static final String NOT_READY = "The operator is starting or stopping.";
 }

@@ -1,11 +1,14 @@
 package io.coxswain.http;
 
+import io.coxswain.history.HistoryUnavailableException;
+import io.coxswain.history.store.OutcomeFeed;
 import io.coxswain.text.MessageText;
 import io.coxswain.view.BadParameterException;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,6 +24,8 @@ record HttpRouter(
     Handler<RoutingContext> metrics,
     SessionRoutes session,
     JobRoutes jobs,
+    JobRecordRoutes records,
+    HistoryRoutes history,
     StaticFileRoutes staticFiles) {
   private static final Logger LOG = LoggerFactory.getLogger(HttpRouter.class);
 
@@ -36,6 +41,8 @@ record HttpRouter(
     router.route().handler(guards::requireProtectedConnection);
     session.addTo(router);
     jobs.addTo(router);
+    records.addTo(router);
+    history.addTo(router);
     staticFiles.addTo(router);
 
     return router
@@ -55,6 +62,12 @@ record HttpRouter(
       problem.sendTo(request.response());
     } else if (request.failure() instanceof BadParameterException badParameter) {
       problem(400, badParameter.getMessage() + ".").handle(request);
+    } else if (request.failure() instanceof OutcomeFeed.CursorExpiredException expired) {
+      problem(410, String.valueOf(expired.getMessage())).handle(request);
+    } else if (request.failure() instanceof HistoryUnavailableException) {
+      problem(503, HistoryUnavailableException.FOR_CALLERS).handle(request);
+    } else if (request.failure() instanceof RejectedExecutionException) {
+      problem(429, "Too many requests are waiting. Try again.").handle(request);
     } else {
       LOG.error("Cannot serve {}", MessageText.quote(request.request().path()), request.failure());
       problem(500, "The operator failed. Its log has the cause.").handle(request);

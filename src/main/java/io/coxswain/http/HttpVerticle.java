@@ -101,13 +101,18 @@ public final class HttpVerticle extends VerticleBase {
     Authenticator authenticator = options.needsToken() ? tokens : new LoopbackAuthenticator(tokens);
     WorkerExecutor renderer = owner.createSharedWorkerExecutor("coxswain-http", 1);
     ApiRequests requests = new ApiRequests(backend, authenticator, tokens, renderer);
+    HistoryAccess history = new HistoryAccess(backend);
+    JobFinder finder = new JobFinder(backend, history);
     staticFiles = new StaticFileRoutes(owner, Path.of(System.getProperty("java.io.tmpdir")));
     return new HttpRouter(
             new RequestGuards(options, () -> httpsPort),
             new HealthRoutes(backend, () -> httpsStarted.succeeded()),
             metrics,
             new SessionRoutes(backend, requests),
-            new JobRoutes(backend, requests, eventStream),
+            new JobRoutes(backend, requests, finder, eventStream),
+            new JobRecordRoutes(
+                requests, history, finder, new AttemptLogs(backend, history, finder)),
+            new HistoryRoutes(requests, history),
             staticFiles)
         .create(owner);
   }

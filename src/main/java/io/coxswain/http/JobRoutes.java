@@ -1,19 +1,19 @@
 package io.coxswain.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coxswain.history.FailureLogStore;
 import io.coxswain.http.auth.Caller;
 import io.coxswain.model.Job;
-import io.coxswain.model.JobKey;
-import io.coxswain.model.ResourceKind;
 import io.coxswain.model.observed.ChildResource;
-import io.coxswain.text.MessageText;
 import io.coxswain.view.FailureLogView;
 import io.coxswain.view.JobFilter;
 import io.coxswain.view.JobIndex;
 import io.coxswain.view.JobQuery;
-import io.coxswain.view.JobScope;
 import io.coxswain.view.JobView;
+import io.coxswain.view.history.HistoryView;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
@@ -26,6 +26,7 @@ import java.util.List;
 final class JobRoutes {
   private final HttpBackend backend;
   private final ApiRequests requests;
+  private final JobFinder finder;
   private final JobIndex index;
   private final JobEventStream eventStream;
 
@@ -36,7 +37,9 @@ final class JobRoutes {
   private final VertxAsyncCache<String, FailureLogStore.Result> failureLogs =
       new VertxAsyncCache<>(64, Duration.ofSeconds(1), System::nanoTime);
 
-  JobRoutes(HttpBackend backend, ApiRequests requests, JobEventStream eventStream) {
+  JobRoutes(
+      HttpBackend backend, ApiRequests requests, JobFinder finder, JobEventStream eventStream) {
+    this.finder = finder;
     this.backend = backend;
     this.requests = requests;
     this.index = JobIndex.over(backend.cache());
@@ -58,38 +61,30 @@ final class JobRoutes {
   }
 
   private Future<?> detail(RoutingContext request, Caller caller) {
-    ApiRequests.parameters(request, List.of());
-    ResourceKind kind = JobFilter.kindNamed(request.pathParam("kind"));
-    JobScope scope = new JobScope(kind, request.pathParam("namespace"));
-    JobKey key = new JobKey(kind.singular(), scope.namespace(), request.pathParam("name"));
-    String description =
-        "%s %s in the namespace %s"
-            .formatted(
-                kind.name(), MessageText.quote(key.name()), MessageText.quote(key.namespace()));
-    return caller
-        .mayGet(scope, key.name())
+    JobFinder.Target target =
+        JobFinder.Target.of(request, ApiRequests.parameters(request, List.of("uid")));
+    return finder
+        .find(caller, target, /* inHistory= */ !target.uid().isEmpty())
         .compose(
-            allowed -> {
-              // Check permission first, so that a 404 does not reveal which jobs exist.
-              if (!allowed) {
-                throw new HttpProblem(403, caller.name() + " may not get the " + description + ".");
-              }
-              Job job =
-                  backend
-                      .cache()
-                      .job(key)
-                      .orElseThrow(() -> new HttpProblem(404, "There is no " + description + "."));
-              return sendDetail(request, job, caller);
+            found -> {
+              Job live = found.live();
+              return live != null
+                  ? sendDetail(request, live, caller)
+                  : requests.sendJson(
+                      request, () -> HistoryView.detail(requireNonNull(found.recorded())));
             });
   }
 
-  private Future<?> sendDetail(RoutingContext request, Job job, Caller caller) {
+  private Future<Buffer> sendDetail(RoutingContext request, Job job, Caller caller) {
     List<ChildResource> children = backend.cache().children(job.id().key());
     return failureLogsFor(job, caller)
         .compose(
             logs ->
                 requests.sendJson(
-                    request, () -> JobView.detail(job, children, backend.retention(), logs)));
+                    request,
+                    () ->
+                        JobView.detail(job, children, backend.retention(), logs)
+                            .putNull("deletionTime")));
   }
 
   private Future<FailureLogView> failureLogsFor(Job job, Caller caller) {
@@ -109,7 +104,11 @@ final class JobRoutes {
   private Future<?> events(RoutingContext request, Caller caller) {
     JobFilter filter = JobFilter.parse(ApiRequests.parameters(request, JobFilter.PARAMETERS));
     eventStream.subscribe(
-        request.request(), caller.name(), filter, () -> requests.authenticate(request));
+        request.request(),
+        caller.name(),
+        filter,
+        index.scopes(filter),
+        () -> requests.authenticate(request));
     return Future.succeededFuture();
   }
 }

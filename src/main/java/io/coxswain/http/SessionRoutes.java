@@ -5,12 +5,14 @@ import io.coxswain.text.Json;
 import io.coxswain.view.JobFilter;
 import io.coxswain.view.JobIndex;
 import io.coxswain.view.JobScope;
+import io.coxswain.view.history.HistoryParameters;
 import io.vertx.core.Future;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Tells a caller who they are, and what this operator can show them. */
@@ -36,7 +38,7 @@ record SessionRoutes(HttpBackend backend, ApiRequests requests) {
                   Json.object()
                       .put("user", user.result().orElse(null))
                       .put("connected", backend.connected().getAsBoolean())
-                      .put("history", false)
+                      .put("history", backend.history().isPresent())
                       .put("canListJobs", canListJobs.result());
               return requests.sendJson(request, () -> session);
             });
@@ -44,9 +46,12 @@ record SessionRoutes(HttpBackend backend, ApiRequests requests) {
 
   /** Rights in a namespace that has no jobs go unnoticed, since such namespaces are not known. */
   private Future<Boolean> canListJobs(Caller caller) {
-    List<JobScope> scopes = JobIndex.over(backend.cache()).scopes(JobFilter.parse(Map.of()));
-    return caller
-        .mayList(scopes)
-        .map(visible -> scopes.isEmpty() || backend.cache().jobs().anyMatch(visible));
+    List<JobScope> scopes =
+        Stream.concat(
+                new HistoryParameters(Map.of())
+                    .kinds().stream().map(kind -> new JobScope(kind, "")),
+                JobIndex.over(backend.cache()).scopes(JobFilter.parse(Map.of())).stream())
+            .toList();
+    return caller.mayListIn(scopes).map(allowed -> scopes.stream().anyMatch(allowed));
   }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.coxswain.cache.JobChange;
 import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.history.timeline.Phase;
+import io.coxswain.history.timeline.Usage;
 import io.coxswain.kube.ThreadOwner;
 import io.coxswain.metrics.JobTransition.Cause;
 import io.coxswain.model.Job;
@@ -18,13 +20,14 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -83,6 +86,21 @@ final class JobMetrics {
       JobTransition transition = new JobTransition(before, after);
       namespace.count(transition);
       kind.count(transition, now);
+    }
+  }
+
+  /** Counts time that the history has recorded. Without a history, these series do not exist. */
+  void used(Job job, Usage usage) {
+    assert owner.isCurrent();
+    KindMeters kind = kindOf(job);
+    NamespaceMeters namespace = kind.namespaceOf(job);
+    for (Phase phase : Phase.values()) {
+      String[] labels = {job.id().namespace(), kind.framework, phase.text()};
+      namespace.addHours(
+          MetricDefinition.ACCELERATOR_TIME.counter(registry, labels),
+          usage.acceleratorHours().of(phase));
+      namespace.addHours(
+          MetricDefinition.POD_TIME.counter(registry, labels), usage.podHours().of(phase));
     }
   }
 
@@ -186,7 +204,7 @@ final class JobMetrics {
 
   /** The meters of one kind in one namespace. */
   private final class NamespaceMeters {
-    final List<Meter> meters = new ArrayList<>();
+    final Set<Meter> meters = new HashSet<>();
     final Counter created;
     final Counter succeeded;
     final Counter failed;
@@ -218,6 +236,11 @@ final class JobMetrics {
                 framework,
                 JobView.displayName(state)));
       }
+    }
+
+    void addHours(Counter seconds, double hours) {
+      meters.add(seconds);
+      seconds.increment(hours * 3600);
     }
 
     void count(JobTransition transition) {

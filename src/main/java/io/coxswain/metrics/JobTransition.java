@@ -26,7 +26,9 @@ record JobTransition(Job before, Job after) {
     /** A pod was disrupted, which cost no retry. */
     DISRUPTION,
     /** The kubelet restarted a container. */
-    CONTAINER
+    CONTAINER,
+    /** A user asked for the restart. */
+    REQUEST
   }
 
   boolean created() {
@@ -51,10 +53,16 @@ record JobTransition(Job before, Job after) {
     int charged = Math.min(Math.max(0, retries), added.replacements());
     int stalls =
         (int) added.entries().stream().filter(each -> each.reason() == ReasonCode.STALLED).count();
+    int requested =
+        (int)
+            added.entries().stream()
+                .filter(each -> each.reason() == ReasonCode.RESTART_REQUESTED)
+                .count();
     return switch (cause) {
       case FAILURE -> Math.max(0, charged - stalls);
       case STALL -> stalls;
-      case DISRUPTION -> added.replacements() - Math.max(charged, stalls);
+      case DISRUPTION -> Math.max(0, added.replacements() - Math.max(charged, stalls) - requested);
+      case REQUEST -> requested;
       case CONTAINER -> added.containerExits();
     };
   }

@@ -75,6 +75,32 @@ public enum MetricDefinition {
       "coxswain_job_recovery_seconds",
       "From a job's becoming Restarting until its replacements have run",
       "framework"),
+  ACCELERATOR_TIME(
+      Type.COUNTER,
+      "coxswain_accelerator_seconds_total",
+      "The time for which jobs held accelerators, by what it was spent on",
+      "job_namespace framework phase"),
+  POD_TIME(
+      Type.COUNTER,
+      "coxswain_pod_seconds_total",
+      "The time for which jobs' pods held their nodes, by what it was spent on",
+      "job_namespace framework phase"),
+  HISTORY_UP(
+      Type.GAUGE,
+      "coxswain_history_up",
+      "1 if this replica's last write to the history worked",
+      ""),
+  HISTORY_LAG(
+      Type.GAUGE,
+      "coxswain_history_lag_seconds",
+      "How long this replica's oldest unwritten record has waited",
+      ""),
+  HISTORY_SIZE(Type.GAUGE, "coxswain_history_size_bytes", "The size of the history's records", ""),
+  HISTORY_DROPPED(
+      Type.COUNTER,
+      "coxswain_history_dropped_total",
+      "Records that were given up, because too many waited for the database",
+      "record"),
   COLLECTED(
       Type.COUNTER,
       "coxswain_gc_deletions_total",

@@ -120,6 +120,13 @@ public final class MetricsRegistry {
                 sampledGauge(MetricDefinition.SHARDS_HELD, operator::shardsHeld),
                 sampledGauge(MetricDefinition.SHARDS, operator::shards),
                 sampledGauge(MetricDefinition.READY, () -> operator.isServing() ? 1 : 0)));
+    operator
+        .recorder()
+        .ifPresent(
+            recorder -> {
+              recorder.onUsage(jobs::used);
+              gaugeUpdates.add(new HistoryMetrics(registry, recorder)::update);
+            });
     OutageTracker outages = operator.outages();
     for (String subject : outages.subjects()) {
       gaugeUpdates.add(

@@ -33,6 +33,7 @@ final class ReasonCounters {
     this.registry = registry;
     this.framework = framework;
     restarts(ReasonCode.UNKNOWN);
+    restarts(ReasonCode.RESTART_REQUESTED);
     POD_REASONS.forEach(this::restarts);
     POD_REASONS.forEach(reason -> finished(JobState.FAILED, reason));
     JOB_FAILURE_REASONS.forEach(reason -> finished(JobState.FAILED, reason));

@@ -8,6 +8,9 @@ import io.coxswain.cache.PriorityClassCache;
 import io.coxswain.cache.ResourceEvent;
 import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.framework.Framework;
+import io.coxswain.history.History;
+import io.coxswain.history.JobRenderer;
+import io.coxswain.history.logs.RunLogReader;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiClient;
@@ -22,6 +25,9 @@ import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.operator.autoscale.AutoscalerVerticle;
 import io.coxswain.operator.gc.GcVerticle;
 import io.coxswain.operator.gc.OtherKindsVerticle;
+import io.coxswain.operator.history.ClusterView;
+import io.coxswain.operator.history.HistoryRecorder;
+import io.coxswain.operator.history.JobHistory;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.operator.reconcile.ReconcileListener;
@@ -44,6 +50,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -70,6 +77,7 @@ public final class Operator extends VerticleBase {
   private final WatchVerticle watcher;
   private final OutageTracker outages;
   private final WatchStarter watchStarter;
+  private final Optional<HistoryRecorder> recorder;
   private final Promise<Void> ready = Promise.promise();
   private final List<Consumer<Job>> onCollected = new ArrayList<>();
   private boolean failedStartLogged;
@@ -78,7 +86,11 @@ public final class Operator extends VerticleBase {
 
   /** Creates an operator on a Vert.x that was built with {@link #vertxOptions}. */
   public Operator(
-      Vertx vertx, ApiServerConnection server, OperatorOptions options, OperatorTimings timings) {
+      Vertx vertx,
+      ApiServerConnection server,
+      OperatorOptions options,
+      OperatorTimings timings,
+      JobRenderer renderer) {
     Clock clock = Clock.systemUTC();
     Context loop = vertx.getOrCreateContext();
     Timers timers = Timers.on(loop);
@@ -91,9 +103,23 @@ public final class Operator extends VerticleBase {
     ApiClient api = new SelectedNamespacesClient(server, namespaces::mayWriteIn);
     FairRequestQueue<JobKey> queue =
         new FairRequestQueue<>(api, timers, options.writesInFlight(), this::owns);
+    JobCache cache = new JobCache(this::cacheChanged);
+    ClusterView cluster =
+        new ClusterView(cache, this::isConnected, this::owns, this::covers, clock);
+    this.recorder =
+        options
+            .history()
+            .map(
+                each ->
+                    new HistoryRecorder(
+                        new History(vertx, each),
+                        cluster,
+                        timers,
+                        RunLogReader.of(server, timers),
+                        renderer));
     this.operator =
         new OperatorContext(
-            new JobCache(this::cacheChanged),
+            cache,
             this::currentNodeHealth,
             priorities::view,
             api,
@@ -101,7 +127,8 @@ public final class Operator extends VerticleBase {
             timers,
             clock,
             timings,
-            new TakeoverCheck());
+            new TakeoverCheck(),
+            recorder.map(HistoryRecorder::tracker).orElse(JobHistory.NONE));
     this.checks = new StartupChecks(server, options);
     LogWorker logWorker = LogWorker.on(vertx);
     this.failureLogs =
@@ -182,6 +209,11 @@ public final class Operator extends VerticleBase {
     return operator.cache();
   }
 
+  /** Returns empty unless {@code history.url} is set. */
+  public Optional<HistoryRecorder> recorder() {
+    return recorder;
+  }
+
   /** Adds a listener for each finished job that this process deletes. */
   public void onCollected(Consumer<Job> listener) {
     onCollected.add(listener);
@@ -235,11 +267,13 @@ public final class Operator extends VerticleBase {
    * Stops writing, and completes once the writes in flight are answered and the shards released.
    */
   public Future<Void> drain() {
+    Future<Void> recorded = recorder.map(HistoryRecorder::flush).orElse(Future.succeededFuture());
     serving = false;
     ready.tryFail(new StartupException("stopped before it was ready"));
     return coordinator
         .leave()
         .compose(unused -> operator.queue().drained(job -> true))
+        .eventually(() -> recorded)
         .onComplete(unused -> server.beginShutdown());
   }
 
@@ -285,6 +319,7 @@ public final class Operator extends VerticleBase {
       return;
     }
     serving = true;
+    recorder.ifPresent(HistoryRecorder::start);
     watcher.resyncAll();
     LOG.info(
         "Serving {} in {} at {}",
@@ -295,6 +330,14 @@ public final class Operator extends VerticleBase {
     options.frameworks().stream()
         .filter(framework -> !frameworks.contains(framework))
         .forEach(watchStarter::awaitCrd);
+  }
+
+  private boolean covers(String kind, String namespace) {
+    return (options.namespace().isEmpty() || options.namespace().equals(namespace))
+        && namespaces.contains(namespace)
+        && options.frameworks().stream()
+            .map(Framework::kind)
+            .anyMatch(each -> each.name().equals(kind) && watcher.isCurrent(each));
   }
 
   private boolean holds(Shard shard) {
@@ -315,6 +358,7 @@ public final class Operator extends VerticleBase {
   }
 
   private void cacheChanged(ResourceEvent event) {
+    operator.history().changed(event);
     watcher.publish(event);
   }
 

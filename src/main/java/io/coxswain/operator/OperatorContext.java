@@ -10,6 +10,7 @@ import io.coxswain.model.JobId;
 import io.coxswain.model.JobKey;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.observed.NodeHealth;
+import io.coxswain.operator.history.JobHistory;
 import io.coxswain.operator.reconcile.TakeoverCheck;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,12 +33,27 @@ public record OperatorContext(
     Timers timers,
     Clock clock,
     OperatorTimings timings,
-    TakeoverCheck takeover) {
+    TakeoverCheck takeover,
+    JobHistory history) {
   /**
    * An Event often reports something that has just begun, such as a restart. It is sent a little
    * later so that it does not slow that down.
    */
   private static final Duration EVENT_DELAY = Duration.ofMillis(100);
+
+  /** Creates the context of an operator that keeps no history. */
+  public OperatorContext(
+      JobCache cache,
+      Supplier<NodeHealth> nodes,
+      Supplier<Map<String, Integer>> priorities,
+      ApiClient api,
+      FairRequestQueue<JobKey> queue,
+      Timers timers,
+      Clock clock,
+      OperatorTimings timings,
+      TakeoverCheck takeover) {
+    this(cache, nodes, priorities, api, queue, timers, clock, timings, takeover, JobHistory.NONE);
+  }
 
   public Instant now() {
     return clock.instant();

@@ -3,6 +3,7 @@ package io.coxswain.operator;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
+import io.coxswain.history.HistoryOptions;
 import io.coxswain.model.ChildKind;
 import io.coxswain.operator.gc.CollectedKind;
 import io.coxswain.sharding.LeaseRequests;
@@ -31,7 +32,8 @@ public record OperatorOptions(
     JobDefaults defaults,
     List<CollectedKind> collectedKinds,
     int writesInFlight,
-    double maxLoad) {
+    double maxLoad,
+    Optional<HistoryOptions> history) {
   /**
    * Returns the controllers whose shards this replica can take: one for each of its kinds, the
    * autoscaler if it serves TrainingJobs, and the GC of other kinds if any are listed.

@@ -85,7 +85,8 @@ final class WatchVerticle extends VerticleBase {
         new JobWatchHandler(operator.cache(), framework, options.defaults(), namespaces::contains);
     namespaces.onMove(jobs::namespacesMoved);
     return startReflector(
-            WatchQuery.of(framework.kind(), options.namespace(), JobWatchHandler.FIELDS), jobs)
+            WatchQuery.of(framework.kind(), options.namespace(), JobWatchHandler.FIELDS),
+            operator.history().keepingManifests(framework.kind(), jobs))
         .syncedOrRefused();
   }
 

@@ -2,6 +2,7 @@ package io.coxswain.progress;
 
 import io.coxswain.model.observed.ProgressReading;
 import io.coxswain.model.settings.ProgressFormat;
+import io.coxswain.model.status.TrainingStep;
 import io.coxswain.progress.CounterSelector.Change;
 import java.time.Instant;
 import java.util.Optional;
@@ -9,13 +10,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the steps in the log of one run of a container. One thread at a time may use it. */
 public final class ProgressTracker {
+  /** Is told of each new step, and again when a loss follows it. */
+  @FunctionalInterface
+  public interface StepListener {
+    /** The loss is the latest that was logged, or null if there is none or it is not finite. */
+    void onStep(Instant time, TrainingStep position, @Nullable Double loss);
+  }
+
+  private final StepListener steps;
   private final @Nullable LineParser parser;
   private final CounterSelector selector = new CounterSelector();
   private final NanLoss nanLoss = new NanLoss();
   private @Nullable SelectedCounter count;
+  private @Nullable Double latestLoss;
   private Instant changedAt = Instant.MIN;
 
   public ProgressTracker(ProgressFormat format) {
+    this(format, (time, position, loss) -> {});
+  }
+
+  public ProgressTracker(ProgressFormat format, StepListener steps) {
+    this.steps = steps;
     if (format instanceof ProgressFormat.Custom custom) {
       parser = new CustomParser(custom.pattern());
     } else {
@@ -39,6 +54,7 @@ public final class ProgressTracker {
           @Override
           public void onLoss(double loss) {
             acceptLoss(loss);
+            report(time);
           }
         });
   }
@@ -66,9 +82,19 @@ public final class ProgressTracker {
     if (sample.loss() != null) {
       acceptLoss(sample.loss());
     }
+    if (change == Change.NEW_REPORTED_COUNT || change == Change.REPORTED_COUNT) {
+      report(time);
+    }
+  }
+
+  private void report(Instant time) {
+    if (count != null) {
+      steps.onStep(time, count.position(), latestLoss);
+    }
   }
 
   private void acceptLoss(double loss) {
+    latestLoss = Double.isFinite(loss) ? Double.valueOf(loss) : null;
     selector.noteLoss();
     if (count != null) {
       nanLoss.accept(count.position().step(), loss);

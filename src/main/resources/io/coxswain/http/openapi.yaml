@@ -37,10 +37,7 @@ paths:
         - $ref: "#/components/parameters/state"
         - $ref: "#/components/parameters/search"
         - $ref: "#/components/parameters/labelSelector"
-        - name: limit
-          in: query
-          description: The maximum number of jobs in the page. Values above 1000 count as 1000.
-          schema: { type: integer, minimum: 1, default: 500 }
+        - $ref: "#/components/parameters/limit"
         - name: cursor
           in: query
           description: The value of `next` from the page before.
@@ -62,9 +59,10 @@ paths:
       operationId: getJob
       summary: One job's details.
       parameters:
-        - { name: namespace, in: path, required: true, schema: { type: string } }
-        - { name: kind, in: path, required: true, description: In any letter case., schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - $ref: "#/components/parameters/jobNamespace"
+        - $ref: "#/components/parameters/jobKind"
+        - $ref: "#/components/parameters/jobName"
+        - $ref: "#/components/parameters/uid"
       responses:
         "200":
           description: The job.
@@ -75,6 +73,153 @@ paths:
         "401": { $ref: "#/components/responses/NoToken" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/jobs/{namespace}/{kind}/{name}/history:
+    get:
+      operationId: getJobHistory
+      summary: One job's attempts, steps and lost time.
+      parameters:
+        - $ref: "#/components/parameters/jobNamespace"
+        - $ref: "#/components/parameters/jobKind"
+        - $ref: "#/components/parameters/jobName"
+        - $ref: "#/components/parameters/uid"
+      responses:
+        "200":
+          description: The course of the job.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Course" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/jobs/{namespace}/{kind}/{name}/manifest:
+    get:
+      operationId: getJobManifest
+      summary: What is needed to create a job again. It needs a token, even on loopback.
+      parameters:
+        - $ref: "#/components/parameters/jobNamespace"
+        - $ref: "#/components/parameters/jobKind"
+        - $ref: "#/components/parameters/jobName"
+        - $ref: "#/components/parameters/uid"
+      responses:
+        "200":
+          description: The manifest.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Manifest" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/jobs/{namespace}/{kind}/{name}/logs:
+    get:
+      operationId: getJobLogs
+      summary: The end of one attempt's logs. It needs a token that may get pods/log.
+      parameters:
+        - $ref: "#/components/parameters/jobNamespace"
+        - $ref: "#/components/parameters/jobKind"
+        - $ref: "#/components/parameters/jobName"
+        - $ref: "#/components/parameters/uid"
+        - { name: attempt, in: query, description: "Counted from 0. The default is the latest that has begun.", schema: { type: integer, minimum: 0 } }
+        - { name: replica, in: query, description: "Such as worker-1.", schema: { type: string } }
+      responses:
+        "200":
+          description: The logs.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Logs" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/history:
+    get:
+      operationId: listHistory
+      summary: A page of the recorded jobs that the caller may list, newest first.
+      parameters:
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/state"
+        - $ref: "#/components/parameters/search"
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/limit"
+        - { name: cursor, in: query, description: "The value of `next` from the page before.", schema: { type: string } }
+        - { name: sort, in: query, description: "A key of the jobs' results. Jobs without it come last.", schema: { type: string } }
+        - { name: order, in: query, description: "The default is asc with `sort`, and desc without.", schema: { enum: [asc, desc] } }
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/HistoryPage" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/usage:
+    get:
+      operationId: getUsage
+      summary: The accelerator and pod hours of a period, by what they were spent on.
+      parameters:
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/labelSelector"
+        - { name: from, in: query, description: "A date in UTC, or an RFC 3339 time. The default is 30 days before `to`.", schema: { type: string } }
+        - { name: to, in: query, description: "The first moment that is left out. The default is now.", schema: { type: string } }
+        - { name: groupBy, in: query, description: "namespace, node, cause or label:KEY.", schema: { type: string, default: namespace } }
+        - { name: format, in: query, description: "How to send it.", schema: { enum: [json, csv], default: json } }
+      responses:
+        "200":
+          description: The usage.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Usage" }
+            text/csv: {}
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /api/v1/outcomes:
+    get:
+      operationId: listOutcomes
+      summary: The jobs that have finished since a cursor, each once, in the order of their recording.
+      parameters:
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/state"
+        - $ref: "#/components/parameters/search"
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/limit"
+        - { name: cursor, in: query, description: "A cursor from this feed, or now. Without one, the feed starts at the oldest outcome that is kept.", schema: { type: string } }
+      responses:
+        "200":
+          description: A part of the feed.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Outcomes" }
+        "400": { $ref: "#/components/responses/BadParameter" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/CursorExpired" }
         "429": { $ref: "#/components/responses/TooMany" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
@@ -156,7 +301,7 @@ components:
     kubernetesToken:
       type: http
       scheme: bearer
-      description: If the server listens on loopback and `http.auth` is `auto`, only logs need it.
+      description: If the server listens on loopback and `http.auth` is `auto`, only logs and manifests need it.
 
   parameters:
     namespace: { name: namespace, in: query, schema: { type: string } }
@@ -168,6 +313,15 @@ components:
       in: query
       description: A Kubernetes label selector for the jobs' own labels, such as `sweep=lr,stage in (train,eval)`.
       schema: { type: string }
+    limit:
+      name: limit
+      in: query
+      description: The maximum number of jobs in the page. Values above 1000 count as 1000.
+      schema: { type: integer, minimum: 1, default: 500 }
+    jobNamespace: { name: namespace, in: path, required: true, schema: { type: string } }
+    jobKind: { name: kind, in: path, required: true, description: In any letter case., schema: { type: string } }
+    jobName: { name: name, in: path, required: true, schema: { type: string } }
+    uid: { name: uid, in: query, description: "Asks for this very job, even if it has been deleted.", schema: { type: string } }
 
   responses:
     BadParameter:
@@ -180,13 +334,16 @@ components:
       description: The caller may not get the job, or the Host header is foreign.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     NotFound:
-      description: The job or file does not exist.
+      description: The job or file does not exist, or the route needs history.url.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    CursorExpired:
+      description: Outcomes after the cursor have been pruned, or the cursor is from another database.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     TooMany:
       description: Too many streams are open, or too many callers are being checked.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Unavailable:
-      description: The operator is starting or stopping, or cannot check the caller's access.
+      description: The operator is starting or stopping, or cannot check the caller's access or reach the history's database.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
 
   schemas:
@@ -218,7 +375,7 @@ components:
       type: object
       required:
         [namespace, kind, name, uid, state, reason, cause, creationTime, startTime, completionTime,
-         deleting, restartCount, replicaCounts, progress]
+         deleting, restartCount, replicaCounts, progress, labels, result]
       properties:
         namespace: { type: string }
         kind: { type: string }
@@ -273,7 +430,7 @@ components:
       allOf: [{ $ref: "#/components/schemas/Job" }]
       required:
         [attempt, attemptStartTime, retries, containerRestarts, deleteTime, countsTowardsLimit, replicas, conditions,
-         restarts, resizes, settings, recovery, runPolicy, warnings, failureLogs]
+         restarts, resizes, settings, recovery, runPolicy, warnings, failureLogs, suspensions, podAtFault, deletionTime]
       properties:
         attempt: { type: integer, description: Counted from 0. A gang restart or a suspension starts a new attempt. }
         attemptStartTime: { type: [string, "null"], format: date-time }
@@ -287,7 +444,8 @@ components:
         conditions: { type: array, items: { $ref: "#/components/schemas/Condition" } }
         restarts: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Restart" } }
         suspensions: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Suspension" } }
-        podAtFault: { type: [string, "null"], description: The pod that caused the latest failure. }
+        deletionTime: { type: [string, "null"], format: date-time, description: Null while the job exists. }
+        podAtFault: { type: [string, "null"], description: The culprit's pod. }
         resizes: { type: array, description: "The last ten, oldest first.", items: { $ref: "#/components/schemas/Resize" } }
         settings: { type: array, items: { $ref: "#/components/schemas/Setting" } }
         recovery: { $ref: "#/components/schemas/Recovery" }
@@ -340,6 +498,8 @@ components:
         reason: { type: [string, "null"] }
         message: { type: [string, "null"], description: At most 300 bytes. A termination message is shown only to callers who may get pods/log. }
         containerRestarts: { type: integer }
+        podName: { type: string, description: "The name that the replica's pods have, even while it has none." }
+        initContainer: { type: [string, "null"], description: The init container that failed. The exit code and the message are then its own. }
 
     Condition:
       type: object
@@ -353,7 +513,7 @@ components:
 
     Restart:
       type: object
-      required: [time, attempt, pod, node, reason, cause, charged, container, error, step, epoch, repeats]
+      required: [time, attempt, attemptStartTime, pod, node, reason, cause, charged, container, error, step, epoch, repeats]
       properties:
         time: { type: string, format: date-time }
         attempt: { type: integer }
@@ -415,3 +575,158 @@ components:
         backoffLimit: { type: [integer, "null"] }
         suspend: { type: boolean }
         managedElsewhere: { type: boolean, description: spec.runPolicy.managedBy names another controller. }
+
+    Phases:
+      type: object
+      description: An amount of time, by what it was spent on. The four parts add up to the total.
+      required: [starting, training, stalled, recovering, total]
+      properties:
+        starting: { type: number }
+        training: { type: number }
+        stalled: { type: number }
+        recovering: { type: number }
+        total: { type: number }
+
+    Period:
+      type: object
+      required: [from, to]
+      properties:
+        from: { type: string, format: date-time }
+        to: { type: string, format: date-time }
+
+    RecordedJob:
+      allOf: [{ $ref: "#/components/schemas/Job" }]
+      description: A job as it was last recorded.
+      required: [deletionTime, acceleratorHours]
+      properties:
+        deletionTime: { type: [string, "null"], format: date-time, description: "Null while the job exists." }
+        acceleratorHours: { $ref: "#/components/schemas/Phases" }
+
+    HistoryPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/RecordedJob" } }
+        next: { type: [string, "null"], description: "The cursor of the next page. Null on the last." }
+
+    Outcome:
+      allOf: [{ $ref: "#/components/schemas/RecordedJob" }]
+      required: [cursor]
+      properties:
+        cursor: { type: string, description: "Continues the feed after this job." }
+
+    Outcomes:
+      type: object
+      required: [items, next, more]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Outcome" } }
+        next: { type: string, description: "The cursor to ask with next, also if there are no items." }
+        more: { type: boolean, description: "Whether to ask again at once." }
+
+    Course:
+      type: object
+      required: [uid, attempts, restarts, series, time, acceleratorHours, podHours, gaps]
+      properties:
+        uid: { type: string }
+        attempts: { type: array, items: { $ref: "#/components/schemas/Attempt" } }
+        restarts: { type: array, items: { $ref: "#/components/schemas/RecordedRestart" } }
+        series: { type: array, items: { $ref: "#/components/schemas/Step" } }
+        time: { $ref: "#/components/schemas/Phases", description: "Seconds on the clock, without suspensions and gaps." }
+        acceleratorHours: { $ref: "#/components/schemas/Phases" }
+        podHours: { $ref: "#/components/schemas/Phases" }
+        gaps: { type: array, items: { $ref: "#/components/schemas/Period" }, description: "The periods about which something is lost." }
+
+    Attempt:
+      type: object
+      required: [number, startTime, trainingStartTime, endTime, outcome, reason, cause, pod, node, nodes, accelerators, firstStep, lastStep]
+      properties:
+        number: { type: integer }
+        startTime: { type: [string, "null"], format: date-time }
+        trainingStartTime: { type: [string, "null"], format: date-time }
+        endTime: { type: [string, "null"], format: date-time }
+        outcome: { enum: [Succeeded, Failed, Suspended, Restarted, Deleted, null], description: "Restarted means that a user asked for it. Null while it goes on." }
+        reason: { type: [string, "null"] }
+        cause: { type: [string, "null"] }
+        pod: { type: [string, "null"], description: "The culprit's pod." }
+        node: { type: [string, "null"], description: "The culprit's node." }
+        nodes: { type: array, items: { type: string } }
+        accelerators: { type: number }
+        firstStep: { type: [integer, "null"] }
+        lastStep: { type: [integer, "null"] }
+
+    RecordedRestart:
+      type: object
+      required: [time, attempt, pod, node, reason, cause, step]
+      properties:
+        time: { type: string, format: date-time }
+        attempt: { type: integer }
+        pod: { type: [string, "null"] }
+        node: { type: [string, "null"] }
+        reason: { type: [string, "null"] }
+        cause: { type: string }
+        step: { type: [integer, "null"] }
+
+    Step:
+      type: object
+      required: [time, attempt, step, epoch, loss]
+      properties:
+        time: { type: string, format: date-time }
+        attempt: { type: integer }
+        step: { type: integer }
+        epoch: { type: [integer, "null"] }
+        loss: { type: [number, "null"], description: "The latest that had been logged. Null if it was not finite." }
+
+    Manifest:
+      type: object
+      required: [apiVersion, kind, metadata, spec]
+      properties:
+        apiVersion: { type: string }
+        kind: { type: string }
+        metadata: { type: object, description: "The name, the namespace, the labels and the annotations." }
+        spec: { type: object }
+
+    Logs:
+      type: object
+      required: [attempt, items]
+      properties:
+        attempt: { type: integer }
+        items: { type: array, items: { $ref: "#/components/schemas/Log" }, description: "The culprit comes first." }
+
+    Log:
+      type: object
+      required: [replica, pod, node, container, culprit, live, exitCode, truncated, text]
+      properties:
+        replica: { type: string }
+        pod: { type: string }
+        node: { type: [string, "null"] }
+        container: { type: string }
+        culprit: { type: boolean }
+        live: { type: boolean, description: "The text comes from the kubelet, and not from the history." }
+        exitCode: { type: [integer, "null"], description: "Null if the container still ran when it was read." }
+        truncated: { type: boolean }
+        text: { type: string, description: "At most the last 1,000 lines and 32 KiB." }
+
+    UsageTotal:
+      type: object
+      required: [jobs, acceleratorHours, podHours]
+      properties:
+        jobs: { type: integer }
+        acceleratorHours: { $ref: "#/components/schemas/Phases" }
+        podHours: { $ref: "#/components/schemas/Phases" }
+
+    UsageGroup:
+      allOf: [{ $ref: "#/components/schemas/UsageTotal" }]
+      required: [key]
+      properties:
+        key: { type: [string, "null"], description: "Null for time that has no cause, and for jobs that lack the label." }
+
+    Usage:
+      type: object
+      required: [from, to, groupBy, items, total, gaps]
+      properties:
+        from: { type: string, format: date-time }
+        to: { type: string, format: date-time }
+        groupBy: { type: string }
+        items: { type: array, items: { $ref: "#/components/schemas/UsageGroup" }, description: "The largest comes first." }
+        total: { $ref: "#/components/schemas/UsageTotal" }
+        gaps: { type: array, items: { $ref: "#/components/schemas/Period" }, description: "The periods in which no replica recorded." }

@@ -81,7 +81,8 @@ class BusRequestHandlerTest {
     JobCache cache = new JobCache(new ResourceEventBus(loop.owner())::publish);
     cache.put(SampleJobs.of("job", JobState.RUNNING, ""));
     BusRequestHandler handler =
-        new BusRequestHandler(loop, cache, () -> true, RetentionPolicy.KEEP_ALL, MAX_WAITERS);
+        new BusRequestHandler(
+            loop, cache, () -> true, RetentionPolicy.KEEP_ALL, Optional.empty(), MAX_WAITERS);
     return new BridgeServer(
             (address, body, abandoned) -> handler.handle(loop, address, body, abandoned))
         .listen(loop.owner(), new ListenAddress(TestBus.LOOPBACK, 0), Optional.empty());

@@ -71,7 +71,9 @@ class PlainHttpTest {
             () -> true,
             () -> true,
             () -> false,
-            List::of);
+            List::of,
+            null,
+            Optional.empty());
     HttpVerticle verticle = new HttpVerticle(options, backend, request -> request.end("# none"));
     Router router =
         verticle

@@ -4,21 +4,32 @@ import io.coxswain.cache.ChildDecoder.DecodedChild;
 import io.coxswain.cache.JobCache;
 import io.coxswain.cache.ResourceEventBus;
 import io.coxswain.fixture.JobScenario;
+import io.coxswain.history.History;
+import io.coxswain.history.HistoryOptions;
+import io.coxswain.history.HistoryUrl;
+import io.coxswain.history.logs.RunLogReader;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiClient;
+import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.kube.client.Kubeconfig;
+import io.coxswain.kube.client.PodLogTail;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.operator.Operator;
+import io.coxswain.text.Durations;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -30,19 +41,26 @@ public final class TestHttpServer implements AutoCloseable {
   final AtomicBoolean connected = new AtomicBoolean(true);
   final AtomicBoolean stuck = new AtomicBoolean();
 
+  /** The log that the kubelets serve for each pod, by its name. */
+  final Map<String, String> podLogs = new ConcurrentHashMap<>();
+
+  private final PodLogTail logs =
+      (namespace, pod, container, previous) ->
+          Future.succeededFuture(
+              ApiResponse.of(podLogs.containsKey(pod) ? 200 : 404, podLogs.getOrDefault(pod, "")));
   private final Vertx vertx = Vertx.vertx(Operator.vertxOptions());
   private final Context loop = vertx.getOrCreateContext();
   private final JobCache cache = new JobCache(new ResourceEventBus(vertx)::publish);
   private final ApiClient api;
   private final boolean needsToken;
+  private final HttpTimings timings;
+  private final Optional<History> history;
   private HttpVerticle verticle;
   private String deployment;
 
   /** Starts a server that requires no token. */
   public TestHttpServer() {
-    api = null;
-    needsToken = false;
-    listen(0);
+    this(null, false);
   }
 
   /**
@@ -53,8 +71,32 @@ public final class TestHttpServer implements AutoCloseable {
   }
 
   TestHttpServer(Path kubeconfig, boolean needsToken) {
+    this(kubeconfig, needsToken, HttpTimings.DEFAULT);
+  }
+
+  TestHttpServer(Path kubeconfig, boolean needsToken, HttpTimings timings) {
+    this(kubeconfig, needsToken, timings, null);
+  }
+
+  /**
+   * Starts a server that also serves a history, which {@code RecordedJobs} can fill. The kubeconfig
+   * and the history may be null.
+   */
+  public TestHttpServer(Path kubeconfig, boolean needsToken, HttpTimings timings, HistoryUrl url) {
     this.needsToken = needsToken;
-    api = ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
+    this.timings = timings;
+    // Without a cluster, every list is empty.
+    api =
+        kubeconfig == null
+            ? request -> Future.succeededFuture(ApiResponse.of(200, "{}"))
+            : ApiServerConnection.connect(vertx, new Kubeconfig(kubeconfig));
+    history =
+        Optional.ofNullable(url)
+            .map(
+                each ->
+                    new History(
+                        vertx,
+                        new HistoryOptions(each, Durations.NEVER, Long.MAX_VALUE, Duration.ZERO)));
     listen(0);
   }
 
@@ -112,6 +154,7 @@ public final class TestHttpServer implements AutoCloseable {
   @Override
   public void close() {
     vertx.close().await();
+    history.ifPresent(History::close);
   }
 
   private void listen(int port) {
@@ -123,7 +166,16 @@ public final class TestHttpServer implements AutoCloseable {
     return new HttpVerticle(
         HttpOptions.resolve("127.0.0.1", port, needsToken),
         new HttpBackend(
-            cache, RetentionPolicy.KEEP_ALL, api, ready::get, connected::get, stuck::get, List::of),
-        request -> request.response().putHeader("content-type", "text/plain").end("# none"));
+            cache,
+            RetentionPolicy.KEEP_ALL,
+            api,
+            ready::get,
+            connected::get,
+            stuck::get,
+            List::of,
+            new RunLogReader(logs),
+            history),
+        request -> request.response().putHeader("content-type", "text/plain").end("# none"),
+        timings);
   }
 }

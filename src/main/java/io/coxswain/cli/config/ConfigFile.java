@@ -50,9 +50,15 @@ final class ConfigFile {
       try {
         return parser.apply(text.strip());
       } catch (IllegalArgumentException e) {
+        boolean mayHoldPassword =
+            key.equals(ConfigKeys.HISTORY_URL.name()) || text.matches("(?s).*://.*@.*");
         throw new IllegalArgumentException(
             "%s: %s is not valid for %s; %s"
-                .formatted(source, MessageText.quote(text), key, e.getMessage()),
+                .formatted(
+                    source,
+                    mayHoldPassword ? "the value" : MessageText.quote(text),
+                    key,
+                    e.getMessage()),
             e);
       }
     }

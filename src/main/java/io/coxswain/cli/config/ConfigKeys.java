@@ -8,11 +8,16 @@ import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.history.HistoryUrl;
 import io.coxswain.model.CleanPodPolicy;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Durations;
+import io.coxswain.text.Json;
+import io.coxswain.text.LabelSelector;
+import io.coxswain.text.Quantities;
 import io.coxswain.tls.TlsSecret;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +39,7 @@ public final class ConfigKeys {
   public static final ConfigKey<String> NAMESPACE =
       key("namespace", matching("|" + DNS_LABEL, "name one namespace, or leave it empty"));
   static final ConfigKey<String> NAMESPACE_SELECTOR =
-      key("namespace-selector", LabelSelectorSyntax::check);
+      key("namespace-selector", ConfigKeys::selector);
   static final ConfigKey<String> LEASE_NAMESPACE =
       key("lease-namespace", matching("|" + DNS_LABEL, "name one namespace, or leave it empty"));
   public static final ConfigKey<List<Framework>> KINDS = key("kinds", ConfigKeys::kinds);
@@ -80,6 +85,13 @@ public final class ConfigKeys {
       key("bridge.port", optional("off", number(0, 65_535)));
   static final ConfigKey<Optional<Path>> BRIDGE_TLS_DIR =
       key("bridge.tls-dir", BusConfig::directory);
+
+  public static final ConfigKey<Optional<HistoryUrl>> HISTORY_URL =
+      key("history.url", HistoryUrl::parse);
+  static final ConfigKey<Duration> HISTORY_MAX_AGE = key("history.max-age", Durations::parse);
+  static final ConfigKey<Optional<Long>> HISTORY_MAX_SIZE =
+      key("history.max-size", optional("unlimited", ConfigKeys::bytes));
+  static final ConfigKey<Duration> HISTORY_GC_WAIT = key("history.gc-wait", Durations::parse);
 
   public static final ConfigKey<String> LOG_FORMAT =
       key("log.format", oneOf(List.of("text", "json")));
@@ -151,6 +163,20 @@ public final class ConfigKeys {
       throw new IllegalArgumentException("write a share above 0 and up to 1, such as 0.97");
     }
     return value;
+  }
+
+  /** A size below a megabyte is surely a slip, such as 4 or 4m for 4Gi, and would prune all. */
+  private static long bytes(String text) {
+    BigDecimal bytes = Quantities.parse(Json.MAPPER.stringNode(text));
+    if (bytes.compareTo(BigDecimal.valueOf(1_000_000)) < 0) {
+      throw new IllegalArgumentException("write a size of 1M or more, such as 500Mi or 4Gi");
+    }
+    return bytes.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+  }
+
+  static String selector(String text) {
+    LabelSelector.parse(text);
+    return text;
   }
 
   private static String image(String text) {

@@ -6,6 +6,7 @@ import io.coxswain.cli.config.ConfigFile.Entry;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.framework.kubeflow.PyTorchFramework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
+import io.coxswain.history.HistoryOptions;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
@@ -39,10 +40,11 @@ public final class Configuration {
   /**
    * Matches {@code COXSWAIN_} variables that are not configuration. Kubernetes sets them for each
    * Service whose name starts with {@code coxswain}, and the operator sets one in a gang's pods.
+   * The commands read {@code COXSWAIN_SERVER}.
    */
   private static final Pattern INJECTED_VARIABLE =
       Pattern.compile(
-          ".*_SERVICE_(HOST|PORT.*)=.*|.*_PORT_\\d+_(TCP|UDP|SCTP).*|.*_PORT=(tcp|udp|sctp)://.*|COXSWAIN_ATTEMPT=.*");
+          ".*_SERVICE_(HOST|PORT.*)=.*|.*_PORT_\\d+_(TCP|UDP|SCTP).*|.*_PORT=(tcp|udp|sctp)://.*|COXSWAIN_(ATTEMPT|SERVER)=.*");
 
   private final Map<String, Entry> entries;
   private final Map<String, Object> values = new HashMap<>();
@@ -131,7 +133,15 @@ public final class Configuration {
         defaults,
         collectedKinds,
         get(ConfigKeys.WRITES_IN_FLIGHT),
-        get(ConfigKeys.MAX_LOAD));
+        get(ConfigKeys.MAX_LOAD),
+        get(ConfigKeys.HISTORY_URL)
+            .map(
+                url ->
+                    new HistoryOptions(
+                        url,
+                        get(ConfigKeys.HISTORY_MAX_AGE),
+                        get(ConfigKeys.HISTORY_MAX_SIZE).orElse(Long.MAX_VALUE),
+                        get(ConfigKeys.HISTORY_GC_WAIT))));
   }
 
   static Map<String, Entry> fromVariables(Map<String, String> variables) {

@@ -112,7 +112,7 @@ final class GcKindsConfig {
         new CollectedKind(
             name,
             resource,
-            get("selector", LabelSelectorSyntax::check),
+            get("selector", ConfigKeys::selector),
             get("outcome-field", GcKindsConfig::field),
             get("end-time-field", text -> text.isEmpty() ? text : field(text)),
             new CollectedKind.Outcome(

@@ -16,6 +16,7 @@ import io.coxswain.local.controlplane.ControlPlane;
 import io.coxswain.local.controlplane.KubeBinaries;
 import io.coxswain.local.controlplane.ReadOnlyUser;
 import io.coxswain.local.host.SearchPath;
+import io.coxswain.local.host.UserDirectories;
 import io.coxswain.local.node.LocalNode;
 import io.coxswain.local.node.NodeListener;
 import io.coxswain.local.node.volume.PersistentVolumeStore;
@@ -38,7 +39,8 @@ import org.slf4j.LoggerFactory;
  * Runs a control plane, a node and the operator for the duration of one call.
  *
  * @param path the directories that are searched for containers' commands
- * @param keepVolumes whether the data that jobs write to claims is kept after the call
+ * @param keepVolumes whether the data that jobs write to claims, and their history, is kept after
+ *     the call
  */
 record LocalCluster(
     Configuration config, ConsoleOutput console, SearchPath path, boolean keepVolumes) {
@@ -85,11 +87,18 @@ record LocalCluster(
       applier.create(manifests);
       PersistentVolumeStore volumes =
           keepVolumes ? PersistentVolumeStore.ofUser() : PersistentVolumeStore.temporary(plane);
+      Path history =
+          keepVolumes
+              ? new UserDirectories(System.getenv()).history()
+              : plane.directory().resolve("history.db");
       try (JobStateWatcher jobs = JobStateWatcher.start(client, kinds(), console::notice);
           LocalNode node = LocalNode.start(plane, volumes, path, listener);
           OperatorService operator =
               OperatorService.start(
-                  config.withDefault(ConfigKeys.HTTP_PORT, "0"), plane.kubeconfig())) {
+                  config
+                      .withDefault(ConfigKeys.HTTP_PORT, "0")
+                      .withDefault(ConfigKeys.HISTORY_URL, history.toString()),
+                  plane.kubeconfig())) {
         withNode.accept(node);
         operator
             .page()

@@ -13,9 +13,16 @@ public record UserDirectories(Map<String, String> variables) {
 
   /** The directory for volumes that outlive their pods. */
   public Path volumes() {
-    return pathIn("XDG_DATA_HOME")
-        .orElse(home().resolve(".local/share"))
-        .resolve("coxswain/volumes");
+    return data().resolve("volumes");
+  }
+
+  /** The database in which local mode records its jobs. */
+  public Path history() {
+    return data().resolve("history.db");
+  }
+
+  private Path data() {
+    return pathIn("XDG_DATA_HOME").orElse(home().resolve(".local/share")).resolve("coxswain");
   }
 
   /** The variable's value, if that is an absolute path. */

@@ -8,6 +8,7 @@ import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.Scheduler;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -47,7 +48,13 @@ public final class FinishedJobCollector {
   /** The job is read now, because it may have left the cache when the delete is answered. */
   private Sweeper.Deletion newDeletion(FinishedJob due) {
     Job job = operator.cache().job(due.id().uid()).orElseThrow();
-    return new JobDeletion(operator, job.id().key(), () -> deleted(job));
+    JobDeletion deletion = new JobDeletion(operator, job.id().key(), () -> deleted(job));
+    Instant dueSince = operator.now();
+    return (latest, priority) -> {
+      if (operator.history().allowsDeletion(job.id(), dueSince)) {
+        deletion.attempt(latest, priority);
+      }
+    };
   }
 
   private void deleted(Job job) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.coxswain.history.FailureLogStore;
 import io.coxswain.history.FailureLogStore.Outcome;
+import io.coxswain.history.logs.RunLogReader;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
@@ -14,7 +15,6 @@ import io.coxswain.kube.queue.FairTaskQueue;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
 import io.coxswain.model.observed.LogRequest;
-import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.text.Choices;
@@ -43,11 +43,8 @@ public final class FailureLogClient {
   private static final Logger LOG = LoggerFactory.getLogger(FailureLogClient.class);
   private static final String NOT_KEPT = "The logs of failed containers are not kept: {}";
 
-  /** A kubelet that has lost a log answers with status 200 and this text. */
-  private static final String LOG_LOST = "unable to retrieve container logs for ";
-
   private final ApiClient api;
-  private final PodLogTail tail;
+  private final RunLogReader reader;
   private final LogWorker worker;
   private final FailureLogStore store;
 
@@ -59,7 +56,7 @@ public final class FailureLogClient {
 
   public FailureLogClient(ApiClient api, PodLogTail tail, LogWorker worker) {
     this.api = api;
-    this.tail = tail;
+    this.reader = new RunLogReader(tail);
     this.worker = worker;
     this.store = new FailureLogStore(api);
   }
@@ -95,7 +92,7 @@ public final class FailureLogClient {
    */
   <T> Future<Optional<T>> read(JobId job, LogRequest log, Function<String, T> search) {
     return reads
-        .submit(log.node(), () -> tailOf(job, log))
+        .submit(log.node(), () -> reader.read(job.namespace(), log))
         .otherwise(full -> ApiResponse.of(429, ""))
         .<Optional<T>>compose(
             response -> {
@@ -121,26 +118,9 @@ public final class FailureLogClient {
             });
   }
 
-  /**
-   * A container that restarts in place may do so just before the read, and its log then says so.
-   */
-  private Future<ApiResponse> tailOf(JobId job, LogRequest log) {
-    return tail.read(job.namespace(), log.pod(), log.container(), log.previous())
-        .compose(
-            response ->
-                !log.previous() && startsWith(response, WrapperState.noticeOf(log.run() + 1))
-                    ? tail.read(job.namespace(), log.pod(), log.container(), true)
-                    : Future.succeededFuture(response));
-  }
-
-  private static boolean startsWith(ApiResponse response, String text) {
-    return response.body().length() >= text.length()
-        && response.body().getString(0, text.length()).equals(text);
-  }
-
   private static Optional<String> printable(ApiResponse response) {
     return Optional.of(response.body().toString(UTF_8))
-        .filter(log -> !log.startsWith(LOG_LOST))
+        .filter(unused -> !RunLogReader.isLost(response))
         .map(log -> LogSanitizer.tail(log, SEARCHED_BYTES))
         .filter(log -> !log.isEmpty());
   }

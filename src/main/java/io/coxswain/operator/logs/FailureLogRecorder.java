@@ -13,6 +13,7 @@ import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
 import io.coxswain.model.status.JobState;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.history.JobHistory;
 import io.coxswain.plan.Plan;
 import io.coxswain.text.Durations;
 import io.coxswain.text.LogSanitizer;
@@ -47,7 +48,7 @@ public final class FailureLogRecorder {
   private record Read(Future<Optional<Excerpt>> excerpt, Instant deadline) {}
 
   /** A log that is being read or stored. */
-  private record Capture(FailedContainer container, Instant deadline) {}
+  private record Capture(String pod, boolean previous, Instant deadline) {}
 
   private final OperatorContext operator;
   private final FailureLogClient client;
@@ -76,6 +77,7 @@ public final class FailureLogRecorder {
 
   /** Starts to save the logs of containers that have failed since the last pass. */
   public void observe(Job job, Plan plan, List<ChildResource> children) {
+    operator.history().captureLogs(job, plan.status(), children).forEach(this::awaitRead);
     if (job.isUnmanaged() || plan.status().state() == JobState.SUCCEEDED) {
       return;
     }
@@ -110,7 +112,7 @@ public final class FailureLogRecorder {
     Instant limit = since.plus(LogDiagnosis.MAX_WAIT);
     Optional<Instant> until =
         inProgress.stream()
-            .filter(capture -> pods.test(capture.container().excerpt().pod()))
+            .filter(capture -> pods.test(capture.pod()))
             .map(Capture::deadline)
             .max(Comparator.naturalOrder())
             .map(deadline -> deadline.isAfter(limit) ? limit : deadline)
@@ -127,8 +129,8 @@ public final class FailureLogRecorder {
     Instant now = operator.now();
     Optional<Instant> until =
         inProgress.stream()
-            .filter(capture -> pods.test(capture.container().excerpt().pod()))
-            .filter(capture -> capture.container().log().previous())
+            .filter(capture -> pods.test(capture.pod()))
+            .filter(Capture::previous)
             .map(capture -> capture.deadline().plus(PodLogTail.TIMEOUT))
             .max(Comparator.naturalOrder())
             .filter(now::isBefore);
@@ -151,7 +153,8 @@ public final class FailureLogRecorder {
     Read read = reads.computeIfAbsent(container.log(), unused -> read(container));
     Capture capture =
         new Capture(
-            container,
+            container.excerpt().pod(),
+            container.log().previous(),
             read.excerpt().isComplete()
                 ? operator.now().plus(LogDiagnosis.MAX_WAIT)
                 : read.deadline());
@@ -162,13 +165,22 @@ public final class FailureLogRecorder {
                 excerpt.isEmpty()
                     ? Future.succeededFuture()
                     : saveAfterOthers(excerpt.get().withBlame(container.excerpt().blamed()), gang))
-        .onComplete(
-            unused -> {
-              inProgress.remove(capture);
-              if (waitingSince != null) {
-                wake.run();
-              }
-            });
+        .onComplete(unused -> finish(capture));
+  }
+
+  /** A pass waits for the history's reads as for its own, but never for its database. */
+  private void awaitRead(JobHistory.LogRead read) {
+    Capture capture =
+        new Capture(read.pod(), read.previous(), operator.now().plus(LogDiagnosis.MAX_WAIT));
+    inProgress.add(capture);
+    read.done().onComplete(unused -> finish(capture));
+  }
+
+  private void finish(Capture capture) {
+    inProgress.remove(capture);
+    if (waitingSince != null) {
+      wake.run();
+    }
   }
 
   private Read read(FailedContainer container) {

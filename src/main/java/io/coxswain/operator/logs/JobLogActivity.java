@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobLogActivity {
   /** What is known of the latest run of a pod's main container that has been asked about. */
-  private record Followed(int run, RunActivity activity, ProgressLogFeeder steps) {}
+  private record Followed(
+      int run, RunActivity activity, ProgressLogFeeder steps, StepCollector series) {}
 
   private final LogActivityReader reader;
   private final Runnable wake;
@@ -93,7 +94,13 @@ public final class JobLogActivity {
         followed.steps().format().isEnabled()
             ? reader.readSteps(job.id(), log, followed.steps())
             : reader.readLastLine(job.id(), log);
-    return sample.andThen(result -> followed.activity().add(result.result()));
+    return sample.andThen(
+        result -> {
+          followed.activity().add(result.result());
+          if (followed.steps().format().isEnabled() && result.result().error().isEmpty()) {
+            reader.history().stepsRead(job.id(), log, followed.series().take());
+          }
+        });
   }
 
   /** A restart of the container, or an edit of the job's setting, starts afresh. */
@@ -103,7 +110,12 @@ public final class JobLogActivity {
     if (followed == null
         || followed.run() != log.run()
         || !followed.steps().format().equals(format)) {
-      followed = new Followed(log.run(), new RunActivity(log.run()), new ProgressLogFeeder(format));
+      StepCollector series = new StepCollector();
+      ProgressLogFeeder steps =
+          reader.history().keepsSteps()
+              ? new ProgressLogFeeder(format, series)
+              : new ProgressLogFeeder(format);
+      followed = new Followed(log.run(), new RunActivity(log.run()), steps, series);
       byPodUid.put(log.uid(), followed);
     }
     return followed;

@@ -9,6 +9,7 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
 import io.coxswain.model.observed.LogRequest;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.history.JobHistory;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,6 +37,10 @@ public final class LogActivityReader {
   public LogActivityReader(OperatorContext operator, LogWorker worker) {
     this.operator = operator;
     this.worker = worker;
+  }
+
+  JobHistory history() {
+    return operator.history();
   }
 
   Instant now() {

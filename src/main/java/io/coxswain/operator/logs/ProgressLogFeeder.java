@@ -40,8 +40,12 @@ final class ProgressLogFeeder {
   private String unfinished = "";
 
   ProgressLogFeeder(ProgressFormat format) {
+    this(format, (time, position, loss) -> {});
+  }
+
+  ProgressLogFeeder(ProgressFormat format, ProgressTracker.StepListener steps) {
     this.format = format;
-    this.tracker = new ProgressTracker(format);
+    this.tracker = new ProgressTracker(format, steps);
   }
 
   ProgressFormat format() {
