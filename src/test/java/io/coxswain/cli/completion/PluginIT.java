@@ -43,7 +43,7 @@ class PluginIT {
     assertThat(shell.run(path + "kubectl coxswain suspend train -n $NS")).contains("was suspended");
     assertThat(shell.run(path + "kubectl coxswain logs --help"))
         .contains("Usage: kubectl coxswain logs");
-    assertThat(shell.run(path + "kubectl __complete coxswain logs -n $NS tr"))
+    assertThat(shell.run(path + "kubectl __complete coxswain logs -n $NS tr 2>/dev/null"))
         .startsWith("train\n:4\n");
     assertThat(shell.run(path + "bash complete.bash")).isEqualTo("train\n");
 
