@@ -38,9 +38,15 @@ final class UsageTable {
                 inPodHours ? "Pod" : "Accelerator",
                 Json.text(report, "from"),
                 Json.text(report, "to"));
-    return Stream.concat(
-            Stream.of(MessageText.oneLine(title), ""), new ColumnFormatter().align(rows).stream())
-        .toList();
+    List<String> lines = new ArrayList<>(List.of(MessageText.oneLine(title), ""));
+    lines.addAll(new ColumnFormatter().align(rows));
+    for (JsonNode gap : report.path("gaps")) {
+      lines.add(
+          MessageText.oneLine(
+              "Jobs may be missing from %s to %s, when nothing was recorded."
+                  .formatted(Json.text(gap, "from"), Json.text(gap, "to"))));
+    }
+    return lines;
   }
 
   static String hours(double hours) {
