@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -51,10 +52,18 @@ final class EndToEndExtension
       try {
         RealCluster cluster = new RealCluster(Files.createDirectories(REPORTS));
         Files.writeString(TIMELINE, "");
+        String history =
+            "--history-url="
+                + Files.createTempDirectory(REPORTS, "history")
+                    .resolve("history.db")
+                    .toAbsolutePath();
         Shared shared =
             new Shared(
                 cluster,
-                new OperatorProcess(cluster, REPORTS.resolve("operator.log"), OPERATOR_FLAGS));
+                new OperatorProcess(
+                    cluster,
+                    REPORTS.resolve("operator.log"),
+                    Stream.concat(OPERATOR_FLAGS.stream(), Stream.of(history)).toList()));
         // The nodes are not children of this JVM, and would outlive a Ctrl-C.
         Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         cluster.up();

@@ -48,6 +48,10 @@ class InstallE2E {
       assertThat(installed.forwardedGet(namespace, "/api/v1/jobs"))
           .contains("train")
           .endsWith(" 200");
+      // The install keeps no history. That it says so shows that the forwarded port and the token
+      // work.
+      assertThatThrownBy(() -> namespace.coxswain("history", namespace.viewerToken(scratch)))
+          .hasMessageContaining("history.url");
       assertThat(installed.replicas()).noneMatch(replica -> replica.log().contains("event bus"));
 
       assertAnEditorCannotWriteTheLeases(new Namespace(cluster, "default"));

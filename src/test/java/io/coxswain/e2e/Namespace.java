@@ -1,6 +1,9 @@
 package io.coxswain.e2e;
 
 import io.coxswain.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,6 +42,48 @@ record Namespace(RealCluster cluster, String name, KubectlProxy api) {
         Stream.of(api.serverFlags(), List.of("--namespace", name), List.of(arguments))
             .flatMap(List::stream)
             .toArray(String[]::new));
+  }
+
+  /**
+   * Runs a command of the built jar as the administrator, who has a client certificate and no
+   * token.
+   */
+  String coxswain(String command, String... arguments) {
+    return cluster.exec(
+        Stream.concat(
+                Stream.of(
+                    OperatorProcess.JAVA,
+                    "-XX:TieredStopAtLevel=1",
+                    "-XX:+UseSerialGC",
+                    "-jar",
+                    "target/coxswain.jar",
+                    command,
+                    "--namespace",
+                    name),
+                Stream.of(arguments))
+            .toArray(String[]::new));
+  }
+
+  /**
+   * Makes the default service account a viewer of jobs and logs, and returns the option that gives
+   * its token.
+   */
+  String viewerToken(Path scratch) throws IOException {
+    kubectl(
+        "create",
+        "role",
+        "job-viewer",
+        "--verb=get,list",
+        "--resource=tfjobs.kubeflow.org,pods/log");
+    kubectl(
+        "create",
+        "rolebinding",
+        "job-viewer",
+        "--role=job-viewer",
+        "--serviceaccount=" + name + ":default");
+    return "--token-file="
+        + Files.writeString(
+            scratch.resolve(name + ".token"), kubectl("create", "token", "default"));
   }
 
   /** Reads from the core API. The resource is a path such as {@code pods/train-worker-0}. */

@@ -16,6 +16,8 @@ final class OperatorProcess {
   /** This port is always free, because the cluster has its own network. */
   private static final String PORT = "8080";
 
+  static final String ADDRESS = "http://127.0.0.1:" + PORT;
+
   private final RealCluster cluster;
   private final Path log;
   private final List<String> flags;
@@ -45,7 +47,7 @@ final class OperatorProcess {
     command.command().addAll(flags);
     process =
         command.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())).start();
-    String readiness = "http://127.0.0.1:" + PORT + "/readyz";
+    String readiness = ADDRESS + "/readyz";
     LongAwait.await("the operator to be ready")
         .failFast("The operator ended; see " + log, () -> !isAlive())
         .untilAsserted(() -> cluster.exec("busybox", "wget", "-qO-", readiness));
