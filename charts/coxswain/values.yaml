@@ -61,6 +61,22 @@ bus:
   # A Secret of your own with ca.crt, tls.crt and tls.key. Empty means that the operator generates a key.
   existingSecret: ""
 
+# Where jobs are recorded. Choose one of the two, or neither. The retention is set under config.history.
+history:
+  # A file on a volume. It needs replicas: 1, and an upgrade stops the old pod before it starts the new one.
+  volume:
+    enabled: false
+    # Leave twice config.history.max-size, which is 4Gi by default.
+    size: 10Gi
+    # Empty means the cluster's default class. It must be block storage, not NFS.
+    storageClassName: ""
+    # A PersistentVolumeClaim of your own. Empty means that the chart makes one, which an uninstall keeps.
+    existingClaim: ""
+  postgresql:
+    # A Secret with the URL postgresql://USER:PASSWORD@HOST/DATABASE under this key.
+    existingSecret: ""
+    key: uri
+
 # An Ingress for the API and the page. While tls.enabled is true, tell its controller that the backend speaks HTTPS.
 ingress:
   enabled: false

@@ -9,9 +9,13 @@ kind: Deployment
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
+    {{- if .Values.history.volume.enabled }}
+    type: Recreate
+    {{- else }}
     rollingUpdate:
       maxSurge: 1
       maxUnavailable: 0
+    {{- end }}
   selector:
     matchLabels:
       app.kubernetes.io/name: coxswain
@@ -40,6 +44,9 @@ spec:
         runAsNonRoot: true
         runAsUser: 65532
         runAsGroup: 65532
+        {{- if .Values.history.volume.enabled }}
+        fsGroup: 65532
+        {{- end }}
         seccompProfile:
           type: RuntimeDefault
       topologySpreadConstraints:
@@ -82,6 +89,16 @@ spec:
             - name: COXSWAIN_BUS_TLS_SECRET
               value: $(POD_NAMESPACE)/{{ .Values.bus.existingSecret | default "coxswain-bus-tls" }}
             {{- end }}
+            {{- if .Values.history.volume.enabled }}
+            - name: COXSWAIN_HISTORY_URL
+              value: /var/lib/coxswain/history.db
+            {{- else if .Values.history.postgresql.existingSecret }}
+            - name: COXSWAIN_HISTORY_URL
+              valueFrom:
+                secretKeyRef:
+                  name: {{ quote .Values.history.postgresql.existingSecret }}
+                  key: {{ quote .Values.history.postgresql.key }}
+            {{- end }}
             {{- with .Values.extraEnv }}{{ toYaml . | nindent 12 }}{{ end }}
           ports:
             - name: http
@@ -122,6 +139,10 @@ spec:
               readOnly: true
             - name: tmp
               mountPath: /tmp
+            {{- if .Values.history.volume.enabled }}
+            - name: history
+              mountPath: /var/lib/coxswain
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
         - name: config
@@ -130,6 +151,11 @@ spec:
         - name: tmp
           emptyDir:
             sizeLimit: 64Mi
+        {{- if .Values.history.volume.enabled }}
+        - name: history
+          persistentVolumeClaim:
+            claimName: {{ .Values.history.volume.existingClaim | default "coxswain-history" | quote }}
+        {{- end }}
         {{- with .Values.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
 ---
 apiVersion: policy/v1

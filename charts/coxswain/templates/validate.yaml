@@ -37,6 +37,16 @@
 {{- end }}
 {{- end }}
 
+{{- if hasKey ($config.history | default dict) "url" }}
+{{- fail "the chart sets config.history.url, since a ConfigMap is no place for a password. Use the values under history" }}
+{{- end }}
+{{- if and .Values.history.volume.enabled .Values.history.postgresql.existingSecret }}
+{{- fail "set only one of history.volume.enabled and history.postgresql.existingSecret" }}
+{{- end }}
+{{- if and .Values.history.volume.enabled (gt (int .Values.replicas) 1) }}
+{{- fail "history.volume serves one replica. Set replicas=1, or use history.postgresql" }}
+{{- end }}
+
 {{- if and .Values.ingress.enabled (not .Values.ingress.host) }}
 {{- fail "ingress.enabled needs ingress.host" }}
 {{- end }}

@@ -88,6 +88,27 @@ class ChartIT {
   }
 
   @Test
+  void theHistoryIsOnAVolumeOfOneReplicaOrInPostgres() {
+    Rendered volume = render("history.volume.enabled=true,history.volume.size=2Gi,replicas=1");
+    Rendered postgres = render("history.postgresql.existingSecret=db");
+
+    JsonNode claim = volume.get("PersistentVolumeClaim/coxswain-history");
+    assertThat(claim.at("/spec/resources/requests/storage").asString()).isEqualTo("2Gi");
+    assertThat(claim.at("/metadata/annotations"))
+        .isEqualTo(json("{'helm.sh/resource-policy': 'keep'}"));
+    assertThat(volume.get("Deployment/coxswain").at("/spec/strategy"))
+        .isEqualTo(json("{'type': 'Recreate'}"));
+    assertThat(volume.pod().at("/securityContext/fsGroup").asInt()).isEqualTo(65532);
+    assertThat(volume.pod().at("/volumes/2/persistentVolumeClaim/claimName").asString())
+        .isEqualTo("coxswain-history");
+    assertThat(variable(volume, "COXSWAIN_HISTORY_URL"))
+        .startsWith(volume.pod().at("/containers/0/volumeMounts/2/mountPath").asString() + "/");
+    assertThat(postgres.pod().findValues("secretKeyRef"))
+        .containsExactly(json("{'name': 'db', 'key': 'uri'}"));
+    assertThat(postgres.objects()).doesNotContainKey("PersistentVolumeClaim/coxswain-history");
+  }
+
+  @Test
   void secretsOfTheUsersAreOnlyRead() {
     Rendered chart = render("tls.existingSecret=web,bus.enabled=true,bus.existingSecret=peers");
 
@@ -151,6 +172,9 @@ class ChartIT {
         "config.cluster=true | Use bus.enabled",
         "config.http.tls-port=443 | Use the values under tls",
         "config.bus.port=1 | Use the values under bus",
+        "config.history.url=/a | Use the values under history",
+        "history.volume.enabled=true | Set replicas=1",
+        "history.volume.enabled=true,history.postgresql.existingSecret=db | only one of",
         "ingress.enabled=true | needs ingress.host",
         "ingress.enabled=true,ingress.host=a,tls.enabled=false | behind-proxy"
       },

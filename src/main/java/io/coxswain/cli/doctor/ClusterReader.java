@@ -1,5 +1,7 @@
 package io.coxswain.cli.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
@@ -8,10 +10,12 @@ import io.coxswain.kube.client.RequiredPermission;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.text.Json;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -46,6 +50,13 @@ final class ClusterReader {
 
   JsonNode get(ResourceKind kind, String namespace, String name) {
     return get(ApiPaths.object(kind, namespace, name), "the " + kind.name() + " " + name);
+  }
+
+  /** Returns the text at a path, or empty if it cannot be read. */
+  Optional<String> text(String path) {
+    ApiResponse response =
+        await(api.send(ApiRequest.get(path).accepting("*/*").withTimeout(Duration.ofSeconds(5))));
+    return response.ok() ? Optional.of(response.body().toString(UTF_8)) : Optional.empty();
   }
 
   /** Lists a kind. An empty namespace means all of them, and an empty selector every object. */

@@ -1,9 +1,12 @@
 package io.coxswain.cli.doctor;
 
+import static java.util.Comparator.comparingInt;
+
 import io.coxswain.cli.manifest.TextFile;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.text.Json;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +79,33 @@ record Deployment(JsonNode manifest) {
     return variables;
   }
 
+  /** Returns the {@code secretKeyRef} that a variable is taken from, or a missing node. */
+  JsonNode secretOf(String variable) {
+    return container()
+        .path("env")
+        .valueStream()
+        .filter(each -> Json.text(each, "name").equals(variable))
+        .map(each -> each.at("/valueFrom/secretKeyRef"))
+        .findFirst()
+        .orElse(Json.MAPPER.missingNode());
+  }
+
+  /** Returns the volume that holds a file of the container, or a missing node. */
+  JsonNode volumeOf(Path file) {
+    return container()
+        .path("volumeMounts")
+        .valueStream()
+        .filter(mount -> file.startsWith(Json.text(mount, "mountPath")))
+        .max(comparingInt(mount -> Json.text(mount, "mountPath").length()))
+        .map(mount -> volumeNamed(Json.text(mount, "name")))
+        .orElse(Json.MAPPER.missingNode());
+  }
+
+  /** Returns whether an upgrade stops the old pods before it starts new ones. */
+  boolean isRecreated() {
+    return Json.text(manifest.at("/spec/strategy"), "type").equals("Recreate");
+  }
+
   /** Returns the command and its arguments, as the kubelet expands them. */
   List<String> arguments() {
     Map<String, String> variables = variables();
@@ -89,7 +119,7 @@ record Deployment(JsonNode manifest) {
   Optional<TextFile> file(ClusterReader cluster, String path) {
     for (JsonNode mount : container().path("volumeMounts")) {
       String directory = Json.text(mount, "mountPath").replaceFirst("/$", "");
-      JsonNode source = configMapOf(Json.text(mount, "name"));
+      JsonNode source = volumeNamed(Json.text(mount, "name")).path("configMap");
       if (source.isObject() && (path + "/").startsWith(directory + "/")) {
         String file =
             (Json.text(mount, "subPath") + path.substring(directory.length()))
@@ -118,12 +148,11 @@ record Deployment(JsonNode manifest) {
     return "Deployment " + namespace() + "/" + name();
   }
 
-  private JsonNode configMapOf(String volume) {
+  private JsonNode volumeNamed(String volume) {
     return pod()
         .path("volumes")
         .valueStream()
         .filter(each -> Json.text(each, "name").equals(volume))
-        .map(each -> each.path("configMap"))
         .findFirst()
         .orElse(Json.MAPPER.missingNode());
   }

@@ -28,7 +28,8 @@ import picocli.CommandLine.Spec;
     header = "Checks a cluster, and says what to do.",
     description =
         "Reads the cluster with your kubeconfig, and changes nothing. Checks the operator, the CRDs"
-            + " and their owner, rights, Kubeflow's operator, webhooks, Leases and Kueue.",
+            + " and their owner, rights, Kubeflow's operator, webhooks, Leases, Kueue and the"
+            + " history.",
     sortOptions = false,
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
@@ -110,6 +111,7 @@ public final class DoctorCommand implements Callable<Integer> {
       report.check("kubeflow", new KubeflowCheck(cluster, installation)::run);
       report.check("webhooks", new WebhookCheck(cluster, installation)::run);
       report.check("kueue", new KueueCheck(cluster, installation)::run);
+      report.check("history", new HistoryCheck(cluster, installation)::run);
       report.check("gc", new GcKindsCheck(cluster, installation)::run);
     }
     report.check("leases", new LeaseCheck(cluster, installations, Instant.now())::run);
