@@ -149,6 +149,12 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.checkerframework</groupId>
+          <artifactId>checker-qual</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -395,6 +401,24 @@
                   <artifact>com.hazelcast:hazelcast</artifact>
                   <excludes>
                     <exclude>META-INF/maven/com.hazelcast/hazelcast-tpc-engine/pom.xml</exclude>
+                  </excludes>
+                </filter>
+                <!-- Coxswain runs on 64-bit Linux and macOS. The other builds of SQLite would add 7 MB. -->
+                <filter>
+                  <artifact>org.xerial:sqlite-jdbc</artifact>
+                  <excludes>
+                    <exclude>org/sqlite/native/FreeBSD/**</exclude>
+                    <exclude>org/sqlite/native/Windows/**</exclude>
+                    <exclude>org/sqlite/native/*/arm*/**</exclude>
+                    <exclude>org/sqlite/native/*/ppc64/**</exclude>
+                    <exclude>org/sqlite/native/*/riscv64/**</exclude>
+                    <exclude>org/sqlite/native/*/x86/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.postgresql:postgresql</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE</exclude>
                   </excludes>
                 </filter>
                 <!-- This file would make every Vert.x load Hazelcast, clustered or not. -->

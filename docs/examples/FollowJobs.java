@@ -6,7 +6,10 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.EventBusOptions;
+import io.vertx.core.eventbus.ReplyException;
+import io.vertx.core.file.CopyOptions;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.json.Json;
 import io.vertx.core.json.JsonObject;
@@ -14,6 +17,7 @@ import io.vertx.core.logging.JULLogDelegateFactory;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
+import java.util.Set;
 
 /**
  * A Vert.x service that joins Coxswain's event bus, and prints a line for each step of each job. It
@@ -21,6 +25,9 @@ import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
  *
  * <pre>java -cp target/coxswain.jar docs/examples/FollowJobs.java OWN_IP MEMBER [TLS_DIRECTORY]
  * </pre>
+ *
+ * <p>With CURSOR_FILE set, it also prints each job that finishes, and misses none while it is away.
+ * That file keeps its place in the feed, which needs the operator's history.
  */
 public final class FollowJobs extends VerticleBase {
   public static void main(String[] args) {
@@ -76,6 +83,10 @@ public final class FollowJobs extends VerticleBase {
 
   @Override
   public Future<?> start() {
+    String cursorFile = System.getenv("CURSOR_FILE");
+    if (cursorFile != null) {
+      followOutcomes(cursorFile);
+    }
     // Subscribe before listing, so that no change is missed in between.
     return vertx
         .eventBus()
@@ -109,6 +120,57 @@ public final class FollowJobs extends VerticleBase {
     } else {
       catchUp(page.getString("next"));
     }
+  }
+
+  private void followOutcomes(String file) {
+    vertx
+        .fileSystem()
+        .exists(file)
+        .compose(
+            exists ->
+                exists
+                    ? vertx.fileSystem().readFile(file).map(text -> text.toString().strip())
+                    : Future.succeededFuture(""))
+        .compose(
+            cursor ->
+                vertx
+                    .eventBus()
+                    .<JsonObject>request(
+                        "coxswain.v1.jobs.outcomes", JsonObject.of("cursor", cursor)))
+        .compose(reply -> showOutcomes(reply.body(), file).map(reply.body().getBoolean("more")))
+        .onSuccess(more -> vertx.setTimer(more ? 1 : 1000, unused -> followOutcomes(file)))
+        .onFailure(
+            cause -> {
+              System.err.println(cause.getMessage());
+              // Asking again would not help after these.
+              if (!(cause instanceof ReplyException reply
+                  && Set.of(400, 404, 410).contains(reply.failureCode()))) {
+                vertx.setTimer(2000, unused -> followOutcomes(file));
+              }
+            });
+  }
+
+  /** A crash before a cursor is saved repeats that one job, so key what you start by its uid. */
+  private Future<Void> showOutcomes(JsonObject page, String file) {
+    Future<Void> done = Future.succeededFuture();
+    for (Object item : page.getJsonArray("items")) {
+      JsonObject job = (JsonObject) item;
+      done =
+          done.compose(
+              unused -> {
+                show("outcome", job, job.getString("state"));
+                return save(file, job.getString("cursor"));
+              });
+    }
+    return done.compose(unused -> save(file, page.getString("next")));
+  }
+
+  private Future<Void> save(String file, String cursor) {
+    CopyOptions atomically = new CopyOptions().setAtomicMove(true);
+    return vertx
+        .fileSystem()
+        .writeFile(file + ".new", Buffer.buffer(cursor))
+        .compose(unused -> vertx.fileSystem().move(file + ".new", file, atomically));
   }
 
   private static void show(String step, JsonObject job, String cause) {

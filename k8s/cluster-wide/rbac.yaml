@@ -8,7 +8,7 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list, watch]
-  # To find the namespaces that namespace-selector matches.
+  # To find the namespaces that namespace-selector matches, and to hide a deleted namespace's history from its successor.
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [list, watch]

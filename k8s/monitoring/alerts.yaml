@@ -51,6 +51,13 @@ spec:
           annotations:
             summary: A tenth of passes wait for over 5 s
             description: The API server is slow, or the operator is short of CPU.
+        - alert: CoxswainHistoryNotRecording
+          expr: count(coxswain_history_up == 0 or coxswain_history_lag_seconds > 120) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: Coxswain cannot write its history
+            description: The database is down, full or slow. Jobs go on, but once history.gc-wait has passed, finished ones are deleted before they are recorded. The operator's log has the cause.
     - name: coxswain-jobs
       rules:
         - alert: TrainingJobsNotRecovering

@@ -218,3 +218,23 @@ tests:
               summary: 2 jobs avoid the node bad
               description: Failures of each began there, so its hardware may be at fault. See docs/restart.md#bad-nodes.
       - {alertname: TrainingNodeAvoided, eval_time: 11m, exp_alerts: []}
+
+  - name: Lost time is shown as the accelerators that were held, and a failing history alerts
+    interval: 1m
+    input_series:
+      - {series: 'coxswain_accelerator_seconds_total{job_namespace="ml", phase="training"}', values: '0+960x10'}
+      - {series: 'coxswain_accelerator_seconds_total{job_namespace="ml", phase="stalled"}', values: '0+480x10'}
+      - {series: 'coxswain_history_up{instance="a"}', values: '1 1 0x4 1x4'}
+      - {series: 'coxswain_history_lag_seconds{instance="a"}', values: '0+60x10'}
+    promql_expr_test:
+      - expr: 'panel:14A'
+        eval_time: 5m
+        exp_samples:
+          - {labels: 'panel:14A{job_namespace="ml"}', value: 8}
+      - expr: 'count(ALERTS{alertname="CoxswainHistoryNotRecording", alertstate="firing"})'
+        eval_time: 6m
+        exp_samples: []
+      - expr: 'count(ALERTS{alertname="CoxswainHistoryNotRecording", alertstate="firing"})'
+        eval_time: 8m
+        exp_samples:
+          - {labels: '{}', value: 1}

@@ -105,7 +105,7 @@ public final class Operator extends VerticleBase {
         new FairRequestQueue<>(api, timers, options.writesInFlight(), this::owns);
     JobCache cache = new JobCache(this::cacheChanged);
     ClusterView cluster =
-        new ClusterView(cache, this::isConnected, this::owns, this::covers, clock);
+        new ClusterView(cache, this::podWatchIsCurrent, this::owns, this::covers, clock);
     this.recorder =
         options
             .history()

@@ -15,6 +15,7 @@ import io.coxswain.testing.CoxswainProcess;
 import io.coxswain.testing.MostlyWaits;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
+import io.coxswain.testing.TestPostgres;
 import io.coxswain.text.Json;
 import io.coxswain.tls.TlsIdentity;
 import io.vertx.core.eventbus.DeliveryOptions;
@@ -24,6 +25,7 @@ import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -54,6 +56,7 @@ class EventBusIT {
   private static final int FIRST_PORT = TestBus.freePort();
   private static final int BRIDGE_PORT = TestBus.freePort();
   private static final String MEMBER = "127.0.0.1:" + FIRST_PORT;
+  private static final String HISTORY = TestPostgres.shared().newDatabase();
   private static final Deque<AutoCloseable> RUNNING = new ArrayDeque<>();
 
   /** Tests that disturb the cluster's membership run last. */
@@ -98,6 +101,7 @@ class EventBusIT {
     jobs.forEach(job -> NS.await(job, JobState.SUCCEEDED));
     JsonNode ended = NS.job("life0");
     jobs.forEach(job -> CLUSTER.delete(NS.pathOf(job)));
+    eventually(() -> assertThat(service.outcomes()).containsOnlyOnceElementsOf(jobs));
 
     List<String> lifecycle = List.of("created", "running", "succeeded", "deleted");
     for (String job : jobs) {
@@ -113,6 +117,16 @@ class EventBusIT {
         .containsEntry("uid", ApiPaths.uidOf(ended))
         .containsEntry("resourceVersion", Long.toString(ApiPaths.versionOf(ended)))
         .containsEntry("cause", Json.read(ended.path("status"), JobStatus.class).cause());
+  }
+
+  @Test
+  void aCursorThatTheFeedCannotContinueEndsTheScriptWithTheReason(@TempDir Path directory)
+      throws Exception {
+    Path cursor = Files.writeString(directory.resolve("cursor"), "00000000-1\n");
+    try (ExampleConsumer consumer = ExampleConsumer.feedScript(BRIDGE_PORT, cursor)) {
+      consumer.awaitOutput("outcomes may have been missed");
+      eventually(() -> assertThat(consumer.process().isAlive()).isFalse());
+    }
   }
 
   @Test
@@ -285,6 +299,7 @@ class EventBusIT {
             "--bus-members=" + MEMBER,
             "--bus-membership-port=" + FIRST_PORT,
             "--bus-tls-dir=" + tls,
+            "--history-url=" + HISTORY,
             "--bridge-port=" + BRIDGE_PORT);
     RUNNING.push(replica);
     return replica;
@@ -298,6 +313,7 @@ class EventBusIT {
             "cluster: true",
             "bus.members: " + MEMBER,
             "bus.membership-port: " + TestBus.freePort(),
+            "history.url: " + HISTORY,
             "bus.tls-dir: " + tls);
     RUNNING.push(replica);
     return replica.ready();

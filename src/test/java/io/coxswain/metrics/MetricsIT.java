@@ -31,6 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -48,8 +49,9 @@ class MetricsIT {
   private static Scrape first;
 
   @BeforeAll
-  static void runTwoJobs() throws IOException, InterruptedException {
-    try (CoxswainProcess operator = CoxswainProcess.serve(NS)) {
+  static void runTwoJobs(@TempDir Path directory) throws IOException, InterruptedException {
+    try (CoxswainProcess operator =
+        CoxswainProcess.serve(NS, "--history-url=" + directory.resolve("history.db"))) {
       ObjectNode zebra =
           Manifests.with(independentWorkers("zebra", 2, "ExitCode"), "avoid-node-after", "1");
       zebra.withObject("/spec/tfReplicaSpecs/Worker/template/spec").put("nodeName", "gpu-7");

@@ -11,8 +11,10 @@ import io.coxswain.model.Labels;
 import io.coxswain.model.observed.PodIncarnation;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.testing.Manifests;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -55,6 +58,7 @@ final class JobChurn implements AutoCloseable {
   }
 
   private final TestNamespace namespace;
+  private final boolean withGangs;
   private final Map<String, Script> scripts = new ConcurrentHashMap<>();
 
   /** The incarnations that the kubelet has run, by pod. */
@@ -67,8 +71,15 @@ final class JobChurn implements AutoCloseable {
   private final ScheduledFuture<?> kubelet;
 
   JobChurn(TestNamespace namespace) {
+    this(namespace, Duration.ofMillis(200), false);
+  }
+
+  /** With gangs, the jobs that recover restart all their replicas, and so have several attempts. */
+  JobChurn(TestNamespace namespace, Duration interval, boolean withGangs) {
+    this.withGangs = withGangs;
     this.namespace = namespace;
-    submitter = thread.scheduleWithFixedDelay(this::submit, 0, 200, TimeUnit.MILLISECONDS);
+    submitter =
+        thread.scheduleWithFixedDelay(this::submit, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
     kubelet = thread.scheduleWithFixedDelay(this::runPods, 0, 100, TimeUnit.MILLISECONDS);
   }
 
@@ -76,6 +87,30 @@ final class JobChurn implements AutoCloseable {
   void awaitMoreJobs() {
     int wanted = scripts.size() + Script.values().length;
     eventually(() -> assertThat(scripts.size()).isGreaterThanOrEqualTo(wanted));
+  }
+
+  List<String> jobs() {
+    return IntStream.range(0, scripts.size()).mapToObj(number -> "churn-" + number).toList();
+  }
+
+  /** The jobs that have a TTL, oldest first. */
+  List<String> expiring() {
+    return jobs().stream().filter(job -> scripts.get(job) == Script.EXPIRES).toList();
+  }
+
+  /** Waits until the jobs so far have ended, whether or not they have been collected. */
+  void awaitOutcomes() {
+    List<String> jobs = jobs();
+    awaitMoreJobs();
+    for (String job : jobs) {
+      eventually(
+          () ->
+              assertThat(
+                      namespace.job(job).isMissingNode()
+                          || namespace.status(job).state() == scripts.get(job).outcome)
+                  .as(job)
+                  .isTrue());
+    }
   }
 
   /** Stops submitting, and checks how every job ends. */
@@ -109,7 +144,11 @@ final class JobChurn implements AutoCloseable {
     String job = "churn-" + scripts.size();
     Script script = Script.values()[scripts.size() % Script.values().length];
     scripts.put(job, script);
-    namespace.submit(withRunPolicy(independentWorkers(job, 2, "ExitCode"), script.runPolicy));
+    ObjectNode manifest = withRunPolicy(independentWorkers(job, 2, "ExitCode"), script.runPolicy);
+    namespace.submit(
+        withGangs && script.outcome == JobState.SUCCEEDED
+            ? Manifests.with(manifest, "recovery", "gang")
+            : manifest);
   }
 
   private void runPods() {
@@ -120,7 +159,9 @@ final class JobChurn implements AutoCloseable {
     JsonNode metadata = pod.path("metadata");
     String incarnation = Json.text(metadata.path("annotations"), Labels.INCARNATION);
     int[] exitCodes = scripts.get(Json.text(metadata.path("labels"), Labels.JOB)).exitCodes;
-    int generation = PodIncarnation.parse(incarnation).generation();
+    int generation =
+        PodIncarnation.parse(incarnation).generation()
+            + PodIncarnation.parse(incarnation).attempt();
     ObjectNode status =
         name.endsWith("-0") && generation < exitCodes.length
             ? json(

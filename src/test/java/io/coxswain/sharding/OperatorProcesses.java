@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Launches operator processes that serve one namespace, and reads their Leases. */
 public final class OperatorProcesses implements AutoCloseable {
@@ -29,13 +30,17 @@ public final class OperatorProcesses implements AutoCloseable {
     return launch(OperatorTimings.DEFAULT, namespace.cluster().kubeconfig());
   }
 
-  CoxswainProcess launch(OperatorTimings timings, Path kubeconfig) {
+  CoxswainProcess launchWith(String... flags) {
+    return launch(OperatorTimings.DEFAULT, namespace.cluster().kubeconfig(), flags);
+  }
+
+  CoxswainProcess launch(OperatorTimings timings, Path kubeconfig, String... flags) {
     CoxswainProcess process =
         CoxswainProcess.launch(
             timings,
             Map.of("KUBECONFIG", kubeconfig.toString()),
-            "run",
-            "--namespace=" + namespace.name());
+            Stream.concat(Stream.of("run", "--namespace=" + namespace.name()), Stream.of(flags))
+                .toArray(String[]::new));
     started.add(process);
     return process;
   }

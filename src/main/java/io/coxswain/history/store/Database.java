@@ -74,6 +74,13 @@ final class Database implements AutoCloseable {
                 }));
   }
 
+  /** SQLite gathers the statistics for its query planner only when it is asked to. */
+  void updateStatistics() {
+    if (url instanceof HistoryUrl.Embedded) {
+      query(sql -> sql.execute("PRAGMA optimize = 0x10002"));
+    }
+  }
+
   @Override
   public void close() {
     closed = true;
@@ -148,6 +155,7 @@ final class Database implements AutoCloseable {
               "0"));
       properties.putAll(postgres.properties());
     } else if (url instanceof HistoryUrl.Embedded file) {
+      SqliteLibrary.load();
       createPrivately(file.path());
       config.setDriverClassName("org.sqlite.JDBC");
       config.setJdbcUrl("jdbc:sqlite:" + file.path().toUri());

@@ -23,6 +23,7 @@ record Retention(Database database) {
     long expired = now.minus(Durations.max(maxAge, MIN_AGE)).toEpochMilli();
     pruneUpTo(expired);
     database.query(sql -> sql.execute("DELETE FROM gaps WHERE ends_at <= ?", expired));
+    database.updateStatistics();
     long bytes = database.query(Retention::size);
     if (bytes <= maxBytes) {
       return bytes;

@@ -12,7 +12,8 @@ import java.util.function.Predicate;
 /**
  * What the recorder needs to know of the operator.
  *
- * @param connected whether the watches are up, so that the cache is current
+ * @param connected whether the watch on pods is up. One kind whose watch is refused must not stop
+ *     the recording of the others
  * @param owns whether this replica serves a job now
  * @param covers whether the cache would hold a job of that kind and namespace, if one existed
  */

@@ -380,7 +380,7 @@ class HistoryStoreIT {
     read.set("outcomes", HistoryView.outcomes(outcomes("0a1b2c3d-0", 10)));
     read.set("manifest", Json.parse(job.manifest()));
 
-    if (Boolean.getBoolean("regenerate")) {
+    if (System.getProperty("regenerate") != null) {
       Files.writeString(STORED.resolve("v1.json"), read.toPrettyString() + "\n");
     }
     assertThat(Json.parse(Json.write(read))).isEqualTo(Json.parse(uncheckedRead("v1.json")));
@@ -389,7 +389,7 @@ class HistoryStoreIT {
         .isEqualTo(Json.parse(query("SELECT timeline FROM documents")));
     assertThat(query("SELECT checksum FROM flyway_schema_history WHERE version = '1'"))
         .as("a released migration must not change")
-        .isEqualTo("CHECKSUM");
+        .isEqualTo("1699023840");
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.history.SampleRecord;
+import io.coxswain.history.logs.LogSource;
 import io.coxswain.model.Job;
 import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.observed.ObservedPod;
@@ -246,7 +247,7 @@ class TimelineTest {
   private void observe() {
     Job current = job.job().withStatus(job.status(), ++version);
     builder.observe(current);
-    builder.observeAll(current, job.pods().stream().map(job::pod).toList(), job.now());
+    builder.observeAll(current, LogSource.podsOf(current, job.observe().children()), job.now());
   }
 
   private void readSteps(SeriesPoint... steps) {
