@@ -89,6 +89,7 @@ public final class JobView {
             .put("retries", recovery.retries())
             .put("containerRestarts", Math.max(0, recovery.restarts() - recovery.replacements()))
             .put("deleteTime", time(retention.expiryOf(job).orElse(null)))
+            .putNull("deletionTime")
             .put("countsTowardsLimit", retention.counts(job));
     view.set("replicas", ReplicaView.all(job, children, logs.permitted()));
     view.set("failureLogs", logs.toJson());
