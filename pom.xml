@@ -284,7 +284,8 @@
         <directory>${project.basedir}</directory>
         <includes>
           <include>conf/coxswain.yaml</include>
-          <include>k8s/crds/*</include>
+          <include>k8s/crds/**</include>
+          <include>k8s/runtimes/*</include>
           <include>k8s/examples/*</include>
         </includes>
       </resource>

@@ -8,7 +8,8 @@ namespace: ""
 namespace-selector: ""
 # The namespace of the replicas' Leases. Empty means the served namespace, or default if all are served.
 lease-namespace: ""
-# The kinds to serve once their CRDs are installed, such as TFJob,PyTorchJob; or all.
+# The kinds to serve once their CRDs are installed, such as TFJob,PyTorchJob; or all. MPIJob and TrainJob are served
+# only where their CRDs are Coxswain's, unless they are named, as in all,MPIJob.
 kinds: all
 # The domain after .svc in replicas' addresses, such as cluster.local. CUSTOM_CLUSTER_DOMAIN sets it too.
 cluster-domain: ""

@@ -46,6 +46,9 @@ crds:
   jaxjob: true
   trainingjob: true
   failurelog: true
+  # Coxswain serves these two once their CRDs are its own. Stop MPI Operator or Kubeflow Trainer first: see docs/migration.md.
+  mpijob: false
+  trainjob: false
 
 # HTTPS for the API and the page, on port 8443.
 tls:

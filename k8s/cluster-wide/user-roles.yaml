@@ -9,10 +9,13 @@ metadata:
     rbac.authorization.kubeflow.org/aggregate-to-kubeflow-view: "true"
 rules:
   - apiGroups: [kubeflow.org]
-    resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
     verbs: [get, list, watch]
   - apiGroups: [paddlepaddle.org]
     resources: [trainingjobs]
+    verbs: [get, list, watch]
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs, trainingruntimes]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -26,10 +29,13 @@ metadata:
     rbac.authorization.kubeflow.org/aggregate-to-kubeflow-training-admin: "true"
 rules:
   - apiGroups: [kubeflow.org]
-    resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [paddlepaddle.org]
     resources: [trainingjobs]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs, trainingruntimes]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [kubeflow.org]
     resources: [jaxjobs/scale, paddlejobs/scale, pytorchjobs/scale]

@@ -7,7 +7,12 @@ metadata:
 spec:
   group: kubeflow.org
   scope: Namespaced
-  names: {kind: PyTorchJob, listKind: PyTorchJobList, plural: pytorchjobs, singular: pytorchjob}
+  names:
+    kind: PyTorchJob
+    listKind: PyTorchJobList
+    plural: pytorchjobs
+    singular: pytorchjob
+    categories: [coxswain]
   versions:
   - name: v1
     served: true
@@ -2770,4 +2775,5 @@ spec:
                   podAtFault: {description: 'The pod that made the job fail, if one did.', type: string}
                   result: {description: What the replica that decides success wrote to its termination log., type: string}
                   resultIndex: {description: The index of that replica., type: integer, format: int32}
+                  snapshot: {description: 'The spec of the object that the job refers to, as JSON, as it was first read.', type: string}
                 x-kubernetes-map-type: atomic

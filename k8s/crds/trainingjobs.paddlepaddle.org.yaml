@@ -13,6 +13,7 @@ spec:
     plural: trainingjobs
     singular: trainingjob
     shortNames: [tj]
+    categories: [coxswain]
   versions:
   - name: v1
     served: true
@@ -926,4 +927,5 @@ spec:
                   podAtFault: {description: 'The pod that made the job fail, if one did.', type: string}
                   result: {description: What the replica that decides success wrote to its termination log., type: string}
                   resultIndex: {description: The index of that replica., type: integer, format: int32}
+                  snapshot: {description: 'The spec of the object that the job refers to, as JSON, as it was first read.', type: string}
                 x-kubernetes-map-type: atomic

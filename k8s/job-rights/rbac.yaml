@@ -6,16 +6,25 @@ metadata:
 rules:
   # Jobs are deleted when their TTL is up. Their specs are never written.
   - apiGroups: [kubeflow.org]
-    resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
     verbs: [list, watch, delete]
   - apiGroups: [paddlepaddle.org]
     resources: [trainingjobs]
     verbs: [list, watch, delete]
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs]
+    verbs: [list, watch, delete]
+  # A Role cannot grant the second, so under the one-namespace overlay a job needs a TrainingRuntime.
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainingruntimes, clustertrainingruntimes]
+    verbs: [get]
   # On clusters that enforce owner-reference permissions, setting blockOwnerDeletion needs this.
   - apiGroups: [kubeflow.org]
     resources:
       - jaxjobs/status
       - jaxjobs/finalizers
+      - mpijobs/status
+      - mpijobs/finalizers
       - paddlejobs/status
       - paddlejobs/finalizers
       - pytorchjobs/status
@@ -28,9 +37,17 @@ rules:
   - apiGroups: [paddlepaddle.org]
     resources: [trainingjobs/status, trainingjobs/finalizers]
     verbs: [update]
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs/status, trainjobs/finalizers]
+    verbs: [update]
+  # A ConfigMap holds the hostfile of an MPI job.
   - apiGroups: [""]
-    resources: [pods, services]
+    resources: [pods, services, configmaps]
     verbs: [get, list, watch, create, patch, delete]
+  # For the SSH key of an MPI job, and a runtime's claims. The operator gets only their metadata, to see who owns them.
+  - apiGroups: [""]
+    resources: [secrets, persistentvolumeclaims]
+    verbs: [get, create]
   # For stall-timeout, and to keep the end of a failed container's log.
   - apiGroups: [""]
     resources: [pods/log]
@@ -46,7 +63,7 @@ rules:
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [get, list, watch, create, patch, delete]
-  # Used only when gang-scheduler-name is set.
+  # Used only when gang-scheduler-name is set, or a runtime has a podGroupPolicy.
   - apiGroups: [scheduling.volcano.sh, scheduling.x-k8s.io]
     resources: [podgroups]
     verbs: [get, list, watch, create, patch, delete]

@@ -1,7 +1,5 @@
 package io.coxswain.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.coxswain.model.Labels;
@@ -10,9 +8,6 @@ import io.coxswain.model.observed.WrapperCommand;
 import io.coxswain.model.observed.WrapperState;
 import io.coxswain.model.template.PodManifestBuilder;
 import io.coxswain.text.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -28,8 +23,7 @@ public final class Wrapper {
   private static final String MARKER_VOLUME = "coxswain-runs";
   private static final String MARKER_DIRECTORY = "/.coxswain/runs";
 
-  /** Kubernetes expands {@code $(NAME)} in a command, and reads {@code $$} as one dollar sign. */
-  private static final String ESCAPED_SCRIPT = scriptWithoutComments().replace("$", "$$");
+  private static final String SCRIPT = InlineScript.load("wrapper.sh");
 
   private Wrapper() {}
 
@@ -60,7 +54,7 @@ public final class Wrapper {
         .putArray("command")
         .add(WrapperState.SHELL)
         .add("-c")
-        .add(ESCAPED_SCRIPT)
+        .add(SCRIPT)
         .add("coxswain")
         .add(COMMAND_DIRECTORY + "/" + COMMAND_FILE)
         .add(MARKER_DIRECTORY + "/" + Json.text(container, "name"))
@@ -72,18 +66,5 @@ public final class Wrapper {
         .put("name", COMMAND_VOLUME)
         .put("mountPath", COMMAND_DIRECTORY)
         .put("readOnly", true);
-  }
-
-  /** Every pod carries a copy of the script, so it is kept short. */
-  private static String scriptWithoutComments() {
-    try (InputStream script = requireNonNull(Wrapper.class.getResourceAsStream("wrapper.sh"))) {
-      return new String(script.readAllBytes(), UTF_8)
-          .lines()
-          .map(String::strip)
-          .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-          .collect(joining("\n"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,7 @@ public final class ChildDecoder {
               .flatMap(Function.identity())
               .toArray(String[]::new));
 
-  private static final Pattern INDEX = Pattern.compile("\\d{1,4}");
+  private static final Pattern REPLICA = Pattern.compile("(.+)-(\\d{1,4})");
 
   /**
    * Holds a decoded child, its resourceVersion, and the key of the job that it belongs or belonged
@@ -103,13 +104,23 @@ public final class ChildDecoder {
         : Optional.empty();
   }
 
+  /** The replica that a pod's labels name or, if they name no role, its annotation. */
+  public static Optional<Replica> replicaOf(JsonNode metadata) {
+    String role = Json.text(metadata.path("labels"), Labels.ROLE);
+    Matcher name =
+        REPLICA.matcher(
+            role.isEmpty()
+                ? Json.text(metadata.path("annotations"), Labels.REPLICA)
+                : role + "-" + Json.text(metadata.path("labels"), Labels.INDEX));
+    return name.matches() && (role.isEmpty() || role.equals(name.group(1)))
+        ? Optional.of(new Replica(name.group(1).intern(), Integer.parseInt(name.group(2))))
+        : Optional.empty();
+  }
+
   private static Optional<ChildResource> pod(JsonNode pod, String owner) {
     JsonNode metadata = pod.path("metadata");
-    String role = Json.text(metadata.path("labels"), Labels.ROLE);
-    String index = Json.text(metadata.path("labels"), Labels.INDEX);
-    if (role.isEmpty()
-        || !INDEX.matcher(index).matches()
-        || !metadata.path("labels").has(Labels.OPERATOR)) {
+    Replica replica = replicaOf(metadata).orElse(null);
+    if (replica == null || !metadata.path("labels").has(Labels.OPERATOR)) {
       return Optional.empty();
     }
     ObservedPod reported =
@@ -117,7 +128,7 @@ public final class ChildDecoder {
             ApiPaths.nameOf(pod),
             ApiPaths.uidOf(pod),
             owner,
-            new Replica(role.intern(), Integer.parseInt(index)),
+            replica,
             PodIncarnation.parse(Json.text(metadata.path("annotations"), Labels.INCARNATION)),
             requireNonNullElse(Json.time(metadata, "creationTimestamp"), Instant.EPOCH),
             Json.text(pod.path("spec"), "nodeName").intern(),

@@ -29,7 +29,7 @@ public record CommonSpec(
   /** The {@code managedBy} value that means this operator. It is Kubeflow's, for compatibility. */
   static final String THIS_OPERATOR = "kubeflow.org/training-operator";
 
-  static final String MULTIKUEUE = "kueue.x-k8s.io/multikueue";
+  public static final String MULTIKUEUE = "kueue.x-k8s.io/multikueue";
 
   /** {@code spec.runPolicy}, as written. */
   public record Policy(
@@ -74,7 +74,7 @@ public record CommonSpec(
     static final SchedulingPolicy UNSET = new SchedulingPolicy(null, "", Map.of(), "", null);
   }
 
-  Policy policy() {
+  public Policy policy() {
     return requireNonNullElse(runPolicy, Policy.UNSET);
   }
 }

@@ -1,9 +1,12 @@
 package io.coxswain.framework;
 
+import io.coxswain.model.ChildKind;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.Workload;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Describes one kind of job: its resource type, its fields, and how a manifest becomes a {@link
@@ -13,6 +16,18 @@ import java.util.Optional;
  * generated from {@link #specModel} and {@link #statusModel}.
  */
 public interface Framework {
+  /**
+   * A kind of object that jobs refer to.
+   *
+   * @param specModel the record that holds its {@code spec}
+   * @param plainJob returns the {@code spec} of the plainest job that refers to the object of a
+   *     name. An object is checked by reading such a job
+   */
+  record ReferencedKind(
+      ResourceKind kind,
+      boolean namespaced,
+      Class<? extends Record> specModel,
+      Function<String, JsonNode> plainJob) {}
 
   ResourceKind kind();
 
@@ -24,6 +39,64 @@ public interface Framework {
   /** The record that holds the kind's own fields of {@code spec}, beside {@link CommonSpec}. */
   Class<? extends Record> specModel();
 
+  /** The record that holds the fields of {@code spec} that {@link #commonSpec} reads. */
+  default Class<? extends Record> commonSpecModel() {
+    return CommonSpec.class;
+  }
+
+  /** Reads the fields that every kind has, wherever this kind keeps them. */
+  default CommonSpec commonSpec(JobReadContext job) {
+    return job.spec(CommonSpec.class);
+  }
+
+  /** Where a manifest of this kind has the fields of {@code runPolicy}, such as {@code suspend}. */
+  default String runPolicyPath() {
+    return "spec.runPolicy";
+  }
+
+  /** The value of {@code managedBy} that means this operator. */
+  default String controllerName() {
+    return CommonSpec.THIS_OPERATOR;
+  }
+
+  default StatusFormat statusFormat() {
+    return StatusFormat.COMMON;
+  }
+
+  /**
+   * The folder under {@code k8s/crds} of a kind that is installed only on request, because another
+   * operator may be serving it. It is empty for any other kind.
+   */
+  default String crdFolder() {
+    return "";
+  }
+
+  default boolean isOptional() {
+    return !crdFolder().isEmpty();
+  }
+
+  /** The kinds of object that a job may refer to. Their CRDs come with the job's. */
+  default List<ReferencedKind> referencedKinds() {
+    return List.of();
+  }
+
+  /**
+   * The kinds of child that a job may need besides pods, Services, an autoscaler and a PodGroup.
+   */
+  default List<ChildKind> otherChildKinds() {
+    return List.of();
+  }
+
+  /** Whether a job can ask for a PodGroup although the operator has no gang scheduler. */
+  default boolean choosesGangScheduler() {
+    return false;
+  }
+
+  /** What the owner of a manifest must change if it has another version, or empty if unknown. */
+  default Optional<String> conversionFrom(String apiVersion) {
+    return Optional.empty();
+  }
+
   /** The record that holds the kind's own fields of {@code status}, if it has any. */
   default Optional<Class<? extends Record>> statusModel() {
     return Optional.empty();
@@ -32,11 +105,6 @@ public interface Framework {
   /** The abbreviations that kubectl accepts for the kind. */
   default List<String> shortNames() {
     return List.of();
-  }
-
-  /** The JSON Pointer of the field that suspends a job. */
-  default String suspendField() {
-    return "/spec/runPolicy/suspend";
   }
 
   /**

@@ -7,10 +7,12 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.SpecWarning;
+import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.text.Choices;
+import io.coxswain.text.IntRanges;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Everything that a {@link Framework} may use while it reads one job, and the place where it
@@ -41,38 +44,38 @@ public final class JobReadContext {
   private final JobId id;
   private final Optional<SpecProblem> exceededLimit;
   private JsonNode spec;
+  private JsonNode annotations;
+  private @Nullable ObjectReference awaited;
   private final JobStatus status;
   private final JobDefaults defaults;
   private final Settings settings;
   private final List<SpecProblem> problems = new ArrayList<>();
   private final List<SpecWarning> warnings = new ArrayList<>();
 
-  JobReadContext(ResourceKind kind, JsonNode manifest, JobDefaults defaults) {
+  JobReadContext(Framework framework, JsonNode manifest, JobDefaults defaults) {
     JsonNode metadata = manifest.path("metadata");
     this.id =
         new JobId(
-            kind,
+            framework.kind(),
             Json.text(metadata, "namespace"),
             Json.text(metadata, "name"),
             Json.text(metadata, "uid"));
     this.defaults = defaults;
+    this.annotations = metadata.path("annotations");
 
     JsonNode written = manifest.path("spec");
     this.exceededLimit = SpecSizeLimits.check(written);
     this.spec = exceededLimit.isPresent() ? SpecSizeLimits.scalarsOnly(written) : written;
 
-    StatusReader.Result stored = StatusReader.read(manifest.path("status"));
+    StatusReader.Result stored =
+        StatusReader.read(framework.statusFormat().read(manifest.path("status")));
     this.status = stored.status();
     // This warning goes first, because the status keeps only the first few.
     stored.warning().ifPresent(warnings::add);
 
     this.settings =
         AnnotationReader.read(
-            metadata.path("annotations"),
-            defaults.settingsOf(id.namespace()),
-            status,
-            problems,
-            warnings);
+            annotations, defaults.settingsOf(id.namespace()), status, problems, warnings);
   }
 
   /**
@@ -80,7 +83,7 @@ public final class JobReadContext {
    * as the job exists, and must not keep the manifest's JSON tree in memory with it.
    */
   void releaseManifest() {
-    spec = Json.MAPPER.missingNode();
+    spec = annotations = Json.MAPPER.missingNode();
     problems.subList(Math.min(problems.size(), MAX_MESSAGES), problems.size()).clear();
     warnings.subList(Math.min(warnings.size(), MAX_MESSAGES), warnings.size()).clear();
   }
@@ -114,8 +117,65 @@ public final class JobReadContext {
    * record is empty.
    */
   public <T> T spec(Class<T> model) {
+    return read(spec, model, "", id.kind());
+  }
+
+  /** Reads the {@code spec} of an object that the job refers to, in the same way. */
+  public <T> T spec(ObjectReference object, JsonNode objectSpec, Class<T> model) {
+    return read(objectSpec, model, object + ": ", object.kind());
+  }
+
+  /** What {@code fatal-exit-codes} means for a role that retries every other exit code. */
+  public IntRanges fatalExitCodes() {
+    IntRanges fatal = settings.get(Setting.FATAL_EXIT_CODES);
+    if (settings
+            .origin(Setting.RETRY_EXIT_CODES)
+            .compareTo(settings.origin(Setting.FATAL_EXIT_CODES))
+        > 0) {
+      for (int code : settings.get(Setting.RETRY_EXIT_CODES).stream().toArray()) {
+        fatal = fatal.with(code, false);
+      }
+    }
+    return fatal;
+  }
+
+  /** One of the job's annotations, or empty. */
+  public String annotation(String name) {
+    return Json.text(annotations, name);
+  }
+
+  /**
+   * The {@code spec} of the object that the job refers to, as it was when the operator first read
+   * it. Until then this is empty, the job waits, and its workload must have no roles. A job can
+   * refer to one object.
+   */
+  public Optional<ObjectNode> snapshotOf(ObjectReference object) {
+    ObjectNode snapshot = parseObject(status.recovery().snapshot());
+    if (snapshot == null) {
+      awaited = object;
+      return Optional.empty();
+    }
+    Optional<SpecProblem> tooLarge = SpecSizeLimits.check(snapshot);
+    tooLarge.ifPresent(each -> refuse(object + ": " + each.field(), each.message(), each.remedy()));
+    return tooLarge.isPresent() ? Optional.empty() : Optional.of(snapshot);
+  }
+
+  @Nullable ObjectReference awaited() {
+    return awaited;
+  }
+
+  /** Another program may have overwritten the status. The object is then read again. */
+  private static @Nullable ObjectNode parseObject(String json) {
     try {
-      return Json.read(spec, model);
+      return Json.parse(json) instanceof ObjectNode object ? object : null;
+    } catch (JacksonException e) {
+      return null;
+    }
+  }
+
+  private <T> T read(JsonNode json, Class<T> model, String prefix, ResourceKind kind) {
+    try {
+      return Json.read(json, model);
     } catch (JacksonException e) {
       String field =
           e.getPath().stream()
@@ -124,11 +184,11 @@ public final class JobReadContext {
                       step.getIndex() < 0
                           ? "." + step.getPropertyName()
                           : "[" + step.getIndex() + "]")
-              .collect(joining("", "spec", ""));
+              .collect(joining("", prefix + "spec", ""));
       refuse(
           field,
           "the value has the wrong type or is out of range",
-          "see kubectl explain " + id.kind().singular() + ".spec");
+          "see kubectl explain " + kind.singular() + ".spec");
       return Json.read(Json.object(), model);
     }
   }

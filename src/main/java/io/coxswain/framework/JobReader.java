@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Turns a manifest of any kind into a {@link Job}, which includes all its problems and warnings.
@@ -29,11 +30,11 @@ public final class JobReader {
    * them through one {@link JobReadContext}.
    */
   public static Job read(Framework framework, JsonNode manifest, JobDefaults defaults) {
-    JobReadContext job = new JobReadContext(framework.kind(), manifest, defaults);
+    JobReadContext job = new JobReadContext(framework, manifest, defaults);
     JsonNode metadata = manifest.path("metadata");
-    CommonSpec common = job.spec(CommonSpec.class);
+    CommonSpec common = framework.commonSpec(job);
     Workload workload = framework.describe(job);
-    RunPolicy runPolicy = RunPolicyReader.read(job, common, workload.traits());
+    RunPolicy runPolicy = RunPolicyReader.read(job, framework, common, workload.traits());
     GangScheduling scheduling =
         RunPolicyReader.gangScheduling(
             job, common.policy(), metadata.path("annotations"), workload);
@@ -63,8 +64,17 @@ public final class JobReader {
             job.problems(),
             job.warnings(),
             labelsOf(metadata),
+            job.awaited(),
             restartRequest),
         job.status());
+  }
+
+  /** Reads a job that no operator has seen, as it would be once its snapshot has been taken. */
+  public static Job read(
+      Framework framework, ObjectNode manifest, JobDefaults defaults, JsonNode referencedSpec) {
+    ObjectNode copy = Json.object().setAll(manifest);
+    copy.putObject("status").putObject("coxswain").put("snapshot", Json.write(referencedSpec));
+    return read(framework, copy, defaults);
   }
 
   private static Map<String, String> labelsOf(JsonNode metadata) {

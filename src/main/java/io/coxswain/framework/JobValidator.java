@@ -37,17 +37,24 @@ public final class JobValidator {
   static void check(JobReadContext job, Workload workload) {
     checkNames(job, workload);
     checkStartOrder(job, workload);
+    checkService(job, workload);
     workload.roles().forEach(role -> checkVariables(job, workload, role));
   }
 
-  private static void checkNames(JobReadContext job, Workload workload) {
-    String name = job.id().name();
-    if (!DNS_1035.matcher(name).matches()) {
+  /** Refuses a name that must be one label of a host name, and returns whether it is one. */
+  public static boolean checkDnsLabel(JobReadContext job, String field, String name) {
+    boolean valid = DNS_1035.matcher(name).matches();
+    if (!valid) {
       job.refuse(
-          "metadata.name",
+          field,
           MessageText.quote(name) + " is not a DNS-1035 label",
           "use lower-case letters, digits and hyphens, and start with a letter");
     }
+    return valid;
+  }
+
+  private static void checkNames(JobReadContext job, Workload workload) {
+    checkDnsLabel(job, "metadata.name", job.id().name());
     workload.roles().stream()
         .filter(role -> role.replicas() > 0)
         .map(role -> job.id().nameOf(last(role)))
@@ -76,7 +83,15 @@ public final class JobValidator {
    * so it may name roles that this job lacks.
    */
   private static void checkStartOrder(JobReadContext job, Workload workload) {
-    if (job.settings().origin(Setting.START_ORDER) != Settings.Origin.ANNOTATION) {
+    if (job.settings().origin(Setting.START_ORDER) != Settings.Origin.ANNOTATION
+        || job.awaited() != null) {
+      return;
+    }
+    if (ordersItself(workload) && !job.settings().get(Setting.START_ORDER).isEmpty()) {
+      job.refuse(
+          AnnotationReader.fieldOf(Setting.START_ORDER),
+          "the job's own fields say which of its pods start first",
+          "remove the annotation");
       return;
     }
     for (String role : job.settings().get(Setting.START_ORDER)) {
@@ -88,6 +103,23 @@ public final class JobValidator {
                 + MessageText.quote(role),
             "use " + Choices.anyOf(workload.roles().stream().map(Role::name).toList()));
       }
+    }
+  }
+
+  /** Another order on top of these could leave two roles waiting for each other. */
+  private static boolean ordersItself(Workload workload) {
+    return workload.dependencies().hasLauncher()
+        || workload.roles().stream().anyMatch(role -> !role.prerequisites().isEmpty());
+  }
+
+  private static void checkService(JobReadContext job, Workload workload) {
+    if (!workload.hasServices()
+        && job.settings().origin(Setting.SERVICE) == Settings.Origin.ANNOTATION) {
+      job.warn(
+          Setting.SERVICE,
+          "SettingIgnored",
+          Setting.SERVICE.annotation()
+              + " has no effect, because this kind of job fixes how its pods are named");
     }
   }
 

@@ -18,7 +18,7 @@ final class RestartModeReader {
       JobReadContext job, JsonNode metadata, Workload workload, RecoveryPolicy recovery) {
     RestartMode wanted = RestartMode.of(job.settings().get(Setting.RESTART));
     RestartMode stored = job.status().recovery().restart();
-    if (!wanted.isInPlace() || !job.problems().isEmpty()) {
+    if (!wanted.isInPlace() || !job.problems().isEmpty() || job.awaited() != null) {
       return wanted;
     }
     if (stored != null && !stored.fallback().isEmpty()) {

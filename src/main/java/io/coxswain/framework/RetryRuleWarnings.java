@@ -21,7 +21,7 @@ final class RetryRuleWarnings {
   private RetryRuleWarnings() {}
 
   static void check(JobReadContext job, Workload workload) {
-    if (job.problems().isEmpty()) {
+    if (job.problems().isEmpty() && job.awaited() == null) {
       List<Role> roles = workload.roles().stream().filter(role -> role.replicas() > 0).toList();
       checkTorchrun(job, roles);
       checkRetryOnLog(job, roles);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.framework.CommonSpec.Policy;
 import io.coxswain.framework.CommonSpec.SchedulingPolicy;
+import io.coxswain.model.ChildKind;
 import io.coxswain.model.CleanPodPolicy;
 import io.coxswain.model.GangScheduling;
 import io.coxswain.model.KindTraits;
@@ -26,7 +27,8 @@ final class RunPolicyReader {
 
   private RunPolicyReader() {}
 
-  static RunPolicy read(JobReadContext job, CommonSpec spec, KindTraits traits) {
+  static RunPolicy read(
+      JobReadContext job, Framework framework, CommonSpec spec, KindTraits traits) {
     Policy policy = spec.policy();
     Integer ttl =
         limit(
@@ -43,11 +45,11 @@ final class RunPolicyReader {
     Integer backoffLimit = limit(job, "backoffLimit", policy.backoffLimit(), spec.backoffLimit());
     return new RunPolicy(
         cleanPodPolicy(job, spec, traits),
-        ttl == null ? null : Durations.ofSeconds(ttl),
+        ttl == null ? traits.ttl() : Durations.ofSeconds(ttl),
         deadline == null ? null : Durations.ofSeconds(deadline),
         backoffLimit == null ? traits.backoffLimit() : backoffLimit,
         policy.suspend(),
-        !policy.managedBy().isEmpty() && !policy.managedBy().equals(CommonSpec.THIS_OPERATOR));
+        !policy.managedBy().isEmpty() && !policy.managedBy().equals(framework.controllerName()));
   }
 
   /** Reads a limit that may be in the run policy, which wins, or directly under the spec. */
@@ -71,16 +73,19 @@ final class RunPolicyReader {
     return job.choose(field, text, CleanPodPolicy.IN_MANIFESTS, CleanPodPolicy.NONE);
   }
 
-  /** Returns null if the operator has no gang scheduler. */
+  /** Returns null unless the operator has a gang scheduler, or the job asks for one itself. */
   static @Nullable GangScheduling gangScheduling(
       JobReadContext job, Policy policy, JsonNode annotations, Workload workload) {
-    String scheduler = job.defaults().gangScheduler();
-    if (scheduler.isEmpty()) {
+    GangScheduling.Defaults ofKind = workload.traits().podGroup();
+    String configured = job.defaults().gangScheduler();
+    if ((configured.isEmpty() && ofKind.groupKind() == null) || workload.roles().isEmpty()) {
       return null;
     }
+    ChildKind groupKind = requireNonNullElse(ofKind.groupKind(), ChildKind.groupOf(configured));
+    String scheduler = groupKind == ChildKind.groupOf(configured) ? configured : "";
     for (Role role : workload.roles()) {
       String own = Json.text(role.template().newBuilder().spec(), "schedulerName");
-      if (!own.isEmpty() && !own.equalsIgnoreCase(scheduler)) {
+      if (!own.isEmpty() && !scheduler.isEmpty() && !own.equalsIgnoreCase(scheduler)) {
         job.warn(
             "SetPodTemplateSchedulerName",
             "%s keeps its scheduler %s, so %s will not place it with the rest"
@@ -93,12 +98,16 @@ final class RunPolicyReader {
     SchedulingPolicy requested =
         requireNonNullElse(policy.schedulingPolicy(), SchedulingPolicy.UNSET);
     return new GangScheduling(
+        groupKind,
         scheduler,
         job.atLeast(0, "spec.runPolicy.schedulingPolicy.minAvailable", requested.minAvailable()),
-        requested.queue(),
+        requested.queue().isEmpty() ? ofKind.queue() : requested.queue(),
         requested.minResources(),
-        requested.priorityClass(),
-        requested.scheduleTimeoutSeconds(),
+        requested.priorityClass().isEmpty() ? ofKind.priorityClass() : requested.priorityClass(),
+        requested.scheduleTimeoutSeconds() == null
+            ? ofKind.timeoutSeconds()
+            : requested.scheduleTimeoutSeconds(),
+        ofKind.otherFields(),
         inherited);
   }
 }

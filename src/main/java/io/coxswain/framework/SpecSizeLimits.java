@@ -72,6 +72,9 @@ final class SpecSizeLimits {
     if (holdsRoles(step) && value.size() > MAX_ROLES) {
       return problemAtPath("it has " + value.size() + " roles", "use at most " + MAX_ROLES);
     }
+    if (step.equals(".replicatedJobs") && value.size() > MAX_ROLES) {
+      return problemAtPath("it has " + value.size() + " groups", "use at most " + MAX_ROLES);
+    }
     boolean holdsContainers = step.equals(".containers") || step.equals(".initContainers");
     if (holdsContainers && value.isArray() && value.size() > MAX_CONTAINERS) {
       return problemAtPath(

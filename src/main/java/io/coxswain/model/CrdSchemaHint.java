@@ -14,12 +14,15 @@ public @interface CrdSchemaHint {
   String value();
 
   /**
-   * The Kubernetes type that supplies the schema of a field of raw JSON. For a list or a map, it is
-   * the type of the elements.
+   * The Kubernetes type or the record that supplies the schema of a field of raw JSON. For a list
+   * or a map, it is the type of the elements.
    */
   Class<?> of() default Void.class;
 
   boolean required() default false;
+
+  /** For a list, the field that identifies an element, so that several writers can share it. */
+  String key() default "";
 
   /** JSON that the API server stores when the field is absent. */
   String byDefault() default "";

@@ -1,13 +1,30 @@
 package io.coxswain.model;
 
+import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A dependent resource that a kind wants to exist beside a job's pods, such as a
  * HorizontalPodAutoscaler. The planner creates it, keeps it up to date, and deletes it while the
- * job is suspended and when the job ends.
+ * job is suspended and when the job ends, unless its kind is {@link ChildKind#isCreatedOnce}.
  *
- * @param body the object's top-level fields, such as {@code spec}, without {@code apiVersion},
- *     {@code kind} and {@code metadata}, which the planner adds. Nobody may change it
+ * @param outlivesJob it gets no owner reference, so it stays when the job is deleted
  */
-public record DesiredResource(ChildKind kind, String name, ObjectNode body) {}
+public record DesiredResource(ChildKind kind, String name, boolean outlivesJob, Body body) {
+
+  /** Builds the object. */
+  @FunctionalInterface
+  public interface Body {
+    /**
+     * Returns the object's top-level fields, such as {@code spec}. The planner adds its type, name,
+     * owner and labels. Nobody may change the result.
+     *
+     * @param running tells whether a replica's pod runs on a healthy node
+     */
+    ObjectNode of(Predicate<Replica> running);
+  }
+
+  public DesiredResource(ChildKind kind, String name, ObjectNode body) {
+    this(kind, name, false, running -> body);
+  }
+}

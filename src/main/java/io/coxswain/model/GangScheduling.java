@@ -7,18 +7,36 @@ import tools.jackson.databind.JsonNode;
 /**
  * What a job asks of a gang scheduler. A null or empty value means that the job did not set it.
  *
+ * @param scheduler the scheduler of the pods whose templates name none
+ * @param otherFields more fields for the PodGroup's spec
  * @param annotations the job's annotations, which are copied to its PodGroup
  */
 public record GangScheduling(
+    ChildKind groupKind,
     String scheduler,
     @Nullable Integer minAvailable,
     String queue,
     Map<String, JsonNode> minResources,
     String priorityClass,
     @Nullable Integer timeoutSeconds,
+    Map<String, JsonNode> otherFields,
     Map<String, String> annotations) {
 
-  public ChildKind groupKind() {
-    return ChildKind.groupOf(scheduler);
+  /** The annotation that names a Volcano queue. */
+  public static final String QUEUE_ANNOTATION = "scheduling.volcano.sh/queue-name";
+
+  /**
+   * What a kind's own fields say, where {@code schedulingPolicy} says nothing.
+   *
+   * @param groupKind set if the job needs a PodGroup of this kind, whichever scheduler the operator
+   *     is configured with
+   */
+  public record Defaults(
+      @Nullable ChildKind groupKind,
+      String queue,
+      String priorityClass,
+      @Nullable Integer timeoutSeconds,
+      Map<String, JsonNode> otherFields) {
+    public static final Defaults NONE = new Defaults(null, "", "", null, Map.of());
   }
 }

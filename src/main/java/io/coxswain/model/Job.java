@@ -77,6 +77,11 @@ public record Job(
     return spec.problems().isEmpty();
   }
 
+  /** Whether the job is valid and all that it refers to has been read, so that it can have pods. */
+  public boolean isRunnable() {
+    return isValid() && spec.awaited() == null;
+  }
+
   public boolean isFinished() {
     return status.state().isFinal();
   }

@@ -1,5 +1,6 @@
 package io.coxswain.model;
 
+import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.RecoveryPolicy;
 import io.coxswain.model.status.RestartMode;
@@ -11,11 +12,13 @@ import org.jspecify.annotations.Nullable;
  * What a manifest asks for, with defaults applied. An invalid spec is still read as far as
  * possible, so that the operator can keep track of a running job after a bad edit.
  *
- * @param scheduling null unless the operator is configured with a gang scheduler
+ * @param scheduling null unless the job gets a PodGroup
  * @param scalable whether the job's kind has the {@code scale} subresource
  * @param problems why the job cannot run; empty if it is valid
  * @param warnings mistakes in the manifest that do not stop the job
  * @param labels those of the job itself
+ * @param awaited an object that the job refers to and has no snapshot of yet. Until it has, its
+ *     workload has no roles
  * @param restartRequest the last one that was made, which may have been carried out
  */
 public record JobSpec(
@@ -29,6 +32,7 @@ public record JobSpec(
     List<SpecProblem> problems,
     List<SpecWarning> warnings,
     Map<String, String> labels,
+    @Nullable ObjectReference awaited,
     @Nullable RestartRequest restartRequest) {
 
   JobSpec withRecovery(RecoveryPolicy other) {
@@ -43,6 +47,7 @@ public record JobSpec(
         problems,
         warnings,
         labels,
+        awaited,
         restartRequest);
   }
 }

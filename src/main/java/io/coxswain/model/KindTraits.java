@@ -2,6 +2,7 @@ package io.coxswain.model;
 
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.JobStatus;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param cleanPodPolicy the policy of a job that sets none, unless the administrator's default
  *     removes more
+ * @param ttl the TTL of a job that sets none
  * @param backoffLimit the limit of a job that sets none
  * @param maxOldPods no pod of the success role is created while more than this many of its failed
  *     or retired pods still exist
@@ -22,18 +24,28 @@ import tools.jackson.databind.JsonNode;
  */
 public record KindTraits(
     CleanPodPolicy cleanPodPolicy,
+    @Nullable Duration ttl,
     @Nullable Integer backoffLimit,
     int maxOldPods,
     String needsNewPods,
     @Nullable Elasticity elasticity,
+    GangScheduling.Defaults podGroup,
     OwnStatus ownStatus) {
 
   public static final KindTraits DEFAULT =
       new KindTraits(
-          CleanPodPolicy.NONE, null, Integer.MAX_VALUE, "", null, (job, next, pods) -> Map.of());
+          CleanPodPolicy.NONE,
+          null,
+          null,
+          Integer.MAX_VALUE,
+          "",
+          null,
+          GangScheduling.Defaults.NONE,
+          OwnStatus.NONE);
 
   public KindTraits needingNewPods(String why) {
-    return new KindTraits(cleanPodPolicy, backoffLimit, maxOldPods, why, elasticity, ownStatus);
+    return new KindTraits(
+        cleanPodPolicy, ttl, backoffLimit, maxOldPods, why, elasticity, podGroup, ownStatus);
   }
 
   /** The smallest and the largest number of replicas that a role may have. */
@@ -42,6 +54,8 @@ public record KindTraits(
   /** Computes the status fields that only this kind has, from the status that all kinds share. */
   @FunctionalInterface
   public interface OwnStatus {
+    OwnStatus NONE = (job, next, live) -> Map.of();
+
     /**
      * Returns the fields by name.
      *

@@ -35,12 +35,22 @@ public final class Labels {
    */
   public static final String DIGEST = "coxswain.io/digest";
 
+  /**
+   * The annotation that names the replica of a pod whose labels do not, such as {@code worker-1}.
+   */
+  public static final String REPLICA = "coxswain.io/replica";
+
   private static final String CONTROLLER = "-controller";
+
+  /** Kueue selects the pods of an MPIJob by the name of the operator that first served the kind. */
+  private static final String MPI_OPERATOR = "mpi-operator";
+
+  private static final String MPI_JOB = "mpijob";
 
   private Labels() {}
 
   public static String operatorOf(ResourceKind kind) {
-    return kind.singular() + CONTROLLER;
+    return kind.singular().equals(MPI_JOB) ? MPI_OPERATOR : kind.singular() + CONTROLLER;
   }
 
   /**
@@ -48,6 +58,9 @@ public final class Labels {
    * the value has another form.
    */
   public static String kindOf(String operator) {
+    if (operator.equals(MPI_OPERATOR)) {
+      return MPI_JOB;
+    }
     return operator.endsWith(CONTROLLER)
         ? operator.substring(0, operator.length() - CONTROLLER.length())
         : "";

@@ -15,13 +15,16 @@ import java.util.Set;
  * @param evaluators the roles that still have work to do after the job has succeeded
  * @param hasParameterServers whether the job uses parameter servers. Its workers may then be
  *     servers too, which never exit
+ * @param launcher the role whose one pod runs the training processes inside the pods of the other
+ *     training roles, as {@code mpirun} does, or empty. Those pods only serve it, and never exit
  */
 public record RoleDependencies(
     Set<String> gang,
     String reason,
     Set<String> training,
     Set<String> evaluators,
-    boolean hasParameterServers) {
+    boolean hasParameterServers,
+    String launcher) {
 
   /** For replicas that take each training step together and cannot accept a new peer. */
   public static RoleDependencies synchronous(List<Role> training) {
@@ -47,8 +50,43 @@ public record RoleDependencies(
     return of(training, Set.of(), "each role finds its peers again by itself", true);
   }
 
+  /**
+   * For a launcher and its workers.
+   *
+   * @param elastic whether the launcher is known to go on when workers leave and join
+   */
+  public static RoleDependencies launched(List<Role> training, String launcher, boolean elastic) {
+    RoleDependencies roles =
+        elastic
+            ? of(
+                training,
+                Set.of(launcher),
+                "the launcher is elastic and goes on without a lost worker",
+                false)
+            : of(
+                training,
+                keysOf(training),
+                "the launcher cannot replace a rank that it has lost",
+                false);
+    return new RoleDependencies(
+        roles.gang, roles.reason, roles.training, Set.of(), false, launcher);
+  }
+
   public RoleDependencies withEvaluator(String key) {
-    return new RoleDependencies(gang, reason, training, Set.of(key), hasParameterServers);
+    return new RoleDependencies(gang, reason, training, Set.of(key), hasParameterServers, launcher);
+  }
+
+  public boolean hasLauncher() {
+    return !launcher.isEmpty();
+  }
+
+  public boolean isLauncher(Replica replica) {
+    return replica.role().equals(launcher);
+  }
+
+  /** Whether a replica's pod hosts processes that the launcher starts. */
+  public boolean servesLauncher(Replica replica) {
+    return hasLauncher() && trains(replica) && !isLauncher(replica);
   }
 
   public boolean trains(Replica replica) {
@@ -63,7 +101,8 @@ public record RoleDependencies(
         hasPeers ? reason : "the job has one training pod",
         keysOf(training),
         Set.of(),
-        hasParameterServers);
+        hasParameterServers,
+        "");
   }
 
   private static Set<String> keysOf(List<Role> roles) {

@@ -9,16 +9,17 @@ import java.util.Optional;
  * What a job consists of, in terms that are the same for every kind. A kind builds it from a
  * manifest, and it is all that the planner knows about the kind.
  *
- * @param successRole the key of the role whose pods decide whether the job succeeds
+ * @param successRoles the keys of the roles whose pods decide whether the job succeeds. Most kinds
+ *     have one. The first also stands for the job: it is Running once that role runs
  * @param startOrder role keys, for a kind whose roles must start in order; the job's own {@code
  *     start-order} overrides it
- * @param hasServices whether replicas find each other through Services
+ * @param hasServices whether the planner gives the replicas Services, as {@code service} says
  * @param dependentResources the objects that the job needs besides its pods, its Services and its
  *     PodGroup
  */
 public record Workload(
     List<Role> roles,
-    String successRole,
+    List<String> successRoles,
     SuccessRule successRule,
     RoleDependencies dependencies,
     PeerConfigurer peerConfigurer,
@@ -30,9 +31,11 @@ public record Workload(
   /** The most replicas that one job may have. */
   public static final int MAX_REPLICAS = 10_000;
 
-  /** Which pods of the success role must succeed for the job to succeed. */
+  /** Which pods of the success roles must succeed for the job to succeed. */
   public enum SuccessRule {
     ALL,
+    /** All those of any one role. */
+    ALL_OF_ONE_ROLE,
 
     /** The one with index 0. */
     FIRST,
@@ -56,7 +59,7 @@ public record Workload(
       PeerConfigurer peerConfigurer) {
     return new Workload(
         roles,
-        successRole,
+        List.of(successRole),
         successRule,
         dependencies,
         peerConfigurer,
@@ -69,7 +72,7 @@ public record Workload(
   public Workload withDependentResources(List<DesiredResource> resources) {
     return new Workload(
         roles,
-        successRole,
+        successRoles,
         successRule,
         dependencies,
         peerConfigurer,
@@ -82,7 +85,7 @@ public record Workload(
   public Workload withTraits(KindTraits other) {
     return new Workload(
         roles,
-        successRole,
+        successRoles,
         successRule,
         dependencies,
         peerConfigurer,
@@ -90,6 +93,10 @@ public record Workload(
         hasServices,
         dependentResources,
         other);
+  }
+
+  public String successRole() {
+    return successRoles.get(0);
   }
 
   public Optional<Role> role(String key) {
@@ -120,7 +127,8 @@ public record Workload(
    * job's logs from that pod.
    */
   public boolean isLead(Replica replica) {
-    return replica.role().equals(successRole)
-        && (replica.index() == 0 || successRole.equals("master") || successRole.equals("chief"));
+    String role = replica.role();
+    return role.equals(successRole())
+        && (replica.index() == 0 || role.equals("master") || role.equals("chief"));
   }
 }

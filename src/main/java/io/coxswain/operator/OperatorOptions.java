@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param namespace the one namespace to serve, or empty for all
  * @param namespaceSelector the label selector that a served namespace must match, or empty for none
  * @param leases the Leases through which the replicas that share these jobs find each other
- * @param frameworks the kinds to serve, once their CRDs are installed
+ * @param kinds the kinds to serve, once their CRDs are installed
  * @param collectedKinds the other kinds whose finished objects the GC deletes
  * @param maxLoad the share of the cluster's CPU and memory that elastic jobs may grow into
  */
@@ -28,19 +28,23 @@ public record OperatorOptions(
     String namespace,
     String namespaceSelector,
     LeaseRequests leases,
-    List<Framework> frameworks,
+    KindSelection kinds,
     JobDefaults defaults,
     List<CollectedKind> collectedKinds,
     int writesInFlight,
     double maxLoad,
     Optional<HistoryOptions> history) {
+  public List<Framework> frameworks() {
+    return kinds.frameworks();
+  }
+
   /**
    * Returns the controllers whose shards this replica can take: one for each of its kinds, the
    * autoscaler if it serves TrainingJobs, and the GC of other kinds if any are listed.
    */
   Set<String> controllers() {
     Set<String> controllers = new HashSet<>();
-    frameworks.forEach(framework -> controllers.add(framework.kind().singular()));
+    frameworks().forEach(framework -> controllers.add(framework.kind().singular()));
     if (controllers.contains(TrainingJobFramework.KIND.singular())) {
       controllers.add(Shard.AUTOSCALER.controller());
     }

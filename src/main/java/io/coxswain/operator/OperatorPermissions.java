@@ -32,9 +32,7 @@ public record OperatorPermissions(OperatorOptions options) {
     String namespace = options.namespace();
     List<RequiredPermission> needed = new ArrayList<>();
     for (ChildKind child : options.childKinds()) {
-      needed.addAll(
-          RequiredPermission.to(
-              child.kind(), namespace, "get", "list", "watch", "create", "patch", "delete"));
+      needed.addAll(onChild(child));
     }
     needed.add(new RequiredPermission("get", ChildKind.POD.kind(), "log", namespace));
     needed.addAll(RequiredPermission.to(ApiPaths.EVENT, namespace, "create", "list"));
@@ -50,12 +48,23 @@ public record OperatorPermissions(OperatorOptions options) {
     return needed.stream();
   }
 
-  List<RequiredPermission> onKind(Framework framework) {
+  List<RequiredPermission> onChild(ChildKind child) {
+    return RequiredPermission.to(
+        child.kind(), options.namespace(), "get", "list", "watch", "create", "patch", "delete");
+  }
+
+  public List<RequiredPermission> onKind(Framework framework) {
     List<RequiredPermission> needed =
         new ArrayList<>(
             RequiredPermission.to(
                 framework.kind(), options.namespace(), "list", "watch", "delete"));
     needed.add(new RequiredPermission("update", framework.kind(), "status", options.namespace()));
+    for (ChildKind child : framework.otherChildKinds()) {
+      needed.addAll(
+          child.isCreatedOnce()
+              ? RequiredPermission.to(child.kind(), options.namespace(), "get", "create")
+              : onChild(child));
+    }
     return needed;
   }
 }

@@ -1,9 +1,10 @@
 package io.coxswain.operator;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.framework.Framework;
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ApiClient;
 import io.coxswain.kube.client.ApiPaths;
@@ -17,8 +18,13 @@ import io.coxswain.operator.reconcile.StatusWriter;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
 import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Checks that the cluster has the CRDs and grants the permissions that the operator needs. A check
@@ -26,8 +32,7 @@ import java.util.Set;
  * failure may be temporary.
  */
 public final class StartupChecks {
-  public static final String APPLY_CRDS =
-      "kubectl apply --server-side --force-conflicts -k k8s/crds";
+  private static final String APPLY = "kubectl apply --server-side --force-conflicts -k ";
 
   private final ApiClient api;
   private final OperatorOptions options;
@@ -39,30 +44,56 @@ public final class StartupChecks {
     this.permissions = new OperatorPermissions(options);
   }
 
-  /** Checks what all kinds need, and returns the kinds that can be served now. */
+  /** The command that installs or updates a kind's CRD. */
+  public static String applyCrdOf(ResourceKind kind) {
+    return APPLY + FrameworkRegistry.crdFolderOf(kind);
+  }
+
+  /**
+   * Checks what all kinds need, and returns the kinds that can be served now. A fault with an
+   * optional kind leaves the others to be served.
+   */
   Future<List<Framework>> checkCluster() {
-    return installed(options.frameworks())
+    return claimed(options.frameworks())
         .compose(
             frameworks -> {
               if (frameworks.isEmpty()) {
+                List<ResourceKind> kinds =
+                    options.frameworks().stream().map(Framework::kind).toList();
                 throw new StartupException(
                     "the cluster has no CRD for %s. Install them: %s"
                         .formatted(
-                            Choices.anyOf(
-                                options.frameworks().stream()
-                                    .map(each -> each.kind().name())
-                                    .toList()),
-                            APPLY_CRDS));
+                            Choices.anyOf(kinds.stream().map(ResourceKind::name).toList()),
+                            applyCrdOf(kinds.get(0))));
               }
+              List<Framework> required =
+                  frameworks.stream().filter(each -> !each.isOptional()).toList();
               return checkGroupCrd()
-                  .compose(unused -> require(permissions.onJobs(frameworks)))
+                  .compose(unused -> require(permissions.onJobs(required)))
                   .compose(
                       unused ->
                           require(
                               permissions.onNamespaces(),
                               "a ClusterRole, or leave namespace-selector out"))
-                  .compose(unused -> Future.all(frameworks.stream().map(this::checkCrd).toList()))
-                  .map(frameworks);
+                  .compose(unused -> Future.all(required.stream().map(this::checkCrd).toList()))
+                  .compose(unused -> withoutFaultyOptionalKinds(frameworks));
+            });
+  }
+
+  private Future<List<Framework>> withoutFaultyOptionalKinds(List<Framework> frameworks) {
+    Map<Framework, Future<Void>> checks = new LinkedHashMap<>();
+    frameworks.forEach(
+        each -> checks.put(each, each.isOptional() ? checkKind(each) : Future.succeededFuture()));
+    return Future.join(List.copyOf(checks.values()))
+        .transform(
+            all -> {
+              List<Framework> sound =
+                  frameworks.stream()
+                      .filter(each -> requireNonNull(checks.get(each)).succeeded())
+                      .toList();
+              return sound.isEmpty()
+                  ? Future.failedFuture(all.cause())
+                  : Future.succeededFuture(sound);
             });
   }
 
@@ -76,32 +107,59 @@ public final class StartupChecks {
         "a Role in the namespace " + options.leases().namespace() + ", or set lease-namespace");
   }
 
-  /** Checks a kind that was installed after the start. */
+  /** Checks an optional kind, or one that was installed after the start. */
   Future<Void> checkKind(Framework framework) {
     return require(permissions.onKind(framework)).compose(unused -> checkCrd(framework));
   }
 
-  /** Returns those of the kinds whose CRDs are installed. */
-  Future<List<Framework>> installed(List<Framework> frameworks) {
-    List<Future<Set<String>>> groups =
-        frameworks.stream()
-            .map(each -> ApiPaths.group(each.kind()))
-            .distinct()
-            .map(this::resourcesAt)
-            .toList();
-    return Future.all(groups)
+  /** Returns those of the kinds whose CRDs are installed, and are not left to another operator. */
+  Future<List<Framework>> claimed(List<Framework> frameworks) {
+    Map<String, Future<JsonNode>> groups = new HashMap<>();
+    Function<Framework, Future<JsonNode>> discoveryOf =
+        each -> groups.computeIfAbsent(ApiPaths.group(each.kind()), this::discover);
+    return Future.all(frameworks.stream().map(discoveryOf).toList())
         .map(
             unused ->
                 frameworks.stream()
-                    .filter(
-                        each ->
-                            groups.stream()
-                                .anyMatch(
-                                    group ->
-                                        group
-                                            .result()
-                                            .contains(ApiPaths.collection(each.kind(), ""))))
+                    .filter(each -> options.kinds().claims(each, discoveryOf.apply(each).result()))
                     .toList());
+  }
+
+  /** Says why a kind is not {@link #claimed} although the cluster has a CRD of its name. */
+  Future<Optional<String>> whyUnclaimed(Framework framework) {
+    ResourceKind kind = framework.kind();
+    if (!framework.isOptional()) {
+      return Future.succeededFuture(Optional.empty());
+    }
+    ResourceKind v1 = new ResourceKind(kind.group(), "v1", kind.name(), kind.plural());
+    Future<Boolean> isOld =
+        framework.conversionFrom(v1.apiVersion()).isPresent()
+            ? isInstalled(v1)
+            : Future.succeededFuture(false);
+    Future<Boolean> isForeign = isInstalled(kind);
+    return Future.all(isOld, isForeign)
+        .map(
+            unused -> {
+              if (isForeign.result()) {
+                return Optional.of(
+                    "its CRD is not Coxswain's, so another operator may be serving it."
+                        + " docs/migration.md gives the way over");
+              }
+              return Optional.of(
+                      "the installed CRD has the old version v1, and Coxswain serves only %s. docs/migration.md gives the way over"
+                          .formatted(kind.version()))
+                  .filter(text -> isOld.result());
+            });
+  }
+
+  /** Returns whether a kind of child is installed, and this account may manage it. */
+  Future<Boolean> mayManage(ChildKind child) {
+    return isInstalled(child.kind())
+        .compose(
+            installed ->
+                installed
+                    ? RequiredPermission.missing(api, permissions.onChild(child)).map(List::isEmpty)
+                    : Future.succeededFuture(false));
   }
 
   /**
@@ -113,8 +171,17 @@ public final class StartupChecks {
         .map(List::isEmpty);
   }
 
-  /** Returns the paths of the resources that discovery lists for an API group. */
-  private Future<Set<String>> resourcesAt(String group) {
+  private Future<Boolean> isInstalled(ResourceKind kind) {
+    return hasResource(kind, kind.plural());
+  }
+
+  private Future<Boolean> hasResource(ResourceKind kind, String name) {
+    return discover(ApiPaths.group(kind))
+        .map(discovery -> KindSelection.resourceIn(discovery, name).isObject());
+  }
+
+  /** Returns the discovery document of an API group's version, which has no resources if absent. */
+  private Future<JsonNode> discover(String group) {
     return api.send(ApiRequest.get(group))
         .map(
             response -> {
@@ -127,12 +194,7 @@ public final class StartupChecks {
               if (!response.ok() && !response.notFound()) {
                 throw new IllegalStateException(response.message());
               }
-              return response
-                  .json()
-                  .path("resources")
-                  .valueStream()
-                  .map(resource -> group + "/" + Json.text(resource, "name"))
-                  .collect(toSet());
+              return response.json();
             });
   }
 
@@ -144,10 +206,10 @@ public final class StartupChecks {
     String remedy =
         "gang-scheduler-name is %s, but the cluster has no CRD %s. Install that scheduler, or leave"
             + " the setting out";
-    return resourcesAt(ApiPaths.group(kind))
+    return isInstalled(kind)
         .compose(
-            resources ->
-                resources.contains(ApiPaths.collection(kind, ""))
+            installed ->
+                installed
                     ? Future.succeededFuture()
                     : Future.failedFuture(
                         new StartupException(
@@ -214,17 +276,13 @@ public final class StartupChecks {
    * Looks for the status subresource, since a CRD without it gives the same 404 as a missing job.
    */
   private Future<Void> checkHasStatus(ResourceKind kind) {
-    return resourcesAt(ApiPaths.group(kind))
-        .compose(
-            resources ->
-                resources.contains(ApiPaths.collection(kind, "") + "/status")
-                    ? Future.succeededFuture()
-                    : Future.failedFuture(outdated(kind)));
+    return hasResource(kind, kind.plural() + "/status")
+        .compose(found -> found ? Future.succeededFuture() : Future.failedFuture(outdated(kind)));
   }
 
   private static StartupException outdated(ResourceKind kind) {
     return new StartupException(
         "the CRD %s is not this release's, and would drop what Coxswain records in status.coxswain. Update it: %s"
-            .formatted(kind.resource(), APPLY_CRDS));
+            .formatted(kind.resource(), applyCrdOf(kind)));
   }
 }

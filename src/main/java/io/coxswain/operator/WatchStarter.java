@@ -7,13 +7,18 @@ import io.coxswain.kube.StartupException;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.kube.watch.WatchQuery;
+import io.coxswain.model.ChildKind;
 import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Starts the watches that the configuration and the account's permissions call for, and later those
@@ -27,6 +32,7 @@ final class WatchStarter {
   private final StartupChecks checks;
   private final WatchVerticle watcher;
   private final OutageTracker outages;
+  private final Map<ChildKind, Future<Void>> otherChildWatches = new EnumMap<>(ChildKind.class);
   private final Set<String> loggedProblems = new HashSet<>();
 
   WatchStarter(
@@ -60,7 +66,7 @@ final class WatchStarter {
             unused -> {
               List<Future<Void>> lists = new ArrayList<>();
               lists.add(watcher.watchNamespaces());
-              frameworks.forEach(framework -> lists.add(watcher.watch(framework)));
+              frameworks.forEach(framework -> lists.add(watchWithChildren(framework)));
               options.childKinds().forEach(kind -> lists.add(watcher.watch(kind)));
               if (mayWatchNodes.result()) {
                 lists.add(
@@ -78,34 +84,77 @@ final class WatchStarter {
             });
   }
 
-  /** Polls for a CRD that was missing at the start, and serves its kind once it is usable. */
+  /** Says why a kind is not served, if there is more to say, and serves it once it is usable. */
   void awaitCrd(Framework framework) {
-    operator
-        .timers()
-        .after(
-            operator.timings().crdPollInterval(),
-            () ->
-                checks
-                    .installed(List.of(framework))
-                    .compose(
-                        found ->
-                            found.isEmpty()
-                                ? Future.failedFuture("not installed")
-                                : checks.checkKind(framework))
-                    .onComplete(
-                        check ->
-                            outages.setFailedChecks(
-                                framework.kind(), check.cause() instanceof StartupException))
-                    .compose(unused -> watcher.watch(framework))
-                    .onSuccess(unused -> LOG.info("Serving {} too", framework.kind().name()))
-                    .onFailure(
-                        cause -> {
-                          if (cause instanceof StartupException
-                              && loggedProblems.add(String.valueOf(cause.getMessage()))) {
-                            LOG.error(
-                                "Not serving {}: {}", framework.kind().name(), cause.getMessage());
-                          }
-                          awaitCrd(framework);
-                        }));
+    String kind = framework.kind().name();
+    checks
+        .claimed(List.of(framework))
+        .compose(
+            found ->
+                found.isEmpty()
+                    ? checks
+                        .whyUnclaimed(framework)
+                        .onSuccess(why -> why.ifPresent(text -> logUnclaimed(framework, text)))
+                        .compose(unused -> Future.failedFuture("not installed"))
+                    : checks.checkKind(framework))
+        .onComplete(
+            check ->
+                outages.setFailedChecks(
+                    framework.kind(), check.cause() instanceof StartupException))
+        .compose(unused -> watchWithChildren(framework))
+        .onSuccess(unused -> LOG.info("Serving {} too", kind))
+        .onFailure(
+            cause -> {
+              if (cause instanceof StartupException
+                  && loggedProblems.add(String.valueOf(cause.getMessage()))) {
+                LOG.error("Not serving {}: {}", kind, cause.getMessage());
+              }
+              later(() -> awaitCrd(framework));
+            });
+  }
+
+  private void logUnclaimed(Framework framework, String why) {
+    if (loggedProblems.add(framework.kind().name() + why)) {
+      LOG.atLevel(options.kinds().named().contains(framework) ? Level.WARN : Level.INFO)
+          .log("Not serving {}: {}", framework.kind().name(), why);
+    }
+  }
+
+  /** The children come first, so that no job is planned before its children are known. */
+  private Future<Void> watchWithChildren(Framework framework) {
+    if (framework.choosesGangScheduler()) {
+      Stream.of(ChildKind.VOLCANO_GROUP, ChildKind.PLUGIN_GROUP)
+          .filter(kind -> !options.childKinds().contains(kind))
+          .forEach(this::awaitScheduler);
+    }
+    return Future.all(
+            framework.otherChildKinds().stream()
+                .filter(kind -> !kind.isCreatedOnce())
+                .map(this::watchOnce)
+                .toList())
+        .compose(unused -> watcher.watch(framework));
+  }
+
+  /** Watches a gang scheduler's PodGroups once that scheduler is installed. */
+  private void awaitScheduler(ChildKind kind) {
+    checks
+        .mayManage(kind)
+        .otherwise(false)
+        .onSuccess(
+            usable -> {
+              if (usable) {
+                var unused = watchOnce(kind);
+              } else {
+                later(() -> awaitScheduler(kind));
+              }
+            });
+  }
+
+  private Future<Void> watchOnce(ChildKind kind) {
+    return otherChildWatches.computeIfAbsent(kind, watcher::watch);
+  }
+
+  private void later(Runnable task) {
+    operator.timers().after(operator.timings().crdPollInterval(), task);
   }
 }

@@ -91,8 +91,8 @@ final class WatchVerticle extends VerticleBase {
   }
 
   /**
-   * Watches one kind of child. Pods and Services are selected by our label, so that those of other
-   * workloads take no memory, however many there are.
+   * Watches one kind of child. Most are selected by our label, so that those of other workloads
+   * take no memory, however many there are.
    */
   Future<Void> watch(ChildKind kind) {
     String ours =
@@ -103,9 +103,11 @@ final class WatchVerticle extends VerticleBase {
     WatchQuery query =
         switch (kind) {
           case POD -> all.withLabels(ours);
-          case SERVICE -> all.withLabels(ours).ofMetadata();
+          case SERVICE, CONFIG_MAP -> all.withLabels(ours).ofMetadata();
           case AUTOSCALER -> all.ofMetadata();
-          case VOLCANO_GROUP, PLUGIN_GROUP -> all;
+          case VOLCANO_GROUP, PLUGIN_GROUP ->
+              options.childKinds().contains(kind) ? all : all.withLabels(ours);
+          case SSH_KEY, CLAIM -> throw new IllegalArgumentException(kind + " is never watched");
         };
     return watch(query, new ChildWatchHandler(operator.cache(), kind));
   }

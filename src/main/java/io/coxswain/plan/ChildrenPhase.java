@@ -1,11 +1,13 @@
 package io.coxswain.plan;
 
+import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.resources.ChildChanges;
 import io.coxswain.plan.resources.DependentResources;
 import io.coxswain.plan.resources.KeptPods;
 import io.coxswain.plan.resources.PodCreation;
 import io.coxswain.plan.resources.PodDeletion;
+import io.coxswain.plan.resources.ReferenceWait;
 import io.coxswain.plan.resources.WrapperCommands;
 import java.util.List;
 
@@ -28,6 +30,10 @@ final class ChildrenPhase {
 
   /** Nothing is built from an invalid spec, but the pods that exist still start or stop. */
   private static ChildChanges converge(PlanContext context) {
+    ObjectReference awaited = context.job().spec().awaited();
+    if (awaited != null) {
+      return ReferenceWait.plan(context, awaited);
+    }
     KeptPods kept = KeptPods.of(context);
     ChildChanges stops =
         ChildChanges.concat(

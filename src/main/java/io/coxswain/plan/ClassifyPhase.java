@@ -10,6 +10,7 @@ import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.failure.DiagnosisWait;
 import io.coxswain.plan.failure.FreeDisruptionLimit;
+import io.coxswain.plan.failure.LauncherPolicy;
 import io.coxswain.plan.failure.PodClassifier;
 import io.coxswain.plan.failure.PodPhaseDelay;
 import io.coxswain.plan.failure.ReplicaResult;
@@ -29,16 +30,19 @@ final class ClassifyPhase {
       // Suspending or restarting a job retires all its pods, so it does not matter how they end.
       return Classification.EMPTY;
     }
-    List<ReplicaResult> ended = new ArrayList<>();
+    List<ReplicaResult> found = new ArrayList<>();
     List<FollowUp> followUps = new ArrayList<>();
     for (Role role : context.workload().roles()) {
       for (Replica replica : role.members()) {
         PolicyResult<ReplicaResult> result = PodClassifier.classify(context, role, replica);
-        result.value().ifPresent(ended::add);
+        result.value().ifPresent(found::add);
         followUps.addAll(result.followUps());
       }
     }
-    ended.sort(ReplicaResult.EARLIEST_FIRST);
+    found.sort(ReplicaResult.EARLIEST_FIRST);
+    PolicyResult<List<ReplicaResult>> related = LauncherPolicy.reclassify(context, found);
+    List<ReplicaResult> ended = related.value().orElseThrow();
+    followUps.addAll(related.followUps());
     PodPhaseDelay delay = PodPhaseDelay.of(context, ended);
     followUps.addAll(delay.followUps());
     List<ReplicaResult> results = FreeDisruptionLimit.apply(context, delay.ready());

@@ -154,7 +154,7 @@ final class DecidePhase {
         InPlaceFailureDetector.recordLateRestart(
             BadNodePolicy.record(recovery.applyTo(context), classification));
     PlanContext resized =
-        context.job().isValid() ? ScaleDown.retireRemovedReplicas(recovered) : recovered;
+        context.job().isRunnable() ? ScaleDown.retireRemovedReplicas(recovered) : recovered;
     PlanContext next =
         LostPodTrainingCheck.recordStopTime(ReplicaEndRecorder.retireGoneSuccesses(resized));
     return new Decision(

@@ -68,6 +68,7 @@ public record Plan(
         outcome == null ? "" : outcome.podAtFault(),
         next.state() != stored.state()
             || next.recovery().containerExits() != stored.recovery().containerExits()
+            || !next.recovery().snapshot().equals(stored.recovery().snapshot())
             || hasNewVerdict(stored.recovery().attempt(), next.recovery().attempt()),
         FollowUp.select(followUps, FollowUp.ConfirmGone.class)
             .map(FollowUp.ConfirmGone::pod)

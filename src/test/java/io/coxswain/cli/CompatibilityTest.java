@@ -144,7 +144,10 @@ class CompatibilityTest {
   void aStoredStatusIsReadWhole(String kind) throws IOException {
     JsonNode stored = storedJob(kind);
 
-    assertThat(Json.parse(Json.write(read(stored).status()))).isEqualTo(stored.get("status"));
+    Job job = read(stored);
+    JsonNode written = FrameworkRegistry.of(job.id().kind()).statusFormat().write(job.status());
+
+    assertThat(Json.parse(Json.write(written))).isEqualTo(stored.get("status"));
   }
 
   @ParameterizedTest
@@ -152,7 +155,7 @@ class CompatibilityTest {
   void aJobThatWasStoredDuringARestartContinuesIt(String kind) throws IOException {
     Job job = read(storedJob(kind));
     ObservedState nothing =
-        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null);
+        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, null);
 
     Plan plan = Planner.plan(job, nothing, job.created().plusSeconds(600));
 

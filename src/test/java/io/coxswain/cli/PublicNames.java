@@ -46,7 +46,8 @@ final class PublicNames {
 
   static Set<String> current() throws IOException {
     PublicNames names = new PublicNames();
-    FrameworkRegistry.ALL.forEach(framework -> names.addCrd(framework.kind()));
+    FrameworkRegistry.ALL.forEach(
+        framework -> FrameworkRegistry.kindsOf(framework).forEach(names::addCrd));
     names.addCrd(FailureLog.KIND);
     Coxswain.commandLine().getSubcommands().forEach(names::addCommand);
     ConfigKeys.ALL.forEach(key -> names.add("key", key.name(), key.variable()));
@@ -61,10 +62,7 @@ final class PublicNames {
 
   private void addCrd(ResourceKind kind) {
     JsonNode spec =
-        ManifestReader.read(Path.of("k8s", "crds", kind.resource() + ".yaml"))
-            .get(0)
-            .body()
-            .path("spec");
+        ManifestReader.read(Path.of(FrameworkRegistry.crdFileOf(kind))).get(0).body().path("spec");
     spec.at("/names/shortNames")
         .forEach(name -> add("crd", kind.name(), "short name", name.asString()));
     for (JsonNode version : spec.path("versions")) {

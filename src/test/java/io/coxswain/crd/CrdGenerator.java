@@ -1,6 +1,5 @@
 package io.coxswain.crd;
 
-import io.coxswain.framework.CommonSpec;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.ResourceKind;
@@ -22,27 +21,61 @@ final class CrdGenerator {
 
   private CrdGenerator() {}
 
-  /** The text of each file, by name. */
+  /** The text of each file, by its path under {@link #DIRECTORY}. */
   static Map<String, String> files() {
     Map<String, String> files = new TreeMap<>();
-    FrameworkRegistry.ALL.forEach(
-        each -> files.put(each.kind().resource() + ".yaml", yaml(of(each))));
-    files.put(FailureLog.KIND.resource() + ".yaml", yaml(ofFailureLog()));
-    ObjectNode kustomization =
-        Json.object()
-            .put("apiVersion", "kustomize.config.k8s.io/v1beta1")
-            .put("kind", "Kustomization");
-    files.keySet().forEach(kustomization.putArray("resources")::add);
-    files.put("kustomization.yaml", yaml(kustomization));
+    Map<Path, ObjectNode> kustomizations = new TreeMap<>();
+    all()
+        .forEach(
+            (file, crd) -> {
+              files.put(DIRECTORY.relativize(file).toString(), yaml(crd));
+              kustomizations
+                  .computeIfAbsent(
+                      file.resolveSibling("kustomization.yaml"),
+                      unused ->
+                          Json.object()
+                              .put("apiVersion", "kustomize.config.k8s.io/v1beta1")
+                              .put("kind", "Kustomization"))
+                  .withArrayProperty("resources")
+                  .add(file.getFileName().toString());
+            });
+    kustomizations.forEach(
+        (file, json) -> files.put(DIRECTORY.relativize(file).toString(), yaml(json)));
     return files;
+  }
+
+  static Map<Path, ObjectNode> all() {
+    Map<Path, ObjectNode> crds = new TreeMap<>();
+    for (Framework framework : FrameworkRegistry.ALL) {
+      crds.put(fileOf(framework.kind()), of(framework));
+      framework.referencedKinds().forEach(each -> crds.put(fileOf(each.kind()), of(each)));
+    }
+    crds.put(fileOf(FailureLog.KIND), ofFailureLog());
+    return crds;
+  }
+
+  private static Path fileOf(ResourceKind kind) {
+    return Path.of(FrameworkRegistry.crdFileOf(kind));
+  }
+
+  private static ObjectNode of(Framework.ReferencedKind referenced) {
+    ObjectNode schema = resourceSchema("A template that training jobs start from.");
+    schema
+        .withObjectProperty("properties")
+        .set("spec", SchemaGenerator.ofRecords(referenced.specModel()));
+    ObjectNode crd = withoutSchema(referenced.kind());
+    crd.withObjectProperty("spec").put("scope", referenced.namespaced() ? "Namespaced" : "Cluster");
+    crd.withObject("/spec/versions/0/schema").set("openAPIV3Schema", schema);
+    return crd;
   }
 
   static ObjectNode of(Framework framework) {
     ObjectNode crd = withoutSchema(framework.kind());
     framework.shortNames().forEach(name -> crd.withArray("/spec/names/shortNames").add(name));
+    crd.withArray("/spec/names/categories").add(FrameworkRegistry.CRD_CATEGORY);
     ObjectNode version = crd.withObject("/spec/versions/0");
     version.set("subresources", subresources(framework));
-    version.set("additionalPrinterColumns", columns());
+    version.set("additionalPrinterColumns", columns(framework));
     version.putObject("schema").set("openAPIV3Schema", schema(framework));
     return crd;
   }
@@ -109,12 +142,14 @@ final class CrdGenerator {
     return subresources;
   }
 
-  private static ArrayNode columns() {
+  private static ArrayNode columns(Framework framework) {
+    boolean nested = framework.statusFormat().nestsCommonFields();
+    String last = (nested ? ".status.coxswain.job" : ".status") + ".conditions[-1:]";
     return Json.MAPPER
         .createArrayNode()
-        .add(column("State", "string", ".status.conditions[-1:].type"))
+        .add(column("State", "string", nested ? ".status.coxswain.job.state" : last + ".type"))
         .add(column("Restarts", "integer", ".status.coxswain.restarts"))
-        .add(column("Cause", "string", ".status.conditions[-1:].message"))
+        .add(column("Cause", "string", last + ".message"))
         .add(column("Age", "date", ".metadata.creationTimestamp"));
   }
 
@@ -123,22 +158,47 @@ final class CrdGenerator {
   }
 
   private static ObjectNode schema(Framework framework) {
-    ObjectNode job =
-        SchemaGenerator.typed("object").put("description", "A distributed training job.");
-    job.putObject("properties")
-        .set("apiVersion", SchemaGenerator.typed("string"))
-        .set("kind", SchemaGenerator.typed("string"))
-        .set("metadata", SchemaGenerator.typed("object"))
-        .set("spec", SchemaGenerator.ofRecords(framework.specModel(), CommonSpec.class))
-        .set(
-            "status",
-            framework
-                .statusModel()
-                .map(own -> SchemaGenerator.ofRecords(own, JobStatus.class))
-                .orElseGet(() -> SchemaGenerator.ofRecords(JobStatus.class)));
+    ObjectNode spec = SchemaGenerator.ofRecords(framework.specModel(), framework.commonSpecModel());
+    // The rules on managedBy are those of one controller, and name it.
+    if (spec.at("/properties/runPolicy") instanceof ObjectNode policy
+        && !policy.toString().contains(framework.controllerName())) {
+      policy.remove("x-kubernetes-validations");
+      policy.withObject("/properties/managedBy").remove("x-kubernetes-validations");
+    }
+    ObjectNode job = resourceSchema("A distributed training job.");
+    job.withObjectProperty("properties").set("spec", spec).set("status", status(framework));
     // Otherwise managedFields would list every replica that was ever replaced.
     job.withObject("/properties/status/properties/coxswain").put("x-kubernetes-map-type", "atomic");
     return job;
+  }
+
+  private static ObjectNode status(Framework framework) {
+    if (!framework.statusFormat().nestsCommonFields()) {
+      return framework
+          .statusModel()
+          .map(own -> SchemaGenerator.ofRecords(own, JobStatus.class))
+          .orElseGet(() -> SchemaGenerator.ofRecords(JobStatus.class));
+    }
+    ObjectNode common =
+        SchemaGenerator.ofRecords(JobStatus.class)
+            .put("description", "The fields that other kinds have directly under status.");
+    ObjectNode fields = common.withObjectProperty("properties");
+    fields.set("state", SchemaGenerator.typed("string"));
+    ObjectNode records = (ObjectNode) fields.remove("coxswain");
+    records.withObjectProperty("properties").set("job", common);
+    ObjectNode status = SchemaGenerator.ofRecords(framework.statusModel().orElseThrow());
+    status.withObjectProperty("properties").set("coxswain", records);
+    return status;
+  }
+
+  private static ObjectNode resourceSchema(String description) {
+    ObjectNode schema = SchemaGenerator.typed("object").put("description", description);
+    schema
+        .putObject("properties")
+        .set("apiVersion", SchemaGenerator.typed("string"))
+        .set("kind", SchemaGenerator.typed("string"))
+        .set("metadata", SchemaGenerator.typed("object"));
+    return schema;
   }
 
   private static String yaml(ObjectNode document) {

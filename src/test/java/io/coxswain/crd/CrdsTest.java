@@ -3,12 +3,12 @@ package io.coxswain.crd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CrdsTest {
@@ -21,21 +21,27 @@ class CrdsTest {
     for (Map.Entry<String, String> file : files.entrySet()) {
       Path path = CrdGenerator.DIRECTORY.resolve(file.getKey());
       if (System.getProperty("regenerate") != null) {
+        Files.createDirectories(path.getParent());
         Files.writeString(path, file.getValue());
       }
       assertThat(Files.exists(path) && Files.readString(path).equals(file.getValue()))
           .withFailMessage("%s is stale. Run: %s", path, CrdGenerator.COMMAND)
           .isTrue();
     }
-    assertThat(CrdGenerator.DIRECTORY.toFile().list()).hasSameElementsAs(files.keySet());
+    try (Stream<Path> stored = Files.walk(CrdGenerator.DIRECTORY)) {
+      assertThat(
+              stored
+                  .filter(Files::isRegularFile)
+                  .map(file -> CrdGenerator.DIRECTORY.relativize(file).toString()))
+          .hasSameElementsAs(files.keySet());
+    }
   }
 
   @Test
   void eachIsSmallEnoughForAPlainApply() {
-    assertThat(FrameworkRegistry.ALL)
+    assertThat(CrdGenerator.all().values())
         .allSatisfy(
-            framework ->
-                assertThat(Json.write(CrdGenerator.of(framework)).getBytes(UTF_8).length)
-                    .isLessThan(ANNOTATIONS_LIMIT));
+            crd ->
+                assertThat(Json.write(crd).getBytes(UTF_8).length).isLessThan(ANNOTATIONS_LIMIT));
   }
 }

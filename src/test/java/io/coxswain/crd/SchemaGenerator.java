@@ -44,6 +44,9 @@ final class SchemaGenerator {
     CrdSchemaHint notes = field.getAnnotation(CrdSchemaHint.class);
     ObjectNode schema = notes == null ? Json.object() : describedBy(notes);
     schema.setAll(of(field.getGenericType(), notes == null ? Void.class : notes.of()));
+    if (notes != null && !notes.key().isEmpty() && !schema.at("/items/required").isArray()) {
+      schema.withArray("/items/required").add(notes.key());
+    }
     if (object.withObjectProperty("properties").replace(name, schema) != null) {
       throw new IllegalArgumentException("two fields are named " + name);
     }
@@ -56,6 +59,12 @@ final class SchemaGenerator {
     ObjectNode schema = Json.object().put("description", notes.value());
     if (!notes.byDefault().isEmpty()) {
       schema.set("default", Json.parse(notes.byDefault()));
+    }
+    if (!notes.key().isEmpty()) {
+      schema
+          .put("x-kubernetes-list-type", "map")
+          .putArray("x-kubernetes-list-map-keys")
+          .add(notes.key());
     }
     if (!notes.rule().isEmpty()) {
       schema
@@ -75,6 +84,9 @@ final class SchemaGenerator {
     if (type instanceof ParameterizedType generic && generic.getRawType() == Map.class) {
       return typed("object")
           .set("additionalProperties", of(generic.getActualTypeArguments()[1], raw));
+    }
+    if (type == JsonNode.class && raw.isRecord()) {
+      return ofRecords(raw);
     }
     if (type == JsonNode.class && raw != Void.class) {
       return KUBERNETES_TYPES.computeIfAbsent(raw, SchemaGenerator::ofKubernetesType).deepCopy();

@@ -202,7 +202,8 @@ class JobMetricsTest {
   @Test
   void kindsHaveKubeflowsLabels() {
     assertThat(FrameworkRegistry.ALL.stream().map(Framework::label))
-        .containsExactly("tensorflow", "pytorch", "paddle", "xgboost", "jax", "trainingjob");
+        .containsExactly(
+            "tensorflow", "pytorch", "paddle", "xgboost", "jax", "trainingjob", "mpi", "trainjob");
   }
 
   private void submit(SampleJob sample) {

@@ -45,7 +45,7 @@ final class History {
     checker = new InvariantChecker(time, truth, kubelets);
     logs = new SimulatedLogs(time, store, truth, kubelets);
     api = new SimulatedApiServer(store, logs, checker);
-    framework = time.oneOf(FrameworkRegistry.ALL);
+    framework = time.oneOf(FrameworkRegistry.ALL.subList(0, 6));
     defaults =
         new JobDefaults(
             restartsInPlace(seed)

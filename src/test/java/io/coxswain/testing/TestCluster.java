@@ -80,7 +80,9 @@ public final class TestCluster implements AutoCloseable {
 
   public void install(List<Framework> kinds) throws InterruptedException {
     try (KubernetesClient client = plane.connect()) {
-      new ManifestApplier(client).install(kinds.stream().map(Framework::kind).toList());
+      new ManifestApplier(client)
+          .install(
+              kinds.stream().flatMap(each -> FrameworkRegistry.kindsOf(each).stream()).toList());
     }
   }
 

@@ -58,7 +58,8 @@ public record TestNamespace(TestCluster cluster, String name, ResourceKind kind)
   }
 
   public JobStatus status(String job) {
-    return Json.read(job(job).path("status"), JobStatus.class);
+    return Json.read(
+        FrameworkRegistry.of(kind).statusFormat().read(job(job).path("status")), JobStatus.class);
   }
 
   public JobStatus await(String job, JobState state) {

@@ -4,8 +4,10 @@ import io.coxswain.cli.config.ConfigKeys;
 import io.coxswain.cli.config.ConfigOptions;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.cli.manifest.BadFileException;
+import io.coxswain.cli.manifest.Manifest;
 import io.coxswain.cli.manifest.ManifestReader;
 import io.coxswain.cli.manifest.TextFile;
+import io.coxswain.model.Job;
 import io.coxswain.text.MessageText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -49,7 +51,8 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--render",
       description =
-          "Print the pods and Services that each job would get. Findings go to standard error.")
+          "Print the pods, Services and volumes that each job would get. Findings go to standard"
+              + " error.")
   boolean render;
 
   @Option(names = "--strict", description = "Fail on warnings too.")
@@ -67,16 +70,19 @@ public final class CheckCommand implements Callable<Integer> {
     String namespace = config.get(ConfigKeys.NAMESPACE);
     ManifestChecker checker =
         new ManifestChecker(config.defaults(), namespace.isEmpty() ? "default" : namespace);
+    // All files are read first, since a job may refer to an object in a later one.
+    List<Runnable> reports = new ArrayList<>();
     for (Path file : files) {
       try {
-        checker
-            .check(ManifestReader.read(TextFile.readArgument(file)))
-            .forEachOrdered(this::report);
+        List<Manifest> manifests = ManifestReader.read(TextFile.readArgument(file));
+        checker.declare(manifests);
+        reports.add(() -> checker.check(manifests).forEachOrdered(this::report));
       } catch (BadFileException e) {
         errors++;
-        findingsWriter().println(e.getMessage());
+        reports.add(() -> findingsWriter().println(e.getMessage()));
       }
     }
+    reports.forEach(Runnable::run);
     findingsWriter()
         .printf(
             "Checked %s: %s, %s%n",
@@ -93,11 +99,12 @@ public final class CheckCommand implements Callable<Integer> {
     result.job().flatMap(job -> FinishedStatusCheck.of(result.manifest())).ifPresent(findings::add);
     for (Finding finding : findings) {
       errors += finding.isError() ? 1 : 0;
-      warnings += finding.isError() ? 0 : 1;
+      warnings += finding.severity() == Finding.Severity.WARNING ? 1 : 0;
       findingsWriter().println(finding);
     }
     result
         .job()
+        .filter(Job::isRunnable)
         .ifPresent(
             job ->
                 findingsWriter().println(Finding.note(result.manifest(), job.describeRecovery())));

@@ -5,6 +5,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.plan.resources.ChildManifest;
 import io.coxswain.plan.resources.PodManifest;
 import io.coxswain.plan.resources.ServiceManifest;
 import io.coxswain.text.Json;
@@ -21,12 +22,20 @@ import org.yaml.snakeyaml.resolver.Resolver;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Renders the Services and pods that the operator would create for a job's first attempt. */
+/**
+ * Renders the pods, and what they need, that the operator would create for a job's first attempt.
+ */
 final class ChildPreview {
   private ChildPreview() {}
 
   /** Builds one child at a time, because all the pods of a large job may not fit in memory. */
   static void forEachChild(Job job, Consumer<ObjectNode> action) {
+    job.workload().dependentResources().stream()
+        .filter(resource -> resource.kind().precedesPods())
+        .forEach(
+            resource ->
+                action.accept(
+                    withoutOwner(ChildManifest.of(job.id(), resource, replica -> false))));
     boolean hasServices = job.workload().hasServices();
     if (hasServices && job.sharesService()) {
       action.accept(withoutOwner(ServiceManifest.shared(job)));

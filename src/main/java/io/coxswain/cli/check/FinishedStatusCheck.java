@@ -12,7 +12,7 @@ import java.util.Set;
  */
 final class FinishedStatusCheck {
   private static final Set<String> FINAL_CONDITIONS =
-      Set.of(JobState.SUCCEEDED.condition(), JobState.FAILED.condition());
+      Set.of(JobState.SUCCEEDED.condition(), JobState.FAILED.condition(), "Complete");
 
   private FinishedStatusCheck() {}
 

@@ -11,6 +11,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.SpecProblem;
 import io.coxswain.model.SpecWarning;
+import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
@@ -40,12 +41,19 @@ public final class ManifestChecker {
 
   private final JobDefaults defaults;
   private final String namespace;
+  private final ReferencedObjects referenced;
   private final OpenApiSchemas schemas = new OpenApiSchemas();
 
   /** Objects that name no namespace are checked as if they were in {@code namespace}. */
   public ManifestChecker(JobDefaults defaults, String namespace) {
     this.defaults = defaults;
     this.namespace = namespace;
+    this.referenced = new ReferencedObjects(namespace);
+  }
+
+  /** Makes objects known to the jobs that refer to them, in whichever file those are. */
+  public void declare(List<Manifest> manifests) {
+    referenced.addAll(manifests);
   }
 
   /**
@@ -53,6 +61,7 @@ public final class ManifestChecker {
    * memory at a time.
    */
   public Stream<CheckResult> check(List<Manifest> manifests) {
+    declare(manifests);
     Map<List<String>, Manifest> firstByName = new HashMap<>();
     return manifests.stream()
         .map(
@@ -76,7 +85,9 @@ public final class ManifestChecker {
   private CheckResult check(Manifest manifest) {
     Framework framework = FrameworkRegistry.named(manifest.kind()).orElse(null);
     if (framework == null) {
-      return checkOther(manifest);
+      return ReferencedObjects.kindOf(manifest)
+          .map(kind -> checkReferenced(manifest, kind))
+          .orElseGet(() -> checkOther(manifest));
     }
     ResourceKind kind = framework.kind();
     if (!kind.name().equals(manifest.kind())) {
@@ -87,7 +98,10 @@ public final class ManifestChecker {
           manifest,
           "apiVersion",
           ManifestReader.quoteAscii(manifest.apiVersion()) + " is not served",
-          "write %s, and check again for fields that differ".formatted(kind.apiVersion()));
+          framework
+              .conversionFrom(manifest.apiVersion())
+              .orElse(
+                  "write %s, and check again for fields that differ".formatted(kind.apiVersion())));
     }
     return checkJob(manifest, framework);
   }
@@ -106,12 +120,16 @@ public final class ManifestChecker {
       metadata.put(
           "name", prefix.substring(0, Math.min(prefix.length(), MAX_PREFIX_LENGTH)) + "xxxxx");
     }
-    Job job = JobReader.read(framework, stored, defaults);
+    List<Finding> findings = new ArrayList<>();
+    Job job = read(manifest, framework, stored, findings);
     job.spec()
         .problems()
         .forEach(each -> problems.add(each.field(), each.message(), each.remedy()));
     PodRules.check(stored.path("spec"), problems);
-    List<Finding> findings = errors(manifest, problems);
+    if (problems.isEmpty() && !framework.referencedKinds().isEmpty()) {
+      PodRules.checkPods(job, problems);
+    }
+    findings.addAll(errors(manifest, problems));
     job.spec().warnings().stream()
         .limit(ProblemCollector.MAX_PROBLEMS)
         .forEach(each -> findings.add(warning(manifest, each)));
@@ -122,6 +140,61 @@ public final class ManifestChecker {
     }
     return new CheckResult(
         manifest, findings, problems.isEmpty() ? Optional.of(job) : Optional.empty());
+  }
+
+  /** Reads a job together with the object that it refers to, and says if that is not at hand. */
+  private Job read(
+      Manifest manifest, Framework framework, ObjectNode stored, List<Finding> findings) {
+    Job job = JobReader.read(framework, stored, defaults);
+    ObjectReference awaited = job.spec().awaited();
+    if (awaited == null) {
+      return job;
+    }
+    Optional<Manifest> own = referenced.find(awaited);
+    Optional<Manifest> found = own.or(() -> ReferencedObjects.findShipped(awaited));
+    if (found.isEmpty()) {
+      findings.add(
+          Finding.warning(
+              manifest,
+              "spec",
+              "only its own fields were checked, since no file has the "
+                  + awaited
+                  + "; add that file"));
+    } else if (own.isEmpty()) {
+      findings.add(
+          Finding.note(manifest, "It is checked against the " + awaited + " that Coxswain ships"));
+    }
+    return found
+        .map(object -> JobReader.read(framework, stored, defaults, specOf(object)))
+        .orElse(job);
+  }
+
+  private CheckResult checkReferenced(Manifest manifest, Framework.ReferencedKind kind) {
+    ProblemCollector problems = new ProblemCollector();
+    AdmissionCheck.admit(manifest, schemas.ofJob(kind.kind()), false, problems);
+    if (problems.isEmpty()) {
+      ObjectNode plain = Json.object().set("spec", kind.plainJob().apply(manifest.name()));
+      plain.putObject("metadata").put("name", "job").put("namespace", namespace);
+      String prefix = new ObjectReference(kind.kind(), "", manifest.name()) + ": ";
+      JobReader.read(
+              FrameworkRegistry.installedWith(kind.kind()).orElseThrow(),
+              plain,
+              defaults,
+              specOf(manifest))
+          .spec()
+          .problems()
+          .stream()
+          .filter(each -> each.field().startsWith(prefix))
+          .forEach(
+              each ->
+                  problems.add(
+                      each.field().substring(prefix.length()), each.message(), each.remedy()));
+    }
+    return new CheckResult(manifest, errors(manifest, problems), Optional.empty());
+  }
+
+  private static JsonNode specOf(Manifest manifest) {
+    return manifest.asNewObject().get("spec") instanceof ObjectNode spec ? spec : Json.object();
   }
 
   private CheckResult checkOther(Manifest manifest) {

@@ -2,6 +2,7 @@ package io.coxswain.cli.check;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.text.Json;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
@@ -40,7 +41,7 @@ final class OpenApiSchemas {
 
   /** Reads a CRD's schema and adds that of {@code metadata}, which the API server has built in. */
   private JsonNode readCrd(ResourceKind kind) {
-    JsonNode crd = ManifestReader.bundled("k8s/crds/" + kind.resource() + ".yaml").get(0).body();
+    JsonNode crd = ManifestReader.bundled(FrameworkRegistry.crdFileOf(kind)).get(0).body();
     JsonNode schema = crd.at("/spec/versions/0/schema/openAPIV3Schema");
     schema.withObjectProperty("properties").set("metadata", ofType(ObjectMeta.class));
     return schema;

@@ -2,6 +2,11 @@ package io.coxswain.cli.check;
 
 import io.coxswain.cli.manifest.FieldPath;
 import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.model.Job;
+import io.coxswain.model.Replica;
+import io.coxswain.model.Role;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.plan.resources.PodManifest;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
@@ -47,6 +52,17 @@ final class PodRules {
                             replicas.path("template"),
                             FieldPath.field("spec." + field, role) + ".template"));
       }
+    }
+  }
+
+  /** Checks the first pod of each role, for a job whose pods are merged from several objects. */
+  static void checkPods(Job job, ProblemCollector problems) {
+    for (Role role : job.workload().roles()) {
+      Replica first = new Replica(role.key(), 0);
+      new PodRules(problems)
+          .checkTemplate(
+              PodManifest.of(job, RecoveryStatus.EMPTY, role, first),
+              "pod " + job.id().nameOf(first));
     }
   }
 

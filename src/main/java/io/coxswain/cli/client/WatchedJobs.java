@@ -133,7 +133,8 @@ public final class WatchedJobs implements AutoCloseable {
           follow(name.isEmpty() ? all : all.withFields("metadata.name=" + name), objects);
       if (response.ok()) {
         jobs.add(objects);
-      } else if (!response.notFound()) {
+      } else if (!response.notFound() && (!framework.isOptional() || kinds.size() == 1)) {
+        // The refusal comes even if there is no such CRD, which for an optional kind is likely.
         forbidden.add(framework.kind().plural());
       }
     }

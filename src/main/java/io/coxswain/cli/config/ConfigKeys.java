@@ -4,13 +4,11 @@ import static io.coxswain.cli.config.ConfigKey.matching;
 import static io.coxswain.cli.config.ConfigKey.number;
 import static io.coxswain.cli.config.ConfigKey.oneOf;
 import static io.coxswain.cli.config.ConfigKey.optional;
-import static java.util.stream.Collectors.toSet;
 
-import io.coxswain.framework.Framework;
-import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.history.HistoryUrl;
 import io.coxswain.model.CleanPodPolicy;
 import io.coxswain.model.settings.Setting;
+import io.coxswain.operator.KindSelection;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
@@ -21,12 +19,10 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Declares every configuration key, in the order of {@code conf/coxswain.yaml}. */
@@ -42,7 +38,7 @@ public final class ConfigKeys {
       key("namespace-selector", ConfigKeys::selector);
   static final ConfigKey<String> LEASE_NAMESPACE =
       key("lease-namespace", matching("|" + DNS_LABEL, "name one namespace, or leave it empty"));
-  public static final ConfigKey<List<Framework>> KINDS = key("kinds", ConfigKeys::kinds);
+  public static final ConfigKey<KindSelection> KINDS = key("kinds", KindSelection::parse);
   static final ConfigKey<String> CLUSTER_DOMAIN =
       key("cluster-domain", matching("|" + DNS_NAME, "write a domain such as cluster.local"));
   static final ConfigKey<String> GANG_SCHEDULER =
@@ -140,21 +136,6 @@ public final class ConfigKeys {
     Setting.ALL.forEach(
         setting -> keys.put(setting, key("defaults." + setting.name(), setting.parser())));
     return keys;
-  }
-
-  private static List<Framework> kinds(String text) {
-    if (text.equalsIgnoreCase("all")) {
-      return FrameworkRegistry.ALL;
-    }
-    List<String> known =
-        FrameworkRegistry.ALL.stream().map(framework -> framework.kind().name()).toList();
-    Set<String> chosen =
-        Arrays.stream(text.split(",", -1))
-            .map(kind -> Choices.choose(kind.strip(), known))
-            .collect(toSet());
-    return FrameworkRegistry.ALL.stream()
-        .filter(framework -> chosen.contains(framework.kind().name()))
-        .toList();
   }
 
   private static double fraction(String text) {

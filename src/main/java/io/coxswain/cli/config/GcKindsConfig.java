@@ -148,7 +148,7 @@ final class GcKindsConfig {
             plural,
             plural);
     if (FrameworkRegistry.ALL.stream()
-        .anyMatch(own -> own.kind().resource().equals(resource.resource()))) {
+        .anyMatch(own -> !own.isOptional() && own.kind().resource().equals(resource.resource()))) {
       throw error("names a kind that Coxswain runs, to which the gc keys apply already; remove it");
     }
     return resource;

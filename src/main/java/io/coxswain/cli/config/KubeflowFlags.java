@@ -58,7 +58,7 @@ public final class KubeflowFlags {
     ignore("replicas always share the jobs through Leases", "leader-elect", "leader-election-id");
     ignore("every job has a reconciler of its own", "controller-threads");
     ignore("writes-in-flight bounds the requests", "kube-api-qps", "kube-api-burst");
-    ignore("MPIJob is not supported", "mpi-kubectl-delivery-image");
+    ignore("an MPIJob of v2beta1 uses SSH and not kubectl", "mpi-kubectl-delivery-image");
     ignore(
         "there is no webhook",
         "webhook-server-port",
@@ -152,9 +152,11 @@ public final class KubeflowFlags {
     if (schemes.removeIf("MPIJob"::equalsIgnoreCase)) {
       if (schemes.isEmpty()) {
         throw new IllegalArgumentException(
-            "--enable-scheme names only MPIJob, which is not supported");
+            "--enable-scheme names only MPIJob, whose v1 is not supported; for v2beta1, set kinds");
       }
-      warnings.add("--enable-scheme=MPIJob has no effect: MPIJob is not supported");
+      warnings.add(
+          "--enable-scheme=MPIJob has no effect: it means v1, and Coxswain serves v2beta1 where its"
+              + " own CRD is installed");
     }
     if (!schemes.isEmpty()) {
       set(ConfigKeys.KINDS, String.join(",", schemes));

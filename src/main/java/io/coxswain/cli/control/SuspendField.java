@@ -40,6 +40,7 @@ final class SuspendField {
   }
 
   private static JsonPointer pointerOf(ResourceKind kind) {
-    return JsonPointer.compile(FrameworkRegistry.named(kind.name()).orElseThrow().suspendField());
+    return JsonPointer.compile(
+        "/" + FrameworkRegistry.of(kind).runPolicyPath().replace('.', '/') + "/suspend");
   }
 }

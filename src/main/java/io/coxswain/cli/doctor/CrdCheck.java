@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.operator.StartupChecks;
@@ -26,13 +27,17 @@ record CrdCheck(ClusterReader cluster, Installation installation) {
 
   void run(Consumer<Finding> findings) {
     List<ResourceKind> kinds =
-        Stream.concat(installation.kinds().stream(), Stream.of(FailureLog.KIND)).toList();
+        Stream.concat(
+                installation.frameworks(cluster).stream()
+                    .flatMap(each -> FrameworkRegistry.kindsOf(each).stream()),
+                Stream.of(FailureLog.KIND))
+            .toList();
     List<ResourceKind> missing = kinds.stream().filter(kind -> !cluster.serves(kind)).toList();
     if (!missing.isEmpty()) {
       String text = "These CRDs are not installed: " + names(missing) + ".";
-      String remedy = "Install them: " + StartupChecks.APPLY_CRDS;
+      String remedy = "Install them: " + applyCommands(missing);
       findings.accept(
-          missing.containsAll(installation.kinds())
+          missing.containsAll(installation.kinds(cluster))
               ? Finding.error(text + " Coxswain does not start without one for jobs.", remedy)
               : Finding.warning(text, remedy));
     }
@@ -52,8 +57,7 @@ record CrdCheck(ClusterReader cluster, Installation installation) {
   private Age ageOf(ResourceKind kind) {
     JsonNode stored = versionOf(crdOf(kind), kind);
     JsonNode ours =
-        versionOf(
-            ManifestReader.bundled("k8s/crds/" + kind.resource() + ".yaml").get(0).body(), kind);
+        versionOf(ManifestReader.bundled(FrameworkRegistry.crdFileOf(kind)).get(0).body(), kind);
     String schema = "/schema/openAPIV3Schema";
     boolean hasSubresources =
         ours.path("subresources").propertyNames().stream()
@@ -68,7 +72,7 @@ record CrdCheck(ClusterReader cluster, Installation installation) {
   }
 
   private static Finding describe(Age age, List<ResourceKind> kinds) {
-    String remedy = "Replace them, which changes no job: " + StartupChecks.APPLY_CRDS;
+    String remedy = "Replace them, which changes no job: " + applyCommands(kinds);
     return switch (age) {
       case CURRENT ->
           Finding.ok("These CRDs have all of this release's fields: " + names(kinds) + ".");
@@ -130,6 +134,10 @@ record CrdCheck(ClusterReader cluster, Installation installation) {
         .filter(version -> Json.text(version, "name").equals(kind.version()))
         .findFirst()
         .orElse(Json.MAPPER.missingNode());
+  }
+
+  private static String applyCommands(List<ResourceKind> kinds) {
+    return kinds.stream().map(StartupChecks::applyCrdOf).distinct().collect(joining(" && "));
   }
 
   private static String names(List<ResourceKind> kinds) {

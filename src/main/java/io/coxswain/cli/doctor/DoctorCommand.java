@@ -109,6 +109,7 @@ public final class DoctorCommand implements Callable<Integer> {
       report.check("crds", new CrdCheck(cluster, installation)::run);
       report.check("rights", new RightsCheck(cluster, installation)::run);
       report.check("kubeflow", new KubeflowCheck(cluster, installation)::run);
+      report.check("kinds", new OptionalKindsCheck(cluster, installation)::run);
       report.check("webhooks", new WebhookCheck(cluster, installation)::run);
       report.check("kueue", new KueueCheck(cluster, installation)::run);
       report.check("history", new HistoryCheck(cluster, installation)::run);

@@ -19,8 +19,19 @@ record Installation(
     return deployment.filter(Deployment::isActive).isPresent();
   }
 
-  List<ResourceKind> kinds() {
-    return options.frameworks().stream().map(Framework::kind).toList();
+  /** The kinds that it serves or should, without the optional ones that are not asked for. */
+  List<Framework> frameworks(ClusterReader cluster) {
+    return options.frameworks().stream()
+        .filter(
+            each ->
+                !each.isOptional()
+                    || options.kinds().named().contains(each)
+                    || options.kinds().claims(each, cluster.discovery(each.kind())))
+        .toList();
+  }
+
+  List<ResourceKind> kinds(ClusterReader cluster) {
+    return frameworks(cluster).stream().map(Framework::kind).toList();
   }
 
   List<String> servedNamespaces(ClusterReader cluster) {

@@ -69,8 +69,8 @@ record KubeflowCheck(ClusterReader cluster, Installation installation) {
 
   private boolean sharesAKind(Deployment kubeflow) {
     List<String> schemes = valuesOf("enable-scheme", kubeflow);
-    return installation.kinds().stream()
-        .filter(kind -> kind.group().equals("kubeflow.org"))
+    return installation.kinds(cluster).stream()
+        .filter(kind -> kind.apiVersion().equals("kubeflow.org/v1"))
         .anyMatch(kind -> schemes.isEmpty() || Choices.match(kind.name(), schemes).isPresent());
   }
 

@@ -44,8 +44,8 @@ record KueueCheck(ClusterReader cluster, Installation installation) {
                         "No ConfigMap supplies the configuration of the " + kueue + ".", BY_HAND));
     List<String> enabled = integrationsIn(file);
     List<String> disabled =
-        installation.kinds().stream()
-            .filter(kind -> kind.group().equals("kubeflow.org") && cluster.serves(kind))
+        installation.kinds(cluster).stream()
+            .filter(kind -> kind.group().endsWith("kubeflow.org") && cluster.serves(kind))
             .map(kind -> kind.group() + "/" + kind.singular())
             .filter(integration -> !enabled.contains(integration))
             .toList();

@@ -26,11 +26,12 @@ record RightsCheck(ClusterReader cluster, Installation installation) {
 
   void run(Consumer<Finding> findings) {
     List<Framework> kinds =
-        installation.options().frameworks().stream()
+        installation.frameworks(cluster).stream()
             .filter(each -> cluster.serves(each.kind()))
             .toList();
     List<RequiredPermission> required =
-        new OperatorPermissions(installation.options()).required(kinds);
+        new OperatorPermissions(installation.options())
+            .required(kinds.stream().filter(each -> !each.isOptional()).toList());
     findings.accept(checkCaller(required));
     installation.account().ifPresent(account -> checkAccount(account, required, kinds, findings));
   }
@@ -87,6 +88,21 @@ record RightsCheck(ClusterReader cluster, Installation installation) {
             kinds.stream()
                 .map(each -> new RequiredPermission("update", each.kind(), "finalizers", namespace))
                 .toList()));
+    for (Framework kind : kinds) {
+      if (kind.isOptional()) {
+        features.add(
+            new Feature(
+                kind.kind().name() + " is not served",
+                new OperatorPermissions(installation.options()).onKind(kind)));
+      }
+      for (Framework.ReferencedKind referenced : kind.referencedKinds()) {
+        features.add(
+            new Feature(
+                "A job that refers to a %s waits".formatted(referenced.kind().name()),
+                RequiredPermission.to(
+                    referenced.kind(), referenced.namespaced() ? namespace : "", "get")));
+      }
+    }
     // An install for one namespace is meant to have no cluster-wide rights.
     if (namespace.isEmpty()) {
       features.add(

@@ -78,7 +78,8 @@ record WebhookCheck(ClusterReader cluster, Installation installation) {
     return webhook
         .path("rules")
         .valueStream()
-        .anyMatch(rule -> installation.kinds().stream().anyMatch(kind -> covers(rule, kind)));
+        .anyMatch(
+            rule -> installation.kinds(cluster).stream().anyMatch(kind -> covers(rule, kind)));
   }
 
   private static boolean covers(JsonNode rule, ResourceKind kind) {

@@ -1,5 +1,6 @@
 package io.coxswain.cli.local;
 
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.model.JobId;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.status.FailureLog;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Reports each state change, container restart and error of any job, and tracks whether the jobs
@@ -109,7 +111,7 @@ final class JobStateWatcher implements AutoCloseable {
     for (Restart restart : NewRestarts.between(before, recovery).byKubelet()) {
       changes.accept("%s restarts a container: %s".formatted(title(kind, job), restart.cause()));
     }
-    stateOf(job).ifPresent(state -> recordState(kind, job, state));
+    stateOf(kind, job).ifPresent(state -> recordState(kind, job, state));
     if (typeOf(uid).equals(FAILED)) {
       errorsOf(uid).jobFailed(recovery, readFailureLog(kind, job));
     } else {
@@ -175,17 +177,13 @@ final class JobStateWatcher implements AutoCloseable {
   }
 
   /** Reads a job's state from its last condition, whose message is the current cause. */
-  private static Optional<State> stateOf(GenericKubernetesResource job) {
-    return job.get("status", "conditions") instanceof List<?> conditions
-            && !conditions.isEmpty()
-            && conditions.get(conditions.size() - 1) instanceof Map<?, ?> last
-            && "True".equals(last.get("status"))
-        ? Optional.of(new State(text(last, "type"), text(last, "message")))
+  private static Optional<State> stateOf(ResourceKind kind, GenericKubernetesResource job) {
+    JsonNode status = Json.MAPPER.valueToTree(job.getAdditionalProperties().get("status"));
+    JsonNode conditions = FrameworkRegistry.of(kind).statusFormat().read(status).path("conditions");
+    JsonNode last = conditions.path(conditions.size() - 1);
+    return Json.text(last, "status").equals("True")
+        ? Optional.of(new State(Json.text(last, "type"), Json.text(last, "message")))
         : Optional.empty();
-  }
-
-  private static String text(Map<?, ?> condition, String field) {
-    return condition.get(field) instanceof String text ? text : "";
   }
 
   private static ResourceDefinitionContext context(ResourceKind kind) {

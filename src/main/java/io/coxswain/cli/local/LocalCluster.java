@@ -1,5 +1,7 @@
 package io.coxswain.cli.local;
 
+import static java.util.stream.Collectors.toSet;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import io.coxswain.cli.Logging;
@@ -7,10 +9,12 @@ import io.coxswain.cli.OperatorService;
 import io.coxswain.cli.check.CheckResult;
 import io.coxswain.cli.check.Finding;
 import io.coxswain.cli.check.ManifestChecker;
+import io.coxswain.cli.check.ReferencedObjects;
 import io.coxswain.cli.config.ConfigKeys;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.cli.manifest.Manifest;
 import io.coxswain.framework.Framework;
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.local.LocalModeException;
 import io.coxswain.local.controlplane.ControlPlane;
 import io.coxswain.local.controlplane.KubeBinaries;
@@ -29,6 +33,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -82,8 +87,17 @@ record LocalCluster(
       // Objects are created before the node and the operator start, so nothing runs if one is
       // refused.
       ManifestApplier applier = new ManifestApplier(client);
-      applier.install(Stream.concat(kinds().stream(), Stream.of(FailureLog.KIND)).toList());
-      String token = ReadOnlyUser.authorize(plane, client, kinds());
+      List<Framework> frameworks = frameworksFor(manifests);
+      List<ResourceKind> kinds = frameworks.stream().map(Framework::kind).toList();
+      applier.install(
+          Stream.concat(
+                  frameworks.stream().flatMap(each -> FrameworkRegistry.kindsOf(each).stream()),
+                  Stream.of(FailureLog.KIND))
+              .toList());
+      String token = ReadOnlyUser.authorize(plane, client, kinds);
+      if (frameworks.stream().anyMatch(each -> !each.referencedKinds().isEmpty())) {
+        applier.create(ReferencedObjects.shippedBeside(manifests));
+      }
       applier.create(manifests);
       PersistentVolumeStore volumes =
           keepVolumes ? PersistentVolumeStore.ofUser() : PersistentVolumeStore.temporary(plane);
@@ -91,7 +105,7 @@ record LocalCluster(
           keepVolumes
               ? new UserDirectories(System.getenv()).history()
               : plane.directory().resolve("history.db");
-      try (JobStateWatcher jobs = JobStateWatcher.start(client, kinds(), console::notice);
+      try (JobStateWatcher jobs = JobStateWatcher.start(client, kinds, console::notice);
           LocalNode node = LocalNode.start(plane, volumes, path, listener);
           OperatorService operator =
               OperatorService.start(
@@ -144,7 +158,8 @@ record LocalCluster(
               .collect(Collectors.joining("\n", "nothing was started, because of this:\n", "")));
     }
     checked.forEach(each -> each.job().ifPresent(job -> refuseIfItCannotRun(each.manifest(), job)));
-    List<String> served = kinds().stream().map(ResourceKind::name).toList();
+    List<String> served =
+        config.get(ConfigKeys.KINDS).frameworks().stream().map(each -> each.kind().name()).toList();
     if (manifests.stream().map(Manifest::kind).noneMatch(served::contains)) {
       throw new LocalModeException(
           "the files hold no job of these kinds: " + String.join(", ", served));
@@ -155,7 +170,9 @@ record LocalCluster(
   private void refuseIfItCannotRun(Manifest manifest, Job job) {
     if (job.runPolicy().suspend() || job.runPolicy().managedElsewhere()) {
       throw manifest.error(
-          "it would wait for ever; remove spec.runPolicy."
+          "it would wait for ever; remove "
+              + FrameworkRegistry.of(job.id().kind()).runPolicyPath()
+              + "."
               + (job.runPolicy().suspend() ? "suspend" : "managedBy"));
     }
     Optional<String> unsupported = UnsupportedJobCheck.reason(job);
@@ -170,8 +187,17 @@ record LocalCluster(
     }
   }
 
-  private List<ResourceKind> kinds() {
-    return config.get(ConfigKeys.KINDS).stream().map(Framework::kind).toList();
+  /** Each CRD lengthens the start, so an optional kind is left out if the files do not need it. */
+  private List<Framework> frameworksFor(List<Manifest> manifests) {
+    Set<String> used = manifests.stream().map(Manifest::kind).collect(toSet());
+    return config.get(ConfigKeys.KINDS).frameworks().stream()
+        .filter(
+            each ->
+                !each.isOptional()
+                    || manifests.isEmpty()
+                    || FrameworkRegistry.kindsOf(each).stream()
+                        .anyMatch(kind -> used.contains(kind.name())))
+        .toList();
   }
 
   private static String kubectlInstructions(ControlPlane plane, KubeBinaries binaries) {

@@ -2,6 +2,7 @@ package io.coxswain.cli.local;
 
 import io.coxswain.cli.manifest.Manifest;
 import io.coxswain.cli.manifest.ManifestReader;
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.local.LocalModeException;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.text.Json;
@@ -31,7 +32,7 @@ public record ManifestApplier(KubernetesClient client) {
 
   /** Installs the bundled CRDs of these kinds, and waits until they are served. */
   public void install(List<ResourceKind> kinds) throws InterruptedException {
-    kinds.forEach(kind -> create(ManifestReader.bundled("k8s/crds/" + kind.resource() + ".yaml")));
+    kinds.forEach(kind -> create(ManifestReader.bundled(FrameworkRegistry.crdFileOf(kind))));
     Instant deadline = Instant.now().plus(CRD_TIMEOUT);
     List<ResourceKind> awaited = new ArrayList<>(kinds);
     while (!awaited.isEmpty()) {

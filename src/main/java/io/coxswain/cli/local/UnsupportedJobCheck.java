@@ -1,5 +1,6 @@
 package io.coxswain.cli.local;
 
+import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.model.Job;
 import io.coxswain.model.Role;
 import io.coxswain.text.Json;
@@ -18,7 +19,17 @@ final class UnsupportedJobCheck {
    * Returns reason the job cannot run locally and what to do about it, or nothing if it can run.
    */
   static Optional<String> reason(Job job) {
-    if (!job.workload().hasServices()) {
+    if (job.spec().awaited() != null) {
+      return Optional.of(
+          "it would wait for ever for the " + job.spec().awaited() + "; add its file");
+    }
+    if (job.workload().dependencies().hasLauncher()) {
+      return Optional.of("its launcher reaches the workers over SSH; use a real cluster");
+    }
+    if (job.spec().scheduling() != null) {
+      return Optional.of("it needs a gang scheduler; run it without one");
+    }
+    if (job.id().kind().equals(TrainingJobFramework.KIND)) {
       return Optional.of(
           "its pods find each other through the API server and fixed ports; use a real cluster");
     }

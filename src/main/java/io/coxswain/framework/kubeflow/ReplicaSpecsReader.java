@@ -26,8 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param field the name of the map under {@code spec}
  * @param roles the canonical spellings of the kind's roles
  * @param allowsOtherRoles whether an unknown role gets pods and a warning, instead of a refusal
- * @param mainContainer the name of the container that trains
- * @param portName the name of the port on which replicas listen for their peers
+ * @param mainContainer the name of the container that trains, or empty if the first one does
+ * @param portName the name of the port on which replicas listen for their peers, or empty for none
  * @param port the number of that port, if the template does not declare it
  * @param restartPolicy the policy of a role that sets none
  */
@@ -127,10 +127,18 @@ record ReplicaSpecsReader(
         job.refuse(path + "[" + index + "].image", "the container has no image", "name one");
       }
       if (container instanceof ObjectNode object
-          && Json.text(container, "name").equals(mainContainer)) {
+          && (mainContainer.isEmpty()
+              ? index == 0
+              : Json.text(container, "name").equals(mainContainer))) {
         main = object;
       }
       index++;
+    }
+    if (main == null && mainContainer.isEmpty()) {
+      job.refuse(path, "the template has no container", "add one");
+    }
+    if (portName.isEmpty()) {
+      return PodTemplate.of(template, main == null ? "" : Json.text(main, "name"), port);
     }
     if (main == null) {
       job.refuse(

@@ -19,9 +19,10 @@ import java.util.Map;
 
 /** Describes XGBoostJob, whose Workers connect to the tracker on its one Master. */
 public final class XGBoostFramework implements Framework {
-  private static final KindTraits TRAITS =
-      KindTraits.DEFAULT.needingNewPods(
-          "XGBoost's tracker cannot bind its port again for a minute after it has stopped");
+  public static final String NEEDS_NEW_PODS =
+      "XGBoost's tracker cannot bind its port again for a minute after it has stopped";
+
+  private static final KindTraits TRAITS = KindTraits.DEFAULT.needingNewPods(NEEDS_NEW_PODS);
 
   private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(

@@ -5,6 +5,7 @@ import io.coxswain.framework.JobReadContext;
 import io.coxswain.framework.JobValidator;
 import io.coxswain.framework.trainingjob.TrainingJobSpec.Trainer;
 import io.coxswain.model.CleanPodPolicy;
+import io.coxswain.model.GangScheduling;
 import io.coxswain.model.KindTraits;
 import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
@@ -101,7 +102,7 @@ public final class TrainingJobFramework implements Framework {
             pods.trainer()));
     return new Workload(
         List.copyOf(roles),
-        TRAINER,
+        List.of(TRAINER),
         faultTolerant ? SuccessRule.ANY_THEN_IDLE : SuccessRule.ALL,
         RoleDependencies.selfRestoring(roles),
         (replica, pod) -> {},
@@ -115,6 +116,7 @@ public final class TrainingJobFramework implements Framework {
     Trainer trainer = spec.trainer();
     return new KindTraits(
         CleanPodPolicy.RUNNING,
+        /* ttl= */ null,
         sizesValid && spec.faultTolerant() ? RETRIES_PER_TRAINER * trainer.maxInstance() : null,
         // If the image's start script sees more Failed trainers than this, it exits with 0 without
         // training.
@@ -123,6 +125,7 @@ public final class TrainingJobFramework implements Framework {
         sizesValid && spec.isElastic()
             ? new KindTraits.Elasticity(trainer.minInstance(), trainer.maxInstance())
             : null,
+        GangScheduling.Defaults.NONE,
         TrainingJobStatus::of);
   }
 

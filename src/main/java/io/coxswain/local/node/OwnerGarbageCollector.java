@@ -6,7 +6,6 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.MixedOperation;
@@ -22,8 +21,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Deletes the pods and Services whose owners are gone, in place of kube-controller-manager. The
- * node's thread owns it.
+ * Deletes the pods, Services and claims whose owners are gone, in place of kube-controller-manager.
+ * The node's thread owns it.
  */
 final class OwnerGarbageCollector {
   private static final String FOREGROUND = "foregroundDeletion";
@@ -42,22 +41,27 @@ final class OwnerGarbageCollector {
       SharedIndexInformer<GenericKubernetesResource> cache) {}
 
   private final KubernetesClient client;
-  private final SharedIndexInformer<Service> services;
+  private final List<SharedIndexInformer<? extends HasMetadata>> dependents;
   private final Map<Kind, Owners> watched = new HashMap<>();
   private final Map<Kind, Instant> unknownUntil = new HashMap<>();
 
   OwnerGarbageCollector(KubernetesClient client) {
     this.client = client;
-    this.services = client.services().inAnyNamespace().runnableInformer(0);
+    this.dependents =
+        List.of(
+            client.services().inAnyNamespace().runnableInformer(0),
+            client.persistentVolumeClaims().inAnyNamespace().runnableInformer(0));
   }
 
   void start() {
-    services.run();
+    dependents.forEach(SharedIndexInformer::run);
   }
 
   void sweep(List<Pod> pods) {
     List<HasMetadata> children =
-        Stream.<HasMetadata>concat(pods.stream(), services.getStore().list().stream()).toList();
+        Stream.<HasMetadata>concat(
+                pods.stream(), dependents.stream().flatMap(each -> each.getStore().list().stream()))
+            .toList();
     children.stream().filter(this::allOwnersAreGone).forEach(this::delete);
     for (Owners owners : watched.values()) {
       owners.cache().getStore().list().stream()

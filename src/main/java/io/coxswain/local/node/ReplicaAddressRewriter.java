@@ -1,6 +1,7 @@
 package io.coxswain.local.node;
 
 import static io.coxswain.local.host.PortAllocator.LOOPBACK;
+import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.Labels;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -25,7 +26,8 @@ import java.util.stream.Stream;
  */
 final class ReplicaAddressRewriter {
   private static final String PORT = "(\\d{1,5})(?!\\w)";
-  private static final Pattern HOST_VARIABLE = Pattern.compile("(.+)_(?:ADDRS?|ADDRESS|HOSTS?)$");
+  private static final Pattern HOST_VARIABLE =
+      Pattern.compile("(.+)_(?:ADDRS?|ADDRESS|HOSTS?|URI)$");
   private static final Pattern REFERENCE_AND_PORT = Pattern.compile("\\$\\(([^)]+)\\):" + PORT);
 
   private final String namespace;
@@ -43,8 +45,11 @@ final class ReplicaAddressRewriter {
     String job = Pattern.quote(jobOf(pod));
     this.host =
         Pattern.compile(
-            "(%1$s-[a-z][a-z0-9-]*-\\d+)(?:\\.%1$s)?(?:\\.%2$s(?:\\.svc(?:\\.[\\w.-]*)?)?)?"
-                .formatted(job, Pattern.quote(namespace)));
+            "(%1$s-[a-z][a-z0-9-]*-\\d+)(?:\\.%3$s)?(?:\\.%2$s(?:\\.svc(?:\\.[\\w.-]*)?)?)?"
+                .formatted(
+                    job,
+                    Pattern.quote(namespace),
+                    Pattern.quote(requireNonNullElse(pod.getSpec().getSubdomain(), jobOf(pod)))));
     this.hostAndPort = Pattern.compile("(?<![\\w.-])" + host.pattern() + ":" + PORT);
     for (EnvVariable variable : variables) {
       if (variable.origin() == EnvVariable.Origin.OWN_HOST) {

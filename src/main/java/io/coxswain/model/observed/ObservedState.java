@@ -17,4 +17,5 @@ public record ObservedState(
     NodeHealth nodes,
     Map<String, Integer> priorities,
     ObservedLogs logs,
-    @Nullable CreateRefusal refusal) {}
+    @Nullable CreateRefusal refusal,
+    @Nullable ReferenceLookup reference) {}

@@ -7,6 +7,7 @@ import io.coxswain.model.CrdSchemaHint;
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodIncarnation;
+import io.coxswain.model.observed.PodState;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -85,10 +86,19 @@ public record AttemptStatus(
 
   /**
    * Whether a pod belongs to an earlier attempt or has been replaced. How a retired pod ends is
-   * ignored. It is deleted, unless it restarts in place.
+   * ignored. It is deleted, unless it restarts in place. A pod whose success still counts in this
+   * attempt is kept for its log.
    */
   public boolean isRetired(ObservedPod pod) {
-    return pod.incarnation().compareTo(incarnationOf(pod.replica())) < 0;
+    return pod.incarnation().compareTo(incarnationOf(pod.replica())) < 0
+        && !hasSucceededEarlier(pod);
+  }
+
+  private boolean hasSucceededEarlier(ObservedPod pod) {
+    return pod.incarnation().attempt() < number
+        && !pod.gone()
+        && pod.state().phase() == PodState.Phase.SUCCEEDED
+        && succeeded.contains(pod.replica());
   }
 
   /** What has happened to one replica's pods in this attempt. */

@@ -62,6 +62,7 @@ public enum ReasonCode {
   FINISHING("Finishing"),
   NAME_TAKEN("NameTaken"),
   ADOPTING("Adopting"),
+  REFERENCE_MISSING("ReferenceMissing"),
   QUEUED("Queued"),
   OLD_CHILDREN_REMAIN("OldChildrenRemain"),
 

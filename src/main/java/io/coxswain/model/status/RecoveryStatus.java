@@ -63,7 +63,9 @@ public record RecoveryStatus(
     @CrdSchemaHint("The pod that made the job fail, if one did.") String podAtFault,
     @CrdSchemaHint("What the replica that decides success wrote to its termination log.")
         String result,
-    @CrdSchemaHint("The index of that replica.") int resultIndex) {
+    @CrdSchemaHint("The index of that replica.") int resultIndex,
+    @CrdSchemaHint("The spec of the object that the job refers to, as JSON, as it was first read.")
+        String snapshot) {
 
   public static final RecoveryStatus EMPTY =
       new RecoveryStatus(
@@ -94,7 +96,8 @@ public record RecoveryStatus(
           List.of(),
           "",
           "",
-          0);
+          0,
+          "");
 
   public RecoveryStatus {
     attempt = requireNonNullElse(attempt, AttemptStatus.FIRST);
@@ -129,7 +132,8 @@ public record RecoveryStatus(
         suspensions,
         podAtFault,
         result,
-        resultIndex);
+        resultIndex,
+        snapshot);
   }
 
   public List<String> avoidedNodes() {

@@ -55,7 +55,18 @@ public record ReplicaIndexSet(@JsonValue Map<String, IntRanges> byRole) {
   }
 
   public boolean covers(Workload workload) {
-    return workload.roles().stream().allMatch(role -> count(role) == role.replicas());
+    return workload.roles().stream().allMatch(this::covers);
+  }
+
+  public boolean covers(Role role) {
+    return count(role) == role.replicas();
+  }
+
+  /** The members that belong to these roles. */
+  public ReplicaIndexSet within(List<Role> roles) {
+    Map<String, IntRanges> kept = new HashMap<>(byRole);
+    kept.keySet().retainAll(roles.stream().map(Role::key).toList());
+    return new ReplicaIndexSet(Map.copyOf(kept));
   }
 
   public List<Replica> members() {

@@ -72,7 +72,11 @@ public record PodTemplate(
 
   /** Returns a builder that holds a fresh copy of the template. */
   public PodManifestBuilder newBuilder() {
-    return new PodManifestBuilder((ObjectNode) Json.parse(json), mainContainer);
+    return newBuilder(0);
+  }
+
+  public PodManifestBuilder newBuilder(int attempt) {
+    return new PodManifestBuilder((ObjectNode) Json.parse(json), mainContainer, attempt);
   }
 
   private static Port portOf(JsonNode port) {

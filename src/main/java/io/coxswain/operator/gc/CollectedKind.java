@@ -7,6 +7,7 @@ import io.coxswain.kube.watch.WatchQuery;
 import io.coxswain.model.FinishedJob;
 import io.coxswain.model.JobId;
 import io.coxswain.model.ResourceKind;
+import io.coxswain.operator.KindSelection;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
 import java.time.Duration;
@@ -60,6 +61,8 @@ public record CollectedKind(
         .valueStream()
         .filter(each -> Json.text(each, "name").equals(resource.plural()))
         .filter(each -> each.path("namespaced").asBoolean(false))
+        // A kind that Coxswain serves is collected by its own rules, which know more.
+        .filter(each -> !KindSelection.hasOurCrd(each))
         .findFirst()
         .map(
             each ->

@@ -14,6 +14,7 @@ import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.CreateRefusal;
 import io.coxswain.operator.OperatorContext;
+import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.resources.ChildAction.Create;
 import io.vertx.core.Future;
@@ -35,6 +36,7 @@ final class ChildCreator {
   private static final Logger LOG = LoggerFactory.getLogger(ChildCreator.class);
 
   private final OperatorContext operator;
+  private final LogWorker worker;
   private final JobId job;
   private final Backoff backoff = new Backoff();
   private @Nullable CreateRefusal refusal;
@@ -51,7 +53,8 @@ final class ChildCreator {
     }
   }
 
-  ChildCreator(OperatorContext operator, JobId job) {
+  ChildCreator(OperatorContext operator, LogWorker worker, JobId job) {
+    this.worker = worker;
     this.operator = operator;
     this.job = job;
   }
@@ -76,8 +79,7 @@ final class ChildCreator {
       return Future.succeededFuture();
     }
     Batch batch = new Batch();
-    return send(
-            batch, creates, priority, kind -> kind != ChildKind.POD && kind != ChildKind.AUTOSCALER)
+    return send(batch, creates, priority, ChildKind::precedesPods)
         .compose(
             unused ->
                 send(
@@ -101,6 +103,45 @@ final class ChildCreator {
   }
 
   private Future<Void> send(Batch batch, Create create, Priority priority) {
+    return create.kind().isCreatedOnce()
+        ? postIfAbsent(batch, create, priority)
+        : post(batch, create, priority);
+  }
+
+  /** No watch shows these children, so the server is asked. Only their metadata is read. */
+  private Future<Void> postIfAbsent(Batch batch, Create create, Priority priority) {
+    return getMetadata(create, priority)
+        .compose(
+            response -> {
+              if (response.notFound()) {
+                return withKey(create).compose(ready -> post(batch, ready, priority));
+              }
+              if (!response.wasSent()) {
+                batch.withdrawn = true;
+              } else if (!response.ok()) {
+                recordRefusal(batch, CreateRefusal.Cause.TRANSIENT, create, response);
+              } else if (!ExistingChild.isUsableBy(job, create.kind(), response.json())) {
+                recordRefusal(
+                    batch, CreateRefusal.Cause.NAME_TAKEN, create, ApiResponse.of(409, ""));
+              }
+              return Future.succeededFuture();
+            });
+  }
+
+  private Future<Create> withKey(Create create) {
+    return create.kind() == ChildKind.SSH_KEY
+        ? worker
+            .run(job, () -> SshKeyPair.addTo(create.manifest().get()))
+            .map(secret -> new Create(create.kind(), create.name(), () -> secret))
+        : Future.succeededFuture(create);
+  }
+
+  private Future<ApiResponse> getMetadata(Create create, Priority priority) {
+    String path = ApiPaths.object(create.kind().kind(), job.namespace(), create.name());
+    return operator.queue().send(job.key(), priority, ApiRequest.get(path).metadataOnly());
+  }
+
+  private Future<Void> post(Batch batch, Create create, Priority priority) {
     String path =
         ApiPaths.collection(create.kind().kind(), job.namespace()) + "?fieldValidation=Ignore";
     return operator
@@ -111,10 +152,12 @@ final class ChildCreator {
               if (response.ok()) {
                 batch.created.add(create);
                 ChildDecoder.read(create.kind(), response.json(ChildDecoder.FIELDS))
+                    .filter(found -> !create.kind().isCreatedOnce())
                     .ifPresent(operator.cache()::remember);
               } else if (!response.wasSent()) {
                 batch.withdrawn = true;
-              } else if (response.conflict() || mayHaveBeenStored(response)) {
+              } else if (!create.kind().isCreatedOnce()
+                  && (response.conflict() || mayHaveBeenStored(response))) {
                 return findNameHolder(batch, create, response);
               } else {
                 recordRefusal(
@@ -135,13 +178,7 @@ final class ChildCreator {
    * pod's status ahead of the watch, its failure could be mistaken for the first among its peers.
    */
   private Future<Void> findNameHolder(Batch batch, Create create, ApiResponse createResponse) {
-    return operator
-        .queue()
-        .send(
-            job.key(),
-            Priority.URGENT,
-            ApiRequest.get(ApiPaths.object(create.kind().kind(), job.namespace(), create.name()))
-                .metadataOnly())
+    return getMetadata(create, Priority.URGENT)
         .onSuccess(
             response -> {
               Optional<DecodedChild> holder =

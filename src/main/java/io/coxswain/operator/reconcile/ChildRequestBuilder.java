@@ -49,7 +49,8 @@ final class ChildRequestBuilder {
     ArrayNode patch = Json.MAPPER.createArrayNode();
     if (action instanceof ChildAction.Update update) {
       test(patch, "/metadata/uid").put("value", update.uid());
-      add(patch, "/spec").set("value", update.manifest().path("spec"));
+      ChildAction.Update.bodyOf(update.manifest())
+          .forEach(field -> add(patch, "/" + field.getKey()).set("value", field.getValue()));
       if (!update.annotated()) {
         test(patch, ANNOTATIONS).putNull("value");
         add(patch, ANNOTATIONS).putObject("value");

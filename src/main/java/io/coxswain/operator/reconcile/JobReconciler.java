@@ -13,6 +13,7 @@ import io.coxswain.operator.logs.FailureLogRecorder;
 import io.coxswain.operator.logs.JobLogActivity;
 import io.coxswain.operator.logs.JobLogDiagnoses;
 import io.coxswain.operator.logs.LogActivityReader;
+import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.plan.Plan;
 import io.coxswain.plan.Planner;
 import io.coxswain.plan.resources.ChildAction;
@@ -32,6 +33,7 @@ final class JobReconciler {
   private final StatusWriter status;
   private final ChildCreator creator;
   private final ChildUpdater updater;
+  private final ReferenceReader reference;
   private final JobLogActivity logActivity;
   private final JobLogDiagnoses diagnoses;
   private final PodEventReader podEvents;
@@ -47,12 +49,14 @@ final class JobReconciler {
       OperatorContext operator,
       LogActivityReader logReader,
       FailureLogClient logClient,
+      LogWorker worker,
       JobId id,
       Runnable wake) {
     this.operator = operator;
     this.id = id;
     this.status = new StatusWriter(operator, wake);
-    this.creator = new ChildCreator(operator, id);
+    this.creator = new ChildCreator(operator, worker, id);
+    this.reference = new ReferenceReader(operator, wake);
     this.updater = new ChildUpdater(operator, id);
     this.absenceCheck = new PodAbsenceCheck(operator, id);
     this.logActivity = new JobLogActivity(logReader, wake);
@@ -63,6 +67,9 @@ final class JobReconciler {
 
   /** Makes one pass, and returns when the next is due even if nothing changes meanwhile. */
   Future<Optional<Instant>> reconcile(Job job) {
+    if (reference.readIfDue(job)) {
+      return Future.succeededFuture(Optional.empty());
+    }
     List<ChildResource> children = operator.cache().children(id.key());
     Plan plan = Planner.plan(job, observe(job, children), operator.now());
     failureLogs.observe(job, plan, children);
@@ -93,7 +100,8 @@ final class JobReconciler {
         operator.priorities().get(),
         new ObservedLogs(
             logActivity.of(children), diagnoses.of(children), logActivity.lastStepRead()),
-        creator.refusal(job, children));
+        creator.refusal(job, children),
+        reference.lookup());
   }
 
   /**

@@ -43,6 +43,7 @@ public final class ReconcilerRegistry {
   private final Launcher launcher;
   private final LogActivityReader logActivity;
   private final FailureLogClient failureLogs;
+  private final LogWorker worker;
   private final Predicate<JobKey> owned;
   private final BooleanSupplier podWatchIsCurrent;
   private final Set<String> runningUids = new HashSet<>();
@@ -62,6 +63,7 @@ public final class ReconcilerRegistry {
     this.launcher = launcher;
     this.logActivity = new LogActivityReader(operator, logWorker);
     this.failureLogs = failureLogs;
+    this.worker = logWorker;
     this.owned = owned;
     this.podWatchIsCurrent = podWatchIsCurrent;
   }
@@ -123,7 +125,7 @@ public final class ReconcilerRegistry {
             operator,
             loopScheduler,
             id,
-            wake -> new JobReconciler(operator, logActivity, failureLogs, id, wake),
+            wake -> new JobReconciler(operator, logActivity, failureLogs, worker, id, wake),
             this::needsReconciler,
             podWatchIsCurrent,
             listener);

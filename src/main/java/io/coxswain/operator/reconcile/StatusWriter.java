@@ -2,6 +2,7 @@ package io.coxswain.operator.reconcile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.kube.Backoff;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.kube.client.ApiRequest;
@@ -109,7 +110,11 @@ public final class StatusWriter {
         .send(
             job.id().key(),
             FairRequestQueue.Priority.URGENT,
-            request(job.id(), job.version(), () -> Json.MAPPER.valueToTree(status), ""))
+            request(
+                job.id(),
+                job.version(),
+                () -> FrameworkRegistry.of(job.id().kind()).statusFormat().write(status),
+                ""))
         .map(
             response -> {
               if (response.ok()) {
@@ -155,7 +160,9 @@ public final class StatusWriter {
     if (status.state() != job.status().state() || job.status().conditions().isEmpty()) {
       LOG.info("{} is {}: {}", job.id(), Setting.spell(status.state()), status.cause());
     }
-    if (operator.cache().job(job.id().uid()).isPresent()) {
+    // A new snapshot changes the workload, so the job must be read again when the watch brings it.
+    boolean sameSnapshot = status.recovery().snapshot().equals(job.status().recovery().snapshot());
+    if (sameSnapshot && operator.cache().job(job.id().uid()).isPresent()) {
       operator.cache().put(job.withStatus(status, version));
     }
   }

@@ -1,7 +1,8 @@
 package io.coxswain.plan.context;
 
 import io.coxswain.model.Replica;
-import io.coxswain.model.RoleDependencies;
+import io.coxswain.model.Role;
+import io.coxswain.model.Workload;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,18 +131,20 @@ public final class AttemptStatusBuilder {
             last.failed()));
   }
 
-  /** Begins the next attempt, which retires every pod and forgets every replica's end. */
+  /**
+   * Begins the next attempt. That retires every pod and forgets every replica's end, except in the
+   * roles that run once and have done so.
+   */
   public void beginNext(
-      RoleDependencies roles,
-      @Nullable RetryDelay retryDelay,
-      boolean charged,
-      int failuresInARow) {
+      Workload workload, @Nullable RetryDelay retryDelay, boolean charged, int failuresInARow) {
     if (!launched.isEmpty()) {
-      previousSize = (int) launched.members().stream().filter(roles::trains).count();
+      previousSize =
+          (int) launched.members().stream().filter(workload.dependencies()::trains).count();
     }
     number++;
     startTime = null;
-    requested = launched = ran = succeeded = failed = ReplicaIndexSet.EMPTY;
+    ran = succeeded = succeeded.within(finishedRoles(workload));
+    requested = launched = failed = ReplicaIndexSet.EMPTY;
     underWay = false;
     replaced = Map.of();
     newlyReplaced.clear();
@@ -187,6 +191,18 @@ public final class AttemptStatusBuilder {
         decidedAt,
         previousSize,
         lateRestart);
+  }
+
+  /** The roles that train together have finished only if all of them have. */
+  private List<Role> finishedRoles(Workload workload) {
+    Predicate<Role> trains = role -> workload.dependencies().training().contains(role.key());
+    return workload.roles().stream()
+        .filter(role -> role.runsOnce() && succeeded.covers(role))
+        .filter(
+            role ->
+                !trains.test(role)
+                    || workload.roles().stream().filter(trains).allMatch(succeeded::covers))
+        .toList();
   }
 
   private ReplicaHistory historyOf(Replica replica) {

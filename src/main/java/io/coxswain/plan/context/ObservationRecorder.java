@@ -1,11 +1,12 @@
 package io.coxswain.plan.context;
 
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.observed.ReferenceLookup;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Records in the recovery status what must be remembered of the pods after they are gone. */
+/** Records in the recovery status what must be remembered of objects after they are gone. */
 final class ObservationRecorder {
   private ObservationRecorder() {}
 
@@ -13,12 +14,17 @@ final class ObservationRecorder {
     PlanContext recorded =
         context.update(
             status -> {
-              context.currentPods().forEach(pod -> status.attempt().recordPod(pod, context.now()));
+              context.currentPods().stream()
+                  .filter(pod -> pod.incarnation().attempt() >= context.attempt().number())
+                  .forEach(pod -> status.attempt().recordPod(pod, context.now()));
+              if (context.observed().reference() instanceof ReferenceLookup.Found found) {
+                status.setSnapshot(found.snapshot());
+              }
               status.setMissingNodes(missingNodes(context));
             });
     boolean allHaveJustRun =
         !recorded.attempt().underWay()
-            && context.job().isValid()
+            && context.job().isRunnable()
             && recorded.attempt().ran().covers(context.workload());
     return allHaveJustRun ? recorded.update(status -> status.attempt().markUnderWay()) : recorded;
   }

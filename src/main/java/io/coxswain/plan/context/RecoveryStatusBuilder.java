@@ -40,6 +40,7 @@ public final class RecoveryStatusBuilder {
   private String podAtFault;
   private String result;
   private int resultIndex;
+  private String snapshot;
 
   RecoveryStatusBuilder(RecoveryStatus from) {
     this.from = from;
@@ -61,6 +62,7 @@ public final class RecoveryStatusBuilder {
     podAtFault = from.podAtFault();
     result = from.result();
     resultIndex = from.resultIndex();
+    snapshot = from.snapshot();
   }
 
   public AttemptStatusBuilder attempt() {
@@ -157,6 +159,10 @@ public final class RecoveryStatusBuilder {
     badNodes = nodes.equals(BadNodes.NONE) ? null : nodes;
   }
 
+  void setSnapshot(String json) {
+    snapshot = json;
+  }
+
   void setMissingNodes(Map<String, Instant> nodes) {
     missingNodes = Map.copyOf(nodes);
   }
@@ -193,6 +199,7 @@ public final class RecoveryStatusBuilder {
         from.suspensions(),
         podAtFault,
         sameAttempt ? result : "",
-        sameAttempt ? resultIndex : 0);
+        sameAttempt ? resultIndex : 0,
+        snapshot);
   }
 }

@@ -116,6 +116,7 @@ public final class PodClassifier {
           .orElse(result);
     }
     return mustKeepServing(context.job(), role, pod)
+            || LauncherPolicy.awaits(context, pod.replica())
         ? new ReplicaResult(
             Verdict.RETRYABLE, pod, time, new PodEndReason.ServerExited(PodLocation.of(pod)))
         : new ReplicaResult(Verdict.SUCCEEDED, pod, time, exit.reason());

@@ -20,6 +20,12 @@ final class RetryRules {
     if (role.importance() == Role.Importance.AUXILIARY) {
       return Verdict.DISRUPTED;
     }
+    if (exitCode != null && role.exitCodes().fatal().contains(exitCode)) {
+      return Verdict.PERMANENT;
+    }
+    if (exitCode != null && role.exitCodes().free().contains(exitCode)) {
+      return Verdict.DISRUPTED;
+    }
     return switch (role.restartPolicy()) {
       case ALWAYS, ON_FAILURE, REPLACE -> Verdict.RETRYABLE;
       case NEVER ->

@@ -3,6 +3,7 @@ package io.coxswain.plan.lifecycle;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.Replica;
+import io.coxswain.model.Role;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobStatus;
@@ -14,8 +15,11 @@ import io.coxswain.plan.reason.Reason;
 import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Implements {@code activeDeadlineSeconds} and {@code start-timeout}. Both run from stored times,
@@ -42,28 +46,62 @@ public final class DeadlinePolicy {
   public static PolicyResult<JobOutcome> startTimeout(PlanContext context) {
     AttemptStatus attempt = context.attempt();
     Duration timeout = context.job().setting(Setting.START_TIMEOUT);
-    Instant due =
-        Optional.ofNullable(attempt.startTime())
-            .flatMap(start -> Durations.after(start, timeout))
-            .orElse(null);
-    if (due == null
+    if (timeout.equals(Durations.NEVER)
         || attempt.underWay()
         || context.hasTrainingEnded()
         || !context.job().isValid()) {
       return PolicyResult.none();
     }
+    List<Replica> late =
+        context.workload().replicas().stream()
+            .filter(
+                replica ->
+                    !attempt.ran().contains(replica) && timedSince(context, replica).isPresent())
+            .toList();
+    Instant due =
+        late.stream()
+            .flatMap(replica -> timedSince(context, replica).stream())
+            .min(Comparator.naturalOrder())
+            .flatMap(start -> Durations.after(start, timeout))
+            .orElse(null);
+    if (due == null) {
+      return PolicyResult.none();
+    }
     if (!context.hasPassed(due)) {
       return PolicyResult.waitingUntil(due);
     }
-    List<Replica> late =
-        context.workload().replicas().stream()
-            .filter(replica -> !attempt.ran().contains(replica))
-            .toList();
     Reason delay = whyLate(context, late);
     Reason reason = new OutcomeReason.StartTimeoutExceeded(late.size(), timeout, delay);
     return PolicyResult.of(
         JobOutcome.failedToStart(context.now(), reason)
             .blaming(delay instanceof PodWaitingReason waiting ? waiting.pod().name() : ""));
+  }
+
+  /**
+   * A replica that waits for another role to complete is timed from the creation of its own pod,
+   * since that role's work may take any time.
+   */
+  private static Optional<Instant> timedSince(PlanContext context, Replica replica) {
+    return context.roleOf(replica).filter(role -> awaitsCompletion(context, role)).isPresent()
+        ? context.podOf(replica).map(pod -> pod.lastCommandOrCreation().plusSeconds(1))
+        : Optional.ofNullable(context.attempt().startTime());
+  }
+
+  private static boolean awaitsCompletion(PlanContext context, Role role) {
+    Set<String> awaited = new HashSet<>(Set.of(role.key()));
+    List<Role> roles = context.workload().roles();
+    // Where prerequisites form a chain, each role comes after those that it waits for.
+    for (int index = roles.size() - 1; index >= 0; index--) {
+      if (awaited.contains(roles.get(index).key())) {
+        for (Role.Prerequisite each : roles.get(index).prerequisites()) {
+          if (each.complete()) {
+            return true;
+          }
+          awaited.add(each.role());
+        }
+      }
+    }
+    return false;
   }
 
   private static Reason whyLate(PlanContext context, List<Replica> late) {

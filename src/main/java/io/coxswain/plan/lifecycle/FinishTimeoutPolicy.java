@@ -61,10 +61,12 @@ public final class FinishTimeoutPolicy {
   }
 
   /**
-   * Whether a job waits at all. Beside parameter servers it does not, as workers may never exit.
+   * Whether a job waits at all. Beside parameter servers or a launcher it does not, as workers may
+   * never exit.
    */
   public static boolean appliesTo(Job job) {
     return !job.workload().dependencies().hasParameterServers()
+        && !job.workload().dependencies().hasLauncher()
         && !job.setting(Setting.FINISH_TIMEOUT).isZero();
   }
 

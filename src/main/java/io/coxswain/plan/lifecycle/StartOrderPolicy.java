@@ -3,14 +3,20 @@ package io.coxswain.plan.lifecycle;
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
+import io.coxswain.model.Role.Prerequisite;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
+import io.coxswain.model.status.ReplicaIndexSet;
 import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.reason.PendingReason;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
- * Implements {@code start-order}: each role's pods are created once the role before it is Ready.
+ * Decides which roles may have pods yet. Under {@code start-order}, each role waits until the one
+ * before it is Ready. A role may also have prerequisites of its own.
  */
 public final class StartOrderPolicy {
   /** A wide job is created over several passes, so that it can report and react in between. */
@@ -18,37 +24,34 @@ public final class StartOrderPolicy {
 
   private StartOrderPolicy() {}
 
-  /** The roles whose pods may be created now. If that is not all, the last one is awaited. */
+  /** The roles whose pods may be created now. */
   public static List<Role> startableRoles(PlanContext context) {
-    List<Role> startable = new ArrayList<>();
-    for (String key : orderOf(context.job())) {
-      Role role = context.workload().role(key).orElse(null);
-      if (role == null) {
-        continue;
-      }
-      startable.add(role);
-      if (!role.members().stream().allMatch(replica -> isReady(context, replica))) {
-        return startable;
-      }
-    }
-    return context.workload().roles();
-  }
-
-  /** The replicas whose pods begin an attempt, if nothing stands in their way. */
-  public static List<Replica> firstBatch(Job job) {
-    return firstRoles(job).stream()
-        .flatMap(role -> role.members().stream())
-        .limit(MAX_PODS_PER_PASS)
+    return rolesInTurn(context).stream()
+        .filter(role -> unmetPrerequisite(context, role).isEmpty())
         .toList();
   }
 
-  private static List<Role> firstRoles(Job job) {
-    return orderOf(job).stream()
-        .flatMap(key -> job.workload().role(key).stream())
-        .filter(role -> role.replicas() > 0)
-        .findFirst()
-        .map(List::of)
-        .orElse(job.workload().roles());
+  /** Why a role is not among the {@link #startableRoles}. */
+  public static PendingReason whyWaiting(PlanContext context, Role role) {
+    List<Role> inTurn = rolesInTurn(context);
+    Prerequisite awaited =
+        unmetPrerequisite(context, role)
+            .orElseGet(() -> new Prerequisite(inTurn.get(inTurn.size() - 1).key(), false));
+    String name = context.workload().role(awaited.role()).orElseThrow().name();
+    return new PendingReason.StartOrder(role.name(), name, awaited.complete());
+  }
+
+  /** The replicas whose pods begin the stored attempt, if nothing stands in their way. */
+  public static List<Replica> firstBatch(Job job) {
+    ReplicaIndexSet done = job.status().recovery().attempt().succeeded();
+    Predicate<Prerequisite> isMet =
+        each -> job.workload().role(each.role()).filter(done::covers).isPresent();
+    return firstRoles(job).stream()
+        .filter(role -> role.prerequisites().stream().allMatch(isMet))
+        .flatMap(role -> role.members().stream())
+        .filter(replica -> !done.contains(replica))
+        .limit(MAX_PODS_PER_PASS)
+        .toList();
   }
 
   /**
@@ -63,9 +66,49 @@ public final class StartOrderPolicy {
         : job.workload().startOrder();
   }
 
+  /** The roles that {@code start-order} has reached. If that is not all, the last is awaited. */
+  private static List<Role> rolesInTurn(PlanContext context) {
+    List<Role> reached = new ArrayList<>();
+    for (String key : orderOf(context.job())) {
+      Role role = context.workload().role(key).orElse(null);
+      if (role == null) {
+        continue;
+      }
+      reached.add(role);
+      if (!isReady(context, role)) {
+        return reached;
+      }
+    }
+    return context.workload().roles();
+  }
+
+  private static List<Role> firstRoles(Job job) {
+    return orderOf(job).stream()
+        .flatMap(key -> job.workload().role(key).stream())
+        .filter(role -> role.replicas() > 0)
+        .findFirst()
+        .map(List::of)
+        .orElse(job.workload().roles());
+  }
+
+  private static Optional<Prerequisite> unmetPrerequisite(PlanContext context, Role role) {
+    return role.prerequisites().stream().filter(each -> !isMet(context, each)).findFirst();
+  }
+
+  private static boolean isMet(PlanContext context, Prerequisite prerequisite) {
+    Role role = context.workload().role(prerequisite.role()).orElse(null);
+    return role == null
+        || (prerequisite.complete()
+            ? context.attempt().succeeded().covers(role)
+            : isReady(context, role));
+  }
+
   /** A replica that has ended for good will never be Ready, so it is not waited for. */
-  private static boolean isReady(PlanContext context, Replica replica) {
-    return context.attempt().hasEnded(replica)
-        || context.podOf(replica).filter(pod -> pod.state().ready()).isPresent();
+  private static boolean isReady(PlanContext context, Role role) {
+    return role.members().stream()
+        .allMatch(
+            replica ->
+                context.attempt().hasEnded(replica)
+                    || context.podOf(replica).filter(pod -> pod.state().ready()).isPresent());
   }
 }

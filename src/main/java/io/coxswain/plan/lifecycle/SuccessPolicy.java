@@ -2,28 +2,66 @@ package io.coxswain.plan.lifecycle;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
+import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.PodExit;
 import io.coxswain.plan.reason.OutcomeReason;
+import io.coxswain.plan.reason.Reason;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Tells whether enough pods of the role that decides success have succeeded. */
+/** Tells whether enough pods of the roles that decide success have succeeded. */
 public final class SuccessPolicy {
   private SuccessPolicy() {}
 
   /** The job's success, if the pods that had succeeded by a given time are enough. */
   public static Optional<JobOutcome> metBy(
       PlanContext context, Classification classification, Instant deadline) {
-    Role role = successRole(context).orElse(null);
-    if (role == null) {
-      return Optional.empty();
-    }
+    return forEnoughRoles(context, role -> successOf(context, classification, role, deadline))
+        .stream()
+        .findFirst()
+        .map(reason -> JobOutcome.succeeded(context.now(), reason));
+  }
+
+  /**
+   * When the policy was met. It is empty until then, and always for a policy that also depends on
+   * the pods that have not succeeded.
+   */
+  static Optional<Instant> metAt(PlanContext context) {
+    Stream<Instant> times = forEnoughRoles(context, role -> timeOfSuccess(context, role)).stream();
+    Optional<Instant> time =
+        oneRoleIsEnough(context)
+            ? times.min(Comparator.naturalOrder())
+            : times.max(Comparator.naturalOrder());
+    // A node's clock may be ahead of ours, which must not lengthen the finish-timeout.
+    return time.map(each -> Collections.min(List.of(each, context.now())));
+  }
+
+  /** The answers for the roles that have succeeded, or none if those roles are not enough. */
+  private static <T> List<T> forEnoughRoles(
+      PlanContext context, Function<Role, Optional<T>> success) {
+    List<String> keys = context.workload().successRoles();
+    List<T> answers =
+        keys.stream()
+            .flatMap(key -> context.workload().role(key).stream())
+            .filter(role -> context.attempt().succeeded().count(role) > 0)
+            .flatMap(role -> success.apply(role).stream())
+            .toList();
+    return oneRoleIsEnough(context) || answers.size() == keys.size() ? answers : List.of();
+  }
+
+  private static boolean oneRoleIsEnough(PlanContext context) {
+    return context.workload().successRule() == SuccessRule.ALL_OF_ONE_ROLE;
+  }
+
+  private static Optional<Reason> successOf(
+      PlanContext context, Classification classification, Role role, Instant deadline) {
     List<Replica> succeeded =
         role.members().stream()
             .filter(replica -> succeededBy(context, role, replica, deadline))
@@ -31,7 +69,7 @@ public final class SuccessPolicy {
     boolean met =
         !succeeded.isEmpty()
             && switch (context.workload().successRule()) {
-              case ALL -> succeeded.size() == role.replicas();
+              case ALL, ALL_OF_ONE_ROLE -> succeeded.size() == role.replicas();
               case FIRST -> succeeded.get(0).index() == 0;
               case ANY -> true;
               case ANY_THEN_IDLE ->
@@ -42,43 +80,22 @@ public final class SuccessPolicy {
       return Optional.empty();
     }
     String firstPod = context.job().id().nameOf(succeeded.get(0));
-    return Optional.of(
-        JobOutcome.succeeded(
-            context.now(), new OutcomeReason.Completed(role.name(), succeeded.size(), firstPod)));
+    return Optional.of(new OutcomeReason.Completed(role.name(), succeeded.size(), firstPod));
   }
 
-  /**
-   * When the policy was met. It is empty until then, and always for a policy that also depends on
-   * the pods that have not succeeded.
-   */
-  static Optional<Instant> metAt(PlanContext context) {
-    Role role = successRole(context).orElse(null);
-    if (role == null) {
-      return Optional.empty();
-    }
+  private static Optional<Instant> timeOfSuccess(PlanContext context, Role role) {
     List<Replica> succeeded =
         role.members().stream().filter(context.attempt().succeeded()::contains).toList();
     Stream<Instant> ends = succeeded.stream().map(replica -> endOf(context, role, replica));
-    Optional<Instant> time =
-        switch (context.workload().successRule()) {
-          case ALL ->
-              succeeded.size() == role.replicas()
-                  ? ends.max(Comparator.naturalOrder())
-                  : Optional.empty();
-          case FIRST -> succeeded.get(0).index() == 0 ? ends.findFirst() : Optional.empty();
-          case ANY -> ends.min(Comparator.naturalOrder());
-          case ANY_THEN_IDLE -> Optional.empty();
-        };
-    // A node's clock may be ahead of ours, which must not lengthen the finish-timeout.
-    return time.map(each -> Collections.min(List.of(each, context.now())));
-  }
-
-  /** The role that decides success, once at least one of its replicas has succeeded. */
-  private static Optional<Role> successRole(PlanContext context) {
-    return context
-        .workload()
-        .role(context.workload().successRole())
-        .filter(role -> context.attempt().succeeded().count(role) > 0);
+    return switch (context.workload().successRule()) {
+      case ALL, ALL_OF_ONE_ROLE ->
+          succeeded.size() == role.replicas()
+              ? ends.max(Comparator.naturalOrder())
+              : Optional.empty();
+      case FIRST -> succeeded.get(0).index() == 0 ? ends.findFirst() : Optional.empty();
+      case ANY -> ends.min(Comparator.naturalOrder());
+      case ANY_THEN_IDLE -> Optional.empty();
+    };
   }
 
   private static boolean succeededBy(

@@ -48,7 +48,7 @@ public final class Suspension {
           for (ObservedPod pod : context.livePods()) {
             status.addContainerRestarts(ContainerRestartCount.toStore(context, pod.replica()));
           }
-          status.attempt().beginNext(context.workload().dependencies(), null, false, 0);
+          status.attempt().beginNext(context.workload(), null, false, 0);
         });
   }
 }

@@ -3,6 +3,7 @@ package io.coxswain.plan.reason;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.CreateRefusal;
 import io.coxswain.model.observed.DependentResource;
+import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Durations;
@@ -250,8 +251,8 @@ public interface PendingReason extends Reason {
     }
   }
 
-  /** A role waits for the one before it in {@code start-order}. */
-  record StartOrder(String role, String awaitedRole) implements PendingReason {
+  /** A role waits for another to be Ready, or to complete. */
+  record StartOrder(String role, String awaitedRole, boolean complete) implements PendingReason {
     @Override
     public Priority priority() {
       return Priority.START_ORDER;
@@ -264,7 +265,49 @@ public interface PendingReason extends Reason {
 
     @Override
     public String message() {
-      return role + " starts once " + awaitedRole + " is Ready";
+      return role + " starts once " + awaitedRole + (complete ? " has completed" : " is Ready");
+    }
+  }
+
+  /** A lost worker is not replaced at once, since its launcher will probably end the attempt. */
+  record LauncherMayExit() implements PendingReason {
+    @Override
+    public Priority priority() {
+      return Priority.RETRY_DELAY;
+    }
+
+    @Override
+    public ReasonCode code() {
+      return ReasonCode.STARTING;
+    }
+
+    @Override
+    public String message() {
+      return "Waiting to see whether the launcher exits";
+    }
+  }
+
+  /**
+   * The job refers to an object that it cannot have yet.
+   *
+   * @param problem why not, or empty if the object does not exist
+   */
+  record ReferenceMissing(ObjectReference object, String problem) implements PendingReason {
+    @Override
+    public Priority priority() {
+      return Priority.CREATE_REFUSED;
+    }
+
+    @Override
+    public ReasonCode code() {
+      return ReasonCode.REFERENCE_MISSING;
+    }
+
+    @Override
+    public String message() {
+      return "Waiting for "
+          + object
+          + (problem.isEmpty() ? ", which does not exist" : ", which cannot be used: " + problem);
     }
   }
 

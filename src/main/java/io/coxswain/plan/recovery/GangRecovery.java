@@ -1,6 +1,7 @@
 package io.coxswain.plan.recovery;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
@@ -9,10 +10,12 @@ import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
+import io.coxswain.plan.failure.LauncherPolicy;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.StallDetector;
 import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.reason.FailureReason;
+import io.coxswain.plan.reason.LauncherReason;
 import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
@@ -51,7 +54,10 @@ public final class GangRecovery {
     this.classification = classification;
     this.futileRestarts = new FutileRestartPolicy(context);
     List<ReplicaResult> failed = classification.failed();
-    Set<Replica> concernAll = GangMembers.concerningAll(context, failed);
+    Set<Replica> concernAll =
+        GangMembers.concerningAll(context, failed).stream()
+            .filter(replica -> !LauncherPolicy.replacesAlone(context, replica))
+            .collect(toSet());
     this.members = failed.stream().filter(each -> concernAll.contains(each.replica())).toList();
     this.others =
         Replacements.of(
@@ -118,6 +124,9 @@ public final class GangRecovery {
     if (lostMember.isPresent()) {
       return PolicyResult.of(restartAll(lostMember.get()));
     }
+    if (context.workload().dependencies().hasLauncher() && !suggestsLostPeer(failure)) {
+      return PolicyResult.of(fail(failure));
+    }
     if (!mayFollowFromStall(failure)) {
       return hold(failure, false);
     }
@@ -125,6 +134,11 @@ public final class GangRecovery {
     return stall
         .map(this::recoverFromStall)
         .or(() -> hold(failure, StallDetector.isReadingLogs(stall)));
+  }
+
+  /** A launcher's workers never exit, so that they still run is no reason to hold a failure. */
+  private static boolean suggestsLostPeer(HeldFailure failure) {
+    return failure.victim() || failure.reason() == ReasonCode.NCCL_ERROR;
   }
 
   /**
@@ -172,8 +186,10 @@ public final class GangRecovery {
   }
 
   private RecoveryDecision restartAll(ReplicaResult cause) {
+    boolean workerFailed =
+        cause.reason() instanceof LauncherReason launcher && launcher.loss().charged();
     return new RecoveryDecision.RestartAll(
-        RestartCause.of(cause), futileRestarts.countForGang(cause));
+        RestartCause.of(cause), futileRestarts.countForGang(cause) + (workerFailed ? 1 : 0));
   }
 
   private RecoveryDecision fail(HeldFailure failure) {

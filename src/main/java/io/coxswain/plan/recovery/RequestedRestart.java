@@ -22,7 +22,7 @@ public final class RequestedRestart {
    */
   public static boolean isDue(Job job) {
     return job.spec().restartRequest() != null
-        && job.isValid()
+        && job.isRunnable()
         && RestartRequest.of(job).equals(job.spec().restartRequest());
   }
 

@@ -13,6 +13,7 @@ import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.lifecycle.ContainerRestartCount;
 import io.coxswain.plan.lifecycle.ReplicaEndRecorder;
 import io.coxswain.plan.reason.InPlaceReason;
+import io.coxswain.plan.reason.LauncherReason;
 import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,9 +84,7 @@ final class RestartRecorder {
             status.setRestartMode(RestartMode.fallingBack(unusable.fallback()));
           }
 
-          status
-              .attempt()
-              .beginNext(context.workload().dependencies(), delay, cause.charged(), quickFailures);
+          status.attempt().beginNext(context.workload(), delay, cause.charged(), quickFailures);
         });
   }
 
@@ -133,6 +132,10 @@ final class RestartRecorder {
 
   private static void addToHistory(
       PlanContext context, RecoveryStatusBuilder status, RestartCause cause, FailureSeries series) {
+    if (cause.reason() instanceof LauncherReason) {
+      // One fault makes one entry, and the loss of the worker has made it.
+      return;
+    }
     status.addRestart(
         new Restart(
             context.now().truncatedTo(ChronoUnit.SECONDS),

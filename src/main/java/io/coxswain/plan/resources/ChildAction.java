@@ -5,8 +5,10 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.PodIncarnation;
 import io.coxswain.model.observed.WrapperCommand;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,12 +28,19 @@ public sealed interface ChildAction {
       implements ChildAction {}
 
   /**
-   * Gives a dependent resource the spec of a manifest, and adds the manifest's annotations to it.
+   * Gives a dependent resource the body of a manifest, and adds the manifest's annotations to it.
    *
    * @param annotated the object has annotations already
    */
   record Update(ChildKind kind, String name, String uid, boolean annotated, ObjectNode manifest)
-      implements ChildAction {}
+      implements ChildAction {
+    private static final List<String> NOT_IN_BODY = List.of("apiVersion", "kind", "metadata");
+
+    /** The fields of a manifest that an update replaces, such as {@code spec} or {@code data}. */
+    public static Stream<Map.Entry<String, JsonNode>> bodyOf(ObjectNode manifest) {
+      return manifest.propertyStream().filter(field -> !NOT_IN_BODY.contains(field.getKey()));
+    }
+  }
 
   /** Makes the job the owner of an object that has none, and gives it these annotations. */
   record Adopt(

@@ -1,14 +1,18 @@
 package io.coxswain.plan.resources;
 
 import io.coxswain.model.ChildKind;
+import io.coxswain.model.DesiredResource;
 import io.coxswain.model.JobId;
+import io.coxswain.model.Labels;
+import io.coxswain.model.Replica;
 import io.coxswain.text.Json;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Builds what every child of a job has: a name, labels, and an owner reference to the job. */
-final class ChildManifest {
+public final class ChildManifest {
   private ChildManifest() {}
 
   static ObjectNode of(JobId job, ChildKind kind, String name, ObjectNode labels) {
@@ -19,6 +23,21 @@ final class ChildManifest {
     metadata.set("labels", labels);
     metadata.set("ownerReferences", ownerReferences(job));
     return child;
+  }
+
+  /** Builds a dependent resource that a kind has declared. Our labels win over its own. */
+  public static ObjectNode of(JobId job, DesiredResource resource, Predicate<Replica> running) {
+    ObjectNode body = resource.body().of(running);
+    ObjectNode labels = Json.object();
+    body.at("/metadata/labels").forEachEntry(labels::set);
+    ObjectNode child = of(job, resource.kind(), resource.name(), labels.setAll(Labels.of(job)));
+    ObjectNode metadata = child.withObjectProperty("metadata");
+    body.at("/metadata/annotations")
+        .forEachEntry((name, value) -> metadata.withObjectProperty("annotations").set(name, value));
+    if (resource.outlivesJob()) {
+      metadata.remove("ownerReferences");
+    }
+    return child.setAll(body).set("metadata", metadata);
   }
 
   static JsonNode ownerReferences(JobId job) {

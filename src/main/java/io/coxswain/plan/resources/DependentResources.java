@@ -9,9 +9,12 @@ import io.coxswain.model.DesiredResource;
 import io.coxswain.model.GangScheduling;
 import io.coxswain.model.Job;
 import io.coxswain.model.Labels;
+import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.DependentResource;
 import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.failure.LostNodePolicy;
+import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.text.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +26,6 @@ import tools.jackson.databind.node.ObjectNode;
  * Keeps a job's dependent resources as its spec says, and deletes those that it no longer needs.
  */
 public final class DependentResources {
-  private static final List<String> NOT_IN_BODY = List.of("apiVersion", "kind", "metadata");
 
   private record Wanted(ChildKind kind, String name, ObjectNode manifest) {}
 
@@ -37,14 +39,37 @@ public final class DependentResources {
     Set<String> services = serviceNames(context.job());
     for (DependentResource dependent : context.children().dependents()) {
       boolean isWanted =
-          dependent.kind() == ChildKind.SERVICE
-              ? services.contains(dependent.name())
-              : wanted.stream().anyMatch(each -> each.kind() == dependent.kind());
+          (dependent.kind() == ChildKind.SERVICE && services.contains(dependent.name()))
+              || wanted.stream().anyMatch(each -> each.kind() == dependent.kind());
       if (!isWanted) {
         changes.add(ChildChanges.delete(dependent));
       }
     }
     return ChildChanges.concat(changes);
+  }
+
+  /**
+   * Whether pods must wait, because an object that they need has a name that is still taken. They
+   * would otherwise mount what an earlier job left.
+   */
+  static boolean holdPodsBack(PlanContext context) {
+    return context.workload().dependentResources().stream()
+        .filter(resource -> resource.kind().precedesPods())
+        .flatMap(resource -> context.children().holderOf(resource.kind(), resource.name()).stream())
+        .anyMatch(holder -> !context.children().owns(holder) || holder.isDeleting());
+  }
+
+  /** The creates that go ahead of each batch of pods, and do nothing where the object exists. */
+  static List<ChildAction> createdOnce(Job job) {
+    return job.workload().dependentResources().stream()
+        .filter(resource -> resource.kind().isCreatedOnce())
+        .<ChildAction>map(
+            resource ->
+                new ChildAction.Create(
+                    resource.kind(),
+                    resource.name(),
+                    () -> ChildManifest.of(job.id(), resource, replica -> false)))
+        .toList();
   }
 
   public static ChildChanges deleteAll(PlanContext context) {
@@ -63,11 +88,24 @@ public final class DependentResources {
               scheduling.groupKind(), job.id().name(), PodGroups.manifest(context, scheduling)));
     }
     for (DesiredResource resource : job.workload().dependentResources()) {
-      ObjectNode manifest =
-          ChildManifest.of(job.id(), resource.kind(), resource.name(), Labels.of(job.id()));
-      wanted.add(new Wanted(resource.kind(), resource.name(), manifest.setAll(resource.body())));
+      if (!resource.kind().isCreatedOnce()) {
+        ObjectNode manifest =
+            ChildManifest.of(job.id(), resource, replica -> isRunning(context, replica));
+        wanted.add(new Wanted(resource.kind(), resource.name(), manifest));
+      }
     }
     return wanted;
+  }
+
+  private static boolean isRunning(PlanContext context, Replica replica) {
+    return context
+        .podOf(replica)
+        .filter(
+            pod ->
+                pod.isRunning()
+                    && !pod.isDeleting()
+                    && LostNodePolicy.downSince(context, pod).isEmpty())
+        .isPresent();
   }
 
   /**
@@ -91,6 +129,9 @@ public final class DependentResources {
     if (!context.children().owns(holder)) {
       return OrphanAdoption.adoptOrAwait(context, holder);
     }
+    if (holder.isDeleting() && kind.precedesPods()) {
+      return ChildChanges.pending(new PendingReason.OldChildRemains(holder));
+    }
     if (holder instanceof DependentResource dependent
         && !dependent.isDeleting()
         && !dependent.digest().equals(digest)) {
@@ -103,15 +144,16 @@ public final class DependentResources {
   /** Stored objects carry this digest, so another formula would update every one of them. */
   private static String digestOfBody(ObjectNode manifest) {
     String body =
-        manifest
-            .propertyStream()
-            .filter(field -> !NOT_IN_BODY.contains(field.getKey()))
+        ChildAction.Update.bodyOf(manifest)
             .map(field -> Json.write(field.getValue()))
             .collect(joining());
     return UUID.nameUUIDFromBytes(body.getBytes(UTF_8)).toString();
   }
 
   private static Set<String> serviceNames(Job job) {
+    if (!job.workload().hasServices()) {
+      return Set.of();
+    }
     return job.sharesService()
         ? Set.of(job.id().name())
         : job.workload().replicas().stream().map(job.id()::nameOf).collect(toSet());

@@ -71,11 +71,13 @@ public final class FinishedJobCleanup {
         }
       }
     }
-    boolean keepsServices = policy == CleanPodPolicy.NONE || policy == CleanPodPolicy.STOP;
+    boolean keepsPods = policy == CleanPodPolicy.NONE || policy == CleanPodPolicy.STOP;
     for (ChildResource child : children) {
-      boolean isKeptService =
-          child.kind() == ChildKind.SERVICE && (keepsServices || keptPods.contains(child.name()));
-      if (child instanceof DependentResource && !isKeptService) {
+      boolean servesKeptPod =
+          (keepsPods && child.kind() == ChildKind.CONFIG_MAP)
+              || (child.kind() == ChildKind.SERVICE
+                  && (keepsPods || keptPods.contains(child.name())));
+      if (child instanceof DependentResource && !servesKeptPod) {
         changes.add(ChildChanges.delete(child));
       }
     }
@@ -114,7 +116,10 @@ public final class FinishedJobCleanup {
   }
 
   private ChildChanges applyPolicy(ObservedPod pod, boolean hasStopped) {
-    if (policy == CleanPodPolicy.NONE || (policy != CleanPodPolicy.ALL && hasStopped)) {
+    // A launcher has the only log of its job, so no policy deletes it once it has ended.
+    boolean keepsEnded =
+        policy != CleanPodPolicy.ALL || job.workload().dependencies().isLauncher(pod.replica());
+    if (policy == CleanPodPolicy.NONE || (keepsEnded && hasStopped)) {
       return ChildChanges.NONE;
     }
     Instant sidecarsDue = finishedAt().plus(SIDECAR_GRACE);
@@ -155,10 +160,13 @@ public final class FinishedJobCleanup {
 
   /**
    * After a success, the other replicas get {@code finish-timeout} to finish writing. An Evaluator
-   * is never stopped then, because it still has the last model to score.
+   * is never stopped then, because it still has the last model to score. A launcher's workers run
+   * nothing once it has ended.
    */
   private Optional<Instant> stopTime(ObservedPod pod) {
-    if (job.status().state() != JobState.SUCCEEDED || PodStopCheck.runsOnlySidecars(job, pod)) {
+    if (job.status().state() != JobState.SUCCEEDED
+        || PodStopCheck.runsOnlySidecars(job, pod)
+        || job.workload().dependencies().servesLauncher(pod.replica())) {
       return Optional.of(now);
     }
     if (job.workload().dependencies().evaluators().contains(pod.replica().role())) {

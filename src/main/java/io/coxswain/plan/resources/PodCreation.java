@@ -59,7 +59,9 @@ public final class PodCreation {
     if (job.sharesService()) {
       addService(job.id().name(), () -> ServiceManifest.shared(job));
     }
-    boolean mayCreatePods = !job.isGang() || (attemptIsStored && gangWait.isEmpty());
+    boolean mayCreatePods =
+        (!job.isGang() || (attemptIsStored && gangWait.isEmpty()))
+            && !DependentResources.holdPodsBack(context);
     List<Role> startable = StartOrderPolicy.startableRoles(context);
     job.workload().roles().forEach(role -> addRole(role, startable, mayCreatePods));
     if (job.isGang()
@@ -68,8 +70,11 @@ public final class PodCreation {
         && context.attempt().launched().isEmpty()) {
       waits.add(ChildChanges.of(new FollowUp.ConfirmNoOtherPods()));
     }
+    List<ChildAction> needed = pods.isEmpty() ? List.of() : DependentResources.createdOnce(job);
     return ChildChanges.concat(waits)
-        .and(CreateRetry.filter(context, Stream.concat(services.stream(), pods.stream()).toList()));
+        .and(
+            CreateRetry.filter(
+                context, Stream.of(services, needed, pods).flatMap(List::stream).toList()));
   }
 
   private ChildChanges gangWait(boolean attemptIsStored) {
@@ -86,6 +91,7 @@ public final class PodCreation {
             ? OldPodLimit.check(context, role)
             : ChildChanges.NONE;
     waits.add(oldPods);
+    boolean awaitsOthers = false;
     for (Replica replica : members) {
       if (pods.size() == StartOrderPolicy.MAX_PODS_PER_PASS) {
         return;
@@ -98,8 +104,10 @@ public final class PodCreation {
         continue;
       }
       if (!startable.contains(role)) {
-        String awaited = startable.get(startable.size() - 1).name();
-        waits.add(ChildChanges.pending(new PendingReason.StartOrder(role.name(), awaited)));
+        if (!awaitsOthers) {
+          waits.add(ChildChanges.pending(StartOrderPolicy.whyWaiting(context, role)));
+        }
+        awaitsOthers = true;
       } else if (mayCreatePods && !isOwnServiceTerminating(serviceName)) {
         addPod(role, replica, oldPods.isEmpty());
       }
@@ -114,8 +122,7 @@ public final class PodCreation {
       waits.add(name);
       return;
     }
-    ChildChanges delay =
-        PodPreconditions.retryDelay(context, context.attempt().historyOf(replica).delay());
+    ChildChanges delay = PodPreconditions.replacementDelay(context, replica);
     if (!delay.isEmpty()) {
       waits.add(delay);
       return;

@@ -58,7 +58,7 @@ public final class PodGroups {
     } else {
       pod.label("scheduling.x-k8s.io/pod-group", job.name());
     }
-    if (Json.text(pod.spec(), "schedulerName").isEmpty()) {
+    if (Json.text(pod.spec(), "schedulerName").isEmpty() && !scheduling.scheduler().isEmpty()) {
       pod.spec().put("schedulerName", volcano ? "volcano" : scheduling.scheduler());
     }
   }
@@ -93,6 +93,7 @@ public final class PodGroups {
     } else if (scheduling.timeoutSeconds() != null) {
       spec.put("scheduleTimeoutSeconds", scheduling.timeoutSeconds());
     }
+    spec.setAll(scheduling.otherFields());
     return manifest;
   }
 
@@ -163,11 +164,10 @@ public final class PodGroups {
       left -= pods.intValue();
       for (ObjectNode container :
           pods.signum() == 0 ? List.<ObjectNode>of() : role.pod().containers()) {
-        JsonNode resources = container.path("resources");
-        JsonNode requested =
-            resources.path("requests").isEmpty()
-                ? resources.path("limits")
-                : resources.path("requests");
+        // Kubernetes takes a resource's limit for its request, where that is missing.
+        ObjectNode requested = Json.object();
+        container.at("/resources/limits").forEachEntry(requested::set);
+        container.at("/resources/requests").forEachEntry(requested::set);
         requested.forEachEntry(
             (name, amount) ->
                 sums.merge(name, Quantities.parse(amount).multiply(pods), BigDecimal::add));

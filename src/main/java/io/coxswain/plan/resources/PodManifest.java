@@ -38,8 +38,7 @@ public final class PodManifest {
     if (inPlace) {
       pod.annotate(Labels.DIGEST, digestOf(job, role));
     }
-    ObjectNode labels =
-        pod.metadata().withObjectProperty("labels").setAll(Labels.of(job.id(), replica));
+    ObjectNode labels = pod.metadata().withObjectProperty("labels");
     ObjectNode manifest =
         ChildManifest.of(job.id(), ChildKind.POD, job.id().nameOf(replica), labels);
     manifest
@@ -61,16 +60,26 @@ public final class PodManifest {
 
   private static PodManifestBuilder build(
       Job job, Role role, Replica replica, PodIncarnation incarnation, boolean inPlace) {
-    PodManifestBuilder pod = role.template().newBuilder();
-    job.workload().peerConfigurer().apply(replica, pod);
+    PodManifestBuilder pod = role.template().newBuilder(incarnation.attempt());
+    addIdentity(job, replica, pod);
     addRecovery(job, incarnation, role, replica, inPlace, pod);
     addNetworking(job, replica, pod);
     addPlacement(job, role, pod);
     addPromptLogging(job, pod);
-    if (job.workload().isLead(replica)) {
-      pod.label(Labels.JOB_ROLE, "master");
-    }
     return pod;
+  }
+
+  /** A kind may change these labels. If they then name no replica, an annotation does. */
+  private static void addIdentity(Job job, Replica replica, PodManifestBuilder pod) {
+    ObjectNode labels = pod.metadata().withObjectProperty("labels");
+    if (job.workload().isLead(replica)) {
+      labels.put(Labels.JOB_ROLE, "master");
+    }
+    labels.setAll(Labels.of(job.id(), replica));
+    job.workload().peerConfigurer().apply(replica, pod);
+    if (!labels.has(Labels.ROLE)) {
+      pod.annotate(Labels.REPLICA, replica.toString());
+    }
   }
 
   /** A gang's members restart together, so no kubelet may restart one's program alone. */
@@ -132,7 +141,7 @@ public final class PodManifest {
       pod.spec().put("dnsPolicy", "ClusterFirstWithHostNet");
     }
     if (job.sharesService() && job.workload().hasServices()) {
-      pod.spec().put("hostname", job.id().nameOf(replica)).put("subdomain", job.id().name());
+      pod.hostname(job.id().nameOf(replica), job.id().name());
     }
   }
 

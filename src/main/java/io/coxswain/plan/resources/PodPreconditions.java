@@ -5,6 +5,7 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
+import io.coxswain.plan.failure.LauncherPolicy;
 import io.coxswain.plan.reason.PendingReason;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,22 @@ final class PodPreconditions {
         .orElse(ChildChanges.NONE);
   }
 
-  static ChildChanges retryDelay(PlanContext context, @Nullable RetryDelay delay) {
+  /** What a pod that replaces one alone waits for: its retry delay, and then the launcher. */
+  static ChildChanges replacementDelay(PlanContext context, Replica replica) {
+    ChildChanges delay = retryDelay(context, context.attempt().historyOf(replica).delay());
+    if (!delay.isEmpty()) {
+      return delay;
+    }
+    return LauncherPolicy.replacementTime(context, replica)
+        .filter(time -> !context.hasPassed(time))
+        .map(
+            time ->
+                ChildChanges.pending(new PendingReason.LauncherMayExit())
+                    .and(ChildChanges.of(new FollowUp.RequeueAt(time))))
+        .orElse(ChildChanges.NONE);
+  }
+
+  private static ChildChanges retryDelay(PlanContext context, @Nullable RetryDelay delay) {
     if (delay == null || context.hasPassed(delay.until())) {
       return ChildChanges.NONE;
     }

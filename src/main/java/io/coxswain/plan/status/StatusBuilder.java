@@ -61,7 +61,7 @@ public final class StatusBuilder {
     boolean started =
         decided.started()
             || state == JobState.RUNNING
-            || (job.isValid() && decided.attempt().launched().covers(job.workload()));
+            || (job.isRunnable() && decided.attempt().launched().covers(job.workload()));
     return new RecoveryStatus(
         reason,
         decided.replacements() + ContainerRestartCount.total(context),
@@ -90,7 +90,8 @@ public final class StatusBuilder {
         Suspension.history(context, state),
         decided.podAtFault(),
         decided.result(),
-        decided.resultIndex());
+        decided.resultIndex(),
+        decided.snapshot());
   }
 
   /** Other jobs take the capacity of a suspended job, so it resumes at its minimum size. */

@@ -39,7 +39,7 @@ class ManifestCheckerTest {
           """
           org/v1         | org/v1beta1    |  1 | apiVersion       | write kubeflow.org/v1
           TFJob          | tfjob          |  2 | kind             | write TFJob
-          TFJob          | MPIJob         |  2 | kind             | use TFJob, PyTorchJob
+          TFJob          | MXJob          |  2 | kind             | use TFJob, PyTorchJob
           TFJob          | TFJb           |  2 | kind             | use TFJob, PyTorchJob
           TFJob          | ＴＦＪｏｂ     |  2 | kind             | <U+FF34>
           name: rich     | name: Rich     |  4 | metadata.name    | lower-case
@@ -128,7 +128,9 @@ class ManifestCheckerTest {
   @Test
   void everyKeywordAndRuleOfTheCrdsIsUnderstood() {
     OpenApiSchemas schemas = new OpenApiSchemas();
-    FrameworkRegistry.ALL.forEach(framework -> assertUnderstood(schemas.ofJob(framework.kind())));
+    FrameworkRegistry.ALL.stream()
+        .flatMap(framework -> FrameworkRegistry.kindsOf(framework).stream())
+        .forEach(kind -> assertUnderstood(schemas.ofJob(kind)));
   }
 
   @Test

@@ -118,7 +118,7 @@ class ConfigurationTest {
           colour: blue                        | "colour" is not a configuration key; coxswain run --help lists them
           http: 8080                          | "http" is not a configuration key; it holds http.host
           http: {port: 65536}                 | "65536" is not valid for http.port; write a whole number from 0 to 65535, or off
-          kinds: [TFJob, MPIJob]              | "TFJob,MPIJob" is not valid for kinds; use TFJob
+          kinds: [TFJob, MXJob]               | "TFJob,MXJob" is not valid for kinds; use TFJob
           gc: {max-ttl: 3600}                 | "3600" is not valid for gc.max-ttl; write a duration
           defaults: {recovery: all}           | "all" is not valid for defaults.recovery; use auto, replica or gang
           namespaces: {ml: {recovery: all}}   | "all" is not valid for namespaces.ml.recovery; use auto, replica or gang

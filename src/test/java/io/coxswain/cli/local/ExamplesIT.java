@@ -10,8 +10,12 @@ import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.framework.JobReader;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.Job;
+import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.Role;
+import io.coxswain.model.observed.ObjectReference;
+import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.plan.resources.PodManifest;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
@@ -68,11 +72,9 @@ class ExamplesIT {
   void everyTemplateMakesAPodThatTheApiServerAccepts(ResourceKind kind) {
     for (Job job : stored(kind)) {
       for (Role role : job.workload().roles()) {
-        ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod");
-        pod.putObject("metadata").put("name", job.id().name());
-        pod.set("spec", role.template().newBuilder().spec());
-
-        String path = "/api/v1/namespaces/default/pods?dryRun=All&fieldValidation=Strict";
+        ObjectNode pod =
+            PodManifest.of(job, RecoveryStatus.EMPTY, role, new Replica(role.key(), 0));
+        String path = "/api/v1/namespaces/" + NS.name() + "/pods?dryRun=All&fieldValidation=Strict";
         assertThat(client.raw(path, "POST", Json.write(pod))).contains("Pending");
       }
     }
@@ -87,10 +89,19 @@ class ExamplesIT {
   private static List<Job> stored(ResourceKind kind) {
     Framework framework = FrameworkRegistry.named(kind.name()).orElseThrow();
     JsonNode list = Json.parse(client.raw(ApiPaths.collection(kind, NS.name())));
-    return list.path("items")
-        .valueStream()
-        .map(job -> JobReader.read(framework, job, Examples.DEFAULTS))
-        .toList();
+    return list.path("items").valueStream().map(job -> read(framework, (ObjectNode) job)).toList();
+  }
+
+  private static Job read(Framework framework, ObjectNode manifest) {
+    Job job = JobReader.read(framework, manifest, Examples.DEFAULTS);
+    ObjectReference runtime = job.spec().awaited();
+    if (runtime == null) {
+      return job;
+    }
+    JsonNode stored =
+        TestCluster.shared()
+            .get(ApiPaths.object(runtime.kind(), runtime.namespace(), runtime.name()));
+    return JobReader.read(framework, manifest, Examples.DEFAULTS, stored.path("spec"));
   }
 
   private static List<ResourceKind> kinds() {

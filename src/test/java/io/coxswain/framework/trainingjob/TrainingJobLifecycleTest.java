@@ -269,7 +269,8 @@ class TrainingJobLifecycleTest {
       Map<String, ObservedPod> before = Map.copyOf(pods);
       ObservedLogs logs = new ObservedLogs(Map.of(), Map.copyOf(diagnoses), null);
       ObservedState observed =
-          new ObservedState(List.copyOf(pods.values()), NodeHealth.UNKNOWN, Map.of(), logs, null);
+          new ObservedState(
+              List.copyOf(pods.values()), NodeHealth.UNKNOWN, Map.of(), logs, null, null);
       Plan plan = Planner.plan(job, observed, now);
       manifest.set("status", Json.parse(Json.write(plan.status())));
       plan.actions().forEach(this::carryOut);

@@ -108,6 +108,8 @@ class ReplicaAddressRewriterTest {
   private Map<String, String> environment(String podName, EnvVariable... variables) {
     Pod pod =
         new PodBuilder()
+            .withNewSpec()
+            .endSpec()
             .withNewMetadata()
             .withNamespace("ml")
             .withName(podName)

@@ -28,7 +28,7 @@ import tools.jackson.databind.JsonNode;
 
 class PodAbsenceCheckTest {
   private static final ObservedState NOTHING =
-      new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null);
+      new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, null);
 
   private final JobScenario scenario = SampleJob.workers(2, "ExitCode").gang().start();
   private final JsonNode oldPod = scenario.manifest("worker-0");

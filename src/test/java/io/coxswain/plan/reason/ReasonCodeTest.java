@@ -217,6 +217,7 @@ class ReasonCodeTest {
       case NODE_NOT_READY -> pair().start().nodeDown("worker-1");
       case FINISHING -> pair().start().exit("worker-0", 0);
       case NAME_TAKEN -> besidePodOwnedBy("earlier-job").settle();
+      case REFERENCE_MISSING -> SampleJob.trainJob(null).submit();
       case ADOPTING -> onePass(besidePodOwnedBy(""));
       case QUEUED -> pair().gangScheduler("volcano").submit();
       case OLD_CHILDREN_REMAIN ->

@@ -68,7 +68,7 @@ class DependentResourcesTest {
             new DesiredResource(AUTOSCALER, "one", Json.object().put("data", "1")),
             new DesiredResource(AUTOSCALER, "two", Json.object().put("data", "2")));
     ObservedState nothing =
-        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null);
+        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, null);
 
     List<JsonNode> created =
         Planner.plan(job, nothing, JobScenario.START).actions().stream()
@@ -112,6 +112,7 @@ class DependentResourcesTest {
             List.of(),
             List.of(),
             Map.of(),
+            null,
             null);
     return new Job(job.id(), 1, 1, job.created(), false, declared, job.status());
   }

@@ -1,0 +1,4 @@
+# Generated from the Java model by: mvn -Dquick test -Dtest=CrdsTest -Dregenerate
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [mpijobs.kubeflow.org.yaml]
