@@ -9,7 +9,6 @@ import io.coxswain.history.store.OutcomeFeed;
 import io.coxswain.model.Job;
 import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.observed.ChildResource;
-import io.coxswain.text.Json;
 import io.coxswain.view.FailureLogView;
 import io.coxswain.view.JobIndex;
 import io.coxswain.view.JobView;
@@ -100,7 +99,7 @@ final class BusRequestHandler {
                     ? onCallerContext.future()
                     : Future.failedFuture(
                         Failure.UNAVAILABLE.because("too many requests are queued; ask again")))
-        .map(view -> new JsonObject(Json.write(view.get())))
+        .map(view -> BusJson.of(view.get()))
         .recover(cause -> Future.failedFuture(toReplyException(cause)));
   }
 
@@ -130,8 +129,7 @@ final class BusRequestHandler {
     if (request instanceof BusRequest.GetJob get) {
       Job job = cache.job(get.job()).orElseThrow(() -> JobCompletionWaiters.noSuchJob(get.job()));
       List<ChildResource> children = cache.children(get.job());
-      return Future.succeededFuture(
-          () -> JobView.detail(job, children, retention, NO_LOGS).putNull("deletionTime"));
+      return Future.succeededFuture(() -> JobView.detail(job, children, retention, NO_LOGS));
     }
     if (request instanceof BusRequest.ReadOutcomes feed) {
       return history

@@ -10,7 +10,6 @@ import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.model.status.ScaleStatus;
-import io.coxswain.text.Json;
 import io.coxswain.view.JobView;
 import io.coxswain.view.NewRestarts;
 import io.vertx.core.json.JsonObject;
@@ -81,7 +80,7 @@ record LifecycleEvent(EventType type, Job job, @Nullable ReasonCode reason, Stri
         .put("resourceVersion", Long.toString(job.version()))
         .put("reason", Objects.toString(reason, null))
         .put("cause", cause)
-        .put("job", new JsonObject(Json.write(JobView.summary(job))));
+        .put("job", BusJson.of(JobView.summary(job)));
   }
 
   private static boolean hasStatus(Job job) {
