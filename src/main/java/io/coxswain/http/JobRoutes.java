@@ -81,10 +81,7 @@ final class JobRoutes {
         .compose(
             logs ->
                 requests.sendJson(
-                    request,
-                    () ->
-                        JobView.detail(job, children, backend.retention(), logs)
-                            .putNull("deletionTime")));
+                    request, () -> JobView.detail(job, children, backend.retention(), logs)));
   }
 
   private Future<FailureLogView> failureLogsFor(Job job, Caller caller) {

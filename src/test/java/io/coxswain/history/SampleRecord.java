@@ -6,6 +6,7 @@ import io.coxswain.history.store.HistoryStore;
 import io.coxswain.history.store.JobSnapshot;
 import io.coxswain.history.timeline.Interruption;
 import io.coxswain.history.timeline.Period;
+import io.coxswain.history.timeline.PodPart;
 import io.coxswain.history.timeline.PodTime;
 import io.coxswain.history.timeline.SeriesPoint;
 import io.coxswain.history.timeline.StatusFacts;
@@ -93,7 +94,7 @@ public final class SampleRecord {
               pod,
               node,
               8,
-              true,
+              PodPart.GANG_MEMBER,
               number,
               number,
               start,

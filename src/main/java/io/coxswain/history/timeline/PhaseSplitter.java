@@ -47,6 +47,7 @@ final class PhaseSplitter {
   private final Map<String, List<PodTime>> podsByName;
   private final Map<Integer, List<PodTime.Run>> gangRuns;
   private final boolean gangLogsSteps;
+  private final Map<Integer, List<PodTime>> launchers;
 
   /** The changes that apply to every pod, by attempt. */
   private final NavigableMap<Integer, List<Change>> ofAllPods = new TreeMap<>();
@@ -62,11 +63,15 @@ final class PhaseSplitter {
     this.podsByName = timeline.pods().stream().collect(groupingBy(PodTime::name));
     this.gangRuns =
         timeline.pods().stream()
-            .filter(PodTime::gang)
+            .filter(pod -> pod.part() == PodPart.GANG_MEMBER)
             .flatMap(pod -> pod.runs().stream())
             .collect(groupingBy(PodTime.Run::attempt));
     this.gangLogsSteps =
         gangRuns.values().stream().flatMap(List::stream).anyMatch(run -> run.firstStep() != null);
+    this.launchers =
+        timeline.pods().stream()
+            .filter(pod -> pod.part() == PodPart.LAUNCHER)
+            .collect(groupingBy(PodTime::firstAttempt));
     Map<Integer, Interruption> ends = status.attemptEnds();
     status.interruptions().forEach(each -> add(each, each.equals(ends.get(each.attempt()))));
     for (SuspensionRecord suspension : status.suspensions()) {
@@ -197,26 +202,67 @@ final class PhaseSplitter {
         .subMap(pod.firstAttempt() - 1, true, pod.lastAttempt(), true)
         .values()
         .forEach(changes::addAll);
-    byPodName.getOrDefault(pod.name(), List.of()).stream()
-        .filter(
-            change ->
-                change.attempt() >= pod.firstAttempt() && change.attempt() <= pod.lastAttempt())
-        .forEach(changes::add);
+    changes.addAll(setbacksOf(pod));
+    if (pod.part() == PodPart.LAUNCHED) {
+      launchers
+          .getOrDefault(pod.firstAttempt(), List.of())
+          .forEach(launcher -> changes.addAll(setbacksOf(launcher)));
+    }
     for (PodTime.Run run : pod.runs()) {
-      trainingStartOf(pod, run)
-          .filter(start -> run.end() == null || start.isBefore(run.end()))
-          .ifPresent(start -> changes.add(new Change(run.attempt(), start, Phase.TRAINING)));
-      failuresOf(Stream.of(run))
-          .forEach(time -> changes.add(new Change(run.attempt(), time, Phase.RECOVERING)));
+      trainingStartsOf(pod, run)
+          .filter(start -> runsAfter(run, start))
+          .forEach(start -> changes.add(new Change(run.attempt(), start, Phase.TRAINING)));
     }
     changes.sort(IN_ORDER);
     return changes;
   }
 
-  private Optional<Instant> trainingStartOf(PodTime pod, PodTime.Run run) {
-    if (pod.gang()) {
-      return gangStarts.computeIfAbsent(run.attempt(), this::gangStartOf);
-    }
+  /** Returns the failures of this very pod, and the restarts that name it. */
+  private List<Change> setbacksOf(PodTime pod) {
+    return Stream.concat(
+            byPodName.getOrDefault(pod.name(), List.of()).stream()
+                .filter(
+                    change ->
+                        change.attempt() >= pod.firstAttempt()
+                            && change.attempt() <= pod.lastAttempt()),
+            pod.runs().stream()
+                .flatMap(
+                    run ->
+                        failuresOf(Stream.of(run))
+                            .map(time -> new Change(run.attempt(), time, Phase.RECOVERING))))
+        .toList();
+  }
+
+  private static boolean runsAfter(PodTime.Run run, Instant time) {
+    return run.end() == null || time.isBefore(run.end());
+  }
+
+  private Stream<Instant> trainingStartsOf(PodTime pod, PodTime.Run run) {
+    return switch (pod.part()) {
+      case INDEPENDENT, LAUNCHER -> ownStartOf(pod, run).stream();
+      case GANG_MEMBER -> gangStarts.computeIfAbsent(run.attempt(), this::gangStartOf).stream();
+      case LAUNCHED ->
+          launchers.getOrDefault(run.attempt(), List.of()).stream()
+              .flatMap(launcher -> startsUnder(launcher, run));
+      case INITIALIZER -> Stream.empty();
+    };
+  }
+
+  /** A worker trains from when both it and a run of its launcher have started. */
+  private Stream<Instant> startsUnder(PodTime launcher, PodTime.Run worker) {
+    return launcher.runs().stream()
+        .flatMap(
+            run ->
+                ownStartOf(launcher, run)
+                    .map(start -> Times.later(start, worker.start()))
+                    .filter(
+                        start ->
+                            runsAfter(run, start)
+                                && (!launcher.ended() || start.isBefore(launcher.held().to())))
+                    .stream());
+  }
+
+  private Optional<Instant> ownStartOf(PodTime pod, PodTime.Run run) {
     boolean logsSteps =
         run.followed()
             && podsNamed(pod.name())

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The time for which one pod held its place on a node, and when its program ran.
  *
- * @param gang whether the pod trains only while all members of its gang do
  * @param lastAttempt differs from {@code firstAttempt} only for a pod that restarts in place
  * @param ended whether {@code held} ends with the pod, and not merely when it was last seen
  */
@@ -28,7 +27,7 @@ public record PodTime(
     String name,
     String node,
     double accelerators,
-    boolean gang,
+    PodPart part,
     int firstAttempt,
     int lastAttempt,
     Instant created,
@@ -66,7 +65,7 @@ public record PodTime(
 
   /** Returns empty for a pod that has no node, and so holds nothing. */
   static Optional<PodTime> of(
-      ObservedPod pod, String mainContainer, double accelerators, Instant now) {
+      ObservedPod pod, PodPart part, String mainContainer, double accelerators, Instant now) {
     if (pod.node().isEmpty()) {
       return Optional.empty();
     }
@@ -93,7 +92,7 @@ public record PodTime(
             pod.name(),
             pod.node(),
             accelerators,
-            pod.gangMember(),
+            part,
             attempt,
             attempt,
             pod.created(),
@@ -102,7 +101,10 @@ public record PodTime(
             pod.state().container(mainContainer).map(main -> runsOf(pod, main)).orElse(List.of())));
   }
 
-  /** Combines two observations of this pod. Their order does not matter. */
+  /**
+   * Combines two observations of this pod. Their order does not matter. A replica can see a pod
+   * before the status that describes its role, and then knows too little.
+   */
   PodTime mergedWith(PodTime other) {
     Instant from = Times.earlier(held.from(), other.held.from());
     Instant to;
@@ -118,8 +120,8 @@ public record PodTime(
         uid,
         name,
         node,
-        accelerators,
-        gang,
+        Math.max(accelerators, other.accelerators),
+        other.part == PodPart.INDEPENDENT ? part : other.part,
         Math.min(firstAttempt, other.firstAttempt),
         Math.max(lastAttempt, other.lastAttempt),
         created,
@@ -148,7 +150,7 @@ public record PodTime(
         name,
         node,
         accelerators,
-        gang,
+        part,
         firstAttempt,
         lastAttempt,
         created,

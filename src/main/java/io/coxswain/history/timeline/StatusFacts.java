@@ -1,6 +1,7 @@
 package io.coxswain.history.timeline;
 
 import io.coxswain.model.Job;
+import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
@@ -85,6 +86,10 @@ public record StatusFacts(
     int gangSize =
         job.workload().roles().stream()
             .filter(role -> job.spec().recovery().gang().contains(role.key()))
+            .filter(
+                role ->
+                    PodPart.of(job.workload(), new Replica(role.key(), 0), true)
+                        == PodPart.GANG_MEMBER)
             .mapToInt(Role::replicas)
             .sum();
     List<Attempt> attempts = new ArrayList<>();

@@ -67,9 +67,17 @@ public final class TimelineBuilder {
   public void observe(Job job, ObservedPod pod, Instant now) {
     Optional<PodTemplate> template = job.workload().role(pod.replica().role()).map(Role::template);
     double accelerators =
-        acceleratorsByRole.computeIfAbsent(
-            pod.replica().role(), unused -> template.map(Accelerators::of).orElse(0.0));
-    PodTime.of(pod, template.map(PodTemplate::mainContainer).orElse(""), accelerators, now)
+        template
+            .map(
+                known ->
+                    acceleratorsByRole.computeIfAbsent(
+                        pod.replica().role(), unused -> Accelerators.of(known)))
+            .orElse(0.0);
+    PodPart part =
+        template.isEmpty()
+            ? PodPart.INDEPENDENT
+            : PodPart.of(job.workload(), pod.replica(), pod.gangMember());
+    PodTime.of(pod, part, template.map(PodTemplate::mainContainer).orElse(""), accelerators, now)
         .ifPresent(seen -> pods.merge(pod.uid(), seen, PodTime::mergedWith));
   }
 

@@ -71,7 +71,8 @@ final class AttemptLogCapture {
     RecoveryStatus recovery = status.recovery();
     boolean ends = status.state().isFinal() || tracked.deleted != null;
     boolean endsNow = ends && !tracked.lastLogsRequested;
-    tracked.lastLogsRequested |= ends;
+    // A planned end may not be stored, and the job then goes on.
+    tracked.lastLogsRequested = ends;
     List<LogSource> sources =
         LogSource.podsOf(job, children).stream()
             .flatMap(pod -> LogSource.of(job, pod).stream())

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
+import io.coxswain.fixture.SampleRuntime;
 import io.coxswain.history.SampleRecord;
 import io.coxswain.history.logs.LogSource;
 import io.coxswain.model.Job;
@@ -22,6 +23,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drives jobs through the real planner, and checks what the history makes of them. */
 class TimelineTest {
@@ -72,6 +75,47 @@ class TimelineTest {
 
     assertThat(podSeconds()).isEqualTo("0 370 0 30");
     assertThat(elapsed()).isEqualTo(new PhaseTotals(0, 200, 0, 0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "replica"})
+  void aLaunchersWorkersTrainOnlyWhileItRuns(String recovery) {
+    job = SampleJob.mpiJob(2).setting("recovery", recovery).submit();
+    startReplica();
+    step("0s", j -> j.run("worker-0").run("worker-1"));
+    step("30s", j -> j.run("launcher-0"));
+    step("100s", j -> j.evict("worker-1"));
+    step("1s", j -> j.withoutPlanning().exit("launcher-0", 1));
+    step("0s", j -> j.withPlanning().gone("worker-1"));
+    step(
+        "9s",
+        j ->
+            j.pods().stream()
+                .filter(pod -> pod.startsWith("worker") && !j.pod(pod).isRunning())
+                .forEach(j::run));
+    step("20s", j -> j.run("launcher-0"));
+    step("50s", j -> j.exit("launcher-0", 0));
+
+    // Without a gang, the others are not known to be idle until the launcher exits.
+    double undetected = recovery.equals("auto") ? 0 : 1;
+    assertThat(elapsed()).isEqualTo(new PhaseTotals(30, 150 + undetected, 0, 30 - undetected));
+    assertThat(stored.spans())
+        .anyMatch(
+            span -> span.cause().equals("Evicted") && span.faultNode().equals("node-worker-1"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "gang"})
+  void anInitializersTimeIsStarting(String recovery) {
+    job = SampleRuntime.torchWithDataset().nodes(2).setting("recovery", recovery).submit();
+    startReplica();
+    step("0s", JobScenario::runAll);
+    step("60s", j -> j.exit("dataset-initializer-0-0", 0).runAll());
+    step("100s", j -> j.exit("node-0-1", 137));
+    step("5s", JobScenario::runAll);
+    step("40s", j -> {});
+
+    assertThat(elapsed()).isEqualTo(new PhaseTotals(60, 140, 0, 5));
   }
 
   @Test
