@@ -60,6 +60,8 @@ final class EventStreamConnection {
   }
 
   /**
+   * Sends the head of the response.
+   *
    * @param scopes those that have jobs now. The client is about to list them, so its permissions
    *     there are recorded at once, to be compared with later ones.
    */

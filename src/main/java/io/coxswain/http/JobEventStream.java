@@ -65,14 +65,6 @@ final class JobEventStream {
     this.writeTimeout = writeTimeout;
   }
 
-  void subscribe(
-      HttpServerRequest request,
-      String callerName,
-      JobFilter filter,
-      Supplier<Future<Caller>> caller) {
-    subscribe(request, callerName, filter, List.of(), caller);
-  }
-
   /**
    * Starts to stream every later change that matches the filter and that the caller may see.
    *
