@@ -63,7 +63,9 @@ final class ReplicaView {
     ArrayNode views = Json.MAPPER.createArrayNode();
     for (Role role : job.workload().roles()) {
       for (Replica replica : role.members()) {
-        views.add(of(role, replica, pods.get(replica), attempt, withLogText));
+        views.add(
+            of(role, replica, pods.get(replica), attempt, withLogText)
+                .put("podName", job.id().nameOf(replica)));
       }
     }
     return views;
@@ -77,20 +79,47 @@ final class ReplicaView {
       boolean withLogText) {
     PodState state = pod == null ? PodState.NEW : pod.state();
     Container main = state.container(role.template().mainContainer()).orElse(null);
-    Termination termination =
-        main == null ? null : main.ended() != null ? main.ended() : main.previous();
+    Container failedInit = pod == null || pod.hasRun() ? null : failedInitContainer(state);
+    Termination termination = lastTermination(failedInit == null ? main : failedInit);
+    // After an init container has failed, the others only say that they are waiting for it.
+    List<Container> relevant = failedInit == null ? state.allContainers() : List.of(failedInit);
     Diagnostic diagnostic =
-        pod != null && wasStopped(pod) ? STOPPED : diagnosticOf(state, termination, withLogText);
+        pod != null && wasStopped(pod)
+            ? STOPPED
+            : diagnosticOf(state, relevant, termination, withLogText);
     return Json.object()
         .put("role", role.name())
         .put("index", replica.index())
         .put("state", JobView.displayName(stateOf(replica, pod, main, attempt)))
         .put("pod", pod == null ? null : pod.name())
         .put("node", pod == null ? null : JobView.emptyToNull(pod.node()))
+        .put("initContainer", failedInit == null ? null : failedInit.name())
         .put("exitCode", termination == null ? null : Integer.valueOf(termination.code()))
         .put("reason", JobView.emptyToNull(diagnostic.reason()))
         .put("message", JobView.emptyToNull(diagnostic.message()))
         .put("containerRestarts", state.restarts());
+  }
+
+  private static @Nullable Termination lastTermination(@Nullable Container container) {
+    if (container == null) {
+      return null;
+    }
+    return container.ended() != null ? container.ended() : container.previous();
+  }
+
+  /**
+   * Init containers run in order, so the last one that failed is the one that holds the pod up. An
+   * earlier one may be a sidecar, which is killed when the pod fails.
+   */
+  private static @Nullable Container failedInitContainer(PodState state) {
+    Container failed = null;
+    for (Container container : state.initContainers()) {
+      Termination termination = lastTermination(container);
+      if (termination != null && termination.failed()) {
+        failed = container;
+      }
+    }
+    return failed;
   }
 
   /** The operator stops a pod by giving it a deadline, which its user never set. */
@@ -125,8 +154,11 @@ final class ReplicaView {
    * the kubelet's reason, the scheduler's, that of a waiting container, and the last termination.
    */
   private static Diagnostic diagnosticOf(
-      PodState state, @Nullable Termination termination, boolean withLogText) {
-    Stream<Diagnostic> waiting = state.allContainers().stream().map(Container::waiting);
+      PodState state,
+      List<Container> containers,
+      @Nullable Termination termination,
+      boolean withLogText) {
+    Stream<Diagnostic> waiting = containers.stream().map(Container::waiting);
     return Stream.concat(Stream.of(state.kubeletReason(), state.unscheduled()), waiting)
         .filter(Objects::nonNull)
         .findFirst()
