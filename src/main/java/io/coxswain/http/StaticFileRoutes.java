@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,19 +31,46 @@ final class StaticFileRoutes {
   private static final Set<String> ASSETS =
       Set.of(
           "api.js",
+          "columns.js",
           "dom.js",
+          "failure-logs.js",
+          "filters.js",
+          "format.js",
+          "history.js",
+          "icon.svg",
+          "job-watch.js",
+          "job.css",
           "job.js",
+          "jobs.css",
           "jobs.js",
+          "latest-request.js",
           "live.js",
           "logs.js",
           "main.js",
+          "overview.js",
+          "parts.js",
+          "period.js",
+          "plots.js",
           "progress.js",
           "replicas.js",
-          "table.js",
+          "results.js",
+          "route.js",
+          "selector.js",
+          "session.js",
+          "sign-in.js",
           "style.css",
-          "job.css",
-          "jobs.css",
-          "icon.svg");
+          "table.js",
+          "time-split.js",
+          "timeline.js",
+          "token.js",
+          "usage.css",
+          "usage.js");
+
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+
+  /** The files that come from libraries' jars, by the names under which they are served. */
+  private static final Map<String, String> LIBRARY_ASSETS =
+      Map.of("uplot.js", UPLOT + "uPlot.esm.js", "uplot.css", UPLOT + "uPlot.min.css");
 
   private record Unpacked(Path directory, StaticHandler page, StaticHandler openApi) {}
 
@@ -97,7 +125,8 @@ final class StaticFileRoutes {
   }
 
   private static void requireKnownAsset(RoutingContext request) {
-    if (ASSETS.contains(request.pathParam("file"))) {
+    String name = request.pathParam("file");
+    if (ASSETS.contains(name) || LIBRARY_ASSETS.containsKey(name)) {
       request.next();
     } else {
       request.fail(new HttpProblem(404, "The page has no such file."));
@@ -124,6 +153,9 @@ final class StaticFileRoutes {
       Path assets = Files.createDirectory(directory.resolve("assets"));
       for (String name : ASSETS) {
         copy("page/" + name, assets.resolve(name));
+      }
+      for (Map.Entry<String, String> library : LIBRARY_ASSETS.entrySet()) {
+        copy(library.getValue(), assets.resolve(library.getKey()));
       }
     } catch (IOException e) {
       vertx.fileSystem().deleteRecursiveBlocking(directory.toString());

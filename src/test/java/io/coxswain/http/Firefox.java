@@ -1,5 +1,6 @@
 package io.coxswain.http;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.Map.entry;
 
 import io.coxswain.local.host.CondaInstaller;
@@ -28,7 +29,7 @@ final class Firefox {
               "dbus",
               "xorg-libxtst",
               "fonts-conda-forge"),
-          "leave out PageIT");
+          "leave out the tests named Page*IT");
 
   private static final Map<String, Object> NO_BACKGROUND_TRAFFIC =
       Map.ofEntries(
@@ -66,9 +67,13 @@ final class Firefox {
     FirefoxOptions options =
         new FirefoxOptions()
             .setBinary(prefix.resolve("bin/FirefoxApp/firefox"))
-            .addArguments("--headless", "--width=1360", "--height=885");
+            .addArguments("--headless", "--width=1400", "--height=1600");
     NO_BACKGROUND_TRAFFIC.forEach(options::addPreference);
+    // Downloads go to the folder that browser.download.dir names, and open no panel.
+    options.addPreference("browser.download.folderList", 2);
+    options.addPreference("browser.download.alwaysOpenPanel", false);
     Path home = home();
+    copyFonts(prefix, home);
     return new FirefoxDriver(
         new GeckoDriverService.Builder()
             .usingDriverExecutable(prefix.resolve("bin/geckodriver").toFile())
@@ -88,8 +93,20 @@ final class Firefox {
         options);
   }
 
+  /** A page cannot use the fonts where conda puts them. The pictures for the docs need these. */
+  private static void copyFonts(Path prefix, Path home) {
+    try {
+      Path fonts = Files.createDirectories(home.resolve(".fonts"));
+      for (String name : List.of("Ubuntu-R.ttf", "Ubuntu-M.ttf", "Ubuntu-B.ttf")) {
+        Files.copy(prefix.resolve("fonts").resolve(name), fonts.resolve(name), REPLACE_EXISTING);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Firefox writes to its home directory even when it is given a profile. */
-  private static Path home() {
+  static Path home() {
     try {
       return Files.createDirectories(Path.of("target", "firefox").toAbsolutePath());
     } catch (IOException e) {

@@ -1,34 +1,36 @@
 // Calls the HTTP API. Paths are relative, so that the page works under a proxy's path prefix.
 
-const TOKEN = "coxswain.token";
+import { currentToken } from "./token.js";
 
 // The operator sends a heartbeat every 10 s, so a much longer silence means a dead connection.
 const TIMEOUT_MS = 35_000;
 
-/** The user's Kubernetes token, which is stored for this tab only. */
-export const token = {
-  get: () => sessionStorage.getItem(TOKEN),
-  set: (value) => sessionStorage.setItem(TOKEN, value),
-  forget: () => sessionStorage.removeItem(TOKEN),
-};
+/** Appends the parameters that have a value to a path. */
+export function withQuery(path, parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => (value ?? "") !== "");
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
 
-async function request(path, signal) {
-  const headers = token.get() ? { authorization: `Bearer ${token.get()}` } : {};
+/** Fails with an error that has the response's status, if there was a response. */
+async function request(path, signal, token = currentToken()) {
+  const headers = token ? { authorization: `Bearer ${token}` } : {};
   const response = await fetch(`api/v1/${path}`, { headers, signal }).catch(() => {
     throw new Error("The operator does not answer.");
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   const detail = problem.detail ?? `The answer had the status ${response.status}.`;
-  if (response.status === 401 && !signal.aborted) {
-    dispatchEvent(new CustomEvent("signinneeded", { detail }));
-  }
   throw Object.assign(new Error(detail), { status: response.status });
 }
 
-export async function get(path, signal) {
-  const response = await request(path, AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]));
-  return response.json();
+const withTimeout = (signal) => AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
+
+export async function get(path, signal, token) {
+  return (await request(path, withTimeout(signal), token)).json();
+}
+
+export async function getFile(path, signal) {
+  return (await request(path, withTimeout(signal))).blob();
 }
 
 /**
@@ -42,7 +44,8 @@ export async function listen(onEvent, signal) {
 }
 
 async function readEvents(reader, onEvent) {
-  for (let partial = ""; ;) {
+  let partial = "";
+  while (true) {
     const watchdog = setTimeout(() => reader.cancel(), TIMEOUT_MS);
     const { done, value } = await reader.read().catch(() => ({ done: true }));
     clearTimeout(watchdog);
@@ -62,4 +65,23 @@ export async function pause(milliseconds) {
   while (document.hidden) {
     await new Promise((resolve) => addEventListener("visibilitychange", resolve, { once: true }));
   }
+}
+
+/**
+ * Calls `load` again and again, and passes each outcome to `onResult` as `{ value }` or `{ error }`.
+ * It stops when the signal aborts. Resolves once the first outcome has been passed on.
+ */
+export function poll(load, onResult, milliseconds, signal) {
+  const once = async () => {
+    const result = await load().then(
+      (value) => ({ value }),
+      (error) => ({ error }),
+    );
+    if (!signal.aborted) onResult(result);
+  };
+  const first = once();
+  first.then(async () => {
+    for (await pause(milliseconds); !signal.aborted; await pause(milliseconds)) await once();
+  });
+  return first;
 }

@@ -1,127 +1,142 @@
-// Shows the list of jobs and its filters. The filters are kept in the URL, so a view can be shared.
+// Shows the jobs that are in the cluster now, and the filters for them.
 
-import { count, h, notice, showConnection } from "./dom.js";
+import { LIVE_COLUMNS } from "./columns.js";
+import { h, patch } from "./dom.js";
+import {
+  chosen,
+  filterMenu,
+  listenForSearchKey,
+  STATES,
+  searchField,
+  selectorField,
+  sortMenu,
+  sortOrder,
+  valuesOf,
+} from "./filters.js";
+import { count, number } from "./format.js";
 import { followJobs } from "./live.js";
+import { code, heading, notice, outOfDate } from "./parts.js";
+import { byResult } from "./results.js";
+import { jobPath, link, parameter, setParameters } from "./route.js";
+import { parseSelector } from "./selector.js";
+import { session, showConnection } from "./session.js";
 import { jobTable } from "./table.js";
 
-const STATES = ["Pending", "Running", "Restarting", "Suspended", "Succeeded", "Failed"];
 const REDRAW_MS = 200;
 
+const compare = (a, b) => Number(a > b) - Number(a < b);
 const newestFirst = (a, b) =>
-  a.creationTime !== b.creationTime
-    ? a.creationTime < b.creationTime
-      ? 1
-      : -1
-    : a.name + a.uid < b.name + b.uid
-      ? -1
-      : 1;
+  compare(b.creationTime, a.creationTime) || compare(a.name, b.name) || compare(a.uid, b.uid);
 
-export function showJobs(main, onUrl, signal) {
-  const filter = new URLSearchParams(location.hash.split("?")[1]);
-  const filterValue = (name) => filter.get(name) ?? "";
+export function showJobs(main, { signal }) {
   let jobs = null;
   let failure = null;
   let timer = null;
 
-  const table = jobTable(signal);
-  const message = h("div");
-  const total = h("span", { class: "total" });
-  const search = h("input", {
-    type: "search",
-    value: filterValue("search"),
-    placeholder: "Search by name ( / )",
-    "aria-label": "Search by name",
-    oninput: () => setFilter("search", search.value.trim()),
-    onkeydown: (event) => event.key === "ArrowDown" && table.focusFirstRow(event),
-  });
-  const menus = ["namespace", "kind"].map((name) =>
-    h("select", { name, "aria-label": name, onchange: (e) => setFilter(name, e.target.value) }),
-  );
-  const tiles = STATES.map((state) => {
-    const onclick = () => setFilter("state", filterValue("state") === state ? "" : state);
-    return h("button", { "data-state": state, onclick }, h("span", {}, state), h("strong"));
-  });
-
-  function setFilter(name, value) {
-    if (value) filter.set(name, value);
-    else filter.delete(name);
-    history.replaceState(null, "", filter.size ? `#/?${filter}` : "#/");
-    onUrl(location.hash);
-    table.scrollToTop();
-    draw();
-  }
+  const linkTo = (job) => link(jobPath(job));
+  const table = jobTable({ label: "Jobs", columns: LIVE_COLUMNS, linkTo }, signal);
+  const tiles = h("div", { class: "tiles", role: "group", "aria-label": "Filter by state" });
+  const filters = h("div", { class: "filters", role: "search" });
+  const message = h("div", { role: "status" });
+  const loaded = Promise.withResolvers();
 
   function draw() {
     timer = null;
     if (signal.aborted) return;
     const all = jobs ? [...jobs.values()] : [];
-    const [part, state] = [filterValue("search").toLowerCase(), filterValue("state")];
-    const [namespace, kind] = [filterValue("namespace"), filterValue("kind")];
-    const found = all.filter(
-      (job) =>
-        job.name.includes(part) &&
-        (!namespace || job.namespace === namespace) &&
-        (!kind || job.kind === kind),
-    );
+    const selector = parseSelector(parameter("labelSelector"));
+    const found = selector.problem ? [] : all.filter(matcher(selector));
+    const state = chosen("state", STATES);
     const shown = found.filter((job) => !state || job.state === state).sort(newestFirst);
-    for (const tile of tiles) {
-      const number = found.filter((job) => job.state === tile.dataset.state).length;
-      tile.lastChild.textContent = jobs ? number.toLocaleString("en") : "–";
-      tile.setAttribute("aria-pressed", tile.dataset.state === state);
-    }
-    menus.forEach((menu) => updateMenu(menu, all, filterValue(menu.name)));
-    const some = shown.length < all.length ? `${shown.length.toLocaleString("en")} of ` : "";
-    total.textContent = jobs ? some + count(all.length, "job") : "";
-    message.replaceChildren(statusMessage(jobs, shown, failure));
+    if (parameter("sort")) shown.sort(byResult(parameter("sort"), sortOrder()));
+    const some = shown.length < all.length ? `${number(shown.length)} of ` : "";
+
+    patch(
+      tiles,
+      STATES.map((each) => tile(each, each === state, jobs && found)),
+    );
+    patch(
+      filters,
+      searchField(table),
+      selectorField(selector),
+      filterMenu("namespace", "Namespace", valuesOf(all, "namespace")),
+      filterMenu("kind", "Kind", valuesOf(all, "kind")),
+      sortMenu(shown),
+      h("span", { class: "total" }, jobs && some + count(all.length, "job")),
+    );
+    patch(message, statusMessage({ jobs, shown, failure, selector }));
     table.show(shown);
+    if (jobs) loaded.resolve();
   }
 
-  const onJobs = (latest) => {
+  function onJobs(latest) {
+    const isFirst = !jobs;
     [jobs, failure] = [latest, null];
     showConnection("Live");
-    timer ??= setTimeout(draw, REDRAW_MS);
-  };
-  const onError = (error) => {
+    if (isFirst) draw();
+    else if (timer === null) timer = setTimeout(draw, REDRAW_MS);
+  }
+
+  function onError(error) {
     failure = error.message;
     showConnection("Reconnecting");
     draw();
-  };
-  const onSlash = (event) => {
-    if (event.key === "/" && event.target !== search) {
-      event.preventDefault();
-      search.focus();
-    }
-  };
+  }
 
-  main.append(
-    h("h1", { class: "visually-hidden" }, "Jobs"),
-    h("div", { class: "tiles", role: "group", "aria-label": "Filter by state" }, tiles),
-    h("div", { class: "filters", role: "search" }, search, menus, total),
-    message,
-    table.element,
-  );
-  addEventListener("keydown", onSlash, { signal });
-  onUrl(location.hash || "#/");
+  main.append(heading("Jobs", "visually-hidden"), tiles, filters, message, table.element);
+  listenForSearchKey(signal);
+  addEventListener("sessionchange", draw, { signal });
   draw();
   followJobs(onJobs, onError, signal);
+  return {
+    update: draw,
+    loaded: () => loaded.promise,
+    position: table.position,
+    restore: table.restore,
+  };
 }
 
-/** Rebuilds a menu only if its options have changed, because the user may have it open. */
-function updateMenu(menu, jobs, chosen) {
-  const values = [...new Set(["", chosen, ...jobs.map((job) => job[menu.name])])].sort();
-  if (values.join() !== [...menu.options].map((option) => option.value).join() || !menu.length) {
-    menu.replaceChildren(...values.map((value) => new Option(value || `All ${menu.name}s`, value)));
-    menu.value = chosen;
-  }
+function matcher(selector) {
+  const [part, namespace, kind] = ["search", "namespace", "kind"].map((name) =>
+    parameter(name).toLowerCase(),
+  );
+  return (job) =>
+    job.name.includes(part) &&
+    (!namespace || job.namespace === namespace) &&
+    (!kind || job.kind.toLowerCase() === kind) &&
+    selector.matches(job.labels);
 }
 
-function statusMessage(jobs, shown, failure) {
+function tile(state, isChosen, jobs) {
+  const onclick = () => setParameters({ state: isChosen ? "" : state });
+  return h(
+    "button",
+    { id: `state-${state}`, "data-state": state, "aria-pressed": isChosen, onclick },
+    h("span", {}, state),
+    h("strong", {}, jobs ? number(jobs.filter((job) => job.state === state).length) : "–"),
+  );
+}
+
+function statusMessage({ jobs, shown, failure, selector }) {
   if (failure && !jobs) return notice("Cannot load the jobs", failure, " Trying again.");
-  if (failure) return h("p", { class: "stale" }, failure, " What you see may be out of date.");
+  if (failure) return outOfDate(failure);
   if (!jobs) return notice("Loading");
-  if (jobs.size === 0) {
-    const command = h("code", {}, "kubectl apply -f job.yaml");
-    return notice("No jobs yet", "Jobs that you may list appear here. Submit one with ", command);
+  if (jobs.size === 0) return noJobs();
+  if (selector.problem) return notice("Check the label selector", selector.problem);
+  const state = chosen("state", STATES);
+  if (state && !STATES.includes(state)) {
+    return notice("No such state", `"${state}" is not a state. Choose one above.`);
   }
-  return shown.length ? "" : notice("No job matches", "Change or clear a filter.");
+  return shown.length === 0 && notice("No job matches", "Change or clear a filter.");
+}
+
+function noJobs() {
+  if (session?.canListJobs) {
+    return notice("No jobs yet", "Submit one with ", code("kubectl apply -f job.yaml"));
+  }
+  return notice(
+    "No jobs that you may see",
+    `${session?.user ?? "This user"} may not list jobs in all namespaces, or in any that has jobs now. `,
+    "If you expected some, ask an administrator for the right to list them.",
+  );
 }

@@ -11,14 +11,13 @@ export async function followJobs(onJobs, onError, signal) {
     const either = AbortSignal.any([signal, connection.signal]);
     // All tabs share the browser's six connections to a server, so a hidden tab disconnects.
     addEventListener("visibilitychange", () => connection.abort(), { signal: either });
-    try {
-      await follow(onJobs, either);
-    } catch (error) {
-      if (!either.aborted) onError(error);
-    }
-    const delay = connection.signal.aborted ? 0 : RETRY_MS;
+    const opened = performance.now();
+    const error = await follow(onJobs, either).catch((cause) => cause);
+    // The operator ends a healthy stream when the user's permissions change. That is no failure.
+    const hasFailed = !either.aborted && !(error.wasLive && performance.now() - opened > RETRY_MS);
+    if (hasFailed) onError(error);
     connection.abort();
-    await pause(delay);
+    await pause(hasFailed ? RETRY_MS : 0);
   }
 }
 
@@ -36,17 +35,19 @@ async function follow(onJobs, signal) {
     onJobs(jobs);
   }, signal);
   const listed = list(jobs, signal).then(() => {
-    buffered.forEach(([type, job]) => apply(type, job));
+    for (const [type, job] of buffered) apply(type, job);
     buffered = null;
     onJobs(jobs);
   });
-  await Promise.all([listed, stream.ended]);
+  await Promise.all([listed, stream.ended]).catch((error) => {
+    throw Object.assign(error, { wasLive: buffered === null });
+  });
 }
 
 async function list(jobs, signal) {
-  for (let cursor = ""; cursor !== null;) {
+  for (let cursor = ""; cursor !== null; ) {
     const page = await get(`jobs?limit=1000&cursor=${cursor}`, signal);
-    page.items.forEach((job) => jobs.set(job.uid, job));
+    for (const job of page.items) jobs.set(job.uid, job);
     cursor = page.next;
   }
 }

@@ -1,79 +1,138 @@
-// Chooses the view from the URL: the table of jobs, one job's details, or the sign-in form.
+// Shows the view that the URL names, and puts the user back where they were when they return to it.
+//
+// A view is a function of the main element and a context. It returns an object that may have:
+//   update(position)   shows the URL's new parameters
+//   loaded()           resolves once the content is there
+//   position()         returns what restore(position) needs beside the scroll position and the focus
 
-import { token } from "./api.js";
-import { h, showConnection } from "./dom.js";
+import { h } from "./dom.js";
+import { showHistory } from "./history.js";
 import { showJob } from "./job.js";
 import { showJobs } from "./jobs.js";
+import { heading, notice } from "./parts.js";
+import { currentRoute, VISITED } from "./route.js";
+import { clearSession, followSession, showConnection } from "./session.js";
+import { showSignIn } from "./sign-in.js";
+import { currentToken, findToken, forgetToken } from "./token.js";
+import { showUsage } from "./usage.js";
+
+const VIEWS = {
+  jobs: { title: "Jobs", show: showJobs, isList: true },
+  history: { title: "History", show: showHistory, isList: true },
+  usage: { title: "Usage", show: showUsage },
+  job: { show: showJob },
+  unknown: { title: "No such page", show: showUnknown },
+};
+const MAX_POSITIONS = 100;
 
 const main = document.querySelector("main");
-const signOut = document.getElementById("sign-out");
-let view = new AbortController();
-let tableUrl = "#/";
+const positionsByUrl = new Map();
+let sessionRequests = new AbortController();
+let viewRequests = new AbortController();
+let shown = null;
+let lastList = { url: "#/", title: "Jobs" };
 
-/** Local mode prints a URL that contains a token. Store it, and remove it from the address bar. */
-function takeTokenFromUrl() {
-  const given = new URLSearchParams(location.search).get("token");
-  if (given === null) return;
-  if (/^[!-~]+$/.test(given)) token.set(given);
-  history.replaceState(null, "", location.pathname + location.hash);
+const currentUrl = () => location.hash || "#/";
+
+/** Starts afresh, because what was shown may have been for another user. */
+async function start() {
+  stop();
+  main.append(notice("Loading"));
+  const { signal } = sessionRequests;
+  await followSession(onRefusal, signal);
+  if (!signal.aborted) navigate();
+}
+
+function stop() {
+  sessionRequests.abort();
+  sessionRequests = new AbortController();
+  clearView("");
+  clearSession();
 }
 
 /** Clears the page and cancels the previous view's requests. Returns the new view's signal. */
-function startView(name) {
-  view.abort();
-  view = new AbortController();
+function clearView(name, title) {
+  viewRequests.abort();
+  viewRequests = new AbortController();
+  shown = null;
   main.className = name;
   main.replaceChildren();
-  signOut.hidden = !token.get();
   showConnection("");
-  document.title = "Coxswain";
-  return view.signal;
+  document.title = title ? `${title} · Coxswain` : "Coxswain";
+  for (const link of document.querySelectorAll("header nav a")) {
+    link.ariaCurrent = link.id === `to-${name}` ? "page" : null;
+  }
+  return viewRequests.signal;
 }
 
-function route() {
-  const job = /^#\/jobs\/([\w.-]+\/\w+\/[\w.-]+)$/.exec(location.hash);
-  if (job) showJob(main, job[1], tableUrl, startView("job"));
-  else showJobs(main, (url) => (tableUrl = url), startView("jobs"));
+function onRefusal(cause) {
+  const refusal = currentToken() && cause;
+  forgetToken();
+  askForToken({ refusal, isOptional: false });
 }
 
-function showSignIn(refusal) {
-  const refused = refusal && token.get() !== null;
-  token.forget();
-  startView("sign-in");
-  const input = h("input", {
-    id: "token",
-    type: "password",
-    autocomplete: "off",
-    required: "",
-    pattern: " *[!-~]+ *",
-    title: "A token is one word of ASCII characters",
-  });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    token.set(input.value.trim());
-    route();
-  };
+function askForToken(options) {
+  stop();
+  showSignIn(main, { ...options, onDone: start }, clearView("sign-in", "Sign in"));
+}
+
+async function navigate({ isNewFilter = false } = {}) {
+  const route = currentRoute();
+  const { title = route.job.name, show, isList } = VIEWS[route.view];
+  const key = JSON.stringify([route.view, route.job]);
+  const previous = shown;
+  if (previous?.isLoaded) savePosition(previous);
+
+  // A job's link to its list counts as going back.
+  const isReturn =
+    (history.state === VISITED && !isNewFilter) || (isList && previous?.route.view === "job");
+  const saved = isReturn ? positionsByUrl.get(currentUrl()) : undefined;
+  if (history.state !== VISITED) history.replaceState(VISITED, "");
+  if (isList) lastList = { url: currentUrl(), title };
+
+  let view = previous?.view;
+  if (key === previous?.key) {
+    view.update?.(saved?.own);
+  } else {
+    const signal = clearView(route.view, title);
+    view = show(main, { route, lastList, saved: saved?.own, signal });
+    scrollTo(0, 0);
+    if (previous) document.getElementById("heading").focus({ preventScroll: true });
+  }
+  const visit = { key, route, view, url: currentUrl(), isLoaded: false };
+  shown = visit;
+  await view.loaded?.();
+  visit.isLoaded = true;
+  if (saved && shown === visit) restorePosition(view, saved);
+}
+
+function savePosition({ url, view }) {
+  positionsByUrl.delete(url);
+  positionsByUrl.set(url, { scrollY, focus: document.activeElement.id, own: view.position?.() });
+  if (positionsByUrl.size > MAX_POSITIONS) positionsByUrl.delete([...positionsByUrl.keys()][0]);
+}
+
+function restorePosition(view, { scrollY, focus, own }) {
+  scrollTo(0, scrollY);
+  view.restore?.(own);
+  if (focus) document.getElementById(focus)?.focus({ preventScroll: true });
+}
+
+function showUnknown() {
+  const toJobs = h("a", { href: "#/" }, "See all jobs");
   main.append(
-    h(
-      "form",
-      { class: "card", onsubmit },
-      h("h1", {}, "Sign in"),
-      h("p", {}, "You will see the jobs that Kubernetes lets you list. This tab keeps the token."),
-      h("label", { for: "token" }, "Kubernetes token"),
-      input,
-      refused && h("p", { class: "refusal", role: "alert" }, refusal),
-      h("button", { class: "primary" }, "Sign in"),
-      h("p", {}, "For a service account: ", h("code", {}, "kubectl create token NAME")),
-    ),
+    heading("No such page", "visually-hidden"),
+    notice("No such page", "The address may be mistyped. ", toJobs),
   );
-  input.focus();
+  return {};
 }
 
-signOut.addEventListener("click", () => {
-  token.forget();
-  route();
-});
-addEventListener("signinneeded", (event) => showSignIn(event.detail));
-addEventListener("hashchange", route);
-takeTokenFromUrl();
-route();
+history.scrollRestoration = "manual";
+findToken();
+addEventListener("hashchange", () => (shown ? navigate() : start()));
+addEventListener("parameterchange", () => navigate({ isNewFilter: true }));
+addEventListener("tokenchange", start);
+addEventListener("signinwanted", () => askForToken({ isOptional: true }));
+// The browser may bring the whole page back from its cache, after a sign-out in another tab.
+addEventListener("pageshow", ({ persisted }) => persisted && start());
+start();

@@ -1,12 +1,12 @@
 // Shows how far a job's training has got: its step, its rate and the time left.
 
-import { duration, h } from "./dom.js";
+import { h, patch } from "./dom.js";
+import { duration, number } from "./format.js";
 
-const number = (value) => value.toLocaleString("en");
 const outOf = (name, value, last) => `${name} ${number(value)}${last ? ` of ${number(last)}` : ""}`;
 
 /** Formats a step with its epoch. It serves a job's progress and a restart alike. */
-export const position = ({ step, total, epoch, lastEpoch }) =>
+export const position = ({ step, total, epoch = null, lastEpoch }) =>
   outOf("step", step, total) + (epoch === null ? "" : `, ${outOf("epoch", epoch, lastEpoch)}`);
 
 /** Returns the parts of one line. The time left counts down between updates of the job. */
@@ -24,7 +24,7 @@ const formatRate = (rate) =>
 function showTimeLeft(time) {
   const suffix = time.dataset.scope === "epoch" ? "left in this epoch" : "left";
   const isAhead = new Date(time.dateTime) > Date.now();
-  time.textContent = isAhead ? `, ${duration(Date.now(), time.dateTime)} ${suffix}` : "";
+  patch(time, isAhead && `, ${duration(Date.now(), time.dateTime)} ${suffix}`);
 }
 
 setInterval(() => {

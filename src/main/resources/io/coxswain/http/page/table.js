@@ -1,77 +1,98 @@
-// The table of jobs. Only the visible rows are in the document, so it copes with any length.
+// A table of jobs. Only the visible rows are in the document, so it copes with any length.
 
-import { badge, h, since } from "./dom.js";
-import { progressLine } from "./progress.js";
+import { labelsOf } from "./columns.js";
+import { h, patch } from "./dom.js";
 
-const COLUMNS = ["Name", "State", "Cause", "Namespace", "Kind", "Active", "Restarts", "Age"];
-const ROW_PIXELS = 48; // Must match the row height in jobs.css.
 const SPARE_ROWS = 10;
+const MAX_NAME_LENGTH = 80;
 
-export function jobTable(signal) {
-  const rows = new WeakMap();
+/** A longer name fills its lines, because breaking it only at hyphens would take too many. */
+const LONG_NAME_LENGTH = 48;
+
+/** @param linkTo returns the address of a job's page */
+export function jobTable({ label, columns, linkTo }, signal) {
   let jobs = [];
   let cursor = null; // The UID of the job whose link is the table's only tab stop.
 
-  const spacer = () => h("tr", { "aria-hidden": true });
-  const [above, below] = [spacer(), spacer()];
-  const body = h("tbody", { onkeydown }, above, below);
-  const heads = COLUMNS.map((name) => h("th", { scope: "col" }, name));
-  const head = h("thead", {}, h("tr", { "aria-rowindex": 1 }, heads));
-  const table = h("table", { "aria-label": "Jobs, newest first" }, head, body);
-  const element = h("div", { class: "card scroller", tabindex: -1, onscroll: draw }, table);
+  const titles = [{ name: "name", title: "Name" }, ...columns].map(({ name, title }) =>
+    h("th", { scope: "col", class: name }, title),
+  );
+  const head = h("thead", {}, h("tr", { "aria-rowindex": 1 }, titles));
+  const body = h("tbody", { onkeydown });
+  const element = h(
+    "table",
+    { class: "card job-table", "aria-label": label, hidden: "" },
+    head,
+    body,
+  );
   addEventListener("resize", draw, { signal });
+  addEventListener("scroll", draw, { signal });
 
-  function rowOf(job) {
-    if (!rows.has(job))
-      rows.set(
-        job,
-        render(job, () => (cursor = job.uid)),
-      );
-    return rows.get(job);
-  }
+  const rowHeight = () => Number.parseFloat(getComputedStyle(element).getPropertyValue("--row"));
+  const indexOf = (uid) => jobs.findIndex((job) => job.uid === uid);
+  const focusLink = (job) =>
+    document.getElementById(`job-${job.uid}`).focus({ preventScroll: true });
+
+  /** How many pixels of rows have been scrolled past the head, which stays at the top. */
+  const scrolledPast = () => head.offsetHeight - body.getBoundingClientRect().top;
 
   function draw() {
     const hadFocus = body.contains(document.activeElement);
-    const room = Math.ceil(innerHeight / ROW_PIXELS) + 2 * SPARE_ROWS;
-    const top = Math.floor(element.scrollTop / ROW_PIXELS) - SPARE_ROWS;
-    const first = Math.max(0, Math.min(top, jobs.length - room));
+    const height = rowHeight();
+    const room = Math.ceil(innerHeight / height) + 2 * SPARE_ROWS;
+    const top = Math.max(0, Math.min(Math.ceil(scrolledPast() / height), jobs.length - 1));
+    const first = Math.max(0, Math.min(top - SPARE_ROWS, jobs.length - room));
     const visible = jobs.slice(first, first + room);
-    above.style.height = `${first * ROW_PIXELS}px`;
-    below.style.height = `${(jobs.length - first - visible.length) * ROW_PIXELS}px`;
-    place(visible.map(rowOf));
-
-    const current = visible.find((job) => job.uid === cursor);
-    const stop = current ?? jobs[Math.floor(element.scrollTop / ROW_PIXELS)];
-    visible.forEach((job, index) => {
-      rowOf(job).setAttribute("aria-rowindex", first + index + 2);
-      rowOf(job).querySelector("a").tabIndex = job === stop ? 0 : -1;
-    });
-    if (hadFocus && stop) rowOf(stop).querySelector("a").focus({ preventScroll: true });
+    const tabStop = visible.find((job) => job.uid === cursor) ?? jobs[top];
+    const spacer = (key, rows) =>
+      h("tr", { "data-key": key, "aria-hidden": true, style: `height: ${rows * height}px` });
+    patch(
+      body,
+      spacer("above", first),
+      visible.map((job, index) => row(job, first + index, job === tabStop)),
+      spacer("below", jobs.length - first - visible.length),
+    );
+    if (hadFocus && tabStop && !body.contains(document.activeElement)) focusLink(tabStop);
   }
 
-  /** Leaves unchanged rows in place, so that an update does not cancel a click or a selection. */
-  function place(wanted) {
-    [...body.rows].slice(1, -1).forEach((row) => wanted.includes(row) || row.remove());
-    let previous = above;
-    for (const row of wanted) {
-      if (previous.nextSibling !== row) previous.after(row);
-      previous = row;
-    }
+  function row(job, index, isTabStop) {
+    const onfocus = () => {
+      cursor = job.uid;
+      draw();
+    };
+    const attributes = {
+      id: `job-${job.uid}`,
+      href: linkTo(job),
+      tabindex: isTabStop ? 0 : -1,
+      class: job.name.length > LONG_NAME_LENGTH ? "long" : null,
+    };
+    const labels = labelsOf(job);
+    const name = [
+      h("a", { ...attributes, title: job.name, onfocus }, shorten(job.name)),
+      labels.length > 0 && h("small", { title: labels.join("\n") }, labels.join("  ")),
+    ];
+    return h(
+      "tr",
+      { class: "row", "data-key": job.uid, "aria-rowindex": index + 2 },
+      h("th", { scope: "row", class: "name" }, h("div", {}, name)),
+      columns.map((column) => h("td", { class: column.name }, h("div", {}, column.cell(job)))),
+    );
   }
 
-  function moveTo(index, event) {
-    event.preventDefault();
+  function focusRow(index, event) {
+    event?.preventDefault();
     const at = Math.max(0, Math.min(index, jobs.length - 1));
     if (!jobs[at]) return;
-    const lowest = (at + 2) * ROW_PIXELS - element.clientHeight;
-    element.scrollTop = Math.min(at * ROW_PIXELS, Math.max(element.scrollTop, lowest));
+    const belowHead = at * rowHeight() - scrolledPast();
+    const belowWindow = belowHead + head.offsetHeight + rowHeight() - innerHeight;
+    scrollBy(0, Math.min(belowHead, Math.max(0, belowWindow)));
     cursor = jobs[at].uid;
     draw();
-    rowOf(jobs[at]).querySelector("a").focus({ preventScroll: true });
+    focusLink(jobs[at]);
   }
 
   function onkeydown(event) {
-    const page = Math.floor(element.clientHeight / ROW_PIXELS) - 1;
+    const page = Math.max(1, Math.floor(innerHeight / rowHeight()) - 1);
     const all = jobs.length;
     const steps = {
       ArrowDown: 1,
@@ -81,42 +102,45 @@ export function jobTable(signal) {
       End: all,
       Home: -all,
     };
-    const at = jobs.findIndex((job) => job.uid === cursor);
-    if (event.key in steps) moveTo(at + steps[event.key], event);
+    if (event.key in steps) focusRow(indexOf(cursor) + steps[event.key], event);
+  }
+
+  /** The job at the top of the window, since a job's index changes when others come and go. */
+  function position() {
+    const past = scrolledPast();
+    const top = jobs[Math.floor(past / rowHeight())];
+    return { uid: top?.uid, offset: past % rowHeight(), cursor };
+  }
+
+  function scrollToJob({ uid, offset }) {
+    const index = indexOf(uid);
+    const distance = index * rowHeight() + offset - scrolledPast();
+    // Even a scroll by nothing would stop one that the user has begun.
+    if (index >= 0 && Math.abs(distance) >= 1) scrollBy(0, distance);
+    draw();
   }
 
   return {
     element,
-    focusFirstRow: (event) => moveTo(0, event),
-    scrollToTop: () => (element.scrollTop = 0),
+    focusRow,
+    position,
+    restore(saved) {
+      cursor = saved.cursor;
+      scrollToJob(saved);
+    },
     show(latest) {
+      const before = position();
       jobs = latest;
       element.hidden = jobs.length === 0;
-      table.setAttribute("aria-rowcount", jobs.length + 1);
+      element.ariaRowCount = jobs.length + 1;
       draw();
+      scrollToJob(before);
     },
   };
 }
 
-function render(job, onfocus) {
-  const href = `#/jobs/${job.namespace}/${job.kind}/${job.name}`;
-  const { active, desired } = job.replicaCounts;
-  // In any other state, the cause needs both lines of the cell.
-  const progress =
-    job.state === "Running" &&
-    job.progress &&
-    h("p", { class: "progress" }, progressLine(job.progress));
-  const cell = (text) => h("td", { title: text }, text);
-  return h(
-    "tr",
-    { class: "row" },
-    h("th", { scope: "row", title: job.name }, h("a", { href, onfocus }, job.name)),
-    h("td", {}, badge(job.state)),
-    h("td", { title: job.cause }, h("p", {}, job.cause), progress),
-    cell(job.namespace),
-    cell(job.kind),
-    h("td", {}, job.completionTime ? "–" : `${active} / ${desired}`),
-    h("td", {}, job.restartCount),
-    h("td", {}, since(job.creationTime)),
-  );
+/** A name that can be run fits its cell. A longer one keeps its end, where names tend to differ. */
+function shorten(name) {
+  const half = MAX_NAME_LENGTH / 2;
+  return name.length <= MAX_NAME_LENGTH ? name : `${name.slice(0, half)}…${name.slice(-half)}`;
 }
