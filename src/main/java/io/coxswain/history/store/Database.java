@@ -182,7 +182,9 @@ final class Database implements AutoCloseable {
       if (!Files.exists(file)) {
         Path directory = requireNonNull(file.getParent());
         if (!Files.isDirectory(directory)) {
-          Files.createDirectories(directory);
+          Files.createDirectories(
+              directory,
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
         Files.newByteChannel(
                 file,
