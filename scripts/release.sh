@@ -87,6 +87,9 @@ render() { kubectl kustomize "$1" | sed "/^kind: Deployment\$/,/^---\$/s|^\\([ -
 
 write_install_files() {
   render k8s/crds coxswain-crds.yaml
+  render k8s/crds/mpi coxswain-crds-mpi.yaml
+  render k8s/crds/trainer coxswain-crds-trainer.yaml
+  render k8s/runtimes coxswain-runtimes.yaml
   render k8s coxswain.yaml
   render k8s/overlays/clustered coxswain-clustered.yaml
   render k8s/overlays/one-namespace coxswain-one-namespace.yaml

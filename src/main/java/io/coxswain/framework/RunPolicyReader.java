@@ -108,6 +108,7 @@ final class RunPolicyReader {
             ? ofKind.timeoutSeconds()
             : requested.scheduleTimeoutSeconds(),
         ofKind.otherFields(),
+        ofKind.fillsInLimits(),
         inherited);
   }
 }

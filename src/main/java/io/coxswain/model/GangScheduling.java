@@ -9,6 +9,8 @@ import tools.jackson.databind.JsonNode;
  *
  * @param scheduler the scheduler of the pods whose templates name none
  * @param otherFields more fields for the PodGroup's spec
+ * @param fillsInLimits whether each limit of a container stands in for its missing request. If not,
+ *     limits count only in a container that has no requests
  * @param annotations the job's annotations, which are copied to its PodGroup
  */
 public record GangScheduling(
@@ -20,6 +22,7 @@ public record GangScheduling(
     String priorityClass,
     @Nullable Integer timeoutSeconds,
     Map<String, JsonNode> otherFields,
+    boolean fillsInLimits,
     Map<String, String> annotations) {
 
   /** The annotation that names a Volcano queue. */
@@ -36,7 +39,8 @@ public record GangScheduling(
       String queue,
       String priorityClass,
       @Nullable Integer timeoutSeconds,
-      Map<String, JsonNode> otherFields) {
-    public static final Defaults NONE = new Defaults(null, "", "", null, Map.of());
+      Map<String, JsonNode> otherFields,
+      boolean fillsInLimits) {
+    public static final Defaults NONE = new Defaults(null, "", "", null, Map.of(), false);
   }
 }

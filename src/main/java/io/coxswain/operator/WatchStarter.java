@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /**
  * Starts the watches that the configuration and the account's permissions call for, and later those
@@ -114,9 +113,14 @@ final class WatchStarter {
   }
 
   private void logUnclaimed(Framework framework, String why) {
-    if (loggedProblems.add(framework.kind().name() + why)) {
-      LOG.atLevel(options.kinds().named().contains(framework) ? Level.WARN : Level.INFO)
-          .log("Not serving {}: {}", framework.kind().name(), why);
+    String line = "Not serving " + framework.kind().name() + ": " + why;
+    if (!loggedProblems.add(line)) {
+      return;
+    }
+    if (options.kinds().named().contains(framework)) {
+      LOG.warn("{}", line);
+    } else {
+      LOG.info("{}", line);
     }
   }
 

@@ -14,7 +14,6 @@ import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -23,7 +22,10 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class LocalJobs {
   public static final TestCluster CLUSTER =
-      TestCluster.start(List.of(FrameworkRegistry.named("TFJob").orElseThrow()));
+      TestCluster.start(
+          Stream.of("TFJob", "TrainJob")
+              .map(kind -> FrameworkRegistry.named(kind).orElseThrow())
+              .toList());
 
   private static final LocalNode NODE =
       LocalNode.start(
@@ -35,7 +37,7 @@ public final class LocalJobs {
   private static final EmbeddedOperator OPERATOR =
       EmbeddedOperator.launch(
               CLUSTER.kubeconfig(),
-              "kinds: TFJob\nhttp: {port: 0, auth: token}\nhistory: {url: %s}"
+              "kinds: TFJob,TrainJob\nhttp: {port: 0, auth: token}\nhistory: {url: %s}"
                   .formatted(CLUSTER.plane().directory().resolve("history.db")))
           .ready();
 

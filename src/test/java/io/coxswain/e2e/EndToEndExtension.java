@@ -67,7 +67,9 @@ final class EndToEndExtension
         // The nodes are not children of this JVM, and would outlive a Ctrl-C.
         Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         cluster.up();
-        cluster.kubectl("apply", "--server-side", "-k", "k8s/crds");
+        for (String crds : List.of("k8s/crds", "k8s/crds/mpi", "k8s/crds/trainer")) {
+          cluster.kubectl("apply", "--server-side", "-k", crds);
+        }
         cluster.kubectl("wait", "--for=condition=Established", "--timeout=5m", "crd", "--all");
         return shared;
       } catch (IOException e) {

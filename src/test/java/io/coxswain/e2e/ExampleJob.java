@@ -235,7 +235,7 @@ final class ExampleJob {
    * Puts the pod on its own node and mounts the conda environment in place of the image. The
    * hostPath for checkpoints needs no change, because each node has its own /var/lib.
    */
-  private static void adaptPod(ObjectNode pod, Path environment) {
+  static void adaptPod(ObjectNode pod, Path environment) {
     pod.set("affinity", Json.parse(ONE_POD_PER_NODE));
     String prefix = environment.toString();
     pod.withArray("volumes")

@@ -78,6 +78,18 @@ class LocalModeE2E {
   }
 
   @Test
+  void theTrainJobExampleTrainsOnItsDataset() throws IOException {
+    String file = "k8s/examples/trainjob-train.yaml";
+    try (LocalModeProcess run =
+        LocalModeProcess.start(cluster, PythonLocator.PYTORCH, data, "local", file)) {
+      assertThat(run.awaitSuccess())
+          .containsSubsequence(
+              "wrote 2048 rows", "rank 1 of 2 has 1024 rows", "are equal on every rank")
+          .contains("==> TrainJob regression Succeeded", "1 of 1 job succeeded");
+    }
+  }
+
+  @Test
   void faultsInTheTrainingAreFoundAndExplained() throws IOException {
     try (LocalModeProcess run =
         LocalModeProcess.start(cluster, PythonLocator.PYTORCH, data, "local")) {

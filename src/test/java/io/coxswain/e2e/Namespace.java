@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 record Namespace(RealCluster cluster, String name, KubectlProxy api) {
   private static final AtomicInteger COUNT = new AtomicInteger();
 
-  private static final String CUSTOM_RESOURCES = "tfjobs,pytorchjobs,trainingjobs,failurelogs";
+  private static final String CUSTOM_RESOURCES = "coxswain,failurelogs";
 
   Namespace(RealCluster cluster, String name) {
     this(cluster, name, cluster.api());

@@ -35,7 +35,7 @@ record SubmittedJob(Namespace namespace, String apiVersion, String resource) {
 
   void awaitSuccess() {
     JsonNode status = LongAwait.await("the job to end").until(this::status, SubmittedJob::hasEnded);
-    assertThat(hasCondition(status, "Succeeded")).as("succeeded: %s", status).isTrue();
+    assertThat(hasSucceeded(status)).as("succeeded: %s", status).isTrue();
   }
 
   /** Waits for the job to fail, and returns {@code status.coxswain}. */
@@ -60,7 +60,11 @@ record SubmittedJob(Namespace namespace, String apiVersion, String resource) {
   }
 
   private static boolean hasEnded(JsonNode status) {
-    return hasCondition(status, "Succeeded") || hasCondition(status, "Failed");
+    return hasSucceeded(status) || hasCondition(status, "Failed");
+  }
+
+  private static boolean hasSucceeded(JsonNode status) {
+    return hasCondition(status, "Succeeded") || hasCondition(status, "Complete");
   }
 
   private static boolean hasCondition(JsonNode status, String type) {

@@ -38,6 +38,17 @@ class ChartIT {
     expected.forEach((key, object) -> assertThat(chart.get(key)).as(key).isEqualTo(object));
   }
 
+  @ParameterizedTest
+  @CsvSource({"mpijob, mpi", "trainjob, trainer"})
+  void anOptionalKindsValueAddsItsCrds(String kind, String folder) {
+    Map<String, JsonNode> added = new TreeMap<>(render("crds." + kind + "=true").objects());
+    added.keySet().removeAll(render("replicas=2").objects().keySet());
+
+    assertThat(added)
+        .isNotEmpty()
+        .isEqualTo(Rendered.kustomization("k8s/crds/" + folder).objects());
+  }
+
   @Test
   void theValuesReachThePod() {
     Rendered chart =

@@ -107,7 +107,13 @@ class ReleaseE2E {
     }
     assertThat(Rendered.parse(Files.readString(file("coxswain-crds.yaml"))).objects().keySet())
         .contains("CustomResourceDefinition/tfjobs.kubeflow.org")
-        .allMatch(key -> key.startsWith("CustomResourceDefinition/"));
+        .allMatch(key -> key.startsWith("CustomResourceDefinition/"))
+        .noneMatch(key -> key.contains("mpijobs") || key.contains("trainer"));
+    assertThat(file("coxswain-crds-mpi.yaml")).content().contains("mpijobs.kubeflow.org");
+    assertThat(file("coxswain-crds-trainer.yaml"))
+        .content()
+        .contains("trainjobs.trainer.kubeflow.org");
+    assertThat(file("coxswain-runtimes.yaml")).content().contains("torch-distributed");
   }
 
   @ParameterizedTest

@@ -39,6 +39,7 @@ final class RerunManifest {
 
   private static final Pattern SUFFIX = Pattern.compile("-r[" + ALPHABET + "]{4}$");
   private static final int MAX_CHILD_NAME = 63;
+  private static final int SHORT_NAME = 30;
 
   private RerunManifest() {}
 
@@ -56,6 +57,9 @@ final class RerunManifest {
     removeKeys(metadata, OF_THE_OLD_JOB);
     copy.set("spec", manifest.path("spec").deepCopy());
     SuspendField.removeFrom(copy, old.kind());
+    if (copy.at("/spec/runtimePatches") instanceof ArrayNode patches) {
+      patches.removeIf(patch -> Json.text(patch, "manager").startsWith("kueue.x-k8s.io/"));
+    }
     copy.path("spec").findValues("template").forEach(RerunManifest::removeAdmission);
     return copy;
   }
@@ -72,7 +76,8 @@ final class RerunManifest {
         job.workload().replicas().stream()
             .mapToInt(replica -> job.id().nameOf(replica).length() - name.length())
             .max()
-            .orElse(0);
+            // A job that waits for its runtime has no replicas yet. Its old name is known to fit.
+            .orElse(MAX_CHILD_NAME - Math.max(name.length(), SHORT_NAME));
     String base = SUFFIX.matcher(name).replaceFirst("");
     int room = Math.max(1, MAX_CHILD_NAME - added - suffix.length());
     return base.substring(0, Math.min(base.length(), room)).replaceFirst("[-.]+$", "") + suffix;

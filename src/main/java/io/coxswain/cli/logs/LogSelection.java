@@ -30,7 +30,7 @@ record LogSelection(
   }
 
   private static boolean names(String name, String replica) {
-    return replica.equals(name)
-        || replica.substring(0, Math.max(0, replica.lastIndexOf('-'))).equals(name);
+    // A TrainJob's replica has two indexes, as in node-0-1.
+    return replica.startsWith(name) && replica.substring(name.length()).matches("(-\\d+){0,2}");
   }
 }

@@ -222,7 +222,12 @@ public final class MpiJobFramework implements Framework {
         MpiCluster.NEEDS_NEW_PODS,
         /* elasticity= */ null,
         new GangScheduling.Defaults(
-            null, job.annotation(GangScheduling.QUEUE_ANNOTATION), priorityClass, 0, Map.of()),
+            null,
+            job.annotation(GangScheduling.QUEUE_ANNOTATION),
+            priorityClass,
+            /* timeoutSeconds= */ 0,
+            Map.of(),
+            /* fillsInLimits= */ true),
         KindTraits.OwnStatus.NONE);
   }
 }

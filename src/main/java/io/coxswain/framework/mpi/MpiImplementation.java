@@ -26,7 +26,10 @@ public enum MpiImplementation {
           pod.envOfMain("OMPI_MCA_orte_keep_fqdn_hostnames", "true")
               .envOfMain("OMPI_MCA_orte_default_hostfile", hostfile)
               .envOfMain("OMPI_MCA_plm_rsh_args", SSH_ARGUMENTS)
-              .envOfMain("OMPI_MCA_orte_set_default_slots", Integer.toString(slots));
+              .envOfMain("OMPI_MCA_orte_set_default_slots", Integer.toString(slots))
+              // Open MPI 5 ignores the names above, and would run every rank in the launcher.
+              .defaultEnv("PRTE_MCA_prte_keep_fqdn_hostnames", "true")
+              .defaultEnv("PRTE_MCA_prte_default_hostfile", hostfile);
       case INTEL ->
           pod.envOfMain("I_MPI_HYDRA_HOST_FILE", hostfile)
               .envOfMain("I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", SSH_ARGUMENTS)

@@ -214,7 +214,8 @@ public final class TrainJobFramework implements Framework {
           "",
           "",
           requireNonNullElse(coscheduling.scheduleTimeoutSeconds(), 60),
-          Map.of());
+          Map.of(),
+          /* fillsInLimits= */ true);
     }
     return new GangScheduling.Defaults(
         volcano == null ? null : ChildKind.VOLCANO_GROUP,
@@ -223,7 +224,8 @@ public final class TrainJobFramework implements Framework {
         null,
         volcano != null && volcano.networkTopology() instanceof ObjectNode topology
             ? Map.of("networkTopology", topology)
-            : Map.of());
+            : Map.of(),
+        /* fillsInLimits= */ true);
   }
 
   private static @Nullable ObjectReference runtimeOf(

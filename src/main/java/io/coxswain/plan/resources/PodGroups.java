@@ -79,7 +79,7 @@ public final class PodGroups {
     spec.putObject("minResources")
         .setAll(
             scheduling.minResources().isEmpty()
-                ? requestsOf(context, members)
+                ? requestsOf(context, scheduling, members)
                 : scheduling.minResources());
     if (scheduling.groupKind() == ChildKind.VOLCANO_GROUP) {
       Optional<String> kept =
@@ -144,7 +144,8 @@ public final class PodGroups {
   }
 
   /** What the group's first pods request, taking roles by priority and then by name. */
-  private static Map<String, JsonNode> requestsOf(PlanContext context, int members) {
+  private static Map<String, JsonNode> requestsOf(
+      PlanContext context, GangScheduling scheduling, int members) {
     record Sized(PodManifestBuilder pod, int replicas) {}
     Map<String, Integer> priorities = context.observed().priorities();
     List<Sized> roles =
@@ -164,9 +165,10 @@ public final class PodGroups {
       left -= pods.intValue();
       for (ObjectNode container :
           pods.signum() == 0 ? List.<ObjectNode>of() : role.pod().containers()) {
-        // Kubernetes takes a resource's limit for its request, where that is missing.
         ObjectNode requested = Json.object();
-        container.at("/resources/limits").forEachEntry(requested::set);
+        if (scheduling.fillsInLimits() || container.at("/resources/requests").isEmpty()) {
+          container.at("/resources/limits").forEachEntry(requested::set);
+        }
         container.at("/resources/requests").forEachEntry(requested::set);
         requested.forEachEntry(
             (name, amount) ->

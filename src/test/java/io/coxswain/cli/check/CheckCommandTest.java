@@ -55,6 +55,18 @@ class CheckCommandTest {
   }
 
   @Test
+  void theOwnerOfAnOldMpiJobIsToldWhatToChange() throws IOException {
+    String old = changed("kind: TFJob", "kind: MPIJob");
+
+    assertThat(new CommandRun("check", old).exitsWith(1).out())
+        .contains(
+            "\"kubeflow.org/v1\" is not served",
+            "write kubeflow.org/v2beta1",
+            "sshd",
+            "mainContainer");
+  }
+
+  @Test
   void renderingPrintsOnlyYamlAndFollowsTheConfiguration() {
     CommandRun run =
         new CommandRun("check", "--render", "--namespace=ml", "--defaults-service=shared", HELLO)

@@ -9,6 +9,7 @@ import static io.coxswain.testing.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.CommandRun;
+import io.coxswain.fixture.SampleRuntime;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.testing.FaultProxy;
@@ -50,6 +51,41 @@ class ControlIT {
     assertThat(recovery.suspensions()).singleElement().matches(each -> each.resumeTime() != null);
     assertThat(run(jobs, "wait", "j", "--timeout=1s").exitsWith(4).err()).contains("has not ended");
     CLUSTER.delete(jobs.pathOf("j"));
+  }
+
+  @Scenario
+  void theCommandsActOnATrainJob() {
+    TestNamespace trainJobs = jobs.of("TrainJob");
+    String api = "trainer.kubeflow.org/v1alpha1";
+    CLUSTER.post(
+        "/apis/" + api + "/namespaces/" + jobs.name() + "/trainingruntimes",
+        Manifests.json(
+            "{'apiVersion': '%s', 'kind': 'TrainingRuntime', 'metadata': {'name': 'rt'}, 'spec':"
+                + " %s}",
+            api, SampleRuntime.torch().spec()));
+    trainJobs.submit(
+        Manifests.json(
+            "{'apiVersion': '%s', 'kind': 'TrainJob', 'metadata': {'name': 'j'}, 'spec':"
+                + " {'suspend': true, 'runtimeRef': {'kind': 'TrainingRuntime', 'name': 'rt'},"
+                + " 'trainer': {'numNodes': 2, 'command': ['sh', '-c', 'echo $0 $PET_NODE_RANK |"
+                + " tee /dev/termination-log'], 'args': ['first']}}}",
+            api));
+    trainJobs.await("j", JobState.SUSPENDED);
+
+    run(jobs, "resume", "j").exitsWith(0);
+    run(jobs, "wait", "trainjob/j").exitsWith(0);
+    String copy =
+        run(jobs, "rerun", "j", "--set=spec.trainer.args[0]=second").exitsWith(0).out().strip();
+    run(jobs, "wait", copy).exitsWith(0);
+
+    assertThat(run(jobs, "logs", copy, "--replica=node").exitsWith(0).out())
+        .contains("node-0-0 | second 0", "node-0-1 | second 1");
+    CLUSTER.delete(trainJobs.pathOf("j"));
+    eventually(
+        () ->
+            assertThat(runWithServer(jobs, "logs", "j", "--replica=node-0-1").out())
+                .contains("node-0-1 | first 1")
+                .doesNotContain("first 0"));
   }
 
   @Scenario

@@ -46,6 +46,22 @@ class RerunManifestTest {
     assertThat(newName("x".repeat(53)) + "-worker-11").hasSize(63);
   }
 
+  @Test
+  void aTrainJobLosesKueuesPatchAndALongNameDoesNotGrow() {
+    SampleJob job = SampleJob.job("TrainJob").spec("runtimeRef", "{'name': 'rt'}");
+    JsonNode old =
+        json(
+            "{'spec': {'suspend': true, 'runtimePatches': [{'manager': 'kueue.x-k8s.io/manager'},"
+                + " {'manager': 'team'}]}}");
+
+    assertThat(RerunManifest.copyOf(job.read().id(), old).path("spec"))
+        .isEqualTo(json("{'runtimePatches': [{'manager': 'team'}]}"));
+    assertThat(
+            RerunManifest.newName(
+                job.set("/metadata/name", "'" + "x".repeat(39) + "'").read(), new Random(1)))
+        .hasSize(39);
+  }
+
   private static String newName(String name) {
     return RerunManifest.newName(
         SampleJob.workers(12, "Never").set("/metadata/name", "'" + name + "'").read(),

@@ -239,6 +239,31 @@ class DoctorIT {
     assertThat(doctor(1)).contains("Two operators that do not see each other");
   }
 
+  @Test
+  @Order(9)
+  void itSaysWhoServesTheOptionalKinds() {
+    assertThat(doctor(1))
+        .contains(
+            "ok       kinds: MPIJob is not installed. To serve it: kubectl apply",
+            "k8s/crds/trainer");
+
+    shell.run(
+        "kubectl apply --server-side -k k8s/crds/mpi && kubectl apply --server-side -k"
+            + " k8s/crds/trainer && kubectl patch crd trainjobs.trainer.kubeflow.org --type=json -p"
+            + " '[{\"op\": \"remove\", \"path\": \"/spec/names/categories\"}]' && kubectl -n"
+            + " default create deployment mpi --image=example.com/mpi-operator:1");
+    cluster.patch(
+        "/apis/apps/v1/namespaces/default/deployments/mpi/status",
+        json("{'status': {'replicas': 1, 'readyReplicas': 1}}"));
+
+    eventually(
+        () ->
+            assertThat(doctor(1))
+                .contains(
+                    "error    kinds: Coxswain and the Deployment default/mpi both serve MPIJob.",
+                    "note     kinds: TrainJob is left to another operator"));
+  }
+
   private static String doctor(int exitCode, String... arguments) {
     Stream<String> command = Stream.of("doctor", "--kubeconfig=" + cluster.kubeconfig());
     return new CommandRun(Stream.concat(command, Arrays.stream(arguments)).toArray(String[]::new))

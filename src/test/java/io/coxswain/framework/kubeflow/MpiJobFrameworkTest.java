@@ -44,6 +44,7 @@ class MpiJobFrameworkTest {
       textBlock =
           """
           OpenMPI | ' slots=4' | OMPI_MCA_orte_set_default_slots=4
+          OpenMPI | ' slots=4' | PRTE_MCA_prte_default_hostfile=/etc/mpi/hostfile
           intel   | ':4'       | I_MPI_PERHOST=4
           MPICH   | ':4'       | HYDRA_HOST_FILE=/etc/mpi/hostfile
           """)
