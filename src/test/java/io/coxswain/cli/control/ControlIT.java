@@ -83,7 +83,7 @@ class ControlIT {
     CLUSTER.delete(trainJobs.pathOf("j"));
     eventually(
         () ->
-            assertThat(runWithServer(jobs, "logs", "j", "--replica=node-0-1").out())
+            assertThat(runWithServer(jobs, "logs", "j", "--replica=node-0-1").exitsWith(0).out())
                 .contains("node-0-1 | first 1")
                 .doesNotContain("first 0"));
   }
