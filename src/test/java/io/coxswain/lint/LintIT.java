@@ -6,11 +6,9 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -20,7 +18,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Lints the project's JavaScript and shell scripts, and shows that each check can fail. */
 class LintIT {
   private static final Path PROJECT = Path.of(".");
-  private static final Path EXEMPTIONS = Path.of(".ci", "lint-exemptions.txt");
   private static final String UNQUOTED_VARIABLE = "#!/bin/sh\nls $1\n";
 
   @TempDir Path repository;
@@ -32,26 +29,12 @@ class LintIT {
 
   @ParameterizedTest
   @EnumSource
-  void everyFileThatIsNotExemptPasses(Linter linter) throws Exception {
+  void everyFilePasses(Linter linter) throws Exception {
     assertThat(linter.filesIn(PROJECT)).isNotEmpty();
 
-    CommandResult result = linter.checkAllExcept(PROJECT, exemptions());
+    CommandResult result = linter.checkAll(PROJECT);
 
     assertThat(result.succeeded()).withFailMessage(result::output).isTrue();
-  }
-
-  /** A stale entry would let a clean file, or a new file of the same name, go unchecked. */
-  @Test
-  void everyExemptFileExistsAndStillFails() throws Exception {
-    List<String> stale = new ArrayList<>(exemptions());
-    for (Linter linter : Linter.values()) {
-      for (String file : linter.filesIn(PROJECT)) {
-        if (stale.contains(file) && !linter.check(PROJECT, List.of(file)).succeeded()) {
-          stale.remove(file);
-        }
-      }
-    }
-    assertThat(stale).as("entries to remove from %s", EXEMPTIONS).isEmpty();
   }
 
   static Stream<Arguments> badFiles() {
@@ -71,7 +54,7 @@ class LintIT {
       throws Exception {
     write(file, content);
 
-    CommandResult result = linter.checkAllExcept(repository, List.of());
+    CommandResult result = linter.checkAll(repository);
 
     assertThat(result.succeeded()).isFalse();
     assertThat(result.output()).contains(file, finding);
@@ -87,24 +70,7 @@ class LintIT {
     write("target/generated.sh", UNQUOTED_VARIABLE);
 
     assertThat(linter.filesIn(repository)).hasSize(1);
-    assertThat(linter.checkAllExcept(repository, List.of()).succeeded()).isTrue();
-  }
-
-  @Test
-  void anExemptionCoversOnlyItsOwnPath() throws Exception {
-    write("old/run", UNQUOTED_VARIABLE);
-    write("new/run", UNQUOTED_VARIABLE);
-
-    CommandResult result = Linter.SHELLCHECK.checkAllExcept(repository, List.of("old/run"));
-
-    assertThat(result.succeeded()).isFalse();
-    assertThat(result.output()).contains("new/run").doesNotContain("old/run");
-  }
-
-  private static List<String> exemptions() throws IOException {
-    return Files.readAllLines(EXEMPTIONS).stream()
-        .filter(line -> !line.isBlank() && !line.startsWith("#"))
-        .toList();
+    assertThat(linter.checkAll(repository).succeeded()).isTrue();
   }
 
   private void write(String file, String content) throws IOException {

@@ -62,10 +62,9 @@ enum Linter {
   abstract CommandResult check(Path root, List<String> files)
       throws IOException, InterruptedException;
 
-  /** Runs the linter on every file of its language, except those that are exempt. */
-  CommandResult checkAllExcept(Path root, List<String> exempt)
-      throws IOException, InterruptedException {
-    List<String> files = filesIn(root).stream().filter(file -> !exempt.contains(file)).toList();
+  /** Runs the linter on every file of its language. */
+  CommandResult checkAll(Path root) throws IOException, InterruptedException {
+    List<String> files = filesIn(root);
     return files.isEmpty() ? new CommandResult(0, "") : check(root, files);
   }
 

@@ -16,8 +16,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A runtime's {@code mpi} policy, under which the group {@code launcher} runs {@code mpirun} on the
- * group {@code node}.
+ * A runtime's {@code mpi} policy, under which the group "launcher" runs {@code mpirun} on the group
+ * "node".
  *
  * @param jobName the TrainJob's
  */
