@@ -20,6 +20,8 @@ record RuntimeSpec(
         @Nullable PodGroupPolicy podGroupPolicy,
     @CrdSchemaHint("The job's pods, in the form of a JobSet.") @Nullable JobSetTemplate template) {
 
+  static final String REFUSED = "Refused.";
+
   record Metadata(
       String name, String namespace, Map<String, String> labels, Map<String, String> annotations) {}
 
