@@ -63,7 +63,8 @@ public final class DiagnosisWait {
                 result ->
                     result.interrupted()
                         && result.is(Verdict.DISRUPTED)
-                        && context.job().isInGang(result.replica()));
+                        && context.job().isInGang(result.replica())
+                        && !LauncherPolicy.replacesAlone(context, result.replica()));
     if (restartsForFree || (ended.isEmpty() && exits.isEmpty())) {
       return List.of();
     }
@@ -159,13 +160,17 @@ public final class DiagnosisWait {
     if (context.hasTrainingEnded()
         || context.attempt().held() != null
         || !failures.stream().allMatch(ReplicaResult::isVictim)
-        || failures.stream()
-            .noneMatch(
-                result -> result.is(Verdict.PERMANENT) || context.job().isInGang(result.replica()))
+        || failures.stream().noneMatch(this::concernsWholeJob)
         || !hasPeerWithoutVerdict()) {
       return Optional.empty();
     }
     return endOfSearch(ended.stream().flatMap(result -> logOf(result).stream()));
+  }
+
+  private boolean concernsWholeJob(ReplicaResult failure) {
+    return failure.is(Verdict.PERMANENT)
+        || context.job().isInGang(failure.replica())
+        || context.workload().dependencies().isLauncher(failure.replica());
   }
 
   private boolean hasPeerWithoutVerdict() {

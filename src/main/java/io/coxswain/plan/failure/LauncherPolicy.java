@@ -53,11 +53,13 @@ public final class LauncherPolicy {
 
   /**
    * Whether a gang's worker is replaced alone for now. On a lost node it is not, since nothing
-   * would tell the launcher, which would hang.
+   * would tell the launcher, which would hang. Nor is one that was never seen to run, since its
+   * loss would not explain what the launcher does next.
    */
   public static boolean replacesAlone(PlanContext context, Replica replica) {
     return context.workload().dependencies().servesLauncher(replica)
         && context.job().spec().recovery().isAutomatic()
+        && context.attempt().ran().contains(replica)
         && !context.attempt().failed().contains(replica)
         && context.podOf(replica).flatMap(pod -> LostNodePolicy.downSince(context, pod)).isEmpty()
         && new LauncherPolicy(context).runningPod().isPresent();
@@ -77,6 +79,12 @@ public final class LauncherPolicy {
         && !context.attempt().ran().contains(new Replica(roles.launcher(), 0));
   }
 
+  /** Whether a job has a launcher that does not run, so that its workers have nothing to do. */
+  static boolean areWorkersIdle(PlanContext context) {
+    return context.workload().dependencies().hasLauncher()
+        && new LauncherPolicy(context).runningPod().isEmpty();
+  }
+
   private PolicyResult<List<ReplicaResult>> reclassify(List<ReplicaResult> ended) {
     ReplicaResult own =
         ended.stream().filter(result -> result.replica().equals(launcher)).findAny().orElse(null);
@@ -90,9 +98,7 @@ public final class LauncherPolicy {
     }
     List<ReplicaResult> others = ended.stream().filter(result -> !result.equals(own)).toList();
     if (own.is(Verdict.SUCCEEDED)) {
-      return PolicyResult.of(
-          withoutFailedWorkers(
-              lossBeforeSuccess().map(loss -> plus(others, excused(own, loss))).orElse(ended)));
+      return PolicyResult.of(withoutFailedWorkers(afterSuccess(own, others)));
     }
     // A worker's verdict comes first. The launcher's follows from it, in this pass or the next.
     boolean workerIsLost =
@@ -122,17 +128,28 @@ public final class LauncherPolicy {
         .toList();
   }
 
+  /** Ranks may save a checkpoint and exit with 0 when one of them is preempted. */
+  private List<ReplicaResult> afterSuccess(ReplicaResult own, List<ReplicaResult> others) {
+    if (!context.job().spec().recovery().isAutomatic()) {
+      return plus(others, own);
+    }
+    if (others.stream()
+        .anyMatch(result -> result.interrupted() && roles.servesLauncher(result.replica()))) {
+      // The next pass finds this loss in the history.
+      return others;
+    }
+    return plus(others, lossBeforeSuccess().map(loss -> excused(own, loss)).orElse(own));
+  }
+
   /**
-   * Ranks may save a checkpoint and exit with 0 when one of them is preempted. A launcher that ran
-   * on until the replacement had started is taken to have done its work.
+   * A disruption that cancels the launcher's success, even if it cost a retry. Only an elastic
+   * launcher can have done its work with the worker's replacement.
    */
   private Optional<Restart> lossBeforeSuccess() {
-    if (!context.job().spec().recovery().isAutomatic()) {
-      return Optional.empty();
-    }
-    Set<String> missing = podNames(replica -> !context.hasRun(replica));
+    Set<String> missed = workersThatRan(replica -> workersAreInGang() || !context.hasRun(replica));
     return losses()
-        .filter(loss -> !loss.charged() && missing.contains(loss.pod()) && explainsAnExit(loss))
+        .filter(
+            loss -> loss.error().isEmpty() && missed.contains(loss.pod()) && explainsAnExit(loss))
         .findFirst();
   }
 
@@ -165,8 +182,8 @@ public final class LauncherPolicy {
     if (restarts.isEmpty()) {
       return Stream.empty();
     }
-    Set<String> workers = podNames(replica -> context.attempt().ran().contains(replica));
     // A worker that failed before it had run was retried alone, and the launcher never had it.
+    Set<String> workers = workersThatRan(replica -> true);
     return restarts.stream()
         .filter(restart -> workers.contains(restart.pod()) && !predatesLaunch(restart));
   }
@@ -213,8 +230,9 @@ public final class LauncherPolicy {
                                 && PodExit.of(role, pod).isEmpty()));
   }
 
-  private Set<String> podNames(Predicate<Replica> condition) {
-    return context.workload().replicas().stream()
+  /** The names of their pods, including those that an edit has since taken out of the job. */
+  private Set<String> workersThatRan(Predicate<Replica> condition) {
+    return context.attempt().ran().members().stream()
         .filter(replica -> roles.servesLauncher(replica) && condition.test(replica))
         .map(context.job().id()::nameOf)
         .collect(toSet());

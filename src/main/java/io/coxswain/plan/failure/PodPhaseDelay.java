@@ -62,7 +62,7 @@ public record PodPhaseDelay(List<ReplicaResult> ready, List<FollowUp> followUps)
     return job.restartMode(context.recovery()).isInPlace()
         && (limit == null || context.recovery().retries() < limit)
         && !JobProgress.isFollowed(context)
-        && context.attempt().succeeded().isEmpty()
+        && context.attempt().succeeded().members().stream().noneMatch(context::trains)
         && results.stream().noneMatch(result -> result.is(Verdict.SUCCEEDED))
         && context.livePods().stream()
             .anyMatch(

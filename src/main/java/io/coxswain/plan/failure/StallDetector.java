@@ -73,9 +73,12 @@ public final class StallDetector {
             .toList();
   }
 
-  /** Once training has ended, silence is expected, and {@code finish-timeout} bounds the wait. */
+  /**
+   * Once training has ended, silence is expected, and {@code finish-timeout} bounds the wait. It is
+   * also expected of workers whose launcher does not run.
+   */
   public static Duration timeout(PlanContext context) {
-    return context.hasTrainingEnded()
+    return context.hasTrainingEnded() || LauncherPolicy.areWorkersIdle(context)
         ? Durations.NEVER
         : context.job().setting(Setting.STALL_TIMEOUT);
   }

@@ -2,6 +2,7 @@ package io.coxswain.plan.recovery;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
+import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.context.PolicyResult;
@@ -46,11 +47,27 @@ public final class ReplicaRecovery {
                   Collections.min(
                       replacements.unrecoverable(), ReplicaResult.LIKELIEST_CAUSE_FIRST))));
     }
+    Optional<ReplicaResult> launcher = launcherWithoutWorker(context, replacements);
+    if (launcher.isPresent()) {
+      return PolicyResult.of(new RecoveryDecision.RestartAll(RestartCause.of(launcher.get()), 0));
+    }
     PolicyResult<ReplicaResult> stall =
         replacements.hasLosses() ? PolicyResult.none() : StallDetector.detect(context);
     return stall
         .map(result -> recoverFromStall(context, result, replacements))
         .or(() -> PolicyResult.of(new RecoveryDecision.ReplaceEach(replacements)));
+  }
+
+  /** A new launcher would wait for ever for a worker that has exited with 0. */
+  private static Optional<ReplicaResult> launcherWithoutWorker(
+      PlanContext context, Replacements replacements) {
+    RoleDependencies roles = context.workload().dependencies();
+    return replacements.replaced().stream()
+        .filter(result -> roles.isLauncher(result.replica()))
+        .filter(
+            unused ->
+                context.attempt().succeeded().members().stream().anyMatch(roles::servesLauncher))
+        .findFirst();
   }
 
   private static RecoveryDecision recoverFromStall(

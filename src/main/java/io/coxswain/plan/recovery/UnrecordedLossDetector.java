@@ -3,6 +3,7 @@ package io.coxswain.plan.recovery;
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
+import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.JobState;
@@ -19,7 +20,8 @@ import java.util.Optional;
  *
  * <p>A pod is created before the status lists it as launched. If a member's pod was requested, and
  * is missing when a peer is first seen to have succeeded, it has most likely been lost. The peer
- * may then have done no more than save a checkpoint.
+ * may then have done no more than save a checkpoint. So has a worker that is missing when its
+ * launcher is first seen to have run, and that launcher may hang.
  */
 public final class UnrecordedLossDetector {
   /**
@@ -34,11 +36,7 @@ public final class UnrecordedLossDetector {
   public static PolicyResult<ReplicaResult> detect(PlanContext context) {
     Job job = context.job();
     AttemptStatus attempt = context.attempt();
-    RetryDelay delay = attempt.delay();
-    if (!job.isGang()
-        || attempt.succeeded().equals(context.storedAttempt().succeeded())
-        || context.observed().refusal() != null
-        || (delay != null && delay.streak() >= MAX_RESTARTS_IN_A_ROW)) {
+    if (!job.isGang() || !(hasNewSuccess(context) || hasJustLaunched(context))) {
       return PolicyResult.none();
     }
     for (Replica replica : requestedReplicas(context)) {
@@ -48,6 +46,24 @@ public final class UnrecordedLossDetector {
       }
     }
     return PolicyResult.none();
+  }
+
+  /** A success says nothing about a peer whose pod may be impossible to create. */
+  private static boolean hasNewSuccess(PlanContext context) {
+    RetryDelay delay = context.attempt().delay();
+    return !context.attempt().succeeded().equals(context.storedAttempt().succeeded())
+        && context.observed().refusal() == null
+        && (delay == null || delay.streak() < MAX_RESTARTS_IN_A_ROW);
+  }
+
+  /** A launcher that is not elastic starts only once all its workers answer. */
+  private static boolean hasJustLaunched(PlanContext context) {
+    RoleDependencies roles = context.workload().dependencies();
+    Replica launcher = new Replica(roles.launcher(), 0);
+    return roles.hasLauncher()
+        && roles.gang().containsAll(roles.training())
+        && context.attempt().ran().contains(launcher)
+        && !context.storedAttempt().ran().contains(launcher);
   }
 
   private static List<Replica> requestedReplicas(PlanContext context) {

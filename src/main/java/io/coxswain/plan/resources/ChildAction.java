@@ -31,8 +31,16 @@ public sealed interface ChildAction {
    * Gives a dependent resource the body of a manifest, and adds the manifest's annotations to it.
    *
    * @param annotated the object has annotations already
+   * @param lastDigest that of the body that it replaces. If a late write undoes an update, the same
+   *     update then counts as a new one, and is sent again
    */
-  record Update(ChildKind kind, String name, String uid, boolean annotated, ObjectNode manifest)
+  record Update(
+      ChildKind kind,
+      String name,
+      String uid,
+      boolean annotated,
+      String lastDigest,
+      ObjectNode manifest)
       implements ChildAction {
     private static final List<String> NOT_IN_BODY = List.of("apiVersion", "kind", "metadata");
 

@@ -136,7 +136,8 @@ public final class DependentResources {
         && !dependent.isDeleting()
         && !dependent.digest().equals(digest)) {
       return ChildChanges.of(
-          new ChildAction.Update(kind, name, dependent.uid(), dependent.annotated(), manifest));
+          new ChildAction.Update(
+              kind, name, dependent.uid(), dependent.annotated(), dependent.digest(), manifest));
     }
     return ChildChanges.NONE;
   }

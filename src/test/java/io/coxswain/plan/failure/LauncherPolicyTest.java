@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.ChildKind;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.ReasonCode;
+import io.coxswain.plan.resources.ChildAction;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class LauncherPolicyTest {
   private static SampleJob elastic() {
@@ -83,7 +87,118 @@ class LauncherPolicyTest {
     job.after("5s").run("worker-1");
 
     assertThat(job.pods()).map(job::created).containsExactly(1L, 1L, 2L);
-    assertThat(job.after("1m").exit("launcher-0", 0).state()).isEqualTo(JobState.SUCCEEDED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"replace", "fail"})
+  void aLauncherThatIsSlowToSaveAndExitHasNotFinishedEither(String onDisruption) {
+    JobScenario job =
+        mpiJob(2)
+            .setting("on-disruption", onDisruption)
+            .start()
+            .evict("worker-1")
+            .gone("worker-1")
+            .after("5s")
+            .run("worker-1")
+            .after("1m")
+            .exit("launcher-0", 0);
+    assertThat(job.state()).isEqualTo(JobState.RESTARTING);
+    assertThat(job.created("launcher-0")).isEqualTo(2);
+  }
+
+  @Test
+  void anElasticLaunchersSuccessCountsOnceItHasHadItsWorkerBack() {
+    assertThat(elastic().start().unseen(job -> job.evict("worker-1").exit("launcher-0", 0)).state())
+        .isEqualTo(JobState.RESTARTING);
+    assertThat(
+            elastic()
+                .start()
+                .evict("worker-1")
+                .gone("worker-1")
+                .run("worker-1")
+                .exit("launcher-0", 0)
+                .state())
+        .isEqualTo(JobState.SUCCEEDED);
+  }
+
+  @Test
+  void aLostWorkerStillExplainsItsLauncherOnceItIsScaledAway() {
+    JobScenario job =
+        mpiJob(2)
+            .start()
+            .evict("worker-1")
+            .gone("worker-1")
+            .edit(it -> it.role("Worker", "replicas", 1));
+    assertThat(job.after("2m").created("launcher-0")).isEqualTo(2);
+  }
+
+  @Test
+  void aWorkerThatRanAndWentUnseenRestartsALauncherThatWouldHang() {
+    JobScenario recorded = mpiJob(2).submit();
+    JobScenario unrecorded = new JobScenario(mpiJob(2));
+    unrecorded.pass();
+    for (JobScenario job : List.of(recorded, unrecorded)) {
+      job.unseen(it -> it.runAll().vanish(ChildKind.POD, "j-worker-1")).after("10s");
+      assertThat(job.created("launcher-0")).isEqualTo(2);
+      assertThat(job.recovery().retries()).isZero();
+    }
+  }
+
+  @Test
+  void aLauncherThatRestartsAloneWaitsForTheWorkerThatItsLogBlames() {
+    JobScenario job =
+        mpiJob(2)
+            .alone()
+            .start()
+            .logError("launcher-0", ReasonCode.PEER_LOST, "lost a peer")
+            .exit("launcher-0", 1)
+            .after("2s")
+            .exit("worker-0", 137);
+    assertThat(job.recovery().retries()).isOne();
+    assertThat(job.created("launcher-0")).isEqualTo(2);
+  }
+
+  @Test
+  void aWorkersLogIsReadThoughAnotherWorkerIsDisruptedWithIt() {
+    JobScenario job =
+        mpiJob(2)
+            .role("Worker", "restartPolicy", "'ExitCode'")
+            .setting("retry-on-log", "busy")
+            .start()
+            .logText("worker-1", "storage is busy")
+            .unseen(it -> it.evict("worker-0").exit("worker-1", 1));
+    assertThat(job.state()).isEqualTo(JobState.RESTARTING);
+  }
+
+  @Test
+  void aNewLauncherGetsBackAWorkerThatHasExitedWith0() {
+    JobScenario job = mpiJob(2).alone().start().exit("worker-0", 0).exit("launcher-0", 1);
+    assertThat(job.pods()).map(job::created).containsExactly(2L, 2L, 2L);
+    assertThat(job.recovery().retries()).isOne();
+  }
+
+  @Test
+  void workersAreNotStalledWhileTheirLauncherHasYetToStart() {
+    JobScenario job =
+        mpiJob(2)
+            .setting("stall-timeout", "5m")
+            .submit()
+            .run("worker-0")
+            .run("worker-1")
+            .after("1h");
+    assertThat(job.recovery().history()).isEmpty();
+    assertThat(job.run("launcher-0").after("6m").reason()).isEqualTo(ReasonCode.STALLED);
+  }
+
+  @Test
+  void aHostListThatALateWriteHasUndoneIsUpdatedAsIfForTheFirstTime() {
+    JobScenario job = mpiJob(2).alone().submit().run("worker-0");
+    JsonNode outdated = job.manifest(ChildKind.CONFIG_MAP, "j-config");
+    job.evict("worker-0").run("worker-1").overwrite(ChildKind.CONFIG_MAP, outdated);
+    assertThat(job.actions())
+        .filteredOn(ChildAction.Update.class::isInstance)
+        .hasSize(4)
+        .doesNotHaveDuplicates();
   }
 
   @Test

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.fixture.SampleJob;
+import io.coxswain.fixture.SampleRuntime;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.status.JobState;
 import org.junit.jupiter.api.Test;
@@ -50,5 +51,19 @@ class PodPhaseDelayTest {
     JobScenario scenario = workers(1, "Never").start().kubelet("worker-0", pod -> pod.mainEnds(0));
 
     assertThat(scenario.gone("worker-0").state()).isEqualTo(SUCCEEDED);
+  }
+
+  @Test
+  void anInitializersSuccessDoesNotDelayARestartInPlace() {
+    JobScenario job =
+        SampleRuntime.torchWithDataset()
+            .nodes(2)
+            .inPlace()
+            .start()
+            .exit("dataset-initializer-0-0", 0)
+            .runAll()
+            .after("1m");
+    job.kubelet("node-0-1", status -> status.wrapperExits(1));
+    assertThat(job.recovery().attempt().number()).isOne();
   }
 }
