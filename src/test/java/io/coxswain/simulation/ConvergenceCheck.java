@@ -20,7 +20,7 @@ final class ConvergenceCheck {
       checkFinished(job, store, nodeWorks);
     } else if (job.params.suspended) {
       Invariant.CONVERGES.require(
-          state == JobState.SUSPENDED && job.existingPods().isEmpty(),
+          state == JobState.SUSPENDED && job.existingPods().stream().allMatch(job::keepsForItsLog),
           "a job is not quite suspended",
           job,
           job.existingPods());
@@ -36,10 +36,10 @@ final class ConvergenceCheck {
     for (PodTruth pod : job.existingPods()) {
       boolean mayStay =
           switch (job.params.cleanPodPolicy) {
-            case "None" -> !job.isRetired(pod) && !isRerun(pod);
+            case "None" -> (!job.isRetired(pod) && !isRerun(pod)) || job.keepsForItsLog(pod);
             case "Running" -> pod.ended;
             case "" -> pod.ended || (!pod.running && !job.params.isPaddle());
-            default -> false;
+            default -> pod.isLauncher() && pod.ended;
           };
       Invariant.CONVERGES.require(
           mayStay || SimulatedEtcd.isDeleting(store.get(SimulatedEtcd.PODS, pod.name)),
@@ -72,7 +72,11 @@ final class ConvergenceCheck {
     }
     for (PodTruth pod : job.existingPods()) {
       Invariant.CONVERGES.require(
-          !job.isRetired(pod) && replicas.contains(pod.replica), "a pod has no place", pod);
+          (!job.isRetired(pod) && replicas.contains(pod.replica)) || job.keepsForItsLog(pod),
+          "a pod has no place",
+          pod);
+      Invariant.CONVERGES.require(
+          !pod.running || pod.lostWorker == null, "a launcher was left to hang", pod);
       Invariant.NO_RERUN.require(!isRerun(pod), "a replica that was done is running again", pod);
       Invariant.EXACT_RETRIES.require(
           !pod.running
@@ -82,7 +86,8 @@ final class ConvergenceCheck {
     }
     List<PodTruth> running = job.pods.stream().filter(pod -> pod.running).toList();
     Invariant.CONVERGES.require(
-        !job.params.watchesForStalls || running.stream().anyMatch(pod -> pod.silentSince == null),
+        !job.params.watchesForStalls
+            || running.stream().anyMatch(pod -> pod.silentSince == null && !pod.runsSshd()),
         "a stall went unnoticed",
         job);
     List<String> services =
@@ -97,6 +102,22 @@ final class ConvergenceCheck {
         "a job has the wrong Services",
         job,
         services);
+    if (job.params.hasLauncher()) {
+      checkHostLists(job, store);
+    }
+  }
+
+  private static void checkHostLists(JobTruth job, SimulatedEtcd store) {
+    List<String> workers =
+        job.params.replicas().stream()
+            .filter(job.params::runsSshd)
+            .map(replica -> job.params.name + "-" + replica)
+            .toList();
+    for (String file : List.of("hostfile", "discover_hosts.sh")) {
+      List<String> hosts = SimulatedLaunchers.hostsIn(file, job, store);
+      Invariant.CONVERGES.require(
+          workers.equals(hosts), "a list of hosts is wrong", job, file, hosts);
+    }
   }
 
   private static boolean isRerun(PodTruth pod) {

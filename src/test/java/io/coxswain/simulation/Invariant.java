@@ -20,6 +20,14 @@ enum Invariant {
   NO_OVERLAP,
   /** Nothing is deleted early, and nothing of another owner is touched. */
   NO_EARLY_DELETE,
+  /** A pod is created only after the roles that it waits for, and its own job's key or claim. */
+  PREREQUISITES,
+  /** A job's pods all come from the version of its runtime that it first stored. */
+  SAME_RUNTIME,
+  /** A job's SSH key is never read or replaced, and stands in nothing but its Secret. */
+  PRIVATE_KEY,
+  /** A TrainJob shows its clients no condition before a suspension or its end. */
+  NO_EARLY_CONDITION,
   /** Once faults stop, every job reaches the state that it should, and writes cease. */
   CONVERGES;
 

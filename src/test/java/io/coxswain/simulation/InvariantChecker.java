@@ -11,6 +11,7 @@ import io.coxswain.simulation.PodTruth.EndCause;
 import io.coxswain.simulation.SimulatedApiServer.Call;
 import io.coxswain.text.Json;
 import java.util.List;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /** Checks each of the operator's writes against what really happened, just before it lands. */
@@ -27,16 +28,19 @@ final class InvariantChecker {
   private final SimulatedKubelets kubelets;
   private final StatusAuditor auditor;
   private final CauseAuditor causes;
+  private final InputAuditor inputs;
   private boolean passFailed;
   private Object lastWrite;
   private int calls;
 
-  InvariantChecker(VirtualClock time, GroundTruth truth, SimulatedKubelets kubelets) {
+  InvariantChecker(
+      VirtualClock time, SimulatedEtcd store, GroundTruth truth, SimulatedKubelets kubelets) {
     this.time = time;
     this.truth = truth;
     this.kubelets = kubelets;
     this.auditor = new StatusAuditor(time, truth);
     this.causes = new CauseAuditor(truth);
+    this.inputs = new InputAuditor(time, store);
   }
 
   /** The last request that was sent to change a child, or the last status that was stored. */
@@ -59,12 +63,14 @@ final class InvariantChecker {
 
   void onRequest(Call call) {
     Invariant.CONVERGES.require(++calls < MAX_REQUESTS, "requests never end", call);
+    inputs.auditRequest(call);
     lastWrite = call.isWrite() && !call.method().equals("PUT") ? call : lastWrite;
   }
 
   void checkStatus(JsonNode object, JsonNode stored) {
     JobTruth job = truth.jobs.get(ApiPaths.uidOf(object));
-    JobStatus next = Json.read(stored, JobStatus.class);
+    JobStatus next = Json.read(job.params.framework.statusFormat().read(stored), JobStatus.class);
+    auditor.auditPublicConditions(job, next, stored);
     if (job.status.state().isFinal()) {
       Invariant.ONE_OUTCOME.require(
           next.equals(
@@ -81,7 +87,12 @@ final class InvariantChecker {
     causes.audit(job, next);
     AttemptStatus attempt = next.recovery().attempt();
     if (attempt.number() != job.status.recovery().attempt().number()) {
-      job.recordedAt.clear();
+      job.recordedAt.keySet().retainAll(Set.of(JobParameters.INITIALIZER));
+    } else {
+      noteReplacements(job, next);
+    }
+    if (job.firstSnapshot.isEmpty()) {
+      job.firstSnapshot = next.recovery().snapshot();
     }
     attempt
         .succeeded()
@@ -94,6 +105,17 @@ final class InvariantChecker {
     job.pods.stream()
         .filter(pod -> pod.incarnation.attempt() >= firstJudged)
         .forEach(pod -> pod.scaledAway |= !wanted.contains(pod.replica));
+  }
+
+  private void noteReplacements(JobTruth job, JobStatus next) {
+    for (PodTruth pod : job.retiredBy(next)) {
+      if (pod.endCause != EndCause.NONE
+          && pod.endCause != EndCause.SUCCEEDED
+          && job.params.replicas().contains(pod.replica)) {
+        pod.replacedAloneAt = time.millis();
+        pod.explainsLauncher = truth.isUnambiguous(pod);
+      }
+    }
   }
 
   /** A status that only reports a step is the one write that goes on, once a minute at most. */
@@ -113,7 +135,9 @@ final class InvariantChecker {
     if (!call.resource().equals(SimulatedEtcd.PODS) || job.deleted) {
       return;
     }
-    checkNewPod(new PodTruth(call.body(), job, time.millis()));
+    PodTruth pod = new PodTruth(call.body(), job, time.millis());
+    inputs.auditPod(pod, call.body());
+    checkNewPod(pod);
   }
 
   /** Checks a pod that is created, or that joins an attempt in place of a new one. */
@@ -130,6 +154,7 @@ final class InvariantChecker {
     for (PodTruth other : job.existingPods()) {
       Invariant.NO_OVERLAP.require(
           other.late
+              || job.keepsForItsLog(other)
               || other.incarnation.attempt() >= pod.incarnation.attempt()
               || (other.wrapper != null && !other.running),
           "a pod was created beside one of an earlier attempt",
@@ -189,12 +214,15 @@ final class InvariantChecker {
     }
     JobTruth owner = truth.jobs.get(SimulatedEtcd.ownerOf(object));
     Invariant.NO_EARLY_DELETE.require(owner != null, "another owner's object was deleted", call);
+    Invariant.NO_EARLY_DELETE.require(
+        !call.resource().equals(SimulatedEtcd.CLAIMS), "a claim was deleted", call);
     if (call.resource().equals(SimulatedEtcd.PODS)) {
       checkDelete(truth.pods.get(ApiPaths.uidOf(object)), forced);
       return;
     }
     boolean needed =
         call.resource().equals(SimulatedEtcd.GROUPS)
+            || call.resource().equals(SimulatedEtcd.CONFIG_MAPS)
             || owner.params.services().contains(call.name());
     Invariant.NO_EARLY_DELETE.require(
         !needed
@@ -216,7 +244,7 @@ final class InvariantChecker {
             || time.millis() < pod.endedAt + MAX_STALENESS_MILLIS;
     boolean cleanedUp =
         job.status.state().isFinal()
-            && (policy.equals("All")
+            && ((policy.equals("All") && (wasLive || !pod.isLauncher()))
                 || (wasLive
                     && (policy.equals("Running")
                         || unrecorded
@@ -226,8 +254,14 @@ final class InvariantChecker {
                         || (policy.isEmpty() && job.params.isPaddle())
                         || (mayBeStopped(pod)
                             && time.millis() - MAX_STALENESS_MILLIS < pod.firstRanAt))));
+    boolean hasLogToKeep =
+        job.keepsForItsLog(pod)
+            && pod.endCause == EndCause.SUCCEEDED
+            && !wasLive
+            && kubelets.isAlive(pod.node)
+            && !pod.hasDuplicate();
     Invariant.NO_EARLY_DELETE.require(
-        job.isRetired(pod) || pod.late || cleanedUp,
+        (job.isRetired(pod) && !hasLogToKeep) || pod.late || cleanedUp,
         "a pod was deleted before its verdict was stored",
         pod);
     Invariant.NO_EARLY_DELETE.require(
@@ -244,7 +278,7 @@ final class InvariantChecker {
     }
     return job.status.state() == JobState.SUCCEEDED
         && job.params.cleanPodPolicy.isEmpty()
-        && job.hasWaitedToFinish(job.status, time.millis());
+        && (pod.runsSshd() || job.hasWaitedToFinish(job.status, time.millis()));
   }
 
   /**

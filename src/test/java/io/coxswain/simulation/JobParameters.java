@@ -6,6 +6,7 @@ import io.coxswain.framework.Framework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RestartRequest;
+import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.text.Json;
 import java.util.ArrayList;
@@ -18,8 +19,8 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Holds the random choices that define one job, and builds its spec and annotations from them. The
- * last four fields change as the job is edited.
+ * Holds the random choices that define one job, and builds its annotations from them. The last four
+ * fields change as the job is edited.
  */
 final class JobParameters {
   static final int LOST_NODE_SECONDS = 90;
@@ -27,6 +28,7 @@ final class JobParameters {
   static final int START_SECONDS = 60;
   static final int FINISH_SECONDS = 600;
   static final int NO_LIMIT = Integer.MAX_VALUE;
+  static final Replica INITIALIZER = new Replica("dataset-initializer-0", 0);
 
   final String name;
   final Framework framework;
@@ -41,6 +43,19 @@ final class JobParameters {
   final boolean savesAndExits;
 
   final boolean hasServers;
+
+  /** Its launcher's command shows that it can go on without a worker. */
+  final boolean elastic;
+
+  /** Its launcher's pod is created only once the workers are Ready. */
+  final boolean waitsForWorkers;
+
+  /** Its nodes wait for a dataset initializer to complete. */
+  final boolean hasInitializer;
+
+  /** Set for a TrainJob. */
+  final ObjectReference runtime;
+
   final boolean failsOnDisruption;
   final boolean watchesForStalls;
   final boolean hasStartTimeout;
@@ -63,15 +78,18 @@ final class JobParameters {
   boolean invalid;
   RestartRequest restartRequest;
 
-  JobParameters(String name, Framework framework, VirtualClock random) {
+  JobParameters(String name, String runtimeName, Framework framework, VirtualClock random) {
     this.name = name;
     this.framework = framework;
     restartPolicy =
         random.oneOf(
             isPaddle()
                 ? List.of("Never", "Replace")
-                : List.of("Never", "OnFailure", "ExitCode", "ExitCode"));
-    cleanPodPolicy = random.oneOf(List.of("", "", "None", "Running", "All"));
+                : isTrainJob()
+                    ? List.of("Replace")
+                    : List.of("Never", "OnFailure", "ExitCode", "ExitCode"));
+    String byDefault = isTrainJob() ? "Running" : "";
+    cleanPodPolicy = random.oneOf(List.of(byDefault, byDefault, "None", "Running", "All"));
     unannotated = random.chance(40);
     recovery = unannotated ? "auto" : random.oneOf(List.of("auto", "gang", "replica", "replica"));
     savesAndExits = random.chance(40);
@@ -79,22 +97,60 @@ final class JobParameters {
         isPaddle()
             || (List.of("TFJob", "PaddleJob").contains(framework.kind().name())
                 && random.chance(50));
+    elastic = hasLauncher() && random.chance(30);
+    waitsForWorkers = hasLauncher() && random.chance(50);
+    hasInitializer = isTrainJob() && random.chance(70);
+    runtime = isTrainJob() ? oneOfTheRuntimes(runtimeName, random) : null;
     failsOnDisruption = !unannotated && random.chance(15);
     watchesForStalls = !unannotated && random.chance(30);
     hasStartTimeout = !unannotated && random.chance(15);
     backoffLimit =
         random.oneOf(
-            isPaddle() ? List.of(0, 1, 3, 100, 100) : List.of(0, 1, 3, 100, NO_LIMIT, NO_LIMIT));
+            isPaddle()
+                ? List.of(0, 1, 3, 100, 100)
+                : List.of(0, 1, 3, 100, defaultBackoffLimit(), defaultBackoffLimit()));
     ttlSeconds = random.chance(40) ? random.oneOf(List.of(0, 20, 120)) : null;
     deadlineSeconds = random.chance(10) ? random.between(30, 400) : null;
     sharesService = !unannotated && random.chance(40);
-    ordered = !unannotated && random.chance(30);
+    ordered = !unannotated && !hasOneService() && random.chance(30);
     workers = random.between(minWorkers(), 3);
     suspended = random.chance(5);
     hasLogPatterns = !unannotated && random.chance(40);
     followsProgress = !unannotated && random.chance(10);
     hasReliableLogs = random.chance(60);
     maxFutileRestarts = !unannotated && random.chance(followsProgress ? 60 : 10) ? 2 : null;
+  }
+
+  private ObjectReference oneOfTheRuntimes(String runtimeName, VirtualClock random) {
+    Framework.ReferencedKind kind = random.oneOf(framework.referencedKinds());
+    return new ObjectReference(kind.kind(), kind.namespaced() ? "ml" : "", runtimeName);
+  }
+
+  boolean hasLauncher() {
+    return framework.kind().name().equals("MPIJob");
+  }
+
+  boolean isTrainJob() {
+    return framework.kind().name().equals("TrainJob");
+  }
+
+  /** Whether the kind fixes how its pods are named, and in which order they start. */
+  boolean hasOneService() {
+    return hasLauncher() || isTrainJob();
+  }
+
+  int defaultBackoffLimit() {
+    return hasLauncher() || isTrainJob() ? 6 : NO_LIMIT;
+  }
+
+  /** Such a replica logs nothing, and never exits with 0 by itself. */
+  boolean runsSshd(Replica replica) {
+    return hasLauncher() && replica.role().equals("worker");
+  }
+
+  /** Whether the job waits for its other replicas once those that decide success have succeeded. */
+  boolean waitsToFinish() {
+    return !hasServers && !hasLauncher();
   }
 
   boolean isPaddle() {
@@ -115,7 +171,7 @@ final class JobParameters {
    * Such jobs are avoided.
    */
   int minWorkers() {
-    return recovery.equals("auto") && roles().size() == 1 ? 2 : 1;
+    return recovery.equals("auto") && (roles().size() == 1 || isTrainJob()) ? 2 : 1;
   }
 
   boolean isGang() {
@@ -124,22 +180,31 @@ final class JobParameters {
 
   /** Whether the replica's loss restarts the whole job. */
   boolean isInGang(Replica replica) {
-    return isGang() && !(isPartialGang() && replica.role().equals("worker"));
+    boolean mayRestartAlone = replica.role().equals("worker") || replica.equals(INITIALIZER);
+    return isGang() && !(isPartialGang() && mayRestartAlone);
   }
 
-  boolean isPartialGang() {
-    return isGang() && recovery.equals("auto") && hasServers;
+  /** A launcher's worker is replaced alone at first, even if it is in the gang. */
+  boolean replacesSomeAlone() {
+    return isPartialGang() || (hasLauncher() && recovery.equals("auto"));
+  }
+
+  private boolean isPartialGang() {
+    return isGang() && recovery.equals("auto") && (hasServers || elastic || hasInitializer);
   }
 
   /** Whether the replica's success may decide that of the job. */
   boolean decides(Replica replica) {
     return roles().containsKey("Master")
         ? replica.role().equals("master")
-        : List.of("worker", "trainer").contains(replica.role());
+        : List.of("worker", "trainer", "launcher", "node-0").contains(replica.role())
+            && !runsSshd(replica);
   }
 
   boolean retries(int exitCode) {
-    return restartPolicy.equals("ExitCode") ? exitCode >= 128 : !restartPolicy.equals("Never");
+    return restartPolicy.equals("ExitCode")
+        ? exitCode >= 128
+        : hasLauncher() || !restartPolicy.equals("Never");
   }
 
   int futileRestartLimit() {
@@ -161,7 +226,7 @@ final class JobParameters {
     if (isPaddle()) {
       return List.of();
     }
-    return sharesService
+    return sharesService || hasOneService()
         ? List.of(name)
         : replicas().stream().map(replica -> name + "-" + replica).toList();
   }
@@ -201,18 +266,7 @@ final class JobParameters {
     return annotations;
   }
 
-  ObjectNode spec() {
-    ObjectNode spec = isPaddle() ? paddleSpec() : kubeflowSpec();
-    spec.putObject("runPolicy")
-        .put("cleanPodPolicy", cleanPodPolicy)
-        .put("backoffLimit", backoffLimit == NO_LIMIT ? null : Integer.valueOf(backoffLimit))
-        .put("ttlSecondsAfterFinished", ttlSeconds)
-        .put("activeDeadlineSeconds", deadlineSeconds)
-        .put("suspend", suspended);
-    return spec;
-  }
-
-  private Map<String, Integer> roles() {
+  Map<String, Integer> roles() {
     Map<String, Integer> roles = new LinkedHashMap<>();
     switch (framework.kind().name()) {
       case "TFJob", "PaddleJob" -> {
@@ -221,6 +275,12 @@ final class JobParameters {
         }
       }
       case "JAXJob" -> {}
+      case "MPIJob" -> roles.put("Launcher", 1);
+      case "TrainJob" -> {
+        if (hasInitializer) {
+          roles.put(INITIALIZER.role(), 1);
+        }
+      }
       case "TrainingJob" -> {
         if (restartPolicy.equals("Replace")) {
           roles.put("master", 1);
@@ -229,37 +289,7 @@ final class JobParameters {
       }
       default -> roles.put("Master", 1);
     }
-    roles.put(isPaddle() ? "trainer" : "Worker", workers);
+    roles.put(isPaddle() ? "trainer" : isTrainJob() ? "node-0" : "Worker", workers);
     return roles;
-  }
-
-  private ObjectNode paddleSpec() {
-    ObjectNode spec = Json.object().put("fault_tolerant", restartPolicy.equals("Replace"));
-    spec.putObject("pserver").put("min-instance", 1);
-    spec.putObject("trainer")
-        .put("entrypoint", "train")
-        .put("min-instance", workers)
-        .put("max-instance", workers);
-    return spec;
-  }
-
-  private ObjectNode kubeflowSpec() {
-    String stem = framework.kind().singular().replace("job", "");
-    ObjectNode spec = Json.object();
-    ObjectNode specs = spec.putObject((stem.equals("xgboost") ? "xgb" : stem) + "ReplicaSpecs");
-    roles()
-        .forEach(
-            (role, count) ->
-                specs
-                    .putObject(role)
-                    .put("replicas", count)
-                    .put("restartPolicy", restartPolicy)
-                    .withArray("/template/spec/containers")
-                    .addObject()
-                    .put("name", stem.equals("tf") ? "tensorflow" : stem)
-                    .put("image", "trainer")
-                    .putArray("command")
-                    .add("train"));
-    return spec;
   }
 }

@@ -27,6 +27,8 @@ final class JobTruth {
   final Set<Integer> attemptsShortOfAMember = new HashSet<>();
 
   JobStatus status = Json.read(Json.object(), JobStatus.class);
+  String firstSnapshot = "";
+  boolean wasSuspended;
   long editedAt;
   boolean deleted;
 
@@ -44,6 +46,20 @@ final class JobTruth {
     return pods.stream().filter(pod -> pod.incarnation.attempt() == attempt).toList();
   }
 
+  /** The pods whose ends can still restart or fail the whole attempt. */
+  List<PodTruth> undecidedPodsOf(int attempt) {
+    return podsOfAttempt(attempt).stream().filter(pod -> !pod.wasReplacedAlone()).toList();
+  }
+
+  boolean isInitialized() {
+    return recordedAt.containsKey(JobParameters.INITIALIZER);
+  }
+
+  /** An initializer's success outlives its attempt, and so does its pod. */
+  boolean keepsForItsLog(PodTruth pod) {
+    return pod.isInitializer() && pod.ended && isInitialized();
+  }
+
   List<PodTruth> existingPods() {
     return pods.stream().filter(pod -> !pod.gone).toList();
   }
@@ -59,7 +75,16 @@ final class JobTruth {
     return pod.incarnation.compareTo(incarnationIn(status, pod.replica)) < 0;
   }
 
-  static PodIncarnation incarnationIn(JobStatus status, Replica replica) {
+  /** The pods that the stored status has not retired, and the next one does. */
+  List<PodTruth> retiredBy(JobStatus next) {
+    return pods.stream()
+        .filter(
+            pod ->
+                !isRetired(pod) && pod.incarnation.compareTo(incarnationIn(next, pod.replica)) < 0)
+        .toList();
+  }
+
+  private static PodIncarnation incarnationIn(JobStatus status, Replica replica) {
     AttemptStatus attempt = status.recovery().attempt();
     AttemptStatus.ReplicaHistory history = attempt.replaced().get(replica.toString());
     return new PodIncarnation(attempt.number(), history == null ? 0 : history.generation());

@@ -27,7 +27,7 @@ final class OperatorProcess {
   /** The longest that a watch lags or that a request takes to arrive. */
   static final int MAX_LAG_MILLIS = 8000;
 
-  private final History history;
+  private final Simulation simulation;
   private final VirtualClock time;
   private final SimulatedOperator operator;
   private final Map<String, Watch> watches = new TreeMap<>();
@@ -47,27 +47,31 @@ final class OperatorProcess {
     }
 
     void list() {
-      List<ObjectNode> objects = history.store.list(resource);
-      objects.forEach(object -> handler.put(history.sabotage.shown(resource, object), false));
+      List<ObjectNode> objects = simulation.store.list(resource);
+      objects.forEach(object -> handler.put(shown(object), false));
       handler.retain(
-          objects.stream().map(ApiPaths::uidOf).collect(toSet()), history.store.version());
-      history.truth.lastUnobservedAt = time.millis();
+          objects.stream().map(ApiPaths::uidOf).collect(toSet()), simulation.store.version());
+      simulation.truth.lastUnobservedAt = time.millis();
       cut = false;
     }
 
     void deliver(SimulatedEtcd.Change change) {
-      if (cut || history.sabotage.drops(change)) {
+      if (cut || simulation.sabotage.drops(change)) {
         return;
       }
       afterEarlierEvents(
-          time.delay(history.isInjectingFaults() && time.chance(15) ? MAX_LAG_MILLIS : 30),
+          time.delay(simulation.isInjectingFaults() && time.chance(15) ? MAX_LAG_MILLIS : 30),
           () -> {
-            handler.put(history.sabotage.shown(resource, change.object()), true);
+            handler.put(shown(change.object()), true);
             if (change.type() == SimulatedEtcd.Type.DELETED
-                || history.sabotage.takesForGone(change)) {
+                || simulation.sabotage.takesForGone(change)) {
               handler.remove(ApiPaths.uidOf(change.object()));
             }
           });
+    }
+
+    ObjectNode shown(ObjectNode object) {
+      return simulation.sabotage.shown(resource, object, simulation.store);
     }
 
     void afterEarlierEvents(long delay, Runnable step) {
@@ -90,27 +94,30 @@ final class OperatorProcess {
     }
   }
 
-  OperatorProcess(History history, Framework framework, JobDefaults defaults) {
-    this.history = history;
-    this.time = history.time;
+  OperatorProcess(Simulation simulation, Framework framework, JobDefaults defaults) {
+    this.simulation = simulation;
+    this.time = simulation.time;
     Scheduler scheduler = new ProcessScheduler();
     operator =
         new SimulatedOperator(
             this::send,
             (namespace, pod, container, previous) ->
-                history.logs.tail(scheduler, pod, previous).map(history.sabotage::shownLog),
+                simulation.logs.tail(scheduler, pod, previous).map(simulation.sabotage::shownLog),
             scheduler,
-            history.sabotage.clock(time),
+            simulation.sabotage.clock(time),
             defaults,
-            history.checker::onPass);
+            simulation.checker::onPass);
     follow(framework.kind().plural(), operator.handlerOf(framework));
     follow(SimulatedEtcd.PODS, operator.handlerOf(ChildKind.POD));
     follow(SimulatedEtcd.SERVICES, operator.handlerOf(ChildKind.SERVICE));
     follow(SimulatedEtcd.GROUPS, operator.handlerOf(ChildKind.VOLCANO_GROUP));
+    if (framework.otherChildKinds().contains(ChildKind.CONFIG_MAP)) {
+      follow(SimulatedEtcd.CONFIG_MAPS, operator.handlerOf(ChildKind.CONFIG_MAP));
+    }
     follow(SimulatedEtcd.NODES, operator.nodes());
-    history.store.watch(
+    simulation.store.watch(
         change -> {
-          if (alive) {
+          if (alive && watches.containsKey(change.resource())) {
             watches.get(change.resource()).deliver(change);
           }
         });
@@ -145,7 +152,7 @@ final class OperatorProcess {
 
   private void crash() {
     alive = false;
-    history.replaceOperator();
+    simulation.replaceOperator();
   }
 
   private Future<ApiResponse> send(ApiRequest request) {
@@ -154,11 +161,14 @@ final class OperatorProcess {
       return reply.future();
     }
     Call call = Call.of(request, time.millis());
-    history.sabotage.alter(call);
+    simulation.sabotage.alter(call);
     Consumer<ApiResponse> answer =
-        outcome -> whileAlive(time.delay(50), () -> reply.complete(outcome));
+        outcome ->
+            whileAlive(
+                time.delay(50),
+                () -> reply.complete(simulation.sabotage.shownResponse(call, outcome)));
     ApiResponse lost = ApiResponse.of(ApiResponse.NO_ANSWER, "no answer");
-    switch (history.isInjectingFaults() ? time.between(0, 59) : -1) {
+    switch (simulation.isInjectingFaults() ? time.between(0, 59) : -1) {
       case 0 -> answer.accept(ApiResponse.of(500, "etcd is busy"));
       case 1 ->
           answer.accept(new ApiResponse(429, Buffer.buffer("slow down"), Duration.ofSeconds(2)));
@@ -178,7 +188,7 @@ final class OperatorProcess {
   }
 
   private void arrive(Call call, int maxMillis, Consumer<ApiResponse> outcome) {
-    time.after(time.delay(maxMillis), () -> outcome.accept(history.api.answer(call)));
+    time.after(time.delay(maxMillis), () -> outcome.accept(simulation.api.answer(call)));
   }
 
   private VirtualClock.Step whileAlive(long delay, Runnable step) {

@@ -1,5 +1,6 @@
 package io.coxswain.simulation;
 
+import io.coxswain.cache.ChildDecoder;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
@@ -70,6 +71,21 @@ final class PodTruth {
   /** The peer whose end made this pod fail. */
   PodTruth victimOf;
 
+  /** It is a launcher whose init container runs. */
+  boolean awaitsWorkers;
+
+  /** The pods in which this launcher started its ranks. */
+  List<PodTruth> workers = List.of();
+
+  /** The worker without which this launcher cannot finish its work. */
+  PodTruth lostWorker;
+
+  /** When a status gave it a verdict and retired it, in an attempt that went on. */
+  long replacedAloneAt = Long.MAX_VALUE;
+
+  /** The operator knew then how it had ended, so a launcher's failure that follows is free. */
+  boolean explainsLauncher;
+
   /** It was deleted, or its node died, so that a read of its log could fail. */
   boolean logMayBeUnread;
 
@@ -83,10 +99,10 @@ final class PodTruth {
 
   private PodTruth(JsonNode pod, JobTruth job, long now, List<String> containers) {
     JsonNode metadata = pod.path("metadata");
-    JsonNode labels = metadata.path("labels");
+
     this.job = job;
     name = ApiPaths.nameOf(pod);
-    replica = new Replica(Json.text(labels, Labels.ROLE), labels.path(Labels.INDEX).asInt());
+    replica = ChildDecoder.replicaOf(metadata).orElseThrow();
     incarnation = PodIncarnation.parse(Json.text(metadata.path("annotations"), Labels.INCARNATION));
     restartPolicy =
         SimulatedWrapper.isIn(pod) ? "Never" : Json.text(pod.path("spec"), "restartPolicy");
@@ -119,6 +135,30 @@ final class PodTruth {
   /** Whether it may be replaced for free, because its wrapper has not got to run its program. */
   boolean mayHaveFailedToRestart() {
     return wrapper != null && firstRanAt == Long.MAX_VALUE && wrapper.isDown();
+  }
+
+  boolean isLauncher() {
+    return replica.role().equals("launcher");
+  }
+
+  boolean isInitializer() {
+    return replica.equals(JobParameters.INITIALIZER);
+  }
+
+  boolean runsSshd() {
+    return job.params.runsSshd(replica);
+  }
+
+  boolean wasReplacedAlone() {
+    return replacedAloneAt != Long.MAX_VALUE;
+  }
+
+  /** A create that lands twice makes two pods of one incarnation, and only one gets a verdict. */
+  boolean hasDuplicate() {
+    return job.pods.stream()
+        .anyMatch(
+            other ->
+                other != this && other.name.equals(name) && other.incarnation.equals(incarnation));
   }
 
   boolean hadFatalRun() {
@@ -157,7 +197,9 @@ final class PodTruth {
 
   /** Returns whether the way it ended can cost the job a retry or fail it. */
   boolean mayCost() {
+    boolean followsFromLoss = isLauncher() && victimOf != null && victimOf.explainsLauncher;
     return !job.params.isAuxiliary(replica)
+        && !(followsFromLoss && !(job.params.failsOnDisruption && (ambiguous || gone)))
         && (endCause == EndCause.FAILED
             || endCause == EndCause.EVICTED_FOR_PRESSURE
             || (job.params.failsOnDisruption && (endCause != EndCause.NONE || gone)));

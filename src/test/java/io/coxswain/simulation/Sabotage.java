@@ -7,6 +7,8 @@ import io.coxswain.text.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Removes one safeguard from the operator, to show that the invariant checks would notice. */
@@ -39,7 +41,19 @@ enum Sabotage {
   /** The operator does not follow a job's steps. */
   STEPS_IGNORED,
   /** The operator cannot see which of a kubelet's restarts the status already has. */
-  CONTAINER_EXITS_FORGOTTEN;
+  CONTAINER_EXITS_FORGOTTEN,
+  /** The operator cannot see which of a launcher's workers it has replaced. */
+  LOST_WORKERS_FORGOTTEN,
+  /** A new attempt forgets that the initializer has succeeded. */
+  INITIALIZER_FORGOTTEN,
+  /** A job follows its runtime's edits. */
+  RUNTIME_FOLLOWED,
+  /** The operator cannot see that a key or a claim belongs to an earlier job. */
+  OWNERS_HIDDEN,
+  /** The message about a refused Secret quotes it. */
+  KEY_QUOTED,
+  /** A TrainJob shows the conditions that other kinds have. */
+  CONDITIONS_PUBLISHED;
 
   void alter(Call call) {
     if (this == STATUS_WITHOUT_VERSION && call.method().equals("PUT")) {
@@ -48,10 +62,48 @@ enum Sabotage {
       call.body().withObject("/status/coxswain").remove("retries");
     } else if (this == DELETE_WITHOUT_UID && call.method().equals("DELETE")) {
       call.body().withObjectProperty("preconditions").removeAll();
+    } else if (this == CONDITIONS_PUBLISHED && call.body().at("/status/coxswain").has("job")) {
+      call.body()
+          .withObject("/status")
+          .set("conditions", call.body().at("/status/coxswain/job/conditions"));
+    } else if (this == INITIALIZER_FORGOTTEN
+        && call.body().at("/status/coxswain/attempt") instanceof ObjectNode attempt
+        && attempt.path("launched").isEmpty()) {
+      attempt.remove("succeeded");
     }
   }
 
-  ObjectNode shown(String resource, ObjectNode object) {
+  ApiResponse shownResponse(Call call, ApiResponse response) {
+    if (this == OWNERS_HIDDEN
+        && response.ok()
+        && List.of(SimulatedEtcd.SECRETS, SimulatedEtcd.CLAIMS).contains(call.resource())) {
+      JsonNode object = response.json().deepCopy();
+      object.withObject("/metadata").remove("ownerReferences");
+      return ApiResponse.of(200, Json.write(object));
+    }
+    return this == KEY_QUOTED && response.code() == 403 && call.body().has("stringData")
+        ? ApiResponse.of(403, call.body().at("/stringData/ssh-privatekey").asString())
+        : response;
+  }
+
+  ObjectNode shown(String resource, ObjectNode object, SimulatedEtcd store) {
+    if (this == RUNTIME_FOLLOWED && object.at("/status/coxswain").has("snapshot")) {
+      JsonNode reference = object.at("/spec/runtimeRef");
+      ObjectNode runtime =
+          store.get(
+              Json.text(reference, "kind").toLowerCase(Locale.ROOT) + "s",
+              Json.text(reference, "name"));
+      ObjectNode copy = object.deepCopy();
+      if (runtime != null) {
+        copy.withObject("/status/coxswain").put("snapshot", Json.write(runtime.get("spec")));
+      }
+      return copy;
+    }
+    if (this == LOST_WORKERS_FORGOTTEN && resource.equals("mpijobs") && object.has("status")) {
+      ObjectNode copy = object.deepCopy();
+      copy.at("/status/coxswain/history").forEach(restart -> ((ObjectNode) restart).remove("pod"));
+      return copy;
+    }
     if (this == DISRUPTIONS_HIDDEN && resource.equals(SimulatedEtcd.PODS)) {
       ObjectNode copy = object.deepCopy();
       copy.withObjectProperty("metadata").remove("deletionTimestamp");

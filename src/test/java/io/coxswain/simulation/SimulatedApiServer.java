@@ -5,6 +5,7 @@ import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.model.Labels;
 import io.coxswain.text.Json;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -24,7 +25,7 @@ final class SimulatedApiServer {
       long sentAt) {
     static Call of(ApiRequest request, long now) {
       String path = request.path().split("\\?", 2)[0];
-      String[] parts = path.substring(path.indexOf("/ml/") + 4).split("/", -1);
+      String[] parts = PREFIX.matcher(path).replaceFirst("").split("/", -1);
       return new Call(
           request.method().name(),
           parts[0],
@@ -41,6 +42,8 @@ final class SimulatedApiServer {
     }
   }
 
+  private static final Pattern PREFIX =
+      Pattern.compile("/(api|apis/[^/]+)/[^/]+/(namespaces/ml/)?");
   private static final ApiResponse CONFLICT = ApiResponse.of(409, "conflict");
 
   private final SimulatedEtcd store;
@@ -98,7 +101,9 @@ final class SimulatedApiServer {
       return CONFLICT;
     }
     checker.checkCreate(call);
-    return metadataOf(store.create(call.resource(), (ObjectNode) call.body()));
+    // A key is random, and must not make two runs of one seed differ.
+    ObjectNode object = Json.object().setAll((ObjectNode) call.body()).without("stringData");
+    return metadataOf(store.create(call.resource(), object));
   }
 
   private ApiResponse putStatus(Call call, ObjectNode job) {
@@ -130,7 +135,7 @@ final class SimulatedApiServer {
             call.resource(),
             call.name(),
             next -> {
-              next.set("spec", patched.get("spec"));
+              next.setAll(patched.deepCopy().retain("spec", "data"));
               next.withObjectProperty("metadata")
                   .set("annotations", patched.at("/metadata/annotations"));
             }));

@@ -16,6 +16,9 @@ final class SimulatedEtcd {
   static final String PODS = "pods";
   static final String SERVICES = "services";
   static final String GROUPS = "podgroups";
+  static final String CONFIG_MAPS = "configmaps";
+  static final String SECRETS = "secrets";
+  static final String CLAIMS = "persistentvolumeclaims";
   static final String NODES = "nodes";
   private static final int GRACE_SECONDS = 30;
 

@@ -1,5 +1,6 @@
 package io.coxswain.simulation;
 
+import io.coxswain.agent.WorkerWait;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.Labels;
 import io.coxswain.model.observed.NodeHealth;
@@ -26,6 +27,7 @@ final class SimulatedKubelets {
   private final VirtualClock time;
   private final SimulatedEtcd store;
   private final GroundTruth truth;
+  private final SimulatedLaunchers launchers;
   private final List<String> healthy = new ArrayList<>();
   private final Map<String, Long> diedAt = new HashMap<>();
   private boolean finishing;
@@ -35,6 +37,7 @@ final class SimulatedKubelets {
     this.time = time;
     this.store = store;
     this.truth = truth;
+    launchers = new SimulatedLaunchers(time, store, this);
     for (int index = 0; index < NODES; index++) {
       healthy.add("node-" + index);
       ObjectNode node = Json.object();
@@ -59,7 +62,8 @@ final class SimulatedKubelets {
   }
 
   private void exit(PodTruth pod, int code, LastError error) {
-    if (!canExit(pod)) {
+    boolean maySucceed = !pod.runsSshd() && (pod.lostWorker == null || pod.cutShortBy != null);
+    if (!canExit(pod) || (code == 0 && !maySucceed)) {
       return;
     }
     if (pod.restartPolicy.equals("Always")
@@ -107,7 +111,14 @@ final class SimulatedKubelets {
         });
   }
 
-  private void failAsVictim(PodTruth pod, PodTruth culprit) {
+  void saveAndExit(PodTruth pod, PodTruth lost) {
+    if (pod.running && pod.endCause == EndCause.NONE) {
+      pod.cutShortBy = lost;
+    }
+    exit(pod, 0);
+  }
+
+  void failAsVictim(PodTruth pod, PodTruth culprit) {
     if (canExit(pod) && pod.endCause == EndCause.NONE) {
       pod.victimOf = culprit;
     }
@@ -205,7 +216,7 @@ final class SimulatedKubelets {
 
   void hang(JobTruth job) {
     job.pods.stream()
-        .filter(pod -> pod.running && pod.silentSince == null)
+        .filter(pod -> pod.running && pod.silentSince == null && !pod.runsSshd())
         .forEach(pod -> pod.silentSince = time.timestamp(0));
   }
 
@@ -239,7 +250,9 @@ final class SimulatedKubelets {
     time.after(
         Math.max(0, crashAt - time.millis()),
         () -> {
-          if (!finishing && pod.restarts == run && !pod.job.params.isAuxiliary(pod.replica)) {
+          boolean trains =
+              !pod.job.params.isAuxiliary(pod.replica) && !pod.runsSshd() && !pod.isInitializer();
+          if (!finishing && pod.restarts == run && trains) {
             exit(pod, 1, LastError.BUG);
           }
         });
@@ -247,6 +260,9 @@ final class SimulatedKubelets {
 
   private void onChange(SimulatedEtcd.Change change) {
     JobTruth job = truth.jobs.get(SimulatedEtcd.ownerOf(change.object()));
+    if (change.resource().equals(SimulatedEtcd.CONFIG_MAPS) && job != null) {
+      launchers.retry(job);
+    }
     if (!change.resource().equals(SimulatedEtcd.PODS) || job == null) {
       return;
     }
@@ -318,7 +334,9 @@ final class SimulatedKubelets {
               next.set(
                   "spec",
                   Json.object().put("nodeName", pod.node).put("restartPolicy", pod.restartPolicy)));
-      if (pod.wrapper == null) {
+      if (pod.isLauncher()) {
+        later(pod, 8000, () -> awaitWorkers(pod));
+      } else if (pod.wrapper == null) {
         later(pod, 8000, () -> start(pod));
       } else {
         pod.wrapper.startLater();
@@ -326,7 +344,15 @@ final class SimulatedKubelets {
     }
   }
 
-  private void start(PodTruth pod) {
+  private void awaitWorkers(PodTruth launcher) {
+    launcher.awaitsWorkers = true;
+    ObjectNode state = Json.object();
+    state.putObject("running").put("startedAt", time.timestamp(0));
+    report(launcher, status -> initContainer(status.put("phase", "Pending"), state));
+    launchers.retry(launcher.job);
+  }
+
+  void start(PodTruth pod) {
     if (SimulatedEtcd.isDeleting(objectOf(pod))) {
       return;
     }
@@ -357,6 +383,17 @@ final class SimulatedKubelets {
     if (pod.job.hasBug) {
       crashLater(pod);
     }
+    if (pod.runsSshd()) {
+      launchers.retry(pod.job);
+    } else if (pod.isInitializer()) {
+      time.after(time.delay(200_000), () -> finishUnlessHung(pod));
+    }
+  }
+
+  private void finishUnlessHung(PodTruth initializer) {
+    if (initializer.silentSince == null) {
+      exit(initializer, 0);
+    }
   }
 
   void reportContainers(PodTruth pod, ObjectNode state, boolean started) {
@@ -370,6 +407,9 @@ final class SimulatedKubelets {
                 .addObject()
                 .put("type", "Ready")
                 .put("status", "True");
+          }
+          if (started && pod.isLauncher()) {
+            initContainer(status, terminated(0));
           }
           containers(pod, status, state);
         });
@@ -408,7 +448,9 @@ final class SimulatedKubelets {
     pod.running = false;
     pod.ended = true;
     if (pod.wrapper == null) {
-      reportContainers(pod, terminated(code), false);
+      ObjectNode state = terminated(code);
+      state.withObjectProperty("terminated").put("startedAt", pod.startedAt);
+      reportContainers(pod, state, false);
       reportPhaseLater(pod, code);
     } else {
       pod.wrapper.exit(code, "", "");
@@ -423,7 +465,14 @@ final class SimulatedKubelets {
    */
   private void endPeersToo(PodTruth victim, boolean announced) {
     JobParameters params = victim.job.params;
-    if (!victim.running || !params.isInGang(victim.replica) || !time.chance(70)) {
+    if (victim.running && victim.runsSshd()) {
+      launchers.onLoss(victim, announced);
+    }
+    if (!victim.running
+        || params.hasLauncher()
+        || victim.isInitializer()
+        || !params.isInGang(victim.replica)
+        || !time.chance(70)) {
       return;
     }
     boolean saves = params.savesAndExits && (announced || !params.hasServers);
@@ -432,11 +481,8 @@ final class SimulatedKubelets {
         time.after(
             time.delay(20_000),
             () -> {
-              if (saves && peer.running && peer.endCause == EndCause.NONE) {
-                peer.cutShortBy = victim;
-              }
               if (saves) {
-                exit(peer, 0);
+                saveAndExit(peer, victim);
               } else {
                 failAsVictim(peer, victim);
               }
@@ -476,7 +522,7 @@ final class SimulatedKubelets {
                 .put("lastTransitionTime", time.timestamp(0)));
   }
 
-  private void later(PodTruth pod, int maxMillis, Runnable step) {
+  void later(PodTruth pod, int maxMillis, Runnable step) {
     time.after(
         time.delay(maxMillis),
         () -> {
@@ -511,6 +557,14 @@ final class SimulatedKubelets {
     ObjectNode state = Json.object();
     state.putObject("terminated").put("exitCode", code).put("finishedAt", time.timestamp(0));
     return state;
+  }
+
+  private static void initContainer(ObjectNode status, ObjectNode state) {
+    status
+        .putArray("initContainerStatuses")
+        .addObject()
+        .put("name", WorkerWait.CONTAINER)
+        .set("state", state);
   }
 
   private static void containers(PodTruth pod, ObjectNode status, ObjectNode state) {

@@ -123,6 +123,9 @@ final class SimulatedLogs {
     if (pod.startedAt == null || (query.contains("previous=true") && pod.restarts == 0)) {
       return ApiResponse.of(400, "the container has had no such run");
     }
+    if (pod.runsSshd()) {
+      return ApiResponse.of(200, "");
+    }
     if (query.contains("tailLines=1&")) {
       return ApiResponse.of(200, requireNonNullElse(pod.silentSince, time.timestamp(0)) + " step");
     }

@@ -16,11 +16,23 @@ import tools.jackson.databind.node.ObjectNode;
  * Kubernetes' garbage collector and a gang scheduler.
  */
 final class SimulatedUsers {
+  private static final List<String> CHILDREN =
+      List.of(
+          SimulatedEtcd.PODS,
+          SimulatedEtcd.SERVICES,
+          SimulatedEtcd.GROUPS,
+          SimulatedEtcd.CONFIG_MAPS,
+          SimulatedEtcd.SECRETS,
+          SimulatedEtcd.CLAIMS);
+
   private final VirtualClock time;
   private final SimulatedEtcd store;
   private final GroundTruth truth;
+  private final SimulatedRuntimes runtimes;
 
-  SimulatedUsers(VirtualClock time, SimulatedEtcd store, GroundTruth truth) {
+  SimulatedUsers(
+      VirtualClock time, SimulatedEtcd store, GroundTruth truth, SimulatedRuntimes runtimes) {
+    this.runtimes = runtimes;
     this.time = time;
     this.store = store;
     this.truth = truth;
@@ -32,8 +44,11 @@ final class SimulatedUsers {
   }
 
   void submit(String name, Framework framework) {
-    JobParameters params = new JobParameters(name, framework, time);
-    ObjectNode job = Json.object().set("spec", params.spec());
+    JobParameters params = new JobParameters(name, "runtime-" + truth.jobs.size(), framework, time);
+    if (params.isTrainJob()) {
+      runtimes.publishFor(params);
+    }
+    ObjectNode job = Json.object().set("spec", JobSpecs.of(params));
     job.putObject("metadata").put("name", name).set("annotations", params.annotations());
     truth.jobs.put(ApiPaths.uidOf(store.create(params.resource(), job)), new JobTruth(params));
   }
@@ -53,9 +68,10 @@ final class SimulatedUsers {
         next -> {
           ObjectNode metadata =
               next.withObjectProperty("metadata").set("annotations", params.annotations());
-          if (!params.spec().equals(next.get("spec"))) {
+          ObjectNode spec = JobSpecs.of(params);
+          if (!spec.equals(next.get("spec"))) {
             metadata.put("generation", metadata.path("generation").asLong() + 1);
-            next.set("spec", params.spec());
+            next.set("spec", spec);
           }
         });
   }
@@ -80,9 +96,11 @@ final class SimulatedUsers {
     String resource = time.oneOf(List.of(SimulatedEtcd.PODS, SimulatedEtcd.SERVICES));
     Replica replica = time.oneOf(job.params.replicas());
     JobId id = new JobId(job.params.framework.kind(), "ml", job.params.name, "");
-    if (store.get(resource, id.nameOf(replica)) == null) {
+    boolean isJobsService = resource.equals(SimulatedEtcd.SERVICES) && job.params.hasOneService();
+    String name = isJobsService ? id.name() : id.nameOf(replica);
+    if (store.get(resource, name) == null) {
       ObjectNode unrelated = Json.object();
-      ObjectNode metadata = unrelated.putObject("metadata").put("name", id.nameOf(replica));
+      ObjectNode metadata = unrelated.putObject("metadata").put("name", name);
       metadata.set("labels", Labels.of(id, replica));
       metadata
           .putArray("ownerReferences")
@@ -99,8 +117,7 @@ final class SimulatedUsers {
     JobTruth owner = truth.jobs.get(SimulatedEtcd.ownerOf(object));
     if (job != null && change.type() == SimulatedEtcd.Type.DELETED) {
       job.deleted = true;
-      for (String resource :
-          List.of(SimulatedEtcd.PODS, SimulatedEtcd.SERVICES, SimulatedEtcd.GROUPS)) {
+      for (String resource : CHILDREN) {
         store.list(resource).stream()
             .filter(child -> SimulatedEtcd.ownerOf(child).equals(ApiPaths.uidOf(object)))
             .forEach(child -> collect(resource, child));

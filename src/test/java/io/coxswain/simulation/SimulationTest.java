@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import io.coxswain.framework.Framework;
+import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.text.Json;
@@ -28,8 +30,9 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Runs seeded histories. {@code -Dhistories=200000} runs more of them, {@code -DfirstSeed=N} runs
- * others, {@code -DinPlace} runs only those of them that restart in place, and {@code -Dseed=N}
- * replays one and prints each change of the simulated cluster.
+ * others, {@code -DinPlace} runs only those of them that restart in place, {@code
+ * -Dkinds=MPIJob,TrainJob} gives them only those kinds, and {@code -Dseed=N} replays one and prints
+ * each change of the simulated cluster.
  */
 class SimulationTest {
   private static final Logger OPERATOR_LOG =
@@ -37,6 +40,14 @@ class SimulationTest {
   private static final int HISTORIES = Integer.getInteger("histories", 2000);
   private static final boolean ONLY_IN_PLACE = Boolean.getBoolean("inPlace");
   private static final long FIRST_SEED = Long.getLong("firstSeed", 0);
+
+  private static final String KIND_NAMES = System.getProperty("kinds", "");
+  private static final List<Framework> KINDS =
+      KIND_NAMES.isEmpty()
+          ? FrameworkRegistry.ALL
+          : Stream.of(KIND_NAMES.split(",", -1))
+              .map(name -> FrameworkRegistry.named(name).orElseThrow())
+              .toList();
 
   @BeforeAll
   static void muteTheWarningsThatFaultsCause() {
@@ -77,7 +88,13 @@ class SimulationTest {
     "DELETIONS_MISSED, CONVERGES, 0",
     "LOGS_HIDDEN, RIGHT_CAUSE, 0",
     "STEPS_IGNORED, CONVERGES, 178",
-    "CONTAINER_EXITS_FORGOTTEN, EXACT_RETRIES, 0"
+    "CONTAINER_EXITS_FORGOTTEN, EXACT_RETRIES, 0",
+    "LOST_WORKERS_FORGOTTEN, EXACT_RETRIES, 0",
+    "INITIALIZER_FORGOTTEN, NO_RERUN, 0",
+    "RUNTIME_FOLLOWED, SAME_RUNTIME, 0",
+    "OWNERS_HIDDEN, PREREQUISITES, 0",
+    "KEY_QUOTED, PRIVATE_KEY, 0",
+    "CONDITIONS_PUBLISHED, NO_EARLY_CONDITION, 0"
   })
   void anOperatorThatLacksASafeguardIsCaught(
       Sabotage sabotage, Invariant invariant, int firstSeed) {
@@ -117,12 +134,17 @@ class SimulationTest {
             if (seed > 0 && seed % 10_000 == 0) {
               System.out.println("Reached seed " + seed);
             }
-            if (ONLY_IN_PLACE && !History.restartsInPlace(seed)) {
+            if (ONLY_IN_PLACE && !Simulation.restartsInPlace(seed)) {
               continue;
             }
             Optional<Throwable> failure = failureOf(seed, Sabotage.NONE);
             if (failure.isPresent()) {
-              String line = "-Dseed=" + seed + ": " + failure.get();
+              String line =
+                  (KIND_NAMES.isEmpty() ? "" : "-Dkinds=" + KIND_NAMES + " ")
+                      + "-Dseed="
+                      + seed
+                      + ": "
+                      + failure.get();
               System.err.println(line); // a long run shows its failures as it goes
               failures.add(line);
             }
@@ -136,22 +158,22 @@ class SimulationTest {
   }
 
   private static Optional<Throwable> failureOf(long seed, Sabotage sabotage) {
-    return Optional.ofNullable(catchThrowable(() -> new History(seed, sabotage).run()));
+    return Optional.ofNullable(catchThrowable(() -> new Simulation(seed, KINDS, sabotage).run()));
   }
 
   private static List<SimulatedEtcd.Change> changesOf(long seed) {
     List<SimulatedEtcd.Change> changes = new ArrayList<>();
-    History history = new History(seed, Sabotage.NONE);
-    history.store.watch(changes::add);
-    history.run();
+    Simulation simulation = new Simulation(seed, KINDS, Sabotage.NONE);
+    simulation.store.watch(changes::add);
+    simulation.run();
     return changes;
   }
 
   private static void replay(long seed) {
-    History history = new History(seed, Sabotage.NONE);
-    history.store.watch(
-        change -> System.out.println(history.time.instant() + " " + describe(change)));
-    history.run();
+    Simulation simulation = new Simulation(seed, KINDS, Sabotage.NONE);
+    simulation.store.watch(
+        change -> System.out.println(simulation.time.instant() + " " + describe(change)));
+    simulation.run();
   }
 
   private static String describe(SimulatedEtcd.Change change) {
@@ -164,15 +186,22 @@ class SimulationTest {
                 : "generation "
                     + object.at("/metadata/generation")
                     + " "
-                    + Json.read(status, JobStatus.class).cause()
+                    + Json.read(
+                            FrameworkRegistry.named(change.resource().replaceFirst("s$", ""))
+                                .orElseThrow()
+                                .statusFormat()
+                                .read(status),
+                            JobStatus.class)
+                        .cause()
                     + " "
-                    + status.path("coxswain")
+                    + status.withObject("/coxswain").deepCopy().without(List.of("snapshot", "job"))
             : String.join(
                 " ",
                 object.at("/metadata/annotations/coxswain.io~1incarnation").asString(""),
                 object.at("/metadata/annotations/coxswain.io~1wrapper-command").asString(""),
                 SimulatedEtcd.nodeOf(object),
                 SimulatedEtcd.isDeleting(object) ? "deleting" : "",
+                object.path("data").toString(),
                 status.toString());
     return String.join(
         " ",

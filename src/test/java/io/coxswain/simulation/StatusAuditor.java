@@ -11,9 +11,14 @@ import io.coxswain.simulation.PodTruth.EndCause;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongPredicate;
+import tools.jackson.databind.JsonNode;
 
 /** Audits each change of a job's status: its outcome, its successes and its retries. */
 final class StatusAuditor {
+  /** Two minutes, and the second that stored times are cut by. */
+  private static final int AFTERMATH_MILLIS = 121_000;
+
   private final VirtualClock time;
   private final GroundTruth truth;
 
@@ -50,6 +55,18 @@ final class StatusAuditor {
     } else {
       auditReplicas(job, next, charged);
     }
+  }
+
+  /** Kubeflow's SDK takes a TrainJob for running only while it has no condition. */
+  void auditPublicConditions(JobTruth job, JobStatus next, JsonNode stored) {
+    job.wasSuspended |= next.state() == JobState.SUSPENDED;
+    Invariant.NO_EARLY_CONDITION.require(
+        !job.params.isTrainJob()
+            || stored.path("conditions").size()
+                == (job.wasSuspended ? 1 : 0) + (next.state().isFinal() ? 1 : 0),
+        "a TrainJob shows the wrong conditions",
+        job,
+        stored.path("conditions"));
   }
 
   private static boolean restartsOnRequest(JobTruth job, JobStatus next) {
@@ -106,7 +123,7 @@ final class StatusAuditor {
               && !pod.scaledAway
               && job.params.replicas().contains(pod.replica);
       Invariant.FINISHED_WORK.require(
-          !stillWrites || job.params.hasServers || job.hasWaitedToFinish(next, time.millis()),
+          !stillWrites || !job.params.waitsToFinish() || job.hasWaitedToFinish(next, time.millis()),
           "a job succeeded while a replica was still running",
           pod);
     }
@@ -116,7 +133,8 @@ final class StatusAuditor {
     AttemptStatus attempt = next.recovery().attempt();
     for (Replica replica : attempt.succeeded().members()) {
       Invariant.ONE_OUTCOME.require(
-          job.podsOfAttempt(attempt.number()).stream()
+          job.pods.stream()
+              .filter(pod -> pod.isInitializer() || pod.incarnation.attempt() == attempt.number())
               .anyMatch(pod -> pod.replica.equals(replica) && pod.endCause == EndCause.SUCCEEDED),
           "a replica that did not succeed is recorded as done",
           job,
@@ -126,12 +144,13 @@ final class StatusAuditor {
         next.state() != JobState.SUCCEEDED || !attempt.succeeded().isEmpty(),
         "a job succeeded though no pod did",
         job);
-    if (attempt.number() == job.status.recovery().attempt().number()) {
-      Invariant.NO_RERUN.require(
-          job.recordedAt.keySet().stream().allMatch(attempt.succeeded()::contains),
-          "a success was struck off",
-          job);
-    }
+    boolean sameAttempt = attempt.number() == job.status.recovery().attempt().number();
+    Invariant.NO_RERUN.require(
+        job.recordedAt.keySet().stream()
+            .filter(replica -> sameAttempt || replica.equals(JobParameters.INITIALIZER))
+            .allMatch(attempt.succeeded()::contains),
+        "a success was struck off",
+        job);
   }
 
   private boolean deservesToFail(JobTruth job, JobStatus next) {
@@ -144,6 +163,7 @@ final class StatusAuditor {
             || (params.hasStartTimeout
                 && !next.recovery().attempt().underWay()
                 && pods.stream()
+                    .filter(pod -> !job.keepsForItsLog(pod))
                     .anyMatch(
                         pod ->
                             time.millis() >= pod.createdAt + JobParameters.START_SECONDS * 1000L));
@@ -158,6 +178,7 @@ final class StatusAuditor {
             .filter(
                 pod ->
                     pod.mayCost()
+                        && !pod.wasReplacedAlone()
                         && (params.isInGang(pod.replica)
                             || !job.isRetired(pod)
                             || (params.isGang() && pod.scaledAway)))
@@ -169,7 +190,7 @@ final class StatusAuditor {
             || failures.stream().anyMatch(PodTruth::mayBePermanent)
             || pods.stream().anyMatch(PodTruth::hadFatalRun);
     boolean whileFinishing =
-        !params.hasServers
+        params.waitsToFinish()
             && pods.stream()
                 .anyMatch(pod -> params.decides(pod.replica) && pod.endCause == EndCause.SUCCEEDED)
             && (!failures.isEmpty()
@@ -177,11 +198,16 @@ final class StatusAuditor {
                 || pods.stream().anyMatch(pod -> pod.restarts > 0));
     boolean futile =
         next.recovery().retries() + asked + restartsInPlace > params.futileRestartLimit();
+    // Beside a launcher, only a failure whose log blames a peer waits for news of a disruption.
+    boolean waitsForDisruption =
+        params.isGang()
+            && (!params.hasLauncher()
+                || failures.stream().allMatch(pod -> pod.victimOf != null && pod.logWasReadable()));
     return (permanent
             || whileFinishing
             || futile
             || next.recovery().retries() + asked > params.backoffLimit)
-        && !(params.isGang() && beganWithDisruption(job, attempt) && !beganWithFatalRun(pods));
+        && !(waitsForDisruption && beganWithDisruption(job, attempt) && !beganWithFatalRun(pods));
   }
 
   /** A container's exit does not end its pod, but a fatal one that came first decides the job. */
@@ -196,14 +222,10 @@ final class StatusAuditor {
   }
 
   private void auditReplicas(JobTruth job, JobStatus next, int charged) {
-    List<PodTruth> retired =
-        job.pods.stream()
-            .filter(
-                pod ->
-                    !job.isRetired(pod)
-                        && pod.incarnation.compareTo(JobTruth.incarnationIn(next, pod.replica)) < 0)
-            .toList();
-    long max = retired.stream().filter(PodTruth::mayCost).count() + (hasHung(retired) ? 1 : 0);
+    List<PodTruth> retired = job.retiredBy(next);
+    long max =
+        retired.stream().filter(pod -> pod.mayCost() && !mustAwaitItsWorker(pod)).count()
+            + (hasHung(retired) ? 1 : 0);
     // A stall replaces pods that the operator has not yet seen fail, all for one retry.
     long min =
         job.params.suspended || hasHung(retired)
@@ -212,7 +234,8 @@ final class StatusAuditor {
                 .filter(
                     pod ->
                         failedUnambiguously(pod)
-                            && !hasDuplicate(pod)
+                            && !pod.hasDuplicate()
+                            && !mayBeExcused(pod)
                             && job.params.replicas().contains(pod.replica))
                 .count();
     Invariant.EXACT_RETRIES.require(
@@ -220,6 +243,30 @@ final class StatusAuditor {
         "the wrong number of retries was charged",
         charged,
         retired);
+  }
+
+  /** A launcher that is reported ahead of the worker that it lost must not pay as well. */
+  private boolean mustAwaitItsWorker(PodTruth pod) {
+    PodTruth worker = pod.isLauncher() ? pod.victimOf : null;
+    return worker != null
+        && pod.logWasReadable()
+        && !pod.ambiguous
+        && failedUnambiguously(worker)
+        && !worker.scaledAway
+        && !worker.hasDuplicate()
+        && pod.job.params.replicas().contains(worker.replica);
+  }
+
+  /** A launcher's own failure cannot be told from one that follows from a worker's recent loss. */
+  private static boolean mayBeExcused(PodTruth pod) {
+    return pod.isLauncher()
+        && pod.job.podsOfAttempt(pod.incarnation.attempt()).stream()
+            .filter(worker -> worker.runsSshd() && worker.wasReplacedAlone())
+            .anyMatch(
+                worker ->
+                    worker.replacedAloneAt > pod.createdAt - 1000
+                        && (pod.job.params.isInGang(worker.replica)
+                            || pod.endedAt < worker.replacedAloneAt + AFTERMATH_MILLIS));
   }
 
   /** Returns whether the status gives back the retry that the previous attempt cost. */
@@ -245,9 +292,9 @@ final class StatusAuditor {
   private void auditGang(JobTruth job, JobStatus next, int charged) {
     int attempt = job.status.recovery().attempt().number();
     boolean restarts = next.recovery().attempt().number() > attempt && !job.params.suspended;
-    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    List<PodTruth> pods = job.undecidedPodsOf(attempt);
     int cost = charged + (auditGivenBack(job, next) ? 1 : 0);
-    if (job.params.isPartialGang() && next.recovery().attempt().number() == attempt) {
+    if (job.params.replacesSomeAlone() && next.recovery().attempt().number() == attempt) {
       auditReplicas(job, next, cost);
       return;
     }
@@ -257,7 +304,12 @@ final class StatusAuditor {
             || mayPayForAbsentMember(job, attempt);
     int max = restarts && mayCost ? 1 : 0;
     int min =
-        restarts && !wasDisturbed(pods) && !job.attemptsShortOfAMember.contains(attempt) ? 1 : 0;
+        restarts
+                && !wasDisturbed(pods)
+                && pods.stream().noneMatch(StatusAuditor::mayBeExcused)
+                && !job.attemptsShortOfAMember.contains(attempt)
+            ? 1
+            : 0;
     Invariant.EXACT_RETRIES.require(
         min <= cost && cost <= max, "a gang's restart had the wrong cost", cost, pods);
     if (cost == 1) {
@@ -279,20 +331,27 @@ final class StatusAuditor {
     if (job.params.replicas().stream()
         .filter(job.params::isInGang)
         .filter(replica -> stored.launched().isEmpty() || stored.requested().contains(replica))
-        .anyMatch(
-            replica -> pods.stream().anyMatch(pod -> succeededBeforePodOf(replica, pod, pods)))) {
+        .anyMatch(replica -> pods.stream().anyMatch(pod -> gotAheadOf(replica, pod, pods)))) {
       job.attemptsShortOfAMember.add(stored.number());
     }
   }
 
-  private static boolean succeededBeforePodOf(Replica replica, PodTruth pod, List<PodTruth> pods) {
-    return pod.endCause == EndCause.SUCCEEDED
-        && pods.stream()
-            .noneMatch(other -> other.replica.equals(replica) && other.createdAt <= pod.endedAt);
+  /** Whether a pod succeeded, or a launcher started, before a replica had a pod. */
+  private static boolean gotAheadOf(Replica replica, PodTruth pod, List<PodTruth> pods) {
+    LongPredicate hadNoPodAt =
+        at ->
+            pods.stream()
+                .noneMatch(other -> other.replica.equals(replica) && other.createdAt <= at);
+    return (pod.endCause == EndCause.SUCCEEDED
+            && !pod.isInitializer()
+            && hadNoPodAt.test(pod.endedAt))
+        || (pod.isLauncher()
+            && pod.firstRanAt != Long.MAX_VALUE
+            && hadNoPodAt.test(pod.firstRanAt));
   }
 
   private boolean beganWithDisruption(JobTruth job, int attempt) {
-    List<PodTruth> pods = job.podsOfAttempt(attempt);
+    List<PodTruth> pods = job.undecidedPodsOf(attempt);
     return !job.params.failsOnDisruption
         && !hasHung(pods)
         && pods.stream()
@@ -328,17 +387,7 @@ final class StatusAuditor {
    * takes its place, and only an operator that saw the first one go can know of the loss.
    */
   private boolean wasHiddenByDuplicate(PodTruth pod) {
-    return hasDuplicate(pod) && !truth.isUnambiguous(pod);
-  }
-
-  /** A create that lands twice makes two pods of one incarnation, and only one gets a verdict. */
-  private static boolean hasDuplicate(PodTruth pod) {
-    return pod.job.pods.stream()
-        .anyMatch(
-            other ->
-                other != pod
-                    && other.name.equals(pod.name)
-                    && other.incarnation.equals(pod.incarnation));
+    return pod.hasDuplicate() && !truth.isUnambiguous(pod);
   }
 
   private static boolean hasHung(List<PodTruth> pods) {

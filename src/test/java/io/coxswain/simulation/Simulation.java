@@ -1,7 +1,6 @@
 package io.coxswain.simulation;
 
 import io.coxswain.framework.Framework;
-import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.framework.kubeflow.PyTorchFramework;
 import io.coxswain.framework.trainingjob.TrainingJobFramework;
@@ -10,13 +9,14 @@ import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /**
  * Runs one seeded history in three stages: a series of faults, a long time without any, and then
  * the end of all training. After each of the last two, every job must have converged.
  */
-final class History {
+final class Simulation {
   private static final Duration SETTLING = Duration.ofMinutes(30);
   private static final Duration QUIET = Duration.ofMinutes(10);
   private static final int MAX_OUTAGE_MILLIS = 30_000;
@@ -29,6 +29,7 @@ final class History {
   final SimulatedApiServer api;
   final Sabotage sabotage;
   private final SimulatedKubelets kubelets;
+  private final SimulatedRuntimes runtimes;
   private final SimulatedUsers users;
   private final Framework framework;
   private final JobDefaults defaults;
@@ -36,16 +37,17 @@ final class History {
   private OperatorProcess standby;
   private boolean injectingFaults = true;
 
-  History(long seed, Sabotage sabotage) {
+  Simulation(long seed, List<Framework> kinds, Sabotage sabotage) {
     this.sabotage = sabotage;
     time = new VirtualClock(seed);
     store = new SimulatedEtcd(time);
     kubelets = new SimulatedKubelets(time, store, truth);
-    users = new SimulatedUsers(time, store, truth);
-    checker = new InvariantChecker(time, truth, kubelets);
+    runtimes = new SimulatedRuntimes(time, store);
+    users = new SimulatedUsers(time, store, truth, runtimes);
+    checker = new InvariantChecker(time, store, truth, kubelets);
     logs = new SimulatedLogs(time, store, truth, kubelets);
     api = new SimulatedApiServer(store, logs, checker);
-    framework = time.oneOf(FrameworkRegistry.ALL.subList(0, 6));
+    framework = time.oneOf(kinds);
     defaults =
         new JobDefaults(
             restartsInPlace(seed)
@@ -79,6 +81,7 @@ final class History {
 
     injectingFaults = false;
     kubelets.endFaults();
+    users.jobs().forEach(runtimes::restoreIfAwaited);
     users.jobs().forEach(job -> users.edit(job, params -> params.invalid = false));
     settle();
     checkThatABugEndsItsJob();
@@ -133,8 +136,14 @@ final class History {
   private void actAsUser(JobTruth job, int roll) {
     switch (roll) {
       case 0 -> users.resubmit(job);
-      case 1, 2, 3 ->
+      case 1, 2, 3 -> {
+        if (job.params.isTrainJob()) {
+          // Its size cannot be edited.
+          runtimes.editOrDelete(job.params);
+        } else {
           users.edit(job, params -> params.workers = time.between(params.minWorkers(), 4));
+        }
+      }
       case 4, 5 -> {
         users.edit(job, params -> params.suspended = true);
         time.after(
@@ -145,11 +154,15 @@ final class History {
       case 8 -> users.edit(job, params -> params.invalid = true);
       case 9 -> users.occupyChildName(job);
       case 10 -> users.requestRestart(job);
-      default ->
-          store.list(SimulatedEtcd.SERVICES).stream()
-              .findFirst()
-              .ifPresent(
-                  service -> store.delete(SimulatedEtcd.SERVICES, ApiPaths.nameOf(service), true));
+      default -> {
+        String resource =
+            job.params.hasLauncher() && time.chance(50)
+                ? SimulatedEtcd.CONFIG_MAPS
+                : SimulatedEtcd.SERVICES;
+        store.list(resource).stream()
+            .findFirst()
+            .ifPresent(child -> store.delete(resource, ApiPaths.nameOf(child), true));
+      }
     }
   }
 
