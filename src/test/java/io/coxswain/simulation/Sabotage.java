@@ -50,7 +50,7 @@ enum Sabotage {
   RUNTIME_FOLLOWED,
   /** The operator cannot see that a key or a claim belongs to an earlier job. */
   OWNERS_HIDDEN,
-  /** The message about a refused Secret quotes it. */
+  /** The message about a Secret whose create got no answer quotes its key. */
   KEY_QUOTED,
   /** A TrainJob shows the conditions that other kinds have. */
   CONDITIONS_PUBLISHED;
@@ -81,7 +81,9 @@ enum Sabotage {
       object.withObject("/metadata").remove("ownerReferences");
       return ApiResponse.of(200, Json.write(object));
     }
-    return this == KEY_QUOTED && response.code() == 403 && call.body().has("stringData")
+    return this == KEY_QUOTED
+            && response.code() == ApiResponse.NO_ANSWER
+            && call.body().has("stringData")
         ? ApiResponse.of(403, call.body().at("/stringData/ssh-privatekey").asString())
         : response;
   }
