@@ -29,6 +29,13 @@ class MpiE2E {
   private static final String PASSWD =
       "root:x:0:0::/root:/bin/sh\nsshd:x:74:74::/var/empty:/bin/false\n";
 
+  private static final String SSH_CONFIG =
+      """
+      Port 2222
+      StrictHostKeyChecking no
+      UserKnownHostsFile /dev/null
+      """;
+
   private static final String SSHD =
       """
       mkdir -p /var/empty && ssh-keygen -q -t ed25519 -N '' -f /tmp/host &&
@@ -90,9 +97,7 @@ class MpiE2E {
         "configmap",
         "image",
         "--from-literal=passwd=" + PASSWD,
-        "--from-literal=ssh_config=Port 2222\n"
-            + "StrictHostKeyChecking no\n"
-            + "UserKnownHostsFile /dev/null\n");
+        "--from-literal=ssh_config=" + SSH_CONFIG);
     ObjectNode job =
         ManifestReader.read(Path.of("k8s/examples/mpijob-allreduce.yaml")).get(0).asNewObject();
     for (JsonNode template : job.findValues("template")) {
