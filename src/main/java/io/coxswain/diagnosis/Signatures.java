@@ -174,6 +174,11 @@ final class Signatures {
                       + "|an mpi communication peer process has unexpectedly disconnected"
                       + "|mca_btl_tcp_frag_recv: readv failed")
               .onAnyLine(),
+          // MPICH's proxies print the same assertion after a rank's own crash, but mpiexec does
+          // not.
+          row(PEER_LOST, LOST, DOCS, "] control_cb (")
+              .within("assert (!closed) failed")
+              .onAnyLine(),
           row(PEER_LOST, LOST, LOGS, "eof (|econnreset|econnrefused|epipe").within("tensorpipe/"),
 
           // Signals that reach the program as an exception.

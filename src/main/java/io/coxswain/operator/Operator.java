@@ -29,7 +29,6 @@ import io.coxswain.operator.history.ClusterView;
 import io.coxswain.operator.history.HistoryRecorder;
 import io.coxswain.operator.history.JobHistory;
 import io.coxswain.operator.logs.FailureLogClient;
-import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.operator.reconcile.ReconcileListener;
 import io.coxswain.operator.reconcile.ReconcilerRegistry;
 import io.coxswain.operator.reconcile.ReconcilerVerticle;
@@ -130,13 +129,13 @@ public final class Operator extends VerticleBase {
             new TakeoverCheck(),
             recorder.map(HistoryRecorder::tracker).orElse(JobHistory.NONE));
     this.checks = new StartupChecks(server, options);
-    LogWorker logWorker = LogWorker.on(vertx);
+    JobWorker worker = JobWorker.on(vertx);
     this.failureLogs =
         new FailureLogClient(
             api,
             PodLogTail.of(
                 server, timers, FailureLogClient.SEARCHED_LINES, FailureLogClient.SEARCHED_BYTES),
-            logWorker);
+            worker);
     IncarnationReset incarnations = new IncarnationReset(operator, this::owns);
     this.reconcilers =
         new ReconcilerRegistry(
@@ -144,7 +143,7 @@ public final class Operator extends VerticleBase {
             scheduler,
             ReconcilerVerticle.launcher(vertx),
             failureLogs,
-            logWorker,
+            worker,
             job -> owns(job) && incarnations.admits(job),
             this::podWatchIsCurrent);
     this.watcher =

@@ -91,9 +91,16 @@ class InstallIT {
 
     assertThat(may.test(NS.name(), "create pods")).isTrue();
     assertThat(
-            List.of("get secrets", "create secrets", "update tfjobs kubeflow.org", "update pods"))
+            List.of(
+                "list secrets",
+                "watch secrets",
+                "update secrets",
+                "patch secrets",
+                "delete secrets",
+                "update tfjobs kubeflow.org",
+                "update pods"))
         .noneMatch(what -> may.test(NS.name(), what));
-    assertThat(List.of("list pods", "list nodes", "list tfjobs kubeflow.org"))
+    assertThat(List.of("get secrets", "list pods", "list nodes", "list tfjobs kubeflow.org"))
         .noneMatch(what -> may.test("", what));
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.model.status.ErrorReport;
 import io.coxswain.model.status.ReasonCode;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -49,6 +50,7 @@ class DocumentedErrorsTest {
           GPU_OUT_OF_MEMORY | node:1:2 [3] alloc.h:1 NCCL WARN Cuda failure 'out of memory'
           COLLECTIVE_TIMEOUT | [rank0]:[E101 00:00:00] Watchdog caught collective operation timeout
           PEER_LOST | PRTE has lost communication with a remote daemon.
+          PEER_LOST | [mpiexec@a] control_cb (mpiexec/pmiserv_cb.c:280): assert (!closed) failed
           """)
   void aLineOutranksTheAbortThatFollowsIt(ReasonCode code, String line) {
     String log = line + "\nE0101 00:00:01 api.py:1] failed (exitcode: -6) local_rank: 0";
@@ -62,5 +64,13 @@ class DocumentedErrorsTest {
     String log = "worker-0: [2025-01-01 00:00:00] [ERROR] ['train.py'] exits with return code = ";
 
     assertThat(ErrorFinder.find(log + code, 1).map(ErrorReport::summary)).contains(summary);
+  }
+
+  @Test
+  void anMpichProxyThatIsCleanedUpHasLostNoPeer() {
+    String log =
+        "[proxy:0@a] HYD_pmcd_pmip_control_cmd_cb (proxy/pmip_cb.c:490): assert (!closed) failed";
+
+    assertThat(ErrorFinder.find(log, 255)).isEmpty();
   }
 }

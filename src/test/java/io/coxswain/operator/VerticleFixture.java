@@ -3,7 +3,7 @@ package io.coxswain.operator;
 import io.coxswain.cache.JobCache;
 import io.coxswain.cache.ResourceEvent;
 import io.coxswain.cache.ResourceEventBus;
-import io.coxswain.fixture.InlineLogWorker;
+import io.coxswain.fixture.InlineJobWorker;
 import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
@@ -64,8 +64,8 @@ public final class VerticleFixture {
             operator,
             Scheduler.on(loop),
             ReconcilerVerticle.launcher(vertx),
-            new FailureLogClient(this::send, null, new InlineLogWorker()),
-            new InlineLogWorker(),
+            new FailureLogClient(this::send, null, new InlineJobWorker()),
+            new InlineJobWorker(),
             job -> ownsJobs,
             () -> podWatchIsCurrent);
     events =

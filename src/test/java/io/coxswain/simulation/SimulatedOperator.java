@@ -6,7 +6,7 @@ import io.coxswain.cache.JobChange;
 import io.coxswain.cache.JobWatchHandler;
 import io.coxswain.cache.NodeHealthCache;
 import io.coxswain.cache.ResourceEvent;
-import io.coxswain.fixture.InlineLogWorker;
+import io.coxswain.fixture.InlineJobWorker;
 import io.coxswain.framework.Framework;
 import io.coxswain.framework.JobDefaults;
 import io.coxswain.kube.Timers;
@@ -75,8 +75,8 @@ final class SimulatedOperator {
             operator,
             scheduler,
             this::launch,
-            new FailureLogClient(api, logs, new InlineLogWorker()),
-            new InlineLogWorker(),
+            new FailureLogClient(api, logs, new InlineJobWorker()),
+            new InlineJobWorker(),
             job -> serving,
             () -> true);
     reconcilers.onPass(listener);

@@ -17,6 +17,7 @@ import io.coxswain.model.JobId;
 import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.status.FailureLog;
 import io.coxswain.model.status.FailureLog.Excerpt;
+import io.coxswain.operator.JobWorker;
 import io.coxswain.text.Choices;
 import io.coxswain.text.LogSanitizer;
 import io.vertx.core.Future;
@@ -45,7 +46,7 @@ public final class FailureLogClient {
 
   private final ApiClient api;
   private final RunLogReader reader;
-  private final LogWorker worker;
+  private final JobWorker worker;
   private final FailureLogStore store;
 
   /** Keyed by node, so that a dead kubelet delays only the reads of its own pods. */
@@ -54,7 +55,7 @@ public final class FailureLogClient {
   private final FairTaskQueue writes = new FairTaskQueue(16, 8, 1_000);
   private final Set<Outcome> reported = EnumSet.noneOf(Outcome.class);
 
-  public FailureLogClient(ApiClient api, PodLogTail tail, LogWorker worker) {
+  public FailureLogClient(ApiClient api, PodLogTail tail, JobWorker worker) {
     this.api = api;
     this.reader = new RunLogReader(tail);
     this.worker = worker;

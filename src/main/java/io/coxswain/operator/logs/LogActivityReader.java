@@ -8,6 +8,7 @@ import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
 import io.coxswain.model.observed.LogRequest;
+import io.coxswain.operator.JobWorker;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.history.JobHistory;
 import io.vertx.core.Future;
@@ -31,10 +32,10 @@ public final class LogActivityReader {
   private static final int FEWER_LINES = 30;
 
   private final OperatorContext operator;
-  private final LogWorker worker;
+  private final JobWorker worker;
   private Instant nextSlot = Instant.EPOCH;
 
-  public LogActivityReader(OperatorContext operator, LogWorker worker) {
+  public LogActivityReader(OperatorContext operator, JobWorker worker) {
     this.operator = operator;
     this.worker = worker;
   }

@@ -3,6 +3,7 @@ package io.coxswain.operator.logs;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.settings.ProgressFormat;
+import io.coxswain.operator.JobWorker;
 import io.coxswain.progress.ProgressTracker;
 import io.coxswain.text.Durations;
 import java.time.Duration;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds successive reads of one run's log to a {@link ProgressTracker}, each line once. A {@link
- * LogWorker} calls it, one read at a time. Any thread may ask where the next read should begin.
+ * JobWorker} calls it, one read at a time. Any thread may ask where the next read should begin.
  */
 final class ProgressLogFeeder {
   /** A line that has not ended holds a progress bar's redraws, and the last few are enough. */

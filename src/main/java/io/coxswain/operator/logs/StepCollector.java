@@ -2,6 +2,7 @@ package io.coxswain.operator.logs;
 
 import io.coxswain.history.timeline.SeriesPoint;
 import io.coxswain.model.status.TrainingStep;
+import io.coxswain.operator.JobWorker;
 import io.coxswain.progress.ProgressTracker;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -10,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers the steps of one run's log for the history. A {@link LogWorker} adds them, and the event
+ * Gathers the steps of one run's log for the history. A {@link JobWorker} adds them, and the event
  * loop takes them.
  */
 final class StepCollector implements ProgressTracker.StepListener {

@@ -13,8 +13,8 @@ import io.coxswain.model.JobId;
 import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.CreateRefusal;
+import io.coxswain.operator.JobWorker;
 import io.coxswain.operator.OperatorContext;
-import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.resources.ChildAction.Create;
 import io.vertx.core.Future;
@@ -36,7 +36,7 @@ final class ChildCreator {
   private static final Logger LOG = LoggerFactory.getLogger(ChildCreator.class);
 
   private final OperatorContext operator;
-  private final LogWorker worker;
+  private final JobWorker worker;
   private final JobId job;
   private final Backoff backoff = new Backoff();
   private @Nullable CreateRefusal refusal;
@@ -53,7 +53,7 @@ final class ChildCreator {
     }
   }
 
-  ChildCreator(OperatorContext operator, LogWorker worker, JobId job) {
+  ChildCreator(OperatorContext operator, JobWorker worker, JobId job) {
     this.worker = worker;
     this.operator = operator;
     this.job = job;

@@ -7,13 +7,13 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedState;
 import io.coxswain.model.status.JobState;
+import io.coxswain.operator.JobWorker;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.logs.FailureLogRecorder;
 import io.coxswain.operator.logs.JobLogActivity;
 import io.coxswain.operator.logs.JobLogDiagnoses;
 import io.coxswain.operator.logs.LogActivityReader;
-import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.plan.Plan;
 import io.coxswain.plan.Planner;
 import io.coxswain.plan.resources.ChildAction;
@@ -49,7 +49,7 @@ final class JobReconciler {
       OperatorContext operator,
       LogActivityReader logReader,
       FailureLogClient logClient,
-      LogWorker worker,
+      JobWorker worker,
       JobId id,
       Runnable wake) {
     this.operator = operator;

@@ -4,11 +4,11 @@ import io.coxswain.kube.ThreadOwner;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
 import io.coxswain.model.JobKey;
+import io.coxswain.operator.JobWorker;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.Scheduler;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.logs.LogActivityReader;
-import io.coxswain.operator.logs.LogWorker;
 import io.coxswain.plan.Planner;
 import io.vertx.core.Future;
 import java.util.HashSet;
@@ -43,7 +43,7 @@ public final class ReconcilerRegistry {
   private final Launcher launcher;
   private final LogActivityReader logActivity;
   private final FailureLogClient failureLogs;
-  private final LogWorker worker;
+  private final JobWorker worker;
   private final Predicate<JobKey> owned;
   private final BooleanSupplier podWatchIsCurrent;
   private final Set<String> runningUids = new HashSet<>();
@@ -55,15 +55,15 @@ public final class ReconcilerRegistry {
       Scheduler scheduler,
       Launcher launcher,
       FailureLogClient failureLogs,
-      LogWorker logWorker,
+      JobWorker worker,
       Predicate<JobKey> owned,
       BooleanSupplier podWatchIsCurrent) {
     this.operator = operator;
     this.scheduler = scheduler;
     this.launcher = launcher;
-    this.logActivity = new LogActivityReader(operator, logWorker);
+    this.logActivity = new LogActivityReader(operator, worker);
     this.failureLogs = failureLogs;
-    this.worker = logWorker;
+    this.worker = worker;
     this.owned = owned;
     this.podWatchIsCurrent = podWatchIsCurrent;
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cache.ChildDecoder;
 import io.coxswain.cache.JobCache;
-import io.coxswain.fixture.InlineLogWorker;
+import io.coxswain.fixture.InlineJobWorker;
 import io.coxswain.fixture.SampleJob;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.model.ChildKind;
@@ -54,7 +54,7 @@ class FailureLogRecorderTest {
               clock.withZone(ZoneOffset.UTC),
               OperatorTimings.DEFAULT,
               new TakeoverCheck()),
-          new FailureLogClient(null, this::read, new InlineLogWorker()),
+          new FailureLogClient(null, this::read, new InlineJobWorker()),
           job.id(),
           () -> wakeUps++);
 

@@ -4,7 +4,7 @@ import static io.coxswain.fixture.SampleJob.workers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cache.JobCache;
-import io.coxswain.fixture.InlineLogWorker;
+import io.coxswain.fixture.InlineJobWorker;
 import io.coxswain.fixture.JobScenario;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
@@ -65,7 +65,7 @@ class BurstTest {
               operator,
               new LogActivityReader(operator, null),
               new FailureLogClient(null, null, null),
-              new InlineLogWorker(),
+              new InlineJobWorker(),
               job.id(),
               () -> {})
           .reconcile(job);

@@ -1,4 +1,4 @@
-package io.coxswain.operator.logs;
+package io.coxswain.operator;
 
 import io.coxswain.kube.queue.FairTaskQueue;
 import io.coxswain.model.JobId;
@@ -8,10 +8,10 @@ import io.vertx.core.WorkerExecutor;
 import java.util.function.Supplier;
 
 /**
- * Searches logs away from the event loop. A user's pattern runs in linear time, but on a long log
- * that can still be a second.
+ * Searches logs and generates keys away from the event loop. A user's pattern runs in linear time,
+ * but on a long log that can still be a second.
  */
-public interface LogWorker {
+public interface JobWorker {
   /**
    * Runs a task, and completes on the caller's event loop. One job's tasks run one at a time and in
    * order, and jobs take turns, so a costly pattern delays only its own job.
@@ -19,11 +19,11 @@ public interface LogWorker {
   <T> Future<T> run(JobId job, Supplier<T> task);
 
   /** Returns a worker with threads of its own. The operator's event loop owns it. */
-  static LogWorker on(Vertx vertx) {
+  static JobWorker on(Vertx vertx) {
     int threads = 4;
-    WorkerExecutor executor = vertx.createSharedWorkerExecutor("coxswain-logs", threads);
+    WorkerExecutor executor = vertx.createSharedWorkerExecutor("coxswain-jobs", threads);
     FairTaskQueue queue = new FairTaskQueue(threads, 1, 512);
-    return new LogWorker() {
+    return new JobWorker() {
       @Override
       public <T> Future<T> run(JobId job, Supplier<T> task) {
         return queue.submit(job.uid(), () -> executor.executeBlocking(task::get, false));
