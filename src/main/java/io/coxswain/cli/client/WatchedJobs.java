@@ -197,6 +197,21 @@ public final class WatchedJobs implements AutoCloseable {
     return pods.stream().toList();
   }
 
+  /** Asks the API server for a job's pods, since their watch can lag behind the job's. */
+  public List<ChildResource> listPods(JobId job) throws InterruptedException {
+    String path =
+        ApiPaths.collection(ChildKind.POD.kind(), job.namespace())
+            + "?labelSelector="
+            + ApiPaths.encode(Labels.JOB + "=" + job.name());
+    return session
+        .require("list the job's pods", ApiRequest.get(path))
+        .path("items")
+        .valueStream()
+        .flatMap(pod -> ChildDecoder.read(ChildKind.POD, pod).stream())
+        .map(ChildDecoder.DecodedChild::child)
+        .toList();
+  }
+
   /** Reads a job's failure logs from the API server, with the user's own permissions. */
   public FailureLogView failureLogs(JobId job) throws InterruptedException {
     FailureLogStore.Result result = session.await(() -> new FailureLogStore(server).read(job));

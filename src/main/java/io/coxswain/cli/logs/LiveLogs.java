@@ -98,11 +98,15 @@ final class LiveLogs {
     return replicasRead;
   }
 
-  private void update(@Nullable Integer tail) {
+  private void update(@Nullable Integer tail) throws InterruptedException {
     Optional<Job> latest = watched.find(job.id());
     job = latest.orElse(job);
+    boolean attemptIsOver = selection.attempt() != null && attemptOf(job) > firstAttempt;
+    boolean isLast = following && (latest.isEmpty() || job.isFinished() || attemptIsOver);
     Map<String, ObservedPod> pods = new HashMap<>();
-    for (ChildResource child : watched.pods()) {
+    // A job that has never started has no pods, and its name may not even fit in a label.
+    boolean lists = isLast && job.status().startTime() != null;
+    for (ChildResource child : lists ? watched.listPods(job.id()) : watched.pods()) {
       if (child instanceof ObservedPod pod && pod.owner().equals(job.id().uid())) {
         pods.put(pod.uid(), pod);
       }
@@ -114,8 +118,7 @@ final class LiveLogs {
             Comparator.comparing((ObservedPod pod) -> pod.replica().role())
                 .thenComparingInt(pod -> pod.replica().index()))
         .forEach(pod -> addReaders(pod, tail));
-    boolean attemptIsOver = selection.attempt() != null && attemptOf(job) > firstAttempt;
-    following &= latest.isPresent() && !job.isFinished() && !attemptIsOver;
+    following &= !isLast;
   }
 
   private boolean isSelected(ObservedPod pod) {
