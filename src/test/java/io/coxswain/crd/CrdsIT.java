@@ -49,7 +49,9 @@ class CrdsIT {
   @BeforeAll
   static void applyTheCrds() throws Exception {
     plane = ControlPlane.start(PROGRAMS);
-    kubectl("", "apply -k " + CrdGenerator.DIRECTORY).accepted();
+    for (String folder : List.of("", "mpi", "trainer")) {
+      kubectl("", "apply -k " + CrdGenerator.DIRECTORY.resolve(folder)).accepted();
+    }
     kubectl("", "wait crd --all --for=condition=Established").accepted();
   }
 

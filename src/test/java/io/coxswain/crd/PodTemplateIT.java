@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -53,12 +54,12 @@ class PodTemplateIT {
   @Test
   void everyTemplateHasEveryDefaultAndListTypeOfKubernetes() {
     Map<String, JsonNode> markers = published();
-    List<JsonNode> templates = CLUSTER.get(CRDS).findValues("template");
+    List<JsonNode> templates = podTemplatesIn(CLUSTER.get(CRDS));
     // A template's metadata is cut down to what it can set.
     markers.keySet().removeIf(pointer -> pointer.matches(".*/(ownerReferences|managedFields).*"));
 
     assertThat(markers).hasSizeGreaterThan(300);
-    assertThat(templates).hasSizeGreaterThanOrEqualTo(5);
+    assertThat(templates).hasSizeGreaterThanOrEqualTo(8);
     for (JsonNode template : templates) {
       markers.forEach(
           (pointer, marks) ->
@@ -199,5 +200,18 @@ class PodTemplateIT {
                     .response()
                     .putHeader("content-type", "application/json")
                     .end(Json.write(json(answer, uid, encoded))));
+  }
+
+  /**
+   * A runtime nests its pod templates in those of Jobs, and a TrainJob has only patches of them.
+   */
+  private static List<JsonNode> podTemplatesIn(JsonNode schema) {
+    return schema.findValues("template").stream()
+        .flatMap(
+            template ->
+                template.at("/properties/spec/properties").has("restartPolicy")
+                    ? Stream.of(template)
+                    : podTemplatesIn(template).stream())
+        .toList();
   }
 }
