@@ -133,7 +133,9 @@ public final class LogsCommand implements Callable<Integer> {
     if (attempt == null && tail == null && last > 0) {
       request.savedLogs(recorded).printAttemptsBefore(last + 1);
     } else {
-      printSaved(request, recorded, requireNonNullElse(attempt, last));
+      // A suspension begins an attempt, which has no logs if the job was never resumed.
+      int lastThatRan = last > 0 && !details.hasNonNull("attemptStartTime") ? last - 1 : last;
+      printSaved(request, recorded, requireNonNullElse(attempt, lastThatRan));
     }
     if (follow && !details.hasNonNull("completionTime") && !details.hasNonNull("deletionTime")) {
       throw new StartupException("--follow needs a kubeconfig of the job's cluster");

@@ -163,6 +163,21 @@ class LogsIT {
   }
 
   @Scenario
+  void theTailOfAJobThatWasDeletedWhileSuspendedIsThatOfItsLastRun() {
+    jobs.submit(shellJob("j", 1, "Never", "echo older; echo newest; exec sleep 600"));
+    eventually(() -> assertThat(run(jobs, "logs", "j").exitsWith(0).out()).contains("newest"));
+    run(jobs, "suspend", "j").exitsWith(0);
+    jobs.await("j", JobState.SUSPENDED);
+    eventually(() -> runWithServer(jobs, "logs", "j", "--attempt=0").exitsWith(0));
+    CLUSTER.delete(jobs.pathOf("j"));
+
+    eventually(
+        () ->
+            assertThat(runWithServer(jobs, "logs", "j", "--tail=1").exitsWith(0).out())
+                .isEqualTo("worker-0 | newest\n"));
+  }
+
+  @Scenario
   void earlierAttemptsAndDeletedJobsComeFromTheHistory() {
     String script = "echo attempt $COXSWAIN_ATTEMPT; exit $((1 - COXSWAIN_ATTEMPT))";
     jobs.submit(Manifests.with(shellJob("j", 1, "OnFailure", script), "recovery", "gang"));
