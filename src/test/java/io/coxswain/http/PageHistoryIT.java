@@ -7,13 +7,17 @@ import io.coxswain.fixture.JobScenario;
 import io.coxswain.history.HistoryUrl;
 import io.coxswain.history.SampleRecord;
 import io.coxswain.history.store.HistoryStore;
+import io.coxswain.history.timeline.Period;
+import io.coxswain.model.Job;
 import io.coxswain.model.status.JobState;
 import io.coxswain.testing.MostlyWaits;
 import io.coxswain.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -85,6 +89,28 @@ class PageHistoryIT {
 
       BROWSER.awaitTexts(".row :focus", "job-119");
       assertThat(BROWSER.isInView(":focus")).isTrue();
+    }
+  }
+
+  @Test
+  void timeThatTheHistoryMissedIsNamedInTheUsageAndOnAJobsPage(@TempDir Path directory) {
+    Instant start = Instant.now().minus(Duration.ofDays(1)).truncatedTo(ChronoUnit.SECONDS);
+    HistoryUrl url = new HistoryUrl.Embedded(directory.resolve("history.db"));
+    try (HistoryStore store = new HistoryStore(url)) {
+      Job job = SampleRecord.job("ml", "vanished", JobState.RUNNING, start).read();
+      new SampleRecord(job).attempt("1m", "10m", null, "").writeTo(store);
+      store.markDeleted(job.id().uid(), start.plus(Duration.ofHours(5)));
+      for (int hour = 0; hour <= 5; hour++) {
+        Instant time = start.plus(Duration.ofHours(hour));
+        store.covered(new Period(time, time.plusSeconds(660)));
+      }
+    }
+    try (TestHttpServer gapped = new TestHttpServer(null, false, HttpTimings.DEFAULT, url)) {
+      BROWSER.open(gapped.page(), "#/usage");
+      BROWSER.await(".warning", "Some time may be missing", "2 later periods");
+
+      BROWSER.open(gapped.page(), "#/jobs/ml/TFJob/vanished");
+      BROWSER.await("main", "was deleted on", "Some time may be missing");
     }
   }
 
