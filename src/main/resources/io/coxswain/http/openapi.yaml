@@ -208,7 +208,7 @@ paths:
         - $ref: "#/components/parameters/search"
         - $ref: "#/components/parameters/labelSelector"
         - $ref: "#/components/parameters/limit"
-        - { name: cursor, in: query, description: "A cursor from this feed, or now. Without one, the feed starts at the oldest outcome that is kept.", schema: { type: string } }
+        - { name: cursor, in: query, description: "A cursor from this feed, or now. Without one, the feed starts after the newest outcome that has been pruned.", schema: { type: string } }
       responses:
         "200":
           description: A part of the feed.

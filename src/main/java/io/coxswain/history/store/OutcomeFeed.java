@@ -30,8 +30,8 @@ public final class OutcomeFeed {
     CursorExpiredException(String why) {
       super(
           why
-              + ", so outcomes may have been missed. Ask without a cursor to get all that are kept,"
-              + " or with the cursor now to skip them.",
+              + ", so outcomes may have been missed. Ask without a cursor to resume after the"
+              + " missing ones, or with the cursor now for new ones only.",
           null,
           false,
           false);
