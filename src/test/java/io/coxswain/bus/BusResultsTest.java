@@ -59,7 +59,8 @@ class BusResultsTest {
       new SampleRecord(JOB).writeTo(store);
     }
     History history =
-        new History(vertx, new HistoryOptions(url, Durations.NEVER, Long.MAX_VALUE, Duration.ZERO));
+        new History(
+            vertx, new HistoryOptions(url, Durations.NEVER, Long.MAX_VALUE, Duration.ZERO, false));
     List<Future<JsonObject>> replies = new ArrayList<>();
 
     vertx

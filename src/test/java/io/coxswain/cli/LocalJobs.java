@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.cli.local.ConsoleOutput;
 import io.coxswain.framework.FrameworkRegistry;
+import io.coxswain.history.HistoryUrl;
+import io.coxswain.history.store.HistoryStore;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.local.host.SearchPath;
 import io.coxswain.local.node.LocalNode;
@@ -14,6 +16,8 @@ import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -34,11 +38,12 @@ public final class LocalJobs {
           SearchPath.system(),
           new ConsoleOutput(new PrintWriter(Writer.nullWriter())));
 
+  private static final Path HISTORY = CLUSTER.plane().directory().resolve("history.db");
   private static final EmbeddedOperator OPERATOR =
       EmbeddedOperator.launch(
               CLUSTER.kubeconfig(),
               "kinds: TFJob,TrainJob\nhttp: {port: 0, auth: token}\nhistory: {url: %s}"
-                  .formatted(CLUSTER.plane().directory().resolve("history.db")))
+                  .formatted(HISTORY))
           .ready();
 
   public static final String SERVER = "http://127.0.0.1:" + OPERATOR.httpPort() + "/";
@@ -93,6 +98,15 @@ public final class LocalJobs {
         command,
         Stream.concat(Stream.of("--server=" + SERVER), Stream.of(arguments))
             .toArray(String[]::new));
+  }
+
+  /** Deletes a job once its logs are saved. The GC waits for that, but a user's delete does not. */
+  public static void deleteOnceRecorded(TestNamespace namespace, String job) {
+    String uid = ApiPaths.uidOf(namespace.job(job));
+    try (HistoryStore store = new HistoryStore(new HistoryUrl.Embedded(HISTORY))) {
+      eventually(() -> assertThat(store.completeAmong(List.of(uid))).hasSize(1));
+    }
+    CLUSTER.delete(namespace.pathOf(job));
   }
 
   /** Submits a job with a TTL of 0, and waits until it has been deleted. Returns its UID. */

@@ -5,6 +5,7 @@ import static io.coxswain.testing.Manifests.tfJob;
 import static io.coxswain.testing.Manifests.with;
 import static io.coxswain.testing.Manifests.withRunPolicy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.coxswain.cli.EmbeddedOperator;
@@ -12,7 +13,9 @@ import io.coxswain.cli.local.ConsoleOutput;
 import io.coxswain.framework.FrameworkRegistry;
 import io.coxswain.history.HistoryUrl;
 import io.coxswain.history.SampleRecord;
+import io.coxswain.history.logs.RunLog;
 import io.coxswain.history.store.HistoryStore;
+import io.coxswain.history.store.RecordedJob;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.local.host.SearchPath;
 import io.coxswain.local.node.LocalNode;
@@ -23,7 +26,9 @@ import io.coxswain.testing.Scenario;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
+import io.coxswain.view.JobFilter;
 import io.coxswain.view.SampleJobs;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -129,6 +134,34 @@ class HistoryIT {
       stranger.problem(pathOf("j") + "/manifest", 403);
       assertThat(operator.log())
           .noneMatch(line -> line.startsWith("ERROR") || line.contains(SECRET));
+    }
+  }
+
+  @Scenario
+  void aReplicaThatEndsAfterItsJobHasItsLastLinesRecorded() throws IOException {
+    Path go = directory.resolve("go");
+    String script =
+        "[ $HOSTNAME = j-worker-0 ] && exit; until [ -e %s ]; do sleep 0.2; done; echo Scored"
+            .formatted(go);
+    try (EmbeddedOperator operator = launch();
+        HistoryStore store = new HistoryStore(new HistoryUrl.Embedded(file()))) {
+      operator.awaitLog("Recording the history in");
+      ObjectNode manifest = shellJob("j", 1, script);
+      ObjectNode roles = manifest.withObject("/spec/tfReplicaSpecs");
+      roles.set("Evaluator", roles.get("Worker"));
+      String uid = ApiPaths.uidOf(jobs.submit(manifest));
+      eventually(() -> assertThat(store.completeAmong(List.of(uid))).hasSize(1));
+
+      Files.createFile(go);
+
+      RecordedJob job =
+          store.find(JobFilter.kindNamed("TFJob"), jobs.name(), "j", uid).orElseThrow();
+      eventually(
+          () ->
+              assertThat(store.logs(job, 0))
+                  .extracting(RunLog::replica, RunLog::exitCode, RunLog::text)
+                  .containsExactlyInAnyOrder(
+                      tuple("worker-0", 0, ""), tuple("evaluator-0", 0, "Scored")));
     }
   }
 

@@ -96,7 +96,8 @@ public final class TestHttpServer implements AutoCloseable {
                 each ->
                     new History(
                         vertx,
-                        new HistoryOptions(each, Durations.NEVER, Long.MAX_VALUE, Duration.ZERO)));
+                        new HistoryOptions(
+                            each, Durations.NEVER, Long.MAX_VALUE, Duration.ZERO, false)));
     listen(0);
   }
 

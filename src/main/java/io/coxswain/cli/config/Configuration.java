@@ -50,9 +50,11 @@ public final class Configuration {
   private final Map<String, Object> values = new HashMap<>();
   private final JobDefaults defaults;
   private final List<CollectedKind> collectedKinds;
+  private final boolean temporaryCluster;
 
-  private Configuration(Map<String, Entry> entries) {
+  private Configuration(Map<String, Entry> entries, boolean temporaryCluster) {
     this.entries = entries;
+    this.temporaryCluster = temporaryCluster;
     ConfigKeys.ALL.forEach(key -> values.put(key.name(), parse(key.name(), key.parser())));
     this.collectedKinds = GcKindsConfig.read(entries);
     Settings settings = clusterSettings();
@@ -93,14 +95,14 @@ public final class Configuration {
     }
     entries.putAll(fromVariables(variables));
     flags.forEach((key, text) -> entries.put(key.name(), new Entry(text, key.flag(), "")));
-    return new Configuration(entries);
+    return new Configuration(entries, false);
   }
 
   /** Returns the defaults, overridden by these entries. */
   static Configuration of(Map<String, Entry> overrides) {
     Map<String, Entry> entries = new LinkedHashMap<>(BUNDLED);
     entries.putAll(overrides);
-    return new Configuration(entries);
+    return new Configuration(entries, false);
   }
 
   /** Returns a key's default and description from the bundled file. */
@@ -117,7 +119,12 @@ public final class Configuration {
   public Configuration withDefault(ConfigKey<?> key, String text) {
     Map<String, Entry> changed = new LinkedHashMap<>(entries);
     changed.replace(key.name(), defaultOf(key), new Entry(text, key.flag(), ""));
-    return new Configuration(changed);
+    return new Configuration(changed, temporaryCluster);
+  }
+
+  /** Returns a copy for a cluster that ends with this process. */
+  public Configuration forTemporaryCluster() {
+    return new Configuration(entries, true);
   }
 
   public JobDefaults defaults() {
@@ -141,7 +148,8 @@ public final class Configuration {
                         url,
                         get(ConfigKeys.HISTORY_MAX_AGE),
                         get(ConfigKeys.HISTORY_MAX_SIZE).orElse(Long.MAX_VALUE),
-                        get(ConfigKeys.HISTORY_GC_WAIT))));
+                        get(ConfigKeys.HISTORY_GC_WAIT),
+                        temporaryCluster)));
   }
 
   static Map<String, Entry> fromVariables(Map<String, String> variables) {

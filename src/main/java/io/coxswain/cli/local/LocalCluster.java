@@ -94,7 +94,10 @@ record LocalCluster(
                   frameworks.stream().flatMap(each -> FrameworkRegistry.kindsOf(each).stream()),
                   Stream.of(FailureLog.KIND))
               .toList());
-      String token = ReadOnlyUser.authorize(plane, client, kinds);
+      // The history can hold jobs of a kind that this run does not serve.
+      String token =
+          ReadOnlyUser.authorize(
+              plane, client, FrameworkRegistry.ALL.stream().map(Framework::kind).toList());
       if (frameworks.stream().anyMatch(each -> !each.referencedKinds().isEmpty())) {
         applier.create(ReferencedObjects.shippedBeside(manifests));
       }
@@ -110,6 +113,7 @@ record LocalCluster(
           OperatorService operator =
               OperatorService.start(
                   config
+                      .forTemporaryCluster()
                       .withDefault(ConfigKeys.HTTP_PORT, "0")
                       .withDefault(ConfigKeys.HISTORY_URL, history.toString()),
                   plane.kubeconfig())) {

@@ -40,12 +40,14 @@ public record RunLogReader(PodLogTail tail) {
 
   /** The future never fails, and is empty if the log cannot be read. */
   public Future<Optional<RunLog>> read(String namespace, LogSource source, Instant now) {
-    return read(namespace, source.request())
-        .map(
-            response ->
-                response.ok() && !isLost(response)
-                    ? Optional.of(logOf(source, response, now))
-                    : Optional.empty());
+    return read(namespace, source.request()).map(response -> logIn(response, source, now));
+  }
+
+  /** Returns empty unless the response holds the log. */
+  public static Optional<RunLog> logIn(ApiResponse response, LogSource source, Instant now) {
+    return response.ok() && !isLost(response)
+        ? Optional.of(logOf(source, response, now))
+        : Optional.empty();
   }
 
   public static boolean isLost(ApiResponse response) {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.PreparedBatch;
 
 /**
  * Everything that can be asked of the history's database. Any thread may use it. A method throws
@@ -76,6 +77,24 @@ public final class HistoryStore implements AutoCloseable {
                 "UPDATE jobs SET deleted_at = ? WHERE uid = ? AND deleted_at IS NULL",
                 time.toEpochMilli(),
                 uid));
+  }
+
+  /**
+   * For temporary clusters that share a history: notes that these jobs still exist, and takes any
+   * that no cluster has confirmed since a time for deleted when it was last seen.
+   */
+  public void confirm(List<String> uids, Instant now, Instant expireBefore) {
+    database.transaction(
+        sql -> {
+          PreparedBatch updates =
+              sql.prepareBatch("UPDATE jobs SET recorded_at = ?, deleted_at = NULL WHERE uid = ?");
+          uids.forEach(uid -> updates.add(now.toEpochMilli(), uid));
+          updates.execute();
+          return sql.execute(
+              "UPDATE jobs SET deleted_at = recorded_at WHERE deleted_at IS NULL AND recorded_at <"
+                  + " ?",
+              expireBefore.toEpochMilli());
+        });
   }
 
   /** Notes that a replica has missed no job in this period. */

@@ -18,6 +18,7 @@ public final class FinishedJobCollector {
   private final OperatorContext operator;
   private final Predicate<JobKey> owned;
   private final Consumer<Job> onDeleted;
+  private final RetentionPolicy retention;
   private final Sweeper sweeper;
 
   public FinishedJobCollector(
@@ -28,6 +29,7 @@ public final class FinishedJobCollector {
       Consumer<Job> onDeleted) {
     this.operator = operator;
     this.owned = owned;
+    this.retention = retention;
     this.onDeleted = onDeleted;
     this.sweeper = new Sweeper(operator, scheduler, retention, this::deletable, this::newDeletion);
   }
@@ -49,7 +51,12 @@ public final class FinishedJobCollector {
   private Sweeper.Deletion newDeletion(FinishedJob due) {
     Job job = operator.cache().job(due.id().uid()).orElseThrow();
     JobDeletion deletion = new JobDeletion(operator, job.id().key(), () -> deleted(job));
-    Instant dueSince = operator.now();
+    // It is not known since when a job has been one too many for its namespace.
+    Instant dueSince =
+        retention
+            .expiryOf(due)
+            .filter(expiry -> !expiry.isAfter(operator.now()))
+            .orElse(due.finishedAt());
     return (latest, priority) -> {
       if (operator.history().allowsDeletion(job.id(), dueSince)) {
         deletion.attempt(latest, priority);

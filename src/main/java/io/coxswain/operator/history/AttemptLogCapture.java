@@ -1,23 +1,22 @@
 package io.coxswain.operator.history;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.history.logs.LogSource;
 import io.coxswain.history.logs.RunLog;
-import io.coxswain.history.logs.RunLogReader;
-import io.coxswain.kube.queue.FairTaskQueue;
 import io.coxswain.model.Job;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.LogRequest;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.RecoveryStatus;
 import io.vertx.core.Future;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -33,28 +32,21 @@ final class AttemptLogCapture {
   /** The text that may wait. Half of it is reserved for containers that failed or were blamed. */
   private static final long MAX_WAITING_CHARACTERS = 64L << 20;
 
-  private static final int MAX_READS = 64;
-
-  private final RunLogReader reader;
-  private final Clock clock;
+  private final RetryingLogReader reader;
   private final Consumer<TrackedJob> onRead;
 
-  /** Keyed by node, so that a dead kubelet delays only the reads of its own pods. */
-  private final FairTaskQueue reads = new FairTaskQueue(MAX_READS, 8, 10_000);
-
-  private int readsInProgress;
   private long waitingCharacters;
   private long dropped;
 
-  AttemptLogCapture(RunLogReader reader, Clock clock, Consumer<TrackedJob> onRead) {
+  AttemptLogCapture(RetryingLogReader reader, Consumer<TrackedJob> onRead) {
     this.reader = reader;
-    this.clock = clock;
+
     this.onRead = onRead;
   }
 
   /** While this is true, catching up on old jobs would delay the logs of new failures. */
   boolean isBusy() {
-    return readsInProgress >= MAX_READS;
+    return reader.isBusy();
   }
 
   /** Counts the logs that were given up because too many were waiting. */
@@ -105,7 +97,35 @@ final class AttemptLogCapture {
         }
       }
     }
+    if (endsNow && status.state() == JobState.SUCCEEDED) {
+      tracked.outlivingPods.clear();
+      LogSource.podsOf(job, children).stream()
+          .filter(pod -> !recovery.attempt().isRetired(pod) && !hasEnded(LogSource.of(job, pod)))
+          .sorted(
+              comparing((ObservedPod pod) -> pod.replica().role())
+                  .thenComparingInt(pod -> pod.replica().index()))
+          .limit(RunLog.MAX_PER_ATTEMPT)
+          .forEach(pod -> tracked.outlivingPods.add(pod.uid()));
+    }
     return awaited;
+  }
+
+  /**
+   * A job can succeed while its Evaluator scores the model, or while workers beside parameter
+   * servers write their last lines. Their logs are read again if they end by themselves.
+   */
+  void podChanged(TrackedJob tracked, ObservedPod pod) {
+    if (tracked.outlivingPods.contains(pod.uid()) && !pod.stopRequested() && !pod.isDeleting()) {
+      List<LogSource> sources = LogSource.of(tracked.job, pod);
+      if (hasEnded(sources)) {
+        tracked.outlivingPods.remove(pod.uid());
+        sources.forEach(source -> read(tracked, source, source.failed()));
+      }
+    }
+  }
+
+  private static boolean hasEnded(List<LogSource> runsOfPod) {
+    return !runsOfPod.isEmpty() && runsOfPod.stream().allMatch(run -> run.ended() != null);
   }
 
   /** Frees the room of logs that have been written or given up. */
@@ -137,29 +157,25 @@ final class AttemptLogCapture {
                 request.getValue() != current - 1 && !present.contains(request.getKey().key()));
   }
 
+  /** Completes after the first try, because no restart may wait for a kubelet that fails. */
   private Future<?> read(TrackedJob tracked, LogSource source, boolean important) {
     tracked.requestedLogs.put(source.request(), source.attempt());
     tracked.readsInProgress++;
-    readsInProgress++;
-    return reads
-        .submit(
-            source.pod().node(),
-            () -> reader.read(tracked.job.id().namespace(), source, clock.instant()))
-        .otherwise(Optional.empty())
-        .andThen(
+    RetryingLogReader.Read read = reader.read(tracked.job, source);
+    read.log()
+        .onSuccess(
             log -> {
               tracked.readsInProgress--;
-              readsInProgress--;
-              log.result()
-                  .ifPresentOrElse(
-                      text -> keep(tracked, text, important),
-                      () ->
-                          LOG.debug(
-                              "Cannot read the log of the pod {} of {} for the history",
-                              source.pod().name(),
-                              tracked.job.id()));
+              log.ifPresentOrElse(
+                  text -> keep(tracked, text, important),
+                  () ->
+                      LOG.debug(
+                          "Cannot read the log of the pod {} of {} for the history",
+                          source.pod().name(),
+                          tracked.job.id()));
               onRead.accept(tracked);
             });
+    return read.firstTry();
   }
 
   private void keep(TrackedJob tracked, RunLog log, boolean important) {

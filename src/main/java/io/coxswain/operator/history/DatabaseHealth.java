@@ -1,9 +1,12 @@
 package io.coxswain.operator.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.coxswain.history.HistoryUnavailableException;
 import io.coxswain.history.HistoryUrl;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,6 +20,7 @@ final class DatabaseHealth {
   private boolean announced;
   private Instant nextWarning = Instant.EPOCH;
   private Instant retryAt = Instant.EPOCH;
+  private @Nullable Instant downSince;
 
   DatabaseHealth(HistoryUrl url) {
     this.url = url;
@@ -28,7 +32,12 @@ final class DatabaseHealth {
   }
 
   boolean hasFailed() {
-    return !up && retryAt.isAfter(Instant.EPOCH);
+    return downSince != null;
+  }
+
+  /** Whether writes were failing at this time already, and none has worked since. */
+  boolean isDownSince(Instant time) {
+    return downSince != null && !downSince.isAfter(time);
   }
 
   boolean mayTry(Instant now) {
@@ -37,6 +46,7 @@ final class DatabaseHealth {
 
   void wrote() {
     up = true;
+    downSince = null;
     if (!announced) {
       announced = true;
       LOG.info("Recording the history in {}", url);
@@ -45,6 +55,7 @@ final class DatabaseHealth {
 
   void failed(Throwable cause, Instant now) {
     up = false;
+    downSince = requireNonNullElse(downSince, now);
     retryAt = now.plusSeconds(1);
     if (now.isAfter(nextWarning)) {
       nextWarning = now.plus(WARNING_INTERVAL);

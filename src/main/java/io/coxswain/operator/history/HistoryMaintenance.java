@@ -7,6 +7,7 @@ import io.coxswain.history.timeline.Period;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +30,7 @@ final class HistoryMaintenance {
   private Instant nextReport = Instant.EPOCH;
   private Instant nextPrune = Instant.EPOCH;
 
-  /** The start of the period of watching for which unseen deletions have been looked for. */
+  /** The deletions that were missed before this time have been looked for. */
   private Instant sweptFor = Instant.EPOCH;
 
   private long bytes;
@@ -67,14 +68,7 @@ final class HistoryMaintenance {
 
   private void report(Period watching) {
     reporting = true;
-    boolean swept = watching.from().equals(sweptFor);
-    history
-        .write(
-            store -> {
-              store.covered(watching);
-              return swept ? List.<HistoryStore.Undeleted>of() : store.undeleted(watching.from());
-            })
-        .compose(this::markMissing)
+    (history.options().temporaryCluster() ? confirmJobs() : reportPeriod(watching))
         .onComplete(
             result -> {
               reporting = false;
@@ -82,10 +76,40 @@ final class HistoryMaintenance {
                 health.failed(result.cause(), cluster.now());
               } else {
                 health.wrote();
-                sweptFor = watching.from();
                 nextReport = cluster.now().plus(REPORT_INTERVAL);
               }
             });
+  }
+
+  /**
+   * A job that this cluster lacks may be in another that runs beside it, and the time between two
+   * temporary clusters is no gap. The jobs of one that was killed expire.
+   */
+  private Future<?> confirmJobs() {
+    Instant now = cluster.now();
+    List<String> uids =
+        tracker.all().stream()
+            .filter(tracked -> tracked.deleted == null)
+            .map(tracked -> tracked.job.id().uid())
+            .toList();
+    return history.write(
+        store -> {
+          store.confirm(uids, now, now.minus(REPORT_INTERVAL.multipliedBy(3)));
+          return uids;
+        });
+  }
+
+  private Future<?> reportPeriod(Period watching) {
+    Instant missedUntil = Collections.max(List.of(watching.from(), tracker.lastGivenUp()));
+    boolean swept = missedUntil.equals(sweptFor);
+    return history
+        .write(
+            store -> {
+              store.covered(watching);
+              return swept ? List.<HistoryStore.Undeleted>of() : store.undeleted(missedUntil);
+            })
+        .compose(this::markMissing)
+        .onSuccess(unused -> sweptFor = missedUntil);
   }
 
   private Future<?> markMissing(List<HistoryStore.Undeleted> recorded) {

@@ -80,8 +80,13 @@ public final class HistoryRecorder {
     this.cluster = cluster;
     this.timers = timers;
     this.renderer = renderer;
-    this.tracker = new JobTracker(cluster, logs, history.options().gcWait(), this::writeSoon);
     this.health = new DatabaseHealth(history.options().url());
+    this.tracker =
+        new JobTracker(
+            cluster,
+            new RetryingLogReader(logs, cluster, timers),
+            new DeletionDelay(history.options().gcWait(), health),
+            this::writeSoon);
     this.maintenance = new HistoryMaintenance(history, cluster, tracker, health);
   }
 
@@ -111,6 +116,9 @@ public final class HistoryRecorder {
   /** Writes what this replica's jobs have left, for a few seconds at most. It never fails. */
   public Future<Void> flush() {
     stopping = true;
+    if (history.options().temporaryCluster()) {
+      tracker.clusterEnds();
+    }
     for (TrackedJob tracked : tracker.all()) {
       if (isMine(tracked) && !tracked.isRecorded()) {
         tracked.markChanged();

@@ -3,7 +3,6 @@ package io.coxswain.operator.history;
 import io.coxswain.cache.JobChange;
 import io.coxswain.cache.ResourceEvent;
 import io.coxswain.history.logs.LogSource;
-import io.coxswain.history.logs.RunLogReader;
 import io.coxswain.history.timeline.Period;
 import io.coxswain.history.timeline.SeriesPoint;
 import io.coxswain.kube.watch.ResourceHandler;
@@ -38,13 +37,13 @@ final class JobTracker implements JobHistory {
   private static final Logger LOG = LoggerFactory.getLogger(JobTracker.class);
 
   /** How many deleted jobs may wait for the database. Beyond that, the oldest is given up. */
-  private static final int MAX_DELETED = 10_000;
+  static final int MAX_DELETED = 10_000;
 
   /** A job that is older when it enters the cache may have had events before. */
   private static final Duration MAX_ARRIVAL_DELAY = Duration.ofSeconds(30);
 
   private final ClusterView cluster;
-  private final Duration gcWait;
+  private final DeletionDelay deletions;
   private final Consumer<TrackedJob> writeSoon;
   private final AttemptLogCapture logs;
   private final Map<ResourceKind, ManifestKeeper> manifests = new HashMap<>();
@@ -55,14 +54,19 @@ final class JobTracker implements JobHistory {
   private @Nullable Period watching;
 
   private long droppedJobs;
+  private Instant lastGivenUp = Instant.EPOCH;
+  private boolean clusterEnded;
   private Instant nextWarning = Instant.EPOCH;
 
   JobTracker(
-      ClusterView cluster, RunLogReader reader, Duration gcWait, Consumer<TrackedJob> writeSoon) {
+      ClusterView cluster,
+      RetryingLogReader reader,
+      DeletionDelay deletions,
+      Consumer<TrackedJob> writeSoon) {
     this.cluster = cluster;
-    this.gcWait = gcWait;
+    this.deletions = deletions;
     this.writeSoon = writeSoon;
-    this.logs = new AttemptLogCapture(reader, cluster.clock(), this::logRead);
+    this.logs = new AttemptLogCapture(reader, this::logRead);
   }
 
   Collection<TrackedJob> all() {
@@ -79,6 +83,11 @@ final class JobTracker implements JobHistory {
 
   long droppedJobs() {
     return droppedJobs;
+  }
+
+  /** When a deleted job was last forgotten before its deletion was written. */
+  Instant lastGivenUp() {
+    return lastGivenUp;
   }
 
   Optional<Period> watching() {
@@ -117,6 +126,15 @@ final class JobTracker implements JobHistory {
     logs.capture(tracked, tracked.job.status(), cluster.cache().children(tracked.job.id().key()));
   }
 
+  /** Takes every job for deleted, because its cluster is about to be. */
+  void clusterEnds() {
+    checkConnection();
+    clusterEnded = true;
+    List.copyOf(all()).stream()
+        .filter(tracked -> tracked.deleted == null)
+        .forEach(tracked -> jobDeleted(tracked, cluster.now()));
+  }
+
   void forget(TrackedJob tracked) {
     byUid.remove(tracked.job.id().uid(), tracked);
     deleted.remove(tracked);
@@ -148,6 +166,7 @@ final class JobTracker implements JobHistory {
   @Override
   public List<LogRead> captureLogs(Job job, JobStatus planned, List<ChildResource> children) {
     TrackedJob tracked = byUid.get(job.id().uid());
+
     // The logs of a job that had finished before this replica saw it may be recorded already.
     return tracked == null || tracked.timelineIfAny().isEmpty()
         ? List.of()
@@ -173,14 +192,7 @@ final class JobTracker implements JobHistory {
   @Override
   public boolean allowsDeletion(JobId job, Instant dueSince) {
     TrackedJob tracked = byUid.get(job.uid());
-    if (tracked == null || tracked.isRecorded()) {
-      return true;
-    }
-    boolean overdue = !cluster.now().isBefore(dueSince.plus(gcWait));
-    if (overdue && !gcWait.isZero() && mayWarn()) {
-      LOG.warn("Deleting {} before it is recorded, since it has waited for history.gc-wait", job);
-    }
-    return overdue;
+    return tracked == null || deletions.allows(tracked, dueSince, cluster.now());
   }
 
   private void jobChanged(JobChange change) {
@@ -196,7 +208,7 @@ final class JobTracker implements JobHistory {
         .flatMap(keeper -> keeper.manifestOf(job.id().uid()))
         .ifPresent(json -> tracked.manifest = json);
     tracked.markChanged();
-    if (change.after() == null) {
+    if (change.after() == null || clusterEnded) {
       jobDeleted(tracked, now);
       return;
     }
@@ -223,6 +235,7 @@ final class JobTracker implements JobHistory {
 
   private void jobDeleted(TrackedJob tracked, Instant now) {
     tracked.deleted = now;
+    tracked.markChanged();
     // A deletion that only a new list shows happened at an unknown time.
     if (isWatching() && !tracked.job.isFinished()) {
       tracked.timeline().deleted(now);
@@ -232,10 +245,12 @@ final class JobTracker implements JobHistory {
     if (deleted.size() > MAX_DELETED) {
       TrackedJob oldest = deleted.iterator().next();
       forget(oldest);
+      lastGivenUp = now;
       if (!oldest.isComplete() && cluster.owns().test(oldest.job.id().key())) {
         droppedJobs++;
         watching = watching == null ? null : new Period(now, now);
-        if (mayWarn()) {
+        if (now.isAfter(nextWarning)) {
+          nextWarning = now.plusSeconds(60);
           LOG.warn(
               "Giving up the record of {}, because {} deleted jobs wait for the history's database",
               oldest.job.id(),
@@ -247,7 +262,11 @@ final class JobTracker implements JobHistory {
 
   private void podChanged(ObservedPod pod) {
     TrackedJob tracked = byUid.get(pod.owner());
-    if (tracked != null && tracked.timelineIfAny().isPresent() && isWatching()) {
+    if (tracked == null) {
+      return;
+    }
+    logs.podChanged(tracked, pod);
+    if (tracked.timelineIfAny().isPresent() && isWatching()) {
       tracked.timeline().observe(tracked.job, pod, cluster.now());
       if (!tracked.hasEnded()) {
         tracked.markChanged();
@@ -282,13 +301,5 @@ final class JobTracker implements JobHistory {
                   tracked.timelineIfAny().ifPresent(timeline -> timeline.stopWatching(lastCheck)));
       watching = null;
     }
-  }
-
-  private boolean mayWarn() {
-    boolean due = cluster.now().isAfter(nextWarning);
-    if (due) {
-      nextWarning = cluster.now().plusSeconds(60);
-    }
-    return due;
   }
 }

@@ -11,9 +11,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What this replica knows of one job and has yet to write. The operator's event loop owns it. */
@@ -30,9 +32,16 @@ final class TrackedJob {
   /** The attempt of each log that has been asked for. */
   final Map<LogRequest, Integer> requestedLogs = new HashMap<>();
 
+  /** The UIDs of the pods whose programs had not ended when the job succeeded. */
+  final Set<String> outlivingPods = new HashSet<>();
+
   Job job;
   String manifest = "";
   @Nullable Instant deleted;
+
+  /** When this replica's GC first found the job due. */
+  @Nullable Instant foundDue;
+
   int readsInProgress;
   boolean lastLogsRequested;
 
@@ -70,7 +79,7 @@ final class TrackedJob {
 
   /** Whether it is complete, and no later change waits to be written. */
   boolean isRecorded() {
-    return complete && !changed;
+    return complete && !changed && readsInProgress == 0;
   }
 
   void markChanged() {

@@ -1,6 +1,7 @@
 package io.coxswain.cli.control;
 
 import static io.coxswain.cli.LocalJobs.CLUSTER;
+import static io.coxswain.cli.LocalJobs.deleteOnceRecorded;
 import static io.coxswain.cli.LocalJobs.run;
 import static io.coxswain.cli.LocalJobs.runUntilExpired;
 import static io.coxswain.cli.LocalJobs.runWithServer;
@@ -80,7 +81,7 @@ class ControlIT {
 
     assertThat(run(jobs, "logs", copy, "--replica=node").exitsWith(0).out())
         .contains("node-0-0 | second 0", "node-0-1 | second 1");
-    CLUSTER.delete(trainJobs.pathOf("j"));
+    deleteOnceRecorded(trainJobs, "j");
     eventually(
         () ->
             assertThat(runWithServer(jobs, "logs", "j", "--replica=node-0-1").exitsWith(0).out())

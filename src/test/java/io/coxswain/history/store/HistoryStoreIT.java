@@ -343,6 +343,26 @@ class HistoryStoreIT {
   }
 
   @Test
+  void aTemporaryClustersJobExistsForAsLongAsItIsConfirmed() {
+    Stream.of("mine", "other")
+        .forEach(name -> new SampleRecord(job(name, 0).read()).writeTo(store));
+    List<String> mine = List.of(find("mine").uid());
+    List<String> other = List.of(find("other").uid());
+
+    store.confirm(other, START.plusSeconds(20), START);
+    store.confirm(mine, START.plusSeconds(70), START.plusSeconds(10));
+    assertThat(find("other").deleted()).isNull();
+
+    store.confirm(mine, START.plusSeconds(200), START.plusSeconds(140));
+    assertThat(find("mine").deleted()).isNull();
+    assertThat(find("other").deleted()).isEqualTo(START.plusSeconds(20));
+
+    // Its process was only stopped.
+    store.confirm(other, START.plusSeconds(210), START.plusSeconds(150));
+    assertThat(find("other").deleted()).isNull();
+  }
+
+  @Test
   void aPeriodThatNoReplicaCoveredIsAGap() {
     store.covered(new Period(START, START.plusSeconds(100)));
     store.covered(new Period(START.plusSeconds(130), START.plusSeconds(200)));
