@@ -125,8 +125,10 @@ public final class ManifestChecker {
     job.spec()
         .problems()
         .forEach(each -> problems.add(each.field(), each.message(), each.remedy()));
-    PodRules.check(stored.path("spec"), problems);
-    if (problems.isEmpty() && !framework.referencedKinds().isEmpty()) {
+    PodRules.check(job, stored.path("spec"), problems);
+    if (problems.isEmpty()
+        && (!framework.referencedKinds().isEmpty()
+            || job.workload().dependencies().hasLauncher())) {
       PodRules.checkPods(job, problems);
     }
     findings.addAll(errors(manifest, problems));

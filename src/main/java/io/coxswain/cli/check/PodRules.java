@@ -6,6 +6,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.status.RecoveryStatus;
+import io.coxswain.model.template.PodManifestBuilder;
 import io.coxswain.plan.resources.PodManifest;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
@@ -13,9 +14,11 @@ import io.coxswain.text.MessageText;
 import io.coxswain.text.Quantities;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -32,22 +35,24 @@ final class PodRules {
 
   private final ProblemCollector problems;
   private final MetadataRules metadataRules;
+  private final Set<String> addedVolumes;
   private final Set<String> volumes = new HashSet<>();
   private final Set<String> containers = new HashSet<>();
 
-  private PodRules(ProblemCollector problems) {
+  private PodRules(ProblemCollector problems, Set<String> addedVolumes) {
+    this.addedVolumes = addedVolumes;
     this.problems = problems;
     this.metadataRules = new MetadataRules(problems);
   }
 
   /** Checks the template of each role. The spec must already have passed the schema check. */
-  static void check(JsonNode spec, ProblemCollector problems) {
+  static void check(Job job, JsonNode spec, ProblemCollector problems) {
     for (String field : spec.propertyNames()) {
       if (field.endsWith("ReplicaSpecs")) {
         spec.get(field)
             .forEachEntry(
                 (role, replicas) ->
-                    new PodRules(problems)
+                    new PodRules(problems, addedVolumes(job, role))
                         .checkTemplate(
                             replicas.path("template"),
                             FieldPath.field("spec." + field, role) + ".template"));
@@ -55,15 +60,30 @@ final class PodRules {
     }
   }
 
-  /** Checks the first pod of each role, for a job whose pods are merged from several objects. */
+  /** Checks the first pod of each role, for a job whose pods have more than one template says. */
   static void checkPods(Job job, ProblemCollector problems) {
     for (Role role : job.workload().roles()) {
       Replica first = new Replica(role.key(), 0);
-      new PodRules(problems)
+      new PodRules(problems, Set.of())
           .checkTemplate(
               PodManifest.of(job, RecoveryStatus.EMPTY, role, first),
               "pod " + job.id().nameOf(first));
     }
+  }
+
+  /** Any container may mount a volume that the job's kind adds, such as an MPI hostfile. */
+  private static Set<String> addedVolumes(Job job, String roleName) {
+    Role role = job.workload().role(roleName.toLowerCase(Locale.ROOT)).orElse(null);
+    if (role == null || !job.workload().dependencies().hasLauncher()) {
+      return Set.of();
+    }
+    PodManifestBuilder pod = role.template().newBuilder();
+    job.workload().peerConfigurer().apply(new Replica(role.key(), 0), pod);
+    return pod.spec()
+        .path("volumes")
+        .valueStream()
+        .map(volume -> Json.text(volume, "name"))
+        .collect(Collectors.toSet());
   }
 
   private void checkTemplate(JsonNode template, String path) {
@@ -85,7 +105,8 @@ final class PodRules {
     checkChoice(container, path, "imagePullPolicy", List.of("Always", "IfNotPresent", "Never"));
     forEachItem(container, path, "env", this::checkVariable);
     forEachItem(container, path, "ports", this::checkPort);
-    forEachItem(container, path, "volumeMounts", this::checkMount);
+    Set<String> mountPaths = new HashSet<>();
+    forEachItem(container, path, "volumeMounts", (mount, at) -> checkMount(mount, at, mountPaths));
     checkResources(container.path("resources"), path + ".resources");
   }
 
@@ -116,14 +137,20 @@ final class PodRules {
     checkChoice(port, path, "protocol", List.of("TCP", "UDP", "SCTP"));
   }
 
-  private void checkMount(JsonNode mount, String path) {
+  private void checkMount(JsonNode mount, String path, Set<String> mountPaths) {
     String name = Json.text(mount, "name");
-    if (!volumes.contains(name)) {
+    if (!volumes.contains(name) && !addedVolumes.contains(name)) {
       problems.add(
           path + ".name", "no volume is named " + MessageText.quote(name), "add it to volumes");
     }
-    if (Json.text(mount, "mountPath").isEmpty()) {
+    String mountPath = Json.text(mount, "mountPath");
+    if (mountPath.isEmpty()) {
       problems.add(path + ".mountPath", "it is missing", "add it");
+    } else if (!mountPaths.add(mountPath)) {
+      problems.add(
+          path + ".mountPath",
+          "two volumes are mounted at " + MessageText.quote(mountPath),
+          "move one");
     }
   }
 
