@@ -8,9 +8,11 @@ import io.coxswain.model.ChildKind;
 import io.coxswain.model.CleanPodPolicy;
 import io.coxswain.model.GangScheduling;
 import io.coxswain.model.KindTraits;
+import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import io.coxswain.model.RunPolicy;
 import io.coxswain.model.Workload;
+import io.coxswain.model.template.PodManifestBuilder;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
@@ -86,10 +88,14 @@ final class RunPolicyReader {
     for (Role role : workload.roles()) {
       String own = Json.text(role.template().newBuilder().spec(), "schedulerName");
       if (!own.isEmpty() && !scheduler.isEmpty() && !own.equalsIgnoreCase(scheduler)) {
+        String quoted = MessageText.quote(own);
         job.warn(
             "SetPodTemplateSchedulerName",
-            "%s keeps its scheduler %s, so %s will not place it with the rest"
-                .formatted(role.name(), MessageText.quote(own), scheduler));
+            keepsItsScheduler(workload, role)
+                ? "%s keeps its scheduler %s, so %s will not place it with the rest"
+                    .formatted(role.name(), quoted, scheduler)
+                : "The scheduler %s of %s gives way to %s"
+                    .formatted(quoted, role.name(), scheduler));
       }
     }
     Map<String, String> inherited = new TreeMap<>();
@@ -110,5 +116,13 @@ final class RunPolicyReader {
         ofKind.otherFields(),
         ofKind.fillsInLimits(),
         inherited);
+  }
+
+  private static boolean keepsItsScheduler(Workload workload, Role role) {
+    PodManifestBuilder pod = role.template().newBuilder();
+    if (role.replicas() > 0) {
+      workload.peerConfigurer().apply(new Replica(role.key(), 0), pod);
+    }
+    return pod.spec().has("schedulerName");
   }
 }

@@ -131,7 +131,16 @@ public record MpiCluster(
     pod.mount(volume, DIRECTORY, "configMap", source);
     implementation.configureLauncher(pod, DIRECTORY + "/" + HOSTFILE, slots);
     if (!workers.isEmpty()) {
+      // Many templates that were written for MPI Operator bring a wait of their own.
+      boolean nameIsTaken =
+          pod.allContainers().stream()
+              .anyMatch(each -> Json.text(each, "name").equals(WorkerWait.CONTAINER));
       WorkerWait.addTo(pod, DIRECTORY, isElastic(), launcherHost(), sshPorts());
+      if (nameIsTaken) {
+        ArrayNode containers = pod.spec().withArrayProperty("initContainers");
+        ((ObjectNode) containers.get(containers.size() - 1))
+            .put("name", "coxswain-" + WorkerWait.CONTAINER);
+      }
     }
   }
 

@@ -146,6 +146,28 @@ class MpiJobFrameworkTest {
   }
 
   @Test
+  void aLauncherMayHaveAWaitOfItsOwnUnderTheSameName() {
+    JobScenario job =
+        mpiJob(1)
+            .pod("Launcher", "initContainers", "[{'name': 'wait-for-workers', 'image': 'own'}]")
+            .submit();
+
+    assertThat(job.manifest("launcher-0").at("/spec/initContainers").valueStream())
+        .map(each -> Json.text(each, "name"))
+        .containsExactly("wait-for-workers", "coxswain-wait-for-workers");
+  }
+
+  @Test
+  void theWarningSaysThatATemplatesSchedulerIsReplaced() {
+    SampleJob job = mpiJob(1).pod("Worker", "schedulerName", "'other'").gangScheduler("volcano");
+
+    assertThat(job.read().spec().warnings())
+        .singleElement()
+        .asString()
+        .contains("gives way to volcano");
+  }
+
+  @Test
   void aPodGroupGrowsToIncludeALauncherThatWaits() {
     JobScenario job =
         mpiJob(2)
