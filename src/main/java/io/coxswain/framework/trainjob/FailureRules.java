@@ -10,6 +10,7 @@ import io.coxswain.framework.trainjob.RuntimeSpec.PodFailureRule;
 import io.coxswain.model.Role;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.text.IntRanges;
+import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,13 @@ final class FailureRules {
   private static final int DEFAULT_BACKOFF_LIMIT = 6;
   private static final int MAX_EXIT_CODE = 255;
   private static final int MAX_RULES = 20;
+  private static final List<String> JOB_FAILURE_REASONS =
+      List.of(
+          "BackoffLimitExceeded",
+          "PodFailurePolicy",
+          "DeadlineExceeded",
+          "FailedIndexes",
+          "MaxFailedIndexesExceeded");
 
   /**
    * How one group's failures are handled.
@@ -77,6 +85,15 @@ final class FailureRules {
       rules.add(
           new Rule(
               rule, runtime.choose(at + ".action", rule.action(), RESTART, FAIL, RESTART_FREELY)));
+      rule.onJobFailureReasons().stream()
+          .filter(reason -> !JOB_FAILURE_REASONS.contains(reason))
+          .findFirst()
+          .ifPresent(
+              reason ->
+                  runtime.refuse(
+                      at + ".onJobFailureReasons",
+                      "no Job fails with " + MessageText.quote(reason),
+                      "use BackoffLimitExceeded or PodFailurePolicy"));
       runtime.refuseIfSet(
           at + ".onJobFailureMessagePatterns",
           rule.onJobFailureMessagePatterns().isEmpty() ? null : true,
@@ -137,12 +154,19 @@ final class FailureRules {
   /** A disruption is free here, so a rule about pod conditions must ask for no more than that. */
   private void checkConditions(PodFailureRule rule, boolean isFree, String path) {
     if (rule.onPodConditions().isEmpty()) {
+      if (rule.onExitCodes() == null) {
+        runtime.refuse(path, "the rule matches nothing", "add onExitCodes or onPodConditions");
+      }
       return;
     }
-    if (rule.onPodConditions().stream().anyMatch(each -> !each.type().equals("DisruptionTarget"))) {
+    if (rule.onPodConditions().stream()
+        .anyMatch(
+            each ->
+                !each.type().equals("DisruptionTarget")
+                    || !List.of("", "True").contains(each.status()))) {
       runtime.refuse(
           path + ".onPodConditions",
-          "Coxswain knows only the condition DisruptionTarget",
+          "Coxswain knows only the condition DisruptionTarget, with the status True",
           "remove the rule");
     } else if (!isFree
         && runtime.job().settings().get(Setting.ON_DISRUPTION) != Setting.OnDisruption.FAIL) {

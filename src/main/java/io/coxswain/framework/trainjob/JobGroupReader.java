@@ -257,8 +257,8 @@ final class JobGroupReader {
     if (!trainer.args().isEmpty()) {
       trainer.args().forEach(container.putArray("args")::add);
     }
-    if (runtime.policy().torch() != null
-        && container.path("command").equals(Json.MAPPER.valueToTree(List.of("tune", "run")))) {
+    // Kubeflow Trainer runs a runtime's own command as it is written.
+    if (runtime.policy().torch() != null && trainer.command().equals(List.of("tune", "run"))) {
       job.refuse(
           "spec.trainer.command",
           "Coxswain does not do the torchtune rewriting that the command [tune, run] asks for",

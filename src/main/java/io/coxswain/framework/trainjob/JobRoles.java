@@ -7,6 +7,7 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.text.Choices;
+import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a TrainJob's groups into roles, and says which of them train and which decide success. */
@@ -104,6 +106,15 @@ final class JobRoles {
         : groups.stream()
             .filter(group -> !group.isInitializer() && !mustCompleteFirst(group))
             .toList();
+  }
+
+  /** That of the pods that train, or else of the first group that has one. It may be empty. */
+  String priorityClass() {
+    return Stream.concat(training().stream(), groups.stream())
+        .map(group -> Json.text(group.template().newBuilder().spec(), "priorityClassName"))
+        .filter(name -> !name.isEmpty())
+        .findFirst()
+        .orElse("");
   }
 
   SuccessRule successRule() {

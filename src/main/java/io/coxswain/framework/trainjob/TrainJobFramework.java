@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -50,7 +51,13 @@ public final class TrainJobFramework implements Framework {
           List.of(),
           "",
           SuccessRule.ALL,
-          RoleDependencies.synchronous(List.of()),
+          new RoleDependencies(
+              Set.of(),
+              "the job's runtime has not been read",
+              Set.of(),
+              Set.of(),
+              /* hasParameterServers= */ false,
+              ""),
           (replica, pod) -> {});
 
   @Override
@@ -194,11 +201,11 @@ public final class TrainJobFramework implements Framework {
         Integer.MAX_VALUE,
         runtime.policy().mpi() == null ? needsNewPods : MpiCluster.NEEDS_NEW_PODS,
         /* elasticity= */ null,
-        podGroup(runtime),
+        podGroup(runtime, roles),
         (job, next, live) -> TrainJobStatus.of(groups, next, live));
   }
 
-  private static GangScheduling.Defaults podGroup(TrainingRuntime runtime) {
+  private static GangScheduling.Defaults podGroup(TrainingRuntime runtime, JobRoles roles) {
     RuntimeSpec.PodGroupPolicy policy =
         requireNonNullElse(
             runtime.spec().podGroupPolicy(), new RuntimeSpec.PodGroupPolicy(null, null));
@@ -220,7 +227,7 @@ public final class TrainJobFramework implements Framework {
     return new GangScheduling.Defaults(
         volcano == null ? null : ChildKind.VOLCANO_GROUP,
         queue,
-        "",
+        roles.priorityClass(),
         null,
         volcano != null && volcano.networkTopology() instanceof ObjectNode topology
             ? Map.of("networkTopology", topology)

@@ -36,7 +36,8 @@ class RuntimeCheckTest {
   @Test
   void anUnknownRuntimeIsAWarning() throws IOException {
     assertThat(new CommandRun("check", "--strict", job("elsewhere")).exitsWith(1).out())
-        .contains("no file has the ClusterTrainingRuntime elsewhere", "0 errors, 1 warning");
+        .contains("no file has the ClusterTrainingRuntime elsewhere", "0 errors, 1 warning")
+        .doesNotContain("one training pod");
   }
 
   @Test

@@ -268,6 +268,30 @@ class TrainJobPodsTest {
   }
 
   @Test
+  void volcanoGetsThePriorityClassOfThePodsThatTrain() {
+    SampleRuntime runtime =
+        SampleRuntime.withPolicy("{'torch': {}}")
+            .group("cache", "")
+            .pod("priorityClassName", "'low'")
+            .group("node", "trainer")
+            .pod("priorityClassName", "'high'")
+            .set("/podGroupPolicy/volcano", "{}");
+
+    JobScenario job = runtime.nodes(2).submit();
+
+    assertThat(job.manifest(ChildKind.VOLCANO_GROUP, "j").at("/spec/priorityClassName").asString())
+        .isEqualTo("high");
+  }
+
+  @Test
+  void aRuntimesOwnTorchtuneCommandRunsAsWritten() {
+    JobScenario job = torch().pod("containers/0/command", "['tune', 'run']").nodes(1).submit();
+
+    assertThat(job.manifest("node-0-0").at("/spec/containers/0/command"))
+        .isEqualTo(json("['tune', 'run']"));
+  }
+
+  @Test
   void underMpiTheLauncherGetsAHostfileAndDecides() {
     JobScenario job =
         SampleRuntime.mpi("{'runLauncherAsNode': true}")
@@ -313,6 +337,22 @@ class TrainJobPodsTest {
             "spec.trainer.env[0].name"),
         Arguments.of(
             torch().nodes(1).spec("trainer/numProcPerNode", 0), "spec.trainer.numProcPerNode"),
+        Arguments.of(
+            torch()
+                .jobSet("failurePolicy/rules", "[{'onJobFailureReasons': ['OOMKilled']}]")
+                .nodes(1),
+            "onJobFailureReasons"),
+        Arguments.of(
+            torch().job("podFailurePolicy/rules", "[{'action': 'FailJob'}]").nodes(1),
+            "matches nothing"),
+        Arguments.of(
+            torch()
+                .job(
+                    "podFailurePolicy/rules",
+                    "[{'action': 'Ignore', 'onPodConditions': [{'type': 'DisruptionTarget',"
+                        + " 'status': 'False'}]}]")
+                .nodes(1),
+            "onPodConditions"),
         Arguments.of(torch().nodes(0), "spec.trainer.numNodes: 0 is too small"),
         Arguments.of(torch().nodes(10_001), "past 10,000 pods"),
         Arguments.of(
