@@ -1,4 +1,5 @@
-# The SDK reads a job's runtime with its user's rights, and a RoleBinding cannot grant a cluster-scoped kind.
+# The SDK lists the runtimes, and reads that of each job, with its user's rights. A RoleBinding cannot grant a
+# cluster-scoped kind, so every user may read every ClusterTrainingRuntime. To narrow that, change the subjects.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -6,8 +7,7 @@ metadata:
 rules:
   - apiGroups: [trainer.kubeflow.org]
     resources: [clustertrainingruntimes]
-    verbs: [get]
-    resourceNames: [torch-distributed, jax-distributed, xgboost-distributed, deepspeed-distributed]
+    verbs: [get, list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -1348,6 +1348,11 @@ spec:
               ttlSecondsAfterFinished: {description: Deletes the job this long after it ends., type: integer, format: int32}
               backoffLimit: {description: How many failures are retried. It overrides the runtime's limits., type: integer, format: int32}
             required: [runtimeRef]
+            x-kubernetes-validations:
+            - {rule: has(self.runtimeRef) == has(oldSelf.runtimeRef), message: runtimeRef cannot be changed; create a new job instead}
+            - {rule: has(self.trainer) == has(oldSelf.trainer), message: trainer cannot be changed; create a new job instead}
+            - {rule: has(self.initializer) == has(oldSelf.initializer), message: initializer cannot be changed; create a new job instead}
+            - {rule: self.managedBy == oldSelf.managedBy, message: managedBy cannot be changed; create a new job instead}
           status:
             type: object
             properties:

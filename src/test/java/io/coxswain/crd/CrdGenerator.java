@@ -165,11 +165,34 @@ final class CrdGenerator {
       policy.remove("x-kubernetes-validations");
       policy.withObject("/properties/managedBy").remove("x-kubernetes-validations");
     }
+    completeImmutableFields(spec);
     ObjectNode job = resourceSchema("A distributed training job.");
     job.withObjectProperty("properties").set("spec", spec).set("status", status(framework));
     // Otherwise managedFields would list every replica that was ever replaced.
     job.withObject("/properties/status/properties/coxswain").put("x-kubernetes-map-type", "atomic");
     return job;
+  }
+
+  /** The API server skips a field's own rule when the field is added or removed. */
+  private static void completeImmutableFields(ObjectNode spec) {
+    spec.path("properties")
+        .forEachEntry(
+            (name, field) -> {
+              boolean isFixed =
+                  field
+                      .at("/x-kubernetes-validations/0/rule")
+                      .asString("")
+                      .equals("self == oldSelf");
+              if (isFixed || name.equals("managedBy")) {
+                // A managedBy at this level has a default, so it is always there.
+                String rule =
+                    isFixed ? "has(self.%1$s) == has(oldSelf.%1$s)" : "self.%1$s == oldSelf.%1$s";
+                spec.withArrayProperty("x-kubernetes-validations")
+                    .addObject()
+                    .put("rule", rule.formatted(name))
+                    .put("message", name + " cannot be changed; create a new job instead");
+              }
+            });
   }
 
   private static ObjectNode status(Framework framework) {

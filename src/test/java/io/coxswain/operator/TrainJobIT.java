@@ -13,7 +13,9 @@ import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import io.coxswain.text.Json;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -126,6 +128,40 @@ class TrainJobIT {
   }
 
   @Scenario
+  void theShippedRoleLetsAUserOfTheSdkListAndReadAnyClusterRuntime() {
+    TestCluster cluster = TestCluster.shared();
+    List<String> created = new ArrayList<>();
+    try {
+      for (Manifest each : ManifestReader.read(Path.of("k8s/runtimes/rbac.yaml"))) {
+        String path =
+            "/apis/%s/%ss".formatted(each.apiVersion(), each.kind().toLowerCase(Locale.ROOT));
+        cluster.post(path, each.asNewObject());
+        created.add(path + "/" + each.name());
+      }
+
+      for (String request : List.of("'verb': 'list'", "'verb': 'get', 'name': 'added-later'")) {
+        JsonNode review =
+            json(
+                "{'spec': {'user': 'someone', 'groups': ['system:authenticated'],"
+                    + " 'resourceAttributes': {'group': 'trainer.kubeflow.org', 'resource':"
+                    + " 'clustertrainingruntimes', "
+                    + request
+                    + "}}}");
+        eventually(
+            () ->
+                assertThat(
+                        cluster
+                            .post("/apis/authorization.k8s.io/v1/subjectaccessreviews", review)
+                            .at("/status/allowed")
+                            .asBoolean(false))
+                    .isTrue());
+      }
+    } finally {
+      created.forEach(cluster::delete);
+    }
+  }
+
+  @Scenario
   void aRuntimeThatIsTooLargeToKeepIsNamed() {
     TestNamespace jobs = namespace();
     createRuntime(
@@ -144,11 +180,17 @@ class TrainJobIT {
     jobs.submit(trainJob("TrainingRuntime", "rt"));
 
     for (String edit :
-        List.of("{'trainer': {'numNodes': 3}}", "{'runtimeRef': {'name': 'other'}}")) {
+        List.of(
+            "{'trainer': {'numNodes': 3}}",
+            "{'runtimeRef': {'name': 'other'}}",
+            "{'trainer': null}",
+            "{'initializer': {'model': {'storageUri': 'hf://m'}}}",
+            "{'managedBy': 'kueue.x-k8s.io/multikueue'}")) {
       assertThat(
               jobs.cluster().call("PATCH", jobs.pathOf("j"), json("{'spec': " + edit + "}")).text())
           .contains("cannot be changed");
     }
+    jobs.cluster().patch(jobs.pathOf("j"), json("{'spec': {'suspend': true}}"));
     jobs.cluster().delete(jobs.pathOf("j"));
   }
 }
