@@ -47,7 +47,8 @@ answers() {
       0:*"$COXSWAIN_POD_IP "*) return 0 ;;
       0:* | 2:*) return 1 ;;
       255:*"connect to host"* | 255:*"resolve hostname"* | 255:*"Connection "*) ;;
-      *) return 0 ;;
+      # Under hostNetwork, the node's own sshd refuses the login on the default port.
+      *) if [ -n "$port" ] || [ -z "$ports" ]; then return 0; fi ;;
     esac
   done
   return 1
