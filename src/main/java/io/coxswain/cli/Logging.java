@@ -79,6 +79,10 @@ public final class Logging {
     // These print a stack trace for each lost connection. The history logs the cause once.
     logback.getLogger("com.zaxxer.hikari").setLevel(Level.OFF);
     logback.getLogger("org.flywaydb").setLevel(Level.OFF);
+    // It warns that v2beta1 and v1alpha1 are unstable, though MPIJob and TrainJob have no others.
+    logback
+        .getLogger("io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils")
+        .setLevel(Level.ERROR);
     // These loggers warn at every start, and print stack traces whenever a member leaves the bus.
     logback.getLogger("com.hazelcast.instance.impl.HazelcastInstanceFactory").setLevel(Level.ERROR);
     logback.getLogger("com.hazelcast.internal.server.tcp").setLevel(Level.ERROR);

@@ -122,15 +122,19 @@ public final class FailureLogRecorder {
   }
 
   /**
-   * The same for pods that are about to be stopped, which loses the logs of their previous runs.
-   * Their job has ended, so no recovery is held up, and a slow read gets all its time.
+   * The same for a job that has ended. No recovery is held up, so a slow read gets all its time.
+   *
+   * @param stopped the pods that are about to be stopped, which loses the logs of their previous
+   *     runs
    */
-  public Optional<Instant> waitForPreviousRuns(Predicate<String> pods) {
+  public Optional<Instant> waitAfterEnd(Predicate<String> deleted, Predicate<String> stopped) {
     Instant now = operator.now();
     Optional<Instant> until =
         inProgress.stream()
-            .filter(capture -> pods.test(capture.pod()))
-            .filter(Capture::previous)
+            .filter(
+                capture ->
+                    deleted.test(capture.pod())
+                        || (capture.previous() && stopped.test(capture.pod())))
             .map(capture -> capture.deadline().plus(PodLogTail.TIMEOUT))
             .max(Comparator.naturalOrder())
             .filter(now::isBefore);

@@ -21,6 +21,7 @@ import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Makes one pass over a job: it asks the planner for a plan, stores the verdict, and then acts on
@@ -154,13 +155,12 @@ final class JobReconciler {
                 return Future.succeededFuture(statusDue);
               }
               // A pod's log goes with the pod, so a delete waits briefly for it to be saved.
+              Predicate<String> deleted = pod -> includes(updates, ChildAction.Delete.class, pod);
               Optional<Instant> logsDue =
-                  failureLogs
-                      .waitFor(pod -> includes(updates, ChildAction.Delete.class, pod))
-                      .or(
-                          () ->
-                              failureLogs.waitForPreviousRuns(
-                                  pod -> includes(updates, ChildAction.Stop.class, pod)));
+                  job.isFinished()
+                      ? failureLogs.waitAfterEnd(
+                          deleted, pod -> includes(updates, ChildAction.Stop.class, pod))
+                      : failureLogs.waitFor(deleted);
               if (logsDue.isPresent()) {
                 return Future.succeededFuture(logsDue);
               }

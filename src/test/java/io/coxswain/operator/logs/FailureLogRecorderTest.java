@@ -72,6 +72,15 @@ class FailureLogRecorderTest {
   }
 
   @Test
+  void afterTheJobHasEndedADeleteWaitsForASlowKubeletAndAStopDoesNot() {
+    observe(failed(0));
+    now = START.plusSeconds(3);
+
+    assertThat(recorder.waitAfterEnd(pod -> true, pod -> false)).isPresent();
+    assertThat(recorder.waitAfterEnd(pod -> false, pod -> true)).isEmpty();
+  }
+
+  @Test
   void theWaitEndsAsSoonAsTheKubeletAnswers() {
     observe(failed(0));
     assertThat(recorder.waitFor("j-worker-1"::equals)).isEmpty();
