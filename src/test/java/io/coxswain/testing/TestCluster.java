@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -175,6 +176,20 @@ public final class TestCluster implements AutoCloseable {
     } catch (IOException | InterruptedException e) {
       throw new IllegalStateException(method + " " + path, e);
     }
+  }
+
+  /** Watches the metadata of a collection's objects, and returns each event as a line of JSON. */
+  public Stream<String> watchMetadata(String collection) throws IOException, InterruptedException {
+    String version = get(collection + "?limit=1").at("/metadata/resourceVersion").asString();
+    HttpRequest request =
+        HttpRequest.newBuilder(
+                URI.create(address() + collection + "?watch=true&resourceVersion=" + version))
+            .header("Authorization", "Bearer " + token())
+            .header("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1")
+            .build();
+    HttpResponse<Stream<String>> response = http.send(request, HttpResponse.BodyHandlers.ofLines());
+    assertThat(response.statusCode()).isEqualTo(200);
+    return response.body();
   }
 
   @Override
