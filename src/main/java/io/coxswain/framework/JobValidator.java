@@ -109,7 +109,7 @@ public final class JobValidator {
   /** Another order on top of these could leave two roles waiting for each other. */
   private static boolean ordersItself(Workload workload) {
     return workload.dependencies().hasLauncher()
-        || workload.roles().stream().anyMatch(role -> !role.prerequisites().isEmpty());
+        || workload.dependencies().startRules().ordersRoles();
   }
 
   private static void checkService(JobReadContext job, Workload workload) {

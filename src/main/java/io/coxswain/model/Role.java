@@ -5,14 +5,13 @@ import io.coxswain.text.IntRanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of replicas that share a pod template, such as a job's Workers.
  *
  * @param name the canonical spelling, which the status uses
  * @param key what object names and labels use, which for most kinds is the name in lower case
- * @param prerequisites what must hold before the role's pods are created
- * @param runsOnce once all its replicas have succeeded, no later attempt runs them again
  */
 public record Role(
     String name,
@@ -21,8 +20,6 @@ public record Role(
     RestartPolicy restartPolicy,
     Importance importance,
     PodTemplate template,
-    List<Prerequisite> prerequisites,
-    boolean runsOnce,
     ExitCodes exitCodes) {
 
   /** How the failure of one of the role's pods affects the job. */
@@ -34,14 +31,6 @@ public record Role(
     /** The pod is always replaced, and that costs no retry. */
     AUXILIARY
   }
-
-  /**
-   * Another role that a role waits for.
-   *
-   * @param role its key
-   * @param complete whether all its replicas must have succeeded. Otherwise they must be Ready
-   */
-  public record Prerequisite(String role, boolean complete) {}
 
   /**
    * The exit codes that override a role's restart policy.
@@ -61,14 +50,19 @@ public record Role(
         restartPolicy,
         Importance.REQUIRED,
         template,
-        List.of(),
-        false,
         ExitCodes.NONE);
   }
 
   public Role withImportance(Importance other) {
-    return new Role(
-        name, key, replicas, restartPolicy, other, template, prerequisites, runsOnce, exitCodes);
+    return new Role(name, key, replicas, restartPolicy, other, template, exitCodes);
+  }
+
+  /**
+   * Whether a pod that fails in this way is replaced at no cost. The code is null if there is none.
+   */
+  public boolean failsForFree(@Nullable Integer exitCode) {
+    return importance == Importance.AUXILIARY
+        || (exitCode != null && exitCodes.free().contains(exitCode));
   }
 
   public List<Replica> members() {

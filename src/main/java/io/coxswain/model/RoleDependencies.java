@@ -24,7 +24,8 @@ public record RoleDependencies(
     Set<String> training,
     Set<String> evaluators,
     boolean hasParameterServers,
-    String launcher) {
+    String launcher,
+    StartRules startRules) {
 
   /** For replicas that take each training step together and cannot accept a new peer. */
   public static RoleDependencies synchronous(List<Role> training) {
@@ -69,11 +70,17 @@ public record RoleDependencies(
                 "the launcher cannot replace a rank that it has lost",
                 false);
     return new RoleDependencies(
-        roles.gang, roles.reason, roles.training, Set.of(), false, launcher);
+        roles.gang, roles.reason, roles.training, Set.of(), false, launcher, StartRules.NONE);
   }
 
   public RoleDependencies withEvaluator(String key) {
-    return new RoleDependencies(gang, reason, training, Set.of(key), hasParameterServers, launcher);
+    return new RoleDependencies(
+        gang, reason, training, Set.of(key), hasParameterServers, launcher, startRules);
+  }
+
+  public RoleDependencies withStartRules(StartRules rules) {
+    return new RoleDependencies(
+        gang, reason, training, evaluators, hasParameterServers, launcher, rules);
   }
 
   public boolean hasLauncher() {
@@ -102,7 +109,8 @@ public record RoleDependencies(
         keysOf(training),
         Set.of(),
         hasParameterServers,
-        "");
+        "",
+        StartRules.NONE);
   }
 
   private static Set<String> keysOf(List<Role> roles) {

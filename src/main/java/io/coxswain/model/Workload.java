@@ -99,6 +99,11 @@ public record Workload(
     return successRoles.get(0);
   }
 
+  /** How many of the success roles must succeed. */
+  public int successRolesNeeded() {
+    return successRule == SuccessRule.ALL_OF_ONE_ROLE ? 1 : successRoles.size();
+  }
+
   public Optional<Role> role(String key) {
     for (Role role : roles) {
       if (role.key().equals(key)) {

@@ -1,8 +1,8 @@
 package io.coxswain.operator;
 
 import io.coxswain.model.JobId;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.Labels;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
 import java.time.Instant;

@@ -1,13 +1,12 @@
 package io.coxswain.plan;
 
-import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.resources.ChildChanges;
 import io.coxswain.plan.resources.DependentResources;
 import io.coxswain.plan.resources.KeptPods;
+import io.coxswain.plan.resources.ObservedWaits;
 import io.coxswain.plan.resources.PodCreation;
 import io.coxswain.plan.resources.PodDeletion;
-import io.coxswain.plan.resources.ReferenceWait;
 import io.coxswain.plan.resources.WrapperCommands;
 import java.util.List;
 
@@ -28,18 +27,22 @@ final class ChildrenPhase {
     };
   }
 
-  /** Nothing is built from an invalid spec, but the pods that exist still start or stop. */
+  /**
+   * Nothing is built from a spec that is invalid or incomplete, but the pods that exist still start
+   * or stop.
+   */
   private static ChildChanges converge(PlanContext context) {
-    ObjectReference awaited = context.job().spec().awaited();
-    if (awaited != null) {
-      return ReferenceWait.plan(context, awaited);
-    }
+
     KeptPods kept = KeptPods.of(context);
     ChildChanges stops =
         ChildChanges.concat(
             List.of(PodDeletion.plan(context, kept), WrapperCommands.stop(context, kept)));
-    if (!context.job().isValid()) {
-      return ChildChanges.concat(List.of(WrapperCommands.start(context, kept), stops));
+    if (!context.job().isRunnable()) {
+      return ChildChanges.concat(
+          List.of(
+              ObservedWaits.plan(context.observed().reference().waits()),
+              WrapperCommands.start(context, kept),
+              stops));
     }
     return ChildChanges.concat(
         List.of(

@@ -1,10 +1,10 @@
 package io.coxswain.plan;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.lifecycle.JobOutcome;

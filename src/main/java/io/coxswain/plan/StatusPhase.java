@@ -3,9 +3,9 @@ package io.coxswain.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.Classification;

@@ -16,6 +16,7 @@ import io.coxswain.model.RetentionPolicy;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedState;
+import io.coxswain.model.observed.ReferenceLookup;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.JobState;
 import io.coxswain.plan.Plan;
@@ -155,7 +156,8 @@ class CompatibilityTest {
   void aJobThatWasStoredDuringARestartContinuesIt(String kind) throws IOException {
     Job job = read(storedJob(kind));
     ObservedState nothing =
-        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, null);
+        new ObservedState(
+            List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, ReferenceLookup.NONE);
 
     Plan plan = Planner.plan(job, nothing, job.created().plusSeconds(600));
 

@@ -268,7 +268,7 @@ class AutomaticRecoveryTest {
             "All replicas restart together, since the replicas train in step and cannot accept a"
                 + " new peer (recovery: auto)");
     assertThat(describe(workers(1, "Never").roles("PS=1")))
-        .startsWith("The loss of a PS restarts all replicas, since the" + " parameter servers");
+        .startsWith("The loss of a PS pod restarts all replicas, since the" + " parameter servers");
     assertThat(describe(workers(1, "Never")))
         .startsWith("Each replica restarts alone, since the job has one training pod");
     assertThat(describe(workers(2, "Never").alone())).endsWith("as coxswain.io/recovery was set");

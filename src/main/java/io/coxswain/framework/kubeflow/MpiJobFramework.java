@@ -17,14 +17,17 @@ import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
+import io.coxswain.model.StartRules;
 import io.coxswain.model.Workload;
 import io.coxswain.model.Workload.SuccessRule;
+import io.coxswain.model.status.ReplicaIndexSet;
 import io.coxswain.text.IntRanges;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -114,13 +117,8 @@ public final class MpiJobFramework implements Framework {
           RoleDependencies.elastic(roles.all()),
           (replica, pod) -> {});
     }
-    Role launcher =
-        retried(
-            job,
-            written,
-            waitsForWorkers(job, spec) ? List.of(new Role.Prerequisite(WORKER, false)) : List.of());
-    List<Role> workers =
-        roles.find(WORKER).map(role -> retried(job, role, List.of())).stream().toList();
+    Role launcher = retried(job, written);
+    List<Role> workers = roles.find(WORKER).map(role -> retried(job, role)).stream().toList();
     MpiJobChildren children =
         new MpiJobChildren(
             job,
@@ -141,12 +139,33 @@ public final class MpiJobFramework implements Framework {
         Stream.concat(Stream.of(launcher), workers.stream()).toList(),
         List.of(LAUNCHER),
         SuccessRule.ALL,
-        children.cluster().dependencies(),
+        children
+            .cluster()
+            .dependencies()
+            .withStartRules(
+                waitsForWorkers(job, spec) ? new WorkersFirst(workers) : StartRules.NONE),
         children::configure,
         /* startOrder= */ List.of(),
         /* hasServices= */ false,
         children.resources(),
         traits(job, roles));
+  }
+
+  /** The launcher creation policy {@code WaitForWorkersReady}. */
+  private record WorkersFirst(List<Role> workers) implements StartRules {
+    @Override
+    public boolean ordersRoles() {
+      return true;
+    }
+
+    @Override
+    public Optional<String> awaitedBy(
+        Role role, ReplicaIndexSet succeeded, Predicate<Role> isReady) {
+      return workers.stream()
+          .filter(each -> role.key().equals(LAUNCHER) && !isReady.test(each))
+          .findFirst()
+          .map(each -> each.name() + " is Ready");
+    }
   }
 
   private static void checkRoles(JobReadContext job, Spec spec, RoleList roles) {
@@ -192,8 +211,7 @@ public final class MpiJobFramework implements Framework {
    * MPI Operator retries a launcher under either restart policy. The operator does the retrying
    * here, since a kubelet would restart {@code mpirun} without waiting for its workers.
    */
-  private static Role retried(
-      JobReadContext job, Role role, List<Role.Prerequisite> prerequisites) {
+  private static Role retried(JobReadContext job, Role role) {
     boolean byExitCode = role.restartPolicy() == RestartPolicy.EXIT_CODE;
     return new Role(
         role.name(),
@@ -202,8 +220,6 @@ public final class MpiJobFramework implements Framework {
         byExitCode ? RestartPolicy.EXIT_CODE : RestartPolicy.REPLACE,
         role.importance(),
         role.template(),
-        prerequisites,
-        /* runsOnce= */ false,
         new Role.ExitCodes(byExitCode ? IntRanges.NONE : job.fatalExitCodes(), IntRanges.NONE));
   }
 

@@ -117,6 +117,10 @@ final class JobRoles {
         .orElse("");
   }
 
+  List<Role> ofGroup(String name) {
+    return byGroup.getOrDefault(name, List.of());
+  }
+
   SuccessRule successRule() {
     RuntimeSpec.SuccessPolicy policy = runtime.jobSet().successPolicy();
     return policy != null
@@ -161,15 +165,8 @@ final class JobRoles {
     return keys.isEmpty() ? List.of("") : keys;
   }
 
-  private List<Role> rolesOf(JobGroup group, RestartPolicy policy, Role.ExitCodes exitCodes) {
-    List<Role.Prerequisite> prerequisites =
-        group.dependsOn().stream()
-            .flatMap(
-                each ->
-                    byGroup.getOrDefault(each.group(), List.of()).stream()
-                        .map(role -> new Role.Prerequisite(role.key(), each.complete())))
-            .toList();
-    boolean runsOnce = group.isInitializer() || mustCompleteFirst(group);
+  private static List<Role> rolesOf(
+      JobGroup group, RestartPolicy policy, Role.ExitCodes exitCodes) {
     return IntStream.range(0, group.jobs())
         .mapToObj(
             index ->
@@ -180,8 +177,6 @@ final class JobRoles {
                     policy,
                     Role.Importance.REQUIRED,
                     group.template(),
-                    prerequisites,
-                    runsOnce,
                     exitCodes))
         .toList();
   }

@@ -15,6 +15,7 @@ import io.coxswain.model.GangScheduling;
 import io.coxswain.model.KindTraits;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RoleDependencies;
+import io.coxswain.model.StartRules;
 import io.coxswain.model.Workload;
 import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.model.observed.ObjectReference;
@@ -57,7 +58,8 @@ public final class TrainJobFramework implements Framework {
               Set.of(),
               Set.of(),
               /* hasParameterServers= */ false,
-              ""),
+              "",
+              StartRules.NONE),
           (replica, pod) -> {});
 
   @Override
@@ -170,7 +172,8 @@ public final class TrainJobFramework implements Framework {
         roles.successRoles(rule, mpi.map(MpiPolicy::nodes).stream().toList()),
         rule,
         mpi.map(policy -> policy.cluster().dependencies())
-            .orElseGet(() -> RoleDependencies.synchronous(roles.of(roles.training()))),
+            .orElseGet(() -> RoleDependencies.synchronous(roles.of(roles.training())))
+            .withStartRules(GroupOrder.of(groups, roles)),
         (replica, pod) -> {
           JobGroup group = layout.groupOf(replica);
           claims.configure(pod);

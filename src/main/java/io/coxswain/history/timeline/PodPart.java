@@ -25,12 +25,7 @@ public enum PodPart {
     if (roles.servesLauncher(replica)) {
       return LAUNCHED;
     }
-    boolean isAwaited =
-        !roles.trains(replica)
-            && workload.roles().stream()
-                .flatMap(role -> role.prerequisites().stream())
-                .anyMatch(each -> each.complete() && each.role().equals(replica.role()));
-    if (isAwaited) {
+    if (!roles.trains(replica) && roles.startRules().mustCompleteFirst(replica.role())) {
       return INITIALIZER;
     }
     return inGang ? GANG_MEMBER : INDEPENDENT;

@@ -18,4 +18,4 @@ public record ObservedState(
     Map<String, Integer> priorities,
     ObservedLogs logs,
     @Nullable CreateRefusal refusal,
-    @Nullable ReferenceLookup reference) {}
+    ReferenceLookup reference) {}

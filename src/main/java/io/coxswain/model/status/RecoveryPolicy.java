@@ -51,13 +51,16 @@ public record RecoveryPolicy(
     List<Role> roles = workload.roles().stream().filter(role -> role.replicas() > 0).toList();
     List<String> members =
         roles.stream().filter(role -> gang.contains(role.key())).map(Role::name).toList();
+    if (workload.roles().isEmpty()) {
+      return "Not chosen yet, " + reason(workload);
+    }
     if (members.isEmpty()) {
       return "Each replica restarts alone, " + reason(workload);
     }
     if (members.size() == roles.size()) {
       return "All replicas restart together, " + reason(workload);
     }
-    return "The loss of a %s restarts all replicas, %s. The other roles restart alone"
+    return "The loss of a %s pod restarts all replicas, %s. The other roles restart alone"
         .formatted(Choices.anyOf(members), reason(workload));
   }
 

@@ -1,7 +1,6 @@
 package io.coxswain.model.status;
 
 import io.coxswain.model.CrdSchemaHint;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.settings.Setting;
 import java.util.Optional;
 

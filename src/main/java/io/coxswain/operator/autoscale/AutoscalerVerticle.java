@@ -16,7 +16,7 @@ import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.ApiServerConnection;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.model.status.ScaleStatus;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.StartupChecks;

@@ -8,7 +8,7 @@ import io.coxswain.kube.queue.FairRequestQueue.Priority;
 import io.coxswain.model.FinishedJob;
 import io.coxswain.model.JobId;
 import io.coxswain.model.JobKey;
-import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.operator.OperatorContext;
 import io.vertx.core.Future;
 import org.slf4j.Logger;

@@ -6,7 +6,7 @@ import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.queue.FairRequestQueue;
 import io.coxswain.model.JobId;
-import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.plan.resources.ChildAction;
 import io.vertx.core.Future;

@@ -30,7 +30,7 @@ final class ReferenceReader {
   private final Runnable wake;
   private final Backoff backoff = new Backoff();
   private @Nullable ObjectReference lastRead;
-  private @Nullable ReferenceLookup lookup;
+  private ReferenceLookup lookup = ReferenceLookup.NONE;
   private boolean reading;
 
   ReferenceReader(OperatorContext operator, Runnable wake) {
@@ -42,19 +42,19 @@ final class ReferenceReader {
   boolean readIfDue(Job job) {
     ObjectReference awaited = job.isFinished() ? null : job.spec().awaited();
     if (!Objects.equals(awaited, lastRead)) {
-      lookup = null;
+      lookup = ReferenceLookup.NONE;
       backoff.reset();
     }
     if (awaited != null
         && !reading
-        && !(lookup instanceof ReferenceLookup.Found)
+        && !lookup.isFound()
         && !operator.now().isBefore(backoff.retryAt())) {
       read(job.id(), awaited);
     }
     return reading;
   }
 
-  @Nullable ReferenceLookup lookup() {
+  ReferenceLookup lookup() {
     return lookup;
   }
 
@@ -71,25 +71,25 @@ final class ReferenceReader {
             result -> {
               reading = false;
               if (result.succeeded() && result.result().wasSent()) {
-                lookup = lookupOf(result.result());
+                lookup = lookupOf(object, result.result());
               }
               wake.run();
             });
   }
 
-  private ReferenceLookup lookupOf(ApiResponse response) {
+  private ReferenceLookup lookupOf(ObjectReference object, ApiResponse response) {
     if (!response.ok()) {
-      return unavailable(response.notFound() ? "" : response.message());
+      return unavailable(object, response.notFound() ? "" : response.message());
     }
     JsonNode spec = response.json().path("spec");
     String snapshot = spec.isObject() ? Json.write(spec) : "{}";
     return snapshot.getBytes(UTF_8).length > MAX_SNAPSHOT_BYTES
-        ? unavailable("its spec takes more than 256 KiB; move data to a volume or an image")
-        : new ReferenceLookup.Found(snapshot);
+        ? unavailable(object, "its spec takes more than 256 KiB; move data to a volume or an image")
+        : ReferenceLookup.found(object, snapshot);
   }
 
-  private ReferenceLookup unavailable(String problem) {
+  private ReferenceLookup unavailable(ObjectReference object, String problem) {
     backoff.failed(operator.now());
-    return new ReferenceLookup.Unavailable(problem, backoff.retryAt());
+    return ReferenceLookup.unavailable(object, problem, backoff.retryAt());
   }
 }

@@ -1,7 +1,7 @@
 package io.coxswain.operator.reconcile;
 
 import io.coxswain.model.ChildKind;
-import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.plan.resources.ChildAction;
 import java.util.ArrayList;
 import java.util.Collections;

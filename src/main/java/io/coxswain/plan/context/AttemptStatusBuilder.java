@@ -1,7 +1,6 @@
 package io.coxswain.plan.context;
 
 import io.coxswain.model.Replica;
-import io.coxswain.model.Role;
 import io.coxswain.model.Workload;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.AttemptStatus;
@@ -15,7 +14,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,7 +141,8 @@ public final class AttemptStatusBuilder {
     }
     number++;
     startTime = null;
-    ran = succeeded = succeeded.within(finishedRoles(workload));
+    ran =
+        succeeded = succeeded.within(workload.dependencies().startRules().finishedRoles(succeeded));
     requested = launched = failed = ReplicaIndexSet.EMPTY;
     underWay = false;
     replaced = Map.of();
@@ -191,18 +190,6 @@ public final class AttemptStatusBuilder {
         decidedAt,
         previousSize,
         lateRestart);
-  }
-
-  /** The roles that train together have finished only if all of them have. */
-  private List<Role> finishedRoles(Workload workload) {
-    Predicate<Role> trains = role -> workload.dependencies().training().contains(role.key());
-    return workload.roles().stream()
-        .filter(role -> role.runsOnce() && succeeded.covers(role))
-        .filter(
-            role ->
-                !trains.test(role)
-                    || workload.roles().stream().filter(trains).allMatch(succeeded::covers))
-        .toList();
   }
 
   private ReplicaHistory historyOf(Replica replica) {

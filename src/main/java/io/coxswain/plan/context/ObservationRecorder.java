@@ -1,7 +1,6 @@
 package io.coxswain.plan.context;
 
 import io.coxswain.model.observed.ObservedPod;
-import io.coxswain.model.observed.ReferenceLookup;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,9 +16,8 @@ final class ObservationRecorder {
               context.currentPods().stream()
                   .filter(pod -> pod.incarnation().attempt() >= context.attempt().number())
                   .forEach(pod -> status.attempt().recordPod(pod, context.now()));
-              if (context.observed().reference() instanceof ReferenceLookup.Found found) {
-                status.setSnapshot(found.snapshot());
-              }
+              status.setSnapshot(
+                  context.observed().reference().snapshotOr(context.recovery().snapshot()));
               status.setMissingNodes(missingNodes(context));
             });
     boolean allHaveJustRun =

@@ -17,13 +17,10 @@ final class RetryRules {
 
   /** The verdict for a failure whose log matches no pattern. */
   static Verdict verdictOf(Job job, Role role, @Nullable Integer exitCode) {
-    if (role.importance() == Role.Importance.AUXILIARY) {
-      return Verdict.DISRUPTED;
-    }
     if (exitCode != null && role.exitCodes().fatal().contains(exitCode)) {
       return Verdict.PERMANENT;
     }
-    if (exitCode != null && role.exitCodes().free().contains(exitCode)) {
+    if (role.failsForFree(exitCode)) {
       return Verdict.DISRUPTED;
     }
     return switch (role.restartPolicy()) {

@@ -3,7 +3,6 @@ package io.coxswain.plan.lifecycle;
 import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.Replica;
-import io.coxswain.model.Role;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobStatus;
@@ -16,10 +15,8 @@ import io.coxswain.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Implements {@code activeDeadlineSeconds} and {@code start-timeout}. Both run from stored times,
@@ -77,31 +74,15 @@ public final class DeadlinePolicy {
             .blaming(delay instanceof PodWaitingReason waiting ? waiting.pod().name() : ""));
   }
 
-  /**
-   * A replica that waits for another role to complete is timed from the creation of its own pod,
-   * since that role's work may take any time.
-   */
   private static Optional<Instant> timedSince(PlanContext context, Replica replica) {
-    return context.roleOf(replica).filter(role -> awaitsCompletion(context, role)).isPresent()
-        ? context.podOf(replica).map(pod -> pod.lastCommandOrCreation().plusSeconds(1))
-        : Optional.ofNullable(context.attempt().startTime());
-  }
-
-  private static boolean awaitsCompletion(PlanContext context, Role role) {
-    Set<String> awaited = new HashSet<>(Set.of(role.key()));
-    List<Role> roles = context.workload().roles();
-    // Where prerequisites form a chain, each role comes after those that it waits for.
-    for (int index = roles.size() - 1; index >= 0; index--) {
-      if (awaited.contains(roles.get(index).key())) {
-        for (Role.Prerequisite each : roles.get(index).prerequisites()) {
-          if (each.complete()) {
-            return true;
-          }
-          awaited.add(each.role());
-        }
-      }
-    }
-    return false;
+    return context
+        .workload()
+        .dependencies()
+        .startRules()
+        .timedSince(
+            context.roleOf(replica).orElseThrow(),
+            Optional.ofNullable(context.attempt().startTime()),
+            context.podOf(replica).map(pod -> pod.lastCommandOrCreation().plusSeconds(1)));
   }
 
   private static Reason whyLate(PlanContext context, List<Replica> late) {

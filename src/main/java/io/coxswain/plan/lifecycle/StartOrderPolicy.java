@@ -3,7 +3,7 @@ package io.coxswain.plan.lifecycle;
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
-import io.coxswain.model.Role.Prerequisite;
+import io.coxswain.model.StartRules;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.ReplicaIndexSet;
@@ -12,11 +12,10 @@ import io.coxswain.plan.reason.PendingReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /**
  * Decides which roles may have pods yet. Under {@code start-order}, each role waits until the one
- * before it is Ready. A role may also have prerequisites of its own.
+ * before it is Ready. A kind may also have start rules of its own.
  */
 public final class StartOrderPolicy {
   /** A wide job is created over several passes, so that it can report and react in between. */
@@ -27,27 +26,25 @@ public final class StartOrderPolicy {
   /** The roles whose pods may be created now. */
   public static List<Role> startableRoles(PlanContext context) {
     return rolesInTurn(context).stream()
-        .filter(role -> unmetPrerequisite(context, role).isEmpty())
+        .filter(role -> awaitedBy(context, role).isEmpty())
         .toList();
   }
 
   /** Why a role is not among the {@link #startableRoles}. */
   public static PendingReason whyWaiting(PlanContext context, Role role) {
     List<Role> inTurn = rolesInTurn(context);
-    Prerequisite awaited =
-        unmetPrerequisite(context, role)
-            .orElseGet(() -> new Prerequisite(inTurn.get(inTurn.size() - 1).key(), false));
-    String name = context.workload().role(awaited.role()).orElseThrow().name();
-    return new PendingReason.StartOrder(role.name(), name, awaited.complete());
+    String awaited =
+        awaitedBy(context, role)
+            .orElseGet(() -> inTurn.get(inTurn.size() - 1).name() + " is Ready");
+    return new PendingReason.StartOrder(role.name(), awaited);
   }
 
   /** The replicas whose pods begin the stored attempt, if nothing stands in their way. */
   public static List<Replica> firstBatch(Job job) {
     ReplicaIndexSet done = job.status().recovery().attempt().succeeded();
-    Predicate<Prerequisite> isMet =
-        each -> job.workload().role(each.role()).filter(done::covers).isPresent();
+    StartRules rules = job.workload().dependencies().startRules();
     return firstRoles(job).stream()
-        .filter(role -> role.prerequisites().stream().allMatch(isMet))
+        .filter(role -> rules.awaitedBy(role, done, done::covers).isEmpty())
         .flatMap(role -> role.members().stream())
         .filter(replica -> !done.contains(replica))
         .limit(MAX_PODS_PER_PASS)
@@ -91,16 +88,12 @@ public final class StartOrderPolicy {
         .orElse(job.workload().roles());
   }
 
-  private static Optional<Prerequisite> unmetPrerequisite(PlanContext context, Role role) {
-    return role.prerequisites().stream().filter(each -> !isMet(context, each)).findFirst();
-  }
-
-  private static boolean isMet(PlanContext context, Prerequisite prerequisite) {
-    Role role = context.workload().role(prerequisite.role()).orElse(null);
-    return role == null
-        || (prerequisite.complete()
-            ? context.attempt().succeeded().covers(role)
-            : isReady(context, role));
+  private static Optional<String> awaitedBy(PlanContext context, Role role) {
+    return context
+        .workload()
+        .dependencies()
+        .startRules()
+        .awaitedBy(role, context.attempt().succeeded(), other -> isReady(context, other));
   }
 
   /** A replica that has ended for good will never be Ready, so it is not waited for. */

@@ -2,7 +2,6 @@ package io.coxswain.plan.lifecycle;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
-import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.PodExit;
@@ -34,11 +33,11 @@ public final class SuccessPolicy {
    * the pods that have not succeeded.
    */
   static Optional<Instant> metAt(PlanContext context) {
-    Stream<Instant> times = forEnoughRoles(context, role -> timeOfSuccess(context, role)).stream();
     Optional<Instant> time =
-        oneRoleIsEnough(context)
-            ? times.min(Comparator.naturalOrder())
-            : times.max(Comparator.naturalOrder());
+        forEnoughRoles(context, role -> timeOfSuccess(context, role)).stream()
+            .sorted()
+            .limit(context.workload().successRolesNeeded())
+            .max(Comparator.naturalOrder());
     // A node's clock may be ahead of ours, which must not lengthen the finish-timeout.
     return time.map(each -> Collections.min(List.of(each, context.now())));
   }
@@ -46,18 +45,13 @@ public final class SuccessPolicy {
   /** The answers for the roles that have succeeded, or none if those roles are not enough. */
   private static <T> List<T> forEnoughRoles(
       PlanContext context, Function<Role, Optional<T>> success) {
-    List<String> keys = context.workload().successRoles();
     List<T> answers =
-        keys.stream()
+        context.workload().successRoles().stream()
             .flatMap(key -> context.workload().role(key).stream())
             .filter(role -> context.attempt().succeeded().count(role) > 0)
             .flatMap(role -> success.apply(role).stream())
             .toList();
-    return oneRoleIsEnough(context) || answers.size() == keys.size() ? answers : List.of();
-  }
-
-  private static boolean oneRoleIsEnough(PlanContext context) {
-    return context.workload().successRule() == SuccessRule.ALL_OF_ONE_ROLE;
+    return answers.size() >= context.workload().successRolesNeeded() ? answers : List.of();
   }
 
   private static Optional<Reason> successOf(

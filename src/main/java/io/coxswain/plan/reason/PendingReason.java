@@ -3,7 +3,6 @@ package io.coxswain.plan.reason;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.CreateRefusal;
 import io.coxswain.model.observed.DependentResource;
-import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.Durations;
@@ -252,7 +251,7 @@ public interface PendingReason extends Reason {
   }
 
   /** A role waits for another to be Ready, or to complete. */
-  record StartOrder(String role, String awaitedRole, boolean complete) implements PendingReason {
+  record StartOrder(String role, String awaited) implements PendingReason {
     @Override
     public Priority priority() {
       return Priority.START_ORDER;
@@ -265,7 +264,7 @@ public interface PendingReason extends Reason {
 
     @Override
     public String message() {
-      return role + " starts once " + awaitedRole + (complete ? " has completed" : " is Ready");
+      return role + " starts once " + awaited;
     }
   }
 
@@ -287,27 +286,11 @@ public interface PendingReason extends Reason {
     }
   }
 
-  /**
-   * The job refers to an object that it cannot have yet.
-   *
-   * @param problem why not, or empty if the object does not exist
-   */
-  record ReferenceMissing(ObjectReference object, String problem) implements PendingReason {
+  /** The reconciler has found the reason, and worded it. */
+  record Observed(ReasonCode code, String message) implements PendingReason {
     @Override
     public Priority priority() {
       return Priority.CREATE_REFUSED;
-    }
-
-    @Override
-    public ReasonCode code() {
-      return ReasonCode.REFERENCE_MISSING;
-    }
-
-    @Override
-    public String message() {
-      return "Waiting for "
-          + object
-          + (problem.isEmpty() ? ", which does not exist" : ", which cannot be used: " + problem);
     }
   }
 

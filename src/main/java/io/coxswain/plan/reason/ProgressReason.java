@@ -1,7 +1,6 @@
 package io.coxswain.plan.reason;
 
 import io.coxswain.model.SpecProblem;
-import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.MessageText;
@@ -94,19 +93,6 @@ public interface ProgressReason extends Reason {
     @Override
     public String message() {
       return present.message() + ". Last restart: " + restart;
-    }
-  }
-
-  /** The object that the job refers to has just been read. */
-  record ReferenceRead(ObjectReference object) implements ProgressReason {
-    @Override
-    public ReasonCode code() {
-      return ReasonCode.STARTING;
-    }
-
-    @Override
-    public String message() {
-      return "Starting from " + object;
     }
   }
 

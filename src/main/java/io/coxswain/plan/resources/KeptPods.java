@@ -102,7 +102,7 @@ public record KeptPods(Map<Replica, ObservedPod> byReplica) {
   /** An edit reaches a job's pods at its next restart. An invalid spec builds no pod to compare. */
   private static boolean isUpToDate(
       PlanContext context, ObservedPod pod, Map<String, String> digestsByRole) {
-    if (!context.job().isValid()) {
+    if (!context.job().isRunnable()) {
       return true;
     }
     Role role = context.roleOf(pod.replica()).orElseThrow();

@@ -1,7 +1,7 @@
 package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.text.MessageText;

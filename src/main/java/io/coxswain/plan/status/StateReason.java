@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.Workload;
-import io.coxswain.model.observed.ObjectReference;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.model.status.JobState;
@@ -118,10 +117,7 @@ public final class StateReason {
 
   /** The counts, with the first replica that is neither running nor done. */
   private static Reason progress(PlanContext context) {
-    ObjectReference justRead = context.job().spec().awaited();
-    if (justRead != null) {
-      return new ProgressReason.ReferenceRead(justRead);
-    }
+
     Workload workload = context.workload();
     AttemptStatus attempt = context.attempt();
     ProgressReason.Running running =

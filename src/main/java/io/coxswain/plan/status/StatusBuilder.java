@@ -1,10 +1,10 @@
 package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.model.status.ScaleStatus;

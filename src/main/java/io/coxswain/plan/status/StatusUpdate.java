@@ -1,8 +1,8 @@
 package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
-import io.coxswain.model.KubernetesEvent;
 import io.coxswain.model.status.JobStatus;
+import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.plan.context.FollowUp;
 import java.util.List;
 

@@ -15,6 +15,7 @@ import io.coxswain.model.observed.ObservedState;
 import io.coxswain.model.observed.PodIncarnation;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Phase;
+import io.coxswain.model.observed.ReferenceLookup;
 import io.coxswain.model.status.ScaleStatus;
 import io.coxswain.plan.Plan;
 import io.coxswain.plan.Planner;
@@ -270,7 +271,12 @@ class TrainingJobLifecycleTest {
       ObservedLogs logs = new ObservedLogs(Map.of(), Map.copyOf(diagnoses), null);
       ObservedState observed =
           new ObservedState(
-              List.copyOf(pods.values()), NodeHealth.UNKNOWN, Map.of(), logs, null, null);
+              List.copyOf(pods.values()),
+              NodeHealth.UNKNOWN,
+              Map.of(),
+              logs,
+              null,
+              ReferenceLookup.NONE);
       Plan plan = Planner.plan(job, observed, now);
       manifest.set("status", Json.parse(Json.write(plan.status())));
       plan.actions().forEach(this::carryOut);

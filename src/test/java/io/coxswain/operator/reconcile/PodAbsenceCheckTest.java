@@ -15,6 +15,7 @@ import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedState;
+import io.coxswain.model.observed.ReferenceLookup;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.OperatorTimings;
 import io.coxswain.plan.Plan;
@@ -28,7 +29,8 @@ import tools.jackson.databind.JsonNode;
 
 class PodAbsenceCheckTest {
   private static final ObservedState NOTHING =
-      new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, null);
+      new ObservedState(
+          List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, ReferenceLookup.NONE);
 
   private final JobScenario scenario = SampleJob.workers(2, "ExitCode").gang().start();
   private final JsonNode oldPod = scenario.manifest("worker-0");

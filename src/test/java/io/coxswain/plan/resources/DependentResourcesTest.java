@@ -14,6 +14,7 @@ import io.coxswain.model.Labels;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.model.observed.ObservedLogs;
 import io.coxswain.model.observed.ObservedState;
+import io.coxswain.model.observed.ReferenceLookup;
 import io.coxswain.plan.Planner;
 import io.coxswain.text.Json;
 import java.util.List;
@@ -68,7 +69,8 @@ class DependentResourcesTest {
             new DesiredResource(AUTOSCALER, "one", Json.object().put("data", "1")),
             new DesiredResource(AUTOSCALER, "two", Json.object().put("data", "2")));
     ObservedState nothing =
-        new ObservedState(List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, null);
+        new ObservedState(
+            List.of(), NodeHealth.UNKNOWN, Map.of(), ObservedLogs.NONE, null, ReferenceLookup.NONE);
 
     List<JsonNode> created =
         Planner.plan(job, nothing, JobScenario.START).actions().stream()

@@ -1,4 +1,4 @@
-package io.coxswain.model;
+package io.coxswain.model.status;
 
 /** A message for a job's owner, to be sent as a Kubernetes Event of type Normal or Warning. */
 public record KubernetesEvent(boolean warning, String reason, String message) {
