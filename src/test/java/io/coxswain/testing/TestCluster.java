@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -179,15 +180,20 @@ public final class TestCluster implements AutoCloseable {
   }
 
   /** Watches the metadata of a collection's objects, and returns each event as a line of JSON. */
-  public Stream<String> watchMetadata(String collection) throws IOException, InterruptedException {
-    String version = get(collection + "?limit=1").at("/metadata/resourceVersion").asString();
+  public Stream<String> watchMetadata(String collection, String version) {
     HttpRequest request =
         HttpRequest.newBuilder(
                 URI.create(address() + collection + "?watch=true&resourceVersion=" + version))
             .header("Authorization", "Bearer " + token())
             .header("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1")
             .build();
-    HttpResponse<Stream<String>> response = http.send(request, HttpResponse.BodyHandlers.ofLines());
+    // The API server refuses a watch while it fills its cache of a new CRD's objects.
+    HttpResponse<Stream<String>> response =
+        Awaitility.await()
+            .atMost(Await.LIMIT)
+            .until(
+                () -> http.send(request, HttpResponse.BodyHandlers.ofLines()),
+                each -> each.statusCode() != 429);
     assertThat(response.statusCode()).isEqualTo(200);
     return response.body();
   }

@@ -3,7 +3,6 @@ package io.coxswain.bench.comparison;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.text.Json;
-import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,14 +21,20 @@ final class Arrivals implements AutoCloseable {
 
   private final Map<String, Long> created = new HashMap<>();
   private final Map<String, Long> changed = new HashMap<>();
-  private final Stream<String> events;
+  private final TestCluster cluster;
+  private final String collection;
+  private volatile Stream<String> events;
+  private String version;
   private long lastCreation;
   private long lastFirstChange;
   private long longestWaitForChange;
-  private boolean ended;
+  private volatile boolean ended;
 
-  Arrivals(TestCluster cluster, String collection) throws IOException, InterruptedException {
-    events = cluster.watchMetadata(collection);
+  Arrivals(TestCluster cluster, String collection) {
+    this.cluster = cluster;
+    this.collection = collection;
+    version = cluster.get(collection + "?limit=1").at("/metadata/resourceVersion").asString();
+    events = cluster.watchMetadata(collection, version);
     Thread reader = new Thread(this::read, "watch");
     reader.setDaemon(true);
     reader.start();
@@ -57,25 +62,33 @@ final class Arrivals implements AutoCloseable {
 
   @Override
   public void close() {
+    ended = true;
     events.close();
   }
 
+  /** The API server ends a watch that falls behind in a burst, so it is resumed. */
   private void read() {
     try {
-      events.forEach(line -> note(Json.parse(line), System.nanoTime()));
+      while (!ended) {
+        events.forEach(line -> note(Json.parse(line), System.nanoTime()));
+        if (!ended) {
+          events = cluster.watchMetadata(collection, version);
+        }
+      }
     } catch (UncheckedIOException e) {
       // Closing the watch ends the read in this way. Whoever still waits is told below.
-    }
-    synchronized (this) {
+    } finally {
       ended = true;
-      notifyAll();
     }
   }
 
   private synchronized void note(JsonNode event, long now) {
     String name = ApiPaths.nameOf(event.path("object"));
     String type = Json.text(event, "type");
-    if (type.equals("ADDED")) {
+    version = Json.text(event.at("/object/metadata"), "resourceVersion");
+    if (type.equals("ERROR")) {
+      ended = true;
+    } else if (type.equals("ADDED")) {
       created.put(name, now);
       lastCreation = now;
     } else if (type.equals("MODIFIED")
