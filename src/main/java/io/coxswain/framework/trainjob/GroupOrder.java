@@ -25,7 +25,7 @@ final class GroupOrder implements StartRules {
   private final List<Role> runningOnce;
   private final List<Role> training;
 
-  private GroupOrder(List<JobGroup> groups, JobRoles roles) {
+  GroupOrder(List<JobGroup> groups, JobRoles roles) {
     // Each group comes after those that it waits for, so one pass follows every chain.
     for (JobGroup group : groups) {
       List<Prerequisite> awaited =
@@ -36,9 +36,9 @@ final class GroupOrder implements StartRules {
                           .map(role -> new Prerequisite(role, each.complete())))
               .toList();
       group.roleKeys().forEach(key -> prerequisites.put(key, awaited));
-      awaited.stream()
-          .filter(Prerequisite::complete)
-          .forEach(each -> completingFirst.add(each.role().key()));
+      if (roles.mustCompleteFirst(group)) {
+        completingFirst.addAll(group.roleKeys());
+      }
       if (awaited.stream()
           .anyMatch(each -> each.complete() || afterCompletion.contains(each.role().key()))) {
         afterCompletion.addAll(group.roleKeys());
@@ -46,17 +46,10 @@ final class GroupOrder implements StartRules {
     }
     runningOnce =
         groups.stream()
-            .flatMap(
-                group ->
-                    roles.ofGroup(group.name()).stream()
-                        .filter(
-                            role -> group.isInitializer() || completingFirst.contains(role.key())))
+            .filter(group -> group.isInitializer() || roles.mustCompleteFirst(group))
+            .flatMap(group -> roles.ofGroup(group.name()).stream())
             .toList();
     training = roles.of(roles.training());
-  }
-
-  static StartRules of(List<JobGroup> groups, JobRoles roles) {
-    return new GroupOrder(groups, roles);
   }
 
   @Override

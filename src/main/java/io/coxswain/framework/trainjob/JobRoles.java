@@ -181,7 +181,7 @@ final class JobRoles {
         .toList();
   }
 
-  private boolean mustCompleteFirst(JobGroup group) {
+  boolean mustCompleteFirst(JobGroup group) {
     return groups.stream()
         .anyMatch(later -> later.dependsOn().contains(new JobGroup.Dependency(group.name(), true)));
   }

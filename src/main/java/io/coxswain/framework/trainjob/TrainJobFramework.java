@@ -173,7 +173,7 @@ public final class TrainJobFramework implements Framework {
         rule,
         mpi.map(policy -> policy.cluster().dependencies())
             .orElseGet(() -> RoleDependencies.synchronous(roles.of(roles.training())))
-            .withStartRules(GroupOrder.of(groups, roles)),
+            .withStartRules(new GroupOrder(groups, roles)),
         (replica, pod) -> {
           JobGroup group = layout.groupOf(replica);
           claims.configure(pod);
