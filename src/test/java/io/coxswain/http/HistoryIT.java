@@ -79,10 +79,24 @@ class HistoryIT {
 
   @Scenario
   void aJobThatRestartsAndExpiresLeavesItsStoryToThoseWithTheRights() {
+    // The ranks wait for each other at each step, as they do in a collective.
     String script =
-        "for s in 1 2 3; do echo step $s loss 0.$((9 - s)); sleep 1; done; if [ $COXSWAIN_ATTEMPT ="
-            + " 0 ]; then [ $HOSTNAME = j-worker-1 ] || exec sleep 600; echo Boom; exit 137; fi;"
-            + " echo Done";
+        """
+        for s in 1 2 3; do
+          echo step $s loss 0.$((9 - s))
+          mark=%s/$COXSWAIN_ATTEMPT-$s
+          touch $mark-$HOSTNAME
+          sleep 1
+          until [ -e $mark-j-worker-0 -a -e $mark-j-worker-1 ]; do sleep 0.1; done
+        done
+        if [ $COXSWAIN_ATTEMPT = 0 ]; then
+          [ $HOSTNAME = j-worker-1 ] || exec sleep 600
+          echo Boom
+          exit 137
+        fi
+        echo Done
+        """
+            .formatted(directory);
     ObjectNode manifest =
         withRunPolicy(
             with(shellJob("j", 2, script), "progress", "auto"),

@@ -149,10 +149,17 @@ public final class TimelineBuilder {
         .minus(timeout.equals(Durations.NEVER) ? Duration.ZERO : timeout);
   }
 
-  /** Forgets what has been written and will not change. */
-  public void forget(Timeline written) {
+  /**
+   * Forgets what has been written and will not change. A pod's last steps are read after its end,
+   * so a pod that has just ended is kept for them.
+   */
+  public void forget(Timeline written, Instant now) {
     written.pods().stream()
-        .filter(pod -> pod.ended() || !wasSeenWhileWatching(pod))
+        .filter(
+            pod ->
+                pod.ended()
+                    ? now.isAfter(pod.held().to().plus(VERDICT_DELAY))
+                    : !wasSeenWhileWatching(pod))
         .forEach(pod -> pods.remove(pod.uid(), pod));
     Set<SeriesPoint> points = Set.copyOf(written.series());
     series = series.stream().filter(point -> !points.contains(point)).toList();

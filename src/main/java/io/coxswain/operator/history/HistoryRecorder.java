@@ -286,7 +286,7 @@ public final class HistoryRecorder {
                 return;
               }
               health.wrote();
-              tracked.timelineIfAny().ifPresent(builder -> builder.forget(timeline));
+              tracked.timelineIfAny().ifPresent(builder -> builder.forget(timeline, now));
               tracker.logs().release(tracked, logs);
               finishWrite(tracked, changes, complete);
               onUsage.accept(job, result.result());

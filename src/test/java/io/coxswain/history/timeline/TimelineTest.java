@@ -155,6 +155,19 @@ class TimelineTest {
   }
 
   @Test
+  void stepsThatAreReadAfterTheirPodsEndWasWrittenAreKept() {
+    submit(SampleJob.workers(1, "ExitCode").setting("progress", "auto"));
+    step("0s", JobScenario::runAll);
+    step("1s", j -> readSteps(new SeriesPoint(j.now(), 0, 1, null, null)));
+    step("10s", j -> j.withoutPlanning().exit("worker-0", 137));
+
+    readSteps(new SeriesPoint(job.now(), 0, 3, null, null));
+    step("1s", j -> {});
+
+    assertThat(stored.series()).extracting(SeriesPoint::step).containsExactly(1L, 3L);
+  }
+
+  @Test
   void aSuspensionIsLeftOutAndTheJobThenStartsAgain() {
     submit(SampleJob.workers(1, "Never"));
     step("0s", JobScenario::runAll);
@@ -278,7 +291,7 @@ class TimelineTest {
     Timeline seen = builder.build(job.now());
     stored =
         Json.MAPPER.readValue(Json.write(stored.mergedWith(seen).mergedWith(seen)), Timeline.class);
-    builder.forget(seen);
+    builder.forget(seen, job.now());
     double held =
         stored.pods().stream()
             .mapToLong(pod -> Duration.between(pod.held().from(), pod.held().to()).toSeconds())
