@@ -4,6 +4,7 @@ import io.coxswain.model.CleanPodPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RunPolicy;
 import io.coxswain.model.Workload;
+import java.time.Duration;
 
 /** Warns when a job's own {@code cleanPodPolicy} deletes its Evaluator as soon as training ends. */
 final class EvaluatorWarnings {
@@ -20,7 +21,9 @@ final class EvaluatorWarnings {
             ? "set it to None"
             : "remove cleanPodPolicy";
     for (Role role : workload.roles()) {
-      if (role.replicas() > 0 && workload.dependencies().evaluators().contains(role.key())) {
+      boolean outlivesTraining =
+          !workload.successRule().timeToFinish(role.key(), Duration.ZERO).isZero();
+      if (role.replicas() > 0 && outlivesTraining) {
         job.warn(
             "EvaluatorCutShort",
             "cleanPodPolicy %s deletes the %s when training ends, so it may not score the last model; %s"

@@ -16,8 +16,6 @@ import tools.jackson.databind.JsonNode;
  *     removes more
  * @param ttl the TTL of a job that sets none
  * @param backoffLimit the limit of a job that sets none
- * @param maxOldPods no pod of the success role is created while more than this many of its failed
- *     or retired pods still exist
  * @param needsNewPods why the kind's programs cannot restart in place, as a clause for the job's
  *     owner. It is empty if they can
  * @param elasticity null unless the cluster-wide autoscaler sizes the success role
@@ -26,7 +24,6 @@ public record KindTraits(
     CleanPodPolicy cleanPodPolicy,
     @Nullable Duration ttl,
     @Nullable Integer backoffLimit,
-    int maxOldPods,
     String needsNewPods,
     @Nullable Elasticity elasticity,
     GangScheduling.Defaults podGroup,
@@ -34,18 +31,10 @@ public record KindTraits(
 
   public static final KindTraits DEFAULT =
       new KindTraits(
-          CleanPodPolicy.NONE,
-          null,
-          null,
-          Integer.MAX_VALUE,
-          "",
-          null,
-          GangScheduling.Defaults.NONE,
-          OwnStatus.NONE);
+          CleanPodPolicy.NONE, null, null, "", null, GangScheduling.Defaults.NONE, OwnStatus.NONE);
 
   public KindTraits needingNewPods(String why) {
-    return new KindTraits(
-        cleanPodPolicy, ttl, backoffLimit, maxOldPods, why, elasticity, podGroup, ownStatus);
+    return new KindTraits(cleanPodPolicy, ttl, backoffLimit, why, elasticity, podGroup, ownStatus);
   }
 
   /** The smallest and the largest number of replicas that a role may have. */

@@ -1,11 +1,10 @@
 package io.coxswain.model;
 
+import io.coxswain.model.rules.FailureRule;
 import io.coxswain.model.template.PodTemplate;
-import io.coxswain.text.IntRanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A group of replicas that share a pod template, such as a job's Workers.
@@ -18,29 +17,8 @@ public record Role(
     String key,
     int replicas,
     RestartPolicy restartPolicy,
-    Importance importance,
     PodTemplate template,
-    ExitCodes exitCodes) {
-
-  /** How the failure of one of the role's pods affects the job. */
-  public enum Importance {
-    /** The job fails if the pod fails and is not replaced. */
-    REQUIRED,
-    /** If the restart policy never replaces the pod, the job continues without it. */
-    OPTIONAL,
-    /** The pod is always replaced, and that costs no retry. */
-    AUXILIARY
-  }
-
-  /**
-   * The exit codes that override a role's restart policy.
-   *
-   * @param fatal those that fail the job
-   * @param free those that count as a disruption
-   */
-  public record ExitCodes(IntRanges fatal, IntRanges free) {
-    public static final ExitCodes NONE = new ExitCodes(IntRanges.NONE, IntRanges.NONE);
-  }
+    FailureRule failureRule) {
 
   public Role(String name, int replicas, RestartPolicy restartPolicy, PodTemplate template) {
     this(
@@ -48,21 +26,12 @@ public record Role(
         name.toLowerCase(Locale.ROOT),
         replicas,
         restartPolicy,
-        Importance.REQUIRED,
         template,
-        ExitCodes.NONE);
+        FailureRule.DEFAULT);
   }
 
-  public Role withImportance(Importance other) {
-    return new Role(name, key, replicas, restartPolicy, other, template, exitCodes);
-  }
-
-  /**
-   * Whether a pod that fails in this way is replaced at no cost. The code is null if there is none.
-   */
-  public boolean failsForFree(@Nullable Integer exitCode) {
-    return importance == Importance.AUXILIARY
-        || (exitCode != null && exitCodes.free().contains(exitCode));
+  public Role withFailureRule(FailureRule rule) {
+    return new Role(name, key, replicas, restartPolicy, template, rule);
   }
 
   public List<Replica> members() {

@@ -2,6 +2,7 @@ package io.coxswain.model;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import io.coxswain.model.rules.StartRules;
 import java.util.List;
 import java.util.Set;
 
@@ -12,7 +13,6 @@ import java.util.Set;
  * @param gang the roles whose loss restarts the whole job under {@code recovery: auto}
  * @param reason why the gang consists of those roles, as a clause in a message for the job's owner
  * @param training the roles that take part in training, unlike an Evaluator or a dashboard
- * @param evaluators the roles that still have work to do after the job has succeeded
  * @param hasParameterServers whether the job uses parameter servers. Its workers may then be
  *     servers too, which never exit
  * @param launcher the role whose one pod runs the training processes inside the pods of the other
@@ -22,7 +22,6 @@ public record RoleDependencies(
     Set<String> gang,
     String reason,
     Set<String> training,
-    Set<String> evaluators,
     boolean hasParameterServers,
     String launcher,
     StartRules startRules) {
@@ -70,17 +69,11 @@ public record RoleDependencies(
                 "the launcher cannot replace a rank that it has lost",
                 false);
     return new RoleDependencies(
-        roles.gang, roles.reason, roles.training, Set.of(), false, launcher, StartRules.NONE);
-  }
-
-  public RoleDependencies withEvaluator(String key) {
-    return new RoleDependencies(
-        gang, reason, training, Set.of(key), hasParameterServers, launcher, startRules);
+        roles.gang, roles.reason, roles.training, false, launcher, StartRules.NONE);
   }
 
   public RoleDependencies withStartRules(StartRules rules) {
-    return new RoleDependencies(
-        gang, reason, training, evaluators, hasParameterServers, launcher, rules);
+    return new RoleDependencies(gang, reason, training, hasParameterServers, launcher, rules);
   }
 
   public boolean hasLauncher() {
@@ -107,7 +100,6 @@ public record RoleDependencies(
         hasPeers ? gang : Set.of(),
         hasPeers ? reason : "the job has one training pod",
         keysOf(training),
-        Set.of(),
         hasParameterServers,
         "",
         StartRules.NONE);

@@ -1,5 +1,6 @@
 package io.coxswain.model;
 
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.model.template.PodManifestBuilder;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +12,6 @@ import java.util.Optional;
  *
  * @param successRoles the keys of the roles whose pods decide whether the job succeeds. Most kinds
  *     have one. The first also stands for the job: it is Running once that role runs
- * @param startOrder role keys, for a kind whose roles must start in order; the job's own {@code
- *     start-order} overrides it
  * @param hasServices whether the planner gives the replicas Services, as {@code service} says
  * @param dependentResources the objects that the job needs besides its pods, its Services and its
  *     PodGroup
@@ -23,27 +22,12 @@ public record Workload(
     SuccessRule successRule,
     RoleDependencies dependencies,
     PeerConfigurer peerConfigurer,
-    List<String> startOrder,
     boolean hasServices,
     List<DesiredResource> dependentResources,
     KindTraits traits) {
 
   /** The most replicas that one job may have. */
   public static final int MAX_REPLICAS = 10_000;
-
-  /** Which pods of the success roles must succeed for the job to succeed. */
-  public enum SuccessRule {
-    ALL,
-    /** All those of any one role. */
-    ALL_OF_ONE_ROLE,
-
-    /** The one with index 0. */
-    FIRST,
-    ANY,
-
-    /** Any one, once no other is still running. */
-    ANY_THEN_IDLE
-  }
 
   /** Adds to a replica's pod what it needs to know its own rank and to find its peers. */
   @FunctionalInterface
@@ -63,7 +47,6 @@ public record Workload(
         successRule,
         dependencies,
         peerConfigurer,
-        List.of(),
         true,
         List.of(),
         KindTraits.DEFAULT);
@@ -76,7 +59,6 @@ public record Workload(
         successRule,
         dependencies,
         peerConfigurer,
-        startOrder,
         hasServices,
         resources,
         traits);
@@ -89,7 +71,6 @@ public record Workload(
         successRule,
         dependencies,
         peerConfigurer,
-        startOrder,
         hasServices,
         dependentResources,
         other);
@@ -101,7 +82,7 @@ public record Workload(
 
   /** How many of the success roles must succeed. */
   public int successRolesNeeded() {
-    return successRule == SuccessRule.ALL_OF_ONE_ROLE ? 1 : successRoles.size();
+    return successRule.rolesNeeded(successRoles.size());
   }
 
   public Optional<Role> role(String key) {

@@ -2,6 +2,7 @@ package io.coxswain.plan;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
@@ -10,7 +11,6 @@ import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.InPlaceFailureDetector;
 import io.coxswain.plan.failure.LostPodTrainingCheck;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.failure.VictimPolicy;
 import io.coxswain.plan.lifecycle.FinishTimeoutPolicy;
 import io.coxswain.plan.lifecycle.JobOutcome;

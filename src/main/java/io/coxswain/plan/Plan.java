@@ -66,9 +66,7 @@ public record Plan(
     return new Plan(
         next,
         outcome == null ? "" : outcome.podAtFault(),
-        next.state() != stored.state()
-            || next.recovery().containerExits() != stored.recovery().containerExits()
-            || !next.recovery().snapshot().equals(stored.recovery().snapshot())
+        !urgentFieldsOf(next).equals(urgentFieldsOf(stored))
             || hasNewVerdict(stored.recovery().attempt(), next.recovery().attempt()),
         FollowUp.select(followUps, FollowUp.ConfirmGone.class)
             .map(FollowUp.ConfirmGone::pod)
@@ -79,6 +77,12 @@ public record Plan(
         LogReads.of(followUps),
         false,
         earliestRequeue(followUps));
+  }
+
+  /** The fields of a status whose change cannot wait, besides the verdicts. */
+  private static List<Object> urgentFieldsOf(JobStatus status) {
+    return List.of(
+        status.state(), status.recovery().containerExits(), status.recovery().snapshot());
   }
 
   /** A plan for a job that is finished or unmanaged, about which there is nothing to decide. */

@@ -9,6 +9,7 @@ import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
+import io.coxswain.model.rules.SuccessRule;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +51,7 @@ public final class JaxFramework implements Framework {
     return Workload.of(
         roles.all(),
         roles.successRole("Worker"),
-        Workload.SuccessRule.ALL,
+        SuccessRule.ALL,
         RoleDependencies.synchronous(roles.all()),
         (replica, pod) ->
             pod.defaultEnv("PYTHONUNBUFFERED", 1)

@@ -17,17 +17,16 @@ import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
-import io.coxswain.model.StartRules;
 import io.coxswain.model.Workload;
-import io.coxswain.model.Workload.SuccessRule;
-import io.coxswain.model.status.ReplicaIndexSet;
+import io.coxswain.model.rules.FailureRule;
+import io.coxswain.model.rules.StartRules;
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.text.IntRanges;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -145,7 +144,7 @@ public final class MpiJobFramework implements Framework {
             .withStartRules(
                 waitsForWorkers(job, spec) ? new WorkersFirst(workers) : StartRules.NONE),
         children::configure,
-        /* startOrder= */ List.of(),
+
         /* hasServices= */ false,
         children.resources(),
         traits(job, roles));
@@ -159,12 +158,11 @@ public final class MpiJobFramework implements Framework {
     }
 
     @Override
-    public Optional<String> awaitedBy(
-        Role role, ReplicaIndexSet succeeded, Predicate<Role> isReady) {
+    public Optional<Wait> awaitedBy(Role role, Progress progress) {
       return workers.stream()
-          .filter(each -> role.key().equals(LAUNCHER) && !isReady.test(each))
+          .filter(each -> role.key().equals(LAUNCHER) && !progress.isReady().test(each))
           .findFirst()
-          .map(each -> each.name() + " is Ready");
+          .map(each -> Wait.until(role, each.name() + " is Ready"));
     }
   }
 
@@ -218,9 +216,8 @@ public final class MpiJobFramework implements Framework {
         role.key(),
         role.replicas(),
         byExitCode ? RestartPolicy.EXIT_CODE : RestartPolicy.REPLACE,
-        role.importance(),
         role.template(),
-        new Role.ExitCodes(byExitCode ? IntRanges.NONE : job.fatalExitCodes(), IntRanges.NONE));
+        FailureRule.of(byExitCode ? IntRanges.NONE : job.fatalExitCodes(), IntRanges.NONE));
   }
 
   private static KindTraits traits(JobReadContext job, RoleList roles) {
@@ -234,7 +231,6 @@ public final class MpiJobFramework implements Framework {
         CleanPodPolicy.NONE,
         /* ttl= */ null,
         DEFAULT_BACKOFF_LIMIT,
-        Integer.MAX_VALUE,
         MpiCluster.NEEDS_NEW_PODS,
         /* elasticity= */ null,
         new GangScheduling.Defaults(

@@ -11,6 +11,7 @@ import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.model.template.PodManifestBuilder;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.MetricSpec;
 import java.util.List;
@@ -71,7 +72,7 @@ public final class PaddleFramework implements Framework {
     return Workload.of(
         roles.all(),
         rendezvousRole,
-        Workload.SuccessRule.ALL,
+        SuccessRule.ALL,
         dependencies,
         (replica, pod) -> configurePeers(roles, rendezvousRole, replica, pod));
   }

@@ -14,9 +14,10 @@ import io.coxswain.model.JobId;
 import io.coxswain.model.Replica;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
+import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
-import io.coxswain.model.Workload.SuccessRule;
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.template.PodManifestBuilder;
 import io.coxswain.text.Json;
@@ -112,6 +113,14 @@ public final class PyTorchFramework implements Framework {
     return Optional.of(REPLICA_SPECS.field());
   }
 
+  /** Elastic workers agree on the end of training among themselves, so one success shows it. */
+  private static final class AnyWorker implements SuccessRule {
+    @Override
+    public int replicasNeeded(Role role) {
+      return 1;
+    }
+  }
+
   @Override
   public Workload describe(JobReadContext job) {
     Spec spec = job.spec(Spec.class);
@@ -120,7 +129,7 @@ public final class PyTorchFramework implements Framework {
     // The peer configurer lives as long as the job, so it must not hold the templates' JSON trees.
     Spec withoutTemplates = new Spec(Map.of(), spec.nprocPerNode(), spec.elasticPolicy());
     ElasticPolicy elastic = spec.elasticPolicy();
-    SuccessRule success = elastic != null && !roles.has(MASTER) ? SuccessRule.ANY : SuccessRule.ALL;
+    SuccessRule success = elastic != null && !roles.has(MASTER) ? new AnyWorker() : SuccessRule.ALL;
     boolean sizeCanVary =
         elastic != null && minWorkers(elastic, roles) < maxWorkers(elastic, roles);
     return Workload.of(

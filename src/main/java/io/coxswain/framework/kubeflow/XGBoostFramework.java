@@ -13,6 +13,7 @@ import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.model.template.PodManifestBuilder;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,7 @@ public final class XGBoostFramework implements Framework {
     return Workload.of(
             roles.all(),
             roles.successRole("Master"),
-            Workload.SuccessRule.ALL,
+            SuccessRule.ALL,
             RoleDependencies.synchronous(roles.all()),
             (replica, pod) -> configurePeers(roles, workers.get(), replica, pod))
         .withTraits(TRAITS);

@@ -13,13 +13,17 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
-import io.coxswain.model.Workload.SuccessRule;
+import io.coxswain.model.rules.FailureRule;
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.model.template.PodTemplate;
 import io.coxswain.text.MessageText;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Describes Paddle's TrainingJob: a master, parameter servers and trainers, which find each other
@@ -103,13 +107,29 @@ public final class TrainingJobFramework implements Framework {
     return new Workload(
         List.copyOf(roles),
         List.of(TRAINER),
-        faultTolerant ? SuccessRule.ANY_THEN_IDLE : SuccessRule.ALL,
-        RoleDependencies.selfRestoring(roles),
+        faultTolerant ? new AnyTrainerOnceIdle() : SuccessRule.ALL,
+        RoleDependencies.selfRestoring(roles)
+            .withStartRules(
+                new TrainingJobStartRules(faultTolerant ? spec.trainer().minInstance() : 0)),
         (replica, pod) -> {},
-        List.of(MASTER, PSERVER, TRAINER),
+
         /* hasServices= */ false,
         /* dependentResources= */ List.of(),
         traits(spec, sizesValid));
+  }
+
+  /** The trainers share one queue of work, so it is done once one has succeeded and none runs. */
+  private static final class AnyTrainerOnceIdle implements SuccessRule {
+    @Override
+    public boolean isMet(Role role, int succeeded, Supplier<Stream<Replica>> running) {
+      return succeeded > 0 && running.get().noneMatch(replica -> replica.role().equals(role.key()));
+    }
+
+    /** A trainer that fails after another's success may still have had work, so it is retried. */
+    @Override
+    public Optional<Instant> endOfTraining(Role role, Stream<Instant> successes) {
+      return Optional.empty();
+    }
   }
 
   private static KindTraits traits(TrainingJobSpec spec, boolean sizesValid) {
@@ -118,9 +138,6 @@ public final class TrainingJobFramework implements Framework {
         CleanPodPolicy.RUNNING,
         /* ttl= */ null,
         sizesValid && spec.faultTolerant() ? RETRIES_PER_TRAINER * trainer.maxInstance() : null,
-        // If the image's start script sees more Failed trainers than this, it exits with 0 without
-        // training.
-        spec.faultTolerant() ? trainer.minInstance() : 0,
         "its pods find their peers by listing pods, and would take a waiting one for a running one",
         sizesValid && spec.isElastic()
             ? new KindTraits.Elasticity(trainer.minInstance(), trainer.maxInstance())
@@ -131,7 +148,7 @@ public final class TrainingJobFramework implements Framework {
 
   private static Role server(String name, int replicas, PodTemplate template) {
     return new Role(name, replicas, RestartPolicy.ALWAYS, template)
-        .withImportance(Role.Importance.AUXILIARY);
+        .withFailureRule(FailureRule.ALWAYS_FREE);
   }
 
   /** The size that the autoscaler chose, clamped to the job's current bounds. */

@@ -127,7 +127,7 @@ record TrainingJobStatus(
     return pod.replica().role().equals(role.key())
         && pod.replica().index() < role.replicas()
         && pod.state().phase() == PodState.Phase.RUNNING
-        && (role.importance() != Role.Importance.AUXILIARY || pod.state().ready());
+        && (role.key().equals(TrainingJobFramework.TRAINER) || pod.state().ready());
   }
 
   private static JobStatus.Counts countsOf(JobStatus status, String role) {

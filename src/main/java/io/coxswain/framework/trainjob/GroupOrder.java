@@ -1,7 +1,7 @@
 package io.coxswain.framework.trainjob;
 
 import io.coxswain.model.Role;
-import io.coxswain.model.StartRules;
+import io.coxswain.model.rules.StartRules;
 import io.coxswain.model.status.ReplicaIndexSet;
 import java.time.Instant;
 import java.util.HashMap;
@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** Starts a TrainJob's groups as their {@code dependsOn} says, and runs initializers only once. */
 final class GroupOrder implements StartRules {
@@ -58,12 +57,16 @@ final class GroupOrder implements StartRules {
   }
 
   @Override
-  public Optional<String> awaitedBy(Role role, ReplicaIndexSet succeeded, Predicate<Role> isReady) {
+  public Optional<Wait> awaitedBy(Role role, Progress progress) {
     return prerequisites.getOrDefault(role.key(), List.of()).stream()
         .filter(
-            each -> each.complete() ? !succeeded.covers(each.role()) : !isReady.test(each.role()))
+            each ->
+                each.complete()
+                    ? !progress.succeeded().covers(each.role())
+                    : !progress.isReady().test(each.role()))
         .findFirst()
-        .map(each -> each.role().name() + (each.complete() ? " has completed" : " is Ready"));
+        .map(each -> each.role().name() + (each.complete() ? " has completed" : " is Ready"))
+        .map(condition -> Wait.until(role, condition));
   }
 
   /** The roles that train together have finished only if all of them have. */

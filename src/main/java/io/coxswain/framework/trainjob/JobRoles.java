@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
-import io.coxswain.model.Workload.SuccessRule;
+import io.coxswain.model.rules.FailureRule;
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.text.Choices;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
@@ -55,7 +56,7 @@ final class JobRoles {
           rolesOf(
               groups.get(index),
               isNeverRetried ? RestartPolicy.NEVER : RestartPolicy.REPLACE,
-              failure.exitCodes()));
+              failure.rule()));
     }
   }
 
@@ -121,13 +122,21 @@ final class JobRoles {
     return byGroup.getOrDefault(name, List.of());
   }
 
+  /** The operator {@code Any}: all replicas of any one role. */
+  private static final class AnyRole implements SuccessRule {
+    @Override
+    public int rolesNeeded(int successRoles) {
+      return 1;
+    }
+  }
+
   SuccessRule successRule() {
     RuntimeSpec.SuccessPolicy policy = runtime.jobSet().successPolicy();
     return policy != null
             && runtime
                 .choose(SUCCESS_POLICY + ".operator", policy.operator(), "All", "Any")
                 .equals("Any")
-        ? SuccessRule.ALL_OF_ONE_ROLE
+        ? new AnyRole()
         : SuccessRule.ALL;
   }
 
@@ -144,7 +153,7 @@ final class JobRoles {
         .filter(group -> !targets.isEmpty() || !endless.contains(group))
         .forEach(group -> deciding.add(group.name()));
     // A target implies the groups that complete before it, and one of those may be the trainer.
-    for (int index = groups.size() - 1; index >= 0 && rule == SuccessRule.ALL; index--) {
+    for (int index = groups.size() - 1; index >= 0 && rule.equals(SuccessRule.ALL); index--) {
       if (deciding.contains(groups.get(index).name())) {
         groups.get(index).dependsOn().stream()
             .filter(JobGroup.Dependency::complete)
@@ -165,8 +174,7 @@ final class JobRoles {
     return keys.isEmpty() ? List.of("") : keys;
   }
 
-  private static List<Role> rolesOf(
-      JobGroup group, RestartPolicy policy, Role.ExitCodes exitCodes) {
+  private static List<Role> rolesOf(JobGroup group, RestartPolicy policy, FailureRule failureRule) {
     return IntStream.range(0, group.jobs())
         .mapToObj(
             index ->
@@ -175,9 +183,8 @@ final class JobRoles {
                     group.roleKey(index),
                     group.pods(),
                     policy,
-                    Role.Importance.REQUIRED,
                     group.template(),
-                    exitCodes))
+                    failureRule))
         .toList();
   }
 

@@ -15,10 +15,10 @@ import io.coxswain.model.GangScheduling;
 import io.coxswain.model.KindTraits;
 import io.coxswain.model.ResourceKind;
 import io.coxswain.model.RoleDependencies;
-import io.coxswain.model.StartRules;
 import io.coxswain.model.Workload;
-import io.coxswain.model.Workload.SuccessRule;
 import io.coxswain.model.observed.ObjectReference;
+import io.coxswain.model.rules.StartRules;
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.text.Durations;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
@@ -55,7 +55,6 @@ public final class TrainJobFramework implements Framework {
           new RoleDependencies(
               Set.of(),
               "the job's runtime has not been read",
-              Set.of(),
               Set.of(),
               /* hasParameterServers= */ false,
               "",
@@ -181,7 +180,7 @@ public final class TrainJobFramework implements Framework {
           mpi.ifPresent(policy -> policy.configure(group, pod));
           layout.configure(replica, pod);
         },
-        /* startOrder= */ List.of(),
+
         /* hasServices= */ false,
         List.copyOf(resources),
         traits(runtime, groups, roles));
@@ -201,7 +200,6 @@ public final class TrainJobFramework implements Framework {
         CleanPodPolicy.RUNNING,
         ttl == null ? null : Durations.ofSeconds(ttl),
         roles.backoffLimit(),
-        Integer.MAX_VALUE,
         runtime.policy().mpi() == null ? needsNewPods : MpiCluster.NEEDS_NEW_PODS,
         /* elasticity= */ null,
         podGroup(runtime, roles),

@@ -144,6 +144,11 @@ public record RecoveryStatus(
     return requireNonNullElse(badNodes, BadNodes.NONE);
   }
 
+  /** Other jobs take the capacity of a suspended job, so it resumes at its minimum size. */
+  public @Nullable ScaleStatus scaleWhile(JobState state) {
+    return scale != null && state == JobState.SUSPENDED ? scale.withoutSize() : scale;
+  }
+
   public ScaleStatus scaleOrUnset() {
     return requireNonNullElse(scale, ScaleStatus.UNSET);
   }

@@ -71,15 +71,15 @@ public record ContainerExit(
                 diagnosis.map(LogDiagnosis::error).orElse(null)),
             total,
             total - (isInitializing(pod) ? history.initExitsSeen() : history.exitsSeen()),
-            !isAuxiliary(context, pod)
+            !isFree(context, pod)
                 && diagnosis.filter(each -> RetryRules.isFatal(context.job(), each)).isPresent()));
   }
 
-  /** The exits of an auxiliary replica are recorded, but never end the job. */
-  public static boolean isAuxiliary(PlanContext context, ObservedPod pod) {
+  /** The exits of a replica that always fails for free are recorded, but never end the job. */
+  public static boolean isFree(PlanContext context, ObservedPod pod) {
     return context
         .roleOf(pod.replica())
-        .filter(role -> role.importance() == Role.Importance.AUXILIARY)
+        .filter(role -> role.failureRule().isAlwaysFree())
         .isPresent();
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.LogDiagnosis;
 import io.coxswain.model.observed.LogRequest;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import java.time.Duration;

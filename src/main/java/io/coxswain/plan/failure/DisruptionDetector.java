@@ -4,6 +4,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Diagnostic;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.plan.context.PlanContext;

@@ -1,5 +1,6 @@
 package io.coxswain.plan.failure;
 
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.reason.PodEndReason;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.status.RecoveryStatus.Restart;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;

@@ -8,6 +8,7 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.LogDiagnosis;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.status.AttemptStatus;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
@@ -126,8 +127,7 @@ public final class PodClassifier {
       Job job, Role role, ObservedPod pod, @Nullable PodExit exit, Instant time, Reason reason) {
     Verdict verdict =
         verdictOfDisruption(job, role, exit == null || exit.success() ? null : exit.code());
-    boolean isLimited =
-        verdict == Verdict.DISRUPTED && role.importance() != Role.Importance.AUXILIARY;
+    boolean isLimited = verdict == Verdict.DISRUPTED && !role.failureRule().isAlwaysFree();
     return new ReplicaResult(verdict, pod, time, reason)
         .asInterrupted(isLimited ? KubeletDisruption.of(pod).orElse(null) : null);
   }

@@ -8,6 +8,7 @@ import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.WrapperState;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.progress.JobProgress;

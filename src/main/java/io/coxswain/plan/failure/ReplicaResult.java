@@ -6,6 +6,7 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.observed.LogRequest;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.ProgramError;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;

@@ -4,6 +4,7 @@ import io.coxswain.model.Job;
 import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.LogDiagnosis;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
 import io.coxswain.plan.reason.FailureReason;
@@ -17,16 +18,15 @@ final class RetryRules {
 
   /** The verdict for a failure whose log matches no pattern. */
   static Verdict verdictOf(Job job, Role role, @Nullable Integer exitCode) {
-    if (exitCode != null && role.exitCodes().fatal().contains(exitCode)) {
+    if (exitCode != null && role.failureRule().fatal().contains(exitCode)) {
       return Verdict.PERMANENT;
     }
-    if (role.failsForFree(exitCode)) {
+    if (role.failureRule().isFree(exitCode)) {
       return Verdict.DISRUPTED;
     }
     return switch (role.restartPolicy()) {
       case ALWAYS, ON_FAILURE, REPLACE -> Verdict.RETRYABLE;
-      case NEVER ->
-          role.importance() == Role.Importance.OPTIONAL ? Verdict.TOLERATED : Verdict.PERMANENT;
+      case NEVER -> role.failureRule().underNever();
       case EXIT_CODE ->
           exitCode == null || isRetryable(job.spec().settings(), exitCode)
               ? Verdict.RETRYABLE

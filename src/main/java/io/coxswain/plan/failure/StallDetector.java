@@ -7,6 +7,7 @@ import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.ProgramError;
 import io.coxswain.model.observed.ProgressReading;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.ProgressStatus;
 import io.coxswain.model.status.ReasonCode;

@@ -34,7 +34,7 @@ public final class ContainerRestartCount {
   }
 
   public static boolean isCharged(Role role) {
-    return role.importance() != Role.Importance.AUXILIARY
+    return !role.failureRule().isAlwaysFree()
         && (role.restartPolicy() != RestartPolicy.NEVER
             || !role.template().restartPolicies().isEmpty());
   }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.RestartPolicy;
-import io.coxswain.model.Role;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Termination;
 import io.coxswain.model.observed.ProgramError;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.model.status.ReasonCode;
@@ -19,7 +19,6 @@ import io.coxswain.plan.context.PolicyResult;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.OutcomeReason;
 import io.coxswain.plan.reason.PendingReason;
@@ -272,10 +271,7 @@ public final class FinishTimeoutPolicy {
 
   private static boolean isRequired(PlanContext context, Replica replica) {
     return context.trains(replica)
-        && context
-            .roleOf(replica)
-            .filter(role -> role.importance() == Role.Importance.REQUIRED)
-            .isPresent();
+        && context.roleOf(replica).filter(role -> role.failureRule().isRequired()).isPresent();
   }
 
   private static boolean isDuringWait(Job job, Instant trainingEnded, Instant time) {

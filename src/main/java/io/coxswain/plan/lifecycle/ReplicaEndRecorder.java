@@ -2,9 +2,9 @@ package io.coxswain.plan.lifecycle;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.Verdict;
 import java.util.List;
 
 /** Records the replicas that have ended and are not being replaced. */

@@ -2,6 +2,8 @@ package io.coxswain.plan.lifecycle;
 
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
+import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.PodExit;
@@ -13,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Tells whether enough pods of the roles that decide success have succeeded. */
 public final class SuccessPolicy {
@@ -56,20 +57,22 @@ public final class SuccessPolicy {
 
   private static Optional<Reason> successOf(
       PlanContext context, Classification classification, Role role, Instant deadline) {
+    SuccessRule rule = context.workload().successRule();
     List<Replica> succeeded =
         role.members().stream()
             .filter(replica -> succeededBy(context, role, replica, deadline))
             .toList();
+    int deciding =
+        (int)
+            rule.deciding(role).stream()
+                .filter(replica -> succeededBy(context, role, replica, deadline))
+                .count();
     boolean met =
-        !succeeded.isEmpty()
-            && switch (context.workload().successRule()) {
-              case ALL, ALL_OF_ONE_ROLE -> succeeded.size() == role.replicas();
-              case FIRST -> succeeded.get(0).index() == 0;
-              case ANY -> true;
-              case ANY_THEN_IDLE ->
-                  classification.survivingPods(context).stream()
-                      .noneMatch(pod -> pod.replica().role().equals(role.key()));
-            };
+        deciding > 0
+            && rule.isMet(
+                role,
+                deciding,
+                () -> classification.survivingPods(context).stream().map(ObservedPod::replica));
     if (!met) {
       return Optional.empty();
     }
@@ -78,18 +81,12 @@ public final class SuccessPolicy {
   }
 
   private static Optional<Instant> timeOfSuccess(PlanContext context, Role role) {
-    List<Replica> succeeded =
-        role.members().stream().filter(context.attempt().succeeded()::contains).toList();
-    Stream<Instant> ends = succeeded.stream().map(replica -> endOf(context, role, replica));
-    return switch (context.workload().successRule()) {
-      case ALL, ALL_OF_ONE_ROLE ->
-          succeeded.size() == role.replicas()
-              ? ends.max(Comparator.naturalOrder())
-              : Optional.empty();
-      case FIRST -> succeeded.get(0).index() == 0 ? ends.findFirst() : Optional.empty();
-      case ANY -> ends.min(Comparator.naturalOrder());
-      case ANY_THEN_IDLE -> Optional.empty();
-    };
+    SuccessRule rule = context.workload().successRule();
+    return rule.endOfTraining(
+        role,
+        rule.deciding(role).stream()
+            .filter(context.attempt().succeeded()::contains)
+            .map(replica -> endOf(context, role, replica)));
   }
 
   private static boolean succeededBy(

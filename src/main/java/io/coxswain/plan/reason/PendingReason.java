@@ -212,25 +212,6 @@ public interface PendingReason extends Reason {
     }
   }
 
-  /** A new pod would count the failed pods of its role, and give up. */
-  record TooManyOldPods(String role, long count) implements PendingReason {
-    @Override
-    public Priority priority() {
-      return Priority.OLD_CHILDREN;
-    }
-
-    @Override
-    public ReasonCode code() {
-      return ReasonCode.OLD_CHILDREN_REMAIN;
-    }
-
-    @Override
-    public String message() {
-      return "Waiting for %s to go, since a new one would give up on seeing them"
-          .formatted(MessageText.count(count, "old " + role + " pod"));
-    }
-  }
-
   /** The delay before a replacement has not passed. */
   record BackingOff(RetryDelay delay) implements PendingReason {
     @Override
@@ -250,21 +231,11 @@ public interface PendingReason extends Reason {
     }
   }
 
-  /** A role waits for another to be Ready, or to complete. */
-  record StartOrder(String role, String awaited) implements PendingReason {
+  /** A role may not start yet. */
+  record StartOrder(ReasonCode code, String message) implements PendingReason {
     @Override
     public Priority priority() {
       return Priority.START_ORDER;
-    }
-
-    @Override
-    public ReasonCode code() {
-      return ReasonCode.START_ORDER;
-    }
-
-    @Override
-    public String message() {
-      return role + " starts once " + awaited;
     }
   }
 

@@ -3,11 +3,11 @@ package io.coxswain.plan.recovery;
 import static java.util.Comparator.comparing;
 
 import io.coxswain.model.observed.ObservedPod;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.lifecycle.ContainerRestartCount;
 import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.reason.FailureReason;

@@ -57,7 +57,7 @@ final class ContainerExitRecorder {
                 entry(context, exit, missed, "", null, 0)));
     FailureSeries series = FailureSeries.ofExit(context, exit);
     String error =
-        exit.succeeded() || ContainerExit.isAuxiliary(context, exit.pod())
+        exit.succeeded() || ContainerExit.isFree(context, exit.pod())
             ? ""
             : reason.inShort().summary();
     entries.add(

@@ -5,13 +5,13 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ContainerExit;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.failure.VictimPolicy;
 import io.coxswain.plan.lifecycle.JobOutcome;
 import io.coxswain.plan.reason.OutcomeReason;
@@ -83,7 +83,7 @@ public final class FutileRestartPolicy {
   int countForReplica(ContainerExit exit) {
     ObservedPod pod = exit.pod();
     int before = context.attempt().historyOf(pod.replica()).quickFailures();
-    if (limit().isEmpty() || exit.succeeded() || ContainerExit.isAuxiliary(context, pod)) {
+    if (limit().isEmpty() || exit.succeeded() || ContainerExit.isFree(context, pod)) {
       return 0;
     }
     if (isExcusedByLatePeer(pod.replica(), false)) {

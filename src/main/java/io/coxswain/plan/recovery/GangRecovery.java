@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import io.coxswain.model.Replica;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.status.AttemptStatus.HeldFailure;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.plan.context.FollowUp;
@@ -13,7 +14,6 @@ import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.LauncherPolicy;
 import io.coxswain.plan.failure.ReplicaResult;
 import io.coxswain.plan.failure.StallDetector;
-import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.reason.FailureReason;
 import io.coxswain.plan.reason.LauncherReason;
 import io.coxswain.plan.reason.PendingReason;

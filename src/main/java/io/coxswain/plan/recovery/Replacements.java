@@ -1,8 +1,8 @@
 package io.coxswain.plan.recovery;
 
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package io.coxswain.plan.recovery;
 
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.plan.failure.KubeletDisruption;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.reason.PodLocation;
 import io.coxswain.plan.reason.Reason;
 import org.jspecify.annotations.Nullable;

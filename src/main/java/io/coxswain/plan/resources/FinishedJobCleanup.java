@@ -159,8 +159,7 @@ public final class FinishedJobCleanup {
   }
 
   /**
-   * After a success, the other replicas get {@code finish-timeout} to finish writing. An Evaluator
-   * is never stopped then, because it still has the last model to score. A launcher's workers run
+   * After a success, the other replicas get time to finish writing. A launcher's workers run
    * nothing once it has ended.
    */
   private Optional<Instant> stopTime(ObservedPod pod) {
@@ -169,11 +168,11 @@ public final class FinishedJobCleanup {
         || job.workload().dependencies().servesLauncher(pod.replica())) {
       return Optional.of(now);
     }
-    if (job.workload().dependencies().evaluators().contains(pod.replica().role())) {
-      return Optional.empty();
-    }
-    return Durations.after(
-        requireNonNullElse(attempt.decidedAt(), finishedAt()), job.setting(Setting.FINISH_TIMEOUT));
+    Duration time =
+        job.workload()
+            .successRule()
+            .timeToFinish(pod.replica().role(), job.setting(Setting.FINISH_TIMEOUT));
+    return Durations.after(requireNonNullElse(attempt.decidedAt(), finishedAt()), time);
   }
 
   private Instant finishedAt() {

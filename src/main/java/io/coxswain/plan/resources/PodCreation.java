@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -62,8 +63,10 @@ public final class PodCreation {
     boolean mayCreatePods =
         (!job.isGang() || (attemptIsStored && gangWait.isEmpty()))
             && !DependentResources.holdPodsBack(context);
-    List<Role> startable = StartOrderPolicy.startableRoles(context);
-    job.workload().roles().forEach(role -> addRole(role, startable, mayCreatePods));
+    Map<String, PendingReason> waitingRoles = StartOrderPolicy.waitingRoles(context);
+    job.workload()
+        .roles()
+        .forEach(role -> addRole(role, waitingRoles.get(role.key()), mayCreatePods));
     if (job.isGang()
         && !pods.isEmpty()
         && context.attempt().number() > 0
@@ -84,15 +87,9 @@ public final class PodCreation {
         : previous;
   }
 
-  private void addRole(Role role, List<Role> startable, boolean mayCreatePods) {
-    List<Replica> members = role.members();
-    ChildChanges oldPods =
-        members.stream().anyMatch(this::needsPod)
-            ? OldPodLimit.check(context, role)
-            : ChildChanges.NONE;
-    waits.add(oldPods);
+  private void addRole(Role role, @Nullable PendingReason startWait, boolean mayCreatePods) {
     boolean awaitsOthers = false;
-    for (Replica replica : members) {
+    for (Replica replica : role.members()) {
       if (pods.size() == StartOrderPolicy.MAX_PODS_PER_PASS) {
         return;
       }
@@ -103,22 +100,22 @@ public final class PodCreation {
       if (!needsPod(replica)) {
         continue;
       }
-      if (!startable.contains(role)) {
+      if (startWait != null) {
         if (!awaitsOthers) {
-          waits.add(ChildChanges.pending(StartOrderPolicy.whyWaiting(context, role)));
+          waits.add(ChildChanges.pending(startWait));
         }
         awaitsOthers = true;
       } else if (mayCreatePods && !isOwnServiceTerminating(serviceName)) {
-        addPod(role, replica, oldPods.isEmpty());
+        addPod(role, replica);
       }
     }
   }
 
-  private void addPod(Role role, Replica replica, boolean fewOldPods) {
+  private void addPod(Role role, Replica replica) {
     ChildAction join = joins.get(replica);
     ChildChanges name =
         join == null ? PodPreconditions.podName(context, replica) : ChildChanges.NONE;
-    if (!name.isEmpty() || !fewOldPods) {
+    if (!name.isEmpty()) {
       waits.add(name);
       return;
     }

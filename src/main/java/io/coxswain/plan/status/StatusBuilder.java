@@ -7,7 +7,6 @@ import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.RecoveryStatus;
-import io.coxswain.model.status.ScaleStatus;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.lifecycle.ContainerRestartCount;
@@ -84,7 +83,7 @@ public final class StatusBuilder {
         awaitedNodes,
         decided.badNodes(),
         JobWarnings.of(job, decided).stream().map(KubernetesEvent::message).toList(),
-        scale(decided.scale(), state),
+        decided.scaleWhile(state),
         decided.progress(),
         state.isFinal() ? job.generation() : 0,
         Suspension.history(context, state),
@@ -92,11 +91,6 @@ public final class StatusBuilder {
         decided.result(),
         decided.resultIndex(),
         decided.snapshot());
-  }
-
-  /** Other jobs take the capacity of a suspended job, so it resumes at its minimum size. */
-  private static @Nullable ScaleStatus scale(@Nullable ScaleStatus scale, JobState state) {
-    return scale != null && state == JobState.SUSPENDED ? scale.withoutSize() : scale;
   }
 
   /** Time in a gang scheduler's queue does not count towards the job's deadline. */

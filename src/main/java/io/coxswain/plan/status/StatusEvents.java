@@ -1,13 +1,13 @@
 package io.coxswain.plan.status;
 
 import io.coxswain.model.Job;
+import io.coxswain.model.rules.Verdict;
 import io.coxswain.model.status.JobState;
 import io.coxswain.model.status.JobStatus;
 import io.coxswain.model.status.KubernetesEvent;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.Classification;
 import io.coxswain.plan.failure.ReplicaResult;
-import io.coxswain.plan.failure.Verdict;
 import io.coxswain.plan.reason.PendingReason;
 import io.coxswain.plan.reason.PodWaitingReason;
 import io.coxswain.plan.recovery.RestartCause;

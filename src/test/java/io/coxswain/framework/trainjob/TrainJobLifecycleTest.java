@@ -199,6 +199,29 @@ class TrainJobLifecycleTest {
   }
 
   @Test
+  void aGroupThatIgnoresEveryExitCodeIsNeverChargedForAnEviction() {
+    JobScenario job =
+        torch()
+            .job(
+                "podFailurePolicy/rules",
+                "[{'action': 'Ignore', 'onExitCodes': {'operator': 'NotIn', 'values': [0]}}]")
+            .nodes(1)
+            .start();
+
+    for (int eviction = 0; eviction < 5; eviction++) {
+      job.kubelet(
+              "node-0-0",
+              pod ->
+                  pod.exit(137).failedFor("Evicted", "Pod ephemeral local storage usage exceeds"))
+          .after("10m")
+          .runAll();
+    }
+
+    assertThat(job.recovery().replacements()).isEqualTo(5);
+    assertThat(job.recovery().retries()).isZero();
+  }
+
+  @Test
   void aPodFailurePolicyMakesExitCodesFatalOrFree() {
     SampleRuntime runtime =
         torch()

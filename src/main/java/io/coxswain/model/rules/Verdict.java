@@ -1,4 +1,4 @@
-package io.coxswain.plan.failure;
+package io.coxswain.model.rules;
 
 /** What the end of a replica's pod means for its job. */
 public enum Verdict {
