@@ -44,11 +44,6 @@ public final class JobCache {
           && !job.isUnmanaged()
           && pod.owner().equals(job.id().uid());
     }
-
-    boolean hasPodOn(Set<String> nodes) {
-      return children.values().stream()
-          .anyMatch(each -> each.child() instanceof ObservedPod pod && nodes.contains(pod.node()));
-    }
   }
 
   private final ThreadOwner owner = new ThreadOwner();
@@ -58,7 +53,9 @@ public final class JobCache {
   /** Finds an entry by the UID of its job or of any of its children. */
   private final Map<String, Entry> byUid = new HashMap<>();
 
+  private final PendingStatusWrites statusWrites = new PendingStatusWrites();
   private final SortedJobs sorted = new SortedJobs();
+  private final JobsByNode byNode = new JobsByNode();
 
   /** The resourceVersion that the watch on each kind of child has reached. */
   private final Map<ChildKind, Long> watchedUpTo = new EnumMap<>(ChildKind.class);
@@ -77,6 +74,10 @@ public final class JobCache {
    */
   public JobCache(Consumer<ResourceEvent> publisher) {
     this.publisher = publisher;
+  }
+
+  public PendingStatusWrites statusWrites() {
+    return statusWrites;
   }
 
   public Optional<Job> job(JobKey key) {
@@ -107,10 +108,7 @@ public final class JobCache {
   }
 
   public List<Job> jobsWithPodsOn(Set<String> nodes) {
-    return entries()
-        .filter(entry -> entry.hasPodOn(nodes))
-        .flatMap(entry -> Stream.ofNullable(entry.job))
-        .toList();
+    return byNode.on(nodes).flatMap(key -> job(key).stream()).toList();
   }
 
   /** Returns a job's children, with its deleted pods until {@link #forgetDeletedPods}. */
@@ -290,6 +288,7 @@ public final class JobCache {
         child.uid(),
         new DecodedChild(entry.key, known != null && same ? known.child() : child, version));
     byUid.put(child.uid(), entry);
+    byNode.replace(entry.key, known == null ? null : known.child(), child);
     olderThanList.remove(child.uid());
     if (!same) {
       publishChildChange(entry, child);
@@ -306,7 +305,8 @@ public final class JobCache {
   private void evict(Entry entry, String uid) {
     byUid.remove(uid);
     olderThanList.remove(uid);
-    entry.children.remove(uid);
+    DecodedChild removed = entry.children.remove(uid);
+    byNode.replace(entry.key, removed == null ? null : removed.child(), null);
     if (entry.job == null && entry.children.isEmpty()) {
       byKey.remove(entry.key);
     }

@@ -78,7 +78,14 @@ public final class JobWatchHandler implements ResourceHandler {
   @Override
   public void put(JsonNode manifest, boolean fromWatch) {
     String uid = ApiPaths.uidOf(manifest);
-    Supplier<Job> decoder = () -> JobReader.read(framework, manifest, defaults);
+    // A list can skip versions, so only a watch event can be taken for the result of a write.
+    Supplier<Job> decoder =
+        () ->
+            cache
+                .job(uid)
+                .filter(known -> fromWatch)
+                .flatMap(known -> cache.statusWrites().resultIn(manifest, known))
+                .orElseGet(() -> JobReader.read(framework, manifest, defaults));
     if (isServed.test(Json.text(manifest.path("metadata"), "namespace"))) {
       cache.put(uid, ApiPaths.versionOf(manifest), !fromWatch, decoder);
     } else {

@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coxswain.fixture.SampleJob;
+import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
+import io.coxswain.model.Labels;
+import io.coxswain.model.Replica;
+import io.coxswain.testing.Manifests;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 class JobCacheTest {
   private final List<ResourceEvent> events = new ArrayList<>();
@@ -44,6 +49,26 @@ class JobCacheTest {
   }
 
   @Test
+  void aJobIsFoundByANodeForAsLongAsItHasAPodThere() {
+    Job job = job("ml", "uid", 1);
+    cache.put(job);
+    cache.putWatched(pod(0, "", 2));
+    assertThat(cache.jobsWithPodsOn(Set.of("a", ""))).isEmpty();
+
+    cache.putWatched(pod(0, "a", 3));
+    cache.putWatched(pod(1, "a", 4));
+    cache.putWatched(pod(2, "b", 5));
+    assertThat(cache.jobsWithPodsOn(Set.of("a", "b"))).containsExactly(job);
+
+    cache.remove("pod0");
+    cache.remove("pod2");
+    assertThat(cache.jobsWithPodsOn(Set.of("b"))).as("until the verdict").containsExactly(job);
+    cache.forgetDeletedPods(cache.children(job.id().key()));
+    assertThat(cache.jobsWithPodsOn(Set.of("a"))).containsExactly(job);
+    assertThat(cache.jobsWithPodsOn(Set.of("b"))).isEmpty();
+  }
+
+  @Test
   void aSecondThreadFailsAnAssertion() {
     cache.put(job("ml", "uid", 1));
 
@@ -51,6 +76,18 @@ class JobCacheTest {
         CompletableFuture.supplyAsync(() -> cache.job("uid"), task -> new Thread(task).start());
 
     assertThatThrownBy(read::join).hasCauseInstanceOf(AssertionError.class);
+  }
+
+  private static ChildDecoder.DecodedChild pod(int index, String node, int version) {
+    ObjectNode pod =
+        Manifests.json(
+            "{'metadata': {'name': 'j-worker-%1$d', 'namespace': 'ml', 'uid': 'pod%1$d',"
+                + " 'resourceVersion': '%2$d', 'ownerReferences': [{'uid': 'uid', 'controller':"
+                + " true}]}, 'spec': {'nodeName': '%3$s'}}",
+            index, version, node);
+    pod.withObject("/metadata")
+        .set("labels", Labels.of(job("ml", "uid", 1).id(), new Replica("worker", index)));
+    return ChildDecoder.read(ChildKind.POD, pod).orElseThrow();
   }
 
   private static Job job(String namespace, String uid, int version) {
