@@ -21,9 +21,12 @@ import io.coxswain.operator.JobWorker;
 import io.coxswain.text.Choices;
 import io.coxswain.text.LogSanitizer;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -53,6 +56,7 @@ public final class FailureLogClient {
   private final FairTaskQueue reads = new FairTaskQueue(128, 8, 10_000);
 
   private final FairTaskQueue writes = new FairTaskQueue(16, 8, 1_000);
+  private final Map<LogRequest, Future<ApiResponse>> inProgress = new HashMap<>();
   private final Set<Outcome> reported = EnumSet.noneOf(Outcome.class);
 
   public FailureLogClient(ApiClient api, PodLogTail tail, JobWorker worker) {
@@ -92,21 +96,12 @@ public final class FailureLogClient {
    * never fails, and is empty if the log is empty or cannot be read.
    */
   <T> Future<Optional<T>> read(JobId job, LogRequest log, Function<String, T> search) {
-    return reads
-        .submit(log.node(), () -> reader.read(job.namespace(), log))
-        .otherwise(full -> ApiResponse.of(429, ""))
+    return fetch(job, log)
         .<Optional<T>>compose(
-            response -> {
-              if (!response.ok()) {
-                LOG.info(
-                    "Cannot read the log of the failed pod {} of {}: {}",
-                    log.pod(),
-                    job,
-                    describe(response.code()));
-                return Future.succeededFuture(Optional.empty());
-              }
-              return worker.run(job, () -> printable(response).map(search));
-            })
+            response ->
+                response.ok()
+                    ? worker.run(job, () -> printable(response).map(search))
+                    : Future.succeededFuture(Optional.empty()))
         .otherwise(
             cause -> {
               // An exception's message could quote the log.
@@ -117,6 +112,34 @@ public final class FailureLogClient {
                   cause.getClass().getName());
               return Optional.empty();
             });
+  }
+
+  /**
+   * A pass asks for a log both to judge the failure and to store it, and one request serves both.
+   */
+  private Future<ApiResponse> fetch(JobId job, LogRequest log) {
+    Future<ApiResponse> pending = inProgress.get(log);
+    if (pending != null) {
+      return pending;
+    }
+    Promise<ApiResponse> answer = Promise.promise();
+    inProgress.put(log, answer.future());
+    reads
+        .submit(log.node(), () -> reader.read(job.namespace(), log))
+        .otherwise(full -> ApiResponse.of(429, ""))
+        .onSuccess(
+            response -> {
+              inProgress.remove(log);
+              if (!response.ok()) {
+                LOG.info(
+                    "Cannot read the log of the failed pod {} of {}: {}",
+                    log.pod(),
+                    job,
+                    describe(response.code()));
+              }
+              answer.complete(response);
+            });
+    return answer.future();
   }
 
   private static Optional<String> printable(ApiResponse response) {
