@@ -16,7 +16,7 @@ cluster-domain: ""
 # Gives each job a PodGroup: volcano, or the name of a scheduler-plugins scheduler. Empty means none.
 gang-scheduler-name: ""
 # The maximum number of requests in flight for all jobs. It is halved when the API server throttles them.
-writes-in-flight: 32
+writes-in-flight: 64
 # How long a stopping operator waits for the answers to its last writes.
 shutdown-timeout: 10s
 

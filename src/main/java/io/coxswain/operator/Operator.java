@@ -101,7 +101,8 @@ public final class Operator extends VerticleBase {
         new SelectedNamespaces(options.namespaceSelector(), this::namespaceWatchIsCurrent);
     ApiClient api = new SelectedNamespacesClient(server, namespaces::mayWriteIn);
     FairRequestQueue<JobKey> queue =
-        new FairRequestQueue<>(api, timers, options.writesInFlight(), this::owns);
+        new FairRequestQueue<>(
+            api, timers, options.writesInFlight(), JobKey::namespace, this::owns);
     JobCache cache = new JobCache(this::cacheChanged);
     ClusterView cluster =
         new ClusterView(cache, this::podWatchIsCurrent, this::owns, this::covers, clock);

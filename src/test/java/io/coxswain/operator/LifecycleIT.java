@@ -9,6 +9,7 @@ import static io.coxswain.testing.Manifests.withRunPolicy;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coxswain.cli.EmbeddedOperator;
 import io.coxswain.kube.client.ApiPaths;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.status.JobState;
@@ -73,6 +74,46 @@ class LifecycleIT {
     CLUSTER.patch(NS.pathOf("whole"), json("{'metadata': {'labels': {'touched': 'yes'}}}"));
     NS.start(tfJob("later", 1, "Never"), 1);
     assertThat(proxy.seen("^(PUT|DELETE) .*/whole")).isEqualTo(writes);
+  }
+
+  /** docs/performance.md gives the reason for each of these requests. */
+  @Test
+  void aSmallJobsLifeTakesTheseRequestsAndNoOthers() {
+    TestNamespace small = CLUSTER.namespace();
+    try (FaultProxy own = new FaultProxy(CLUSTER);
+        EmbeddedOperator quiet =
+            EmbeddedOperator.launch(small, own.kubeconfig(), "gc: {ttl-after-success: 0s}")
+                .ready()) {
+      small.submit(tfJob("first", 1, "Never"));
+      eventually(() -> assertThat(small.events("first")).hasSize(1));
+      small.await("first", JobState.PENDING);
+      String aboutJobs = "/namespaces/" + small.name() + "/(?!leases|.*(watch|limit)=)";
+      int before = own.seen(aboutJobs).size();
+
+      small.submit(tfJob("small", 1, "Never"));
+      small.await("small", JobState.PENDING);
+      small.run("small-worker-0");
+      small.await("small", JobState.RUNNING);
+      small.exit("small-worker-0", 0);
+      eventually(() -> assertThat(small.events("small")).contains("SuccessfulDeleteJob"));
+
+      assertThat(
+              own.seen(aboutJobs).stream()
+                  .skip(before)
+                  .map(line -> line.replaceAll(" .*/" + small.name() + "/|\\?.*", " ").strip()))
+          .containsExactlyInAnyOrder(
+              "POST services",
+              "POST pods",
+              "PUT tfjobs/small/status",
+              "PUT tfjobs/small/status",
+              "PUT tfjobs/small/status",
+              "DELETE tfjobs/small",
+              "POST events",
+              "POST events",
+              "POST events",
+              "POST events");
+      assertThat(quiet.log()).noneMatch(line -> line.startsWith("ERROR"));
+    }
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.coxswain.kube.Timers;
 import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.queue.FairRequestQueue;
+import io.coxswain.model.JobKey;
 import io.coxswain.model.observed.NodeHealth;
 import io.coxswain.operator.logs.FailureLogClient;
 import io.coxswain.operator.reconcile.ReconcilerRegistry;
@@ -54,7 +55,7 @@ public final class VerticleFixture {
             () -> nodes.get(),
             Map::of,
             this::send,
-            new FairRequestQueue<>(this::send, timers, 32, job -> ownsJobs),
+            new FairRequestQueue<>(this::send, timers, 32, JobKey::namespace, job -> ownsJobs),
             timers,
             Clock.systemUTC(),
             OperatorTimings.DEFAULT,

@@ -16,6 +16,7 @@ import io.coxswain.kube.queue.FairRequestQueue;
 import io.coxswain.kube.watch.ResourceHandler;
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.JobId;
+import io.coxswain.model.JobKey;
 import io.coxswain.operator.OperatorContext;
 import io.coxswain.operator.OperatorTimings;
 import io.coxswain.operator.ResourceEventDispatcher;
@@ -65,7 +66,7 @@ final class SimulatedOperator {
             nodes::view,
             Map::of,
             api,
-            new FairRequestQueue<>(api, timers, 4, job -> serving),
+            new FairRequestQueue<>(api, timers, 4, JobKey::namespace, job -> serving),
             timers,
             clock,
             OperatorTimings.DEFAULT,

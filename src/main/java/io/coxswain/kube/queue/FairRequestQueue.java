@@ -17,16 +17,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Limits the requests in flight to the API server, and shares that limit fairly between keys. The
- * operator has one such queue, and uses the job as the key.
+ * operator has one such queue, in which the key is a job, and its group is the namespace.
  *
- * <p>Keys are served round-robin, so a key with many requests cannot delay the others. Urgent and
- * bulk requests have separate rotations, which alternate, so a burst of new jobs cannot delay the
- * recovery of a running one. The limit halves when the server throttles us, and grows back slowly.
+ * <p>Groups are served round-robin, and so are the keys of each, so neither a key with many
+ * requests nor a group with many keys can delay the others. Urgent and bulk requests have separate
+ * rotations, which alternate, so a burst of new jobs cannot delay the recovery of a running one.
+ * The limit halves when the server throttles us, and grows back slowly.
  *
  * <p>The operator's event loop owns it.
  *
@@ -77,8 +79,8 @@ public final class FairRequestQueue<K> {
   private final int maxLimit;
   private final Predicate<K> maySend;
   private final Map<K, KeyQueue> keyQueues = new HashMap<>();
-  private final Deque<KeyQueue> bulk = new ArrayDeque<>();
-  private final Deque<KeyQueue> urgent = new ArrayDeque<>();
+  private final GroupedRoundRobin<KeyQueue> bulk;
+  private final GroupedRoundRobin<KeyQueue> urgent;
   private final Deque<ApiRequest> bestEffort = new ArrayDeque<>();
   private final List<Runnable> drainChecks = new ArrayList<>();
   private final DeferredTasks deferredTasks;
@@ -95,7 +97,10 @@ public final class FairRequestQueue<K> {
    * @param maySend is tested just before each request is sent, because its key can move to another
    *     operator replica while the request waits
    */
-  public FairRequestQueue(ApiClient api, Timers timers, int maxLimit, Predicate<K> maySend) {
+  public FairRequestQueue(
+      ApiClient api, Timers timers, int maxLimit, Function<K, ?> groupOf, Predicate<K> maySend) {
+    this.bulk = new GroupedRoundRobin<>(keyQueue -> groupOf.apply(keyQueue.key));
+    this.urgent = new GroupedRoundRobin<>(keyQueue -> groupOf.apply(keyQueue.key));
     this.api = api;
     this.timers = timers;
     this.maxLimit = maxLimit;
@@ -117,9 +122,9 @@ public final class FairRequestQueue<K> {
     if (!keyQueue.inRotation) {
       keyQueue.inRotation = true;
       switch (priority) {
-        case BULK -> bulk.addLast(keyQueue);
-        case BULK_CONTINUED -> bulk.addFirst(keyQueue);
-        case URGENT -> urgent.addLast(keyQueue);
+        case BULK -> bulk.add(keyQueue);
+        case BULK_CONTINUED -> bulk.addAhead(keyQueue);
+        case URGENT -> urgent.add(keyQueue);
       }
     }
     dispatch();
@@ -222,33 +227,39 @@ public final class FairRequestQueue<K> {
     return true;
   }
 
-  private boolean sendFrom(Deque<KeyQueue> rotation) {
+  private boolean sendFrom(GroupedRoundRobin<KeyQueue> rotation) {
     // One key never gets the whole limit. Its requests may hang in a webhook that others avoid.
     int limitPerKey = Math.max(1, (int) (limit * 3 / 4));
-    for (int left = rotation.size(); left > 0; left--) {
+    List<KeyQueue> atLimit = new ArrayList<>();
+    boolean acted = false;
+    while (!acted && !rotation.isEmpty()) {
       KeyQueue keyQueue = rotation.element();
       if (keyQueue.waiting.isEmpty()) {
         rotation.remove().inRotation = false;
         removeIfIdle(keyQueue);
       } else if (!maySend.test(keyQueue.key)) {
         cancelWaiting(keyQueue.key);
-        return true;
+        acted = true;
       } else if (keyQueue.inFlight >= limitPerKey) {
-        rotation.add(rotation.remove());
+        atLimit.add(rotation.remove());
       } else {
         takeTurn(rotation, keyQueue);
-        return true;
+        acted = true;
       }
     }
-    return false;
+    atLimit.forEach(rotation::add);
+    return acted;
   }
 
-  private void takeTurn(Deque<KeyQueue> rotation, KeyQueue keyQueue) {
+  private void takeTurn(GroupedRoundRobin<KeyQueue> rotation, KeyQueue keyQueue) {
     PendingRequest pending = keyQueue.waiting.remove();
     if (keyQueue.waiting.isEmpty() || --keyQueue.turnLeft == 0) {
       rotation.remove();
       keyQueue.turnLeft = REQUESTS_PER_TURN;
-      keyQueue.inRotation = !keyQueue.waiting.isEmpty() && rotation.add(keyQueue);
+      keyQueue.inRotation = !keyQueue.waiting.isEmpty();
+      if (keyQueue.inRotation) {
+        rotation.add(keyQueue);
+      }
     }
     keyQueue.inFlight++;
     transmit(

@@ -236,7 +236,11 @@ final class ChildCreator {
   }
 
   private void finishBatch(Batch batch) {
-    WriteBatchEvents.of("Create", batch.created).forEach(event -> operator.recordEvent(job, event));
+    // These Events only repeat the status, and would be a twelfth of the writes of a burst.
+    if (!operator.queue().isCongested()) {
+      WriteBatchEvents.of("Create", batch.created)
+          .forEach(event -> operator.recordEvent(job, event));
+    }
     CreateRefusal refused = batch.refusal;
     if (refused == null) {
       if (!batch.withdrawn) {

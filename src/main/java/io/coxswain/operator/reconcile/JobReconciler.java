@@ -193,7 +193,7 @@ final class JobReconciler {
 
   private Future<Boolean> save(Job job, Plan plan) {
     return status
-        .save(job, plan.status())
+        .save(job, plan)
         .onSuccess(
             stored -> {
               if (stored) {

@@ -57,9 +57,6 @@ public final class StatusWriter {
   /** Since when the planned status has differed from the stored one. */
   private @Nullable Instant unsavedSince;
 
-  /** Since when a report has been waiting, not counting the wait for the job's first creates. */
-  private @Nullable Instant deferredSince;
-
   StatusWriter(OperatorContext operator, Runnable wake) {
     this.operator = operator;
     this.wake = wake;
@@ -69,26 +66,21 @@ public final class StatusWriter {
   Optional<Instant> dueAt(Job job, Plan plan, boolean hasActions, Instant now) {
     if (plan.status().equals(job.status())) {
       unsavedSince = null;
-      deferredSince = null;
       return Optional.empty();
     }
     // A job with pods but no status looks as if no operator served it, so its first status waits
-    // for only one batch of creates.
-    boolean isFirstBatch =
-        hasActions && unsavedSince == null && job.status().conditions().isEmpty();
-    boolean waitsForActions = isFirstBatch || (hasActions && !job.status().conditions().isEmpty());
+    // for only one batch of creates, and never for other jobs.
+    boolean isFirst = job.status().conditions().isEmpty();
+    boolean waitsForActions = hasActions && (!isFirst || unsavedSince == null);
     unsavedSince = requireNonNullElse(unsavedSince, now);
-    // The wait for that batch is not counted, or all the reports of a burst would fall due
-    // together.
-    deferredSince = isFirstBatch ? null : requireNonNullElse(deferredSince, now);
     // The back-off applies only to the version that was refused. After a conflict, it ends as soon
     // as the watch brings the newer version.
     Instant retryAt = job.version() == refusedVersion ? backoff.retryAt() : now;
     if (plan.mustStoreFirst()) {
       return Optional.of(retryAt);
     }
-    Instant overdue = requireNonNullElse(deferredSince, now).plus(MAX_WAIT_IN_BURST);
-    if (operator.queue().isCongested() && now.isBefore(overdue)) {
+    Instant overdue = unsavedSince.plus(MAX_WAIT_IN_BURST);
+    if (!isFirst && operator.queue().isCongested() && now.isBefore(overdue)) {
       operator.queue().runAfterBurst(wake);
       return Optional.of(overdue);
     }
@@ -104,19 +96,19 @@ public final class StatusWriter {
    * Writes the status, and returns whether it was stored. The server refuses it if anybody has
    * changed the job since this version.
    */
-  Future<Boolean> save(Job job, JobStatus status) {
+  Future<Boolean> save(Job job, Plan plan) {
+    JobStatus status = plan.status();
+    // A first report belongs to its job's start. As urgent work, a burst's would delay recoveries.
+    boolean endsStart = job.status().conditions().isEmpty() && !plan.mustStoreFirst();
     return operator
         .queue()
         .send(
             job.id().key(),
-            FairRequestQueue.Priority.URGENT,
-            request(
-                job.id(),
-                job.version(),
-                () -> FrameworkRegistry.of(job.id().kind()).statusFormat().write(status),
-                ""))
+            endsStart ? FairRequestQueue.Priority.BULK_CONTINUED : FairRequestQueue.Priority.URGENT,
+            request(job.id(), job.version(), () -> beginWrite(job, status), ""))
         .map(
             response -> {
+              operator.cache().statusWrites().end(job);
               if (response.ok()) {
                 saved(job, status, ApiPaths.versionOf(response.json(FieldFilter.IDENTITY)));
               } else {
@@ -151,18 +143,30 @@ public final class StatusWriter {
         .metadataOnly();
   }
 
+  private JsonNode beginWrite(Job job, JobStatus status) {
+    JsonNode json = FrameworkRegistry.of(job.id().kind()).statusFormat().write(status);
+    if (keepsWorkload(job, status)) {
+      operator.cache().statusWrites().begin(job, status, json);
+    }
+    return json;
+  }
+
+  /**
+   * A new snapshot changes the workload, so the job must be read again when the watch brings it.
+   */
+  private static boolean keepsWorkload(Job job, JobStatus status) {
+    return status.recovery().snapshot().equals(job.status().recovery().snapshot());
+  }
+
   private void saved(Job job, JobStatus status, long version) {
     backoff.reset();
     refusalLogged = false;
     savedAt = operator.now();
     unsavedSince = null;
-    deferredSince = null;
     if (status.state() != job.status().state() || job.status().conditions().isEmpty()) {
       LOG.info("{} is {}: {}", job.id(), Setting.spell(status.state()), status.cause());
     }
-    // A new snapshot changes the workload, so the job must be read again when the watch brings it.
-    boolean sameSnapshot = status.recovery().snapshot().equals(job.status().recovery().snapshot());
-    if (sameSnapshot && operator.cache().job(job.id().uid()).isPresent()) {
+    if (keepsWorkload(job, status) && operator.cache().job(job.id().uid()).isPresent()) {
       operator.cache().put(job.withStatus(status, version));
     }
   }

@@ -39,6 +39,7 @@ class FairRequestQueueTest {
             timers.add(task);
           },
           4,
+          job -> job.startsWith("other/"),
           job -> !movedAway.contains(job));
 
   @Test
@@ -47,6 +48,43 @@ class FairRequestQueueTest {
     enqueue("small", Priority.BULK, 1);
 
     assertThat(sent).containsExactly("wide", "wide", "wide", "small");
+  }
+
+  @Test
+  void aGroupWithManyKeysTakesTurnsWithAnother() {
+    burst();
+    enqueue("other/a", Priority.BULK, 1);
+    enqueue("other/b", Priority.BULK, 1);
+
+    respond(4, 201);
+
+    assertThat(sent.subList(4, 8)).containsExactly("job4", "other/a", "job5", "other/b");
+  }
+
+  @Test
+  void workThatHasBegunGoesAheadOfEveryGroup() {
+    burst();
+    enqueue("other/new", Priority.BULK, 1);
+    enqueue("begun", Priority.BULK_CONTINUED, 1);
+
+    respond(2, 201);
+
+    assertThat(sent.get(4)).isEqualTo("begun");
+  }
+
+  @Test
+  void aKeyAtItsLimitDoesNotHoldUpAnotherGroup() {
+    enqueue("hanging", Priority.BULK, 10);
+    enqueue("other/first", Priority.BULK, 1);
+    for (String job : List.of("other/deleted", "other/deleted too")) {
+      enqueue(job, Priority.BULK, 1);
+      queue.cancelWaiting(job);
+    }
+    enqueue("other/last", Priority.BULK, 1);
+
+    inFlight.removeLast().complete(ApiResponse.of(201, "{}"));
+
+    assertThat(sent).endsWith("other/last");
   }
 
   @Test

@@ -37,10 +37,12 @@ class BurstTest {
   private static final int JOBS = 300;
   private static final int MAX_IN_FLIGHT = 32;
 
+  private final List<Runnable> timers = new ArrayList<>();
   private final List<String> sent = new ArrayList<>();
   private final Deque<Promise<ApiResponse>> inFlight = new ArrayDeque<>();
   private final FairRequestQueue<JobKey> queue =
-      new FairRequestQueue<>(this::send, (delay, task) -> {}, MAX_IN_FLIGHT, job -> true);
+      new FairRequestQueue<>(
+          this::send, (delay, task) -> {}, MAX_IN_FLIGHT, JobKey::namespace, job -> true);
   private final OperatorContext operator =
       new OperatorContext(
           new JobCache(event -> {}),
@@ -48,7 +50,7 @@ class BurstTest {
           Map::of,
           this::send,
           queue,
-          (delay, task) -> {},
+          (delay, task) -> timers.add(task),
           Clock.systemUTC(),
           OperatorTimings.DEFAULT,
           new TakeoverCheck());
@@ -61,14 +63,7 @@ class BurstTest {
               .setting("service", "shared")
               .set("/metadata/name", "'j" + index + "'")
               .read();
-      new JobReconciler(
-              operator,
-              new LogActivityReader(operator, null),
-              new FailureLogClient(null, null, null),
-              new InlineJobWorker(),
-              job.id(),
-              () -> {})
-          .reconcile(job);
+      reconcile(job);
     }
   }
 
@@ -88,8 +83,8 @@ class BurstTest {
   @Test
   void aReportWaitsForTheBurstButNotForEverAndAVerdictNotAtAll() {
     Instant now = JobScenario.START;
-    Job job = workers(1, "Never").read();
-    JobStatus status = workers(1, "Never").submit().status();
+    Job job = workers(1, "Never").read().withStatus(workers(1, "Never").submit().status(), 2);
+    JobStatus status = workers(2, "Never").submit().status();
     StatusWriter writer = new StatusWriter(operator, () -> {});
     Instant overdue = now.plusSeconds(30);
 
@@ -101,17 +96,50 @@ class BurstTest {
   }
 
   @Test
-  void aNewJobsWaitForItsPodsIsNotCountedAgainstItsReport() {
+  void aFirstStatusWaitsForItsOwnPodsAndNotForTheBurst() {
     Job job = workers(1, "Never").read();
     Plan report = planOf(workers(1, "Never").submit().status(), false);
     StatusWriter writer = new StatusWriter(operator, () -> {});
-    Instant created = JobScenario.START.plusSeconds(100);
-    Instant overdue = created.plusSeconds(30);
+    Instant created = JobScenario.START.plusSeconds(1);
 
-    writer.dueAt(job, report, true, JobScenario.START);
+    assertThat(writer.dueAt(job, report, true, JobScenario.START).orElseThrow()).isAfter(created);
+    assertThat(writer.dueAt(job, report, false, created)).contains(created);
+    writer.save(job, report);
+    answer(MAX_IN_FLIGHT);
 
-    assertThat(writer.dueAt(job, report, false, created)).contains(overdue);
-    assertThat(writer.dueAt(job, report, true, overdue)).contains(overdue);
+    assertThat(sent).anyMatch(path -> path.contains("/status"));
+  }
+
+  @Test
+  void aJobInAnotherNamespaceWaitsForNoBacklog() {
+    reconcile(workers(5, "Never").set("/metadata/namespace", "'other'").read());
+
+    // Only the jobs that have begun go first, and each of those has six requests.
+    answer(8 * MAX_IN_FLIGHT);
+
+    assertThat(sent).filteredOn(path -> path.contains("/other/pods")).hasSize(5);
+  }
+
+  @Test
+  void onlyTheLastJobsOfABurstGetAnEventForTheirPods() {
+    answer(6 * JOBS);
+    List.copyOf(timers).forEach(Runnable::run);
+    while (!inFlight.isEmpty()) {
+      answer(1);
+    }
+
+    assertThat(sent).filteredOn(path -> path.endsWith("/events")).hasSizeBetween(1, MAX_IN_FLIGHT);
+  }
+
+  private void reconcile(Job job) {
+    new JobReconciler(
+            operator,
+            new LogActivityReader(operator, null),
+            new FailureLogClient(null, null, null),
+            new InlineJobWorker(),
+            job.id(),
+            () -> {})
+        .reconcile(job);
   }
 
   private static Plan planOf(JobStatus status, boolean mustStoreFirst) {

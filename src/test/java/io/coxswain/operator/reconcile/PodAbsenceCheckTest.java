@@ -71,7 +71,8 @@ class PodAbsenceCheckTest {
 
     ApiClient api = request -> Future.succeededFuture(list);
     Timers timers = (delay, task) -> {};
-    FairRequestQueue<JobKey> queue = new FairRequestQueue<>(api, timers, 4, key -> true);
+    FairRequestQueue<JobKey> queue =
+        new FairRequestQueue<>(api, timers, 4, JobKey::namespace, key -> true);
     OperatorContext operator =
         new OperatorContext(
             new JobCache(event -> {}),
