@@ -122,9 +122,15 @@ public final class ClusterSession implements AutoCloseable {
     }
   }
 
+  /** It waits for the event loop to end, because the JVM's exit would wait 0.3 s for a live one. */
   @Override
   public void close() {
     reportOutages(false);
-    vertx.close();
+    vertx
+        .close()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .completeOnTimeout(null, 1, TimeUnit.SECONDS)
+        .join();
   }
 }

@@ -1,5 +1,6 @@
 package io.coxswain.cli.completion;
 
+import static io.coxswain.testing.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coxswain.testing.Manifests;
@@ -11,15 +12,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the launcher as a release ships it, through the real kubectl and bash. */
 class PluginIT {
-  @Test
-  void kubectlRunsAndCompletesThePluginAndBashCompletesTheCommand(@TempDir Path bin)
-      throws IOException {
-    TestNamespace jobs = TestCluster.shared().namespace();
+  @TempDir Path bin;
+  private final TestNamespace jobs = TestCluster.shared().namespace();
+
+  @BeforeEach
+  void install() throws IOException {
     jobs.submit(Manifests.tfJob("train", 1, "Never"));
     String launcher =
         Files.readString(Path.of("coxswain"))
@@ -30,6 +34,36 @@ class PluginIT {
     }
     Files.createSymbolicLink(
         bin.resolve("released.jar"), Path.of("target", "coxswain.jar").toAbsolutePath());
+  }
+
+  @AfterEach
+  void deleteJob() {
+    jobs.cluster().delete(jobs.pathOf("train"));
+  }
+
+  @Test
+  void aStatusThatSucceedsLeavesAnArchiveOfClassesAndABrokenOneIsHarmless() {
+    Shell shell =
+        new Shell(
+            jobs.cluster(),
+            bin,
+            Map.of("NS", jobs.name(), "XDG_CACHE_HOME", bin.resolve("my cache").toString()));
+    String archives = "my\\ cache/coxswain/classes";
+    String status = "./coxswain status -n $NS train -o json";
+    assertThat(shell.run("./coxswain status --no-such-flag; echo code $?")).endsWith("code 2\n");
+    assertThat(shell.run("ls " + archives)).isEmpty();
+
+    String first = shell.run(status);
+    eventually(() -> assertThat(shell.run("ls " + archives)).matches("\\d+\\.jsa\n\\d+\\.stamp\n"));
+
+    assertThat(shell.run("JAVA_OPTS=-Xlog:class+load:file=classes " + status)).isEqualTo(first);
+    assertThat(shell.run("grep 'StatusCommand source' classes")).contains("shared objects file");
+    shell.run("f=$(ls %s/*.jsa) && rm -f \"$f\" && echo broken > \"$f\"".formatted(archives));
+    assertThat(shell.run(status)).isEqualTo(first);
+  }
+
+  @Test
+  void kubectlRunsAndCompletesThePluginAndBashCompletesTheCommand() throws IOException {
     Files.writeString(
         bin.resolve("complete.bash"),
         """
@@ -46,7 +80,5 @@ class PluginIT {
     assertThat(shell.run(path + "kubectl __complete coxswain logs -n $NS tr 2>/dev/null"))
         .startsWith("train\n:4\n");
     assertThat(shell.run(path + "bash complete.bash")).isEqualTo("train\n");
-
-    jobs.cluster().delete(jobs.pathOf("train"));
   }
 }
