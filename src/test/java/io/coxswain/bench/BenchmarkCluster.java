@@ -45,18 +45,32 @@ final class BenchmarkCluster implements AutoCloseable {
   private final ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
   private final HttpClient http = HttpClient.newHttpClient();
   private final int port = freePort();
+  private final String javaOptions;
   private Process operator;
+
+  BenchmarkCluster() {
+    this("");
+  }
+
+  BenchmarkCluster(String javaOptions) {
+    this.javaOptions = javaOptions;
+  }
+
+  Process operator() {
+    return operator;
+  }
 
   /** Starts or restarts the operator, and returns the seconds that it took to become ready. */
   double startOperator(Path kubeconfig) throws IOException {
     stopOperator();
     long began = System.nanoTime();
-    operator =
+    ProcessBuilder command =
         new ProcessBuilder("./coxswain", "run", "--kubeconfig=" + kubeconfig, "--http-port=" + port)
             .redirectErrorStream(true)
             .redirectOutput(
-                ProcessBuilder.Redirect.appendTo(Path.of("target", "benchmark.log").toFile()))
-            .start();
+                ProcessBuilder.Redirect.appendTo(Path.of("target", "benchmark.log").toFile()));
+    command.environment().merge("JAVA_OPTS", javaOptions, (own, added) -> own + " " + added);
+    operator = command.start();
     await(() -> !fetch("/readyz").isEmpty(), 20);
     return secondsSince(began);
   }

@@ -2,6 +2,7 @@ package io.coxswain.bench.comparison;
 
 import io.coxswain.testing.Release;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +39,9 @@ public final class ComparisonBenchmark implements Callable<Integer> {
   @Option(
       names = "--beside",
       split = ",",
-      description = "Of direct, job-controller, history and release. Default: the workload's own.")
+      description =
+          "Of direct, job-controller, history, release, none, and the directory of another build."
+              + " Default: the workload's own.")
   List<String> beside = List.of();
 
   public static void main(String[] arguments) {
@@ -51,11 +54,20 @@ public final class ComparisonBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     for (BenchmarkWorkload workload : workloads) {
-      List<String> others = beside.isEmpty() ? workload.others() : beside;
+      List<String> others =
+          (beside.isEmpty() ? workload.others() : beside)
+              .stream().filter(name -> !name.equals("none")).toList();
       Map<String, List<Map<Measure, Double>>> results = takeTurns(workload, others);
       System.out.printf(
           "%n%s: %d jobs of %d, %d rounds, as median (range)%n",
           workload, workload.jobs, workload.workers, rounds);
+      if (others.isEmpty()) {
+        List<Map<Measure, Double>> ours = results.get(OURS);
+        ours.get(0)
+            .keySet()
+            .forEach(
+                measure -> System.out.printf(ROW, measure.label, spreadOf(ours, measure), "", ""));
+      }
       for (String other : others) {
         printBeside(results.get(OURS), other, results.get(other));
       }
@@ -101,7 +113,12 @@ public final class ComparisonBenchmark implements Callable<Integer> {
         }
         yield new JobControllerContender();
       }
-      default -> throw new IllegalArgumentException("There is no contender " + name);
+      default -> {
+        if (!Files.isExecutable(Path.of(name, "coxswain"))) {
+          throw new IllegalArgumentException("There is no contender " + name);
+        }
+        yield new OperatorContender(Path.of(name), false, workload);
+      }
     };
   }
 

@@ -27,5 +27,5 @@ interface Contender {
   void submit(Clients clients, TestNamespace namespace, int jobs, int workers);
 
   /** A controller finds a failed pod by itself, so only a contender that has none is told. */
-  default void podFailed(TestNamespace namespace, String pod) {}
+  default void podFailed(TestNamespace namespace, String pod, boolean hasLog) {}
 }

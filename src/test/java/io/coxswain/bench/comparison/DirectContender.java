@@ -45,9 +45,12 @@ record DirectContender(BenchmarkWorkload workload) implements Contender {
   }
 
   @Override
-  public void podFailed(TestNamespace namespace, String pod) {
+  public void podFailed(TestNamespace namespace, String pod, boolean hasLog) {
+    if (hasLog) {
+      send(namespace, "GET", namespace.core("pods/" + pod + "/log?tailLines=1000"), null);
+    }
     JsonNode old = namespace.cluster().call("DELETE", namespace.core("pods/" + pod), null).json();
-    ObjectNode replacement = Json.object().set("spec", old.path("spec"));
+    ObjectNode replacement = Json.object().set("spec", old.withObject("/spec").without("nodeName"));
     replacement.set(
         "metadata", old.withObject("/metadata").retain("name", "labels", "ownerReferences"));
     namespace.cluster().post(namespace.core("pods"), replacement);
@@ -66,6 +69,7 @@ record DirectContender(BenchmarkWorkload workload) implements Contender {
             .addObject()
             .put("name", "tensorflow")
             .put("image", "trainer:1");
+    container.putArray("ports").addObject().put("name", "tfjob-port").put("containerPort", 2222);
     container
         .putArray("env")
         .addObject()

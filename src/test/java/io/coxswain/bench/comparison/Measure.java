@@ -7,8 +7,11 @@ enum Measure {
   SILENCE("longest wait for a status, s"),
   NEIGHBOUR("a job in another namespace, s"),
   WRITES("writes a pod"),
+  TIMED_WRITES("of those, before the clock stopped"),
   REPLACEMENT("failed pod to its replacement, ms"),
+  REPLACEMENT_WITH_LOG("the same, with a log to read, ms"),
   CPU("CPU a pod, ms"),
+  SERVER_CPU("the control plane's CPU a pod, ms"),
   MEMORY("peak memory, MiB");
 
   final String label;

@@ -1,10 +1,10 @@
 package io.coxswain.bench.comparison;
 
+import io.coxswain.bench.ResourceUse;
 import io.coxswain.testing.Shell;
 import io.coxswain.testing.TestCluster;
 import io.coxswain.testing.TestNamespace;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Measures one contender on one workload, on a control plane that nothing else has used. */
 final class Trial implements AutoCloseable {
@@ -23,7 +24,6 @@ final class Trial implements AutoCloseable {
       Pattern.compile(
           "apiserver_request_total\\{.*resource=\"(?:tfjobs|jobs|pods|services|events|failurelogs)\".*verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".*\\}"
               + " (\\S+)");
-  private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s+(\\d+) kB");
 
   private final TestCluster cluster = TestCluster.start(List.of());
   private final Clients clients = new Clients();
@@ -68,19 +68,24 @@ final class Trial implements AutoCloseable {
   private void measureLaunch(int jobs, BenchmarkWorkload workload) throws Exception {
     TestNamespace namespace = cluster.namespace();
     long writesBefore = awaitNoWrites();
-    Duration cpuBefore = controller == null ? Duration.ZERO : cpuTime();
+    Duration cpuBefore = controller == null ? Duration.ZERO : ResourceUse.cpuTime(controller);
+    Duration serverCpuBefore = ResourceUse.controlPlaneCpuTime();
     boolean withNeighbour = workload == BenchmarkWorkload.LARGE && controller != null;
 
     Launch launch = launch(namespace, jobs, workload.workers, withNeighbour);
 
     double pods = (double) jobs * workload.workers;
+    figures.put(
+        Measure.SERVER_CPU,
+        ResourceUse.controlPlaneCpuTime().minus(serverCpuBefore).toMillis() / pods);
+    figures.put(Measure.TIMED_WRITES, (writes() - writesBefore - jobs) / pods);
     figures.put(Measure.PODS, pods / launch.children());
     figures.put(Measure.REPORTED, pods / Math.max(launch.children(), launch.statuses()));
     figures.put(Measure.SILENCE, launch.silence());
     figures.put(Measure.WRITES, (awaitNoWrites() - writesBefore - jobs) / pods);
     if (controller != null) {
-      figures.put(Measure.CPU, cpuTime().minus(cpuBefore).toMillis() / pods);
-      figures.put(Measure.MEMORY, peakMemoryMiB());
+      figures.put(Measure.CPU, ResourceUse.cpuTime(controller).minus(cpuBefore).toMillis() / pods);
+      figures.put(Measure.MEMORY, ResourceUse.peakMemoryMiB(controller));
     }
   }
 
@@ -116,35 +121,50 @@ final class Trial implements AutoCloseable {
   private void measureRecovery(int jobs, int workers) throws Exception {
     TestNamespace namespace = cluster.namespace();
     launch(namespace, jobs, workers, false);
-    clients.map(
-        jobs * workers,
-        index -> {
-          namespace.run("job" + index / workers + "-worker-" + index % workers);
-          return index;
-        });
-    awaitNoWrites();
+    try (LogKubelet kubelet = new LogKubelet(cluster)) {
+      IntStream.range(FAILURES, 2 * FAILURES)
+          .forEach(job -> kubelet.bind(namespace, failingPod(job)));
+      clients.map(
+          jobs * workers,
+          index -> {
+            namespace.run("job" + index / workers + "-worker-" + index % workers);
+            return index;
+          });
+      awaitNoWrites();
+      figures.put(Measure.REPLACEMENT, medianMillisToReplacement(namespace, 0, false));
+      figures.put(
+          Measure.REPLACEMENT_WITH_LOG, medianMillisToReplacement(namespace, FAILURES, true));
+    }
+  }
+
+  private double medianMillisToReplacement(TestNamespace namespace, int firstJob, boolean hasLog)
+      throws InterruptedException {
     List<Double> delays = new ArrayList<>();
     try (Arrivals replacements = new Arrivals(cluster, namespace.core("pods"))) {
-      for (int job = 0; job < FAILURES; job++) {
-        String pod = "job" + job + "-worker-1";
+      for (int job = firstJob; job < firstJob + FAILURES; job++) {
+        String pod = failingPod(job);
         long began = System.nanoTime();
         namespace.exit(pod, 137);
-        contender.podFailed(namespace, pod);
+        contender.podFailed(namespace, pod, hasLog);
         delays.add((replacements.awaitCreated(pod) - began) / 1e6);
         // The pause lets the writes that follow one failure finish before the next is timed.
         Thread.sleep(200);
       }
     }
-    figures.put(Measure.REPLACEMENT, Spread.of(delays).median());
+    return Spread.of(delays).median();
   }
 
-  /** Returns the API server's count of writes, once that has stood still for two seconds. */
+  private static String failingPod(int job) {
+    return "job" + job + "-worker-1";
+  }
+
+  /** Returns the API server's count of writes, once that has stood still for 1.5 s. */
   private long awaitNoWrites() throws InterruptedException {
     long before;
     long after = writes();
     do {
       before = after;
-      Thread.sleep(2000);
+      Thread.sleep(1500);
       after = writes();
     } while (after != before);
     return after;
@@ -157,16 +177,6 @@ final class Trial implements AutoCloseable {
             .results()
             .mapToDouble(sample -> Double.parseDouble(sample.group(1)))
             .sum();
-  }
-
-  private Duration cpuTime() {
-    return controller.info().totalCpuDuration().orElseThrow();
-  }
-
-  private double peakMemoryMiB() throws IOException {
-    String status = Files.readString(Path.of("/proc", Long.toString(controller.pid()), "status"));
-    return Long.parseLong(PEAK_MEMORY.matcher(status).results().findFirst().orElseThrow().group(1))
-        / 1024.0;
   }
 
   @Override
