@@ -1,5 +1,6 @@
 package io.coxswain.model;
 
+import java.util.List;
 import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,5 +27,10 @@ public record DesiredResource(ChildKind kind, String name, boolean outlivesJob, 
 
   public DesiredResource(ChildKind kind, String name, ObjectNode body) {
     this(kind, name, false, running -> body);
+  }
+
+  /** The jobs with which Kubernetes deletes it. */
+  public List<JobId> owners(JobId job) {
+    return outlivesJob ? List.of() : List.of(job);
   }
 }

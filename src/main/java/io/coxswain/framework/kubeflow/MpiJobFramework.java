@@ -18,15 +18,17 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
-import io.coxswain.model.rules.FailureRule;
+import io.coxswain.model.rules.ExitCodeRule;
 import io.coxswain.model.rules.StartRules;
 import io.coxswain.model.rules.SuccessRule;
+import io.coxswain.model.status.ReplicaIndexSet;
 import io.coxswain.text.IntRanges;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -144,7 +146,6 @@ public final class MpiJobFramework implements Framework {
             .withStartRules(
                 waitsForWorkers(job, spec) ? new WorkersFirst(workers) : StartRules.NONE),
         children::configure,
-
         /* hasServices= */ false,
         children.resources(),
         traits(job, roles));
@@ -158,11 +159,12 @@ public final class MpiJobFramework implements Framework {
     }
 
     @Override
-    public Optional<Wait> awaitedBy(Role role, Progress progress) {
+    public Optional<String> awaitedBy(
+        Role role, ReplicaIndexSet succeeded, Predicate<Role> isReady) {
       return workers.stream()
-          .filter(each -> role.key().equals(LAUNCHER) && !progress.isReady().test(each))
+          .filter(each -> role.key().equals(LAUNCHER) && !isReady.test(each))
           .findFirst()
-          .map(each -> Wait.until(role, each.name() + " is Ready"));
+          .map(each -> each.name() + " is Ready");
     }
   }
 
@@ -217,7 +219,7 @@ public final class MpiJobFramework implements Framework {
         role.replicas(),
         byExitCode ? RestartPolicy.EXIT_CODE : RestartPolicy.REPLACE,
         role.template(),
-        FailureRule.of(byExitCode ? IntRanges.NONE : job.fatalExitCodes(), IntRanges.NONE));
+        new ExitCodeRule(byExitCode ? IntRanges.NONE : job.fatalExitCodes(), IntRanges.NONE));
   }
 
   private static KindTraits traits(JobReadContext job, RoleList roles) {

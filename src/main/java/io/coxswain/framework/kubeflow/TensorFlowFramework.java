@@ -12,14 +12,9 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
-import io.coxswain.model.rules.FailureRule;
 import io.coxswain.model.rules.SuccessRule;
-import io.coxswain.model.rules.Verdict;
-import io.coxswain.text.Durations;
-import io.coxswain.text.IntRanges;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,13 +24,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Describes TFJob, whose replicas find each other through {@code TF_CONFIG}. */
 public final class TensorFlowFramework implements Framework {
-  private static final String PS = "ps";
+  static final String PS = "ps";
   private static final Set<String> TRAINING = Set.of("chief", MASTER, PS, WORKER);
   private static final String ALL_WORKERS = "AllWorkers";
-
-  /** The job goes on without a dynamic worker that is not replaced. */
-  private static final FailureRule DYNAMIC_WORKER =
-      new FailureRule(IntRanges.NONE, IntRanges.NONE, Verdict.TOLERATED);
 
   private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(
@@ -82,7 +73,8 @@ public final class TensorFlowFramework implements Framework {
           roles.path(), "both Chief and Master are given", "keep Chief; Master is its older name");
     }
     String successRole = roles.successRole("Chief", "Master", "Worker");
-    SuccessRule success = new Success(!waitsForAllWorkers(job, spec) && successRole.equals(WORKER));
+    SuccessRule success =
+        new TensorFlowRules.Success(!waitsForAllWorkers(job, spec) && successRole.equals(WORKER));
     RoleDependencies dependencies = dependencies(spec, roles);
     if (!spec.enableDynamicWorker()) {
       return Workload.of(
@@ -94,7 +86,12 @@ public final class TensorFlowFramework implements Framework {
     }
     List<Role> dynamic =
         roles.all().stream()
-            .map(role -> role.key().equals(WORKER) ? role.withFailureRule(DYNAMIC_WORKER) : role)
+            .map(
+                role ->
+                    role.key().equals(WORKER)
+                        ? role.withFailureRule(
+                            new TensorFlowRules.DynamicWorker(role.restartPolicy()))
+                        : role)
             .toList();
     return Workload.of(
         dynamic,
@@ -102,19 +99,6 @@ public final class TensorFlowFramework implements Framework {
         success,
         dependencies,
         peerConfigurer(roles, replica -> sparseConfig(job, roles, replica)));
-  }
-
-  private record Success(boolean byFirstWorker) implements SuccessRule {
-    @Override
-    public List<Replica> deciding(Role role) {
-      return byFirstWorker ? List.of(new Replica(role.key(), 0)) : role.members();
-    }
-
-    /** An Evaluator is never stopped, because it still has the last model to score. */
-    @Override
-    public Duration timeToFinish(String role, Duration finishTimeout) {
-      return role.equals("evaluator") ? Durations.NEVER : finishTimeout;
-    }
   }
 
   private static RoleDependencies dependencies(Spec spec, RoleList roles) {

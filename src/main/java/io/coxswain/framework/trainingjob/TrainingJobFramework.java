@@ -13,7 +13,6 @@ import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.RoleDependencies;
 import io.coxswain.model.Workload;
-import io.coxswain.model.rules.FailureRule;
 import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.model.template.PodTemplate;
 import io.coxswain.text.MessageText;
@@ -112,7 +111,6 @@ public final class TrainingJobFramework implements Framework {
             .withStartRules(
                 new TrainingJobStartRules(faultTolerant ? spec.trainer().minInstance() : 0)),
         (replica, pod) -> {},
-
         /* hasServices= */ false,
         /* dependentResources= */ List.of(),
         traits(spec, sizesValid));
@@ -148,7 +146,7 @@ public final class TrainingJobFramework implements Framework {
 
   private static Role server(String name, int replicas, PodTemplate template) {
     return new Role(name, replicas, RestartPolicy.ALWAYS, template)
-        .withFailureRule(FailureRule.ALWAYS_FREE);
+        .withFailureRule(new ServerFailureRule());
   }
 
   /** The size that the autoscaler chose, clamped to the job's current bounds. */

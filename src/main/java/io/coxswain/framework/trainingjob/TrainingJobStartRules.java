@@ -5,15 +5,16 @@ import static io.coxswain.framework.trainingjob.TrainingJobFramework.PSERVER;
 import static io.coxswain.framework.trainingjob.TrainingJobFramework.TRAINER;
 
 import io.coxswain.model.Role;
+import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState;
 import io.coxswain.model.rules.StartRules;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
-import io.coxswain.model.status.ReasonCode;
 import io.coxswain.text.MessageText;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Starts a TrainingJob's servers before its trainers, and new trainers once enough old ones are
@@ -32,31 +33,27 @@ record TrainingJobStartRules(int maxOldTrainers) implements StartRules {
   }
 
   @Override
-  public Optional<Wait> awaitedBy(Role role, Progress progress) {
-    if (!role.key().equals(TRAINER)) {
-      return Optional.empty();
-    }
+  public Stream<String> waitsForOldPods(
+      Role role, List<ChildResource> children, Predicate<ObservedPod> isRetired) {
     long count =
-        progress.children().stream()
-            .filter(child -> child instanceof ObservedPod pod && isOldTrainer(pod, progress))
+        children.stream()
+            .filter(child -> child instanceof ObservedPod pod && isOldTrainer(pod, isRetired))
             .count();
-    return count <= maxOldTrainers
-        ? Optional.empty()
-        : Optional.of(
-            new Wait(
-                ReasonCode.OLD_CHILDREN_REMAIN,
-                "Waiting for %s to go, since a new one would give up on seeing them"
-                    .formatted(MessageText.count(count, "old trainer pod"))));
+    return role.key().equals(TRAINER) && count > maxOldTrainers
+        ? Stream.of(
+            "Waiting for %s to go, since a new one would give up on seeing them"
+                .formatted(MessageText.count(count, "old trainer pod")))
+        : Stream.empty();
   }
 
   /**
    * A failed pod counts whoever owns it, because a pod of an earlier job of this name has the same
    * labels. A retired pod that is still stopping counts because it is about to fail.
    */
-  private static boolean isOldTrainer(ObservedPod pod, Progress progress) {
+  private static boolean isOldTrainer(ObservedPod pod, Predicate<ObservedPod> isRetired) {
     PodState.Phase phase = pod.state().phase();
     return !pod.gone()
         && pod.replica().role().equals(TRAINER)
-        && (phase == PodState.Phase.FAILED || (!phase.isFinal() && progress.isRetired().test(pod)));
+        && (phase == PodState.Phase.FAILED || (!phase.isFinal() && isRetired.test(pod)));
   }
 }

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.framework.trainjob.RuntimeSpec.BatchJob;
 import io.coxswain.framework.trainjob.RuntimeSpec.FailurePolicy;
+import io.coxswain.framework.trainjob.RuntimeSpec.FailureRule;
 import io.coxswain.framework.trainjob.RuntimeSpec.OnExitCodes;
 import io.coxswain.framework.trainjob.RuntimeSpec.PodFailureRule;
-import io.coxswain.model.rules.FailureRule;
+import io.coxswain.model.rules.ExitCodeRule;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.text.IntRanges;
 import io.coxswain.text.MessageText;
@@ -28,6 +29,7 @@ final class FailureRules {
   private static final String RESTART_FREELY = "RestartJobSetAndIgnoreMaxRestarts";
   private static final String PATH = TrainingRuntime.JOB_SET + ".failurePolicy";
   private static final int DEFAULT_BACKOFF_LIMIT = 6;
+  private static final int MAX_EXIT_CODE = 255;
   private static final int MAX_RULES = 20;
   private static final List<String> JOB_FAILURE_REASONS =
       List.of(
@@ -42,9 +44,9 @@ final class FailureRules {
    *
    * @param retries how many are retried, or null for any number
    */
-  record OfGroup(@Nullable Integer retries, FailureRule rule) {}
+  record OfGroup(@Nullable Integer retries, ExitCodeRule rule) {}
 
-  private record Rule(RuntimeSpec.FailureRule written, String action) {}
+  private record Rule(FailureRule written, String action) {}
 
   private final TrainingRuntime runtime;
   private final int maxRestarts;
@@ -77,7 +79,7 @@ final class FailureRules {
       return;
     }
     for (int index = 0; index < policy.rules().size(); index++) {
-      RuntimeSpec.FailureRule rule = policy.rules().get(index);
+      FailureRule rule = policy.rules().get(index);
       String at = PATH + ".rules[" + index + "]";
       JobRoles.named(runtime, groups, at + ".targetReplicatedJobs", rule.targetReplicatedJobs());
       rules.add(
@@ -122,7 +124,7 @@ final class FailureRules {
             path + ".podFailurePolicy.rules"));
   }
 
-  private FailureRule exitCodes(JobGroup group, List<PodFailureRule> podRules, String path) {
+  private ExitCodeRule exitCodes(JobGroup group, List<PodFailureRule> podRules, String path) {
     IntRanges fatal = runtime.job().fatalExitCodes();
     IntRanges free = IntRanges.NONE;
     IntRanges matched = IntRanges.NONE;
@@ -146,7 +148,7 @@ final class FailureRules {
         }
       }
     }
-    return FailureRule.of(fatal, free);
+    return new ExitCodeRule(fatal, free);
   }
 
   /** A disruption is free here, so a rule about pod conditions must ask for no more than that. */
@@ -191,7 +193,7 @@ final class FailureRules {
     boolean listed =
         runtime.choose(path + ".operator", codes.operator(), "In", "NotIn").equals("In");
     Set<Integer> values = new HashSet<>(codes.values());
-    return IntStream.rangeClosed(1, FailureRule.MAX_EXIT_CODE)
+    return IntStream.rangeClosed(1, MAX_EXIT_CODE)
         .filter(code -> values.contains(code) == listed)
         .toArray();
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Starts a TrainJob's groups as their {@code dependsOn} says, and runs initializers only once. */
 final class GroupOrder implements StartRules {
@@ -57,16 +58,12 @@ final class GroupOrder implements StartRules {
   }
 
   @Override
-  public Optional<Wait> awaitedBy(Role role, Progress progress) {
+  public Optional<String> awaitedBy(Role role, ReplicaIndexSet succeeded, Predicate<Role> isReady) {
     return prerequisites.getOrDefault(role.key(), List.of()).stream()
         .filter(
-            each ->
-                each.complete()
-                    ? !progress.succeeded().covers(each.role())
-                    : !progress.isReady().test(each.role()))
+            each -> each.complete() ? !succeeded.covers(each.role()) : !isReady.test(each.role()))
         .findFirst()
-        .map(each -> each.role().name() + (each.complete() ? " has completed" : " is Ready"))
-        .map(condition -> Wait.until(role, condition));
+        .map(each -> each.role().name() + (each.complete() ? " has completed" : " is Ready"));
   }
 
   /** The roles that train together have finished only if all of them have. */

@@ -180,7 +180,6 @@ public final class TrainJobFramework implements Framework {
           mpi.ifPresent(policy -> policy.configure(group, pod));
           layout.configure(replica, pod);
         },
-
         /* hasServices= */ false,
         List.copyOf(resources),
         traits(runtime, groups, roles));

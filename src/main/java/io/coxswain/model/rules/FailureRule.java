@@ -1,40 +1,31 @@
 package io.coxswain.model.rules;
 
-import io.coxswain.text.IntRanges;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a kind adds to a role's restart policy.
- *
- * @param fatal the exit codes that fail the job
- * @param free the exit codes that count as a disruption
- * @param underNever the verdict for any other failure, if the restart policy is {@code Never}
+ * A kind's own rule for the failures of one role. Under the defaults, its restart policy decides.
  */
-public record FailureRule(IntRanges fatal, IntRanges free, Verdict underNever) {
-  public static final int MAX_EXIT_CODE = 255;
-  public static final FailureRule DEFAULT = of(IntRanges.NONE, IntRanges.NONE);
-
-  /** No failure costs a retry, or counts towards any other limit. */
-  public static final FailureRule ALWAYS_FREE =
-      of(IntRanges.NONE, IntRanges.parse("1-" + MAX_EXIT_CODE, 1, MAX_EXIT_CODE));
-
-  public static FailureRule of(IntRanges fatal, IntRanges free) {
-    return new FailureRule(fatal, free, Verdict.PERMANENT);
-  }
-
-  public boolean isAlwaysFree() {
-    return equals(ALWAYS_FREE);
-  }
+public interface FailureRule {
+  FailureRule DEFAULT = new FailureRule() {};
 
   /**
-   * Whether a pod that fails in this way is replaced at no cost. The code is null if it has none.
+   * The verdict for a pod that has failed.
+   *
+   * @param exitCode null if the pod has none
+   * @param byPolicy the verdict of the role's restart policy
    */
-  public boolean isFree(@Nullable Integer exitCode) {
-    return isAlwaysFree() || (exitCode != null && free.contains(exitCode));
+  default Verdict verdictOf(@Nullable Integer exitCode, Verdict byPolicy) {
+    return byPolicy;
+  }
+
+  /** Passes on a restart of a container, or an eviction, if it counts towards the job's limits. */
+  default <T> Optional<T> counted(T failure) {
+    return Optional.of(failure);
   }
 
   /** Whether the job depends on the role's replicas ending well. */
-  public boolean isRequired() {
-    return underNever == Verdict.PERMANENT && !isAlwaysFree();
+  default boolean isRequired() {
+    return true;
   }
 }

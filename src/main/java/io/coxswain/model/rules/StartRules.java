@@ -5,12 +5,12 @@ import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.settings.Setting;
 import io.coxswain.model.settings.Settings;
-import io.coxswain.model.status.ReasonCode;
 import io.coxswain.model.status.ReplicaIndexSet;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A kind's own rules for when its roles start. Under the defaults, every attempt starts its roles
@@ -19,34 +19,31 @@ import java.util.function.Predicate;
 public interface StartRules {
   StartRules NONE = new StartRules() {};
 
-  /**
-   * How far an attempt has started.
-   *
-   * @param children the objects with the job's labels, whoever owns them
-   * @param isRetired whether a pod is the job's own, and is to be replaced
-   */
-  record Progress(
-      ReplicaIndexSet succeeded,
-      Predicate<Role> isReady,
-      List<ChildResource> children,
-      Predicate<ObservedPod> isRetired) {}
-
-  /** Why a role gets no pods yet, as the job's status says it. */
-  record Wait(ReasonCode code, String message) {
-    /** The condition is a clause such as "Worker is Ready". */
-    public static Wait until(Role role, String condition) {
-      return new Wait(ReasonCode.START_ORDER, role.name() + " starts once " + condition);
-    }
-  }
-
   /** The keys of the roles that each wait until the one before is Ready. */
   default List<String> order(Settings settings) {
     return settings.get(Setting.START_ORDER);
   }
 
-  /** What else must happen before a role gets its pods. It is empty once nothing must. */
-  default Optional<Wait> awaitedBy(Role role, Progress progress) {
+  /**
+   * What else must happen before a role gets its pods, as a clause such as "Worker is Ready". It is
+   * empty once nothing must.
+   *
+   * @param succeeded the replicas that have succeeded
+   */
+  default Optional<String> awaitedBy(
+      Role role, ReplicaIndexSet succeeded, Predicate<Role> isReady) {
     return Optional.empty();
+  }
+
+  /**
+   * Why a role's new pods must wait for old ones of other names to go, as sentences for the status.
+   *
+   * @param children the objects with the job's labels, whoever owns them
+   * @param isRetired whether a pod is the job's own, and is to be replaced
+   */
+  default Stream<String> waitsForOldPods(
+      Role role, List<ChildResource> children, Predicate<ObservedPod> isRetired) {
+    return Stream.empty();
   }
 
   /** Whether any role waits for another. */

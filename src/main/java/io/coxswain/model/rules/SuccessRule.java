@@ -16,6 +16,11 @@ import java.util.stream.Stream;
 public interface SuccessRule {
   SuccessRule ALL = new SuccessRule() {};
 
+  /** The verdict for a pod that exits with 0. A server that must keep running has failed. */
+  default Verdict verdictOfCleanExit(Role role, boolean inGang) {
+    return Verdict.SUCCEEDED;
+  }
+
   /** How many of the job's success roles must succeed. */
   default int rolesNeeded(int successRoles) {
     return successRoles;

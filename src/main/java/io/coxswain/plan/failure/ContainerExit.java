@@ -11,6 +11,7 @@ import io.coxswain.model.observed.ObservedPod;
 import io.coxswain.model.observed.PodState.Container;
 import io.coxswain.model.observed.PodState.Phase;
 import io.coxswain.model.observed.PodState.Termination;
+import io.coxswain.model.rules.FailureRule;
 import io.coxswain.model.status.AttemptStatus.ReplicaHistory;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.reason.FailureReason;
@@ -71,16 +72,22 @@ public record ContainerExit(
                 diagnosis.map(LogDiagnosis::error).orElse(null)),
             total,
             total - (isInitializing(pod) ? history.initExitsSeen() : history.exitsSeen()),
-            !isFree(context, pod)
-                && diagnosis.filter(each -> RetryRules.isFatal(context.job(), each)).isPresent()));
+            diagnosis
+                .filter(each -> RetryRules.isFatal(context.job(), each))
+                .flatMap(failureRuleOf(context, pod)::counted)
+                .isPresent()));
   }
 
-  /** The exits of a replica that always fails for free are recorded, but never end the job. */
-  public static boolean isFree(PlanContext context, ObservedPod pod) {
-    return context
-        .roleOf(pod.replica())
-        .filter(role -> role.failureRule().isAlwaysFree())
+  /** Whether it is a failure that counts towards the job's limits. Any other is only recorded. */
+  public boolean isCountedFailure(PlanContext context) {
+    return Optional.of(this)
+        .filter(exit -> !exit.succeeded())
+        .flatMap(failureRuleOf(context, pod)::counted)
         .isPresent();
+  }
+
+  private static FailureRule failureRuleOf(PlanContext context, ObservedPod pod) {
+    return context.roleOf(pod.replica()).map(Role::failureRule).orElse(FailureRule.DEFAULT);
   }
 
   /** How the container ended, if the pod's status still says. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
-import io.coxswain.model.RestartPolicy;
 import io.coxswain.model.Role;
 import io.coxswain.model.observed.LogDiagnosis;
 import io.coxswain.model.observed.ObservedPod;
@@ -116,31 +115,28 @@ public final class PodClassifier {
       return log.map(each -> RetryRules.withLogPatterns(context.job(), role, result, each))
           .orElse(result);
     }
-    return mustKeepServing(context.job(), role, pod)
-            || LauncherPolicy.awaits(context, pod.replica())
-        ? new ReplicaResult(
-            Verdict.RETRYABLE, pod, time, new PodEndReason.ServerExited(PodLocation.of(pod)))
-        : new ReplicaResult(Verdict.SUCCEEDED, pod, time, exit.reason());
+    Verdict verdict =
+        LauncherPolicy.awaits(context, pod.replica())
+            ? Verdict.RETRYABLE
+            : context.workload().successRule().verdictOfCleanExit(role, pod.gangMember());
+    return new ReplicaResult(
+        verdict,
+        pod,
+        time,
+        verdict == Verdict.SUCCEEDED
+            ? exit.reason()
+            : new PodEndReason.ServerExited(PodLocation.of(pod)));
   }
 
   private static ReplicaResult disrupted(
       Job job, Role role, ObservedPod pod, @Nullable PodExit exit, Instant time, Reason reason) {
     Verdict verdict =
         verdictOfDisruption(job, role, exit == null || exit.success() ? null : exit.code());
-    boolean isLimited = verdict == Verdict.DISRUPTED && !role.failureRule().isAlwaysFree();
-    return new ReplicaResult(verdict, pod, time, reason)
-        .asInterrupted(isLimited ? KubeletDisruption.of(pod).orElse(null) : null);
-  }
-
-  /**
-   * Whether a pod is a parameter server that its kubelet would restart if it were not in a gang.
-   */
-  private static boolean mustKeepServing(Job job, Role role, ObservedPod pod) {
-    return pod.gangMember()
-        && role.restartPolicy() == RestartPolicy.ALWAYS
-        && job.workload().dependencies().hasParameterServers()
-        && job.workload().dependencies().gang().contains(role.key())
-        && !role.key().equals(job.workload().successRole());
+    Optional<KubeletDisruption> limited =
+        KubeletDisruption.of(pod)
+            .filter(unused -> verdict == Verdict.DISRUPTED)
+            .flatMap(role.failureRule()::counted);
+    return new ReplicaResult(verdict, pod, time, reason).asInterrupted(limited.orElse(null));
   }
 
   private static Verdict verdictOfDisruption(Job job, Role role, @Nullable Integer exitCode) {

@@ -18,15 +18,13 @@ final class RetryRules {
 
   /** The verdict for a failure whose log matches no pattern. */
   static Verdict verdictOf(Job job, Role role, @Nullable Integer exitCode) {
-    if (exitCode != null && role.failureRule().fatal().contains(exitCode)) {
-      return Verdict.PERMANENT;
-    }
-    if (role.failureRule().isFree(exitCode)) {
-      return Verdict.DISRUPTED;
-    }
+    return role.failureRule().verdictOf(exitCode, verdictOfPolicy(job, role, exitCode));
+  }
+
+  private static Verdict verdictOfPolicy(Job job, Role role, @Nullable Integer exitCode) {
     return switch (role.restartPolicy()) {
       case ALWAYS, ON_FAILURE, REPLACE -> Verdict.RETRYABLE;
-      case NEVER -> role.failureRule().underNever();
+      case NEVER -> Verdict.PERMANENT;
       case EXIT_CODE ->
           exitCode == null || isRetryable(job.spec().settings(), exitCode)
               ? Verdict.RETRYABLE

@@ -34,8 +34,10 @@ public final class ContainerRestartCount {
   }
 
   public static boolean isCharged(Role role) {
-    return !role.failureRule().isAlwaysFree()
-        && (role.restartPolicy() != RestartPolicy.NEVER
-            || !role.template().restartPolicies().isEmpty());
+    return role.failureRule()
+        .counted(role.restartPolicy())
+        .filter(
+            policy -> policy != RestartPolicy.NEVER || !role.template().restartPolicies().isEmpty())
+        .isPresent();
   }
 }

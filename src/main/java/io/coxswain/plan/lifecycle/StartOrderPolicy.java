@@ -1,7 +1,5 @@
 package io.coxswain.plan.lifecycle;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.coxswain.model.Job;
 import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
@@ -10,11 +8,8 @@ import io.coxswain.model.status.ReplicaIndexSet;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.reason.PendingReason;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Decides which roles may have pods yet. Under {@code start-order}, each role waits until the one
@@ -28,48 +23,26 @@ public final class StartOrderPolicy {
 
   /** The roles whose pods may be created now. */
   public static List<Role> startableRoles(PlanContext context) {
-    Map<String, PendingReason> waiting = waitingRoles(context);
-    return context.workload().roles().stream()
-        .filter(role -> !waiting.containsKey(role.key()))
+    return rolesInTurn(context).stream()
+        .filter(role -> awaitedBy(context, role).isEmpty())
         .toList();
   }
 
-  /** Why each role that may not have new pods yet must wait, by the role's key. */
-  public static Map<String, PendingReason> waitingRoles(PlanContext context) {
-    StartRules.Progress progress =
-        new StartRules.Progress(
-            context.attempt().succeeded(),
-            role -> isReady(context, role),
-            context.observed().children(),
-            pod -> context.children().owns(pod) && context.attempt().isRetired(pod));
+  /** Why a role is not among the {@link #startableRoles}. */
+  public static PendingReason whyWaiting(PlanContext context, Role role) {
     List<Role> inTurn = rolesInTurn(context);
-    Set<String> reached = inTurn.stream().map(Role::key).collect(toSet());
-    Map<String, PendingReason> waiting = new HashMap<>();
-    for (Role role : context.workload().roles()) {
-      rulesOf(context.job())
-          .awaitedBy(role, progress)
-          .or(
-              () ->
-                  reached.contains(role.key())
-                      ? Optional.empty()
-                      : Optional.of(
-                          StartRules.Wait.until(
-                              role, inTurn.get(inTurn.size() - 1).name() + " is Ready")))
-          .ifPresent(
-              wait ->
-                  waiting.put(
-                      role.key(), new PendingReason.StartOrder(wait.code(), wait.message())));
-    }
-    return waiting;
+    String awaited =
+        awaitedBy(context, role)
+            .orElseGet(() -> inTurn.get(inTurn.size() - 1).name() + " is Ready");
+    return new PendingReason.StartOrder(role.name(), awaited);
   }
 
   /** The replicas whose pods begin the stored attempt, if nothing stands in their way. */
   public static List<Replica> firstBatch(Job job) {
     ReplicaIndexSet done = job.status().recovery().attempt().succeeded();
-    StartRules.Progress progress =
-        new StartRules.Progress(done, done::covers, List.of(), pod -> false);
+    StartRules rules = job.workload().dependencies().startRules();
     return firstRoles(job).stream()
-        .filter(role -> rulesOf(job).awaitedBy(role, progress).isEmpty())
+        .filter(role -> rules.awaitedBy(role, done, done::covers).isEmpty())
         .flatMap(role -> role.members().stream())
         .filter(replica -> !done.contains(replica))
         .limit(MAX_PODS_PER_PASS)
@@ -77,11 +50,7 @@ public final class StartOrderPolicy {
   }
 
   private static List<String> orderOf(Job job) {
-    return rulesOf(job).order(job.spec().settings());
-  }
-
-  private static StartRules rulesOf(Job job) {
-    return job.workload().dependencies().startRules();
+    return job.workload().dependencies().startRules().order(job.spec().settings());
   }
 
   /** The roles that {@code start-order} has reached. If that is not all, the last is awaited. */
@@ -107,6 +76,14 @@ public final class StartOrderPolicy {
         .findFirst()
         .map(List::of)
         .orElse(job.workload().roles());
+  }
+
+  private static Optional<String> awaitedBy(PlanContext context, Role role) {
+    return context
+        .workload()
+        .dependencies()
+        .startRules()
+        .awaitedBy(role, context.attempt().succeeded(), other -> isReady(context, other));
   }
 
   /** A replica that has ended for good will never be Ready, so it is not waited for. */

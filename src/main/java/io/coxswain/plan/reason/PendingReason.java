@@ -212,6 +212,19 @@ public interface PendingReason extends Reason {
     }
   }
 
+  /** A new pod would count the failed pods of its role, and give up. */
+  record TooManyOldPods(String message) implements PendingReason {
+    @Override
+    public Priority priority() {
+      return Priority.OLD_CHILDREN;
+    }
+
+    @Override
+    public ReasonCode code() {
+      return ReasonCode.OLD_CHILDREN_REMAIN;
+    }
+  }
+
   /** The delay before a replacement has not passed. */
   record BackingOff(RetryDelay delay) implements PendingReason {
     @Override
@@ -231,11 +244,21 @@ public interface PendingReason extends Reason {
     }
   }
 
-  /** A role may not start yet. */
-  record StartOrder(ReasonCode code, String message) implements PendingReason {
+  /** A role waits for another to be Ready, or to complete. */
+  record StartOrder(String role, String awaited) implements PendingReason {
     @Override
     public Priority priority() {
       return Priority.START_ORDER;
+    }
+
+    @Override
+    public ReasonCode code() {
+      return ReasonCode.START_ORDER;
+    }
+
+    @Override
+    public String message() {
+      return role + " starts once " + awaited;
     }
   }
 

@@ -56,10 +56,7 @@ final class ContainerExitRecorder {
                 Math.min(exit.unrecorded(), MAX_ENTRIES_PER_POD) - 1,
                 entry(context, exit, missed, "", null, 0)));
     FailureSeries series = FailureSeries.ofExit(context, exit);
-    String error =
-        exit.succeeded() || ContainerExit.isFree(context, exit.pod())
-            ? ""
-            : reason.inShort().summary();
+    String error = exit.isCountedFailure(context) ? reason.inShort().summary() : "";
     entries.add(
         entry(
             context,

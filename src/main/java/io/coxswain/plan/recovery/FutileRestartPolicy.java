@@ -83,7 +83,7 @@ public final class FutileRestartPolicy {
   int countForReplica(ContainerExit exit) {
     ObservedPod pod = exit.pod();
     int before = context.attempt().historyOf(pod.replica()).quickFailures();
-    if (limit().isEmpty() || exit.succeeded() || ContainerExit.isFree(context, pod)) {
+    if (limit().isEmpty() || !exit.isCountedFailure(context)) {
       return 0;
     }
     if (isExcusedByLatePeer(pod.replica(), false)) {

@@ -6,6 +6,7 @@ import io.coxswain.model.JobId;
 import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
 import io.coxswain.text.Json;
+import java.util.List;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -34,22 +35,26 @@ public final class ChildManifest {
     ObjectNode metadata = child.withObjectProperty("metadata");
     body.at("/metadata/annotations")
         .forEachEntry((name, value) -> metadata.withObjectProperty("annotations").set(name, value));
-    if (resource.outlivesJob()) {
-      metadata.remove("ownerReferences");
-    }
+    metadata.set("ownerReferences", ownerReferences(resource.owners(job)));
     return child.setAll(body).set("metadata", metadata);
   }
 
   static JsonNode ownerReferences(JobId job) {
+    return ownerReferences(List.of(job));
+  }
+
+  private static JsonNode ownerReferences(List<JobId> owners) {
     ArrayNode references = Json.MAPPER.createArrayNode();
-    references
-        .addObject()
-        .put("apiVersion", job.kind().apiVersion())
-        .put("kind", job.kind().name())
-        .put("name", job.name())
-        .put("uid", job.uid())
-        .put("controller", true)
-        .put("blockOwnerDeletion", true);
+    for (JobId job : owners) {
+      references
+          .addObject()
+          .put("apiVersion", job.kind().apiVersion())
+          .put("kind", job.kind().name())
+          .put("name", job.name())
+          .put("uid", job.uid())
+          .put("controller", true)
+          .put("blockOwnerDeletion", true);
+    }
     return references;
   }
 }

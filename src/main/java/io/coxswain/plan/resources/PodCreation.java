@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -63,10 +62,8 @@ public final class PodCreation {
     boolean mayCreatePods =
         (!job.isGang() || (attemptIsStored && gangWait.isEmpty()))
             && !DependentResources.holdPodsBack(context);
-    Map<String, PendingReason> waitingRoles = StartOrderPolicy.waitingRoles(context);
-    job.workload()
-        .roles()
-        .forEach(role -> addRole(role, waitingRoles.get(role.key()), mayCreatePods));
+    List<Role> startable = StartOrderPolicy.startableRoles(context);
+    job.workload().roles().forEach(role -> addRole(role, startable, mayCreatePods));
     if (job.isGang()
         && !pods.isEmpty()
         && context.attempt().number() > 0
@@ -87,9 +84,15 @@ public final class PodCreation {
         : previous;
   }
 
-  private void addRole(Role role, @Nullable PendingReason startWait, boolean mayCreatePods) {
+  private void addRole(Role role, List<Role> startable, boolean mayCreatePods) {
+    List<Replica> members = role.members();
+    ChildChanges oldPods =
+        members.stream().anyMatch(this::needsPod)
+            ? PodPreconditions.oldPods(context, role)
+            : ChildChanges.NONE;
+    waits.add(oldPods);
     boolean awaitsOthers = false;
-    for (Replica replica : role.members()) {
+    for (Replica replica : members) {
       if (pods.size() == StartOrderPolicy.MAX_PODS_PER_PASS) {
         return;
       }
@@ -100,22 +103,22 @@ public final class PodCreation {
       if (!needsPod(replica)) {
         continue;
       }
-      if (startWait != null) {
+      if (!startable.contains(role)) {
         if (!awaitsOthers) {
-          waits.add(ChildChanges.pending(startWait));
+          waits.add(ChildChanges.pending(StartOrderPolicy.whyWaiting(context, role)));
         }
         awaitsOthers = true;
       } else if (mayCreatePods && !isOwnServiceTerminating(serviceName)) {
-        addPod(role, replica);
+        addPod(role, replica, oldPods);
       }
     }
   }
 
-  private void addPod(Role role, Replica replica) {
+  private void addPod(Role role, Replica replica, ChildChanges oldPods) {
     ChildAction join = joins.get(replica);
     ChildChanges name =
         join == null ? PodPreconditions.podName(context, replica) : ChildChanges.NONE;
-    if (!name.isEmpty()) {
+    if (!name.and(oldPods).isEmpty()) {
       waits.add(name);
       return;
     }

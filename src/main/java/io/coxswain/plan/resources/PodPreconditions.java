@@ -2,6 +2,7 @@ package io.coxswain.plan.resources;
 
 import io.coxswain.model.ChildKind;
 import io.coxswain.model.Replica;
+import io.coxswain.model.Role;
 import io.coxswain.model.status.AttemptStatus.RetryDelay;
 import io.coxswain.plan.context.FollowUp;
 import io.coxswain.plan.context.PlanContext;
@@ -58,6 +59,20 @@ final class PodPreconditions {
                     ? ChildChanges.pending(new PendingReason.OldChildRemains(holder))
                     : OrphanAdoption.adoptOrAwait(context, holder))
         .orElse(ChildChanges.NONE);
+  }
+
+  static ChildChanges oldPods(PlanContext context, Role role) {
+    return ChildChanges.concat(
+        context
+            .workload()
+            .dependencies()
+            .startRules()
+            .waitsForOldPods(
+                role,
+                context.observed().children(),
+                pod -> context.children().owns(pod) && context.attempt().isRetired(pod))
+            .map(message -> ChildChanges.pending(new PendingReason.TooManyOldPods(message)))
+            .toList());
   }
 
   /** What a pod that replaces one alone waits for: its retry delay, and then the launcher. */

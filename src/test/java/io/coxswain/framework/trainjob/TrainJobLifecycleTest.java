@@ -199,7 +199,7 @@ class TrainJobLifecycleTest {
   }
 
   @Test
-  void aGroupThatIgnoresEveryExitCodeIsNeverChargedForAnEviction() {
+  void aGroupThatIgnoresEveryExitCodeStillHasOnlyThreeFreeEvictions() {
     JobScenario job =
         torch()
             .job(
@@ -209,16 +209,11 @@ class TrainJobLifecycleTest {
             .start();
 
     for (int eviction = 0; eviction < 5; eviction++) {
-      job.kubelet(
-              "node-0-0",
-              pod ->
-                  pod.exit(137).failedFor("Evicted", "Pod ephemeral local storage usage exceeds"))
-          .after("10m")
-          .runAll();
+      job.kubelet("node-0-0", pod -> pod.exit(137).evictedForPressure()).after("10m").runAll();
     }
 
     assertThat(job.recovery().replacements()).isEqualTo(5);
-    assertThat(job.recovery().retries()).isZero();
+    assertThat(job.recovery().retries()).isEqualTo(2);
   }
 
   @Test

@@ -225,7 +225,7 @@ class TrainJobPodsTest {
     JsonNode claim =
         job.edit(it -> it.spec("suspend", true)).manifest(ChildKind.CLAIM, "initializer-j");
 
-    assertThat(claim.path("metadata").has("ownerReferences")).isEqualTo(owned);
+    assertThat(claim.at("/metadata/ownerReferences")).hasSize(owned ? 1 : 0);
     assertThat(claim.at("/metadata/labels/a").asString()).isEqualTo("b");
     assertThat(job.actions())
         .noneMatch(
