@@ -36,6 +36,7 @@ public final class PendingStatusWrites {
   Optional<Job> resultIn(JsonNode manifest, Job known) {
     return Optional.ofNullable(byUid.get(known.id().uid()))
         .filter(write -> write.job().version() == known.version())
+        .filter(write -> known.generation() == manifest.at("/metadata/generation").asLong(0))
         .filter(write -> write.json().equals(manifest.path("status")))
         .map(write -> known.withStatus(write.status(), ApiPaths.versionOf(manifest)));
   }

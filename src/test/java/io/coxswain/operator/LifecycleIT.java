@@ -87,7 +87,7 @@ class LifecycleIT {
       small.submit(tfJob("first", 1, "Never"));
       eventually(() -> assertThat(small.events("first")).hasSize(1));
       small.await("first", JobState.PENDING);
-      String aboutJobs = "/namespaces/" + small.name() + "/(?!leases|.*(watch|limit)=)";
+      String aboutJobs = "/namespaces/" + small.name() + "/(?!leases|.*watch=)";
       int before = own.seen(aboutJobs).size();
 
       small.submit(tfJob("small", 1, "Never"));
@@ -95,7 +95,14 @@ class LifecycleIT {
       small.run("small-worker-0");
       small.await("small", JobState.RUNNING);
       small.exit("small-worker-0", 0);
-      eventually(() -> assertThat(small.events("small")).contains("SuccessfulDeleteJob"));
+      eventually(
+          () ->
+              assertThat(small.events("small"))
+                  .containsExactlyInAnyOrder(
+                      "SuccessfulCreatePod",
+                      "ExitedWithCode",
+                      "TFJobSucceeded",
+                      "SuccessfulDeleteJob"));
 
       assertThat(
               own.seen(aboutJobs).stream()

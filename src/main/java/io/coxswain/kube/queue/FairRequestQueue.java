@@ -36,7 +36,7 @@ import java.util.stream.Stream;
  */
 public final class FairRequestQueue<K> {
   /** This is enough to create the pods and Services of a small job in one turn. */
-  private static final int REQUESTS_PER_TURN = 16;
+  public static final int REQUESTS_PER_TURN = 16;
 
   /** This many waiting keys make a burst. A single key with many requests does not. */
   private static final int KEYS_IN_A_BURST = 8;
@@ -235,7 +235,7 @@ public final class FairRequestQueue<K> {
     while (!acted && !rotation.isEmpty()) {
       KeyQueue keyQueue = rotation.element();
       if (keyQueue.waiting.isEmpty()) {
-        rotation.remove().inRotation = false;
+        rotation.discard().inRotation = false;
         removeIfIdle(keyQueue);
       } else if (!maySend.test(keyQueue.key)) {
         cancelWaiting(keyQueue.key);

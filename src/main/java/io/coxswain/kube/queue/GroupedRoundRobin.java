@@ -1,7 +1,5 @@
 package io.coxswain.kube.queue;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -49,15 +47,28 @@ final class GroupedRoundRobin<T> {
 
   /** Removes the member whose turn it is, and gives the next group its turn. */
   T remove() {
+    if (!ahead.isEmpty()) {
+      return discard();
+    }
+    T member = discard();
+    Object group = groupOf.apply(member);
+    Deque<T> others = groups.remove(group);
+    if (others != null) {
+      groups.put(group, others);
+    }
+    return member;
+  }
+
+  /** Removes the member whose turn it is, and leaves that turn to its group. */
+  T discard() {
     size--;
     if (!ahead.isEmpty()) {
       return ahead.remove();
     }
-    Object group = groups.keySet().iterator().next();
-    Deque<T> members = requireNonNull(groups.remove(group));
-    T member = members.remove();
-    if (!members.isEmpty()) {
-      groups.put(group, members);
+    Map.Entry<Object, Deque<T>> first = groups.entrySet().iterator().next();
+    T member = first.getValue().remove();
+    if (first.getValue().isEmpty()) {
+      groups.remove(first.getKey());
     }
     return member;
   }

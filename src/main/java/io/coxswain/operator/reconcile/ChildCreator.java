@@ -90,7 +90,7 @@ final class ChildCreator {
                         : priority,
                     ChildKind.POD::equals))
         .compose(unused -> send(batch, creates, Priority.URGENT, ChildKind.AUTOSCALER::equals))
-        .onSuccess(unused -> finishBatch(batch));
+        .onSuccess(unused -> finishBatch(batch, priority));
   }
 
   private Future<Void> send(
@@ -235,9 +235,10 @@ final class ChildCreator {
     }
   }
 
-  private void finishBatch(Batch batch) {
-    // These Events only repeat the status, and would be a twelfth of the writes of a burst.
-    if (!operator.queue().isCongested()) {
+  private void finishBatch(Batch batch, Priority priority) {
+    // The Events of new jobs only repeat their status, and would be a twelfth of the writes of a
+    // burst.
+    if (priority == Priority.URGENT || !operator.queue().isCongested()) {
       WriteBatchEvents.of("Create", batch.created)
           .forEach(event -> operator.recordEvent(job, event));
     }

@@ -9,6 +9,7 @@ import io.coxswain.kube.client.ApiRequest;
 import io.coxswain.kube.client.ApiResponse;
 import io.coxswain.kube.client.FieldFilter;
 import io.coxswain.kube.queue.FairRequestQueue;
+import io.coxswain.model.ChildKind;
 import io.coxswain.model.Job;
 import io.coxswain.model.JobId;
 import io.coxswain.model.settings.Setting;
@@ -32,8 +33,8 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Decides when one job's status is written, and writes it. A status with a verdict is written at
  * once. A report, which is a status that only shows progress, waits for the pods that are being
- * created and keeps its distance from the previous write. That way, starting a job costs one write.
- * The operator's event loop owns it.
+ * created and keeps its distance from the previous write. That way, starting a small job costs one
+ * write. The operator's event loop owns it.
  */
 public final class StatusWriter {
   private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
@@ -68,10 +69,11 @@ public final class StatusWriter {
       unsavedSince = null;
       return Optional.empty();
     }
-    // A job with pods but no status looks as if no operator served it, so its first status waits
-    // for only one batch of creates, and never for other jobs.
+    // A job with no status looks as if no operator served it. So its first status never waits for
+    // other jobs, and waits for its own pods only if one turn in the queue creates them.
     boolean isFirst = job.status().conditions().isEmpty();
-    boolean waitsForActions = hasActions && (!isFirst || unsavedSince == null);
+    boolean waitsForActions =
+        hasActions && (!isFirst || (unsavedSince == null && fitsInOneTurn(plan)));
     unsavedSince = requireNonNullElse(unsavedSince, now);
     // The back-off applies only to the version that was refused. After a conflict, it ends as soon
     // as the watch brings the newer version.
@@ -98,13 +100,11 @@ public final class StatusWriter {
    */
   Future<Boolean> save(Job job, Plan plan) {
     JobStatus status = plan.status();
-    // A first report belongs to its job's start. As urgent work, a burst's would delay recoveries.
-    boolean endsStart = job.status().conditions().isEmpty() && !plan.mustStoreFirst();
     return operator
         .queue()
         .send(
             job.id().key(),
-            endsStart ? FairRequestQueue.Priority.BULK_CONTINUED : FairRequestQueue.Priority.URGENT,
+            priorityOf(job, plan),
             request(job.id(), job.version(), () -> beginWrite(job, status), ""))
         .map(
             response -> {
@@ -141,6 +141,23 @@ public final class StatusWriter {
               return body.set("status", status.get());
             })
         .metadataOnly();
+  }
+
+  private static boolean fitsInOneTurn(Plan plan) {
+    return plan.actions().stream().filter(action -> action.kind() == ChildKind.POD).count()
+        <= FairRequestQueue.REQUESTS_PER_TURN;
+  }
+
+  /**
+   * A first report belongs to its job's start. As urgent work, a burst's would delay recoveries.
+   */
+  private static FairRequestQueue.Priority priorityOf(Job job, Plan plan) {
+    if (plan.mustStoreFirst() || !job.status().conditions().isEmpty()) {
+      return FairRequestQueue.Priority.URGENT;
+    }
+    return plan.status().recovery().attempt().launched().isEmpty()
+        ? FairRequestQueue.Priority.BULK
+        : FairRequestQueue.Priority.BULK_CONTINUED;
   }
 
   private JsonNode beginWrite(Job job, JobStatus status) {

@@ -62,6 +62,20 @@ class FairRequestQueueTest {
   }
 
   @Test
+  void cancelledKeysCostTheirGroupNoTurns() {
+    burst();
+    for (int index = 0; index < 10; index++) {
+      enqueue("other/deleted" + index, Priority.BULK, 1);
+      queue.cancelWaiting("other/deleted" + index);
+    }
+    enqueue("other/new", Priority.BULK, 1);
+
+    respond(2, 201);
+
+    assertThat(sent).endsWith("job4", "other/new");
+  }
+
+  @Test
   void workThatHasBegunGoesAheadOfEveryGroup() {
     burst();
     enqueue("other/new", Priority.BULK, 1);

@@ -70,6 +70,11 @@ class BurstTest {
   @Test
   void aVerdictWaitsForNoBacklogOfNewPods() {
     answer(2 * JOBS);
+
+    assertAVerdictIsSentAtOnce();
+  }
+
+  private void assertAVerdictIsSentAtOnce() {
     int before = sent.size();
     queue.send(
         new JobKey("tfjob", "ml", "running"),
@@ -108,6 +113,30 @@ class BurstTest {
     answer(MAX_IN_FLIGHT);
 
     assertThat(sent).anyMatch(path -> path.contains("/status"));
+  }
+
+  @Test
+  void aJobThatNeedsSeveralTurnsGetsItsStatusInItsFirst() {
+    reconcile(workers(17, "Never").set("/metadata/namespace", "'other'").read());
+
+    answer(8 * MAX_IN_FLIGHT);
+
+    assertThat(sent)
+        .filteredOn(path -> path.contains("/other/"))
+        .first()
+        .asString()
+        .contains("/status");
+  }
+
+  @Test
+  void aVerdictWaitsForNoBacklogOfFirstStatuses() {
+    Plan report = planOf(workers(1, "Never").submit().status(), false);
+    for (int index = 0; index < JOBS; index++) {
+      Job job = workers(1, "Never").set("/metadata/name", "'started" + index + "'").read();
+      new StatusWriter(operator, () -> {}).save(job, report);
+    }
+
+    assertAVerdictIsSentAtOnce();
   }
 
   @Test
