@@ -27,6 +27,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -89,6 +90,9 @@ public final class Coxswain {
 
   public static void main(String[] args) throws InterruptedException {
     Logging.warningsOnly();
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, cause) ->
+            Logging.reportUncaught(LoggerFactory.getLogger(Coxswain.class), thread, cause));
     List<String> words = List.of(args);
     if (words.indexOf(Completer.ARGUMENT) == 0) {
       List<String> typed = words.subList(1, words.size());

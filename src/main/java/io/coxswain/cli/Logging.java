@@ -15,8 +15,10 @@ import io.coxswain.cli.config.ConfigKeys;
 import io.coxswain.cli.config.Configuration;
 import io.coxswain.text.Json;
 import io.coxswain.text.MessageText;
+import io.netty.util.concurrent.FastThreadLocalThread;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +45,18 @@ public final class Logging {
   /** Logs only warnings and errors, so that the log does not bury a command's own output. */
   static void warningsOnly() {
     warningsOnly((LoggerContext) LoggerFactory.getILoggerFactory());
+  }
+
+  /**
+   * Logs an exception that has ended a thread. Closing Vert.x does not wait for its workers, and
+   * one that ends afterwards cannot hand over its result. Nobody waits for that, so it is no error.
+   */
+  static void reportUncaught(Logger log, Thread thread, Throwable cause) {
+    boolean isLateResult =
+        cause instanceof RejectedExecutionException && thread instanceof FastThreadLocalThread;
+    (isLateResult ? log.atDebug() : log.atError())
+        .setCause(cause)
+        .log("Uncaught exception in the thread {}", thread.getName());
   }
 
   static void warningsOnly(LoggerContext logback) {

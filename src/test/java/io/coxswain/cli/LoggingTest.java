@@ -4,12 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.LoggingEvent;
+import ch.qos.logback.classic.util.LogbackMDCAdapter;
+import ch.qos.logback.core.read.ListAppender;
 import io.coxswain.fixture.SampleJob;
+import io.coxswain.testing.Await;
 import io.coxswain.text.Json;
+import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,5 +87,42 @@ class LoggingTest {
             new Object[] {name});
     event.setInstant(Instant.ofEpochSecond(1));
     return event;
+  }
+
+  @Test
+  void aWorkerThatEndsAfterVertxHasClosedIsNoErrorButAnyOtherUncaughtExceptionIs() {
+    LoggerContext context = new LoggerContext();
+    context.setMDCAdapter(new LogbackMDCAdapter());
+    ListAppender<ILoggingEvent> entries = new ListAppender<>();
+    entries.start();
+    ch.qos.logback.classic.Logger log = context.getLogger("test");
+    log.addAppender(entries);
+    CompletableFuture<Thread> started = new CompletableFuture<>();
+    CompletableFuture<Void> closed = new CompletableFuture<>();
+    CompletableFuture<Throwable> uncaught = new CompletableFuture<>();
+    Vertx vertx = Vertx.vertx();
+    vertx
+        .createSharedWorkerExecutor("late")
+        .executeBlocking(
+            () -> {
+              Thread.currentThread()
+                  .setUncaughtExceptionHandler((thread, cause) -> uncaught.complete(cause));
+              started.complete(Thread.currentThread());
+              return closed.join();
+            },
+            false)
+        .onComplete(unused -> {});
+    Thread worker = started.join();
+    vertx.close().await();
+    closed.complete(null);
+    assertThat(uncaught).succeedsWithin(Await.LIMIT);
+
+    Logging.reportUncaught(log, worker, uncaught.join());
+    Logging.reportUncaught(log, worker, new IllegalStateException());
+    Logging.reportUncaught(log, Thread.currentThread(), uncaught.join());
+
+    assertThat(entries.list)
+        .extracting(ILoggingEvent::getLevel)
+        .containsExactly(Level.DEBUG, Level.ERROR, Level.ERROR);
   }
 }
