@@ -9,7 +9,9 @@ enum Measure {
   WRITES("writes a pod"),
   TIMED_WRITES("of those, before the clock stopped"),
   REPLACEMENT("failed pod to its replacement, ms"),
-  REPLACEMENT_WITH_LOG("the same, with a log to read, ms"),
+  LOG_READ("the server's time for a log read, ms"),
+  STATUS_WRITE("and for a status write, ms"),
+  REPLACEMENT_WITH_LOG("replacement with a kubelet's log, ms"),
   CPU("CPU a pod, ms"),
   SERVER_CPU("the control plane's CPU a pod, ms"),
   MEMORY("peak memory, MiB");

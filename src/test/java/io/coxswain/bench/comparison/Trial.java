@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -45,6 +46,8 @@ final class Trial implements AutoCloseable {
       } else {
         trial.measureLaunch(workload.jobs, workload);
       }
+      // A contender that reads no log has no time for it.
+      trial.figures.values().removeIf(figure -> figure.isNaN());
       return trial.figures;
     }
   }
@@ -131,7 +134,14 @@ final class Trial implements AutoCloseable {
             return index;
           });
       awaitNoWrites();
+      String before = metrics();
       figures.put(Measure.REPLACEMENT, medianMillisToReplacement(namespace, 0, false));
+      if (controller != null) {
+        String after = metrics();
+        figures.put(Measure.LOG_READ, meanMillis("subresource=\"log\"", before, after));
+        figures.put(
+            Measure.STATUS_WRITE, meanMillis("resource=\"tfjobs\".*verb=\"PUT\"", before, after));
+      }
       figures.put(
           Measure.REPLACEMENT_WITH_LOG, medianMillisToReplacement(namespace, FAILURES, true));
     }
@@ -171,12 +181,35 @@ final class Trial implements AutoCloseable {
   }
 
   private long writes() {
-    return (long)
-        WRITES
-            .matcher(cluster.call("GET", "/metrics", null).text())
-            .results()
-            .mapToDouble(sample -> Double.parseDouble(sample.group(1)))
-            .sum();
+    return (long) sum(WRITES, metrics());
+  }
+
+  private String metrics() {
+    return cluster.call("GET", "/metrics", null).text();
+  }
+
+  /** How long the API server took for the requests with these labels, between two scrapes. */
+  private static double meanMillis(String labels, String before, String after) {
+    ToDoubleFunction<String> increase =
+        series -> {
+          Pattern samples =
+              Pattern.compile(
+                  "apiserver_request_duration_seconds_"
+                      + series
+                      + "\\{.*"
+                      + labels
+                      + ".*\\} (\\S+)");
+          return sum(samples, after) - sum(samples, before);
+        };
+    return 1000 * increase.applyAsDouble("sum") / increase.applyAsDouble("count");
+  }
+
+  private static double sum(Pattern samples, String metrics) {
+    return samples
+        .matcher(metrics)
+        .results()
+        .mapToDouble(sample -> Double.parseDouble(sample.group(1)))
+        .sum();
   }
 
   @Override
