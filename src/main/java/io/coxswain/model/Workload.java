@@ -5,6 +5,7 @@ import io.coxswain.model.template.PodManifestBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a job consists of, in terms that are the same for every kind. A kind builds it from a
@@ -74,6 +75,11 @@ public record Workload(
         hasServices,
         dependentResources,
         other);
+  }
+
+  /** The dependent resources that must exist before any pod does. */
+  public Stream<DesiredResource> prerequisites() {
+    return dependentResources.stream().filter(resource -> resource.kind().precedesPods());
   }
 
   public String successRole() {

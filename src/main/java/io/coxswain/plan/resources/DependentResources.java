@@ -12,6 +12,7 @@ import io.coxswain.model.Labels;
 import io.coxswain.model.Replica;
 import io.coxswain.model.observed.ChildResource;
 import io.coxswain.model.observed.DependentResource;
+import io.coxswain.plan.context.ChildIndex;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.LostNodePolicy;
 import io.coxswain.plan.reason.PendingReason;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -36,6 +38,7 @@ public final class DependentResources {
     List<Wanted> wanted = wanted(context);
     List<ChildChanges> changes = new ArrayList<>();
     wanted.forEach(each -> changes.add(createOrUpdate(context, each)));
+    changes.addAll(waitsForOldPrerequisites(context));
     Set<String> services = serviceNames(context.job());
     for (DependentResource dependent : context.children().dependents()) {
       boolean isWanted =
@@ -53,10 +56,30 @@ public final class DependentResources {
    * would otherwise mount what an earlier job left.
    */
   static boolean holdPodsBack(PlanContext context) {
-    return context.workload().dependentResources().stream()
-        .filter(resource -> resource.kind().precedesPods())
-        .flatMap(resource -> context.children().holderOf(resource.kind(), resource.name()).stream())
+    return holdersOfPrerequisites(context)
         .anyMatch(holder -> !context.children().owns(holder) || holder.isDeleting());
+  }
+
+  /** A PodGroup or another prerequisite that is being deleted is made again once it has gone. */
+  private static List<ChildChanges> waitsForOldPrerequisites(PlanContext context) {
+    ChildIndex children = context.children();
+    Stream<ChildResource> group =
+        Stream.ofNullable(context.job().spec().scheduling())
+            .flatMap(
+                scheduling ->
+                    children.holderOf(scheduling.groupKind(), context.job().id().name()).stream());
+    return Stream.concat(group, holdersOfPrerequisites(context))
+        .filter(holder -> children.owns(holder) && holder.isDeleting())
+        .map(holder -> ChildChanges.pending(new PendingReason.OldChildRemains(holder)))
+        .toList();
+  }
+
+  private static Stream<ChildResource> holdersOfPrerequisites(PlanContext context) {
+    return context
+        .workload()
+        .prerequisites()
+        .flatMap(
+            resource -> context.children().holderOf(resource.kind(), resource.name()).stream());
   }
 
   /** The creates that go ahead of each batch of pods, and do nothing where the object exists. */
@@ -129,9 +152,7 @@ public final class DependentResources {
     if (!context.children().owns(holder)) {
       return OrphanAdoption.adoptOrAwait(context, holder);
     }
-    if (holder.isDeleting() && kind.precedesPods()) {
-      return ChildChanges.pending(new PendingReason.OldChildRemains(holder));
-    }
+
     if (holder instanceof DependentResource dependent
         && !dependent.isDeleting()
         && !dependent.digest().equals(digest)) {
