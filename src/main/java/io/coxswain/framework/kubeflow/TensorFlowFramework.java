@@ -27,7 +27,6 @@ public final class TensorFlowFramework implements Framework {
   static final String PS = "ps";
   private static final Set<String> TRAINING = Set.of("chief", MASTER, PS, WORKER);
   private static final String ALL_WORKERS = "AllWorkers";
-
   private static final ReplicaSpecsReader REPLICA_SPECS =
       new ReplicaSpecsReader(
           "tfReplicaSpecs",

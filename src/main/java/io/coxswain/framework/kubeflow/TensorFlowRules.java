@@ -8,7 +8,6 @@ import io.coxswain.model.rules.SuccessRule;
 import io.coxswain.model.rules.Verdict;
 import io.coxswain.text.Durations;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rules in which a TFJob differs from the planner's defaults. */
@@ -18,8 +17,13 @@ final class TensorFlowRules {
   /** Worker 0 alone decides, unless the job has a Chief or asks for all workers. */
   record Success(boolean byFirstWorker) implements SuccessRule {
     @Override
-    public List<Replica> deciding(Role role) {
-      return byFirstWorker ? List.of(new Replica(role.key(), 0)) : role.members();
+    public boolean decides(Replica replica) {
+      return !byFirstWorker || replica.index() == 0;
+    }
+
+    @Override
+    public int replicasNeeded(Role role) {
+      return byFirstWorker ? 1 : role.replicas();
     }
 
     /** Outside a gang, the kubelet would restart such a parameter server. */

@@ -35,11 +35,14 @@ record TrainingJobStartRules(int maxOldTrainers) implements StartRules {
   @Override
   public Stream<String> waitsForOldPods(
       Role role, List<ChildResource> children, Predicate<ObservedPod> isRetired) {
+    if (!role.key().equals(TRAINER)) {
+      return Stream.empty();
+    }
     long count =
         children.stream()
             .filter(child -> child instanceof ObservedPod pod && isOldTrainer(pod, isRetired))
             .count();
-    return role.key().equals(TRAINER) && count > maxOldTrainers
+    return count > maxOldTrainers
         ? Stream.of(
             "Waiting for %s to go, since a new one would give up on seeing them"
                 .formatted(MessageText.count(count, "old trainer pod")))

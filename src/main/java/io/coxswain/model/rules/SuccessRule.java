@@ -4,7 +4,6 @@ import io.coxswain.model.Replica;
 import io.coxswain.model.Role;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -26,14 +25,14 @@ public interface SuccessRule {
     return successRoles;
   }
 
-  /** The replicas of a success role whose successes count, in order. */
-  default List<Replica> deciding(Role role) {
-    return role.members();
+  /** Whether the success of this replica of a success role counts. */
+  default boolean decides(Replica replica) {
+    return true;
   }
 
-  /** How many of those must succeed. */
+  /** How many of a role's deciding replicas must succeed. */
   default int replicasNeeded(Role role) {
-    return deciding(role).size();
+    return role.replicas();
   }
 
   /**

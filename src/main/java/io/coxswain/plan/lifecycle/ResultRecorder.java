@@ -7,7 +7,6 @@ import io.coxswain.model.status.RecoveryStatus;
 import io.coxswain.plan.context.PlanContext;
 import io.coxswain.plan.failure.ReplicaResult;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Stores what a replica that decides success wrote to its termination log. That happens in the
@@ -18,25 +17,21 @@ public final class ResultRecorder {
 
   /** If several replicas decide, the lowest that wrote something wins, whichever ends first. */
   public static PlanContext record(PlanContext context, List<ReplicaResult> successes) {
-    Workload workload = context.workload();
-    Set<Replica> deciding =
-        successes.isEmpty()
-            ? Set.of()
-            : workload
-                .role(workload.successRole())
-                .map(role -> Set.copyOf(workload.successRule().deciding(role)))
-                .orElse(Set.of());
     PlanContext recorded = context;
     for (ReplicaResult success : successes) {
       Replica replica = success.replica();
       RecoveryStatus known = recorded.recovery();
       boolean wins = known.result().isEmpty() || replica.index() < known.resultIndex();
-      String text = wins && deciding.contains(replica) ? writtenBy(context, replica) : "";
+      String text = wins && decides(context.workload(), replica) ? writtenBy(context, replica) : "";
       if (!text.isEmpty()) {
         recorded = recorded.update(status -> status.setResult(text, replica.index()));
       }
     }
     return recorded;
+  }
+
+  private static boolean decides(Workload workload, Replica replica) {
+    return replica.role().equals(workload.successRole()) && workload.successRule().decides(replica);
   }
 
   /**

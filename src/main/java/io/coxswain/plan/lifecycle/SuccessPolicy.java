@@ -62,11 +62,7 @@ public final class SuccessPolicy {
         role.members().stream()
             .filter(replica -> succeededBy(context, role, replica, deadline))
             .toList();
-    int deciding =
-        (int)
-            rule.deciding(role).stream()
-                .filter(replica -> succeededBy(context, role, replica, deadline))
-                .count();
+    int deciding = (int) succeeded.stream().filter(rule::decides).count();
     boolean met =
         deciding > 0
             && rule.isMet(
@@ -84,7 +80,8 @@ public final class SuccessPolicy {
     SuccessRule rule = context.workload().successRule();
     return rule.endOfTraining(
         role,
-        rule.deciding(role).stream()
+        role.members().stream()
+            .filter(rule::decides)
             .filter(context.attempt().succeeded()::contains)
             .map(replica -> endOf(context, role, replica)));
   }

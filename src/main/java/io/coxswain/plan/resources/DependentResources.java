@@ -152,7 +152,6 @@ public final class DependentResources {
     if (!context.children().owns(holder)) {
       return OrphanAdoption.adoptOrAwait(context, holder);
     }
-
     if (holder instanceof DependentResource dependent
         && !dependent.isDeleting()
         && !dependent.digest().equals(digest)) {
