@@ -101,7 +101,7 @@ final class BenchmarkCluster implements AutoCloseable {
 
   /** The API server's count of writes to jobs, pods, Services and events, from all clients. */
   long writes() {
-    return sum(WRITES, 3, cluster.call("GET", "/metrics", null).text());
+    return (long) ResourceUse.sum(WRITES, cluster.call("GET", "/metrics", null).text());
   }
 
   /** Waits until there has been no write for two seconds. */
@@ -111,7 +111,7 @@ final class BenchmarkCluster implements AutoCloseable {
   }
 
   long throttledRequests() {
-    return sum(THROTTLED, 1, fetch("/metrics"));
+    return (long) ResourceUse.sum(THROTTLED, fetch("/metrics"));
   }
 
   /**
@@ -172,15 +172,6 @@ final class BenchmarkCluster implements AutoCloseable {
     } catch (IOException | InterruptedException e) {
       return "";
     }
-  }
-
-  private static long sum(Pattern samples, int group, String metrics) {
-    return (long)
-        samples
-            .matcher(metrics)
-            .results()
-            .mapToDouble(sample -> Double.parseDouble(sample.group(group)))
-            .sum();
   }
 
   private static int freePort() {

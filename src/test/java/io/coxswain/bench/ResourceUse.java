@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
-/** Reads the CPU time and the memory of a benchmark's processes. */
+/** Reads the CPU time, the memory and the metrics of a benchmark's processes. */
 public final class ResourceUse {
   private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s+(\\d+) kB");
 
@@ -31,5 +31,14 @@ public final class ResourceUse {
     String status = Files.readString(Path.of("/proc", Long.toString(process.pid()), "status"));
     return Long.parseLong(PEAK_MEMORY.matcher(status).results().findFirst().orElseThrow().group(1))
         / 1024.0;
+  }
+
+  /** Adds up the samples that a pattern finds in a scrape. Its last group is a sample's value. */
+  public static double sum(Pattern samples, String metrics) {
+    return samples
+        .matcher(metrics)
+        .results()
+        .mapToDouble(sample -> Double.parseDouble(sample.group(sample.groupCount())))
+        .sum();
   }
 }

@@ -181,7 +181,7 @@ final class Trial implements AutoCloseable {
   }
 
   private long writes() {
-    return (long) sum(WRITES, metrics());
+    return (long) ResourceUse.sum(WRITES, metrics());
   }
 
   private String metrics() {
@@ -199,17 +199,9 @@ final class Trial implements AutoCloseable {
                       + "\\{.*"
                       + labels
                       + ".*\\} (\\S+)");
-          return sum(samples, after) - sum(samples, before);
+          return ResourceUse.sum(samples, after) - ResourceUse.sum(samples, before);
         };
     return 1000 * increase.applyAsDouble("sum") / increase.applyAsDouble("count");
-  }
-
-  private static double sum(Pattern samples, String metrics) {
-    return samples
-        .matcher(metrics)
-        .results()
-        .mapToDouble(sample -> Double.parseDouble(sample.group(1)))
-        .sum();
   }
 
   @Override
